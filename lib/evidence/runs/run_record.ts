@@ -1,0 +1,139 @@
+/**
+ * What the ledger keeps of a run. Paths are relative to the repository, with forward slashes and symlinks resolved
+ * ("." is the root); hashes are SHA-256 in hex. An empty collection is left out, since most runs use few of them.
+ */
+export type RunRecord = {
+  id: string;
+  /** Secrets are masked; the exact words stay in this clone. */
+  command: string[];
+  masked?: true;
+  folder: string;
+  startedAt: string;
+  durationMs: number;
+  /** Only a run that `exited` with 0 is evidence. */
+  ending: "exited" | "interrupted" | "cancelled" | "timed_out";
+  /** 128 plus the signal's number for a killed command; null when nobody saw it end. */
+  exit: number | null;
+  commit?: string;
+  rerunOf?: string;
+  options?: RunOptions;
+  observers: Observer[];
+  /** Why files count as read that nothing saw being read, such as "make has no hook". */
+  blindSpots?: string[];
+
+  /** Source that was loaded as code and not also read as data. */
+  code?: Record<string, CodeInput>;
+  /** Files that count whole. A symlink that led to an input is one too, hashed as its target's name. */
+  files?: Record<string, string>;
+  trees?: TreeInput[];
+  /** Folders that the project's own code listed, hashed as their names less the run's own outputs. */
+  listings?: Record<string, SplitHash>;
+  /** Paths that were looked for and missing. */
+  absent?: string[];
+  /** Paths that were looked for and found, but never read. */
+  present?: string[];
+  /** For each folder on Python's import path, the module names that were sought there in vain. */
+  absentModules?: Record<string, string[]>;
+  /** The files and folders among the inputs that git ignores, which a fresh clone may therefore lack. */
+  ignored?: string[];
+  /** Data outside the repository, by absolute path (`~/` for the home folder); null where it was not granted. */
+  outside?: Record<string, string | null>;
+  toolchain?: Toolchain;
+  /** Names of the environment variables that the project's code read. */
+  variables?: string[];
+  upstream?: Upstream[];
+
+  /** Inputs that someone else changed while the command ran: the run is stale for good. */
+  changedDuring?: string[];
+  /** Code that was loaded from another worktree: the run is not evidence. */
+  foreignCode?: string[];
+
+  outputs?: Record<string, Output>;
+  /** Folders with too many outputs to name, and how many each got. */
+  outputFolders?: Record<string, number>;
+  /** Files that either this run or one running beside it wrote. They are evidence for neither. */
+  disputed?: Record<string, string>;
+  removed?: string[];
+  /** Absent when the command wrote straight to a terminal. The copy named by `hash` lacks the middle if `cut`. */
+  stdout?: { hash: string; bytes: number; cut?: true };
+};
+
+export type Observer = "python" | "node" | "deno" | "strace" | "tree";
+
+/** What a rerun repeats. `env` holds names only: values never reach the ledger. */
+export type RunOptions = { deps?: string[]; env?: string[]; timeoutSeconds?: number; noTrace?: true };
+
+export type CodeInput = {
+  /** Of the whole file: while it matches, nothing needs parsing. It also names the copy that `why` compares with. */
+  hash: string;
+  /** The hash of all that runs at import. */
+  rest: string;
+  /** The hash of each function body that ran, by unit name. */
+  units: Record<string, string>;
+};
+
+/** What git ignores is hashed apart, so that a clone that lacks it can still judge the remainder. */
+export type SplitHash = { hash: string; ignoredHash?: string };
+
+/** Many files as one hash. The run's own outputs are never part of it. */
+export type TreeInput = SplitHash & {
+  folder: string;
+  /** Every file, every file but source and prose, or those that match a glob below `folder`. */
+  select: "all" | "data" | { glob: string };
+  count: number;
+  /** Nothing saw these files being read. Files that later runs created are then no change. */
+  assumed?: true;
+  except?: string[];
+};
+
+/** Stands in for interpreters and installed packages. */
+export type Toolchain = {
+  /** Such as `{ python: "3.12.4" }`. */
+  versions: Record<string, string>;
+  lockFiles?: Record<string, string>;
+  /** Installed package folders inside the repository, each hashed as its names and versions. */
+  packages?: Record<string, string>;
+};
+
+/** An earlier run whose output this one read, even if it then overwrote it. */
+export type Upstream = {
+  run: string;
+  /** The first few such files. */
+  paths: string[];
+  /** They merely lay in an assumed tree. */
+  assumed?: true;
+};
+
+export type Output = {
+  hash: string;
+  bytes: number;
+  /**
+   * What the content owes to the file that was there before:
+   * - `created`, `replaced`: nothing. There was none, or it was overwritten unread, so every value is this run's.
+   * - `appended`: the first `before.bytes` bytes; the rest is this run's.
+   * - `updated`: the run read it first, or changed it in place. Only values that differ from `before` are surely its own.
+   * - `unseen`: it changed while no observer could see how; as `updated`, but the old content may never have been read.
+   */
+  how: "created" | "replaced" | "appended" | "updated" | "unseen";
+  /** `hash` names a copy if the file was small, and is absent if the old content was never seen. */
+  before?: { bytes: number; hash?: string };
+};
+
+export function succeeded(run: RunRecord): boolean {
+  return run.ending === "exited" && run.exit === 0;
+}
+
+/** The files and trees that a run rests on, for display; a tree ends in a slash. */
+export function inputPaths(run: RunRecord): string[] {
+  const trees = (run.trees ?? []).map((tree) => `${tree.folder}/`);
+  return [...new Set([...Object.keys({ ...run.code, ...run.files, ...run.outside }), ...trees])].sort();
+}
+
+export function outputPaths(run: RunRecord): string[] {
+  return [...Object.keys(run.outputs ?? {}), ...Object.keys(run.outputFolders ?? {}).map((folder) => `${folder}/`)];
+}
+
+/** The command as a POSIX shell would need it typed. */
+export function commandLine(command: readonly string[]): string {
+  return command.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+}

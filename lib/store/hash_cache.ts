@@ -1,0 +1,136 @@
+import { dirname } from "pathe";
+import { hashBytes, hashText } from "../base/hash.ts";
+
+/** A file changed this recently could change again within one timestamp tick; 3 s covers FAT. */
+export const RACY_WINDOW_MS = 3000;
+/** Larger files are streamed, which costs the import of `node:crypto` but no memory. */
+const WHOLE_READ_BYTES_MAX = 8 << 20;
+/** Enough hashes in flight to hide the cost of each one's trip to the thread pool. */
+const HASHES_AT_ONCE = 16;
+const FORMAT = "hashes-1";
+
+/** As `lstat`, but undefined where nothing is there. */
+export function statIfPresent(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+}
+
+export function isMissing(error: unknown): boolean {
+  return error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
+}
+
+/** Differs after any write: ctime exposes a restored mtime, and the inode a replacement by rename. */
+export function stampOf(info: Deno.FileInfo): string {
+  return `${info.size}:${info.mtime?.getTime()}:${info.ctime?.getTime()}:${info.ino}`;
+}
+
+/** When the file or its name last changed; infinitely late where the disk does not say. */
+export function changedAtMs(info: Deno.FileInfo): number {
+  return Math.max(info.mtime?.getTime() ?? Infinity, info.ctime?.getTime() ?? Infinity);
+}
+
+/** Content hashes that cost one `lstat` once a file has settled. Disposable: a lost or broken cache only costs time. */
+export class HashCache {
+  /** Path to "stamp hash". */
+  #entries: Map<string, string> | undefined;
+  #dirty = false;
+
+  constructor(readonly root: string, private readonly cachePath = `${root}/.context/.local/hashes`) {}
+
+  /**
+   * SHA-256 of a file, by absolute path or one relative to the root; undefined where there is no file.
+   * As in git, a symlink is hashed as its target's name and is not followed.
+   */
+  async hash(path: string): Promise<string | undefined> {
+    return (await this.hashAll([path])).get(path);
+  }
+
+  /** As `hash`, and much faster for many files. Paths that hold no file are left out. */
+  async hashAll(paths: Iterable<string>): Promise<Map<string, string>> {
+    const hashes = new Map<string, string>();
+    const unknown: [string, Deno.FileInfo][] = [];
+    const startedMs = Date.now();
+    for (const path of paths) {
+      const info = statIfPresent(this.#absolute(path));
+      if (info?.isSymlink) hashes.set(path, hashText(`symlink ${Deno.readLinkSync(this.#absolute(path))}`));
+      else if (info?.isFile) {
+        const hash = this.known(path, stampOf(info));
+        if (hash) hashes.set(path, hash);
+        else unknown.push([path, info]);
+      } else if (this.#entries?.delete(path)) this.#dirty = true;
+    }
+    const queue = unknown.values();
+    await Promise.all(Array.from({ length: Math.min(HASHES_AT_ONCE, unknown.length) }, async () => {
+      for (const [path, info] of queue) {
+        const hash = await hashFile(this.#absolute(path), info.size);
+        if (!hash) continue;
+        hashes.set(path, hash);
+        // Trust is decided now, so an entry never ages into being trusted.
+        if (changedAtMs(info) >= startedMs - RACY_WINDOW_MS) continue;
+        this.#loaded().set(path, `${stampOf(info)} ${hash}`);
+        this.#dirty = true;
+      }
+    }));
+    return hashes;
+  }
+
+  /** The hash that the file had when it bore this stamp, if that is remembered. Reads nothing. */
+  known(path: string, stamp: string): string | undefined {
+    const entry = this.#loaded().get(path);
+    return entry?.length === stamp.length + 65 && entry.startsWith(stamp) ? entry.slice(-64) : undefined;
+  }
+
+  /** Keeps what was learnt for other processes. Does nothing where cockpit's local folder is missing or read-only. */
+  save(): void {
+    if (!this.#dirty) return;
+    this.#dirty = false;
+    const fields = [FORMAT];
+    for (const [path, entry] of this.#loaded()) fields.push(path, entry);
+    try {
+      // No sync: a torn cache loses its closing mark and is dropped.
+      const draft = `${dirname(this.cachePath)}/hashes-${crypto.randomUUID()}.tmp`;
+      Deno.writeTextFileSync(draft, [...fields, FORMAT].join("\0"));
+      Deno.renameSync(draft, this.cachePath);
+    } catch { /* The next process hashes again. */ }
+  }
+
+  #loaded(): Map<string, string> {
+    if (this.#entries) return this.#entries;
+    this.#entries = new Map();
+    try {
+      const fields = Deno.readTextFileSync(this.cachePath).split("\0");
+      if (fields[0] !== FORMAT || fields.pop() !== FORMAT) return this.#entries;
+      for (let at = 1; at + 1 < fields.length; at += 2) this.#entries.set(fields[at]!, fields[at + 1]!);
+    } catch { /* Start empty. */ }
+    return this.#entries;
+  }
+
+  #absolute(path: string): string {
+    return /^(\/|[A-Za-z]:\/)/.test(path) ? path : `${this.root}/${path}`;
+  }
+}
+
+async function hashFile(path: string, size: number): Promise<string | undefined> {
+  try {
+    return size <= WHOLE_READ_BYTES_MAX ? await hashBytes(Deno.readFileSync(path)) : await hashStart(path, Infinity);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+}
+
+/** SHA-256 of a file's first `bytes`, in constant memory. */
+export async function hashStart(path: string, bytes: number): Promise<string> {
+  const hash = (await import("node:crypto")).createHash("sha256");
+  using file = await Deno.open(path);
+  const buffer = new Uint8Array(1 << 20);
+  for (let left = bytes; left > 0;) {
+    const count = await file.read(buffer.subarray(0, Math.min(left, buffer.length)));
+    if (count === null) break;
+    hash.update(buffer.subarray(0, count));
+    left -= count;
+  }
+  return hash.digest("hex");
+}

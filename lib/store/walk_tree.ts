@@ -1,0 +1,63 @@
+import { isMissing } from "./hash_cache.ts";
+
+const PACKAGE_FOLDERS = new Set(["node_modules", "site-packages", "dist-packages", ".venv", ".pixi", ".tox", ".nox"]);
+const CACHES = new Set([
+  ...[".git", ".hg", ".svn", ".jj", ".context", ".DS_Store", ".eslintcache", ".coverage", ".nyc_output", ".turbo"],
+  ...["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".ipynb_checkpoints"],
+]);
+/** What marks a Python environment, whatever its folder is called. */
+const ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);
+
+/** Whether a file or folder of this name holds installed packages, a tool's cache, or git's or cockpit's own files. */
+export function isSkippedName(name: string): boolean {
+  return PACKAGE_FOLDERS.has(name) || CACHES.has(name);
+}
+
+export function isSkippedPath(path: string): boolean {
+  return path.split("/").some(isSkippedName);
+}
+
+export type Tree = {
+  /** Files and symlinks, in no set order. Links are never followed. */
+  files: string[];
+  /** The folders that were left out because they hold installed packages. */
+  packages: string[];
+  /** The folders that were left out because they are other worktrees. Submodules are walked. */
+  worktrees: string[];
+};
+
+/** The project's files below `folder`, git-ignored ones included, as paths relative to `root`. */
+export function walkTree(root: string, folder = "."): Tree {
+  const tree: Tree = { files: [], packages: [], worktrees: [] };
+  const pending = [folder];
+  for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
+    const entries = listFolder(`${root}/${current}`);
+    const prefix = current === "." ? "" : `${current}/`;
+    if (prefix && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) tree.packages.push(current);
+    else if (prefix && entries.some((entry) => isWorktreeLink(`${root}/${current}`, entry))) {
+      tree.worktrees.push(current);
+    } else {
+      for (const { name, isDirectory, isFile, isSymlink } of entries) {
+        if (PACKAGE_FOLDERS.has(name)) tree.packages.push(prefix + name);
+        else if (CACHES.has(name)) continue;
+        else if (isDirectory) pending.push(prefix + name);
+        else if (isFile || isSymlink) tree.files.push(prefix + name);
+      }
+    }
+  }
+  return tree;
+}
+
+/** A folder's entries; none where it is gone or closed to this user. */
+export function listFolder(path: string): Deno.DirEntry[] {
+  try {
+    return [...Deno.readDirSync(path)];
+  } catch (error) {
+    if (isMissing(error) || error instanceof Deno.errors.PermissionDenied) return [];
+    throw error;
+  }
+}
+
+function isWorktreeLink(folder: string, { name, isFile }: Deno.DirEntry): boolean {
+  return name === ".git" && isFile && /[\\/]worktrees[\\/][^\\/]+\s*$/.test(Deno.readTextFileSync(`${folder}/.git`));
+}
