@@ -1,0 +1,71 @@
+#!/bin/sh
+# cockpit as one self-unpacking file: this header, a tar of the program, then the Deno runtime.
+# Once unpacked, a start runs only shell built-ins. Names are prefixed so that none of the caller's is overwritten.
+
+case $0 in
+/*) COCKPIT_EXECUTABLE=$0 ;;
+*) COCKPIT_EXECUTABLE=$PWD/${0#./} ;;
+esac
+
+# A shared temporary folder lets anyone prepare a name, so only a real folder of our own is trusted.
+cockpit_owns() { [ -d "$1" ] && [ -O "$1" ] && [ ! -L "$1" ]; }
+
+cockpit_ready() {
+  cockpit_runtime=$1/deno-@RUNTIME_HASH@
+  cockpit_program=$1/@PROGRAM_HASH@
+  # Deno loads files under node_modules one by one as they are imported, and with no need of read permission.
+  # Anywhere else it would read and hash every chunk at each start.
+  cockpit_chunks=$cockpit_program/node_modules/cockpit
+  cockpit_owns "$1" && [ -x "$cockpit_runtime" ] && [ -s "$cockpit_chunks/@ENTRY_CHUNK@" ]
+}
+
+# Each file arrives by rename and the entry comes last, so first starts may race, or be killed, and do no harm.
+cockpit_unpack() (
+  PATH=/usr/bin:/bin:$PATH
+  unset TAR_OPTIONS
+  umask 077
+  mkdir -p "$1" && cockpit_owns "$1" && scratch=$(mktemp -d "$1/unpack.XXXXXX") || exit 1
+  trap 'rm -rf "$scratch"' EXIT
+  trap 'exit 1' HUP INT TERM
+  [ "$(wc -c <"$COCKPIT_EXECUTABLE")" -eq @FILE_BYTES@ ] || exit 3
+  if [ ! -x "$cockpit_runtime" ]; then
+    tail -c +@RUNTIME_START@ "$COCKPIT_EXECUTABLE" >"$scratch/deno" && chmod 700 "$scratch/deno" &&
+      [ -x "$scratch/deno" ] && mv -f "$scratch/deno" "$cockpit_runtime" || exit 1
+  fi
+  mkdir -p "$scratch/chunks" "$cockpit_chunks" &&
+    tail -c +@PROGRAM_START@ "$COCKPIT_EXECUTABLE" | tar -xmof - -C "$scratch/chunks" &&
+    mv "$scratch/chunks/@ENTRY_CHUNK@" "$scratch" && mv -f "$scratch"/chunks/* "$cockpit_chunks" &&
+    mv -f "$scratch/@ENTRY_CHUNK@" "$cockpit_chunks"
+) </dev/null >/dev/null 2>&1
+
+cockpit_use() {
+  case $1 in /*) ;; *) return 1 ;; esac
+  cockpit_ready "$1" && return
+  cockpit_unpack "$1"
+  if [ $? -eq 3 ]; then
+    echo "cockpit: $COCKPIT_EXECUTABLE is incomplete. Copy or build it again." >&2
+    exit 1
+  fi
+  cockpit_ready "$1"
+}
+
+cockpit_cache=${XDG_CACHE_HOME:-${HOME:-.}/.cache}/cockpit
+cockpit_ready "$cockpit_cache" || {
+  cockpit_spare=${TMPDIR:-/tmp}/cockpit-cache-${USER:-$(PATH=/usr/bin:/bin:$PATH id -u)}
+  cockpit_ready "$cockpit_spare" || cockpit_use "$cockpit_cache" || cockpit_use "$cockpit_spare"
+} || {
+  echo "cockpit: cannot unpack into $cockpit_cache or $cockpit_spare." >&2
+  echo "Set XDG_CACHE_HOME to a folder of your own that has 150 MB free and allows programs to run." >&2
+  exit 1
+}
+
+# Settings meant for the user's own Deno or Node are hidden from this one. The program puts them back as it starts.
+COCKPIT_HIDDEN="@HIDDEN_VARIABLES@"
+for cockpit_name in $COCKPIT_HIDDEN; do
+  eval "[ -z \"\${$cockpit_name+set}\" ] || export COCKPIT_HIDDEN_$cockpit_name=\"\$$cockpit_name\""
+  unset "$cockpit_name"
+done
+export COCKPIT_EXECUTABLE COCKPIT_HIDDEN DENO_DIR="$cockpit_program/cache"
+export DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 DENO_DISABLE_NODE_SHIM=1
+exec "$cockpit_runtime" run --quiet --no-config --no-lock --node-modules-dir=manual @PERMISSION_FLAGS@ \
+  "$cockpit_chunks/@ENTRY_CHUNK@" "$@"

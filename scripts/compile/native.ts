@@ -1,0 +1,25 @@
+import { join } from "pathe";
+import { permissionFlags } from "../permissions.ts";
+import { ENTRY_CHUNK } from "./bundle.ts";
+import { runTool } from "./steps.ts";
+
+/** Links a bundle with Deno's slim runtime, which `deno compile` downloads once for each target. */
+export async function compileNative(bundleFolder: string, output: string, target?: string): Promise<void> {
+  const os = (target ?? Deno.build.os).includes("windows") ? "windows" : "unix";
+  await runTool(Deno.execPath(), [
+    "compile",
+    "--no-config",
+    "--no-lock",
+    "--no-check",
+    ...permissionFlags(os),
+    ...target ? ["--target", target] : [],
+    "--output",
+    output,
+    join(bundleFolder, ENTRY_CHUNK),
+  ]);
+}
+
+/** Whether `compileNative` failed for want of the runtime. Deno's exit code is 1 whatever the cause. */
+export function lacksRuntime(failure: unknown): boolean {
+  return failure instanceof Error && failure.message.includes("Setting up base binary");
+}
