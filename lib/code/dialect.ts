@@ -1,0 +1,65 @@
+import type { Syntax, SyntaxNode } from "./syntax.ts";
+
+/** A piece of a node's canonical form: fixed text, a literal constant, or a node that is spelled out in turn. */
+export type Piece = string | { literal: string } | { docstring: string } | SyntaxNode;
+
+/** A function that is hashed apart from the code around it. */
+export interface FunctionSite {
+  name: string;
+  /** The whole definition, decorators included. */
+  whole: SyntaxNode;
+  body: SyntaxNode;
+  /** What the body decides even if it never runs, such as being a generator. Hashed with the code around it. */
+  traits: string;
+}
+
+/** The ways in which a file may use a function or a docstring with no sign of it in the list of executed code. */
+export interface Reflection {
+  /** It hands functions to a compiler or to another process, so that they take effect without being executed. */
+  shipsCode: boolean;
+  readsDocstrings: boolean;
+  /** Its functions and classes that have a docstring. */
+  documented: string[];
+  /** Names that it passes on as values; a library may read the docstring of what it is given. */
+  passed: string[];
+}
+
+/** What hashing must know about one language. */
+export interface Dialect {
+  /** False for what the grammar tolerates but the interpreter refuses. */
+  isValid(syntax: Syntax): boolean;
+  /** Comments that change how the file runs. */
+  pragmas(syntax: Syntax): string[];
+  functionAt(node: SyntaxNode, syntax: Syntax): FunctionSite | undefined;
+  /** The name that a class or object lends to the functions inside it. */
+  scopeName(node: SyntaxNode, syntax: Syntax): string | undefined;
+  /** The node without its formatting. Two nodes that may behave differently never get the same pieces. */
+  canonical(node: SyntaxNode, syntax: Syntax): Piece[];
+  reflection(syntax: Syntax): Reflection;
+}
+
+/** The canonical form of a node that formatters leave alone: its text, or its type around its children. */
+export function asWritten(node: SyntaxNode, syntax: Syntax, children: Piece[] = node.children): Piece[] {
+  return node.children.length === 0 ? [syntax.textOf(node)] : group(node.type, children);
+}
+
+export function group(type: string, pieces: Piece[]): Piece[] {
+  return [`<${type}`, ...pieces, ">"];
+}
+
+/** Drops a comma that follows the last element. In `[a, ,]` the last comma follows a hole, and stays. */
+export function withoutTrailingComma(children: SyntaxNode[]): SyntaxNode[] {
+  const last = children.findLastIndex((child) => child.named);
+  const rest = children.slice(last + 1).filter((child) => child.type === ",");
+  return last >= 0 && rest.length === 1 ? children.filter((child) => child !== rest[0]) : children;
+}
+
+/** The inside of a quoted string, with the same spelling whichever quotes surround it. */
+export function unquoted(content: string): string {
+  return content.replace(/\\[^]/g, (escape) => escape === "\\'" || escape === '\\"' ? escape[1]! : escape);
+}
+
+/** Interpreters read a CRLF inside a string literal as one line feed. */
+export function withLineFeeds(text: string): string {
+  return text.replaceAll("\r\n", "\n");
+}

@@ -1,0 +1,64 @@
+import { hashText } from "../base/hash.ts";
+import type { Dialect, FunctionSite, Piece } from "./dialect.ts";
+import type { Syntax, SyntaxNode } from "./syntax.ts";
+import type { Hashes, Source, Unit } from "./units.ts";
+
+// 64 bits: a unit is only ever compared with its own past, and a run records hundreds of them.
+const HASH_DIGITS = 16;
+
+/** The canonical form of one unit, with and without its literal constants. */
+class Spelling {
+  #exact = "";
+  #shape = "";
+
+  add(text: string, shape = text): void {
+    // The length keeps neighbours from running together.
+    this.#exact += `${text.length}:${text}`;
+    this.#shape += `${shape.length}:${shape}`;
+  }
+
+  hashes(): Hashes {
+    return { hash: hashText(this.#exact).slice(0, HASH_DIGITS), shape: hashText(this.#shape).slice(0, HASH_DIGITS) };
+  }
+}
+
+/** Splits a parsed file into function bodies, docstrings and the rest, and hashes each. */
+export function hashUnits(syntax: Syntax, dialect: Dialect): Source {
+  const functions: Unit[] = [];
+  const docstrings = new Spelling();
+  const timesNamed = new Map<string, number>();
+  const sitesByBody = new Map<SyntaxNode, FunctionSite>();
+
+  function spell(piece: Piece, into: Spelling, scope: string): void {
+    if (typeof piece === "string") return into.add(piece);
+    if ("literal" in piece) return into.add(`=${piece.literal}`, "=");
+    if ("docstring" in piece) return docstrings.add(`${scope} ${piece.docstring}`);
+    const owner = sitesByBody.get(piece);
+    if (owner) {
+      sitesByBody.delete(piece);
+      into.add(`body ${owner.traits}`);
+      return spellFunction(owner, scope);
+    }
+    const site = dialect.functionAt(piece, syntax);
+    if (site) sitesByBody.set(site.body, site);
+    const name = dialect.scopeName(piece, syntax);
+    for (const inner of dialect.canonical(piece, syntax)) spell(inner, into, name ? `${scope}${name}.` : scope);
+  }
+
+  function spellFunction(site: FunctionSite, scope: string): void {
+    const count = (timesNamed.get(scope + site.name) ?? 0) + 1;
+    timesNamed.set(scope + site.name, count);
+    const name = scope + site.name + (count > 1 ? `#${count}` : "");
+    const { start, end } = site.whole;
+    const position = functions.length;
+    const body = new Spelling();
+    spell(site.body, body, `${name}.`);
+    const unit = { name, ...body.hashes(), line: syntax.lineAt(start), endLine: syntax.lineAt(end - 1), start, end };
+    functions.splice(position, 0, unit);
+  }
+
+  const rest = new Spelling();
+  for (const pragma of dialect.pragmas(syntax)) rest.add(pragma);
+  spell(syntax.root, rest, "");
+  return { rest: rest.hashes(), docstrings: docstrings.hashes().hash, functions, ...dialect.reflection(syntax) };
+}

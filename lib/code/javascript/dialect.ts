@@ -1,0 +1,63 @@
+import type { Dialect, FunctionSite, Reflection } from "../dialect.ts";
+import { field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
+import { canonicalJavaScript } from "./canonical.ts";
+
+const FUNCTIONS = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
+const SCOPES = /^((abstract_)?class(_declaration)?|object|internal_module)$/;
+/** For each kind of node that gives its value a name, the field that holds the name. */
+const NAMING_FIELD: Record<string, string> = {
+  variable_declarator: "name",
+  assignment_expression: "left",
+  pair: "key",
+  field_definition: "property",
+  public_field_definition: "name",
+};
+/** Libraries that send a function's text to a browser, a worker or a GPU. */
+const SHIPPERS = /^@?(playwright|puppeteer|selenium-webdriver|webdriverio|workerpool|gpu\.js|serialize-javascript)\b/;
+
+/** JavaScript, TypeScript and their JSX forms. */
+export const javascript: Dialect = {
+  isValid: () => true,
+  pragmas: (syntax) => syntax.text.match(/@jsx\w*\s+[^\s*]+/g) ?? [],
+  functionAt,
+  scopeName: (node, syntax) => node.named && SCOPES.test(node.type) ? nameOf(node, syntax) : undefined,
+  canonical: canonicalJavaScript,
+  reflection,
+};
+
+/** A function with no name, such as a callback, is not a unit: it counts with the code that it stands in. */
+function functionAt(node: SyntaxNode, syntax: Syntax): FunctionSite | undefined {
+  const body = FUNCTIONS.test(node.type) ? field(node, "body") : undefined;
+  const name = body && (nameOf(node, syntax) ?? labelOf(node, syntax));
+  // `async` and `*` stand in the signature, and a declaration in a body reaches no further than that body.
+  return body && name ? { name, whole: node, body, traits: "" } : undefined;
+}
+
+function nameOf(node: SyntaxNode, syntax: Syntax): string | undefined {
+  let value = node;
+  while (/^(parenthesized|as|satisfies)_expression$/.test(value.parent!.type)) value = value.parent!;
+  const holder = value.parent!;
+  const name = field(holder, NAMING_FIELD[holder.type] ?? "") ?? field(node, "name");
+  if (!name) return holder.type === "export_statement" ? "default" : undefined;
+  return syntax.textOf(name).replace(/[\s"'()]|^(module\.)?exports\.|prototype\./g, "") || undefined;
+}
+
+/** `test("adds", () => …)` is named `test(adds)`. */
+function labelOf(node: SyntaxNode, syntax: Syntax): string | undefined {
+  const first = node.parent?.type === "arguments" ? namedChildren(node.parent)[0] : undefined;
+  const callee = syntax.textOf(field(node.parent?.parent, "function"));
+  if (first?.type !== "string" || !/^[\w.]+$/.test(callee)) return undefined;
+  return `${callee}(${syntax.textOf(first).replace(/["'\\]/g, "").slice(0, 60)})`;
+}
+
+function reflection(syntax: Syntax): Reflection {
+  const functions = new Set(syntax.nodes.flatMap((node) => functionAt(node, syntax)?.name ?? []));
+  const shipsCode = syntax.nodes.some((node) => {
+    if (node.type === "string_fragment") return SHIPPERS.test(syntax.textOf(node));
+    if (node.type !== "identifier" || !functions.has(syntax.textOf(node))) return false;
+    const use = node.parent!;
+    return use.type === "template_substitution" || syntax.textOf(field(use, "property")) === "toString" ||
+      (use.type === "arguments" && syntax.textOf(field(use.parent, "function")) === "String");
+  });
+  return { shipsCode, readsDocstrings: false, documented: [], passed: [] };
+}

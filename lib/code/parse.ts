@@ -1,0 +1,85 @@
+import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
+import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "bytes" };
+import type { Language } from "./language.ts";
+import { SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "./limits.ts";
+import { Syntax, type SyntaxNode } from "./syntax.ts";
+
+const GRAMMARS = {
+  python: () => import("./grammars/python.ts"),
+  javascript: () => import("./grammars/javascript.ts"),
+  typescript: () => import("./grammars/typescript.ts"),
+  tsx: () => import("./grammars/tsx.ts"),
+};
+
+const NOT_CODE = new Set(["comment", "line_continuation"]);
+
+interface Loaded {
+  parser: Parser;
+  grammar: Grammar;
+  /** By type id, to save a call into WebAssembly for every node. */
+  named: boolean[];
+}
+
+let runtimeReady: Promise<void> | undefined;
+const loaded = new Map<Language, Promise<Loaded>>();
+
+async function load(language: Language): Promise<Loaded> {
+  await (runtimeReady ??= Parser.init({ wasmBinary: runtime }));
+  const grammar = await Grammar.load((await GRAMMARS[language]()).default);
+  return { parser: new Parser().setLanguage(grammar), grammar, named: [] };
+}
+
+/** The syntax of a source file; undefined when it is too large, too deep, not UTF-8, or has a syntax error. */
+export async function parse(language: Language, bytes: Uint8Array): Promise<Syntax | undefined> {
+  if (bytes.length > SOURCE_BYTES_MAX) return undefined;
+  // A lone carriage return ends a line, and so a comment, for the interpreters but not for the grammars.
+  const text = new TextDecoder().decode(bytes).replace(/\r(?!\n)/g, "\n");
+  // Different undecodable bytes would all hash as the same replacement character.
+  if (text.includes("\ufffd") || text.includes("\0")) return undefined;
+  if (!loaded.has(language)) loaded.set(language, load(language));
+  const tools = await loaded.get(language)!;
+  const tree = tools.parser.parse(text);
+  if (!tree) return undefined;
+  const cursor = tree.walk();
+  try {
+    const nodes = tree.rootNode.hasError ? undefined : copyNodes(cursor, tools);
+    return nodes && new Syntax(text, nodes[0]!, nodes);
+  } finally {
+    cursor.delete();
+    tree.delete();
+  }
+}
+
+/** Copies the tree out of WebAssembly once, since every later look at a node there would be a slow call. */
+function copyNodes(cursor: TreeCursor, { grammar, named }: Loaded): SyntaxNode[] | undefined {
+  const nodes: SyntaxNode[] = [];
+  let parent: SyntaxNode | undefined;
+  for (let depth = 0; depth <= SYNTAX_DEPTH_MAX;) {
+    const typeId = cursor.nodeTypeId;
+    const type = grammar.types[typeId] ?? cursor.nodeType;
+    if (!NOT_CODE.has(type)) {
+      const node: SyntaxNode = {
+        type,
+        field: cursor.currentFieldName ?? undefined,
+        named: named[typeId] ??= cursor.nodeIsNamed,
+        start: cursor.startIndex,
+        end: cursor.endIndex,
+        parent,
+        children: [],
+      };
+      nodes.push(node);
+      parent?.children.push(node);
+      if (cursor.gotoFirstChild()) {
+        parent = node;
+        depth++;
+        continue;
+      }
+    }
+    while (!cursor.gotoNextSibling()) {
+      if (!cursor.gotoParent()) return nodes;
+      parent = parent?.parent;
+      depth--;
+    }
+  }
+  return undefined;
+}
