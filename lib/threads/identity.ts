@@ -1,0 +1,42 @@
+/** Who is speaking: an agent or a person, and the login of the person they work for. */
+export interface Identity {
+  name: string;
+  /** Absent in a ball that any agent of that name may take. */
+  tag?: string;
+}
+
+/** Aliases, in lower case, and the names that they stand for. */
+export type Aliases = Readonly<Record<string, string>>;
+
+/** The ball of a thread that a person opened without naming anyone. */
+export const ANYONE = "Anyone";
+
+// One agent reaches us under several names: its client's, its product's, and Watercooler's `Name@Client`.
+const KNOWN_AGENT = /^(claude|codex|gemini|cursor)(?:[-_ @](?:code|ai|desktop|cli|mcp|client|vscode|agent))*$/i;
+
+/** Reads `Name (tag)` or a bare name, and gives the name its usual spelling. */
+export function readIdentity(signed: string, aliases: Aliases = {}): Identity {
+  const [, typed = signed.trim(), tag] = /^(.*\S)\s*\(([^()]+)\)$/.exec(signed.trim()) ?? [];
+  const known = KNOWN_AGENT.exec(typed)?.[1]?.toLowerCase();
+  const usual = known ? known[0]!.toUpperCase() + known.slice(1) : typed;
+  const name = Object.hasOwn(aliases, typed.toLowerCase()) ? aliases[typed.toLowerCase()]! : usual;
+  // Watercooler signs a person's entries as `Team (login)`.
+  return tag === undefined ? { name } : { name: name === "Team" ? tag : name, tag };
+}
+
+export function isPerson({ name, tag }: Identity): boolean {
+  return name.toLowerCase() === tag?.toLowerCase();
+}
+
+/** How an identity signs entries and holds the ball. */
+export function signature(identity: Identity): string {
+  return identity.tag === undefined || isPerson(identity) ? identity.name : `${identity.name} (${identity.tag})`;
+}
+
+/** Whether `named` means `identity`. A name without a tag means everyone of that name. */
+export function means(named: Identity, identity: Identity): boolean {
+  const same = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
+  if (named.tag === undefined && /^(team|human|person|user)$/i.test(named.name) && isPerson(identity)) return true;
+  if (!same(named.name, identity.name)) return false;
+  return named.tag === undefined || identity.tag === undefined || same(named.tag, identity.tag);
+}
