@@ -1,0 +1,75 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  DENO_VERSION: 2.9.6
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install the programs that the tests drive
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes strace iproute2 zsh fish
+      - run: deno task check
+      # --native fails where the runtime cannot be downloaded, so the end-to-end tests get a real `deno compile` binary.
+      - run: deno task compile --native
+      - run: deno test -A --no-check --parallel tests
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: test
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - name: Compile for each target
+        run: >-
+          deno task compile
+          --target x86_64-unknown-linux-gnu
+          --target aarch64-unknown-linux-gnu
+          --target x86_64-apple-darwin
+          --target aarch64-apple-darwin
+          --target x86_64-pc-windows-msvc
+      - name: Check that the tag is the version that the program reports
+        run: dist/cockpit-x86_64-unknown-linux-gnu --version | grep --fixed-strings --word-regexp "${GITHUB_REF_NAME#v}"
+      - name: Write checksums
+        working-directory: dist
+        run: sha256sum cockpit-* > SHA256SUMS
+      - name: Publish
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes

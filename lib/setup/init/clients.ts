@@ -1,0 +1,92 @@
+import { agentHooks } from "./agent_hooks.ts";
+import type { DesktopClient, ProjectClient } from "./client_names.ts";
+import { rulesPointer } from "./instructions.ts";
+import { codexServer, jsonServer, openCodeRunGuard } from "./mcp_config.ts";
+import { NAME } from "./program.ts";
+import type { Wiring } from "./wiring.ts";
+
+interface Client {
+  /** Paths in the repository that show that someone uses this client. */
+  signs: string[];
+  wirings(program: string, exists: (path: string) => boolean): Wiring[];
+  /** What the client itself asks of the user before it starts anything. */
+  approval: string;
+}
+
+const OPENCODE_FILES = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
+
+/** For editors, which promise no working folder. */
+const EDITOR_ARGS = ["mcp", "--repo", "${workspaceFolder}"];
+
+export const CLIENTS: Record<ProjectClient, Client> = {
+  claude: {
+    signs: [".claude", "CLAUDE.md", ".mcp.json"],
+    wirings: (command) => [
+      rulesPointer("CLAUDE.md"),
+      // VS Code reads this file too and expands variables differently, so it holds none.
+      jsonServer(".mcp.json", "mcpServers", { command, args: ["mcp"] }),
+      agentHooks(".claude/settings.json", command, { client: "claude", startEvent: "SessionStart", stopEvent: "Stop" }),
+    ],
+    approval: "Claude Code: approve the cockpit server when it asks",
+  },
+  codex: {
+    signs: [".codex", "AGENTS.override.md"],
+    wirings: (command) => [
+      codexServer(".codex/config.toml", command),
+      agentHooks(".codex/hooks.json", command, { client: "codex", startEvent: "SessionStart", stopEvent: "Stop" }),
+    ],
+    approval: "Codex: trust the project, then approve the two hooks in /hooks",
+  },
+  cursor: {
+    signs: [".cursor", ".cursorrules", ".cursorignore"],
+    wirings: (command) => [
+      jsonServer(".cursor/mcp.json", "mcpServers", { type: "stdio", command, args: EDITOR_ARGS }),
+      agentHooks(".cursor/hooks.json", command, {
+        client: "cursor",
+        startEvent: "sessionStart",
+        stopEvent: "stop",
+        flat: true,
+      }),
+    ],
+    approval: "Cursor: switch the cockpit server on in its MCP settings",
+  },
+  gemini: {
+    signs: [".gemini", "GEMINI.md", ".geminiignore"],
+    wirings: (command) => [
+      rulesPointer("GEMINI.md"),
+      jsonServer(".gemini/settings.json", "mcpServers", { command, args: ["mcp"] }),
+      agentHooks(".gemini/settings.json", command, {
+        client: "gemini",
+        startEvent: "SessionStart",
+        stopEvent: "AfterAgent",
+      }),
+    ],
+    approval: "Gemini CLI: trust the folder when it asks",
+  },
+  vscode: {
+    signs: [".vscode", ".github/copilot-instructions.md"],
+    wirings: (command) => [jsonServer(".vscode/mcp.json", "servers", { type: "stdio", command, args: EDITOR_ARGS })],
+    approval: "VS Code: trust the cockpit server when it asks",
+  },
+  opencode: {
+    signs: [".opencode", ...OPENCODE_FILES],
+    wirings(program, exists) {
+      const path = OPENCODE_FILES.find(exists) ?? "opencode.json";
+      return [jsonServer(path, "mcp", { type: "local", command: [program, "mcp"] }), openCodeRunGuard(path)];
+    },
+    approval: "OpenCode: restart it",
+  },
+};
+
+const CLAUDE_DESKTOP_FOLDER = Deno.build.os === "windows" ? "%APPDATA%/Claude" : "~/Library/Application Support/Claude";
+
+export const DESKTOP: Record<DesktopClient, { signs: string[]; file: string }> = {
+  "claude-desktop": { signs: [], file: `${CLAUDE_DESKTOP_FOLDER}/claude_desktop_config.json` },
+  windsurf: { signs: [".windsurf", ".windsurfrules"], file: "~/.codeium/windsurf/mcp_config.json" },
+  antigravity: { signs: [".agents/mcp_config.json", ".agent/rules"], file: "~/.gemini/config/mcp_config.json" },
+};
+
+/** A desktop application has neither the shell's PATH nor a working folder, so both paths are absolute. */
+export function desktopConfig(executable: string, root: string): object {
+  return { mcpServers: { [NAME]: { command: executable, args: ["mcp", "--repo", root] } } };
+}

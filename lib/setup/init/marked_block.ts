@@ -1,0 +1,33 @@
+import { appendParagraph, cutParagraph, leaveAlone, lineEndOf, splice } from "./wiring.ts";
+
+/** The two lines around what `init` owns in a file that is otherwise the user's. */
+export interface Markers {
+  begin: string;
+  end: string;
+}
+
+export const MARKDOWN_MARKERS: Markers = { begin: "<!-- cockpit:begin -->", end: "<!-- cockpit:end -->" };
+export const HASH_MARKERS: Markers = { begin: "# cockpit:begin", end: "# cockpit:end" };
+
+/** The block's span, markers included. Markers that do not pair up are refused: a guess could cut the user's text. */
+export function findBlock(text: string, markers: Markers): { start: number; end: number } | undefined {
+  const linesOf = (marker: string) => [...text.matchAll(new RegExp(`^${marker}[ \t]*$`, "gm"))];
+  const [[begin, ...moreBegins], [end, ...moreEnds]] = [linesOf(markers.begin), linesOf(markers.end)];
+  if (!begin && !end) return undefined;
+  if (!begin || !end || end.index < begin.index || moreBegins.length + moreEnds.length > 0) {
+    throw leaveAlone(`It needs exactly one "${markers.begin}" line, followed by one "${markers.end}" line`);
+  }
+  return { start: begin.index, end: end.index + end[0].length };
+}
+
+/** Rewrites the block where it stands, or else adds it at the end. */
+export function putBlock(text: string, markers: Markers, body: string): string {
+  const lines = [markers.begin, ...body.split(/\r?\n/), markers.end];
+  const block = findBlock(text, markers);
+  return block ? splice(text, block.start, block.end, lines.join(lineEndOf(text))) : appendParagraph(text, lines);
+}
+
+export function cutBlock(text: string, markers: Markers): string {
+  const block = findBlock(text, markers);
+  return block ? cutParagraph(text, block.start, block.end) : text;
+}
