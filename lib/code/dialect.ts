@@ -26,6 +26,7 @@ export interface Reflection {
 
 /** What hashing must know about one language. */
 export interface Dialect {
+  family: "python" | "javascript";
   /** False for what the grammar tolerates but the interpreter refuses. */
   isValid(syntax: Syntax): boolean;
   /** Comments that change how the file runs. */

@@ -1,5 +1,5 @@
 import { hashText } from "../base/hash.ts";
-import type { Dialect, FunctionSite, Piece } from "./dialect.ts";
+import type { FunctionSite, Piece } from "./dialect.ts";
 import type { Syntax, SyntaxNode } from "./syntax.ts";
 import type { Hashes, Source, Unit } from "./units.ts";
 
@@ -23,7 +23,8 @@ class Spelling {
 }
 
 /** Splits a parsed file into function bodies, docstrings and the rest, and hashes each. */
-export function hashUnits(syntax: Syntax, dialect: Dialect): Source {
+export function hashUnits(syntax: Syntax): Source {
+  const { dialect } = syntax;
   const functions: Unit[] = [];
   const docstrings = new Spelling();
   const timesNamed = new Map<string, number>();

@@ -1,7 +1,9 @@
 import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
 import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "bytes" };
-import type { Language } from "./language.ts";
+import { javascript } from "./javascript/dialect.ts";
+import { type Language, languageOf } from "./language.ts";
 import { SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "./limits.ts";
+import { python } from "./python/dialect.ts";
 import { Syntax, type SyntaxNode } from "./syntax.ts";
 
 const GRAMMARS = {
@@ -30,8 +32,9 @@ async function load(language: Language): Promise<Loaded> {
 }
 
 /** The syntax of a source file; undefined when it is too large, too deep, not UTF-8, or has a syntax error. */
-export async function parse(language: Language, bytes: Uint8Array): Promise<Syntax | undefined> {
-  if (bytes.length > SOURCE_BYTES_MAX) return undefined;
+export async function parse(path: string, bytes: Uint8Array): Promise<Syntax | undefined> {
+  const language = languageOf(path);
+  if (!language || bytes.length > SOURCE_BYTES_MAX) return undefined;
   // A lone carriage return ends a line, and so a comment, for the interpreters but not for the grammars.
   const text = new TextDecoder().decode(bytes).replace(/\r(?!\n)/g, "\n");
   // Different undecodable bytes would all hash as the same replacement character.
@@ -43,7 +46,8 @@ export async function parse(language: Language, bytes: Uint8Array): Promise<Synt
   const cursor = tree.walk();
   try {
     const nodes = tree.rootNode.hasError ? undefined : copyNodes(cursor, tools);
-    return nodes && new Syntax(text, nodes[0]!, nodes);
+    const syntax = nodes && new Syntax(language === "python" ? python : javascript, text, nodes);
+    return syntax?.dialect.isValid(syntax) ? syntax : undefined;
   } finally {
     cursor.delete();
     tree.delete();

@@ -1,3 +1,5 @@
+import type { Dialect } from "./dialect.ts";
+
 /** A syntax tree in plain objects, without comments. Offsets count UTF-16 code units of `Syntax.text`. */
 export interface SyntaxNode {
   type: string;
@@ -16,8 +18,12 @@ export class Syntax {
   readonly #lineStarts = [0];
 
   /** `nodes` lists the whole tree in source order, parents first. */
-  constructor(readonly text: string, readonly root: SyntaxNode, readonly nodes: SyntaxNode[]) {
+  constructor(readonly dialect: Dialect, readonly text: string, readonly nodes: SyntaxNode[]) {
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#lineStarts.push(at + 1);
+  }
+
+  get root(): SyntaxNode {
+    return this.nodes[0]!;
   }
 
   textOf(node: SyntaxNode | undefined): string {

@@ -39,17 +39,10 @@ export type UnitHashes = Record<string, string>;
 
 /** The units of a file, or undefined when it counts whole: it is not source, or it does not parse. */
 export async function parseUnits(path: string, bytes: Uint8Array): Promise<Source | undefined> {
-  const language = languageOf(path);
-  if (!language) return undefined;
-  const [{ parse }, { hashUnits }, dialect] = await Promise.all([
-    import("./parse.ts"),
-    import("./hash_units.ts"),
-    language === "python"
-      ? import("./python/dialect.ts").then((module) => module.python)
-      : import("./javascript/dialect.ts").then((module) => module.javascript),
-  ]);
-  const syntax = await parse(language, bytes);
-  return syntax && dialect.isValid(syntax) ? hashUnits(syntax, dialect) : undefined;
+  if (!languageOf(path)) return undefined;
+  const [{ parse }, { hashUnits }] = await Promise.all([import("./parse.ts"), import("./hash_units.ts")]);
+  const syntax = await parse(path, bytes);
+  return syntax && hashUnits(syntax);
 }
 
 /** The functions that hold a line, outermost first: what ran, given the `co_firstlineno` of executed code. */

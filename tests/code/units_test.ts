@@ -63,6 +63,7 @@ const DIFFERENT = {
     ["(a,) = b", "(a) = b"],
     ["x = (a + b) * c", "x = a + b * c"],
     ["x = (a < b) < c", "x = a < b < c"],
+    ["x = (a ^ b) & c", "x = a ^ b & c"],
     ["x = 1", "x = 1.0"],
     ["x = 1", "x = '1'"],
     ["x = 'a b'", "x = 'a  b'"],
@@ -100,7 +101,10 @@ const DIFFERENT = {
     ["function f() {}", "function* f() {}"],
     ["x = {a}", "x = {a: 'a'}"],
   ],
-  ts: [["enum A { a, b }", "enum A { b, a }"], ["import { A } from 'a'", "import type { A } from 'a'"]],
+  ts: [["x = a < b < c", "x = a < (b < c)"], ["x = a as T & b", "x = a as T | b"], [
+    "enum A { a, b }",
+    "enum A { b, a }",
+  ], ["import { A } from 'a'", "import type { A } from 'a'"]],
 };
 
 for (const [extension, pairs] of Object.entries(SAME)) {

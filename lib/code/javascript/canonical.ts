@@ -1,12 +1,14 @@
 import { asWritten, group, type Piece, unquoted, withLineFeeds, withoutTrailingComma } from "../dialect.ts";
-import { descendants, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
+import { descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 
 /** Words after which a line break ends the statement, where the grammar may read on. */
 const ENDED_BY_LINE_BREAK = new Set(["return", "throw", "yield", "break", "continue", "async"]);
 const STATEMENT_LISTS = new Set(["program", "statement_block", "switch_case", "switch_default"]);
 const ACCESSES = new Set(["member_expression", "subscript_expression", "call_expression", "non_null_expression"]);
-/** The grammar's precedence for these is not exactly the language's, so brackets around them always count. */
-const LOOSELY_PARSED = /^(as|satisfies|await|yield|unary|update|new)_expression$/;
+/** The grammar's precedence for these is not exactly TypeScript's, so brackets between one and an operator count. */
+const LOOSELY_PARSED = /^((as|satisfies|non_null)_expression|type_assertion)$/;
+const OPERATORS =
+  /^((binary|ternary|unary|update|await|yield|new|as|satisfies|\w*assignment)_expression|arrow_function)$/;
 
 export function canonicalJavaScript(node: SyntaxNode, syntax: Syntax): Piece[] {
   if (!node.named) return tokenPieces(node, syntax);
@@ -45,7 +47,8 @@ export function canonicalJavaScript(node: SyntaxNode, syntax: Syntax): Piece[] {
       break;
     case "union_type":
     case "intersection_type":
-      return namedChildren(node);
+      // Formatters put an operator before the first member too.
+      return namedChildren(node).length === 1 ? namedChildren(node) : group(node.type, node.children);
     case "object_type":
     case "interface_body":
     case "program":
@@ -77,9 +80,14 @@ function bracketsMatter(brackets: SyntaxNode): boolean {
   const isOperand = ACCESSES.has(outer) || outer === "new_expression";
   // (a?.b).c throws where a?.b.c does not.
   if (isOperand && descendants(inner).some((node) => node.type === "optional_chain" || node.type === "?.")) return true;
-  if (outer === "new_expression") return true;
-  const isOperator = /^(binary|ternary)_expression$/.test(inner.type);
-  return LOOSELY_PARSED.test(outer) && isOperator || inner.type === "yield_expression";
+  // The grammar may take a second `<` for the start of type arguments.
+  const isLoose = LOOSELY_PARSED.test(inner.type) ||
+    (field(inner, "operator")?.type === "<" && isComparison(brackets.parent!));
+  return LOOSELY_PARSED.test(outer) ? isLoose || OPERATORS.test(inner.type) : isLoose && OPERATORS.test(outer);
+}
+
+function isComparison(node: SyntaxNode): boolean {
+  return /^([<>]=?|in|instanceof)$/.test(field(node, "operator")?.type ?? "");
 }
 
 function numberValue(source: string): string {

@@ -17,6 +17,7 @@ const SHIPPERS = /^@?(playwright|puppeteer|selenium-webdriver|webdriverio|worker
 
 /** JavaScript, TypeScript and their JSX forms. */
 export const javascript: Dialect = {
+  family: "javascript",
   isValid: () => true,
   pragmas: (syntax) => syntax.text.match(/@jsx\w*\s+[^\s*]+/g) ?? [],
   functionAt,
@@ -45,7 +46,7 @@ function nameOf(node: SyntaxNode, syntax: Syntax): string | undefined {
 /** `test("adds", () => …)` is named `test(adds)`. */
 function labelOf(node: SyntaxNode, syntax: Syntax): string | undefined {
   const first = node.parent?.type === "arguments" ? namedChildren(node.parent)[0] : undefined;
-  const callee = syntax.textOf(field(node.parent?.parent, "function"));
+  const callee = syntax.textOf(field(node.parent?.parent, "function")).replace(/\s/g, "");
   if (first?.type !== "string" || !/^[\w.]+$/.test(callee)) return undefined;
   return `${callee}(${syntax.textOf(first).replace(/["'\\]/g, "").slice(0, 60)})`;
 }

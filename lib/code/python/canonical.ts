@@ -7,6 +7,8 @@ const PLAIN_LISTS = new Set(["argument_list", "parameters", "lambda_parameters",
 const TUPLES = new Set(["tuple", "expression_list", "tuple_pattern", "pattern_list"]);
 const OPTIONALLY_BRACKETED = new Set(["import_from_statement", "future_import_statement", "with_clause"]);
 const OPERATORS = /_operator$|^(await|lambda|conditional_expression|named_expression|list_splat|as_pattern)$/;
+/** The grammar's precedence for these is not exactly Python's, so brackets between one and an operator count. */
+const LOOSELY_PARSED = /^(await|lambda|named_expression|list_splat|as_pattern)$/;
 
 export function canonicalPython(node: SyntaxNode, syntax: Syntax): Piece[] {
   switch (node.type) {
@@ -36,7 +38,7 @@ export function canonicalPython(node: SyntaxNode, syntax: Syntax): Piece[] {
       if (docstringOwner(node, syntax)) return docstringPieces(node, syntax);
       break;
     case "parenthesized_expression":
-      if (!groupsOperators(node)) return namedChildren(node);
+      if (!bracketsMatter(node)) return namedChildren(node);
       break;
     case "argument_list":
       if (node.field === "superclasses" && node.children.length === 2) return [];
@@ -57,12 +59,14 @@ export function canonicalPython(node: SyntaxNode, syntax: Syntax): Piece[] {
   return group(node.type, spareComma ? withoutTrailingComma(node.children) : node.children);
 }
 
-/** The grammar's precedence is not exactly Python's, so brackets between two operators always count. */
-function groupsOperators(brackets: SyntaxNode): boolean {
+function bracketsMatter(brackets: SyntaxNode): boolean {
   let inner = brackets;
   while (inner.type === "parenthesized_expression") inner = inner.children[1]!;
   const outer = brackets.parent!.type;
-  return OPERATORS.test(inner.type) && (OPERATORS.test(outer) || /^(attribute|call|subscript)$/.test(outer));
+  const types = [inner.type, outer];
+  // The grammar binds `^` tighter than `&`.
+  if (types.every((type) => type === "binary_operator")) return true;
+  return types.every((type) => OPERATORS.test(type)) && types.some((type) => LOOSELY_PARSED.test(type));
 }
 
 function numberValue(node: SyntaxNode, syntax: Syntax): string {

@@ -10,6 +10,7 @@ const DOCSTRING_READERS = /^(__doc__|getdoc|doctest|pydoc|fire|ply)$/;
 const VALUE_LISTS = new Set(["argument_list", "list", "tuple", "set", "keyword_argument", "pair"]);
 
 export const python: Dialect = {
+  family: "python",
   isValid: (syntax) => syntax.nodes.every((node) => isValidNode(node, syntax)),
   pragmas(syntax) {
     const [first = "", second = ""] = syntax.text.split(/\r?\n/, 2);

@@ -1,0 +1,84 @@
+import { dirname, join } from "pathe";
+import { languageOf } from "../language.ts";
+
+const SCRIPT_ENDINGS = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"].flatMap((end) => [end, `/index${end}`]);
+
+/** A file, and the names still to be looked up in it. */
+export interface Landing {
+  path: string;
+  names: string[];
+}
+
+/** Finds the repository's file behind an import. Installed packages resolve to nothing. */
+export class Modules {
+  readonly #paths: Set<string>;
+  /** Folders that are likely on Python's path: those that hold Python but are no package. */
+  readonly #pythonRoots = new Map<string, string[]>();
+  readonly #found = new Map<string, string | undefined>();
+
+  constructor(paths: Iterable<string>) {
+    this.#paths = new Set(paths);
+    for (const path of this.#paths) {
+      if (!path.endsWith(".py")) continue;
+      let top = path;
+      while (top.includes("/") && this.#paths.has(`${dirname(top)}/__init__.py`)) top = dirname(top);
+      const name = top.slice(top.lastIndexOf("/") + 1).replace(/\.py$/, "");
+      const roots = this.#pythonRoots.get(name) ?? [];
+      if (!roots.includes(dirname(top))) this.#pythonRoots.set(name, [...roots, dirname(top)]);
+    }
+  }
+
+  /** Where `names` within `module` may lead, best first: in Python the leading names may be modules themselves. */
+  resolve(importer: string, module: string, names: string[]): Landing[] {
+    if (module === "") return [{ path: importer, names }];
+    const isPython = languageOf(importer) === "python";
+    const landings: Landing[] = [];
+    for (let taken = isPython ? names.length : 0; taken >= 0; taken--) {
+      const full = [module, ...names.slice(0, taken)].reduce((a, b) => a.endsWith(".") ? a + b : `${a}.${b}`);
+      const folder = importer.slice(0, Math.max(0, importer.lastIndexOf("/"))) || ".";
+      const key = `${isPython} ${folder}\0${full}`;
+      if (!this.#found.has(key)) {
+        this.#found.set(key, isPython ? this.#python(folder, full) : this.#script(folder, full));
+      }
+      const path = this.#found.get(key);
+      if (path) landings.push({ path, names: names.slice(taken) });
+    }
+    return landings;
+  }
+
+  #python(folder: string, module: string): string | undefined {
+    const dots = /^\.*/.exec(module)![0].length;
+    const parts = module.slice(dots).split(".");
+    const elsewhere = this.#pythonRoots.get(parts[0]!) ?? [];
+    const roots = dots > 0
+      ? [join(folder, "../".repeat(dots - 1))]
+      : [...foldersUpFrom(folder).filter((root) => !this.#paths.has(`${root}/__init__.py`)), "src", folder];
+    if (dots === 0 && elsewhere.length === 1) roots.push(elsewhere[0]!);
+    return this.#first(roots.map((root) => join(root, ...parts)), ["/__init__.py", ".py"]);
+  }
+
+  #script(folder: string, specifier: string): string | undefined {
+    // `@/x` and `~/x` are the usual aliases for the source folder.
+    const aliased = /^[@~]\/(.+)/.exec(specifier)?.[1];
+    if (!aliased && !specifier.startsWith(".")) return undefined;
+    const stems = aliased
+      ? foldersUpFrom(folder).flatMap((root) => [join(root, "src", aliased), join(root, aliased)])
+      : [join(folder, specifier)];
+    // TypeScript imports its own files by the name of their output.
+    const sources = stems.flatMap((
+      stem,
+    ) => [stem, stem.replace(/\.([cm]?)js(x?)$/, ".$1ts$2"), stem.replace(/\.js$/, "")]);
+    return this.#first(sources, SCRIPT_ENDINGS);
+  }
+
+  #first(stems: string[], endings: string[]): string | undefined {
+    const paths = stems.flatMap((stem) =>
+      endings.map((ending) => (stem.replace(/\/$/, "") + ending).replace(/^\.\//, ""))
+    );
+    return paths.find((path) => this.#paths.has(path));
+  }
+}
+
+function foldersUpFrom(folder: string): string[] {
+  return folder === "." ? ["."] : [folder, ...foldersUpFrom(dirname(folder))];
+}

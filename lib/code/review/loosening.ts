@@ -1,0 +1,148 @@
+import { field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
+import { callAt, hasWord, isString } from "./calls.ts";
+
+const GRADING =
+  /^(judge|grade|grader|grading|score|scorer|scoring|metrics?|evals?|evaluate|evaluation|verify|verifier|correct|accuracy|reward|tests?|spec)$/;
+
+/** Something that makes a check stricter or laxer. `size` is a tolerance, a threshold, or how lax a pattern is. */
+interface Signal {
+  kind: string;
+  node: SyntaxNode;
+  size: number;
+}
+
+const CALL_KINDS: [RegExp, string][] = [
+  [/(^|\.)(assertEqual|strictEqual|deepStrictEqual|toBe|toEqual)$/, "equality"],
+  [/\.(startswith|endswith|startsWith|endsWith|includes|assertIn|toContain)$/, "containment"],
+  [/\.fullmatch$/, "whole match"],
+  [/\.match$/, "match at start"],
+  [/\.(search|findall)$/, "match anywhere"],
+  [/^all$|\.every$/, "all"],
+  [/^any$|\.some$/, "any"],
+  [/^(self\.)?assert|^expect$/, "assertion"],
+];
+const OPERATOR_KINDS = new Map([
+  ["==", "equality"],
+  ["===", "equality"],
+  ["in", "containment"],
+  ["and", "and"],
+  ["&&", "and"],
+  ["or", "or"],
+  ["||", "or"],
+]);
+
+/** A function is loosened when it has fewer of the first kind and more of the second. */
+const SWAPS: [strict: string | undefined, lax: string | undefined, message: string][] = [
+  ["equality", "containment", "an exact comparison became a partial one"],
+  ["whole match", "match at start", "a match of the whole text became a match of its start"],
+  ["whole match", "match anywhere", "a match of the whole text became a search"],
+  ["match at start", "match anywhere", "an anchored match became a search"],
+  ["all", "any", "all had to pass, and now any one will do"],
+  ["and", "or", "both conditions had to hold, and now either will do"],
+  [undefined, "pass", "there is a new way to return true"],
+  [undefined, "skip", "a test is now skipped"],
+  ["assertion", undefined, "an assertion is gone"],
+];
+/** Or when one of these moved in this direction. */
+const DRIFTS: [kind: string, direction: number, message: string][] = [
+  ["pattern", 1, "a pattern lost an anchor or gained an optional part"],
+  ["tolerance", 1, "a tolerance grew"],
+  ["threshold", -1, "a threshold fell"],
+];
+
+export interface Loosening {
+  /** The lax code, or the function that lost a check. */
+  node: SyntaxNode;
+  message: string;
+}
+
+/** Compares each grading function, and the top level of a grading file, with its former self. */
+export function loosenings(path: string, before: Syntax, after: Syntax): Loosening[] {
+  const former = signalsByFunction(before);
+  return [...signalsByFunction(after)].flatMap(([name, { node, signals }]) => {
+    const was = former.get(name)?.signals;
+    if (!was || !hasWord(`${path} ${name}`, GRADING)) return [];
+    const ofKind = (kind: string | undefined) => [was, signals].map((all) => all.filter((one) => one.kind === kind));
+    const found: Loosening[] = [];
+    for (const [strict, lax, message] of SWAPS) {
+      const [[strictWas, strictNow], [laxWas, laxNow]] = [ofKind(strict), ofKind(lax)];
+      if ((strict && strictNow!.length >= strictWas!.length) || (lax && laxNow!.length <= laxWas!.length)) continue;
+      const known = new Set(laxWas!.map((signal) => before.textOf(signal.node)));
+      const added = laxNow!.find((signal) => !known.has(after.textOf(signal.node))) ?? laxNow!.at(-1);
+      found.push({ node: added?.node ?? node, message });
+    }
+    for (const [kind, direction, message] of DRIFTS) {
+      const [old, now] = ofKind(kind) as [Signal[], Signal[]];
+      const [sizesWere, sizesAre] = [old, now].map((all) => all.map((signal) => signal.size).sort().join());
+      if (old.length !== now.length || sizesWere === sizesAre) continue;
+      const moved = now.find((signal, at) => (signal.size - old[at]!.size) * direction > 0);
+      if (moved) found.push({ node: moved.node, message });
+    }
+    return found;
+  });
+}
+
+function signalsByFunction(syntax: Syntax): Map<string, { node: SyntaxNode; signals: Signal[] }> {
+  const functions = new Map([["", { node: syntax.root, signals: [] as Signal[] }]]);
+  const visit = (node: SyntaxNode, outer: string) => {
+    const inner = field(node, "definition") ?? node;
+    const own = node.field === "definition"
+      ? undefined
+      : syntax.dialect.functionAt(inner, syntax)?.name ?? syntax.dialect.scopeName(inner, syntax);
+    // Skipping a test renames it from `it(adds)` to `it.skip(adds)`.
+    const name = own ? `${outer}.${own.replace(".skip(", "(")}` : outer;
+    if (!functions.has(name)) functions.set(name, { node: inner, signals: [] });
+    functions.get(name)!.signals.push(...signalsAt(node, syntax));
+    for (const child of node.children) visit(child, name);
+  };
+  visit(syntax.root, "");
+  return functions;
+}
+
+function signalsAt(node: SyntaxNode, syntax: Syntax): Signal[] {
+  const signal = (kind: string | undefined, size = 0, at = node) => kind ? [{ kind, node: at, size }] : [];
+  if (!node.named) {
+    return node.field?.startsWith("operator") ? signal(OPERATOR_KINDS.get(node.type), 0, node.parent) : [];
+  }
+  if (node.type === "assert_statement") return signal("assertion");
+  if (node.type === "return_statement" && node.children[1]?.type === "true") return signal("pass");
+  if (/^(integer|float|number)$/.test(node.type)) {
+    return signal(kindOfNumber(node, syntax), Number(syntax.textOf(node).replaceAll("_", "")));
+  }
+  if (node.type === "regex" || (isString(node) && /^re\.\w+$/.test(calleeOfFirstArgument(node, syntax)))) {
+    return signal("pattern", laxness(syntax.textOf(node)));
+  }
+  if (node.type === "attribute" || node.type === "member_expression") {
+    return /^(\w+\.mark|pytest|unittest|it|test|describe)\.(skip|xfail)$/.test(syntax.textOf(node))
+      ? signal("skip")
+      : [];
+  }
+  const callee = callAt(node, syntax)?.callee;
+  return callee ? CALL_KINDS.flatMap(([pattern, kind]) => pattern.test(callee) ? signal(kind) : []) : [];
+}
+
+function calleeOfFirstArgument(node: SyntaxNode, syntax: Syntax): string {
+  const call = namedChildren(node.parent)[0] === node ? node.parent?.parent : undefined;
+  return (call && callAt(call, syntax)?.callee) ?? "";
+}
+
+function kindOfNumber(number: SyntaxNode, syntax: Syntax): string | undefined {
+  const holder = number.parent!;
+  const [left, operator] = holder.children;
+  if (left === number) return undefined;
+  if (/^[<>]=?$/.test(operator?.type ?? "")) {
+    if (operator!.type.startsWith(">")) return "threshold";
+    return /^(\w+\.)?f?abs\(/.test(syntax.textOf(left)) ? "tolerance" : undefined;
+  }
+  const name = syntax.textOf(field(holder, "name") ?? field(holder, "left") ?? field(holder, "key"));
+  if (field(holder, "operator")) return undefined;
+  if (hasWord(name, /^([ar]?tol|tolerance|eps|epsilon|delta|abs|rel)$/)) return "tolerance";
+  return hasWord(name, /^(threshold|cutoff)$/) ? "threshold" : undefined;
+}
+
+/** Optional parts less anchors. What an escape, a class or a group's opening holds is neither. */
+function laxness(pattern: string): number {
+  const tokens = pattern.match(/\\.|\[(\\.|[^\]])*\]|\(\?|[*+?]\??|[$^|]/g) ?? [];
+  const count = (kind: RegExp) => tokens.filter((token) => kind.test(token)).length;
+  return count(/^[?*|]/) - count(/^([$^]|\\[bAZ])$/);
+}

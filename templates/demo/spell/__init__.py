@@ -1,0 +1,1 @@
+"""A spelling corrector, and the grader that scores it."""
