@@ -46,7 +46,7 @@ export function asCockpitError(thrown: unknown): CockpitError {
   const options = { cause: thrown };
   if (thrown instanceof Deno.errors.NotCapable) {
     const attempt = message.replace(/, (run again|specify the required).*/s, "");
-    const hint = "Keep to the repository, or grant the path with `cockpit allow PATH`";
+    const hint = "Work inside a project (name it with --repo DIR); `cockpit allow PATH` grants data outside it";
     return new CockpitError("forbidden", `Outside the sandbox: ${attempt}`, hint, options);
   }
   const diskHint = DISK_HINTS[(thrown as { code?: string } | null)?.code ?? ""];

@@ -1,0 +1,11 @@
+import { board } from "../board/feature.ts";
+import { claims } from "../evidence/feature.ts";
+import { runs } from "../evidence/runs/feature.ts";
+import { oversight } from "../oversight/feature.ts";
+import { threads } from "../threads/feature.ts";
+import { history } from "./history/feature.ts";
+import { insight } from "./insight/feature.ts";
+import { search } from "./search/feature.ts";
+import { supervision } from "./supervision/feature.ts";
+
+export const FEATURES = [board, runs, claims, oversight, supervision, insight, threads, search, history] as const;

@@ -1,0 +1,63 @@
+import { CockpitError } from "../../base/errors.ts";
+import { clip, oneLine } from "../../base/text.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import type { Session } from "../../core/session.ts";
+import { compareEvents, type LedgerEvent } from "../../store/ledger/event.ts";
+
+const EVENTS_BY_DEFAULT = 50;
+const UNIT_MS: Record<string, number> = { s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5 };
+
+export const log = defineOperation({
+  name: "log",
+  summary: "List events and refusals, newest first",
+  effect: "read",
+  input: {
+    actor: field.optional(field.id("Only this actor's")),
+    kind: field.optional(field.id("Only this type or family, such as task, task.done or refused")),
+    since: field.optional(field.id("A date or time, or an age such as 30m, 2h or 7d")),
+    until: field.optional(field.id("The same, as the other end")),
+    limit: field.optional(field.integer(`Most events (${EVENTS_BY_DEFAULT})`, 1)),
+    cursor: field.optional(field.id("From a cut reply")),
+  },
+  cli: { flags: { kind: "kind", type: "kind" }, example: "cockpit log --kind refused --since 2h" },
+  mcp: { tool: "cockpit_log", set: "all" },
+  run({ actor, kind, since, until, limit = EVENTS_BY_DEFAULT, cursor }, session) {
+    const [from, to] = [instant(since, "00:00") ?? "", instant(until, "23:59:59.999") ?? "~"];
+    const [clock = Infinity, id = ""] = cursor?.split(":") ?? [];
+    const before = { clock: Number(clock), id };
+    const found = session.workspace.ledger.newestFirst(before.clock).filter((event) =>
+      compareEvents(event, before) < 0 && event.time >= from && event.time <= to &&
+      (!actor || event.actor.toLowerCase() === actor.toLowerCase()) &&
+      (!kind || event.type === kind || event.type.startsWith(`${kind}.`))
+    ).take(limit + 1).toArray();
+    const events = found.slice(0, limit).map((event) => logEntry(event, session));
+    const last = events.at(-1)!;
+    return { events, ...found.length > limit && { truncated: true, cursor: `${last.clock}:${last.id}` } };
+  },
+  render: ({ events }) => events.map(logLine).join("\n") || "No events.",
+});
+
+export function logEntry(event: LedgerEvent, { features }: Session) {
+  const { id, clock, time, actor, via, type } = event;
+  const summary = features.values().map((feature) => feature.describe?.(event)).find(Boolean) ?? "";
+  return { id, clock, time, actor, via, type, summary: clip(oneLine(summary), 240) };
+}
+
+export function logLine({ id, time, actor, type, summary }: ReturnType<typeof logEntry>): string {
+  return `${time.slice(0, 19).replace("T", " ")}  ${id}  ${actor}  ${type}  ${summary}`.trimEnd();
+}
+
+/** A bare date stands for `timeOfDay` on that day, in local time. */
+function instant(text: string | undefined, timeOfDay: string): string | undefined {
+  if (text === undefined) return undefined;
+  const [, count, unit] = /^(\d+)\s*([smhdw])$/.exec(text) ?? [];
+  const iso = /^\d{4}-\d\d-\d\d/.test(text) && (text.length === 10 ? `${text}T${timeOfDay}` : text);
+  const time = new Date(unit ? Date.now() - Number(count) * UNIT_MS[unit]! : iso || NaN);
+  if (!Number.isNaN(time.getTime())) return time.toISOString();
+  throw new CockpitError(
+    "usage",
+    `"${text}" is not a time`,
+    "Write it as 2027-01-31, 2027-01-31T14:00, or an age such as 2h",
+  );
+}

@@ -1,0 +1,40 @@
+import { BRIEF_BYTES_MAX } from "../base/limits.ts";
+import * as field from "../core/fields.ts";
+import { defineOperation } from "../core/operation.ts";
+import type { Session } from "../core/session.ts";
+import { renderBrief } from "./brief.ts";
+import type { FEATURES } from "./features.ts";
+import { sessionAt } from "../core/replay.ts";
+
+type FactsOf<F> = F extends { brief(session: Session): infer B }
+  ? Awaited<B> extends { facts: infer Facts } ? Facts : never
+  : never;
+type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) extends (whole: infer Whole) => void
+  ? Whole
+  : never;
+
+/** Every feature's facts, and the brief that tells of them. */
+export type Overview = Merged<FactsOf<typeof FEATURES[number]>> & { brief: string };
+
+export async function overview(session: Session): Promise<Overview> {
+  const briefs = await Promise.all(session.features.flatMap((feature) => feature.brief?.(session) ?? []));
+  const sections = briefs.flatMap(({ sections }) => sections);
+  const brief = renderBrief(sections, session.actor.via === "mcp" ? "mcp" : "cli", BRIEF_BYTES_MAX);
+  return Object.assign({}, ...briefs.map(({ facts }) => facts), { brief });
+}
+
+export const status = defineOperation({
+  name: "status",
+  summary: "Brief you on what needs attention, most urgent first",
+  effect: "read",
+  input: { at: field.optional(field.id("An event: give the state as it was just after it")) },
+  cli: { example: "cockpit status" },
+  mcp: {
+    tool: "cockpit_overview",
+    set: "always",
+    description: "Call first: what needs attention, and the next call",
+    omit: ["at"],
+  },
+  run: ({ at }, session) => overview(sessionAt(session, at)),
+  render: ({ brief }) => brief,
+});

@@ -1,0 +1,111 @@
+// @ts-types="./parseargs.d.ts"
+import { parseArgs } from "@pkgjs/parseargs";
+import { CockpitError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { factsOf, type FieldFacts, fromWord } from "../core/fields.ts";
+import { shapeOf } from "../core/input.ts";
+import type { AnyOperation } from "../core/operation.ts";
+
+export interface Flag extends FieldFacts {
+  /** The input field that it sets. */
+  field: string;
+}
+
+const globalFlag = (field: string, type: string, description: string): Flag => ({
+  field,
+  type,
+  description,
+  isList: false,
+  required: false,
+});
+
+/** The flags of every command. */
+export const GLOBAL_FLAGS: Record<string, Flag> = {
+  repo: globalFlag("repo", "string", "The workspace; else COCKPIT_REPO, else the nearest .context/ or git root"),
+  dir: globalFlag("repo", "string", "The same as --repo"),
+  as: globalFlag("as", "string", "Who is acting; else COCKPIT_AGENT, else the login"),
+  json: globalFlag("json", "boolean", "Print one JSON object and nothing else"),
+  help: globalFlag("help", "boolean", "Show help"),
+  version: globalFlag("version", "boolean", "Show the version"),
+};
+
+export interface GlobalOptions {
+  repo?: string;
+  as?: string;
+  json?: boolean;
+  help?: boolean;
+  version?: boolean;
+}
+
+/** A command's own flags, by name without the dashes. */
+export function flagsOf(operation: AnyOperation): Record<string, Flag> {
+  const { positional = [], flags = {} } = operation.cli ?? {};
+  return Object.fromEntries(
+    Object.entries(shapeOf(operation)).flatMap(([field, schema]) => {
+      const renamed = Object.keys(flags).filter((name) => flags[name] === field);
+      const names = renamed.length > 0 || positional.includes(field) ? renamed : [field.replaceAll("_", "-")];
+      return names.map((name) => [name, { ...factsOf(schema), field }]);
+    }),
+  );
+}
+
+/** Marks a word such as "- an item" or "-5", which is text although it starts with a dash. No argument can hold a NUL. */
+const TEXT_MARK = "\0";
+
+export function tokenize(args: readonly string[], flags: Record<string, Flag>) {
+  const options = Object.entries(flags).map((
+    [name, { type }],
+  ) => [name, { type: type === "boolean" ? type : "string" }]);
+  const { tokens } = parseArgs({
+    args: args.map((arg) => /^-(?!-?$|-?[a-z][\w-]*(=|$))/i.test(arg) ? TEXT_MARK + arg : arg),
+    options: { ...Object.fromEntries(options), help: { type: "boolean", short: "h" } },
+    strict: false,
+    tokens: true,
+  });
+  return tokens.map((token) =>
+    "value" in token && token.value ? { ...token, value: token.value.replace(TEXT_MARK, "") } : token
+  );
+}
+
+/** Reads the words after a command's name. `readStdin` supplies the text for a lone `-`. */
+export function parseArguments(operation: AnyOperation, args: readonly string[], readStdin: () => string) {
+  const own = flagsOf(operation);
+  const flags = { ...GLOBAL_FLAGS, ...own };
+  const input: Record<string, unknown> = {};
+  const options: Record<string, unknown> = {};
+  const problems: CockpitError[] = [];
+  const complain = (message: string, hint = "") =>
+    problems.push(new CockpitError("usage", message, `${hint}Example: ${operation.cli?.example}`));
+  const places = [...operation.cli?.positional ?? []];
+  let verbatim = false;
+  for (const token of tokenize(args, flags)) {
+    if (token.kind === "option-terminator") verbatim = true;
+    else if (token.kind === "positional") {
+      const field = places[0];
+      if (field === undefined) {
+        complain(`Unexpected argument "${token.value}"`, "Put quotes around text that has spaces. ");
+        continue;
+      }
+      const flag = { ...factsOf(operation.input[field]), field };
+      if (!flag.isList) places.shift();
+      assign(input, flag, token.value === "-" && !verbatim && !flag.isList ? readStdin() : token.value!);
+    } else {
+      const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
+      const value = token.value ?? (flag?.type === "boolean" ? "true" : undefined);
+      if (!flag) {
+        complain(
+          `Unknown option "${token.rawName}"`,
+          didYouMean(token.rawName, Object.keys(flags).map((name) => `--${name}`)),
+        );
+      } else if (value === undefined || (!token.inlineValue && value.startsWith("--") && value.slice(2) in flags)) {
+        complain(`--${token.name} needs a value`);
+      } else assign(token.name in own ? input : options, flag, value === "-" ? readStdin() : value);
+    }
+  }
+  return { input, options: options as GlobalOptions, problem: problems[0] };
+}
+
+function assign(target: Record<string, unknown>, { field, type, isList }: Flag, word: string): void {
+  const value = fromWord(type, word);
+  target[field] = isList ? [...target[field] as unknown[] ?? [], value] : value;
+}

@@ -1,0 +1,35 @@
+import { CockpitError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
+import type { AnyOperation } from "../core/operation.ts";
+import { flagsOf, GLOBAL_FLAGS, tokenize } from "./arguments.ts";
+import { COMMANDS } from "./commands.ts";
+import { bareCommand } from "./servers.ts";
+
+/** Splits a command line into its command and the remaining words. With no command's name, it is the bare command. */
+export function findCommand(args: readonly string[]): { command: AnyOperation; args: string[] } {
+  const bareFlags = { ...GLOBAL_FLAGS, ...flagsOf(bareCommand) };
+  const [first, second] = tokenize(args, bareFlags).flatMap((token) => token.kind === "positional" ? [token] : []);
+  for (const words of [[first, second], [first]]) {
+    const command = COMMANDS.find(({ name }) => name === words.map((word) => word?.value).join(" "));
+    if (command) return { command, args: args.filter((_, index) => !words.some((word) => word?.index === index)) };
+  }
+  const group = COMMANDS.filter(({ name }) => name.startsWith(`${first?.value} `)).map(({ name }) => name);
+  if (group.length === 0) {
+    return {
+      command: bareCommand,
+      args: args.map((arg) => expandFlag(arg, Object.keys(bareFlags))),
+    };
+  }
+  if (args.includes("--help") || args.includes("-h")) return findCommand(["help", first!.value!]);
+  const typed = `${first!.value} ${second?.value ?? ""}`.trim();
+  const hint = `${second ? didYouMean(typed, group) : ""}Choose from: ${group.join(", ")}`;
+  throw new CockpitError("usage", `"${typed}" is not a whole command`, hint);
+}
+
+/** The bare command accepts any unambiguous start of a flag, as Context Cockpit does. */
+function expandFlag(arg: string, names: string[]): string {
+  return arg.replace(/^--([a-z-]+)/, (whole, start) => {
+    const matches = names.filter((name) => name.startsWith(start));
+    return matches.length === 1 ? `--${matches[0]}` : whole;
+  });
+}

@@ -1,0 +1,27 @@
+import { OPERATIONS } from "../app/operations.ts";
+import * as field from "../core/fields.ts";
+import { type AnyOperation, defineOperation } from "../core/operation.ts";
+import { SETUP_OPERATIONS } from "../setup/operations.ts";
+import { completionOperations } from "./completions.ts";
+import { helpText } from "./help.ts";
+import { mcpCommand, serveCommand } from "./servers.ts";
+
+export const helpCommand = defineOperation({
+  name: "help",
+  summary: "List the commands, or explain one",
+  effect: "setup",
+  input: { command: field.optional(field.list(field.id("The command to explain"))) },
+  cli: { positional: ["command"], example: "cockpit help task add" },
+  run: ({ command = [] }): { help: string } => ({ help: helpText(COMMANDS, command.join(" ")) }),
+  render: ({ help }) => help,
+});
+
+/** Every command, in the order of the help. */
+export const COMMANDS: readonly AnyOperation[] = [
+  ...OPERATIONS,
+  serveCommand,
+  mcpCommand,
+  ...SETUP_OPERATIONS,
+  ...completionOperations(() => COMMANDS),
+  helpCommand,
+].filter((operation: AnyOperation) => operation.cli);

@@ -1,0 +1,5 @@
+import type { AnyOperation } from "../core/operation.ts";
+
+export function completionOperations(_commands: () => readonly AnyOperation[]): AnyOperation[] {
+  return [];
+}

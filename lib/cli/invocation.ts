@@ -1,0 +1,51 @@
+import { CockpitError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
+import type { AnyOperation } from "../core/operation.ts";
+import { isFolder } from "../core/workspace.ts";
+import { type GlobalOptions, parseArguments } from "./arguments.ts";
+import { findCommand } from "./command_line.ts";
+import { COMMANDS, helpCommand } from "./commands.ts";
+import { bareCommand, mcpCommand, serveCommand } from "./servers.ts";
+import { readStdin } from "./terminal.ts";
+
+/** A command line, understood. */
+export interface Invocation {
+  command: AnyOperation;
+  input: Record<string, unknown>;
+  options: GlobalOptions;
+  /** What is wrong with the words. It is reported through the gate, so that it is logged. */
+  problem?: CockpitError;
+  /** It may write only cockpit's folders, and start only git. */
+  restricted: boolean;
+}
+
+export function parseInvocation(words: readonly string[]): Invocation {
+  const found = findCommand(words);
+  let { command } = found;
+  let { input, options, problem } = parseArguments(command, found.args, readStdin);
+  if (options.help) {
+    return {
+      command: helpCommand,
+      input: { command: command.name.split(" ").filter(Boolean) },
+      options,
+      restricted: false,
+    };
+  }
+  if (command === bareCommand) {
+    const { path, mcp, print_mcp_config, ...rest } = input;
+    options = { ...options, repo: options.repo ?? asFolder(path as string | undefined) };
+    if (!print_mcp_config) {
+      command = mcp ? mcpCommand : serveCommand;
+      input = Object.fromEntries(Object.entries(rest).filter(([field]) => field in command.input));
+    }
+  }
+  const restricted = !problem && (command === serveCommand || (command === mcpCommand && input.no_run === true));
+  return { command, input, options, problem, restricted };
+}
+
+function asFolder(word: string | undefined): string | undefined {
+  if (word === undefined || word.includes("${") || isFolder(word)) return word;
+  const names = COMMANDS.filter(({ cli }) => !cli?.hidden).flatMap(({ name }) => name.split(" ", 1));
+  const hint = `${didYouMean(word, new Set(names))}See \`cockpit help\``;
+  throw new CockpitError("usage", `"${word}" is neither a command nor a folder`, hint);
+}

@@ -1,0 +1,82 @@
+import { CockpitError } from "../base/errors.ts";
+import * as field from "../core/fields.ts";
+import { defineOperation } from "../core/operation.ts";
+import { selfCommand } from "../core/self.ts";
+import { print, printJson } from "./terminal.ts";
+
+const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
+
+export const serveCommand = defineOperation({
+  name: "serve",
+  summary: "Open the live web board, on this machine only",
+  effect: "setup",
+  input: {
+    port: field.optional(field.integer("8765, or the next free one; 0 picks any", 0, 65535)),
+    host: field.optional(field.id("A loopback address; 127.0.0.1 by default")),
+    no_open: field.flag("Do not open a browser"),
+  },
+  cli: { example: "cockpit serve --port 9000 --no-open" },
+  async run({ port = 8765, host = "127.0.0.1", no_open }, { caller }) {
+    const hostname = host.replace(/^\[(.*)\]$/, "$1");
+    if (!LOOPBACK.includes(hostname)) {
+      const hint = `To reach it from another machine, run there: ssh -L ${port}:127.0.0.1:${port} USER@THIS_HOST`;
+      throw new CockpitError("refused", `Cannot listen on ${host}: the board is served on loopback only`, hint);
+    }
+    const { startServer } = await import("../http/server.ts");
+    const { finished, ...address } = startServer(
+      { ...caller, actor: { ...caller.actor, via: "http" } },
+      hostname,
+      port,
+    );
+    const moved = port !== 0 && address.port !== port ? `Port ${port} is taken.\n` : "";
+    if (caller.json) printJson(address);
+    else {print(
+        Deno.stdout,
+        `${moved}cockpit is serving ${caller.workspace.root}\nOpen ${address.url}\nPress Ctrl-C to stop.`,
+      );}
+    (await import("./worker.ts")).announce(no_open ? undefined : address.url);
+    await finished;
+    return {};
+  },
+  render: () => "",
+});
+
+export const mcpCommand = defineOperation({
+  name: "mcp",
+  summary: "Serve MCP on standard input and output",
+  effect: "setup",
+  input: {
+    tools: field.optional(
+      field.line("Tool sets, with commas: board, evidence, threads (the default three), watercooler, all"),
+    ),
+    no_run: field.flag("Offer no tool that starts a program, and write only cockpit's own folders"),
+  },
+  cli: { example: "cockpit mcp --tools board,threads" },
+  async run({ tools, no_run }, { caller }) {
+    const { serveMcp } = await import("../mcp/server.ts");
+    await serveMcp(caller, { sets: tools, noRun: no_run });
+    return {};
+  },
+  render: () => "",
+});
+
+/** `cockpit [PATH]`, as Context Cockpit is started. */
+export const bareCommand = defineOperation({
+  name: "",
+  summary: "Serve a folder",
+  effect: "setup",
+  input: {
+    path: field.optional(field.anyText("The workspace")),
+    mcp: field.flag("Serve MCP instead of the web board"),
+    print_mcp_config: field.flag("Print the settings that an MCP client needs, and exit"),
+    ...serveCommand.input,
+    ...mcpCommand.input,
+  },
+  cli: { positional: ["path"], example: "cockpit . --port 9000" },
+  // The other two modes are the commands above.
+  run(_input, { workspace }) {
+    const [command, ...args] = selfCommand();
+    return { mcpServers: { "context-cockpit": { command, args: [...args, "--mcp", workspace.root] } } };
+  },
+  render: (config) => JSON.stringify(config, null, 2),
+});

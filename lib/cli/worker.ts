@@ -1,0 +1,67 @@
+// Permission to start programs can be dropped only whole, but a Worker can be given an exact list. So the commands
+// that may start nothing but git run in one, and the main thread keeps no permission that it could use.
+
+import { confine, type Grants } from "../core/sandbox.ts";
+
+type Message = { exitCode: number } | { open: string | undefined };
+
+interface WorkerScope {
+  postMessage(message: Message): void;
+}
+
+export const IN_WORKER = "WorkerGlobalScope" in globalThis;
+
+/** Runs this command line again in a worker that has only the grants and git. `handoff` becomes its `name`. */
+export function runRestricted(entry: string, handoff: { grants: Grants }, opensBrowser: boolean): Promise<number> {
+  const { grants } = handoff;
+  // From source, a worker needs to read the modules that it loads late.
+  const source = entry.endsWith(".ts") ? [new URL(".", entry)] : [];
+  const worker = new Worker(entry, {
+    type: "module",
+    name: JSON.stringify(handoff),
+    deno: {
+      permissions: {
+        read: [...grants.read, ...source],
+        write: grants.write,
+        // Without a PATH there is no git to name.
+        run: Deno.env.get("PATH") ? ["git"] : false,
+        net: "inherit",
+        env: "inherit",
+        sys: "inherit",
+      },
+    },
+  });
+  confine({ read: [], write: [] });
+  if (!opensBrowser) Deno.permissions.revokeSync({ name: "run" });
+  return new Promise((resolve) => {
+    worker.onmessage = ({ data }: MessageEvent<Message>) => {
+      if ("exitCode" in data) return resolve(data.exitCode);
+      if (data.open) openBrowser(data.open);
+      Deno.permissions.revokeSync({ name: "run" });
+    };
+  });
+}
+
+/** From the worker: the server is listening, and this is the link to open, if any. */
+export function announce(open: string | undefined): void {
+  (globalThis as unknown as WorkerScope).postMessage({ open });
+}
+
+/** Ends the process, which a worker cannot do itself. */
+export function exit(exitCode: number): void {
+  if (IN_WORKER) (globalThis as unknown as WorkerScope).postMessage({ exitCode });
+  else Deno.exit(exitCode);
+}
+
+function openBrowser(url: string): void {
+  const openers: Partial<Record<typeof Deno.build.os, string[]>> = {
+    darwin: ["open"],
+    windows: ["rundll32", "url.dll,FileProtocolHandler"],
+  };
+  const [program, ...args] = openers[Deno.build.os] ?? ["xdg-open"];
+  try {
+    new Deno.Command(program!, { args: [...args, url], stdin: "null", stdout: "null", stderr: "null" }).spawn().unref();
+  } catch {
+    // There is no desktop here. The link has been printed.
+  }
+}

@@ -1,0 +1,33 @@
+import { NAME_CHARS_MAX } from "../base/limits.ts";
+import { oneLine } from "../base/text.ts";
+import type { Via } from "../store/ledger/event.ts";
+import { given } from "./workspace.ts";
+
+/** Who is calling. The name is self-declared. */
+export interface Actor {
+  name: string;
+  /** Where the name came from. */
+  source: "--as" | "COCKPIT_AGENT" | "WATERCOOLER_AGENT" | "client" | "login";
+  via: Via;
+  /** Set for an MCP process, so that two instances of one client are told apart. */
+  instance?: string;
+}
+
+export function loginName(): string {
+  return given(Deno.env.get("USER")) ?? given(Deno.env.get("LOGNAME")) ?? given(Deno.env.get("USERNAME")) ??
+    Deno.env.get("HOME")?.split("/").findLast(Boolean) ?? "user";
+}
+
+export function identify(
+  via: Via,
+  { as, client, instance }: { as?: string; client?: string; instance?: string },
+): Actor {
+  const candidates = [
+    ["--as", as],
+    ["COCKPIT_AGENT", Deno.env.get("COCKPIT_AGENT")],
+    ["WATERCOOLER_AGENT", Deno.env.get("WATERCOOLER_AGENT")],
+    ["client", client],
+  ] as const;
+  const [source, name] = candidates.find(([, name]) => given(name)) ?? ["login", loginName()];
+  return { name: oneLine(name!).slice(0, NAME_CHARS_MAX), source, via, instance };
+}

@@ -1,0 +1,46 @@
+import { asCockpitError } from "../base/errors.ts";
+import { parseInput, shapeOf } from "./input.ts";
+import type { AnyOperation, InputOf, ResultOf } from "./operation.ts";
+import { offsetOf, pageOf } from "./paging.ts";
+import { markActive } from "./presence.ts";
+import { logRefusal } from "./refusals.ts";
+import { type Caller, Session } from "./session.ts";
+
+/** The gate that every call passes, from any front end: check the arguments, run, and log a refused write. */
+export async function perform<Op extends AnyOperation>(
+  operation: Op,
+  raw: InputOf<Op>,
+  caller: Caller,
+): Promise<ResultOf<Op>> {
+  try {
+    const input = parseInput(operation, shapeOf(operation), raw);
+    const session = new Session(caller, { operation: operation.name, input });
+    session.refresh();
+    markActive(session);
+    let result = await operation.run(input, session);
+    if (operation.pages && (input.limit || input.cursor)) {
+      result = pageOf(result, operation.pages, offsetOf(input.cursor), Number(input.limit ?? Infinity));
+    }
+    const notices = operation.effect === "setup" ? [] : await noticesFor(session);
+    return notices.length > 0 ? { ...result, notices } : result;
+  } catch (thrown) {
+    throw await refuse(operation, raw, caller, thrown);
+  }
+}
+
+/** Logs a refusal and gives the error to throw. For a front end that finds a call malformed before it can `perform` it. */
+export async function refuse(operation: AnyOperation, raw: unknown, caller: Caller, thrown: unknown) {
+  const error = asCockpitError(thrown);
+  if (operation.effect === "write" || operation.effect === "run") await logRefusal(operation.name, raw, error, caller);
+  return error;
+}
+
+async function noticesFor(session: Session): Promise<string[]> {
+  try {
+    const notices = await Promise.all(session.features.map((feature) => feature.notices?.(session) ?? []));
+    return notices.flat();
+  } catch {
+    // The call has succeeded, and saying otherwise would make the caller repeat it. The notice waits for the next.
+    return [];
+  }
+}

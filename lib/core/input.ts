@@ -1,0 +1,71 @@
+import * as z from "zod/mini";
+import { CockpitError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
+import * as field from "./fields.ts";
+import type { AnyOperation, Shape } from "./operation.ts";
+import type { Grants } from "./sandbox.ts";
+
+/** A call whose arguments do not fit, with each problem by field. */
+export class InputError extends CockpitError {
+  constructor(readonly problems: { field: string; message: string }[], hint: string) {
+    super("usage", problems.slice(0, 5).map(({ field, message }) => `${field} ${message}`).join("; "), hint);
+  }
+}
+
+export const PAGING = {
+  limit: field.optional(field.integer("Most items; lifts the 8 KB cap", 1)),
+  cursor: field.optional(field.id("From a cut reply")),
+};
+
+/** Every field that an operation takes. */
+export function shapeOf(operation: AnyOperation): Shape {
+  return operation.pages ? { ...operation.input, ...PAGING } : operation.input;
+}
+
+const schemas = new WeakMap<object, z.ZodMiniObject>();
+
+/** Checks arguments against the fields of `owner`, an operation or another thing that takes input. */
+export function parseInput(owner: object, shape: Shape, raw: unknown): Record<string, unknown> {
+  if (!schemas.has(owner)) schemas.set(owner, z.strictObject(shape));
+  // Some clients send null for an argument that they leave out.
+  const isObject = typeof raw === "object" && raw !== null && !Array.isArray(raw);
+  const given = isObject ? Object.fromEntries(Object.entries(raw).filter(([, value]) => value != null)) : raw;
+  const parsed = schemas.get(owner)!.safeParse(given, { error: explain });
+  if (parsed.success) return parsed.data;
+  const { issues } = parsed.error;
+  const unknown = issues.flatMap((issue) => issue.code === "unrecognized_keys" ? issue.keys : [])[0];
+  const names = Object.keys(shape);
+  throw new InputError(
+    issues.map(({ path, message }) => ({ field: path.join(".") || "The call", message })),
+    `${unknown ? didYouMean(unknown, names) : ""}It takes: ${names.join(", ") || "no arguments"}`,
+  );
+}
+
+/** The paths that a call names outside the workspace. A malformed call names none, and the gate will refuse it. */
+export function namedGrants(operation: AnyOperation, raw: unknown): Partial<Grants> | undefined {
+  if (!operation.grants) return undefined;
+  try {
+    return operation.grants(parseInput(operation, shapeOf(operation), raw));
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+function explain(issue: z.core.$ZodRawIssue): string {
+  switch (issue.code) {
+    case "invalid_type":
+      if (issue.input === undefined) return "is missing";
+      return `must be of type ${issue.expected === "int" ? "integer" : issue.expected}`;
+    case "invalid_value":
+      return `must be one of: ${issue.values.join(", ")}`;
+    case "too_small":
+      return `must ${issue.origin === "number" ? "be" : "have a length of"} at least ${issue.minimum}`;
+    case "too_big":
+      return `must ${issue.origin === "number" ? "be" : "have a length of"} at most ${issue.maximum}`;
+    case "unrecognized_keys":
+      return `has an unknown argument: ${issue.keys.slice(0, 5).map((key) => `"${key.slice(0, 40)}"`).join(", ")}`;
+    default:
+      return "is not valid";
+  }
+}

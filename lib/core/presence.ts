@@ -1,0 +1,55 @@
+// Who is still here. Each holder has a file: its time is the holder's last call, and an MCP process keeps it locked.
+
+import { hashText } from "../base/hash.ts";
+import { ifPresent } from "../store/files.ts";
+import { acquireLock, isLocked } from "../store/lock.ts";
+import type { Session } from "./session.ts";
+import type { Workspace } from "./workspace.ts";
+
+const ownLocks = new Map<string, Disposable>();
+
+/** An MCP process is its own holder. Otherwise it is the actor in this worktree, across commands. */
+export function holderKey({ actor, workspace }: Pick<Session, "actor" | "workspace">): string {
+  return actor.instance ?? `actor-${hashText(`${actor.name}\n${workspace.root}`).slice(0, 16)}`;
+}
+
+/** Where holders are registered: with all worktrees, or with this one where the git directory cannot be written. */
+export function registries({ shared, local }: Workspace): string[] {
+  return [...new Set([shared, `${local}/shared`])];
+}
+
+export function holderFile(registry: string, key: string): string {
+  return `${registry}/holders/${key}`;
+}
+
+/** Registers the caller, who then counts as present until it has been idle for `idleMs`, or its process dies. */
+export async function register(session: Session, registry: string, idleMs: number): Promise<void> {
+  const path = holderFile(registry, holderKey(session));
+  if (!ownLocks.has(path)) {
+    const lock = await acquireLock(path);
+    if (session.actor.instance) ownLocks.set(path, lock);
+    else lock[Symbol.dispose]();
+  }
+  // Windows forbids reading a locked file, so the allowance is kept beside it.
+  Deno.writeTextFileSync(`${path}.idle`, String(idleMs));
+}
+
+/** When the holder stops counting as present if it makes no further call; undefined if it has already. */
+export function presentUntilMs(registry: string, key: string): number | undefined {
+  const path = holderFile(registry, key);
+  const lastCall = ifPresent(() => Deno.statSync(`${path}.idle`))?.mtime;
+  const untilMs = lastCall ? lastCall.getTime() + Number(ifPresent(() => Deno.readTextFileSync(`${path}.idle`))) : 0;
+  return untilMs > Date.now() && (key.startsWith("actor-") || isLocked(path)) ? untilMs : undefined;
+}
+
+/** Notes a call by a registered holder. One that has already timed out stays so. */
+export function markActive(session: Session): void {
+  const key = holderKey(session);
+  for (const registry of registries(session.workspace)) {
+    try {
+      if (presentUntilMs(registry, key)) Deno.utimeSync(`${holderFile(registry, key)}.idle`, new Date(), new Date());
+    } catch {
+      // A caller that cannot write here can still read the board.
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import type { CockpitError, ErrorCode } from "../base/errors.ts";
+import { REFUSAL_WINDOW_MS, REFUSALS_LOGGED_MAX } from "../base/limits.ts";
+import { clip } from "../base/text.ts";
+import { ifPresent } from "../store/files.ts";
+import { type Caller, Session } from "./session.ts";
+
+/** The data of a `refused` event. */
+export interface Refusal {
+  operation: string;
+  code: ErrorCode;
+  message: string;
+}
+
+/** The codes that mean "no", as opposed to "could not". */
+const REFUSING: ErrorCode[] = ["usage", "refused", "not_found", "conflict", "too_large", "forbidden"];
+
+export async function logRefusal(operation: string, raw: unknown, error: CockpitError, caller: Caller): Promise<void> {
+  if (!REFUSING.includes(error.code)) return;
+  const session = new Session(caller, { operation, input: {} });
+  const { root, context, git } = caller.workspace;
+  const message = clip(withoutArguments(error.message.replaceAll(`${root}/`, ""), raw), 300);
+  try {
+    // A slip of the keyboard in some unrelated folder must leave nothing there.
+    if (!git && !ifPresent(() => Deno.statSync(context))) return;
+    await session.write((transaction) => {
+      if (!isFlooding(session)) transaction.record<Refusal>("refused", { operation, code: error.code, message });
+    }, { admit: false });
+  } catch {
+    // The caller needs the reason for the refusal more than the reason it went unlogged.
+  }
+}
+
+/** The ledger is published, and a refused call may hold anything, so whatever the message quotes is left out. */
+function withoutArguments(message: string, raw: unknown): string {
+  const strings = (value: unknown, depth: number): string[] => {
+    if (typeof value === "string") return [value.trim()];
+    return value && typeof value === "object" && depth > 0
+      ? Object.values(value).flatMap((v) => strings(v, depth - 1))
+      : [];
+  };
+  const quotable = strings(raw, 4).filter((text) => text.length > 3).sort((a, b) => b.length - a.length);
+  return quotable.reduce((text, argument) => text.replaceAll(argument, "…"), message).replace(/"[^"]*"/g, '"…"');
+}
+
+function isFlooding({ workspace, actor }: Session): boolean {
+  const windowStart = new Date(Date.now() - REFUSAL_WINDOW_MS).toISOString();
+  const recent = workspace.ledger.newestFirst().take(4 * REFUSALS_LOGGED_MAX)
+    .filter((event) => event.type === "refused" && event.time > windowStart).toArray();
+  // The second bound holds when a flood changes its name with every call.
+  return recent.filter((event) => event.actor === actor.name).length >= REFUSALS_LOGGED_MAX ||
+    recent.length >= 3 * REFUSALS_LOGGED_MAX;
+}

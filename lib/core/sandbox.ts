@@ -1,0 +1,70 @@
+// The executable's flags must allow every file, because the repository is known only at run time. So each command
+// works out what it needs, and gives up all else for good before it reads any project data.
+
+import { dirname, resolve } from "pathe";
+import { localSettings } from "../git/repository.ts";
+import { realPath } from "../store/files.ts";
+import type { Feature } from "./feature.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Absolute paths. Whatever may be written may also be read. */
+export interface Grants {
+  read: string[];
+  write: string[];
+}
+
+export interface Needs {
+  workspace: Workspace;
+  features: readonly Feature[];
+  cwd: string;
+  /** What the user named on the command line. */
+  named?: Partial<Grants>;
+  /** True for `serve` and `mcp --no-run`, which write only cockpit's own folders. */
+  restricted?: boolean;
+}
+
+/** Everything that a command may touch. No tracked file has a say in it. */
+export async function grantsFor({ workspace, features, cwd, named = {}, restricted }: Needs): Promise<Grants> {
+  const { root, context, git } = workspace;
+  const repository = [root, ...git ? [git.top, git.dir, git.commonDir] : []];
+  const own = [
+    context,
+    ...git ? [`${git.commonDir}/cockpit`, `${git.commonDir}/cockpit-threads`, `${git.dir}/cockpit-worktree`] : [],
+  ];
+  const allowed = { read: (await localSettings(git)).allow };
+  const extras: Partial<Grants>[] = [named, allowed];
+  for (const feature of features) extras.push(await feature.grants?.(workspace) ?? {});
+  // Both spellings: the user's may pass through a link, as /tmp does on macOS.
+  const paths = (access: keyof Grants) =>
+    extras.flatMap((extra) => extra[access] ?? []).map((path) => resolve(cwd, path)).flatMap((
+      path,
+    ) => [path, realPath(path)]);
+  const write = [...new Set([...restricted ? own : repository, ...paths("write")])];
+  const read = [...new Set([...repository, ...write, ...paths("read")])];
+  // Some clients start their servers in "/". That is no project, so it is not granted.
+  const isPart = (path: string) => dirname(path) !== path && path !== "/.context";
+  return { read: read.filter(isPart), write: write.filter(isPart) };
+}
+
+let inForce: Grants | undefined;
+
+/** Irreversibly narrows this process to `grants`. */
+export function confine(grants: Grants): void {
+  const roots = Deno.build.os === "windows" ? [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].map((drive) => `${drive}:\\`) : ["/"];
+  for (const name of ["read", "write"] as const) {
+    // Asking for a path that is already allowed records it, so that it outlives the revocation of the root.
+    for (const path of grants[name]) Deno.permissions.requestSync({ name, path });
+    for (const path of roots) Deno.permissions.revokeSync({ name, path });
+  }
+  noteGrants(grants);
+}
+
+/** For a worker, which is confined from its start. */
+export function noteGrants(grants: Grants): void {
+  inForce = grants;
+}
+
+/** What `confine` left; undefined in a process that was never confined. */
+export function grantsInForce(): Grants | undefined {
+  return inForce;
+}

@@ -1,0 +1,83 @@
+import { CockpitError } from "../base/errors.ts";
+import { newId } from "../base/ids.ts";
+import { TEXT_FILE_BYTES_MAX } from "../base/limits.ts";
+import { byteLength } from "../base/text.ts";
+import { type LedgerEvent, type SealedEvent, sealEvent } from "../store/ledger/event.ts";
+import { fileNameOf } from "../store/ledger/file_name.ts";
+import { readText } from "../store/text_file.ts";
+import { stageFile } from "../store/write_atomic.ts";
+import type { Actor } from "./actor.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The changes of one write. Nothing reaches the disk until its body has returned, so a refusal changes nothing. */
+export class Transaction {
+  readonly sealed: SealedEvent[] = [];
+  readonly followUps: (() => void | Promise<void>)[] = [];
+  private readonly files = new Map<string, { before: string | undefined; after: string | undefined }>();
+
+  /** `clock` is the highest that this worktree has seen, and `prev` the hash of its newest event. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly actor: Actor,
+    private head: { clock: number; prev: string | null },
+  ) {}
+
+  /** A text file as this write has it so far; undefined if it is missing. */
+  read(path: string): string | undefined {
+    if (!this.files.has(path)) {
+      const text = readText(path);
+      this.files.set(path, { before: text, after: text });
+    }
+    return this.files.get(path)!.after;
+  }
+
+  /** Replaces a text file, unless an editor changes it first: then the whole write starts over. */
+  replace(path: string, text: string): void {
+    if (text.length * 3 > TEXT_FILE_BYTES_MAX && byteLength(text) > TEXT_FILE_BYTES_MAX) {
+      const message = `${path} would grow past ${TEXT_FILE_BYTES_MAX / 2 ** 20} MB`;
+      throw new CockpitError("too_large", message, "Move its older parts to another file");
+    }
+    this.read(path);
+    this.files.get(path)!.after = text;
+  }
+
+  /** Adds an event. `origin` is for one that someone else caused, or that happened earlier, as in an import. */
+  record<Data>(type: string, data: Data, origin: { actor?: string; time?: string } = {}): LedgerEvent<Data> {
+    const sealed = sealEvent({
+      id: newId("ev", 12),
+      clock: this.head.clock + 1,
+      time: origin.time ?? new Date().toISOString(),
+      actor: origin.actor ?? this.actor.name,
+      via: this.actor.via,
+      type,
+      prev: this.head.prev,
+      data,
+    });
+    this.sealed.push(sealed);
+    this.head = { clock: sealed.event.clock, prev: sealed.event.hash };
+    return sealed.event as LedgerEvent<Data>;
+  }
+
+  /** Runs once the write is durable, still under the lock. The body may run twice, so other side effects go here. */
+  afterCommit(followUp: () => void | Promise<void>): void {
+    this.followUps.push(followUp);
+  }
+
+  /** Writes the files, then the events. False, with nothing written, if an editor got in. */
+  commit(): boolean {
+    const { context, local, ledger } = this.workspace;
+    using cleanUp = new DisposableStack();
+    // Git must never see a temporary file, but a folder elsewhere may be on another disk.
+    const stage = (path: string, text: string) =>
+      cleanUp.use(stageFile(path, text, { scratch: path.startsWith(`${context}/`) ? local : undefined }));
+    const changed = [...this.files].filter(([, { before, after }]) => before !== after);
+    const staged = changed.map(([path, { after }]) => stage(path, after!));
+    if (this.sealed.length > 0) {
+      const name = fileNameOf(this.sealed.map(({ event }) => event));
+      staged.push(stage(`${ledger.root}/${name}`, this.sealed.map(({ line }) => `${line}\n`).join("")));
+    }
+    if (changed.some(([path, { before }]) => readText(path) !== before)) return false;
+    for (const file of staged) file.publish();
+    return true;
+  }
+}

@@ -1,0 +1,68 @@
+import { dirname, join, normalize, relative, resolve } from "pathe";
+import { CockpitError } from "../base/errors.ts";
+import { hashText } from "../base/hash.ts";
+import { findRepository, type Repository } from "../git/repository.ts";
+import { Cache } from "../store/cache.ts";
+import { ifPresent, realPath } from "../store/files.ts";
+import { Ledger } from "../store/ledger/ledger.ts";
+
+/** The folder that cockpit serves, and where its records live. Paths are absolute and use forward slashes. */
+export class Workspace {
+  /** `.context/`: the board, threads and ledger, which are committed. */
+  readonly context: string;
+  /** `.context/.local/`: what stays in this worktree. Call `makeLocalFolder` before writing to it. */
+  readonly local: string;
+  /** What all worktrees of the clone share. */
+  readonly shared: string;
+  readonly cache: Cache;
+  readonly ledger: Ledger;
+
+  constructor(readonly root: string, readonly git: Repository | undefined) {
+    this.context = join(root, ".context");
+    this.local = join(this.context, ".local");
+    // Two boards in one repository must not share leases.
+    const project = git && git.top !== root ? `projects/${hashText(relative(git.top, root)).slice(0, 12)}` : "";
+    this.shared = git ? join(git.commonDir, "cockpit", project) : join(this.local, "shared");
+    this.cache = new Cache(this.local);
+    this.ledger = new Ledger(join(this.context, "ledger"), this.cache);
+  }
+}
+
+/** A flag or variable, unless it is empty or a client left its `${…}` unexpanded. */
+export function given(value: string | undefined): string | undefined {
+  return value?.trim() && !value.includes("${") ? value : undefined;
+}
+
+/** The folder named by `--repo` or `COCKPIT_REPO`, else the nearest `.context/` or git root, else `cwd`. */
+export function findWorkspace(named: string | undefined, cwd: string): Workspace {
+  const chosen = given(named) ?? given(Deno.env.get("COCKPIT_REPO"));
+  const start = resolve(cwd, chosen ?? ".");
+  if (!isFolder(start)) {
+    throw new CockpitError("usage", `${start} is not a folder`, "Name a folder that exists, or create it first");
+  }
+  const real = realPath(start);
+  return openWorkspace(chosen ? real : nearestRoot(real) ?? real);
+}
+
+/** The workspace at exactly this real path. Outside a repository this looks at parent folders, which needs a grant. */
+export function openWorkspace(root: string): Workspace {
+  return new Workspace(root, findRepository(root));
+}
+
+export function isFolder(path: string): boolean {
+  return ifPresent(() => Deno.statSync(path))?.isDirectory ?? false;
+}
+
+function nearestRoot(folder: string): string | undefined {
+  if ([".context", ".git"].some((name) => ifPresent(() => Deno.lstatSync(join(folder, name))))) return folder;
+  return dirname(folder) === folder ? undefined : nearestRoot(normalize(dirname(folder)));
+}
+
+/** Gives each workspace its own value, made on first use: for what a long-lived process remembers between calls. */
+export function perWorkspace<T>(make: (workspace: Workspace) => T): (workspace: Workspace) => T {
+  const values = new WeakMap<Workspace, T>();
+  return (workspace) => {
+    if (!values.has(workspace)) values.set(workspace, make(workspace));
+    return values.get(workspace)!;
+  };
+}

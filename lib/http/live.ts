@@ -1,0 +1,55 @@
+import { SOCKET_BACKLOG_BYTES_MAX } from "../base/limits.ts";
+import type { Caller } from "../core/session.ts";
+import { watchRecords } from "../core/watch.ts";
+import { boardFileWatcher } from "./board_events.ts";
+
+/** Long enough to gather the files of one write, short enough to feel instant. */
+const SETTLE_MS = 15;
+
+/**
+ * `/ws/events`. Every client gets Context Cockpit's `context_updated` events. One that connects with `all=1`, as our
+ * page does, also gets `{"type": "changed"}` whenever anything that it may show has changed.
+ */
+export class Live {
+  private readonly sockets = new Map<WebSocket, { all: boolean }>();
+  private readonly changedPaths = new Set<string>();
+  private readonly announceBoardFile: (path: string) => Promise<void>;
+
+  constructor(caller: Caller) {
+    this.announceBoardFile = boardFileWatcher(caller.workspace, this);
+    watchRecords(caller.workspace, (path) => this.changed(path));
+  }
+
+  accept(request: Request, url: URL): Response {
+    if (request.headers.get("upgrade")?.toLowerCase() !== "websocket") {
+      return new Response("Connect with a WebSocket", { status: 426 });
+    }
+    const { socket, response } = Deno.upgradeWebSocket(request);
+    socket.onopen = () => this.sockets.set(socket, { all: url.searchParams.has("all") });
+    socket.onclose = () => this.sockets.delete(socket);
+    socket.onmessage = ({ data }) => data === "ping" && this.send(socket, "pong");
+    return response;
+  }
+
+  changed(path: string): void {
+    if (this.changedPaths.size === 0) setTimeout(() => this.flush(), SETTLE_MS);
+    this.changedPaths.add(path);
+  }
+
+  broadcast(event: object, { onlyToPages = false } = {}): void {
+    for (const [socket, { all }] of this.sockets) if (all || !onlyToPages) this.send(socket, JSON.stringify(event));
+  }
+
+  private flush(): void {
+    this.broadcast({ type: "changed" }, { onlyToPages: true });
+    for (const path of this.changedPaths) this.announceBoardFile(path);
+    this.changedPaths.clear();
+  }
+
+  private send(socket: WebSocket, text: string): void {
+    if (socket.readyState !== WebSocket.OPEN) return;
+    if (socket.bufferedAmount <= SOCKET_BACKLOG_BYTES_MAX) return socket.send(text);
+    this.sockets.delete(socket);
+    socket.close(4000, "The client does not read its events");
+  }
+}

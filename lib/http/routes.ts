@@ -1,0 +1,53 @@
+import { OPERATIONS } from "../app/operations.ts";
+import { factsOf, fromWord } from "../core/fields.ts";
+import { perform, refuse } from "../core/gate.ts";
+import { shapeOf } from "../core/input.ts";
+import type { AnyOperation } from "../core/operation.ts";
+import type { Caller } from "../core/session.ts";
+import { SETUP_OPERATIONS } from "../setup/operations.ts";
+import { readBody } from "./json.ts";
+
+export interface Route {
+  method: string;
+  /** A path that ends in "/" also takes whatever follows it. */
+  path: string;
+  handle(request: Request, url: URL, caller: Caller): Promise<object>;
+}
+
+/** The operations that have a route: those that start no program and are not set-up. */
+export const SERVED_OPERATIONS: readonly AnyOperation[] = [...OPERATIONS, ...SETUP_OPERATIONS]
+  .filter(({ effect, http }: AnyOperation) => (effect === "read" || effect === "write") && http !== false);
+
+export function pathOf(operation: AnyOperation): string {
+  return `/api/v1/${operation.name.replaceAll(" ", "/")}`;
+}
+
+/** POST takes the input as a JSON body. A read also answers GET, with the input in the query. */
+export const OPERATION_ROUTES: Route[] = SERVED_OPERATIONS.flatMap((operation): Route[] => {
+  const path = pathOf(operation);
+  const post: Route = {
+    method: "POST",
+    path,
+    async handle(request, _url, caller) {
+      const body = await readBody(request).catch(async (error) =>
+        Promise.reject(await refuse(operation, {}, caller, error))
+      );
+      return perform(operation, body as Record<string, unknown>, caller);
+    },
+  };
+  const get: Route = {
+    method: "GET",
+    path,
+    handle: (_, url, caller) => perform(operation, fromQuery(operation, url), caller),
+  };
+  return operation.effect === "read" ? [post, get] : [post];
+});
+
+function fromQuery(operation: AnyOperation, { searchParams }: URL): Record<string, unknown> {
+  const shape = shapeOf(operation);
+  return Object.fromEntries([...searchParams.keys()].map((key) => {
+    const { type = "string", isList = false } = Object.hasOwn(shape, key) ? factsOf(shape[key]!) : {};
+    const values = searchParams.getAll(key).map((word) => fromWord(type, word));
+    return [key, isList ? values : values.at(-1)];
+  }));
+}

@@ -1,0 +1,3 @@
+import type { AnyTool } from "./tool.ts";
+
+export const WATERCOOLER_TOOLS: AnyTool[] = [];

@@ -1,0 +1,63 @@
+import { basename, dirname, join, normalize, resolve } from "pathe";
+import { CockpitError } from "../base/errors.ts";
+import { RACY_WINDOW_MS } from "../base/limits.ts";
+
+/** Runs `attempt`; a missing file gives undefined. Any other failure is thrown, so it never looks like "empty". */
+export function ifPresent<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  }
+}
+
+/** Where `path` really leads, even if its last parts do not exist yet. */
+export function realPath(path: string): string {
+  const real = ifPresent(() => Deno.realPathSync(path));
+  if (real !== undefined) return normalize(real);
+  // Creating a file through a dangling link would create the link's target.
+  if (ifPresent(() => Deno.lstatSync(path))?.isSymlink) {
+    return realPath(resolve(realPath(dirname(path)), Deno.readLinkSync(path)));
+  }
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** The real path of `path`, refused if a link leads out of the sandbox: Deno checks only the path as spelled. */
+export function confined(path: string, access: "read" | "write"): string {
+  const real = realPath(path);
+  if (real === path) return real;
+  // A committed link into .git could plant a hook.
+  const entersGit = real.includes("/.git/") && !path.includes("/.git/");
+  if (!entersGit && Deno.permissions.querySync({ name: access, path: real }).state === "granted") return real;
+  throw new CockpitError(
+    "forbidden",
+    `Cannot ${access} ${path}: a link leads it to ${real}, outside the sandbox`,
+    "Replace the link with a real file or folder",
+  );
+}
+
+export function readIfPresent(path: string): Uint8Array<ArrayBuffer> | undefined {
+  return ifPresent(() => Deno.readFileSync(confined(path, "read")));
+}
+
+/** The entries of a folder; none if it is missing. */
+export function listFolder(path: string): Deno.DirEntry[] {
+  return ifPresent(() => [...Deno.readDirSync(confined(path, "read"))]) ?? [];
+}
+
+/** Everything in a stat that changes when the content does. */
+export function stampOf(stat: Deno.FileInfo): string {
+  return `${stat.size}:${stat.mtime?.getTime()}:${stat.ctime?.getTime()}:${stat.ino}`;
+}
+
+/** A stamp that may stand for the content, or undefined while the file is too fresh. Stat before reading. */
+export function settledStamp(stat: Deno.FileInfo): string | undefined {
+  if (!stat.mtime) return undefined;
+  const changedMs = Math.max(stat.mtime.getTime(), stat.ctime?.getTime() ?? 0);
+  return changedMs < Date.now() - RACY_WINDOW_MS ? stampOf(stat) : undefined;
+}
+
+export function writeAll(file: { writeSync(bytes: Uint8Array): number }, bytes: Uint8Array): void {
+  for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
+}

@@ -1,0 +1,71 @@
+import { CockpitError } from "../../base/errors.ts";
+import { hashText } from "../../base/hash.ts";
+
+export const FORMAT_VERSION = 1;
+
+/** The front end that a call came through. */
+export type Via = "cli" | "mcp" | "http";
+
+/** One line of the ledger. */
+export interface LedgerEvent<Data = unknown> {
+  v: number;
+  id: string;
+  /** One more than the highest clock its writer had seen. Events are ordered by this, then by id; never by time. */
+  clock: number;
+  time: string;
+  actor: string;
+  via: Via;
+  type: string;
+  /** The hash of the event before it, where it was written. */
+  prev: string | null;
+  data: Data;
+  /** SHA-256 of this line without its `hash` member. */
+  hash: string;
+}
+
+export type EventPosition = Pick<LedgerEvent, "clock" | "id">;
+
+export function compareEvents(a: EventPosition, b: EventPosition): number {
+  return a.clock - b.clock || (a.id < b.id ? -1 : a.id > b.id ? 1 : 0);
+}
+
+/** An event with the exact line that stores it. */
+export interface SealedEvent {
+  event: LedgerEvent;
+  line: string;
+}
+
+export function sealEvent(
+  { id, clock, time, actor, via, type, prev, data }: Omit<LedgerEvent, "v" | "hash">,
+): SealedEvent {
+  const unsealed = JSON.stringify({ v: FORMAT_VERSION, id, clock, time, actor, via, type, prev, data });
+  const line = `${unsealed.slice(0, -1)},"hash":"${hashText(unsealed)}"}`;
+  // Parsed back, so that the writer folds exactly what every later reader will.
+  return { event: JSON.parse(line), line };
+}
+
+const SEAL_LENGTH = ',"hash":""}'.length + 64;
+
+function isSealed(line: string): boolean {
+  return line.slice(-SEAL_LENGTH) === `,"hash":"${hashText(`${line.slice(0, -SEAL_LENGTH)}}`)}"}`;
+}
+
+/** The event on a line, or undefined if the line is not as it was written. A newer format is refused. */
+export function openEvent(line: string, path: string): LedgerEvent | undefined {
+  const [start, version] = /^\{\s*"v"\s*:\s*(\d+)\s*,/.exec(line) ?? [""];
+  // One changed digit is damage, not a newer format.
+  if (Number(version) > FORMAT_VERSION && !isSealed(`{"v":${FORMAT_VERSION},${line.slice(start.length)}`)) {
+    throw new CockpitError(
+      "damaged",
+      `${path} is in ledger format version ${version}, and this cockpit reads up to version ${FORMAT_VERSION}`,
+      "Upgrade cockpit: a newer version wrote this ledger",
+    );
+  }
+  return isSealed(line) ? JSON.parse(line) : undefined;
+}
+
+/** The type of a sound line, without parsing it. A quote inside an earlier string is escaped, so it cannot match. */
+export function typeOfLine(line: string): string {
+  const start = line.indexOf(',"type":"') + ',"type":"'.length;
+  return line.slice(start, line.indexOf('"', start));
+}

@@ -1,0 +1,26 @@
+// A ledger file is `<folder>/<clock>-<hash>.jsonl`. The clock of its last event lets a reader find the newest events
+// without opening old files. Folders hold a range of clocks, so old ones stop changing and need not be listed again.
+
+import { hashText } from "../../base/hash.ts";
+import type { LedgerEvent } from "./event.ts";
+
+const CLOCKS_PER_FOLDER = 250;
+
+/** The name of the file that holds exactly these events, in this order. */
+export function fileNameOf(events: readonly Pick<LedgerEvent, "clock" | "hash">[]): string {
+  const last = events.at(-1)!;
+  // Each hash covers its line, so this covers the file, whatever its line ends.
+  const hash = events.length === 1 ? last.hash : hashText(events.map((event) => event.hash).join(""));
+  const folder = String(Math.floor(last.clock / CLOCKS_PER_FOLDER)).padStart(4, "0");
+  return `${folder}/${String(last.clock).padStart(7, "0")}-${hash.slice(0, 16)}.jsonl`;
+}
+
+/** The highest clock that a file can hold. A file that someone named otherwise can hold any. */
+export function lastClockOf(file: string): number {
+  return Number(/^\d+\/(\d+)-[0-9a-f]{16}\.jsonl$/.exec(file)?.[1] ?? Infinity);
+}
+
+/** The highest clock that a folder can hold. */
+export function lastClockOfFolder(folder: string): number {
+  return /^\d+$/.test(folder) ? (Number(folder) + 1) * CLOCKS_PER_FOLDER - 1 : Infinity;
+}

@@ -1,0 +1,61 @@
+import type { Cache } from "../cache.ts";
+import { ifPresent, listFolder, settledStamp } from "../files.ts";
+
+/**
+ * Which ledger files exist: for each folder, its sorted file names joined by "/". One string a folder keeps both
+ * comparing and storing a listing cheap.
+ */
+export type Listing = Readonly<Record<string, string>>;
+
+type Listed = Record<string, { stamp: string | undefined; names: string }>;
+
+/** Lists the ledger, reading only the folders that changed. */
+export class Lister {
+  private listed: Listed | undefined;
+
+  constructor(private readonly root: string, private readonly cache: Cache) {}
+
+  list(): Listing {
+    const before = this.listed ?? this.cache.read<Listed>("ledger-listing", 1) ?? {};
+    const listed: Listed = {};
+    const listing: Record<string, string> = {};
+    let newlySettled = false;
+    const entries = listFolder(this.root);
+    for (const { name, isDirectory } of entries) {
+      const stat = isDirectory && ifPresent(() => Deno.statSync(`${this.root}/${name}`));
+      if (!stat) continue;
+      const stamp = settledStamp(stat);
+      const known = stamp !== undefined && before[name]?.stamp === stamp;
+      listed[name] = known ? before[name]! : { stamp, names: namesOf(listFolder(`${this.root}/${name}`)) };
+      listing[name] = listed[name].names;
+      newlySettled ||= !known && stamp !== undefined;
+    }
+    listing["."] = namesOf(entries);
+    this.listed = listed;
+    if (newlySettled) this.cache.write("ledger-listing", 1, listed);
+    return listing;
+  }
+}
+
+function namesOf(entries: Deno.DirEntry[]): string {
+  return entries.filter((entry) => entry.isFile && entry.name.endsWith(".jsonl")).map(({ name }) => name).sort().join(
+    "/",
+  );
+}
+
+export function filesIn(listing: Listing, folder: string): string[] {
+  return listing[folder] ? listing[folder].split("/").map((name) => `${folder}/${name}`) : [];
+}
+
+export function allFiles(listing: Listing): string[] {
+  return Object.keys(listing).flatMap((folder) => filesIn(listing, folder));
+}
+
+/** The files that `listing` has and `other` lacks. */
+export function filesBeyond(listing: Listing, other: Listing): string[] {
+  return Object.keys(listing).flatMap((folder) => {
+    if (listing[folder] === other[folder]) return [];
+    const known = new Set(other[folder]?.split("/"));
+    return listing[folder]!.split("/").filter((name) => name && !known.has(name)).map((name) => `${folder}/${name}`);
+  });
+}

@@ -1,0 +1,42 @@
+import { CockpitError } from "../base/errors.ts";
+import { TEXT_FILE_BYTES_MAX } from "../base/limits.ts";
+import { confined, ifPresent } from "./files.ts";
+
+// `ignoreBOM` keeps a BOM in the text, so that writing the text back keeps it in the file.
+const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** The exact text of a file that people may edit; undefined if it is missing. Invalid UTF-8 is never repaired. */
+export function readText(path: string): string | undefined {
+  const bytes = ifPresent(() => {
+    const real = confined(path, "read");
+    if (Deno.statSync(real).size <= TEXT_FILE_BYTES_MAX) return Deno.readFileSync(real);
+    const message = `${path} is larger than ${TEXT_FILE_BYTES_MAX / 2 ** 20} MB`;
+    throw new CockpitError("too_large", message, "Move its older parts to another file");
+  });
+  return bytes && decodeText(bytes, path);
+}
+
+/** Decodes UTF-8, or names the first line that is something else. */
+export function decodeText(bytes: Uint8Array, path: string): string {
+  const text = tryDecode(bytes);
+  if (text !== undefined) return text;
+  let line = 1;
+  for (let start = 0, end; (end = bytes.indexOf(10, start)) !== -1; start = end + 1, line++) {
+    if (tryDecode(bytes.subarray(start, end)) === undefined) break;
+  }
+  throw new CockpitError(
+    "damaged",
+    `${path}:${line} is not valid UTF-8`,
+    "Save the file as UTF-8; it was left as it is",
+  );
+}
+
+function tryDecode(bytes: Uint8Array): string | undefined {
+  try {
+    const text = strictUtf8.decode(bytes);
+    // UTF-16 without a BOM passes for UTF-8, with a NUL in every other byte.
+    return bytes[0] === 0 || bytes[1] === 0 ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,85 @@
+import { dirname, join } from "pathe";
+import { newId } from "../base/ids.ts";
+import { confined, ifPresent, writeAll } from "./files.ts";
+
+/** New content that is on disk but not yet in place. Disposing of it unpublished removes it. */
+export interface StagedFile extends Disposable {
+  publish(): void;
+}
+
+export interface WriteOptions {
+  /** Where the temporary file goes, on the same disk. By default it goes beside the target. */
+  scratch?: string;
+  /** False for caches, which may be lost in a power cut. */
+  durable?: boolean;
+  /** By default an existing file keeps its mode. */
+  mode?: number;
+}
+
+const encoder = new TextEncoder();
+const WINDOWS = Deno.build.os === "windows";
+
+/** Replaces a file so that readers, and a crash, see all of the old content or all of the new. */
+export function writeAtomic(path: string, content: string | Uint8Array, options?: WriteOptions): void {
+  using staged = stageFile(path, content, options);
+  staged.publish();
+}
+
+/** The half of `writeAtomic` that can run out of space, so that several files can pass it before any is replaced. */
+export function stageFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): StagedFile {
+  const { durable = true } = options;
+  // Writing to where a link leads keeps the link.
+  const target = confined(path, "write");
+  const folder = dirname(target);
+  const existing = ifPresent(() => Deno.statSync(target));
+  if (!existing) makeFolder(folder, durable);
+  const temporary = join(options.scratch ?? folder, `.${newId("cockpit")}.tmp`);
+  let published = false;
+  const discard = () => void (published || ifPresent(() => Deno.removeSync(temporary)));
+  try {
+    const mode = options.mode ?? existing?.mode ?? undefined;
+    using file = Deno.openSync(temporary, { write: true, createNew: true, mode });
+    // The umask has trimmed the mode given to open.
+    if (mode !== undefined && !WINDOWS) Deno.chmodSync(temporary, mode & 0o7777);
+    writeAll(file, typeof content === "string" ? encoder.encode(content) : content);
+    // Sync before renaming, or a power cut can leave the new name on an empty file.
+    if (durable) file.syncSync();
+  } catch (error) {
+    discard();
+    throw error;
+  }
+  return {
+    publish() {
+      renameOver(temporary, target);
+      published = true;
+      if (durable) syncFolder(folder);
+    },
+    [Symbol.dispose]: discard,
+  };
+}
+
+function makeFolder(folder: string, durable: boolean): void {
+  if (ifPresent(() => Deno.statSync(folder))) return;
+  makeFolder(dirname(folder), durable);
+  Deno.mkdirSync(folder, { recursive: true });
+  if (durable) syncFolder(dirname(folder));
+}
+
+/** Makes the names in a folder survive a power cut. Windows cannot open a folder, and journals its names anyway. */
+export function syncFolder(folder: string): void {
+  if (WINDOWS) return;
+  using handle = Deno.openSync(folder);
+  handle.syncSync();
+}
+
+/** Windows refuses while a scanner or an editor has the target open, which lasts milliseconds. */
+function renameOver(from: string, to: string): void {
+  for (let pauseMs = 1;; pauseMs *= 2) {
+    try {
+      return Deno.renameSync(from, to);
+    } catch (error) {
+      if (!WINDOWS || pauseMs > 1000 || error instanceof Deno.errors.NotFound) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+// Finds the workspace, confines the process to it, and only then performs the command.
+
+import { normalize } from "pathe";
+import { FEATURES } from "./lib/app/features.ts";
+import { VERSION } from "./lib/base/version.ts";
+import { execute, report } from "./lib/cli/execute.ts";
+import { parseInvocation } from "./lib/cli/invocation.ts";
+import { serveCommand } from "./lib/cli/servers.ts";
+import { print, printJson, showProgress } from "./lib/cli/terminal.ts";
+import { exit, IN_WORKER, runRestricted } from "./lib/cli/worker.ts";
+import { identify } from "./lib/core/actor.ts";
+import { namedGrants } from "./lib/core/input.ts";
+import { confine, type Grants, grantsFor, noteGrants } from "./lib/core/sandbox.ts";
+import { rememberExecutable } from "./lib/core/self.ts";
+import { findWorkspace, Workspace } from "./lib/core/workspace.ts";
+
+/** What the main thread found out, for a worker that may no longer look. */
+interface Handoff {
+  cwd: string;
+  root: string;
+  git: Workspace["git"];
+  grants: Grants;
+}
+
+async function main(): Promise<number> {
+  rememberExecutable();
+  const invocation = parseInvocation(Deno.args);
+  const { command, input, options, restricted } = invocation;
+  if (options.version) {
+    if (options.json) printJson({ version: VERSION });
+    else print(Deno.stdout, `cockpit ${VERSION}`);
+    return 0;
+  }
+  const handoff: Handoff | undefined = IN_WORKER ? JSON.parse(globalThis.name) : undefined;
+  const cwd = handoff?.cwd ?? normalize(Deno.cwd());
+  const workspace = handoff ? new Workspace(handoff.root, handoff.git) : findWorkspace(options.repo, cwd);
+  if (handoff) noteGrants(handoff.grants);
+  else {
+    const grants = await grantsFor({
+      workspace,
+      features: FEATURES,
+      cwd,
+      named: namedGrants(command, input),
+      restricted,
+    });
+    if (restricted) {
+      const handoff: Handoff = { cwd, root: workspace.root, git: workspace.git, grants };
+      return runRestricted(import.meta.url, handoff, command === serveCommand && !input.no_open);
+    }
+    confine(grants);
+  }
+  const actor = identify("cli", { as: options.as });
+  return execute(invocation, { workspace, actor, features: FEATURES, cwd, json: options.json, progress: showProgress });
+}
+
+main().catch((error) => report(error, Deno.args)).then(exit);

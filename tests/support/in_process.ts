@@ -1,0 +1,29 @@
+import assert from "node:assert/strict";
+import { FEATURES } from "../../lib/app/features.ts";
+import { OPERATIONS } from "../../lib/app/operations.ts";
+import { perform } from "../../lib/core/gate.ts";
+import { Session } from "../../lib/core/session.ts";
+import { openWorkspace } from "../../lib/core/workspace.ts";
+import { SETUP_OPERATIONS } from "../../lib/setup/operations.ts";
+
+/**
+ * Calls operations by name through the real gate, in this process and unconfined: far quicker than the executable.
+ * Each result of this function has its own memory, as a separate process would.
+ */
+export function callerIn({ root }: { root: string }, name = "tester", actor = {}) {
+  const caller = {
+    workspace: openWorkspace(root),
+    features: FEATURES,
+    actor: { name, source: "--as", via: "cli", ...actor },
+  };
+  function call(operationName: string, input = {}) {
+    const operation = [...OPERATIONS, ...SETUP_OPERATIONS].find((operation) => operation.name === operationName);
+    assert(operation, `There is no operation "${operationName}"`);
+    return perform(operation, input, caller);
+  }
+  function session() {
+    caller.workspace.ledger.refresh();
+    return new Session(caller, { operation: "test", input: {} });
+  }
+  return Object.assign(call, { caller, workspace: caller.workspace, session });
+}

@@ -1,0 +1,31 @@
+/** The path of a program on PATH. */
+export function which(program: string): string | undefined {
+  const windows = Deno.build.os === "windows";
+  return Deno.env.get("PATH")!.split(windows ? ";" : ":").map((folder) =>
+    `${folder}/${program}${windows ? ".exe" : ""}`
+  )
+    .find((path) => {
+      try {
+        return Deno.statSync(path).isFile;
+      } catch {
+        return false;
+      }
+    });
+}
+
+/**
+ * A test that needs other programs. A need is a program's name, or `{ name, present }` for anything else. Where one is
+ * missing the test is skipped by name, or fails if COCKPIT_TEST_NO_SKIP is set, as it is in CI.
+ */
+export function testNeeding(
+  needs: (string | { name: string; present: boolean })[],
+  name: string,
+  fn: (t: Deno.TestContext) => unknown,
+) {
+  const missing = needs.filter((need) => typeof need === "string" ? !which(need) : !need.present)
+    .map((need) => typeof need === "string" ? need : need.name).join(", ");
+  if (!missing) return Deno.test(name, async (t) => void await fn(t));
+  Deno.test(`${name} [skipped: needs ${missing}]`, { ignore: !Deno.env.get("COCKPIT_TEST_NO_SKIP") }, () => {
+    throw new Error(`This test needs ${missing}`);
+  });
+}
