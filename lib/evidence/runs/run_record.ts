@@ -26,17 +26,15 @@ export type RunRecord = {
   /** Files that count whole. A symlink that led to an input is one too, hashed as its target's name. */
   files?: Record<string, string>;
   trees?: TreeInput[];
-  /** Folders that the project's own code listed, hashed as their names less the run's own outputs. */
-  listings?: Record<string, SplitHash>;
   /** Paths that were looked for and missing. */
   absent?: string[];
   /** Paths that were looked for and found, but never read. */
   present?: string[];
   /** For each folder on Python's import path, the module names that were sought there in vain. */
   absentModules?: Record<string, string[]>;
-  /** The files and folders among the inputs that git ignores, which a fresh clone may therefore lack. */
+  /** The files and folders among the inputs that git ignores, so that a clone may lack them; also `dir/*.ext`. */
   ignored?: string[];
-  /** Data outside the repository, by absolute path (`~/` for the home folder); null where it was not granted. */
+  /** Data outside the repository, by absolute path (`~/` is home; a folder ends in `/`); null if it was not granted. */
   outside?: Record<string, string | null>;
   toolchain?: Toolchain;
   /** Names of the environment variables that the project's code read. */
@@ -49,6 +47,8 @@ export type RunRecord = {
   foreignCode?: string[];
 
   outputs?: Record<string, Output>;
+  /** Files that it wrote in granted folders outside the repository, named as in `outside`. */
+  outsideOutputs?: Record<string, string>;
   /** Folders with too many outputs to name, and how many each got. */
   outputFolders?: Record<string, number>;
   /** Files that either this run or one running beside it wrote. They are evidence for neither. */
@@ -66,20 +66,23 @@ export type RunOptions = { deps?: string[]; env?: string[]; timeoutSeconds?: num
 export type CodeInput = {
   /** Of the whole file: while it matches, nothing needs parsing. It also names the copy that `why` compares with. */
   hash: string;
-  /** The hash of all that runs at import. */
-  rest: string;
-  /** The hash of each function body that ran, by unit name. */
+  /** The hashes of all that runs at import, and of each function body that ran, by unit name. */
   units: Record<string, string>;
 };
 
-/** What git ignores is hashed apart, so that a clone that lacks it can still judge the remainder. */
-export type SplitHash = { hash: string; ignoredHash?: string };
+/**
+ * Which paths below a folder a tree holds. Content counts for `all`, `data` (neither source nor prose), a glob and a
+ * list of extensions. Only names count for `names` (every file), `tests` (test files) and `listing` (one level).
+ */
+export type Selection = "all" | "data" | "names" | "tests" | "listing" | { glob: string } | { extensions: string[] };
 
-/** Many files as one hash. The run's own outputs are never part of it. */
-export type TreeInput = SplitHash & {
+/** Many files as one hash. The outputs that the run names are never part of it. */
+export type TreeInput = {
   folder: string;
-  /** Every file, every file but source and prose, or those that match a glob below `folder`. */
-  select: "all" | "data" | { glob: string };
+  select: Selection;
+  hash: string;
+  /** What git ignores is hashed apart, so that a clone that lacks it can still judge the remainder. */
+  ignoredHash?: string;
   count: number;
   /** Nothing saw these files being read. Files that later runs created are then no change. */
   assumed?: true;
@@ -123,9 +126,13 @@ export function succeeded(run: RunRecord): boolean {
   return run.ending === "exited" && run.exit === 0;
 }
 
+export function countsNamesOnly(select: Selection): boolean {
+  return select === "names" || select === "tests" || select === "listing";
+}
+
 /** The files and trees that a run rests on, for display; a tree ends in a slash. */
 export function inputPaths(run: RunRecord): string[] {
-  const trees = (run.trees ?? []).map((tree) => `${tree.folder}/`);
+  const trees = (run.trees ?? []).filter((tree) => !countsNamesOnly(tree.select)).map((tree) => `${tree.folder}/`);
   return [...new Set([...Object.keys({ ...run.code, ...run.files, ...run.outside }), ...trees])].sort();
 }
 

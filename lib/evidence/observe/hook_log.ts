@@ -1,0 +1,111 @@
+import { normalize } from "pathe";
+import { listFolder, walkTree } from "../../store/walk_tree.ts";
+import type { Observer } from "../runs/run_record.ts";
+import type { Launches } from "./launches.ts";
+import type { Observation, Script } from "./observation.ts";
+import { readRecords } from "./records.ts";
+
+/** Reads what the language hooks wrote: records of a process id, a verb and its arguments. */
+export class HookLog {
+  /** For each process with a hook, its JavaScript threads that have yet to say which functions ran. */
+  readonly #unfinished = new Map<string, number>();
+
+  /** `launches` is absent under strace, which needs no proof that a program has a hook. */
+  constructor(private readonly observation: Observation, private readonly launches?: Launches) {}
+
+  async read(runFolder: string): Promise<void> {
+    for await (const records of readRecords(`${runFolder}/hooks.log`, "\x1e")) {
+      for (const record of records) {
+        const [pid = "", verb = "", ...args] = record.split("\0");
+        this.#process(pid, verb, args);
+        this.#file(verb, args[0] ?? "", args[1] ?? "");
+      }
+    }
+    if (this.observation.observers.has("deno")) this.#denoCoverage(`${runFolder}/deno`);
+    if (this.launches && this.#unfinished.values().some((threads) => threads > 0)) {
+      this.observation.blindSpots.add("a JavaScript process or thread was stopped before it could report");
+    }
+  }
+
+  /** The processes whose hook told everything. */
+  get hookedPids(): Set<string> {
+    return new Set([...this.#unfinished].filter(([, threads]) => threads <= 0).map(([pid]) => pid));
+  }
+
+  #process(pid: string, verb: string, [first = "", ...rest]: string[]): void {
+    const { observation, launches } = this;
+    const threads = this.#unfinished.get(pid) ?? 0;
+    if (verb === "start" || verb === "thread") {
+      const [version = "", script = "", ...prefixes] = rest;
+      this.#unfinished.set(pid, threads + (first === "python" ? 0 : 1));
+      observation.observers.add(first as Observer);
+      observation.versions[first] = version;
+      for (const prefix of prefixes) observation.places.addProgram(`${normalize(prefix)}/bin/python`);
+      if (verb === "start") launches?.arrive(first, script);
+    } else if (verb === "end") this.#unfinished.set(pid, threads - 1);
+    else if (verb.startsWith("launch")) launches?.expect(rest, normalize(first), { bare: verb === "launch-bare" });
+    else if (verb === "native" && launches) observation.nativeCode.add(first);
+    else if (verb === "variable") observation.variables.add(first);
+    else if (verb === "script") this.#script(JSON.parse(first), true);
+  }
+
+  #file(verb: string, path: string, second: string): void {
+    const { observation } = this;
+    switch (verb) {
+      case "read":
+      case "look":
+      case "remove":
+        return void observation[verb](path);
+      case "replace":
+      case "append":
+      case "update":
+        return observation.write(path, verb);
+      case "move":
+      case "copy":
+        return observation[verb](path, second);
+      case "list":
+        return observation.list(path, "own");
+      case "collect":
+        return observation.list(path, "tests");
+      case "scan":
+        return observation.list(path, "imports");
+      case "walk":
+        return this.#listBelow(path);
+      case "no-module":
+        return observation.missModule(path, second);
+      case "load":
+        return void observation.load(path);
+      case "load-unmarked":
+        return void Object.assign(observation.load(path) ?? {}, { unmarked: true });
+      case "ran":
+        return void observation.load(path)?.lines.add(Number(second));
+    }
+  }
+
+  #listBelow(folder: string): void {
+    const { places } = this.observation;
+    const { path, inside } = places.resolve(folder);
+    this.observation.list(folder, "own");
+    for (const file of inside ? walkTree(places.root, path).files : []) {
+      for (let at = file.lastIndexOf("/"); at > path.length; at = file.lastIndexOf("/", at - 1)) {
+        this.observation.list(`${places.root}/${file.slice(0, at)}`, "own");
+      }
+    }
+  }
+
+  #denoCoverage(folder: string): void {
+    const reports = listFolder(folder).filter(({ name }) => name.endsWith(".json"));
+    if (reports.length === 0 && this.launches) this.observation.blindSpots.add("deno did not say which functions ran");
+    for (const { name } of reports) {
+      const script: Script = JSON.parse(Deno.readTextFileSync(`${folder}/${name}`));
+      // Deno runs TypeScript and CommonJS rewritten, so positions hold only in ES modules.
+      this.#script(script, /\.m?js$/.test(script.url));
+    }
+  }
+
+  #script(script: Script, exact: boolean): void {
+    const url = script.url.startsWith("file:") ? new URL(script.url) : undefined;
+    const path = url ? decodeURIComponent(url.pathname).replace(/^\/(?=[A-Za-z]:)/, "") : normalize(script.url);
+    if (/^(\/|[A-Za-z]:\/)/.test(path)) this.observation.load(path)?.scripts.push({ ...script, exact });
+  }
+}

@@ -1,0 +1,47 @@
+import pythonMarker from "../../../templates/observers/cockpit_marker.py" with { type: "text" };
+import javascriptHook from "../../../templates/observers/javascript.cjs" with { type: "text" };
+import pythonHook from "../../../templates/observers/sitecustomize.py" with { type: "text" };
+import { hashText } from "../../base/hash.ts";
+import { statIfPresent } from "../../store/hash_cache.ts";
+
+const HOOKS = { "sitecustomize.py": pythonHook, "cockpit_marker.py": pythonMarker, "javascript.cjs": javascriptHook };
+const FOLDER = "/.context/.local/observers/";
+
+/** The hooks' folder is named by their content and outlives the run, since a background process may still load them. */
+function installHooks(root: string): string {
+  const folder = root + FOLDER + hashText(Object.values(HOOKS).join()).slice(0, 12);
+  if (statIfPresent(folder)) return folder;
+  const draft = `${folder}-${crypto.randomUUID()}`;
+  Deno.mkdirSync(`${draft}/marked`, { recursive: true });
+  for (const [name, text] of Object.entries(HOOKS)) Deno.writeTextFileSync(`${draft}/${name}`, text);
+  try {
+    Deno.renameSync(draft, folder);
+  } catch (error) {
+    Deno.removeSync(draft, { recursive: true });
+    if (!statIfPresent(folder)) throw error;
+  }
+  return folder;
+}
+
+/** The variables that make each Python, Node and Deno process below a command report into the run's folder. */
+export function hookEnvironment(
+  { root, folder, traced }: { root: string; folder: string; traced: boolean },
+  env: Record<string, string>,
+): Record<string, string> {
+  const windows = Deno.build.os === "windows";
+  const native = (path: string) => windows ? path.replaceAll("/", "\\") : path;
+  const delimiter = windows ? ";" : ":";
+  const hooks = installHooks(root);
+  Deno.writeTextFileSync(`${folder}/hooks.log`, "");
+  // A run inside a run has only its own hooks; the outer one sees cockpit as a program without any.
+  const pythonPath = env.PYTHONPATH?.split(delimiter).filter((entry) => !entry.includes(native(FOLDER))) ?? [];
+  const nodeOptions = (env.NODE_OPTIONS ?? "").replace(/--require "[^"]*\/javascript\.cjs" ?/, "");
+  return {
+    COCKPIT_RUN_ROOT: native(root),
+    COCKPIT_RUN_LOG: native(`${folder}/hooks.log`),
+    COCKPIT_RUN_TRACED: traced ? "1" : "0",
+    PYTHONPATH: [native(hooks), ...env.PYTHONPATH ? pythonPath : []].join(delimiter),
+    NODE_OPTIONS: `--require ${JSON.stringify(`${hooks}/javascript.cjs`)} ${nodeOptions}`.trim(),
+    DENO_COVERAGE_DIR: env.COCKPIT_RUN_LOG ? `${folder}/deno` : env.DENO_COVERAGE_DIR ?? `${folder}/deno`,
+  };
+}

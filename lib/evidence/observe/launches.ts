@@ -1,0 +1,109 @@
+import { basename, resolve } from "pathe";
+import type { Observation } from "./observation.ts";
+import { parsePlainScript, type Redirect } from "./plain_script.ts";
+
+/** Programs that read none of the project's files. */
+const HARMLESS = new Set([
+  ...["echo", "printf", "true", "false", ":", "exit", "set", "sleep", "mkdir", "date", "pwd"],
+  ...["uname", "hostname", "whoami", "nproc", "lscpu", "sysctl", "ldconfig", "nvidia-smi"],
+]);
+/** Words that only start the command after them. */
+const LAUNCHER =
+  /^(?:(?:env|exec|time|nice|nohup|command)|timeout \d\S*|(?:uv|poetry|pdm|pipenv) run(?: --(?:frozen|locked|no-sync|quiet))*|(?:conda|mamba|micromamba) run(?: (?:-n|-p|--name|--prefix) \S+| --no-capture-output)*) /;
+const SHELL = /^(sh|bash|dash|zsh|cmd)$/;
+const HOOK_VARIABLE = /^(PYTHONPATH|NODE_OPTIONS|COCKPIT_RUN_\w+)=/;
+
+/** `git status` and its kin look at every file, yet a result never rests on that. */
+export function readsOnlyGitState([program = "", ...args]: string[]): boolean {
+  const verb = args.find((word, at) => !word.startsWith("-") && !/^-[Cc]$/.test(args[at - 1] ?? ""));
+  if (programName(program) !== "git") return false;
+  return /^(status|rev-parse|describe|log|branch|config|remote|version)$/.test(verb ?? "version") ||
+    verb === "diff" && args.includes("--quiet");
+}
+
+function programName(path: string): string {
+  return basename(path).replace(/(-cli\.js|\.exe|\.cmd)$/i, "").replace(/^(pythonw?[\d.]*t?|py)$/, "python");
+}
+
+/** A program that must prove to have a hook, and the redirections that its shell makes up to that moment. */
+type Step = { program?: string; redirects: Redirect[] };
+
+/**
+ * Without strace, a run is fully observed only if every program that it starts reports in through a hook.
+ * This pairs the launches that were seen with those reports; what is left over is a blind spot.
+ */
+export class Launches {
+  readonly #scripts: Step[][] = [];
+
+  constructor(private readonly observation: Observation) {}
+
+  /** `bare` means that it was given an environment without the hooks. */
+  expect(words: string[], cwd: string, { bare = false } = {}): void {
+    this.#scripts.push(this.#steps(words, cwd, bare));
+  }
+
+  /** A hook reported in, from an interpreter running a script. */
+  arrive(interpreter: string, script: string): void {
+    const names = [interpreter, programName(script)];
+    for (const [index, steps] of this.#scripts.entries()) {
+      const at = steps.findIndex(({ program }) => program !== undefined && names.includes(program));
+      if (at < 0) continue;
+      // The programs of a pipeline report in any order, so earlier steps stay pending.
+      for (const step of steps.slice(0, at + 1)) this.#redirect(step);
+      steps[at] = { redirects: [] };
+      if (steps.every((step) => !step.program && step.redirects.length === 0)) this.#scripts.splice(index, 1);
+      return;
+    }
+  }
+
+  finish(): void {
+    for (const step of this.#scripts.splice(0).flat()) {
+      this.#redirect(step);
+      if (step.program) this.observation.blindSpots.add(`${step.program} has no hook`);
+    }
+  }
+
+  #redirect(step: Step): void {
+    for (const { mode, path } of step.redirects.splice(0)) {
+      if (mode === "read") this.observation.read(path);
+      else this.observation.write(path, mode);
+    }
+  }
+
+  #steps(words: string[], cwd: string, bare: boolean): Step[] {
+    const [first, ...args] = words;
+    if (first === undefined) return [];
+    if (/^\w+=/.test(first)) return this.#steps(args, cwd, bare || HOOK_VARIABLE.test(first));
+    const program = programName(first);
+    const launcher = LAUNCHER.exec([program, ...args].join(" "));
+    if (launcher) return this.#steps(words.slice(launcher[0].split(" ").length - 1), cwd, bare);
+    if (HARMLESS.has(program) || readsOnlyGitState(words)) return [];
+    if (program === "tee") {
+      const mode = args.includes("-a") ? "append" : "replace";
+      return [{ redirects: args.filter((word) => word !== "-a").map((path) => ({ mode, path: resolve(cwd, path) })) }];
+    }
+    const scriptAt = SHELL.test(program) ? args.findIndex((word) => /^(-[eu]*c|\/c)$/.test(word)) + 1 : 0;
+    if (scriptAt > 0) return this.#scriptSteps(args.slice(scriptAt).find((word) => word !== "--") ?? "", cwd, bare);
+    const scriptWord = args.findIndex((word) => !/^-[A-Za-z]+$/.test(word) || /[cm]$/.test(word));
+    const isolated = program === "python" &&
+      args.slice(0, scriptWord + 1).some((word) => /^-[A-Za-z]*[IES]/.test(word));
+    if (bare || isolated) this.observation.blindSpots.add(`${program} was started without its hook`);
+    // Read by the runtime before any hook loads.
+    const settings = args.flatMap((word) => /^--(?:env-file[\w-]*|config|import-map)=(.+)/.exec(word)?.[1] ?? []);
+    if (program === "deno" && args.includes("--env-file")) settings.push(".env");
+    const redirects = settings.map((path): Redirect => ({ mode: "read", path: resolve(cwd, path) }));
+    return [bare || isolated ? { redirects } : { program, redirects }];
+  }
+
+  #scriptSteps(script: string, cwd: string, bare: boolean): Step[] {
+    const commands = parsePlainScript(script);
+    if (!commands) this.observation.blindSpots.add("a shell script has no hook");
+    return (commands ?? []).flatMap(({ words, redirects }) => {
+      const opened = { redirects: redirects.map(({ mode, path }) => ({ mode, path: resolve(cwd, path) })) };
+      if (words[0] === "cd") cwd = resolve(cwd, words[1] ?? "/");
+      else if (words[0] === "export") bare ||= words.some((word) => HOOK_VARIABLE.test(word));
+      else return [opened, ...this.#steps(words, cwd, bare)];
+      return [opened];
+    });
+  }
+}

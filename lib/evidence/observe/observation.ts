@@ -1,0 +1,127 @@
+import type { Observer } from "../runs/run_record.ts";
+import { isWithin, type Place, type Places } from "./places.ts";
+
+export type WriteMode = "replace" | "append" | "update";
+
+/** What a run did with one path. */
+export type Touch = {
+  inside: boolean;
+  /** It read what was there before the run: as `code`, by an interpreter that names its functions, or as `data`. */
+  read?: "code" | "data";
+  /** `replace` once nothing of the old content is left, after which reading it is reading the run's own work. */
+  wrote?: WriteMode;
+  looked?: true;
+  /** Listed by the project (`own`), by a test runner, or by an import system. */
+  listed?: "own" | "tests" | "imports";
+  /** Everything below it was read too, as by a recursive copy. */
+  deep?: true;
+};
+
+/** V8's coverage of one script. */
+export type Script = {
+  url: string;
+  functions: { functionName: string; ranges: { startOffset: number; endOffset: number; count: number }[] }[];
+};
+
+/** What ran of one source file. */
+export type Execution = { lines: Set<number>; scripts: (Script & { exact: boolean })[]; unmarked?: true };
+
+/** All that the observers saw, in one vocabulary. Methods take absolute paths, in the order things happened. */
+export class Observation {
+  readonly touches = new Map<string, Touch>();
+  readonly executions = new Map<string, Execution>();
+  readonly observers = new Set<Observer>();
+  readonly versions: Record<string, string> = {};
+  readonly variables = new Set<string>();
+  readonly absentModules = new Map<string, Set<string>>();
+  /** Why any file may have been used unseen. */
+  readonly blindSpots = new Set<string>();
+  /** Native code that may have used data files unseen. */
+  readonly nativeCode = new Set<string>();
+
+  constructor(readonly places: Places) {}
+
+  read(path: string, as: "code" | "data" = "data"): Touch | undefined {
+    const touch = this.#touch(this.places.resolve(path));
+    if (touch && touch.wrote !== "replace" && touch.read !== "data") touch.read = as;
+    return touch;
+  }
+
+  write(path: string, mode: WriteMode, { follow = true } = {}): void {
+    const touch = this.#touch(this.places.resolve(path, { follow }));
+    if (touch && touch.wrote !== "replace" && (mode !== "append" || !touch.wrote)) touch.wrote = mode;
+  }
+
+  /** Deletes or renames over a file or a whole folder. */
+  remove(path: string): void {
+    this.write(path, "replace", { follow: false });
+  }
+
+  copy(from: string, to: string): void {
+    const source = this.read(from);
+    if (source) source.deep = true;
+    this.remove(to);
+  }
+
+  move(from: string, to: string): void {
+    this.copy(from, to);
+    this.remove(from);
+  }
+
+  look(path: string): void {
+    const place = this.places.resolve(path);
+    const touch = place.inside ? this.#touch(place) : undefined;
+    if (touch) touch.looked = true;
+  }
+
+  /** `native` is a listing that strace saw: it is the project's own unless a hook says whose it was. */
+  list(path: string, by: NonNullable<Touch["listed"]> | "native"): void {
+    const touch = this.#touch(this.places.resolve(path));
+    if (!touch || touch.listed === "own") return;
+    if (by === "native") touch.listed ??= "own";
+    else if (by !== "imports" || !touch.listed) touch.listed = by;
+  }
+
+  /** Notes that a file was loaded as code, and gives the tally of what ran in it. */
+  load(path: string): Execution | undefined {
+    if (!this.read(path, "code")) return;
+    const key = this.places.resolve(path).path;
+    if (!this.executions.has(key)) this.executions.set(key, { lines: new Set(), scripts: [] });
+    return this.executions.get(key);
+  }
+
+  missModule(folder: string, name: string): void {
+    const place = this.places.resolve(folder);
+    if (!place.inside || !this.places.matters(place)) return;
+    this.absentModules.set(place.path, (this.absentModules.get(place.path) ?? new Set<string>()).add(name));
+  }
+
+  /** How the run was seen to write a path, be it by renaming a folder above it into place. */
+  wrote(path: string): WriteMode | undefined {
+    for (let at = path.length; at > 0; at = path.lastIndexOf("/", at - 1)) {
+      const wrote = this.touches.get(path.slice(0, at))?.wrote;
+      if (wrote) return wrote;
+    }
+  }
+
+  /** Whether the run could have changed this file with no observer noticing. */
+  get mayWriteUnseen(): boolean {
+    return this.blindSpots.size > 0 || this.nativeCode.size > 0;
+  }
+
+  /** The absolute paths of code that was loaded from within any of these folders, and not from the project. */
+  loadedFrom(folders: string[]): string[] {
+    return [...this.executions.keys()].filter((path) => folders.some((folder) => isWithin(folder, path)));
+  }
+
+  #touch(place: Place): Touch | undefined {
+    for (const link of place.links) this.#entry(link, true).read ??= "data";
+    return this.places.matters(place) ? this.#entry(place.path, place.inside) : undefined;
+  }
+
+  #entry(path: string, inside: boolean): Touch {
+    let touch = this.touches.get(path);
+    if (!touch) this.touches.set(path, touch = { inside });
+    return touch;
+  }
+}

@@ -1,0 +1,101 @@
+import { basename, dirname, normalize } from "pathe";
+import { statIfPresent } from "../../store/hash_cache.ts";
+import { isSkippedPath, type Tree } from "../../store/walk_tree.ts";
+import { SYMLINK_HOPS_MAX } from "./limits.ts";
+
+/** A path of the repository, relative to its root, or an absolute one outside it. */
+export type Place = { path: string; inside: boolean; links: string[] };
+
+const SYSTEM = new RegExp(
+  "^/(dev|proc|sys|etc|run|bin|sbin|lib\\w*|nix|gnu|snap|System|Library|Applications|opt/homebrew" +
+    "|usr/(local/)?(bin|sbin|lib\\w*|share|include|etc|Cellar)|(private/)?var/(lib|cache|run|db|select)|private/etc)(/|$)" +
+    "|^[A-Z]:/(Windows|Program Files[^/]*)/|/AppData/|/Library/Caches/|/node-compile-cache/|\\.(so(\\.\\d+)*|dylib|dll)$",
+);
+
+export function isWithin(folder: string, path: string): boolean {
+  return folder === "." || path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** Tells the project's files and outside data from what is neither: toolchain, packages, caches and the system. */
+export class Places {
+  readonly #toolchain = new Set<string>();
+  readonly #folders = new Map<string, Place>();
+
+  constructor(readonly root: string, private readonly tree: Pick<Tree, "packages">, readonly granted: string[] = []) {}
+
+  /** Where an absolute path leads, and the repository's symlinks on the way. */
+  resolve(absolute: string, { follow = true } = {}): Place {
+    const path = absolute.includes("\\") && Deno.build.os === "windows" ? normalize(absolute) : absolute;
+    const cut = path.lastIndexOf("/");
+    if (cut <= 0) return this.#placeOf(path || "/", []);
+    let folder = this.#folders.get(path.slice(0, cut));
+    if (!folder) this.#folders.set(path.slice(0, cut), folder = this.resolve(path.slice(0, cut)));
+    return this.#step(folder, path.slice(cut + 1), follow);
+  }
+
+  /** Notes a folder that holds an interpreter or another installed program. */
+  addToolchain(folder: string): void {
+    if (!isWithin(folder, this.root)) this.#toolchain.add(folder);
+  }
+
+  /** A program in `X/bin` belongs to an installation at `X`, if that has a `lib` it could be reading. */
+  addProgram(path: string): void {
+    if (basename(dirname(path)) !== "bin" || isWithin(this.root, path)) return;
+    const prefix = dirname(dirname(path));
+    for (const part of ["bin", "lib", "lib64", "libexec", "share", "etc", "include", "ssl", "pyvenv.cfg"]) {
+      this.addToolchain(`${prefix}/${part}`);
+    }
+  }
+
+  /** Whether a run can rest on what is there. */
+  matters({ path, inside }: Omit<Place, "links">): boolean {
+    if (inside) return !isSkippedPath(path) && !this.tree.packages.some((folder) => isWithin(folder, path));
+    if (this.isGranted(path)) return true;
+    if (SYSTEM.test(path) || isWithin(path, this.root) || isSkippedPath(this.#apartFromRoot(path))) return false;
+    // Hidden folders beside or above the repository hold tools' settings and caches.
+    return !this.#apartFromRoot(path).includes("/.") && !this.#toolchain.values().some((f) => isWithin(f, path));
+  }
+
+  isGranted(path: string): boolean {
+    return this.granted.some((grant) => isWithin(grant, path));
+  }
+
+  #apartFromRoot(path: string): string {
+    let shared = this.root;
+    while (!isWithin(shared, path) && shared !== dirname(shared)) shared = dirname(shared);
+    return shared === "/" ? path : path.slice(shared.length);
+  }
+
+  #step(folder: Place, name: string, follow: boolean): Place {
+    if (name === "" || name === ".") return folder;
+    const base = folder.inside ? (folder.path === "." ? this.root : `${this.root}/${folder.path}`) : folder.path;
+    const absolute = name === ".." ? dirname(base) : `${base === "/" ? "" : base}/${name}`;
+    const place = this.#placeOf(absolute, folder.links);
+    const readable = place.inside || this.isGranted(absolute);
+    if (!follow || !readable || this.#hops >= SYMLINK_HOPS_MAX || !isLink(absolute)) return place;
+    const target = Deno.readLinkSync(absolute);
+    this.#hops++;
+    const end = this.resolve(/^(\/|[A-Za-z]:)/.test(target) ? target : `${base}/${target}`);
+    this.#hops--;
+    return {
+      ...end,
+      links: [...place.links, ...place.inside && this.matters(place) ? [place.path] : [], ...end.links],
+    };
+  }
+
+  #hops = 0;
+
+  #placeOf(absolute: string, links: string[]): Place {
+    if (!isWithin(this.root, absolute)) return { path: absolute, inside: false, links };
+    return { path: absolute.slice(this.root.length + 1) || ".", inside: true, links };
+  }
+}
+
+function isLink(path: string): boolean {
+  try {
+    return statIfPresent(path)?.isSymlink ?? false;
+  } catch {
+    // A name too long or a closed folder: the program could not get through it either.
+    return false;
+  }
+}

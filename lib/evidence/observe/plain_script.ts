@@ -1,0 +1,30 @@
+export type Redirect = { mode: "read" | "replace" | "append"; path: string };
+export type SimpleCommand = { words: string[]; redirects: Redirect[] };
+
+const TOKEN =
+  /[ \t]*(?:(&&|\|\||[|;\n])|(\d?>&\d)|(\d?>>|\d?>|<)|((?:[^\s|&;<>()$`\\"'*?[{~#]|\\[^\n]|'[^']*'|"[^"$`\\]*")+)|$)/y;
+
+/**
+ * The commands of a shell script that only starts programs and redirects them. Anything that makes the shell look at
+ * files or compute words (a glob, a variable, a subshell, a background job) gives undefined.
+ */
+export function parsePlainScript(script: string): SimpleCommand[] | undefined {
+  const commands: SimpleCommand[] = [{ words: [], redirects: [] }];
+  let pending: Redirect["mode"] | undefined;
+  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < script.length;) {
+    const match = TOKEN.exec(script);
+    if (!match) return undefined;
+    const [, separator, , arrow, quoted] = match;
+    const command = commands.at(-1)!;
+    if (pending && quoted === undefined) return undefined;
+    if (separator) commands.push({ words: [], redirects: [] });
+    else if (arrow) pending = arrow === "<" ? "read" : arrow.endsWith(">>") ? "append" : "replace";
+    else if (quoted !== undefined) {
+      const word = quoted.replace(/\\(.)|'([^']*)'|"([^"]*)"/g, "$1$2$3");
+      if (pending) command.redirects.push({ mode: pending, path: word });
+      else command.words.push(word);
+      pending = undefined;
+    }
+  }
+  return pending ? undefined : commands.filter(({ words, redirects }) => words.length + redirects.length > 0);
+}

@@ -1,0 +1,25 @@
+/** The words that put a command under strace. */
+export function straceWords(log: string): string[] {
+  return [
+    "strace",
+    // The tracer steps aside into its own session, so the command is our direct child: its terminal, signals and exit
+    // are its own, and nobody waits for what it leaves running in the background.
+    "-DDD",
+    ...["-f", "--seccomp-bpf", "-qq", "-y", "-s", "256", "-o", log],
+    ...["-e", "signal=none", "-e", "verbose=clone3,openat2,execve"],
+    ...["-e", "trace=%file,?getdents,getdents64,fchdir,clone,?clone3,?fork,?vfork"],
+    "--",
+  ];
+}
+
+/** Whether strace is installed, recent enough and permitted to trace here. */
+export async function canTrace(scratchLog: string): Promise<boolean> {
+  if (Deno.build.os !== "linux") return false;
+  const [program, ...args] = [...straceWords(scratchLog), "true"];
+  try {
+    const { success, stderr } = await new Deno.Command(program!, { args, stdin: "null" }).output();
+    return success && stderr.length === 0 && Deno.readTextFileSync(scratchLog).includes("execve(");
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,157 @@
+import { basename, dirname } from "pathe";
+import { languageOf } from "../../code/language.ts";
+import { readsOnlyGitState } from "./launches.ts";
+import type { Observation } from "./observation.ts";
+import { readRecords } from "./records.ts";
+
+/** One program, shared by the threads and forks that have not called `exec` since. */
+type Image = { sources: Set<string>; listings: Set<string>; muted: boolean };
+type Task = { image: Image; cwd: { path: string } };
+type Call = { name: string; args: string; result: string };
+
+const LINE = /^(\d+) +(?:<\.\.\. \w+ resumed>)?(.*?)( <(?:unfinished|pid changed to \d+) \.\.\.>)?$/;
+const CALL = /^(\w+)\((.*)\) += (.*)$/;
+/** A quoted path, with the folder that the descriptor before it stands for. */
+const PATH = /(?:<((?:[^>\\]|\\.)*)>, )?"((?:[^"\\]|\\.)*)"/g;
+const DESCRIPTOR = /^\d+<((?:[^>\\]|\\.)*)>/;
+const LOOKS = /^(l?stat(64)?|newfstatat|fstatat64|statx|access|faccessat2?|readlink(at)?)$/;
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", v: "\v", f: "\f" };
+
+/** Reads strace's log into an observation, following each process's folder and program. */
+export class StraceLog {
+  /** Whether the command was found and started at all. */
+  started = false;
+  readonly #tasks = new Map<string, Task>();
+  readonly #images: Image[] = [];
+  readonly #unfinished = new Map<string, string>();
+  /** A child may be heard from before its parent's `clone` returns. */
+  readonly #early = new Map<string, Call[]>();
+
+  constructor(private readonly observation: Observation, private readonly cwd: string) {}
+
+  async read(log: string): Promise<void> {
+    for await (const lines of readRecords(log, "\n")) for (const line of lines) this.#line(line);
+    // Their parent was killed inside `clone`.
+    for (const pid of this.#early.keys()) this.#adopt(pid, { image: this.#newImage(), cwd: { path: this.cwd } });
+  }
+
+  /** Source and folders opened by a program with a hook are the hook's to explain; any other read them as data. */
+  settle(hookedPids: Set<string>): void {
+    const hooked = new Set([...hookedPids].map((pid) => this.#tasks.get(pid)?.image));
+    for (const image of this.#images) {
+      for (const path of image.sources) this.observation.read(path, hooked.has(image) ? "code" : "data");
+      for (const path of image.listings) this.observation.list(path, hooked.has(image) ? "native" : "own");
+    }
+  }
+
+  #line(line: string): void {
+    const [, pid, text, unfinished] = LINE.exec(line) ?? [];
+    if (!pid) return;
+    const whole = (this.#unfinished.get(pid) ?? "") + text;
+    if (unfinished) return void this.#unfinished.set(pid, whole);
+    this.#unfinished.delete(pid);
+    const [, name, args, result] = CALL.exec(whole) ?? [];
+    if (!name) return;
+    if (this.#tasks.size === 0) this.#tasks.set(pid, { image: this.#newImage(), cwd: { path: this.cwd } });
+    const call = { name, args: args!, result: result! };
+    const task = this.#tasks.get(pid);
+    if (task) this.#call(task, call);
+    else this.#early.set(pid, [...this.#early.get(pid) ?? [], call]);
+  }
+
+  #adopt(pid: string, task: Task): void {
+    this.#tasks.set(pid, task);
+    const calls = this.#early.get(pid) ?? [];
+    this.#early.delete(pid);
+    for (const call of calls) this.#call(task, call);
+  }
+
+  #newImage(muted = false): Image {
+    this.#images.push({ sources: new Set(), listings: new Set(), muted });
+    return this.#images.at(-1)!;
+  }
+
+  #call(task: Task, call: Call): void {
+    const { name, args, result } = call;
+    const failed = !/^\d/.test(result);
+    if (/^(clone3?|v?fork)$/.test(name)) {
+      if (!failed) {
+        this.#adopt(result, { image: task.image, cwd: args.includes("CLONE_FS") ? task.cwd : { ...task.cwd } });
+      }
+    } else if (name === "fchdir") {
+      if (!failed) task.cwd.path = described(args) ?? task.cwd.path;
+    } else if (task.image.muted) return;
+    else if (name.startsWith("getdents")) task.image.listings.add(described(args) ?? "/");
+    else {
+      const paths = Array.from(args.matchAll(PATH), ([, folder, quoted]) => {
+        const path = unescape(quoted!);
+        return path === "" || path[0] === "/"
+          ? path
+          : `${folder === undefined ? task.cwd.path : unescape(folder)}/${path}`;
+      });
+      if (!paths[0]) return;
+      if (failed || LOOKS.test(name)) this.observation.look(paths[0]);
+      else this.#succeeded(task, call, paths[0], paths[1] ?? "");
+    }
+  }
+
+  #succeeded(task: Task, call: Call, path: string, second: string): void {
+    const { observation } = this;
+    if (/^(open|creat)/.test(call.name)) this.#opened(task, call, path);
+    else if (call.name.startsWith("execve")) {
+      const words = Array.from(call.args.matchAll(PATH), (match) => unescape(match[2]!)).slice(1);
+      this.started = true;
+      task.image = this.#newImage(readsOnlyGitState(words));
+      observation.places.addProgram(path);
+      if (!observation.places.resolve(path).inside) observation.places.addToolchain(path);
+      else if (languageOf(path)) task.image.sources.add(path);
+      else observation.read(path);
+    } else if (call.name === "chdir") task.cwd.path = path;
+    else if (call.name.startsWith("rename")) observation.move(path, second);
+    else if (call.name.startsWith("link")) observation.copy(path, second);
+    else if (call.name.startsWith("symlink")) observation.remove(second);
+    else if (call.name.startsWith("unlink") && !call.args.endsWith("AT_REMOVEDIR")) observation.remove(path);
+    else if (call.name.startsWith("truncate")) observation.write(path, "update");
+  }
+
+  #opened(task: Task, { name, args, result }: Call, asked: string): void {
+    const { observation } = this;
+    const flags = name === "creat" ? "O_WRONLY|O_TRUNC" : args.slice(args.lastIndexOf('"'));
+    if (/O_(DIRECTORY|PATH|TMPFILE)/.test(flags)) return observation.look(asked);
+    // The kernel's name for the file has the symlinks outside the repository resolved too.
+    const real = described(result) ?? asked;
+    const inside = (path: string) => observation.places.resolve(path).inside;
+    if (real[0] !== "/") return;
+    if (real !== asked && inside(real) !== inside(asked)) observation.look(asked);
+    const path = observation.places.resolve(asked).links.length > 0 || !inside(real) && !inside(asked) ? asked : real;
+    const empties = /O_(TRUNC|EXCL)/.test(flags);
+    if (!flags.includes("O_WRONLY") && !empties) {
+      const source = sourceOfBytecode(path) ?? path;
+      if (languageOf(source) && inside(source)) {
+        observation.read(source, "code");
+        task.image.sources.add(source);
+      } else observation.read(path);
+    }
+    if (flags.includes("O_RDONLY") && !empties) return;
+    observation.write(path, empties ? "replace" : flags.includes("O_APPEND") ? "append" : "update");
+  }
+}
+
+function sourceOfBytecode(path: string): string | undefined {
+  if (!path.endsWith(".pyc") || basename(dirname(path)) !== "__pycache__") return;
+  return `${dirname(dirname(path))}/${basename(path).split(".")[0]}.py`;
+}
+
+function described(text: string): string | undefined {
+  const path = DESCRIPTOR.exec(text)?.[1];
+  return path && unescape(path);
+}
+
+/** strace writes C string literals, with each byte outside ASCII in octal. */
+function unescape(literal: string): string {
+  if (!literal.includes("\\")) return literal;
+  const bytes = literal.replace(/\\(?:([0-7]{1,3})|(.))/g, (_, octal?: string, letter?: string) => {
+    return octal ? String.fromCharCode(parseInt(octal, 8)) : ESCAPES[letter!] ?? letter!;
+  });
+  return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+}

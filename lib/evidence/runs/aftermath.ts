@@ -1,0 +1,31 @@
+import type { HashCache } from "../../store/hash_cache.ts";
+import type { Observation } from "../observe/observation.ts";
+import type { Invocation } from "./invocation.ts";
+import type { Present } from "./present.ts";
+import type { RunRecord } from "./run_record.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** The runs that were in progress at some moment of this one. */
+export type Peers = { wrote(path: string): boolean; mayWriteUnseen: boolean };
+
+/** All that is known once a command has ended, from which its inputs and outputs are worked out. */
+export type Aftermath = {
+  invocation: Invocation;
+  /** As recorded, with secrets masked. */
+  command: string[];
+  startedMs: number;
+  before: Snapshot;
+  observation: Observation;
+  present: Present;
+  hashes: HashCache;
+  /** Oldest first. */
+  earlier: RunRecord[];
+  peers: Peers;
+  /** Files that the caller's shell opened as this process's output. */
+  redirected: string[];
+  printed: boolean;
+};
+
+export function isSameCommand(run: RunRecord, { command, invocation }: Aftermath): boolean {
+  return run.folder === invocation.folder && run.command.join("\0") === command.join("\0");
+}

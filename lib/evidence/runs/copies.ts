@@ -1,0 +1,70 @@
+import { hashBytes } from "../../base/hash.ts";
+import { isMissing, statIfPresent } from "../../store/hash_cache.ts";
+import { listFolder } from "../../store/walk_tree.ts";
+import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "./limits.ts";
+
+const folderOf = (root: string) => `${root}/.context/.local/copies`;
+
+/** The bytes with this SHA-256, if a run in this worktree used or wrote them and they were small. */
+export function readCopy(root: string, hash: string): Uint8Array<ArrayBuffer> | undefined {
+  // The hash comes from the ledger, which anyone with a branch can write.
+  if (!/^[0-9a-f]{64}$/.test(hash)) return undefined;
+  try {
+    return Deno.readFileSync(`${folderOf(root)}/${hash}`);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+}
+
+/** Keeps bytes under their hash, and returns it. */
+export async function keepCopy(root: string, bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  const hash = await hashBytes(bytes);
+  if (renew(root, hash)) return hash;
+  const draft = `${folderOf(root)}/${crypto.randomUUID()}.tmp`;
+  Deno.mkdirSync(folderOf(root), { recursive: true });
+  Deno.writeFileSync(draft, bytes, { mode: 0o600 });
+  Deno.renameSync(draft, `${folderOf(root)}/${hash}`);
+  return hash;
+}
+
+/** Copies the small ones among these files, given with their hashes, in order until a run's share is spent. */
+export async function keepSmallFiles(root: string, files: Iterable<[string, string]>): Promise<void> {
+  let room = COPIES_PER_RUN_BYTES_MAX;
+  for (const [path, hash] of files) {
+    // A diff of a secrets file would print the secrets.
+    if (/(^|\/)\.env(\.|$)/.test(path) || renew(root, hash)) continue;
+    const info = statIfPresent(`${root}/${path}`);
+    if (!info?.isFile || info.size > Math.min(COPY_BYTES_MAX, room)) continue;
+    room -= info.size;
+    await keepCopy(root, Deno.readFileSync(`${root}/${path}`));
+  }
+}
+
+/** Drops the copies least recently used, down to the limit. */
+export function pruneCopies(root: string, bytesMax = COPIES_BYTES_MAX): void {
+  const copies = listFolder(folderOf(root)).flatMap(({ name }) => {
+    const info = statIfPresent(`${folderOf(root)}/${name}`);
+    return info ? [{ name, bytes: info.size, usedMs: info.mtime?.getTime() ?? 0 }] : [];
+  });
+  let total = 0;
+  for (const { name, bytes } of copies.sort((a, b) => b.usedMs - a.usedMs)) {
+    if ((total += bytes) > bytesMax) removeIfPresent(`${folderOf(root)}/${name}`);
+  }
+}
+
+export function removeIfPresent(path: string): void {
+  try {
+    Deno.removeSync(path, { recursive: true });
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+}
+
+function renew(root: string, hash: string): boolean {
+  try {
+    Deno.utimeSync(`${folderOf(root)}/${hash}`, new Date(), new Date());
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,38 @@
+import { dirname, resolve } from "pathe";
+import { languageOf } from "../../code/language.ts";
+import type { Observation } from "../observe/observation.ts";
+import { statFile } from "./snapshot.ts";
+import { ancestry, childOf, isSource } from "./trees.ts";
+
+const VARIABLE = /\b(?:process\.env\.|process\.env\[["'`]|Deno\.env\.(?:get|has)\(["'`])(\w+)/g;
+const DESTRUCTURED = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
+const DATA_IMPORT = /["'](\.{1,2}\/[^"'\n]+)["']\s*,?\s*\{?\s*(?:with|assert)\b/g;
+const READS_STDIN = /\bstdin\b|\bfileinput\b|\binput\(|readFileSync\(0/i;
+
+/** Adds what no observer reports but the loaded source gives away. */
+export function addImpliedReads(observation: Observation, { pipedInput }: { pipedInput: boolean }): void {
+  const { root } = observation.places;
+  for (const [path, { inside, read }] of [...observation.touches]) {
+    const isScript = observation.executions.has(path) && languageOf(path) !== "python";
+    if (!inside || !read || !(isScript || pipedInput && isSource(path)) || !statFile(root, path)?.isFile) continue;
+    const text = Deno.readTextFileSync(`${root}/${path}`);
+    // The pipe was filled by a program outside the run, from who knows which files.
+    if (pipedInput && READS_STDIN.test(text)) observation.blindSpots.add(`${path} may read input piped into cockpit`);
+    if (isScript) addJavaScriptReads(observation, path, text);
+  }
+}
+
+/** Node and Deno read variables, settings and imported data in native code. */
+function addJavaScriptReads(observation: Observation, path: string, text: string): void {
+  const { root } = observation.places;
+  for (const [, name] of text.matchAll(VARIABLE)) observation.variables.add(name!);
+  for (const [, names] of text.matchAll(DESTRUCTURED)) {
+    for (const [, name] of names!.matchAll(/(?:^|,)\s*(\w+)/g)) observation.variables.add(name!);
+  }
+  if (observation.observers.has("strace")) return;
+  for (const [, target] of text.matchAll(DATA_IMPORT)) observation.read(resolve(root, dirname(path), target!));
+  const settings = ["package.json", ...observation.observers.has("deno") ? ["deno.json", "deno.jsonc"] : []];
+  for (const folder of [...ancestry(path), "."].slice(1)) {
+    for (const name of settings) observation.read(`${root}/${childOf(folder, name)}`);
+  }
+}

@@ -1,0 +1,19 @@
+import type { Ignored } from "./ignored.ts";
+
+/** One way in which an input is no longer, or cannot be shown to be, what a run used. */
+export type Change = { status: "stale" | "unverified"; path: string; unit: string | null; message: string };
+
+export function stale(path: string, message: string): Change {
+  return { status: "stale", path, unit: null, message };
+}
+
+export function unverified(path: string, message: string): Change {
+  return { status: "unverified", path, unit: null, message };
+}
+
+/** For a file whose hash is now `hash`, and not the recorded one. */
+export function fileChange(path: string, hash: string | undefined, ignored: Ignored): Change {
+  if (hash !== undefined) return stale(path, `${path} changed`);
+  if (ignored.entryFor(path)) return unverified(path, `${path} is git-ignored, and this clone lacks it`);
+  return stale(path, `${path} was deleted`);
+}

@@ -1,0 +1,76 @@
+import { CockpitError } from "../../base/errors.ts";
+import { hashText } from "../../base/hash.ts";
+import { isMissing } from "../../store/hash_cache.ts";
+import { commandLine, type RunRecord } from "./run_record.ts";
+
+/** Exactly what to run. It may hold secrets, so it stays in this clone. */
+export type Invocation = {
+  command: string[];
+  /** Relative to the root. */
+  folder: string;
+  deps?: string[];
+  env?: Record<string, string>;
+  timeoutSeconds?: number;
+  noTrace?: boolean;
+  rerunOf?: string;
+};
+
+/** `variables` holds a hash for each one that the project's code read, or null if it was unset. */
+type Kept = { invocation: Invocation; variables: Record<string, string | null> };
+
+/** Where a run keeps its exact arguments and its log. */
+export function runFolder(root: string, id: string): string {
+  // The id may come from the ledger, which anyone with a branch can write.
+  return `${root}/.context/.local/runs/${id.replace(/[^\w-]/g, "_")}`;
+}
+
+function fingerprint(id: string, value: string | undefined): string | null {
+  return value === undefined ? null : hashText(`${id} ${value}`);
+}
+
+export function keepInvocation(root: string, run: RunRecord, invocation: Invocation): void {
+  const env = { ...Deno.env.toObject(), ...invocation.env };
+  const variables = Object.fromEntries((run.variables ?? []).map((name) => [name, fingerprint(run.id, env[name])]));
+  const kept: Kept = { invocation, variables };
+  Deno.writeTextFileSync(`${runFolder(root, run.id)}/invocation.json`, JSON.stringify(kept), { mode: 0o600 });
+}
+
+function readKept(root: string, id: string): Kept | undefined {
+  try {
+    return JSON.parse(Deno.readTextFileSync(`${runFolder(root, id)}/invocation.json`));
+  } catch (error) {
+    if (!isMissing(error) && !(error instanceof SyntaxError)) throw error;
+  }
+}
+
+/** Whether someone ran this command here, so that it did not merely arrive with a pull. */
+export function recordedHere(root: string, id: string): boolean {
+  return readKept(root, id) !== undefined;
+}
+
+/** What repeats a run exactly. Refuses where it cannot be repeated. */
+export function replayOf(root: string, run: RunRecord): Invocation {
+  const refuse = (reason: string, hint: string) =>
+    new CockpitError("refused", `Cannot rerun ${run.id}: ${reason}`, hint);
+  const byHand = `Run it yourself: cockpit run -- ${commandLine(run.command)}`;
+  const kept = readKept(root, run.id);
+  if (kept) {
+    const env = { ...Deno.env.toObject(), ...kept.invocation.env };
+    const differing = Object.keys(kept.variables).filter((name) =>
+      kept.variables[name] !== fingerprint(run.id, env[name])
+    );
+    if (differing.length === 0) return { ...kept.invocation, rerunOf: run.id };
+    throw refuse(`its code read ${differing.join(", ")}, which now differs`, `Set it as it was. Or: ${byHand}`);
+  }
+  if (run.masked) throw refuse("an argument was masked as a secret, and this clone lacks it", byHand);
+  const { env: names = [], ...options } = run.options ?? {};
+  const unset = names.filter((name) => !Deno.env.has(name));
+  if (unset.length > 0) {
+    throw refuse(
+      `it was given --env ${unset.join(", ")}, and values stay in the clone that ran it`,
+      "Export it and retry",
+    );
+  }
+  const env = Object.fromEntries(names.map((name) => [name, Deno.env.get(name)!]));
+  return { ...options, command: run.command, folder: run.folder, env, rerunOf: run.id };
+}

@@ -1,0 +1,51 @@
+import { type HashCache, statIfPresent } from "../../store/hash_cache.ts";
+import { listFolder, walkTree } from "../../store/walk_tree.ts";
+import { isWithin } from "../observe/places.ts";
+
+/** The disk as it is now, looked at once however many runs ask. Make one for each request. */
+export class Present {
+  readonly #hashes = new Map<string, string | undefined>();
+  readonly #walks = new Map<string, string[]>();
+  readonly #answers = new Map<string, unknown>();
+
+  /** `granted` holds the absolute paths that `cockpit allow` opened. */
+  constructor(readonly root: string, private readonly cache: HashCache, readonly granted: string[] = []) {}
+
+  async hash(path: string): Promise<string | undefined> {
+    return (await this.hashAll([path])).get(path);
+  }
+
+  /** Answers for at least these paths; undefined where there is no file. */
+  async hashAll(paths: string[]): Promise<ReadonlyMap<string, string | undefined>> {
+    const unknown = paths.filter((path) => !this.#hashes.has(path));
+    const found = await this.cache.hashAll(unknown);
+    for (const path of unknown) this.#hashes.set(path, found.get(path));
+    return this.#hashes;
+  }
+
+  /** The project's files below a folder, sorted. */
+  filesBelow(folder: string): string[] {
+    if (!this.#walks.has(folder)) {
+      const files = this.#walks.get(".")?.filter((path) => isWithin(folder, path));
+      this.#walks.set(folder, files ?? walkTree(this.root, folder).files.sort());
+    }
+    return this.#walks.get(folder)!;
+  }
+
+  entries(folder: string): Deno.DirEntry[] {
+    return this.once(`entries ${folder}`, () => listFolder(`${this.root}/${folder}`));
+  }
+
+  exists(path: string): boolean {
+    return this.once(`exists ${path}`, () => statIfPresent(`${this.root}/${path}`) !== undefined);
+  }
+
+  isGranted(absolute: string): boolean {
+    return this.granted.some((grant) => isWithin(grant, absolute));
+  }
+
+  once<T>(question: string, answer: () => T): T {
+    if (!this.#answers.has(question)) this.#answers.set(question, answer());
+    return this.#answers.get(question) as T;
+  }
+}

@@ -1,0 +1,82 @@
+import { relative } from "pathe";
+import { listFolder } from "../../store/walk_tree.ts";
+import type { Aftermath } from "./aftermath.ts";
+import { keepSmallFiles } from "./copies.ts";
+import { Ignored } from "./ignored.ts";
+import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "./limits.ts";
+import { recordOutside, withoutHome } from "./outside.ts";
+import { recordInputs, type TreePlan } from "./record_inputs.ts";
+import { recordOutputs } from "./record_outputs.ts";
+import { assumedTree, type MeasuredTree, measureTree } from "./record_trees.ts";
+import { countsNamesOnly, type RunRecord } from "./run_record.ts";
+import { recordToolchain } from "./toolchain.ts";
+import { childOf } from "./trees.ts";
+import { findUpstream } from "./upstream.ts";
+
+/** What git knows, with paths relative to the root, but for `worktrees`: the absolute paths of all the others. */
+export type GitFacts = { ignored: string[]; worktrees: string[] };
+
+/** The part of a run's record that says what it rests on and what it left behind. */
+export async function recordEffects(aftermath: Aftermath, git: GitFacts, deps: TreePlan[]) {
+  const { observation, present, before, invocation, startedMs } = aftermath;
+  const outputs = await recordOutputs(aftermath);
+  const { read, trees: seenTrees, changedDuring, ...inputs } = await recordInputs(aftermath, outputs);
+  const outside = await recordOutside(observation, { startedMs, read }, present);
+  const plans = [...seenTrees, ...deps, ...assumedTree(aftermath, outputs)];
+  const ignored = Ignored.compact([...git.ignored, ...emptyFoldersListed(plans, aftermath), ...before.packages]);
+  const measured: MeasuredTree[] = [];
+  for (const plan of plans) measured.push(await measureTree(plan, { aftermath, outputs, ignored }));
+
+  const contents = (assumed: boolean) =>
+    measured.filter(({ tree }) => !countsNamesOnly(tree.select) && !!tree.assumed === assumed)
+      .flatMap(({ members }) => members).filter(([path]) => !outputs.own.has(path));
+  const toolchain = await recordToolchain(observation, { ...invocation, packageFolders: before.packages }, present);
+  const used = [
+    ...Object.keys({ ...inputs.code, ...inputs.files, ...toolchain.lockFiles }),
+    ...inputs.present,
+    ...measured.flatMap(({ members }) => members.map(([path]) => path)),
+  ];
+  await keepSmallFiles(present.root, [
+    ...Object.entries({ ...outputs.outputs, ...inputs.code }).map(([path, { hash }]): [string, string] => [path, hash]),
+    ...Object.entries(inputs.files),
+    ...contents(true).length <= NAMED_INPUTS_MAX ? contents(true) : [],
+  ]);
+  const { own: _own, foreign: _foreign, ...written } = outputs;
+  const changed = [...changedDuring, ...outside.changedDuring, ...measured.flatMap((tree) => tree.changedDuring)];
+  return {
+    observers: [...observation.observers, ...observation.mayWriteUnseen ? ["tree" as const] : []].sort(),
+    blindSpots: blindSpotsOf(aftermath),
+    ...inputs,
+    trees: measured.map(({ tree }) => tree),
+    ignored: [...new Set(used.flatMap((path) => ignored.entryFor(path) ?? []))].sort(),
+    ...outside,
+    toolchain,
+    variables: [...observation.variables].sort(),
+    upstream: findUpstream(aftermath.earlier, new Map([...contents(false), ...read]), new Map(contents(true))),
+    changedDuring: [...new Set(changed)].slice(0, NAMED_INPUTS_MAX),
+    foreignCode: foreignCodeOf(aftermath, git),
+    ...written,
+  } satisfies Partial<RunRecord>;
+}
+
+function blindSpotsOf({ observation: { blindSpots, nativeCode } }: Aftermath): string[] {
+  const native = [...nativeCode].slice(0, EXAMPLE_PATHS_MAX).join(", ");
+  return blindSpots.size === 0 && native
+    ? [`${native} can read files unseen`]
+    : [...blindSpots].slice(0, EXAMPLE_PATHS_MAX);
+}
+
+/** Git keeps no empty folder, so a clone lacks it just as it lacks what is ignored. */
+function emptyFoldersListed(plans: TreePlan[], { present }: Aftermath): string[] {
+  return plans.filter(({ select }) => select === "listing").flatMap(({ folder }) => {
+    const folders = present.entries(folder).filter(({ isDirectory }) => isDirectory).map(({ name }) =>
+      childOf(folder, name)
+    );
+    return folders.filter((path) => listFolder(`${present.root}/${path}`).length === 0);
+  });
+}
+
+function foreignCodeOf({ observation, before, present }: Aftermath, git: GitFacts): string[] {
+  const siblings = git.worktrees.filter((path) => relative(present.root, path).startsWith(".."));
+  return observation.loadedFrom([...before.worktrees, ...siblings]).slice(0, EXAMPLE_PATHS_MAX).map(withoutHome);
+}

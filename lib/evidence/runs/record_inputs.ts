@@ -1,0 +1,136 @@
+import { statIfPresent } from "../../store/hash_cache.ts";
+import { isWithin } from "../observe/places.ts";
+import type { Aftermath } from "./aftermath.ts";
+import { modulesNamed } from "./changed_inputs.ts";
+import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX } from "./limits.ts";
+import { recordCode } from "./record_code.ts";
+import type { Outputs } from "./record_outputs.ts";
+import type { CodeInput, TreeInput } from "./run_record.ts";
+import { statFile } from "./snapshot.ts";
+import { ancestry, crowdedFolders, extensionOf, parentOf } from "./trees.ts";
+
+export type TreePlan = Pick<TreeInput, "folder" | "select" | "assumed" | "except">;
+
+export type Inputs = {
+  code: Record<string, CodeInput>;
+  files: Record<string, string>;
+  trees: TreePlan[];
+  absent: string[];
+  present: string[];
+  absentModules: Record<string, string[]>;
+  /** Each file that was seen being read, with its hash at the time if that is known. */
+  read: Map<string, string | undefined>;
+  changedDuring: string[];
+};
+
+/** Works out what a run was seen to rest on inside the repository. */
+export async function recordInputs(aftermath: Aftermath, outputs: Outputs): Promise<Inputs> {
+  const { observation, present } = aftermath;
+  const { paths, sought } = sortReads(aftermath, outputs);
+  const hashes = await present.hashAll(paths.filter((path) => !outputs.own.has(path)));
+  const read = new Map(paths.map((path) => {
+    return [path, outputs.own.has(path) ? outputs.outputs[path]?.before?.hash : hashes.get(path)];
+  }));
+  const asCode = (path: string) => observation.touches.get(path)?.read === "code" && !outputs.own.has(path);
+  const code = await recordCode(
+    [...observation.executions].filter(([path]) => read.has(path) && asCode(path)),
+    present,
+  );
+  // Looked at after hashing, so that an edit in between is caught too.
+  const changedDuring = paths.filter((path) => !outputs.own.has(path) && changedSinceStart(path, aftermath));
+
+  const whole = paths.filter((path) => !code[path] && (outputs.outputs[path] || !outputs.own.has(path)));
+  const trees = crowdedFolders(whole, NAMED_INPUTS_MAX).map((folder): TreePlan => {
+    const extensions = new Set(whole.filter((path) => isWithin(folder, path)).map(extensionOf));
+    return { folder, select: { extensions: [...extensions].sort() } };
+  });
+  const named = whole.filter((path) => !trees.some(({ folder }) => isWithin(folder, path)));
+  const files = named.flatMap((path) => {
+    const hash = read.get(path) ?? outputs.outputs[path]?.hash;
+    return hash ? [[path, hash]] : [];
+  });
+  const looks = recordLooks(aftermath, outputs, { sought, read: paths });
+  return {
+    ...looks,
+    code,
+    files: Object.fromEntries(files),
+    trees: [...trees, ...looks.trees],
+    absentModules: absentModulesOf(aftermath),
+    read,
+    changedDuring,
+  };
+}
+
+export function changedSinceStart(path: string, { before, present, startedMs }: Aftermath): boolean {
+  const [was, now] = [before.stats.get(path), statFile(present.root, path)];
+  return was ? was.stamp !== now?.stamp : now !== undefined && now.changedMs > startedMs - CLOCK_SLACK_MS;
+}
+
+/** Hooks report attempts, so a "read" of what never existed was a search for it. */
+function sortReads({ observation, before, present }: Aftermath, { own }: Outputs) {
+  const paths = new Set<string>();
+  const sought: string[] = [];
+  for (const [path, touch] of observation.touches) {
+    if (!touch.inside) continue;
+    // Writing into a file leaves the remainder as it was, which is as good as reading it.
+    const reads = touch.read || touch.wrote === "update" && own.has(path);
+    const isFile = before.stats.has(path) || reads && !own.has(path) && statFile(present.root, path);
+    if (reads && isFile) paths.add(path);
+    else if (touch.read || touch.looked) sought.push(path);
+    if (touch.deep && touch.read && before.folders.has(path)) {
+      for (const file of before.stats.keys()) if (isWithin(path, file)) paths.add(file);
+    }
+  }
+  return { paths: [...paths].sort(), sought };
+}
+
+/** Listings, and paths whose mere presence or absence the run learnt. */
+function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, read }: { sought: string[]; read: string[] }) {
+  const { observation, before, present } = aftermath;
+  const listedBy = (who: string) =>
+    [...observation.touches].filter(([, { inside, listed }]) => inside && listed === who).map(([path]) => path);
+  const implied = new Set([".", ...[...read, ...own].flatMap((path) => [...ancestry(path)])]);
+  const looked = sought.filter((path) =>
+    !implied.has(path) && !observation.wrote(path) && isNameable(present.root, path)
+  );
+  const existed = (path: string) => before.stats.has(path) || before.folders.has(path);
+  // A folder that holds no file does not survive a clone, and one that the run made says nothing.
+  const settled = looked.filter((path) => existed(path) || !statIfPresent(`${present.root}/${path}`)?.isDirectory);
+  const listings = listedBy("own");
+
+  const crowded = crowdedFolders([...listings, ...settled], NAMED_INPUTS_MAX);
+  const isLoose = (path: string) => !crowded.some((folder) => isWithin(folder, path));
+  const isListed = new Set(listings);
+  const loose = settled.filter((path) => isLoose(path) && !isListed.has(parentOf(path))).sort();
+  const collected = listedBy("tests");
+  const testRoots = collected.filter((path) => !collected.some((other) => other !== path && isWithin(other, path)));
+  return {
+    absent: loose.filter((path) => !existed(path)),
+    present: loose.filter(existed),
+    trees: [
+      ...crowded.map((folder): TreePlan => ({ folder, select: "names" })),
+      ...listings.filter(isLoose).map((folder): TreePlan => ({ folder, select: "listing" })),
+      ...testRoots.map((folder): TreePlan => ({ folder, select: "tests" })),
+    ],
+  };
+}
+
+/** Programs also probe for texts that no disk could take as a name. */
+function isNameable(root: string, path: string): boolean {
+  try {
+    statIfPresent(`${root}/${path}`);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function absentModulesOf({ observation, present }: Aftermath): Record<string, string[]> {
+  return Object.fromEntries([...observation.absentModules].map(([folder, names]) => {
+    // One that the run went on to generate.
+    for (const path of modulesNamed(folder, names, present)) {
+      if (observation.wrote(path)) names.delete(path.slice(path.lastIndexOf("/") + 1).split(".")[0]!);
+    }
+    return [folder, [...names].sort()];
+  }));
+}

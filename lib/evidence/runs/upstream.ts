@@ -1,0 +1,53 @@
+import { languageOf } from "../../code/language.ts";
+import { EXAMPLE_PATHS_MAX } from "./limits.ts";
+import type { RunRecord, Upstream } from "./run_record.ts";
+import { ancestry } from "./trees.ts";
+
+/** Files with the hash that they had when read; undefined where that is not known. */
+type Reads = Map<string, string | undefined>;
+
+/** The earlier runs whose bytes a run read, or may have read. `earlier` is oldest first. */
+export function findUpstream(earlier: RunRecord[], seen: Reads, assumed: Reads): Upstream[] {
+  const writers = new Map<string, RunRecord[]>();
+  for (const run of earlier) {
+    for (const path of Object.keys({ ...run.outputs, ...run.disputed, ...run.outsideOutputs, ...run.outputFolders })) {
+      if (!writers.has(path)) writers.set(path, []);
+      writers.get(path)!.push(run);
+    }
+  }
+  const inBulk = earlier.some((run) => run.outputFolders);
+  const edges = new Map<string, Upstream>();
+  for (const reads of [seen, assumed]) {
+    for (const [path, hash] of reads) {
+      let authors = authorsOf(path, hash, writers.get(path) ?? []);
+      if (authors.length === 0 && inBulk) authors = bulkAuthorsOf(path, writers);
+      for (const { id } of authors) {
+        if (!edges.has(id)) edges.set(id, { run: id, paths: [], ...reads === assumed && { assumed: true } });
+        const { paths } = edges.get(id)!;
+        if (paths.length < EXAMPLE_PATHS_MAX && !paths.includes(path)) paths.push(path);
+      }
+    }
+  }
+  return [...edges.values()];
+}
+
+/** The last run that left these bytes, and, as far as it only added to them, those that wrote what it added to. */
+function authorsOf(path: string, hash: string | undefined, writers: RunRecord[]): RunRecord[] {
+  const left = (run: RunRecord) => run.outputs?.[path]?.hash ?? run.disputed?.[path] ?? run.outsideOutputs?.[path];
+  const keepsOlder = (run: RunRecord) => run.outputs?.[path]?.how === "appended" || run.disputed?.[path] !== undefined;
+  let last = writers.findLastIndex((run) => hash === undefined || left(run) === hash);
+  // Rows that runs appended are still theirs after a person has added one.
+  if (last < 0 && writers.length > 0 && keepsOlder(writers.at(-1)!)) last = writers.length - 1;
+  // A formatter is not the author of the source that it tidied.
+  if (last < 0 || languageOf(path) && writers[last]!.outputs?.[path]?.how === "updated") return [];
+  let first = last;
+  while (first > 0 && keepsOlder(writers[first]!)) first--;
+  return writers.slice(first, last + 1);
+}
+
+/** Files in a crowded output folder have no recorded hashes, so each command's latest run that filled it counts. */
+function bulkAuthorsOf(path: string, writers: Map<string, RunRecord[]>): RunRecord[] {
+  const folders = [...ancestry(path), "."].slice(1);
+  const runs = folders.flatMap((folder) => (writers.get(folder) ?? []).filter((run) => run.outputFolders?.[folder]));
+  return [...new Map(runs.map((run) => [run.command.join("\0"), run])).values()];
+}

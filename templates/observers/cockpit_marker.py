@@ -1,0 +1,143 @@
+"""Finds which functions run on Python 3.9 to 3.11, where a profiler would cost ten times the run.
+
+The project's source is compiled with a mark at the top of each function:
+
+    try: <path:line>                 # a name that no source can spell
+    except NameError: __import__("sys").audit("cockpit.ran", "<path:line>")
+
+The first call reports itself and defines that name as a builtin; later calls cost one cached lookup. A function that
+is pickled and sent to an unobserved process still works there. Marked bytecode never enters `__pycache__`.
+"""
+
+import _ast
+import _imp
+import builtins
+import marshal
+import os
+import sys
+
+CACHE = os.path.join(os.path.dirname(__file__), "marked")
+SIGNATURE = "cockpit.marked"
+# These compile a function's bytecode themselves and would trip over a mark, so their users go unmarked.
+BYTECODE_READERS = ("numba", "torch.compile", "_dynamo")
+
+bootstrap = sys.modules["_frozen_importlib_external"]
+project_file = None
+
+
+def mark_for(function, path):
+    line = min([function.lineno] + [decorator.lineno for decorator in function.decorator_list])
+    key = f"<{path}:{line}>"
+    at = {name: getattr(function.body[0], name) for name in ("lineno", "col_offset")}
+
+    def name(identifier):
+        return _ast.Name(identifier, _ast.Load(), **at)
+
+    def call(callee, *texts):
+        return _ast.Call(callee, [_ast.Constant(text, None, **at) for text in texts], [], **at)
+
+    audit = _ast.Attribute(call(name("__import__"), "sys"), "audit", _ast.Load(), **at)
+    first_call = _ast.ExceptHandler(name("NameError"), None, [_ast.Expr(call(audit, "cockpit.ran", key), **at)], **at)
+    return _ast.Try([_ast.Expr(name(key), **at)], [first_call], [], [], **at)
+
+
+def add_marks(node, path):
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, field, ()):
+            add_marks(child, path)
+    if isinstance(node, (_ast.FunctionDef, _ast.AsyncFunctionDef)):
+        first = node.body[0]
+        documented = isinstance(first, _ast.Expr) and isinstance(getattr(first.value, "value", None), str)
+        node.body.insert(int(documented), mark_for(node, path))
+
+
+def compile_marked(source, filename, mode="exec", flags=0, dont_inherit=True, optimize=-1):
+    path = mode == "exec" and not flags and project_file(os.fsdecode(filename))
+    if not path or "numba" in sys.modules or "torch._dynamo" in sys.modules:
+        return compile(source, filename, mode, flags, True, optimize)
+    if isinstance(source, bytes) and any(reader.encode() in source for reader in BYTECODE_READERS):
+        return compile(source, filename, mode, flags, True, optimize)
+    tree = source if isinstance(source, _ast.AST) else compile(source, filename, mode, _ast.PyCF_ONLY_AST, True)
+    add_marks(tree, path)
+    code = compile(tree, filename, mode, 0, True, optimize)
+    return code.replace(co_consts=code.co_consts + (SIGNATURE,))
+
+
+def is_marked(code):
+    return code.co_consts[-1:] == (SIGNATURE,)
+
+
+def adopt(loader_globals):
+    """Makes a module that compiles source by itself, as `runpy` and pytest do, compile it marked."""
+    loader_globals["compile"] = compile_marked
+
+
+def load_marked(filename):
+    """One cache entry for each file, valid for exactly the bytes it was compiled from."""
+    with open(filename, "rb") as file:
+        source = file.read()
+    name = _imp.source_hash(0, os.fsencode(filename)).hex()
+    entry = os.path.join(CACHE, f"{name}.{sys.implementation.cache_tag}.{sys.flags.optimize}")
+    header = _imp.source_hash(0, source)
+    try:
+        with open(entry, "rb") as file:
+            if file.read(len(header)) == header and "numba" not in sys.modules:
+                return marshal.loads(file.read())
+    except (OSError, ValueError, EOFError):
+        pass
+    code = compile_marked(source, filename)
+    try:
+        if is_marked(code):
+            bootstrap._write_atomic(entry, header + marshal.dumps(code))
+    except OSError:
+        pass
+    return code
+
+
+def run_script(event, arguments):
+    """Runs the main script marked, in place of the interpreter, which compiles it where no Python code can reach."""
+    if event != "cpython.run_file" or sys.flags.inspect:
+        return
+    filename = arguments[0]
+    if not filename.endswith(".py") or not project_file(filename):
+        return
+    try:
+        code = load_marked(filename)
+    except (OSError, SyntaxError, ValueError):
+        return  # The interpreter says what is wrong.
+    main = sys.modules["__main__"].__dict__
+    main.update(__file__=filename, __cached__=None, __loader__=bootstrap.SourceFileLoader("__main__", filename))
+    try:
+        exec(code, main)
+    except SystemExit:
+        raise
+    except BaseException as error:
+        error.__traceback__ = error.__traceback__.tb_next
+        sys.excepthook(type(error), error, error.__traceback__)
+        raise SystemExit(130 if isinstance(error, KeyboardInterrupt) else 1) from None
+    raise SystemExit
+
+
+# Debuggers and profilers are otherwise switched off inside an audit hook, which here is the whole script.
+run_script.__cantrace__ = True
+
+
+def install(find_project_file, report, handlers):
+    global project_file
+    project_file = find_project_file
+    get_plain_code = bootstrap.SourceFileLoader.get_code
+
+    def get_code(loader, name):
+        # A subclass may transform the source in its own way.
+        if type(loader) is bootstrap.SourceFileLoader and project_file(loader.path):
+            return load_marked(loader.path)
+        return get_plain_code(loader, name)
+
+    def on_first_call(_frame, key):
+        report("ran", *key[1:-1].rsplit(":", 1))
+        setattr(builtins, key, None)
+
+    bootstrap.SourceFileLoader.get_code = get_code
+    handlers["cockpit.ran"] = on_first_call
+    if getattr(sys, "argv", [""])[0].endswith(".py"):
+        sys.addaudithook(run_script)

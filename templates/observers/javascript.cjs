@@ -1,0 +1,227 @@
+// Tells `cockpit run` which of the project's functions and files this Node or Deno process uses.
+// Both load it through NODE_OPTIONS, once in each thread.
+"use strict";
+const process = require("node:process");
+const fs = require("node:fs");
+const { resolve, sep } = require("node:path");
+const { fileURLToPath } = require("node:url");
+
+const deno = globalThis.Deno;
+const SOURCE = /\.[cm]?[jt]sx?$/;
+const { openSync, writeSync, closeSync, realpathSync, constants } = fs;
+const reported = new Set();
+let log, root;
+// The functions below call one another, and only the outermost call is the program's.
+let nested = false;
+
+function write(...fields) {
+  const record = [process.pid, ...fields].map((field) => String(field).replaceAll("\x1e", "")).join("\0") + "\x1e";
+  const wasNested = nested;
+  nested = true;
+  try {
+    const descriptor = openSync(log, constants.O_WRONLY | constants.O_APPEND);
+    writeSync(descriptor, record);
+    closeSync(descriptor);
+  } catch { /* The run is over, and this process outlived it. */ }
+  nested = wasNested;
+}
+
+/** The absolute path, or nothing for a descriptor. */
+function locate(target) {
+  if (target instanceof URL) target = fileURLToPath(target);
+  if (typeof target !== "string" && !(target instanceof Uint8Array)) return "";
+  const path = resolve(String(target));
+  if (path.startsWith(root) || path.includes("node_modules")) return path;
+  try {
+    // Cockpit follows links inside the repository itself, but may not look at those outside.
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+function report(kind, target) {
+  const path = locate(target);
+  if (!path || reported.has(kind + path)) return;
+  if (kind === "read" && SOURCE.test(path) && calledFrom(/node:internal\/modules|node:module/)) return;
+  if (kind === "list" && calledFrom(/node:internal\/(test_runner|main\/test_runner)/)) kind = "collect";
+  reported.add(kind + path);
+  write(kind, path);
+}
+
+function calledFrom(pattern) {
+  const { stackTraceLimit, prepareStackTrace } = Error;
+  Object.assign(Error, { stackTraceLimit: 10, prepareStackTrace: undefined });
+  const frames = new Error().stack.split("\n").slice(1);
+  Object.assign(Error, { stackTraceLimit, prepareStackTrace });
+  return pattern.test(frames.find((frame) => !frame.includes(__filename) && !frame.includes("node:fs:")) ?? "");
+}
+
+/** Calls `observe` with the arguments before each call of `owner[name]` and of its `Sync` twin. */
+function watch(owner, names, observe) {
+  for (const name of names.flatMap((name) => [name, `${name}Sync`])) {
+    if (typeof owner[name] !== "function") continue;
+    const around = (proceed, parameters) => {
+      if (nested) return proceed();
+      nested = true;
+      try {
+        try {
+          observe(...parameters);
+        } catch { /* The real function says what is wrong with the arguments. */ }
+        return proceed();
+      } finally {
+        nested = false;
+      }
+    };
+    owner[name] = new Proxy(owner[name], {
+      apply: (real, self, parameters) => around(() => Reflect.apply(real, self, parameters), parameters),
+    });
+  }
+}
+
+function opened(path, { reads, writes, truncates, appends }) {
+  if (reads && !truncates) report("read", path);
+  if (writes) report(truncates ? "replace" : appends ? "append" : "update", path);
+}
+
+function openedWith(path, flags) {
+  const has = (letters, bits) => typeof flags === "number" ? flags & bits : letters.test(flags);
+  opened(path, {
+    reads: typeof flags === "number" ? !(flags & constants.O_WRONLY) : /[r+]/.test(flags),
+    writes: has(/[wa+]/, constants.O_WRONLY | constants.O_RDWR),
+    truncates: has(/[wx]/, constants.O_TRUNC | constants.O_EXCL),
+    appends: has(/a/, constants.O_APPEND),
+  });
+}
+
+function changed(kind) {
+  return (...targets) => {
+    write(kind, ...targets.slice(0, kind === "remove" ? 1 : 2).map(locate));
+    reported.clear();
+  };
+}
+
+/** The functions that Node's `fs` and the `Deno` namespace have in common, or nearly. */
+function watchFiles(owner) {
+  watch(owner, ["stat", "lstat", "access", "exists", "readlink", "readLink"], (path) => report("look", path));
+  watch(owner, ["readFile", "readTextFile", "openAsBlob"], (path) => report("read", path));
+  watch(owner, ["appendFile"], (path) => report("append", path));
+  watch(owner, ["writeFile", "writeTextFile", "create"], (path, _data, options) => {
+    openedWith(path, options?.flag ?? (options?.append ? "a" : "w"));
+  });
+  watch(owner, ["open"], (path, how) => {
+    if (typeof how !== "object" || !how) return openedWith(path, typeof how === "function" ? "r" : how ?? "r");
+    const truncates = how.truncate || how.createNew;
+    opened(path, { reads: how.read, writes: how.write || how.append, truncates, appends: how.append });
+  });
+  watch(owner, ["createReadStream"], (path) => report("read", path));
+  watch(owner, ["createWriteStream"], (path, options) => openedWith(path, options?.flags ?? "w"));
+  watch(owner, ["truncate"], (path) => report("update", path));
+  watch(
+    owner,
+    ["readdir", "readDir", "opendir"],
+    (path, options) => report(options?.recursive ? "walk" : "list", path),
+  );
+  watch(owner, ["glob"], () => write("native", "fs.glob"));
+  watch(owner, ["symlink"], (_target, path) => report("replace", path));
+  watch(owner, ["rename"], changed("move"));
+  watch(owner, ["copyFile", "cp", "link"], changed("copy"));
+  watch(owner, ["unlink", "rm", "remove"], changed("remove"));
+}
+
+function launched(words, cwd, keepsHook) {
+  write(keepsHook ? "launch" : "launch-bare", locate(cwd ?? "."), ...words);
+}
+
+function watchChildren() {
+  const children = require("node:child_process");
+  const keepsHook = (env) => !env || String(env.NODE_OPTIONS).includes("javascript.cjs");
+  watch(children.ChildProcess.prototype, ["spawn"], ({ args, cwd, envPairs }) => {
+    launched(args, cwd, !envPairs || envPairs.some((pair) => /^NODE_OPTIONS=.*javascript\.cjs/.test(pair)));
+  });
+  watch(children, ["spawnSync", "execFileSync", "execSync"], function (file, ...rest) {
+    const words = [file, ...rest.find(Array.isArray) ?? []];
+    const options = rest.find((value) => value && !Array.isArray(value)) ?? {};
+    const viaShell = options.shell || (words.length === 1 && /\s/.test(file));
+    launched(viaShell ? ["sh", "-c", words.join(" ")] : words, options.cwd, keepsHook(options.env));
+  });
+}
+
+function watchNativeCode() {
+  watch(process, ["dlopen"], (_module, path) => {
+    report("read", path);
+    write("native", path.split(sep).pop());
+  });
+}
+
+function watchDeno() {
+  watchFiles(deno);
+  watch(deno, ["dlopen"], () => write("native", "Deno.dlopen"));
+  deno.Command = class Command extends deno.Command {
+    constructor(program, options = {}) {
+      super(program, options);
+      launched([program, ...options.args ?? []], options.cwd, !options.clearEnv);
+    }
+  };
+  // Deno itself writes which functions ran, into DENO_COVERAGE_DIR.
+  globalThis.addEventListener("unload", () => write("end"));
+}
+
+/** V8 notes each function's first call at no cost. A thread that is killed never says "end", so it is not trusted. */
+function watchFunctions() {
+  const session = new (require("node:inspector").Session)();
+  session.connect();
+  session.post("Profiler.enable");
+  session.post("Profiler.startPreciseCoverage", { callCount: false, detailed: false });
+  const finish = (error, coverage) => {
+    if (error) return;
+    for (const script of coverage.result) {
+      if (!script.url.startsWith("node:") && !script.url.includes("node_modules")) {
+        write("script", JSON.stringify(script));
+      }
+    }
+    for (const path of Object.keys(require.cache)) if (path.endsWith(".json")) report("read", path);
+    if (process.moduleLoadList.includes("NativeModule sqlite")) write("native", "node:sqlite");
+    write("end");
+  };
+  // After the program's own exit listeners, which may call more functions.
+  let finished = false;
+  const finishOnce = () => {
+    if (!finished) session.post("Profiler.takePreciseCoverage", finish);
+    finished = true;
+  };
+  const { emit, reallyExit } = process;
+  process.emit = function (event, ...details) {
+    try {
+      return emit.call(this, event, ...details);
+    } finally {
+      if (event === "exit") finishOnce();
+    }
+  };
+  process.reallyExit = function (code) {
+    finishOnce();
+    return reallyExit.call(this, code);
+  };
+}
+
+function start() {
+  // Where the program runs with fewer permissions, asking for more would stop it.
+  const granted = (name) => deno.permissions.querySync({ name }).state === "granted";
+  if (deno ? !["read", "write", "env"].every(granted) : process.permission) return;
+  log = process.env.COCKPIT_RUN_LOG;
+  if (!log) return;
+  root = process.env.COCKPIT_RUN_ROOT + sep;
+  if (deno) watchDeno();
+  else watchFunctions();
+  watchFiles(fs);
+  watchFiles(fs.promises);
+  watch(process, ["loadEnvFile"], (path) => report("read", path ?? ".env"));
+  watchChildren();
+  watchNativeCode();
+  require("node:module").syncBuiltinESMExports();
+  const isMain = require("node:worker_threads").isMainThread;
+  const version = deno ? deno.version.deno : process.versions.node;
+  write(isMain ? "start" : "thread", deno ? "deno" : "node", version, process.argv[1] ?? "");
+}
+
+start();

@@ -1,0 +1,324 @@
+"""Tells `cockpit run` which of the project's functions and files this Python process uses.
+
+Each fact is appended to the run's log as it happens, so a killed or forked process loses none. Only modules that
+Python has already loaded are imported here: any other would be slow, and would hide a project module of that name.
+"""
+
+import os
+import sys
+
+HERE = os.path.dirname(__file__)
+LOG = os.environ.get("COCKPIT_RUN_LOG")
+ROOT = os.path.join(os.environ.get("COCKPIT_RUN_ROOT", ""), "")
+# strace then reports every file, and only what it cannot know is logged here.
+TRACED = os.environ.get("COCKPIT_RUN_TRACED") == "1"
+
+PREFIXES = {sys.prefix, sys.base_prefix}
+LIBRARIES = tuple(os.path.join(prefix, lib, "") for prefix in PREFIXES for lib in ("lib", "lib64", "Lib", "DLLs"))
+# Extension modules that reach files only through Python's own `open`.
+PLAIN_EXTENSIONS = {"numpy", "pandas", "yaml", "markupsafe", "regex", "pydantic_core", "tomli", "charset_normalizer"}
+# Modules that act for their caller, who is the one to judge.
+GO_BETWEENS = {"os", "io", "pathlib", "glob", "genericpath", "collections", "_collections_abc", "tokenize", "linecache"}
+IMPORTERS = {"importlib", "_frozen_importlib", "_frozen_importlib_external", "importlib_metadata", "pkg_resources"}
+LOADERS = {"runpy", "_pytest.assertion.rewrite", "_frozen_importlib_external", "importlib._bootstrap_external"}
+# These open source only to quote a line in a message.
+QUOTERS = {"warnings", "_py_warnings", "traceback", "_pytest._code.code", "_pytest._code.source"}
+
+bootstrap = sys.modules["_frozen_importlib_external"]
+real_open, real_write, real_close, real_stat = os.open, os.write, os.close, os.stat
+reported = set()
+project_files = {}
+marker = None
+
+
+def write(*fields):
+    record = "\0".join(str(field).replace("\x1e", "") for field in (os.getpid(), *fields)) + "\x1e"
+    try:
+        # Opened each time, because a program may close our descriptor and reuse its number.
+        log = real_open(LOG, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+        try:
+            real_write(log, record.encode("utf-8", "surrogateescape"))
+        finally:
+            real_close(log)
+    except (OSError, UnicodeError):
+        pass  # The run is over, and this process outlived it.
+
+
+def report(*fields):
+    if fields not in reported:
+        write(*fields)
+        reported.add(fields)
+
+
+def locate(path):
+    """The absolute path, or None for a descriptor or a library's file."""
+    try:
+        path = os.fsdecode(path)
+        if not os.path.isabs(path):
+            path = os.path.join(os.getcwd(), path)
+    except (TypeError, OSError):
+        return None
+    if path.startswith(LIBRARIES) or path.startswith(HERE) or "site-packages" in path or "\0" in path:
+        return None
+    # Cockpit follows links inside the repository itself, but may not look at those outside.
+    return path if path.startswith(ROOT) else os.path.realpath(path)
+
+
+def project_file(filename):
+    if filename not in project_files:
+        path = None if filename.startswith("<") else locate(filename)
+        project_files[filename] = path if path and path.startswith(ROOT) else None
+    return project_files[filename]
+
+
+def module_of(frame):
+    return str(frame.f_globals.get("__name__")) if frame else ""
+
+
+def requester(frame):
+    while frame and module_of(frame).partition(".")[0] in GO_BETWEENS:
+        frame = frame.f_back
+    return frame
+
+
+def is_project(frame):
+    return frame is not None and (module_of(frame) == "__main__" or project_file(frame.f_code.co_filename))
+
+
+def on_open(frame, path, _mode, flags):
+    if path == LOG or module_of(frame) == "cockpit_marker":
+        return
+    path = locate(path)
+    if not path:
+        return
+    if path.endswith(".pyc"):
+        return guard_bytecode(frame, path)
+    if flags & (os.O_WRONLY | os.O_RDWR):
+        if not TRACED:
+            if flags & os.O_RDWR and not flags & (os.O_TRUNC | os.O_EXCL):
+                report("read", path)
+            report("replace" if flags & (os.O_TRUNC | os.O_EXCL) else "append" if flags & os.O_APPEND else "update", path)
+        return
+    if path.endswith((".py", ".pyw")):
+        caller = requester(frame)
+        if module_of(caller) in LOADERS and not asked_for_text(caller):
+            if marker and "importlib" not in module_of(caller):
+                marker.adopt(caller.f_globals)
+        elif module_of(caller) not in QUOTERS:
+            report("read", path)
+    elif not TRACED and not (frame and frame.f_code.co_name.startswith("_rmtree")):
+        report("read", path)
+
+
+def asked_for_text(frame):
+    """A loader also hands out source as data, as for `pkgutil.get_data`."""
+    return frame.f_code.co_name == "get_data" and (not frame.f_back or frame.f_back.f_code.co_name != "get_code")
+
+
+def guard_bytecode(frame, path):
+    """Loaders take an OSError for a missing cache, and compile the source instead."""
+    out_of_reach = sys.pycache_prefix and os.sep + ROOT.lstrip(os.sep) in path and not path.startswith(ROOT)
+    unmarked = marker and "-pytest-" in path and path.startswith(ROOT)
+    if module_of(frame) in LOADERS and (out_of_reach or unmarked):
+        raise OSError("cockpit runs the source, not cached bytecode")
+
+
+def on_exec(_frame, code):
+    filename = getattr(code, "co_filename", "<")
+    path = None if filename.startswith("<") else locate(filename)
+    if path:
+        project_files.pop(filename, None)
+        report("load" if marker is None or marker.is_marked(code) else "load-unmarked", path)
+
+
+def on_list(frame, path):
+    path = locate("." if path is None else path)
+    if path:
+        package = module_of(requester(frame)).partition(".")[0]
+        report("scan" if package in IMPORTERS else "collect" if package in ("_pytest", "unittest") else "list", path)
+
+
+def on_change(kind, *paths):
+    paths = [locate(path) for path in paths]
+    if not TRACED and any(paths):
+        write(kind, *(path or "" for path in paths))
+        reported.difference_update((verb, path) for verb in ("read", "replace", "append", "update") for path in paths)
+
+
+def on_launch(words, cwd=None, env=None):
+    if TRACED:
+        return
+    if isinstance(words, (str, bytes)):
+        words = ["sh", "-c", words]
+    kind = "launch" if env is None or HERE in str(env.get("PYTHONPATH")) else "launch-bare"
+    write(kind, os.path.abspath(os.fsdecode(cwd or ".")), *(os.fsdecode(word) for word in words))
+
+
+def on_import(_frame, name, filename, *_):
+    if not filename:
+        return
+    package = name.partition(".")[0]
+    path = locate(filename)
+    if path:
+        report("read", path)
+    if package in ("_dbm", "_gdbm") or "lib-dynload" not in filename and "DLLs" not in filename:
+        if package not in PLAIN_EXTENSIONS:
+            report("native", package)
+
+
+def on_database(_frame, database):
+    if database not in (":memory:", ""):
+        report("native", "sqlite3")
+
+
+HANDLERS = {
+    "open": on_open,
+    "exec": on_exec,
+    "import": on_import,
+    "os.listdir": on_list,
+    "os.scandir": on_list,
+    "os.rename": lambda _frame, source, target, *_: on_change("move", source, target),
+    "os.link": lambda _frame, source, target, *_: on_change("copy", source, target),
+    "os.symlink": lambda _frame, _source, target, *_: on_change("replace", target),
+    "os.truncate": lambda _frame, path, _length: on_change("update", path),
+    "os.remove": lambda _frame, path, folder: folder in (-1, None) and on_change("remove", path),
+    "shutil.rmtree": lambda _frame, path, *_: on_change("remove", path),
+    "_winapi.CopyFile2": lambda _frame, source, target, *_: on_change("copy", source, target),
+    "subprocess.Popen": lambda _frame, _program, words, cwd, env: on_launch(words, cwd, env),
+    "os.system": lambda _frame, script: on_launch(script),
+    "os.exec": lambda _frame, _program, words, env: on_launch(words, None, env),
+    "os.spawn": lambda _frame, _mode, _program, words, env: on_launch(words, None, env),
+    "os.posix_spawn": lambda frame, _, words, env: module_of(frame) == "subprocess" or on_launch(words, None, env),
+    "sqlite3.connect": on_database,
+    "ctypes.dlopen": lambda _frame, library: library and report("native", os.path.basename(library)),
+}
+
+
+def audit(event, arguments):
+    if event in HANDLERS:
+        HANDLERS[event](sys._getframe().f_back, *arguments)
+
+
+class Probe:
+    """Stands in for `os.stat` and its kin, which raise no audit event. Not a function, so it never binds as a method."""
+
+    def __init__(self, real):
+        self.real = self.__wrapped__ = real
+        self.__name__ = self.__qualname__ = real.__name__
+
+    def __reduce__(self):
+        return self.real.__reduce__()
+
+    def __call__(self, *arguments, **options):
+        frame = sys._getframe().f_back
+        name = frame.f_code.co_name if frame else ""
+        if arguments and "realpath" not in name and options.get("dir_fd") is None:
+            if name in ("stat", "getsize", "getmtime") and not is_project(frame):
+                frame = frame.f_back
+            # The project's own `stat` may want the size, so the content counts.
+            measured = self.real is real_stat and is_project(frame)
+            path = locate(arguments[0]) if measured or not TRACED else None
+            if path and path.startswith(ROOT):
+                report("read" if measured else "look", path)
+        return self.real(*arguments, **options)
+
+
+def watch_probes():
+    # `shutil` and `pathlib` choose their way by whether these functions are in the `os.supports_…` sets.
+    abilities = (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks, os.supports_effective_ids)
+    targets = [(os, "stat"), (os, "lstat"), (os, "access")]
+    if os.name == "nt":
+        targets += [(os.path, name) for name in ("exists", "lexists", "isfile", "isdir")]
+    for owner, name in targets:
+        probe = Probe(getattr(owner, name))
+        setattr(owner, name, probe)
+        for able in abilities:
+            if probe.real in able:
+                able.add(probe)
+
+
+def watch_imports():
+    find_spec = bootstrap.FileFinder.find_spec
+
+    def find_and_report(finder, name, target=None):
+        spec = find_spec(finder, name, target)
+        folder = (spec is None or spec.loader is None) and locate(os.path.join(finder.path, ""))
+        if folder and spec is None:
+            report("no-module", folder, name.rpartition(".")[2])
+        elif folder:
+            report("look", os.path.join(folder, name.rpartition(".")[2], "__init__.py"))
+        return spec
+
+    bootstrap.FileFinder.find_spec = find_and_report
+
+
+def watch_variables():
+    environ = type(os.environ)
+    get, iterate = environ.__getitem__, environ.__iter__
+    being_copied = set()
+
+    def get_and_report(self, name):
+        if name in being_copied:
+            being_copied.discard(name)
+        elif is_project(requester(sys._getframe().f_back)):
+            report("variable", os.fsdecode(name))
+        return get(self, name)
+
+    def iterate_quietly(self):
+        # Copying the environment for a child is not reading each variable.
+        being_copied.update(iterate(self))
+        return iterate(self)
+
+    environ.__getitem__, environ.__iter__ = get_and_report, iterate_quietly
+
+
+def watch_functions():
+    """Python 3.12 and later report each function's first call, and then run it at full speed."""
+    monitoring = sys.monitoring
+
+    def on_start(code, _offset):
+        path = project_file(code.co_filename)
+        if path and code.co_name != "<module>":
+            write("ran", path, code.co_firstlineno)
+        return monitoring.DISABLE
+
+    # The other tool ids are set aside for debuggers, coverage, profilers and optimizers.
+    tool = 4 if monitoring.get_tool(4) is None else 3
+    monitoring.use_tool_id(tool, "cockpit")
+    monitoring.register_callback(tool, monitoring.events.PY_START, on_start)
+    monitoring.set_events(tool, monitoring.events.PY_START)
+
+
+def start():
+    global marker
+    if sys.version_info >= (3, 12):
+        watch_functions()
+    else:
+        import cockpit_marker as marker
+
+        del sys.modules["cockpit_marker"]
+        marker.install(project_file, report, HANDLERS)
+    watch_probes()
+    watch_imports()
+    watch_variables()
+    sys.addaudithook(audit)
+    write("start", "python", sys.version.split()[0], getattr(sys, "argv", [""])[0], *PREFIXES)
+
+
+def run_users_sitecustomize():
+    ours = sys.modules.pop(__name__)
+    try:
+        import sitecustomize  # noqa: F401
+    except ImportError as error:
+        if error.name != "sitecustomize":
+            raise
+    finally:
+        sys.modules.setdefault("sitecustomize", ours)
+
+
+try:
+    if LOG and sys.version_info >= (3, 9) and sys.implementation.name == "cpython":
+        start()
+finally:
+    sys.path[:] = [folder for folder in sys.path if folder != HERE]
+    run_users_sitecustomize()
