@@ -1,3 +1,59 @@
-import type { AnyTool } from "./tool.ts";
+// Watercooler's ten tools, with its argument names, over our own operations.
 
-export const WATERCOOLER_TOOLS: AnyTool[] = [];
+import * as field from "../core/fields.ts";
+import type { AnyOperation } from "../core/operation.ts";
+import { examine } from "../setup/doctor/feature.ts";
+import { ack } from "../threads/operations/ack.ts";
+import { CALLER } from "../threads/operations/arguments.ts";
+import { handoff } from "../threads/operations/handoff.ts";
+import { listThreads } from "../threads/operations/list.ts";
+import { readThread } from "../threads/operations/read.ts";
+import { reindex } from "../threads/operations/reindex.ts";
+import { say } from "../threads/operations/say.ts";
+import { setStatus } from "../threads/operations/set_status.ts";
+import { signer } from "../threads/operations/signer.ts";
+import { sync } from "../threads/operations/sync.ts";
+import { type AnyTool, defineTool } from "./tool.ts";
+
+const format = field.optional(field.choice("", ["markdown", "json"]));
+
+function like<Op extends AnyOperation>(name: string, operation: Op) {
+  const description = operation.mcp?.description ?? operation.summary;
+  const input: Op["input"] = operation.input;
+  return { name: `watercooler_v1_${name}`, set: "watercooler" as const, description, operation, input };
+}
+
+export const WATERCOOLER_TOOLS: AnyTool[] = [
+  defineTool({
+    ...like("list_threads", listThreads),
+    input: { ...listThreads.input, format },
+    toInput: ({ format: _, ...input }) => input,
+    reply: (result, { format }) => format === "json" ? result : listThreads.render(result),
+  }),
+  defineTool({
+    ...like("read_thread", readThread),
+    input: { ...readThread.input, format },
+    toInput: ({ format: _, ...input }) => input,
+    reply: (result, { format }) => format === "json" ? result : readThread.render(result),
+  }),
+  defineTool({
+    ...like("say", say),
+    // Its clients send false, the default, and still expect the thread to be started.
+    toInput: ({ create_if_missing: _, ...input }) => input,
+    reply: (result) => `✅ ${say.render(result)}`,
+  }),
+  defineTool({ ...like("ack", ack), reply: (result) => `✅ ${ack.render(result)}` }),
+  defineTool({ ...like("handoff", handoff), reply: (result) => `✅ ${handoff.render(result)}` }),
+  defineTool({ ...like("set_status", setStatus), reply: (result) => `✅ ${setStatus.render(result)}` }),
+  defineTool({
+    ...like("sync", sync),
+    input: {
+      action: field.optional(field.choice("", ["now", "flush", "status", "inspect"])),
+      code_path: CALLER.code_path,
+    },
+    toInput: ({ action, code_path }) => ({ status: action === "status" || action === "inspect", code_path }),
+  }),
+  defineTool({ ...like("reindex", reindex), reply: (result) => `${reindex.render(result)}\n\n${result.index}` }),
+  defineTool({ ...like("health", examine), input: { code_path: CALLER.code_path }, toInput: () => ({}) }),
+  defineTool(like("whoami", signer)),
+];

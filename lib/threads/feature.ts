@@ -1,3 +1,57 @@
-import type { Feature } from "../core/feature.ts";
+import { plural } from "../base/text.ts";
+import type { Brief, Feature } from "../core/feature.ts";
+import type { Session } from "../core/session.ts";
+import { describeEvent } from "./events.ts";
+import { pathVariable } from "./home.ts";
+import { openHome } from "./open_home.ts";
+import { ack } from "./operations/ack.ts";
+import { handoff } from "./operations/handoff.ts";
+import { listThreads } from "./operations/list.ts";
+import { readThread } from "./operations/read.ts";
+import { reindex } from "./operations/reindex.ts";
+import { say } from "./operations/say.ts";
+import { setStatus } from "./operations/set_status.ts";
+import { signer } from "./operations/signer.ts";
+import { sync } from "./operations/sync.ts";
+import { searchRecords, showRecord, threadResources } from "./records.ts";
+import { keepPulling } from "./sync/background.ts";
+import { myTurns } from "./turns.ts";
 
-export const threads = { operations: [] } as const satisfies Feature;
+export const threads = {
+  operations: [listThreads, readThread, say, ack, handoff, setStatus, reindex, sync, signer],
+  grants(workspace) {
+    const named = (name: string) => [pathVariable(name, workspace) ?? []].flat();
+    return { write: named("DIR"), read: named("AGENT_REGISTRY") };
+  },
+  background(caller) {
+    // A failure here shows in the reply to the first call that needs threads.
+    openHome(caller.workspace).then(({ remote }) => remote && keepPulling(caller, remote), () => {});
+  },
+  brief,
+  show: showRecord,
+  records: searchRecords,
+  resources: threadResources,
+  describe: describeEvent,
+  health: async (session) => (await import("./health.ts")).checkThreads(session),
+} as const satisfies Feature;
+
+async function brief(session: Session): Promise<Brief> {
+  const { turns, damaged, syncProblem } = await myTurns(session);
+  const sections: Brief["sections"] = [];
+  if (damaged.length > 0) {
+    const items = damaged.map(({ error }) => `${error.message}. ${error.hint}`);
+    sections.push({ urgency: 0, title: "Threads that cannot be read", items });
+  }
+  if (turns[0]) {
+    const items = turns.map(({ topic, last_entry, unread }) =>
+      `${topic}${last_entry ? `: ${last_entry.title}, from ${last_entry.agent}` : ""}` +
+      (unread > 0 ? ` (${plural(unread, "unread entry", "unread entries")})` : "")
+    );
+    const { topic } = turns[0];
+    const word = /^\w[\w.-]*$/.test(topic) ? topic : `'${topic.replaceAll("'", "'\\''")}'`;
+    const next = { cli: `cockpit read ${word}`, mcp: `cockpit_read_thread ${JSON.stringify({ topic })}` };
+    sections.push({ urgency: 40, title: "Your turn", items, next });
+  }
+  if (syncProblem) sections.push({ urgency: 45, title: "Threads are not syncing", items: [syncProblem] });
+  return { facts: { my_turn: turns }, sections };
+}

@@ -33,6 +33,10 @@ export function safeStem(topic: string): string {
   return `${words}~${hashText(topic).slice(0, 10)}`;
 }
 
+export function fileNameOf(topic: string): string {
+  return `${safeStem(topic)}.md`;
+}
+
 /** The topic of a file: the one that it declares, unless the file has since been given another name. */
 export function topicOfFile(name: string, declared: string | undefined): string {
   const stem = name.slice(0, -".md".length).normalize("NFC");
@@ -44,5 +48,5 @@ export function topicOfFile(name: string, declared: string | undefined): string 
 
 /** Whether a file in the threads folder can be a thread. Templates start with an underscore. */
 export function isThreadName(name: string): boolean {
-  return /^[^._/\\][^/\\]*\.md$/.test(name);
+  return /^(?![._])[^/\\\p{Cc}]+\.md$/u.test(name);
 }

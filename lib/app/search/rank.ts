@@ -1,12 +1,6 @@
+import type { SearchRecord } from "../../core/feature.ts";
 import { MATCHES_COUNTED_MAX } from "./limits.ts";
 import { fold, type Query } from "./query.ts";
-
-interface Ranked {
-  id: string;
-  title: string;
-  text: string;
-  time?: string;
-}
 
 // BM25's usual constants: how soon repeats stop counting, and how much a long record is marked down.
 const SATURATION = 1.2;
@@ -15,12 +9,12 @@ const TITLE_WEIGHT = 3;
 const PART_OF_WORD_WEIGHT = 0.3;
 const PHRASE_WEIGHT = 2;
 
-// Features return the same object for a record until it changes, so a running server folds each text once.
-const foldedTexts = new WeakMap<Ranked, string>();
+// A record stays the same object until its group changes, so a running server folds each text once.
+const foldedTexts = new WeakMap<SearchRecord, string>();
 
-function foldedText(record: Ranked): string {
+function foldedText(record: SearchRecord): string {
   let folded = foldedTexts.get(record);
-  if (folded === undefined) foldedTexts.set(record, folded = fold(`${record.title}\n${record.text}`));
+  if (folded === undefined) foldedTexts.set(record, folded = fold(`${record.title}\n${record.body}`));
   return folded;
 }
 
@@ -28,7 +22,7 @@ function foldedText(record: Ranked): string {
  * The records that match every term, best first, and how many match each term alone. It scans and keeps no index: at
  * the size of a project's memory that is faster than loading one, and can never be out of date.
  */
-export function rank<T extends Ranked>(records: readonly T[], query: Query): { ranked: T[]; counts: number[] } {
+export function rank(records: readonly SearchRecord[], query: Query): { ranked: SearchRecord[]; counts: number[] } {
   const texts = records.map(foldedText);
   const meanLength = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;
   const scores = new Float64Array(records.length);
@@ -42,7 +36,7 @@ export function rank<T extends Ranked>(records: readonly T[], query: Query): { r
     });
     return count;
   });
-  const matches: { record: T; score: number }[] = [];
+  const matches: { record: SearchRecord; score: number }[] = [];
   scores.forEach((score, at) => {
     if (score < 0) return;
     matches.push({ record: records[at]!, score: query.phrase?.test(texts[at]!) ? score * PHRASE_WEIGHT : score });

@@ -1,11 +1,18 @@
 import { SNIPPET_CHARS } from "./limits.ts";
 import { fold, type Query } from "./query.ts";
 
-/** One line of `text` around the query's best match, or its start when it has none. */
-export function snippet(text: string, query: Query): string {
-  const folded = fold(text);
+/** One line around the query's best match, from the first of `texts` that has one. */
+export function snippet(texts: string[], query: Query): string {
   const patterns = [...query.phrase ? [query.phrase] : [], ...query.terms.map((term) => term.pattern)];
-  const found = patterns.map((pattern) => folded.search(pattern)).find((index) => index >= 0) ?? 0;
+  for (const text of texts) {
+    const folded = fold(text);
+    const found = patterns.map((pattern) => folded.search(pattern)).find((index) => index >= 0);
+    if (found !== undefined) return around(text, found);
+  }
+  return around(texts.find(Boolean) ?? "", 0);
+}
+
+function around(text: string, found: number): string {
   const latest = Math.max(0, text.length - SNIPPET_CHARS);
   const start = Math.min(latest, Math.max(0, unfoldedIndex(text, found) - SNIPPET_CHARS / 4));
   const end = start + SNIPPET_CHARS;

@@ -1,3 +1,34 @@
+import { plural } from "../../base/text.ts";
+import { VERSION } from "../../base/version.ts";
 import type { Feature } from "../../core/feature.ts";
+import { defineOperation } from "../../core/operation.ts";
 
-export const doctor = { operations: [] } as const satisfies Feature;
+export const examine = defineOperation({
+  name: "doctor",
+  summary: "Check identity, folders, lock, ledger, git and the threads' remote; each failure comes with its fix",
+  effect: "read",
+  input: {},
+  cli: { example: "cockpit doctor" },
+  mcp: { tool: "cockpit_health", set: "always", description: "Check the set-up; each failure names its fix" },
+  async run(_input, session) {
+    const { runChecks } = await import("./checks.ts");
+    const { permissionsInForce } = await import("./permissions.ts");
+    const checks = await runChecks(session);
+    return { version: VERSION, ok: checks.every(({ ok }) => ok), checks, permissions: permissionsInForce() };
+  },
+  render({ version, checks, permissions }) {
+    const failed = checks.filter(({ ok }) => !ok);
+    return [
+      `cockpit ${version}`,
+      `Status: ${failed.length === 0 ? "Healthy" : plural(failed.length, "problem")}`,
+      // Failures come first, so that a cut reply keeps them.
+      ...failed.map(({ name, detail, fix }) => `FAIL  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ""}`),
+      ...checks.filter(({ ok }) => ok).map(({ name, detail }) => `ok    ${name}: ${detail}`),
+      "Permissions of this process:",
+      ...Object.entries(permissions).map(([name, granted]) => `  ${name}: ${granted.join(", ") || "none"}`),
+    ].join("\n");
+  },
+  exitCode: ({ ok }) => Number(!ok),
+});
+
+export const doctor = { operations: [examine] } as const satisfies Feature;

@@ -25,3 +25,15 @@ export function unclosedFence(text: string): FenceLine | undefined {
   }
   return open;
 }
+
+/** The line on which git left a conflict. One that a body quotes in a code fence does not count. */
+export function conflictLine(text: string): number | undefined {
+  if (!text.includes(">>>>>>>")) return undefined;
+  for (const { index } of text.matchAll(/^<{7}(?: .*)?$/gm)) {
+    const above = text.slice(0, index);
+    // A fence left open by an earlier entry says nothing about this one.
+    const quoted = unclosedFence(above.slice(above.lastIndexOf("\nEntry: ") + 1));
+    if (!quoted) return above.split("\n").length;
+  }
+  return undefined;
+}

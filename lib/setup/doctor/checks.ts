@@ -1,0 +1,69 @@
+import { asCockpitError } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
+import type { HealthCheck } from "../../core/feature.ts";
+import type { Session } from "../../core/session.ts";
+import { git } from "../../git/git.ts";
+import { currentBranch } from "../../git/repository.ts";
+import { confined, ifPresent } from "../../store/files.ts";
+import { withLock } from "../../store/lock.ts";
+import { LOCK_PROBE_MS } from "./limits.ts";
+
+type Finding = Omit<HealthCheck, "name">;
+
+/** The checks of the workspace, then each feature's. One that throws is a failure like any other. */
+export async function runChecks(session: Session): Promise<HealthCheck[]> {
+  const own = Object.entries({ identity, folders, lock, git: repository })
+    .map(([name, check]) => failing(name, async () => [{ name, ...await check(session) }]));
+  const features = session.features.map((feature) =>
+    failing("records", async () => await feature.health?.(session) ?? [])
+  );
+  return (await Promise.all([...own, ...features])).flat();
+}
+
+function failing(name: string, check: () => Promise<HealthCheck[]>): Promise<HealthCheck[]> {
+  return check().catch((thrown) => {
+    const { message, hint } = asCockpitError(thrown);
+    return [{ name, ok: false, detail: message, fix: hint }];
+  });
+}
+
+function identity({ actor }: Session): Finding {
+  const unexpanded = ["COCKPIT_AGENT", "WATERCOOLER_AGENT"].find((name) => Deno.env.get(name)?.includes("${"));
+  if (unexpanded === undefined) return { ok: true, detail: `${actor.name}, from ${actor.source}` };
+  const detail = `${unexpanded} holds a placeholder that was never filled in, so you are ${actor.name}`;
+  return { ok: false, detail, fix: `Give ${unexpanded} a name in the client's settings, or remove it` };
+}
+
+function folders({ workspace: { root, context, local, shared } }: Session): Finding {
+  const exists = (folder: string) => ifPresent(() => Deno.statSync(folder)) !== undefined;
+  if (!exists(context)) return { ok: true, detail: `${root} has no .context yet; the first write makes it` };
+  // Git must not see the trial file, so it goes in the ignored folder where there is one.
+  tryWriting(exists(local) ? local : context);
+  try {
+    if (exists(shared)) tryWriting(shared);
+  } catch {
+    const fix = "Let this shell write there if agents work in several worktrees; all else works without it";
+    return { ok: false, detail: `${shared} cannot be written, so other worktrees will not see this one's work`, fix };
+  }
+  return { ok: true, detail: `${context} can be written` };
+}
+
+function tryWriting(folder: string): void {
+  const path = confined(`${folder}/.${newId("cockpit")}.tmp`, "write");
+  Deno.writeTextFileSync(path, "trial", { createNew: true });
+  Deno.removeSync(path);
+}
+
+async function lock({ workspace }: Session): Promise<Finding> {
+  const path = `${workspace.local}/write.lock`;
+  if (ifPresent(() => Deno.statSync(path))) await withLock(path, () => {}, LOCK_PROBE_MS);
+  return { ok: true, detail: "the write lock is free" };
+}
+
+async function repository({ workspace }: Session): Promise<Finding> {
+  if (!workspace.git) return { ok: true, detail: "not a git repository: all works but history and worktree sharing" };
+  const version = (await git(workspace.root, ["version"])).trim();
+  // This fails where git distrusts the folder's owner or cannot read its settings.
+  await git(workspace.root, ["rev-parse", "--git-dir"]);
+  return { ok: true, detail: `${version}, on ${await currentBranch(workspace.git) ?? "a detached HEAD"}` };
+}

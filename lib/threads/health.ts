@@ -1,0 +1,49 @@
+import { asCockpitError } from "../base/errors.ts";
+import { plural } from "../base/text.ts";
+import type { HealthCheck } from "../core/feature.ts";
+import type { Session } from "../core/session.ts";
+import { readFolder } from "./folder.ts";
+import { type Home, homeOf, type Remote } from "./home.ts";
+import { signature } from "./identity.ts";
+import { speakerOf } from "./speaker.ts";
+import { standingOf } from "./sync/standing.ts";
+
+export async function checkThreads(session: Session): Promise<HealthCheck[]> {
+  const home = await homeOf(session.workspace);
+  const { files, damaged } = readFolder(home.folder);
+  const signer = signature((await speakerOf(session)).identity);
+  const kept = home.travels ? "committed with the code" : "kept apart from the code";
+  return [
+    {
+      name: "threads",
+      ok: true,
+      detail: `${plural(files.length, "thread")} in ${home.folder}, ${kept}; you sign as ${signer}`,
+    },
+    ...damaged.map(({ error }) => ({ name: "threads", ok: false, detail: error.message, fix: error.hint })),
+    ...home.remote
+      ? [await checkRemote(session, home.remote), checkPending(home, home.remote)]
+      : [{ name: "remote", ok: true, detail: "local-only: no remote is set for threads, and none is contacted" }],
+  ];
+}
+
+async function checkRemote({ workspace }: Session, remote: Remote): Promise<HealthCheck> {
+  const { RemoteRepository } = await import("./sync/remote_repository.ts");
+  try {
+    const url = await (await RemoteRepository.open(workspace.root, remote)).probe();
+    const pairing = remote.codeBranch === undefined
+      ? ""
+      : `; branches are paired, and the code is on ${remote.codeBranch}`;
+    return { name: "remote", ok: true, detail: `${url} answers${pairing}` };
+  } catch (thrown) {
+    const { message, hint } = asCockpitError(thrown);
+    return { name: "remote", ok: false, detail: message, fix: hint };
+  }
+}
+
+function checkPending(home: Home, remote: Remote): HealthCheck {
+  const { pending, problem, last_sync } = standingOf(home, remote);
+  const name = "pending pushes";
+  if (pending === 0) return { name, ok: true, detail: `none; last sync: ${last_sync ?? "never"}` };
+  const detail = `${plural(pending, "entry", "entries")} not pushed${problem ? `. ${problem.message}` : ""}`;
+  return { name, ok: false, detail, fix: problem?.fix ?? "Run `cockpit sync`" };
+}

@@ -1,0 +1,104 @@
+import { resolve } from "pathe";
+import { given, perWorkspace, type Workspace } from "../core/workspace.ts";
+import { tryGit } from "../git/git.ts";
+import { currentBranch, localSettings, readGitFile } from "../git/repository.ts";
+import { makeLocalFolder } from "../store/cache.ts";
+import { acquireLock } from "../store/lock.ts";
+import { safeStem } from "./topic.ts";
+
+/** Where a workspace's threads live. Only the user's environment and local git settings have a say. */
+export interface Home {
+  /** The folder that is read and written now. */
+  folder: string;
+  /** The folder of the threads that belong to no paired branch. */
+  trunk: string;
+  /** True when threads are committed with the code. */
+  travels: boolean;
+  /** Set when they are kept in a repository of their own. */
+  remote?: Remote;
+}
+
+export interface Remote {
+  /** Undefined when the pattern needs the code's origin and there is none. */
+  url: string | undefined;
+  /** Holds the clone of the remote, the folders of paired branches, and what is known of the last sync. */
+  store: string;
+  /** The code's branch, when branches are paired. */
+  codeBranch: string | undefined;
+}
+
+export function variable(name: string): string | undefined {
+  return given(Deno.env.get(`WATERCOOLER_${name}`))?.trim();
+}
+
+/** The path in a variable, with `~` and `$NAME` expanded. A relative one starts at the workspace. */
+export function pathVariable(name: string, { root }: Workspace): string | undefined {
+  const expanded = Deno.env.get(`WATERCOOLER_${name}`)?.trim()
+    .replace(/^~(?=$|[/\\])/, (tilde) => Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE") ?? tilde)
+    .replace(/\$(?:\{(\w+)\}|(\w+))/g, (typed, braced, bare) => Deno.env.get(braced ?? bare) ?? typed);
+  return given(expanded) && resolve(root, expanded!);
+}
+
+export async function homeOf(workspace: Workspace): Promise<Home> {
+  const { context, git } = workspace;
+  const named = pathVariable("DIR", workspace);
+  const settings = await remoteSettings(workspace);
+  if (!settings) {
+    const folder = named ?? `${context}/threads`;
+    return { folder, trunk: folder, travels: folder === `${context}/threads` };
+  }
+  const store = `${git?.commonDir ?? context}/cockpit-threads`;
+  const codeBranch = settings.paired && git ? await currentBranch(git) ?? undefined : undefined;
+  const trunk = named ?? store;
+  const folder = codeBranch === undefined || isMainBranch(codeBranch) ? trunk : branchFolder(store, codeBranch);
+  return { folder, trunk, travels: false, remote: { url: settings.url, store, codeBranch } };
+}
+
+export function isMainBranch(branch: string): boolean {
+  return branch === "main" || branch === "master";
+}
+
+/** Each paired branch has a folder of its own, so no worktree ever switches another's threads. */
+export function branchFolder(store: string, branch: string): string {
+  return `${store}/.branches/${safeStem(branch)}`;
+}
+
+/** Excludes other worktrees, other projects and sync from threads kept outside the workspace. */
+export function lockThreads({ trunk }: Home): Promise<Disposable> {
+  // In one step, because the sandbox grants the folder but not its parents.
+  Deno.mkdirSync(trunk, { recursive: true });
+  makeLocalFolder(`${trunk}/.local`);
+  return acquireLock(`${trunk}/.local/threads.lock`);
+}
+
+type RemoteSettings = { url: string | undefined; paired: boolean } | undefined;
+
+const lastSettings = perWorkspace((): { key?: string; settings?: Promise<RemoteSettings> } => ({}));
+
+/** Asks git only when its configuration has changed, because starting it costs more than a whole call. */
+function remoteSettings(workspace: Workspace): Promise<RemoteSettings> {
+  const config = workspace.git && readGitFile(`${workspace.git.commonDir}/config`);
+  const key = JSON.stringify([config, ["GIT_REPO", "THREADS_PATTERN", "CODE_REPO", "AUTO_BRANCH"].map(variable)]);
+  const last = lastSettings(workspace);
+  if (last.key !== key) Object.assign(last, { key, settings: readRemoteSettings(workspace) });
+  return last.settings!;
+}
+
+async function readRemoteSettings(workspace: Workspace): Promise<RemoteSettings> {
+  const local = await localSettings(workspace.git);
+  const pattern = variable("GIT_REPO") ?? variable("THREADS_PATTERN") ?? given(local.threadsremote?.at(-1));
+  if (pattern === undefined) return undefined;
+  const paired = /^(1|true|yes|on)$/i.test(variable("AUTO_BRANCH") ?? local.threadsautobranch?.at(-1) ?? "");
+  if (!/\{(org|repo|namespace)\}/.test(pattern)) return { url: pattern, paired };
+  const origin = variable("CODE_REPO") ??
+    (workspace.git && (await tryGit(workspace.root, ["config", "remote.origin.url"])).text.trim());
+  return { url: origin ? fillPattern(pattern, origin) : undefined, paired };
+}
+
+/** `{repo}` is the last part of the origin's path, `{namespace}` all before it, and `{org}` the first. */
+export function fillPattern(pattern: string, origin: string): string {
+  const path = origin.replace(/^[a-z+]+:\/\/[^/]*|^[^/\\]{2,}:/i, "").replace(/(\.git)?\/*$/, "");
+  const parts = path.split(/[/\\]/).filter(Boolean);
+  const values: Record<string, string | undefined> = { repo: parts.pop(), org: parts[0], namespace: parts.join("/") };
+  return pattern.replace(/\{(org|repo|namespace)\}/g, (_placeholder, key: string) => values[key] ?? "");
+}

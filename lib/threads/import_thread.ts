@@ -1,0 +1,25 @@
+import type { Session } from "../core/session.ts";
+import { threadFileOf } from "./folder.ts";
+import { isThread, parseThread } from "./format/parse.ts";
+import { locateTopic } from "./locate.ts";
+import { mergeThread } from "./merge.ts";
+import { openHome } from "./open_home.ts";
+import { isThreadName } from "./topic.ts";
+import { writeThreads } from "./write_threads.ts";
+
+/**
+ * Adds to this workspace's threads the entries of a thread file from elsewhere. Doing it again adds nothing, and undoes
+ * no edit made here. Undefined for a file that is no thread, such as an index or a template.
+ */
+export async function importThread(session: Session, name: string, text: string) {
+  const source = threadFileOf(name, text);
+  if (!isThreadName(name) || !isThread(source.thread)) return undefined;
+  const home = await openHome(session.workspace);
+  return writeThreads(session, home, (transaction) => {
+    const path = `${home.folder}/${locateTopic(home.folder, source.topic)}`;
+    const ours = transaction.read(path) ?? "";
+    const merged = mergeThread(text, ours, text, { keepAll: true }).text;
+    transaction.replace(path, merged);
+    return { topic: source.topic, path, added: parseThread(merged).entries.length - parseThread(ours).entries.length };
+  });
+}

@@ -1,0 +1,30 @@
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { BODY_CHARS_MAX } from "../limits.ts";
+import { post, renderPosted } from "../post.ts";
+import { CALLER, topic } from "./arguments.ts";
+
+export const ack = defineOperation({
+  name: "ack",
+  summary: "Write in a thread and leave the ball where it is",
+  effect: "write",
+  input: {
+    topic,
+    title: field.optional(field.anyLine("")),
+    body: field.optional(field.anyText("", BODY_CHARS_MAX)),
+    role: field.optional(field.anyLine("Your role", 100)),
+    ...CALLER,
+  },
+  cli: { positional: ["topic"], example: 'cockpit ack feature-login --body "On it"' },
+  mcp: { tool: "cockpit_ack", set: "threads", omit: ["role"] },
+  run: ({ title, body, ...input }, session) =>
+    post(session, {
+      ...input,
+      event: "thread.acknowledged",
+      usualRole: "implementer",
+      starts: false,
+      draft: () => ({ title: title || "Ack", body: body || "ack" }),
+    }),
+  render: (posted) =>
+    renderPosted(`Acknowledged '${posted.topic}'\nTitle: ${posted.title}`, "Ball remains with", posted),
+});

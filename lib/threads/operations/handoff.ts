@@ -1,0 +1,36 @@
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { BODY_CHARS_MAX } from "../limits.ts";
+import { post, renderPosted } from "../post.ts";
+import { CALLER, topic } from "./arguments.ts";
+
+export const handoff = defineOperation({
+  name: "handoff",
+  summary: "Give the ball of a thread to someone",
+  effect: "write",
+  input: {
+    topic,
+    target_agent: field.optional(field.anyLine("Default: your counterpart", 200)),
+    note: field.optional(field.anyText("", BODY_CHARS_MAX)),
+    ...CALLER,
+  },
+  cli: {
+    positional: ["topic"],
+    flags: { to: "target_agent" },
+    example: 'cockpit handoff feature-login --to Codex --note "Please add the expiry step"',
+  },
+  mcp: { tool: "cockpit_handoff", set: "threads" },
+  run: ({ target_agent, note, ...input }, session) =>
+    post(session, {
+      ...input,
+      event: "thread.handed_off",
+      usualRole: "pm",
+      starts: true,
+      draft(counterpart) {
+        const ball = target_agent || counterpart();
+        return { title: `Handoff to ${ball}`, body: note || `handoff to ${ball}`, ball };
+      },
+    }),
+  render: (posted) =>
+    renderPosted(`Thread: ${posted.topic}${posted.created ? " (a new thread)" : ""}`, "Ball handed off to", posted),
+});

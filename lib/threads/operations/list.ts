@@ -1,0 +1,67 @@
+import { clip, plural } from "../../base/text.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { signature } from "../identity.ts";
+import { openHome } from "../open_home.ts";
+import { speakerOf } from "../speaker.ts";
+import { byUrgency, sectionOf, SECTIONS, summarize, type ThreadSummary } from "../summary.ts";
+import { pullIfOld } from "../sync/background.ts";
+import { pendingEntries, renderStanding, standingOf } from "../sync/standing.ts";
+import { ReadMarks } from "../unread.ts";
+import { viewAll } from "../view.ts";
+import { CALLER } from "./arguments.ts";
+
+export const listThreads = defineOperation({
+  name: "threads",
+  summary: "List threads: your turn first, then unread",
+  effect: "read",
+  input: { open_only: field.flag("true: open only; false: closed only"), ...CALLER },
+  pages: ["threads"],
+  cli: { example: "cockpit threads --open-only" },
+  mcp: { tool: "cockpit_list_threads", set: "threads" },
+  async run({ open_only, agent_func, code_path }, session) {
+    const home = await openHome(session.workspace, code_path);
+    if (home.remote) await pullIfOld(session, home.remote);
+    const reader = await speakerOf(session, agent_func);
+    const marks = new ReadMarks(session.workspace, reader);
+    const { views, damaged } = await viewAll(session, home);
+    const threads = views.map((view) => ({
+      ...summarize(view, reader, marks),
+      pending: view.file && home.remote ? pendingEntries(home, home.folder, view.file).length : 0,
+    })).filter(({ closed }) => closed !== open_only).sort(byUrgency);
+    return {
+      threads,
+      total: threads.length,
+      viewer: signature(reader.identity),
+      folder: home.folder,
+      damaged: damaged.map(({ name, error }) => ({ file: name, message: error.message, hint: error.hint })),
+      sync: home.remote && standingOf(home, home.remote),
+    };
+  },
+  render({ threads, total, viewer, folder, damaged, sync }) {
+    const sections = [...Map.groupBy(threads, sectionOf)]
+      .map(([section, members]) => `## ${SECTIONS[section]}\n${members.map(renderSummary).join("\n")}`);
+    return [
+      total === 0 ? "No threads found. `say` starts one." : `# Threads (${total} total)`,
+      ...sections,
+      ...damaged.slice(0, 5).map(({ message, hint }) => `Not shown: ${message}. ${hint}`),
+      ...sync ? [renderStanding(sync)] : [],
+      `You are: ${viewer} | Threads dir: ${folder}`,
+    ].join("\n\n");
+  },
+});
+
+function renderSummary(thread: ThreadSummary & { pending: number }): string {
+  const { topic, last_entry, status, ball, updated, unread, unmerged, pending } = thread;
+  const facts = [
+    `Status: ${status}`,
+    `Ball: ${clip(ball, 100) || "nobody"}`,
+    updated && `Updated: ${updated}`,
+    unread && `${unread} unread`,
+    unmerged && `${unmerged} unmerged`,
+    pending && `${plural(pending, "entry", "entries")} not pushed`,
+  ];
+  return `- **${topic}**${last_entry ? ` - ${clip(last_entry.title, 100)}` : ""}\n  ${
+    facts.filter(Boolean).join(" | ")
+  }`;
+}

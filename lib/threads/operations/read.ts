@@ -1,0 +1,104 @@
+import { REPLY_BYTES } from "../../base/limits.ts";
+import { byteLength, clip, plural } from "../../base/text.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { offsetOf } from "../../core/paging.ts";
+import type { Session } from "../../core/session.ts";
+import { isTurnOf } from "../ball.ts";
+import { openHome } from "../open_home.ts";
+import { renderEntry, showEntry, type ShownEntry } from "../shown_entry.ts";
+import { speakerOf } from "../speaker.ts";
+import { pullIfOld } from "../sync/background.ts";
+import { lastProblem, pendingEntries } from "../sync/standing.ts";
+import { checkTopic } from "../topic.ts";
+import { ReadMarks } from "../unread.ts";
+import { unknownTopic, viewTopic } from "../view.ts";
+import { CALLER, topic } from "./arguments.ts";
+
+/** Room in a reply for the thread's header, the way to the next page, and notices. */
+const FRAME_BYTES = 1_500;
+
+export const readThread = defineOperation({
+  name: "read",
+  summary: "Read a thread, newest entries first, and mark them read",
+  effect: "read",
+  input: {
+    topic,
+    unread: field.flag("Only unread, oldest first"),
+    from_entry: field.optional(field.integer("Oldest first from this index")),
+    limit: field.optional(field.integer("Most entries; lifts the size cap", 1)),
+    cursor: field.optional(field.id("From a cut reply")),
+    ...CALLER,
+  },
+  cli: { positional: ["topic"], example: "cockpit read feature-login --unread" },
+  mcp: { tool: "cockpit_read_thread", set: "threads" },
+  async run({ unread, from_entry, limit, cursor, agent_func, code_path, ...input }, session) {
+    const topic = checkTopic(input.topic);
+    const home = await openHome(session.workspace, code_path);
+    if (home.remote) await pullIfOld(session, home.remote);
+    const { view } = await viewTopic(session, home, topic);
+    if (!view) throw await unknownTopic(session, home, topic);
+    const { thread } = view;
+    const reader = await speakerOf(session, agent_func);
+    const marks = new ReadMarks(session.workspace, reader);
+    const pending = new Set(view.file && home.remote ? pendingEntries(home, home.folder, view.file) : []);
+
+    const forward = unread === true || from_entry !== undefined;
+    const start = cursor === undefined ? from_entry ?? (forward ? 0 : Infinity) : offsetOf(cursor);
+    const wanted = thread.entries.map((entry, index) => ({
+      ...showEntry(view, entry, index),
+      unread: marks.isUnread(entry),
+      pending: pending.has(entry) || undefined,
+    })).filter((entry) => (forward ? entry.index >= start : entry.index <= start) && (!unread || entry.unread));
+    if (!forward) wanted.reverse();
+
+    const budget = budgetBytes(session, limit);
+    const showsOpening = !unread && (forward ? start === 0 : cursor === undefined);
+    const opening = showsOpening ? clip(thread.opening, Math.floor(budget / 4)) : "";
+    const entries = fitting(wanted.slice(0, limit), budget - byteLength(opening));
+    marks.markRead(entries.map(({ index }) => thread.entries[index]!));
+    const next = wanted[entries.length];
+    return {
+      topic: view.topic,
+      status: thread.status,
+      ball: thread.ball,
+      my_turn: isTurnOf(reader.identity, thread, reader.registry.canonical),
+      opening,
+      entry_count: thread.entries.length,
+      /** Always oldest first; `newest_first` says from which end they were chosen. */
+      entries: forward ? entries : entries.reverse(),
+      newest_first: !forward,
+      remaining: wanted.length - entries.length,
+      ...next && { truncated: true, cursor: String(next.index) },
+      sync_problem: home.remote && lastProblem(home.remote),
+    };
+  },
+  render(page) {
+    const { topic, status, ball, entries, remaining, newest_first } = page;
+    const shown = `${entries.length} of ${plural(page.entry_count, "entry", "entries")}`;
+    return [
+      `# ${topic}\nStatus: ${status} | Ball: ${clip(ball, 100)}${page.my_turn ? " (your turn)" : ""} | ${shown}, ` +
+      `${newest_first ? "newest" : "oldest"} first`,
+      page.sync_problem && `This copy may be behind. The last sync failed: ${page.sync_problem}`,
+      page.opening,
+      ...(newest_first ? entries.toReversed() : entries).map(renderEntry),
+      remaining > 0 &&
+      `${remaining} ${newest_first ? "older" : "newer"} left out. Repeat the call with cursor ${page.cursor}.`,
+    ].filter(Boolean).join("\n\n");
+  },
+});
+
+/** Text is cut to fit an agent's context, at a terminal too. JSON, for scripts and the page, is whole. */
+function budgetBytes({ actor, caller }: Session, limit: number | undefined): number {
+  const atTerminal = actor.via === "cli" && !caller.json && limit === undefined;
+  return (caller.replyBytes ?? (atTerminal ? REPLY_BYTES : Infinity)) - FRAME_BYTES;
+}
+
+/** As many whole entries as fit, or the start of the first if not even that does. */
+function fitting(entries: ShownEntry[], bytes: number): ShownEntry[] {
+  if (bytes === Infinity) return entries;
+  const over = entries.findIndex((entry) => (bytes -= byteLength(renderEntry(entry)) + 2) < 0);
+  if (over !== 0) return over === -1 ? entries : entries.slice(0, over);
+  const { body } = entries[0]!;
+  return [{ ...entries[0]!, body: clip(body, Math.max(100, byteLength(body) + bytes)), cut: true }];
+}

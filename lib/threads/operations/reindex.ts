@@ -1,0 +1,48 @@
+import { plural } from "../../base/text.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { readFolder, readThreadFile, type ThreadFile } from "../folder.ts";
+import { isClosed } from "../format/thread.ts";
+import { openHome } from "../open_home.ts";
+
+const HEADING = "# Thread index";
+// Ours, or the one that Watercooler wrote. Any other file of that name is someone's work.
+const IS_INDEX = /^\s*(# (Thread index|Watercooler Index)\s|$)/;
+
+export const reindex = defineOperation({
+  name: "reindex",
+  summary: "Write a table of all threads to index.md in their folder",
+  effect: "write",
+  input: {},
+  cli: { example: "cockpit reindex" },
+  mcp: { tool: "cockpit_reindex", set: "all" },
+  async run(_input, session) {
+    const { folder } = await openHome(session.workspace);
+    return session.write((transaction) => {
+      const { files } = readFolder(folder);
+      const taken = !IS_INDEX.test(readThreadFile(`${folder}/index.md`)?.text ?? "");
+      const path = `${folder}/${taken ? "_index.md" : "index.md"}`;
+      const index = renderIndex(files);
+      transaction.replace(path, index);
+      return { path, count: files.length, index };
+    });
+  },
+  render: ({ path, count }) => `Listed ${plural(count, "thread")} in ${path}`,
+});
+
+function renderIndex(files: ThreadFile[]): string {
+  const rank = ({ thread }: ThreadFile) => `${isClosed(thread.status) ? 0 : 1}${thread.updated}`;
+  const rows = files.toSorted((a, b) => Number(rank(b) > rank(a)) - Number(rank(b) < rank(a))).map((file) => {
+    const { status, ball, updated, entries } = file.thread;
+    const link = `[${asText(file.topic)}](<${encodeURIComponent(file.name)}>)`;
+    const cells = [status, ball, updated, String(entries.length), entries.at(-1)?.title ?? ""].map(asText);
+    return `| ${link} | ${cells.join(" | ")} |\n`;
+  });
+  return `${HEADING}\n\nWritten by \`cockpit reindex\`, which replaces this file.\n\n` +
+    `| Thread | Status | Ball | Updated | Entries | Last entry |\n|---|---|---|---|---|---|\n${rows.join("")}`;
+}
+
+/** Markdown that shows exactly this text, in a table cell. */
+function asText(text: string): string {
+  return text.replace(/[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}

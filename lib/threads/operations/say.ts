@@ -1,0 +1,56 @@
+import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import type { Session } from "../../core/session.ts";
+import { ENTRY_TYPES } from "../format/thread.ts";
+import { BODY_CHARS_MAX } from "../limits.ts";
+import { post, renderPosted } from "../post.ts";
+import { CALLER, topic } from "./arguments.ts";
+
+export const say = defineOperation({
+  name: "say",
+  summary: "Write in a thread, starting it if need be, and pass the ball to your counterpart",
+  effect: "write",
+  input: {
+    topic,
+    title: field.line(""),
+    body: field.anyText("", BODY_CHARS_MAX),
+    role: field.optional(field.anyLine("planner, critic, tester…", 100)),
+    entry_type: field.optional(field.anyLine(ENTRY_TYPES.join(", "), 100)),
+    target_agent: field.optional(field.anyLine("Gets the ball", 200)),
+    links: field.optional(field.list(field.id("Record id"), 100)),
+    create_if_missing: field.flag(""),
+    ...CALLER,
+  },
+  cli: {
+    positional: ["topic"],
+    flags: { type: "entry_type", to: "target_agent", link: "links" },
+    example: 'cockpit say feature-login --title "Three steps" --body "Issue a token, mail it, expire it" --type Plan',
+  },
+  mcp: { tool: "cockpit_say", set: "threads", description: "Write in a thread, new or old, and pass the ball" },
+  async run({ title, body, entry_type, target_agent, links = [], create_if_missing, ...input }, session) {
+    const type = ENTRY_TYPES.find((known) => known.toLowerCase() === entry_type?.toLowerCase()) ?? entry_type;
+    const ids = [...new Set(await Promise.all(links.map((link) => fullId(link, session))))];
+    return post(session, {
+      ...input,
+      event: "thread.said",
+      usualRole: "implementer",
+      starts: create_if_missing !== false,
+      draft: (counterpart) => ({ title, body, type, links: ids, ball: target_agent || counterpart() }),
+    });
+  },
+  render: (posted) =>
+    renderPosted(
+      `Entry added to '${posted.topic}'${posted.created ? " (a new thread)" : ""}\nTitle: ${posted.title}`,
+      "Ball flipped to",
+      posted,
+    ),
+});
+
+async function fullId(typed: string, session: Session): Promise<string> {
+  for (const feature of session.features) {
+    const shown = await feature.show?.(typed, session);
+    if (shown) return shown.id;
+  }
+  throw new CockpitError("not_found", `Cannot link "${typed}": no record has that id`, "Find it with `cockpit search`");
+}

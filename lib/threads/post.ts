@@ -1,0 +1,101 @@
+import { newId } from "../base/ids.ts";
+import { printable } from "../base/text.ts";
+import type { Session } from "../core/session.ts";
+import { counterpartOf } from "./ball.ts";
+import type { ThreadEventData, ThreadEventType } from "./events.ts";
+import { appendEntry, startThread } from "./format/append.ts";
+import type { Entry, Thread } from "./format/thread.ts";
+import { signature } from "./identity.ts";
+import { openHome } from "./open_home.ts";
+import { speakerOf } from "./speaker.ts";
+import { lastProblem } from "./sync/standing.ts";
+import { checkTopic } from "./topic.ts";
+import { unknownTopic, viewTopic } from "./view.ts";
+import { writeThreads } from "./write_threads.ts";
+
+type Draft = Pick<Entry, "title" | "body" | "ball" | "status"> & Partial<Pick<Entry, "type" | "links">>;
+
+export interface Post {
+  topic: string;
+  agent_func?: string;
+  code_path?: string;
+  role?: string;
+  /** The role when neither `role` nor `agent_func` gives one. */
+  usualRole: string;
+  event: ThreadEventType;
+  /** Whether a topic that does not exist is started, or taken for a typing mistake. */
+  starts: boolean;
+  /** Called under the lock, so that it sees every entry before its own. */
+  draft(counterpart: () => string): Draft;
+}
+
+export interface Posted {
+  topic: string;
+  entry_id: string;
+  agent: string;
+  title: string;
+  role: string;
+  type: string;
+  ball: string;
+  status: string;
+  /** True when this entry started the thread. */
+  created: boolean;
+  /** Set when threads have a remote, which this entry has yet to reach. */
+  sync?: { problem?: string };
+}
+
+/** The one way that an entry is written: every change of ball or status is an entry too. */
+export async function post(session: Session, request: Post): Promise<Posted> {
+  const topic = checkTopic(request.topic);
+  const { identity, registry, role, declared } = await speakerOf(session, request.agent_func);
+  const home = await openHome(session.workspace, request.code_path);
+  const posted = await writeThreads(session, home, async (transaction) => {
+    const { path, view } = await viewTopic(session, home, topic);
+    if (!view && !request.starts) throw await unknownTopic(session, home, topic);
+    const draft = request.draft(() => counterpartOf(identity, view?.thread.entries ?? [], registry));
+    const entry = complete(draft, signature(identity), request.role || role || request.usualRole, view?.thread);
+    const state = {
+      topic: view?.topic ?? topic,
+      ball: entry.ball ?? view!.thread.ball,
+      status: entry.status ?? view?.thread.status ?? "OPEN",
+    };
+    const stored = transaction.read(path);
+    const before = stored?.trim() ? stored : startThread({ ...state, created: entry.time });
+    transaction.replace(path, appendEntry(before, entry));
+    const data: ThreadEventData = { ...state, entry_id: entry.id, ...home.travels && { entry } };
+    transaction.record(request.event, data, { actor: declared });
+    const { id, agent, title, type } = entry;
+    return { ...state, entry_id: id, agent, title, role: entry.role, type, created: !view };
+  });
+  return home.remote ? { ...posted, sync: { problem: lastProblem(home.remote) } } : posted;
+}
+
+function complete(draft: Draft, agent: string, role: string, thread: Thread | undefined): Entry {
+  const now = new Date();
+  return {
+    ...draft,
+    id: newId("entry"),
+    agent,
+    time: now.toISOString().replace(/\.\d+/, ""),
+    role: printable(role),
+    type: printable(draft.type || "Note"),
+    title: printable(draft.title),
+    links: draft.links ?? [],
+    ball: draft.ball && printable(draft.ball),
+    clock: Math.max(now.getTime(), (thread?.entries.at(-1)?.clock ?? 0) + 1),
+  };
+}
+
+/** The lines that end the reply to every write. */
+export function renderPosted(headline: string, ballLabel: string, posted: Posted): string {
+  const { entry_id, agent, role, type, ball, status, sync } = posted;
+  return [
+    headline,
+    `Entry: ${entry_id} by ${agent} | Role: ${role} | Type: ${type}`,
+    `${ballLabel}: ${ball}`,
+    `Status: ${status}`,
+    ...sync
+      ? [`Saved locally; its push is pending.${sync.problem ? ` The last sync failed: ${sync.problem}` : ""}`]
+      : [],
+  ].join("\n");
+}

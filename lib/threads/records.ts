@@ -1,0 +1,71 @@
+// Thread entries as other parts of cockpit reach them: by id, as resources, and through search.
+
+import { abbreviates, matchId } from "../base/ids.ts";
+import type { RecordGroup, Resource, SearchRecord, Shown } from "../core/feature.ts";
+import type { Session } from "../core/session.ts";
+import { appendEntry, startThread } from "./format/append.ts";
+import type { Thread } from "./format/thread.ts";
+import { openHome } from "./open_home.ts";
+import { renderEntry, showEntry, type ShownEntry } from "./shown_entry.ts";
+import { type ThreadView, viewAll } from "./view.ts";
+
+async function allViews(session: Session): Promise<ThreadView[]> {
+  return (await viewAll(session, await openHome(session.workspace))).views;
+}
+
+/** The entry that an id or a unique prefix names. */
+export async function findEntry(session: Session, typed: string): Promise<ShownEntry & { topic: string } | undefined> {
+  const matches = (await allViews(session)).flatMap((view) =>
+    view.thread.entries.flatMap((entry, index) =>
+      abbreviates(typed, entry.id)
+        ? [{ id: entry.id, shown: { ...showEntry(view, entry, index), topic: view.topic } }]
+        : []
+    )
+  );
+  return matchId(matches, typed)?.shown;
+}
+
+export async function showRecord(typed: string, session: Session): Promise<Shown | undefined> {
+  // Another kind's id is not worth reading every thread for.
+  if (/^(?!entry-)[a-z]+-/.test(typed)) return undefined;
+  const entry = await findEntry(session, typed);
+  return entry &&
+    { kind: "entry", id: entry.entry_id, text: `In ${entry.topic}:\n${renderEntry(entry)}`, record: entry };
+}
+
+/** Each thread as Markdown, with the entries of sibling worktrees after its own. */
+export async function threadResources(session: Session): Promise<Resource[]> {
+  return (await allViews(session)).map(({ topic, file, thread, unmerged }) => ({
+    uri: `cockpit://threads/${encodeURIComponent(topic)}`,
+    name: topic,
+    description: `Thread, ${thread.status}, ball: ${thread.ball}`,
+    read() {
+      const { status, ball, entries } = thread;
+      const own = file?.text ?? startThread({ topic, status, ball, created: entries[0]!.time });
+      return entries.filter(({ id }) => unmerged.has(id)).reduce(appendEntry, own);
+    },
+  }));
+}
+
+const madeRecords = new WeakMap<Thread, SearchRecord[]>();
+
+export async function searchRecords(session: Session): Promise<RecordGroup[]> {
+  return (await allViews(session)).map((view) => ({
+    key: `thread ${view.file?.name ?? view.topic}`,
+    version: view.unmerged.size === 0 ? view.file?.stamp : undefined,
+    load() {
+      if (!madeRecords.has(view.thread)) madeRecords.set(view.thread, recordsOf(view));
+      return madeRecords.get(view.thread)!;
+    },
+  }));
+}
+
+function recordsOf({ topic, thread }: ThreadView): SearchRecord[] {
+  const { status, opening, updated, entries } = thread;
+  return [
+    { kind: "thread", id: topic, title: topic, body: opening, status, time: updated, topic },
+    ...entries.map(({ id, title, body, agent, time }) => (
+      { kind: "entry", id, title, body, author: agent, status, time, topic }
+    )),
+  ];
+}

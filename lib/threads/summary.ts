@@ -1,0 +1,48 @@
+import { isTurnOf } from "./ball.ts";
+import { isClosed } from "./format/thread.ts";
+import type { Speaker } from "./speaker.ts";
+import type { ReadMarks } from "./unread.ts";
+import type { ThreadView } from "./view.ts";
+
+/** A thread as one reader sees it in a list. */
+export interface ThreadSummary {
+  topic: string;
+  status: string;
+  closed: boolean;
+  ball: string;
+  my_turn: boolean;
+  unread: number;
+  entry_count: number;
+  /** How many of its entries only a sibling worktree holds. */
+  unmerged: number;
+  updated: string;
+  last_entry: { entry_id: string; agent: string; title: string } | null;
+}
+
+export function summarize({ topic, thread, unmerged }: ThreadView, reader: Speaker, marks: ReadMarks): ThreadSummary {
+  const { status, ball, entries, updated } = thread;
+  const last = entries.at(-1);
+  return {
+    topic,
+    status,
+    closed: isClosed(status),
+    ball,
+    my_turn: isTurnOf(reader.identity, thread, reader.registry.canonical),
+    unread: entries.reduce((count, entry) => count + Number(marks.isUnread(entry)), 0),
+    entry_count: entries.length,
+    unmerged: unmerged.size,
+    updated,
+    last_entry: last ? { entry_id: last.id, agent: last.agent, title: last.title } : null,
+  };
+}
+
+export const SECTIONS = ["Your Turn", "NEW Entries for You", "Waiting on Others", "Closed"] as const;
+
+export function sectionOf({ closed, my_turn, unread }: ThreadSummary): number {
+  return closed ? 3 : my_turn ? 0 : unread > 0 ? 1 : 2;
+}
+
+/** What needs the reader first, and then the most recent. */
+export function byUrgency(a: ThreadSummary, b: ThreadSummary): number {
+  return sectionOf(a) - sectionOf(b) || Number(b.updated > a.updated) - Number(b.updated < a.updated);
+}

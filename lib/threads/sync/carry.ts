@@ -1,0 +1,56 @@
+import type { CockpitError } from "../../base/errors.ts";
+import { currentCommit } from "../../git/repository.ts";
+import type { Workspace } from "../../core/workspace.ts";
+import { addMissing } from "../absorb.ts";
+import { readFolder } from "../folder.ts";
+import { type Home, isMainBranch, lockThreads } from "../home.ts";
+import { isMerged, tipOf } from "./code_branches.ts";
+import { threadsAmong } from "./exchange.ts";
+import type { RemoteRepository } from "./remote_repository.ts";
+import { branchFolders, folderStamp, type SyncState } from "./standing.ts";
+
+/**
+ * Brings into the checked-out branch's threads those of the trunk, and those of every branch whose code it has merged.
+ * Entries are only ever added, so carrying a branch twice, or too early, loses nothing.
+ */
+export async function carryMerged(workspace: Workspace, home: Home, repository: RemoteRepository, state: SyncState) {
+  const target = home.remote!.codeBranch!;
+  const folders = branchFolders(home.remote!);
+  const head = await currentCommit(workspace.git!);
+  const carried = state.carried ??= {};
+  if (home.folder !== home.trunk) await add(home, textsOf(home.trunk));
+  for (const source of new Set([...folders.keys(), ...repository.heads.keys()])) {
+    if (source === target || isMainBranch(source)) continue;
+    const folder = folders.get(source);
+    const content = `${repository.heads.get(source)} ${folder && (folderStamp(folder) ?? Date.now())}`;
+    const key = `${target} ${source}`;
+    if (carried[key] === content || carried[key] === `${content} unmerged at ${head}`) continue;
+    const merged = await hasLanded(workspace.root, home, repository, source, folder !== undefined);
+    if (merged && folder) await add(home, textsOf(folder));
+    if (merged) {
+      await add(
+        home,
+        threadsAmong(await repository.files(repository.heads.get(source)), new Map<string, CockpitError>()),
+      );
+    }
+    carried[key] = merged ? content : `${content} unmerged at ${head}`;
+  }
+}
+
+async function hasLanded(root: string, home: Home, repository: RemoteRepository, source: string, wasHere: boolean) {
+  const tip = await tipOf(root, source);
+  if (tip !== undefined) return tip !== null && await isMerged(root, tip);
+  // The branch was worked on here and has been deleted, so the trunk is the only place left to read its threads.
+  if (wasHere && home.folder === home.trunk) return true;
+  const recorded = repository.heads.has(source) ? await repository.footer(source, "Code-Commit") : undefined;
+  return recorded !== undefined && /^[0-9a-f]{7,64}$/.test(recorded) && await isMerged(root, recorded);
+}
+
+function textsOf(folder: string): Map<string, string> {
+  return new Map(readFolder(folder).files.map(({ name, text }) => [name, text]));
+}
+
+async function add(home: Home, threads: Map<string, string>): Promise<void> {
+  using _lock = await lockThreads(home);
+  for (const [name, text] of threads) addMissing(`${home.folder}/${name}`, text);
+}

@@ -1,0 +1,26 @@
+import { clip, plural, printable } from "../../base/text.ts";
+import type { ThreadFile } from "../folder.ts";
+import type { Home } from "../home.ts";
+import { pendingEntries } from "./standing.ts";
+
+/** A subject and footers in Watercooler's form. `code` is the paired branch, and its commit if it has one of its own. */
+export function commitMessage(
+  home: Home,
+  folder: string,
+  files: ThreadFile[],
+  code?: { branch: string; tip?: string },
+) {
+  const entries = files.flatMap((file) => pendingEntries(home, folder, file));
+  const topics = files.length === 1 ? files[0]!.topic : plural(files.length, "thread");
+  const [only] = entries;
+  const subject = entries.length === 1
+    ? `${clip(only!.agent, 60)}: ${clip(only!.title, 100)} (${topics})`
+    : `${only ? `Add ${entries.length} entries to` : "Update"} ${topics}`;
+  const footers = [
+    ...entries.map(({ id }) => `Watercooler-Entry-ID: ${id}`),
+    ...files.map(({ topic }) => `Watercooler-Topic: ${topic}`),
+    ...code ? [`Code-Branch: ${code.branch}`] : [],
+    ...code?.tip ? [`Code-Commit: ${code.tip}`] : [],
+  ];
+  return printable(`${subject}\n\n${footers.join("\n")}\n`);
+}

@@ -1,0 +1,57 @@
+import { asCockpitError, type CockpitError } from "../../base/errors.ts";
+import { ifPresent } from "../../store/files.ts";
+import { decodeText } from "../../store/text_file.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
+import { absorb } from "../absorb.ts";
+import { readFolder, readThreadFile, type ThreadFile, threadFileOf, threadNames } from "../folder.ts";
+import { isThread } from "../format/parse.ts";
+import { type Home, lockThreads } from "../home.ts";
+import { mirrorOf } from "./standing.ts";
+
+/** The threads among a commit's files. One that cannot be read goes to `skipped`, and is left alone on both sides. */
+export function threadsAmong(files: Map<string, Uint8Array>, skipped: Map<string, CockpitError>): Map<string, string> {
+  const threads = new Map<string, string>();
+  for (const [name, bytes] of files) {
+    try {
+      const file = threadFileOf(`remote/${name}`, decodeText(bytes, `remote/${name}`));
+      if (isThread(file.thread)) threads.set(name, file.text);
+    } catch (thrown) {
+      skipped.set(name, asCockpitError(thrown));
+    }
+  }
+  return threads;
+}
+
+/**
+ * Merges the remote's threads into a folder, and gives the files that then differ from the remote's. Each of those
+ * holds every entry that the remote has, so pushing it can lose none. Doing this twice changes nothing.
+ */
+export async function pull(
+  home: Home,
+  folder: string,
+  remote: Map<string, string>,
+  skipped: Map<string, CockpitError>,
+) {
+  const mirror = mirrorOf(home, folder);
+  using _lock = await lockThreads(home);
+  for (const [name, theirs] of remote) {
+    try {
+      absorb(`${folder}/${name}`, readThreadFile(`${mirror}/${name}`)?.text ?? "", theirs);
+      remember(mirror, name, theirs);
+    } catch (thrown) {
+      skipped.set(name, asCockpitError(thrown));
+    }
+  }
+  for (const name of threadNames(mirror)) if (!remote.has(name)) ifPresent(() => Deno.removeSync(`${mirror}/${name}`));
+  const { files, damaged } = readFolder(folder);
+  for (const { name, error } of damaged) skipped.set(name, error);
+  return files.filter(({ name, text }) => text !== remote.get(name) && !skipped.has(name));
+}
+
+export function notePushed(home: Home, folder: string, files: ThreadFile[]): void {
+  for (const { name, text } of files) remember(mirrorOf(home, folder), name, text);
+}
+
+function remember(mirror: string, name: string, text: string): void {
+  if (readThreadFile(`${mirror}/${name}`)?.text !== text) writeAtomic(`${mirror}/${name}`, text);
+}

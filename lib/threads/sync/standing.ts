@@ -1,0 +1,116 @@
+// What is known of the remote without contacting it.
+
+import { basename } from "pathe";
+import { plural } from "../../base/text.ts";
+import { ifPresent, listFolder, settledStamp } from "../../store/files.ts";
+import { readText } from "../../store/text_file.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
+import { readFolder, readThreadFile, type ThreadFile } from "../folder.ts";
+import type { Entry } from "../format/thread.ts";
+import type { Home, Remote } from "../home.ts";
+import { BRANCH_FILE } from "../open_home.ts";
+
+export interface Problem {
+  message: string;
+  fix: string;
+}
+
+/** Written by each sync. Losing it costs only repeated work. */
+export interface SyncState {
+  attemptedMs?: number;
+  syncedMs?: number;
+  problem?: Problem;
+  /** Folders of other branches that had nothing to push, each with its stamp then. */
+  pushed?: Record<string, string | undefined>;
+  /** For each branch and branch that may have been merged into it, what was last looked at. */
+  carried?: Record<string, string>;
+}
+
+export interface Standing {
+  remote: string | null;
+  /** Entries that the remote does not have. */
+  pending: number;
+  pending_topics: string[];
+  last_sync: string | null;
+  problem: Problem | null;
+}
+
+export function readState({ store }: Remote): SyncState {
+  try {
+    return JSON.parse(readText(`${store}/.local/sync.json`)!) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+export function writeState({ store }: Remote, state: SyncState): void {
+  writeAtomic(`${store}/.local/sync.json`, JSON.stringify(state), { durable: false });
+}
+
+export function lastProblem(remote: Remote): string | undefined {
+  return readState(remote).problem?.message;
+}
+
+/** Holds a folder's threads as the remote last had them: the base of the next merge, and the measure of pending. */
+export function mirrorOf(home: Home, folder: string): string {
+  return `${home.remote!.store}/.local/remote${folder === home.trunk ? "" : `-${basename(folder)}`}`;
+}
+
+export function pendingEntries(home: Home, folder: string, file: ThreadFile): Entry[] {
+  // A branch starts with the trunk's threads, and is not pushed until it differs from them.
+  const pushed = [folder, home.trunk].map((each) => readThreadFile(`${mirrorOf(home, each)}/${file.name}`));
+  if (pushed[0]?.text === file.text) return [];
+  const ids = new Set(pushed.flatMap((each) => each?.thread.entries ?? []).map((entry) => entry.id));
+  return file.thread.entries.filter((entry) => !ids.has(entry.id));
+}
+
+export function folderStamp(folder: string): string | undefined {
+  return ifPresent(() => settledStamp(Deno.statSync(folder)));
+}
+
+/** The folders of paired branches, by branch. */
+export function branchFolders({ store }: Remote): Map<string, string> {
+  return new Map(
+    listFolder(`${store}/.branches`).filter(({ isDirectory }) => isDirectory).flatMap(({ name }) => {
+      const branch = readText(`${store}/.branches/${name}/${BRANCH_FILE}`);
+      return branch ? [[branch, `${store}/.branches/${name}`] as const] : [];
+    }),
+  );
+}
+
+/** Whether a folder may hold something to push. Each write changes its folder's stamp. */
+export function isActive(home: Home, folder: string, state: SyncState): boolean {
+  const pushed = state.pushed?.[folder];
+  return folder === home.folder || pushed === undefined || pushed !== folderStamp(folder);
+}
+
+export function standingOf(home: Home, remote: Remote): Standing {
+  const state = readState(remote);
+  const folders = [home.trunk, ...branchFolders(remote).values().filter((folder) => isActive(home, folder, state))];
+  const topics = new Map(
+    folders.flatMap((folder) =>
+      readFolder(folder).files.flatMap((file) => pendingEntries(home, folder, file).map(({ id }) => [id, file.topic]))
+    ),
+  );
+  return {
+    remote: withoutSecrets(remote.url ?? "(unknown)"),
+    pending: topics.size,
+    pending_topics: [...new Set(topics.values())],
+    last_sync: state.syncedMs ? new Date(state.syncedMs).toISOString() : null,
+    problem: state.problem ?? null,
+  };
+}
+
+/** A URL may carry a token. */
+export function withoutSecrets(text: string): string {
+  return text.replace(/(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^/\s:]*):[^/\s]*@/g, "$1@");
+}
+
+export function renderStanding({ remote, pending, pending_topics, last_sync, problem }: Standing): string {
+  const topics = pending_topics.slice(0, 5).join(", ") + (pending_topics.length > 5 ? ", …" : "");
+  return [
+    `Remote: ${remote} | Last sync: ${last_sync ?? "never"}`,
+    `Pending: ${plural(pending, "entry", "entries")}${pending > 0 ? `, saved locally but not pushed (${topics})` : ""}`,
+    ...problem ? [`The last sync failed: ${problem.message}`, problem.fix] : [],
+  ].join("\n");
+}
