@@ -2,11 +2,12 @@ import type { Session } from "../core/session.ts";
 import { isTurnOf } from "./ball.ts";
 import { openHome } from "./open_home.ts";
 import { speakerOf } from "./speaker.ts";
-import { byUrgency, summarize } from "./summary.ts";
+import { byUrgency, summarize, type ThreadSummary } from "./summary.ts";
 import { keepPulling } from "./sync/background.ts";
 import { lastProblem } from "./sync/standing.ts";
+import { checkTopic } from "./topic.ts";
 import { ReadMarks } from "./unread.ts";
-import { viewAll } from "./view.ts";
+import { viewAll, viewTopic } from "./view.ts";
 
 /** The threads whose ball the caller holds, most recent first, and what may hide others. */
 export async function myTurns(session: Session) {
@@ -24,4 +25,13 @@ export async function myTurns(session: Session) {
 export async function prepareToWatch({ workspace }: Session): Promise<void> {
   const { folder, travels } = await openHome(workspace);
   if (!travels) Deno.mkdirSync(folder, { recursive: true });
+}
+
+/** One thread as the caller sees it, whoever holds the ball; undefined if nobody has started it. */
+export async function standingIn(session: Session, topic: string): Promise<ThreadSummary | undefined> {
+  const home = await openHome(session.workspace);
+  if (home.remote) keepPulling(session, home.remote);
+  const { view } = await viewTopic(session, home, checkTopic(topic));
+  const reader = await speakerOf(session);
+  return view && summarize(view, reader, new ReadMarks(session.workspace, reader));
 }
