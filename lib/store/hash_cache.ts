@@ -1,8 +1,7 @@
-import { dirname } from "pathe";
 import { hashBytes, hashText } from "../base/hash.ts";
+import { settledStamp, stampOf } from "./files.ts";
+import { writeAtomic } from "./write_atomic.ts";
 
-/** A file changed this recently could change again within one timestamp tick; 3 s covers FAT. */
-export const RACY_WINDOW_MS = 3000;
 /** Larger files are streamed, which costs the import of `node:crypto` but no memory. */
 const WHOLE_READ_BYTES_MAX = 8 << 20;
 /** Enough hashes in flight to hide the cost of each one's trip to the thread pool. */
@@ -22,10 +21,7 @@ export function isMissing(error: unknown): boolean {
   return error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
 }
 
-/** Differs after any write: ctime exposes a restored mtime, and the inode a replacement by rename. */
-export function stampOf(info: Deno.FileInfo): string {
-  return `${info.size}:${info.mtime?.getTime()}:${info.ctime?.getTime()}:${info.ino}`;
-}
+export { stampOf };
 
 /** When the file or its name last changed; infinitely late where the disk does not say. */
 export function changedAtMs(info: Deno.FileInfo): number {
@@ -38,7 +34,11 @@ export class HashCache {
   #entries: Map<string, string> | undefined;
   #dirty = false;
 
-  constructor(readonly root: string, private readonly cachePath = `${root}/.context/.local/hashes`) {}
+  readonly #cachePath: string;
+
+  constructor(readonly root: string) {
+    this.#cachePath = `${root}/.context/.local/hashes`;
+  }
 
   /**
    * SHA-256 of a file, by absolute path or one relative to the root; undefined where there is no file.
@@ -51,26 +51,25 @@ export class HashCache {
   /** As `hash`, and much faster for many files. Paths that hold no file are left out. */
   async hashAll(paths: Iterable<string>): Promise<Map<string, string>> {
     const hashes = new Map<string, string>();
-    const unknown: [string, Deno.FileInfo][] = [];
-    const startedMs = Date.now();
+    const unknown: { path: string; info: Deno.FileInfo; stamp: string | undefined }[] = [];
     for (const path of paths) {
       const info = statIfPresent(this.#absolute(path));
       if (info?.isSymlink) hashes.set(path, hashText(`symlink ${Deno.readLinkSync(this.#absolute(path))}`));
       else if (info?.isFile) {
         const hash = this.known(path, stampOf(info));
         if (hash) hashes.set(path, hash);
-        else unknown.push([path, info]);
+        // Trust is decided before reading, so an entry never ages into being trusted.
+        else unknown.push({ path, info, stamp: settledStamp(info) });
       } else if (this.#entries?.delete(path)) this.#dirty = true;
     }
     const queue = unknown.values();
     await Promise.all(Array.from({ length: Math.min(HASHES_AT_ONCE, unknown.length) }, async () => {
-      for (const [path, info] of queue) {
-        const hash = await hashFile(this.#absolute(path), info.size);
+      for (const { path, info, stamp } of queue) {
+        const hash = await hashFile(this.#absolute(path), info);
         if (!hash) continue;
         hashes.set(path, hash);
-        // Trust is decided now, so an entry never ages into being trusted.
-        if (changedAtMs(info) >= startedMs - RACY_WINDOW_MS) continue;
-        this.#loaded().set(path, `${stampOf(info)} ${hash}`);
+        if (!stamp) continue;
+        this.#loaded().set(path, `${stamp} ${hash}`);
         this.#dirty = true;
       }
     }));
@@ -91,9 +90,9 @@ export class HashCache {
     for (const [path, entry] of this.#loaded()) fields.push(path, entry);
     try {
       // No sync: a torn cache loses its closing mark and is dropped.
-      const draft = `${dirname(this.cachePath)}/hashes-${crypto.randomUUID()}.tmp`;
-      Deno.writeTextFileSync(draft, [...fields, FORMAT].join("\0"));
-      Deno.renameSync(draft, this.cachePath);
+      if (statIfPresent(`${this.root}/.context/.local/.gitignore`)) {
+        writeAtomic(this.#cachePath, [...fields, FORMAT].join("\0"), { durable: false });
+      }
     } catch { /* The next process hashes again. */ }
   }
 
@@ -101,7 +100,7 @@ export class HashCache {
     if (this.#entries) return this.#entries;
     this.#entries = new Map();
     try {
-      const fields = Deno.readTextFileSync(this.cachePath).split("\0");
+      const fields = Deno.readTextFileSync(this.#cachePath).split("\0");
       if (fields[0] !== FORMAT || fields.pop() !== FORMAT) return this.#entries;
       for (let at = 1; at + 1 < fields.length; at += 2) this.#entries.set(fields[at]!, fields[at + 1]!);
     } catch { /* Start empty. */ }
@@ -113,10 +112,14 @@ export class HashCache {
   }
 }
 
-async function hashFile(path: string, size: number): Promise<string | undefined> {
+async function hashFile(path: string, info: Deno.FileInfo): Promise<string | undefined> {
   try {
-    return size <= WHOLE_READ_BYTES_MAX ? await hashBytes(Deno.readFileSync(path)) : await hashStart(path, Infinity);
+    return info.size <= WHOLE_READ_BYTES_MAX
+      ? await hashBytes(Deno.readFileSync(path))
+      : await hashStart(path, Infinity);
   } catch (error) {
+    // No run could read it either, so only a change to its stat can matter.
+    if (error instanceof Deno.errors.PermissionDenied) return hashText(`unreadable ${stampOf(info)}`);
     if (!isMissing(error)) throw error;
   }
 }

@@ -86,7 +86,8 @@ def is_project(frame):
 
 
 def on_open(frame, path, _mode, flags):
-    if path == LOG or module_of(frame) == "cockpit_marker":
+    # With no frame, it is the interpreter opening the main script.
+    if frame is None or path == LOG or module_of(frame) == "cockpit_marker":
         return
     path = locate(path)
     if not path:
@@ -106,7 +107,7 @@ def on_open(frame, path, _mode, flags):
                 marker.adopt(caller.f_globals)
         elif module_of(caller) not in QUOTERS:
             report("read", path)
-    elif not TRACED and not (frame and frame.f_code.co_name.startswith("_rmtree")):
+    elif not TRACED and not frame.f_code.co_name.startswith("_rmtree"):
         report("read", path)
 
 

@@ -1,4 +1,3 @@
-import type { HashCache } from "../../store/hash_cache.ts";
 import type { Observation } from "../observe/observation.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Present } from "./present.ts";
@@ -17,7 +16,6 @@ export type Aftermath = {
   before: Snapshot;
   observation: Observation;
   present: Present;
-  hashes: HashCache;
   /** Oldest first. */
   earlier: RunRecord[];
   peers: Peers;

@@ -1,6 +1,7 @@
 import { hashBytes } from "../../base/hash.ts";
 import { isMissing, statIfPresent } from "../../store/hash_cache.ts";
 import { listFolder } from "../../store/walk_tree.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
 import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "./limits.ts";
 
 const folderOf = (root: string) => `${root}/.context/.local/copies`;
@@ -20,10 +21,8 @@ export function readCopy(root: string, hash: string): Uint8Array<ArrayBuffer> | 
 export async function keepCopy(root: string, bytes: Uint8Array<ArrayBuffer>): Promise<string> {
   const hash = await hashBytes(bytes);
   if (renew(root, hash)) return hash;
-  const draft = `${folderOf(root)}/${crypto.randomUUID()}.tmp`;
-  Deno.mkdirSync(folderOf(root), { recursive: true });
-  Deno.writeFileSync(draft, bytes, { mode: 0o600 });
-  Deno.renameSync(draft, `${folderOf(root)}/${hash}`);
+  Deno.mkdirSync(folderOf(root), { recursive: true, mode: 0o700 });
+  writeAtomic(`${folderOf(root)}/${hash}`, bytes, { durable: false });
   return hash;
 }
 

@@ -1,3 +1,49 @@
+import { clip, oneLine } from "../../base/text.ts";
 import type { Feature } from "../../core/feature.ts";
+import { allow } from "./allow.ts";
+import { listRuns } from "./list_runs.ts";
+import { liveRuns } from "./live_runs.ts";
+import { cancel, launch, run, runDetached } from "./run.ts";
+import { RUN_RECORDED, runHistory } from "./run_history.ts";
+import { commandLine, outputPaths, type RunRecord } from "./run_record.ts";
+import { knownRuns, runState } from "./run_state.ts";
+import { renderSummary, statusOf } from "./run_summary.ts";
 
-export const runs = { operations: [] } as const satisfies Feature;
+export const runs = {
+  operations: [run, launch, cancel, listRuns, allow, runDetached],
+
+  brief({ workspace, past }) {
+    const going = past ? [] : liveRuns(workspace).filter(({ alive }) => alive);
+    const items = going.map(({ draft, actor }) =>
+      `${draft.id} (${actor}): ${clip(oneLine(commandLine(draft.command)), 100)}`
+    );
+    const sections = items.length > 0 ? [{ urgency: 55, title: "Running", items }] : [];
+    return { facts: { running: going.map(({ draft }) => draft.id) }, sections };
+  },
+
+  show(typed, session) {
+    const state = runState(session, typed);
+    if (!state) return undefined;
+    const record = knownRuns(session).find(({ id }) => id === state.id)!;
+    const origin = `By ${record.actor} at ${record.startedAt}, in ${record.folder}${
+      record.commit ? `, on ${record.commit.slice(0, 12)}` : ""
+    }`;
+    const text = [`$ ${state.command}`, origin, renderSummary(state)].join("\n");
+    return { kind: "run", id: state.id, text, record: { ...record, output: state.output } };
+  },
+
+  records(session) {
+    const history = session.fold(runHistory);
+    const load = () =>
+      history.map((run) => ({
+        ...{ kind: "run", id: run.id, title: commandLine(run.command), body: outputPaths(run).join(" ") },
+        ...{ author: run.actor, status: statusOf(run), time: run.startedAt },
+      }));
+    return [{ key: "runs", version: `${history.length} ${history.at(-1)?.id}`, load }];
+  },
+
+  describe({ type, data }) {
+    const run = data as RunRecord;
+    return type === RUN_RECORDED ? `${run.id} ${statusOf(run)}: ${commandLine(run.command)}` : undefined;
+  },
+} as const satisfies Feature;

@@ -7,7 +7,8 @@ import { ancestry, childOf, isSource } from "./trees.ts";
 const VARIABLE = /\b(?:process\.env\.|process\.env\[["'`]|Deno\.env\.(?:get|has)\(["'`])(\w+)/g;
 const DESTRUCTURED = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
 const DATA_IMPORT = /["'](\.{1,2}\/[^"'\n]+)["']\s*,?\s*\{?\s*(?:with|assert)\b/g;
-const READS_STDIN = /\bstdin\b|\bfileinput\b|\binput\(|readFileSync\(0/i;
+const READS_STDIN =
+  /\b(sys|process|Deno)\.stdin|import stdin|\/dev\/stdin|\("stdin"\)|fileinput|(?<![\w.])input\(|Sync\(0\b/;
 
 /** Adds what no observer reports but the loaded source gives away. */
 export function addImpliedReads(observation: Observation, { pipedInput }: { pipedInput: boolean }): void {

@@ -30,3 +30,5 @@ export const POLL_MS = 50;
 export const CLOCK_SLACK_MS = 20;
 /** A timer cannot be set further ahead than about 24 days. */
 export const TIMEOUT_SECONDS_MAX = 2_000_000;
+/** A shell can expand a glob to many words; the kernel's limit on their size comes first. */
+export const COMMAND_WORDS_MAX = 100_000;

@@ -1,6 +1,20 @@
-import { type HashCache, statIfPresent } from "../../store/hash_cache.ts";
+import { perWorkspace, type Workspace } from "../../core/workspace.ts";
+import { localSettings } from "../../git/repository.ts";
+import { HashCache, statIfPresent } from "../../store/hash_cache.ts";
 import { listFolder, walkTree } from "../../store/walk_tree.ts";
 import { isWithin } from "../observe/places.ts";
+
+const cacheOf = perWorkspace(({ root }) => new HashCache(root));
+
+/** A fresh look at a workspace, through its lasting hash cache. Call `cache.save()` when done. */
+export async function presentOf(workspace: Workspace): Promise<Present> {
+  return new Present(workspace.root, cacheOf(workspace), await allowedPaths(workspace));
+}
+
+/** What `cockpit allow` has granted in this clone. */
+export async function allowedPaths({ git }: Workspace): Promise<string[]> {
+  return (await localSettings(git)).allow ?? [];
+}
 
 /** The disk as it is now, looked at once however many runs ask. Make one for each request. */
 export class Present {
@@ -9,7 +23,7 @@ export class Present {
   readonly #answers = new Map<string, unknown>();
 
   /** `granted` holds the absolute paths that `cockpit allow` opened. */
-  constructor(readonly root: string, private readonly cache: HashCache, readonly granted: string[] = []) {}
+  constructor(readonly root: string, readonly cache: HashCache, readonly granted: string[] = []) {}
 
   async hash(path: string): Promise<string | undefined> {
     return (await this.hashAll([path])).get(path);

@@ -1,4 +1,5 @@
-import { hashStart, RACY_WINDOW_MS } from "../../store/hash_cache.ts";
+import { RACY_WINDOW_MS } from "../../base/limits.ts";
+import { hashStart } from "../../store/hash_cache.ts";
 import { isWithin } from "../observe/places.ts";
 import { type Aftermath, isSameCommand } from "./aftermath.ts";
 import { keepCopy } from "./copies.ts";
@@ -95,9 +96,9 @@ async function authorOf(change: Changed, changeCount: number, aftermath: Afterma
 }
 
 /** What a file held before the run, where that was seen. A held file is kept as a copy. */
-async function hashBefore(path: string, { before, hashes, present }: Aftermath): Promise<string | undefined> {
+async function hashBefore(path: string, { before, present }: Aftermath): Promise<string | undefined> {
   const held = before.held.get(path);
-  return held ? await keepCopy(present.root, held) : hashes.known(path, before.stats.get(path)?.stamp ?? "");
+  return held ? await keepCopy(present.root, held) : present.cache.known(path, before.stats.get(path)?.stamp ?? "");
 }
 
 async function debtOf({ path, was, now }: Changed, aftermath: Aftermath): Promise<Pick<Output, "how" | "before">> {

@@ -1,0 +1,44 @@
+import { dirname, resolve } from "pathe";
+import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { git } from "../../git/git.ts";
+import { ifPresent, realPath } from "../../store/files.ts";
+import { isWithin } from "../observe/places.ts";
+import { allowedPaths } from "./present.ts";
+
+/** For the command line only: neither an agent's tool nor a web page can widen the sandbox. */
+export const allow = defineOperation({
+  name: "allow",
+  summary: "Let this clone hash data outside the repository; with no path, list what it may",
+  effect: "setup",
+  input: { path: field.optional(field.line("A file or folder")), remove: field.flag("Take the grant back") },
+  cli: { positional: ["path"], example: "cockpit allow /data/imagenet" },
+  grants: ({ path }) => ({ read: path ? [path] : [] }),
+  async run({ path, remove }, { workspace, cwd }) {
+    const allowed = await allowedPaths(workspace);
+    if (!path) return { allowed };
+    if (!workspace.git) {
+      throw new CockpitError("refused", "Grants are kept in git's local config", "Run `git init` first");
+    }
+    const named = resolve(cwd, path);
+    if (dirname(named) === named) {
+      throw new CockpitError("refused", "The whole disk cannot be granted", "Name the data's folder");
+    }
+    // Programs may open it by either spelling.
+    const spellings = [...new Set([named, realPath(named)])].filter((it) => !isWithin(workspace.root, it));
+    if (!remove && !ifPresent(() => Deno.statSync(named))) {
+      throw new CockpitError("not_found", `There is nothing at "${named}"`, "Check the path");
+    }
+    if (spellings.length === 0) {
+      throw new CockpitError("refused", `"${path}" is inside the repository`, "It needs no grant");
+    }
+    for (const spelling of spellings.filter((it) => allowed.includes(it) === !!remove)) {
+      const change = remove ? ["--fixed-value", "--unset-all"] : ["--add"];
+      await git(workspace.root, ["config", "--local", ...change, "cockpit.allow", spelling]);
+    }
+    return { allowed: await allowedPaths(workspace) };
+  },
+  render: ({ allowed }) =>
+    allowed.length > 0 ? `Granted for reading:\n${allowed.join("\n")}` : "Nothing outside is granted.",
+});

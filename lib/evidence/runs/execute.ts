@@ -1,0 +1,133 @@
+import { DRAIN_MS, POLL_MS, STOP_GRACE_MS } from "./limits.ts";
+import { signal, stopTree } from "./process_tree.ts";
+import { type RunLog, StdoutCapture } from "./run_log.ts";
+import type { RunRecord } from "./run_record.ts";
+
+/** Where a command's streams lead: ours, ours with its output moved to standard error, or only its log. */
+export type Streams = "shared" | "stderr" | "none";
+
+export type Execution = {
+  words: string[];
+  cwd: string;
+  env: Record<string, string>;
+  streams: Streams;
+  log: RunLog;
+  timeoutSeconds?: number;
+  isCancelled(): boolean;
+};
+
+export type Outcome = Pick<RunRecord, "ending" | "exit"> & { stdout?: StdoutCapture };
+
+type Stream = typeof Deno.stdout;
+
+const FORWARDED: Deno.Signal[] = Deno.build.os === "windows"
+  ? ["SIGINT", "SIGBREAK"]
+  : ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"];
+/** As `timeout` and the shells report them. */
+const EXIT = { timedOut: 124, cannotExecute: 126, notFound: 127 };
+
+/** Runs a command to its end. A terminal is handed over as it is; anything else is read on the way through. */
+export async function execute(execution: Execution): Promise<Outcome> {
+  const { words: [program, ...args], cwd, env, streams, log } = execution;
+  const out = { shared: Deno.stdout, stderr: Deno.stderr, none: undefined }[streams];
+  const err = out && Deno.stderr;
+  let child: Deno.ChildProcess;
+  const direct = { stdout: streams === "shared" && Deno.stdout.isTerminal(), stderr: !!err?.isTerminal() };
+  try {
+    child = new Deno.Command(program!, {
+      ...{ args, cwd, env, stdin: out ? "inherit" : "null" },
+      ...{ stdout: direct.stdout ? "inherit" : "piped", stderr: direct.stderr ? "inherit" : "piped" },
+    }).spawn();
+  } catch (error) {
+    const missing = error instanceof Deno.errors.NotFound;
+    const message = new TextEncoder().encode(`${program}: ${missing ? "command not found" : "cannot be executed"}\n`);
+    log.add(message);
+    await send(err, message);
+    return { ending: "exited", exit: missing ? EXIT.notFound : EXIT.cannotExecute };
+  }
+  const stdout = direct.stdout ? undefined : new StdoutCapture();
+  const relays = [
+    stdout && relay(child, child.stdout, out, (chunk) => [stdout.add(chunk), log.add(chunk)]),
+    !direct.stderr && relay(child, child.stderr, err, (chunk) => log.add(chunk)),
+  ];
+  const ending = await supervise(child, execution);
+  await Promise.all(relays);
+  const { code, signal } = await child.status;
+  if (ending === "timed_out") return { ending, exit: EXIT.timedOut, stdout };
+  // A command may answer a request to stop with success.
+  const exit = ending === "cancelled" && code === 0 ? 143 : code;
+  return { ending: ending ?? (signal ? "interrupted" : "exited"), exit, stdout };
+}
+
+/** Waits for the command, passing on signals. Says why it was stopped, if it was. */
+async function supervise(child: Deno.ChildProcess, { streams, timeoutSeconds, isCancelled }: Execution) {
+  using cleanUp = new DisposableStack();
+  let ending: Exclude<Outcome["ending"], "exited"> | undefined;
+  let stopping: Promise<void> | undefined;
+  for (const name of streams === "none" ? [] : FORWARDED) {
+    const forward = () => {
+      if (!name.startsWith("SIGUSR")) ending ??= "interrupted";
+      // The terminal has already sent its keys to the whole process group.
+      const fromKeys = /INT|QUIT|BREAK/.test(name) && [Deno.stdin, Deno.stderr].some((stream) => stream.isTerminal());
+      if (!fromKeys) signal(child.pid, name);
+    };
+    Deno.addSignalListener(name, forward);
+    cleanUp.defer(() => Deno.removeSignalListener(name, forward));
+  }
+  const stop = (why: typeof ending) => {
+    if (stopping) return;
+    ending = why;
+    stopping = stopTree(child, () => within(STOP_GRACE_MS, child.status));
+  };
+  cleanUp.adopt(setInterval(() => isCancelled() && stop("cancelled"), POLL_MS * 4), clearInterval);
+  if (timeoutSeconds) cleanUp.adopt(setTimeout(() => stop("timed_out"), timeoutSeconds * 1000), clearTimeout);
+  await child.status;
+  await stopping;
+  return ending;
+}
+
+/** Copies a pipe until it closes, or until the command has exited and only a background child still holds it. */
+async function relay(
+  child: Deno.ChildProcess,
+  pipe: ReadableStream<Uint8Array>,
+  target: Stream | undefined,
+  note: (chunk: Uint8Array) => unknown,
+): Promise<void> {
+  const reader = pipe.getReader();
+  let [exited, waiting, idleMs] = [false, false, 0];
+  // Time spent on a slow reader of ours does not count, or the end of the output would be lost.
+  const watch = setInterval(() => {
+    if (exited && waiting && (idleMs += POLL_MS) >= DRAIN_MS) reader.cancel().catch(() => {});
+  }, POLL_MS);
+  child.status.then(() => exited = true);
+  for (;;) {
+    waiting = true;
+    const { value: chunk } = await reader.read().catch(() => ({ value: undefined }));
+    waiting = false;
+    if (!chunk) break;
+    note(chunk);
+    // Closing our end gives the command the broken pipe that it would have had from `head`.
+    if (!await send(target, chunk)) await reader.cancel();
+  }
+  clearInterval(watch);
+}
+
+/** False once the reader has left. */
+async function send(target: Stream | undefined, bytes: Uint8Array): Promise<boolean> {
+  for (let sent = 0; target && sent < bytes.length;) {
+    try {
+      sent += await target.write(bytes.subarray(sent));
+    } catch (error) {
+      if (!(error instanceof Deno.errors.WouldBlock)) return false;
+      await within(1);
+    }
+  }
+  return true;
+}
+
+/** Waits until `event` settles, but no longer than `ms`. */
+export async function within(ms: number, event: Promise<unknown> = new Promise(() => {})): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const timer = setTimeout(resolve, ms);
+  await Promise.race([promise, event]).finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,62 @@
+// A run in progress has a folder, in which its process holds a kernel lock. The folder goes once the run is in the
+// ledger, so one whose lock is free belongs to a run that was killed.
+
+import type { Session } from "../../core/session.ts";
+import type { Workspace } from "../../core/workspace.ts";
+import { makeLocalFolder } from "../../store/cache.ts";
+import { ifPresent, listFolder } from "../../store/files.ts";
+import { acquireLock, isLocked } from "../../store/lock.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
+import { removeIfPresent } from "./copies.ts";
+import { RUN_RECORDED, runHistory } from "./run_history.ts";
+import type { RunRecord } from "./run_record.ts";
+
+/** `draft` is the record as it stands if the run never ends. */
+export type Started = { draft: RunRecord; actor: string; traced: boolean };
+export type LiveRun = Started & { alive: boolean };
+
+export function liveFolder({ local }: Workspace, id: string): string {
+  return `${local}/running/${id}`;
+}
+
+/** Marks a run as alive until the result is disposed of, or this process ends. */
+export function holdRun(workspace: Workspace, id: string): Promise<Disposable> {
+  makeLocalFolder(workspace.local);
+  return acquireLock(`${liveFolder(workspace, id)}/alive.lock`);
+}
+
+export function announceRun(workspace: Workspace, started: Started): void {
+  writeAtomic(`${liveFolder(workspace, started.draft.id)}/started.json`, JSON.stringify(started));
+}
+
+/** The runs that have started and are not yet in the ledger, oldest first: in progress, or killed. */
+export function liveRuns(workspace: Workspace): LiveRun[] {
+  return listFolder(`${workspace.local}/running`).flatMap(({ name }) => {
+    const folder = liveFolder(workspace, name);
+    // In this order: a run that ends in between must not look killed.
+    const alive = isLocked(`${folder}/alive.lock`);
+    const text = ifPresent(() => Deno.readTextFileSync(`${folder}/started.json`));
+    return text ? [{ ...JSON.parse(text) as Started, alive }] : [];
+  }).sort((a, b) => a.draft.startedAt.localeCompare(b.draft.startedAt));
+}
+
+export function requestCancel(workspace: Workspace, id: string): void {
+  ifPresent(() => Deno.writeTextFileSync(`${liveFolder(workspace, id)}/cancel`, ""));
+}
+
+export function isCancelRequested(workspace: Workspace, id: string): boolean {
+  return ifPresent(() => Deno.statSync(`${liveFolder(workspace, id)}/cancel`)) !== undefined;
+}
+
+/** Puts each killed run into the ledger as interrupted. */
+export async function recordInterrupted(session: Session): Promise<void> {
+  const { workspace } = session;
+  if (liveRuns(workspace).every(({ alive }) => alive)) return;
+  await session.write((transaction) => {
+    const recorded = new Set(session.fold(runHistory).map(({ id }) => id));
+    for (const { draft, actor } of liveRuns(workspace).filter(({ alive }) => !alive)) {
+      if (!recorded.has(draft.id)) transaction.record(RUN_RECORDED, draft, { actor });
+      transaction.afterCommit(() => removeIfPresent(liveFolder(workspace, draft.id)));
+    }
+  }, { admit: false });
+}

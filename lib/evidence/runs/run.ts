@@ -1,0 +1,116 @@
+import { relative, resolve } from "pathe";
+import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import type { Session } from "../../core/session.ts";
+import { isWithin } from "../observe/places.ts";
+import { parsePlainScript } from "../observe/plain_script.ts";
+import type { Invocation } from "./invocation.ts";
+import { COMMAND_WORDS_MAX, REPLY_WAIT_SECONDS_MAX, TIMEOUT_SECONDS_MAX } from "./limits.ts";
+import { renderSummary, type RunSummary, summarize } from "./run_summary.ts";
+
+const options = {
+  dep: field.optional(field.list(field.line("Extra input glob"))),
+  env: field.optional(field.list(field.text("NAME=value"))),
+  timeout: field.optional(field.number("Seconds")),
+  no_trace: field.flag("Do not use strace"),
+};
+
+type Options = { dep?: string[]; env?: string[]; timeout?: number; no_trace?: boolean; cwd?: string };
+
+export const run = defineOperation({
+  name: "run",
+  summary: "Run a command, and record the code and files that it used and wrote",
+  effect: "run",
+  input: { command: field.list(field.anyText("The command, after --"), COMMAND_WORDS_MAX), ...options },
+  cli: { positional: ["command"], example: "cockpit run -- python train.py --lr 0.01", stderr: true },
+  async run({ command, ...rest }, session) {
+    const words = command.length === 1 && /[\s|&;<>]/.test(command[0]!) ? wordsOf(command[0]!) : command;
+    const { performRun } = await import("./perform_run.ts");
+    return summarize(await performRun(session, invocationOf(words, rest, session)));
+  },
+  render: renderSummary,
+  exitCode: ({ exit }) => exit ?? 1,
+});
+
+export const launch = defineOperation({
+  name: "launch",
+  summary: "Start a recorded run that goes on by itself",
+  effect: "run",
+  input: {
+    command: field.optional(field.text("Shell command")),
+    cwd: field.optional(field.line("Folder")),
+    ...options,
+    wait_seconds: field.optional(field.number("Before replying")),
+    cancel: field.optional(field.id("Run id to stop")),
+  },
+  cli: { positional: ["command"], example: 'cockpit launch "python train.py > train.log"' },
+  mcp: {
+    tool: "cockpit_run",
+    set: "evidence",
+    description: "Run a command as evidence. Past 45 s it goes on: use cockpit_wait",
+    omit: ["no_trace"],
+    destructive: true,
+  },
+  async run({ command = "", cancel, wait_seconds, ...rest }, session): Promise<RunSummary> {
+    const { cancelRun, launchRun } = await import("./detached.ts");
+    if (cancel) return cancelRun(session, cancel, REPLY_WAIT_SECONDS_MAX * 1000);
+    const seconds = wait_seconds ?? (session.actor.via === "cli" ? 0 : REPLY_WAIT_SECONDS_MAX);
+    const invocation = invocationOf(wordsOf(command), rest, session);
+    return launchRun(session, invocation, Math.min(seconds, REPLY_WAIT_SECONDS_MAX) * 1000);
+  },
+  render: renderSummary,
+});
+
+export const cancel = defineOperation({
+  name: "cancel",
+  summary: "Stop a run in progress",
+  effect: "run",
+  input: { id: field.id("The run") },
+  cli: { positional: ["id"], example: "cockpit cancel run-7k2m" },
+  run: async ({ id }, session) => (await import("./detached.ts")).cancelRun(session, id, REPLY_WAIT_SECONDS_MAX * 1000),
+  render: renderSummary,
+});
+
+export const runDetached = defineOperation({
+  name: "run-detached",
+  summary: "Carry out a run that `launch` hands over on standard input",
+  effect: "setup",
+  input: {},
+  cli: { hidden: true, example: "cockpit run-detached" },
+  run: async (_, session) => (await import("./detached.ts")).runHandedOver(session).then(() => ({})),
+  render: () => "",
+});
+
+/** A line that needs no shell is recorded as its words, so it is the same command as when typed after `--`. */
+function wordsOf(line: string): string[] {
+  const [only, ...others] = parsePlainScript(line) ?? [];
+  const needsShell = !only || others.length > 0 || only.redirects.length > 0 || /[<>]/.test(line) ||
+    /=|^(cd|exit|export|exec|source|\.|:|time|command)$/.test(only.words[0] ?? "");
+  if (!needsShell) return only.words;
+  if (line.trim() === "") return [];
+  return Deno.build.os === "windows" ? ["cmd", "/c", line] : ["sh", "-c", line];
+}
+
+function invocationOf(
+  command: string[],
+  { dep = [], env = [], timeout, no_trace, cwd = "." }: Options,
+  session: Session,
+) {
+  const usage = (message: string, hint: string) => new CockpitError("usage", message, hint);
+  if (!command[0]) throw usage("There is no command to run", "Give one, as in: cockpit run -- python train.py");
+  if ([...command, ...env].some((word) => word.includes("\0"))) throw usage("A command cannot hold a NUL", "Remove it");
+  const pairs = env.map((pair) => /^([A-Za-z_]\w*)=(.*)$/s.exec(pair)?.slice(1));
+  if (pairs.includes(undefined)) throw usage("A variable is not written as NAME=value", "Write it as in: --env SEED=1");
+  const { root } = session.workspace;
+  // With --repo, a command typed elsewhere runs at the root.
+  const start = resolve(isWithin(root, session.cwd) ? session.cwd : root, cwd);
+  return {
+    command,
+    folder: relative(root, start) || ".",
+    deps: dep.map((pattern) => relative(root, resolve(start, pattern)) || "."),
+    env: Object.fromEntries(pairs as string[][]),
+    timeoutSeconds: timeout && Math.min(timeout, TIMEOUT_SECONDS_MAX) || undefined,
+    noTrace: no_trace,
+  } satisfies Invocation;
+}

@@ -1,0 +1,30 @@
+import { matchId } from "../../base/ids.ts";
+import type { Session } from "../../core/session.ts";
+import { liveRuns } from "./live_runs.ts";
+import { type RecordedRun, runHistory } from "./run_history.ts";
+import { logTail } from "./run_log.ts";
+import { type RunStatus, type RunSummary, statusOf, summarize } from "./run_summary.ts";
+
+export type KnownRun = RecordedRun & { status: RunStatus };
+
+/** Every run, oldest first, with those in progress and those killed but not yet recorded at the end. */
+export function knownRuns(session: Session): KnownRun[] {
+  const live = session.past ? [] : liveRuns(session.workspace);
+  // After the live ones, so that a run that ends in between is seen at least once.
+  session.refresh();
+  const recorded = session.fold(runHistory);
+  const unrecorded = live.filter(({ draft }) => !recorded.findLast(({ id }) => id === draft.id));
+  return [
+    ...recorded.map((run) => ({ ...run, status: statusOf(run) })),
+    ...unrecorded.map(({ draft, actor, alive }): KnownRun => {
+      const durationMs = alive ? Date.now() - Date.parse(draft.startedAt) : 0;
+      return { ...draft, actor, durationMs, status: alive ? "running" : "interrupted" };
+    }),
+  ];
+}
+
+/** How the run that an id or a unique prefix names stands now, with the end of its output. */
+export function runState(session: Session, typed: string): RunSummary | undefined {
+  const run = matchId(knownRuns(session), typed);
+  return run && summarize(run, { status: run.status, output: logTail(session.workspace.root, run.id) });
+}

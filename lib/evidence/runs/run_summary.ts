@@ -1,0 +1,59 @@
+import { plural } from "../../base/text.ts";
+import { EXAMPLE_PATHS_MAX } from "./limits.ts";
+import { commandLine, inputPaths, outputPaths, type RunRecord } from "./run_record.ts";
+
+export type RunStatus = "running" | "succeeded" | "failed" | Exclude<RunRecord["ending"], "exited">;
+
+export function statusOf({ ending, exit }: RunRecord): RunStatus {
+  return ending !== "exited" ? ending : exit === 0 ? "succeeded" : "failed";
+}
+
+/** What `run` answers. `output` is the end of what the command printed, for a caller who has not seen it. */
+export function summarize(run: RunRecord, { status = statusOf(run), output = "" } = {}) {
+  const { id, exit, folder, durationMs, observers } = run;
+  const paths = { inputs: inputPaths(run), outputs: outputPaths(run) };
+  const details = { command: commandLine(run.command), folder, duration_ms: durationMs, observers };
+  return { id, status, exit, ...paths, ...details, warnings: warningsOf(run), ...output && { output } };
+}
+
+export type RunSummary = ReturnType<typeof summarize>;
+
+function some(paths: string[]): string {
+  const more = paths.length - EXAMPLE_PATHS_MAX;
+  return paths.slice(0, EXAMPLE_PATHS_MAX).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+function warningsOf({ blindSpots, trees, outside = {}, changedDuring, disputed, foreignCode, observers }: RunRecord) {
+  const everything = trees?.some((tree) => tree.assumed && tree.select === "all");
+  const ungranted = Object.keys(outside).filter((path) => outside[path] === null);
+  const grant = ungranted[0]?.startsWith("~/")
+    ? `~/${commandLine([ungranted[0].slice(2)])}`
+    : commandLine(ungranted.slice(0, 1));
+  const again = observers.includes("tree") ? "; if the command itself wrote that, run it once more" : "";
+  return [
+    blindSpots && `Every ${everything ? "" : "data "}file counts as read: ${blindSpots.join("; ")}`,
+    ungranted.length > 0 &&
+    `Read outside the repository: ${some(ungranted)}. Claims stay unverified until: cockpit allow ${grant}`,
+    changedDuring && `Stale already: ${some(changedDuring)} changed during the run${again}`,
+    disputed && `A run beside this one may have written ${some(Object.keys(disputed))}; cite standard output instead`,
+    foreignCode && `Not evidence: it loaded code from another worktree (${some(foreignCode)})`,
+  ].filter((warning) => typeof warning === "string");
+}
+
+export function renderSummary(
+  { id, status, exit, inputs, outputs, duration_ms, observers, ...more }: RunSummary,
+): string {
+  const output = more.output ? [`Output ends:\n${more.output}`] : [];
+  if (status === "running") {
+    return [`${id} is running; wait for it with cockpit_wait or \`cockpit wait ${id}\``, ...output].join("\n");
+  }
+  const how = `${status.replace("_", " ")}${exit ? ` (exit ${exit})` : ""}`;
+  const seen = observers.length > 0 ? `, observed by ${observers.join(" + ")}` : "";
+  return [
+    `${id} ${how} in ${(duration_ms / 1000).toFixed(1)} s${seen}`,
+    ...inputs.length > 0 ? [`  ${plural(inputs.length, "input")}: ${some(inputs)}`] : [],
+    ...outputs.length > 0 ? [`  ${plural(outputs.length, "output")}: ${some(outputs)}`] : [],
+    ...more.warnings.map((warning) => `  ${warning}`),
+    ...output,
+  ].join("\n");
+}
