@@ -1,44 +1,68 @@
+import { CockpitError } from "../base/errors.ts";
 import { hashBytes } from "../base/hash.ts";
+import { Cache } from "../store/cache.ts";
+import { confined, ifPresent } from "../store/files.ts";
+import type { Outline } from "./graph/outline.ts";
 import { languageOf } from "./language.ts";
+import { SOURCE_BYTES_MAX } from "./limits.ts";
 import { parseUnits, type Source } from "./units.ts";
 
-/** Raise it whenever a grammar or the canonical form changes. */
-const UNITS_FORMAT = "units-1";
+/** Something worked out from one file's bytes. Raise `version` whenever a grammar or the working changes. */
+interface Analysis<Result> {
+  name: string;
+  version: number;
+  of(path: string, bytes: Uint8Array): Promise<Result | undefined>;
+}
+
+const UNITS: Analysis<Source> = { name: "units", version: 1, of: parseUnits };
+
+const OUTLINE: Analysis<Outline> = {
+  name: "outlines",
+  version: 1,
+  async of(path, bytes) {
+    const [{ parse }, { outlineOf }] = await Promise.all([import("./parse.ts"), import("./graph/outline.ts")]);
+    const syntax = await parse(path, bytes);
+    return syntax && outlineOf(syntax);
+  },
+};
 
 /**
  * The units of a file whose bytes have this SHA-256, parsed only if they were never seen before. Undefined when the
  * file counts whole, or when `readBytes` no longer gives those bytes.
  */
-export async function cachedUnits(
-  root: string,
-  path: string,
-  contentHash: string,
-  readBytes: () => Uint8Array | undefined = () => readSource(`${root}/${path}`),
-): Promise<Source | undefined> {
-  const language = languageOf(path);
-  if (!language || !/^[0-9a-f]{64}$/.test(contentHash)) return undefined;
-  const folder = `${root}/.context/.local/${UNITS_FORMAT}`;
-  const entry = `${folder}/${contentHash}.${language}.json`;
-  try {
-    return JSON.parse(Deno.readTextFileSync(entry)) ?? undefined;
-  } catch { /* Never seen, or torn by a writer that is still at work: parse it. */ }
-  const bytes = readBytes();
-  if (!bytes || await hashBytes(bytes as Uint8Array<ArrayBuffer>) !== contentHash) return undefined;
-  const source = await parseUnits(path, bytes);
-  try {
-    // Not recursive: a read must not create cockpit's folders.
-    Deno.mkdirSync(folder);
-  } catch { /* It exists, or the write below fails too. */ }
-  try {
-    Deno.writeTextFileSync(entry, JSON.stringify(source ?? null));
-  } catch { /* The next process parses again. */ }
-  return source;
+export const cachedUnits = cached(UNITS);
+
+/** As `cachedUnits`, for what the code graph needs. */
+export const cachedOutline = cached(OUTLINE);
+
+function cached<Result>({ name, version, of }: Analysis<Result>) {
+  return async (
+    root: string,
+    path: string,
+    contentHash: string,
+    readBytes: () => Uint8Array | undefined = () => readSource(root, path),
+  ): Promise<Result | undefined> => {
+    const language = languageOf(path);
+    if (!language || !/^[0-9a-f]{64}$/.test(contentHash)) return undefined;
+    const cache = new Cache(`${root}/.context/.local`);
+    const entry = `${name}/${contentHash}.${language}`;
+    const known = cache.read<Result | null>(entry, version);
+    if (known !== undefined) return known ?? undefined;
+    const bytes = readBytes();
+    if (!bytes || await hashBytes(bytes as Uint8Array<ArrayBuffer>) !== contentHash) return undefined;
+    const result = await of(path, bytes);
+    cache.write(entry, version, result ?? null);
+    return result;
+  };
 }
 
-function readSource(path: string): Uint8Array | undefined {
+/** Undefined where there is no file, it is too large to parse, or a link leads it out of the sandbox. */
+export function readSource(root: string, path: string): Uint8Array<ArrayBuffer> | undefined {
   try {
-    return Deno.readFileSync(path);
+    const real = confined(`${root}/${path}`, "read");
+    const info = ifPresent(() => Deno.statSync(real));
+    return info?.isFile && info.size <= SOURCE_BYTES_MAX ? Deno.readFileSync(real) : undefined;
   } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
+    if (!(error instanceof CockpitError || error instanceof Deno.errors.NotADirectory)) throw error;
   }
 }
