@@ -1,13 +1,12 @@
 import { isClosed, type Thread } from "./format/thread.ts";
 import { type Aliases, ANYONE, type Identity, isPerson, means, readIdentity, signature } from "./identity.ts";
+import type { Outline } from "./outline.ts";
 
 /** What a team has configured about its agents. */
 export interface Registry {
   canonical: Aliases;
   counterpart: Readonly<Record<string, string>>;
 }
-
-type Conversation = Pick<Thread, "ball" | "status" | "entries">;
 
 const PAIRED: Record<string, string> = { Claude: "Codex", Codex: "Claude" };
 
@@ -22,9 +21,7 @@ export function counterpartOf(speaker: Identity, entries: Thread["entries"], reg
   return isPerson(speaker) ? ANYONE : speaker.tag ?? ANYONE;
 }
 
-export function isTurnOf(reader: Identity, thread: Conversation, aliases: Aliases): boolean {
-  if (isClosed(thread.status)) return false;
-  if (thread.ball !== ANYONE) return means(readIdentity(thread.ball, aliases), reader);
-  const passer = thread.entries.findLast((entry) => entry.ball === ANYONE)?.agent ?? "";
-  return !means(readIdentity(passer, aliases), reader);
+export function isTurnOf(reader: Identity, { status, ball, passer }: Outline, aliases: Aliases): boolean {
+  const isReader = (named: string) => means(readIdentity(named, aliases), reader);
+  return !isClosed(status) && (ball === ANYONE ? !isReader(passer) : isReader(ball));
 }

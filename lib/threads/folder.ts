@@ -1,27 +1,23 @@
-import { basename } from "pathe";
-import { asCockpitError, CockpitError } from "../base/errors.ts";
+import { asCockpitError, type CockpitError } from "../base/errors.ts";
+import { hashText } from "../base/hash.ts";
+import type { Cache } from "../store/cache.ts";
 import { ifPresent, listFolder, settledStamp } from "../store/files.ts";
 import { readText } from "../store/text_file.ts";
-import { conflictLine } from "./format/fences.ts";
-import { isThread, parseThread } from "./format/parse.ts";
-import type { Thread } from "./format/thread.ts";
-import { isThreadName, topicOfFile } from "./topic.ts";
-
-export interface ThreadFile {
-  name: string;
-  topic: string;
-  text: string;
-  thread: Thread;
-  /** Stands for the text in any process; undefined while the file is too fresh for its stat to be trusted. */
-  stamp: string | undefined;
-}
+import { type FileFacts, ThreadFile } from "./thread_file.ts";
+import { isThreadName } from "./topic.ts";
 
 export interface DamagedFile {
   name: string;
   error: CockpitError;
 }
 
+const CACHE_VERSION = 1;
+/** Fewer changed files than this are parsed again sooner than the cache is written. */
+const FILES_PER_SAVE = 8;
+
 const remembered = new Map<string, ThreadFile>();
+/** For each folder, the stamps of the files in its cache. */
+const savedStamps = new Map<string, Set<string | undefined>>();
 
 /** Any Markdown file of a threads folder; undefined if it is missing. An unchanged file costs one stat. */
 export function readThreadFile(path: string): ThreadFile | undefined {
@@ -31,21 +27,10 @@ export function readThreadFile(path: string): ThreadFile | undefined {
   if (stamp !== undefined && known?.stamp === stamp) return known;
   const text = stat && readText(path);
   if (text === undefined) return void remembered.delete(path);
-  const file = known?.text === text ? known : threadFileOf(path, text);
+  const file = known?.wasReadAs(text) ? known : new ThreadFile(path, { text });
+  file.stamp = stamp;
   remembered.set(path, file);
-  return Object.assign(file, { stamp });
-}
-
-/** Refuses text that git left in conflict, where the two sides would be read as one. */
-export function threadFileOf(path: string, text: string): ThreadFile {
-  const line = conflictLine(text);
-  if (line !== undefined) {
-    const hint = "Run `cockpit resolve`, or settle the conflict by hand; the file was left as it is";
-    throw new CockpitError("damaged", `${path}:${line} has a merge conflict marker`, hint);
-  }
-  const name = basename(path);
-  const thread = parseThread(text, name.normalize("NFC"));
-  return { name, topic: topicOfFile(name, thread.topic), text, thread, stamp: undefined };
+  return file;
 }
 
 export function threadNames(folder: string): string[] {
@@ -62,10 +47,29 @@ export function readFolder(folder: string): { files: ThreadFile[]; damaged: Dama
   for (const name of threadNames(folder)) {
     try {
       const file = readThreadFile(`${folder}/${name}`);
-      if (file && isThread(file.thread)) files.push(file);
+      if (file?.isThread) files.push(file);
     } catch (thrown) {
       damaged.push({ name, error: asCockpitError(thrown) });
     }
   }
   return { files, damaged };
+}
+
+/** As `readFolder`, for those who mostly want outlines: a new process gets them from the cache. */
+export function surveyFolder(folder: string, cache: Cache): ReturnType<typeof readFolder> {
+  const cacheName = `threads-${hashText(folder).slice(0, 12)}`;
+  if (!savedStamps.has(folder)) {
+    const cached = cache.read<[name: string, FileFacts][]>(cacheName, CACHE_VERSION) ?? [];
+    for (const [name, facts] of cached) {
+      remembered.getOrInsertComputed(`${folder}/${name}`, (path) => new ThreadFile(path, facts));
+    }
+    savedStamps.set(folder, new Set(cached.map(([, facts]) => facts.stamp)));
+  }
+  const found = readFolder(folder);
+  const settled = found.files.filter(({ stamp }) => stamp !== undefined);
+  if (settled.filter(({ stamp }) => !savedStamps.get(folder)!.has(stamp)).length >= FILES_PER_SAVE) {
+    cache.write(cacheName, CACHE_VERSION, settled.map((file) => [file.name, file]));
+    savedStamps.set(folder, new Set(settled.map(({ stamp }) => stamp)));
+  }
+  return found;
 }

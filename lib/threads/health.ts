@@ -2,7 +2,7 @@ import { asCockpitError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import type { HealthCheck } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
-import { readFolder } from "./folder.ts";
+import { surveyFolder } from "./folder.ts";
 import { type Home, homeOf, type Remote } from "./home.ts";
 import { signature } from "./identity.ts";
 import { speakerOf } from "./speaker.ts";
@@ -10,7 +10,7 @@ import { standingOf } from "./sync/standing.ts";
 
 export async function checkThreads(session: Session): Promise<HealthCheck[]> {
   const home = await homeOf(session.workspace);
-  const { files, damaged } = readFolder(home.folder);
+  const { files, damaged } = surveyFolder(home.folder, home.cache);
   const signer = signature((await speakerOf(session)).identity);
   const kept = home.travels ? "committed with the code" : "kept apart from the code";
   return [

@@ -2,7 +2,7 @@ import { resolve } from "pathe";
 import { given, perWorkspace, type Workspace } from "../core/workspace.ts";
 import { tryGit } from "../git/git.ts";
 import { currentBranch, localSettings, readGitFile } from "../git/repository.ts";
-import { makeLocalFolder } from "../store/cache.ts";
+import { type Cache, makeLocalFolder } from "../store/cache.ts";
 import { acquireLock } from "../store/lock.ts";
 import { safeStem } from "./topic.ts";
 
@@ -14,6 +14,7 @@ export interface Home {
   trunk: string;
   /** True when threads are committed with the code. */
   travels: boolean;
+  cache: Cache;
   /** Set when they are kept in a repository of their own. */
   remote?: Remote;
 }
@@ -40,18 +41,18 @@ export function pathVariable(name: string, { root }: Workspace): string | undefi
 }
 
 export async function homeOf(workspace: Workspace): Promise<Home> {
-  const { context, git } = workspace;
+  const { context, git, cache } = workspace;
   const named = pathVariable("DIR", workspace);
   const settings = await remoteSettings(workspace);
   if (!settings) {
     const folder = named ?? `${context}/threads`;
-    return { folder, trunk: folder, travels: folder === `${context}/threads` };
+    return { folder, cache, trunk: folder, travels: folder === `${context}/threads` };
   }
   const store = `${git?.commonDir ?? context}/cockpit-threads`;
   const codeBranch = settings.paired && git ? await currentBranch(git) ?? undefined : undefined;
   const trunk = named ?? store;
   const folder = codeBranch === undefined || isMainBranch(codeBranch) ? trunk : branchFolder(store, codeBranch);
-  return { folder, trunk, travels: false, remote: { url: settings.url, store, codeBranch } };
+  return { folder, cache, trunk, travels: false, remote: { url: settings.url, store, codeBranch } };
 }
 
 export function isMainBranch(branch: string): boolean {

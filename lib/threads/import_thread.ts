@@ -1,9 +1,9 @@
 import type { Session } from "../core/session.ts";
-import { threadFileOf } from "./folder.ts";
-import { isThread, parseThread } from "./format/parse.ts";
+import { parseThread } from "./format/parse.ts";
 import { locateTopic } from "./locate.ts";
 import { mergeThread } from "./merge.ts";
 import { openHome } from "./open_home.ts";
+import { ThreadFile } from "./thread_file.ts";
 import { isThreadName } from "./topic.ts";
 import { writeThreads } from "./write_threads.ts";
 
@@ -12,11 +12,11 @@ import { writeThreads } from "./write_threads.ts";
  * no edit made here. Undefined for a file that is no thread, such as an index or a template.
  */
 export async function importThread(session: Session, name: string, text: string) {
-  const source = threadFileOf(name, text);
-  if (!isThreadName(name) || !isThread(source.thread)) return undefined;
+  const source = new ThreadFile(name, { text });
+  if (!isThreadName(name) || !source.isThread) return undefined;
   const home = await openHome(session.workspace);
   return writeThreads(session, home, (transaction) => {
-    const path = `${home.folder}/${locateTopic(home.folder, source.topic)}`;
+    const path = `${home.folder}/${locateTopic(home, source.topic)}`;
     const ours = transaction.read(path) ?? "";
     const merged = mergeThread(text, ours, text, { keepAll: true }).text;
     transaction.replace(path, merged);

@@ -52,12 +52,13 @@ export async function post(session: Session, request: Post): Promise<Posted> {
   const posted = await writeThreads(session, home, async (transaction) => {
     const { path, view } = await viewTopic(session, home, topic);
     if (!view && !request.starts) throw await unknownTopic(session, home, topic);
-    const draft = request.draft(() => counterpartOf(identity, view?.thread.entries ?? [], registry));
-    const entry = complete(draft, signature(identity), request.role || role || request.usualRole, view?.thread);
+    const thread = view?.content.thread;
+    const draft = request.draft(() => counterpartOf(identity, thread?.entries ?? [], registry));
+    const entry = complete(draft, signature(identity), request.role || role || request.usualRole, thread);
     const state = {
       topic: view?.topic ?? topic,
-      ball: entry.ball ?? view!.thread.ball,
-      status: entry.status ?? view?.thread.status ?? "OPEN",
+      ball: entry.ball ?? thread!.ball,
+      status: entry.status ?? thread?.status ?? "OPEN",
     };
     const stored = transaction.read(path);
     const before = stored?.trim() ? stored : startThread({ ...state, created: entry.time });

@@ -6,6 +6,7 @@ import type { Session } from "../core/session.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import type { Thread } from "./format/thread.ts";
 import { openHome } from "./open_home.ts";
+import { idsOf } from "./outline.ts";
 import { renderEntry, showEntry, type ShownEntry } from "./shown_entry.ts";
 import { type ThreadView, viewAll } from "./view.ts";
 
@@ -15,14 +16,12 @@ async function allViews(session: Session): Promise<ThreadView[]> {
 
 /** The entry that an id or a unique prefix names. */
 export async function findEntry(session: Session, typed: string): Promise<ShownEntry & { topic: string } | undefined> {
-  const matches = (await allViews(session)).flatMap((view) =>
-    view.thread.entries.flatMap((entry, index) =>
-      abbreviates(typed, entry.id)
-        ? [{ id: entry.id, shown: { ...showEntry(view, entry, index), topic: view.topic } }]
-        : []
-    )
+  const candidates = (await allViews(session)).flatMap((view) =>
+    idsOf(view.content.outline).filter((id) => abbreviates(typed, id)).map((id) => ({ id, view }))
   );
-  return matchId(matches, typed)?.shown;
+  const { id, view } = matchId(candidates, typed) ?? {};
+  const index = view?.content.thread.entries.findIndex((entry) => entry.id === id) ?? -1;
+  return view && index >= 0 ? { ...showEntry(view, index), topic: view.topic } : undefined;
 }
 
 export async function showRecord(typed: string, session: Session): Promise<Shown | undefined> {
@@ -35,12 +34,12 @@ export async function showRecord(typed: string, session: Session): Promise<Shown
 
 /** Each thread as Markdown, with the entries of sibling worktrees after its own. */
 export async function threadResources(session: Session): Promise<Resource[]> {
-  return (await allViews(session)).map(({ topic, file, thread, unmerged }) => ({
+  return (await allViews(session)).map(({ topic, file, content, unmerged }) => ({
     uri: `cockpit://threads/${encodeURIComponent(topic)}`,
     name: topic,
-    description: `Thread, ${thread.status}, ball: ${thread.ball}`,
+    description: `Thread, ${content.outline.status}, ball: ${content.outline.ball}`,
     read() {
-      const { status, ball, entries } = thread;
+      const { status, ball, entries } = content.thread;
       const own = file?.text ?? startThread({ topic, status, ball, created: entries[0]!.time });
       return entries.filter(({ id }) => unmerged.has(id)).reduce(appendEntry, own);
     },
@@ -53,14 +52,11 @@ export async function searchRecords(session: Session): Promise<RecordGroup[]> {
   return (await allViews(session)).map((view) => ({
     key: `thread ${view.file?.name ?? view.topic}`,
     version: view.unmerged.size === 0 ? view.file?.stamp : undefined,
-    load() {
-      if (!madeRecords.has(view.thread)) madeRecords.set(view.thread, recordsOf(view));
-      return madeRecords.get(view.thread)!;
-    },
+    load: () => madeRecords.getOrInsertComputed(view.content.thread, (thread) => recordsOf(view.topic, thread)),
   }));
 }
 
-function recordsOf({ topic, thread }: ThreadView): SearchRecord[] {
+function recordsOf(topic: string, thread: Thread): SearchRecord[] {
   const { status, opening, updated, entries } = thread;
   return [
     { kind: "thread", id: topic, title: topic, body: opening, status, time: updated, topic },

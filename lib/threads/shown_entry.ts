@@ -1,4 +1,3 @@
-import type { Entry } from "./format/thread.ts";
 import type { ThreadView } from "./view.ts";
 
 /** An entry as replies give it. */
@@ -23,8 +22,8 @@ export interface ShownEntry {
   cut?: boolean;
 }
 
-export function showEntry({ unmerged }: ThreadView, entry: Entry, index: number): ShownEntry {
-  const { id, agent, time, role, type, title, body, links } = entry;
+export function showEntry({ content, unmerged }: ThreadView, index: number): ShownEntry {
+  const { id, agent, time, role, type, title, body, links } = content.thread.entries[index]!;
   return { entry_id: id, index, agent, timestamp: time, role, type, title, body, links, unmerged: unmerged.get(id) };
 }
 

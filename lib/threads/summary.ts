@@ -1,5 +1,6 @@
 import { isTurnOf } from "./ball.ts";
 import { isClosed } from "./format/thread.ts";
+import type { Outline } from "./outline.ts";
 import type { Speaker } from "./speaker.ts";
 import type { ReadMarks } from "./unread.ts";
 import type { ThreadView } from "./view.ts";
@@ -16,23 +17,22 @@ export interface ThreadSummary {
   /** How many of its entries only a sibling worktree holds. */
   unmerged: number;
   updated: string;
-  last_entry: { entry_id: string; agent: string; title: string } | null;
+  last_entry: Outline["last_entry"];
 }
 
-export function summarize({ topic, thread, unmerged }: ThreadView, reader: Speaker, marks: ReadMarks): ThreadSummary {
-  const { status, ball, entries, updated } = thread;
-  const last = entries.at(-1);
+export function summarize({ topic, content, unmerged }: ThreadView, reader: Speaker, marks: ReadMarks): ThreadSummary {
+  const { status, ball, ids, updated, last_entry } = content.outline;
   return {
     topic,
     status,
     closed: isClosed(status),
     ball,
-    my_turn: isTurnOf(reader.identity, thread, reader.registry.canonical),
-    unread: entries.reduce((count, entry) => count + Number(marks.isUnread(entry)), 0),
-    entry_count: entries.length,
+    my_turn: isTurnOf(reader.identity, content.outline, reader.registry.canonical),
+    unread: ids.reduce((count, [agent, own]) => count + own.filter((id) => marks.isUnread({ id, agent })).length, 0),
+    entry_count: ids.reduce((count, [, own]) => count + own.length, 0),
     unmerged: unmerged.size,
     updated,
-    last_entry: last ? { entry_id: last.id, agent: last.agent, title: last.title } : null,
+    last_entry,
   };
 }
 

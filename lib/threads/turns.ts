@@ -16,7 +16,7 @@ export async function myTurns(session: Session) {
   const { views, damaged } = await viewAll(session, home);
   const reader = await speakerOf(session);
   const marks = new ReadMarks(session.workspace, reader);
-  const turns = views.filter(({ thread }) => isTurnOf(reader.identity, thread, reader.registry.canonical))
+  const turns = views.filter(({ content }) => isTurnOf(reader.identity, content.outline, reader.registry.canonical))
     .map((view) => summarize(view, reader, marks)).sort(byUrgency);
   return { turns, damaged, syncProblem: home.remote && lastProblem(home.remote) };
 }

@@ -26,7 +26,7 @@ export class ReadMarks {
     this.ids = known.ids;
   }
 
-  isUnread({ id, agent }: Entry): boolean {
+  isUnread({ id, agent }: Pick<Entry, "id" | "agent">): boolean {
     if (this.ids.has(id)) return false;
     const { identity, registry } = this.reader;
     if (!this.isOwn.has(agent)) this.isOwn.set(agent, means(readIdentity(agent, registry.canonical), identity));

@@ -9,7 +9,7 @@ function next(speaker, earlier = [], counterpart = {}) {
 }
 
 function isTurn(reader, ball, thread = {}) {
-  return isTurnOf(readIdentity(reader), { ball, status: "OPEN", entries: [], ...thread }, {});
+  return isTurnOf(readIdentity(reader), { ball, status: "OPEN", passer: "", ...thread }, {});
 }
 
 Deno.test("the counterpart is the configured one, else the last other speaker, else the usual partner", () => {
@@ -24,9 +24,8 @@ Deno.test("the counterpart is the configured one, else the last other speaker, e
 
 Deno.test("a thread that a person opens is the turn of anyone else", () => {
   assert.equal(next("dev (dev)"), "Anyone");
-  const entries = [entry("e", { agent: "dev", ball: "Anyone" })];
-  assert.ok(isTurn("Claude (dev)", "Anyone", { entries }));
-  assert.ok(!isTurn("dev (dev)", "Anyone", { entries }));
+  assert.ok(isTurn("Claude (dev)", "Anyone", { passer: "dev" }));
+  assert.ok(!isTurn("dev (dev)", "Anyone", { passer: "dev" }));
 });
 
 Deno.test("a ball names its holder under any of their spellings, and nobody else", () => {

@@ -1,6 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
-import type { SearchRecord } from "../../core/feature.ts";
+import type { Searchable } from "./gather.ts";
 
 export interface Filters {
   kind?: string;
@@ -12,8 +12,8 @@ export interface Filters {
 
 const KINDS = ["task", "adr", "handover", "entry", "claim", "run", "decision"];
 
-export function filterRecords(records: SearchRecord[], filters: Filters): SearchRecord[] {
-  const tests: ((record: SearchRecord) => boolean)[] = [];
+export function filterRecords(records: Searchable[], filters: Filters): Searchable[] {
+  const tests: ((record: Searchable) => boolean)[] = [];
   if (filters.kind) {
     const kinds = kindsNamed(filters.kind, new Set([...KINDS, "thread", ...records.map(({ kind }) => kind)]));
     tests.push(({ kind }) => kinds.includes(kind));

@@ -2,7 +2,7 @@ import { byteLength, clip, oneLine } from "../../base/text.ts";
 import { offsetOf } from "../../core/paging.ts";
 import type { Session } from "../../core/session.ts";
 import { filterRecords, type Filters } from "./filter.ts";
-import { gatherRecords } from "./gather.ts";
+import { gather, recordsOf } from "./gather.ts";
 import { HITS_SHOWN, SNIPPET_CHARS } from "./limits.ts";
 import { parseQuery } from "./query.ts";
 import { rank } from "./rank.ts";
@@ -13,12 +13,13 @@ const FRAME_BYTES = 1_000;
 
 export async function find(input: Filters & { query: string; limit?: number; cursor?: string }, session: Session) {
   const query = parseQuery(input.query);
-  const { records, unsearched } = await gatherRecords(session);
-  const { ranked, counts } = rank(filterRecords(records, input), query);
+  const { shelves, unsearched } = await gather(session);
+  const { ranked, counts } = rank(filterRecords(shelves.flatMap(({ items }) => items), input), query);
   const start = offsetOf(input.cursor);
+  const count = input.limit ?? (session.caller.json ? Infinity : HITS_SHOWN);
   const hits = [];
   let room = (session.caller.replyBytes ?? Infinity) - FRAME_BYTES;
-  for (const { title, body, ...facts } of ranked.slice(start, start + (input.limit ?? HITS_SHOWN))) {
+  for (const { title, body, ...facts } of await recordsOf(shelves, ranked.slice(start, start + count))) {
     const hit = { ...facts, title: clip(oneLine(title), SNIPPET_CHARS), snippet: snippet([body, title], query) };
     if ((room -= byteLength(Object.values(hit).join(" | "))) < 0 && hits.length > 0) break;
     hits.push(hit);

@@ -2,25 +2,74 @@ import { asCockpitError } from "../../base/errors.ts";
 import type { RecordGroup, SearchRecord } from "../../core/feature.ts";
 import type { Session } from "../../core/session.ts";
 import { perWorkspace } from "../../core/workspace.ts";
+import { fold } from "./query.ts";
 
-const loadedGroups = perWorkspace(() => new Map<string, { version: string | undefined; records: SearchRecord[] }>());
+/** A record as it is filtered and ranked. The record itself is loaded only if it is a hit. */
+export type Searchable = Omit<SearchRecord, "title" | "body" | "topic"> & {
+  /** The folded title and, from the second line on, body. */
+  text: string;
+};
+
+export interface Shelf {
+  group: RecordGroup;
+  items: Searchable[];
+}
+
+type Stored = { version: string | undefined; items: Searchable[] };
+
+const CACHE_VERSION = 1;
+/** Fewer changed records than this are loaded again sooner than the cache is written. */
+const RECORDS_PER_SAVE = 1_000;
+
+const memoryOf = perWorkspace(({ cache }) => ({
+  groups: new Map(cache.read<[string, Stored][]>("search", CACHE_VERSION)),
+  unsaved: new Map<string, number>(),
+}));
+
+// A group without a version is loaded for every search, but its records often stay the same objects.
+const searchables = new WeakMap<SearchRecord, Searchable>();
+
+function searchable({ kind, id, author, status, time, title, body }: SearchRecord): Searchable {
+  return { kind, id, author, status, time, text: fold(`${title}\n${body}`) };
+}
 
 /** Every feature's records as they are now. A damaged file of one feature does not stop a search of the others. */
-export async function gatherRecords(session: Session): Promise<{ records: SearchRecord[]; unsearched: string[] }> {
-  const loaded = loadedGroups(session.workspace);
-  async function load({ key, version, load }: RecordGroup): Promise<SearchRecord[]> {
-    if (version === undefined || loaded.get(key)?.version !== version) {
-      loaded.set(key, { version, records: await load() });
+export async function gather(session: Session): Promise<{ shelves: Shelf[]; unsearched: string[] }> {
+  const { groups, unsaved } = memoryOf(session.workspace);
+  async function shelve(group: RecordGroup): Promise<Shelf[]> {
+    const { key, version } = group;
+    if (version === undefined || groups.get(key)?.version !== version) {
+      const items = (await group.load()).map((record) => searchables.getOrInsertComputed(record, searchable));
+      groups.set(key, { version, items });
+      if (version !== undefined) unsaved.set(key, items.length);
     }
-    return loaded.get(key)!.records;
+    return [{ group, items: groups.get(key)!.items }];
   }
-  const records: SearchRecord[] = [];
+  const shelves: Shelf[] = [];
   const unsearched: string[] = [];
   const note = (thrown: unknown) => (unsearched.push(asCockpitError(thrown).message), []);
   for (const feature of session.features) {
     for (const group of await Promise.try(() => feature.records?.(session) ?? []).catch(note)) {
-      for (const record of await load(group).catch(note)) records.push(record);
+      shelves.push(...await shelve(group).catch(note));
     }
   }
-  return { records, unsearched };
+  if (unsaved.values().reduce((sum, count) => sum + count, 0) >= RECORDS_PER_SAVE) {
+    const keys = shelves.filter(({ group }) => group.version !== undefined).map(({ group }) => group.key);
+    session.workspace.cache.write("search", CACHE_VERSION, keys.map((key) => [key, groups.get(key)]));
+    unsaved.clear();
+  }
+  return { shelves, unsearched };
+}
+
+/** The records behind `wanted`, in its order, less any that has just been removed. */
+export async function recordsOf(shelves: Shelf[], wanted: Searchable[]): Promise<SearchRecord[]> {
+  const found = new Map<Searchable, SearchRecord | undefined>(wanted.map((item) => [item, undefined]));
+  for (const { group, items } of shelves) {
+    if (!items.some((item) => found.has(item))) continue;
+    const records = await group.load();
+    items.forEach((item, index) =>
+      found.has(item) && records[index]?.id === item.id && found.set(item, records[index])
+    );
+  }
+  return [...found.values()].filter((record) => record !== undefined);
 }

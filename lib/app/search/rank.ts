@@ -1,6 +1,6 @@
-import type { SearchRecord } from "../../core/feature.ts";
+import type { Searchable } from "./gather.ts";
 import { MATCHES_COUNTED_MAX } from "./limits.ts";
-import { fold, type Query } from "./query.ts";
+import type { Query } from "./query.ts";
 
 // BM25's usual constants: how soon repeats stop counting, and how much a long record is marked down.
 const SATURATION = 1.2;
@@ -9,21 +9,12 @@ const TITLE_WEIGHT = 3;
 const PART_OF_WORD_WEIGHT = 0.3;
 const PHRASE_WEIGHT = 2;
 
-// A record stays the same object until its group changes, so a running server folds each text once.
-const foldedTexts = new WeakMap<SearchRecord, string>();
-
-function foldedText(record: SearchRecord): string {
-  let folded = foldedTexts.get(record);
-  if (folded === undefined) foldedTexts.set(record, folded = fold(`${record.title}\n${record.body}`));
-  return folded;
-}
-
 /**
- * The records that match every term, best first, and how many match each term alone. It scans and keeps no index: at
- * the size of a project's memory that is faster than loading one, and can never be out of date.
+ * The records that match every term, best first, and how many match each term alone. It scans the texts: at the size
+ * of a project's memory that is faster than loading an inverted index, and it finds parts of words in any script.
  */
-export function rank(records: readonly SearchRecord[], query: Query): { ranked: SearchRecord[]; counts: number[] } {
-  const texts = records.map(foldedText);
+export function rank(records: readonly Searchable[], query: Query): { ranked: Searchable[]; counts: number[] } {
+  const texts = records.map(({ text }) => text);
   const meanLength = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;
   const scores = new Float64Array(records.length);
   const counts = query.terms.map(({ typed, pattern }) => {
@@ -36,7 +27,7 @@ export function rank(records: readonly SearchRecord[], query: Query): { ranked: 
     });
     return count;
   });
-  const matches: { record: SearchRecord; score: number }[] = [];
+  const matches: { record: Searchable; score: number }[] = [];
   scores.forEach((score, at) => {
     if (score < 0) return;
     matches.push({ record: records[at]!, score: query.phrase?.test(texts[at]!) ? score * PHRASE_WEIGHT : score });

@@ -7,14 +7,14 @@ export function snippet(texts: string[], query: Query): string {
   for (const text of texts) {
     const folded = fold(text);
     const found = patterns.map((pattern) => folded.search(pattern)).find((index) => index >= 0);
-    if (found !== undefined) return around(text, found);
+    if (found !== undefined) return around(text, folded.length === text.length ? found : unfoldedIndex(text, found));
   }
   return around(texts.find(Boolean) ?? "", 0);
 }
 
 function around(text: string, found: number): string {
   const latest = Math.max(0, text.length - SNIPPET_CHARS);
-  const start = Math.min(latest, Math.max(0, unfoldedIndex(text, found) - SNIPPET_CHARS / 4));
+  const start = Math.min(latest, Math.max(0, found - SNIPPET_CHARS / 4));
   const end = start + SNIPPET_CHARS;
   const shown = text.slice(start, end).replace(/\p{Cs}/gu, "").replace(/\s+/g, " ").trim();
   return `${start > 0 ? "…" : ""}${shown}${end < text.length ? "…" : ""}`;

@@ -6,40 +6,26 @@ import { type Entry, normalStatus, plainLines, type Thread } from "./thread.ts";
 
 export type EntryBlock = Block & { entry: Entry };
 
-/**
- * Reads any text as a thread. `name` keeps the ids made for entries without one distinct between files.
- * What lies below the header is parsed on first use, since the overview needs only the ball of most threads.
- */
+/** Reads any text as a thread. `name` keeps the ids made for entries without one distinct between files. */
 export function parseThread(text: string, name = ""): Thread {
-  const { fields, heading } = readHeader(text);
+  const { preamble, blocks } = readBlocks(plainLines(text), name);
+  const { fields, heading, end } = readHeader(preamble);
   const field = (key: string) => fields.get(key)?.value || undefined;
-  let parsed: Pick<Thread, "opening" | "entries"> | undefined;
+  const entries = blocks.map((block) => block.entry).sort((a, b) => a.clock - b.clock);
   return {
     topic: field("topic"),
     title: field("title") ?? heading?.replace(/ [—–-] Thread$/, ""),
     status: normalStatus(field("status") ?? "OPEN"),
     ball: field("ball") ?? "",
-    get opening() {
-      return (parsed ??= readContent(text, name)).opening;
-    },
-    get entries() {
-      return (parsed ??= readContent(text, name)).entries;
-    },
-    get updated() {
-      return this.entries.findLast((entry) => entry.time)?.time ?? field("updated") ?? field("created") ?? "";
-    },
+    updated: entries.findLast((entry) => entry.time)?.time ?? field("updated") ?? field("created") ?? "",
+    opening: preamble.slice(end).trim(),
+    entries,
   };
 }
 
 /** False for the index, a README and other Markdown that shares the folder. */
 export function isThread(thread: Thread): boolean {
   return thread.ball !== "" || thread.topic !== undefined || thread.entries.length > 0;
-}
-
-function readContent(text: string, name: string): Pick<Thread, "opening" | "entries"> {
-  const { preamble, blocks } = readBlocks(plainLines(text), name);
-  const entries = blocks.map((block) => block.entry).sort((a, b) => a.clock - b.clock);
-  return { opening: preamble.slice(readHeader(preamble).end).trim(), entries };
 }
 
 /** The entries in file order, each with a clock and an id that no other has. An exact repeat is dropped. */

@@ -6,7 +6,7 @@ import { openHome } from "../open_home.ts";
 import { speakerOf } from "../speaker.ts";
 import { byUrgency, sectionOf, SECTIONS, summarize, type ThreadSummary } from "../summary.ts";
 import { pullIfOld } from "../sync/background.ts";
-import { pendingEntries, renderStanding, standingOf } from "../sync/standing.ts";
+import { pendingIds, renderStanding, standingOf } from "../sync/standing.ts";
 import { ReadMarks } from "../unread.ts";
 import { viewAll } from "../view.ts";
 import { CALLER } from "./arguments.ts";
@@ -25,9 +25,10 @@ export const listThreads = defineOperation({
     const reader = await speakerOf(session, agent_func);
     const marks = new ReadMarks(session.workspace, reader);
     const { views, damaged } = await viewAll(session, home);
+    const sync = home.remote && standingOf(home, home.remote);
     const threads = views.map((view) => ({
       ...summarize(view, reader, marks),
-      pending: view.file && home.remote ? pendingEntries(home, home.folder, view.file).length : 0,
+      pending: view.file && home.remote ? pendingIds(home, home.folder, view.file).length : 0,
     })).filter(({ closed }) => closed !== open_only).sort(byUrgency);
     return {
       threads,
@@ -35,7 +36,7 @@ export const listThreads = defineOperation({
       viewer: signature(reader.identity),
       folder: home.folder,
       damaged: damaged.map(({ name, error }) => ({ file: name, message: error.message, hint: error.hint })),
-      sync: home.remote && standingOf(home, home.remote),
+      sync,
     };
   },
   render({ threads, total, viewer, folder, damaged, sync }) {

@@ -9,7 +9,7 @@ import { openHome } from "../open_home.ts";
 import { renderEntry, showEntry, type ShownEntry } from "../shown_entry.ts";
 import { speakerOf } from "../speaker.ts";
 import { pullIfOld } from "../sync/background.ts";
-import { lastProblem, pendingEntries } from "../sync/standing.ts";
+import { lastProblem, pendingIds } from "../sync/standing.ts";
 import { checkTopic } from "../topic.ts";
 import { ReadMarks } from "../unread.ts";
 import { unknownTopic, viewTopic } from "../view.ts";
@@ -38,17 +38,17 @@ export const readThread = defineOperation({
     if (home.remote) await pullIfOld(session, home.remote);
     const { view } = await viewTopic(session, home, topic);
     if (!view) throw await unknownTopic(session, home, topic);
-    const { thread } = view;
+    const { thread, outline } = view.content;
     const reader = await speakerOf(session, agent_func);
     const marks = new ReadMarks(session.workspace, reader);
-    const pending = new Set(view.file && home.remote ? pendingEntries(home, home.folder, view.file) : []);
+    const pending = new Set(view.file && home.remote ? pendingIds(home, home.folder, view.file) : []);
 
     const forward = unread === true || from_entry !== undefined;
     const start = cursor === undefined ? from_entry ?? (forward ? 0 : Infinity) : offsetOf(cursor);
     const wanted = thread.entries.map((entry, index) => ({
-      ...showEntry(view, entry, index),
+      ...showEntry(view, index),
       unread: marks.isUnread(entry),
-      pending: pending.has(entry) || undefined,
+      pending: pending.has(entry.id) || undefined,
     })).filter((entry) => (forward ? entry.index >= start : entry.index <= start) && (!unread || entry.unread));
     if (!forward) wanted.reverse();
 
@@ -62,7 +62,7 @@ export const readThread = defineOperation({
       topic: view.topic,
       status: thread.status,
       ball: thread.ball,
-      my_turn: isTurnOf(reader.identity, thread, reader.registry.canonical),
+      my_turn: isTurnOf(reader.identity, outline, reader.registry.canonical),
       opening,
       entry_count: thread.entries.length,
       /** Always oldest first; `newest_first` says from which end they were chosen. */
@@ -97,8 +97,14 @@ function budgetBytes({ actor, caller }: Session, limit: number | undefined): num
 /** As many whole entries as fit, or the start of the first if not even that does. */
 function fitting(entries: ShownEntry[], bytes: number): ShownEntry[] {
   if (bytes === Infinity) return entries;
-  const over = entries.findIndex((entry) => (bytes -= byteLength(renderEntry(entry)) + 2) < 0);
+  // Measured as JSON, the larger of the two forms that a reply can take.
+  const size = (entry: ShownEntry) => byteLength(JSON.stringify(entry));
+  let left = bytes;
+  const over = entries.findIndex((entry) => (left -= size(entry)) < 0);
   if (over !== 0) return over === -1 ? entries : entries.slice(0, over);
-  const { body } = entries[0]!;
-  return [{ ...entries[0]!, body: clip(body, Math.max(100, byteLength(body) + bytes)), cut: true }];
+  const cut = { ...entries[0]!, cut: true };
+  for (let room = bytes; size(cut) > bytes && room > 100; room = Math.floor(room * 0.9)) {
+    cut.body = clip(cut.body, room);
+  }
+  return [cut];
 }

@@ -1,8 +1,10 @@
 import { plural } from "../../base/text.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { readFolder, readThreadFile, type ThreadFile } from "../folder.ts";
+import { readThreadFile, surveyFolder } from "../folder.ts";
 import { isClosed } from "../format/thread.ts";
 import { openHome } from "../open_home.ts";
+import { idsOf } from "../outline.ts";
+import type { ThreadFile } from "../thread_file.ts";
 
 const HEADING = "# Thread index";
 // Ours, or the one that Watercooler wrote. Any other file of that name is someone's work.
@@ -16,9 +18,9 @@ export const reindex = defineOperation({
   cli: { example: "cockpit reindex" },
   mcp: { tool: "cockpit_reindex", set: "all" },
   async run(_input, session) {
-    const { folder } = await openHome(session.workspace);
+    const { folder, cache } = await openHome(session.workspace);
     return session.write((transaction) => {
-      const { files } = readFolder(folder);
+      const { files } = surveyFolder(folder, cache);
       const taken = !IS_INDEX.test(readThreadFile(`${folder}/index.md`)?.text ?? "");
       const path = `${folder}/${taken ? "_index.md" : "index.md"}`;
       const index = renderIndex(files);
@@ -30,11 +32,11 @@ export const reindex = defineOperation({
 });
 
 function renderIndex(files: ThreadFile[]): string {
-  const rank = ({ thread }: ThreadFile) => `${isClosed(thread.status) ? 0 : 1}${thread.updated}`;
+  const rank = ({ outline }: ThreadFile) => `${isClosed(outline.status) ? 0 : 1}${outline.updated}`;
   const rows = files.toSorted((a, b) => Number(rank(b) > rank(a)) - Number(rank(b) < rank(a))).map((file) => {
-    const { status, ball, updated, entries } = file.thread;
+    const { status, ball, updated, last_entry } = file.outline;
     const link = `[${asText(file.topic)}](<${encodeURIComponent(file.name)}>)`;
-    const cells = [status, ball, updated, String(entries.length), entries.at(-1)?.title ?? ""].map(asText);
+    const cells = [status, ball, updated, String(idsOf(file.outline).length), last_entry?.title ?? ""].map(asText);
     return `| ${link} | ${cells.join(" | ")} |\n`;
   });
   return `${HEADING}\n\nWritten by \`cockpit reindex\`, which replaces this file.\n\n` +

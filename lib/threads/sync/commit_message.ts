@@ -1,7 +1,7 @@
 import { clip, plural, printable } from "../../base/text.ts";
-import type { ThreadFile } from "../folder.ts";
 import type { Home } from "../home.ts";
-import { pendingEntries } from "./standing.ts";
+import type { ThreadFile } from "../thread_file.ts";
+import { pendingIds } from "./standing.ts";
 
 /** A subject and footers in Watercooler's form. `code` is the paired branch, and its commit if it has one of its own. */
 export function commitMessage(
@@ -10,7 +10,10 @@ export function commitMessage(
   files: ThreadFile[],
   code?: { branch: string; tip?: string },
 ) {
-  const entries = files.flatMap((file) => pendingEntries(home, folder, file));
+  const entries = files.flatMap((file) => {
+    const pending = new Set(pendingIds(home, folder, file));
+    return file.thread.entries.filter(({ id }) => pending.has(id));
+  });
   const topics = files.length === 1 ? files[0]!.topic : plural(files.length, "thread");
   const [only] = entries;
   const subject = entries.length === 1

@@ -3,9 +3,9 @@ import { ifPresent } from "../../store/files.ts";
 import { decodeText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { absorb } from "../absorb.ts";
-import { readFolder, readThreadFile, type ThreadFile, threadFileOf, threadNames } from "../folder.ts";
-import { isThread } from "../format/parse.ts";
+import { readFolder, readThreadFile, threadNames } from "../folder.ts";
 import { type Home, lockThreads } from "../home.ts";
+import { ThreadFile } from "../thread_file.ts";
 import { mirrorOf } from "./standing.ts";
 
 /** The threads among a commit's files. One that cannot be read goes to `skipped`, and is left alone on both sides. */
@@ -13,8 +13,8 @@ export function threadsAmong(files: Map<string, Uint8Array>, skipped: Map<string
   const threads = new Map<string, string>();
   for (const [name, bytes] of files) {
     try {
-      const file = threadFileOf(`remote/${name}`, decodeText(bytes, `remote/${name}`));
-      if (isThread(file.thread)) threads.set(name, file.text);
+      const file = new ThreadFile(`remote/${name}`, { text: decodeText(bytes, `remote/${name}`) });
+      if (file.isThread) threads.set(name, file.text);
     } catch (thrown) {
       skipped.set(name, asCockpitError(thrown));
     }

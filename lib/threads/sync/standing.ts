@@ -5,10 +5,11 @@ import { plural } from "../../base/text.ts";
 import { ifPresent, listFolder, settledStamp } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { readFolder, readThreadFile, type ThreadFile } from "../folder.ts";
-import type { Entry } from "../format/thread.ts";
+import { readThreadFile, surveyFolder } from "../folder.ts";
 import type { Home, Remote } from "../home.ts";
 import { BRANCH_FILE } from "../open_home.ts";
+import { idsOf } from "../outline.ts";
+import type { ThreadFile } from "../thread_file.ts";
 
 export interface Problem {
   message: string;
@@ -56,12 +57,13 @@ export function mirrorOf(home: Home, folder: string): string {
   return `${home.remote!.store}/.local/remote${folder === home.trunk ? "" : `-${basename(folder)}`}`;
 }
 
-export function pendingEntries(home: Home, folder: string, file: ThreadFile): Entry[] {
+export function pendingIds(home: Home, folder: string, file: ThreadFile): string[] {
   // A branch starts with the trunk's threads, and is not pushed until it differs from them.
-  const pushed = [folder, home.trunk].map((each) => readThreadFile(`${mirrorOf(home, each)}/${file.name}`));
-  if (pushed[0]?.text === file.text) return [];
-  const ids = new Set(pushed.flatMap((each) => each?.thread.entries ?? []).map((entry) => entry.id));
-  return file.thread.entries.filter((entry) => !ids.has(entry.id));
+  const mirrored = [...new Set([folder, home.trunk])].map((each) =>
+    readThreadFile(`${mirrorOf(home, each)}/${file.name}`)
+  );
+  const pushed = new Set(mirrored.flatMap((each) => each ? idsOf(each.outline) : []));
+  return idsOf(file.outline).filter((id) => !pushed.has(id));
 }
 
 export function folderStamp(folder: string): string | undefined {
@@ -87,11 +89,14 @@ export function isActive(home: Home, folder: string, state: SyncState): boolean 
 export function standingOf(home: Home, remote: Remote): Standing {
   const state = readState(remote);
   const folders = [home.trunk, ...branchFolders(remote).values().filter((folder) => isActive(home, folder, state))];
-  const topics = new Map(
-    folders.flatMap((folder) =>
-      readFolder(folder).files.flatMap((file) => pendingEntries(home, folder, file).map(({ id }) => [id, file.topic]))
-    ),
-  );
+  const topics = new Map<string, string>();
+  for (const folder of folders) {
+    // Fills the memory that `pendingIds` reads from.
+    surveyFolder(mirrorOf(home, folder), home.cache);
+    for (const file of surveyFolder(folder, home.cache).files) {
+      for (const id of pendingIds(home, folder, file)) topics.set(id, file.topic);
+    }
+  }
   return {
     remote: withoutSecrets(remote.url ?? "(unknown)"),
     pending: topics.size,

@@ -1,0 +1,68 @@
+import { basename } from "pathe";
+import { CockpitError } from "../base/errors.ts";
+import { readText } from "../store/text_file.ts";
+import { conflictLine } from "./format/fences.ts";
+import { isThread, parseThread } from "./format/parse.ts";
+import type { Thread } from "./format/thread.ts";
+import { type Outline, outlineOf } from "./outline.ts";
+import { topicOfFile } from "./topic.ts";
+
+/** What is cached of a file. */
+export interface FileFacts {
+  stamp: string | undefined;
+  topic: string;
+  isThread: boolean;
+  outline: Outline;
+}
+
+/** A Markdown file of a threads folder. It is read, and then parsed, only as far as someone asks. */
+export class ThreadFile {
+  readonly name: string;
+  /** Stands for the text in any process; undefined while the file is too fresh for its stat to be trusted. */
+  stamp: string | undefined;
+  private readonly known: Partial<FileFacts> & { text?: string; thread?: Thread };
+
+  constructor(private readonly path: string, known: FileFacts | { text: string }) {
+    this.name = basename(path);
+    this.known = { ...known };
+    this.stamp = this.known.stamp;
+    if ("text" in known) refuseConflict(path, known.text);
+  }
+
+  get text(): string {
+    return this.known.text ??= readText(this.path) ?? "";
+  }
+
+  get thread(): Thread {
+    return this.known.thread ??= parseThread(this.text, this.name.normalize("NFC"));
+  }
+
+  get topic(): string {
+    return this.known.topic ??= topicOfFile(this.name, this.thread.topic);
+  }
+
+  get isThread(): boolean {
+    return this.known.isThread ??= isThread(this.thread);
+  }
+
+  get outline(): Outline {
+    return this.known.outline ??= outlineOf(this.thread);
+  }
+
+  /** Whether what has been worked out from this file is true of `text`. Cached facts may be older than it. */
+  wasReadAs(text: string): boolean {
+    return this.known.text === text && this.known.stamp === undefined;
+  }
+
+  toJSON(): FileFacts {
+    return { stamp: this.stamp, topic: this.topic, isThread: this.isThread, outline: this.outline };
+  }
+}
+
+/** In a conflict the two sides would be read as one. */
+function refuseConflict(path: string, text: string): void {
+  const line = conflictLine(text);
+  if (line === undefined) return;
+  const hint = "Run `cockpit resolve`, or settle the conflict by hand; the file was left as it is";
+  throw new CockpitError("damaged", `${path}:${line} has a merge conflict marker`, hint);
+}

@@ -1,0 +1,50 @@
+import { Project } from "../../support/project.ts";
+import { entry, START, threadOf } from "../../threads/arbitraries.ts";
+import type { Bench } from "../harness.ts";
+
+export default async function (bench: Bench) {
+  const [threads, length] = bench.pick([10, 10], [200, 50]);
+  using project = Project.create();
+  const vocabulary = bench.words(5_000).split(" ");
+  // Squaring favours the first words, as real text does.
+  const word = () => vocabulary[Math.floor(bench.random() ** 2 * vocabulary.length)];
+  const words = (count: number) => Array.from({ length: count }, word).join(" ");
+  for (let thread = 0; thread < threads; thread++) {
+    const entries = Array.from({ length }, (_, index) =>
+      entry(`entry-${thread}x${index}`, {
+        agent: index % 2 ? "Codex (dev)" : "Claude (dev)",
+        ball: index % 2 ? "Claude (dev)" : "Codex (dev)",
+        title: words(5),
+        body: words(40) + (index % 10 ? "" : " — 先做本地缓存"),
+        clock: START + index * 1000,
+      }));
+    project.write(`.context/threads/topic-${thread}.md`, threadOf(...entries).replaceAll("plan", `topic-${thread}`));
+  }
+  await bench.settle();
+  const topic = (round: number) => `topic-${round % threads}`;
+  const posting = (round: number) => ({ topic: topic(round), title: words(5), body: words(40) });
+  await bench.cases(project, `${threads} threads of ${length}`, [
+    { name: "List threads", mcp: () => ["cockpit_list_threads"], cli: () => ["threads"], http: () => ["threads"] },
+    {
+      name: "Read a thread",
+      mcp: (round) => ["cockpit_read_thread", { topic: topic(round) }],
+      cli: (round) => ["read", topic(round)],
+      http: (round) => ["read", { topic: topic(round) }],
+    },
+    {
+      name: "Search",
+      mcp: () => ["cockpit_search", { query: words(2) }],
+      cli: () => ["search", words(2)],
+      http: () => ["search", { query: words(2) }],
+    },
+    { name: "Overview", mcp: () => ["cockpit_overview"], cli: () => ["status"], http: () => ["status"] },
+    { name: "Doctor", mcp: () => ["cockpit_health"], cli: () => ["doctor"], http: () => ["doctor"] },
+    { name: "Reindex", mcp: () => ["cockpit_reindex"], cli: () => ["reindex"], http: () => ["reindex"] },
+    {
+      name: "Say",
+      mcp: (round) => ["cockpit_say", posting(round)],
+      cli: (round) => ["say", topic(round), "--title", words(5), "--body", words(40)],
+      http: (round) => ["say", posting(round)],
+    },
+  ]);
+}

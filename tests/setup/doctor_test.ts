@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { acquireLock } from "../../lib/store/lock.ts";
+import { Project } from "../support/project.ts";
+import { connectMcp } from "../support/servers.ts";
+
+Deno.test("doctor passes a new repository, changes nothing, and shows the sandbox", async () => {
+  using project = Project.create();
+  const { ok, checks, permissions } = await project.json(["doctor"]);
+  assert.ok(ok);
+  for (const name of ["identity", "folders", "lock", "git", "ledger", "threads", "remote"]) {
+    assert.ok(checks.some((check) => check.name === name), name);
+  }
+  assert.deepEqual(permissions.write, [project.root, project.path(".git")]);
+  assert.ok(!project.exists(".context"));
+});
+
+Deno.test("a server that may start no commands says so", async () => {
+  using project = Project.create();
+  await using mcp = await connectMcp(project, { args: ["--no-run"] });
+  assert.match(await mcp.text("cockpit_health"), /Healthy.*write: \S+\.context,.*programs: git$/s);
+});
+
+Deno.test("doctor names each failure with its fix, and exits 1", async () => {
+  using project = Project.create();
+  await project.json(["say", "plan", "--title", "hello", "--body", "b"]);
+  const ledgerFile = project.git("ls-files", "-o", ".context/ledger");
+  project.write(ledgerFile, project.read(ledgerFile).replace("hello", "jello"));
+  project.write(".context/threads/plan.md", "<<<<<<< a\n=======\n>>>>>>> b\n");
+  using _held = await acquireLock(project.path(".context/.local/write.lock"));
+  const env = { COCKPIT_AGENT: "${agentName}", WATERCOOLER_GIT_REPO: project.path("missing.git") };
+  const { code, stdout } = await project.cli(["doctor", "--json"], { env });
+  const { code: plainCode, stdout: plain } = await project.cli(["doctor"]);
+  assert.deepEqual([code, plainCode], [1, 1]);
+  const failed = JSON.parse(stdout).checks.filter(({ ok, fix }) => !ok && fix).map(({ name }) => name);
+  for (const name of ["identity", "lock", "remote", "ledger"]) assert.ok(failed.includes(name), name);
+  assert.match(plain, /FAIL {2}threads: \S+plan\.md:1 .*\n +Fix: Run `cockpit resolve`/);
+});

@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { callerIn } from "../support/in_process.ts";
+import { Project } from "../support/project.ts";
+
+const note = (title) => ({ topic: "plan", title, body: `About ${title}` });
+const seen = async (call) =>
+  (await call("read", { topic: "plan" })).entries.map(({ title, unmerged }) => [title, unmerged]);
+
+Deno.test("a sibling's entry shows at once as unmerged, and once after the merge", async () => {
+  using main = Project.create();
+  main.commit();
+  using feature = main.worktree("feature");
+  const [codex, claude] = [callerIn(main, "Codex"), callerIn(feature, "Claude")];
+  const { entry_id } = await claude("say", note("question"));
+  assert.deepEqual((await codex("status")).my_turn.map(({ topic }) => topic), ["plan"]);
+  assert.deepEqual(await seen(codex), [["question", "feature"]]);
+  assert.deepEqual((await codex("search", { query: "question" })).hits.map(({ id }) => id), [entry_id]);
+  assert.equal(main.git("status", "--porcelain"), "");
+
+  feature.commit();
+  main.git("merge", "-q", "feature");
+  assert.deepEqual(await seen(codex), [["question", undefined]]);
+  assert.equal((await codex("threads")).threads[0].unread, 0);
+});
+
+Deno.test("two worktrees converse in order, each writing only its own file", async () => {
+  using main = Project.create();
+  main.commit();
+  using feature = main.worktree("feature");
+  const callers = [callerIn(main, "Codex (dev)"), callerIn(feature, "Claude (dev)")];
+  for (let turn = 0; turn < 6; turn++) await callers[turn % 2]("say", note(`turn ${turn}`));
+  await callers[0]("set-status", { topic: "plan", status: "BLOCKED" });
+  for (const call of callers) {
+    const { entries, ball, status } = await call("read", { topic: "plan" });
+    assert.deepEqual(entries.slice(0, 6).map(({ title }) => title), [0, 1, 2, 3, 4, 5].map((turn) => `turn ${turn}`));
+    assert.deepEqual([ball, status], ["Codex (dev)", "BLOCKED"]);
+  }
+  assert.doesNotMatch(main.read(".context/threads/plan.md"), /turn [135]/);
+  assert.doesNotMatch(feature.read(".context/threads/plan.md"), /turn [024]/);
+});
+
+Deno.test("an entry whose file arrived without its event is not shown twice", async () => {
+  using main = Project.create();
+  main.commit();
+  using feature = main.worktree("feature");
+  await callerIn(feature)("say", note("one"));
+  main.write(".context/threads/plan.md", feature.read(".context/threads/plan.md"));
+  assert.deepEqual(await seen(callerIn(main)), [["one", undefined]]);
+});
