@@ -1,0 +1,81 @@
+import { CockpitError } from "../../base/errors.ts";
+import type { Evidence } from "../evidence.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import type { Document } from "../values/document.ts";
+import { type Step, valueAt } from "../values/key.ts";
+import { readValue } from "../values/read_value.ts";
+import { digestOf, isRecord } from "../values/value.ts";
+import { ifReadable, type ResultFiles } from "../verdicts/result_files.ts";
+import { commandKey } from "../verdicts/run_index.ts";
+import { type Citation, showAddress } from "./claim_record.ts";
+import { CITE_STDOUT, documentBeforeAppend, readWritten, requireOutput, type Written } from "./written_value.ts";
+
+function sharesLeaf(now: unknown, before: unknown): boolean {
+  if (before === undefined) return false;
+  if (Array.isArray(now)) return now.some((item, index) => sharesLeaf(item, valueAt(before, [index])));
+  if (isRecord(now)) return Object.keys(now).some((name) => sharesLeaf(now[name], valueAt(before, [name])));
+  return digestOf(now) === digestOf(before);
+}
+
+/** Sorting a list moves an old row to a new index. */
+function liesInOldRow(now: unknown, before: unknown, at: Step[]): boolean {
+  return at.some((_, depth) => {
+    const oldRows = valueAt(before, at.slice(0, depth));
+    if (!Array.isArray(oldRows)) return false;
+    const row = digestOf(valueAt(now, at.slice(0, depth + 1)));
+    return oldRows.some((oldRow) => digestOf(oldRow) === row);
+  });
+}
+
+async function wasIn(before: Document, citation: Citation, { document, at }: NonNullable<Written["place"]>) {
+  const value = valueAt(document.root, at);
+  // The last row before the run is another row than the last one after it.
+  const countsFromEnd = /(^|[.[])-\d/.test(citation.key ?? "");
+  const byKey = countsFromEnd ? undefined : await ifReadable(() => readValue(before, "", citation).value);
+  return sharesLeaf(value, valueAt(before.root, at)) || sharesLeaf(value, byKey) ||
+    liesInOldRow(document.root, before.root, at);
+}
+
+/** Whether what is cited may have been in the file before the run. */
+export async function mayBeCarriedOver(files: ResultFiles, run: RunRecord, written: Written): Promise<boolean> {
+  const { citation, place } = written;
+  if (citation.path === undefined) return false;
+  const output = requireOutput(run, citation.path);
+  const { how, before } = output;
+  if (how === "created" || how === "replaced" || !before?.bytes) return false;
+  if (!place) return how === "appended" || before.hash === undefined || before.hash === output.hash;
+  if (how === "appended" && citation.rows) return !(Number(place.at[0]) >= citation.rows[0]);
+  const old = how === "appended"
+    ? await documentBeforeAppend(files, output, citation)
+    : await ifReadable(() => before.hash ? files.document(citation.path, before.hash, citation) : undefined);
+  return !old || await wasIn(old, citation, place);
+}
+
+/** The run that put a carried-over value in the file, or undefined if no recorded run surely did. */
+async function firstAuthor({ history, files }: Evidence, run: RunRecord, citation: Citation) {
+  const path = citation.path!;
+  for (let earlier = history.previousWriter(run, path); earlier; earlier = history.previousWriter(earlier, path)) {
+    const written = await ifReadable(() => readWritten(files, earlier, { ...citation, rows: undefined }));
+    if (!written || written.citation.digest !== citation.digest) return undefined;
+    if (!await mayBeCarriedOver(files, earlier, written)) return earlier;
+  }
+}
+
+/** Refuses a value that the run may merely have found in the file and left there. */
+export async function requireOwnValue(evidence: Evidence, run: RunRecord, written: Written): Promise<void> {
+  if (!await mayBeCarriedOver(evidence.files, run, written)) return;
+  const { citation } = written;
+  const { how } = requireOutput(run, citation.path!);
+  const author = await firstAuthor(evidence, run, citation);
+  const authorStands = author && (await evidence.runJudge.verdict(author.id)).status === "valid";
+  // Whether this run computed the value again or kept it, the same command on the same inputs gave it.
+  if (how === "unseen" && authorStands && commandKey(author) === commandKey(run)) return;
+  const what = showAddress(citation);
+  const message = how === "appended"
+    ? `${run.id} only appended to ${citation.path}, so ${what} would be carried over from before it`
+    : author
+    ? `${what} was carried over from ${author.id}: it was in the file before ${run.id}`
+    : `${what} may have been carried over: the file was there before ${run.id}, and nothing shows that it wrote this`;
+  const remedy = how === "appended" ? "Cite a row that it added" : `Delete ${citation.path} and run it again`;
+  throw new CockpitError("refused", message, `${authorStands ? `Cite ${author.id}` : remedy}, or ${CITE_STDOUT}`);
+}

@@ -1,0 +1,41 @@
+import { CockpitError } from "../../base/errors.ts";
+import { type RunRecord, succeeded } from "../runs/run_record.ts";
+import { showReasons, type Verdict } from "../verdicts/verdict.ts";
+
+/** A file that the run also wrote does not count: loading the results in order to type a number into them is no work. */
+function touchedRepository(run: RunRecord): boolean {
+  const read = Object.keys(run.files ?? {}).filter((path) => !run.outputs?.[path]);
+  return Object.keys(run.code ?? {}).length + read.length + (run.trees?.length ?? 0) > 0;
+}
+
+/** Refuses a run that can never be evidence, whatever is on the disk. */
+export function requireCitable(run: RunRecord): void {
+  if (!succeeded(run)) {
+    const endings = {
+      exited: `failed with exit code ${run.exit}`,
+      interrupted: "was interrupted",
+      cancelled: "was cancelled",
+      timed_out: "timed out",
+    };
+    const hint = `See \`cockpit show ${run.id}\`, fix the cause, and cite a run that succeeds`;
+    throw new CockpitError("refused", `${run.id} ${endings[run.ending]}, so it is not evidence`, hint);
+  }
+  if (run.foreignCode?.length) {
+    const message = `${run.id} loaded code from another worktree (${
+      run.foreignCode[0]
+    }), so it says nothing of this one`;
+    const hint = "Point the environment at this worktree, for example with `pip install -e .`, and run it again";
+    throw new CockpitError("refused", message, hint);
+  }
+  if (!touchedRepository(run)) {
+    const message = `${run.id} touched no code or data of the repository, so nothing could ever make it stale`;
+    const hint = "Run the code that computes the result, or name what the command used with `run --dep GLOB`";
+    throw new CockpitError("refused", message, hint);
+  }
+}
+
+export function requireNotStale(id: string, verdict: Verdict): void {
+  if (verdict.status !== "stale") return;
+  const hint = `Bring it up to date with \`cockpit rerun ${id}\`; \`cockpit why ${id}\` shows the change`;
+  throw new CockpitError("refused", `${id} is stale: ${showReasons(verdict)}`, hint);
+}

@@ -1,0 +1,27 @@
+import { CockpitError } from "../../base/errors.ts";
+import { tryGit } from "../../git/git.ts";
+import type { Evidence } from "../evidence.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import { editedCitation } from "../verdicts/edited_citation.ts";
+import { verdictOf } from "../verdicts/verdict.ts";
+import { requireOwnValue } from "./authorship.ts";
+import { requireCitable, requireNotStale } from "./citable_run.ts";
+import type { Citation } from "./claim_record.ts";
+import { readWritten } from "./written_value.ts";
+
+async function isIgnored({ session: { workspace } }: Evidence, path: string | undefined): Promise<boolean> {
+  if (!workspace.git || path === undefined) return false;
+  return (await tryGit(workspace.root, ["check-ignore", "-q", "--", `./${path}`])).code === 0;
+}
+
+/** The gate for one piece of evidence: what `run` wrote at the address, if it really did and that still stands. */
+export async function cite(evidence: Evidence, run: RunRecord, address: Citation): Promise<Citation> {
+  requireCitable(run);
+  requireNotStale(run.id, verdictOf(await evidence.runReasons({ ...address, run: run.id })));
+  const written = await readWritten(evidence.files, run, address);
+  await requireOwnValue(evidence, run, written);
+  const citation = { ...written.citation, ...(await isIgnored(evidence, address.path) && { ignored: true as const }) };
+  const edit = await editedCitation(citation, evidence);
+  if (edit) throw new CockpitError("refused", edit, "Undo that change, or run the command again");
+  return citation;
+}

@@ -1,0 +1,176 @@
+import { CockpitError } from "../base/errors.ts";
+import { matchId, resolveId } from "../base/ids.ts";
+import type { Session } from "../core/session.ts";
+import { type ClaimLog, claimLog } from "./claims/claim_log.ts";
+import { type Citation, type Claim, hasSelector } from "./claims/claim_record.ts";
+import { requireCitable, requireNotStale } from "./claims/citable_run.ts";
+import { type Present, presentOf } from "./runs/present.ts";
+import { type RecordedRun, runHistory } from "./runs/run_history.ts";
+import { type RunRecord, succeeded } from "./runs/run_record.ts";
+import { editedCitation } from "./verdicts/edited_citation.ts";
+import { ResultFiles } from "./verdicts/result_files.ts";
+import { RunIndex } from "./verdicts/run_index.ts";
+import { RunJudge } from "./verdicts/run_judge.ts";
+import { passedOn, type Reason, reason, type Verdict, verdictOf } from "./verdicts/verdict.ts";
+
+export type JudgedClaim = Claim & Verdict;
+
+export function isClaim(record: Claim | RunRecord): record is Claim {
+  return "evidence" in record;
+}
+
+/** The runs and claims of a session, with their verdicts. It looks at each file once, so make one for each request. */
+export function openEvidence(session: Session): Evidence {
+  return new Evidence(session);
+}
+
+export class Evidence {
+  readonly log: ClaimLog;
+  /** Oldest first, as are `runs`. */
+  readonly claims: readonly Claim[];
+  readonly runs: readonly RecordedRun[];
+  readonly history: RunIndex;
+  readonly files: ResultFiles;
+  readonly runJudge: RunJudge;
+  #present: Promise<Present> | undefined;
+  readonly #standings = new Map<string, Promise<Verdict>>();
+
+  constructor(readonly session: Session) {
+    const present = () => this.present();
+    this.log = session.fold(claimLog);
+    this.claims = Object.values(this.log.claims);
+    this.runs = [...session.fold(runHistory)];
+    this.history = new RunIndex(this.runs);
+    this.files = new ResultFiles(session.workspace.root, present);
+    this.runJudge = new RunJudge(this.history, present);
+  }
+
+  present(): Promise<Present> {
+    return this.#present ??= presentOf(this.session.workspace);
+  }
+
+  /** The claim that an id, a unique prefix or its author's own name for it stands for. */
+  findClaim(typed: string): Claim | undefined {
+    return this.claims.findLast(({ alias }) => alias === typed) ?? matchId(this.claims, typed);
+  }
+
+  find(typed: string): Claim | RunRecord | undefined {
+    return this.claims.findLast(({ alias }) => alias === typed) ?? matchId([...this.claims, ...this.runs], typed);
+  }
+
+  requireClaim(typed: string): Claim {
+    return this.findClaim(typed) ?? resolveId<Claim>([], typed, { kind: "Claim", listedBy: "claims" });
+  }
+
+  require(typed: string): Claim | RunRecord {
+    const record = this.find(typed);
+    if (record) return record;
+    const hint = "See `cockpit claims` and `cockpit runs` for the ids";
+    throw new CockpitError("not_found", `Run or claim not found with ID: ${typed}`, hint);
+  }
+
+  /** Of a run or a claim, by its full id. A run's verdict says whether its inputs stand, not whether it succeeded. */
+  async verdict(id: string): Promise<Verdict> {
+    return (await this.verdicts([id])).get(id)!;
+  }
+
+  verdicts(ids: readonly string[]): Promise<Map<string, Verdict>> {
+    return this.#judgeEach(ids, (id) => this.#verdict(id));
+  }
+
+  async judgeClaims(claims = this.claims): Promise<JudgedClaim[]> {
+    const verdicts = await this.verdicts(claims.map(({ id }) => id));
+    return claims.map((claim) => ({ ...claim, ...verdicts.get(claim.id)! }));
+  }
+
+  /** Whether each of these still bears a task, an ADR or a decision. A later passing run of the same command does too. */
+  proofs(ids: readonly string[]): Promise<Map<string, Verdict>> {
+    return this.#judgeEach(ids, async (id) => {
+      const run = this.history.get(id);
+      const reasons = await this.#groundReasons(id);
+      const isRenewed = run && reasons.length > 0 && await this.#hasValidRepeat(run);
+      return verdictOf(isRenewed ? [] : reasons);
+    });
+  }
+
+  /** As `proofs`, for all the grounds of one record. */
+  async proof(restsOn: readonly string[]): Promise<Verdict> {
+    return verdictOf([...(await this.proofs(restsOn)).values()].flatMap(({ reasons }) => reasons));
+  }
+
+  /** The full id of the run or claim that `typed` names; refused unless something may rest on it now. */
+  async requireProof(typed: string): Promise<string> {
+    const record = this.require(typed);
+    if (!isClaim(record)) requireCitable(record);
+    else if (record.retracted) {
+      const hint = record.retracted.replacedBy
+        ? `Use ${record.retracted.replacedBy}, which replaced it`
+        : "Use another";
+      throw new CockpitError("refused", `${record.id} was retracted`, hint);
+    }
+    requireNotStale(record.id, verdictOf(await this.#groundReasons(record.id)));
+    return record.id;
+  }
+
+  /** Why the run behind a citation no longer bears it. */
+  async runReasons(citation: Citation): Promise<Reason[]> {
+    // In a results file that runs share, only the cited value matters, and that has a check of its own.
+    const isExcused = (found: Reason) => found.sharedResults && found.path === citation.path && hasSelector(citation);
+    return (await this.runJudge.verdict(citation.run)).reasons.filter((found) => !isExcused(found));
+  }
+
+  /** Judges in turn, since runs share their inputs, and then keeps the hashes that were learnt. */
+  async #judgeEach(ids: readonly string[], judge: (id: string) => Promise<Verdict>): Promise<Map<string, Verdict>> {
+    const verdicts = new Map<string, Verdict>();
+    for (const id of ids) verdicts.set(id, await judge(id));
+    (await this.#present)?.cache.save();
+    return verdicts;
+  }
+
+  async #hasValidRepeat(run: RunRecord): Promise<boolean> {
+    if (!this.session.past) return await this.runJudge.validRepeat(run) !== undefined;
+    const repeats = this.history.after(run, this.history.repeats(run));
+    return repeats.some((repeat) => succeeded(repeat) && !this.log.seenBroken[repeat.id]);
+  }
+
+  async #verdict(id: string): Promise<Verdict> {
+    const claim = this.log.claims[id];
+    if (claim?.retracted) return { status: "retracted", reasons: [] };
+    if (claim?.archived) return { status: "archived", reasons: [] };
+    return await this.#standing(id);
+  }
+
+  /** Whether it is true of the present code. Archiving a claim does not make it so for what rests on it. */
+  #standing(id: string): Promise<Verdict> {
+    if (this.session.past) return Promise.resolve(this.log.seenBroken[id] ?? verdictOf([]));
+    const claim = this.log.claims[id];
+    if (!claim) return this.runJudge.verdict(id);
+    if (!this.#standings.has(id)) this.#standings.set(id, this.#judgeClaim(claim));
+    return this.#standings.get(id)!;
+  }
+
+  async #judgeClaim(claim: Claim): Promise<Verdict> {
+    const reasons = [];
+    for (const citation of claim.evidence) {
+      const edit = await editedCitation(citation, this);
+      if (edit) reasons.push(reason(claim.id, edit, { path: citation.path }));
+      reasons.push(...await this.runReasons(citation));
+    }
+    for (const id of claim.rests_on) {
+      const found = await this.#groundReasons(id);
+      reasons.push(...this.log.claims[id]?.retracted ? found : passedOn(found, `by way of ${id}`));
+    }
+    for (const id of claim.premises) {
+      const premise = this.log.premises[id];
+      if (premise?.rejected) reasons.push(reason(id, `its premise ${id} was rejected: ${premise.text}`));
+    }
+    return verdictOf(reasons);
+  }
+
+  async #groundReasons(id: string): Promise<Reason[]> {
+    const retracted = this.log.claims[id]?.retracted;
+    if (!retracted) return (await this.#standing(id)).reasons;
+    const fate = retracted.replacedBy ? `replaced by ${retracted.replacedBy}` : "retracted";
+    return [reason(id, `${id}, on which it rests, was ${fate}`)];
+  }
+}

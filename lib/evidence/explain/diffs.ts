@@ -1,0 +1,79 @@
+import { hashBytes } from "../../base/hash.ts";
+import { clip } from "../../base/text.ts";
+import { cachedUnits } from "../../code/source_cache.ts";
+import { tryGit } from "../../git/git.ts";
+import type { Evidence } from "../evidence.ts";
+import { DIFF_BYTES_MAX, DIFF_EDITS_MAX, DIFFED_FILES_MAX } from "../limits.ts";
+import { readCopy } from "../runs/copies.ts";
+import { COPY_BYTES_MAX } from "../runs/limits.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import { parseManifest } from "../runs/trees.ts";
+import { ifReadable } from "../verdicts/result_files.ts";
+import type { Reason } from "../verdicts/verdict.ts";
+
+export interface FileDiff {
+  path: string;
+  /** Unified hunks, from the file as the run had it to the file now. */
+  diff: string;
+}
+
+/** The hash that `path` had for a run, as an input or else as an output. */
+function recordedHash(root: string, run: RunRecord, path: string): string | undefined {
+  const named = run.code?.[path]?.hash ?? run.files?.[path] ?? run.toolchain?.lockFiles?.[path];
+  const manifests = (run.trees ?? []).flatMap(({ hash, ignoredHash }) => [hash, ignoredHash ?? ""]);
+  const inTree = () =>
+    manifests.flatMap((hash) => parseManifest(readCopy(root, hash) ?? new Uint8Array()))
+      .find(([member, hash]) => member === path && hash)?.[1];
+  return named ?? run.outputs?.[path]?.hash ?? inTree();
+}
+
+/** From this clone's copies, else from git: a run is often committed only after the commit that it ran on. */
+async function oldBytes({ session: { workspace } }: Evidence, run: RunRecord, path: string, hash: string) {
+  const copy = readCopy(workspace.root, hash);
+  if (copy || !workspace.git) return copy;
+  const recent = (await tryGit(workspace.root, ["log", "-n", "10", "--format=%H", "--", `./${path}`])).text.split("\n");
+  for (const commit of [run.commit ?? "", ...recent].filter((commit) => /^[0-9a-f]{40,}$/.test(commit))) {
+    const { stdout } = await tryGit(workspace.root, ["cat-file", "blob", `${commit}:./${path}`]);
+    if (await hashBytes(stdout) === hash) return stdout;
+  }
+}
+
+function asText(bytes: Uint8Array | undefined): string | undefined {
+  return bytes && bytes.length <= COPY_BYTES_MAX && !bytes.includes(0) ? new TextDecoder().decode(bytes) : undefined;
+}
+
+async function diffOf(evidence: Evidence, path: string, reasons: Reason[]): Promise<string | undefined> {
+  const { root } = evidence.session.workspace;
+  const { origin } = reasons[0]!;
+  const run = evidence.history.get(evidence.log.claims[origin]?.evidence.find((it) => it.path === path)?.run ?? origin);
+  const oldHash = run && recordedHash(root, run, path);
+  const newHash = oldHash && await evidence.files.hashNow(path);
+  const before = newHash && asText(await oldBytes(evidence, run, path, oldHash));
+  if (before === undefined || !newHash) return undefined;
+  const after = asText(await ifReadable(() => evidence.files.bytes(path, newHash)));
+  if (after === undefined) return undefined;
+  const { structuredPatch } = await import("diff");
+  const options = { context: 2, maxEditLength: DIFF_EDITS_MAX };
+  const { hunks = [] } = structuredPatch(path, path, before, after, "", "", options) ?? {};
+  // Where only functions broke the run, edits elsewhere in the file are beside the point.
+  const functions = reasons.every(({ unit }) => unit) ? (await cachedUnits(root, path, newHash))?.functions : undefined;
+  const broken = reasons.map(({ unit }) => functions?.find(({ name }) => name === unit));
+  const relevant = hunks.filter(({ newStart, newLines }) =>
+    broken.some((unit) => !unit || newStart <= unit.endLine && unit.line < newStart + newLines)
+  );
+  const lines = relevant.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+    ...lines.map((line) => clip(line.replace(/\r$/, ""), 300)),
+  ]);
+  return clip(lines.join("\n"), DIFF_BYTES_MAX);
+}
+
+/** What changed in the first few files that the reasons name, where the old text can still be found. */
+export async function diffsFor(evidence: Evidence, reasons: Reason[]): Promise<FileDiff[]> {
+  const diffs: FileDiff[] = [];
+  for (const [path, found] of Map.groupBy(reasons, ({ path }) => path)) {
+    const diff = path !== null && diffs.length < DIFFED_FILES_MAX && await diffOf(evidence, path, found);
+    if (diff) diffs.push({ path, diff });
+  }
+  return diffs;
+}

@@ -1,0 +1,141 @@
+import { REST } from "../../code/units.ts";
+import { type Claim, hasSelector, showAddress } from "../claims/claim_record.ts";
+import type { Evidence } from "../evidence.ts";
+import { DRAWN_INPUTS_MAX } from "../limits.ts";
+import { commandLine, inputPaths, type RunRecord } from "../runs/run_record.ts";
+import { showValue } from "../values/value.ts";
+import { claimsRestingOn } from "../verdicts/reach.ts";
+import { isBroken, type Reason, type Verdict, verdictOf } from "../verdicts/verdict.ts";
+import { dependentsOf, judgeDependents } from "./dependents.ts";
+
+export interface GraphNode extends Verdict {
+  id: string;
+  /** `function`, `file`, `run`, `claim`, `premise`, or the kind of a record that rests on them, such as `task`. */
+  kind: string;
+  label: string;
+  /** The break starts here. */
+  cause?: true;
+  /** Of a function or a file. */
+  path?: string;
+  /** How many of a run's inputs are not drawn. */
+  more_inputs?: number;
+}
+
+/** `to` rests on `from`. */
+export interface GraphEdge {
+  from: string;
+  to: string;
+  broken: boolean;
+  /** The value that is cited, or the files that one run passed to another. */
+  label?: string;
+}
+
+export interface Graph {
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}
+
+type Input = { path: string; unit: string | null };
+
+const inputId = ({ path, unit }: Input) => unit && unit !== REST ? `function:${path}#${unit}` : `file:${path}`;
+
+/** What a run used, short of what other runs wrote for it: functions first, then files. */
+function inputsOf(run: RunRecord): Input[] {
+  const functions = Object.entries(run.code ?? {}).flatMap(([path, { units }]) =>
+    Object.keys(units).filter((unit) => !unit.startsWith("(")).map((unit) => ({ path, unit }))
+  );
+  const drawnOtherwise = new Set([
+    ...functions.map(({ path }) => path),
+    ...run.upstream?.flatMap((it) => it.paths) ?? [],
+  ]);
+  const files = inputPaths(run).filter((path) => !drawnOtherwise.has(path)).map((path) => ({ path, unit: null }));
+  // Half the room for each, so that many functions never hide the data.
+  const half = DRAWN_INPUTS_MAX / 2;
+  return [...functions.slice(0, half), ...files.slice(0, half), ...functions.slice(half), ...files.slice(half)];
+}
+
+class GraphBuilder {
+  readonly nodes = new Map<string, GraphNode>();
+  readonly edges: GraphEdge[] = [];
+
+  addRun(run: RunRecord, verdict: Verdict): void {
+    const causes = this.#addCauses(run.id, verdict);
+    const others = inputsOf(run).filter((input) => !causes.has(inputId(input)));
+    const drawn = others.slice(0, Math.max(0, DRAWN_INPUTS_MAX - causes.size));
+    const more = others.length > drawn.length && { more_inputs: others.length - drawn.length };
+    this.nodes.set(run.id, { id: run.id, kind: "run", label: commandLine(run.command), ...verdict, ...more });
+    for (const input of drawn) this.edges.push({ from: this.#input(input).id, to: run.id, broken: false });
+    for (const link of run.upstream ?? []) this.link(link.run, run.id, link.paths.join(", "));
+  }
+
+  addClaim(claim: Claim, verdict: Verdict): void {
+    this.nodes.set(claim.id, { id: claim.id, kind: "claim", label: claim.text, ...verdict });
+    this.#addCauses(claim.id, verdict);
+    for (const [run, citations] of Map.groupBy(claim.evidence, ({ run }) => run)) {
+      const labels = citations.map((cited) =>
+        hasSelector(cited) ? `${showAddress(cited)} = ${showValue(cited.value, 40)}` : cited.path ?? "succeeded"
+      );
+      this.link(run, claim.id, labels.join(", "));
+    }
+    for (const id of [...claim.rests_on, ...claim.premises]) this.link(id, claim.id);
+  }
+
+  /** Joins two nodes that are already there. */
+  link(from: string, to: string, label?: string): void {
+    const [ground, resting] = [this.nodes.get(from), this.nodes.get(to)];
+    if (!ground || !resting) return;
+    this.edges.push({ from, to, broken: ground.status !== "valid" && isBroken(resting), label });
+  }
+
+  /** Draws the files and functions whose change broke this very record, and gives their ids. */
+  #addCauses(id: string, { reasons }: Verdict): Set<string> {
+    const own = reasons.filter((found): found is Reason & Input => found.origin === id && found.path !== null);
+    const causes = Map.groupBy(own, inputId);
+    for (const found of causes.values()) {
+      const node = this.#input(found[0]!);
+      Object.assign(node, verdictOf([...node.reasons, ...found]), { cause: true });
+      this.edges.push({ from: node.id, to: id, broken: true });
+    }
+    return new Set(causes.keys());
+  }
+
+  #input(input: Input): GraphNode {
+    const id = inputId(input);
+    const [kind, label] = id.startsWith("file:") ? ["file", input.path] : ["function", input.unit!];
+    if (!this.nodes.has(id)) this.nodes.set(id, { id, kind, label, path: input.path, ...verdictOf([]) });
+    return this.nodes.get(id)!;
+  }
+}
+
+/** These claims and all the claims under them, oldest first. */
+export function withBases(evidence: Evidence, ids: string[]): Claim[] {
+  const found = new Set(ids);
+  for (const id of found) for (const base of evidence.log.claims[id]?.rests_on ?? []) found.add(base);
+  return evidence.claims.filter(({ id }) => found.has(id));
+}
+
+/** From functions and data, through runs, to claims and what rests on them: all of it, or what touches one record. */
+export async function evidenceGraph(evidence: Evidence, focus?: string): Promise<Graph> {
+  const above = focus ? claimsRestingOn(evidence, [focus]) : evidence.claims.filter(({ retracted }) => !retracted);
+  const chosen = new Set([...focus ? [focus] : [], ...above.map(({ id }) => id)]);
+  const dependents = (await dependentsOf(evidence.session))
+    .filter(({ id, rests_on }) => !focus || id === focus || rests_on.some((ground) => chosen.has(ground)));
+  const roots = [...chosen, ...dependents.flatMap(({ rests_on }) => rests_on)];
+  const claims = withBases(evidence, roots);
+  const runs = evidence.history.withUpstream([...roots, ...claims.flatMap((it) => it.evidence.map(({ run }) => run))]);
+  const verdicts = await evidence.verdicts([...runs, ...claims].map(({ id }) => id));
+
+  const graph = new GraphBuilder();
+  for (const id of new Set(claims.flatMap(({ premises }) => premises))) {
+    const { text = id, rejected } = evidence.log.premises[id] ?? {};
+    const standing = rejected ? { status: "stale", cause: true } as const : { status: "valid" } as const;
+    graph.nodes.set(id, { id, kind: "premise", label: text, reasons: [], ...standing });
+  }
+  for (const run of runs) graph.addRun(run, verdicts.get(run.id)!);
+  for (const claim of claims) graph.addClaim(claim, verdicts.get(claim.id)!);
+  for (const { rests_on, ...node } of await judgeDependents(evidence, dependents)) {
+    graph.nodes.set(node.id, node);
+    for (const ground of rests_on) graph.link(ground, node.id);
+  }
+  return { nodes: [...graph.nodes.values()], edges: graph.edges };
+}

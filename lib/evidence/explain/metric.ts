@@ -1,0 +1,50 @@
+import { mayBeCarriedOver } from "../claims/authorship.ts";
+import type { Citation } from "../claims/claim_record.ts";
+import { readWritten } from "../claims/written_value.ts";
+import type { Evidence } from "../evidence.ts";
+import { METRIC_RUNS_MAX } from "../limits.ts";
+import { commandLine, type RunRecord, succeeded } from "../runs/run_record.ts";
+import { ifReadable } from "../verdicts/result_files.ts";
+import type { Status } from "../verdicts/verdict.ts";
+
+export interface MetricPoint {
+  run: string;
+  time: string;
+  value: number;
+  status: Status;
+  command: string;
+}
+
+/** The runs that may hold the value: those that wrote the file, and those of the same script. */
+function candidates({ runs, history }: Evidence, { run, path }: Citation): RunRecord[] {
+  const script = ({ folder, command }: RunRecord) => JSON.stringify([folder, command.slice(0, 2)]);
+  const cited = history.get(run);
+  const found = path === undefined
+    ? runs.filter((other) => cited && script(other) === script(cited))
+    : history.writers(path);
+  return found.filter(succeeded).slice(-METRIC_RUNS_MAX);
+}
+
+async function ownValue({ files }: Evidence, run: RunRecord, address: Citation): Promise<unknown> {
+  const written = await readWritten(files, run, address);
+  return await mayBeCarriedOver(files, run, written) ? undefined : written.citation.value;
+}
+
+/** The number at one address, in each run that wrote it there itself, oldest first. */
+export async function metricAcrossRuns(evidence: Evidence, address: Citation): Promise<MetricPoint[]> {
+  // The ledger has the cited values even in a clone that has no copies of the files.
+  const cited = new Map(
+    evidence.claims.flatMap((claim) => claim.evidence)
+      .filter(({ path, key, match }) => path === address.path && key === address.key && match === address.match)
+      .map(({ run, value }) => [run, value]),
+  );
+  const values = new Map<RunRecord, number>();
+  for (const run of candidates(evidence, address)) {
+    const value = cited.get(run.id) ?? await ifReadable(() => ownValue(evidence, run, address));
+    if (typeof value === "number") values.set(run, value);
+  }
+  const verdicts = await evidence.verdicts([...values.keys()].map(({ id }) => id));
+  return Array.from(values, ([{ id, startedAt, command }, value]) => {
+    return { run: id, time: startedAt, value, status: verdicts.get(id)!.status, command: commandLine(command) };
+  });
+}

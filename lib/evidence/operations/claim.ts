@@ -1,0 +1,73 @@
+import * as z from "zod/mini";
+import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { showCitation } from "../claims/claim_record.ts";
+import { openEvidence } from "../evidence.ts";
+import { CITATIONS_MAX, CLAIM_CHARS_MAX, KEY_CHARS_MAX, PATTERN_CHARS_MAX } from "../limits.ts";
+import { showReasons } from "../verdicts/verdict.ts";
+
+export const addressFields = {
+  path: field.optional(field.line("A file that the run wrote; stdout if left out")),
+  key: field.optional(field.text("a.b[0], [-1].loss, [model=x].acc or a JSON Pointer", KEY_CHARS_MAX)),
+  match: field.optional(field.text("A pattern whose first group is the value", PATTERN_CHARS_MAX)),
+};
+
+// Every byte of a tool's schema costs each agent tokens, so the tool's description explains these fields at once.
+const address = z.strictObject({
+  run: field.id(""),
+  path: field.optional(field.line("")),
+  key: field.optional(field.text("", KEY_CHARS_MAX)),
+  match: field.optional(field.text("", PATTERN_CHARS_MAX)),
+});
+
+export const claim = defineOperation({
+  name: "claim",
+  summary: "State a result, citing a value that a recorded run wrote",
+  effect: "write",
+  input: {
+    text: field.text("The claim", CLAIM_CHARS_MAX),
+    run: field.optional(field.id("The run; alone, the evidence is that it succeeded")),
+    ...addressFields,
+    evidence: field.optional(field.list(address, CITATIONS_MAX)),
+    rests_on: field.optional(field.list(field.id("A claim id"), CITATIONS_MAX)),
+    premises: field.optional(field.list(field.id("A premise id"), CITATIONS_MAX)),
+    hypothesis: field.optional(field.id("Its id")),
+    id: field.optional(field.id("Claim to replace")),
+  },
+  cli: {
+    positional: ["text"],
+    flags: { premise: "premises" },
+    example: 'cockpit claim "Accuracy is 91%" --run run-7k2m --path results.json --key test.acc',
+  },
+  mcp: {
+    tool: "cockpit_claim",
+    set: "evidence",
+    description: "State a result. key: a.b[0], [col=x].acc; match: regex group; no path: stdout, or success",
+    omit: ["run", "path", "key", "match"],
+  },
+  async run({ text, run, path, key, match, evidence = [], rests_on = [], premises = [], hypothesis, id }, session) {
+    const lacksRun = run === undefined && (path ?? key ?? match) !== undefined;
+    if (lacksRun || run === undefined && evidence.length + rests_on.length === 0) {
+      const hint =
+        "Record the command with `cockpit run`, then cite its id (--run ID, or evidence: [{run, path, key}])";
+      throw new CockpitError("usage", "A claim needs a run as evidence, or a claim to rest on", hint);
+    }
+    const addresses = [...run === undefined ? [] : [{ run, path, key, match }], ...evidence];
+    const request = { text: text.trim(), addresses, restsOn: rests_on, premises, hypothesis, id };
+    const { recordClaim } = await import("../claims/record_claim.ts");
+    const outcome = await recordClaim(session, request);
+    const after = openEvidence(session);
+    const [recorded] = await after.judgeClaims([after.requireClaim(outcome.id)]);
+    return { ...recorded!, ...outcome };
+  },
+  render: (claim) =>
+    [
+      `${claim.renewed ? "Renewed" : "Recorded"} ${claim.id}${
+        claim.replaces && !claim.renewed ? `, replacing ${claim.replaces}` : ""
+      }`,
+      ...claim.evidence.map((citation) => `  ${showCitation(citation)}`),
+      ...claim.rests_on.map((id) => `  rests on ${id}`),
+      ...claim.status === "valid" ? [] : [`It is ${claim.status}: ${showReasons(claim)}`],
+    ].join("\n"),
+});

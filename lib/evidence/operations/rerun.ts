@@ -1,0 +1,18 @@
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { isComplete, showRerun } from "../rerun/report.ts";
+
+export const rerun = defineOperation({
+  name: "rerun",
+  summary: "Run the stale commands again in dependency order, and renew the claims whose values are unchanged",
+  effect: "run",
+  input: {
+    id: field.optional(field.id("A claim, run or task; every stale claim if left out")),
+    yes: field.flag("Do not ask first"),
+  },
+  cli: { positional: ["id"], example: "cockpit rerun claim-7k2m --yes" },
+  mcp: { tool: "cockpit_rerun", set: "all", omit: ["yes"], destructive: true },
+  run: async ({ id, yes = false }, session) => (await import("../rerun/rerun.ts")).rerunStale(session, id, yes),
+  render: showRerun,
+  exitCode: (report) => isComplete(report) ? 0 : 1,
+});

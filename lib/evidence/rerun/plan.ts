@@ -1,0 +1,71 @@
+import type { Claim } from "../claims/claim_record.ts";
+import type { Evidence } from "../evidence.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import { editedCitation } from "../verdicts/edited_citation.ts";
+import { commandKey, type RunIndex } from "../verdicts/run_index.ts";
+
+/** One command to run again, and the recorded runs that it stands for. */
+export interface Step {
+  runs: RunRecord[];
+  /** Its output was changed or lost, so it must run even though its inputs stand. */
+  forced: boolean;
+  /** The steps whose outputs it reads. */
+  after: Set<Step>;
+}
+
+/** Equal for runs that were surely asked to do the same. Values of variables and secrets are not in the ledger. */
+export function invocationKey(history: RunIndex, run: RunRecord): string {
+  if (!run.masked && !run.options?.env && !run.variables) return commandKey(run) + JSON.stringify(run.options ?? {});
+  const original = history.get(run.rerunOf ?? "");
+  return original && history.position(original) < history.position(run) ? invocationKey(history, original) : run.id;
+}
+
+/** The runs to repeat so that these hold again, each with whether it is forced. */
+async function runsToRepeat(evidence: Evidence, claims: Claim[], runIds: string[]): Promise<Map<string, boolean>> {
+  const { history, runJudge, files } = evidence;
+  const repeated = new Map<string, boolean>();
+  const visited = new Set(runIds);
+  for (const citation of claims.flatMap((claim) => claim.evidence)) {
+    if (await editedCitation(citation, evidence)) repeated.set(citation.run, true);
+    if ((await evidence.runReasons(citation)).length > 0) visited.add(citation.run);
+  }
+  for (const id of visited) {
+    const run = history.get(id);
+    if (!run) continue;
+    if ((await runJudge.verdict(id)).status === "stale" && !repeated.has(id)) repeated.set(id, false);
+    for (const link of run.upstream ?? []) {
+      if ((await runJudge.upstreamReasons(run, link)).length > 0) visited.add(link.run);
+      for (const path of link.assumed ? [] : link.paths) {
+        const isLost = history.get(link.run)?.outputs?.[path] && await files.hashNow(path) === undefined;
+        if (!isLost || run.removed?.includes(path)) continue;
+        repeated.set(link.run, true);
+        visited.add(link.run);
+      }
+    }
+  }
+  return repeated;
+}
+
+/** The steps in dependency order. A run only ever reads from earlier ones, so that is the order they first ran in. */
+export async function planSteps(evidence: Evidence, claims: Claim[], runIds: string[]): Promise<Step[]> {
+  const { history } = evidence;
+  const repeated = await runsToRepeat(evidence, claims, runIds);
+  const steps = new Map<string, Step>();
+  const stepOf = new Map<string, Step>();
+  for (const run of evidence.runs.filter(({ id }) => repeated.has(id))) {
+    const invocation = invocationKey(history, run);
+    const links = (run.upstream ?? []).filter((link) => stepOf.has(link.run));
+    // A command that reads what it wrote last time, such as a cache, is still one step.
+    const isItself = (step: Step) => invocationKey(history, step.runs[0]!) === invocation;
+    const after = links.map((link) => stepOf.get(link.run)!);
+    // In a sweep, one command runs once for each setting of the step before it.
+    const feeders = links.filter((link) => !link.assumed).map((link) => stepOf.get(link.run)!.runs[0]!.id);
+    const key = JSON.stringify([invocation, [...new Set(feeders)].sort()]);
+    const step = after.find(isItself) ?? steps.get(key) ?? { runs: [], forced: false, after: new Set(after) };
+    if (step.runs.length === 0) steps.set(key, step);
+    step.runs.push(run);
+    step.forced ||= repeated.get(run.id)!;
+    stepOf.set(run.id, step);
+  }
+  return [...steps.values()];
+}

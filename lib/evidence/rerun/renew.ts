@@ -1,0 +1,60 @@
+import { CockpitError } from "../../base/errors.ts";
+import type { Session } from "../../core/session.ts";
+import { cite } from "../claims/cite.ts";
+import { type Citation, hasSelector, showAddress } from "../claims/claim_record.ts";
+import { type Evidence, openEvidence } from "../evidence.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+
+/** Why a new run could not take an old one's place in a claim. */
+export interface Obstacle {
+  claim: string;
+  message: string;
+  /** Where the value moved: the place, and what the old and the new run wrote there. */
+  moved?: { address: string; run: string; old: unknown; new: unknown };
+}
+
+async function citeAnew(
+  evidence: Evidence,
+  claim: string,
+  old: Citation,
+  run: RunRecord,
+): Promise<Citation | Obstacle> {
+  try {
+    const fresh = await cite(evidence, run, old);
+    if (fresh.digest === old.digest) return fresh;
+    const address = showAddress(old);
+    if (!hasSelector(old)) return { claim, message: `${address} came out differently in ${run.id}` };
+    return { claim, message: `${address} moved`, moved: { address, run: run.id, old: old.value, new: fresh.value } };
+  } catch (error) {
+    if (error instanceof CockpitError) return { claim, message: error.message };
+    throw error;
+  }
+}
+
+/** Puts `run` in the place of the `replaced` runs in these claims, wherever it gives the same value. */
+export async function renewClaims(session: Session, claimIds: string[], replaced: RunRecord[], run: RunRecord) {
+  const evidence = openEvidence(session);
+  const obstacles: Obstacle[] = [];
+  const renewals = new Map<string, Citation>();
+  for (const id of claimIds) {
+    for (const old of evidence.log.claims[id]!.evidence) {
+      if (!replaced.some((stale) => stale.id === old.run)) continue;
+      const outcome = await citeAnew(evidence, id, old, run);
+      if ("message" in outcome) obstacles.push(outcome);
+      else renewals.set(JSON.stringify(old), outcome);
+    }
+  }
+  if (renewals.size === 0) return obstacles;
+  await session.write((transaction) => {
+    // Read again under the lock, so that a renewal by someone else in the meantime is kept.
+    const { claims } = openEvidence(session).log;
+    for (const id of claimIds) {
+      const old = claims[id]?.evidence ?? [];
+      const renewed = old.map((citation) => renewals.get(JSON.stringify(citation)) ?? citation);
+      if (renewed.some((citation, at) => citation !== old[at])) {
+        transaction.record("claim.renewed", { id, evidence: renewed });
+      }
+    }
+  });
+  return obstacles;
+}

@@ -1,0 +1,53 @@
+import { clip, oneLine } from "../../base/text.ts";
+import { showValue } from "../values/value.ts";
+import type { Status } from "../verdicts/verdict.ts";
+import type { Obstacle } from "./renew.ts";
+import type { StepOutcome } from "./take_step.ts";
+
+export interface RerunReport {
+  /** False when the commands were only listed. */
+  confirmed: boolean;
+  steps: (StepOutcome & { of: string; command: string; folder: string })[];
+  renewed: string[];
+  unrenewed: { id: string; text: string; status: Status; message: string; moved: NonNullable<Obstacle["moved"]>[] }[];
+}
+
+const OUTCOMES: Record<StepOutcome["outcome"], string> = {
+  planned: "",
+  ran: "ran as",
+  reused: "already done by",
+  unneeded: "not needed: its inputs came out the same",
+  running: "still running; wait for it, then rerun again:",
+  failed: "failed:",
+  refused: "not run:",
+  blocked: "not run: a step before it did not finish",
+};
+
+export function showStep({ command, folder, outcome, run, message }: RerunReport["steps"][number]): string {
+  const result = [OUTCOMES[outcome], run, message].filter(Boolean).join(" ");
+  return `$ ${command}${folder === "." ? "" : `  (in ${folder})`}${result && `\n  ${result}`}`;
+}
+
+function showUnrenewed({ id, text, status, message, moved }: RerunReport["unrenewed"][number]): string[] {
+  const changes = moved.map((it) => `  ${it.address}: was ${showValue(it.old)}, now ${showValue(it.new)} in ${it.run}`);
+  return [`Still ${status}: ${id} ${clip(oneLine(text), 100)}`, ...changes.length > 0 ? changes : [`  ${message}`]];
+}
+
+export function showRerun({ confirmed, steps, renewed, unrenewed }: RerunReport): string {
+  if (!confirmed) return [...steps.map(showStep), "Nothing was run. Pass --yes to run these commands."].join("\n");
+  const hasMoved = unrenewed.some(({ moved }) => moved.length > 0);
+  return [
+    ...steps.map(showStep),
+    ...renewed.length > 0 ? [`Renewed: ${renewed.join(", ")}`] : [],
+    ...unrenewed.flatMap(showUnrenewed),
+    ...hasMoved ? ["Where a value moved, state the new one with `cockpit claim TEXT --id CLAIM --run RUN …`."] : [],
+  ].join("\n") || "Nothing is stale.";
+}
+
+export function isComplete({ confirmed, steps, unrenewed }: RerunReport): boolean {
+  return confirmed && unrenewed.length === 0 && steps.every(({ outcome }) => isDone(outcome));
+}
+
+export function isDone(outcome: StepOutcome["outcome"]): boolean {
+  return outcome === "ran" || outcome === "reused" || outcome === "unneeded";
+}

@@ -1,0 +1,94 @@
+import { CockpitError } from "../../base/errors.ts";
+import type { Session } from "../../core/session.ts";
+import type { Claim } from "../claims/claim_record.ts";
+import { type Evidence, openEvidence } from "../evidence.ts";
+import { launchRun } from "../runs/detached.ts";
+import { recordedHere, replayOf } from "../runs/invocation.ts";
+import { liveRuns } from "../runs/live_runs.ts";
+import { performRun } from "../runs/perform_run.ts";
+import { commandLine, type RunRecord, succeeded } from "../runs/run_record.ts";
+import { invocationKey, type Step } from "./plan.ts";
+import { putBack, setAside } from "./set_aside.ts";
+
+export interface StepOutcome {
+  /**
+   * - `ran`, `reused`: `run` now stands for the step; a reused one was already recorded.
+   * - `unneeded`: the steps before it wrote the same bytes again.
+   * - `running`: it goes on by itself, and the next rerun picks it up.
+   * - `blocked`: a step before it did not finish.
+   */
+  outcome: "planned" | "ran" | "reused" | "unneeded" | "running" | "failed" | "refused" | "blocked";
+  run?: string;
+  message?: string;
+}
+
+/** The exact command. Over MCP nobody is asked first, so one that merely arrived with a pull is refused. */
+export function invocationFor({ workspace: { root }, actor }: Session, step: Step) {
+  const run = step.runs.findLast(({ id }) => recordedHere(root, id));
+  if (run || actor.via === "cli") return replayOf(root, run ?? step.runs.at(-1)!);
+  const { id, command } = step.runs.at(-1)!;
+  const hint = `Read it, then run it yourself: ${commandLine(command)}`;
+  throw new CockpitError("refused", `${id} was not recorded in this clone, so it is not run unasked`, hint);
+}
+
+/** Whether the files that a run wrote are as it left them, so that the steps after it would read them. */
+async function outputsStand({ files }: Evidence, run: RunRecord): Promise<boolean> {
+  for (const [path, { hash, how }] of Object.entries(run.outputs ?? {})) {
+    if (how !== "appended" && await files.hashNow(path) !== hash) return false;
+  }
+  return true;
+}
+
+/** A later run that did this step's work already, by hand or in an earlier rerun. */
+async function reusableRun(evidence: Evidence, step: Step, feedsOthers: boolean): Promise<RunRecord | undefined> {
+  const { history, runJudge } = evidence;
+  const last = step.runs.at(-1)!;
+  const isSame = (other: RunRecord) => invocationKey(history, other) === invocationKey(history, last);
+  const repeat = await runJudge.validRepeat(last, isSame);
+  return repeat && (!step.forced && !feedsOthers || await outputsStand(evidence, repeat)) ? repeat : undefined;
+}
+
+async function isUnneeded(evidence: Evidence, step: Step): Promise<boolean> {
+  const verdicts = await evidence.verdicts(step.runs.map(({ id }) => id));
+  return !step.forced && verdicts.values().every(({ status }) => status === "valid");
+}
+
+type Context = { session: Session; claims: Claim[]; feedsOthers: boolean; deadlineMs: number };
+
+export async function takeStep(
+  step: Step,
+  { session, claims, feedsOthers, deadlineMs }: Context,
+): Promise<StepOutcome> {
+  const evidence = openEvidence(session);
+  if (await isUnneeded(evidence, step)) return { outcome: "unneeded" };
+  const reusable = await reusableRun(evidence, step, feedsOthers);
+  if (reusable) return { outcome: "reused", run: reusable.id };
+  const going = liveRuns(session.workspace).find(({ alive, draft }) =>
+    alive && step.runs.some(({ id }) => id === draft.rerunOf)
+  );
+  if (going) return { outcome: "running", run: going.draft.id };
+
+  const invocation = invocationFor(session, step);
+  session.progress(`Running ${commandLine(step.runs.at(-1)!.command)}`);
+  await setAside(
+    evidence,
+    step.runs.at(-1)!,
+    new Set(claims.flatMap((claim) => claim.evidence.map(({ path }) => path))),
+  );
+  try {
+    const { id } = session.actor.via === "cli"
+      ? await performRun(session, invocation)
+      : await launchRun(session, invocation, Math.max(0, deadlineMs - Date.now()));
+    session.refresh();
+    const run = openEvidence(session).history.get(id);
+    if (!run) return { outcome: "running", run: id };
+    if (succeeded(run)) return { outcome: "ran", run: id };
+    return { outcome: "failed", run: id, message: run.ending === "exited" ? `exit code ${run.exit}` : run.ending };
+  } finally {
+    putBackWhenIdle(session);
+  }
+}
+
+export function putBackWhenIdle({ workspace }: Session): void {
+  if (!liveRuns(workspace).some(({ alive, draft }) => alive && draft.rerunOf)) putBack(workspace);
+}

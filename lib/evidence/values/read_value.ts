@@ -1,0 +1,54 @@
+import { CockpitError } from "../../base/errors.ts";
+import { type Document, parseDocument } from "./document.ts";
+import { locateKey, type Step, valueAt } from "./key.ts";
+import { findMatches } from "./pattern.ts";
+import { showValue, storeValue } from "./value.ts";
+
+/** Which part of a file is meant. With `match`, `key` is the index of one match among several. */
+export interface Selector {
+  key?: string;
+  match?: string;
+}
+
+export interface Reading {
+  value: unknown;
+  /** Where the value lies, with every condition and negative index resolved. */
+  at: Step[];
+}
+
+/** The tree in which `selector` looks. `name` gives the format, and names the file in messages. */
+export async function openDocument(bytes: Uint8Array, name: string, { match }: Selector): Promise<Document> {
+  if (bytes.subarray(0, 1024).includes(0)) {
+    const hint = "Write it as UTF-8, or cite the whole file by leaving out the key and the pattern";
+    throw new CockpitError("refused", `${name} is binary or UTF-16, not UTF-8 text`, hint);
+  }
+  const text = new TextDecoder().decode(bytes);
+  return match === undefined ? await parseDocument(text, name) : await findMatches(text, match, name);
+}
+
+function locateOnlyMatch(matches: unknown[], name: string, firstRow: number): Step[] {
+  const own = matches.slice(firstRow);
+  if (own.length === 0) {
+    const where = matches.length > 0 ? `what the run added to ${name}` : name;
+    throw new CockpitError("refused", `The pattern matches nothing in ${where}`, "Check the pattern against the text");
+  }
+  if (own.some((match) => match !== own[0])) {
+    const [first, last] = [own[0], own.at(-1)].map((match) => showValue(storeValue(match).value, 40));
+    const message = `The pattern matches ${own.length} times in ${name}, with different values (${first} … ${last})`;
+    throw new CockpitError("refused", message, "Narrow it, or pick one: --key=-1 is the last, --key 0 the first");
+  }
+  return [matches.length - 1];
+}
+
+/** The one value that `selector` names. Rows before `firstRow` are left out of any search. */
+export function readValue(document: Document, name: string, selector: Selector, firstRow = 0): Reading {
+  const at = selector.key === undefined
+    ? locateOnlyMatch(document.root as unknown[], name, firstRow)
+    : locateKey(document, selector.key, name, firstRow);
+  const value = valueAt(document.root, at);
+  // Every undecodable byte reads as this one character, so an edit among them would go unseen.
+  if (typeof value === "string" && value.includes("\ufffd")) {
+    throw new CockpitError("refused", `That value in ${name} is not valid UTF-8`, "Write the file as UTF-8");
+  }
+  return { value, at };
+}

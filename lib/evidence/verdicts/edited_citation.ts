@@ -1,0 +1,61 @@
+import { type Citation, hasSelector, showAddress } from "../claims/claim_record.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import { readValue } from "../values/read_value.ts";
+import { showValue, type StoredValue, storeValue } from "../values/value.ts";
+import { ifReadable, type ResultFiles } from "./result_files.ts";
+import type { RunIndex } from "./run_index.ts";
+
+/**
+ * The versions of `path` that runs account for, from `run`'s own to the latest. A run that only added to a file
+ * does not account for what a hand had changed in it before.
+ */
+function recordedVersions(run: RunRecord, path: string, history: RunIndex): string[] {
+  const versions = new Set([run.outputs![path]!.hash]);
+  for (const later of history.after(run, history.writers(path))) {
+    const { hash, how, before } = later.outputs![path]!;
+    if (how !== "created" && how !== "replaced" && before?.hash && !versions.has(before.hash)) continue;
+    versions.delete(hash);
+    versions.add(hash);
+  }
+  return [...versions];
+}
+
+/** The value at the citation's address in one version of its file. */
+async function valueIn(hash: string, citation: Citation, files: ResultFiles): Promise<StoredValue | undefined> {
+  const document = await ifReadable(() => files.document(citation.path, hash, citation));
+  if (!document) return undefined;
+  const [first = 0, end] = citation.rows ?? [];
+  const read = (root: unknown) =>
+    ifReadable(() => storeValue(readValue({ ...document, root }, citation.path!, citation, first).value));
+  // Rows added since must not take the place of the cited one, yet a row put above it only moves it.
+  const amongItsRows = Array.isArray(document.root) ? await read(document.root.slice(0, end)) : undefined;
+  return amongItsRows ?? await read(document.root);
+}
+
+/** How the cited file has stopped saying what the run wrote; undefined while it does, or only runs have changed it. */
+export async function editedCitation(
+  citation: Citation,
+  { history, files }: { history: RunIndex; files: ResultFiles },
+): Promise<string | undefined> {
+  const { path } = citation;
+  const run = history.get(citation.run);
+  if (path === undefined || !run) return undefined;
+  const written = run.outputs?.[path]?.hash;
+  if (!written) return `${run.id} has no record of writing ${path}`;
+  const now = await files.hashNow(path);
+  if (now === written) return undefined;
+  if (now === undefined) {
+    const isAccountedFor = citation.ignored || history.after(run).some((later) => later.removed?.includes(path));
+    return isAccountedFor ? undefined : `${path} is missing`;
+  }
+  const versions = recordedVersions(run, path, history);
+  if (versions.includes(now)) return undefined;
+  if (!hasSelector(citation)) return `${path} was changed outside any run`;
+  const found = await valueIn(now, citation, files);
+  if (!found) return `${showAddress(citation)} can no longer be read, after a change outside any run`;
+  if (found.digest === citation.digest) return undefined;
+  // The edit was beside the value that a later run left there.
+  if (versions.length > 1 && found.digest === (await valueIn(versions.at(-1)!, citation, files))?.digest) return;
+  const change = `${showValue(citation.value)} became ${showValue(found.value)}`;
+  return `${showAddress(citation)} was changed outside any run: ${change}`;
+}

@@ -1,0 +1,52 @@
+import { CockpitError } from "../../base/errors.ts";
+import { hashBytes } from "../../base/hash.ts";
+import { readIfPresent } from "../../store/files.ts";
+import { statIfPresent } from "../../store/hash_cache.ts";
+import { CITED_FILE_BYTES_MAX } from "../limits.ts";
+import { readCopy } from "../runs/copies.ts";
+import type { Present } from "../runs/present.ts";
+import type { Document } from "../values/document.ts";
+import { openDocument, type Selector } from "../values/read_value.ts";
+
+/** The files that runs wrote, in their present and earlier versions. Each is hashed and parsed once. */
+export class ResultFiles {
+  readonly #documents = new Map<string, Promise<Document | undefined>>();
+
+  constructor(private readonly root: string, private readonly present: () => Promise<Present>) {}
+
+  async hashNow(path: string): Promise<string | undefined> {
+    return await (await this.present()).hash(path);
+  }
+
+  /** The version of `path` that has this hash, from this clone's copies or from the disk. Stdout has no path. */
+  async bytes(path: string | undefined, hash: string): Promise<Uint8Array | undefined> {
+    const copy = readCopy(this.root, hash);
+    if (copy || path === undefined || await this.hashNow(path) !== hash) return copy;
+    if ((statIfPresent(`${this.root}/${path}`)?.size ?? 0) > CITED_FILE_BYTES_MAX) {
+      const message = `${path} is over ${CITED_FILE_BYTES_MAX / 2 ** 20} MiB, too large to read a value from`;
+      throw new CockpitError("too_large", message, "Cite the whole file, or have the run write a small summary");
+    }
+    const bytes = readIfPresent(`${this.root}/${path}`);
+    // It may have been written to since it was hashed.
+    return bytes && await hashBytes(bytes) === hash ? bytes : undefined;
+  }
+
+  /** As `bytes`, parsed for `selector`. */
+  document(path: string | undefined, hash: string, selector: Selector): Promise<Document | undefined> {
+    const key = JSON.stringify([path, hash, selector.match]);
+    if (!this.#documents.has(key)) {
+      const parse = (bytes?: Uint8Array) => bytes && openDocument(bytes, path ?? "stdout", selector);
+      this.#documents.set(key, this.bytes(path, hash).then(parse));
+    }
+    return this.#documents.get(key)!;
+  }
+}
+
+/** What `attempt` gives, or undefined where the file or the value cannot be read. */
+export async function ifReadable<T>(attempt: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!(error instanceof CockpitError)) throw error;
+  }
+}

@@ -1,0 +1,67 @@
+import type { RunRecord } from "../runs/run_record.ts";
+
+/** Equal for runs of the same words in the same folder. */
+export function commandKey({ folder, command }: RunRecord): string {
+  return JSON.stringify([folder, command]);
+}
+
+function indexBy(runs: readonly RunRecord[], keysOf: (run: RunRecord) => string[]): Map<string, RunRecord[]> {
+  const index = new Map<string, RunRecord[]>();
+  for (const run of runs) {
+    for (const key of keysOf(run)) {
+      if (!index.has(key)) index.set(key, []);
+      index.get(key)!.push(run);
+    }
+  }
+  return index;
+}
+
+/** The recorded runs, oldest first, with indexes that are built when first used. */
+export class RunIndex {
+  readonly #positions: Map<string, number>;
+  #writers: Map<string, RunRecord[]> | undefined;
+  #repeats: Map<string, RunRecord[]> | undefined;
+
+  constructor(readonly runs: readonly RunRecord[]) {
+    this.#positions = new Map(runs.map((run, position) => [run.id, position]));
+  }
+
+  get(id: string): RunRecord | undefined {
+    return this.runs[this.#positions.get(id) ?? -1];
+  }
+
+  position(run: RunRecord): number {
+    return this.#positions.get(run.id)!;
+  }
+
+  after(run: RunRecord, among: readonly RunRecord[] = this.runs): RunRecord[] {
+    const position = this.position(run);
+    if (among === this.runs) return among.slice(position + 1);
+    return among.slice(among.findLastIndex((other) => this.position(other) <= position) + 1);
+  }
+
+  /** The runs that wrote `path`. */
+  writers(path: string): readonly RunRecord[] {
+    return (this.#writers ??= indexBy(this.runs, (run) => Object.keys(run.outputs ?? {}))).get(path) ?? [];
+  }
+
+  /** The runs of the same command, `run` among them. */
+  repeats(run: RunRecord): readonly RunRecord[] {
+    return (this.#repeats ??= indexBy(this.runs, (other) => [commandKey(other)])).get(commandKey(run))!;
+  }
+
+  /** The run that left `path` as `run` found it. */
+  previousWriter(run: RunRecord, path: string): RunRecord | undefined {
+    const found = run.outputs?.[path]?.before?.hash;
+    return this.writers(path).findLast((other) => {
+      return this.position(other) < this.position(run) && other.outputs![path]!.hash === found;
+    });
+  }
+
+  /** These runs and all whose outputs led to them, oldest first. */
+  withUpstream(ids: Iterable<string>): RunRecord[] {
+    const found = new Set(ids);
+    for (const id of found) for (const link of this.get(id)?.upstream ?? []) found.add(link.run);
+    return [...found].flatMap((id) => this.get(id) ?? []).sort((a, b) => this.position(a) - this.position(b));
+  }
+}

@@ -1,0 +1,92 @@
+import { isWithin } from "../observe/places.ts";
+import { changedInputs } from "../runs/changed_inputs.ts";
+import type { Present } from "../runs/present.ts";
+import { type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
+import type { RunIndex } from "./run_index.ts";
+import { passedOn, type Reason, reason, type Verdict, verdictOf } from "./verdict.ts";
+
+/** An empty object or list, with its line end: a results file that nobody has put anything in yet. */
+const EMPTY_RESULTS_BYTES_MAX = 4;
+
+/** Whether all that `run` found in `path`, before it wrote there itself, came from other runs. */
+function gathersResults(run: RunRecord, path: string): boolean {
+  const output = run.outputs?.[path];
+  if (!output || run.changedDuring?.includes(path)) return false;
+  return (output.before?.bytes ?? 0) <= EMPTY_RESULTS_BYTES_MAX ||
+    (run.upstream ?? []).some((link) => link.paths.includes(path));
+}
+
+/** The outputs of `producer` that `run` may have read. A link names only the first few. */
+function outputsRead(run: RunRecord, link: Upstream, producer: RunRecord): string[] {
+  const inTree = (path: string) => run.trees?.some(({ folder }) => isWithin(folder, path));
+  const isRead = (path: string) => run.files?.[path] ?? run.code?.[path] ?? inTree(path);
+  return [...new Set([...link.paths, ...Object.keys(producer.outputs ?? {}).filter(isRead)])];
+}
+
+/** Whether runs still stand: their own inputs, and those of every run whose output they read. */
+export class RunJudge {
+  readonly #verdicts = new Map<string, Verdict>();
+  readonly #own = new Map<string, Promise<Reason[]>>();
+
+  constructor(private readonly history: RunIndex, private readonly present: () => Promise<Present>) {}
+
+  /** `trail` holds the runs whose verdicts wait on this one. */
+  async verdict(id: string, trail = new Set<string>()): Promise<Verdict> {
+    const known = this.#verdicts.get(id);
+    if (known) return known;
+    const run = this.history.get(id);
+    if (!run) return verdictOf([reason(id, `${id} is not in this branch's ledger`, { status: "unverified" })]);
+    // A repeat that itself used the outputs in question cannot vouch for them.
+    if (trail.has(id)) return verdictOf([reason(id, `${id} read what came from its own outputs`)]);
+    trail.add(id);
+    const reasons = [...await this.ownReasons(run)];
+    for (const link of run.upstream ?? []) reasons.push(...await this.upstreamReasons(run, link, trail));
+    trail.delete(id);
+    const verdict = verdictOf(reasons);
+    this.#verdicts.set(id, verdict);
+    return verdict;
+  }
+
+  /** What changed among the run's own inputs. */
+  ownReasons(run: RunRecord): Promise<Reason[]> {
+    if (!this.#own.has(run.id)) this.#own.set(run.id, this.#findOwnReasons(run));
+    return this.#own.get(run.id)!;
+  }
+
+  /** What reaches the run through one link. */
+  async upstreamReasons(run: RunRecord, link: Upstream, trail?: Set<string>): Promise<Reason[]> {
+    const { status, reasons } = await this.verdict(link.run, trail);
+    if (status === "valid" || await this.#wasReproduced(run, link, trail)) return [];
+    const read = link.assumed ? "may have read" : "read";
+    return passedOn(reasons, `${run.id} ${read} ${link.paths.join(", ")} from ${status} ${link.run}`);
+  }
+
+  /** The newest later run of the same command that passed, is `wanted` and still stands. */
+  async validRepeat(run: RunRecord, wanted = (_repeat: RunRecord) => true, trail?: Set<string>) {
+    for (const repeat of this.history.after(run, this.history.repeats(run)).reverse()) {
+      if (!succeeded(repeat) || repeat.foreignCode || !wanted(repeat)) continue;
+      if ((await this.verdict(repeat.id, trail)).status === "valid") return repeat;
+    }
+  }
+
+  async #findOwnReasons(run: RunRecord): Promise<Reason[]> {
+    const changes = await changedInputs(run, await this.present(), () => this.history.after(run));
+    return changes.map((change) => ({
+      ...reason(run.id, change.message, change),
+      ...(gathersResults(run, change.path) && { sharedResults: true }),
+    }));
+  }
+
+  /** A stale step that was run again and wrote the same bytes from scratch no longer breaks the steps after it. */
+  async #wasReproduced(run: RunRecord, link: Upstream, trail?: Set<string>): Promise<boolean> {
+    const producer = this.history.get(link.run);
+    if (!producer || producer.outputFolders || producer.outsideOutputs || producer.disputed) return false;
+    const paths = outputsRead(run, link, producer);
+    const reproduces = (repeat: RunRecord) =>
+      paths.every((path) => {
+        const output = repeat.outputs?.[path];
+        return output && output.hash === producer.outputs?.[path]?.hash && ["created", "replaced"].includes(output.how);
+      });
+    return await this.validRepeat(producer, reproduces, trail) !== undefined;
+  }
+}

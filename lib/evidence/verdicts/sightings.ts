@@ -1,0 +1,34 @@
+import type { Session } from "../../core/session.ts";
+import { isLive } from "../claims/claim_record.ts";
+import { openEvidence } from "../evidence.ts";
+import { NOTED_REASONS_MAX } from "../limits.ts";
+import type { Verdict } from "./verdict.ts";
+
+function gist({ status, reasons }: Verdict): string {
+  return `${status} ${reasons[0]?.cause}`;
+}
+
+/** The live claims and their runs whose verdicts differ from those last noted. */
+async function unnotedVerdicts(session: Session): Promise<Record<string, Verdict>> {
+  const evidence = openEvidence(session);
+  const claims = evidence.claims.filter(isLive);
+  const runs = evidence.history.withUpstream(claims.flatMap((claim) => claim.evidence.map(({ run }) => run)));
+  const unnoted: Record<string, Verdict> = {};
+  for (const [id, verdict] of await evidence.verdicts([...claims, ...runs].map(({ id }) => id))) {
+    if (gist(verdict) === gist(evidence.log.seenBroken[id] ?? { status: "valid", reasons: [] })) continue;
+    unnoted[id] = { status: verdict.status, reasons: verdict.reasons.slice(0, NOTED_REASONS_MAX) };
+  }
+  return unnoted;
+}
+
+/**
+ * Records which claims have broken or recovered since this was last done, so that replay can show a break that was
+ * later reverted. It writes nothing when none has. No present verdict ever depends on it.
+ */
+export async function noteVerdicts(session: Session): Promise<void> {
+  if (Object.keys(await unnotedVerdicts(session)).length === 0) return;
+  await session.write(async (transaction) => {
+    const verdicts = await unnotedVerdicts(session);
+    if (Object.keys(verdicts).length > 0) transaction.record("claim.seen", { verdicts }, { actor: "cockpit" });
+  }, { admit: false });
+}

@@ -1,0 +1,61 @@
+import { REASONS_MAX } from "../limits.ts";
+
+export type Status = "valid" | "stale" | "unverified" | "archived" | "retracted";
+
+/** One root cause. */
+export interface Reason {
+  status: "stale" | "unverified";
+  /** The file that changed; null for another cause, such as a retracted claim. */
+  path: string | null;
+  /** The function that changed, where one did. */
+  unit: string | null;
+  /** The cause and the way it came, in words. */
+  message: string;
+  /** The cause alone, which is the same for all that it breaks. */
+  cause: string;
+  /** The id of the run, claim or premise in which the cause lies. */
+  origin: string;
+  /** `path` is a file in which runs gather their results, and it was edited since. */
+  sharedResults?: true;
+}
+
+export interface Verdict {
+  status: Status;
+  reasons: Reason[];
+}
+
+export function reason(
+  origin: string,
+  message: string,
+  { status = "stale", path = null, unit = null }: Partial<Pick<Reason, "status" | "path" | "unit">> = {},
+): Reason {
+  return { status, path, unit, message, cause: message, origin };
+}
+
+/** The same reasons, one step further from their cause. */
+export function passedOn(reasons: readonly Reason[], way: string): Reason[] {
+  return reasons.map((passed) => ({ ...passed, message: `${passed.cause} (${way})` }));
+}
+
+/** Stale outranks unverified. Of several ways to one cause, the first is kept. */
+export function verdictOf(found: readonly Reason[]): Verdict {
+  const distinct = new Map<string, Reason>();
+  for (const next of found) {
+    const key = `${next.cause}\0${next.sharedResults}`;
+    if (!distinct.has(key)) distinct.set(key, next);
+  }
+  // Reasons that a claim may excuse come last among the stale, so that the cut never leaves only those.
+  const rank = ({ status, sharedResults }: Reason) => status === "unverified" ? 2 : sharedResults ? 1 : 0;
+  const reasons = [...distinct.values()].sort((a, b) => rank(a) - rank(b)).slice(0, REASONS_MAX);
+  return { status: reasons[0]?.status ?? "valid", reasons };
+}
+
+export function isBroken({ status }: { status: Status }): boolean {
+  return status === "stale" || status === "unverified";
+}
+
+/** The first reason, and how many more there are. */
+export function showReasons({ reasons }: Pick<Verdict, "reasons">): string {
+  const more = reasons.length > 1 ? `, and ${reasons.length - 1}${reasons.length === REASONS_MAX ? "+" : ""} more` : "";
+  return (reasons[0]?.message ?? "") + more;
+}
