@@ -6,3 +6,12 @@ export const SYNTAX_DEPTH_MAX = 600;
 
 /** A diff's cost grows with the square of its edits; past this many lines, a review reads the whole file. */
 export const DIFF_EDITS_MAX = 2000;
+
+/** Short enough for an MCP client to get its reply; after this, the built-in graph stands alone. */
+export const GRAPHIFY_WAIT_MS = 40_000;
+
+/** open-code-review's own default budget for one part of a change. */
+export const OPEN_CODE_REVIEW_WAIT_MS = 15 * 60_000;
+
+/** The message of a finding. Longer ones from another reviewer are cut. */
+export const FINDING_CHARS_MAX = 500;
