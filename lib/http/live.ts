@@ -1,21 +1,24 @@
+import { SourceWatcher } from "../app/watch/source_watcher.ts";
 import { SOCKET_BACKLOG_BYTES_MAX } from "../base/limits.ts";
 import type { Caller } from "../core/session.ts";
 import { watchRecords } from "../core/watch.ts";
 import { boardFileWatcher } from "./board_events.ts";
 
 /** Long enough to gather the files of one write, short enough to feel instant. */
-const SETTLE_MS = 15;
+const SETTLE_MS = 10;
+const CHANGED = { type: "changed" };
 
 /**
  * `/ws/events`. Every client gets Context Cockpit's `context_updated` events. One that connects with `all=1`, as our
- * page does, also gets `{"type": "changed"}` whenever anything that it may show has changed.
+ * page does, also gets `{"type": "changed"}` on connecting, and whenever anything that it may show has changed.
  */
 export class Live {
   private readonly sockets = new Map<WebSocket, { all: boolean }>();
   private readonly changedPaths = new Set<string>();
   private readonly announceBoardFile: (path: string) => Promise<void>;
+  private sources: SourceWatcher | undefined;
 
-  constructor(caller: Caller) {
+  constructor(private readonly caller: Caller) {
     this.announceBoardFile = boardFileWatcher(caller.workspace, this);
     watchRecords(caller.workspace, (path) => this.changed(path));
   }
@@ -25,8 +28,8 @@ export class Live {
       return new Response("Connect with a WebSocket", { status: 426 });
     }
     const { socket, response } = Deno.upgradeWebSocket(request);
-    socket.onopen = () => this.sockets.set(socket, { all: url.searchParams.has("all") });
-    socket.onclose = () => this.sockets.delete(socket);
+    socket.onopen = () => this.add(socket, url.searchParams.has("all"));
+    socket.onclose = () => this.remove(socket);
     socket.onmessage = ({ data }) => data === "ping" && this.send(socket, "pong");
     return response;
   }
@@ -40,8 +43,24 @@ export class Live {
     for (const [socket, { all }] of this.sockets) if (all || !onlyToPages) this.send(socket, JSON.stringify(event));
   }
 
+  /** The project's own files are watched only while a page is open. */
+  private add(socket: WebSocket, all: boolean): void {
+    this.sockets.set(socket, { all });
+    if (!all) return;
+    this.sources ??= new SourceWatcher(this.caller.workspace, () => this.broadcast(CHANGED, { onlyToPages: true }));
+    this.send(socket, JSON.stringify(CHANGED));
+  }
+
+  private remove(socket: WebSocket): void {
+    this.sockets.delete(socket);
+    if (this.sockets.values().some(({ all }) => all)) return;
+    this.sources?.[Symbol.dispose]();
+    this.sources = undefined;
+  }
+
   private flush(): void {
-    this.broadcast({ type: "changed" }, { onlyToPages: true });
+    this.broadcast(CHANGED, { onlyToPages: true });
+    this.sources?.recordsChanged();
     for (const path of this.changedPaths) this.announceBoardFile(path);
     this.changedPaths.clear();
   }
@@ -49,7 +68,7 @@ export class Live {
   private send(socket: WebSocket, text: string): void {
     if (socket.readyState !== WebSocket.OPEN) return;
     if (socket.bufferedAmount <= SOCKET_BACKLOG_BYTES_MAX) return socket.send(text);
-    this.sockets.delete(socket);
+    this.remove(socket);
     socket.close(4000, "The client does not read its events");
   }
 }

@@ -1,0 +1,38 @@
+import { ancestry, childOf, parentOf } from "../../evidence/runs/trees.ts";
+import { isSkippedName, isSkippedPath } from "../../store/walk_tree.ts";
+import { DATA_FOLDER_ENTRIES_MAX, WATCHED_FOLDERS_MAX } from "./limits.ts";
+import type { Relevance } from "./relevance.ts";
+
+/**
+ * The folders worth a watch of their own, the root first and the most telling next: those of files that runs used,
+ * then the project's, then ignored data that a run read as a tree. Packages and unused data are never entered.
+ */
+export async function foldersToWatch(root: string, relevance: Relevance): Promise<string[]> {
+  const used = [...relevance.files].filter((path) => !isSkippedPath(path)).flatMap((path) => [...ancestry(parentOf(path))]);
+  const project: string[] = [];
+  const data: string[] = [];
+  for (let level = ["."]; level.length > 0 && project.length < WATCHED_FOLDERS_MAX;) {
+    project.push(...level);
+    const below: string[] = [];
+    for (const folder of level) below.push(...await subfolders(root, folder, Infinity, WATCHED_FOLDERS_MAX - below.length));
+    const ignored = await relevance.ignored(below);
+    level = below.filter((folder) => !ignored.has(folder));
+    data.push(...[...ignored].filter((folder) => relevance.usedByRuns(folder)));
+  }
+  for (const folder of data) {
+    data.push(...await subfolders(root, folder, DATA_FOLDER_ENTRIES_MAX, WATCHED_FOLDERS_MAX - data.length));
+  }
+  return [...new Set([".", ...used, ...project, ...data])].slice(0, WATCHED_FOLDERS_MAX);
+}
+
+async function subfolders(root: string, folder: string, entriesMax: number, foundMax: number): Promise<string[]> {
+  const found: string[] = [];
+  if (foundMax <= 0) return found;
+  try {
+    for await (const { name, isDirectory } of Deno.readDir(`${root}/${folder}`)) {
+      if (isDirectory && !isSkippedName(name)) found.push(childOf(folder, name));
+      if (--entriesMax === 0 || found.length === foundMax) break;
+    }
+  } catch { /* It is gone, or closed to this user. */ }
+  return found;
+}

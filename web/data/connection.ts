@@ -1,0 +1,41 @@
+import { signal } from "@preact/signals";
+import { RECONNECT_MS, SLOW_REFRESH_MS } from "../limits.ts";
+import { type ApiError, call } from "./api.ts";
+import { refresh } from "./query.ts";
+import { token } from "./token.ts";
+
+export const connection = signal<"connecting" | "live" | "offline" | "locked">("connecting");
+
+let socket: WebSocket | undefined;
+let retry: ReturnType<typeof setTimeout> | undefined;
+
+/** Follows the server's changes for as long as the page is open, through restarts and new tokens. */
+export function stayConnected(): void {
+  token.subscribe(connect);
+  document.addEventListener("visibilitychange", refreshIfSeen);
+  // A lease that runs out changes no file, so nothing announces it.
+  setInterval(refreshIfSeen, SLOW_REFRESH_MS);
+}
+
+function refreshIfSeen(): void {
+  if (!document.hidden && connection.value === "live") refresh();
+}
+
+function connect(): void {
+  clearTimeout(retry);
+  socket?.close();
+  const opened = socket = new WebSocket(`ws://${location.host}/ws/events?all=1&token=${encodeURIComponent(token.peek())}`);
+  opened.onmessage = ({ data }) => {
+    if (JSON.parse(data).type !== "changed") return;
+    // The server's first message says that it is watching; what changed before then is fetched now.
+    connection.value = "live";
+    refreshIfSeen();
+  };
+  opened.onclose = async () => {
+    // A browser does not say why a socket was refused, so ask over HTTP.
+    const failure = await call("whoami", {}).then(() => undefined, (error: ApiError) => error.code);
+    if (socket !== opened) return;
+    connection.value = failure === "locked" ? "locked" : "offline";
+    retry = setTimeout(connect, RECONNECT_MS);
+  };
+}

@@ -1,0 +1,81 @@
+// Reads that stay fresh. Components that ask the same question share one answer, and every answer on screen is
+// fetched again when the server says that something changed.
+
+import { batch, signal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { ANSWERS_KEPT_MAX } from "../limits.ts";
+import { type ApiError, callForText, type Input, type Name, type Result } from "./api.ts";
+
+export interface Answer<T> {
+  data: T | undefined;
+  error: ApiError | undefined;
+}
+
+class Query {
+  readonly data = signal<unknown>(undefined);
+  readonly error = signal<ApiError | undefined>(undefined);
+  readers = 0;
+  /** Something has changed since the last request began. */
+  outdated = true;
+  private text = "";
+  private fetching: Promise<void> | undefined;
+
+  constructor(private readonly name: Name, private readonly input: object) {}
+
+  /** One request at a time, however fast the changes come, and always one after the last change. */
+  update(): Promise<void> {
+    return this.fetching ??= this.catchUp().finally(() => this.fetching = undefined);
+  }
+
+  private async catchUp(): Promise<void> {
+    while (this.outdated && this.readers > 0) {
+      this.outdated = false;
+      try {
+        const text = await callForText(this.name, this.input);
+        batch(() => {
+          if (text !== this.text) this.data.value = JSON.parse(this.text = text);
+          this.error.value = undefined;
+        });
+      } catch (error) {
+        this.error.value = error as ApiError;
+      }
+    }
+  }
+}
+
+const queries = new Map<string, Query>();
+
+function queryFor(name: Name, input: object): Query {
+  const key = `${name} ${JSON.stringify(input)}`;
+  if (!queries.has(key)) queries.set(key, new Query(name, input));
+  return queries.get(key)!;
+}
+
+/** Resolves once everything on screen is up to date. */
+export async function refresh(): Promise<void> {
+  for (const [key, query] of queries) {
+    query.outdated = true;
+    if (query.readers === 0 && queries.size > ANSWERS_KEPT_MAX) queries.delete(key);
+  }
+  await Promise.all([...queries.values()].map((query) => query.update()));
+}
+
+/** The result of a read operation. With no input, nothing is asked. */
+export function useQuery<N extends Name>(name: N, input: Input<N> | undefined): Answer<Result<N>> {
+  const query = input && queryFor(name, input);
+  useLayoutEffect(() => {
+    if (!query) return;
+    query.readers++;
+    query.update();
+    return () => void query.readers--;
+  }, [query]);
+  return { data: query?.data.value as Result<N> | undefined, error: query?.error.value };
+}
+
+/** As `useQuery`, but the last result stays until the next arrives, so typing or dragging does not flicker. */
+export function useSteadyQuery<N extends Name>(name: N, input: Input<N> | undefined): Answer<Result<N>> {
+  const { data, error } = useQuery(name, input);
+  const last = useRef(data);
+  if (data || error || !input) last.current = data;
+  return { data: last.current, error };
+}

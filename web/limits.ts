@@ -1,0 +1,16 @@
+/** Between attempts to reach a server that has gone. */
+export const RECONNECT_MS = 1_000;
+/** How often a visible page reads again unasked, for what changes with the clock alone. */
+export const SLOW_REFRESH_MS = 30_000;
+/** Replies kept for views that are no longer shown, so that going back is instant. */
+export const ANSWERS_KEPT_MAX = 40;
+/** Long enough to read a message and reach its Undo button. */
+export const TOAST_MS = 8_000;
+/** Markdown beyond this is shown as plain text, which costs no parsing. */
+export const MARKDOWN_CHARS_MAX = 200_000;
+/** Lines of a diff that are drawn; the rest is counted. */
+export const DIFF_LINES_MAX = 600;
+/** Nodes drawn at once. More cannot be read, so a larger graph shows its broken chains and newest claims. */
+export const GRAPH_NODES_MAX = 150;
+/** Events fetched at a time by the timeline. */
+export const EVENTS_PER_PAGE = 200;

@@ -1,0 +1,74 @@
+import { useEffect, useState } from "preact/hooks";
+import { words } from "../words/common.ts";
+import { classes, html, type View } from "./html.ts";
+import { Icon, type IconName } from "./icon.ts";
+
+interface ButtonProps {
+  label: string;
+  icon?: IconName;
+  primary?: boolean;
+  disabled?: boolean;
+  /** The key that does the same, for the tooltip. */
+  shortcut?: string;
+  onClick(): unknown;
+}
+
+/** Ignores further clicks until the last one's work is done, so that a double click writes once. */
+export function useOnce(work: () => unknown): [run: () => void, busy: boolean] {
+  const [busy, setBusy] = useState(false);
+  function run(): void {
+    const result = busy ? undefined : work();
+    if (!(result instanceof Promise)) return;
+    setBusy(true);
+    result.finally(() => setBusy(false));
+  }
+  return [run, busy];
+}
+
+export function Button({ label, icon, primary, disabled, shortcut, onClick }: ButtonProps): View {
+  const [run, busy] = useOnce(onClick);
+  return html`<button type="button" class=${classes("button", primary && "primary")} title=${shortcut && `${label} (${shortcut})`} disabled=${disabled} aria-busy=${busy} onClick=${run}>
+    ${icon && html`<${Icon} name=${icon} />`}${label}
+  </button>`;
+}
+
+export function IconButton({ label, icon, disabled, shortcut, onClick }: ButtonProps): View {
+  const [run] = useOnce(onClick);
+  return html`<button type="button" class="icon-button" aria-label=${label} title=${shortcut ? `${label} (${shortcut})` : label} disabled=${disabled} onClick=${run}>
+    <${Icon} name=${icon} />
+  </button>`;
+}
+
+const COPIED_MS = 1_500;
+
+/** With a `label` it is a view's main button; without, a small one beside its text. */
+export function CopyButton({ text, label }: { text: string; label?: string }): View {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    const timer = copied ? setTimeout(() => setCopied(false), COPIED_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [copied]);
+  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true));
+  return html`<${label ? Button : IconButton} primary icon=${copied ? "check" : "copy"} label=${copied ? words.copied : label ?? words.copy} onClick=${copy} />`;
+}
+
+/** A command to run in a terminal. */
+export function Command({ text }: { text: string }): View {
+  return html`<div class="command"><code>${text}</code><${CopyButton} text=${text} /></div>`;
+}
+
+interface SegmentsProps {
+  label: string;
+  value: string;
+  options: { value: string; label: string; icon?: IconName }[];
+  onChange(value: string): void;
+}
+
+/** One of a few choices, all in view. An option with an icon shows only that. */
+export function Segments({ label, value, options, onChange }: SegmentsProps): View {
+  return html`<div class="segments" role="group" aria-label=${label}>
+    ${options.map((option) => html`<button type="button" aria-pressed=${option.value === value} title=${option.icon && option.label} onClick=${() => onChange(option.value)}>
+      ${option.icon ? html`<${Icon} name=${option.icon} label=${option.label} />` : option.label}
+    </button>`)}
+  </div>`;
+}

@@ -1,0 +1,39 @@
+import { signal } from "@preact/signals";
+import { type FunctionComponent, h } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { words } from "../words/common.ts";
+import { IconButton } from "./buttons.ts";
+import { classes, html, type View } from "./html.ts";
+
+const shown = signal<View>(undefined);
+
+/** Shows a component that renders a `Dialog`, in place of any other. */
+export function openDialog<Props extends object>(component: FunctionComponent<Props>, props: Props): void {
+  shown.value = h(component, props);
+}
+
+export function closeDialog(): void {
+  // Closing it first lets the browser give the focus back to where it was.
+  document.querySelector("dialog")?.close();
+  shown.value = undefined;
+}
+
+export function DialogHost(): View {
+  return shown.value;
+}
+
+/** A `bare` dialog draws no heading of its own. */
+export function Dialog({ title, bare, children }: { title: string; bare?: boolean; children: View }): View {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    dialog.current!.showModal();
+    dialog.current!.querySelector<HTMLElement>("input, textarea, select")?.focus();
+  }, []);
+  const onBackdrop = ({ target }: Event) => target === dialog.current && closeDialog();
+  return html`<dialog ref=${dialog} class=${classes("dialog", bare && "bare")} aria-label=${title} onCancel=${closeDialog} onMouseDown=${onBackdrop}>
+    <div class="dialog-body">
+      ${!bare && html`<header><h2>${title}</h2><${IconButton} icon="close" label=${words.close} onClick=${closeDialog} /></header>`}
+      ${children}
+    </div>
+  </dialog>`;
+}

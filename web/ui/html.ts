@@ -1,0 +1,20 @@
+/// <reference lib="dom" />
+/// <reference lib="dom.iterable" />
+/// <reference lib="dom.asynciterable" />
+
+import htm from "htm";
+import { type ComponentChildren, h } from "preact";
+
+export type View = ComponentChildren;
+
+export const html: (strings: TemplateStringsArray, ...values: unknown[]) => View = htm.bind(h);
+
+/** The class names that apply: `classes("row", done && "done")`. */
+export function classes(...names: (string | false | null | undefined)[]): string {
+  return names.filter(Boolean).join(" ");
+}
+
+/** An input handler that is given the field's text. */
+export function withValue(use: (value: string) => void): (event: Event) => void {
+  return (event) => use((event.currentTarget as HTMLInputElement).value);
+}

@@ -1,0 +1,53 @@
+import { signal } from "@preact/signals";
+import type { ApiError } from "../data/api.ts";
+import { TOAST_MS } from "../limits.ts";
+import { words } from "../words/common.ts";
+import { IconButton } from "./buttons.ts";
+import { html, type View } from "./html.ts";
+import { Icon } from "./icon.ts";
+import { useKeys } from "./keys.ts";
+
+interface Toast {
+  text: string;
+  hint?: string;
+  failed?: boolean;
+  undo?(): unknown;
+}
+
+const SHOWN_MAX = 3;
+const toasts = signal<Toast[]>([]);
+/** Outlives the toasts, so that Ctrl-Z still works after one has gone. */
+const undoable: Toast[] = [];
+
+export function showToast(toast: Toast): void {
+  toasts.value = [...toasts.value, toast].slice(-SHOWN_MAX);
+  if (toast.undo) undoable.push(toast);
+  setTimeout(() => dismiss(toast), TOAST_MS);
+}
+
+export function showFailure({ message, hint }: ApiError): void {
+  showToast({ text: message, hint, failed: true });
+}
+
+function dismiss(toast: Toast): void {
+  toasts.value = toasts.value.filter((other) => other !== toast);
+}
+
+function undo(toast: Toast | undefined): void {
+  if (!toast) return;
+  undoable.splice(undoable.indexOf(toast), 1);
+  dismiss(toast);
+  toast.undo?.();
+}
+
+export function Toasts(): View {
+  useKeys({ "mod+z": () => undo(undoable.at(-1)) });
+  return html`<div class="toasts" role="status">
+    ${toasts.value.map((toast) => html`<div class="toast" key=${toast}>
+      <${Icon} name=${toast.failed ? "failed" : "done"} tone=${toast.failed ? "bad" : "good"} />
+      <div class="grow"><p class="clamp">${toast.text}</p>${toast.hint && html`<p class="muted">${toast.hint}</p>`}</div>
+      ${toast.undo && html`<button class="button" onClick=${() => undo(toast)}>${words.undo}</button>`}
+      <${IconButton} icon="close" label=${words.close} onClick=${() => dismiss(toast)} />
+    </div>`)}
+  </div>`;
+}

@@ -1,0 +1,53 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { html, type View } from "./html.ts";
+
+/** Rows drawn beyond each edge, so that scrolling shows no gap and the arrow keys always have a row to go to. */
+const OVERSCAN_ROWS = 10;
+export const ROW_PX = 38;
+
+interface ListSpec<T> {
+  label: string;
+  items: readonly T[];
+  keyOf(item: T): string;
+  row(item: T): View;
+  rowPx?: number;
+  /** The key of a row to bring into view. */
+  reveal?: string;
+  /** Called when the last rows are drawn. */
+  onEnd?(): void;
+}
+
+/** A scrolling list of rows of one height, of which only those in view exist. */
+export function virtualList<T>(spec: ListSpec<T>): View {
+  return html`<${VirtualList} ...${spec} />`;
+}
+
+function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEnd }: ListSpec<T>): View {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [topRow, setTopRow] = useState(0);
+  const [heightPx, setHeightPx] = useState(innerHeight);
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setHeightPx(entry!.contentRect.height));
+    observer.observe(scroller.current!);
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    const list = scroller.current!;
+    const topPx = reveal === undefined ? -1 : items.findIndex((item) => keyOf(item) === reveal) * rowPx;
+    const inView = topPx >= list.scrollTop && topPx + rowPx <= list.scrollTop + list.clientHeight + 1;
+    if (topPx >= 0 && !inView) list.scrollTop = topPx - list.clientHeight / 2;
+  }, [reveal]);
+
+  const rowsInView = Math.ceil(heightPx / rowPx);
+  const first = Math.max(0, Math.min(topRow, items.length - rowsInView) - OVERSCAN_ROWS);
+  const end = Math.min(items.length, first + rowsInView + 2 * OVERSCAN_ROWS);
+  useLayoutEffect(() => void (end === items.length && onEnd?.()), [end, items.length]);
+
+  return html`<div class="virtual" ref=${scroller} onScroll=${() => setTopRow(Math.floor(scroller.current!.scrollTop / rowPx))}>
+    <ul aria-label=${label} style=${{ height: `${items.length * rowPx}px`, paddingTop: `${first * rowPx}px`, "--row": `${rowPx}px` }}>
+      ${items.slice(first, end).map((item, index) => html`<li key=${keyOf(item)} aria-posinset=${first + index + 1} aria-setsize=${items.length}>${row(item)}</li>`)}
+    </ul>
+  </div>`;
+}
