@@ -15,15 +15,22 @@ export async function sourcePaths({ root, git }: Workspace): Promise<string[]> {
   return [...new Set(listed)].filter((path) => languageOf(path) && !isSkippedPath(path)).sort();
 }
 
-/** The graph of the source as it is now. Only files whose bytes are new are parsed. */
-export async function loadGraph(workspace: Workspace, hashes: HashCache, progress: (message: string) => void) {
-  const files = await hashes.hashAll(await sourcePaths(workspace));
+/** The graph of `path` and the source that could import it, as it is now. Only files with new bytes are parsed. */
+export async function loadGraph(
+  workspace: Workspace,
+  hashes: HashCache,
+  progress: (message: string) => void,
+  path: string,
+) {
+  const isPython = (file: string) => languageOf(file) === "python";
+  const peers = (await sourcePaths(workspace)).filter((file) => isPython(file) === isPython(path));
+  const files = await hashes.hashAll(new Set([path, ...peers]));
   const outlines = new Map<string, Outline>();
   const unparsed: string[] = [];
-  for (const path of [...files.keys()].sort()) {
-    const outline = await cachedOutline(workspace.root, path, files.get(path)!);
-    if (outline) outlines.set(path, outline);
-    else unparsed.push(path);
+  for (const file of [...files.keys()].sort()) {
+    const outline = await cachedOutline(workspace.root, file, files.get(file)!);
+    if (outline) outlines.set(file, outline);
+    else unparsed.push(file);
     if (outlines.size % 200 === 199) progress(`Reading source: ${outlines.size} of ${files.size} files`);
   }
   return { graph: new CodeGraph(outlines), unparsed };
