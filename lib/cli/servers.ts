@@ -1,4 +1,6 @@
 import { CockpitError } from "../base/errors.ts";
+import { createBoard } from "../board/operations/summary.ts";
+import { perform } from "../core/gate.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import { selfCommand } from "../core/self.ts";
@@ -22,6 +24,8 @@ export const serveCommand = defineOperation({
       const hint = `To reach it from another machine, run there: ssh -L ${port}:127.0.0.1:${port} USER@THIS_HOST`;
       throw new CockpitError("refused", `Cannot listen on ${host}: the board is served on loopback only`, hint);
     }
+    // A read-only checkout can still be looked at.
+    await perform(createBoard, {}, caller).catch(() => {});
     const { startServer } = await import("../http/server.ts");
     const { finished, ...address } = startServer(
       { ...caller, actor: { ...caller.actor, via: "http" } },

@@ -54,6 +54,7 @@ export interface BriefSection {
    * 50 what you hold; 60 milestone and blockers; 70 ready tasks; 80 handover; 90 and up, background.
    */
   urgency: number;
+  /** A section without one only offers its next call. */
   title: string;
   /** As many as fit are shown, each on one line. */
   items?: string[];

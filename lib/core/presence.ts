@@ -1,7 +1,7 @@
 // Who is still here. Each holder has a file: its time is the holder's last call, and an MCP process keeps it locked.
 
 import { hashText } from "../base/hash.ts";
-import { ifPresent } from "../store/files.ts";
+import { ifPresent, listFolder } from "../store/files.ts";
 import { acquireLock, isLocked } from "../store/lock.ts";
 import type { Session } from "./session.ts";
 import type { Workspace } from "./workspace.ts";
@@ -51,5 +51,14 @@ export function markActive(session: Session): void {
     } catch {
       // A caller that cannot write here can still read the board.
     }
+  }
+}
+
+/** Removes the files of MCP processes that have ended. Call it under the lock that `register` is called under. */
+export function sweepHolders(registry: string): void {
+  for (const { name } of listFolder(`${registry}/holders`)) {
+    const path = holderFile(registry, name);
+    if (!/^mcp-\w+$/.test(name) || isLocked(path)) continue;
+    for (const file of [path, `${path}.idle`]) ifPresent(() => Deno.removeSync(file));
   }
 }

@@ -1,6 +1,22 @@
+import { basename, dirname } from "pathe";
+import { contentHashOf } from "../board/operations/export.ts";
 import type { Workspace } from "../core/workspace.ts";
 import type { Live } from "./live.ts";
 
-export function boardFileWatcher(_workspace: Workspace, _live: Live): (path: string) => Promise<void> {
-  return () => Promise.resolve();
+/** An event of `/ws/events`, as Context Cockpit sends it. */
+export function contextUpdated(filename: string, event_type: "api_update" | "disk_modified", metadata: object) {
+  return { type: "context_updated", filename, event_type, timestamp: new Date().toISOString(), metadata };
+}
+
+/** Announces each new content of a Markdown file directly in `.context/`, once. */
+export function boardFileWatcher(workspace: Workspace, live: Live): (path: string) => Promise<void> {
+  const announced = new Map<string, string>();
+  return async (path) => {
+    const name = basename(path);
+    if (dirname(path) !== workspace.context || !/^[^.].*\.md$/.test(name)) return;
+    const hash = await contentHashOf(path);
+    if (hash === undefined || announced.get(name) === hash) return;
+    announced.set(name, hash);
+    live.broadcast(contextUpdated(name, "disk_modified", { hash }));
+  };
 }

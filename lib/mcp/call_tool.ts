@@ -35,7 +35,7 @@ async function replyTo(tool: AnyTool, raw: unknown, caller: Caller): Promise<str
   const byText = pagesText(tool);
   const budget = limit === undefined ? REPLY_BYTES : Math.min(byText ? Number(limit) : Infinity, REPLY_BYTES_MAX);
   const input = { ...tool.toInput?.(args) ?? (byText ? plain : args), ...operation.pages && { limit, cursor } };
-  const result = await perform(operation, input, { ...caller, replyBytes: budget });
+  const result = await perform(tool.operationFor?.(args) ?? operation, input, { ...caller, replyBytes: budget });
 
   let isJson = false;
   const present: Present = (part, note) => {

@@ -1,3 +1,97 @@
-import type { AnyTool } from "./tool.ts";
+// Context Cockpit's names, arguments and result keys. `cockpit_get_overview` is declared by its operation.
 
-export const CONTEXT_COCKPIT_TOOLS: AnyTool[] = [];
+import { addTask } from "../board/operations/add_task.ts";
+import { addAdr } from "../board/operations/adrs.ts";
+import { finishTask, reopenTask } from "../board/operations/finish_task.ts";
+import { handover } from "../board/operations/handover.ts";
+import { listTasks } from "../board/operations/list_tasks.ts";
+import { prompt } from "../board/operations/prompt.ts";
+import { removeTask } from "../board/operations/remove_task.ts";
+import { PROMPT_TARGETS } from "../board/prompt_layouts.ts";
+import * as field from "../core/fields.ts";
+import { type AnyTool, defineTool } from "./tool.ts";
+
+const { text: task_text, ...taskOptions } = addTask.input;
+
+export const CONTEXT_COCKPIT_TOOLS: AnyTool[] = [
+  defineTool({
+    name: "cockpit_get_ready_tasks",
+    set: "board",
+    description: "Tasks that can be started, best first",
+    operation: listTasks,
+    input: {},
+    toInput: () => ({ ready: true }),
+    reply: ({ milestone, count, tasks, blockers }) => ({
+      active_milestone: milestone.title,
+      responsible_agent: milestone.active_agent,
+      ready_tasks_count: count,
+      tasks: tasks.map(({ id, text, line_number }) => ({ id, text, line_number })),
+      ...blockers.length > 0 && { blockers },
+    }),
+  }),
+  defineTool({
+    name: "cockpit_add_task",
+    set: "board",
+    description: "Add a task",
+    operation: addTask,
+    input: { task_text, ...taskOptions },
+    toInput: ({ task_text, ...options }) => ({ text: task_text, ...options }),
+    reply: ({ task_id, text, total_tasks }) => ({ success: true, task_id, text, total_tasks }),
+  }),
+  defineTool({
+    name: "cockpit_toggle_task",
+    set: "board",
+    description: "Tick a task, or reopen it",
+    operation: finishTask,
+    operationFor: ({ completed }) => completed === false ? reopenTask : finishTask,
+    input: { task_id: field.id(""), completed: field.flag("Default true"), evidence: finishTask.input.evidence },
+    toInput: ({ task_id, completed, evidence }) => completed === false ? { task_id } : { task_id, evidence },
+    reply: ({ task_id, completed, done, total }) => (
+      { success: true, task_id, completed, progress: `${done}/${total} (${Math.floor(100 * done / total)}%)` }
+    ),
+  }),
+  defineTool({
+    name: "cockpit_delete_task",
+    set: "board",
+    description: "Delete a task and its sub-tasks",
+    operation: removeTask,
+    destructive: true,
+    input: { task_id: field.id("") },
+    reply: ({ task_id, remaining_tasks }) => ({ success: true, task_id, remaining_tasks }),
+  }),
+  defineTool({
+    name: "cockpit_create_adr",
+    set: "board",
+    description: "Record an architecture decision",
+    operation: addAdr,
+    input: addAdr.input,
+    reply: ({ adr_id, title, proposer, id }) => ({ success: true, adr_id, title, proposer, id }),
+  }),
+  defineTool({
+    name: "cockpit_land_the_plane",
+    set: "board",
+    description: "Call last: leave the handover note and free your tasks",
+    operation: handover,
+    input: { author: field.optional(field.id("")), handover_note: field.text("What you did, and what comes next") },
+    toInput: ({ author, handover_note }) => ({ author, note: handover_note }),
+    reply: ({ author, timestamp, held_tasks = [] }) => ({
+      success: true,
+      message: `The handover note is saved.${
+        held_tasks.length > 0 ? " You still held the tasks below; they are free again." : ""
+      }`,
+      author,
+      timestamp,
+      held_tasks,
+    }),
+  }),
+  defineTool({
+    name: "cockpit_synthesize_prompt",
+    set: "board",
+    description: "A prompt that brings another agent up to date",
+    operation: prompt,
+    input: { target_agent: field.anyLine("claude, cursor, generic…"), instruction: prompt.input.instruction },
+    toInput: ({ target_agent, instruction }) => (
+      { target: PROMPT_TARGETS.find((target) => target === target_agent.toLowerCase()) ?? "generic", instruction }
+    ),
+  }),
+];

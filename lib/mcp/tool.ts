@@ -9,6 +9,8 @@ export interface Tool<Op extends AnyOperation = AnyOperation, Input extends Shap
   set: ToolSet | "watercooler";
   description: string;
   operation: Op;
+  /** For a tool whose arguments choose between two operations with like results. */
+  operationFor?(args: z.output<z.ZodMiniObject<Input>>): AnyOperation;
   /** Without `limit` and `cursor`, which `pages` and `long` add. */
   input: Input;
   /** The arguments as the operation takes them. By default they pass as they are. */

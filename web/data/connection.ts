@@ -24,7 +24,9 @@ function refreshIfSeen(): void {
 function connect(): void {
   clearTimeout(retry);
   socket?.close();
-  const opened = socket = new WebSocket(`ws://${location.host}/ws/events?all=1&token=${encodeURIComponent(token.peek())}`);
+  const opened = socket = new WebSocket(
+    `ws://${location.host}/ws/events?all=1&token=${encodeURIComponent(token.peek())}`,
+  );
   opened.onmessage = ({ data }) => {
     if (JSON.parse(data).type !== "changed") return;
     // The server's first message says that it is watching; what changed before then is fetched now.

@@ -11,7 +11,9 @@ export interface Route {
 export const route = signal<Route>({ path: [], query: {} });
 
 export function href(path: readonly string[], query: Record<string, string | undefined> = {}): string {
-  const search = String(new URLSearchParams(Object.entries(query).filter((pair): pair is [string, string] => !!pair[1])));
+  const search = String(
+    new URLSearchParams(Object.entries(query).filter((pair): pair is [string, string] => !!pair[1])),
+  );
   return `#/${path.map(encodeURIComponent).join("/")}${search && `?${search}`}`;
 }
 

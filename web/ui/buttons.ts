@@ -27,16 +27,25 @@ export function useOnce(work: () => unknown): [run: () => void, busy: boolean] {
 
 export function Button({ label, icon, primary, disabled, shortcut, onClick }: ButtonProps): View {
   const [run, busy] = useOnce(onClick);
-  return html`<button type="button" class=${classes("button", primary && "primary")} title=${shortcut && `${label} (${shortcut})`} disabled=${disabled} aria-busy=${busy} onClick=${run}>
-    ${icon && html`<${Icon} name=${icon} />`}${label}
-  </button>`;
+  return html`
+    <button type="button" class=${classes("button", primary && "primary")} title=${shortcut &&
+      `${label} (${shortcut})`} disabled=${disabled} aria-busy=${busy}
+      onClick=${run}>
+        ${icon && html`<${Icon} name=${icon} />`}${label}
+      </button>
+  `;
 }
 
 export function IconButton({ label, icon, disabled, shortcut, onClick }: ButtonProps): View {
   const [run] = useOnce(onClick);
-  return html`<button type="button" class="icon-button" aria-label=${label} title=${shortcut ? `${label} (${shortcut})` : label} disabled=${disabled} onClick=${run}>
-    <${Icon} name=${icon} />
-  </button>`;
+  return html`
+    <button type="button" class="icon-button" aria-label=${label} title=${shortcut
+      ? `${label} (${shortcut})`
+      : label} disabled=${disabled}
+      onClick=${run}>
+      <${Icon} name=${icon} />
+    </button>
+  `;
 }
 
 const COPIED_MS = 1_500;
@@ -49,7 +58,9 @@ export function CopyButton({ text, label }: { text: string; label?: string }): V
     return () => clearTimeout(timer);
   }, [copied]);
   const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true));
-  return html`<${label ? Button : IconButton} primary icon=${copied ? "check" : "copy"} label=${copied ? words.copied : label ?? words.copy} onClick=${copy} />`;
+  return html`<${label ? Button : IconButton} primary icon=${copied ? "check" : "copy"} label=${
+    copied ? words.copied : label ?? words.copy
+  } onClick=${copy} />`;
 }
 
 /** A command to run in a terminal. */
@@ -67,8 +78,14 @@ interface SegmentsProps {
 /** One of a few choices, all in view. An option with an icon shows only that. */
 export function Segments({ label, value, options, onChange }: SegmentsProps): View {
   return html`<div class="segments" role="group" aria-label=${label}>
-    ${options.map((option) => html`<button type="button" aria-pressed=${option.value === value} title=${option.icon && option.label} onClick=${() => onChange(option.value)}>
+    ${
+    options.map((option) =>
+      html`<button type="button" aria-pressed=${option.value === value} title=${
+        option.icon && option.label
+      } onClick=${() => onChange(option.value)}>
       ${option.icon ? html`<${Icon} name=${option.icon} label=${option.label} />` : option.label}
-    </button>`)}
+    </button>`
+    )
+  }
   </div>`;
 }

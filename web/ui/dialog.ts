@@ -30,10 +30,20 @@ export function Dialog({ title, bare, children }: { title: string; bare?: boolea
     dialog.current!.querySelector<HTMLElement>("input, textarea, select")?.focus();
   }, []);
   const onBackdrop = ({ target }: Event) => target === dialog.current && closeDialog();
-  return html`<dialog ref=${dialog} class=${classes("dialog", bare && "bare")} aria-label=${title} onCancel=${closeDialog} onMouseDown=${onBackdrop}>
-    <div class="dialog-body">
-      ${!bare && html`<header><h2>${title}</h2><${IconButton} icon="close" label=${words.close} onClick=${closeDialog} /></header>`}
-      ${children}
-    </div>
-  </dialog>`;
+  return html`
+    <dialog ref=${dialog} class=${classes(
+      "dialog",
+      bare && "bare",
+    )} aria-label=${title} onCancel=${closeDialog} onMouseDown=${onBackdrop}>
+      <div class="dialog-body">
+          ${!bare && html`
+            <header>
+              <h2>${title}</h2>
+              <${IconButton} icon="close" label=${words.close} onClick=${closeDialog} />
+            </header>
+          `}
+          ${children}
+        </div>
+    </dialog>
+  `;
 }

@@ -57,10 +57,22 @@ export function Form<V extends Values>({ name, fields, saved, action, submit, do
   const onKeyDown = (event: KeyboardEvent) =>
     onKeys({ "mod+enter": () => (event.currentTarget as HTMLFormElement).requestSubmit() })(event);
   return html`<form class="form" onSubmit=${onSubmit} onKeyDown=${onKeyDown}>
-    ${Object.entries(fields).map(([key, field]) => html`<${Control} key=${key} field=${field} value=${draft.values[key]} busy=${busy} onInput=${(value: string) => draft.set({ [key]: value } as Partial<V>)} />`)}
-    ${conflicted ? !busy && html`<${Conflict} draft=${draft} saved=${saved} onSettled=${() => setError(undefined)} />` : error && html`<${Problem} error=${error} />`}
+    ${
+    Object.entries(fields).map(([key, field]) =>
+      html`<${Control} key=${key} field=${field} value=${draft.values[key]} busy=${busy} onInput=${(value: string) =>
+        draft.set({ [key]: value } as Partial<V>)} />`
+    )
+  }
+    ${
+    conflicted
+      ? !busy && html`<${Conflict} draft=${draft} saved=${saved} onSettled=${() => setError(undefined)} />`
+      : error && html`<${Problem} error=${error} />`
+  }
     <footer>
-      ${draft.edited && html`<button type="button" class="text-button" onClick=${draft.discard}>${words.discardDraft}</button>`}
+      ${
+    draft.edited &&
+    html`<button type="button" class="text-button" onClick=${draft.discard}>${words.discardDraft}</button>`
+  }
       <span class="grow" />
       ${extras?.(draft)}
       <button class="button primary" title=${`${MOD} Enter`} disabled=${conflicted} aria-busy=${busy}>${action}</button>
@@ -70,7 +82,11 @@ export function Form<V extends Values>({ name, fields, saved, action, submit, do
 
 /** Called as a function, so that its fields, values and `submit` are checked against each other. */
 export function formDialog<V extends Values>(title: string, spec: FormSpec<V>): View {
-  return html`<${Dialog} title=${title}><${Form} done=${closeDialog} ...${spec} /><//>`;
+  return html`
+    <${Dialog} title=${title}>
+      <${Form} done=${closeDialog} ...${spec} />
+      <//>
+  `;
 }
 
 interface ControlProps {
@@ -87,14 +103,20 @@ export function Control({ field, value, busy, onInput }: ControlProps): View {
   const shared = { id, value, required, onInput: withValue(onInput) };
   const text = { ...shared, placeholder, readOnly: busy };
   const control = options
-    ? html`<select ...${shared}>${options.map(({ value, label }) => html`<option value=${value}>${label}</option>`)}</select>`
+    ? html`<select ...${shared}>${
+      options.map(({ value, label }) => html`<option value=${value}>${label}</option>`)
+    }</select>`
     : rows
     ? html`<textarea ...${text} rows=${rows} style=${{ "--rows": rows }} />`
     : html`<input ...${text} autocomplete="off" list=${suggestions && `${id}-list`} />`;
   return html`<div class=${classes("field", half && "half")}>
     <label for=${id} class=${classes(unlabelled && "unseen")}>${label}</label>
     ${control}
-    ${suggestions && html`<datalist id=${`${id}-list`}>${suggestions.map((value) => html`<option value=${value} />`)}</datalist>`}
+    ${
+    suggestions && html`<datalist id=${`${id}-list`}>${
+      suggestions.map((value) => html`<option value=${value} />`)
+    }</datalist>`
+  }
   </div>`;
 }
 

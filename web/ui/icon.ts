@@ -25,7 +25,8 @@ const PATHS = {
   up: "M4 9.75l4-4l4 4",
   edit: "M2.75 13.25l.6-3L10.6 3a1.7 1.7 0 0 1 2.4 2.4l-7.25 7.25zM9.5 4.25l2.25 2.25",
   trash: "M2.75 4.25h10.5M6 4V2.5h4V4M4 4.5l.5 8a1.2 1.2 0 0 0 1.2 1.1h4.6a1.2 1.2 0 0 0 1.2-1.1l.5-8",
-  copy: "M7 5.5h5A1.5 1.5 0 0 1 13.5 7v5a1.5 1.5 0 0 1-1.5 1.5H7A1.5 1.5 0 0 1 5.5 12V7A1.5 1.5 0 0 1 7 5.5zM2.5 10V4A1.5 1.5 0 0 1 4 2.5h6",
+  copy:
+    "M7 5.5h5A1.5 1.5 0 0 1 13.5 7v5a1.5 1.5 0 0 1-1.5 1.5H7A1.5 1.5 0 0 1 5.5 12V7A1.5 1.5 0 0 1 7 5.5zM2.5 10V4A1.5 1.5 0 0 1 4 2.5h6",
   branch: `${dot(4.5, 12.25)}${dot(11.5, 4)}M4.5 2v8.5M11.5 5.75c0 3.5-2 5.5-5.25 6.25`,
   file: SHEET,
   adr: `${SHEET}M5.75 8.5h4.5M5.75 11h3`,
@@ -58,7 +59,10 @@ export type Tone = "neutral" | "good" | "warn" | "bad" | "accent";
 
 /** Decoration, unless it is given a `label`. */
 export function Icon({ name, tone, label }: { name: IconName; tone?: Tone; label?: string }): View {
-  return html`<svg class=${classes("icon", tone)} viewBox="0 0 16 16" role=${label && "img"} aria-label=${label} aria-hidden=${!label}>
-    <path d=${PATHS[name]} />
-  </svg>`;
+  return html`
+    <svg class=${classes("icon", tone)} viewBox="0 0 16 16" role=${label &&
+      "img"} aria-label=${label} aria-hidden=${!label}>
+      <path d=${PATHS[name]} />
+    </svg>
+  `;
 }

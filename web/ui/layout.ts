@@ -19,10 +19,12 @@ interface PageProps {
 }
 
 export function Page({ title, tabs, actions, panel, children }: PageProps): View {
-  return html`<main class="page">
-    <header class="page-header"><h1>${title}</h1>${tabs}<div class="page-actions">${actions}</div></header>
-    <div class="page-body"><div class="content">${children}</div>${panel}</div>
-  </main>`;
+  return html`
+    <main class="page">
+      <header class="page-header"><h1>${title}</h1>${tabs}<div class="page-actions">${actions}</div></header>
+      <div class="page-body"><div class="content">${children}</div>${panel}</div>
+    </main>
+  `;
 }
 
 export interface Tab {
@@ -34,7 +36,11 @@ export interface Tab {
 
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): View {
   return html`<nav class="tabs" aria-label=${label}>
-    ${tabs.map(({ href, label, current, count }) => html`<a href=${href} aria-current=${current ? "page" : undefined}>${label}<${Count} of=${count} /></a>`)}
+    ${
+    tabs.map(({ href, label, current, count }) =>
+      html`<a href=${href} aria-current=${current ? "page" : undefined}>${label}<${Count} of=${count} /></a>`
+    )
+  }
   </nav>`;
 }
 
@@ -59,35 +65,53 @@ export function Panel({ kind, id, back, actions, children }: PanelProps): View {
   }
   useKeys({ escape: close });
   useEffect(() => void document.querySelector(".panel-body")?.scrollTo(0, 0), [id]);
-  return html`<section class="panel" aria-label=${kind}>
-    <header>
-      <span class="muted">${kind}</span><code class="truncate">${id}</code><${CopyButton} text=${id} />
-      <span class="grow" />
-      ${actions}
-      <${IconButton} icon="close" label=${words.close} shortcut="Esc" onClick=${close} />
-    </header>
-    <div class="panel-body" tabindex="0">${children}</div>
-  </section>`;
+  return html`
+    <section class="panel" aria-label=${kind}>
+      <header>
+          <span class="muted">${kind}</span><code class="truncate">${id}</code><${CopyButton} text=${id} />
+          <span class="grow" />
+          ${actions}
+          <${IconButton} icon="close" label=${words.close} shortcut="Esc" onClick=${close} />
+        </header>
+      <div class="panel-body" tabindex="0">${children}</div>
+    </section>
+  `;
 }
 
-export function Section({ title, count, action, children }: { title: string; count?: number; action?: View; children: View }): View {
-  return html`<section class="section"><header><h2>${title}</h2><${Count} of=${count} /><span class="grow" />${action}</header>${children}</section>`;
+export function Section(
+  { title, count, action, children }: { title: string; count?: number; action?: View; children: View },
+): View {
+  return html`
+    <section
+      class="section"><header><h2>${title}</h2><${Count} of=${count} /><span class="grow" />${action}</header>${children}</section>
+  `;
 }
 
 /** Labelled values; those that are absent are left out. */
 export function facts(pairs: [label: string, value: View][]): View {
   const present = pairs.filter(([, value]) => value || value === 0);
-  return html`<dl class="facts">${present.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
+  return html`<dl class="facts">${
+    present.map(([label, value]) =>
+      html`
+        <dt>${label}</dt>
+        <dd>${value}</dd>
+      `
+    )
+  }</dl>`;
 }
 
 /** Narrows the view's list. Its text is `q` in the address. */
 export function Filter(): View {
   useKeys({ "/": () => document.querySelector<HTMLElement>(".filter input")?.focus() });
   const leave = () => ((document.activeElement as HTMLElement).blur(), stepRows(1));
-  return html`<label class="filter">
-    <${Icon} name="search" />
-    <input type="search" placeholder=${words.filter} aria-label=${words.filter} value=${route.value.query.q ?? ""} onInput=${withValue((q) => setQuery({ q }))} onKeyDown=${onKeys({ arrowdown: leave, enter: leave })} />
-  </label>`;
+  return html`
+    <label class="filter">
+      <${Icon} name="search" />
+      <input type="search" placeholder=${words.filter} aria-label=${words.filter} value=${route.value.query.q ??
+        ""} onInput=${withValue((q) => setQuery({ q }))}
+        onKeyDown=${onKeys({ arrowdown: leave, enter: leave })} />
+    </label>
+  `;
 }
 
 /** The items whose text has every word of the filter. */

@@ -26,7 +26,9 @@ parser.renderer.rules.th_open = parser.renderer.rules.td_open = (tokens, index) 
   `<${tokens[index]!.tag} align="${String(tokens[index]!.attrGet("style") ?? ":left").split(":")[1]}">`;
 
 DOMPurify.setConfig({
-  ALLOWED_TAGS: "a blockquote br code em h1 h2 h3 h4 h5 h6 hr li ol p pre s strong table tbody td th thead tr ul".split(" "),
+  ALLOWED_TAGS: "a blockquote br code em h1 h2 h3 h4 h5 h6 hr li ol p pre s strong table tbody td th thead tr ul".split(
+    " ",
+  ),
   ALLOWED_ATTR: ["href", "title", "start", "align"],
   ADD_URI_SAFE_ATTR: ["start", "align"],
   ALLOWED_URI_REGEXP: /^(https?:|mailto:|#\/)/i,

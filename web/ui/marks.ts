@@ -36,8 +36,12 @@ export function Status({ status }: { status: string }): View {
   return html`<${Badge} tone=${tone} icon=${icon} text=${label} />`;
 }
 
-export function Badge({ text, tone, icon, title }: { text: string; tone?: Tone; icon?: IconName; title?: string }): View {
-  return html`<span class=${classes("badge", tone)} title=${title}>${icon && html`<${Icon} name=${icon} />`}<span class="truncate">${text}</span></span>`;
+export function Badge(
+  { text, tone, icon, title }: { text: string; tone?: Tone; icon?: IconName; title?: string },
+): View {
+  return html`<span class=${classes("badge", tone)} title=${title}>${
+    icon && html`<${Icon} name=${icon} />`
+  }<span class="truncate">${text}</span></span>`;
 }
 
 export function Branch({ name }: { name: string | null | undefined }): View {
@@ -48,7 +52,9 @@ export function Branch({ name }: { name: string | null | undefined }): View {
 export function Avatar({ name }: { name: string }): View {
   const letters = [.../[\p{L}\p{N}]+/u.exec(name.toLowerCase())?.[0] ?? "?"];
   const hue = letters.reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)!) % 360, 0);
-  return html`<span class="avatar" style=${{ "--hue": hue }} data-initial=${letters[0]!.toUpperCase()} aria-hidden="true" />`;
+  return html`<span class="avatar" style=${{ "--hue": hue }} data-initial=${
+    letters[0]!.toUpperCase()
+  } aria-hidden="true" />`;
 }
 
 export function Person({ name }: { name: string }): View {
@@ -62,7 +68,9 @@ setInterval(() => nowMs.value = Date.now(), SLOW_REFRESH_MS);
 export function Age({ time }: { time: string | null | undefined }): View {
   const date = new Date(/^\d{4}-\d\d-\d\d[T ]\d/.test(time ?? "") ? time! : NaN);
   if (Number.isNaN(date.getTime())) return html`<span class="age">${time}</span>`;
-  return html`<time class="age" datetime=${date.toISOString()} title=${formatMoment(date)}>${formatAge(date, Math.max(nowMs.value, Date.now()))}</time>`;
+  return html`<time class="age" datetime=${date.toISOString()} title=${formatMoment(date)}>${
+    formatAge(date, Math.max(nowMs.value, Date.now()))
+  }</time>`;
 }
 
 export function Progress({ done, total, label }: { done: number; total: number; label: string }): View {

@@ -13,12 +13,22 @@ import { Icon, type IconName } from "./icon.ts";
  */
 export function loaded<T>({ data, error }: Answer<T>, render: (data: T) => View): View {
   const disconnected = error?.code === "offline" || error?.code === "locked";
-  if (error && !(disconnected && data)) return html`<div class="padded"><${Problem} error=${error} /></div>`;
-  return data ? render(data) : html`<div class="loading" role="progressbar" aria-label=${words.loading}><i /><i /><i /></div>`;
+  if (error && !(disconnected && data)) {
+    return html`
+      <div class="padded">
+        <${Problem} error=${error} />
+      </div>
+    `;
+  }
+  return data
+    ? render(data)
+    : html`<div class="loading" role="progressbar" aria-label=${words.loading}><i /><i /><i /></div>`;
 }
 
 export function Problem({ error }: { error: ApiError }): View {
-  return html`<div class="notice bad" role="alert"><strong>${error.message}</strong>${error.hint && html`<p>${error.hint}</p>`}</div>`;
+  return html`<div class="notice bad" role="alert"><strong>${error.message}</strong>${
+    error.hint && html`<p>${error.hint}</p>`
+  }</div>`;
 }
 
 interface EmptyProps {

@@ -43,11 +43,17 @@ function undo(toast: Toast | undefined): void {
 export function Toasts(): View {
   useKeys({ "mod+z": () => undo(undoable.at(-1)) });
   return html`<div class="toasts" role="status">
-    ${toasts.value.map((toast) => html`<div class="toast" key=${toast}>
+    ${
+    toasts.value.map((toast) =>
+      html`<div class="toast" key=${toast}>
       <${Icon} name=${toast.failed ? "failed" : "done"} tone=${toast.failed ? "bad" : "good"} />
-      <div class="grow"><p class="clamp">${toast.text}</p>${toast.hint && html`<p class="muted">${toast.hint}</p>`}</div>
+      <div class="grow"><p class="clamp">${toast.text}</p>${
+        toast.hint && html`<p class="muted">${toast.hint}</p>`
+      }</div>
       ${toast.undo && html`<button class="button" onClick=${() => undo(toast)}>${words.undo}</button>`}
       <${IconButton} icon="close" label=${words.close} onClick=${() => dismiss(toast)} />
-    </div>`)}
+    </div>`
+    )
+  }
   </div>`;
 }

@@ -45,9 +45,19 @@ function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEn
   const end = Math.min(items.length, first + rowsInView + 2 * OVERSCAN_ROWS);
   useLayoutEffect(() => void (end === items.length && onEnd?.()), [end, items.length]);
 
-  return html`<div class="virtual" ref=${scroller} onScroll=${() => setTopRow(Math.floor(scroller.current!.scrollTop / rowPx))}>
-    <ul aria-label=${label} style=${{ height: `${items.length * rowPx}px`, paddingTop: `${first * rowPx}px`, "--row": `${rowPx}px` }}>
-      ${items.slice(first, end).map((item, index) => html`<li key=${keyOf(item)} aria-posinset=${first + index + 1} aria-setsize=${items.length}>${row(item)}</li>`)}
-    </ul>
-  </div>`;
+  return html`
+    <div class="virtual" ref=${scroller} onScroll=${() => setTopRow(Math.floor(scroller.current!.scrollTop / rowPx))}>
+      <ul aria-label=${label} style=${{
+        height: `${items.length * rowPx}px`,
+        paddingTop: `${first * rowPx}px`,
+        "--row": `${rowPx}px`,
+      }}>
+          ${items.slice(first, end).map((item, index) =>
+            html`<li key=${keyOf(item)} aria-posinset=${first + index + 1} aria-setsize=${items.length}>${
+              row(item)
+            }</li>`
+          )}
+        </ul>
+    </div>
+  `;
 }

@@ -28,6 +28,10 @@ export function formatAge(time: Date, nowMs: number): string {
 }
 
 export function formatDuration(ms: number): string {
-  const [value, unit] = ms < 60_000 ? [ms / 1000, "second"] : ms < 3_600_000 ? [ms / 60_000, "minute"] : [ms / 3_600_000, "hour"];
+  const [value, unit] = ms < 60_000
+    ? [ms / 1000, "second"]
+    : ms < 3_600_000
+    ? [ms / 60_000, "minute"]
+    : [ms / 3_600_000, "hour"];
   return value.toLocaleString(language.value, { style: "unit", unit, unitDisplay: "narrow", maximumFractionDigits: 1 });
 }

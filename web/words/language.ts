@@ -13,7 +13,9 @@ function browserLanguage(): Language {
 /** One phrase in each language, side by side, so that none can lack a translation. */
 type Phrase = readonly [english: string, simplified: string, traditional: string];
 type Table = Record<string, Phrase | ((...args: never[]) => Phrase)>;
-type Translated<T> = { readonly [Key in keyof T]: T[Key] extends (...args: infer A) => Phrase ? (...args: A) => string : string };
+type Translated<T> = {
+  readonly [Key in keyof T]: T[Key] extends (...args: infer A) => Phrase ? (...args: A) => string : string;
+};
 
 /** Each member reads in the current language, and a component that reads one renders again when that changes. */
 export function phrases<T extends Table>(table: T): Translated<T> {

@@ -8,13 +8,17 @@ import type { Relevance } from "./relevance.ts";
  * then the project's, then ignored data that a run read as a tree. Packages and unused data are never entered.
  */
 export async function foldersToWatch(root: string, relevance: Relevance): Promise<string[]> {
-  const used = [...relevance.files].filter((path) => !isSkippedPath(path)).flatMap((path) => [...ancestry(parentOf(path))]);
+  const used = [...relevance.files].filter((path) => !isSkippedPath(path)).flatMap((
+    path,
+  ) => [...ancestry(parentOf(path))]);
   const project: string[] = [];
   const data: string[] = [];
   for (let level = ["."]; level.length > 0 && project.length < WATCHED_FOLDERS_MAX;) {
     project.push(...level);
     const below: string[] = [];
-    for (const folder of level) below.push(...await subfolders(root, folder, Infinity, WATCHED_FOLDERS_MAX - below.length));
+    for (const folder of level) {
+      below.push(...await subfolders(root, folder, Infinity, WATCHED_FOLDERS_MAX - below.length));
+    }
     const ignored = await relevance.ignored(below);
     level = below.filter((folder) => !ignored.has(folder));
     data.push(...[...ignored].filter((folder) => relevance.usedByRuns(folder)));

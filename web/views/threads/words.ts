@@ -18,8 +18,14 @@ export const threadWords = phrases({
   unread: (count: number) => [`${count} unread`, `${count} 条未读`, `${count} 則未讀`],
   new: ["New", "未读", "未讀"],
   notPushed: ["Not pushed", "未推送", "未推送"],
-  older: (count: number) => [`Show earlier entries (${count})`, `显示更早的条目（${count}）`, `顯示較早的留言（${count}）`],
-  syncFailed: ["This copy may be behind: the last sync failed", "此副本可能已落后：上次同步失败", "此副本可能已落後：上次同步失敗"],
+  older: (
+    count: number,
+  ) => [`Show earlier entries (${count})`, `显示更早的条目（${count}）`, `顯示較早的留言（${count}）`],
+  syncFailed: [
+    "This copy may be behind: the last sync failed",
+    "此副本可能已落后：上次同步失败",
+    "此副本可能已落後：上次同步失敗",
+  ],
   makeAdr: ["Make an ADR", "转为 ADR", "轉為 ADR"],
   none: ["No threads yet", "还没有讨论", "還沒有討論串"],
   noneHint: [

@@ -1,0 +1,99 @@
+import { plural } from "../base/text.ts";
+import type { BriefSection } from "../core/feature.ts";
+import { holderKey } from "../core/presence.ts";
+import type { Session } from "../core/session.ts";
+import { splitLines } from "../markdown/escape.ts";
+import { loadAdrs, withProof } from "./adrs.ts";
+import type { BoardTask } from "./board.ts";
+import { BoardFiles } from "./files.ts";
+import { handoverHeading } from "./operations/handover.ts";
+import { milestoneLine } from "./operations/milestone.ts";
+import { TASK_PROOFS } from "./projections.ts";
+import { Tasks } from "./tasks/views.ts";
+
+/** Ready tasks among the facts. `task list --ready` has them all. */
+const READY_LISTED = 100;
+
+export async function boardBrief(session: Session) {
+  const files = new BoardFiles(session.workspace);
+  const tasks = await Tasks.load(session, files);
+  const { milestone, blockers, handover, tasks: all, byId } = tasks.board;
+  const ready = tasks.ready();
+  const mine = tasks.held(holderKey(session));
+  const others = tasks.held().filter((task) => !mine.includes(task));
+  const done = all.filter(({ completed }) => completed).length;
+  const adrs = await withProof(
+    session,
+    (await loadAdrs(session, files)).filter(({ status }) => status !== "superseded"),
+  );
+  const proven = await tasks.views(Object.keys(session.fold(TASK_PROOFS)).flatMap((id) => byId.get(id) ?? []), session);
+  const recheck = [...proven, ...adrs].filter(({ proof }) => proof === "stale").map((stale) =>
+    "label" in stale ? stale.label : stale.id
+  );
+  const { critical_rules } = files.project();
+  const line = ({ id, text }: BoardTask) => `${id}  ${text}`;
+  const heldLine = (task: BoardTask) => {
+    const { holder, branch } = tasks.leases.get(task.id)!;
+    return `${holder}${branch ? ` on ${branch}` : ""}: ${line(task)}`;
+  };
+  const lists: BriefSection[] = [
+    {
+      urgency: 50,
+      title: "You hold:",
+      items: mine.map(line),
+      next: {
+        cli: `when it is finished, cockpit task done ${mine[0]?.id}`,
+        mcp: `when it is finished, cockpit_toggle_task task_id=${mine[0]?.id}`,
+      },
+    },
+    { urgency: 62, title: "Blockers:", items: blockers },
+    {
+      urgency: 70,
+      title: "Ready:",
+      items: ready.slice(0, 8).map(line),
+      total: ready.length,
+      next: { cli: "cockpit task take", mcp: "cockpit_take_task" },
+    },
+    { urgency: 75, title: "Held by others:", items: others.map(heldLine) },
+    {
+      urgency: 80,
+      title: handover ? handoverHeading(handover) : "",
+      items: splitLines(handover?.body ?? "").filter((text) => text.trim()),
+    },
+    { urgency: 90, title: "Rules:", items: critical_rules },
+    {
+      urgency: 92,
+      title: "Decisions in force:",
+      items: adrs.map(({ label, title }) => `${label}  ${title}`).reverse(),
+    },
+  ];
+  const empty = !session.past && all.length === 0 && files.text("state") === undefined;
+  const sections: BriefSection[] = [
+    ...lists.filter(({ items }) => items!.length > 0),
+    {
+      urgency: 60,
+      title: empty
+        ? "This workspace has no board yet."
+        : `${milestoneLine(milestone)}; ${done} of ${plural(all.length, "task")} done`,
+    },
+    ...recheck.length > 0
+      ? [{
+        urgency: 65,
+        title: `${plural(recheck.length, "proof needs", "proofs need")} a recheck: ${recheck.slice(0, 5).join(", ")}`,
+      }]
+      : [],
+    {
+      urgency: 99,
+      title: done < all.length && ready.length === 0 ? "No task is ready." : "",
+      next: idleCall(done < all.length),
+    },
+  ];
+  const listed = ready.slice(0, READY_LISTED).map(({ id, text }) => ({ id, text }));
+  return { facts: { milestone, ready: listed, ready_count: ready.length, blockers, recheck }, sections };
+}
+
+function idleCall(someOpen: boolean): BriefSection["next"] {
+  return someOpen
+    ? { cli: "cockpit wait", mcp: "cockpit_wait" }
+    : { cli: 'cockpit task add "…"', mcp: "cockpit_add_task" };
+}

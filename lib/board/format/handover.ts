@@ -1,0 +1,62 @@
+import { escapeInline, quote, splitLines, unescapeInline, unquote } from "../../markdown/escape.ts";
+import { fieldOf } from "../../markdown/field.ts";
+import type { Line } from "../../markdown/scan.ts";
+import { contentEnd } from "../../markdown/sections.ts";
+import { replaceLines, type Splice } from "../../markdown/splice.ts";
+import { labelled } from "./language.ts";
+import { fillSection, sectionOf, type StateLayout } from "./state_file.ts";
+
+export interface Handover {
+  author: string;
+  /** Free text; cockpit writes local time. */
+  timestamp: string;
+  body: string;
+}
+
+const AUTHOR = /^(author|(交接)?[记記][录錄]人)$/i;
+const TIME = /^(time(stamp)?|date|(交接)?[时時][间間])$/i;
+const BODY = /^(note|本次产出(与交接说明)?|留给下一个 Agent 的指引)$/i;
+
+/** The section's first block quote, or if it has none, its text. Whatever else stands in the section is not the note's. */
+export function noteLines(file: StateLayout): Line[] {
+  const section = sectionOf(file, "handover");
+  const lines = section ? file.lines.slice(section.from, contentEnd(file, section)) : [];
+  const isComment = (line: Line) => file.text.startsWith("<!--", line.textStart);
+  const signed = lines.findIndex((line) => line.kind === "quote" && AUTHOR.test(fieldOf(file, line)?.label ?? ""));
+  const rest = lines.slice(signed === -1 ? lines.findIndex(({ kind }) => kind !== "hidden") >>> 0 : signed);
+  const end = rest.findIndex((line) => rest[0]!.kind === "quote" ? line.kind !== "quote" : isComment(line));
+  return end === -1 ? rest : rest.slice(0, end);
+}
+
+export function readHandover(file: StateLayout): Handover | null {
+  const lines = noteLines(file);
+  if (lines.length === 0) return null;
+  let author: string | undefined, timestamp: string | undefined;
+  let first = 0;
+  let labelledBody = false;
+  // Only the lines at the top are fields, so a line of the note can never pass for one.
+  for (; first < lines.length && !labelledBody; first++) {
+    const field = fieldOf(file, lines[first]!);
+    if (field && author === undefined && AUTHOR.test(field.label)) author = unescapeInline(field.value);
+    else if (field && timestamp === undefined && TIME.test(field.label)) timestamp = field.value;
+    else if (field?.value === "" && BODY.test(field.label)) labelledBody = true;
+    else break;
+  }
+  const source = first < lines.length ? splitLines(file.text.slice(lines[first]!.start, lines.at(-1)!.end)) : [];
+  const body = lines[0]!.kind === "quote" ? unquote(source) : source.join("\n");
+  return { author: author || "Agent", timestamp: timestamp ?? "", body: labelledBody ? body : body.trim() };
+}
+
+export function changeHandover(file: StateLayout, { author, timestamp, body }: Handover): Splice {
+  const { language } = file;
+  const fields = [
+    labelled(language, "author", escapeInline(author)),
+    labelled(language, "time", timestamp),
+    labelled(language, "note", ""),
+  ];
+  const note = quote([...fields, body].join("\n"));
+  const old = noteLines(file);
+  if (old.length > 0) return replaceLines(file, old[0]!, old.at(-1)!, note);
+  const section = sectionOf(file, "handover");
+  return fillSection(file, "handover", note, section && contentEnd(file, section));
+}

@@ -1,0 +1,110 @@
+import { CockpitError } from "../../base/errors.ts";
+import { hashText } from "../../base/hash.ts";
+import { TASK_DEPTH_MAX } from "../../base/limits.ts";
+import { dedent, splitLines, unquote } from "../../markdown/escape.ts";
+import { textOf } from "../../markdown/scan.ts";
+import { itemEnd } from "../../markdown/sections.ts";
+import type { StateFile, StateLayout } from "./state_file.ts";
+import { parseTaskLine, type TaskFields, type TaskLine } from "./task_line.ts";
+
+/** A task as it stands in the file. */
+export interface FileTask extends TaskFields {
+  above: FileTask | undefined;
+  depth: number;
+  /** Its line's index in the document. */
+  index: number;
+  line: TaskLine;
+}
+
+export interface TaskIndex {
+  /** In file order. */
+  tasks: FileTask[];
+  byId: Map<string, FileTask>;
+}
+
+export function readTasks(file: StateLayout, previous?: TaskIndex): TaskIndex {
+  const tasks: FileTask[] = [];
+  const read = lineReader(previous?.tasks ?? []);
+  for (const { kind, from, to } of file.sections) {
+    let open: FileTask | undefined;
+    for (let index = from; kind === "tasks" && index < to; index++) {
+      const place = file.lines[index]!;
+      // One stray space does not nest an item.
+      while (open && place.indent <= file.lines[open.index]!.indent + (place.kind === "item" ? 1 : 0)) {
+        open = open.above;
+      }
+      const line = place.kind === "item" ? read(textOf(file, place)) : undefined;
+      if (!line) continue;
+      const { text, completed, after, priority } = line;
+      const depth = open ? open.depth + 1 : 0;
+      if (depth >= TASK_DEPTH_MAX) throw tooDeep(`${file.path}:${place.number}`);
+      tasks.push(open = { id: "", text, completed, after, priority, above: open, depth, index, line });
+    }
+  }
+  return { tasks, byId: assignIds(tasks) };
+}
+
+export function tooDeep(what: string): CockpitError {
+  return new CockpitError("too_large", `${what} is nested more than ${TASK_DEPTH_MAX} levels deep`, "Flatten the list");
+}
+
+/** An edit leaves most lines as they were and in the same order, so look for each near the last one found. */
+function lineReader(known: readonly FileTask[]): (source: string) => TaskLine | undefined {
+  let next = 0;
+  return (source) => {
+    for (let at = next; at < next + 8 && at < known.length; at++) {
+      if (known[at]!.line.source !== source) continue;
+      next = at + 1;
+      return known[at]!.line;
+    }
+    return parseTaskLine(source);
+  };
+}
+
+/** An inline id counts where it first stands. Any other task gets the first free id that its text gives. */
+function assignIds(tasks: readonly FileTask[]): Map<string, FileTask> {
+  const byId = new Map<string, FileTask>();
+  const unnamed = [];
+  for (const task of tasks) {
+    const { inlineId } = task.line;
+    if (inlineId === undefined || byId.has(inlineId)) unnamed.push(task);
+    else byId.set(task.id = inlineId, task);
+  }
+  const twins = new Map<string, number>();
+  const idOf = (seed: string) => `task-${hashText(seed).slice(0, 8)}`;
+  for (const task of unnamed) {
+    const first = task.line.contentId ??= idOf(task.text.normalize("NFC").replace(/\s+/g, " "));
+    for (task.id = first; byId.has(task.id); task.id = idOf(`${first}:${twins.get(first)}`)) {
+      twins.set(first, (twins.get(first) ?? 0) + 1);
+    }
+    byId.set(task.id, task);
+  }
+  return byId;
+}
+
+/** The index after a task and all that is indented under it. */
+export function blockEnd(file: StateLayout, { index }: FileTask): number {
+  return itemEnd(file, index, file.sections.find(({ from, to }) => from <= index && index < to)!.to);
+}
+
+/** A task and its sub-tasks at every depth. */
+export function subtreeOf(file: StateFile, task: FileTask): FileTask[] {
+  const end = blockEnd(file, task);
+  return file.tasks.filter(({ index }) => index >= task.index && index < end);
+}
+
+/** The index after a task's notes: the lines under it, up to its first sub-task. */
+export function notesEnd(file: StateLayout, task: FileTask): number {
+  const end = blockEnd(file, task);
+  for (let index = task.index + 1; index < end; index++) {
+    if (file.lines[index]!.kind === "item" && parseTaskLine(textOf(file, file.lines[index]!))) return index;
+  }
+  return end;
+}
+
+export function notesOf(file: StateLayout, task: FileTask): string {
+  const notes = file.lines.slice(task.index + 1, notesEnd(file, task));
+  if (notes.length === 0) return "";
+  const lines = splitLines(file.text.slice(notes[0]!.start, notes.at(-1)!.end));
+  return notes.every(({ kind }) => kind === "quote") ? unquote(lines) : dedent(lines).join("\n");
+}

@@ -1,0 +1,105 @@
+import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import type { Transaction } from "../../core/transaction.ts";
+import { loadBoard } from "../board.ts";
+import { record } from "../events.ts";
+import { type BoardFiles, writeBoard } from "../files.ts";
+import { addBlocker, isPlaceholder, readBlockers, removeBlocker } from "../format/blockers.ts";
+import { milestone, setMilestone } from "./milestone.ts";
+import { readMilestone } from "../format/milestone.ts";
+
+function raise(files: BoardFiles, transaction: Transaction, text: string): void {
+  if (isPlaceholder(text)) {
+    throw new CockpitError("refused", `"${text}" would read as no blocker`, "Say what is in the way");
+  }
+  if (readBlockers(files.state()).includes(text)) return;
+  files.edit("state", addBlocker(files.state(), text));
+  record(transaction, "blocker.added", { text });
+}
+
+/** By its whole text, its number in the list, or a part that only it has. */
+function clear(files: BoardFiles, transaction: Transaction, typed: string): void {
+  const blockers = readBlockers(files.state());
+  const exact = blockers.includes(typed) ? typed : blockers[Number(typed) - 1];
+  const [text, another] = exact
+    ? [exact]
+    : blockers.filter((blocker) => blocker.toLowerCase().includes(typed.toLowerCase()));
+  if (text === undefined) {
+    throw new CockpitError("not_found", `No blocker of this worktree matches "${typed}"`, "See `cockpit blocker`");
+  }
+  if (another) {
+    throw new CockpitError("refused", `Several blockers match "${typed}"`, "Give its number or its whole text");
+  }
+  files.edit("state", removeBlocker(files.state(), text));
+  record(transaction, "blocker.removed", { text });
+}
+
+function render({ blockers }: { blockers: string[] }): string {
+  return blockers.map((text, index) => `${index + 1}. ${text}`).join("\n") || "No blockers.";
+}
+
+export const blocker = defineOperation({
+  name: "blocker",
+  summary: "List the blockers, or add one; it holds back each task whose id it names",
+  effect: "write",
+  input: { text: field.optional(field.line("What is in the way")) },
+  cli: { positional: ["text"], example: 'cockpit blocker "task-7k2m9xq4 needs the API key"' },
+  async run({ text }, session) {
+    if (text) await writeBoard(session, (files, transaction) => raise(files, transaction, text));
+    return { blockers: (await loadBoard(session)).blockers };
+  },
+  render,
+});
+
+export const addBlockerByName = defineOperation({
+  ...blocker,
+  name: "blocker add",
+  summary: "Add a blocker",
+  input: { text: field.line("What is in the way") },
+  cli: { positional: ["text"], example: 'cockpit blocker add "Waiting for the API key"' },
+});
+
+export const listBlockers = defineOperation({
+  name: "blocker list",
+  summary: "List the blockers",
+  effect: "read",
+  input: {},
+  cli: { example: "cockpit blocker list" },
+  run: (_input, session) => blocker.run({}, session),
+  render,
+});
+
+export const clearBlocker = defineOperation({
+  name: "blocker rm",
+  summary: "Remove a blocker",
+  effect: "write",
+  input: { text: field.line("Its number, or enough of its text") },
+  cli: { positional: ["text"], example: "cockpit blocker rm 1" },
+  async run({ text }, session) {
+    await writeBoard(session, (files, transaction) => clear(files, transaction, text));
+    return blocker.run({}, session);
+  },
+  render,
+});
+
+export const updateBoard = defineOperation({
+  name: "board update",
+  summary: "Set the milestone; add or remove blockers",
+  effect: "write",
+  input: {
+    milestone: milestone.input.title,
+    owner: milestone.input.owner,
+    add_blockers: field.optional(field.list(field.line("Holds back any task id in it"))),
+    remove_blockers: field.optional(field.list(field.line("Its text"))),
+  },
+  mcp: { tool: "cockpit_update_board", set: "board", json: true },
+  run: ({ milestone, owner, add_blockers = [], remove_blockers = [] }, session) =>
+    writeBoard(session, (files, transaction) => {
+      if (milestone !== undefined || owner !== undefined) setMilestone(files, transaction, milestone, owner);
+      for (const text of remove_blockers) clear(files, transaction, text);
+      for (const text of add_blockers) raise(files, transaction, text);
+      return { milestone: readMilestone(files.state()), blockers: readBlockers(files.state()) };
+    }),
+  render,
+});

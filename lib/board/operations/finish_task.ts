@@ -1,0 +1,59 @@
+import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import type { Session } from "../../core/session.ts";
+import { record } from "../events.ts";
+import { writeBoard } from "../files.ts";
+import { changeTask } from "../format/task_edits.ts";
+import { inOwnFile, lookUp } from "../tasks/find.ts";
+import { endLeases } from "../tasks/leases.ts";
+import { resolveGrounds } from "../tasks/views.ts";
+
+async function setCompleted(session: Session, typed: string, completed: boolean, evidence?: string[]) {
+  // Judging evidence can mean hashing files, which must not happen under the lock.
+  const rests_on = await resolveGrounds(session, evidence);
+  return writeBoard(session, async (files, transaction) => {
+    const found = await lookUp(session, files, typed);
+    if ("unmerged" in found && found.unmerged && found.completed) {
+      const message = `${found.id} was finished on ${found.unmerged}, which is not merged here`;
+      throw new CockpitError("conflict", message, "Merge that branch, or change the task there");
+    }
+    const task = await inOwnFile(session, files, found.id);
+    const { id, text } = task;
+    const file = files.state();
+    let done = 0;
+    for (const other of file.tasks) if (other === task ? completed : other.completed) done++;
+    // A repeated call changes nothing, so a retry never drops a proof.
+    if (task.completed !== completed || rests_on.length > 0) {
+      files.edit("state", changeTask(file, task, { completed }));
+      if (completed) record(transaction, "task.done", { id, text, rests_on });
+      else record(transaction, "task.reopened", { id, text });
+      transaction.afterCommit(() => endLeases(session.workspace, [id]));
+    }
+    return { task_id: id, text, completed, rests_on, done, total: file.tasks.length };
+  });
+}
+
+export const finishTask = defineOperation({
+  name: "task done",
+  summary: "Tick a task, with the run or claim that proves it if you have one",
+  effect: "write",
+  input: {
+    task_id: field.id("The task"),
+    evidence: field.optional(field.list(field.id("Run or claim that proves it"))),
+  },
+  cli: { positional: ["task_id"], example: "cockpit task done task-7k2m --evidence run-9xq4" },
+  run: ({ task_id, evidence }, session) => setCompleted(session, task_id, true, evidence),
+  render: ({ task_id, text, rests_on, done, total }) =>
+    `Done ${task_id}  ${text}${rests_on.length > 0 ? `, proven by ${rests_on.join(", ")}` : ""}  (${done} of ${total})`,
+});
+
+export const reopenTask = defineOperation({
+  name: "task reopen",
+  summary: "Untick a task",
+  effect: "write",
+  input: { task_id: field.id("The task") },
+  cli: { positional: ["task_id"], example: "cockpit task reopen task-7k2m" },
+  run: ({ task_id }, session) => setCompleted(session, task_id, false),
+  render: ({ task_id, text }) => `Reopened ${task_id}  ${text}`,
+});

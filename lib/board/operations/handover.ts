@@ -1,0 +1,67 @@
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { holderKey } from "../../core/presence.ts";
+import { type Board, loadBoard } from "../board.ts";
+import { record } from "../events.ts";
+import { writeBoard } from "../files.ts";
+import { changeHandover, readHandover } from "../format/handover.ts";
+import { localTime } from "../format/language.ts";
+import { LAST_HANDOVER } from "../projections.ts";
+import { endLeases } from "../tasks/leases.ts";
+import { Tasks } from "../tasks/views.ts";
+import { refuseIfChanged, WAS } from "./expected.ts";
+
+interface Result {
+  author: string | null;
+  timestamp: string | null;
+  body: string | null;
+  unmerged?: string;
+  /** After a write: the tasks that the caller still held. They are free again. */
+  held_tasks?: { id: string; text: string }[];
+}
+
+export function handoverHeading({ author, timestamp, unmerged }: NonNullable<Board["handover"]>): string {
+  return `Handover from ${author}${timestamp ? `, ${timestamp}` : ""}${
+    unmerged ? ` (unmerged, from ${unmerged})` : ""
+  }:`;
+}
+
+export const handover = defineOperation({
+  name: "handover",
+  summary: "Show the handover note, or leave one and let go of your tasks",
+  effect: "write",
+  input: {
+    note: field.optional(field.text("What you did, and what comes next")),
+    author: field.optional(field.id("Who signs it; by default, you")),
+    was: WAS,
+  },
+  cli: { positional: ["note"], example: 'cockpit handover "The parser is done. Next: the login page."' },
+  async run({ note, author, was }, session): Promise<Result> {
+    if (note === undefined) return (await loadBoard(session)).handover ?? { author: null, timestamp: null, body: null };
+    return writeBoard(session, async (files, transaction) => {
+      const tasks = await Tasks.load(session, files);
+      refuseIfChanged("handover note", was, tasks.board.handover?.body ?? "");
+      const old = readHandover(files.state());
+      const left = { author: author ?? session.actor.name, timestamp: localTime(), body: note };
+      const held_tasks = tasks.held(holderKey(session)).map(({ id, text }) => ({ id, text }));
+      files.edit("state", changeHandover(files.state(), left));
+      record(transaction, "handover.left", {
+        ...left,
+        ...old && old.body !== session.fold(LAST_HANDOVER).last?.body && { replaced: old },
+      });
+      for (const task of held_tasks) record(transaction, "task.released", task);
+      transaction.afterCommit(() => endLeases(session.workspace, held_tasks.map(({ id }) => id)));
+      return { ...left, held_tasks };
+    });
+  },
+  render({ held_tasks, ...note }) {
+    if (!held_tasks) {
+      return note.body === null ? "There is no handover note yet." : `${handoverHeading(note as never)}\n${note.body}`;
+    }
+    const held = held_tasks.map(({ id, text }) => `  ${id}  ${text}`);
+    return [
+      "The note is saved.",
+      ...held.length > 0 ? ["You still held these unfinished tasks, which are free again:", ...held] : [],
+    ].join("\n");
+  },
+});

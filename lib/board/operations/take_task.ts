@@ -1,0 +1,107 @@
+import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { holderKey } from "../../core/presence.ts";
+import { currentBranch } from "../../git/repository.ts";
+import { type BoardTask, loadBoard } from "../board.ts";
+import { record } from "../events.ts";
+import { BoardFiles } from "../files.ts";
+import { notesOf } from "../format/task_list.ts";
+import { findTask } from "../tasks/find.ts";
+import { endLeases, grantLease, type Lease, liveLeases } from "../tasks/leases.ts";
+import { Tasks } from "../tasks/views.ts";
+
+const NOT_SHARED =
+  "The git directory cannot be written from here, so other worktrees will not see that you hold this task.";
+
+function heldBy(id: string, { holder, branch }: Lease, hint: string): CockpitError {
+  return new CockpitError("conflict", `${id} is held by ${holder}${branch ? ` on ${branch}` : ""}`, hint);
+}
+
+/** The task that was asked for, if the caller may have it. Asking again for one's own changes nothing. */
+function chosen(tasks: Tasks, typed: string, key: string): BoardTask {
+  const task = findTask(tasks.board, typed);
+  const lease = tasks.leases.get(task.id);
+  const other = "Take the best ready task instead, by giving no id";
+  if (task.completed) {
+    throw new CockpitError("refused", `${task.id} is done${task.unmerged ? `, on ${task.unmerged}` : ""}`, other);
+  }
+  if (lease && lease.key !== key) throw heldBy(task.id, lease, other);
+  const waiting = lease ? [] : tasks.waiting(task);
+  if (waiting.length > 0) {
+    throw new CockpitError("refused", `${task.id} is not ready: it waits for ${waiting.slice(0, 5).join(", ")}`, other);
+  }
+  return task;
+}
+
+export const takeTask = defineOperation({
+  name: "task take",
+  summary: "Hold the best ready task, or a named one, so that nobody else starts it",
+  effect: "write",
+  input: { task_id: field.optional(field.id("By default, the best ready task")) },
+  cli: { positional: ["task_id"], example: "cockpit task take --as codex" },
+  mcp: {
+    tool: "cockpit_take_task",
+    set: "board",
+    description: "Hold a task so that no other agent starts it",
+    json: true,
+  },
+  run: ({ task_id }, session) =>
+    session.write(async (transaction) => {
+      const { workspace } = session;
+      let tasks!: Tasks;
+      const { id, shared } = await grantLease(
+        session,
+        workspace.git ? await currentBranch(workspace.git) : null,
+        async () => {
+          // A sibling may have finished a task while this call waited for the lock.
+          session.refresh();
+          tasks = await Tasks.load(session);
+          return (task_id ? chosen(tasks, task_id, holderKey(session)) : tasks.ready()[0])?.id;
+        },
+      );
+      if (id === undefined) {
+        return {
+          task_id: null,
+          open_tasks: tasks.board.tasks.filter(({ completed }) => !completed).length,
+        };
+      }
+      const { text } = tasks.board.byId.get(id)!;
+      const file = new BoardFiles(workspace).state();
+      if (!tasks.leases.has(id)) record(transaction, "task.taken", { id, text });
+      const notes = file.byId.has(id) ? notesOf(file, file.byId.get(id)!) : "";
+      return {
+        task_id: id,
+        text,
+        holder: session.actor.name,
+        ...notes && { notes },
+        ...!shared && { warning: NOT_SHARED },
+      };
+    }),
+  render: (result) =>
+    result.task_id === null
+      ? `No task is ready${result.open_tasks ? `: ${result.open_tasks} open, all held or waiting` : ""}.`
+      : [`You hold ${result.task_id}  ${result.text}`, result.notes, result.warning].filter(Boolean).join("\n"),
+});
+
+export const releaseTask = defineOperation({
+  name: "task release",
+  summary: "Let go of a task without finishing it",
+  effect: "write",
+  input: { task_id: field.id("The task"), force: field.flag("Even if someone else holds it") },
+  cli: { positional: ["task_id"], example: "cockpit task release task-7k2m" },
+  run: ({ task_id, force }, session) =>
+    session.write(async (transaction) => {
+      const { id, text } = findTask(await loadBoard(session), task_id);
+      const lease = liveLeases(session.workspace).get(id);
+      if (lease && lease.key !== holderKey(session) && !force) {
+        throw heldBy(id, lease, "Only its holder releases it, unless you pass --force");
+      }
+      if (lease) {
+        record(transaction, "task.released", { id, text });
+      }
+      transaction.afterCommit(() => endLeases(session.workspace, [id]));
+      return { task_id: id, text, released: lease !== undefined };
+    }),
+  render: ({ task_id, text, released }) => released ? `Released ${task_id}  ${text}` : `Nobody holds ${task_id}.`,
+});

@@ -1,0 +1,40 @@
+import { basename } from "pathe";
+import enDecisions from "../../templates/board/en/decisions.md" with { type: "text" };
+import enState from "../../templates/board/en/state.md" with { type: "text" };
+import enSystem from "../../templates/board/en/system.md" with { type: "text" };
+import zhDecisions from "../../templates/board/zh/decisions.md" with { type: "text" };
+import zhState from "../../templates/board/zh/state.md" with { type: "text" };
+import zhSystem from "../../templates/board/zh/system.md" with { type: "text" };
+import { oneLine } from "../base/text.ts";
+import type { Transaction } from "../core/transaction.ts";
+import type { Workspace } from "../core/workspace.ts";
+import { ifPresent } from "../store/files.ts";
+import { readText } from "../store/text_file.ts";
+import { type Language, languageOf } from "./format/language.ts";
+
+const TEMPLATES = {
+  en: { state: enState, decisions: enDecisions, system: enSystem },
+  zh: { state: zhState, decisions: zhDecisions, system: zhSystem },
+};
+
+export const BOARD_FILES = ["state", "decisions", "system"] as const;
+export type BoardFile = typeof BOARD_FILES[number];
+
+export function boardPath({ context }: Workspace, file: BoardFile): string {
+  return `${context}/${file}.md`;
+}
+
+/** The board files that do not exist yet, as they start: by default in the language of the one that does. */
+export function missingBoardFiles(workspace: Workspace, language?: Language): { path: string; text: string }[] {
+  const missing = BOARD_FILES.filter((file) => !ifPresent(() => Deno.statSync(boardPath(workspace, file))));
+  if (missing.length === 0) return [];
+  language ??= languageOf(readText(boardPath(workspace, "state"))?.match(/^## .*/m)?.[0] ?? "");
+  return missing.map((file) => ({
+    path: boardPath(workspace, file),
+    text: TEMPLATES[language][file].replace("{name}", () => oneLine(basename(workspace.root))),
+  }));
+}
+
+export function startBoard(transaction: Transaction, workspace: Workspace): void {
+  for (const { path, text } of missingBoardFiles(workspace)) transaction.replace(path, text);
+}

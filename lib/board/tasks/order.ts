@@ -1,0 +1,65 @@
+// What comes before what. A task waits for its own prerequisites, for those of the tasks above it, and for its sub-tasks.
+
+import { CockpitError } from "../../base/errors.ts";
+import type { Board, BoardTask } from "../board.ts";
+
+export class TaskOrder {
+  private readonly children = new Map<string, BoardTask[]>();
+
+  constructor(private readonly board: Pick<Board, "tasks" | "byId">) {
+    for (const task of board.tasks) {
+      if (task.parent === null) continue;
+      if (!this.children.has(task.parent)) this.children.set(task.parent, []);
+      this.children.get(task.parent)!.push(task);
+    }
+  }
+
+  above(task: BoardTask): BoardTask | undefined {
+    return task.parent === null ? undefined : this.board.byId.get(task.parent);
+  }
+
+  /** The tasks that must be finished first. A prerequisite that was deleted no longer counts. */
+  before(task: BoardTask): BoardTask[] {
+    const found = [...this.children.get(task.id) ?? []];
+    for (let at: BoardTask | undefined = task; at; at = this.above(at)) {
+      for (const id of at.after) if (this.board.byId.has(id)) found.push(this.board.byId.get(id)!);
+    }
+    return found;
+  }
+
+  /** Its own priority, or that of the nearest task above it. A task with none comes last. */
+  rank(task: BoardTask | undefined): number {
+    return task ? task.priority ?? this.rank(this.above(task)) : Number.MAX_SAFE_INTEGER;
+  }
+
+  /** A chain of tasks, each waiting for the next, that can be reached from `starts` and ends where it began. */
+  cycleFrom(starts: readonly BoardTask[]): BoardTask[] | undefined {
+    const cleared = new Set<BoardTask>();
+    // A stack of our own: a chain of prerequisites can be longer than the call stack is deep.
+    const stack: { task?: BoardTask; rest: BoardTask[] }[] = [{ rest: starts.toReversed() }];
+    const onPath = new Map<BoardTask, number>();
+    while (stack.length > 0) {
+      const { task, rest } = stack.at(-1)!;
+      const next = rest.pop();
+      if (!next) {
+        stack.pop();
+        if (task) onPath.delete(task), cleared.add(task);
+      } else if (onPath.has(next)) return [...stack.slice(onPath.get(next)).map(({ task }) => task!), next];
+      else if (!cleared.has(next)) onPath.set(next, stack.push({ task: next, rest: this.before(next) }) - 1);
+    }
+    return undefined;
+  }
+}
+
+export function cyclePath(cycle: readonly BoardTask[]): string {
+  const ids = cycle.map(({ id }) => id);
+  return (ids.length > 40 ? [...ids.slice(0, 20), "…", ...ids.slice(-20)] : ids).join(" → ");
+}
+
+/** Refuses a board on which these tasks could never become ready. */
+export function refuseCycle(board: Board, ids: readonly string[]): void {
+  const cycle = new TaskOrder(board).cycleFrom(ids.map((id) => board.byId.get(id)!));
+  if (!cycle) return;
+  const hint = "Each waits for the next, and a task also waits for its sub-tasks; drop one of these links";
+  throw new CockpitError("refused", `That would make a cycle: ${cyclePath(cycle)}`, hint);
+}

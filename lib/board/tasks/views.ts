@@ -1,0 +1,150 @@
+import type { Session } from "../../core/session.ts";
+import { type Board, type BoardTask, loadBoard } from "../board.ts";
+import type { BoardFiles } from "../files.ts";
+import { TASK_PROOFS } from "../projections.ts";
+import { type Lease, liveLeases } from "./leases.ts";
+import { TaskOrder } from "./order.ts";
+
+export const TASK_STATES = ["ready", "held", "blocked", "done"] as const;
+export type TaskState = typeof TASK_STATES[number];
+
+export interface TaskView extends Omit<BoardTask, "removedOn"> {
+  state: TaskState;
+  holder: string | null;
+  /** The branch that its holder took it on. */
+  branch: string | null;
+  /** Why it is not ready, in words. */
+  waiting: string[];
+  proof: "valid" | "stale" | null;
+  rests_on: string[];
+}
+
+/** The board with all that decides whether a task may be started. */
+export class Tasks {
+  readonly order: TaskOrder;
+  private readonly blockerOf = new Map<string, string>();
+
+  constructor(
+    readonly board: Board,
+    readonly leases: ReadonlyMap<string, Lease>,
+    private readonly obstacles: ReadonlyMap<string, string>[],
+  ) {
+    this.order = new TaskOrder(board);
+    // A blocker holds back the tasks whose ids it names.
+    for (const blocker of board.blockers) {
+      for (const word of blocker.match(/[\w-]+/g) ?? []) this.blockerOf.set(word, blocker);
+    }
+  }
+
+  static async load(session: Session, files?: BoardFiles): Promise<Tasks> {
+    // Leases first: a sibling records "done" before it lets go, so a task is never seen as both free and open.
+    const leases = session.past ? new Map() : liveLeases(session.workspace);
+    const obstacles = await Promise.all(session.features.flatMap((feature) => feature.taskObstacles?.(session) ?? []));
+    return new Tasks(await loadBoard(session, files), leases, obstacles);
+  }
+
+  waiting(task: BoardTask): string[] {
+    const reasons = task.removedOn ? [`removed on ${task.removedOn}, which is not merged`] : [];
+    for (const { id, completed, unmerged, parent } of this.order.before(task)) {
+      if (!completed) reasons.push(parent === task.id ? `its sub-task ${id}` : id);
+      else if (unmerged) reasons.push(`the merge of ${unmerged}, where ${id} was finished`);
+    }
+    for (let at: BoardTask | undefined = task; at; at = this.order.above(at)) {
+      if (this.blockerOf.has(at.id)) reasons.push(`blocker: ${this.blockerOf.get(at.id)}`);
+      for (const obstacles of this.obstacles) if (obstacles.has(at.id)) reasons.push(obstacles.get(at.id)!);
+    }
+    return reasons;
+  }
+
+  stateOf(task: BoardTask): TaskState {
+    return task.completed
+      ? "done"
+      : this.leases.has(task.id)
+      ? "held"
+      : this.waiting(task).length > 0
+      ? "blocked"
+      : "ready";
+  }
+
+  /** Best first: by priority, then as they stand in the file. */
+  ready(): BoardTask[] {
+    const ready = this.board.tasks.filter((task) => this.stateOf(task) === "ready");
+    const ranked = this.board.tasks.some(({ priority }) => priority !== null);
+    return ranked ? ready.sort((a, b) => this.order.rank(a) - this.order.rank(b)) : ready;
+  }
+
+  /** The open tasks that are held, by `key` if one is given. */
+  held(key?: string): BoardTask[] {
+    return [...this.leases].flatMap(([id, lease]) => key && lease.key !== key ? [] : this.board.byId.get(id) ?? [])
+      .filter(({ completed }) => !completed);
+  }
+
+  async views(tasks: readonly BoardTask[], session: Session): Promise<TaskView[]> {
+    const proofs = tasks.some(({ completed }) => completed) ? session.fold(TASK_PROOFS) : {};
+    const groundsOf = ({ id, completed }: BoardTask) => completed && Object.hasOwn(proofs, id) ? proofs[id]! : [];
+    const judge = await proofJudge(session, tasks.flatMap(groundsOf));
+    return tasks.map((task) => {
+      const { id, text, completed, parent, after, priority, depth, line_number, indent_level, unmerged } = task;
+      const lease = completed ? undefined : this.leases.get(id);
+      const waiting = completed ? [] : this.waiting(task);
+      const rests_on = groundsOf(task);
+      return {
+        id,
+        text,
+        completed,
+        state: this.stateOf(task),
+        holder: lease?.holder ?? null,
+        branch: lease?.branch ?? null,
+        proof: judge(rests_on),
+        rests_on,
+        waiting,
+        unmerged,
+        parent,
+        after,
+        priority,
+        depth,
+        line_number,
+        indent_level,
+      };
+    });
+  }
+}
+
+/** Says whether what rests on some of these runs and claims is still proven. In doubt, it is stale. */
+export async function proofJudge(session: Session, grounds: readonly string[]) {
+  const ids = [...new Set(grounds)];
+  const verdicts = ids.length > 0
+    ? await Promise.all(session.features.flatMap((feature) => feature.groundsHold?.(ids, session) ?? []))
+    : [];
+  return (restsOn: readonly string[]) =>
+    restsOn.length === 0
+      ? null
+      : restsOn.every((id) => verdicts.some((holds) => holds.get(id)))
+      ? "valid" as const
+      : "stale" as const;
+}
+
+/** The full ids of the runs and claims that a caller cited. Each must hold now. */
+export async function resolveGrounds(session: Session, typed: readonly string[] = []): Promise<string[]> {
+  const resolvers = session.features.filter((feature) => feature.resolveGround);
+  return [
+    ...new Set(
+      await Promise.all(typed.flatMap((id) => resolvers.map((feature) => feature.resolveGround!(id, session)))),
+    ),
+  ];
+}
+
+export function taskLine(task: TaskView, indent = true): string {
+  const marks = [
+    task.priority !== null && `priority ${task.priority}`,
+    task.holder && `held by ${task.holder}${task.branch ? ` on ${task.branch}` : ""}`,
+    task.waiting.length > 0 &&
+    `waits for ${task.waiting.slice(0, 3).join(", ")}${task.waiting.length > 3 ? ", …" : ""}`,
+    task.unmerged && `unmerged, from ${task.unmerged}`,
+    task.proof && (task.proof === "valid" ? "proof valid" : "proof stale: needs a recheck"),
+  ].filter(Boolean);
+  const line = `[${task.completed ? "x" : " "}] ${task.id}  ${task.text}${
+    marks.length > 0 ? `  (${marks.join("; ")})` : ""
+  }`;
+  return indent ? "  ".repeat(task.depth) + line : line;
+}
