@@ -11,7 +11,7 @@ export interface DamagedFile {
   error: CockpitError;
 }
 
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 /** Fewer changed files than this are parsed again sooner than the cache is written. */
 const FILES_PER_SAVE = 8;
 

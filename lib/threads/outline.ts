@@ -2,6 +2,7 @@ import type { Thread } from "./format/thread.ts";
 
 /** What lists and the overview need of a thread: small enough to cache, so that they open no unchanged file. */
 export interface Outline {
+  title: string | undefined;
   status: string;
   ball: string;
   /** Who last passed the ball. */
@@ -12,9 +13,10 @@ export interface Outline {
   last_entry: { entry_id: string; agent: string; title: string } | null;
 }
 
-export function outlineOf({ status, ball, updated, entries }: Thread): Outline {
+export function outlineOf({ title, status, ball, updated, entries }: Thread): Outline {
   const last = entries.at(-1);
   return {
+    title,
     status,
     ball,
     passer: entries.findLast((entry) => entry.ball !== undefined)?.agent ?? "",
@@ -25,5 +27,5 @@ export function outlineOf({ status, ball, updated, entries }: Thread): Outline {
 }
 
 export function idsOf({ ids }: Outline): string[] {
-  return ids.flatMap(([, own]) => own);
+  return ids.reduce<string[]>((all, [, own]) => all.concat(own), []);
 }

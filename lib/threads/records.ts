@@ -49,19 +49,27 @@ export async function threadResources(session: Session): Promise<Resource[]> {
 const madeRecords = new WeakMap<Thread, SearchRecord[]>();
 
 export async function searchRecords(session: Session): Promise<RecordGroup[]> {
-  return (await allViews(session)).map((view) => ({
-    key: `thread ${view.file?.name ?? view.topic}`,
-    version: view.unmerged.size === 0 ? view.file?.stamp : undefined,
-    load: () => madeRecords.getOrInsertComputed(view.content.thread, (thread) => recordsOf(view.topic, thread)),
-  }));
+  const { views, damaged } = await viewAll(session, await openHome(session.workspace));
+  return [
+    ...views.map(({ topic, file, content, unmerged }) => ({
+      key: `thread ${file?.name ?? topic}`,
+      version: unmerged.size === 0 ? file?.stamp : undefined,
+      load: () => madeRecords.getOrInsertComputed(content.thread, (thread) => recordsOf(topic, thread)),
+    })),
+    ...damaged.map(({ name, error }) => ({
+      key: `thread ${name}`,
+      version: undefined,
+      load: () => Promise.reject(error),
+    })),
+  ];
 }
 
 function recordsOf(topic: string, thread: Thread): SearchRecord[] {
   const { status, opening, updated, entries } = thread;
   return [
     { kind: "thread", id: topic, title: topic, body: opening, status, time: updated, topic },
-    ...entries.map(({ id, title, body, agent, time }) => (
-      { kind: "entry", id, title, body, author: agent, status, time, topic }
+    ...entries.map(({ id, title, body, links, agent, time }) => (
+      { kind: "entry", id, title, body: [body, ...links].join("\n"), author: agent, status, time, topic }
     )),
   ];
 }

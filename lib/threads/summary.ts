@@ -8,6 +8,7 @@ import type { ThreadView } from "./view.ts";
 /** A thread as one reader sees it in a list. */
 export interface ThreadSummary {
   topic: string;
+  title: string;
   status: string;
   closed: boolean;
   ball: string;
@@ -21,9 +22,10 @@ export interface ThreadSummary {
 }
 
 export function summarize({ topic, content, unmerged }: ThreadView, reader: Speaker, marks: ReadMarks): ThreadSummary {
-  const { status, ball, ids, updated, last_entry } = content.outline;
+  const { title = topic, status, ball, ids, updated, last_entry } = content.outline;
   return {
     topic,
+    title,
     status,
     closed: isClosed(status),
     ball,

@@ -1,8 +1,9 @@
 import { basename } from "pathe";
 import { CockpitError } from "../base/errors.ts";
 import { readText } from "../store/text_file.ts";
-import { conflictLine } from "./format/fences.ts";
-import { isThread, parseThread } from "./format/parse.ts";
+import { conflictLine } from "./format/conflict.ts";
+import { readHeader } from "./format/header.ts";
+import { parseThread } from "./format/parse.ts";
 import type { Thread } from "./format/thread.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { topicOfFile } from "./topic.ts";
@@ -38,11 +39,13 @@ export class ThreadFile {
   }
 
   get topic(): string {
-    return this.known.topic ??= topicOfFile(this.name, this.thread.topic);
+    return this.known.topic ??= topicOfFile(this.name, readHeader(this.text).fields.get("topic")?.value || undefined);
   }
 
+  /** False for the index, a README and other Markdown that shares the folder. */
   get isThread(): boolean {
-    return this.known.isThread ??= isThread(this.thread);
+    return this.known.isThread ??= ["ball", "topic"].some((key) => readHeader(this.text).fields.has(key)) ||
+      this.thread.entries.length > 0;
   }
 
   get outline(): Outline {

@@ -69,6 +69,6 @@ function viewOf(topic: string, file: ThreadFile | undefined, siblings: SiblingEn
   };
   const { title = topic, opening = "" } = file?.thread ?? {};
   const updated = entries.at(-1)!.time;
-  const thread = { topic, title, opening, entries, updated, ball: current("ball"), status: current("status") };
+  const thread = { title, opening, entries, updated, ball: current("ball"), status: current("status") };
   return { topic, file, content: { thread, outline: outlineOf(thread) }, unmerged };
 }

@@ -8,32 +8,38 @@ const LENGTH_EFFECT = 0.75;
 const TITLE_WEIGHT = 3;
 const PART_OF_WORD_WEIGHT = 0.3;
 const PHRASE_WEIGHT = 2;
+const OWN_ID_WEIGHT = 100;
 
 /**
  * The records that match every term, best first, and how many match each term alone. It scans the texts: at the size
  * of a project's memory that is faster than loading an inverted index, and it finds parts of words in any script.
  */
 export function rank(records: readonly Searchable[], query: Query): { ranked: Searchable[]; counts: number[] } {
-  const texts = records.map(({ text }) => text);
-  const meanLength = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;
+  const meanLength = records.reduce((sum, { text }) => sum + text.length, 0) / records.length;
   const scores = new Float64Array(records.length);
+  const found = new Float64Array(records.length);
   const counts = query.terms.map(({ typed, pattern }) => {
-    const found = texts.map((text, at) => records[at]!.id === typed ? 100 : frequency(text, pattern));
-    const count = found.reduce((sum, each) => sum + Math.sign(each), 0);
+    let count = 0;
+    for (let at = 0; at < records.length; at++) {
+      found[at] = records[at]!.id === typed ? OWN_ID_WEIGHT : frequency(records[at]!.text, pattern);
+      if (found[at]! > 0) count++;
+    }
     const rarity = Math.log(1 + (records.length - count + 0.5) / (count + 0.5));
-    found.forEach((each, at) => {
-      const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * texts[at]!.length / meanLength);
-      scores[at]! += each === 0 ? -Infinity : rarity * each / (each + damping);
-    });
+    for (let at = 0; at < records.length; at++) {
+      const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * records[at]!.text.length / meanLength);
+      scores[at]! += found[at] === 0 ? -Infinity : rarity * found[at]! / (found[at]! + damping);
+    }
     return count;
   });
-  const matches: { record: Searchable; score: number }[] = [];
-  scores.forEach((score, at) => {
-    if (score < 0) return;
-    matches.push({ record: records[at]!, score: query.phrase?.test(texts[at]!) ? score * PHRASE_WEIGHT : score });
-  });
-  matches.sort((a, b) => b.score - a.score || ((b.record.time ?? "") > (a.record.time ?? "") ? 1 : -1));
-  return { ranked: matches.map(({ record }) => record), counts };
+  const matches: number[] = [];
+  for (let at = 0; at < records.length; at++) {
+    if (scores[at]! < 0) continue;
+    if (query.phrase?.test(records[at]!.text)) scores[at]! *= PHRASE_WEIGHT;
+    matches.push(at);
+  }
+  // Among equals the later record leads.
+  matches.sort((a, b) => scores[b]! - scores[a]! || b - a);
+  return { ranked: matches.map((at) => records[at]!), counts };
 }
 
 /** How often the pattern occurs, counting the first line for more and a part of a word for less. */

@@ -16,24 +16,18 @@ export function fenceLines(text: string): FenceLine[] {
   }));
 }
 
-/** The code fence that `text` opens and never closes. */
-export function unclosedFence(text: string): FenceLine | undefined {
-  let open: FenceLine | undefined;
+/** The code fences of a text: the line that opens each, and where the line that closes it starts. */
+export function fencesOf(text: string): (FenceLine & { end?: number })[] {
+  const fences: ReturnType<typeof fencesOf> = [];
   for (const line of fenceLines(text)) {
-    if (!open) open = line;
-    else if (line.bare && line.marker.startsWith(open.marker)) open = undefined;
+    const last = fences.at(-1);
+    if (!last || last.end !== undefined) fences.push(line);
+    else if (line.bare && line.marker.startsWith(last.marker)) last.end = line.index;
   }
-  return open;
+  return fences;
 }
 
-/** The line on which git left a conflict. One that a body quotes in a code fence does not count. */
-export function conflictLine(text: string): number | undefined {
-  if (!text.includes(">>>>>>>")) return undefined;
-  for (const { index } of text.matchAll(/^<{7}(?: .*)?$/gm)) {
-    const above = text.slice(0, index);
-    // A fence left open by an earlier entry says nothing about this one.
-    const quoted = unclosedFence(above.slice(above.lastIndexOf("\nEntry: ") + 1));
-    if (!quoted) return above.split("\n").length;
-  }
-  return undefined;
+/** The code fence that `text` opens and never closes. */
+export function unclosedFence(text: string): FenceLine | undefined {
+  return fencesOf(text).findLast(({ end }) => end === undefined);
 }

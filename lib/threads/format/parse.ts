@@ -13,7 +13,6 @@ export function parseThread(text: string, name = ""): Thread {
   const field = (key: string) => fields.get(key)?.value || undefined;
   const entries = blocks.map((block) => block.entry).sort((a, b) => a.clock - b.clock);
   return {
-    topic: field("topic"),
     title: field("title") ?? heading?.replace(/ [—–-] Thread$/, ""),
     status: normalStatus(field("status") ?? "OPEN"),
     ball: field("ball") ?? "",
@@ -21,11 +20,6 @@ export function parseThread(text: string, name = ""): Thread {
     opening: preamble.slice(end).trim(),
     entries,
   };
-}
-
-/** False for the index, a README and other Markdown that shares the folder. */
-export function isThread(thread: Thread): boolean {
-  return thread.ball !== "" || thread.topic !== undefined || thread.entries.length > 0;
 }
 
 /** The entries in file order, each with a clock and an id that no other has. An exact repeat is dropped. */

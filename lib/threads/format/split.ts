@@ -13,7 +13,8 @@ const EARLIEST_LINE = new RegExp(`^- updated: *(${TIME})(?: by (.*))?$`, "i");
 const OPENING_LINE =
   /^(---[ \t]*\n(?:[ \t]*\n){0,3})?(entry ?[:：].*|- updated:.*)(?=(\n(?:role|type|title) ?[:：])?)/gim;
 const ENDS_IN_ID = /^<!--\s*entry-id:.*-->$/i;
-const STAMP = "\n<!-- Cockpit: ";
+/** Starts the comment that ends each entry that cockpit writes. */
+export const STAMP = "\n<!-- Cockpit: ";
 
 /** The author and time on the first line of an entry. Names may hold anything, so the time is taken from the right. */
 export function readOpeningLine(line: string): { agent: string; time: string } {

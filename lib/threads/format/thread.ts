@@ -19,8 +19,7 @@ export interface Entry {
 }
 
 export interface Thread {
-  /** The topic that the header declares, if any. */
-  topic: string | undefined;
+  /** From the heading; usually the topic again. */
   title: string | undefined;
   status: string;
   ball: string;

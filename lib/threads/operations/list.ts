@@ -28,7 +28,9 @@ export const listThreads = defineOperation({
     const sync = home.remote && standingOf(home, home.remote);
     const threads = views.map((view) => ({
       ...summarize(view, reader, marks),
-      pending: view.file && home.remote ? pendingIds(home, home.folder, view.file).length : 0,
+      pending: view.file && sync?.pending_topics.includes(view.topic)
+        ? pendingIds(home, home.folder, view.file).length
+        : 0,
     })).filter(({ closed }) => closed !== open_only).sort(byUrgency);
     return {
       threads,

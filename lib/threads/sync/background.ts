@@ -15,12 +15,12 @@ export function pushSoon({ actor, workspace }: Session, remote: Remote): void {
   else syncLoopOf(workspace).wake(remote, true);
 }
 
-/** Keeps the local copy fresh for as long as this process lives. True if it is being fetched now. */
+/** Keeps the local copy fresh for as long as this process lives. True if it is due for a fetch, which has begun. */
 export function keepPulling({ actor, workspace }: Caller, remote: Remote): boolean {
   const loop = syncLoopOf(workspace);
-  loop.start(remote);
-  if (!isOld(workspace, remote)) return false;
-  if (actor.via === "cli") leaveBehind(workspace, remote);
+  const first = loop.start(remote);
+  if (msUntilOld(workspace, remote) > 0) return false;
+  if (actor.via === "cli" && first) leaveBehind(workspace, remote);
   else loop.wake(remote, false);
   return true;
 }
@@ -31,7 +31,7 @@ export async function pullIfOld(session: Session, remote: Remote): Promise<void>
   const { promise, resolve } = Promise.withResolvers();
   const timer = setTimeout(resolve, PULL_WAIT_MS);
   // The sync may belong to another process, so its record is what shows that it has ended.
-  const watch = setInterval(() => isOld(session.workspace, remote) || resolve(undefined), 10);
+  const watch = setInterval(() => msUntilOld(session.workspace, remote) > 0 && resolve(undefined), 10);
   await promise;
   clearTimeout(timer);
   clearInterval(watch);
@@ -53,11 +53,13 @@ const retryPauseMs = (failures: number) => Math.min(RETRY_PAUSE_MS * 2 ** (failu
 /** A sync must not bring back a repository that the user has deleted. */
 const isGone = ({ store }: Remote) => !ifPresent(() => Deno.statSync(store));
 
-function isOld({ git }: Workspace, remote: Remote): boolean {
+/** Every process of the clone reads the same record, so together they fetch no more often than one would. */
+function msUntilOld({ git }: Workspace, remote: Remote): number {
   const { attemptedMs = 0 } = readState(remote);
+  const now = Date.now();
   // A checkout or a merge changes which threads a paired branch should show.
-  const moved = remote.codeBranch && ifPresent(() => Deno.statSync(`${git!.dir}/logs/HEAD`))?.mtime;
-  return Math.abs(Date.now() - attemptedMs) > PULL_EVERY_MS || Number(moved) > attemptedMs;
+  const movedMs = Number(remote.codeBranch && ifPresent(() => Deno.statSync(`${git!.dir}/logs/HEAD`))?.mtime);
+  return attemptedMs > now || attemptedMs < movedMs && movedMs <= now ? 0 : attemptedMs + PULL_EVERY_MS - now;
 }
 
 function leaveBehind({ root }: Workspace, remote: Remote): void {
@@ -84,11 +86,14 @@ class SyncLoop {
     addEventListener("unload", () => this.owed && leaveBehind(workspace, this.owed));
   }
 
-  start(remote: Remote): void {
-    if (this.timer === undefined) this.schedule(remote, PULL_EVERY_MS);
+  /** False if it had started already. */
+  start(remote: Remote): boolean {
+    if (this.timer !== undefined) return false;
+    this.schedule(remote, PULL_EVERY_MS);
+    return true;
   }
 
-  /** Syncs now, unless the remote is being given a pause. */
+  /** Syncs now. While the remote is failing, a read changes nothing, and a write only shortens the pause. */
   wake(remote: Remote, afterWrite: boolean): void {
     if (afterWrite) this.owed = remote;
     if (this.running) this.again ||= afterWrite;
@@ -105,6 +110,8 @@ class SyncLoop {
 
   private async run(remote: Remote): Promise<void> {
     if (isGone(remote)) return;
+    const freshMs = this.owed || this.failures > 0 ? 0 : msUntilOld(this.workspace, remote);
+    if (freshMs > 0) return this.schedule(remote, freshMs);
     this.running = true;
     const { syncNow } = await import("./sync_now.ts");
     const synced = await syncNow(this.workspace, () => this.again = false).catch(() => false);

@@ -1,12 +1,11 @@
-import type { CockpitError } from "../../base/errors.ts";
 import { currentCommit } from "../../git/repository.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { addMissing } from "../absorb.ts";
 import { readFolder } from "../folder.ts";
 import { type Home, isMainBranch, lockThreads } from "../home.ts";
 import { isMerged, tipOf } from "./code_branches.ts";
-import { threadsAmong } from "./exchange.ts";
 import type { RemoteRepository } from "./remote_repository.ts";
+import { remoteThreads } from "./remote_threads.ts";
 import { branchFolders, folderStamp, type SyncState } from "./standing.ts";
 
 /**
@@ -27,12 +26,7 @@ export async function carryMerged(workspace: Workspace, home: Home, repository: 
     if (carried[key] === content || carried[key] === `${content} unmerged at ${head}`) continue;
     const merged = await hasLanded(workspace.root, home, repository, source, folder !== undefined);
     if (merged && folder) await add(home, textsOf(folder));
-    if (merged) {
-      await add(
-        home,
-        threadsAmong(await repository.files(repository.heads.get(source)), new Map<string, CockpitError>()),
-      );
-    }
+    if (merged) await add(home, await remoteThreads(repository, repository.heads.get(source)));
     carried[key] = merged ? content : `${content} unmerged at ${head}`;
   }
 }
@@ -42,7 +36,7 @@ async function hasLanded(root: string, home: Home, repository: RemoteRepository,
   if (tip !== undefined) return tip !== null && await isMerged(root, tip);
   // The branch was worked on here and has been deleted, so the trunk is the only place left to read its threads.
   if (wasHere && home.folder === home.trunk) return true;
-  const recorded = repository.heads.has(source) ? await repository.footer(source, "Code-Commit") : undefined;
+  const recorded = repository.heads.has(source) ? await repository.codeCommit(source) : undefined;
   return recorded !== undefined && /^[0-9a-f]{7,64}$/.test(recorded) && await isMerged(root, recorded);
 }
 

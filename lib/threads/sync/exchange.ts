@@ -1,26 +1,11 @@
 import { asCockpitError, type CockpitError } from "../../base/errors.ts";
 import { ifPresent } from "../../store/files.ts";
-import { decodeText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { absorb } from "../absorb.ts";
 import { readFolder, readThreadFile, threadNames } from "../folder.ts";
 import { type Home, lockThreads } from "../home.ts";
-import { ThreadFile } from "../thread_file.ts";
+import type { ThreadFile } from "../thread_file.ts";
 import { mirrorOf } from "./standing.ts";
-
-/** The threads among a commit's files. One that cannot be read goes to `skipped`, and is left alone on both sides. */
-export function threadsAmong(files: Map<string, Uint8Array>, skipped: Map<string, CockpitError>): Map<string, string> {
-  const threads = new Map<string, string>();
-  for (const [name, bytes] of files) {
-    try {
-      const file = new ThreadFile(`remote/${name}`, { text: decodeText(bytes, `remote/${name}`) });
-      if (file.isThread) threads.set(name, file.text);
-    } catch (thrown) {
-      skipped.set(name, asCockpitError(thrown));
-    }
-  }
-  return threads;
-}
 
 /**
  * Merges the remote's threads into a folder, and gives the files that then differ from the remote's. Each of those

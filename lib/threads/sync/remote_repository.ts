@@ -8,7 +8,6 @@ import { git, gitList, type GitOptions, type GitResult, tryGit } from "../../git
 import { ifPresent } from "../../store/files.ts";
 import { type Remote, variable } from "../home.ts";
 import { REMOTE_WAIT_MS } from "../limits.ts";
-import { isThreadName } from "../topic.ts";
 import { withoutSecrets } from "./standing.ts";
 
 const OUTGOING = "refs/cockpit/outgoing";
@@ -83,29 +82,31 @@ export class RemoteRepository {
     return [usual, "main", "master"].find((branch) => this.heads.has(branch)) ?? preferred ?? usual;
   }
 
-  /** The Markdown files at the root of a commit. Links and folders are never followed. */
-  async files(commit: string | undefined): Promise<Map<string, Uint8Array>> {
-    const listed = commit === undefined ? [] : await gitList(this.root, this.inClone("ls-tree", "-z", commit));
-    const blobs = listed.map((line) => /^100\d+ blob (\w+)\t(.*)$/s.exec(line))
-      .flatMap((match) => match && isThreadName(match[2]!) ? [{ id: match[1]!, name: match[2]! }] : []);
-    if (blobs.length === 0) return new Map();
-    const stdin = blobs.map(({ id }) => `${id}\n`).join("");
-    const { code, stdout, stderr } = await tryGit(this.root, this.inClone("cat-file", "--batch=%(objectsize)"), {
-      stdin,
+  /** The files at the root of a commit. Links and folders are never followed. */
+  async list(commit: string): Promise<{ id: string; name: string }[]> {
+    return (await gitList(this.root, this.inClone("ls-tree", "-z", commit))).flatMap((line) => {
+      const [, id, name] = /^100\d+ blob (\w+)\t(.*)$/s.exec(line) ?? [];
+      return id && name ? [{ id, name }] : [];
     });
+  }
+
+  async read(ids: string[]): Promise<Map<string, Uint8Array>> {
+    if (ids.length === 0) return new Map();
+    const batch = this.inClone("cat-file", "--batch=%(objectsize)");
+    const { code, stdout, stderr } = await tryGit(this.root, batch, { stdin: `${ids.join("\n")}\n` });
     let end = -1;
-    return new Map(blobs.map(({ name }) => {
+    return new Map(ids.map((id) => {
       const start = stdout.indexOf(10, end + 1) + 1;
       end = start + Number(new TextDecoder().decode(stdout.subarray(end + 1, start)));
-      if (code === 0 && end >= start) return [name, stdout.subarray(start, end)];
+      if (code === 0 && end >= start) return [id, stdout.subarray(start, end)];
       const hint = `Move ${this.store}/.git away; the next sync fetches it again`;
-      throw new CockpitError("damaged", `Cannot read ${name} from the clone of the threads' remote. ${stderr}`, hint);
+      throw new CockpitError("damaged", `Cannot read ${id} from the clone of the threads' remote. ${stderr}`, hint);
     }));
   }
 
-  /** The last value that the commits of `branch` give for a footer, among those that name that code branch. */
-  async footer(branch: string, key: string): Promise<string | undefined> {
-    const format = "--format=%(trailers:key=Code-Branch,key=" + key + ",valueonly,separator=%x20)";
+  /** The commit of the code that a paired branch's own commits last named. */
+  async codeCommit(branch: string): Promise<string | undefined> {
+    const format = "--format=%(trailers:key=Code-Branch,key=Code-Commit,valueonly,separator=%x20)";
     const lines = await git(this.root, this.inClone("log", "-50", format, this.heads.get(branch)!));
     return lines.split("\n").map((line) => line.split(" ")).find(([name, value]) => name === branch && value)?.[1];
   }

@@ -62,8 +62,10 @@ export function pendingIds(home: Home, folder: string, file: ThreadFile): string
   const mirrored = [...new Set([folder, home.trunk])].map((each) =>
     readThreadFile(`${mirrorOf(home, each)}/${file.name}`)
   );
-  const pushed = new Set(mirrored.flatMap((each) => each ? idsOf(each.outline) : []));
-  return idsOf(file.outline).filter((id) => !pushed.has(id));
+  const ids = idsOf(file.outline);
+  const pushed = mirrored.reduce<string[]>((all, each) => each ? all.concat(idsOf(each.outline)) : all, []);
+  if (ids.every((id, index) => id === pushed[index])) return [];
+  return [...new Set(ids).difference(new Set(pushed))];
 }
 
 export function folderStamp(folder: string): string | undefined {

@@ -7,8 +7,9 @@ import { openHome } from "../open_home.ts";
 import { carryMerged } from "./carry.ts";
 import { tipOf } from "./code_branches.ts";
 import { commitMessage } from "./commit_message.ts";
-import { notePushed, pull, threadsAmong } from "./exchange.ts";
+import { notePushed, pull } from "./exchange.ts";
 import { RemoteRepository } from "./remote_repository.ts";
+import { remoteThreads } from "./remote_threads.ts";
 import { branchFolders, folderStamp, isActive, readState, type SyncState, writeState } from "./standing.ts";
 
 /** One sync's parts. */
@@ -87,7 +88,7 @@ async function exchangeAll(round: Round, remote: Remote): Promise<string | undef
 async function exchange(round: Round, folder: string, branch: string, trunk?: string): Promise<string | undefined> {
   const { workspace, home, repository, skipped } = round;
   const parent = repository.heads.get(branch) ?? repository.heads.get(trunk ?? branch);
-  const changed = await pull(home, folder, threadsAmong(await repository.files(parent), skipped), skipped);
+  const changed = await pull(home, folder, await remoteThreads(repository, parent, skipped), skipped);
   if (changed.length === 0) return undefined;
   const code = trunk === undefined ? undefined : { branch, tip: await tipOf(workspace.root, branch) ?? undefined };
   const files = new Map(changed.map(({ name, text }) => [name, text]));
