@@ -19,12 +19,16 @@ export type ErrorCode =
 
 /** The one error that users see: what was attempted, what blocked it, and what to do next. */
 export class CockpitError extends Error {
+  /** What the caller has not been told yet. It is due in the next reply, even if that is a refusal. */
+  notices: string[] = [];
+
   constructor(readonly code: ErrorCode, message: string, readonly hint: string, options?: ErrorOptions) {
     super(message, options);
   }
 
-  toJSON(): { code: ErrorCode; message: string; hint: string } {
-    return { code: this.code, message: this.message, hint: this.hint };
+  toJSON(): { code: ErrorCode; message: string; hint: string; notices?: string[] } {
+    const { code, message, hint, notices } = this;
+    return { code, message, hint, ...notices.length > 0 && { notices } };
   }
 }
 

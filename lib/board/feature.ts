@@ -1,5 +1,6 @@
 import type { Feature } from "../core/feature.ts";
 import { boardBrief } from "./brief.ts";
+import { boardDependents } from "./dependents.ts";
 import { describeBoardEvent } from "./events.ts";
 import { BoardFiles } from "./files.ts";
 import { boardHealth } from "./health.ts";
@@ -55,6 +56,7 @@ export const board = {
   show: showBoardRecord,
   records: boardRecords,
   describe: describeBoardEvent,
+  dependents: boardDependents,
   health: boardHealth,
   resources: ({ workspace }) =>
     BOARD_FILES.map((file) => ({

@@ -1,7 +1,7 @@
 import { asCockpitError, CockpitError } from "../base/errors.ts";
 import { perform, refuse } from "../core/gate.ts";
 import { InputError } from "../core/input.ts";
-import { renderResult } from "../core/render.ts";
+import { renderResult, withNotices } from "../core/render.ts";
 import type { Caller } from "../core/session.ts";
 import { flagsOf } from "./arguments.ts";
 import type { Invocation } from "./invocation.ts";
@@ -21,7 +21,7 @@ export async function execute({ command, input, problem, options }: Invocation, 
   return command.exitCode?.(result) ?? 0;
 }
 
-function inCommandLineTerms({ problems }: InputError, command: Invocation["command"]): CockpitError {
+function inCommandLineTerms({ problems, notices }: InputError, command: Invocation["command"]): CockpitError {
   const flags = Object.entries(flagsOf(command));
   const spelled = (path: string) => {
     const field = path.split(".")[0]!;
@@ -29,7 +29,7 @@ function inCommandLineTerms({ problems }: InputError, command: Invocation["comma
     return flag && !command.cli?.positional?.includes(field) ? `--${flag}` : field.toUpperCase();
   };
   const renamed = problems.map((problem) => ({ ...problem, field: spelled(problem.field) }));
-  return new InputError(renamed, `Example: ${command.cli?.example}`);
+  return Object.assign(new InputError(renamed, `Example: ${command.cli?.example}`), { notices });
 }
 
 /** Prints a failure, never as a stack trace unless asked. Gives the exit code. */
@@ -38,7 +38,7 @@ export function report(thrown: unknown, args: readonly string[]): number {
   const own = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
   if (Deno.env.get("COCKPIT_DEBUG")) console.error(thrown);
   if (own.includes("--json")) printJson({ error });
-  else print(Deno.stderr, `error: ${error.message}\nhint: ${error.hint}`);
+  else print(Deno.stderr, withNotices(`error: ${error.message}\nhint: ${error.hint}`, error));
   // To an agent's hook, 2 means "block".
   return error.code === "usage" && !own.some((arg) => /^--hook(=|$)/.test(arg)) ? 2 : 1;
 }

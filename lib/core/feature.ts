@@ -30,6 +30,8 @@ export interface Feature {
   health?(session: Session): Maybe<HealthCheck[]>;
   /** Tasks that must not be started, by id, each with the reason. */
   taskObstacles?(session: Session): Maybe<ReadonlyMap<string, string>>;
+  /** Its records that rest on runs or claims. */
+  dependents?(session: Session): Maybe<Dependent[]>;
   /** The full id of the run or claim that `id` names. Throws unless something may rest on it now. */
   resolveGround?(id: string, session: Session): Maybe<string>;
   /** Whether each of these runs and claims still bears what rests on it. */
@@ -62,6 +64,13 @@ export interface BriefSection {
   total?: number;
   /** The call that deals with this section, as each kind of caller would make it. The most urgent one ends the brief. */
   next?: { cli: string; mcp: string };
+}
+
+export interface Dependent {
+  id: string;
+  kind: string;
+  label: string;
+  rests_on: string[];
 }
 
 export interface Shown {

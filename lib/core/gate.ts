@@ -32,6 +32,9 @@ export async function perform<Op extends AnyOperation>(
 export async function refuse(operation: AnyOperation, raw: unknown, caller: Caller, thrown: unknown) {
   const error = asCockpitError(thrown);
   if (operation.effect === "write" || operation.effect === "run") await logRefusal(operation.name, raw, error, caller);
+  if (operation.effect !== "setup") {
+    error.notices = await noticesFor(new Session(caller, { operation: operation.name, input: {} }));
+  }
   return error;
 }
 

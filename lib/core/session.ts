@@ -36,7 +36,7 @@ export class Session {
   readonly cwd: string;
   readonly signal: AbortSignal;
   readonly progress: (message: string) => void;
-  private siblings: Promise<readonly UnmergedEvent[]> | undefined;
+  private readonly memos = new Map<object, unknown>();
 
   /** With `past`, the session sees the ledger as it stood just after that event. */
   constructor(readonly caller: Caller, readonly call: Call, readonly past?: LedgerEvent) {
@@ -49,7 +49,13 @@ export class Session {
   /** Looks at the disk again. Needed only after waiting: each call and each write starts fresh. */
   refresh(): void {
     this.workspace.ledger.refresh();
-    this.siblings = undefined;
+    this.memos.clear();
+  }
+
+  /** What `make` gives, made once for each look at the disk, however many features ask. */
+  once<T>(make: (session: Session) => T): T {
+    if (!this.memos.has(make)) this.memos.set(make, make(this));
+    return this.memos.get(make) as T;
   }
 
   /** The state of a projection over this worktree's ledger. Never change it. */
@@ -65,7 +71,7 @@ export class Session {
 
   /** Events of sibling worktrees that this one has not merged, oldest first. Runs and claims are never among them. */
   unmerged(): Promise<readonly UnmergedEvent[]> {
-    return this.siblings ??= this.past ? Promise.resolve([]) : unmergedEvents(this.workspace);
+    return this.past ? Promise.resolve([]) : this.once(unmergedEvents);
   }
 
   /** Applies every feature's rules to this call. `write` does so itself; call it before slow work that a rule may forbid. */

@@ -15,11 +15,12 @@ export async function callTool(tool: AnyTool, raw: unknown, caller: Caller) {
     return { content: [{ type: "text", text: await replyTo(tool, raw, caller) }] };
   } catch (thrown) {
     if (Deno.env.get("COCKPIT_DEBUG")) console.error(thrown);
-    const { message, hint } = asCockpitError(thrown);
-    return {
-      isError: true,
-      content: [{ type: "text", text: `${clip(message, REPLY_BYTES / 2)}\nHint: ${clip(hint, REPLY_BYTES / 4)}` }],
-    };
+    const error = asCockpitError(thrown);
+    const text = withNotices(
+      `${clip(error.message, REPLY_BYTES / 2)}\nHint: ${clip(error.hint, REPLY_BYTES / 4)}`,
+      error,
+    );
+    return { isError: true, content: [{ type: "text", text }] };
   }
 }
 

@@ -25,5 +25,8 @@ export function callerIn({ root }: { root: string }, name = "tester", actor = {}
     caller.workspace.ledger.refresh();
     return new Session(caller, { operation: "test", input: {} });
   }
-  return Object.assign(call, { caller, workspace: caller.workspace, session });
+  return Object.defineProperties(
+    call,
+    Object.getOwnPropertyDescriptors({ caller, workspace: caller.workspace, session }),
+  );
 }

@@ -41,7 +41,8 @@ export const log = defineOperation({
 export function logEntry(event: LedgerEvent, { features }: Session) {
   const { id, clock, time, actor, via, type } = event;
   const summary = features.values().map((feature) => feature.describe?.(event)).find(Boolean) ?? "";
-  return { id, clock, time, actor, via, type, summary: clip(oneLine(summary), 240) };
+  const { id: record, topic } = (event.data ?? {}) as { id?: string; topic?: string };
+  return { id, clock, time, actor, via, type, subject: topic ?? record ?? null, summary: clip(oneLine(summary), 240) };
 }
 
 export function logLine({ id, time, actor, type, summary }: ReturnType<typeof logEntry>): string {

@@ -13,7 +13,7 @@ export interface UnmergedEvent<Data = unknown> extends LedgerEvent<Data> {
 /** Runs, claims and reports describe one tree, so they stay with it. */
 const STAYS_HOME = /^(run|claim|report)\b/;
 
-export async function unmergedEvents(workspace: Workspace): Promise<readonly UnmergedEvent[]> {
+export async function unmergedEvents({ workspace }: { workspace: Workspace }): Promise<readonly UnmergedEvent[]> {
   const { git } = workspace;
   const files = git ? journalFiles(workspace, worktreeId(git)) : [];
   if (!git || files.length === 0) return [];

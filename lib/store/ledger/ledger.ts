@@ -9,7 +9,7 @@ export interface Projection<State> {
   /** Names the snapshot. Raise `version` whenever `apply` or the state's shape changes. */
   name: string;
   version: number;
-  /** The event types that it reads; one that ends in "." stands for all that start so. */
+  /** The event types that it reads; one that ends in "." stands for all that start so, and "*" for all. */
   types: readonly string[];
   initial(): State;
   /** Changes `state` in place. After a merge or a cherry-pick, an event may name records that never arrive. */
@@ -29,6 +29,7 @@ interface Snapshot<State = unknown> {
 const FILES_PER_SNAPSHOT = 24;
 
 export function typeFilter(types: readonly string[]): (type: string) => boolean {
+  if (types.includes("*")) return () => true;
   return (type) => types.some((wanted) => wanted.endsWith(".") ? type.startsWith(wanted) : type === wanted);
 }
 
