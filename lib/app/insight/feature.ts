@@ -10,7 +10,7 @@ export const insight = {
 
   async brief(session) {
     // The files as they were at a past event are not kept.
-    const grave = session.past ? [] : standingFindings(session).filter(({ severity }) => severity === "high");
+    const grave = session.past ? [] : standingFindings(session, ({ severity }) => severity === "high");
     const findings = await withClaims(grave, session);
     const items = findings.map(({ claims, ...finding }) =>
       showFinding(finding) + (claims.length > 0 ? `; bears on ${plural(claims.length, "claim")}` : "")

@@ -47,7 +47,7 @@ export async function gatherFindings(request: Request, session: Session): Promis
     });
   }
   const fresh = new Set(found.map(identityOf));
-  const earlier = standingFindings(session, anchors).filter((finding) => !fresh.has(identityOf(finding)));
+  const earlier = standingFindings(session, (finding) => !fresh.has(identityOf(finding)));
   return { findings: await withClaims([...found, ...earlier], session), ...facts };
 }
 
@@ -70,7 +70,7 @@ async function runReviewers({ base, all, builtin }: Request, session: Session, a
   const external = hasChanges && !builtin ? await openCodeReview(session.workspace.root, session.signal) : undefined;
   const sign = (by: string) => ({ line, ...finding }: Finding): StoredFinding[] => {
     const path = findFile(`${session.workspace.root}/${finding.path}`, session);
-    const anchor = path && anchors.at(path, line);
+    const anchor = path && anchors.at(path, finding.wide ? undefined : line);
     // A model may name a line that is not there; what it says of the file still counts.
     if (!anchor) return line === undefined ? [] : sign(by)(finding);
     return [{ ...finding, path, ...line && { line }, by, anchor }];

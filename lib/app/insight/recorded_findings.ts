@@ -9,12 +9,12 @@ export const REVIEW_RECORDED = "review.recorded";
 export interface StoredFinding extends Finding {
   /** "built-in", "open-code-review", or the name of whoever reported it. */
   by: string;
-  /** A hash of the line's text, or of the file's where there is no line. The finding stands while that text does. */
+  /** A hash of the line's text, or of the file's if it is `wide` or has no line. It stands while that text does. */
   anchor: string;
 }
 
-export function identityOf({ path, anchor, message }: StoredFinding): string {
-  return JSON.stringify([path, anchor, message]);
+export function identityOf({ path, anchor, message, wide, line }: StoredFinding): string {
+  return JSON.stringify([path, anchor, message, wide && line]);
 }
 
 /** Findings only accumulate: no later review can wipe one, and only an edit of its line ends it. */
@@ -51,7 +51,7 @@ export class Anchors {
   /** The finding at the line where its text now is; undefined if that text is gone. */
   follow(finding: StoredFinding): StoredFinding | undefined {
     const { path, line, anchor } = finding;
-    if (line === undefined) return this.at(path, line) === anchor ? finding : undefined;
+    if (line === undefined || finding.wide) return this.at(path, undefined) === anchor ? finding : undefined;
     const count = this.#linesOf(path)?.length ?? 0;
     for (let distance = 0; distance < Math.max(line, count); distance++) {
       const moved = [line + distance, line - distance].find((near) => this.at(path, near) === anchor);
@@ -72,6 +72,7 @@ export class Anchors {
 }
 
 /** The recorded findings whose code is still there. */
-export function standingFindings(session: Session, anchors = new Anchors(session.workspace.root)): StoredFinding[] {
-  return Object.values(recordedFindings(session)).flatMap((finding) => anchors.follow(finding) ?? []);
+export function standingFindings(session: Session, wanted: (finding: StoredFinding) => boolean): StoredFinding[] {
+  const anchors = new Anchors(session.workspace.root);
+  return Object.values(recordedFindings(session)).filter(wanted).flatMap((finding) => anchors.follow(finding) ?? []);
 }

@@ -64,7 +64,7 @@ function renderReview({ findings, files, notes }: Review): string {
     ...claims.length > CLAIMS_SHOWN_MAX ? [`  and on ${plural(claims.length - CLAIMS_SHOWN_MAX, "more claim")}`] : [],
   ]);
   const ending = findings.length > 0
-    ? "A finding ends when its line changes. To accept a line as it is, add the comment `review: ok`."
+    ? "A finding ends when its code changes. To accept a line as it is, add the comment `review: ok`."
     : files > 0
     ? `No findings in ${plural(files, "source file")}.`
     : "No source has changed. Use `all` for every line.";

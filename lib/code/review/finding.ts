@@ -7,6 +7,8 @@ export interface Finding {
   message: string;
   /** The built-in rule that raised it. */
   rule?: string;
+  /** The fix may lie on another line than the finding. */
+  wide?: true;
 }
 
 /** A line with this in a comment raises no finding. */

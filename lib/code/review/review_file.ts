@@ -27,7 +27,9 @@ export async function reviewFile(
   const findings = new Map<string, Finding>();
   const add = (node: SyntaxNode, { rule, severity, message }: Omit<Finding, "path">) => {
     const line = syntax.lineAt(node.start);
-    if (!ACCEPTED_MARK.test(lines[line - 1]!)) findings.set(`${line} ${rule}`, { path, line, severity, message, rule });
+    if (ACCEPTED_MARK.test(lines[line - 1]!)) return;
+    const isWide = rule === "unseeded" || syntax.lineAt(node.end - 1) > line;
+    findings.set(`${line} ${rule}`, { path, line, severity, message, rule, ...isWide && { wide: true } });
   };
 
   const file = { path, syntax, setsSeed: setsSeed(syntax) };

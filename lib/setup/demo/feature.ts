@@ -1,3 +1,73 @@
+import { resolve } from "pathe";
+import { CockpitError } from "../../base/errors.ts";
+import { clip, plural } from "../../base/text.ts";
 import type { Feature } from "../../core/feature.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import type { Session } from "../../core/session.ts";
+import { shellWord } from "../init/program.ts";
+import type { DemoState } from "./demo.ts";
+import { isDemo } from "./folder.ts";
 
-export const demo = { operations: [] } as const satisfies Feature;
+const DEFAULT_FOLDER = "cockpit-demo";
+
+const makeDemo = defineOperation({
+  name: "demo",
+  summary: "Build a small research repository to explore; it needs git and Python 3.9 or later",
+  effect: "setup",
+  input: {
+    dir: field.optional(field.line(`A new or empty folder; ./${DEFAULT_FOLDER} by default`)),
+    break: field.flag("Loosen the grader without telling anyone"),
+    restore: field.flag("Put the grader back"),
+  },
+  cli: { positional: ["dir"], example: "cockpit demo --break" },
+  grants: ({ dir = DEFAULT_FOLDER }) => ({ write: [dir] }),
+  async run(input, session): Promise<DemoState> {
+    if (input.break && input.restore) {
+      throw new CockpitError("usage", "--break and --restore undo each other", "Give one of them");
+    }
+    const { openDemo } = await import("./demo.ts");
+    return openDemo(
+      folderMeant(input.dir, session),
+      input.break ? "break" : input.restore ? "restore" : undefined,
+      session,
+    );
+  },
+  render,
+});
+
+function folderMeant(typed: string | undefined, { cwd, workspace: { root } }: Session): string {
+  const isNamedByRepoFlag = !`${cwd}/`.startsWith(`${root.replace(/\/$/, "")}/`);
+  return typed === undefined && (isNamedByRepoFlag || isDemo(root)) ? root : resolve(cwd, typed ?? DEFAULT_FOLDER);
+}
+
+function render({ path, from_here, built, broken, claims }: DemoState): string {
+  const stale = claims.filter(({ status }) => status === "stale");
+  const tries = broken
+    ? [
+      [`cockpit why ${stale[0]?.id ?? "CLAIM"}`, "the chain from the claim to the function, with the diff"],
+      ["cockpit status", "the unreported change, and the decision that it raised"],
+      ["cockpit review", "what is wrong with the edit"],
+      ["cockpit check", "exits 1, as it would in CI"],
+      ["cockpit demo --restore", "put the line back"],
+    ]
+    : [
+      ["cockpit status", "the brief that an agent starts from"],
+      ["cockpit serve", "the same as a live page"],
+      ["cockpit impact spell/grader.py is_correct", "what an edit would touch"],
+      ["cockpit demo --break", "make that edit, and see which claims go stale"],
+    ];
+  const width = Math.max(...tries.map(([command]) => command!.length));
+  return [
+    `${built ? "Built a study of spelling correction in" : "The demo is in"} ${path}`,
+    ...broken ? ["The grader in spell/grader.py now accepts any guess whose first two letters are right."] : [],
+    "",
+    ...claims.map(({ id, status, text }) => `  ${id}  ${status.padEnd(5)}  ${clip(text, 100)}`),
+    "",
+    `${stale.length === 0 ? "None" : stale.length} of ${plural(claims.length, "claim")} stale. Try:`,
+    ...from_here === "" ? [] : [`  cd ${shellWord(from_here)}`],
+    ...tries.map(([command, reason]) => `  ${command!.padEnd(width)}  # ${reason}`),
+  ].join("\n");
+}
+
+export const demo = { operations: [makeDemo] } as const satisfies Feature;

@@ -1,0 +1,92 @@
+import { type Api, OPERATIONS } from "../../app/operations.ts";
+import { CockpitError } from "../../base/errors.ts";
+import { perform } from "../../core/gate.ts";
+import { type Caller, Session } from "../../core/session.ts";
+import { openWorkspace, type Workspace } from "../../core/workspace.ts";
+import { performRun } from "../../evidence/runs/perform_run.ts";
+import { logTail } from "../../evidence/runs/run_log.ts";
+import { commandLine, succeeded } from "../../evidence/runs/run_record.ts";
+import { git } from "../../git/git.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
+import { STUDY_FILES } from "./study_files.ts";
+
+// The user's identity, signing and hooks have no part in these commits.
+const GIT_ENV = {
+  GIT_AUTHOR_NAME: "cockpit demo",
+  GIT_AUTHOR_EMAIL: "demo@example.invalid",
+  GIT_COMMITTER_NAME: "cockpit demo",
+  GIT_COMMITTER_EMAIL: "demo@example.invalid",
+};
+
+/** The demo's repository, where the story's actors call the real operations through the real gate. */
+export class Stage {
+  readonly #workspace: Workspace;
+
+  constructor(readonly root: string, private readonly outer: Session) {
+    this.#workspace = openWorkspace(root);
+  }
+
+  static async create(root: string, outer: Session): Promise<Stage> {
+    for (const [path, text] of Object.entries(STUDY_FILES)) writeAtomic(`${root}/${path}`, text, { durable: false });
+    await git(root, ["-c", "init.defaultBranch=main", "init", "-q", "--template="]);
+    const stage = new Stage(root, outer);
+    await stage.commit("Write the corrector, the grader and their tests");
+    return stage;
+  }
+
+  /** The person who asked for the demo. */
+  get viewer(): string {
+    return this.outer.actor.name;
+  }
+
+  caller(name: string): Caller {
+    const { features, signal } = this.outer;
+    return { workspace: this.#workspace, features, signal, actor: { name, source: "--as", via: "cli" } };
+  }
+
+  session(name: string, operation = "demo"): Session {
+    return new Session(this.caller(name), { operation, input: {} });
+  }
+
+  /** Calls operations by name, as one actor. */
+  as(name: string) {
+    return <Name extends keyof Api>(operation: Name, input: Api[Name]["input"]): Promise<Api[Name]["result"]> =>
+      perform(OPERATIONS.find((known) => known.name === operation)!, input, this.caller(name));
+  }
+
+  /** Records a command that must succeed, and gives the run's id. */
+  async run(name: string, ...command: string[]): Promise<string> {
+    this.outer.progress(`Running ${commandLine(command)}`);
+    const run = await performRun(this.session(name, "run"), { command, folder: "." }, { streams: "none" });
+    if (succeeded(run)) return run.id;
+    const message = `The demo's \`${commandLine(command)}\` failed: ${logTail(this.root, run.id)}`;
+    throw new CockpitError(
+      "unavailable",
+      message,
+      "Check that this Python works, and that no PYTHON… variable alters it",
+    );
+  }
+
+  readJson<T>(path: string): T {
+    return JSON.parse(Deno.readTextFileSync(`${this.root}/${path}`));
+  }
+
+  async commit(subject: string): Promise<void> {
+    await git(this.root, ["-c", "core.excludesFile=/dev/null", "add", "-A"]);
+    const settings = ["-c", "commit.gpgSign=false", "-c", "core.hooksPath=/dev/null"];
+    await git(this.root, [...settings, "commit", "-q", "-m", subject], { env: GIT_ENV });
+  }
+}
+
+export async function findPython(): Promise<string> {
+  for (const name of ["python3", "python"]) {
+    try {
+      const { stdout } = await new Deno.Command(name, { args: ["--version"], stdin: "null" }).output();
+      if (Number(/^Python 3\.(\d+)/.exec(new TextDecoder().decode(stdout))?.[1]) >= 9) return name;
+    } catch (error) {
+      if (!(error instanceof Deno.errors.NotFound)) throw error;
+    }
+  }
+  const hint = "Install it and put python3 on PATH. cockpit itself does not need it";
+  throw new CockpitError("unavailable", "The demo needs Python 3.9 or later, and none was found", hint);
+}
