@@ -2,12 +2,11 @@
 /// <reference lib="dom.iterable" />
 /// <reference lib="dom.asynciterable" />
 
-import htm from "htm";
-import { type ComponentChildren, h } from "preact";
+import type { ComponentChildren } from "preact";
+
+export { html } from "htm/preact";
 
 export type View = ComponentChildren;
-
-export const html: (strings: TemplateStringsArray, ...values: unknown[]) => View = htm.bind(h);
 
 /** The class names that apply: `classes("row", done && "done")`. */
 export function classes(...names: (string | false | null | undefined)[]): string {
