@@ -27,7 +27,7 @@ const Graph = z.object({
 const USES = /^(calls|indirect_call|references|uses|inherits|extends|implements|mixes_in|embeds)$/;
 
 /** The uses that graphify finds, in any language. Its graph is rebuilt first, which calls no model. */
-export function graphifyUses(
+export async function graphifyUses(
   { root, local }: { root: string; local: string },
   builtIn: CodeGraph,
   signal: AbortSignal,
@@ -36,12 +36,13 @@ export function graphifyUses(
   const out = confined(`${local}/graphify`, "write");
   const env = { GRAPHIFY_OUT: out, GRAPHIFY_NO_AUTO_REFRESH: "1" };
   const args = ["update", ".", "--force", "--no-cluster"];
-  return consult("graphify", { args, cwd: root, env, waitMs: GRAPHIFY_WAIT_MS, signal }, () => {
-    makeLocalFolder(local);
+  const contribution = await consult("graphify", { args, cwd: root, env, waitMs: GRAPHIFY_WAIT_MS, signal }, () => {
     // Versions that do not know the variable write to their usual folder.
     const bytes = readIfPresent(`${out}/graph.json`) ?? readIfPresent(`${root}/graphify-out/graph.json`);
     return usesOf(Graph.parse(JSON.parse(new TextDecoder().decode(bytes))), root, builtIn);
   });
+  if (contribution) makeLocalFolder(local);
+  return contribution;
 }
 
 function usesOf(graph: z.output<typeof Graph>, root: string, builtIn: CodeGraph): Use[] {
