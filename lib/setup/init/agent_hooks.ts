@@ -2,30 +2,33 @@ import { type JsonPath, removeValue, setValue, valueAt } from "./json_edit.ts";
 import { shellWord, startsCockpit } from "./program.ts";
 import type { Wiring } from "./wiring.ts";
 
-export interface HookDialect {
-  /** The value of `--hook`. */
-  client: string;
-  startEvent: string;
-  stopEvent: string;
-  /** Cursor lists commands directly under the event, in a file with a `version`; the others wrap them in groups. */
-  flat?: boolean;
-}
+/** By the value of `--hook`: the events at which a session starts, a turn starts, and the agent means to stop. */
+const EVENTS = {
+  claude: { start: "SessionStart", turn: "UserPromptSubmit", stop: "Stop" },
+  codex: { start: "SessionStart", turn: "UserPromptSubmit", stop: "Stop" },
+  cursor: { start: "sessionStart", turn: "beforeSubmitPrompt", stop: "stop" },
+  gemini: { start: "SessionStart", turn: "BeforeAgent", stop: "AfterAgent" },
+};
 
-/** The brief at the start of a session, and the check before the agent stops. */
-export function agentHooks(path: string, program: string, dialect: HookDialect): Wiring {
+/** The brief, and the check. That also runs as a turn starts, to tell what a person edited from what the agent did. */
+export function agentHooks(path: string, program: string, client: keyof typeof EVENTS): Wiring {
+  // Cursor lists commands directly under the event, in a file with a `version`; the others wrap them in groups.
+  const flat = client === "cursor";
+  const { start, turn, stop } = EVENTS[client];
   const hooks = [
-    { event: dialect.startEvent, args: ` status --hook ${dialect.client}` },
-    { event: dialect.stopEvent, args: ` check --hook ${dialect.client}` },
+    { event: start, args: ` status --hook ${client}` },
+    { event: turn, args: ` check --hook ${client}` },
+    { event: stop, args: ` check --hook ${client}` },
   ];
   return {
     path,
-    purpose: "start and stop hooks",
+    purpose: "agent hooks",
     add(text) {
-      if (dialect.flat && valueAt(text, ["version"]) === undefined) text = setValue(text, ["version"], 1);
+      if (flat && valueAt(text, ["version"]) === undefined) text = setValue(text, ["version"], 1);
       for (const { event, args } of hooks) {
         const command = shellWord(program) + args;
         const present = findHook(text, event, args);
-        const item = dialect.flat ? { command } : { hooks: [{ type: "command", command }] };
+        const item = flat ? { command } : { hooks: [{ type: "command", command }] };
         if (!present) text = setValue(text, ["hooks", event, Infinity], item);
         else if (present.plain) text = setValue(text, [...present.path, "command"], command);
       }
@@ -37,7 +40,7 @@ export function agentHooks(path: string, program: string, dialect: HookDialect):
         const present = findHook(text, event, args);
         if (present?.plain) text = removeValue(text, present.path);
       }
-      return dialect.flat && text !== before && removeValue(text, ["version"]) === "" ? "" : text;
+      return flat && text !== before && removeValue(text, ["version"]) === "" ? "" : text;
     },
   };
 }

@@ -25,7 +25,7 @@ export const CLIENTS: Record<ProjectClient, Client> = {
       rulesPointer("CLAUDE.md"),
       // VS Code reads this file too and expands variables differently, so it holds none.
       jsonServer(".mcp.json", "mcpServers", { command, args: ["mcp"] }),
-      agentHooks(".claude/settings.json", command, { client: "claude", startEvent: "SessionStart", stopEvent: "Stop" }),
+      agentHooks(".claude/settings.json", command, "claude"),
     ],
     approval: "Claude Code: approve the cockpit server when it asks",
   },
@@ -33,20 +33,15 @@ export const CLIENTS: Record<ProjectClient, Client> = {
     signs: [".codex", "AGENTS.override.md"],
     wirings: (command) => [
       codexServer(".codex/config.toml", command),
-      agentHooks(".codex/hooks.json", command, { client: "codex", startEvent: "SessionStart", stopEvent: "Stop" }),
+      agentHooks(".codex/hooks.json", command, "codex"),
     ],
-    approval: "Codex: trust the project, then approve the two hooks in /hooks",
+    approval: "Codex: trust the project, then approve the hooks in /hooks",
   },
   cursor: {
     signs: [".cursor", ".cursorrules", ".cursorignore"],
     wirings: (command) => [
       jsonServer(".cursor/mcp.json", "mcpServers", { type: "stdio", command, args: EDITOR_ARGS }),
-      agentHooks(".cursor/hooks.json", command, {
-        client: "cursor",
-        startEvent: "sessionStart",
-        stopEvent: "stop",
-        flat: true,
-      }),
+      agentHooks(".cursor/hooks.json", command, "cursor"),
     ],
     approval: "Cursor: switch the cockpit server on in its MCP settings",
   },
@@ -55,11 +50,7 @@ export const CLIENTS: Record<ProjectClient, Client> = {
     wirings: (command) => [
       rulesPointer("GEMINI.md"),
       jsonServer(".gemini/settings.json", "mcpServers", { command, args: ["mcp"] }),
-      agentHooks(".gemini/settings.json", command, {
-        client: "gemini",
-        startEvent: "SessionStart",
-        stopEvent: "AfterAgent",
-      }),
+      agentHooks(".gemini/settings.json", command, "gemini"),
     ],
     approval: "Gemini CLI: trust the folder when it asks",
   },
@@ -87,6 +78,6 @@ export const DESKTOP: Record<DesktopClient, { signs: string[]; file: string }> =
 };
 
 /** A desktop application has neither the shell's PATH nor a working folder, so both paths are absolute. */
-export function desktopConfig(executable: string, root: string): object {
-  return { mcpServers: { [NAME]: { command: executable, args: ["mcp", "--repo", root] } } };
+export function desktopConfig([command, ...args]: string[], root: string): object {
+  return { mcpServers: { [NAME]: { command, args: [...args, "mcp", "--repo", root] } } };
 }

@@ -1,3 +1,25 @@
 import type { Feature } from "../../core/feature.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { DESKTOP_CLIENTS, PROJECT_CLIENTS } from "./client_names.ts";
+import { renderReport } from "./report.ts";
 
-export const init = { operations: [] } as const satisfies Feature;
+const initOperation = defineOperation({
+  name: "init",
+  summary: "Create the board, and wire agent clients and git to it",
+  effect: "setup",
+  input: {
+    client: field.optional(field.list(field.choice(
+      "Wire only this client; by default Claude Code and those that the repository shows signs of",
+      [...PROJECT_CLIENTS, ...DESKTOP_CLIENTS, "all"],
+    ))),
+    lang: field.optional(field.choice("The language of the new board and of the agents' rules", ["en", "zh"])),
+    dry_run: field.flag("Say what would change, and change nothing"),
+    remove: field.flag("Undo the wiring, or only that of each --client, and keep the data"),
+  },
+  cli: { example: "cockpit init --client claude --client codex" },
+  run: async (input, session) => (await import("./initialise.ts")).initialise(input, session),
+  render: renderReport,
+});
+
+export const init = { operations: [initOperation] } as const satisfies Feature;

@@ -15,9 +15,14 @@ export const mergeAttributes: Wiring = {
   remove: (text) => cutBlock(text, HASH_MARKERS),
 };
 
-/** Git takes a driver that cannot start for a conflict and keeps only our side, so a missing cockpit is planned for. */
+/**
+ * When a driver fails without writing, git reports a conflict in a file that holds only our side, and the other is
+ * easily lost. So if cockpit is missing, or fails before it has written, git's own text merge takes over.
+ */
 export function driverCommand(program: string): string {
   const word = shellWord(program).replaceAll("%", "%%");
+  const content = "$(git hash-object --no-filters %A)";
+  const asBoard = `command -v ${word} >/dev/null && ${word} merge-file %O %A %B %P`;
   const asText = "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B";
-  return `if command -v ${word} >/dev/null 2>&1; then ${word} merge-file %O %A %B %P; else ${asText}; fi`;
+  return `ours=${content}; ${asBoard} || { test $ours = ${content} && ${asText}; }`;
 }

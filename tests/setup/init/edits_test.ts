@@ -8,8 +8,7 @@ import { codexServer, jsonServer, openCodeRunGuard } from "../../../lib/setup/in
 import { preCommitHook, preCommitLine } from "../../../lib/setup/init/pre_commit.ts";
 
 const server = (command = "cockpit") => jsonServer("mcp.json", "mcpServers", { command, args: ["mcp"] });
-const hooks = (program = "cockpit", flat = false) =>
-  agentHooks("settings.json", program, { client: "claude", startEvent: "SessionStart", stopEvent: "Stop", flat });
+const hooks = (program = "cockpit", client = "claude") => agentHooks("settings.json", program, client);
 const codex = (program = "cockpit") => codexServer("config.toml", program);
 const preCommit = preCommitHook("pre-commit", preCommitLine("cockpit", ""));
 
@@ -82,7 +81,7 @@ Deno.test("a closing brace that shares a line survives removal", () => {
 });
 
 Deno.test("a file that held only our wiring goes away", () => {
-  for (const wiring of [server(), hooks(), hooks("cockpit", true), codex(), preCommit, agentRules()]) {
+  for (const wiring of [server(), hooks(), hooks("cockpit", "cursor"), codex(), preCommit, agentRules()]) {
     addReversibly(wiring, "");
   }
 });

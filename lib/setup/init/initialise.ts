@@ -1,0 +1,96 @@
+import { join } from "pathe";
+import { VERSION } from "../../base/version.ts";
+import { missingBoardFiles } from "../../board/starter.ts";
+import { selfCommand } from "../../core/self.ts";
+import type { Session } from "../../core/session.ts";
+import { DESKTOP_CLIENTS, PROJECT_CLIENTS, type ProjectClient } from "./client_names.ts";
+import { CLIENTS, DESKTOP, desktopConfig } from "./clients.ts";
+import { agentRules } from "./instructions.ts";
+import { NAME, versionOnPath } from "./program.ts";
+import type { InitReport } from "./report.ts";
+import { Rewiring } from "./rewire.ts";
+import { wireGit } from "./wire_git.ts";
+
+export interface InitOptions {
+  client?: string[];
+  lang?: "en" | "zh";
+  dry_run?: boolean;
+  remove?: boolean;
+}
+
+export async function initialise(options: InitOptions, session: Session): Promise<InitReport> {
+  const { client: named, lang, dry_run = false, remove = false } = options;
+  const { root, git } = session.workspace;
+  const exists = (path: string) => isThere(join(root, path));
+  const chosen = (name: string, signs: string[]) => named?.includes(name) ?? (name === "claude" || signs.some(exists));
+  const everyClient = named?.includes("all") ?? remove;
+  const clients = PROJECT_CLIENTS.filter((name) => everyClient || chosen(name, CLIENTS[name].signs));
+
+  const [executable, ...sourceArgs] = selfCommand();
+  const onPath = await versionOnPath();
+  // Run from source, there is no one file to name.
+  const program = onPath !== undefined || sourceArgs.length > 0 ? NAME : executable;
+
+  const rewiring = new Rewiring(root, remove, dry_run);
+  if (!remove) await createBoard(rewiring, session, lang);
+  const sharedToo = !remove || everyClient;
+  const wirings = clients.flatMap((name) => CLIENTS[name].wirings(program, exists));
+  await rewiring.apply(sharedToo ? [agentRules(lang), ...wirings] : wirings);
+  if (git && sharedToo) await wireGit(rewiring, git, program);
+
+  const { changes, skipped } = rewiring;
+  const desktops = remove ? [] : DESKTOP_CLIENTS.filter((name) => chosen(name, DESKTOP[name].signs));
+  const config = desktopConfig(selfCommand(), root);
+  return {
+    dry_run,
+    changed: changes.map(({ path }) => path),
+    changes,
+    skipped,
+    clients,
+    snippets: desktops.map((client) => ({ client, file: DESKTOP[client].file, config })),
+    next: remove ? [] : [
+      ...warnings(onPath, program),
+      ...git ? [] : ["This is not a git repository. After `git init`, run `cockpit init` again for the git hook"],
+      ...clients.includes("codex") && exists("AGENTS.override.md")
+        ? ["Codex reads AGENTS.override.md in place of AGENTS.md; copy the cockpit block there"]
+        : [],
+      ...changes.length > 0 && !dry_run ? firstSteps(clients) : [],
+    ],
+  };
+}
+
+function isThere(path: string): boolean {
+  try {
+    return Boolean(Deno.lstatSync(path));
+  } catch {
+    // A file that stands where a client's folder belongs is no sign of that client, and no error either.
+    return false;
+  }
+}
+
+async function createBoard(rewiring: Rewiring, session: Session, lang: InitOptions["lang"]): Promise<void> {
+  const missing = () => missingBoardFiles(session.workspace, lang);
+  const created = rewiring.dryRun ? missing() : await session.write((transaction) => {
+    const files = missing();
+    for (const { path, text } of files) transaction.replace(path, text);
+    return files;
+  }, { admit: false });
+  for (const { path } of created) rewiring.note(path, "create", "board");
+}
+
+function warnings(onPath: string | undefined, program: string): string[] {
+  if (onPath === `${NAME} ${VERSION}`) return [];
+  if (onPath !== undefined) return [`The \`${NAME}\` on PATH, which clients will start, is not this ${VERSION}`];
+  return [
+    `\`${NAME}\` is not on PATH, so the files name ${program}. Put it there and run init again before you commit`,
+  ];
+}
+
+function firstSteps(clients: ProjectClient[]): string[] {
+  const others = [...PROJECT_CLIENTS, ...DESKTOP_CLIENTS].filter((name) => !clients.includes(name as ProjectClient));
+  return [
+    ...clients.map((name) => CLIENTS[name].approval),
+    "Commit the new files; each teammate then runs `cockpit init` once, for the git hook and merge driver",
+    `For another client, add --client ${others.join("|")}`,
+  ];
+}

@@ -1,0 +1,48 @@
+import { join, relative, resolve } from "pathe";
+import { git, tryGit } from "../../git/git.ts";
+import type { Repository } from "../../git/repository.ts";
+import { ifPresent, readIfPresent } from "../../store/files.ts";
+import { DRIVER_SECTION, driverCommand, mergeAttributes } from "./merge_driver.ts";
+import { preCommitHook, preCommitLine, preCommitPaths } from "./pre_commit.ts";
+import type { Rewiring } from "./rewire.ts";
+
+/** The pre-commit hook and the merge driver. */
+export async function wireGit(rewiring: Rewiring, repository: Repository, program: string): Promise<void> {
+  await rewiring.apply([mergeAttributes]);
+  await rewiring.attempt(join(repository.commonDir, "hooks"), () => wireHook(rewiring, repository, program));
+  await rewiring.attempt(join(repository.commonDir, "config"), () => wireDriver(rewiring, repository, program));
+}
+
+async function wireHook(rewiring: Rewiring, { top, commonDir }: Repository, program: string): Promise<void> {
+  const folder = resolve(top, (await git(top, ["rev-parse", "--git-path", "hooks"])).trim());
+  const line = preCommitLine(program, relative(top, rewiring.root));
+  const hook = join(folder, "pre-commit");
+  const leave = (reason: string) => {
+    if (!rewiring.remove) rewiring.skip(hook, reason, `Add this line to it yourself: ${line}`);
+  };
+  if (![top, commonDir].some((own) => folder.startsWith(`${own}/`))) {
+    return leave("The hooks folder is outside the repository");
+  }
+  // One script may serve many hooks, or many repositories.
+  if (ifPresent(() => Deno.lstatSync(hook))?.isSymlink) return leave("It is a link");
+  const paths = preCommitPaths(folder, new TextDecoder().decode(readIfPresent(hook)));
+  if (rewiring.remove) return rewiring.apply(paths.map((path) => preCommitHook(path, line)));
+  const mode = Deno.build.os === "windows" ? undefined : ifPresent(() => Deno.statSync(hook))?.mode;
+  if (paths[0] === hook && mode && !(mode & 0o100)) {
+    return rewiring.skip(
+      hook,
+      "Git ignores it, as it is not executable",
+      "Run chmod +x on it or remove it, then retry",
+    );
+  }
+  await rewiring.apply([preCommitHook(paths[0]!, line)]);
+}
+
+async function wireDriver(rewiring: Rewiring, { top, commonDir }: Repository, program: string): Promise<void> {
+  const key = `${DRIVER_SECTION}.driver`;
+  const wanted = rewiring.remove ? "" : driverCommand(program);
+  if ((await tryGit(top, ["config", "--local", "--get", key])).text.trim() === wanted) return;
+  const change = rewiring.remove ? ["--remove-section", DRIVER_SECTION] : ["--replace-all", key, wanted];
+  if (!rewiring.dryRun) await git(top, ["config", "--local", ...change]);
+  rewiring.note(join(commonDir, "config"), "update", "merge driver");
+}

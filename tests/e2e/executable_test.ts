@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { basename } from "pathe";
+import { PROJECT_ROOT } from "../../scripts/compile/steps.ts";
+import { namespaces, offline } from "../support/isolation.ts";
+import { testNeeding, which } from "../support/needs.ts";
+import { COCKPIT, Project } from "../support/project.ts";
+
+function startsWithShebang(path: string): boolean {
+  using file = Deno.openSync(path);
+  const start = new Uint8Array(2);
+  file.readSync(start);
+  return new TextDecoder().decode(start) === "#!";
+}
+
+/** Tests of the shell header do not apply to a `deno compile` binary. */
+const testHeader = (name, fn) => Deno.test(name, { ignore: !startsWithShebang(COCKPIT) }, fn);
+
+const COPY = `我的 工具/${basename(COCKPIT)}`;
+
+/** A folder with nothing but a copy of the executable, and empty folders for the project, home and temporary files. */
+function bareMachine(): Project {
+  const machine = Project.create({}, { git: false });
+  for (const folder of ["我的 工具", "项目 一", "家 home", "tmp"]) Deno.mkdirSync(machine.path(folder));
+  Deno.copyFileSync(COCKPIT, machine.path(COPY));
+  return machine;
+}
+
+/** Runs with an empty PATH and only the variables given: no git, Node or Deno is to be found. */
+async function runBare(machine: Project, [program, args]: [string, string[]], env = {}) {
+  const { code, stdout, stderr } = await new Deno.Command(program, {
+    args,
+    cwd: machine.path("项目 一"),
+    clearEnv: true,
+    env: { PATH: machine.path("none"), HOME: machine.path("家 home"), TMPDIR: machine.path("tmp"), USER: "u", ...env },
+  }).output();
+  return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+}
+
+async function assertWorks(run: (...args: string[]) => ReturnType<typeof runBare>) {
+  for (const args of [["init"], ["task", "add", "写文档"], ["say", "plan", "--title", "T", "--body", "B"]]) {
+    const { code, stderr } = await run(...args);
+    assert.deepEqual({ code, stderr }, { code: 0, stderr: "" }, args[0]);
+  }
+  assert.match((await run("search", "文档")).stdout, /写文档/);
+}
+
+Deno.test("the file works alone, with an empty home and PATH, in paths with spaces and Chinese", async () => {
+  using machine = bareMachine();
+  await assertWorks((...args) => runBare(machine, [machine.path(COPY), args]));
+});
+
+testNeeding([namespaces], "it works and serves with no network, no checkout and a read-only home", async () => {
+  using machine = bareMachine();
+  const mount = which("mount");
+  const setUp = `${mount} -t tmpfs -o ro none "$HOME"; ${mount} -t tmpfs none '${PROJECT_ROOT}'`;
+  await assertWorks((...args) => runBare(machine, offline([machine.path(COPY), ...args], setUp)));
+  machine.write(
+    "fetch_page.js",
+    `const server = new Deno.Command(Deno.args[0], { args: ["serve", "--json"], stdout: "piped" }).spawn();
+    const { url } = JSON.parse(new TextDecoder().decode((await server.stdout.getReader().read()).value));
+    console.log(await (await fetch(url)).text());
+    server.kill();`,
+  );
+  const visit = [Deno.execPath(), "run", "-A", machine.path("fetch_page.js"), machine.path(COPY)];
+  assert.match((await runBare(machine, offline(visit, setUp))).stdout, /<!doctype html>/i);
+});
+
+testNeeding(["node"], "a recorded command sees the user's environment and nothing of the executable's", async () => {
+  using project = Project.create({
+    "dump.js": 'require("fs").writeFileSync(process.argv[2], JSON.stringify(process.env))',
+  });
+  const env = { DENO_DIR: project.path(`it's "$mine"`), DENO_NO_UPDATE_CHECK: "", PWD: project.root };
+  await project.exec("node", ["dump.js", "direct.json"], { env });
+  await project.json(["run", "--", "node", "dump.js", "recorded.json"], { env });
+  const [direct, recorded] = ["direct.json", "recorded.json"].map((path) => JSON.parse(project.read(path)));
+  const owned = (variables) =>
+    Object.entries(variables).filter(([name]) => /^(PATH$|DENO_(?!COVERAGE)|COCKPIT_(HID|EXE))/i.test(name)).sort();
+  assert.deepEqual(owned(recorded), owned(direct));
+});
+
+testHeader("first starts that race all succeed, and leave no scraps", async () => {
+  using machine = bareMachine();
+  const starts = await Promise.all([1, 2, 3, 4].map(() => runBare(machine, [machine.path(COPY), ["--version"]])));
+  for (const { stdout } of starts) assert.match(stdout, /^cockpit \d/);
+  const cache = machine.path("家 home/.cache/cockpit");
+  assert.equal([...Deno.readDirSync(cache)].length, 2);
+  assert.equal(Deno.statSync(cache).mode! & 0o777, 0o700);
+});
+
+testHeader("a cache that has lost files is mended", async () => {
+  using machine = bareMachine();
+  await runBare(machine, [machine.path(COPY), ["--version"]]);
+  await machine.exec("find", ["家 home", "-name", "*.js", "-delete"]);
+  assert.match((await runBare(machine, [machine.path(COPY), ["--version"]])).stdout, /^cockpit \d/);
+});
+
+testHeader("a temporary cache folder that is a link is not trusted", async () => {
+  using machine = bareMachine();
+  Deno.symlinkSync(machine.path("家 home"), machine.path("tmp/cockpit-cache-u"));
+  const { code, stderr } = await runBare(machine, [machine.path(COPY), ["--version"]], { HOME: "" });
+  assert.equal(code, 1);
+  assert.match(stderr, /cannot unpack.*\nSet XDG_CACHE_HOME/);
+  assert.deepEqual([...Deno.readDirSync(machine.path("家 home"))], []);
+});
+
+testHeader("a download that was cut short says so", async () => {
+  using machine = bareMachine();
+  Deno.truncateSync(machine.path(COPY), 20_000_000);
+  const { code, stderr } = await runBare(machine, [machine.path(COPY), ["--version"]]);
+  assert.equal(code, 1);
+  assert.match(stderr, /is incomplete/);
+});
+
+Deno.test("the installer copies the executable into a folder of the user's that is on PATH", async () => {
+  using home = Project.create({}, { git: false });
+  const install = ["run", "-A", `${PROJECT_ROOT}/scripts/install.ts`];
+  const { denoDir } = JSON.parse((await home.exec(Deno.execPath(), ["info", "--json"])).stdout);
+  const env = { HOME: home.root, USERPROFILE: home.root, PATH: home.path("bin"), DENO_DIR: denoDir };
+  for (const _ of ["first", "over the first"]) {
+    assert.equal((await home.exec(Deno.execPath(), install, { env })).code, 0);
+  }
+  assert.match((await home.exec(home.path(`bin/${basename(COCKPIT)}`), ["--version"])).stdout, /^cockpit \d/);
+});
+
+testNeeding(["actionlint"], "the GitHub workflow passes actionlint", async () => {
+  const { code, stdout } = await new Project(PROJECT_ROOT).exec("actionlint", [".github/workflows/ci.yml"]);
+  assert.deepEqual({ code, stdout }, { code: 0, stdout: "" });
+});

@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import { contentsOf, PATH_WITHOUT_COCKPIT, projectWithCockpit } from "../support/installed.ts";
+import { COCKPIT, Project } from "../support/project.ts";
+
+const USERS_FILES = {
+  "AGENTS.md": "\ufeff# 规则\r\n\r\nUse tabs.",
+  "CLAUDE.md": "Be brief.\n",
+  ".mcp.json": '{\n    "mcpServers": {\n        "db": { "command": "pg" }\n    }\n}\n',
+  ".claude/settings.json":
+    '{"permissions":{"allow":["Bash(ls)"]},"hooks":{"Stop":[{"hooks":[{"command":"say done"}]}]}}',
+  ".codex/config.toml": '# ours\nmodel = "o" # the big one\n',
+  ".vscode/mcp.json": '\ufeff{\r\n\t// none yet\r\n\t"inputs": [],\r\n}\r\n',
+  "opencode.jsonc": '{\n  /* team */\n  "permission": { "bash": "ask" }\n}\n',
+};
+
+const outsideContext = (project) => contentsOf(project, /^\.context|^\.git\/(?!config|hooks)/);
+
+Deno.test("init wires Claude Code, the clients that the repository shows signs of, and no other", async () => {
+  using project = projectWithCockpit({ ".cursorrules": "", ".windsurfrules": "" });
+  const { changed, snippets } = await project.json(["init"]);
+  assert.deepEqual(changed.toSorted(), [
+    ".claude/settings.json",
+    ".context/.gitattributes",
+    ".context/decisions.md",
+    ".context/state.md",
+    ".context/system.md",
+    ".cursor/hooks.json",
+    ".cursor/mcp.json",
+    ".git/config",
+    ".git/hooks/pre-commit",
+    ".mcp.json",
+    "AGENTS.md",
+    "CLAUDE.md",
+  ]);
+  assert.deepEqual(JSON.parse(project.read(".cursor/hooks.json")), {
+    version: 1,
+    hooks: {
+      sessionStart: [{ command: "cockpit status --hook cursor" }],
+      beforeSubmitPrompt: [{ command: "cockpit check --hook cursor" }],
+      stop: [{ command: "cockpit check --hook cursor" }],
+    },
+  });
+  assert.deepEqual(snippets.map(({ client }) => client), ["windsurf"]);
+  assert.deepEqual(snippets[0].config.mcpServers.cockpit.args, ["mcp", "--repo", project.root]);
+});
+
+Deno.test("a dry run and a second run change nothing, and --remove restores every byte but keeps the data", async () => {
+  using project = projectWithCockpit(USERS_FILES);
+  const [untouched, original] = [contentsOf(project), outsideContext(project)];
+  const planned = await project.json(["init", "--client", "all", "--dry-run"]);
+  assert.deepEqual(contentsOf(project), untouched);
+
+  const done = await project.json(["init", "--client", "all"]);
+  assert.deepEqual([done.changed, done.skipped], [planned.changed, []]);
+  await project.json(["task", "add", "Keep me"]);
+  const wired = outsideContext(project);
+  assert.deepEqual((await project.json(["init", "--client", "all"])).changed, []);
+  assert.deepEqual(outsideContext(project), wired);
+
+  await project.json(["init", "--remove"]);
+  assert.deepEqual(outsideContext(project), original);
+  assert.match(project.read(".context/state.md"), /Keep me/);
+  assert.deepEqual((await project.json(["init", "--remove"])).changed, []);
+});
+
+Deno.test("no file names this machine or approves a tool", async () => {
+  using project = projectWithCockpit();
+  for (const path of (await project.json(["init", "--client", "all"])).changed) {
+    const text = project.read(path);
+    assert.ok(!text.includes(project.root) && !text.includes(COCKPIT), path);
+    if (/\.(json|toml)$/.test(path)) assert.doesNotMatch(text, /allow|approv|trust|enable/i, path);
+  }
+});
+
+Deno.test("off PATH, init names the executable and says so; on PATH, it takes the path out again", async () => {
+  using project = projectWithCockpit();
+  const { next } = await project.json(["init", "--client", "all"], { env: { PATH: PATH_WITHOUT_COCKPIT } });
+  assert.match(next[0], /not on PATH/);
+  assert.equal(JSON.parse(project.read(".mcp.json")).mcpServers.cockpit.command, COCKPIT);
+  await project.json(["init"]);
+  assert.deepEqual(Object.entries(contentsOf(project)).filter(([, text]) => text.includes(COCKPIT)), []);
+});
+
+Deno.test("--remove with a client unwires that client alone", async () => {
+  using project = projectWithCockpit();
+  await project.json(["init", "--client", "claude", "--client", "gemini"]);
+  const { changed } = await project.json(["init", "--remove", "--client", "gemini"]);
+  assert.deepEqual(changed, ["GEMINI.md", ".gemini/settings.json"]);
+});
+
+Deno.test("a file that cannot be read is left alone with the reason, and the others are wired", async () => {
+  const gbk = Uint8Array.of(0xb9, 0xe6, 0xd4, 0xf2, 0x0a);
+  using project = projectWithCockpit({ ".mcp.json": '{"mcpServers": {', "CLAUDE.md": gbk, ".codex": "" });
+  const { changed, skipped } = await project.json(["init"]);
+  const reasons = Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]));
+  assert.match(reasons[".mcp.json"], /not valid JSON/);
+  assert.match(reasons["CLAUDE.md"], /not valid UTF-8/);
+  assert.ok(reasons[".codex/config.toml"]);
+  assert.equal(project.read(".mcp.json"), '{"mcpServers": {');
+  assert.deepEqual(Deno.readFileSync(project.path("CLAUDE.md")), gbk);
+  assert.ok(changed.includes(".claude/settings.json"));
+});
+
+Deno.test("init follows a link inside the repository, but none that leaves it or enters .git", async () => {
+  using project = projectWithCockpit({ "AGENTS.md": "Rules\n" });
+  using outside = Project.create({ "GEMINI.md": "Mine\n" }, { git: false });
+  Deno.symlinkSync("AGENTS.md", project.path("CLAUDE.md"));
+  Deno.symlinkSync(outside.path("GEMINI.md"), project.path("GEMINI.md"));
+  Deno.symlinkSync(outside.root, project.path(".claude"));
+  Deno.symlinkSync(".git/hooks/post-commit", project.path(".mcp.json"));
+  const { skipped } = await project.json(["init"]);
+  assert.deepEqual(skipped.map(({ path }) => path).sort(), [".claude/settings.json", ".mcp.json", "GEMINI.md"]);
+  assert.deepEqual(contentsOf(outside), { "GEMINI.md": "Mine\n" });
+  assert.ok(!project.exists(".git/hooks/post-commit"));
+  assert.ok(Deno.lstatSync(project.path("CLAUDE.md")).isSymlink);
+  assert.doesNotMatch(project.read("AGENTS.md"), /@AGENTS/);
+});
+
+Deno.test("--lang zh writes the board and the rules in Chinese, also outside git", async () => {
+  using project = Project.create({}, { git: false });
+  const { next } = await project.json(["init", "--lang", "zh"]);
+  for (const path of ["AGENTS.md", ".context/state.md"]) assert.match(project.read(path), /\p{Script=Han}/u);
+  assert.match(next.join(), /not a git repository/);
+});
