@@ -1,6 +1,6 @@
 import { isClosed, type Thread } from "./format/thread.ts";
 import { type Aliases, ANYONE, type Identity, isPerson, means, readIdentity, signature } from "./identity.ts";
-import type { Outline } from "./outline.ts";
+import type { Outline } from "./storage/outline.ts";
 
 /** What a team has configured about its agents. */
 export interface Registry {

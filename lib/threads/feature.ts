@@ -2,8 +2,6 @@ import { plural } from "../base/text.ts";
 import type { Brief, Feature } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
 import { describeEvent } from "./events.ts";
-import { pathVariable } from "./home.ts";
-import { openHome } from "./open_home.ts";
 import { ack } from "./operations/ack.ts";
 import { handoff } from "./operations/handoff.ts";
 import { listThreads } from "./operations/list.ts";
@@ -14,6 +12,8 @@ import { setStatus } from "./operations/set_status.ts";
 import { signer } from "./operations/signer.ts";
 import { sync } from "./operations/sync.ts";
 import { searchRecords, showRecord, threadResources } from "./records.ts";
+import { pathVariable } from "./storage/home.ts";
+import { openHome } from "./storage/open_home.ts";
 import { keepPulling } from "./sync/background.ts";
 import { myTurns } from "./turns.ts";
 

@@ -2,10 +2,10 @@ import { asCockpitError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import type { HealthCheck } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
-import { surveyFolder } from "./folder.ts";
-import { type Home, homeOf, type Remote } from "./home.ts";
 import { signature } from "./identity.ts";
 import { speakerOf } from "./speaker.ts";
+import { surveyFolder } from "./storage/folder.ts";
+import { type Home, homeOf, type Remote } from "./storage/home.ts";
 import { standingOf } from "./sync/standing.ts";
 
 export async function checkThreads(session: Session): Promise<HealthCheck[]> {

@@ -1,11 +1,11 @@
 import type { Session } from "../core/session.ts";
 import { parseThread } from "./format/parse.ts";
-import { locateTopic } from "./locate.ts";
 import { mergeThread } from "./merge.ts";
-import { openHome } from "./open_home.ts";
-import { ThreadFile } from "./thread_file.ts";
+import { locateTopic } from "./storage/locate.ts";
+import { openHome } from "./storage/open_home.ts";
+import { ThreadFile } from "./storage/thread_file.ts";
+import { writeThreads } from "./storage/write_threads.ts";
 import { isThreadName } from "./topic.ts";
-import { writeThreads } from "./write_threads.ts";
 
 /**
  * Adds to this workspace's threads the entries of a thread file from elsewhere. Doing it again adds nothing, and undoes
@@ -16,7 +16,7 @@ export async function importThread(session: Session, name: string, text: string)
   if (!isThreadName(name) || !source.isThread) return undefined;
   const home = await openHome(session.workspace);
   return writeThreads(session, home, (transaction) => {
-    const path = `${home.folder}/${locateTopic(home, source.topic)}`;
+    const path = `${home.folder}/${locateTopic(home.folder, source.topic)}`;
     const ours = transaction.read(path) ?? "";
     const merged = mergeThread(text, ours, text, { keepAll: true }).text;
     transaction.replace(path, merged);

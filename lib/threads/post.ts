@@ -6,12 +6,12 @@ import type { ThreadEventData, ThreadEventType } from "./events.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import type { Entry, Thread } from "./format/thread.ts";
 import { signature } from "./identity.ts";
-import { openHome } from "./open_home.ts";
 import { speakerOf } from "./speaker.ts";
+import { openHome } from "./storage/open_home.ts";
+import { writeThreads } from "./storage/write_threads.ts";
 import { lastProblem } from "./sync/standing.ts";
 import { checkTopic } from "./topic.ts";
 import { unknownTopic, viewTopic } from "./view.ts";
-import { writeThreads } from "./write_threads.ts";
 
 type Draft = Pick<Entry, "title" | "body" | "ball" | "status"> & Partial<Pick<Entry, "type" | "links">>;
 

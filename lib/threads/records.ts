@@ -5,9 +5,9 @@ import type { RecordGroup, Resource, SearchRecord, Shown } from "../core/feature
 import type { Session } from "../core/session.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import type { Thread } from "./format/thread.ts";
-import { openHome } from "./open_home.ts";
-import { idsOf } from "./outline.ts";
 import { renderEntry, showEntry, type ShownEntry } from "./shown_entry.ts";
+import { openHome } from "./storage/open_home.ts";
+import { idsOf } from "./storage/outline.ts";
 import { type ThreadView, viewAll } from "./view.ts";
 
 async function allViews(session: Session): Promise<ThreadView[]> {
@@ -51,9 +51,9 @@ const madeRecords = new WeakMap<Thread, SearchRecord[]>();
 export async function searchRecords(session: Session): Promise<RecordGroup[]> {
   const { views, damaged } = await viewAll(session, await openHome(session.workspace));
   return [
-    ...views.map(({ topic, file, content, unmerged }) => ({
+    ...views.map(({ topic, file, content }) => ({
       key: `thread ${file?.name ?? topic}`,
-      version: unmerged.size === 0 ? file?.stamp : undefined,
+      version: content === file ? file.stamp : undefined,
       load: () => madeRecords.getOrInsertComputed(content.thread, (thread) => recordsOf(topic, thread)),
     })),
     ...damaged.map(({ name, error }) => ({

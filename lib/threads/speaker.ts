@@ -3,14 +3,14 @@ import { CockpitError } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
 import { type Actor, loginName } from "../core/actor.ts";
 import { readConfig } from "../core/config.ts";
-import { parseInput } from "../core/input.ts";
 import * as field from "../core/fields.ts";
+import { parseInput } from "../core/input.ts";
 import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { readText } from "../store/text_file.ts";
 import type { Registry } from "./ball.ts";
-import { pathVariable, variable } from "./home.ts";
 import { type Identity, readIdentity } from "./identity.ts";
+import { pathVariable, variable } from "./storage/home.ts";
 
 /** The one identity that signs a caller's entries, holds its turn and keeps its place in each thread. */
 export interface Speaker {

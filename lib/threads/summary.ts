@@ -1,7 +1,7 @@
 import { isTurnOf } from "./ball.ts";
 import { isClosed } from "./format/thread.ts";
-import type { Outline } from "./outline.ts";
 import type { Speaker } from "./speaker.ts";
+import type { Outline } from "./storage/outline.ts";
 import type { ReadMarks } from "./unread.ts";
 import type { ThreadView } from "./view.ts";
 

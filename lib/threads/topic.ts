@@ -37,13 +37,17 @@ export function fileNameOf(topic: string): string {
   return `${safeStem(topic)}.md`;
 }
 
+/** The name that Watercooler gives the topic's file. Many topics share one. */
+export function watercoolerNameOf(topic: string): string {
+  return `${topic.replace(/[^\w.-]+/g, "-").replace(/^[-._]+|[-._]+$/g, "") || "thread"}.md`;
+}
+
 /** The topic of a file: the one that it declares, unless the file has since been given another name. */
 export function topicOfFile(name: string, declared: string | undefined): string {
   const stem = name.slice(0, -".md".length).normalize("NFC");
-  if (declared === undefined || declared === stem) return stem;
-  const watercoolerStem = declared.replace(/[^\w.-]+/g, "-").replace(/^[-._]+|[-._]+$/g, "") || "thread";
+  if (declared === undefined || declared === stem || declared.length > TOPIC_CHARS_MAX) return stem;
   const topic = declared.normalize("NFC");
-  return stem === watercoolerStem || stem === safeStem(topic) ? topic : stem;
+  return name === watercoolerNameOf(declared) || stem === safeStem(topic) ? topic : stem;
 }
 
 /** Whether a file in the threads folder can be a thread. Templates start with an underscore. */

@@ -1,7 +1,7 @@
 import type { Session } from "../core/session.ts";
 import { isTurnOf } from "./ball.ts";
-import { openHome } from "./open_home.ts";
 import { speakerOf } from "./speaker.ts";
+import { openHome } from "./storage/open_home.ts";
 import { byUrgency, summarize, type ThreadSummary } from "./summary.ts";
 import { keepPulling } from "./sync/background.ts";
 import { lastProblem } from "./sync/standing.ts";

@@ -4,13 +4,14 @@ import { CockpitError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import type { Session } from "../core/session.ts";
 import { isThreadEvent, type ThreadEventData } from "./events.ts";
-import { type DamagedFile, readThreadFile, surveyFolder } from "./folder.ts";
 import { interleave } from "./format/interleave.ts";
 import type { Entry, Thread } from "./format/thread.ts";
-import type { Home } from "./home.ts";
-import { locateTopic } from "./locate.ts";
-import { type Outline, outlineOf } from "./outline.ts";
-import type { ThreadFile } from "./thread_file.ts";
+import { type DamagedFile, readThreadFile, surveyFolder } from "./storage/folder.ts";
+import type { Home } from "./storage/home.ts";
+import { locateTopic } from "./storage/locate.ts";
+import { type Outline, outlineOf } from "./storage/outline.ts";
+import type { ThreadFile } from "./storage/thread_file.ts";
+import { fileNameOf } from "./topic.ts";
 
 export interface ThreadView {
   topic: string;
@@ -29,19 +30,19 @@ const NONE: ReadonlyMap<string, string> = new Map();
 export async function viewAll(session: Session, home: Home): Promise<{ views: ThreadView[]; damaged: DamagedFile[] }> {
   const { files, damaged } = surveyFolder(home.folder, home.cache);
   const siblings = await siblingEntries(session, home);
-  const views = files.map((file) => viewOf(file.topic, file, siblings.get(file.topic)));
-  for (const file of files) siblings.delete(file.topic);
-  for (const [topic, entries] of siblings) views.push(viewOf(topic, undefined, entries));
-  return { views, damaged };
+  const byTopic = Map.groupBy(files, (file) => file.topic);
+  const topics = new Set([...byTopic.keys(), ...siblings.keys()]);
+  return { views: Array.from(topics, (topic) => viewOf(topic, byTopic.get(topic), siblings.get(topic))), damaged };
 }
 
 /** The thread, if there is one, and the path of the file that holds it or would. */
-export async function viewTopic(session: Session, home: Home, topic: string) {
-  const path = `${home.folder}/${locateTopic(home, topic)}`;
-  const found = readThreadFile(path);
-  const file = found?.isThread ? found : undefined;
-  const siblings = (await siblingEntries(session, home)).get(file?.topic ?? topic);
-  return { path, view: file || siblings ? viewOf(file?.topic ?? topic, file, siblings) : undefined };
+export async function viewTopic(session: Session, home: Home, typed: string) {
+  const path = `${home.folder}/${locateTopic(home.folder, typed)}`;
+  const files = [...new Set([path, `${home.folder}/${fileNameOf(typed)}`])]
+    .map(readThreadFile).filter((file): file is ThreadFile => file?.isThread === true);
+  const topic = files[0]?.topic ?? typed;
+  const siblings = (await siblingEntries(session, home)).get(topic);
+  return { path, view: files.length > 0 || siblings ? viewOf(topic, files, siblings) : undefined };
 }
 
 export async function unknownTopic(session: Session, home: Home, topic: string): Promise<CockpitError> {
@@ -56,19 +57,23 @@ async function siblingEntries(session: Session, home: Home): Promise<Map<string,
   return Map.groupBy(entries, (each) => each.topic);
 }
 
-function viewOf(topic: string, file: ThreadFile | undefined, siblings: SiblingEntry[] = []): ThreadView {
-  const held = siblings.length > 0 ? new Set(file?.thread.entries.map((entry) => entry.id)) : undefined;
-  const absent = siblings.filter(({ entry }) => !held!.has(entry.id)).sort((a, b) => a.entry.clock - b.entry.clock);
-  if (file && absent.length === 0) return { topic, file, content: file, unmerged: NONE };
-  const unmerged = new Map(absent.map(({ entry, branch }) => [entry.id, branch]));
-  const entries = interleave(file?.thread.entries ?? [], absent.map(({ entry }) => entry));
+/** A topic has two files if it was started here before the one that Watercooler named had arrived. */
+function viewOf(topic: string, files: ThreadFile[] = [], siblings: SiblingEntry[] = []): ThreadView {
+  const file = files.length > 1 ? files.find(({ name }) => name !== fileNameOf(topic)) : files[0];
+  if (file && files.length === 1 && siblings.length === 0) return { topic, file, content: file, unmerged: NONE };
+  const own = new Set(file?.thread.entries.map(({ id }) => id));
+  const stored = files.map(({ thread }) => thread.entries).reduce(interleave, []);
+  const held = new Set(stored.map(({ id }) => id));
+  const absent = siblings.filter(({ entry }) => !held.has(entry.id)).sort((a, b) => a.entry.clock - b.entry.clock);
+  const entries = interleave(stored, absent.map(({ entry }) => entry));
   // The same rule as in a merge, so that merging changes nothing that was shown.
   const current = (key: "ball" | "status") => {
     const setter = entries.findLast((entry) => entry[key] !== undefined);
-    return setter && unmerged.has(setter.id) ? setter[key]! : (file?.thread ?? absent.at(-1)!)[key];
+    return setter && !own.has(setter.id) ? setter[key]! : (file?.thread ?? absent.at(-1)!)[key];
   };
-  const { title = topic, opening = "" } = file?.thread ?? {};
-  const updated = entries.at(-1)!.time;
+  const { title, opening = "" } = file?.thread ?? {};
+  const updated = entries.at(-1)?.time ?? "";
   const thread = { title, opening, entries, updated, ball: current("ball"), status: current("status") };
+  const unmerged = new Map(absent.map(({ entry, branch }) => [entry.id, branch]));
   return { topic, file, content: { thread, outline: outlineOf(thread) }, unmerged };
 }

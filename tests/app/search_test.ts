@@ -106,3 +106,19 @@ Deno.test("a hand edit of the same length is seen at once, by a running server a
   assert.equal((await project.json(["search", "common"])).total, 1099);
   assert.deepEqual((await project.json(["status", "--as", "Other"])).my_turn.map(({ topic }) => topic), ["t3"]);
 });
+
+Deno.test("one query ranks the records of every feature together", async () => {
+  using project = Project.create({ "data.txt": "" });
+  await project.json(["task", "add", "Feed the zebra"]);
+  await project.json(["adr", "add", "Stripes", "--decision", "Keep the zebra"]);
+  await project.json(["handover", "The zebra is fed"]);
+  await project.json(["say", "animals", "--title", "News", "--body", "A zebra arrived"]);
+  const run = await project.json(["run", "--dep", "data.txt", "--", "echo", "zebra"]);
+  await project.json(["claim", "The zebra echoes", "--run", run.id]);
+  const { hits } = await project.json(["search", "zebra"]);
+  assert.deepEqual(hits.map(({ kind }) => kind).sort(), ["adr", "claim", "entry", "handover", "run", "task"]);
+  for (const { id, snippet } of hits) {
+    assert.match(snippet, /zebra/);
+    await project.json(["show", id]);
+  }
+});

@@ -124,6 +124,18 @@ Deno.test("a thread that Watercooler named is continued in its own file", async 
   assert.deepEqual((await listed(claude)).map(({ entry_count }) => entry_count), [2, 2]);
 });
 
+Deno.test("a topic started here before Watercooler's file for it arrived is still one thread", async () => {
+  using project = Project.create();
+  const [claude] = agents(project);
+  const topic = "Feature X";
+  await claude("say", note("ours", { topic, target_agent: "Gemini" }));
+  project.write(".context/threads/Feature-X.md", threadOf().replaceAll("plan", topic) + foreignEntry("theirs", "x"));
+  assert.equal((await claude("ack", { topic })).ball, "Gemini");
+  assert.deepEqual(titles(await claude("read", { topic })), ["theirs", "ours", "Ack"]);
+  assert.deepEqual((await listed(claude)).map(({ entry_count }) => entry_count), [3]);
+  assert.match(project.read(".context/threads/Feature-X.md"), /Title: Ack/);
+});
+
 Deno.test("a handoff starts a missing thread, but a mistyped topic in ack, set-status or read starts nothing", async () => {
   using project = Project.create();
   const [claude] = agents(project);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { parseThread } from "../../lib/threads/format/parse.ts";
-import { fillPattern } from "../../lib/threads/home.ts";
-import { Project } from "../support/project.ts";
+import { fillPattern } from "../../lib/threads/storage/home.ts";
+import { COCKPIT, Project } from "../support/project.ts";
 import { connectMcp, eventually } from "../support/servers.ts";
 import { entry, threadOf } from "./arbitraries.ts";
 import { say, ThreadsRemote, titlesIn, trySync } from "./remote.ts";
@@ -202,4 +202,22 @@ Deno.test("a pattern takes its parts from the code's origin, and its host from t
   project.git("remote", "add", "origin", remote.folder.path("code/remote.git"));
   assert.equal((await project.json(["sync"])).remote, remote.url);
   assert.match(remote.git("show", "main:plan.md"), /Title: one/);
+});
+
+Deno.test("a sync that is killed at any moment loses nothing and needs no repair", async () => {
+  using remote = new ThreadsRemote();
+  const clones = [remote.client(), remote.client()];
+  for (let round = 0; round < 8; round++) {
+    const clone = clones[round % 2];
+    clone.write(stored(), threadOf(entry(`entry-${round}`)));
+    const child = clone.spawn(COCKPIT, ["sync"]);
+    await Promise.race([child.status, new Promise((resolve) => setTimeout(resolve, 60 + round * 15))]);
+    try {
+      child.kill("SIGKILL");
+    } catch { /* It had finished. */ }
+    await Promise.all([child.output(), child.stdin.close()]);
+    // Its git may outlive it by a moment.
+    await eventually(async () => (await trySync(clone)).code === 0);
+  }
+  assert.equal(parseThread(remote.git("show", "main:plan.md")).entries.length, 8);
 });

@@ -14,7 +14,7 @@ const FRAME_BYTES = 1_000;
 export async function find(input: Filters & { query: string; limit?: number; cursor?: string }, session: Session) {
   const query = parseQuery(input.query);
   const { shelves, unsearched } = await gather(session);
-  const { ranked, counts } = rank(filterRecords(shelves.flatMap(({ items }) => items), input), query);
+  const { ranked, counts } = rank(filterRecords(shelves.flatMap(({ stored }) => stored.items), input), query);
   const start = offsetOf(input.cursor);
   const count = input.limit ?? (session.caller.json ? Infinity : HITS_SHOWN);
   const hits = [];

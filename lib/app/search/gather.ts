@@ -12,10 +12,15 @@ export type Searchable = Omit<SearchRecord, "title" | "body" | "topic"> & {
 
 export interface Shelf {
   group: RecordGroup;
-  items: Searchable[];
+  stored: Stored;
 }
 
-type Stored = { version: string | undefined; items: Searchable[] };
+interface Stored {
+  version: string | undefined;
+  items: Searchable[];
+  /** Absent while the items have come from the cache alone. */
+  records?: SearchRecord[];
+}
 
 const CACHE_VERSION = 1;
 /** Fewer changed records than this are loaded again sooner than the cache is written. */
@@ -39,11 +44,12 @@ export async function gather(session: Session): Promise<{ shelves: Shelf[]; unse
   async function shelve(group: RecordGroup): Promise<Shelf[]> {
     const { key, version } = group;
     if (version === undefined || groups.get(key)?.version !== version) {
-      const items = (await group.load()).map((record) => searchables.getOrInsertComputed(record, searchable));
-      groups.set(key, { version, items });
+      const records = await group.load();
+      const items = records.map((record) => searchables.getOrInsertComputed(record, searchable));
+      groups.set(key, { version, items, records });
       if (version !== undefined) unsaved.set(key, items.length);
     }
-    return [{ group, items: groups.get(key)!.items }];
+    return [{ group, stored: groups.get(key)! }];
   }
   const shelves: Shelf[] = [];
   const unsearched: string[] = [];
@@ -54,8 +60,9 @@ export async function gather(session: Session): Promise<{ shelves: Shelf[]; unse
     }
   }
   if (unsaved.values().reduce((sum, count) => sum + count, 0) >= RECORDS_PER_SAVE) {
-    const keys = shelves.filter(({ group }) => group.version !== undefined).map(({ group }) => group.key);
-    session.workspace.cache.write("search", CACHE_VERSION, keys.map((key) => [key, groups.get(key)]));
+    const versioned = shelves.filter(({ group }) => group.version !== undefined);
+    const saved = versioned.map(({ group, stored: { version, items } }) => [group.key, { version, items }]);
+    session.workspace.cache.write("search", CACHE_VERSION, saved);
     unsaved.clear();
   }
   return { shelves, unsearched };
@@ -64,9 +71,10 @@ export async function gather(session: Session): Promise<{ shelves: Shelf[]; unse
 /** The records behind `wanted`, in its order, less any that has just been removed. */
 export async function recordsOf(shelves: Shelf[], wanted: Searchable[]): Promise<SearchRecord[]> {
   const found = new Map<Searchable, SearchRecord | undefined>(wanted.map((item) => [item, undefined]));
-  for (const { group, items } of shelves) {
+  for (const { group, stored } of shelves) {
+    const { items } = stored;
     if (!items.some((item) => found.has(item))) continue;
-    const records = await group.load();
+    const records = stored.records ??= await group.load();
     items.forEach((item, index) =>
       found.has(item) && records[index]?.id === item.id && found.set(item, records[index])
     );

@@ -10,8 +10,8 @@ export const ack = defineOperation({
   effect: "write",
   input: {
     topic,
-    title: field.optional(field.anyLine("")),
-    body: field.optional(field.anyText("", BODY_CHARS_MAX)),
+    title: field.optional(field.anyLine("One line")),
+    body: field.optional(field.anyText("Markdown", BODY_CHARS_MAX)),
     role: field.optional(field.anyLine("Your role", 100)),
     ...CALLER,
   },

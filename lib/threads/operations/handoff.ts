@@ -11,7 +11,7 @@ export const handoff = defineOperation({
   input: {
     topic,
     target_agent: field.optional(field.anyLine("Default: your counterpart", 200)),
-    note: field.optional(field.anyText("", BODY_CHARS_MAX)),
+    note: field.optional(field.anyText("Markdown", BODY_CHARS_MAX)),
     ...CALLER,
   },
   cli: {

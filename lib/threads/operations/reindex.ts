@@ -1,10 +1,10 @@
 import { plural } from "../../base/text.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { readThreadFile, surveyFolder } from "../folder.ts";
 import { isClosed } from "../format/thread.ts";
-import { openHome } from "../open_home.ts";
-import { idsOf } from "../outline.ts";
-import type { ThreadFile } from "../thread_file.ts";
+import { readThreadFile, surveyFolder } from "../storage/folder.ts";
+import { openHome } from "../storage/open_home.ts";
+import { idsOf } from "../storage/outline.ts";
+import type { ThreadFile } from "../storage/thread_file.ts";
 
 const HEADING = "# Thread index";
 // Ours, or the one that Watercooler wrote. Any other file of that name is someone's work.

@@ -13,13 +13,13 @@ export const say = defineOperation({
   effect: "write",
   input: {
     topic,
-    title: field.line(""),
-    body: field.anyText("", BODY_CHARS_MAX),
+    title: field.line("One line"),
+    body: field.anyText("Markdown", BODY_CHARS_MAX),
     role: field.optional(field.anyLine("planner, critic, tester…", 100)),
     entry_type: field.optional(field.anyLine(ENTRY_TYPES.join(", "), 100)),
     target_agent: field.optional(field.anyLine("Gets the ball", 200)),
     links: field.optional(field.list(field.id("Record id"), 100)),
-    create_if_missing: field.flag(""),
+    create_if_missing: field.flag("Default: true"),
     ...CALLER,
   },
   cli: {

@@ -1,6 +1,6 @@
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { openHome } from "../open_home.ts";
+import { openHome } from "../storage/open_home.ts";
 import { syncWithRetries } from "../sync/background.ts";
 import { renderStanding, type Standing, standingOf } from "../sync/standing.ts";
 import { CALLER } from "./arguments.ts";

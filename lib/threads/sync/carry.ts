@@ -1,8 +1,8 @@
-import { currentCommit } from "../../git/repository.ts";
 import type { Workspace } from "../../core/workspace.ts";
-import { addMissing } from "../absorb.ts";
-import { readFolder } from "../folder.ts";
-import { type Home, isMainBranch, lockThreads } from "../home.ts";
+import { currentCommit } from "../../git/repository.ts";
+import { addMissing } from "../storage/absorb.ts";
+import { readFolder } from "../storage/folder.ts";
+import { type Home, isMainBranch, lockThreads } from "../storage/home.ts";
 import { isMerged, tipOf } from "./code_branches.ts";
 import type { RemoteRepository } from "./remote_repository.ts";
 import { remoteThreads } from "./remote_threads.ts";

@@ -1,6 +1,7 @@
 // Whether a branch of the code has been merged, which decides when its paired threads follow it.
 
 import { tryGit } from "../../git/git.ts";
+import { COMMITS_COMPARED_MAX } from "../limits.ts";
 
 /**
  * The last commit of a code branch, here or on origin. Null while it has no commit of its own: it then lies within the
@@ -32,7 +33,7 @@ export async function isMerged(root: string, tip: string): Promise<boolean> {
     ]);
     return (await tryGit(root, ["patch-id", "--stable"], { stdin: stdout })).text.match(/^\w+/gm) ?? [] as string[];
   };
-  const landed = new Set(await patchIds("log", "-p", `${base}..HEAD`));
+  const landed = new Set(await patchIds("log", "-p", `-${COMMITS_COMPARED_MAX}`, `${base}..HEAD`));
   const squashed = await patchIds("diff", base, tip);
   const rebased = await patchIds("log", "-p", `${base}..${tip}`);
   return [squashed, rebased].some((ids) => ids.length > 0 && ids.every((id) => landed.has(id)));

@@ -1,10 +1,10 @@
 import { asCockpitError, type CockpitError } from "../../base/errors.ts";
 import { ifPresent } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { absorb } from "../absorb.ts";
-import { readFolder, readThreadFile, threadNames } from "../folder.ts";
-import { type Home, lockThreads } from "../home.ts";
-import type { ThreadFile } from "../thread_file.ts";
+import { absorb } from "../storage/absorb.ts";
+import { readFolder, readThreadFile, threadNames } from "../storage/folder.ts";
+import { type Home, lockThreads } from "../storage/home.ts";
+import type { ThreadFile } from "../storage/thread_file.ts";
 import { mirrorOf } from "./standing.ts";
 
 /**

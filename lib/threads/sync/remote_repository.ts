@@ -6,8 +6,8 @@ import { byteLength, clip, oneLine } from "../../base/text.ts";
 import { loginName } from "../../core/actor.ts";
 import { git, gitList, type GitOptions, type GitResult, tryGit } from "../../git/git.ts";
 import { ifPresent } from "../../store/files.ts";
-import { type Remote, variable } from "../home.ts";
 import { REMOTE_WAIT_MS } from "../limits.ts";
+import { type Remote, variable } from "../storage/home.ts";
 import { withoutSecrets } from "./standing.ts";
 
 const OUTGOING = "refs/cockpit/outgoing";

@@ -1,6 +1,6 @@
 import { asCockpitError, type CockpitError } from "../../base/errors.ts";
 import { decodeText } from "../../store/text_file.ts";
-import { ThreadFile } from "../thread_file.ts";
+import { ThreadFile } from "../storage/thread_file.ts";
 import { isThreadName } from "../topic.ts";
 import type { RemoteRepository } from "./remote_repository.ts";
 

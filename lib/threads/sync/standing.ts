@@ -5,11 +5,10 @@ import { plural } from "../../base/text.ts";
 import { ifPresent, listFolder, settledStamp } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { readThreadFile, surveyFolder } from "../folder.ts";
-import type { Home, Remote } from "../home.ts";
-import { BRANCH_FILE } from "../open_home.ts";
-import { idsOf } from "../outline.ts";
-import type { ThreadFile } from "../thread_file.ts";
+import { readThreadFile, surveyFolder } from "../storage/folder.ts";
+import { BRANCH_FILE, type Home, type Remote } from "../storage/home.ts";
+import { idsOf } from "../storage/outline.ts";
+import type { ThreadFile } from "../storage/thread_file.ts";
 
 export interface Problem {
   message: string;

@@ -1,9 +1,9 @@
 import { asCockpitError, CockpitError } from "../../base/errors.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { withLock } from "../../store/lock.ts";
-import { type Home, isMainBranch, type Remote } from "../home.ts";
 import { PUSH_ATTEMPTS_MAX, REMOTE_WAIT_MS } from "../limits.ts";
-import { openHome } from "../open_home.ts";
+import { type Home, isMainBranch, type Remote } from "../storage/home.ts";
+import { openHome } from "../storage/open_home.ts";
 import { carryMerged } from "./carry.ts";
 import { tipOf } from "./code_branches.ts";
 import { commitMessage } from "./commit_message.ts";

@@ -1,10 +1,10 @@
 import { resolve } from "pathe";
-import { given, perWorkspace, type Workspace } from "../core/workspace.ts";
-import { tryGit } from "../git/git.ts";
-import { currentBranch, localSettings, readGitFile } from "../git/repository.ts";
-import { type Cache, makeLocalFolder } from "../store/cache.ts";
-import { acquireLock } from "../store/lock.ts";
-import { safeStem } from "./topic.ts";
+import { given, perWorkspace, type Workspace } from "../../core/workspace.ts";
+import { tryGit } from "../../git/git.ts";
+import { currentBranch, localSettings, readGitFile } from "../../git/repository.ts";
+import { type Cache, makeLocalFolder } from "../../store/cache.ts";
+import { acquireLock } from "../../store/lock.ts";
+import { safeStem } from "../topic.ts";
 
 /** Where a workspace's threads live. Only the user's environment and local git settings have a say. */
 export interface Home {
@@ -28,6 +28,10 @@ export interface Remote {
   codeBranch: string | undefined;
 }
 
+/** The name of the file in which a paired folder says which branch it belongs to. */
+export const BRANCH_FILE = ".branch";
+
+/** A `WATERCOOLER_` variable. */
 export function variable(name: string): string | undefined {
   return given(Deno.env.get(`WATERCOOLER_${name}`))?.trim();
 }

@@ -1,12 +1,12 @@
 import { basename } from "pathe";
-import { CockpitError } from "../base/errors.ts";
-import { readText } from "../store/text_file.ts";
-import { conflictLine } from "./format/conflict.ts";
-import { readHeader } from "./format/header.ts";
-import { parseThread } from "./format/parse.ts";
-import type { Thread } from "./format/thread.ts";
+import { CockpitError } from "../../base/errors.ts";
+import { readText } from "../../store/text_file.ts";
+import { conflictLine } from "../format/conflict.ts";
+import { readHeader } from "../format/header.ts";
+import { parseThread } from "../format/parse.ts";
+import type { Thread } from "../format/thread.ts";
+import { topicOfFile } from "../topic.ts";
 import { type Outline, outlineOf } from "./outline.ts";
-import { topicOfFile } from "./topic.ts";
 
 /** What is cached of a file. */
 export interface FileFacts {

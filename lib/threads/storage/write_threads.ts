@@ -1,7 +1,7 @@
-import type { Session } from "../core/session.ts";
-import type { Transaction } from "../core/transaction.ts";
+import type { Session } from "../../core/session.ts";
+import type { Transaction } from "../../core/transaction.ts";
+import { pushSoon } from "../sync/background.ts";
 import { type Home, lockThreads } from "./home.ts";
-import { pushSoon } from "./sync/background.ts";
 
 /** A write that also holds the threads' own lock where others share them, and that is pushed afterwards. */
 export async function writeThreads<T>(

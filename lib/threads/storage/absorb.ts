@@ -1,10 +1,10 @@
 // Merges in which nobody can be asked, so nothing is ever dropped. Call them while holding the threads' lock.
 
-import { WRITE_ATTEMPTS_MAX } from "../base/limits.ts";
-import { readText } from "../store/text_file.ts";
-import { stageFile } from "../store/write_atomic.ts";
+import { WRITE_ATTEMPTS_MAX } from "../../base/limits.ts";
+import { readText } from "../../store/text_file.ts";
+import { stageFile } from "../../store/write_atomic.ts";
+import { mergeThread } from "../merge.ts";
 import { readThreadFile } from "./folder.ts";
-import { mergeThread } from "./merge.ts";
 
 /** Merges another version of a thread into the file at `path`, and gives the file's text afterwards. */
 export function absorb(path: string, base: string, theirs: string): string {

@@ -1,10 +1,10 @@
-import { asCockpitError, type CockpitError } from "../base/errors.ts";
-import { hashText } from "../base/hash.ts";
-import type { Cache } from "../store/cache.ts";
-import { ifPresent, listFolder, settledStamp } from "../store/files.ts";
-import { readText } from "../store/text_file.ts";
+import { asCockpitError, type CockpitError } from "../../base/errors.ts";
+import { hashText } from "../../base/hash.ts";
+import type { Cache } from "../../store/cache.ts";
+import { ifPresent, listFolder, settledStamp } from "../../store/files.ts";
+import { readText } from "../../store/text_file.ts";
+import { isThreadName } from "../topic.ts";
 import { type FileFacts, ThreadFile } from "./thread_file.ts";
-import { isThreadName } from "./topic.ts";
 
 export interface DamagedFile {
   name: string;

@@ -1,14 +1,11 @@
 import { resolve } from "pathe";
-import { CockpitError } from "../base/errors.ts";
-import type { Workspace } from "../core/workspace.ts";
-import { makeLocalFolder } from "../store/cache.ts";
-import { ifPresent, realPath } from "../store/files.ts";
-import { writeAtomic } from "../store/write_atomic.ts";
+import { CockpitError } from "../../base/errors.ts";
+import type { Workspace } from "../../core/workspace.ts";
+import { makeLocalFolder } from "../../store/cache.ts";
+import { ifPresent, realPath } from "../../store/files.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
 import { readFolder } from "./folder.ts";
-import { type Home, homeOf, lockThreads } from "./home.ts";
-
-/** The name of the file in which a paired folder says which branch it belongs to. */
-export const BRANCH_FILE = ".branch";
+import { BRANCH_FILE, type Home, homeOf, lockThreads } from "./home.ts";
 
 /**
  * The home, ready for use. The first use of a remote brings along the threads that travelled with the code, and the

@@ -1,4 +1,4 @@
-import type { Thread } from "./format/thread.ts";
+import type { Thread } from "../format/thread.ts";
 
 /** What lists and the overview need of a thread: small enough to cache, so that they open no unchanged file. */
 export interface Outline {
