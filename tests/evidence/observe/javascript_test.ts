@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { which } from "../../support/needs.ts";
+import { functionsRun, howWritten, installed, testBothWays } from "../runs/lab.ts";
+
+const NODES = [{ name: "node", present: !!which("node"), path: "node" }, installed("node24", "node")];
+const LIBRARY = ["used", "idle", "atExit", "inWorker", "inChild"].map((name) => `exports.${name} = function () { return 1; };`);
+
+for (const node of NODES) {
+  testBothWays([node], `${node.name}: modules, workers, children and files are followed`, {
+    "main.mjs": `
+      import { readdirSync, existsSync, createWriteStream } from "node:fs";
+      import { readFile, appendFile } from "node:fs/promises";
+      import { execFileSync } from "node:child_process";
+      import { Worker } from "node:worker_threads";
+      import lib from "./lib.cjs";
+      import settings from "./settings.json" with { type: "json" };
+      function unused() {}
+      async function main() {
+        lib.used(), readdirSync("data"), existsSync("override.json"), process.env.SEED;
+        process.on("exit", lib.atExit);
+        await new Promise((resolve) => new Worker("./worker.cjs").on("exit", resolve));
+        execFileSync(process.execPath, ["-e", "require('./lib.cjs').inChild(); process.exit(0)"]);
+        createWriteStream("out.txt").end(await readFile("data/in.txt"));
+        await appendFile("log.txt", "two\\n");
+      }
+      await main();`,
+    "worker.cjs": "require('./lib.cjs').inWorker(); require('./required.json');",
+    "lib.cjs": `// é😀\n${LIBRARY.join("\n")}`,
+    "settings.json": "{}",
+    "required.json": "{}",
+    "data/in.txt": "1",
+    "log.txt": "one\n",
+  }, async (lab) => {
+    const run = await lab.run([node.path, "main.mjs"]);
+    assert.deepEqual([run.blindSpots, run.outside, run.variables], [undefined, undefined, ["SEED"]]);
+    assert.deepEqual(functionsRun(run, "main.mjs"), ["main"]);
+    assert.deepEqual(functionsRun(run, "lib.cjs").map((name) => name.split(".").pop()), ["atExit", "inChild", "inWorker", "used"]);
+    assert.deepEqual(Object.keys(run.files), ["data/in.txt", "required.json", "settings.json"]);
+    assert.deepEqual(howWritten(run), { "log.txt": "appended", "out.txt": "created" });
+    assert.deepEqual(await lab.changesIf(run, "data/new.txt", ""), ["data/new.txt"]);
+    assert.deepEqual(await lab.changesIf(run, "override.json", ""), ["override.json"]);
+  });
+
+  testBothWays([node], `${node.name}: a process that is killed hides nothing`, {
+    "a.cjs": "function f() { process.kill(process.pid, 'SIGKILL'); }\nf();",
+  }, async (lab) => {
+    const run = await lab.run(`${node.path} a.cjs; true`);
+    assert.deepEqual(await lab.changesIf(run, "a.cjs", ["SIGKILL", "SIGTERM"]), ["a.cjs"]);
+  });
+}
+
+testBothWays(["npm"], "npm test is a launcher, and a workspace link resolves to its source", {
+  "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+  ".npmrc": "update-notifier=false\n",
+  "packages/lib/index.js": "function used() { return 1; }\nfunction idle() { return 2; }\nmodule.exports = { used, idle };\n",
+  "test/lib.test.js": "require('node:test')('used', () => { require('dep'); require('lib').used(); });\n",
+  "node_modules/dep/index.js": "",
+  "node_modules/dep/package.json": '{"version": "1.0.0"}',
+}, async (lab) => {
+  Deno.symlinkSync("../packages/lib", lab.project.path("node_modules/lib"));
+  const run = await lab.run(["npm", "test"]);
+  assert.deepEqual([run.blindSpots, run.outputs, run.outside], [undefined, undefined, undefined]);
+  assert.deepEqual(functionsRun(run, "packages/lib/index.js"), ["used"]);
+  assert.deepEqual(await lab.changesIf(run, "NOTES.md", ""), []);
+  assert.deepEqual(await lab.changesIf(run, "test/new.test.js", ""), ["test/new.test.js"]);
+  assert.deepEqual(await lab.changesIf(run, "package.json", ["--test", "x"]), ["package.json"]);
+  assert.deepEqual(await lab.changesIf(run, "node_modules/dep/package.json", ["1.0", "2.0"]), ["node_modules"]);
+});
+
+const TYPESCRIPT = {
+  "main.ts": `
+    import { readFileSync, writeFileSync } from "node:fs";
+    import { Scale, used } from "./lib.ts";
+    const value: number = used(Number(readFileSync("in.txt", "utf8"))) * new Scale().factor;
+    writeFileSync("out.txt", String(value));`,
+  "lib.ts": `
+    interface Shape { side: number }
+    export function used(side: number): number { return [side].map((it) => it * 2)[0]; }
+    export const idle = (shape: Shape): number => { return shape.side; };
+    export class Scale { get factor(): number { return 3; } never(): void {} }`,
+  "in.txt": "1",
+};
+const node24 = installed("node24", "node");
+for (const [need, ...command] of [[node24, node24.path], ["deno", "deno", "run", "-A"]]) {
+  testBothWays([need], `${need.name ?? need}: TypeScript is followed function by function`, TYPESCRIPT, async (lab) => {
+    const run = await lab.run([...command, "main.ts"]);
+    assert.deepEqual([run.blindSpots, run.outside, Object.keys(run.files)], [undefined, undefined, ["in.txt"]]);
+    assert.deepEqual(functionsRun(run, "lib.ts"), ["Scale.factor", "used"]);
+    assert.deepEqual(howWritten(run), { "out.txt": "created" });
+  });
+}
+
+testBothWays(["deno"], "Deno's own file calls are seen, and a confined program is left as it is", {
+  "a.ts": `
+    import data from "./data.json" with { type: "json" };
+    const text = await Deno.readTextFile("in.txt");
+    await Deno.writeTextFile("out.txt", text + data.a + [...Deno.readDirSync("more")].length);
+    Deno.exit(0);`,
+  "confined.ts": "console.log(Deno.readTextFileSync('in.txt'));",
+  "data.json": '{"a": 1}',
+  "in.txt": "1",
+  "more/x": "",
+}, async (lab) => {
+  const run = await lab.run(["deno", "run", "-A", "a.ts"]);
+  assert.deepEqual([run.blindSpots, Object.keys(run.files)], [undefined, ["data.json", "in.txt"]]);
+  assert.deepEqual(howWritten(run), { "out.txt": "created" });
+  assert.deepEqual(await lab.changesIf(run, "more/y", ""), ["more/y"]);
+  assert.deepEqual(await lab.changesIf(run, "deno.json", "{}"), ["deno.json"]);
+  const confined = await lab.run(["deno", "run", "--allow-read=in.txt", "confined.ts"]);
+  assert.equal(lab.output(confined), "1");
+  assert.deepEqual(await lab.changesIf(confined, "in.txt", "2"), ["in.txt"]);
+});

@@ -1,0 +1,168 @@
+import assert from "node:assert/strict";
+import { readCopy } from "../../../lib/evidence/runs/copies.ts";
+import { testNeeding } from "../../support/needs.ts";
+import { Project } from "../../support/project.ts";
+import { eventually } from "../../support/servers.ts";
+import { howWritten, Lab, PAUSE, PYTHON, testBothWays } from "./lab.ts";
+
+const numbered = (count: number, name: (index: number) => string) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [name(index), String(index)]));
+
+testBothWays(["make"], "a program without a hook rests on what it may have read", {
+  "sub/Makefile": "out.txt: ../in.txt\n\t./copy.sh\n",
+  "sub/copy.sh": "#!/bin/sh\ncd .. && cat in.txt 'é \"x>.txt' > sub/out.txt\n",
+  "in.txt": "1",
+  'é "x>.txt': "2",
+  "other.txt": "",
+}, async (lab) => {
+  Deno.chmodSync(lab.project.path("sub/copy.sh"), 0o755);
+  const run = await lab.run(["make"], { folder: "sub" });
+  assert.deepEqual([run.observers, run.outside], [[lab.noTrace ? "tree" : "strace"], undefined]);
+  assert.deepEqual(howWritten(run), { "sub/out.txt": "created" });
+  for (const path of ["in.txt", 'é "x>.txt', "sub/Makefile", "sub/copy.sh"]) {
+    assert.deepEqual(await lab.changesIf(run, path, "edited"), [path]);
+  }
+  assert.deepEqual(await lab.changesIf(run, "other.txt", "edited"), lab.noTrace ? ["other.txt"] : []);
+  assert.deepEqual(await lab.changesIf(run, "__pycache__/x.pyc", ""), []);
+  await lab.run("echo > later.txt");
+  using clone = lab.clone();
+  assert.deepEqual([await lab.changes(run), await clone.changes(run)], [[], []]);
+});
+
+testBothWays(["python3"], "a plain script's redirections count, and git status does not", {
+  "sub/a.py": "import subprocess, sys\nsubprocess.run(['git', 'status'], capture_output=True)\nprint(sys.stdin.read())\n",
+  "in.txt": "1",
+  "other.txt": "",
+}, async (lab) => {
+  lab.project.commit();
+  const run = await lab.run(`cd sub && env A=1 ${PYTHON} a.py < ../in.txt > one.txt 2>&1; ${PYTHON} a.py < one.txt | tee two.txt`);
+  assert.deepEqual([run.blindSpots, run.trees, Object.keys(run.files)], [undefined, undefined, ["in.txt"]]);
+  assert.deepEqual(howWritten(run), { "sub/one.txt": "created", "sub/two.txt": "created" });
+});
+
+testBothWays(["python3"], "a folder that the project lists counts whole, less the run's own outputs", {
+  "a.py": "import glob, os\nprint(glob.glob('data/*.csv'), os.listdir(), os.path.getsize('big.bin'))\nopen('data/sum.txt', 'w')\n",
+  "data/1.csv": "",
+  "big.bin": "1",
+}, async (lab) => {
+  Deno.mkdirSync(lab.project.path("empty"));
+  const run = await lab.run([PYTHON, "a.py"]);
+  assert.deepEqual(await lab.changesIf(run, "data/2.csv", ""), ["data/2.csv"]);
+  assert.deepEqual(await lab.changesIf(run, "data/1.csv", null), ["data/1.csv"]);
+  assert.deepEqual(await lab.changesIf(run, "data/1.csv", "unread"), []);
+  assert.deepEqual(await lab.changesIf(run, "data/sum.txt", null), []);
+  assert.deepEqual(await lab.changesIf(run, "big.bin", "12"), ["big.bin"]);
+  using clone = lab.clone();
+  assert.deepEqual(await clone.changes(run), ["?empty"]);
+});
+
+testBothWays(["python3"], "ignored data is an input, and a clone that lacks it cannot verify", {
+  ".gitignore": "data/\n",
+  "a.py": "open('data/in.txt').read()\n",
+  "data/in.txt": "1",
+}, async (lab) => {
+  const [seen, assumed] = [await lab.run([PYTHON, "a.py"]), await lab.run(["cat", "data/in.txt"], { noTrace: true })];
+  for (const run of [seen, assumed]) assert.deepEqual(await lab.changesIf(run, "data/in.txt", "2"), ["data/in.txt"]);
+  using clone = lab.clone();
+  assert.deepEqual([await clone.changes(seen), await clone.changes(assumed)], [["?data/in.txt"], ["?data"]]);
+  clone.project.write("data/in.txt", "1");
+  assert.deepEqual([await clone.changes(seen), await clone.changes(assumed)], [[], []]);
+  clone.project.write("data/in.txt", "2");
+  assert.deepEqual([await clone.changes(seen), await clone.changes(assumed)], [["data/in.txt"], ["."]]);
+});
+
+testBothWays(["python3"], "a large folder is one tree hash, and a change in it is still named", {
+  "a.py": "import glob\nfor path in glob.glob('data/*/*.txt') + ['config.txt']: open(path).read()\n",
+  "config.txt": "",
+  ...numbered(600, (index) => `data/${index % 3}/${index}.txt`),
+}, async (lab) => {
+  const run = await lab.run([PYTHON, "a.py"]);
+  assert.deepEqual(Object.keys(run.files), ["config.txt"]);
+  assert(JSON.stringify(run).length < 3000, JSON.stringify(run));
+  assert.deepEqual(await lab.changesIf(run, "data/1/7.txt", "x"), ["data/1/7.txt"]);
+  assert.deepEqual(await lab.changesIf(run, "data/1/new.txt", ""), ["data/1/new.txt"]);
+  assert.deepEqual(await lab.changesIf(run, "elsewhere.txt", ""), []);
+});
+
+Deno.test("--dep adds files, folders and globs, and refuses one that matches nothing", async () => {
+  using lab = new Lab({ "a (1).txt": "", "b/c.txt": "", "d/e.csv": "", "d/f.txt": "" }, true);
+  const run = await lab.run(["true"], { deps: ["a (1).txt", "b", "d/*.csv"] });
+  for (const path of ["a (1).txt", "b/c.txt", "d/e.csv", "d/new.csv"]) assert.deepEqual(await lab.changesIf(run, path, "x"), [path]);
+  assert.deepEqual(await lab.changesIf(run, "d/f.txt", "x"), []);
+  await assert.rejects(lab.run(["true"], { deps: ["d/*.tsv"] }), /No file matches/);
+});
+
+testBothWays(["python3"], "a symlink is an input, and so is what it leads to", {
+  "a.py": "open('current/in.txt').read()\n",
+  "v1/in.txt": "1",
+  "v2/in.txt": "2",
+}, async (lab) => {
+  Deno.symlinkSync("v1", lab.project.path("current"));
+  const run = await lab.run([PYTHON, "a.py"]);
+  assert.deepEqual(await lab.changesIf(run, "v1/in.txt", "x"), ["v1/in.txt"]);
+  Deno.removeSync(lab.project.path("current"));
+  Deno.symlinkSync("v2", lab.project.path("current"));
+  assert.deepEqual(await lab.changes(run), ["current"]);
+});
+
+testBothWays(["python3"], "outside data is unverified until it is granted, also through a symlink", {
+  "a.py": `import os, tempfile
+open('data/in.txt').read(), os.path.exists('/nowhere/x')
+try: open('/nowhere/y')
+except OSError: pass
+with tempfile.TemporaryDirectory() as folder:
+    open(folder + '/t', 'w').close(), open(folder + '/t').read()
+`,
+}, async (lab) => {
+  using outside = Project.create({ "in.txt": "1" }, { git: false });
+  const file = outside.path("in.txt");
+  Deno.symlinkSync(outside.root, lab.project.path("data"));
+  const flags = lab.noTrace ? ["--no-trace"] : [];
+  const { id, warnings } = await lab.project.json(["run", ...flags, "--", PYTHON, "a.py"]);
+  assert.match(warnings[0], new RegExp(`cockpit allow ${file}`));
+  const before = (await lab.call("show", { id })).record;
+  assert.deepEqual([before.outside, await lab.changes(before)], [{ [file]: null }, [`?${file}`]]);
+  assert.deepEqual(await lab.project.json(["allow", outside.root]), { allowed: [outside.root] });
+  const after = await lab.run([PYTHON, "a.py"]);
+  assert.deepEqual([await lab.changes(before), await lab.changes(after)], [[], []]);
+  outside.write("in.txt", "2");
+  assert.deepEqual([await lab.changes(before), await lab.changes(after)], [[file], [file]]);
+  assert.deepEqual(await lab.project.json(["allow", "--remove", outside.root]), { allowed: [] });
+  assert.deepEqual(await lab.changes(after), [`?${file}`]);
+});
+
+for (const [script, command] of [["a.py", PYTHON], ["a.sh", "sh"]]) {
+  testBothWays(["python3"], `an input that someone edits during ${script} makes it stale for good`, {
+    "a.py": `text = open('in.txt').read()\n${PAUSE.python}open('out.txt', 'w').write(text)\n`,
+    "a.sh": `text=$(cat in.txt); ${PAUSE.sh}; echo $text > out.txt\n`,
+    "in.txt": "1",
+  }, async (lab) => {
+    const running = lab.run([command, script]);
+    await eventually(() => lab.project.exists(".git/ready"));
+    lab.project.write("in.txt", "2");
+    lab.project.write(script, `${lab.project.read(script)}\n`);
+    lab.project.write(".git/go", "");
+    const run = await running;
+    assert.deepEqual([run.changedDuring.sort(), Object.keys(run.outputs)], [[script, "in.txt"], ["out.txt"]]);
+    assert.deepEqual((await lab.changes(run)).sort(), [script, "in.txt"]);
+  });
+}
+
+testBothWays(["python3"], "code from another worktree is named, and scans skip a nested one", {
+  "a.py": "import sys\nsys.path.insert(0, sys.argv[1])\nimport lib\n",
+  "lib.py": "",
+}, async (lab) => {
+  lab.project.commit();
+  using sibling = lab.project.worktree("sibling");
+  lab.project.git("worktree", "add", "-q", "nested");
+  assert.deepEqual((await lab.run([PYTHON, "a.py", sibling.root])).foreignCode, [sibling.path("lib.py")]);
+  assert.deepEqual((await lab.run([PYTHON, "a.py", "nested"])).foreignCode, ["nested/lib.py"]);
+  assert.deepEqual(await lab.changesIf(await lab.run(["ls"], { noTrace: true }), "nested/lib.py", "x"), []);
+});
+
+testNeeding(["python3"], "small inputs are copied for later diffs, but a secrets file is not", async () => {
+  using lab = new Lab({ "a.py": "open('in.txt'), open('.env')\n", "in.txt": "1", ".env": "KEY=1" }, true);
+  const { code, files } = await lab.run([PYTHON, "a.py"]);
+  const copy = (hash: string) => readCopy(lab.project.root, hash)?.length;
+  assert.deepEqual([copy(code["a.py"].hash), copy(files["in.txt"]), copy(files[".env"])], [29, 1, undefined]);
+});
