@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { which } from "../../support/needs.ts";
 import { functionsRun, howWritten, installed, testBothWays } from "../runs/lab.ts";
 
-const NODES = [{ name: "node", present: !!which("node"), path: "node" }, installed("node24", "node")];
+const NODES = [{ name: "node", present: !!which("node"), path: "node" }, installed("new-node", "node")];
 const LIBRARY = ["used", "idle", "atExit", "inWorker", "inChild"].map((name) => `exports.${name} = function () { return 1; };`);
 
 for (const node of NODES) {
@@ -80,8 +80,8 @@ const TYPESCRIPT = {
     export class Scale { get factor(): number { return 3; } never(): void {} }`,
   "in.txt": "1",
 };
-const node24 = installed("node24", "node");
-for (const [need, ...command] of [[node24, node24.path], ["deno", "deno", "run", "-A"]]) {
+const newNode = installed("new-node", "node");
+for (const [need, ...command] of [[newNode, newNode.path], ["deno", "deno", "run", "-A"]]) {
   testBothWays([need], `${need.name ?? need}: TypeScript is followed function by function`, TYPESCRIPT, async (lab) => {
     const run = await lab.run([...command, "main.ts"]);
     assert.deepEqual([run.blindSpots, run.outside, Object.keys(run.files)], [undefined, undefined, ["in.txt"]]);
