@@ -8,9 +8,10 @@ const { fileURLToPath } = require("node:url");
 
 const deno = globalThis.Deno;
 const SOURCE = /\.[cm]?[jt]sx?$/;
-const { openSync, writeSync, closeSync, realpathSync, constants } = fs;
+const { openSync, writeSync, closeSync, realpathSync, statSync, constants } = fs;
 const reported = new Set();
 let log, root;
+let seesFunctions = true;
 // The functions below call one another, and only the outermost call is the program's.
 let nested = false;
 
@@ -43,8 +44,10 @@ function locate(target) {
 function report(kind, target) {
   const path = locate(target);
   if (!path || reported.has(kind + path)) return;
-  if (kind === "read" && SOURCE.test(path) && calledFrom(/node:internal\/modules|node:module/)) return;
-  if (kind === "list" && calledFrom(/node:internal\/(test_runner|main\/test_runner)/)) kind = "collect";
+  // Outside the repository, cockpit cannot tell a file that was read from one that was missing.
+  if (kind === "read" && !path.startsWith(root) && !statSync(path, { throwIfNoEntry: false })?.isFile()) return;
+  if (kind === "read" && seesFunctions && SOURCE.test(path) && calledFrom(/node:internal\/modules|node:module/)) return;
+  if (kind === "list" && calledFrom(/node:internal\/(main\/)?test_runner/)) return;
   reported.add(kind + path);
   write(kind, path);
 }
@@ -169,8 +172,16 @@ function watchDeno() {
 
 /** V8 notes each function's first call at no cost. A thread that is killed never says "end", so it is not trusted. */
 function watchFunctions() {
-  const session = new (require("node:inspector").Session)();
-  session.connect();
+  let session;
+  try {
+    session = new (require("node:inspector").Session)();
+    session.connect();
+  } catch {
+    // The test runner's parent has no inspector. It runs the tests in children, and what it loads itself counts whole.
+    seesFunctions = false;
+    if (process.execArgv.includes("--test")) write("end");
+    return;
+  }
   session.post("Profiler.enable");
   session.post("Profiler.startPreciseCoverage", { callCount: false, detailed: false });
   const finish = (error, coverage) => {

@@ -5,6 +5,7 @@ Python has already loaded are imported here: any other would be slow, and would 
 """
 
 import os
+import stat
 import sys
 
 HERE = os.path.dirname(__file__)
@@ -21,8 +22,8 @@ PLAIN_EXTENSIONS = {"numpy", "pandas", "yaml", "markupsafe", "regex", "pydantic_
 GO_BETWEENS = {"os", "io", "pathlib", "glob", "genericpath", "collections", "_collections_abc", "tokenize", "linecache"}
 IMPORTERS = {"importlib", "_frozen_importlib", "_frozen_importlib_external", "importlib_metadata", "pkg_resources"}
 LOADERS = {"runpy", "_pytest.assertion.rewrite", "_frozen_importlib_external", "importlib._bootstrap_external"}
-# These open source only to quote a line in a message.
-QUOTERS = {"warnings", "_py_warnings", "traceback", "_pytest._code.code", "_pytest._code.source"}
+# These open source only to quote a line in a message, or to see whether the script is an archive.
+GLANCERS = {"zipimport", "warnings", "_py_warnings", "traceback", "_pytest._code.code", "_pytest._code.source"}
 
 bootstrap = sys.modules["_frozen_importlib_external"]
 real_open, real_write, real_close, real_stat = os.open, os.write, os.close, os.stat
@@ -44,10 +45,20 @@ def write(*fields):
         pass  # The run is over, and this process outlived it.
 
 
-def report(*fields):
-    if fields not in reported:
-        write(*fields)
-        reported.add(fields)
+def report(verb, subject, *details):
+    if (verb, subject, *details) in reported:
+        return
+    # Outside the repository, cockpit cannot tell a file that was read from one that was missing.
+    if verb != "read" or subject.startswith(ROOT) or is_file(subject):
+        write(verb, subject, *details)
+    reported.add((verb, subject, *details))
+
+
+def is_file(path):
+    try:
+        return stat.S_ISREG(real_stat(path).st_mode)
+    except OSError:
+        return False
 
 
 def locate(path):
@@ -96,18 +107,19 @@ def on_open(frame, path, _mode, flags):
         return guard_bytecode(frame, path)
     if flags & (os.O_WRONLY | os.O_RDWR):
         if not TRACED:
-            if flags & os.O_RDWR and not flags & (os.O_TRUNC | os.O_EXCL):
+            empties = flags & (os.O_TRUNC | os.O_EXCL)
+            if flags & os.O_RDWR and not empties:
                 report("read", path)
-            report("replace" if flags & (os.O_TRUNC | os.O_EXCL) else "append" if flags & os.O_APPEND else "update", path)
+            report("replace" if empties else "append" if flags & os.O_APPEND else "update", path)
         return
     if path.endswith((".py", ".pyw")):
         caller = requester(frame)
         if module_of(caller) in LOADERS and not asked_for_text(caller):
             if marker and "importlib" not in module_of(caller):
                 marker.adopt(caller.f_globals)
-        elif module_of(caller) not in QUOTERS:
+        elif module_of(caller) not in GLANCERS:
             report("read", path)
-    elif not TRACED and not frame.f_code.co_name.startswith("_rmtree"):
+    elif (not TRACED or path.endswith(("js", "ts", "sx"))) and not frame.f_code.co_name.startswith("_rmtree"):
         report("read", path)
 
 

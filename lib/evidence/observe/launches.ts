@@ -21,6 +21,11 @@ export function readsOnlyGitState([program = "", ...args]: string[]): boolean {
     verb === "diff" && args.includes("--quiet");
 }
 
+/** These search for test files in native code, before any hook loads. */
+export function isTestRunner([program = "", ...args]: string[]): boolean {
+  return programName(program) === "node" ? args.includes("--test") : programName(program) === "deno" && args[0] === "test";
+}
+
 function programName(path: string): string {
   return basename(path).replace(/(-cli\.js|\.exe|\.cmd)$/i, "").replace(/^(pythonw?[\d.]*t?|py)$/, "python");
 }
@@ -88,6 +93,7 @@ export class Launches {
     const isolated = program === "python" &&
       args.slice(0, scriptWord + 1).some((word) => /^-[A-Za-z]*[IES]/.test(word));
     if (bare || isolated) this.observation.blindSpots.add(`${program} was started without its hook`);
+    if (isTestRunner(words)) this.observation.list(cwd, "tests");
     // Read by the runtime before any hook loads.
     const settings = args.flatMap((word) => /^--(?:env-file[\w-]*|config|import-map)=(.+)/.exec(word)?.[1] ?? []);
     if (program === "deno" && args.includes("--env-file")) settings.push(".env");

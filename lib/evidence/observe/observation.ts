@@ -11,10 +11,12 @@ export type Touch = {
   /** `replace` once nothing of the old content is left, after which reading it is reading the run's own work. */
   wrote?: WriteMode;
   looked?: true;
-  /** Listed by the project (`own`), by a test runner, or by an import system. */
-  listed?: "own" | "tests" | "imports";
+  /** Listed by the project (`own`), by `make`, by a test runner, or by an import system. */
+  listed?: "own" | "make" | "tests" | "imports";
   /** Everything below it was read too, as by a recursive copy. */
   deep?: true;
+  /** Nothing saw the read; the run merely had the path within reach. */
+  assumed?: true;
 };
 
 /** V8's coverage of one script. */
@@ -42,8 +44,9 @@ export class Observation {
   constructor(readonly places: Places) {}
 
   read(path: string, as: "code" | "data" = "data"): Touch | undefined {
-    const touch = this.#touch(this.places.resolve(path));
-    if (touch && touch.wrote !== "replace" && touch.read !== "data") touch.read = as;
+    const place = this.places.resolve(path);
+    const touch = this.#touch(place);
+    if (touch && touch.read !== "data" && this.wrote(place.path) !== "replace") touch.read = as;
     return touch;
   }
 
@@ -96,12 +99,12 @@ export class Observation {
     this.absentModules.set(place.path, (this.absentModules.get(place.path) ?? new Set<string>()).add(name));
   }
 
-  /** How the run was seen to write a path, be it by renaming a folder above it into place. */
+  /** How the run was seen to write a path, be it by replacing a folder above it. */
   wrote(path: string): WriteMode | undefined {
-    for (let at = path.length; at > 0; at = path.lastIndexOf("/", at - 1)) {
-      const wrote = this.touches.get(path.slice(0, at))?.wrote;
-      if (wrote) return wrote;
+    for (let at = path.lastIndexOf("/"); at > 0; at = path.lastIndexOf("/", at - 1)) {
+      if (this.touches.get(path.slice(0, at))?.wrote === "replace") return "replace";
     }
+    return this.touches.get(path)?.wrote;
   }
 
   /** Whether the run could have changed this file with no observer noticing. */

@@ -1,11 +1,11 @@
 import { basename, dirname } from "pathe";
 import { languageOf } from "../../code/language.ts";
-import { readsOnlyGitState } from "./launches.ts";
+import { isTestRunner, readsOnlyGitState } from "./launches.ts";
 import type { Observation } from "./observation.ts";
 import { readRecords } from "./records.ts";
 
 /** One program, shared by the threads and forks that have not called `exec` since. */
-type Image = { sources: Set<string>; listings: Set<string>; muted: boolean };
+type Image = { sources: Set<string>; listings: Set<string>; muted: boolean; lister?: "make" | "tests" };
 type Task = { image: Image; cwd: { path: string } };
 type Call = { name: string; args: string; result: string };
 
@@ -40,7 +40,8 @@ export class StraceLog {
     const hooked = new Set([...hookedPids].map((pid) => this.#tasks.get(pid)?.image));
     for (const image of this.#images) {
       for (const path of image.sources) this.observation.read(path, hooked.has(image) ? "code" : "data");
-      for (const path of image.listings) this.observation.list(path, hooked.has(image) ? "native" : "own");
+      const lister = image.lister ?? (hooked.has(image) ? "native" : "own");
+      for (const path of image.listings) this.observation.list(path, lister);
     }
   }
 
@@ -66,8 +67,9 @@ export class StraceLog {
     for (const call of calls) this.#call(task, call);
   }
 
-  #newImage(muted = false): Image {
-    this.#images.push({ sources: new Set(), listings: new Set(), muted });
+  #newImage(words: string[] = []): Image {
+    const lister = /^g?make$/.test(basename(words[0] ?? "")) ? "make" : isTestRunner(words) ? "tests" : undefined;
+    this.#images.push({ sources: new Set(), listings: new Set(), muted: readsOnlyGitState(words), lister });
     return this.#images.at(-1)!;
   }
 
@@ -101,7 +103,7 @@ export class StraceLog {
     else if (call.name.startsWith("execve")) {
       const words = Array.from(call.args.matchAll(PATH), (match) => unescape(match[2]!)).slice(1);
       this.started = true;
-      task.image = this.#newImage(readsOnlyGitState(words));
+      task.image = this.#newImage(words);
       observation.places.addProgram(path);
       if (!observation.places.resolve(path).inside) observation.places.addToolchain(path);
       else if (languageOf(path)) task.image.sources.add(path);
@@ -111,6 +113,8 @@ export class StraceLog {
     else if (call.name.startsWith("link")) observation.copy(path, second);
     else if (call.name.startsWith("symlink")) observation.remove(second);
     else if (call.name.startsWith("unlink") && !call.args.endsWith("AT_REMOVEDIR")) observation.remove(path);
+    // All in a folder that the run made outside is its own work. Inside, a run beside it may share the folder.
+    else if (call.name.startsWith("mkdir") && !observation.places.resolve(path).inside) observation.remove(path);
     else if (call.name.startsWith("truncate")) observation.write(path, "update");
   }
 

@@ -1,12 +1,14 @@
 import { dirname, resolve } from "pathe";
 import { languageOf } from "../../code/language.ts";
 import type { Observation } from "../observe/observation.ts";
-import { statFile } from "./snapshot.ts";
+import { type Snapshot, statFile } from "./snapshot.ts";
 import { ancestry, childOf, isSource } from "./trees.ts";
 
 const VARIABLE = /\b(?:process\.env\.|process\.env\[["'`]|Deno\.env\.(?:get|has)\(["'`])(\w+)/g;
 const DESTRUCTURED = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
 const DATA_IMPORT = /["'](\.{1,2}\/[^"'\n]+)["']\s*,?\s*\{?\s*(?:with|assert)\b/g;
+/** An absolute or upward path that is not a program's. */
+const OUTSIDE_DATA = /^(?!.*\/s?bin\/)(\.\.)?\/[\w./-]+$/;
 const READS_STDIN =
   /\b(sys|process|Deno)\.stdin|import stdin|\/dev\/stdin|\("stdin"\)|fileinput|(?<![\w.])input\(|Sync\(0\b/;
 
@@ -20,6 +22,18 @@ export function addImpliedReads(observation: Observation, { pipedInput }: { pipe
     // The pipe was filled by a program outside the run, from who knows which files.
     if (pipedInput && READS_STDIN.test(text)) observation.blindSpots.add(`${path} may read input piped into cockpit`);
     if (isScript) addJavaScriptReads(observation, path, text);
+  }
+}
+
+/** What no observer could see may lie outside too: behind the project's symlinks, or at a path among the arguments. */
+export function addOutsideWithinReach(observation: Observation, { stats }: Snapshot, words: string[], cwd: string): void {
+  if (!observation.mayWriteUnseen) return;
+  const { places } = observation;
+  const links = [...stats].filter(([, { isFile }]) => !isFile).map(([path]) => `${places.root}/${path}`);
+  const named = words.slice(1).flatMap((word) => word.split(/[\s=<]/)).filter((word) => OUTSIDE_DATA.test(word));
+  for (const path of [...links, ...named.map((word) => resolve(cwd, word))]) {
+    const place = places.resolve(path);
+    if (!place.inside && !observation.touches.has(place.path)) Object.assign(observation.read(path) ?? {}, { assumed: true });
   }
 }
 

@@ -1,6 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { hashText } from "../../base/hash.ts";
 import { isMissing } from "../../store/hash_cache.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
 import { commandLine, type RunRecord } from "./run_record.ts";
 
 /** Exactly what to run. It may hold secrets, so it stays in this clone. */
@@ -32,7 +33,8 @@ export function keepInvocation(root: string, run: RunRecord, invocation: Invocat
   const env = { ...Deno.env.toObject(), ...invocation.env };
   const variables = Object.fromEntries((run.variables ?? []).map((name) => [name, fingerprint(run.id, env[name])]));
   const kept: Kept = { invocation, variables };
-  Deno.writeTextFileSync(`${runFolder(root, run.id)}/invocation.json`, JSON.stringify(kept), { mode: 0o600 });
+  Deno.mkdirSync(runFolder(root, run.id), { recursive: true, mode: 0o700 });
+  writeAtomic(`${runFolder(root, run.id)}/invocation.json`, JSON.stringify(kept));
 }
 
 function readKept(root: string, id: string): Kept | undefined {

@@ -16,6 +16,8 @@ export const HELD_FILES_MAX = 200;
 export const COPIES_BYTES_MAX = 512 << 20;
 /** A log keeps between one and two times this much of a run's latest output. */
 export const LOG_BYTES_MAX = 1 << 20;
+/** Older runs keep their record and their arguments, but not their log. */
+export const LOGS_KEPT = 200;
 /** How much of the latest output a reply shows. */
 export const LOG_TAIL_BYTES = 1500;
 /** After a command exits, how long a silent pipe that a background child holds open is still read. */

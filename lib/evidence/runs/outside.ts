@@ -6,7 +6,7 @@ import { isWithin } from "../observe/places.ts";
 import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX, NAMED_OUTPUTS_MAX } from "./limits.ts";
 import type { Present } from "./present.ts";
 import type { RunRecord } from "./run_record.ts";
-import { crowdedFolders, hashMembers, parentOf } from "./trees.ts";
+import { crowdedFolders, hashMembers, type Members, parentOf } from "./trees.ts";
 
 const home = () => normalize(Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE") ?? "/");
 
@@ -19,18 +19,18 @@ export function withHome(name: string): string {
   return name.startsWith("~/") ? home() + name.slice(1) : name;
 }
 
-/** A granted file, or a folder if the path ends in a slash, as it is now. Undefined where there is none. */
+/** A granted file or folder as it is now. Undefined where there is none. */
 export async function measureOutside(path: string, present: Present) {
-  const files = path.endsWith("/") ? walkTree(path).files.sort().map((file) => path + file) : [path];
+  const top = path.replace(/\/$/, "");
+  const isFolder = statIfPresent(top)?.isDirectory;
+  const files = isFolder ? walkTree(top).files.sort().map((file) => `${top}/${file}`) : [top];
   const hashes = await present.hashAll(files);
-  const members = files.flatMap((file): [string, string][] => hashes.get(file) ? [[file, hashes.get(file)!]] : []);
+  const members = files.flatMap((file): Members => hashes.get(file) ? [[file, hashes.get(file)!]] : []);
   if (members.length === 0) return undefined;
-  const relative = members.map(([file, hash]): [string, string] => [file.slice(path.length), hash]);
-  const infos = [...new Set([...files, ...path.endsWith("/") ? [path, ...files.map(parentOf)] : []])].map(
-    statIfPresent,
-  );
+  // A deletion shows only in its folder's time.
+  const infos = [...new Set([top, ...files, ...isFolder ? files.map(parentOf) : []])].map(statIfPresent);
   return {
-    hash: path.endsWith("/") ? await hashMembers(relative) : members[0]![1],
+    hash: isFolder ? await hashMembers(members.map(([file, hash]) => [file.slice(top.length), hash])) : members[0]![1],
     members,
     changedMs: infos.reduce((latest, info) => Math.max(latest, info ? changedAtMs(info) : Infinity), 0),
   };
@@ -45,7 +45,7 @@ export async function recordOutside(
   const { places } = observation;
   // Which folders hold the toolchain is known only now that every program has been seen.
   const touches = [...observation.touches].filter(([path, { inside }]) => !inside && places.matters({ path, inside }));
-  const files = touches.filter(([path, touch]) => touch.read && observation.wrote(parentOf(path)) !== "replace")
+  const files = touches.filter(([path, touch]) => touch.read && !touch.listed)
     .map(([path]) => path);
   // A listing alone is more often a tool tidying its temporary folder than a search for data.
   const listed = touches.filter(([path, { listed }]) => listed === "own" && files.some((file) => isWithin(path, file)));
@@ -60,9 +60,11 @@ export async function recordOutside(
   const changedDuring: string[] = [];
   for (const path of [...folders.map((folder) => `${folder}/`), ...loose]) {
     const now = present.isGranted(path) ? await measureOutside(path, present) : null;
+    const assumed = observation.touches.get(path)?.assumed;
+    if (assumed && now === undefined) continue;
     outside[withoutHome(path)] = now?.hash ?? null;
     for (const [file, hash] of now?.members ?? []) read.set(withoutHome(file), hash);
-    const ownWork = touches.some(([other, { wrote }]) => wrote && isWithin(path, other));
+    const ownWork = assumed || touches.some(([other, { wrote }]) => wrote && isWithin(path, other));
     if (now && !ownWork && now.changedMs > startedMs + CLOCK_SLACK_MS) changedDuring.push(withoutHome(path));
   }
   const written = touches.filter(([path, { wrote }]) => wrote && present.isGranted(path)).map(([path]) => path);

@@ -11,14 +11,14 @@ import { canTrace, straceWords } from "../observe/strace.ts";
 import { keepCopy, pruneCopies, removeIfPresent } from "./copies.ts";
 import { planDependencies } from "./dependencies.ts";
 import { execute, type Outcome, type Streams } from "./execute.ts";
-import { addImpliedReads } from "./implied_reads.ts";
+import { addImpliedReads, addOutsideWithinReach } from "./implied_reads.ts";
 import { type Invocation, keepInvocation } from "./invocation.ts";
 import { announceRun, holdRun, isCancelRequested, liveFolder, recordInterrupted } from "./live_runs.ts";
 import { presentOf } from "./present.ts";
 import { recordEffects } from "./record_effects.ts";
 import type { TreePlan } from "./record_inputs.ts";
 import { RUN_RECORDED, runHistory } from "./run_history.ts";
-import { RunLog } from "./run_log.ts";
+import { dropOldLogs, RunLog } from "./run_log.ts";
 import type { RunRecord } from "./run_record.ts";
 import { maskSecrets } from "./secrets.ts";
 import { dropOldBytecode, type Snapshot, takeSnapshot } from "./snapshot.ts";
@@ -71,7 +71,10 @@ export async function performRun(session: Session, invocation: Invocation, optio
   await session.write((transaction) => transaction.record(RUN_RECORDED, record), { admit: false });
   removeIfPresent(folder);
   // Ids are random, so this is one run in 32.
-  if (id.endsWith("0")) pruneCopies(workspace.root);
+  if (id.endsWith("0")) {
+    pruneCopies(workspace.root);
+    dropOldLogs(workspace.root, session.fold(runHistory).map((run) => run.id));
+  }
   return record;
 }
 
@@ -106,12 +109,14 @@ async function recordOf(run: Run, ending: Promise<Outcome>): Promise<RunRecord> 
   // Counted from the snapshot, which is when this run began to overlap others.
   const durationMs = Date.now() - Date.parse(draft.startedAt);
   const [git, present] = [gitFactsOf(workspace), await presentOf(workspace)];
-  const observed = { folder: liveFolder(workspace, draft.id), command: invocation.command, traced };
+  const cwd = join(root, invocation.folder);
+  const observed = { folder: liveFolder(workspace, draft.id), command: invocation.command, cwd, traced };
   const places = new Places(root, before, present.granted);
-  const observation = await readObservation({ ...observed, cwd: join(root, invocation.folder) }, places);
+  const observation = await readObservation(observed, places);
   if (!observation) return { ...draft, ...outcome, exit: outcome.exit === 1 ? 127 : outcome.exit };
   for (const path of shell.read) observation.read(`${root}/${path}`);
   addImpliedReads(observation, { pipedInput: shell.piped });
+  addOutsideWithinReach(observation, before, invocation.command, cwd);
   const peers = await peersOf(session, draft, before);
   const effects = await recordEffects(
     {

@@ -96,7 +96,10 @@ function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, read }: {
   const existed = (path: string) => before.stats.has(path) || before.folders.has(path);
   // A folder that holds no file does not survive a clone, and one that the run made says nothing.
   const settled = looked.filter((path) => existed(path) || !statIfPresent(`${present.root}/${path}`)?.isDirectory);
-  const listings = listedBy("own");
+  // `make` lists every folder that it works in, but only a wildcard makes it act on a name that it was not given.
+  const makefiles = read.filter((path) => /(^|\/)(GNU)?makefile$|\.mk$/i.test(path) && present.exists(path));
+  const makeGlobs = makefiles.some((path) => /wildcard|\*/.test(Deno.readTextFileSync(`${present.root}/${path}`)));
+  const listings = [...listedBy("own"), ...makeGlobs ? listedBy("make") : []];
 
   const crowded = crowdedFolders([...listings, ...settled], NAMED_INPUTS_MAX);
   const isLoose = (path: string) => !crowded.some((folder) => isWithin(folder, path));
@@ -110,6 +113,7 @@ function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, read }: {
     trees: [
       ...crowded.map((folder): TreePlan => ({ folder, select: "names" })),
       ...listings.filter(isLoose).map((folder): TreePlan => ({ folder, select: "listing" })),
+      ...(makeGlobs ? [] : listedBy("make")).map((folder): TreePlan => ({ folder, select: "listing", assumed: true })),
       ...testRoots.map((folder): TreePlan => ({ folder, select: "tests" })),
     ],
   };

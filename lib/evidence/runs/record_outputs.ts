@@ -80,7 +80,7 @@ type Author = "us" | "others" | "either";
 async function authorOf(change: Changed, changeCount: number, aftermath: Aftermath): Promise<Author> {
   const { observation, peers, earlier, command, printed } = aftermath;
   const { path, was } = change;
-  if (observation.wrote(path)) return peers.wrote(path) ? "either" : "us";
+  if (observation.wrote(path)) return peers.wrote(path) || peers.disputes(path) ? "either" : "us";
   if (peers.wrote(path) || was && isSource(path)) return "others";
   if (peers.mayWriteUnseen) return was && !earlier.some((run) => run.outputs?.[path]) ? "others" : "either";
   if (!was) return "us";

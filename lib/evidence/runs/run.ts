@@ -27,7 +27,7 @@ export const run = defineOperation({
   async run({ command, ...rest }, session) {
     const words = command.length === 1 && /[\s|&;<>]/.test(command[0]!) ? wordsOf(command[0]!) : command;
     const { performRun } = await import("./perform_run.ts");
-    return summarize(await performRun(session, invocationOf(words, rest, session)));
+    return summarize(session.workspace.root, await performRun(session, invocationOf(words, rest, session)));
   },
   render: renderSummary,
   exitCode: ({ exit }) => exit ?? 1,

@@ -1,6 +1,7 @@
 import { ifPresent, writeAll } from "../../store/files.ts";
+import { removeIfPresent } from "./copies.ts";
 import { runFolder } from "./invocation.ts";
-import { COPY_BYTES_MAX, LOG_BYTES_MAX, LOG_TAIL_BYTES } from "./limits.ts";
+import { COPY_BYTES_MAX, LOG_BYTES_MAX, LOG_TAIL_BYTES, LOGS_KEPT } from "./limits.ts";
 
 /** The latest part of all that a command prints, in two files that take turns, so that it never fills the disk. */
 export class RunLog {
@@ -29,6 +30,13 @@ export class RunLog {
 
   [Symbol.dispose](): void {
     this.#file.close();
+  }
+}
+
+/** Keeps the logs of the latest runs. `ids` is oldest first. */
+export function dropOldLogs(root: string, ids: string[]): void {
+  for (const id of ids.slice(0, -LOGS_KEPT)) {
+    for (const suffix of ["", ".1"]) removeIfPresent(`${runFolder(root, id)}/output.log${suffix}`);
   }
 }
 

@@ -26,5 +26,6 @@ export function knownRuns(session: Session): KnownRun[] {
 /** How the run that an id or a unique prefix names stands now, with the end of its output. */
 export function runState(session: Session, typed: string): RunSummary | undefined {
   const run = matchId(knownRuns(session), typed);
-  return run && summarize(run, { status: run.status, output: logTail(session.workspace.root, run.id) });
+  const { root } = session.workspace;
+  return run && summarize(root, run, { status: run.status, output: logTail(root, run.id) });
 }

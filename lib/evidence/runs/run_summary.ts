@@ -1,6 +1,8 @@
 import { plural } from "../../base/text.ts";
-import { EXAMPLE_PATHS_MAX } from "./limits.ts";
-import { commandLine, inputPaths, outputPaths, type RunRecord } from "./run_record.ts";
+import { readCopy } from "./copies.ts";
+import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "./limits.ts";
+import { commandLine, countsNamesOnly, inputPaths, outputPaths, type RunRecord } from "./run_record.ts";
+import { parseManifest } from "./trees.ts";
 
 export type RunStatus = "running" | "succeeded" | "failed" | Exclude<RunRecord["ending"], "exited">;
 
@@ -9,14 +11,24 @@ export function statusOf({ ending, exit }: RunRecord): RunStatus {
 }
 
 /** What `run` answers. `output` is the end of what the command printed, for a caller who has not seen it. */
-export function summarize(run: RunRecord, { status = statusOf(run), output = "" } = {}) {
+export function summarize(root: string, run: RunRecord, { status = statusOf(run), output = "" } = {}) {
   const { id, exit, folder, durationMs, observers } = run;
-  const paths = { inputs: inputPaths(run), outputs: outputPaths(run) };
+  const paths = { inputs: namedInputs(root, run), outputs: outputPaths(run) };
   const details = { command: commandLine(run.command), folder, duration_ms: durationMs, observers };
   return { id, status, exit, ...paths, ...details, warnings: warningsOf(run), ...output && { output } };
 }
 
 export type RunSummary = ReturnType<typeof summarize>;
+
+/** A small tree is spelt out as its files, where this worktree has its manifest. */
+function namedInputs(root: string, run: RunRecord): string[] {
+  const trees = (run.trees ?? []).filter(({ select }) => !countsNamesOnly(select)).flatMap((tree) => {
+    const manifests = tree.count > NAMED_INPUTS_MAX ? [undefined] : [tree.hash, ...tree.ignoredHash ? [tree.ignoredHash] : []]
+      .map((hash) => readCopy(root, hash));
+    return manifests.flatMap((manifest) => manifest ? parseManifest(manifest).map(([path]) => path) : `${tree.folder}/`);
+  });
+  return [...new Set([...inputPaths({ ...run, trees: [] }), ...trees])].sort();
+}
 
 function some(paths: string[]): string {
   const more = paths.length - EXAMPLE_PATHS_MAX;

@@ -1,7 +1,8 @@
 const MASK = "***";
 /** Switches, and the tokens of a language model. */
 const INNOCENT = "(?!-*(?:no|pad|eos|bos|unk|sep|cls|mask|stop|per|next)[_-])";
-const SECRET_NAME = INNOCENT + "(?:\\w[\\w.-]{0,40}[_.-])?(?:token|secret|passw(?:or)?d|passphrase|pwd|auth|credentials?|" +
+const SECRET_NAME = INNOCENT +
+  "(?:\\w[\\w.-]{0,40}[_.-])?(?:token|secret|passw(?:or)?d|passphrase|pwd|auth|credentials?|" +
   "(?:api|access|secret|private|license|wandb|auth)[_-]?(?:key|token)|pgpassword)";
 const VALUE = `(?:"[^"]*"|'[^']*'|[^\\s"'&;|]+)`;
 const SECRET_FLAG = new RegExp(`^--?${SECRET_NAME}$`, "i");

@@ -15,6 +15,8 @@ export type Snapshot = Omit<Tree, "files"> & {
   held: Map<string, Uint8Array<ArrayBuffer>>;
 };
 
+/** Deno gives ctime in whole seconds. */
+const CTIME_STEP_MS = 1000;
 const CITABLE = /\.(jsonl?|ndjson|[ct]sv|txt|log)$/i;
 
 /** Undefined for a folder, a device or nothing. */
@@ -65,7 +67,9 @@ export function dropOldBytecode(root: string, { stats }: Snapshot): void {
     for (const { name } of listFolder(`${root}/${cache}`)) {
       const source = stats.get(childOf(folder, `${name.split(".")[0]}.py`));
       const writtenMs = statIfPresent(`${root}/${cache}/${name}`)?.mtime?.getTime() ?? 0;
-      if (source && name.endsWith(".pyc") && writtenMs <= source.changedMs) removeIfPresent(`${root}/${cache}/${name}`);
+      if (source && name.endsWith(".pyc") && writtenMs <= source.changedMs + CTIME_STEP_MS) {
+        removeIfPresent(`${root}/${cache}/${name}`);
+      }
     }
   }
 }

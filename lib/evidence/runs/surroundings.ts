@@ -59,6 +59,7 @@ export async function peersOf(session: Session, own: RunRecord, before: Snapshot
     ended.some((run) => run.outputs?.[path] || ancestry(path).some((folder) => run.outputFolders?.[folder]));
   return {
     wrote: (path) => going.some((observation) => observation.wrote(path)) || endedWrote(path),
+    disputes: (path) => ended.some((run) => run.disputed?.[path] !== undefined),
     mayWriteUnseen: going.some((peer) => peer.mayWriteUnseen) || ended.some((run) => run.observers.includes("tree")),
   };
 }

@@ -3,7 +3,9 @@ import { which } from "../../support/needs.ts";
 import { functionsRun, howWritten, installed, testBothWays } from "../runs/lab.ts";
 
 const NODES = [{ name: "node", present: !!which("node"), path: "node" }, installed("new-node", "node")];
-const LIBRARY = ["used", "idle", "atExit", "inWorker", "inChild"].map((name) => `exports.${name} = function () { return 1; };`);
+const LIBRARY = ["used", "idle", "atExit", "inWorker", "inChild"].map((name) =>
+  `exports.${name} = function () { return 1; };`
+);
 
 for (const node of NODES) {
   testBothWays([node], `${node.name}: modules, workers, children and files are followed`, {
@@ -34,7 +36,12 @@ for (const node of NODES) {
     const run = await lab.run([node.path, "main.mjs"]);
     assert.deepEqual([run.blindSpots, run.outside, run.variables], [undefined, undefined, ["SEED"]]);
     assert.deepEqual(functionsRun(run, "main.mjs"), ["main"]);
-    assert.deepEqual(functionsRun(run, "lib.cjs").map((name) => name.split(".").pop()), ["atExit", "inChild", "inWorker", "used"]);
+    assert.deepEqual(functionsRun(run, "lib.cjs").map((name) => name.split(".").pop()), [
+      "atExit",
+      "inChild",
+      "inWorker",
+      "used",
+    ]);
     assert.deepEqual(Object.keys(run.files), ["data/in.txt", "required.json", "settings.json"]);
     assert.deepEqual(howWritten(run), { "log.txt": "appended", "out.txt": "created" });
     assert.deepEqual(await lab.changesIf(run, "data/new.txt", ""), ["data/new.txt"]);
@@ -47,12 +54,12 @@ for (const node of NODES) {
     const run = await lab.run(`${node.path} a.cjs; true`);
     assert.deepEqual(await lab.changesIf(run, "a.cjs", ["SIGKILL", "SIGTERM"]), ["a.cjs"]);
   });
-}
 
-testBothWays(["npm"], "npm test is a launcher, and a workspace link resolves to its source", {
-  "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+testBothWays(["npm", node], `${node.name}: npm test is a launcher, and a workspace link leads to source`, {
+  "package.json": JSON.stringify({ scripts: { test: `${node.path} --test` } }),
   ".npmrc": "update-notifier=false\n",
-  "packages/lib/index.js": "function used() { return 1; }\nfunction idle() { return 2; }\nmodule.exports = { used, idle };\n",
+  "packages/lib/index.js":
+    "function used() { return 1; }\nfunction idle() { return 2; }\nmodule.exports = { used, idle };\n",
   "test/lib.test.js": "require('node:test')('used', () => { require('dep'); require('lib').used(); });\n",
   "node_modules/dep/index.js": "",
   "node_modules/dep/package.json": '{"version": "1.0.0"}',
@@ -66,6 +73,8 @@ testBothWays(["npm"], "npm test is a launcher, and a workspace link resolves to 
   assert.deepEqual(await lab.changesIf(run, "package.json", ["--test", "x"]), ["package.json"]);
   assert.deepEqual(await lab.changesIf(run, "node_modules/dep/package.json", ["1.0", "2.0"]), ["node_modules"]);
 });
+
+}
 
 const TYPESCRIPT = {
   "main.ts": `

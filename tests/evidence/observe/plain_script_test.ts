@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parsePlainScript } from "../../../lib/evidence/observe/plain_script.ts";
 import { commandLine } from "../../../lib/evidence/runs/run_record.ts";
 
 Deno.test("a script in which the shell computes anything is not plain", () => {
-  for (const script of ["a *.csv", "a $X", 'a "$X"', "a `b`", "(a)", "a &", "a <<E", "a ~", "a {1,2}", "a 'open", "a >"]) {
+  for (
+    const script of ["a *.csv", "a $X", 'a "$X"', "a `b`", "(a)", "a &", "a <<E", "a ~", "a {1,2}", "a 'open", "a >"]
+  ) {
     assert.equal(parsePlainScript(script), undefined, script);
   }
 });

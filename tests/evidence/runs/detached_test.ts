@@ -21,7 +21,9 @@ Deno.test("a run outlives its agent and records its own result, while other tool
   const mcp = await connectMcp(project);
   const messages: string[] = [];
   const request = { name: "cockpit_run", arguments: { command: `echo epoch 1; ${PAUSE.sh}; echo > out.txt` } };
-  const call = mcp.client.callTool(request, undefined, { onprogress: ({ message }) => messages.push(message) }).catch(() => {});
+  const call = mcp.client.callTool(request, undefined, { onprogress: ({ message }) => messages.push(message) }).catch(
+    () => {},
+  );
   await eventually(() => messages.some((message) => message.includes("epoch 1")));
   assert.match(await mcp.text("cockpit_overview"), new RegExp(idIn(messages.at(-1)!)));
   Deno.kill(mcp.pid, "SIGKILL");

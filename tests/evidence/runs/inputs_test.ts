@@ -30,18 +30,22 @@ testBothWays(["make"], "a program without a hook rests on what it may have read"
 });
 
 testBothWays(["python3"], "a plain script's redirections count, and git status does not", {
-  "sub/a.py": "import subprocess, sys\nsubprocess.run(['git', 'status'], capture_output=True)\nprint(sys.stdin.read())\n",
+  "sub/a.py":
+    "import subprocess, sys\nsubprocess.run(['git', 'status'], capture_output=True)\nprint(sys.stdin.read())\n",
   "in.txt": "1",
   "other.txt": "",
 }, async (lab) => {
   lab.project.commit();
-  const run = await lab.run(`cd sub && env A=1 ${PYTHON} a.py < ../in.txt > one.txt 2>&1; ${PYTHON} a.py < one.txt | tee two.txt`);
+  const run = await lab.run(
+    `cd sub && env A=1 ${PYTHON} a.py < ../in.txt > one.txt 2>&1; ${PYTHON} a.py < one.txt | tee two.txt`,
+  );
   assert.deepEqual([run.blindSpots, run.trees, Object.keys(run.files)], [undefined, undefined, ["in.txt"]]);
   assert.deepEqual(howWritten(run), { "sub/one.txt": "created", "sub/two.txt": "created" });
 });
 
 testBothWays(["python3"], "a folder that the project lists counts whole, less the run's own outputs", {
-  "a.py": "import glob, os\nprint(glob.glob('data/*.csv'), os.listdir(), os.path.getsize('big.bin'))\nopen('data/sum.txt', 'w')\n",
+  "a.py":
+    "import glob, os\nprint(glob.glob('data/*.csv'), os.listdir(), os.path.getsize('big.bin'))\nopen('data/sum.txt', 'w')\n",
   "data/1.csv": "",
   "big.bin": "1",
 }, async (lab) => {
@@ -87,7 +91,9 @@ testBothWays(["python3"], "a large folder is one tree hash, and a change in it i
 Deno.test("--dep adds files, folders and globs, and refuses one that matches nothing", async () => {
   using lab = new Lab({ "a (1).txt": "", "b/c.txt": "", "d/e.csv": "", "d/f.txt": "" }, true);
   const run = await lab.run(["true"], { deps: ["a (1).txt", "b", "d/*.csv"] });
-  for (const path of ["a (1).txt", "b/c.txt", "d/e.csv", "d/new.csv"]) assert.deepEqual(await lab.changesIf(run, path, "x"), [path]);
+  for (const path of ["a (1).txt", "b/c.txt", "d/e.csv", "d/new.csv"]) {
+    assert.deepEqual(await lab.changesIf(run, path, "x"), [path]);
+  }
   assert.deepEqual(await lab.changesIf(run, "d/f.txt", "x"), []);
   await assert.rejects(lab.run(["true"], { deps: ["d/*.tsv"] }), /No file matches/);
 });
@@ -165,4 +171,18 @@ testNeeding(["python3"], "small inputs are copied for later diffs, but a secrets
   const { code, files } = await lab.run([PYTHON, "a.py"]);
   const copy = (hash: string) => readCopy(lab.project.root, hash)?.length;
   assert.deepEqual([copy(code["a.py"].hash), copy(files["in.txt"]), copy(files[".env"])], [29, 1, undefined]);
+});
+
+Deno.test("the whole tree reaches outside too, through symlinks and arguments", async () => {
+  using lab = new Lab({}, true);
+  using outside = Project.create({ "linked/in.txt": "1", "named.txt": "1" }, { git: false });
+  const [linked, named] = [outside.path("linked"), outside.path("named.txt")];
+  Deno.symlinkSync(linked, lab.project.path("data"));
+  const command = ["cat", "data/in.txt", named];
+  assert.deepEqual(await lab.changes(await lab.run(command)), [`?${linked}`, `?${named}`]);
+  await lab.call("allow", { path: outside.root });
+  const run = await lab.run(command);
+  assert.deepEqual(await lab.changes(run), []);
+  outside.write("linked/new.txt", "");
+  assert.deepEqual(await lab.changes(run), [linked]);
 });

@@ -61,7 +61,8 @@ export class Lab {
   async changesIf(run, path: string, edit: string | [string, string] | null): Promise<string[]> {
     const { project } = this;
     const before = project.exists(path) ? project.read(path) : null;
-    const put = (text: string | null) => text === null ? Deno.removeSync(project.path(path)) : project.write(path, text);
+    const put = (text: string | null) =>
+      text === null ? Deno.removeSync(project.path(path)) : project.write(path, text);
     if (Array.isArray(edit)) assert(before!.includes(edit[0]), `${path} lacks ${edit[0]}`);
     put(Array.isArray(edit) ? before!.replace(...edit) : edit);
     const changes = await this.changes(run);

@@ -35,22 +35,29 @@ shutil.rmtree('cleaned'); os.mkdir('cleaned'); open('cleaned/f.txt', 'a').write(
     "replaced.txt": "replaced",
     "updated.txt": "updated",
   });
-  assert.deepEqual([Object.keys(run.files), run.removed], [["patched.txt", "untouched.txt", "updated.txt"], ["cleaned/g.txt"]]);
+  assert.deepEqual([Object.keys(run.files), run.removed], [["patched.txt", "untouched.txt", "updated.txt"], [
+    "cleaned/g.txt",
+  ]]);
   const text = (hash: string) => new TextDecoder().decode(readCopy(lab.project.root, hash));
   const { hash, before } = run.outputs["updated.txt"];
   assert.deepEqual([text(before.hash), text(hash), run.outputs["appended.txt"].before.bytes], ["old", "old!", 3]);
   assert.deepEqual(await lab.changes(run), []);
 });
 
-testBothWays(["python3"], "a run depends on the run whose bytes it read, even if it overwrites them", {}, async (lab) => {
-  const write = python("open('state.txt', 'w').write('1')");
-  await lab.run(write);
-  const first = await lab.run(write);
-  const resumed = await lab.run(python("text = open('state.txt').read(); open('state.txt', 'w').write(text + '1')"));
-  const reader = await lab.run(python("open('state.txt').read()"));
-  assert.deepEqual([first, resumed, reader].map(upstreamOf), [[], [first.id], [resumed.id]]);
-  assert.deepEqual(reader.upstream[0].paths, ["state.txt"]);
-});
+testBothWays(
+  ["python3"],
+  "a run depends on the run whose bytes it read, even if it overwrites them",
+  {},
+  async (lab) => {
+    const write = python("open('state.txt', 'w').write('1')");
+    await lab.run(write);
+    const first = await lab.run(write);
+    const resumed = await lab.run(python("text = open('state.txt').read(); open('state.txt', 'w').write(text + '1')"));
+    const reader = await lab.run(python("open('state.txt').read()"));
+    assert.deepEqual([first, resumed, reader].map(upstreamOf), [[], [first.id], [resumed.id]]);
+    assert.deepEqual(reader.upstream[0].paths, ["state.txt"]);
+  },
+);
 
 testBothWays(["python3"], "appending is not reading, but a reader depends on every appender", {}, async (lab) => {
   const append = () => lab.run(python("open('rows.csv', 'a').write('1\\n')"));
@@ -60,7 +67,11 @@ testBothWays(["python3"], "appending is not reading, but a reader depends on eve
 });
 
 Deno.test("a pipeline that only the whole tree observes can be renewed step by step", async () => {
-  using lab = new Lab({ "prep.sh": "cat raw.txt > clean.txt", "train.sh": "echo $$ | cat clean.txt - > model.txt", "raw.txt": "1" }, true);
+  using lab = new Lab({
+    "prep.sh": "cat raw.txt > clean.txt",
+    "train.sh": "echo $$ | cat clean.txt - > model.txt",
+    "raw.txt": "1",
+  }, true);
   await lab.run(["sh", "prep.sh"]);
   await lab.run(["sh", "train.sh"]);
   lab.project.write("raw.txt", "2");
@@ -112,8 +123,13 @@ Deno.test("what either of two whole-tree runs may have written belongs to neithe
 
 testNeeding(["python3"], "thousands of outputs keep a small record and their lineage", async () => {
   using lab = new Lab({}, true);
-  const run = await lab.run(python("import os; os.mkdir('out')\nfor i in range(1500): open(f'out/{i}', 'w')\nopen('sum.json', 'w')"));
-  assert.deepEqual([run.outputFolders, "sum.json" in run.outputs], [{ out: 1501 - Object.keys(run.outputs).length }, true]);
+  const run = await lab.run(
+    python("import os; os.mkdir('out')\nfor i in range(1500): open(f'out/{i}', 'w')\nopen('sum.json', 'w')"),
+  );
+  assert.deepEqual([run.outputFolders, "sum.json" in run.outputs], [
+    { out: 1501 - Object.keys(run.outputs).length },
+    true,
+  ]);
   assert(Object.keys(run.outputs).length <= 101);
   assert.deepEqual(upstreamOf(await lab.run(python("open('out/0')"))), [run.id]);
 });

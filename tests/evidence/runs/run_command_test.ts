@@ -44,7 +44,12 @@ try:
     while chunk := os.read(fd, 999): text += chunk
 except OSError: pass
 print(text.decode())`;
-  const { stdout } = await lab.project.exec(PYTHON, ["-c", terminal, COCKPIT, ...runWords(lab, "--", PYTHON, "-c", child)]);
+  const { stdout } = await lab.project.exec(PYTHON, [
+    "-c",
+    terminal,
+    COCKPIT,
+    ...runWords(lab, "--", PYTHON, "-c", child),
+  ]);
   assert.match(stdout, /ready \[True, True, True\].*signals 1.*interrupted/s);
 });
 
@@ -111,7 +116,10 @@ Deno.test("what a command prints is kept within bounds, with both its ends", asy
   assert.deepEqual([run.stdout.bytes, run.stdout.cut], [14_888_896, true]);
   assert(copy.startsWith("1\n2\n") && copy.endsWith("\n2000000\n") && copy.length < COPY_BYTES_MAX * 1.1);
   const folder = runFolder(lab.project.root, run.id);
-  const bytes = [...Deno.readDirSync(folder)].reduce((sum, { name }) => sum + Deno.statSync(`${folder}/${name}`).size, 0);
+  const bytes = [...Deno.readDirSync(folder)].reduce(
+    (sum, { name }) => sum + Deno.statSync(`${folder}/${name}`).size,
+    0,
+  );
   assert(bytes < LOG_BYTES_MAX * 2.5 && lab.output(run).endsWith("\n2000000"));
 });
 

@@ -24,7 +24,17 @@ Deno.test("secrets are masked as arguments and inside scripts", () => {
 
 Deno.test("ordinary arguments are left alone", () => {
   const command = [
-    ...["train", "--max-tokens", "512", "--tokenizer=gpt2", "--key", "acc", "--no-auth", "data.csv", "/home/me/project"],
+    ...[
+      "train",
+      "--max-tokens",
+      "512",
+      "--tokenizer=gpt2",
+      "--key",
+      "acc",
+      "--no-auth",
+      "data.csv",
+      "/home/me/project",
+    ],
     ...["--pad-token", "<pad>", "--eos_token=</s>", "sk-learn", "tests/test_auth.py", "http://localhost:80/a@b"],
   ];
   assert.deepEqual(maskSecrets(command, { PWD: "/home/me/project", USE_TOKEN: "acc" }), command);
