@@ -40,7 +40,10 @@ Deno.test("a large file is streamed to the same hash; a link is not followed; a 
   using project = Project.create({ "dir/large": large }, { git: false });
   Deno.symlinkSync("dir/large", project.path("link"));
   const hashes = await new HashCache(project.root).hashAll(["dir/large", "link", "dir", "gone", "link/x"]);
-  assert.deepEqual(Object.fromEntries(hashes), { "dir/large": await hashBytes(large), link: hashText("symlink dir/large") });
+  assert.deepEqual(Object.fromEntries(hashes), {
+    "dir/large": await hashBytes(large),
+    link: hashText("symlink dir/large"),
+  });
 });
 
 Deno.test("the walk keeps ignored data, and leaves out packages, caches and other worktrees", () => {
@@ -49,5 +52,8 @@ Deno.test("the walk keeps ignored data, and leaves out packages, caches and othe
   project.commit();
   project.git("worktree", "add", "-q", "nested");
   const { files, packages, worktrees } = walkTree(project.root);
-  assert.deepEqual([files.sort(), packages.sort(), worktrees], [[".gitignore", "data/a"], ["any-name", "web/node_modules"], ["nested"]]);
+  assert.deepEqual([files.sort(), packages.sort(), worktrees], [[".gitignore", "data/a"], [
+    "any-name",
+    "web/node_modules",
+  ], ["nested"]]);
 });

@@ -23,7 +23,9 @@ export function readsOnlyGitState([program = "", ...args]: string[]): boolean {
 
 /** These search for test files in native code, before any hook loads. */
 export function isTestRunner([program = "", ...args]: string[]): boolean {
-  return programName(program) === "node" ? args.includes("--test") : programName(program) === "deno" && args[0] === "test";
+  return programName(program) === "node"
+    ? args.includes("--test")
+    : programName(program) === "deno" && args[0] === "test";
 }
 
 function programName(path: string): string {

@@ -26,14 +26,21 @@ export function addImpliedReads(observation: Observation, { pipedInput }: { pipe
 }
 
 /** What no observer could see may lie outside too: behind the project's symlinks, or at a path among the arguments. */
-export function addOutsideWithinReach(observation: Observation, { stats }: Snapshot, words: string[], cwd: string): void {
+export function addOutsideWithinReach(
+  observation: Observation,
+  { stats }: Snapshot,
+  words: string[],
+  cwd: string,
+): void {
   if (!observation.mayWriteUnseen) return;
   const { places } = observation;
   const links = [...stats].filter(([, { isFile }]) => !isFile).map(([path]) => `${places.root}/${path}`);
   const named = words.slice(1).flatMap((word) => word.split(/[\s=<]/)).filter((word) => OUTSIDE_DATA.test(word));
   for (const path of [...links, ...named.map((word) => resolve(cwd, word))]) {
     const place = places.resolve(path);
-    if (!place.inside && !observation.touches.has(place.path)) Object.assign(observation.read(path) ?? {}, { assumed: true });
+    if (!place.inside && !observation.touches.has(place.path)) {
+      Object.assign(observation.read(path) ?? {}, { assumed: true });
+    }
   }
 }
 

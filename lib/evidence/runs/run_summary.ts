@@ -23,9 +23,13 @@ export type RunSummary = ReturnType<typeof summarize>;
 /** A small tree is spelt out as its files, where this worktree has its manifest. */
 function namedInputs(root: string, run: RunRecord): string[] {
   const trees = (run.trees ?? []).filter(({ select }) => !countsNamesOnly(select)).flatMap((tree) => {
-    const manifests = tree.count > NAMED_INPUTS_MAX ? [undefined] : [tree.hash, ...tree.ignoredHash ? [tree.ignoredHash] : []]
-      .map((hash) => readCopy(root, hash));
-    return manifests.flatMap((manifest) => manifest ? parseManifest(manifest).map(([path]) => path) : `${tree.folder}/`);
+    const manifests = tree.count > NAMED_INPUTS_MAX
+      ? [undefined]
+      : [tree.hash, ...tree.ignoredHash ? [tree.ignoredHash] : []]
+        .map((hash) => readCopy(root, hash));
+    return manifests.flatMap((manifest) =>
+      manifest ? parseManifest(manifest).map(([path]) => path) : `${tree.folder}/`
+    );
   });
   return [...new Set([...inputPaths({ ...run, trees: [] }), ...trees])].sort();
 }

@@ -55,11 +55,22 @@ export default async function (bench: Bench) {
   const { record } = await project.json(["show", id]);
   await bench.events(project, runCount, 10, (index) => ["run.recorded", { ...record, id: `run-${1e7 + index}` }]);
   const size = `${fileCount} files, ${runCount} runs`;
-  await bench.time("the same reading without cockpit", size, "CLI", () => project.exec("python3", ["read.py"]), { rounds: 3 });
+  await bench.time("the same reading without cockpit", size, "CLI", () => project.exec("python3", ["read.py"]), {
+    rounds: 3,
+  });
   await bench.cases(project, size, [
-    { name: "run, of nothing", cli: () => ["run", "--", "true"], mcp: () => ["cockpit_run", { command: "true" }], rounds: 5 },
+    {
+      name: "run, of nothing",
+      cli: () => ["run", "--", "true"],
+      mcp: () => ["cockpit_run", { command: "true" }],
+      rounds: 5,
+    },
     { name: "run, reading every file", cli: () => ["run", "--", "python3", "read.py"], rounds: 3 },
-    { name: "run, reading every file, no strace", cli: () => ["run", "--no-trace", "--", "python3", "read.py"], rounds: 3 },
+    {
+      name: "run, reading every file, no strace",
+      cli: () => ["run", "--no-trace", "--", "python3", "read.py"],
+      rounds: 3,
+    },
     { name: "run, whole tree", cli: () => ["run", "--no-trace", "--", "ls"], rounds: 3 },
     { name: "runs", cli: () => ["runs"], mcp: () => ["cockpit_runs"], http: () => ["runs", { limit: 50 }] },
   ]);

@@ -55,25 +55,24 @@ for (const node of NODES) {
     assert.deepEqual(await lab.changesIf(run, "a.cjs", ["SIGKILL", "SIGTERM"]), ["a.cjs"]);
   });
 
-testBothWays(["npm", node], `${node.name}: npm test is a launcher, and a workspace link leads to source`, {
-  "package.json": JSON.stringify({ scripts: { test: `${node.path} --test` } }),
-  ".npmrc": "update-notifier=false\n",
-  "packages/lib/index.js":
-    "function used() { return 1; }\nfunction idle() { return 2; }\nmodule.exports = { used, idle };\n",
-  "test/lib.test.js": "require('node:test')('used', () => { require('dep'); require('lib').used(); });\n",
-  "node_modules/dep/index.js": "",
-  "node_modules/dep/package.json": '{"version": "1.0.0"}',
-}, async (lab) => {
-  Deno.symlinkSync("../packages/lib", lab.project.path("node_modules/lib"));
-  const run = await lab.run(["npm", "test"]);
-  assert.deepEqual([run.blindSpots, run.outputs, run.outside], [undefined, undefined, undefined]);
-  assert.deepEqual(functionsRun(run, "packages/lib/index.js"), ["used"]);
-  assert.deepEqual(await lab.changesIf(run, "NOTES.md", ""), []);
-  assert.deepEqual(await lab.changesIf(run, "test/new.test.js", ""), ["test/new.test.js"]);
-  assert.deepEqual(await lab.changesIf(run, "package.json", ["--test", "x"]), ["package.json"]);
-  assert.deepEqual(await lab.changesIf(run, "node_modules/dep/package.json", ["1.0", "2.0"]), ["node_modules"]);
-});
-
+  testBothWays(["npm", node], `${node.name}: npm test is a launcher, and a workspace link leads to source`, {
+    "package.json": JSON.stringify({ scripts: { test: `${node.path} --test` } }),
+    ".npmrc": "update-notifier=false\n",
+    "packages/lib/index.js":
+      "function used() { return 1; }\nfunction idle() { return 2; }\nmodule.exports = { used, idle };\n",
+    "test/lib.test.js": "require('node:test')('used', () => { require('dep'); require('lib').used(); });\n",
+    "node_modules/dep/index.js": "",
+    "node_modules/dep/package.json": '{"version": "1.0.0"}',
+  }, async (lab) => {
+    Deno.symlinkSync("../packages/lib", lab.project.path("node_modules/lib"));
+    const run = await lab.run(["npm", "test"]);
+    assert.deepEqual([run.blindSpots, run.outputs, run.outside], [undefined, undefined, undefined]);
+    assert.deepEqual(functionsRun(run, "packages/lib/index.js"), ["used"]);
+    assert.deepEqual(await lab.changesIf(run, "NOTES.md", ""), []);
+    assert.deepEqual(await lab.changesIf(run, "test/new.test.js", ""), ["test/new.test.js"]);
+    assert.deepEqual(await lab.changesIf(run, "package.json", ["--test", "x"]), ["package.json"]);
+    assert.deepEqual(await lab.changesIf(run, "node_modules/dep/package.json", ["1.0", "2.0"]), ["node_modules"]);
+  });
 }
 
 const TYPESCRIPT = {
