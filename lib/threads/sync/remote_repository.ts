@@ -4,7 +4,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { byteLength, clip, oneLine } from "../../base/text.ts";
 import { loginName } from "../../core/actor.ts";
-import { git, gitList, type GitOptions, type GitResult, tryGit } from "../../git/git.ts";
+import { git, type GitResult, tryGit } from "../../git/git.ts";
 import { ifPresent } from "../../store/files.ts";
 import { REMOTE_WAIT_MS } from "../limits.ts";
 import { type Remote, variable } from "../storage/home.ts";
@@ -36,14 +36,12 @@ export class RemoteRepository {
   }
 
   async fetch(): Promise<void> {
-    const cloned = ifPresent(() => Deno.statSync(`${this.store}/.git`));
-    const result = cloned
-      ? await this.contact(
-        this.inClone("fetch", "-q", "--prune", "--no-tags", "--", this.url, "+refs/heads/*:refs/heads/*"),
-      )
-      : await this.clone();
-    this.requireAnswer(result);
-    await this.readHeads();
+    const fetch = ["fetch", "-q", "--prune", "--no-tags", "--", this.url, "+refs/heads/*:refs/heads/*"];
+    const cloned = ifPresent(() => Deno.statSync(this.gitDir));
+    this.requireAnswer(cloned ? await this.contact(fetch, this.gitDir) : await this.clone());
+    const heads = await this.local(["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]);
+    this.heads.clear();
+    for (const line of heads.split("\n").filter(Boolean)) this.heads.set(...line.split(" ") as [string, string]);
   }
 
   /** Asks the remote for its branches, changing nothing. Gives its URL as it may be shown. */
@@ -62,29 +60,20 @@ export class RemoteRepository {
   private async clone(): Promise<GitResult> {
     const scratch = `${this.store}/.local/cloning`;
     ifPresent(() => Deno.removeSync(scratch, { recursive: true }));
-    const args = ["-c", "init.defaultBranch=main", "clone", "-q", "--bare", "--no-local", "--", this.url, scratch];
-    const result = await this.contact(args);
-    if (result.code === 0) Deno.renameSync(scratch, `${this.store}/.git`);
+    const result = await this.contact(["clone", "-q", "--bare", "--no-local", "--", this.url, scratch]);
+    if (result.code === 0) Deno.renameSync(scratch, this.gitDir);
     return result;
-  }
-
-  private async readHeads(): Promise<void> {
-    const list = this.inClone("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads");
-    this.heads.clear();
-    for (const line of (await git(this.root, list)).split("\n").filter(Boolean)) {
-      this.heads.set(...line.split(" ") as [string, string]);
-    }
   }
 
   /** The branch for threads that belong to no paired branch. `preferred` names it in an empty repository. */
   async trunk(preferred: string | undefined): Promise<string> {
-    const usual = (await git(this.root, this.inClone("symbolic-ref", "HEAD"))).trim().slice("refs/heads/".length);
+    const usual = (await this.local(["symbolic-ref", "HEAD"])).trim().slice("refs/heads/".length);
     return [usual, "main", "master"].find((branch) => this.heads.has(branch)) ?? preferred ?? usual;
   }
 
   /** The files at the root of a commit. Links and folders are never followed. */
   async list(commit: string): Promise<{ id: string; name: string }[]> {
-    return (await gitList(this.root, this.inClone("ls-tree", "-z", commit))).flatMap((line) => {
+    return (await this.local(["ls-tree", "-z", commit])).split("\0").flatMap((line) => {
       const [, id, name] = /^100\d+ blob (\w+)\t(.*)$/s.exec(line) ?? [];
       return id && name ? [{ id, name }] : [];
     });
@@ -92,14 +81,14 @@ export class RemoteRepository {
 
   async read(ids: string[]): Promise<Map<string, Uint8Array>> {
     if (ids.length === 0) return new Map();
-    const batch = this.inClone("cat-file", "--batch=%(objectsize)");
-    const { code, stdout, stderr } = await tryGit(this.root, batch, { stdin: `${ids.join("\n")}\n` });
+    const options = { stdin: `${ids.join("\n")}\n`, env: { GIT_DIR: this.gitDir } };
+    const { code, stdout, stderr } = await tryGit(this.root, ["cat-file", "--batch=%(objectsize)"], options);
     let end = -1;
     return new Map(ids.map((id) => {
       const start = stdout.indexOf(10, end + 1) + 1;
       end = start + Number(new TextDecoder().decode(stdout.subarray(end + 1, start)));
       if (code === 0 && end >= start) return [id, stdout.subarray(start, end)];
-      const hint = `Move ${this.store}/.git away; the next sync fetches it again`;
+      const hint = `Move ${this.gitDir} away; the next sync fetches it again`;
       throw new CockpitError("damaged", `Cannot read ${id} from the clone of the threads' remote. ${stderr}`, hint);
     }));
   }
@@ -107,7 +96,7 @@ export class RemoteRepository {
   /** The commit of the code that a paired branch's own commits last named. */
   async codeCommit(branch: string): Promise<string | undefined> {
     const format = "--format=%(trailers:key=Code-Branch,key=Code-Commit,valueonly,separator=%x20)";
-    const lines = await git(this.root, this.inClone("log", "-50", format, this.heads.get(branch)!));
+    const lines = await this.local(["log", "-50", format, this.heads.get(branch)!]);
     return lines.split("\n").map((line) => line.split(" ")).find(([name, value]) => name === branch && value)?.[1];
   }
 
@@ -119,10 +108,10 @@ export class RemoteRepository {
       parent ? `from ${parent}\n` : "",
       ...Array.from(files, ([name, text]) => `M 100644 inline ${JSON.stringify(name)}\n${data(text)}`),
     ].join("");
-    await git(this.root, this.inClone("fast-import", "--quiet", "--force", "--date-format=now"), { stdin });
-    const result = await this.contact(this.inClone("push", "--", this.url, `${OUTGOING}:refs/heads/${branch}`));
+    await this.local(["fast-import", "--quiet", "--force", "--date-format=now"], stdin);
+    const result = await this.contact(["push", "--", this.url, `${OUTGOING}:refs/heads/${branch}`], this.gitDir);
     if (result.code !== 0) return reasonOf(result);
-    this.heads.set(branch, (await git(this.root, this.inClone("rev-parse", OUTGOING))).trim());
+    this.heads.set(branch, (await this.local(["rev-parse", OUTGOING])).trim());
     return undefined;
   }
 
@@ -133,26 +122,25 @@ export class RemoteRepository {
     return `${cleanName} <${cleanEmail}>`;
   }
 
-  private inClone(...args: string[]): string[] {
-    return [`--git-dir=${this.store}/.git`, ...args];
+  private get gitDir(): string {
+    return `${this.store}/.git`;
   }
 
-  private async contact(args: string[]): Promise<GitResult> {
+  private local(args: string[], stdin?: string): Promise<string> {
+    return git(this.root, args, { stdin, env: { GIT_DIR: this.gitDir } });
+  }
+
+  private contact(args: string[], gitDir?: string): Promise<GitResult> {
     const key = variable("GIT_SSH_KEY");
     const own = Deno.env.get("GIT_SSH_COMMAND") ?? this.settings.get("core.sshcommand");
     // Ssh asks at the terminal even with no input. Forcing it to ask a program that always fails stops that too.
-    const env: GitOptions["env"] = { GIT_ASKPASS: "", SSH_ASKPASS: "false", SSH_ASKPASS_REQUIRE: "force" };
+    const env: Record<string, string> = { GIT_ASKPASS: "", SSH_ASKPASS: "false", SSH_ASKPASS_REQUIRE: "force" };
     if (own !== undefined || !Deno.env.has("GIT_SSH")) {
       const withKey = key ? ` -o IdentitiesOnly=yes -i '${key.replaceAll("'", "'\\''")}'` : "";
       env.GIT_SSH_COMMAND = (own ?? "ssh -o BatchMode=yes") + withKey;
     }
-    try {
-      return await tryGit(this.root, args, { env, timeoutMs: REMOTE_WAIT_MS });
-    } catch (cause) {
-      const hint = "Try `git ls-remote` with that URL to see what it waits for";
-      const message = `No answer from ${withoutSecrets(this.url)} within ${REMOTE_WAIT_MS / 1000} s`;
-      throw (cause as Error).cause ? cause : new CockpitError("unavailable", message, hint, { cause });
-    }
+    if (gitDir) env.GIT_DIR = gitDir;
+    return tryGit(this.root, args, { env, timeoutMs: REMOTE_WAIT_MS });
   }
 }
 
