@@ -1,0 +1,124 @@
+// What unreported changes are measured from: HEAD, less what this worktree committed without a report, plus what was
+// lying there uncommitted when cockpit came. Only those differences are stored, so a scan costs one `git status`.
+
+import type { Session } from "../../core/session.ts";
+import type { Workspace } from "../../core/workspace.ts";
+import { keepSmallFiles } from "../../evidence/runs/copies.ts";
+import { makeLocalFolder } from "../../store/cache.ts";
+import { statIfPresent } from "../../store/hash_cache.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
+import { PATHS_NAMED_MAX } from "../limits.ts";
+import { Accounts, type Found } from "./accounts.ts";
+import { type Debt, Debts, type Rebase } from "./debts.ts";
+import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
+import { movesSince, type ReflogMark } from "./reflog.ts";
+import { blobsOnDisk, hashesOnDisk } from "./versions.ts";
+
+export interface Baseline {
+  /** The commit for which `owed` holds. */
+  head: string | null;
+  mark: ReflogMark | null;
+  rebase: Rebase | null;
+  found: Map<string, Found>;
+  debts: Map<string, Debt[]>;
+  /** The debts that HEAD holds. */
+  owed: Map<string, Debt>;
+}
+
+type Status = Awaited<ReturnType<GitView["status"]>>;
+
+const FORMAT = 1;
+/** Files found uncommitted of which a copy is kept, so that a later change to one can be shown as a diff. */
+const FOUND_COPIES_MAX = 10 * PATHS_NAMED_MAX;
+
+const pathOf = ({ local }: Workspace) => `${local}/baseline.json`;
+
+function load(workspace: Workspace): Baseline | undefined {
+  try {
+    const { v, found, debts, owed, ...rest } = JSON.parse(Deno.readTextFileSync(pathOf(workspace)));
+    return v === FORMAT ? { ...rest, found: new Map(found), debts: new Map(debts), owed: new Map(owed) } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function saveBaseline(workspace: Workspace, baseline: Baseline): void {
+  try {
+    makeLocalFolder(workspace.local);
+    const text = JSON.stringify({ v: FORMAT, ...baseline }, (_, value) => value instanceof Map ? [...value] : value);
+    writeAtomic(pathOf(workspace), text);
+  } catch {
+    // On a read-only disk, each call works the same out again from the reflog.
+  }
+}
+
+/** The baseline, brought up to the present HEAD. */
+export async function currentBaseline(session: Session, view: GitView, status: Status): Promise<Baseline> {
+  const stored = load(session.workspace);
+  if (stored?.head === status.head) return stored;
+  const baseline = stored ?? await firstBaseline(session, view, status);
+  await advance(baseline, session, view, status.head);
+  saveBaseline(session.workspace, baseline);
+  return baseline;
+}
+
+/** Makes sure that there is a baseline once there is a board, so that the next edit is seen as one. */
+export async function startBaseline(session: Session): Promise<void> {
+  const { workspace } = session;
+  const view = gitViewOf(workspace);
+  if (!view || statIfPresent(pathOf(workspace)) || !statIfPresent(workspace.context)) return;
+  await currentBaseline(session, view, await view.status());
+}
+
+/** Takes the present content of these files as nobody's change. For what cockpit itself has written. */
+export async function acceptAsFound(session: Session, paths: readonly string[]): Promise<void> {
+  const view = gitViewOf(session.workspace);
+  if (!view || !statIfPresent(session.workspace.context)) return;
+  const status = await view.status();
+  const baseline = await currentBaseline(session, view, status);
+  const written = [...status.dirty].filter(([path]) => paths.includes(path));
+  for (const [path, found] of await asFound(session, view, written)) baseline.found.set(path, found);
+  saveBaseline(session.workspace, baseline);
+}
+
+async function firstBaseline(session: Session, view: GitView, status: Status): Promise<Baseline> {
+  const empty = { head: null, rebase: null, debts: new Map(), owed: new Map() };
+  // A worktree added to a clone that already uses cockpit has no "before": all that happened in it is its own.
+  const { dir, commonDir } = view.repository;
+  const [added, inUse] = [`${dir}/commondir`, session.workspace.shared].map((path) => statIfPresent(path));
+  if (dir !== commonDir && added?.mtime && inUse?.birthtime && inUse.birthtime <= added.mtime) {
+    return { ...empty, mark: null, found: new Map() };
+  }
+  const { mark } = await movesSince(view.repository, null);
+  return { ...empty, head: status.head, mark, found: await asFound(session, view, [...status.dirty]) };
+}
+
+async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]): Promise<Map<string, Found>> {
+  const hashes = await hashesOnDisk(session, dirty.map(([path]) => path));
+  const blobs = await blobsOnDisk(view, [...hashes]);
+  // Without copies there is no diff to show, and nothing worse.
+  await keepSmallFiles(session.workspace.root, hashes.entries().take(FOUND_COPIES_MAX)).catch(() => {});
+  const time = new Date().toISOString();
+  return new Map(dirty.map(([path, { head }]) => {
+    return [path, { blob: blobs.get(path) ?? null, hash: hashes.get(path), time, untracked: head === null }];
+  }));
+}
+
+async function advance(baseline: Baseline, session: Session, view: GitView, head: string | null): Promise<void> {
+  if (baseline.head === head) return;
+  const { found } = baseline;
+  const debts = new Debts(baseline.debts, baseline.rebase, view, new Accounts(session, found));
+  const { moves, mark } = await movesSince(view.repository, baseline.mark);
+  await debts.follow(moves);
+  const tree = debts.byPath.size + found.size > 0 ? await view.tree(head) : new Map<string, string>();
+  const owed = new Map<string, Debt>();
+  for (const path of debts.byPath.keys()) {
+    const debt = debts.unpaid(path, tree.get(path) ?? null);
+    if (debt) owed.set(path, debt);
+  }
+  for (const [path, entry] of found) {
+    if (entry.blob === (tree.get(path) ?? null)) found.delete(path);
+    else if (tree.has(path)) entry.untracked = false;
+  }
+  Object.assign(baseline, { head, mark, rebase: debts.rebase, owed });
+}

@@ -1,0 +1,66 @@
+import { hashBytes } from "../../base/hash.ts";
+import { languageOf } from "../../code/language.ts";
+import { cachedUnits } from "../../code/source_cache.ts";
+import { touchedUnits } from "../../code/units.ts";
+import type { Session } from "../../core/session.ts";
+import { readCopy } from "../../evidence/runs/copies.ts";
+import { readIfPresent } from "../../store/files.ts";
+import { statIfPresent } from "../../store/hash_cache.ts";
+import { DETAILED_CHANGES_MAX, DIFF_FILE_BYTES_MAX, DIFF_WAIT_MS } from "../limits.ts";
+import { gitViewOf } from "./git_view.ts";
+import type { FileChange } from "./scan.ts";
+import type { Version } from "./versions.ts";
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+const CACHE = ["touched-units", 1] as const;
+
+/** The bytes before and after each change: empty for no file, undefined where they are large or no longer kept. */
+export async function bytesOf({ workspace }: Session, changes: readonly FileChange[]) {
+  const blobs = changes.flatMap(({ before, after, onlyStaged }) => [before.blob ?? [], onlyStaged && after.blob || []]);
+  const inGit = await gitViewOf(workspace)!.read(blobs.flat(), DIFF_FILE_BYTES_MAX);
+  const kept = ({ blob, hash }: Version) =>
+    blob === null ? new Uint8Array() : inGit.get(blob) ?? readCopy(workspace.root, hash ?? "");
+  const onDisk = (path: string) => {
+    const info = statIfPresent(path);
+    return info?.isFile && info.size <= DIFF_FILE_BYTES_MAX ? readIfPresent(path) : undefined;
+  };
+  return changes.map(({ path, before, after, onlyStaged }): [Bytes | undefined, Bytes | undefined] => [
+    kept(before),
+    onlyStaged || after.blob === null ? kept(after) : onDisk(`${workspace.root}/${path}`),
+  ]);
+}
+
+/** The functions that each of the first few changes touched, by path. A file that counts whole is left out. */
+export async function unitsTouched(session: Session, changes: readonly FileChange[]): Promise<Map<string, string[]>> {
+  const { cache, root } = session.workspace;
+  const sources = changes.filter(({ path }) => languageOf(path)).slice(0, DETAILED_CHANGES_MAX);
+  if (sources.length === 0) return new Map();
+  const keyOf = ({ path, before, after }: FileChange) => `${before.blob} ${after.blob} ${path}`;
+  const known = new Map(cache.read<[string, string[] | null][]>(...CACHE));
+  const unknown = sources.filter((change) => !known.has(keyOf(change)));
+  for (const [index, sides] of (await bytesOf(session, unknown)).entries()) {
+    const change = unknown[index]!;
+    const parse = async (bytes?: Bytes) => bytes && cachedUnits(root, change.path, await hashBytes(bytes), () => bytes);
+    const [before, after] = [await parse(sides[0]), await parse(sides[1])];
+    known.set(keyOf(change), before && after ? touchedUnits(before, after) : null);
+  }
+  if (unknown.length > 0) cache.write(...CACHE, [...known].slice(-4 * DETAILED_CHANGES_MAX));
+  return new Map(sources.flatMap((change) => {
+    const units = known.get(keyOf(change));
+    return units ? [[change.path, units] as const] : [];
+  }));
+}
+
+/** A unified diff, or null for a file that is binary, large or secret, or whose old content is no longer kept. */
+export async function diffOf(session: Session, change: FileChange): Promise<string | null> {
+  const [before, after] = (await bytesOf(session, [change]))[0]!;
+  if (!before || !after || before.includes(0) || after.includes(0) || /(^|\/)\.env(\.|$)/.test(change.path)) {
+    return null;
+  }
+  const { createTwoFilesPatch } = await import("diff");
+  const [old, now] = [before, after].map((bytes) => new TextDecoder().decode(bytes));
+  const options = { context: 3, stripTrailingCr: true, timeout: DIFF_WAIT_MS };
+  const patch = createTwoFilesPatch(change.from ?? change.path, change.path, old!, now!, undefined, undefined, options);
+  return patch?.slice(patch.indexOf("--- ")) ?? null;
+}

@@ -1,0 +1,65 @@
+import { CockpitError } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import type { Session } from "../../core/session.ts";
+import { isWithin } from "../../evidence/observe/places.ts";
+import { keepSmallFiles } from "../../evidence/runs/copies.ts";
+import { PATHS_NAMED_MAX } from "../limits.ts";
+import { nameSome } from "../name_some.ts";
+import { typedPath } from "../typed_path.ts";
+import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";
+import { type Change, findUnreported } from "./unreported.ts";
+
+type Account = Pick<ReportRecord, "summary" | "why" | "next" | "task">;
+
+/** Binds an account to the present content of these files or folders. Gives what it covered, and what it left. */
+export async function fileReport(session: Session, typed: readonly string[], account: Account) {
+  if (!session.workspace.git) {
+    throw new CockpitError("refused", "Changes are tracked only in a git repository", "Run `git init` here first");
+  }
+  const paths = typed.map((path) => typedPath(session, path));
+  const unreported = await findUnreported(session);
+  const named = new Map(paths.map((path) => [path, changesAt(path, unreported)]));
+  const unchanged = () => paths.filter((path) => named.get(path)!.length === 0);
+  if (unchanged().length > 0) {
+    // The edit may have been made before cockpit's first call in this worktree.
+    const uncommitted = await findUnreported(session, { withFound: true });
+    for (const path of unchanged()) named.set(path, changesAt(path, uncommitted));
+  }
+  if (unchanged().length > 0) throw nothingToReport(unchanged(), unreported);
+
+  const covered = new Map([...named.values()].flat().map((change) => [change.path, change]));
+  const reported = [...covered.values()];
+  const left = unreported.filter(({ path }) => !covered.has(path));
+  const broke = [...new Set(reported.flatMap((change) => change.broke))];
+  const record: ReportRecord = {
+    id: newId("report"),
+    ...account,
+    files: reported.flatMap(filesOf),
+    ...broke.length > 0 && { broke },
+    ...left.length > 0 && { left: left.slice(0, PATHS_NAMED_MAX).map(({ path }) => path) },
+  };
+  await session.write((transaction) => transaction.record(REPORT_FILED, record));
+  // The next change to one of these is shown against this content, which git may never get.
+  const copies = record.files.flatMap(({ path, hash }): [string, string][] => hash ? [[path, hash]] : []);
+  await keepSmallFiles(session.workspace.root, copies).catch(() => {});
+  return { id: record.id, reported, broke, left };
+}
+
+export function changesAt(place: string, changes: readonly Change[]): Change[] {
+  return changes.filter(({ path, from }) => isWithin(place, path) || (from !== undefined && isWithin(place, from)));
+}
+
+function filesOf({ path, from, after, units }: Change): ReportedFile[] {
+  const file = { path, ...after, ...units?.length && { units } };
+  return from === undefined ? [file] : [{ path: from, blob: null }, file];
+}
+
+export function nothingToReport(paths: string[], unreported: readonly Change[]): CockpitError {
+  const others = unreported.map(({ path }) => path);
+  const hint = others.length > 0
+    ? `${didYouMean(paths[0]!, others)}Unreported now: ${nameSome(others)}`
+    : "Nothing is unreported. Outputs of runs, and files that git ignores, need no report";
+  const quoted = nameSome(paths.map((path) => `"${path}"`));
+  return new CockpitError("refused", `${quoted} did not change since the last report`, hint);
+}

@@ -1,0 +1,87 @@
+import { plural } from "../../base/text.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { sessionAt } from "../../core/replay.ts";
+import { noteVerdicts } from "../../evidence/verdicts/sightings.ts";
+import { DETAILED_CHANGES_MAX, PATHS_NAMED_MAX, STATEMENT_CHARS_MAX } from "../limits.ts";
+import { nameSome } from "../name_some.ts";
+import { resolveTask } from "../resolve_task.ts";
+import { survey } from "../survey.ts";
+import { typedPath } from "../typed_path.ts";
+import { diffOf } from "./contents.ts";
+import { changesAt, fileReport } from "./file_report.ts";
+import { changeLine, type ChangeSummary, findUnreported, summarizeChange } from "./unreported.ts";
+
+/** A titled list of the first few changes. */
+export function changeList(title: string, changes: readonly ChangeSummary[]): string[] {
+  const more = changes.length - PATHS_NAMED_MAX;
+  const lines = changes.slice(0, PATHS_NAMED_MAX).map((change) => `  ${changeLine(change)}`);
+  return lines.length === 0 ? [] : [title, ...lines, ...more > 0 ? [`  … and ${more} more: cockpit unreported`] : []];
+}
+
+export const report = defineOperation({
+  name: "report",
+  summary: "Say what you changed in these files, and why",
+  effect: "write",
+  input: {
+    files: field.list(field.line("File or folder")),
+    summary: field.text("What changed", STATEMENT_CHARS_MAX),
+    why: field.text("Why", STATEMENT_CHARS_MAX),
+    next: field.optional(field.anyText("What comes next", STATEMENT_CHARS_MAX)),
+    task: field.optional(field.id("Its task")),
+  },
+  cli: {
+    positional: ["files"],
+    example: 'cockpit report eval/judge.py --summary "Accept units after numbers" --why "Right answers were failed"',
+  },
+  mcp: { tool: "cockpit_report", set: "evidence" },
+  async run({ files, task, ...account }, session) {
+    const { id, reported, broke, left } = await fileReport(session, files, {
+      ...account,
+      task: await resolveTask(session, task),
+    });
+    if (broke.length > 0) await noteVerdicts(session);
+    return { id, files: reported.map(({ path }) => path), broke, unreported: left.map(summarizeChange) };
+  },
+  render: ({ id, files, broke, unreported }) =>
+    [
+      `Reported ${plural(files.length, "file")} as ${id}${files.length > 0 ? `: ${nameSome(files, 5)}` : ""}`,
+      ...broke.length > 0 ? [`Now stale, to rerun or retract: ${nameSome(broke, 5)}`] : [],
+      ...unreported.length > 0 ? changeList("Still unreported:", unreported) : ["Nothing else is unreported."],
+    ].join("\n"),
+});
+
+export const unreported = defineOperation({
+  name: "unreported",
+  summary: "List the changes that nobody has reported, with what they broke",
+  effect: "read",
+  input: { at: field.optional(field.id("An event: list the breaks that were known just after it")) },
+  pages: ["unreported"],
+  cli: { example: "cockpit unreported" },
+  run: async ({ at }, session) => ({ unreported: (await survey(sessionAt(session, at))).unreported }),
+  render: ({ unreported }) => unreported.map(changeLine).join("\n") || "Nothing is unreported.",
+});
+
+export const diff = defineOperation({
+  name: "diff",
+  summary: "Show how files differ from their last report",
+  effect: "read",
+  input: { path: field.optional(field.line("A file or folder; all by default")) },
+  cli: { positional: ["path"], example: "cockpit diff eval/judge.py" },
+  mcp: { tool: "cockpit_diff", set: "all", long: true },
+  async run({ path }, session) {
+    const changes = changesAt(path === undefined ? "." : typedPath(session, path), await findUnreported(session));
+    const diffs = [];
+    for (const change of changes.slice(0, DETAILED_CHANGES_MAX)) {
+      diffs.push({ ...summarizeChange(change), diff: await diffOf(session, change) });
+    }
+    return { diffs, omitted: changes.length - diffs.length };
+  },
+  render: ({ diffs, omitted }) =>
+    [
+      ...diffs.map((change) =>
+        `${changeLine(change)}\n${change.diff ?? "(no diff: binary, large, secret or not kept)\n"}`
+      ),
+      ...omitted > 0 ? [`… and ${plural(omitted, "more file")}; name one to see it`] : [],
+    ].join("\n").trimEnd() || "Nothing is unreported.",
+});

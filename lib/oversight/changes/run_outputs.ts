@@ -1,0 +1,37 @@
+import { languageOf } from "../../code/language.ts";
+import type { Session } from "../../core/session.ts";
+import { isWithin } from "../../evidence/observe/places.ts";
+import { runHistory } from "../../evidence/runs/run_history.ts";
+import { statIfPresent } from "../../store/hash_cache.ts";
+
+/** File times come from a coarser clock than a run's. */
+const CLOCK_SLACK_MS = 50;
+
+const isSource = (path: string) => languageOf(path) !== undefined || /\.(sh|bash|r|jl|c|cc|cpp|h|rs|go)$/i.test(path);
+
+/**
+ * Tells whether a run left a file as it is now; `hash` is undefined for a missing one. Editing or deleting source is no
+ * output, or any change could be hidden by making it with `cockpit run -- sed -i`.
+ */
+export function leftByRuns(session: Session): (path: string, hash: string | undefined) => boolean {
+  const runs = session.fold(runHistory);
+  const crowded = runs.filter((run) => run.outputFolders);
+  const written = new Set<string>();
+  for (const { outputs = {}, disputed = {}, removed = [], changedDuring = [] } of runs) {
+    for (const [path, { hash, how }] of Object.entries(outputs)) {
+      const isEdit = isSource(path) && how !== "created" && how !== "replaced";
+      if (!isEdit && !changedDuring.includes(path)) written.add(`${hash} ${path}`);
+      written.delete(`undefined ${path}`);
+    }
+    for (const [path, hash] of Object.entries(disputed)) if (!isSource(path)) written.add(`${hash} ${path}`);
+    for (const path of removed) if (!isSource(path)) written.add(`undefined ${path}`);
+  }
+  // Outputs too many to name have no hashes, so they are known by folder and time.
+  const wasInCrowd = (path: string) =>
+    crowded.some(({ outputFolders, startedAt, durationMs }) => {
+      if (!Object.keys(outputFolders!).some((folder) => isWithin(folder, path))) return false;
+      const sinceStartMs = Number(statIfPresent(`${session.workspace.root}/${path}`)?.mtime) - Date.parse(startedAt);
+      return sinceStartMs >= -CLOCK_SLACK_MS && sinceStartMs <= durationMs + CLOCK_SLACK_MS;
+    });
+  return (path, hash) => written.has(`${hash} ${path}`) || wasInCrowd(path);
+}

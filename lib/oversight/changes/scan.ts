@@ -1,0 +1,130 @@
+import { CockpitError } from "../../base/errors.ts";
+import { hashBytes } from "../../base/hash.ts";
+import type { Session } from "../../core/session.ts";
+import { statIfPresent } from "../../store/hash_cache.ts";
+import { DIFF_FILE_BYTES_MAX } from "../limits.ts";
+import { Accounts } from "./accounts.ts";
+import { type Baseline, currentBaseline, saveBaseline } from "./baseline.ts";
+import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
+import { incomingFiles } from "./incoming.ts";
+import { leftByRuns } from "./run_outputs.ts";
+import { blobsOnDisk, hashesOnDisk, type Version } from "./versions.ts";
+
+/** A file whose content nobody has answered for. */
+export interface FileChange {
+  path: string;
+  kind: "edited" | "added" | "deleted" | "renamed";
+  /** The old name of a renamed file. */
+  from?: string;
+  /** The last content that was accounted for. */
+  before: Version;
+  after: Version;
+  /** `after` is staged, and the file on disk differs from it. */
+  onlyStaged?: boolean;
+}
+
+export interface ScanOptions {
+  /** Measure from where HEAD parted from this ref, in place of the worktree's baseline. */
+  base?: string;
+  /** Judge what the commit in progress holds, in place of the disk. */
+  staged?: boolean;
+  /** Count what was lying uncommitted when cockpit came. */
+  withFound?: boolean;
+}
+
+type Start = Pick<Baseline, "found" | "owed">;
+
+/** The unreported changes, by path. There are none outside a git repository, or before cockpit has come. */
+export async function scanChanges(session: Session, options: ScanOptions = {}): Promise<FileChange[]> {
+  const view = gitViewOf(session.workspace);
+  if (!view || !(options.base || options.withFound || statIfPresent(session.workspace.context))) return [];
+  const status = await view.status({ hookIndex: options.staged });
+  const incoming = await incomingFiles(view);
+  let start: Start;
+  if (options.base) start = await startAt(view, options.base, status.head);
+  else {
+    const baseline = await currentBaseline(session, view, status);
+    if (incoming.isSquash) acceptSquash(session, baseline, status.dirty, incoming.paths);
+    start = options.withFound ? { ...baseline, found: new Map() } : baseline;
+  }
+  const suspects = options.staged
+    ? [...status.dirty].filter(([, { head, staged }]) => head !== staged)
+    : [...new Map([...cleanSuspects(session, start), ...status.dirty])];
+  const own = suspects.filter(([path]) => !incoming.paths.has(path));
+  if (own.length === 0) return [];
+
+  const accounts = new Accounts(session, start.found);
+  const contents = await contentsOf(own, session, view, options.staged);
+  const changes = own.flatMap(([path, { head, from, edited }]): FileChange[] => {
+    const after = contents.get(path);
+    const [debt, found] = [start.owed.get(path), start.found.get(path)];
+    const isOwed = debt && !accounts.covers(path, debt.before, debt.blob);
+    const accounted = accounts.since(path, isOwed ? debt.before : found?.untracked ? found.blob : head);
+    if (!after || accounted.some(({ blob }) => blob === after.blob)) return [];
+    const before = accounted.at(-1)!;
+    const kind = after.blob === null ? "deleted" : before.blob === null ? "added" : "edited";
+    return [{ path, kind, from, before, after, onlyStaged: options.staged && edited }];
+  });
+  return pairRenames(changes).sort((a, b) => a.path < b.path ? -1 : 1);
+}
+
+async function startAt(view: GitView, ref: string, head: string | null): Promise<Start> {
+  const from = await view.commit("merge-base", "--end-of-options", ref, "HEAD");
+  if (!from || !head) {
+    const hint = "Name a branch or commit that shares history with HEAD; in a shallow clone, fetch that history first";
+    throw new CockpitError("not_found", `Cannot find where HEAD parted from "${ref}"`, hint);
+  }
+  const changes = await view.changes([{ from, to: head }]);
+  return { found: new Map(), owed: new Map(changes.map(([path, before, blob]) => [path, { before, blob }])) };
+}
+
+/** The reflog will show a squash as an ordinary commit, so what it brings is noted while git still says what it is. */
+function acceptSquash({ workspace }: Session, baseline: Baseline, dirty: Map<string, Dirty>, paths: Set<string>): void {
+  for (const path of paths) {
+    const blob = dirty.get(path)?.staged;
+    if (blob === undefined || baseline.debts.get(path)?.some((debt) => debt.blob === blob)) continue;
+    baseline.found.set(path, { blob, time: new Date().toISOString() });
+  }
+  saveBaseline(workspace, baseline);
+}
+
+/** Files that git has nothing to say about: committed without a report, or deleted without ever having been added. */
+function cleanSuspects({ workspace: { root } }: Session, { owed, found }: Start): [string, Dirty][] {
+  const gone = [...found].filter(([path, { untracked }]) => untracked && !statIfPresent(`${root}/${path}`));
+  return [...gone.map(([path]) => [path, { blob: null }] as const), ...owed]
+    .map(([path, { blob }]) => [path, { head: blob, staged: blob, edited: false }]);
+}
+
+/** The content to judge for each suspect. What a run left is omitted, before git is asked to read it. */
+async function contentsOf(suspects: [string, Dirty][], session: Session, view: GitView, staged = false) {
+  const onDisk = ([, { edited }]: [string, Dirty]) => !(staged && edited);
+  const hashes = await hashesOnDisk(session, suspects.filter(onDisk).map(([path]) => path));
+  const inIndex = suspects.filter((suspect) => !onDisk(suspect));
+  const stagedBytes = await view.read(inIndex.flatMap(([, { staged }]) => staged ?? []), DIFF_FILE_BYTES_MAX);
+  for (const [path, { staged }] of inIndex) {
+    const bytes = stagedBytes.get(staged!);
+    // No run knows a file by git's id, so one that is too large to read counts as changed.
+    if (staged) hashes.set(path, bytes ? await hashBytes(bytes) : staged);
+  }
+  const isOutput = leftByRuns(session);
+  const rest = suspects.filter(([path]) => !isOutput(path, hashes.get(path)));
+  const unhashed = rest.filter(([path, { edited }]) => !staged && edited && hashes.has(path));
+  const blobs = await blobsOnDisk(view, unhashed.map(([path]) => [path, hashes.get(path)!]));
+  return new Map(rest.map(([path, dirty]): [string, Version] => {
+    return [path, { blob: staged || !dirty.edited ? dirty.staged : blobs.get(path) ?? null, hash: hashes.get(path) }];
+  }));
+}
+
+/** A deletion and an addition are one rename if the content is the same, or if git says so. */
+function pairRenames(changes: FileChange[]): FileChange[] {
+  const deleted = new Map(changes.filter(({ kind }) => kind === "deleted").map((change) => [change.path, change]));
+  const byContent = Map.groupBy(deleted.values(), ({ before }) => before.blob);
+  const paired = changes.map(({ from, ...change }): FileChange => {
+    if (change.kind !== "added") return change;
+    const old = deleted.get(from ?? byContent.get(change.after.blob)?.pop()?.path ?? "");
+    if (!old) return change;
+    deleted.delete(old.path);
+    return { ...change, kind: "renamed", from: old.path, before: old.before };
+  });
+  return paired.filter(({ kind, path }) => kind !== "deleted" || deleted.has(path));
+}

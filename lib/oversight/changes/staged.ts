@@ -1,0 +1,53 @@
+import type { Session } from "../../core/session.ts";
+import { isLive } from "../../evidence/claims/claim_record.ts";
+import { openEvidence } from "../../evidence/evidence.ts";
+import { Present, presentOf } from "../../evidence/runs/present.ts";
+import { RunJudge } from "../../evidence/verdicts/run_judge.ts";
+import { cachedUnits } from "../../code/source_cache.ts";
+import { bytesOf } from "./contents.ts";
+import { type FileChange, scanChanges } from "./scan.ts";
+import { type Change, type StaleClaim, staleClaims, weigh } from "./unreported.ts";
+
+/** The disk, with some files as they are staged. */
+class Staged extends Present {
+  constructor({ root, cache, granted }: Present, private readonly staged: Map<string, string | undefined>) {
+    super(root, cache, granted);
+  }
+
+  override async hashAll(paths: string[]): Promise<ReadonlyMap<string, string | undefined>> {
+    const onDisk = await super.hashAll(paths);
+    return new Map(paths.map((path) => [path, (this.staged.has(path) ? this.staged : onDisk).get(path)]));
+  }
+}
+
+/** The unreported changes in the commit that is being made, and the claims that its content breaks. */
+export async function findStaged(session: Session): Promise<Change[]> {
+  const changes = await scanChanges(session, { staged: true });
+  const { apart = [], same = [] } = Object.groupBy(changes, ({ onlyStaged }) => onlyStaged ? "apart" : "same");
+  return [
+    ...same.length > 0 ? await weigh(session, same, await staleClaims(session)) : [],
+    ...apart.length > 0 ? await weigh(session, apart, await staleIfStaged(session, apart)) : [],
+  ];
+}
+
+async function staleIfStaged(session: Session, changes: FileChange[]): Promise<StaleClaim[]> {
+  const { workspace } = session;
+  const hashes = new Map<string, string | undefined>();
+  for (const [index, [, bytes]] of (await bytesOf(session, changes)).entries()) {
+    const { path, from, after } = changes[index]!;
+    if (from !== undefined) hashes.set(from, undefined);
+    hashes.set(path, after.hash);
+    // The judge looks units up by hash, and could not parse these from the disk.
+    if (after.hash) await cachedUnits(workspace.root, path, after.hash, () => bytes);
+  }
+  const evidence = openEvidence(session);
+  const present = new Staged(await presentOf(workspace), hashes);
+  const judge = new RunJudge(evidence.history, () => Promise.resolve(present));
+  const judged = [];
+  for (const claim of evidence.claims.filter(isLive)) {
+    const reasons = [];
+    for (const { run } of claim.evidence) reasons.push(...(await judge.verdict(run)).reasons);
+    judged.push({ id: claim.id, reasons });
+  }
+  return judged;
+}

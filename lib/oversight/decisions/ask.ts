@@ -1,0 +1,64 @@
+import { CockpitError } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
+import { clip } from "../../base/text.ts";
+import type { Session } from "../../core/session.ts";
+import type { Transaction } from "../../core/transaction.ts";
+import { isClaim, openEvidence } from "../../evidence/evidence.ts";
+import { commandLine } from "../../evidence/runs/run_record.ts";
+import { requirePerson } from "../person.ts";
+import { AUTOMATIC_ASKER, isAsker, markAwaited } from "./awaited.ts";
+import type { Answer, Question } from "./decision_log.ts";
+import { openDecisions, requireDecision } from "./list.ts";
+import { outcomeLine } from "./wording.ts";
+
+/** `grounds` are claims or runs, as typed. */
+export type Draft = Omit<Question, "id" | "rests_on" | "ground_texts" | "instance"> & { grounds?: string[] };
+
+function requireOption(options: readonly string[], index: number, noun: string): string {
+  const option = options[index];
+  if (option !== undefined) return option;
+  const hint = `Options are counted from 0: ${options.map((text, at) => `[${at}] ${clip(text, 80)}`).join(" ")}`;
+  throw new CockpitError("refused", `The ${noun} ${index} is not one of the ${options.length} options`, hint);
+}
+
+/** Records a question and gives its id. A stale ground is allowed, since it may be the very reason for asking. */
+export function recordQuestion(session: Session, transaction: Transaction, { grounds = [], ...draft }: Draft): string {
+  requireOption(draft.options, draft.recommendation, "recommendation");
+  const evidence = grounds.length > 0 ? openEvidence(session) : undefined;
+  const records = [...new Set(grounds.map((typed) => evidence!.require(typed)))];
+  const isAutomatic = draft.cause && draft.cause.kind !== "stage";
+  const question: Question = {
+    id: newId("decision"),
+    ...draft,
+    rests_on: records.map(({ id }) => id),
+    ground_texts: records.map((record) => clip(isClaim(record) ? record.text : commandLine(record.command), 300)),
+    instance: isAutomatic ? undefined : session.actor.instance,
+  };
+  transaction.record("decision.asked", question, isAutomatic ? { actor: AUTOMATIC_ASKER } : {});
+  transaction.afterCommit(() => markAwaited(session, question.id, question.instance));
+  return question.id;
+}
+
+/** Asking the same again, as a client does after its own time-out, gives the decision that is already open. */
+export function askOnce(session: Session, draft: Draft): Promise<string> {
+  const gist = ({ question, options, blocking, task }: Pick<Draft, "question" | "options" | "blocking"> & {
+    task?: string | null;
+  }) => JSON.stringify([question, options, blocking, task ?? null]);
+  return session.write(async (transaction) => {
+    const same = (await openDecisions(session)).find((open) => gist(open) === gist(draft) && isAsker(session, open));
+    return same?.id ?? recordQuestion(session, transaction, draft);
+  });
+}
+
+/** Records a person's choice, which is final, and gives the decision's full id. */
+export function recordAnswer(session: Session, typed: string, option: number, comment?: string): Promise<string> {
+  requirePerson(session, "answer a decision", "Leave it to them, and sleep until they do with `cockpit wait`");
+  return session.write(async (transaction) => {
+    const decision = await requireDecision(session, typed);
+    const { id, question, options, status } = decision;
+    if (status !== "open") throw new CockpitError("conflict", `${id} is already ${status}`, outcomeLine(decision));
+    const choice = requireOption(options, option, "answer");
+    transaction.record<Answer>("decision.answered", { id, question, option, choice, comment: comment || undefined });
+    return id;
+  });
+}

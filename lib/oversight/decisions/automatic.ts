@@ -1,0 +1,108 @@
+// The decisions that cockpit raises by itself. Each is an event with an id of its own, so a second break never arrives
+// already answered, and the timeline keeps a break that was later reverted.
+
+import { plural } from "../../base/text.ts";
+import type { Session } from "../../core/session.ts";
+import { openEvidence } from "../../evidence/evidence.ts";
+import { statIfPresent } from "../../store/hash_cache.ts";
+import { blames, type Change, changeLine, summarizeChange } from "../changes/unreported.ts";
+import { OPEN_BREAKS_MAX, PATHS_NAMED_MAX } from "../limits.ts";
+import { type Loop, triedText } from "../loops/find_loops.ts";
+import { type Draft, recordQuestion } from "./ask.ts";
+import { type Decision, listDecisions } from "./list.ts";
+
+/** What has just been looked at. Decisions of a kind that is left out stay as they are. */
+export interface Findings {
+  changes?: readonly Change[];
+  loops?: readonly Loop[];
+}
+
+interface Steps {
+  raise: Draft[];
+  clear: { id: string; reason: string }[];
+}
+
+/** Raises and clears decisions to match the findings. Gives the ids of new ones, or undefined if nothing changed. */
+export async function reconcile(session: Session, findings: Findings): Promise<string[] | undefined> {
+  const isDue = ({ raise, clear }: Steps) => raise.length + clear.length > 0;
+  if (!isDue(await stepsFor(session, findings))) return undefined;
+  return session.write(async (transaction) => {
+    // Again under the lock: another process may have seen the same.
+    const { raise, clear } = await stepsFor(session, findings);
+    for (const cleared of clear) transaction.record("decision.cleared", cleared, { actor: "cockpit" });
+    return raise.map((draft) => recordQuestion(session, transaction, draft));
+  }, { admit: false });
+}
+
+async function stepsFor(session: Session, { changes, loops }: Findings): Promise<Steps> {
+  const standing = (await listDecisions(session)).filter(({ cause, cleared, branch }) => cause && !cleared && !branch);
+  const steps: Steps = { raise: [], clear: [] };
+  if (changes) await planBreaks(session, changes, standing, steps);
+  if (loops) planLoops(loops, standing, steps);
+  return steps;
+}
+
+async function planBreaks(session: Session, changes: readonly Change[], standing: Decision[], steps: Steps) {
+  const breaking = new Map(changes.filter(({ broke }) => broke.length > 0).map((change) => [change.path, change]));
+  let room = OPEN_BREAKS_MAX;
+  for (const decision of standing) {
+    const { id, cause, answer } = decision;
+    if (cause?.kind !== "break") continue;
+    const change = breaking.get(cause.path);
+    const writtenMs = Number(statIfPresent(`${session.workspace.root}/${cause.path}`)?.mtime);
+    if (change && answer && (change.after.blob !== cause.blob || writtenMs > Date.parse(answer.time))) {
+      steps.clear.push({ id, reason: `${cause.path} changed again` });
+    } else if (change || await stillBreaks(session, decision, cause.path)) {
+      breaking.delete(cause.path);
+      if (!answer) room--;
+    } else steps.clear.push({ id, reason: `${cause.path} no longer breaks a claim` });
+  }
+  steps.raise.push(...breaking.values().take(Math.max(0, room)).map(breakQuestion));
+}
+
+/** Reporting a change does not withdraw the question. Only mending or giving up its claims does. */
+async function stillBreaks(session: Session, { rests_on }: Decision, path: string): Promise<boolean> {
+  const evidence = openEvidence(session);
+  for (const id of rests_on) {
+    if ((await evidence.verdict(id)).reasons.some((reason) => blames(reason, path))) return true;
+  }
+  return false;
+}
+
+function breakQuestion(change: Change): Draft {
+  const { path, after, broke } = change;
+  return {
+    question: `An unreported change to ${path} broke ${plural(broke.length, "claim")}. Keep the change?`,
+    options: ["Undo the change", "Keep it: report it, and rerun the claims"],
+    recommendation: 0,
+    reason: `Nobody has said why. ${changeLine(summarizeChange(change))}`,
+    grounds: broke.slice(0, PATHS_NAMED_MAX),
+    blocking: false,
+    cause: { kind: "break", path, blob: after.blob },
+  };
+}
+
+function planLoops(loops: readonly Loop[], standing: Decision[], steps: Steps): void {
+  const unasked = new Set(loops);
+  for (const { id, cause } of standing) {
+    if (cause?.kind !== "loop") continue;
+    const loop = loops.find(({ script, tried }) =>
+      script === cause.script && tried.some(({ run }) => run === cause.runs.at(-1))
+    );
+    if (loop) unasked.delete(loop);
+    else steps.clear.push({ id, reason: `the streak of ${cause.script} has ended` });
+  }
+  steps.raise.push(...unasked.values().map(loopQuestion));
+}
+
+function loopQuestion(loop: Loop): Draft {
+  const { script, tried } = loop;
+  return {
+    question: `Going in circles? ${script} was run again and again with only its settings changed, and nothing gained`,
+    options: ["Change direction", "Keep tuning"],
+    recommendation: 0,
+    reason: triedText(loop),
+    blocking: false,
+    cause: { kind: "loop", script, runs: tried.map(({ run }) => run) },
+  };
+}

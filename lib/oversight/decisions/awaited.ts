@@ -1,0 +1,74 @@
+// A decision asked in this worktree has a folder here until its answer has been delivered. So a call with nothing to
+// hear costs one failed listing, and a fresh clone is not told of answers given long ago.
+
+import { hashText } from "../../base/hash.ts";
+import type { Session } from "../../core/session.ts";
+import type { Workspace } from "../../core/workspace.ts";
+import { removeIfPresent } from "../../evidence/runs/copies.ts";
+import { listFolder } from "../../store/files.ts";
+import { acquireLock, isLocked } from "../../store/lock.ts";
+import { ANSWER_NEWS_MS } from "../limits.ts";
+import { type Decision, listDecisions } from "./list.ts";
+import { outcomeLine } from "./wording.ts";
+
+const folderOf = ({ local }: Workspace, id = "") => `${local}/awaited/${id}`;
+const ownLocks = new Map<string, Disposable>();
+
+/** An MCP process holds a lock on its question, which tells it from another instance of the same client. */
+export async function markAwaited({ workspace }: Session, id: string, instance: string | undefined): Promise<void> {
+  Deno.mkdirSync(folderOf(workspace, id), { recursive: true });
+  if (instance) ownLocks.set(id, await acquireLock(`${folderOf(workspace, id)}/asker.lock`));
+}
+
+/** The asker is whoever bears its name in its worktree, so restarting changes nothing; but not a living twin. */
+export function isAsker({ actor, workspace }: Session, decision: Decision): boolean {
+  if (decision.branch !== null || decision.asker !== actor.name) return false;
+  if (!actor.instance || actor.instance === decision.instance) return true;
+  return !isLocked(`${folderOf(workspace, decision.id)}/asker.lock`);
+}
+
+/** An automatic decision has no asker, so its answer is for every agent in the worktree. */
+export function concerns(session: Session, decision: Decision): boolean {
+  return decision.asker === AUTOMATIC_ASKER ? decision.branch === null : isAsker(session, decision);
+}
+
+export const AUTOMATIC_ASKER = "cockpit";
+
+/** The answers that the caller has not heard yet. Taking one counts as hearing it. */
+export async function takeAnswers(session: Session): Promise<Decision[]> {
+  const awaited = new Set(listFolder(folderOf(session.workspace)).map(({ name }) => name));
+  if (awaited.size === 0) return [];
+  session.refresh();
+  const ended = (await listDecisions(session)).filter(({ id, status }) => awaited.has(id) && status !== "open");
+  return ended.filter((decision) => hear(session, decision));
+}
+
+/** False if the caller has heard this answer before, or it is not for the caller. */
+export function hear(session: Session, decision: Decision): boolean {
+  const { id, answer, asker } = decision;
+  const folder = folderOf(session.workspace, id);
+  const isForAll = asker === AUTOMATIC_ASKER;
+  if (!answer || (isForAll && Date.now() - Date.parse(answer.time) > ANSWER_NEWS_MS)) {
+    removeIfPresent(folder);
+    return false;
+  }
+  if (!concerns(session, decision) || (isForAll && answer.by === session.actor.name)) return false;
+  try {
+    // Creating a file succeeds once, even among calls that race.
+    Deno.writeTextFileSync(`${folder}/${hashText(session.actor.name).slice(0, 16)}`, "", { createNew: true });
+  } catch {
+    return false;
+  }
+  if (isForAll) return true;
+  ownLocks.get(id)?.[Symbol.dispose]();
+  ownLocks.delete(id);
+  removeIfPresent(folder);
+  return true;
+}
+
+export async function answerNotices(session: Session): Promise<string[]> {
+  const { actor, call } = session;
+  // The person who answers may share a login with an agent's shell, and a hook's output is not the agent's reply.
+  if (actor.via === "http" || call.operation === "answer" || call.input.hook) return [];
+  return (await takeAnswers(session)).map(outcomeLine);
+}

@@ -1,0 +1,58 @@
+import { resolveId } from "../../base/ids.ts";
+import type { Session } from "../../core/session.ts";
+import { openEvidence } from "../../evidence/evidence.ts";
+import { foldWithSiblings } from "../with_siblings.ts";
+import { decisionLog, type DecisionParts } from "./decision_log.ts";
+
+function assemble({ asked, answered, cleared, adr }: DecisionParts) {
+  if (!asked) return [];
+  const { actor, branch, task, cause, ...question } = asked;
+  const { option = 0, choice = "", comment = "", actor: by = "", time = "" } = answered ?? {};
+  return [{
+    ...question,
+    status: answered ? "answered" as const : cleared ? "cleared" as const : "open" as const,
+    asker: actor,
+    task: task ?? null,
+    /** Set while the question is on a sibling worktree's branch and not on this one. */
+    branch: branch ?? null,
+    cause: cause ?? null,
+    answer: answered ? { option, choice, comment, by, time } : null,
+    /** Why its cause no longer holds. */
+    cleared: cleared ?? null,
+    adr: adr ?? null,
+  }];
+}
+
+export type Decision = ReturnType<typeof assemble>[number];
+
+/** Every decision of this worktree and its siblings, oldest first. */
+export async function listDecisions(session: Session): Promise<Decision[]> {
+  return Object.values(await foldWithSiblings(session, decisionLog)).flatMap(assemble).sort((a, b) =>
+    a.clock - b.clock
+  );
+}
+
+export async function openDecisions(session: Session): Promise<Decision[]> {
+  return (await listDecisions(session)).filter(({ status }) => status === "open");
+}
+
+export async function requireDecision(session: Session, typed: string): Promise<Decision> {
+  return resolveId(await listDecisions(session), typed, { kind: "Decision", listedBy: "decisions" });
+}
+
+/** Decisions as callers see them, with the present verdict of each ground. One on another branch is unverified here. */
+export async function withGrounds(session: Session, decisions: readonly Decision[]) {
+  const evidence = decisions.some(({ rests_on }) => rests_on.length > 0) ? openEvidence(session) : undefined;
+  const shown = [];
+  for (const { ground_texts, instance: _, clock: __, ...decision } of decisions) {
+    const grounds = [];
+    for (const [index, id] of decision.rests_on.entries()) {
+      const { status } = decision.branch ? { status: "unverified" as const } : await evidence!.verdict(id);
+      grounds.push({ id, text: ground_texts[index] ?? "", status });
+    }
+    shown.push({ ...decision, grounds });
+  }
+  return shown;
+}
+
+export type ShownDecision = Awaited<ReturnType<typeof withGrounds>>[number];

@@ -1,0 +1,113 @@
+import * as z from "zod/mini";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import { sessionAt } from "../../core/replay.ts";
+import type { Session } from "../../core/session.ts";
+import { DECIDE_WAIT_SECONDS, OPTIONS_MAX, STATEMENT_CHARS_MAX } from "../limits.ts";
+import { resolveTask } from "../resolve_task.ts";
+import { sleepUntil } from "../sleep_until.ts";
+import { survey } from "../survey.ts";
+import { askOnce, recordAnswer } from "./ask.ts";
+import { hear } from "./awaited.ts";
+import { type Decision, listDecisions, requireDecision, withGrounds } from "./list.ts";
+import { decisionText, outcomeLine } from "./wording.ts";
+
+const statement = (description: string) => field.line(description, STATEMENT_CHARS_MAX);
+
+/** The decision once it is no longer open. The reply will tell the caller, so no notice needs to. */
+export async function takeOutcome(session: Session, id: string): Promise<Decision | undefined> {
+  const decision = await requireDecision(session, id);
+  if (decision.status === "open") return undefined;
+  if (!session.signal.aborted) hear(session, decision);
+  return decision;
+}
+
+export function waitCall({ actor }: Session, id: string): string {
+  return actor.via === "mcp" ? `cockpit_wait {"id":"${id}"}` : `cockpit wait ${id}`;
+}
+
+export const decide = defineOperation({
+  name: "decide",
+  summary: "Ask a person to choose between options",
+  effect: "write",
+  input: {
+    question: statement(""),
+    options: field.list(statement(""), OPTIONS_MAX).check(z.minLength(2)),
+    recommendation: field.integer("Option, from 0"),
+    reason: field.text("", STATEMENT_CHARS_MAX),
+    grounds: field.optional(field.list(field.id("Claim or run"))),
+    blocking: field.flag("Stops your runs, claims and completions"),
+    task: field.optional(field.id("Block only this")),
+    wait_seconds: field.optional(field.number("For the answer")),
+  },
+  cli: {
+    positional: ["question"],
+    flags: { option: "options", recommend: "recommendation", ground: "grounds" },
+    example:
+      'cockpit decide "Drop the noisy split?" --option Drop --option Keep --recommend 0 --reason "9% mislabelled"',
+  },
+  mcp: { tool: "cockpit_decide", set: "evidence" },
+  async run({ wait_seconds, blocking = false, task: typed, ...draft }, session) {
+    const task = await resolveTask(session, typed);
+    const id = await askOnce(session, { ...draft, blocking, task });
+    const seconds = wait_seconds ?? (session.actor.via === "mcp" ? DECIDE_WAIT_SECONDS : 0);
+    const ended = await sleepUntil(session, seconds, () => takeOutcome(session, id));
+    const { status = "open", answer = null } = ended ?? {};
+    return { id, question: draft.question, status, answer, blocking, task: task ?? null, wait: waitCall(session, id) };
+  },
+  render({ blocking, task, wait, ...decision }) {
+    if (decision.answer) return outcomeLine({ ...decision, cleared: null });
+    const until = task
+      ? `${task} is blocked until then, and so are your runs and claims unless you take another task.`
+      : "Until then your runs, claims and task completions are refused.";
+    return [
+      `Asked ${decision.id}. A person answers on the web board, or with \`cockpit answer ${decision.id} N\`.`,
+      ...blocking ? [until] : [],
+      `The answer will come with a later reply. To sleep until it does: ${wait}`,
+    ].join("\n");
+  },
+});
+
+export const answer = defineOperation({
+  name: "answer",
+  summary: "Answer a decision (a person, at a terminal)",
+  effect: "write",
+  input: {
+    id: field.id("The decision"),
+    option: field.integer("The option's number, counted from 0"),
+    comment: field.optional(field.anyText("For the asker", STATEMENT_CHARS_MAX)),
+  },
+  cli: { positional: ["id", "option"], example: 'cockpit answer decision-7k2m 1 --comment "Keep it until the rerun"' },
+  async run({ id, option, comment }, session) {
+    const decision = await requireDecision(session, await recordAnswer(session, id, option, comment?.trim()));
+    return (await withGrounds(session, [decision]))[0]!;
+  },
+  render: outcomeLine,
+});
+
+export const decisions = defineOperation({
+  name: "decisions",
+  summary: "List the decisions that wait for a person",
+  effect: "read",
+  input: {
+    all: field.flag("Past ones too, newest first"),
+    at: field.optional(field.id("An event: list them as they were just after it")),
+  },
+  pages: ["decisions"],
+  cli: { example: "cockpit decisions --all" },
+  mcp: { tool: "cockpit_decisions", set: "all", omit: ["at"] },
+  async run({ all, at }, present) {
+    const session = sessionAt(present, at);
+    await survey(session);
+    const { open = [], past = [] } = Object.groupBy(
+      await listDecisions(session),
+      ({ status }) => status === "open" ? "open" : "past",
+    );
+    return { decisions: await withGrounds(session, [...blockingFirst(open), ...all ? past.reverse() : []]) };
+  },
+  render: ({ decisions }) => decisions.map(decisionText).join("\n\n") || "No decision waits.",
+});
+
+export function blockingFirst(decisions: readonly Decision[]): Decision[] {
+  return decisions.toSorted((a, b) => Number(b.blocking) - Number(a.blocking));
+}

@@ -1,0 +1,82 @@
+import { basename } from "pathe";
+import { languageOf } from "../../code/language.ts";
+import { cachedUnits } from "../../code/source_cache.ts";
+import { shapeOf } from "../../code/units.ts";
+import { isWithin } from "../../evidence/observe/places.ts";
+import { readCopy } from "../../evidence/runs/copies.ts";
+import { outputPaths, type RunRecord } from "../../evidence/runs/run_record.ts";
+import { CONFIG_BYTES_MAX } from "../limits.ts";
+import { wordsOf } from "./script.ts";
+
+const CONFIG = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|gin|properties)$/i;
+/** A setting that tells repeats of one experiment apart. */
+const REPEAT = /^[^:=(]*(seed|random[_-]?state|(?<![a-z])(fold|shard|rank|trial|repeat|run[_-]?(id|name))(?![a-z]))/i;
+const SEED_ARGUMENT = /((seed|random_?state|rng|random)\w*["']?\s*[:=(]\s*)\d+/gi;
+
+function inputsOf(run: RunRecord): Map<string, string> {
+  const code = Object.entries(run.code ?? {}).map(([path, { hash }]) => [path, hash] as const);
+  return new Map([...Object.entries(run.files ?? {}), ...code].filter(([path]) => !run.outputs?.[path]));
+}
+
+function isConfig(root: string, path: string, hash: string): boolean {
+  return CONFIG.test(path) && (readCopy(root, hash)?.length ?? Infinity) <= CONFIG_BYTES_MAX;
+}
+
+/** Whether two runs used the same code on the same data, so that only flags, config files or constants can differ. */
+export async function differOnlyInSettings(root: string, a: RunRecord, b: RunRecord): Promise<boolean> {
+  // A tree that is merely assumed to hold data holds the config files too.
+  const trees = ({ trees = [] }: RunRecord) =>
+    trees.filter(({ assumed, select }) => !assumed || select === "all").map(({ hash }) => hash).join();
+  if (trees(a) !== trees(b)) return false;
+  const [before, after] = [inputsOf(a), inputsOf(b)];
+  for (const path of new Set([...before.keys(), ...after.keys()])) {
+    const hashes = [before.get(path), after.get(path)].filter((hash) => hash !== undefined);
+    if (hashes[0] === hashes[1] || hashes.every((hash) => isConfig(root, path, hash))) continue;
+    // A flag can decide whether a module is imported at all.
+    if (hashes.length === 1 && languageOf(path)) continue;
+    const [old, now] = await Promise.all(
+      hashes.map((hash) => cachedUnits(root, path, hash, () => readCopy(root, hash))),
+    );
+    if (!old || !now || shapeOf(old) !== shapeOf(now)) return false;
+  }
+  return true;
+}
+
+/** For each run, the flags and lines that set it apart from the others. Seeds and names of outputs are left out. */
+export function distinguishingSettings(root: string, runs: readonly RunRecord[]): string[][] {
+  const inputs = runs.map(inputsOf);
+  const varies = (path: string, hash: string) => inputs.some((other) => (other.get(path) ?? hash) !== hash);
+  const settings = runs.map((run, index) => {
+    const files = [...inputs[index]!].filter(([path, hash]) => varies(path, hash));
+    return new Set([...flagsOf(run), ...files.flatMap(([path, hash]) => linesOf(root, path, hash))]);
+  });
+  return settings.map((own) => [...own].filter((setting) => !settings.every((other) => other.has(setting))).sort());
+}
+
+function flagsOf(run: RunRecord): string[] {
+  const flags: string[] = [];
+  for (const word of wordsOf(run)) {
+    if (/^--?[a-z][^=\s]*$/i.test(flags.at(-1) ?? "") && !/^--?[a-z]/i.test(word)) flags.push(`${flags.pop()} ${word}`);
+    else flags.push(word);
+  }
+  const outputs = outputPaths(run);
+  const namesOutput = (value: string) =>
+    value !== "." && outputs.some((path) => isWithin(value.replace(/^\.\//, ""), path) || path.endsWith(`/${value}`));
+  return flags.filter((flag) => !REPEAT.test(flag) && !namesOutput(flag.split(/[ =]/).at(-1)!));
+}
+
+/** The entries of a config file, or the lines of source, without comments. */
+function linesOf(root: string, path: string, hash: string): string[] {
+  const text = new TextDecoder().decode(readCopy(root, hash)).replace(/(^|\s)(#|\/\/).*/g, "$1");
+  return text.replace(SEED_ARGUMENT, "$1").split(CONFIG.test(path) ? /[\n{}]|,\s*(?=")/ : "\n")
+    .map((line) => line.trim().replace(/[,;]$/, "").replace(/\s*([:=])\s*/g, "$1"))
+    .filter((line) => line && !REPEAT.test(line))
+    .map((line) => `${basename(path)}: ${line}`);
+}
+
+/** A setting as it may be published: a file can hold a secret, so only its short words and numbers are shown. */
+export function publishable(setting: string): string {
+  if (!/^\S+: /.test(setting)) return setting;
+  const isSecret = /(key|token|secret|passw\w*|credential\w*|auth\w*|url|dsn)["']?[:=]/i.test(setting);
+  return isSecret ? setting.replace(/^(\S+: [^:=]*[:=]).*/, "$1…") : setting.replace(/[\w+/-]{24,}/g, "…");
+}

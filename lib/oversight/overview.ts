@@ -1,0 +1,52 @@
+import { plural } from "../base/text.ts";
+import type { BriefSection } from "../core/feature.ts";
+import type { Session } from "../core/session.ts";
+import { changeLine } from "./changes/unreported.ts";
+import { isAsker } from "./decisions/awaited.ts";
+import { type Decision, listDecisions, type ShownDecision, withGrounds } from "./decisions/list.ts";
+import { blockingFirst } from "./decisions/operations.ts";
+import { decisionLine, outcomeLine } from "./decisions/wording.ts";
+import { hypothesisLine, listHypotheses } from "./hypotheses.ts";
+import { ANSWER_NEWS_MS, PATHS_NAMED_MAX } from "./limits.ts";
+import { triedText } from "./loops/find_loops.ts";
+import { isPerson } from "./person.ts";
+import { listPremises, premiseLine } from "./premises.ts";
+import { survey } from "./survey.ts";
+
+function section<T>(urgency: number, title: string, records: T[], line: (record: T) => string): BriefSection[] {
+  const items = records.slice(0, PATHS_NAMED_MAX).map(line);
+  return items.length === 0 ? [] : [{ urgency, title, items, total: records.length }];
+}
+
+export async function oversightBrief(session: Session) {
+  const { unreported, loops } = await survey(session);
+  const all = await listDecisions(session);
+  const open = blockingFirst(all.filter(({ status }) => status === "open"));
+  const decisions = await withGrounds(session, open);
+  const nowMs = session.past ? Date.parse(session.past.time) : Date.now();
+  const answered = all.filter(({ answer }) => answer && nowMs - Date.parse(answer.time) < ANSWER_NEWS_MS).reverse();
+  const fallen = (await listHypotheses(session)).filter(({ status, declared }) => status !== declared);
+  const risky = (await listPremises(session)).filter(({ status, risk }) => status === "open" && risk === "high");
+  const reportNext = {
+    cli: "cockpit report FILE… --summary TEXT --why TEXT",
+    mcp: "cockpit_report, with the files that you changed",
+  };
+  const sections = [
+    ...section(10, "Waiting for a person:", decisions, decisionLine)
+      .map((waiting) => ({ ...waiting, next: decisionNext(session, open, decisions) })),
+    ...section(25, "Hypotheses that lost their evidence:", fallen, hypothesisLine),
+    ...section(30, `${plural(unreported.length, "unreported change")}:`, unreported, changeLine)
+      .map((changes) => ({ ...changes, next: reportNext })),
+    ...section(35, "Going in circles:", loops, (loop) => `${loop.script}: ${triedText(loop)}`),
+    ...section(65, "Untested premises with a high risk:", risky, premiseLine),
+    ...section(78, "Lately answered:", answered.slice(0, 3), outcomeLine),
+  ];
+  return { facts: { unreported, decisions, loops }, sections };
+}
+
+/** A blocked asker can only wait, and a person can answer. Anyone else has better things to do than either. */
+function decisionNext(session: Session, open: Decision[], [first]: ShownDecision[]): BriefSection["next"] {
+  const own = open.find((decision) => decision.blocking && !decision.task && isAsker(session, decision));
+  if (isPerson(session)) return { cli: `cockpit answer ${first!.id} N`, mcp: "" };
+  return own && { cli: `cockpit wait ${own.id}`, mcp: `cockpit_wait {"id":"${own.id}"}` };
+}

@@ -1,0 +1,168 @@
+import { CockpitError } from "../base/errors.ts";
+import { newId, resolveId } from "../base/ids.ts";
+import { plural } from "../base/text.ts";
+import * as field from "../core/fields.ts";
+import { defineOperation } from "../core/operation.ts";
+import type { Session } from "../core/session.ts";
+import { openEvidence } from "../evidence/evidence.ts";
+import { confined } from "../store/files.ts";
+import type { LedgerEvent } from "../store/ledger/event.ts";
+import type { Projection } from "../store/ledger/ledger.ts";
+import { hashesOnDisk } from "./changes/versions.ts";
+import { type Level, levelField, toLevel } from "./level.ts";
+import { STATEMENT_CHARS_MAX } from "./limits.ts";
+import { nameSome } from "./name_some.ts";
+import { requirePerson } from "./person.ts";
+import { typedPath } from "./typed_path.ts";
+
+/** The data of `premise.recorded`. */
+export interface PremiseRecord {
+  id: string;
+  text: string;
+  risk: Level;
+  used_by?: string;
+  /** The files that make it plausible, as they were then. */
+  grounds: { path: string; hash: string }[];
+}
+
+/** The data of `premise.resolved`. A person's word needs no claim. */
+export interface PremiseVerdict {
+  id: string;
+  verdict: "verified" | "rejected";
+  rests_on?: string[];
+}
+
+type Stored = PremiseRecord & Partial<PremiseVerdict> & Pick<LedgerEvent, "actor" | "time">;
+
+export const premiseLog: Projection<Stored[]> = {
+  name: "premises",
+  version: 1,
+  types: ["premise.recorded", "premise.resolved"],
+  initial: () => [],
+  apply(premises, { type, data, actor, time }) {
+    if (type === "premise.recorded") return void premises.push({ ...data as PremiseRecord, actor, time });
+    const { id, verdict, rests_on } = data as PremiseVerdict;
+    Object.assign(premises.find((premise) => premise.id === id) ?? {}, { verdict, rests_on });
+  },
+};
+
+/** Each premise as it stands now. Its risk is high while a ground has changed, and it reopens if its claim goes stale. */
+export async function listPremises(session: Session) {
+  const stored = session.fold(premiseLog);
+  if (stored.length === 0) return [];
+  const evidence = openEvidence(session);
+  const paths = stored.flatMap(({ grounds }) => grounds.map(({ path }) => path));
+  // The paths come from the ledger, which anyone with a branch can write.
+  const hashes = await hashesOnDisk(session, paths.filter((path) => !/^\/|^\w:|(^|\/)\.\.\//.test(path)));
+  const premises = [];
+  for (const { verdict, rests_on = [], grounds, ...premise } of stored) {
+    const changed = session.past ? [] : grounds.filter(({ path, hash }) => hashes.get(path) !== hash);
+    const holds = verdict !== "verified" || (await evidence.proof(rests_on)).status === "valid";
+    const status = verdict && holds ? verdict : "open" as const;
+    premises.push({
+      ...premise,
+      status,
+      risk: status === "open" && changed.length > 0 ? "high" as const : premise.risk,
+      rests_on,
+      grounds: grounds.map(({ path }) => path),
+      changed_grounds: changed.map(({ path }) => path),
+      claims: evidence.claims.filter((claim) => !claim.retracted && claim.premises.includes(premise.id)).map(({ id }) =>
+        id
+      ),
+    });
+  }
+  return premises;
+}
+
+export type Premise = Awaited<ReturnType<typeof listPremises>>[number];
+
+export function premiseLine({ id, status, risk, text, changed_grounds, claims }: Premise): string {
+  const notes = [
+    changed_grounds.length > 0 && `${nameSome(changed_grounds, 3)} changed since`,
+    claims.length > 0 && `${plural(claims.length, "claim")} on it${status === "rejected" ? " went stale" : ""}`,
+  ].filter(Boolean).join("; ");
+  return `${id} ${status === "open" ? `open, ${risk} risk` : status}: ${text}${notes && ` (${notes})`}`;
+}
+
+async function record(session: Session, premise: Omit<PremiseRecord, "id" | "grounds">, typed: string[]) {
+  const paths = [...new Set(typed.map((path) => typedPath(session, path)))];
+  for (const path of paths) confined(`${session.workspace.root}/${path}`, "read");
+  const hashes = await hashesOnDisk(session, paths);
+  const grounds = paths.map((path) => {
+    const hash = hashes.get(path);
+    if (hash) return { path, hash };
+    throw new CockpitError(
+      "not_found",
+      `The ground "${path}" is not a file`,
+      "Name the files that support the premise",
+    );
+  });
+  const id = newId("premise");
+  await session.write((transaction) => transaction.record("premise.recorded", { id, ...premise, grounds }));
+  return id;
+}
+
+/** Anyone may reject a premise. An agent cannot simply declare its own assumption true. */
+function resolve(session: Session, typed: string, verdict: PremiseVerdict["verdict"], proof: string | undefined) {
+  if (verdict === "verified" && !proof) {
+    requirePerson(session, "verify a premise without evidence", "Test it, and give the claim that shows it");
+  }
+  return session.write(async (transaction) => {
+    const { id } = resolveId(session.fold(premiseLog), typed, { kind: "Premise", listedBy: "premise list" });
+    const evidence = openEvidence(session);
+    const rests_on = proof ? [await evidence.requireProof(evidence.requireClaim(proof).id)] : undefined;
+    if (verdict === "verified" && proof && evidence.requireClaim(proof).premises.includes(id)) {
+      throw new CockpitError("refused", `That claim leans on ${id}, so it cannot verify it`, "Give another claim");
+    }
+    transaction.record<PremiseVerdict>("premise.resolved", { id, verdict, rests_on });
+    return id;
+  });
+}
+
+const renderList = ({ premises }: { premises: Premise[] }) => premises.map(premiseLine).join("\n") || "No premises.";
+
+export const premise = defineOperation({
+  name: "premise",
+  summary: "Record an untested assumption, or verify or reject one",
+  effect: "write",
+  input: {
+    text: field.optional(field.line("", STATEMENT_CHARS_MAX)),
+    used_by: field.optional(field.line("")),
+    risk: field.optional(levelField),
+    grounds: field.optional(field.list(field.line("File"))),
+    id: field.optional(field.id("To resolve")),
+    verdict: field.optional(field.choice("", ["verified", "rejected"])),
+    claim: field.optional(field.id("Its proof")),
+  },
+  cli: {
+    positional: ["text"],
+    flags: { ground: "grounds" },
+    example: 'cockpit premise "The test set has no duplicates" --risk high --ground data/test.csv',
+  },
+  mcp: { tool: "cockpit_premise", set: "evidence", description: "Record an untested assumption, or resolve one" },
+  async run({ text, used_by, risk = "medium", grounds = [], id: typed, verdict, claim }, session) {
+    if (!text && !typed && !verdict) return { id: null, premises: await listPremises(session) };
+    // On the command line, the id may stand where a new premise's text would.
+    const target = typed ?? text;
+    if (verdict ? !target || (typed && text) : typed) {
+      const hint = "Give a text to record a premise, or an id and a verdict to resolve one";
+      throw new CockpitError("usage", "An id and a verdict go together, without a text", hint);
+    }
+    const id = verdict
+      ? await resolve(session, target!, verdict, claim)
+      : await record(session, { text: text!, risk: toLevel(risk), used_by }, grounds);
+    return { id, premises: (await listPremises(session)).filter((listed) => listed.id === id) };
+  },
+  render: renderList,
+});
+
+export const premiseList = defineOperation({
+  name: "premise list",
+  summary: "List the premises, with the claims that lean on them",
+  effect: "read",
+  input: {},
+  pages: ["premises"],
+  cli: { example: "cockpit premise list" },
+  run: async (_, session) => ({ premises: await listPremises(session) }),
+  render: renderList,
+});

@@ -1,0 +1,62 @@
+import type { Session } from "../core/session.ts";
+import { watchRecords } from "../core/watch.ts";
+import { whenUnlocked } from "../store/lock.ts";
+import { WAIT_SECONDS_MAX } from "./limits.ts";
+
+/** Reasons to look again, beyond a change in the records. */
+export interface Alarms {
+  onUnlock(path: string): void;
+  at(timeMs: number): void;
+}
+
+/** Keeps clients that reset their time-out on progress from giving up. */
+const PROGRESS_EVERY_MS = 15_000;
+
+/** A wait for a lock cannot be cancelled and takes a thread, so all sleepers share one for each lock. */
+const unlockings = new Map<string, Promise<unknown>>();
+
+/** Gives the first thing that `probe` finds, or undefined at the time-out. It looks only when something has changed. */
+export async function sleepUntil<Found>(
+  session: Session,
+  seconds: number,
+  probe: (alarms: Alarms) => Found | undefined | Promise<Found | undefined>,
+): Promise<Found | undefined> {
+  if (seconds <= 0) return await probe({ onUnlock() {}, at() {} });
+  const deadlineMs = Date.now() + Math.min(seconds, WAIT_SECONDS_MAX) * 1000;
+  let woken = Promise.withResolvers<void>();
+  const wake = () => woken.resolve();
+  using cleanUp = new DisposableStack();
+  // Before the first look, so that nothing can happen unseen in between.
+  cleanUp.use(watchRecords(session.workspace, wake));
+  cleanUp.adopt(setInterval(() => session.progress("Waiting"), PROGRESS_EVERY_MS), clearInterval);
+  session.signal.addEventListener("abort", wake);
+  cleanUp.defer(() => session.signal.removeEventListener("abort", wake));
+  const watched = new Set<string>();
+  while (!session.signal.aborted) {
+    woken = Promise.withResolvers();
+    let nextMs = deadlineMs;
+    session.refresh();
+    const found = await probe({
+      at: (timeMs) => void (nextMs = Math.min(nextMs, timeMs)),
+      onUnlock(path) {
+        if (watched.has(path)) return;
+        watched.add(path);
+        unlocking(path).then(() => (watched.delete(path), wake()));
+      },
+    });
+    if (found !== undefined || Date.now() >= deadlineMs) return found;
+    const timer = setTimeout(wake, nextMs - Date.now() + 1);
+    await woken.promise;
+    clearTimeout(timer);
+  }
+}
+
+function unlocking(path: string): Promise<unknown> {
+  if (!unlockings.has(path)) {
+    unlockings.set(
+      path,
+      whenUnlocked(path).catch(() => {}).then(() => unlockings.delete(path)),
+    );
+  }
+  return unlockings.get(path)!;
+}
