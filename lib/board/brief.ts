@@ -3,12 +3,11 @@ import type { BriefSection } from "../core/feature.ts";
 import { holderKey } from "../core/presence.ts";
 import type { Session } from "../core/session.ts";
 import { splitLines } from "../markdown/escape.ts";
-import { loadAdrs, withProof } from "./adrs.ts";
+import { loadAdrs } from "./adrs.ts";
 import type { BoardTask } from "./board.ts";
 import { BoardFiles } from "./files.ts";
 import { handoverHeading } from "./operations/handover.ts";
 import { milestoneLine } from "./operations/milestone.ts";
-import { TASK_PROOFS } from "./projections.ts";
 import { Tasks } from "./tasks/views.ts";
 
 /** Ready tasks among the facts. `task list --ready` has them all. */
@@ -17,19 +16,12 @@ const READY_LISTED = 100;
 export async function boardBrief(session: Session) {
   const files = new BoardFiles(session.workspace);
   const tasks = await Tasks.load(session, files);
-  const { milestone, blockers, handover, tasks: all, byId } = tasks.board;
+  const { milestone, blockers, handover, tasks: all } = tasks.board;
   const ready = tasks.ready();
   const mine = tasks.held(holderKey(session));
   const others = tasks.held().filter((task) => !mine.includes(task));
   const done = all.filter(({ completed }) => completed).length;
-  const adrs = await withProof(
-    session,
-    (await loadAdrs(session, files)).filter(({ status }) => status !== "superseded"),
-  );
-  const proven = await tasks.views(Object.keys(session.fold(TASK_PROOFS)).flatMap((id) => byId.get(id) ?? []), session);
-  const recheck = [...proven, ...adrs].filter(({ proof }) => proof === "stale").map((stale) =>
-    "label" in stale ? stale.label : stale.id
-  );
+  const adrs = (await loadAdrs(session, files)).filter(({ status }) => status !== "superseded");
   const { critical_rules } = files.project();
   const line = ({ id, text }: BoardTask) => `${id}  ${text}`;
   const heldLine = (task: BoardTask) => {
@@ -76,12 +68,6 @@ export async function boardBrief(session: Session) {
         ? "This workspace has no board yet."
         : `${milestoneLine(milestone)}; ${done} of ${plural(all.length, "task")} done`,
     },
-    ...recheck.length > 0
-      ? [{
-        urgency: 65,
-        title: `${plural(recheck.length, "proof needs", "proofs need")} a recheck: ${recheck.slice(0, 5).join(", ")}`,
-      }]
-      : [],
     {
       urgency: 99,
       title: done < all.length && ready.length === 0 ? "No task is ready." : "",
@@ -89,7 +75,7 @@ export async function boardBrief(session: Session) {
     },
   ];
   const listed = ready.slice(0, READY_LISTED).map(({ id, text }) => ({ id, text }));
-  return { facts: { milestone, ready: listed, ready_count: ready.length, blockers, recheck }, sections };
+  return { facts: { milestone, ready: listed, ready_count: ready.length, blockers }, sections };
 }
 
 function idleCall(someOpen: boolean): BriefSection["next"] {

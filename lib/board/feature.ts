@@ -19,7 +19,8 @@ import { boardSummary } from "./operations/summary.ts";
 import { releaseTask, takeTask } from "./operations/take_task.ts";
 import { updateTask } from "./operations/update_task.ts";
 import { boardRecords, showBoardRecord } from "./records.ts";
-import { BOARD_FILES } from "./starter.ts";
+import { restoreBoard } from "./restore.ts";
+import { BOARD_FILES, startBoard } from "./starter.ts";
 
 const CONTENTS = {
   state: "The milestone, tasks, blockers and handover",
@@ -52,6 +53,8 @@ export const board = {
     handover,
     prompt,
   ],
+  accompany: (transaction, { workspace }) => startBoard(transaction, workspace),
+  restore: restoreBoard,
   brief: boardBrief,
   show: showBoardRecord,
   records: boardRecords,

@@ -36,5 +36,7 @@ export function missingBoardFiles(workspace: Workspace, language?: Language): { 
 }
 
 export function startBoard(transaction: Transaction, workspace: Workspace): void {
-  for (const { path, text } of missingBoardFiles(workspace)) transaction.replace(path, text);
+  for (const { path, text } of missingBoardFiles(workspace)) {
+    if (transaction.read(path) === undefined) transaction.replace(path, text);
+  }
 }

@@ -2,6 +2,7 @@ import type { LedgerEvent } from "../store/ledger/event.ts";
 import type { AnyOperation } from "./operation.ts";
 import type { Grants } from "./sandbox.ts";
 import type { Caller, Session } from "./session.ts";
+import type { Transaction } from "./transaction.ts";
 import type { Workspace } from "./workspace.ts";
 
 type Maybe<T> = T | Promise<T>;
@@ -17,6 +18,10 @@ export interface Feature {
   notices?(session: Session): Maybe<string[]>;
   /** Work that goes on for as long as `mcp` or `serve` runs, until `caller.signal` aborts. It must not delay start-up. */
   background?(caller: Caller): void;
+  /** Adds to any feature's write, in the same transaction. */
+  accompany?(transaction: Transaction, session: Session): void;
+  /** Makes its files say again what these lost events said. `recover` puts the events themselves back. */
+  restore?(events: readonly LedgerEvent[], transaction: Transaction, session: Session): Maybe<void>;
   /** Its part of the overview. */
   brief?(session: Session): Maybe<Brief>;
   /** The record that an id or a unique prefix names, if it is one of this feature's. */

@@ -8,7 +8,7 @@ import type { Actor } from "./actor.ts";
 import type { Call, Feature } from "./feature.ts";
 import { appendToJournal } from "./worktrees/journal.ts";
 import { Transaction } from "./transaction.ts";
-import { type UnmergedEvent, unmergedEvents } from "./worktrees/unmerged.ts";
+import { checkSiblings, type UnmergedEvent, unmergedEvents } from "./worktrees/unmerged.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** What a front end knows about a call. */
@@ -74,6 +74,13 @@ export class Session {
     return this.past ? Promise.resolve([]) : this.once(unmergedEvents);
   }
 
+  /** Finds out whether siblings have undone any of that, which takes git. True if there was anything to look for. */
+  async checkSiblings(): Promise<boolean> {
+    const looked = !this.past && await checkSiblings(this.workspace);
+    if (looked) this.memos.clear();
+    return looked;
+  }
+
   /** Applies every feature's rules to this call. `write` does so itself; call it before slow work that a rule may forbid. */
   async admit(): Promise<void> {
     for (const feature of this.features) await feature.admit?.(this.call, this);
@@ -92,6 +99,9 @@ export class Session {
         if (admit) await this.admit();
         const transaction = new Transaction(workspace, this.actor, await this.head());
         const result = await body(transaction);
+        if (admit && transaction.sealed.length > 0) {
+          for (const feature of this.features) feature.accompany?.(transaction, this);
+        }
         if (!transaction.commit()) continue;
         await appendToJournal(workspace, transaction.sealed);
         this.refresh();

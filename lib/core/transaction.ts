@@ -58,6 +58,11 @@ export class Transaction {
     return sealed.event as LedgerEvent<Data>;
   }
 
+  /** Puts events that were lost back, exactly as they were. */
+  reinstate(events: readonly SealedEvent[]): void {
+    for (const event of events) this.sealed.push(event);
+  }
+
   /** Runs once the write is durable, still under the lock. The body may run twice, so other side effects go here. */
   afterCommit(followUp: () => void | Promise<void>): void {
     this.followUps.push(followUp);

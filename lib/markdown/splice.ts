@@ -37,7 +37,9 @@ export function removeLines({ text, lines }: Document, from: number, to: number)
   if (!before) return { start: first.start, end: after?.start ?? last.end, text: "" };
   const breakBefore = (at: number) => at - (text.startsWith("\r\n", at - 2) ? 2 : 1);
   let start = breakBefore(first.start);
-  if (first.number > before.number + 1 && after?.number !== last.number + 1) {
+  // The gap above the first item of a tight list belongs to the list, not to that item.
+  const startsTightList = after?.number === last.number + 1 && before.kind !== "item" && before.indent === 0;
+  if (first.number > before.number + 1 && !startsTightList) {
     while (text[start - 1] !== "\n" && text[start - 1] !== "\r") start--;
     start = breakBefore(start);
   }

@@ -10,7 +10,7 @@ export function isPlaceholder(text: string): boolean {
   return /^[-\s(（_*]*(none|n\/a|[无無]|[暂暫][无無])?[.。)）_*]*$/i.test(text);
 }
 
-function itemsOf(file: StateLayout) {
+export function blockerItems(file: StateLayout) {
   return file.sections.filter(({ kind }) => kind === "blockers").flatMap(({ from, to }) =>
     file.lines.slice(from, to).flatMap((line, offset) => {
       if (line.kind !== "item") return [];
@@ -21,11 +21,11 @@ function itemsOf(file: StateLayout) {
 }
 
 export function readBlockers(file: StateLayout): string[] {
-  return itemsOf(file).map(({ text }) => text).filter((text) => !isPlaceholder(text));
+  return blockerItems(file).map(({ text }) => text).filter((text) => !isPlaceholder(text));
 }
 
 export function addBlocker(file: StateLayout, text: string): Splice {
-  const items = itemsOf(file);
+  const items = blockerItems(file);
   const written = escapeInline(text);
   const placeholder = items.find((item) => item.text !== "" && isPlaceholder(item.text));
   if (placeholder) return { start: placeholder.start, end: placeholder.end, text: written };
@@ -41,7 +41,7 @@ export function addBlocker(file: StateLayout, text: string): Splice {
 
 /** The last blocker gives its line back to the placeholder. */
 export function removeBlocker(file: StateLayout, text: string): Splice {
-  const items = itemsOf(file);
+  const items = blockerItems(file);
   const { index, start } = items.find((item) => item.text === text)!;
   const end = itemEnd(file, index);
   const alone = items.every((item) => item.index >= index && item.index < end);

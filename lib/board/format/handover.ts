@@ -16,6 +16,13 @@ export interface Handover {
 const AUTHOR = /^(author|(交接)?[记記][录錄]人)$/i;
 const TIME = /^(time(stamp)?|date|(交接)?[时時][间間])$/i;
 const BODY = /^(note|本次产出(与交接说明)?|留给下一个 Agent 的指引)$/i;
+/** The time that people read is local and to the minute, so a merge goes by this one. */
+const INSTANT = /<!-- at:(\S+) -->/;
+
+/** When a note was left, from its source, in a form that sorts. */
+export function instantOf(source: string): string {
+  return INSTANT.exec(source)?.[1] ?? /\d{4}-\d\d-\d\d[ T]\d\d:\d\d/.exec(source)?.[0].replace(" ", "T") ?? "";
+}
 
 /** The section's first block quote, or if it has none, its text. Whatever else stands in the section is not the note's. */
 export function noteLines(file: StateLayout): Line[] {
@@ -39,7 +46,7 @@ export function readHandover(file: StateLayout): Handover | null {
     const field = fieldOf(file, lines[first]!);
     if (field && author === undefined && AUTHOR.test(field.label)) author = unescapeInline(field.value);
     else if (field && timestamp === undefined && TIME.test(field.label)) timestamp = field.value;
-    else if (field?.value === "" && BODY.test(field.label)) labelledBody = true;
+    else if (field?.value.replace(INSTANT, "") === "" && BODY.test(field.label)) labelledBody = true;
     else break;
   }
   const source = first < lines.length ? splitLines(file.text.slice(lines[first]!.start, lines.at(-1)!.end)) : [];
@@ -47,12 +54,12 @@ export function readHandover(file: StateLayout): Handover | null {
   return { author: author || "Agent", timestamp: timestamp ?? "", body: labelledBody ? body : body.trim() };
 }
 
-export function changeHandover(file: StateLayout, { author, timestamp, body }: Handover): Splice {
+export function changeHandover(file: StateLayout, { author, timestamp, body }: Handover, instant: string): Splice {
   const { language } = file;
   const fields = [
     labelled(language, "author", escapeInline(author)),
     labelled(language, "time", timestamp),
-    labelled(language, "note", ""),
+    labelled(language, "note", `<!-- at:${instant} -->`),
   ];
   const note = quote([...fields, body].join("\n"));
   const old = noteLines(file);

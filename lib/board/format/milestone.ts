@@ -13,7 +13,7 @@ export interface Milestone {
 const OWNER = /owner|active agent|[负負][责責]人/i;
 const TITLE = /goal|target|milestone|title|目[标標]|里程碑/i;
 
-function fieldsOf(file: StateLayout) {
+export function milestoneFields(file: StateLayout) {
   const section = sectionOf(file, "milestone");
   const lines = section
     ? file.lines.slice(section.from, contentEnd(file, section)).filter(({ kind }) => kind !== "hidden")
@@ -31,12 +31,12 @@ function fieldsOf(file: StateLayout) {
 }
 
 export function readMilestone(file: StateLayout): Milestone {
-  const { title, owner, fallback } = fieldsOf(file);
+  const { title, owner, fallback } = milestoneFields(file);
   return { title: unescapeInline(title?.value ?? fallback), active_agent: unescapeInline(owner?.value ?? "") };
 }
 
 export function changeMilestone(file: StateLayout, changes: Partial<Milestone>): Splice[] {
-  const { title, owner } = fieldsOf(file);
+  const { title, owner } = milestoneFields(file);
   const splices: Splice[] = [];
   const missing: string[] = [];
   function set(field: Field | undefined, label: "goal" | "owner", value: string | undefined) {

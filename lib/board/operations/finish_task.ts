@@ -9,13 +9,19 @@ import { inOwnFile, lookUp } from "../tasks/find.ts";
 import { endLeases } from "../tasks/leases.ts";
 import { resolveGrounds } from "../tasks/views.ts";
 
+/** The sibling's branch on which a task was finished, if it was. */
+function finishedOn({ completed, unmerged = null }: { completed: boolean; unmerged?: string | null }): string | null {
+  return completed ? unmerged : null;
+}
+
 async function setCompleted(session: Session, typed: string, completed: boolean, evidence?: string[]) {
   // Judging evidence can mean hashing files, which must not happen under the lock.
   const rests_on = await resolveGrounds(session, evidence);
   return writeBoard(session, async (files, transaction) => {
-    const found = await lookUp(session, files, typed);
-    if ("unmerged" in found && found.unmerged && found.completed) {
-      const message = `${found.id} was finished on ${found.unmerged}, which is not merged here`;
+    let found = await lookUp(session, files, typed);
+    if (finishedOn(found) && await session.checkSiblings()) found = await lookUp(session, files, typed);
+    if (finishedOn(found)) {
+      const message = `${found.id} was finished on ${finishedOn(found)}, which is not merged here`;
       throw new CockpitError("conflict", message, "Merge that branch, or change the task there");
     }
     const task = await inOwnFile(session, files, found.id);

@@ -44,7 +44,7 @@ export const handover = defineOperation({
       const old = readHandover(files.state());
       const left = { author: author ?? session.actor.name, timestamp: localTime(), body: note };
       const held_tasks = tasks.held(holderKey(session)).map(({ id, text }) => ({ id, text }));
-      files.edit("state", changeHandover(files.state(), left));
+      files.edit("state", changeHandover(files.state(), left, new Date().toISOString()));
       record(transaction, "handover.left", {
         ...left,
         ...old && old.body !== session.fold(LAST_HANDOVER).last?.body && { replaced: old },

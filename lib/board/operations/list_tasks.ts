@@ -19,6 +19,8 @@ export const listTasks = defineOperation({
   mcp: { tool: "cockpit_list_tasks", set: "all" },
   async run({ ready, state = ready ? "ready" : undefined, at }, present) {
     const session = sessionAt(present, at);
+    // Agents ask for the ready list in a loop, and `task take` makes this check when it matters.
+    if (!(ready && session.actor.via === "mcp")) await session.checkSiblings();
     const tasks = await Tasks.load(session);
     const { milestone, blockers, tasks: all } = tasks.board;
     const listed = state === "ready"

@@ -12,6 +12,8 @@ import { type Layout, LAYOUTS, PROMPT_TARGETS } from "../prompt_layouts.ts";
 import { Tasks } from "../tasks/views.ts";
 
 const ITEM_BYTES_MAX = 500;
+/** Less than an item, so that the id after the text is never cut. */
+const TASK_BYTES_MAX = 350;
 const ITEMS_MAX = 60;
 /** What Context Cockpit's starter file has where nothing is set. */
 const UNSET = ["", "待配置", "描述业务核心目标"];
@@ -52,11 +54,14 @@ async function synthesize(
       splitLines(handover?.body ?? "").filter((line) => line.trim()),
       (line) => `> ${line}`,
     ),
-    part(words.ready, tasks.ready(), ({ id, text }) => `- [ ] ${text} (${id})`),
+    part(words.ready, tasks.ready(), ({ id, text }) => `- [ ] ${clip(text, TASK_BYTES_MAX)} (${id})`),
     part(
       words.unready,
       unready,
-      (task) => `- [ ] ${task.text} (${task.id}; ${tasks.leases.get(task.id)?.holder ?? tasks.waiting(task)[0]})`,
+      (task) =>
+        `- [ ] ${clip(task.text, TASK_BYTES_MAX)} (${task.id}; ${
+          tasks.leases.get(task.id)?.holder ?? tasks.waiting(task)[0]
+        })`,
     ),
   ].filter(({ total }) => total);
   const start = opening(clip(project.project_name || basename(session.workspace.root), 200));

@@ -57,6 +57,8 @@ export const takeTask = defineOperation({
           // A sibling may have finished a task while this call waited for the lock.
           session.refresh();
           tasks = await Tasks.load(session);
+          const seemsTaken = task_id ? findTask(tasks.board, task_id).unmerged !== null : tasks.ready().length === 0;
+          if (seemsTaken && await session.checkSiblings()) tasks = await Tasks.load(session);
           return (task_id ? chosen(tasks, task_id, holderKey(session)) : tasks.ready()[0])?.id;
         },
       );

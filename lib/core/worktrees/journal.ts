@@ -1,33 +1,42 @@
-// The journal is a copy of every event written in this clone, in one file for each worktree and branch. It lets
+// The journal is a copy of every event written in this clone, each line led by its worktree and branch. It lets
 // siblings see each other's work before any commit, and lets `recover` restore what git erased.
 
 import { dirname } from "pathe";
 import { newId } from "../../base/ids.ts";
 import { currentBranch, readGitFile, type Repository } from "../../git/repository.ts";
-import { ifPresent, listFolder } from "../../store/files.ts";
+import { ifPresent } from "../../store/files.ts";
 import type { SealedEvent } from "../../store/ledger/event.ts";
 import type { Workspace } from "../workspace.ts";
 
-export interface JournalFile {
-  path: string;
+export interface JournalEntry {
   worktree: string;
-  /** Null for work on a detached HEAD. */
-  branch: string | null;
+  /** Empty for work on a detached HEAD. */
+  branch: string;
+  id: string;
+  clock: number;
+  /** The event as the ledger has it, not yet checked against its hash. */
+  line: string;
 }
 
 /** Git reuses the name of a removed worktree, so each gets an id of its own at its first write. */
-export function worktreeId({ dir, commonDir }: Pick<Repository, "dir" | "commonDir">): string | undefined {
+export function worktreeId({ dir, commonDir }: Repository): string | undefined {
   return dir === commonDir ? "main" : readGitFile(`${dir}/cockpit-worktree`) || undefined;
 }
 
-/** Appends under the worktree's write lock, which makes this process the file's only writer. */
-export async function appendToJournal({ git, shared }: Workspace, sealed: readonly SealedEvent[]): Promise<void> {
+/** Two files, so that a clone with no other worktree has nothing to read. */
+export function journalPaths({ shared }: Workspace): { main: string; linked: string } {
+  return { main: `${shared}/journal-main.log`, linked: `${shared}/journal-linked.log` };
+}
+
+export async function appendToJournal(workspace: Workspace, sealed: readonly SealedEvent[]): Promise<void> {
+  const { git } = workspace;
   if (!git || sealed.length === 0) return;
   try {
     if (!worktreeId(git)) Deno.writeTextFileSync(`${git.dir}/cockpit-worktree`, newId("worktree"));
-    const path = `${shared}/journal/${worktreeId(git)}/${encodeURIComponent(await currentBranch(git) ?? "HEAD")}.jsonl`;
-    // The leading line break keeps a line torn by a crash from spoiling these.
-    const text = `\n${sealed.map(({ line }) => line).join("\n")}\n`;
+    const [worktree, branch] = [worktreeId(git), await currentBranch(git) ?? ""];
+    const path = journalPaths(workspace)[worktree === "main" ? "main" : "linked"];
+    // One append, so that writers never interleave. Its leading line break keeps a line torn by a crash from spoiling it.
+    const text = `\n${sealed.map(({ line }) => `${worktree}\t${branch}\t${line}\n`).join("")}`;
     const append = () => (Deno.writeTextFileSync(path, text, { append: true }), true);
     if (ifPresent(append)) return;
     Deno.mkdirSync(dirname(path), { recursive: true });
@@ -37,23 +46,21 @@ export async function appendToJournal({ git, shared }: Workspace, sealed: readon
   }
 }
 
-/** The journal files of every worktree but `except`. */
-export function journalFiles({ shared }: Workspace, except?: string): JournalFile[] {
-  const worktrees = listFolder(`${shared}/journal`).filter(({ name, isDirectory }) => isDirectory && name !== except);
-  return worktrees.flatMap(({ name: worktree }) =>
-    listFolder(`${shared}/journal/${worktree}`).filter(({ name }) => name.endsWith(".jsonl")).map(({ name }) => {
-      const branch = decodeURIComponent(name.slice(0, -".jsonl".length));
-      return { path: `${shared}/journal/${worktree}/${name}`, worktree, branch: branch === "HEAD" ? null : branch };
-    })
-  );
-}
+const ENTRY = /^([\w-]+)\t([^\t\n]*)\t(\{"v":\d+,"id":"([\w-]+)","clock":(\d+),[^\n]*)/gm;
 
-/** The whole lines of a journal file from byte `offset` on, and the offset after them. */
-export function readJournal(path: string, offset: number): { lines: string[]; offset: number } {
-  using file = Deno.openSync(path);
+/** The whole entries of a journal file from byte `offset` on, and the offset after them. */
+export function readJournal(path: string, offset = 0): { entries: JournalEntry[]; offset: number } {
+  using file = ifPresent(() => Deno.openSync(path));
+  if (!file) return { entries: [], offset };
   const bytes = new Uint8Array(Math.max(0, file.statSync().size - offset));
   file.seekSync(offset, Deno.SeekMode.Start);
   for (let filled = 0; filled < bytes.length;) filled += file.readSync(bytes.subarray(filled)) ?? Infinity;
   const end = bytes.lastIndexOf(10) + 1;
-  return { lines: new TextDecoder().decode(bytes.subarray(0, end)).split("\n").filter(Boolean), offset: offset + end };
+  const entries = Array.from(
+    new TextDecoder().decode(bytes.subarray(0, end)).matchAll(ENTRY),
+    ([, worktree, branch, line, id, clock]) => (
+      { worktree: worktree!, branch: branch!, id: id!, clock: Number(clock), line: line! }
+    ),
+  );
+  return { entries, offset: offset + end };
 }

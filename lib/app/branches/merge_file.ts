@@ -1,0 +1,20 @@
+import { mergeDecisions } from "../../board/merge/merge_decisions.ts";
+import { mergeState } from "../../board/merge/merge_state.ts";
+import { type MergedText, pick, type Three } from "../../markdown/merge_tree.ts";
+import { mergeThread } from "../../threads/merge.ts";
+
+/** Merges any of cockpit's Markdown files by id. The merge driver and `resolve` both come here. */
+export function mergeFile(path: string, sides: Three<string>): MergedText {
+  const board = /(?:^|\/)\.context\/(state|decisions)\.md$/.exec(path)?.[1];
+  if (!board) return mergeThread(...sides);
+  const settled = pick(sides);
+  if (settled !== undefined) return { text: settled, conflicts: [] };
+  const kept = (read: (text: string) => string) => pick(sides.map(read) as Three<string>) ?? read(sides[1]);
+  const plain = sides.map((text) => text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")) as Three<string>;
+  const { text, conflicts } = (board === "state" ? mergeState : mergeDecisions)(plain, path);
+  const [bom, eol] = [
+    kept((side) => side.startsWith("\ufeff") ? "\ufeff" : ""),
+    kept((side) => /\r\n?|\n/.exec(side)?.[0] ?? "\n"),
+  ];
+  return { text: bom + text.replaceAll("\n", eol), conflicts };
+}

@@ -1,0 +1,112 @@
+import { relative, resolve } from "pathe";
+import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import type { Session } from "../../core/session.ts";
+import { git, tryGit } from "../../git/git.ts";
+import { splitConflicts } from "../../markdown/conflict_markers.ts";
+import { listFolder } from "../../store/files.ts";
+import { readText } from "../../store/text_file.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
+
+const file = (description: string) => field.text(description, 4096);
+
+export const mergeDriver = defineOperation({
+  name: "merge-file",
+  summary: "Git's merge driver for the board and threads",
+  effect: "setup",
+  input: {
+    base: file("The ancestor"),
+    ours: file("Our side; the result goes here"),
+    theirs: file("Their side"),
+    path: file("The real path"),
+  },
+  cli: { positional: ["base", "ours", "theirs", "path"], hidden: true, example: "cockpit merge-file %O %A %B %P" },
+  grants: ({ base, ours, theirs }) => ({ read: [base, theirs], write: [ours] }),
+  async run({ base, ours, theirs, path }, { cwd }) {
+    const { mergeFile } = await import("./merge_file.ts");
+    try {
+      const read = (side: string) => readText(resolve(cwd, side)) ?? "";
+      const { text, conflicts } = mergeFile(path, [read(base), read(ours), read(theirs)]);
+      writeAtomic(resolve(cwd, ours), text, { durable: false });
+      return { path, conflicts };
+    } catch (error) {
+      if (!(error instanceof CockpitError)) throw error;
+      // A side that cannot be read still gets the merge that git would have given it.
+      const { code } = await tryGit(cwd, [
+        "merge-file",
+        "-L",
+        "ours",
+        "-L",
+        "base",
+        "-L",
+        "theirs",
+        "--",
+        ours,
+        base,
+        theirs,
+      ]);
+      return { path, conflicts: code === 0 ? [] : [error.message] };
+    }
+  },
+  render: ({ path, conflicts }) =>
+    conflicts.length > 0 ? `cockpit: in ${path}, both sides changed ${conflicts.join(", ")}` : "",
+  exitCode: ({ conflicts }) => conflicts.length > 0 ? 1 : 0,
+});
+
+/** While a merge is under way, git's index still has the true ancestor. */
+async function ancestorInIndex({ workspace }: Session, path: string): Promise<{ unmerged: boolean; base?: string }> {
+  const stages = workspace.git
+    ? await git(workspace.root, ["--literal-pathspecs", "ls-files", "--unmerged", "--", path])
+    : "";
+  const blob = /^\d+ (\w+) 1\t/m.exec(stages)?.[1];
+  return { unmerged: stages !== "", base: blob && await git(workspace.root, ["cat-file", "blob", blob]) };
+}
+
+export const resolveConflicts = defineOperation({
+  name: "resolve",
+  summary: "Merge by id the board and thread files that git left with conflict markers",
+  effect: "write",
+  input: {},
+  cli: { example: "cockpit resolve" },
+  mcp: { tool: "cockpit_resolve", set: "all" },
+  // It stages what it resolves, and `serve` must start nothing that a repository's filters could name.
+  http: false,
+  async run(_input, session) {
+    const { mergeFile } = await import("./merge_file.ts");
+    const { root, context } = session.workspace;
+    const threads = listFolder(`${context}/threads`).filter(({ name }) => name.endsWith(".md")).map(({ name }) =>
+      `threads/${name}`
+    );
+    const files = await session.write(async (transaction) => {
+      const files = [];
+      for (const absolute of ["state.md", "decisions.md", ...threads].map((name) => `${context}/${name}`)) {
+        const sides = splitConflicts(transaction.read(absolute) ?? "");
+        if (!sides) continue;
+        const path = relative(root, absolute);
+        const { unmerged, base = sides[0] } = await ancestorInIndex(session, path);
+        const { text, conflicts } = mergeFile(path, [base, sides[1], sides[2]]);
+        transaction.replace(absolute, text);
+        files.push({ path, conflicts, stage: unmerged && conflicts.length === 0 });
+      }
+      return files;
+    }, { admit: false });
+    const staged = files.filter(({ stage }) => stage).map(({ path }) => path);
+    if (staged.length > 0) await git(root, ["--literal-pathspecs", "add", "--", ...staged]);
+    return {
+      resolved: files.filter(({ conflicts }) => conflicts.length === 0).map(({ path }) => path),
+      conflicts: files.filter(({ conflicts }) => conflicts.length > 0).map(({ path, conflicts }) => ({
+        path,
+        parts: conflicts,
+      })),
+    };
+  },
+  render: ({ resolved, conflicts }) =>
+    [
+      ...resolved.map((path) => `Resolved ${path}`),
+      ...conflicts.map(({ path, parts }) =>
+        `${path}: both sides changed ${parts.join(", ")}. Choose between the marked lines by hand.`
+      ),
+    ].join("\n") || "No board or thread file has conflict markers.",
+  exitCode: ({ conflicts }) => conflicts.length > 0 ? 1 : 0,
+});

@@ -1,0 +1,57 @@
+import {
+  type MergedText,
+  type MergeRules,
+  mergeTrees,
+  pick,
+  type Three,
+  type TreeNode,
+} from "../../markdown/merge_tree.ts";
+import { applySplices, type Splice } from "../../markdown/splice.ts";
+import { treeOf } from "../../markdown/tree.ts";
+import { type DecisionsFile, labelFor, numberOf, parseDecisions } from "../format/decisions_file.ts";
+
+const LABEL = /ADR[- ]?\d+/i;
+
+function decisionsTree(file: DecisionsFile): TreeNode {
+  const leadLines = (index: number) => file.lines[index - 1]?.kind === "rule" ? 1 : 0;
+  return treeOf(
+    file,
+    new Map(file.adrs.map(({ id, from, to }) => [from, { key: id, end: to, leadLines: leadLines(from) }])),
+  );
+}
+
+const RULES: MergeRules = {
+  combine(id, headings) {
+    // A label is only a label: where the sides relabelled a record differently, ours stands.
+    const label = pick(headings.map((heading) => heading?.match(LABEL)?.[0]) as Three<string>) ??
+      headings[1].match(LABEL)![0];
+    const bare = headings.map((heading) => heading?.replace(LABEL, label).replace(/\s*<!--\s*id:.*?-->/, ""));
+    const heading = pick(bare as Three<string>);
+    return heading && `${heading} <!-- id:${id} -->`;
+  },
+};
+
+/** Merges decisions.md by id. Where both sides used one number, their record gets the next free one. */
+export function mergeDecisions(sides: Three<string>, path: string): MergedText {
+  const files = sides.map((text) => parseDecisions(text, path));
+  const merged = mergeTrees(files.map(decisionsTree) as Three<TreeNode>, RULES);
+  if (merged.conflicts.length > 0) return merged;
+  const file = parseDecisions(merged.text, path);
+  const ours = new Set(files[1]!.adrs.map(({ id, label }) => id + label));
+  const taken = new Set(file.adrs.filter(({ id, label }) => ours.has(id + label)).map(({ label }) => label));
+  let highest = file.adrs.reduce((most, { label }) => Math.max(most, numberOf(label)), 0);
+  const labels = new Map<string, string>();
+  const splices: Splice[] = [];
+  for (const { id, label, from } of file.adrs) {
+    const clashes = taken.has(label) && !ours.has(id + label);
+    labels.set(id, clashes ? labelFor(++highest) : label);
+    taken.add(label);
+    const { start, end } = file.lines[from]!;
+    if (clashes) splices.push({ start, end, text: file.text.slice(start, end).replace(LABEL, labels.get(id)!) });
+  }
+  const text = applySplices(file.text, splices).replace(
+    /ADR-\d+ \((adr-\w+)\)/g,
+    (old, id) => labels.has(id) ? `${labels.get(id)} (${id})` : old,
+  );
+  return { text, conflicts: [] };
+}

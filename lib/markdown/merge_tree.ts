@@ -1,0 +1,172 @@
+// A three-way merge of a file seen as a tree of lines. Records (tasks, ADRs) are matched by key, wherever they stand;
+// all other lines are matched by their text. What neither side touched keeps its bytes.
+
+import { diff3Merge, diffComm } from "node-diff3";
+
+export type Three<T> = [base: T, ours: T, theirs: T];
+
+export interface TreeNode {
+  /** Set for a record. */
+  key?: string;
+  /** What stands between the previous node and this one: line breaks, blank lines. */
+  lead: string;
+  /** Beyond its parent's. */
+  indent: string;
+  text: string;
+  parent?: TreeNode;
+  children: TreeNode[];
+}
+
+export interface MergeRules {
+  /** The text of a record that both sides changed, or both added; undefined if the changes conflict. */
+  combine(key: string, texts: [base: string | undefined, ours: string, theirs: string]): string | undefined;
+  /** Whether a record that the other side deleted was changed enough to keep. By default, any change is. */
+  changed?(key: string, before: string, after: string): boolean;
+}
+
+export interface MergedText {
+  text: string;
+  /** What both sides changed differently. The text has conflict markers there. */
+  conflicts: string[];
+}
+
+/** The side that changed; undefined if both did, differently. */
+export function pick<T>([base, ours, theirs]: Three<T>): T | undefined {
+  return ours === theirs || theirs === base ? ours : ours === base ? theirs : undefined;
+}
+
+const PROSE = "\n";
+const tokenOf = (node: TreeNode) => node.key ?? PROSE + node.indent + node.text;
+const isProse = (token: string) => token.startsWith(PROSE);
+
+/** Each root's text is whatever follows the file's last line. Line breaks are "\n" throughout. */
+export function mergeTrees(roots: Three<TreeNode>, rules: MergeRules): MergedText {
+  const merger = new Merger(roots, rules);
+  const body = merger.children(null, roots, "");
+  const lead = (roots[1].children[0] ?? roots[2].children[0])?.lead ?? "";
+  const tail = pick(roots.map(({ text }) => text) as Three<string>) ?? roots[1].text;
+  return { text: body.replace(/^\s*\n/, lead) + tail, conflicts: merger.conflicts };
+}
+
+class Merger {
+  readonly conflicts: string[] = [];
+  private readonly records: Three<Map<string, TreeNode>>;
+  /** The parent of each record that survives; null at the top. */
+  private readonly homes = new Map<string, string | null>();
+
+  constructor(roots: Three<TreeNode>, private readonly rules: MergeRules) {
+    const below = (node: TreeNode): TreeNode[] =>
+      node.children.flatMap((child) => child.key ? [child, ...below(child)] : []);
+    this.records = roots.map((root) => new Map(below(root).map((node) => [node.key!, node]))) as Three<
+      Map<string, TreeNode>
+    >;
+    for (const key of new Set([...this.records[1].keys(), ...this.records[2].keys()])) {
+      if (this.survives(key)) this.keep(key);
+    }
+  }
+
+  private versions(key: string): Three<TreeNode | undefined> {
+    return this.records.map((records) => records.get(key)) as Three<TreeNode | undefined>;
+  }
+
+  private survives(key: string): boolean {
+    const [base, ours, theirs] = this.versions(key);
+    if (!base || (ours && theirs)) return true;
+    const left = (ours ?? theirs)!;
+    const notes = (node: TreeNode) => node.children.map(tokenOf).filter(isProse).join();
+    return notes(left) !== notes(base) ||
+      (left.text !== base.text && (this.rules.changed?.(key, base.text, left.text) ?? true));
+  }
+
+  /** A record that stays keeps the records above it, even if one side deleted them. */
+  private keep(key: string): void {
+    if (this.homes.has(key)) return;
+    const [base, ours, theirs] = this.versions(key).map((node) => node && (node.parent?.key ?? null));
+    let home = ours === undefined || (theirs !== undefined && ours === base) ? theirs! : ours;
+    // Each side may have moved one record under the other.
+    for (let above = home; above; above = this.homes.get(above) ?? null) if (above === key) home = null;
+    this.homes.set(key, home);
+    if (home !== null) this.keep(home);
+  }
+
+  /** The merged lines under one record, or under the root. */
+  children(parent: string | null, parents: Three<TreeNode | undefined>, indent: string): string {
+    const lists = parents.map((node) =>
+      (node?.children ?? []).filter(({ key }) => !key || this.homes.get(key) === parent)
+    );
+    const [base, ours, theirs] = lists.map((nodes) => nodes.map(tokenOf)) as Three<string[]>;
+    const [inOurs, inTheirs] = [new Set(ours), new Set(theirs)];
+    // A record that stays although one side dropped it must look like the other side's addition.
+    const shared = base.filter((token) => isProse(token) || (inOurs.has(token) && inTheirs.has(token)));
+    const merged = parents[1] && parents[2] ? mergeTokens([shared, ours, theirs]) : [...ours, ...theirs];
+    const stranded = parent === null ? [...this.homes].filter(([, home]) => home === null).map(([key]) => key) : [];
+    const prose = lists.map((nodes) => Map.groupBy(nodes, tokenOf));
+    const written = new Set<string>();
+    return [...merged, ...stranded].map((token) => {
+      if (typeof token !== "string") {
+        return this.conflict(
+          parent ?? "text",
+          token.map((side) => side.map((line) => indent + line.slice(1))),
+        );
+      }
+      if (!isProse(token)) return written.has(token) ? "" : (written.add(token), this.record(token, parent, indent));
+      const [was, own, other] = prose.map((nodes) => nodes.get(token)?.shift()?.lead);
+      return ((own === was ? other ?? own : own ?? other) || "\n") + indent + token.slice(1);
+    }).join("");
+  }
+
+  private record(key: string, parent: string | null, above: string): string {
+    const versions = this.versions(key);
+    const [base, ours = versions[2]!, theirs = ours] = versions;
+    const placed = [ours, theirs].find((node) => (node.parent?.key ?? null) === parent);
+    const indent = above +
+      (placed
+        ? (ours.indent === base?.indent && theirs.parent?.key === placed.parent?.key ? theirs : placed).indent
+        : "");
+    const text = pick([base?.text, ours.text, theirs.text]) ??
+      this.rules.combine(key, [base?.text, ours.text, theirs.text]);
+    const lead = (placed ?? ours).lead || "\n";
+    const own = text === undefined
+      ? lead.slice(0, -1) + this.conflict(key, [[indent + ours.text], [indent + theirs.text]])
+      : lead + indent + text;
+    return own + this.children(key, versions, indent);
+  }
+
+  private conflict(what: string, [ours, theirs]: string[][]): string {
+    this.conflicts.push(what);
+    return ["", "<<<<<<< ours", ...ours!, "=======", ...theirs!, ">>>>>>> theirs"].join("\n");
+  }
+}
+
+/** A pair of lists stands for lines that both sides rewrote. */
+function mergeTokens(sides: Three<string[]>): (string | string[][])[] {
+  // The diff is quadratic, and most of a long file is untouched at both ends.
+  const shortest = Math.min(...sides.map(({ length }) => length));
+  const agree = (at: number) => sides.every((side) => side.at(at) === sides[0].at(at));
+  let [start, end] = [0, 0];
+  while (start < shortest && agree(start)) start++;
+  while (start + end < shortest && agree(-1 - end)) end++;
+  const [base, ours, theirs] = sides.map((side) => side.slice(start, side.length - end)) as Three<string[]>;
+  const middle = diff3Merge(ours, base, theirs).flatMap(({ ok, conflict }) =>
+    conflict ? settle([conflict.o, conflict.a, conflict.b]) : ok ?? []
+  );
+  return [...sides[1].slice(0, start), ...middle, ...sides[1].slice(sides[1].length - end)];
+}
+
+/** Both sides changed the same stretch. That is a conflict only where they rewrote the same line of prose. */
+function settle([base, ours, theirs]: Three<string[]>): (string | string[][])[] {
+  if (base.length === ours.length && base.length === theirs.length) {
+    const lines = base.map((line, index) => pick([line, ours[index]!, theirs[index]!]));
+    if ([...base, ...ours, ...theirs].every(isProse) && !lines.includes(undefined)) return lines as string[];
+  }
+  const [inBase, inOurs, inTheirs] = [new Set(base), new Set(ours), new Set(theirs)];
+  const added = (side: string[]) => side.filter((token) => isProse(token) && !inBase.has(token)).join("");
+  const bothRemoved = base.some((token) => isProse(token) && !inOurs.has(token) && !inTheirs.has(token));
+  const union = diffComm(ours, theirs).flatMap(({ common, buffer1 = [], buffer2 = [] }) =>
+    common ?? [...buffer1, ...buffer2]
+  );
+  if (bothRemoved && added(ours) && added(theirs) && added(ours) !== added(theirs)) {
+    return [[ours.filter(isProse), theirs.filter(isProse)], ...union.filter((token) => !isProse(token))];
+  }
+  return union.filter((token) => !isProse(token) || !inBase.has(token) || (inOurs.has(token) && inTheirs.has(token)));
+}

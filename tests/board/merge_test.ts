@@ -1,0 +1,152 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { mergeFile } from "../../lib/app/branches/merge_file.ts";
+import { parseDecisions } from "../../lib/board/format/decisions_file.ts";
+import { parseState } from "../../lib/board/format/state_file.ts";
+import { addTask, changeTask, removeTask } from "../../lib/board/format/task_edits.ts";
+import { applySplices } from "../../lib/markdown/splice.ts";
+import { FUZZ, messyState } from "./arbitraries.ts";
+import { DECISIONS, STATE } from "./boards.ts";
+
+/** `[ ] a` stands for a task with id and text `a`. */
+const board = (text: string) => text.replace(/\[([ x])\] (\w)(\S*)/g, "[$1] $2$3 <!-- id:$2 -->");
+
+function assertMerges(base: string, ours: string, theirs: string, expected: string) {
+  assert.deepEqual(mergeFile(STATE, [base, ours, theirs].map(board)), { text: board(expected), conflicts: [] });
+}
+
+Deno.test("both sides' additions, ticks and edits survive", () => {
+  assertMerges(
+    "## Tasks\n- [ ] a\n- [ ] b\n",
+    "## Tasks\n- [x] a\n- [ ] b\n- [ ] c\n",
+    "## Tasks\n- [ ] a-edited\n- [x] b\n  - [ ] d\n- [ ] e\n",
+    "## Tasks\n- [x] a-edited\n- [x] b\n  - [ ] d\n- [ ] c\n- [ ] e\n",
+  );
+});
+
+Deno.test("a deletion wins over no change, but not over a tick or a new sub-task", () => {
+  assertMerges(
+    "## Tasks\n- [ ] a\n- [ ] b\n- [ ] c\n",
+    "## Tasks\n",
+    "## Tasks\n- [ ] a\n- [x] b\n- [ ] c\n  - [ ] d\n",
+    "## Tasks\n- [x] b\n- [ ] c\n  - [ ] d\n",
+  );
+});
+
+Deno.test("a move on one side and an edit on the other both survive", () => {
+  assertMerges(
+    "## Tasks\n- [ ] a\n- [ ] b\n",
+    "## Tasks\n- [ ] b\n  - [ ] a\n",
+    "## Tasks\n- [x] a\n  note\n- [ ] b\n",
+    "## Tasks\n- [ ] b\n  - [x] a\n    note\n",
+  );
+});
+
+Deno.test("each side moving one task under the other loses neither", () => {
+  const { text } = mergeFile(
+    STATE,
+    [
+      "## Tasks\n- [ ] a\n- [ ] b\n## Notes\n",
+      "## Tasks\n- [ ] a\n  - [ ] b\n## Notes\n",
+      "## Tasks\n- [ ] b\n  - [ ] a\n## Notes\n",
+    ].map(board),
+  );
+  assert.deepEqual(parseState(text, STATE).tasks.map(({ id }) => id).sort(), ["a", "b"]);
+});
+
+Deno.test("two boards that were started apart become one", () => {
+  const started = (goal: string, task: string, blocker: string) =>
+    `# Board\n\n## Milestone\n\n- Goal:${goal}\n\n## Tasks\n\n${task}\n\n## Blockers\n\n- ${blocker}\n`;
+  assertMerges(
+    "",
+    started("", "- [ ] a", "none"),
+    started(" g", "- [ ] b", "key"),
+    started(" g", "- [ ] a\n\n- [ ] b", "key"),
+  );
+});
+
+Deno.test("prose, milestone fields, blockers and CRLF merge too", () => {
+  const file = (goal: string, owner: string, blockers: string, prose: string) =>
+    `\ufeff## Milestone\n- Goal: ${goal}\n- Owner: ${owner}\n## Blockers\n${blockers}\n## Notes\n${prose}`.replaceAll(
+      "\n",
+      "\r\n",
+    );
+  assertMerges(
+    file("g", "o", "- none", "1\n2"),
+    file("g", "O", "- x", "one\n2"),
+    file("G", "o", "- y", "1\ntwo"),
+    file("G", "O", "- x\n- y", "one\ntwo"),
+  );
+});
+
+Deno.test("the later handover shows, whichever side has it", () => {
+  const note = (at: string) =>
+    `## Handover\n> **Author**: x\n> **Time**: 2027-01-01 10:00\n> **Note**: <!-- at:2027-01-01T10:00:${at}Z -->\n> ${
+      60 - Number(at)
+    }\n`;
+  assertMerges(note("01"), note("30"), note("20"), note("30"));
+  assertMerges(note("01"), note("20"), note("30"), note("30"));
+});
+
+Deno.test("only two different edits of the same text conflict, and only there", () => {
+  const { text, conflicts } = mergeFile(
+    STATE,
+    ["## Tasks\n- [ ] a\n- [ ] b\n", "## Tasks\n- [ ] a1\n- [x] b\n", "## Tasks\n- [ ] a2\n- [ ] b\n- [ ] c\n"].map(
+      board,
+    ),
+  );
+  assert.deepEqual(conflicts, ["task a"]);
+  assert.equal(text, board("## Tasks\n<<<<<<< ours\n- [ ] a1\n=======\n- [ ] a2\n>>>>>>> theirs\n- [x] b\n- [ ] c\n"));
+  assert.equal(mergeFile(STATE, ["## Notes\na\n", "## Notes\nb\n", "## Notes\nc\n"]).conflicts.length, 1);
+});
+
+Deno.test("a duplicate ADR number is relabelled, with what refers to it", () => {
+  const adr = (number: number, id: string, extra = "") =>
+    `\n---\n\n### [ADR-00${number}] ${id} <!-- id:adr-${id} -->\n\n${extra}- **Decision**: ${id}\n`;
+  const replaced = (number: number) => adr(1, "a", `- **Status**: Superseded by ADR-00${number} (adr-c)\n`);
+  const { text, conflicts } = mergeFile(
+    DECISIONS,
+    [adr(1, "a"), adr(1, "a") + adr(2, "b"), replaced(2) + adr(2, "c")].map((adrs) => `# Decisions\n${adrs}`),
+  );
+  assert.deepEqual({ text, conflicts }, {
+    text: `# Decisions\n${replaced(3)}${adr(2, "b")}${adr(3, "c")}`,
+    conflicts: [],
+  });
+  assert.equal(parseDecisions(text, DECISIONS).adrs.length, 3);
+});
+
+Deno.test("random edits on both sides merge with every task once, under its parent", async () => {
+  const steps = fc.array(fc.tuple(fc.constantFrom("add", "nest", "tick", "remove"), fc.nat()), { maxLength: 5 });
+  await fc.assert(
+    fc.property(messyState, steps, steps, (base, ourSteps, theirSteps) => {
+      const read = (text: string) => parseState(text, STATE);
+      const [ours, theirs] = [ourSteps, theirSteps].map((steps, side) =>
+        steps.reduce((file, [action, pick], step) => {
+          const task = file.tasks[pick % file.tasks.length];
+          const fresh = { id: `new-${side}-${step}`, text: "new", completed: false, after: [], priority: null };
+          const splice = action === "add" || !task
+            ? addTask(file, fresh, "", {})
+            : action === "nest"
+            ? addTask(file, fresh, "", { parent: task })
+            : action === "tick"
+            ? changeTask(file, task, { completed: true })
+            : removeTask(file, task);
+          return read(applySplices(file.text, [splice]));
+        }, read(base))
+      );
+      const { text, conflicts } = mergeFile(STATE, [base, ours.text, theirs.text]);
+      assert.deepEqual(conflicts, []);
+      const [was, merged] = [read(base), read(text)];
+      for (const task of [...ours.tasks, ...theirs.tasks]) {
+        const old = was.byId.get(task.id);
+        const mustStay = !old || old.completed !== task.completed ||
+          (ours.byId.has(task.id) && theirs.byId.has(task.id));
+        if (mustStay) assert(merged.byId.has(task.id), `${task.id} is lost in\n${text}`);
+        if (task.completed && mustStay) assert(merged.byId.get(task.id).completed);
+        if (!old) assert.equal(merged.byId.get(task.id).above?.id, task.above?.id, text);
+      }
+      for (const { id } of merged.tasks) assert(ours.byId.has(id) || theirs.byId.has(id), `${id} is new in\n${text}`);
+    }),
+    FUZZ,
+  );
+});
