@@ -1,5 +1,5 @@
 import { hashBytes, hashText } from "../base/hash.ts";
-import { settledStamp, stampOf } from "./files.ts";
+import { confined, settledStamp, stampOf } from "./files.ts";
 import { writeAtomic } from "./write_atomic.ts";
 
 /** Larger files are streamed, which costs the import of `node:crypto` but no memory. */
@@ -100,7 +100,7 @@ export class HashCache {
     if (this.#entries) return this.#entries;
     this.#entries = new Map();
     try {
-      const fields = Deno.readTextFileSync(this.#cachePath).split("\0");
+      const fields = Deno.readTextFileSync(confined(this.#cachePath, "read")).split("\0");
       if (fields[0] !== FORMAT || fields.pop() !== FORMAT) return this.#entries;
       for (let at = 1; at + 1 < fields.length; at += 2) this.#entries.set(fields[at]!, fields[at + 1]!);
     } catch { /* Start empty. */ }

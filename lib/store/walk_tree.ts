@@ -2,8 +2,10 @@ import { isMissing } from "./hash_cache.ts";
 
 const PACKAGE_FOLDERS = new Set(["node_modules", "site-packages", "dist-packages", ".venv", ".pixi", ".tox", ".nox"]);
 const CACHES = new Set([
-  ...[".git", ".hg", ".svn", ".jj", ".context", ".DS_Store", ".eslintcache", ".coverage", ".nyc_output", ".turbo"],
+  ...[".git", ".hg", ".svn", ".jj", ".DS_Store", ".eslintcache", ".coverage", ".nyc_output", ".turbo"],
   ...["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".ipynb_checkpoints"],
+  // Cockpit's own records, and those of the tools that it imports from.
+  ...[".context", ".cockpit", ".watercooler"],
 ]);
 /** What marks a Python environment, whatever its folder is called. */
 const ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);

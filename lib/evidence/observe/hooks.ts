@@ -2,23 +2,19 @@ import pythonMarker from "../../../templates/observers/cockpit_marker.py" with {
 import javascriptHook from "../../../templates/observers/javascript.cjs" with { type: "text" };
 import pythonHook from "../../../templates/observers/sitecustomize.py" with { type: "text" };
 import { hashText } from "../../base/hash.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { confined } from "../../store/files.ts";
+import { readText } from "../../store/text_file.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
 
 const HOOKS = { "sitecustomize.py": pythonHook, "cockpit_marker.py": pythonMarker, "javascript.cjs": javascriptHook };
 const FOLDER = "/.context/.local/observers/";
 
 /** The hooks' folder is named by their content and outlives the run, since a background process may still load them. */
 function installHooks(root: string): string {
-  const folder = root + FOLDER + hashText(Object.values(HOOKS).join()).slice(0, 12);
-  if (statIfPresent(folder)) return folder;
-  const draft = `${folder}-${crypto.randomUUID()}`;
-  Deno.mkdirSync(`${draft}/marked`, { recursive: true });
-  for (const [name, text] of Object.entries(HOOKS)) Deno.writeTextFileSync(`${draft}/${name}`, text);
-  try {
-    Deno.renameSync(draft, folder);
-  } catch (error) {
-    Deno.removeSync(draft, { recursive: true });
-    if (!statIfPresent(folder)) throw error;
+  const folder = confined(root + FOLDER + hashText(Object.values(HOOKS).join()).slice(0, 12), "write");
+  Deno.mkdirSync(confined(`${folder}/marked`, "write"), { recursive: true });
+  for (const [name, text] of Object.entries(HOOKS)) {
+    if (readText(`${folder}/${name}`) !== text) writeAtomic(`${folder}/${name}`, text, { durable: false });
   }
   return folder;
 }

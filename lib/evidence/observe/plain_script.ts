@@ -28,3 +28,13 @@ export function parsePlainScript(script: string): SimpleCommand[] | undefined {
   }
   return pending ? undefined : commands.filter(({ words, redirects }) => words.length + redirects.length > 0);
 }
+
+/** A line that needs no shell is recorded as its words, so it is the same command as when typed after `--`. */
+export function wordsOf(line: string): string[] {
+  const [only, ...others] = parsePlainScript(line) ?? [];
+  const needsShell = !only || others.length > 0 || only.redirects.length > 0 || /[<>]/.test(line) ||
+    /=|^(cd|exit|export|exec|source|\.|:|time|command)$/.test(only.words[0] ?? "");
+  if (!needsShell) return only.words;
+  if (line.trim() === "") return [];
+  return Deno.build.os === "windows" ? ["cmd", "/c", line] : ["sh", "-c", line];
+}

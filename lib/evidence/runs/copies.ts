@@ -1,20 +1,16 @@
 import { hashBytes } from "../../base/hash.ts";
+import { confined, readIfPresent } from "../../store/files.ts";
 import { isMissing, statIfPresent } from "../../store/hash_cache.ts";
 import { listFolder } from "../../store/walk_tree.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "./limits.ts";
 
-const folderOf = (root: string) => `${root}/.context/.local/copies`;
+const folderOf = (root: string) => confined(`${root}/.context/.local/copies`, "write");
 
 /** The bytes with this SHA-256, if a run in this worktree used or wrote them and they were small. */
 export function readCopy(root: string, hash: string): Uint8Array<ArrayBuffer> | undefined {
   // The hash comes from the ledger, which anyone with a branch can write.
-  if (!/^[0-9a-f]{64}$/.test(hash)) return undefined;
-  try {
-    return Deno.readFileSync(`${folderOf(root)}/${hash}`);
-  } catch (error) {
-    if (!isMissing(error)) throw error;
-  }
+  return /^[0-9a-f]{64}$/.test(hash) ? readIfPresent(`${root}/.context/.local/copies/${hash}`) : undefined;
 }
 
 /** Keeps bytes under their hash, and returns it. */
@@ -41,13 +37,14 @@ export async function keepSmallFiles(root: string, files: Iterable<[string, stri
 
 /** Drops the copies least recently used, down to the limit. */
 export function pruneCopies(root: string, bytesMax = COPIES_BYTES_MAX): void {
-  const copies = listFolder(folderOf(root)).flatMap(({ name }) => {
-    const info = statIfPresent(`${folderOf(root)}/${name}`);
+  const folder = folderOf(root);
+  const copies = listFolder(folder).flatMap(({ name }) => {
+    const info = statIfPresent(`${folder}/${name}`);
     return info ? [{ name, bytes: info.size, usedMs: info.mtime?.getTime() ?? 0 }] : [];
   });
   let total = 0;
   for (const { name, bytes } of copies.sort((a, b) => b.usedMs - a.usedMs)) {
-    if ((total += bytes) > bytesMax) removeIfPresent(`${folderOf(root)}/${name}`);
+    if ((total += bytes) > bytesMax) removeIfPresent(`${folder}/${name}`);
   }
 }
 
@@ -61,7 +58,7 @@ export function removeIfPresent(path: string): void {
 
 function renew(root: string, hash: string): boolean {
   try {
-    Deno.utimeSync(`${folderOf(root)}/${hash}`, new Date(), new Date());
+    Deno.utimeSync(confined(`${root}/.context/.local/copies/${hash}`, "write"), new Date(), new Date());
     return true;
   } catch {
     return false;

@@ -1,5 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
 import { hashText } from "../../base/hash.ts";
+import { confined } from "../../store/files.ts";
 import { isMissing } from "../../store/hash_cache.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { commandLine, type RunRecord } from "./run_record.ts";
@@ -17,12 +18,18 @@ export type Invocation = {
 };
 
 /** `variables` holds a hash for each one that the project's code read, or null if it was unset. */
-type Kept = { invocation: Invocation; variables: Record<string, string | null> };
+type Kept = { invocation: Invocation; variables: Record<string, string | null>; birth: string };
 
 /** Where a run keeps its exact arguments and its log. */
 export function runFolder(root: string, id: string): string {
   // The id may come from the ledger, which anyone with a branch can write.
-  return `${root}/.context/.local/runs/${id.replace(/[^\w-]/g, "_")}`;
+  return confined(`${root}/.context/.local/runs/${id.replace(/[^\w-]/g, "_")}`, "read");
+}
+
+/** A branch can force files into the local folder, but it cannot know when a checkout will create them. */
+function birthOf(root: string, id: string): string {
+  const { birthtime, ino } = Deno.statSync(runFolder(root, id));
+  return String(birthtime?.getTime() || ino);
 }
 
 function fingerprint(id: string, value: string | undefined): string | null {
@@ -32,14 +39,15 @@ function fingerprint(id: string, value: string | undefined): string | null {
 export function keepInvocation(root: string, run: RunRecord, invocation: Invocation): void {
   const env = { ...Deno.env.toObject(), ...invocation.env };
   const variables = Object.fromEntries((run.variables ?? []).map((name) => [name, fingerprint(run.id, env[name])]));
-  const kept: Kept = { invocation, variables };
   Deno.mkdirSync(runFolder(root, run.id), { recursive: true, mode: 0o700 });
+  const kept: Kept = { invocation, variables, birth: birthOf(root, run.id) };
   writeAtomic(`${runFolder(root, run.id)}/invocation.json`, JSON.stringify(kept));
 }
 
 function readKept(root: string, id: string): Kept | undefined {
   try {
-    return JSON.parse(Deno.readTextFileSync(`${runFolder(root, id)}/invocation.json`));
+    const kept: Kept = JSON.parse(Deno.readTextFileSync(`${runFolder(root, id)}/invocation.json`));
+    return kept.birth === birthOf(root, id) ? kept : undefined;
   } catch (error) {
     if (!isMissing(error) && !(error instanceof SyntaxError)) throw error;
   }

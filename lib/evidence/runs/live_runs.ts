@@ -4,7 +4,7 @@
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
-import { ifPresent, listFolder } from "../../store/files.ts";
+import { confined, ifPresent, listFolder } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { removeIfPresent } from "./copies.ts";
@@ -16,7 +16,7 @@ export type Started = { draft: RunRecord; actor: string; traced: boolean };
 export type LiveRun = Started & { alive: boolean };
 
 export function liveFolder({ local }: Workspace, id: string): string {
-  return `${local}/running/${id}`;
+  return confined(`${local}/running/${id}`, "read");
 }
 
 /** Marks a run as alive until the result is disposed of, or this process ends. */
@@ -35,13 +35,22 @@ export function liveRuns(workspace: Workspace): LiveRun[] {
     const folder = liveFolder(workspace, name);
     // In this order: a run that ends in between must not look killed.
     const alive = isLocked(`${folder}/alive.lock`);
-    const text = ifPresent(() => Deno.readTextFileSync(`${folder}/started.json`));
-    return text ? [{ ...JSON.parse(text) as Started, alive }] : [];
+    const started = readStarted(folder);
+    return started?.draft?.id === name ? [{ ...started, alive }] : [];
   }).sort((a, b) => a.draft.startedAt.localeCompare(b.draft.startedAt));
 }
 
+function readStarted(folder: string): Started | undefined {
+  try {
+    return JSON.parse(Deno.readTextFileSync(`${folder}/started.json`));
+  } catch {
+    // It has yet to start, or the file is damaged; either way there is nothing to record.
+    return undefined;
+  }
+}
+
 export function requestCancel(workspace: Workspace, id: string): void {
-  ifPresent(() => Deno.writeTextFileSync(`${liveFolder(workspace, id)}/cancel`, ""));
+  ifPresent(() => Deno.writeTextFileSync(confined(`${liveFolder(workspace, id)}/cancel`, "write"), ""));
 }
 
 export function isCancelRequested(workspace: Workspace, id: string): boolean {

@@ -4,7 +4,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { isWithin } from "../observe/places.ts";
-import { parsePlainScript } from "../observe/plain_script.ts";
+import { wordsOf } from "../observe/plain_script.ts";
 import type { Invocation } from "./invocation.ts";
 import { COMMAND_WORDS_MAX, REPLY_WAIT_SECONDS_MAX, TIMEOUT_SECONDS_MAX } from "./limits.ts";
 import { renderSummary, type RunSummary, summarize } from "./run_summary.ts";
@@ -81,16 +81,6 @@ export const runDetached = defineOperation({
   run: async (_, session) => (await import("./detached.ts")).runHandedOver(session).then(() => ({})),
   render: () => "",
 });
-
-/** A line that needs no shell is recorded as its words, so it is the same command as when typed after `--`. */
-function wordsOf(line: string): string[] {
-  const [only, ...others] = parsePlainScript(line) ?? [];
-  const needsShell = !only || others.length > 0 || only.redirects.length > 0 || /[<>]/.test(line) ||
-    /=|^(cd|exit|export|exec|source|\.|:|time|command)$/.test(only.words[0] ?? "");
-  if (!needsShell) return only.words;
-  if (line.trim() === "") return [];
-  return Deno.build.os === "windows" ? ["cmd", "/c", line] : ["sh", "-c", line];
-}
 
 function invocationOf(
   command: string[],

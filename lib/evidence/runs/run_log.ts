@@ -1,4 +1,4 @@
-import { ifPresent, writeAll } from "../../store/files.ts";
+import { confined, ifPresent, writeAll } from "../../store/files.ts";
 import { removeIfPresent } from "./copies.ts";
 import { runFolder } from "./invocation.ts";
 import { COPY_BYTES_MAX, LOG_BYTES_MAX, LOG_TAIL_BYTES, LOGS_KEPT } from "./limits.ts";
@@ -10,7 +10,7 @@ export class RunLog {
   #bytes = 0;
 
   constructor(root: string, id: string) {
-    Deno.mkdirSync(runFolder(root, id), { recursive: true, mode: 0o700 });
+    Deno.mkdirSync(confined(runFolder(root, id), "write"), { recursive: true, mode: 0o700 });
     this.#path = `${runFolder(root, id)}/output.log`;
     this.#file = Deno.createSync(this.#path);
   }
@@ -43,7 +43,7 @@ export function dropOldLogs(root: string, ids: string[]): void {
 /** The end of what a run has printed, if it ran in this worktree and not straight to a terminal. */
 export function logTail(root: string, id: string): string {
   const ends = [".1", ""].map((suffix) => {
-    using file = ifPresent(() => Deno.openSync(`${runFolder(root, id)}/output.log${suffix}`));
+    using file = ifPresent(() => Deno.openSync(confined(`${runFolder(root, id)}/output.log${suffix}`, "read")));
     file?.seekSync(Math.max(0, file.statSync().size - LOG_TAIL_BYTES), Deno.SeekMode.Start);
     const bytes = new Uint8Array(LOG_TAIL_BYTES);
     return new TextDecoder().decode(bytes.subarray(0, file?.readSync(bytes) ?? 0));

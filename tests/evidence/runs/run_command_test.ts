@@ -133,6 +133,7 @@ testNeeding(["python3"], "values and secrets stay out of the ledger, yet this cl
   const { record } = await lab.call("show", { id });
   const replay = replayOf(lab.project.root, record);
   assert.deepEqual([replay.command, replay.env, replay.rerunOf], [command, { SEED: "seed-value" }, id]);
+  lab.project.git("add", "--force", ".context/.local/runs");
   using clone = lab.clone();
   assert.deepEqual([recordedHere(lab.project.root, id), recordedHere(clone.project.root, id)], [true, false]);
   assert.throws(() => replayOf(clone.project.root, record), /masked/);
