@@ -1,6 +1,7 @@
 import type { Session } from "../core/session.ts";
 import { isTurnOf } from "./ball.ts";
 import { speakerOf } from "./speaker.ts";
+import { makeNamedFolder } from "./storage/home.ts";
 import { openHome } from "./storage/open_home.ts";
 import { byUrgency, summarize, type ThreadSummary } from "./summary.ts";
 import { keepPulling } from "./sync/background.ts";
@@ -23,8 +24,7 @@ export async function myTurns(session: Session) {
 
 /** Call before watching for a turn: a folder outside the workspace can be watched only once it exists. */
 export async function prepareToWatch({ workspace }: Session): Promise<void> {
-  const { folder, travels } = await openHome(workspace);
-  if (!travels) Deno.mkdirSync(folder, { recursive: true });
+  makeNamedFolder(await openHome(workspace));
 }
 
 /** One thread as the caller sees it, whoever holds the ball; undefined if nobody has started it. */

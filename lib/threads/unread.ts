@@ -38,7 +38,7 @@ export class ReadMarks {
     if (ids.length === 0) return;
     try {
       makeLocalFolder(this.workspace.local);
-      Deno.mkdirSync(`${this.workspace.local}/read`, { recursive: true });
+      Deno.mkdirSync(confined(`${this.workspace.local}/read`, "write"), { recursive: true });
       // One append needs no lock, and its leading line break keeps a torn one from spoiling it.
       Deno.writeTextFileSync(confined(this.path, "write"), `\n${ids.join("\n")}`, { append: true });
     } catch {

@@ -14,6 +14,8 @@ export interface Home {
   trunk: string;
   /** True when threads are committed with the code. */
   travels: boolean;
+  /** The trunk's folder, if the user chose it. */
+  named: string | undefined;
   cache: Cache;
   /** Set when they are kept in a repository of their own. */
   remote?: Remote;
@@ -50,13 +52,13 @@ export async function homeOf(workspace: Workspace): Promise<Home> {
   const settings = await remoteSettings(workspace);
   if (!settings) {
     const folder = named ?? `${context}/threads`;
-    return { folder, cache, trunk: folder, travels: folder === `${context}/threads` };
+    return { folder, named, cache, trunk: folder, travels: folder === `${context}/threads` };
   }
   const store = `${git?.commonDir ?? context}/cockpit-threads`;
   const codeBranch = settings.paired && git ? await currentBranch(git) ?? undefined : undefined;
   const trunk = named ?? store;
   const folder = codeBranch === undefined || isMainBranch(codeBranch) ? trunk : branchFolder(store, codeBranch);
-  return { folder, cache, trunk, travels: false, remote: { url: settings.url, store, codeBranch } };
+  return { folder, named, cache, trunk, travels: false, remote: { url: settings.url, store, codeBranch } };
 }
 
 export function isMainBranch(branch: string): boolean {
@@ -69,11 +71,15 @@ export function branchFolder(store: string, branch: string): string {
 }
 
 /** Excludes other worktrees, other projects and sync from threads kept outside the workspace. */
-export function lockThreads({ trunk }: Home): Promise<Disposable> {
-  // In one step, because the sandbox grants the folder but not its parents.
-  Deno.mkdirSync(trunk, { recursive: true });
-  makeLocalFolder(`${trunk}/.local`);
-  return acquireLock(`${trunk}/.local/threads.lock`);
+export function lockThreads(home: Home): Promise<Disposable> {
+  makeNamedFolder(home);
+  makeLocalFolder(`${home.trunk}/.local`);
+  return acquireLock(`${home.trunk}/.local/threads.lock`);
+}
+
+/** Makes `WATERCOOLER_DIR` in one step, because the sandbox grants that folder but not its parents. */
+export function makeNamedFolder({ named }: Home): void {
+  if (named !== undefined) Deno.mkdirSync(named, { recursive: true });
 }
 
 type RemoteSettings = { url: string | undefined; paired: boolean } | undefined;

@@ -5,7 +5,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { byteLength, clip, oneLine } from "../../base/text.ts";
 import { loginName } from "../../core/actor.ts";
 import { git, type GitResult, tryGit } from "../../git/git.ts";
-import { ifPresent } from "../../store/files.ts";
+import { confined, ifPresent } from "../../store/files.ts";
 import { REMOTE_WAIT_MS } from "../limits.ts";
 import { type Remote, variable } from "../storage/home.ts";
 import { withoutSecrets } from "./standing.ts";
@@ -58,7 +58,7 @@ export class RemoteRepository {
 
   /** A clone, unlike a fetch, learns the default branch of an empty repository. */
   private async clone(): Promise<GitResult> {
-    const scratch = `${this.store}/.local/cloning`;
+    const scratch = `${confined(`${this.store}/.local`, "write")}/cloning`;
     ifPresent(() => Deno.removeSync(scratch, { recursive: true }));
     const result = await this.contact(["clone", "-q", "--bare", "--no-local", "--", this.url, scratch]);
     if (result.code === 0) Deno.renameSync(scratch, this.gitDir);
