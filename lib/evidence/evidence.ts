@@ -11,7 +11,7 @@ import { editedCitation } from "./verdicts/edited_citation.ts";
 import { ResultFiles } from "./verdicts/result_files.ts";
 import { RunIndex } from "./verdicts/run_index.ts";
 import { RunJudge } from "./verdicts/run_judge.ts";
-import { passedOn, type Reason, reason, type Verdict, verdictOf } from "./verdicts/verdict.ts";
+import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdicts/verdict.ts";
 
 export type JudgedClaim = Claim & Verdict;
 
@@ -19,10 +19,12 @@ export function isClaim(record: Claim | RunRecord): record is Claim {
   return "evidence" in record;
 }
 
-/** The runs and claims of a session, with their verdicts. It looks at each file once, so make one for each request. */
+/** The runs and claims of a session, with their verdicts. It looks at each file once, until `session.refresh()`. */
 export function openEvidence(session: Session): Evidence {
-  return new Evidence(session);
+  return session.once(newEvidence);
 }
+
+const newEvidence = (session: Session) => new Evidence(session);
 
 export class Evidence {
   readonly log: ClaimLog;
@@ -152,7 +154,7 @@ export class Evidence {
   async #judgeClaim(claim: Claim): Promise<Verdict> {
     const reasons = [];
     for (const citation of claim.evidence) {
-      const edit = await editedCitation(citation, this);
+      const edit = await editedCitation(citation, this).catch(uncheckable);
       if (edit) reasons.push(reason(claim.id, edit, { path: citation.path }));
       reasons.push(...await this.runReasons(citation));
     }

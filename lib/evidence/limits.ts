@@ -28,3 +28,5 @@ export const DIFFED_FILES_MAX = 5;
 export const DIFF_EDITS_MAX = 2000;
 /** Each point parses one old version of the file. */
 export const METRIC_RUNS_MAX = 500;
+/** A test suite is run thousands of times, and only its latest runs can be of the present code. */
+export const REPEATS_JUDGED_MAX = 20;

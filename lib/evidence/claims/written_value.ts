@@ -33,7 +33,7 @@ async function writtenDocument(files: ResultFiles, run: RunRecord, address: Addr
   const { path } = address;
   if (path === undefined && (!run.stdout || run.stdout.cut)) {
     const fate = run.stdout ? "was too long to keep whole" : "went straight to a terminal";
-    const hint = run.stdout ? "Cite a file that it wrote" : "Cite a file, or run it again with `cockpit run --json`";
+    const hint = run.stdout ? "Cite a file that it wrote" : "Cite a file, or run it again with `| cat` after it";
     throw new CockpitError("refused", `The stdout of ${run.id} ${fate}`, hint);
   }
   const hash = path === undefined ? run.stdout!.hash : requireOutput(run, path).hash;

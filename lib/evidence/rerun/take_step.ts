@@ -23,7 +23,7 @@ export interface StepOutcome {
 }
 
 /** The exact command. Over MCP nobody is asked first, so one that merely arrived with a pull is refused. */
-export function invocationFor({ workspace: { root }, actor }: Session, step: Step) {
+function invocationFor({ workspace: { root }, actor }: Session, step: Step) {
   const run = step.runs.findLast(({ id }) => recordedHere(root, id));
   if (run || actor.via === "cli") return replayOf(root, run ?? step.runs.at(-1)!);
   const { id, command } = step.runs.at(-1)!;
@@ -59,6 +59,7 @@ export async function takeStep(
   step: Step,
   { session, claims, feedsOthers, deadlineMs }: Context,
 ): Promise<StepOutcome> {
+  session.refresh();
   const evidence = openEvidence(session);
   if (await isUnneeded(evidence, step)) return { outcome: "unneeded" };
   const reusable = await reusableRun(evidence, step, feedsOthers);
@@ -77,7 +78,8 @@ export async function takeStep(
   );
   try {
     const { id } = session.actor.via === "cli"
-      ? await performRun(session, invocation)
+      // Never straight to a terminal, since a claim may cite what it prints.
+      ? await performRun(session, invocation, { streams: "stderr" })
       : await launchRun(session, invocation, Math.max(0, deadlineMs - Date.now()));
     session.refresh();
     const run = openEvidence(session).history.get(id);
@@ -89,6 +91,7 @@ export async function takeStep(
   }
 }
 
-export function putBackWhenIdle({ workspace }: Session): void {
-  if (!liveRuns(workspace).some(({ alive, draft }) => alive && draft.rerunOf)) putBack(workspace);
+export function putBackWhenIdle(session: Session): void {
+  if (!liveRuns(session.workspace).some(({ alive, draft }) => alive && draft.rerunOf)) putBack(session.workspace);
+  session.refresh();
 }

@@ -1,9 +1,10 @@
+import { REPEATS_JUDGED_MAX } from "../limits.ts";
 import { isWithin } from "../observe/places.ts";
 import { changedInputs } from "../runs/changed_inputs.ts";
 import type { Present } from "../runs/present.ts";
 import { type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
 import type { RunIndex } from "./run_index.ts";
-import { passedOn, type Reason, reason, type Verdict, verdictOf } from "./verdict.ts";
+import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
 
 /** An empty object or list, with its line end: a results file that nobody has put anything in yet. */
 const EMPTY_RESULTS_BYTES_MAX = 4;
@@ -39,7 +40,7 @@ export class RunJudge {
     // A repeat that itself used the outputs in question cannot vouch for them.
     if (trail.has(id)) return verdictOf([reason(id, `${id} read what came from its own outputs`)]);
     trail.add(id);
-    const reasons = [...await this.ownReasons(run)];
+    const reasons = [...await this.#ownReasons(run)];
     for (const link of run.upstream ?? []) reasons.push(...await this.upstreamReasons(run, link, trail));
     trail.delete(id);
     const verdict = verdictOf(reasons);
@@ -48,8 +49,10 @@ export class RunJudge {
   }
 
   /** What changed among the run's own inputs. */
-  ownReasons(run: RunRecord): Promise<Reason[]> {
-    if (!this.#own.has(run.id)) this.#own.set(run.id, this.#findOwnReasons(run));
+  #ownReasons(run: RunRecord): Promise<Reason[]> {
+    if (!this.#own.has(run.id)) {
+      this.#own.set(run.id, this.#findOwnReasons(run).catch((error) => [reason(run.id, uncheckable(error))]));
+    }
     return this.#own.get(run.id)!;
   }
 
@@ -63,8 +66,8 @@ export class RunJudge {
 
   /** The newest later run of the same command that passed, is `wanted` and still stands. */
   async validRepeat(run: RunRecord, wanted = (_repeat: RunRecord) => true, trail?: Set<string>) {
-    for (const repeat of this.history.after(run, this.history.repeats(run)).reverse()) {
-      if (!succeeded(repeat) || repeat.foreignCode || !wanted(repeat)) continue;
+    const passed = this.history.after(run, this.history.repeats(run)).filter((it) => succeeded(it) && !it.foreignCode);
+    for (const repeat of passed.reverse().values().filter(wanted).take(REPEATS_JUDGED_MAX)) {
       if ((await this.verdict(repeat.id, trail)).status === "valid") return repeat;
     }
   }

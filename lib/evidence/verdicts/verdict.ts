@@ -1,3 +1,4 @@
+import { asCockpitError } from "../../base/errors.ts";
 import { REASONS_MAX } from "../limits.ts";
 
 export type Status = "valid" | "stale" | "unverified" | "archived" | "retracted";
@@ -30,6 +31,11 @@ export function reason(
   { status = "stale", path = null, unit = null }: Partial<Pick<Reason, "status" | "path" | "unit">> = {},
 ): Reason {
   return { status, path, unit, message, cause: message, origin };
+}
+
+/** One file that cannot be read puts in doubt what used it, and must not silence every other verdict. */
+export function uncheckable(error: unknown): string {
+  return `it cannot be checked: ${asCockpitError(error).message}`;
 }
 
 /** The same reasons, one step further from their cause. */

@@ -1,0 +1,121 @@
+import assert from "node:assert/strict";
+import { connectMcp } from "../../support/servers.ts";
+import { PYTHON } from "../runs/lab.ts";
+import { PIPELINE, testStudy } from "./study.ts";
+
+const steps = (report) => report.steps.map(({ command, outcome }) => `${command.replace(/^\S+ /, "")}: ${outcome}`);
+
+testStudy("rerun asks first, runs in order, and renews only unchanged values", PIPELINE, async (study) => {
+  const { score, claim } = await study.pipeline();
+  const count = await study.claim(score, "results.json", "test.n");
+  const { id: above } = await study.call("claim", { text: "So both rows count", rests_on: [count] });
+  study.edit("raw.txt", "0.5", "0.1");
+  const asked = await study.project.cli(["rerun"]);
+  assert.deepEqual([asked.code, (await study.call("runs")).runs.length], [1, 2]);
+  assert.match(asked.stdout, /prepare.py\n.*score.py\nNothing was run/);
+
+  const report = await study.call("rerun", { yes: true });
+  assert.deepEqual(steps(report), ["prepare.py: ran", "score.py: ran"]);
+  assert.deepEqual(report.renewed, [count, above]);
+  assert.deepEqual(report.unrenewed.map(({ id, moved: [it] }) => [id, it.old, it.new]), [[claim, 0.6, 0.4]]);
+  assert.deepEqual([await study.status(claim), await study.status(above)], ["stale", "valid"]);
+  assert.deepEqual(steps(await study.call("rerun", { yes: true })), ["prepare.py: reused", "score.py: reused"]);
+});
+
+testStudy("rerun skips a step whose inputs came out the same, and stops at one that fails", PIPELINE, async (study) => {
+  const { claim } = await study.pipeline();
+  study.edit("prepare.py", "line.strip()", "line.strip().lower()");
+  assert.deepEqual(steps(await study.call("rerun", { yes: true })), ["prepare.py: ran", "score.py: unneeded"]);
+  assert.equal(await study.status(claim), "valid");
+  study.edit("prepare.py", "lower", "no_such_method");
+  assert.deepEqual(steps(await study.call("rerun", { id: claim, yes: true })), [
+    "prepare.py: failed",
+    "score.py: blocked",
+  ]);
+  assert.equal(await study.status(claim), "stale");
+});
+
+testStudy("rerun restores an edited result and a lost intermediate file", PIPELINE, async (study) => {
+  const { claim } = await study.pipeline();
+  study.edit("results.json", "0.6", "0.9");
+  assert.deepEqual((await study.call("rerun", { yes: true })).renewed, [claim]);
+  study.remove("clean.txt");
+  assert.deepEqual(steps(await study.call("rerun", { yes: true })), ["prepare.py: ran", "score.py: unneeded"]);
+  assert.equal(await study.status(claim), "valid");
+});
+
+testStudy("each run of a sweep renews its own claim", {
+  "step.py": `import os, sys
+def value():
+    return os.environ["RATE"]
+open("out.json", "w").write('{"rate": %s}' % value())
+open("log.jsonl", "a").write('{"rate": %s}\\n' % value())
+`,
+}, async (study) => {
+  const claims = [];
+  for (const [index, RATE] of ["0.1", "0.2"].entries()) {
+    const { id } = await study.run([PYTHON, "step.py"], { env: { RATE } });
+    claims.push(await study.claim(id, "out.json", "rate"), await study.claim(id, "log.jsonl", `${index}.rate`));
+  }
+  study.edit("step.py", '["RATE"]', '["RATE"].strip()');
+  assert.deepEqual((await study.call("rerun", { yes: true })).renewed, claims);
+});
+
+testStudy("a rerun that reads a stale cache renews nothing, and names the file", {
+  "cached.py": `import os
+def slow():
+    return "0.5"
+if not os.path.exists("cache.txt"):
+    open("cache.txt", "w").write(slow())
+print(open("cache.txt").read())
+`,
+}, async (study) => {
+  await study.python("cached.py");
+  const claim = await study.claim(await study.python("cached.py"), undefined, undefined, { match: ".+" });
+  study.edit("cached.py", '"0.5"', '"0.6"');
+  const report = await study.call("rerun", { yes: true });
+  assert.deepEqual([steps(report), report.renewed], [["cached.py: ran"], []]);
+  assert.match(report.unrenewed[0].message, /cache.txt/);
+  study.remove("cache.txt");
+  const { unrenewed: [{ id, moved }] } = await study.call("rerun", { yes: true });
+  assert.deepEqual([id, moved[0].new], [claim, 0.6]);
+});
+
+testStudy("a pipeline that no observer sees into is renewed, and loses no output when it fails", {
+  "raw.txt": "1\n2\n",
+  "prepare.sh": "sort raw.txt > clean.txt\n",
+  "count.sh": "set -e\ntest ! -e broken\ngrep -c . clean.txt > count.txt\n",
+}, async (study) => {
+  await study.run(["sh", "prepare.sh"]);
+  const claim = await study.claim((await study.run(["sh", "count.sh"])).id, "count.txt", undefined, { match: "\\d+" });
+  for (const [from, to] of [["1", "3"], ["2", "4"]]) {
+    study.edit("raw.txt", from, to);
+    const report = await study.call("rerun", { yes: true });
+    assert.deepEqual(report.renewed, [claim], JSON.stringify(report));
+  }
+  study.project.write("broken", "");
+  assert.equal((await study.call("rerun", { yes: true })).steps.at(-1).outcome, "failed");
+  assert.equal(study.project.read("count.txt"), "2\n");
+});
+
+testStudy("over MCP, rerun runs only commands recorded in this clone", PIPELINE, async (study) => {
+  const { claim } = await study.pipeline();
+  using clone = study.clone();
+  for (const [place, reply, status] of [[clone, /not recorded in this clone/, "stale"], [study, /Renewed/, "valid"]]) {
+    place.edit("grader.py", ", 3)", ", 4)");
+    await using mcp = await connectMcp(place.project, { args: ["--tools", "all"] });
+    assert.match((await mcp.call("cockpit_rerun")).text, reply);
+    assert.equal(await place.status(claim), status);
+  }
+});
+
+testStudy("rerun refuses when a variable that the code read now differs", {
+  "read.py": 'import os\nprint(os.environ.get("STUDY_SEED"))\n',
+}, async ({ project }) => {
+  const { id } = await project.json(["run", "--", PYTHON, "read.py"], { env: { STUDY_SEED: "1" } });
+  await project.json(["claim", "It runs", "--run", id]);
+  project.write("read.py", project.read("read.py") + "print()\n");
+  const refused = await project.cli(["rerun", "--yes"], { env: { STUDY_SEED: "2" } });
+  assert.deepEqual([refused.code, /STUDY_SEED, which now differs/.test(refused.stdout)], [1, true]);
+  assert.equal((await project.json(["rerun", "--yes"], { env: { STUDY_SEED: "1" } })).renewed.length, 1);
+});
