@@ -1,10 +1,11 @@
 import { BRIEF_BYTES_MAX } from "../base/limits.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
+import { sessionAt } from "../core/replay.ts";
 import type { Session } from "../core/session.ts";
 import { renderBrief } from "./brief.ts";
 import type { FEATURES } from "./features.ts";
-import { sessionAt } from "../core/replay.ts";
+import { AGENT_CLIENTS, asAgent, requireCommandLine } from "./supervision/hooks/protocol.ts";
 
 type FactsOf<F> = F extends { brief(session: Session): infer B }
   ? Awaited<B> extends { facts: infer Facts } ? Facts : never
@@ -27,14 +28,23 @@ export const status = defineOperation({
   name: "status",
   summary: "Brief you on what needs attention, most urgent first",
   effect: "read",
-  input: { at: field.optional(field.id("An event: give the state as it was just after it")) },
+  input: {
+    at: field.optional(field.id("An event: give the state as it was just after it")),
+    hook: field.optional(field.choice("Act as this client's start hook", AGENT_CLIENTS)),
+  },
   cli: { example: "cockpit status" },
   mcp: {
     tool: "cockpit_overview",
     set: "always",
     description: "Call first: what needs attention, and the next call",
-    omit: ["at"],
+    omit: ["at", "hook"],
   },
-  run: ({ at }, session) => overview(sessionAt(session, at)),
-  render: ({ brief }) => brief,
+  async run({ at, hook }, session): Promise<Overview & { output?: string }> {
+    if (!hook) return overview(sessionAt(session, at));
+    requireCommandLine(session);
+    const { onSessionStart } = await import("./supervision/hooks/turn.ts");
+    const result = await overview(asAgent(session, hook));
+    return { ...result, output: await onSessionStart(session, hook, result.brief) };
+  },
+  render: ({ brief, output }) => output ?? brief,
 });

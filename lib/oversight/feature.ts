@@ -33,7 +33,7 @@ export const oversight = {
 
   async taskObstacles(session) {
     const blocking = (await openDecisions(session)).filter(({ blocking, task }) => blocking && task);
-    return new Map(blocking.map(({ id, task }) => [task!, `waits for a person to answer ${id}`]));
+    return new Map(blocking.map(({ id, task }) => [task!, `a person's answer to ${id}`]));
   },
 
   brief: oversightBrief,

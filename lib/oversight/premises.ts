@@ -11,7 +11,7 @@ import type { Projection } from "../store/ledger/ledger.ts";
 import { hashesOnDisk } from "./changes/versions.ts";
 import { type Level, levelField, toLevel } from "./level.ts";
 import { STATEMENT_CHARS_MAX } from "./limits.ts";
-import { nameSome } from "./name_some.ts";
+import { nameSome } from "./short_lists.ts";
 import { requirePerson } from "./person.ts";
 import { typedPath } from "./typed_path.ts";
 

@@ -10,7 +10,7 @@ import type { DecisionEvent } from "./decisions/decision_log.ts";
 import { listDecisions, withGrounds } from "./decisions/list.ts";
 import { decisionText } from "./decisions/wording.ts";
 import { type HypothesisChange, hypothesisLine, hypothesisLog, listHypotheses } from "./hypotheses.ts";
-import { nameSome } from "./name_some.ts";
+import { nameSome } from "./short_lists.ts";
 import { listPremises, premiseLine, premiseLog, type PremiseRecord, type PremiseVerdict } from "./premises.ts";
 
 function reportText({ id, actor, time, summary, why, next, task, files, broke }: Report): string {

@@ -5,7 +5,7 @@ import type { Session } from "../../core/session.ts";
 import { isWithin } from "../../evidence/observe/places.ts";
 import { keepSmallFiles } from "../../evidence/runs/copies.ts";
 import { PATHS_NAMED_MAX } from "../limits.ts";
-import { nameSome } from "../name_some.ts";
+import { nameSome } from "../short_lists.ts";
 import { typedPath } from "../typed_path.ts";
 import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";
 import { type Change, findUnreported } from "./unreported.ts";

@@ -3,21 +3,14 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import { noteVerdicts } from "../../evidence/verdicts/sightings.ts";
-import { DETAILED_CHANGES_MAX, PATHS_NAMED_MAX, STATEMENT_CHARS_MAX } from "../limits.ts";
-import { nameSome } from "../name_some.ts";
+import { DETAILED_CHANGES_MAX, STATEMENT_CHARS_MAX } from "../limits.ts";
+import { nameSome, titledList } from "../short_lists.ts";
 import { resolveTask } from "../resolve_task.ts";
 import { survey } from "../survey.ts";
 import { typedPath } from "../typed_path.ts";
 import { diffOf } from "./contents.ts";
 import { changesAt, fileReport } from "./file_report.ts";
-import { changeLine, type ChangeSummary, findUnreported, summarizeChange } from "./unreported.ts";
-
-/** A titled list of the first few changes. */
-export function changeList(title: string, changes: readonly ChangeSummary[]): string[] {
-  const more = changes.length - PATHS_NAMED_MAX;
-  const lines = changes.slice(0, PATHS_NAMED_MAX).map((change) => `  ${changeLine(change)}`);
-  return lines.length === 0 ? [] : [title, ...lines, ...more > 0 ? [`  … and ${more} more: cockpit unreported`] : []];
-}
+import { changeLine, findUnreported, summarizeChange } from "./unreported.ts";
 
 export const report = defineOperation({
   name: "report",
@@ -47,7 +40,9 @@ export const report = defineOperation({
     [
       `Reported ${plural(files.length, "file")} as ${id}${files.length > 0 ? `: ${nameSome(files, 5)}` : ""}`,
       ...broke.length > 0 ? [`Now stale, to rerun or retract: ${nameSome(broke, 5)}`] : [],
-      ...unreported.length > 0 ? changeList("Still unreported:", unreported) : ["Nothing else is unreported."],
+      ...unreported.length > 0
+        ? titledList("Still unreported:", unreported, changeLine)
+        : ["Nothing else is unreported."],
     ].join("\n"),
 });
 

@@ -3,7 +3,7 @@ import type { Session } from "../../core/session.ts";
 import { type JudgedClaim, openEvidence } from "../../evidence/evidence.ts";
 import { isWithin } from "../../evidence/observe/places.ts";
 import type { Reason } from "../../evidence/verdicts/verdict.ts";
-import { nameSome } from "../name_some.ts";
+import { nameSome } from "../short_lists.ts";
 import { unitsTouched } from "./contents.ts";
 import { type FileChange, scanChanges, type ScanOptions } from "./scan.ts";
 

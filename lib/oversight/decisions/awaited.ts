@@ -35,12 +35,12 @@ export function concerns(session: Session, decision: Decision): boolean {
 export const AUTOMATIC_ASKER = "cockpit";
 
 /** The answers that the caller has not heard yet. Taking one counts as hearing it. */
-export async function takeAnswers(session: Session): Promise<Decision[]> {
+export async function takeAnswers(session: Session, countMax = Infinity): Promise<Decision[]> {
   const awaited = new Set(listFolder(folderOf(session.workspace)).map(({ name }) => name));
-  if (awaited.size === 0) return [];
-  session.refresh();
+  // Nothing reaches a caller that has cancelled, so its answers keep for the next call.
+  if (awaited.size === 0 || session.signal.aborted) return [];
   const ended = (await listDecisions(session)).filter(({ id, status }) => awaited.has(id) && status !== "open");
-  return ended.filter((decision) => hear(session, decision));
+  return ended.values().filter((decision) => hear(session, decision)).take(countMax).toArray();
 }
 
 /** False if the caller has heard this answer before, or it is not for the caller. */

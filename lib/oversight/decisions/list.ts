@@ -25,15 +25,17 @@ function assemble({ asked, answered, cleared, adr }: DecisionParts) {
 
 export type Decision = ReturnType<typeof assemble>[number];
 
+const allParts = async (session: Session) => Object.values(await foldWithSiblings(session, decisionLog));
+const inOrder = (parts: DecisionParts[]) => parts.flatMap(assemble).sort((a, b) => a.clock - b.clock);
+
 /** Every decision of this worktree and its siblings, oldest first. */
 export async function listDecisions(session: Session): Promise<Decision[]> {
-  return Object.values(await foldWithSiblings(session, decisionLog)).flatMap(assemble).sort((a, b) =>
-    a.clock - b.clock
-  );
+  return inOrder(await session.once(allParts));
 }
 
+/** Every board call asks for these, so past decisions are not even assembled. */
 export async function openDecisions(session: Session): Promise<Decision[]> {
-  return (await listDecisions(session)).filter(({ status }) => status === "open");
+  return inOrder((await session.once(allParts)).filter(({ answered, cleared }) => !answered && !cleared));
 }
 
 export async function requireDecision(session: Session, typed: string): Promise<Decision> {

@@ -10,7 +10,7 @@ import { survey } from "../survey.ts";
 import { askOnce, recordAnswer } from "./ask.ts";
 import { hear } from "./awaited.ts";
 import { type Decision, listDecisions, requireDecision, withGrounds } from "./list.ts";
-import { decisionText, outcomeLine } from "./wording.ts";
+import { decisionText, outcomeLine, waitCall } from "./wording.ts";
 
 const statement = (description: string) => field.line(description, STATEMENT_CHARS_MAX);
 
@@ -20,10 +20,6 @@ export async function takeOutcome(session: Session, id: string): Promise<Decisio
   if (decision.status === "open") return undefined;
   if (!session.signal.aborted) hear(session, decision);
   return decision;
-}
-
-export function waitCall({ actor }: Session, id: string): string {
-  return actor.via === "mcp" ? `cockpit_wait {"id":"${id}"}` : `cockpit wait ${id}`;
 }
 
 export const decide = defineOperation({

@@ -1,7 +1,12 @@
 import { clip } from "../../base/text.ts";
+import type { Session } from "../../core/session.ts";
 import type { Decision, ShownDecision } from "./list.ts";
 
 type Worded = Pick<Decision, "id" | "question" | "answer" | "cleared">;
+
+export function waitCall({ actor }: Session, id: string): string {
+  return actor.via === "mcp" ? `cockpit_wait {"id":"${id}"}` : `cockpit wait ${id}`;
+}
 
 /** How a decision ended, in one sentence. */
 export function outcomeLine({ id, question, answer, cleared }: Worded): string {

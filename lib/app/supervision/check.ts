@@ -1,0 +1,60 @@
+import { plural } from "../../base/text.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import type { Session } from "../../core/session.ts";
+import { type JudgedClaim, openEvidence } from "../../evidence/evidence.ts";
+import { showReasons } from "../../evidence/verdicts/verdict.ts";
+import { changeLine, findUnreported, summarizeChange } from "../../oversight/changes/unreported.ts";
+import { titledList } from "../../oversight/short_lists.ts";
+import { noteFindings } from "../../oversight/survey.ts";
+import { ledgerDamage } from "../history/feature.ts";
+import { AGENT_CLIENTS, type HookReply, requireCommandLine } from "./hooks/protocol.ts";
+
+async function checkAll(session: Session, strict: boolean, base: string | undefined) {
+  const [changes, claims] = await Promise.all([findUnreported(session, { base }), openEvidence(session).judgeClaims()]);
+  if (base === undefined) await noteFindings(session, { changes });
+  const listed = (wanted: JudgedClaim["status"]) =>
+    claims.filter(({ status }) => status === wanted).map(({ id, text, reasons }) => ({ id, text, reasons }));
+  const [stale, unverified, damage] = [listed("stale"), listed("unverified"), ledgerDamage(session)];
+  const ok = stale.length + changes.length + damage.length + (strict ? unverified.length : 0) === 0;
+  return { ok, stale, unverified, unreported: changes.map(summarizeChange), damage, valid: listed("valid").length };
+}
+
+type Outcome = Awaited<ReturnType<typeof checkAll>>;
+
+function outcomeText({ ok, stale, unverified, unreported, damage, valid }: Outcome): string {
+  const claimLine = (claim: Outcome["stale"][number]) => `${claim.id} ${claim.text}: ${showReasons(claim)}`;
+  const counts = [
+    plural(stale.length, "stale claim"),
+    plural(unreported.length, "unreported change"),
+    ...unverified.length > 0 ? [plural(unverified.length, "unverified claim")] : [],
+    ...damage.length > 0 ? [`${plural(damage.length, "damaged place")} in the ledger`] : [],
+  ];
+  return [
+    ...titledList("The ledger is damaged (see `cockpit doctor`):", damage, String),
+    ...titledList("Stale claims (rerun or retract them):", stale, claimLine),
+    ...titledList("Unreported changes (report or revert them):", unreported, changeLine),
+    ...titledList("Unverified claims:", unverified, claimLine),
+    `${ok ? "Passed" : "Failed"}: ${plural(valid, "valid claim")}, ${counts.join(", ")}.`,
+  ].join("\n");
+}
+
+export const check = defineOperation({
+  name: "check",
+  summary: "Fail on a stale claim, an unreported change or a damaged ledger",
+  effect: "read",
+  input: {
+    strict: field.flag("Fail on unverified claims too"),
+    base: field.optional(field.line("For CI: count every change since HEAD parted from this ref")),
+    hook: field.optional(field.choice("Act as this program's hook", ["git", ...AGENT_CLIENTS])),
+  },
+  cli: { example: "cockpit check --base origin/main" },
+  async run({ strict = false, base, hook }, session): Promise<Outcome | HookReply> {
+    if (!hook) return checkAll(session, strict, base);
+    requireCommandLine(session);
+    if (hook === "git") return (await import("./hooks/commit.ts")).beforeCommit(session);
+    return (await import("./hooks/turn.ts")).onTurnEvent(session, hook);
+  },
+  render: (result) => "output" in result ? result.output : outcomeText(result),
+  exitCode: ({ ok }) => ok ? 0 : 1,
+});

@@ -1,0 +1,31 @@
+import { asCockpitError } from "../../../base/errors.ts";
+import { packLedger } from "../../../core/pack.ts";
+import type { Session } from "../../../core/session.ts";
+import { findStaged } from "../../../oversight/changes/staged.ts";
+import { changeLine, summarizeChange } from "../../../oversight/changes/unreported.ts";
+import { titledList } from "../../../oversight/short_lists.ts";
+import { survey } from "../../../oversight/survey.ts";
+import type { HookReply } from "./protocol.ts";
+
+const ADVICE = "Say why with `cockpit report FILE… --summary TEXT --why TEXT`, or undo the change. " +
+  "`git commit --no-verify` commits it anyway, and it stays unreported.";
+
+/** `check --hook git`. Only an unreported change that breaks a claim stops a commit; no fault of cockpit's does. */
+export async function beforeCommit(session: Session): Promise<HookReply> {
+  const breaking = [];
+  try {
+    breaking.push(...(await findStaged(session)).filter(({ broke }) => broke.length > 0).map(summarizeChange));
+    // Before packing, so that a decision which this commit clears is cleared in it.
+    await survey(session);
+    if (breaking.length === 0) await packLedger(session);
+  } catch (thrown) {
+    const { message, hint } = asCockpitError(thrown);
+    if (breaking.length === 0) return { ok: true, output: `cockpit could not check this commit: ${message}. ${hint}` };
+  }
+  const list = titledList(
+    "cockpit: this commit breaks claims with changes that nobody reported:",
+    breaking,
+    changeLine,
+  );
+  return { ok: list.length === 0, output: list.length === 0 ? "" : [...list, ADVICE].join("\n") };
+}

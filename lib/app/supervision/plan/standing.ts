@@ -1,0 +1,90 @@
+import { abbreviates } from "../../../base/ids.ts";
+import { loadBoard } from "../../../board/board.ts";
+import { TASK_PROOFS } from "../../../board/projections.ts";
+import type { Session } from "../../../core/session.ts";
+import { isLive } from "../../../evidence/claims/claim_record.ts";
+import { openEvidence } from "../../../evidence/evidence.ts";
+import { runHistory } from "../../../evidence/runs/run_history.ts";
+import { succeeded } from "../../../evidence/runs/run_record.ts";
+import { reportLog } from "../../../oversight/changes/report_log.ts";
+import { listDecisions } from "../../../oversight/decisions/list.ts";
+import type { Need, Stage } from "./plan_log.ts";
+
+interface Candidate {
+  id: string;
+  actor: string;
+  time: string;
+  /** It was made for one of the stage's tasks. */
+  isForTask: boolean;
+}
+
+async function candidatesFor(need: Exclude<Need, "task">, tasks: string[], session: Session): Promise<Candidate[]> {
+  const evidence = openEvidence(session);
+  const proofs = session.fold(TASK_PROOFS);
+  const cited = tasks.flatMap((task) => Object.hasOwn(proofs, task) ? proofs[task]! : []);
+  const proving = new Set([
+    ...cited,
+    ...cited.flatMap((id) => evidence.log.claims[id]?.evidence.map(({ run }) => run) ?? []),
+  ]);
+  switch (need) {
+    case "run":
+      return session.fold(runHistory).filter(succeeded)
+        .map(({ id, actor, startedAt }) => ({ id, actor, time: startedAt, isForTask: proving.has(id) }));
+    case "claim":
+      return evidence.claims.filter(isLive).map(({ id, actor, time }) => ({
+        id,
+        actor,
+        time,
+        isForTask: proving.has(id),
+      }));
+    case "report":
+      return session.fold(reportLog).filter(({ files }) => files.length > 0)
+        .map(({ id, actor, time, task = "" }) => ({ id, actor, time, isForTask: tasks.includes(task) }));
+    case "decision":
+      return (await listDecisions(session)).filter(({ answer, cause }) => answer && !cause)
+        .map(({ id, asker, time, task }) => ({ id, actor: asker, time, isForTask: tasks.includes(task ?? "") }));
+  }
+}
+
+/**
+ * What stands between a stage and its end. A need is met only by a record that belongs to the stage and still holds:
+ * one made for one of its tasks, or one made since it began, by name. Where it has no tasks, the closer's own will do.
+ */
+export async function standingOf(session: Session, stages: Stage[], stage: Stage, named: readonly string[] = []) {
+  const earlier = stages.slice(0, stages.indexOf(stage));
+  const began = [stage.planned, ...earlier.map(({ mark }) => mark?.time ?? "")].sort().at(-1)!;
+  const { byId } = await loadBoard(session);
+  const tasks = stage.tasks.flatMap((id) => byId.get(id) ?? []);
+  const missing = [
+    ...earlier.filter(({ status }) => status !== "done").slice(0, 1).map(({ title }) => `the earlier stage "${title}"`),
+    ...tasks.filter(({ completed }) => !completed).map(({ id }) => id),
+  ];
+  const worker = stage.status === "active" ? stage.mark?.actor : undefined;
+  const belongs = ({ id, actor, time, isForTask }: Candidate) => {
+    const isOwn = tasks.length === 0 && (actor === session.actor.name || actor === worker);
+    return isForTask || (time >= began && (isOwn || named.some((typed) => abbreviates(typed, id))));
+  };
+  const evidence = openEvidence(session);
+  const holds = async (need: Need, id: string) =>
+    (need !== "run" && need !== "claim") || (await evidence.proof([id])).status === "valid";
+  const met_by: string[] = [];
+  for (const need of stage.needs) {
+    let found = need === "task" ? tasks[0]?.id : undefined;
+    for (
+      const { id } of need === "task" ? [] : (await candidatesFor(need, stage.tasks, session)).filter(belongs).reverse()
+    ) {
+      if (!found && await holds(need, id)) found = id;
+    }
+    if (found) met_by.push(found);
+    else missing.push(`a ${need} of its own`);
+  }
+  return { missing, met_by };
+}
+
+/** The latest question about approving a stage, unless the stage has been reopened since. */
+export async function approvalOf(session: Session, { id, mark }: Stage) {
+  const sinceClock = mark?.status === "done" ? 0 : mark?.at.clock ?? 0;
+  return (await listDecisions(session)).findLast(({ cause, clock, status }) =>
+    cause?.kind === "stage" && cause.stage === id && (status === "open" || clock > sinceClock)
+  );
+}

@@ -1,0 +1,69 @@
+import { matchId } from "../../../base/ids.ts";
+import { loadBoard } from "../../../board/board.ts";
+import type { BriefSection, Shown } from "../../../core/feature.ts";
+import type { Session } from "../../../core/session.ts";
+import { nameSome } from "../../../oversight/short_lists.ts";
+import { loadStages } from "./plan_log.ts";
+import { approvalOf, standingOf } from "./standing.ts";
+
+/** The stages with their tasks. What is missing is worked out for the current one, the first that is not done. */
+export async function viewStages(session: Session) {
+  const stages = await loadStages(session);
+  if (stages.length === 0) return [];
+  const { byId } = await loadBoard(session);
+  const current = stages.find(({ status }) => status !== "done");
+  const { missing = [] } = current ? await standingOf(session, stages, current) : {};
+  const approval = current?.human ? await approvalOf(session, current) : undefined;
+  if (current?.human && approval?.answer?.option !== 0) missing.push("a person's approval");
+  return stages.map((stage) => {
+    const { mark, tasks, ...planned } = stage;
+    return {
+      ...planned,
+      current: stage === current,
+      tasks: tasks.flatMap((id) => byId.get(id) ?? []).map(({ id, text, completed }) => ({ id, text, completed })),
+      missing: stage === current ? missing : [],
+      met_by: mark?.met_by ?? [],
+      approved_by: mark?.approved_by ?? null,
+    };
+  });
+}
+
+export type StageView = Awaited<ReturnType<typeof viewStages>>[number];
+
+function standingText({ current, missing, needs, human, status, approved_by }: StageView): string {
+  if (current) return missing.length > 0 ? `still needs ${nameSome(missing, 5)}` : "can be closed";
+  if (status === "done") return approved_by ? `approved by ${approved_by}` : "";
+  const required = [...needs, ...human ? ["approval"] : []];
+  return required.length > 0 ? `needs ${required.join(", ")}` : "";
+}
+
+export function stageText(stage: StageView): string {
+  const { id, name, status, title, out, tasks } = stage;
+  const standing = standingText(stage);
+  return [
+    `${name ?? id} ${status}: ${title}${out ? ` → ${out}` : ""}${standing && ` (${standing})`}`,
+    ...tasks.map(({ id, text, completed }) => `     [${completed ? "x" : " "}] ${id}  ${text}`),
+  ].join("\n");
+}
+
+export async function planBrief(session: Session) {
+  const stages = await viewStages(session);
+  const index = stages.findIndex(({ current }) => current);
+  const stage = stages[index];
+  const sections: BriefSection[] = stage
+    ? [{ urgency: 62, title: `Stage ${index + 1} of ${stages.length}: ${stage.title} (${standingText(stage)})` }]
+    : [];
+  return { facts: { stage: stage ? { id: stage.id, title: stage.title, missing: stage.missing } : null }, sections };
+}
+
+export async function showStage(typed: string, session: Session): Promise<Shown | undefined> {
+  const { id } = matchId(await loadStages(session), typed) ?? {};
+  const record = id ? (await viewStages(session)).find((stage) => stage.id === id) : undefined;
+  return record && { kind: "stage", id: record.id, text: stageText(record), record };
+}
+
+/** The tasks of later stages wait for the current one, which is what makes its approval a gate. */
+export async function laterTasks(session: Session): Promise<Map<string, string>> {
+  const [current, ...later] = (await loadStages(session)).filter(({ status }) => status !== "done");
+  return new Map(later.flatMap(({ tasks }) => tasks.map((id) => [id, `the end of the stage "${current!.title}"`])));
+}

@@ -1,6 +1,0 @@
-import { PATHS_NAMED_MAX } from "./limits.ts";
-
-/** "a, b and 3 more". */
-export function nameSome(names: readonly string[], countMax = PATHS_NAMED_MAX): string {
-  return names.slice(0, countMax).join(", ") + (names.length > countMax ? ` and ${names.length - countMax} more` : "");
-}
