@@ -53,4 +53,10 @@ async function main(): Promise<number> {
   return execute(invocation, { workspace, actor, features: FEATURES, cwd, json: options.json, progress: showProgress });
 }
 
+// Work in the background must not take a server down with it, or show a stack trace.
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  report(event.reason, []);
+});
+
 main().catch((error) => report(error, Deno.args)).then(exit);

@@ -1,6 +1,7 @@
 import { asCockpitError } from "../base/errors.ts";
 import { parseInput, shapeOf } from "./input.ts";
 import type { AnyOperation, InputOf, ResultOf } from "./operation.ts";
+import { requireOwnLocal } from "./own_local.ts";
 import { offsetOf, pageOf } from "./paging.ts";
 import { markActive } from "./presence.ts";
 import { logRefusal } from "./refusals.ts";
@@ -14,6 +15,7 @@ export async function perform<Op extends AnyOperation>(
 ): Promise<ResultOf<Op>> {
   try {
     const input = parseInput(operation, shapeOf(operation), raw);
+    if (operation.effect !== "setup") await requireOwnLocal(caller.workspace);
     const session = new Session(caller, { operation: operation.name, input });
     session.refresh();
     markActive(session);
@@ -40,8 +42,7 @@ export async function refuse(operation: AnyOperation, raw: unknown, caller: Call
 
 async function noticesFor(session: Session): Promise<string[]> {
   try {
-    const notices = await Promise.all(session.features.map((feature) => feature.notices?.(session) ?? []));
-    return notices.flat();
+    return (await session.gather((feature) => feature.notices?.(session))).flat();
   } catch {
     // The call has succeeded, and saying otherwise would make the caller repeat it. The notice waits for the next.
     return [];

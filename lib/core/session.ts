@@ -58,6 +58,13 @@ export class Session {
     return this.memos.get(make) as T;
   }
 
+  /** Asks every feature at once, and joins the answers of those that have one. */
+  async gather<T>(ask: (feature: Feature) => T | Promise<T> | undefined): Promise<T[]> {
+    // Each in a promise of its own: if one threw at once, the failure of an earlier one would go unhandled.
+    const answers = await Promise.all(this.features.map(async (feature) => await ask(feature)));
+    return answers.filter((answer) => answer !== undefined) as T[];
+  }
+
   /** The state of a projection over this worktree's ledger. Never change it. */
   fold<State>(projection: Projection<State>): State {
     const { past, workspace: { ledger } } = this;

@@ -10,7 +10,6 @@ export interface TreeNode {
   key?: string;
   /** What stands between the previous node and this one: line breaks, blank lines. */
   lead: string;
-  /** Beyond its parent's. */
   indent: string;
   text: string;
   parent?: TreeNode;
@@ -36,7 +35,8 @@ export function pick<T>([base, ours, theirs]: Three<T>): T | undefined {
 }
 
 const PROSE = "\n";
-const tokenOf = (node: TreeNode) => node.key ?? PROSE + node.indent + node.text;
+const tokenOf = (node: TreeNode) => node.key ?? PROSE + node.text;
+const widthOf = (indent: string) => indent.replaceAll("\t", "    ").length;
 const isProse = (token: string) => token.startsWith(PROSE);
 
 /** Each root's text is whatever follows the file's last line. Line breaks are "\n" throughout. */
@@ -102,30 +102,33 @@ class Merger {
     const stranded = parent === null ? [...this.homes].filter(([, home]) => home === null).map(([key]) => key) : [];
     const prose = lists.map((nodes) => Map.groupBy(nodes, tokenOf));
     const written = new Set<string>();
-    return [...merged, ...stranded].map((token) => {
+    let [text, previous]: [string, string?] = [""];
+    for (const token of [...merged, ...stranded]) {
       if (typeof token !== "string") {
-        return this.conflict(
-          parent ?? "text",
-          token.map((side) => side.map((line) => indent + line.slice(1))),
-        );
+        text += this.conflict(parent ?? "text", token.map((side) => side.map((line) => indent + line.slice(1))));
+      } else if (isProse(token)) {
+        const versions = prose.map((nodes) => nodes.get(token)?.shift());
+        const known = versions.find(Boolean) ?? lists.flat().find((node) => tokenOf(node) === token)!;
+        text += layoutOf(versions, known, indent).join("") + token.slice(1);
+        previous = undefined;
+      } else if (!written.has(token)) {
+        written.add(token);
+        const versions = this.versions(token);
+        const placed = versions.map((node) => (node?.parent?.key ?? null) === parent ? node : undefined);
+        const [lead, own] = layoutOf(placed, (versions[1] ?? versions[2])!, indent);
+        // Siblings from different sides may be indented differently, and one must not end up nested in the other.
+        previous = previous !== undefined && widthOf(own) > widthOf(previous) + 1 ? previous : own;
+        text += this.record(token, lead, previous);
       }
-      if (!isProse(token)) return written.has(token) ? "" : (written.add(token), this.record(token, parent, indent));
-      const [was, own, other] = prose.map((nodes) => nodes.get(token)?.shift()?.lead);
-      return ((own === was ? other ?? own : own ?? other) || "\n") + indent + token.slice(1);
-    }).join("");
+    }
+    return text;
   }
 
-  private record(key: string, parent: string | null, above: string): string {
+  private record(key: string, lead: string, indent: string): string {
     const versions = this.versions(key);
     const [base, ours = versions[2]!, theirs = ours] = versions;
-    const placed = [ours, theirs].find((node) => (node.parent?.key ?? null) === parent);
-    const indent = above +
-      (placed
-        ? (ours.indent === base?.indent && theirs.parent?.key === placed.parent?.key ? theirs : placed).indent
-        : "");
     const text = pick([base?.text, ours.text, theirs.text]) ??
       this.rules.combine(key, [base?.text, ours.text, theirs.text]);
-    const lead = (placed ?? ours).lead || "\n";
     const own = text === undefined
       ? lead.slice(0, -1) + this.conflict(key, [[indent + ours.text], [indent + theirs.text]])
       : lead + indent + text;
@@ -136,6 +139,19 @@ class Merger {
     this.conflicts.push(what);
     return ["", "<<<<<<< ours", ...ours!, "=======", ...theirs!, ">>>>>>> theirs"].join("\n");
   }
+}
+
+/** The lead and indentation of a line that now stands under `above`, from the side that changed them. */
+function layoutOf(
+  versions: (TreeNode | undefined)[],
+  fallback: TreeNode,
+  above: string,
+): [lead: string, indent: string] {
+  const [base, ours, theirs] = versions;
+  const untouched = ours?.lead === base?.lead && ours?.indent === base?.indent;
+  const { lead, indent, parent } = (untouched ? theirs ?? ours : ours ?? theirs) ?? fallback;
+  const step = indent.startsWith(parent!.indent) ? indent.slice(parent!.indent.length) : "  ";
+  return [lead || "\n", above === parent!.indent ? indent : above + step];
 }
 
 /** A pair of lists stands for lines that both sides rewrote. */

@@ -15,11 +15,11 @@ export interface RecordSpan {
 /** A document as a tree to merge. `records` is keyed by line index. */
 export function treeOf({ text, lines }: Document, records: ReadonlyMap<number, RecordSpan>): TreeNode {
   const root: TreeNode = { lead: "", indent: "", text: text.slice(lines.at(-1)?.end ?? 0), children: [] };
-  const open = [{ node: root, end: Infinity, indent: "" }];
+  const open = [{ node: root, end: Infinity }];
   for (let index = 0, done = 0; index < lines.length;) {
     if (records.get(index + 1)?.leadLines) index++;
     while (index >= open.at(-1)!.end) open.pop();
-    const { node: parent, indent: above } = open.at(-1)!;
+    const { node: parent } = open.at(-1)!;
     const { key, textEnd = index + 1, end = textEnd } = records.get(index) ?? {};
     const { start, textStart } = lines[index]!;
     const indent = text.slice(start, textStart);
@@ -28,13 +28,13 @@ export function treeOf({ text, lines }: Document, records: ReadonlyMap<number, R
     const node = {
       key,
       lead,
-      indent: indent.slice(above.length),
+      indent,
       text: text.slice(textStart, done),
       parent,
       children: [],
     };
     parent.children.push(node);
-    open.push({ node, end, indent });
+    open.push({ node, end });
     index = textEnd;
   }
   return root;

@@ -14,7 +14,7 @@ export function serveResources(connection: Connection, caller: Caller): void {
   async function resources(): Promise<Resource[]> {
     const session = new Session(caller, { operation: "resources", input: {} });
     session.refresh();
-    return (await Promise.all(caller.features.map((feature) => feature.resources?.(session) ?? []))).flat();
+    return (await session.gather((feature) => feature.resources?.(session))).flat();
   }
   async function read(uri: string): Promise<string | undefined> {
     return await (await resources()).find((resource) => [resource.uri, decodeURI(resource.uri)].includes(uri))?.read();
@@ -29,7 +29,7 @@ export function serveResources(connection: Connection, caller: Caller): void {
   }));
   connection.setRequestHandler(mcp.ReadResourceRequestSchema, async ({ params: { uri } }) => {
     const text = await read(uri);
-    if (text === undefined) throw new mcp.McpError(RESOURCE_NOT_FOUND, `Resource not found: ${uri}`, { uri });
+    if (text === undefined) throw Object.assign(new Error(`Resource not found: ${uri}`), { code: RESOURCE_NOT_FOUND });
     return { contents: [{ uri, mimeType: "text/plain", text }] };
   });
 

@@ -99,7 +99,8 @@ function nextTurn(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
 
-function unknown(kind: string, name: string, known: readonly { name: string }[]): mcp.McpError {
+/** The SDK's own error class would put its code in the message, and the client adds it once more. */
+function unknown(kind: string, name: string, known: readonly { name: string }[]): Error {
   const hint = didYouMean(name, known.map(({ name }) => name));
-  return new mcp.McpError(mcp.ErrorCode.InvalidParams, `Unknown ${kind}: ${name}. ${hint}`.trim());
+  return Object.assign(new Error(`Unknown ${kind}: ${name}. ${hint}`.trim()), { code: mcp.ErrorCode.InvalidParams });
 }

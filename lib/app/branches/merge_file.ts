@@ -1,3 +1,6 @@
+import { basename } from "pathe";
+import { CockpitError } from "../../base/errors.ts";
+import { isThreadName } from "../../threads/topic.ts";
 import { mergeDecisions } from "../../board/merge/merge_decisions.ts";
 import { mergeState } from "../../board/merge/merge_state.ts";
 import { type MergedText, pick, type Three } from "../../markdown/merge_tree.ts";
@@ -6,7 +9,8 @@ import { mergeThread } from "../../threads/merge.ts";
 /** Merges any of cockpit's Markdown files by id. The merge driver and `resolve` both come here. */
 export function mergeFile(path: string, sides: Three<string>): MergedText {
   const board = /(?:^|\/)\.context\/(state|decisions)\.md$/.exec(path)?.[1];
-  if (!board) return mergeThread(...sides);
+  if (!board && isThreadName(basename(path))) return mergeThread(...sides);
+  if (!board) throw new CockpitError("refused", `${path} is neither a board file nor a thread`, "Merge it as text");
   const settled = pick(sides);
   if (settled !== undefined) return { text: settled, conflicts: [] };
   const kept = (read: (text: string) => string) => pick(sides.map(read) as Three<string>) ?? read(sides[1]);

@@ -8,6 +8,7 @@ import { splitConflicts } from "../../markdown/conflict_markers.ts";
 import { listFolder } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
+import { isThreadName } from "../../threads/topic.ts";
 
 const file = (description: string) => field.text(description, 4096);
 
@@ -75,7 +76,7 @@ export const resolveConflicts = defineOperation({
   async run(_input, session) {
     const { mergeFile } = await import("./merge_file.ts");
     const { root, context } = session.workspace;
-    const threads = listFolder(`${context}/threads`).filter(({ name }) => name.endsWith(".md")).map(({ name }) =>
+    const threads = listFolder(`${context}/threads`).filter(({ name }) => isThreadName(name)).map(({ name }) =>
       `threads/${name}`
     );
     const files = await session.write(async (transaction) => {

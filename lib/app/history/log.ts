@@ -17,14 +17,15 @@ export const log = defineOperation({
     kind: field.optional(field.id("Only this type or family, such as task, task.done or refused")),
     since: field.optional(field.id("A date or time, or an age such as 30m, 2h or 7d")),
     until: field.optional(field.id("The same, as the other end")),
+    clock: field.optional(field.integer("Only events up to this logical clock")),
     limit: field.optional(field.integer(`Most events (${EVENTS_BY_DEFAULT})`, 1)),
     cursor: field.optional(field.id("From a cut reply")),
   },
   cli: { flags: { kind: "kind", type: "kind" }, example: "cockpit log --kind refused --since 2h" },
   mcp: { tool: "cockpit_log", set: "all" },
-  run({ actor, kind, since, until, limit = EVENTS_BY_DEFAULT, cursor }, session) {
+  run({ actor, kind, since, until, clock: upTo = Infinity, limit = EVENTS_BY_DEFAULT, cursor }, session) {
     const [from, to] = [instant(since, "00:00") ?? "", instant(until, "23:59:59.999") ?? "~"];
-    const [clock = Infinity, id = ""] = cursor?.split(":") ?? [];
+    const [clock = upTo + 1, id = ""] = cursor?.split(":") ?? [];
     const before = { clock: Number(clock), id };
     const found = session.workspace.ledger.newestFirst(before.clock).filter((event) =>
       compareEvents(event, before) < 0 && event.time >= from && event.time <= to &&

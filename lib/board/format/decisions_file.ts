@@ -37,7 +37,7 @@ export interface DecisionsFile extends Document {
   language: Language;
 }
 
-const HEADING = /^\[?ADR[- ]?(\d{1,9})\]?\s*(?:[:：]|[-–—]\s)?\s*(.*)$/is;
+const HEADING = /^\[?ADR[- ]?(\d{1,9})(?:\]|\s*[:：]|\s+[-–—]\s)?\s*(.*)$/is;
 const ID_COMMENT = /\s*<!--\s*id:\s*([\w-]+)\s*-->/;
 const LABELS = Object.entries({
   date: /^(date|日期)$/i,

@@ -44,8 +44,9 @@ export function readHandover(file: StateLayout): Handover | null {
   // Only the lines at the top are fields, so a line of the note can never pass for one.
   for (; first < lines.length && !labelledBody; first++) {
     const field = fieldOf(file, lines[first]!);
-    if (field && author === undefined && AUTHOR.test(field.label)) author = unescapeInline(field.value);
-    else if (field && timestamp === undefined && TIME.test(field.label)) timestamp = field.value;
+    if (field && author === undefined && AUTHOR.test(field.label)) {
+      author = unescapeInline(unquote([`> ${field.value}`]));
+    } else if (field && timestamp === undefined && TIME.test(field.label)) timestamp = field.value;
     else if (field?.value.replace(INSTANT, "") === "" && BODY.test(field.label)) labelledBody = true;
     else break;
   }

@@ -13,6 +13,7 @@ import { milestoneFields } from "../format/milestone.ts";
 import { parseState } from "../format/state_file.ts";
 import { editedTaskLine, parseTaskLine, type TaskLine } from "../format/task_line.ts";
 import { blockEnd } from "../format/task_list.ts";
+import { itemEnd } from "../../markdown/sections.ts";
 import { applySplices, removeLines } from "../../markdown/splice.ts";
 
 function stateTree(text: string, path: string): TreeNode {
@@ -22,7 +23,9 @@ function stateTree(text: string, path: string): TreeNode {
   );
   const blockers = new Set<string>();
   for (const { text, index } of blockerItems(file)) {
-    if (!blockers.has(text)) records.set(index, { key: `blocker ${text}` }), blockers.add(text);
+    if (!blockers.has(text)) {
+      records.set(index, { key: `blocker ${text}`, end: itemEnd(file, index) }), blockers.add(text);
+    }
   }
   const { title, owner } = milestoneFields(file);
   if (title) records.set(file.lines.indexOf(title.line), { key: "milestone goal" });

@@ -39,7 +39,7 @@ export class Tasks {
   static async load(session: Session, files?: BoardFiles): Promise<Tasks> {
     // Leases first: a sibling records "done" before it lets go, so a task is never seen as both free and open.
     const leases = session.past ? new Map() : liveLeases(session.workspace);
-    const obstacles = await Promise.all(session.features.flatMap((feature) => feature.taskObstacles?.(session) ?? []));
+    const obstacles = await session.gather((feature) => feature.taskObstacles?.(session));
     return new Tasks(await loadBoard(session, files), leases, obstacles);
   }
 
@@ -113,9 +113,7 @@ export class Tasks {
 /** Says whether what rests on some of these runs and claims is still proven. In doubt, it is stale. */
 export async function proofJudge(session: Session, grounds: readonly string[]) {
   const ids = [...new Set(grounds)];
-  const verdicts = ids.length > 0
-    ? await Promise.all(session.features.flatMap((feature) => feature.groundsHold?.(ids, session) ?? []))
-    : [];
+  const verdicts = ids.length > 0 ? await session.gather((feature) => feature.groundsHold?.(ids, session)) : [];
   return (restsOn: readonly string[]) =>
     restsOn.length === 0
       ? null
@@ -126,12 +124,8 @@ export async function proofJudge(session: Session, grounds: readonly string[]) {
 
 /** The full ids of the runs and claims that a caller cited. Each must hold now. */
 export async function resolveGrounds(session: Session, typed: readonly string[] = []): Promise<string[]> {
-  const resolvers = session.features.filter((feature) => feature.resolveGround);
-  return [
-    ...new Set(
-      await Promise.all(typed.flatMap((id) => resolvers.map((feature) => feature.resolveGround!(id, session)))),
-    ),
-  ];
+  const ids = await Promise.all(typed.map((id) => session.gather((feature) => feature.resolveGround?.(id, session))));
+  return [...new Set(ids.flat())];
 }
 
 export function taskLine(task: TaskView, indent = true): string {

@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { dirname, join, relative } from "pathe";
+
+const ROOT = join(import.meta.dirname!, "../..");
+const FRONT_ENDS = ["cli", "mcp", "http"];
+const FEATURES = ["board", "threads", "evidence", "oversight", "code"];
+const LAYERS = [FRONT_ENDS, ["setup"], ["app"], FEATURES, ["core"], ["store", "markdown", "git"], ["base"]];
+const BETWEEN_FEATURES = ["oversight evidence", "oversight code", "evidence code"];
+
+function sources(folder: string): { path: string; text: string }[] {
+  return [...Deno.readDirSync(join(ROOT, folder))].flatMap(({ name, isDirectory }) => {
+    const path = `${folder}/${name}`;
+    return isDirectory
+      ? sources(path)
+      : name.endsWith(".ts")
+      ? [{ path, text: Deno.readTextFileSync(join(ROOT, path)) }]
+      : [];
+  });
+}
+
+function importsOf({ path, text }: { path: string; text: string }) {
+  return Array.from(
+    text.matchAll(/^(?:import|export) (type )?[^;"]*?from "([^"]+)"|\bimport\(\s*"([^"]+)"/gm),
+    ([, typeOnly, ...found]) => {
+      const specifier = found[0] ?? found[1];
+      return {
+        path,
+        typeOnly,
+        target: specifier.startsWith(".") ? relative(ROOT, join(ROOT, dirname(path), specifier)) : specifier,
+      };
+    },
+  );
+}
+
+const folderOf = (path: string) => path.split("/")[1];
+const layerOf = (path: string) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));
+const offenders = (imports: ReturnType<typeof importsOf>) =>
+  imports.map(({ path, target }) => `${path} imports ${target}`);
+const IMPORTS = sources("lib").flatMap(importsOf);
+
+Deno.test("imports point down the layers, and features do not reach sideways", () => {
+  assert(IMPORTS.length > 500);
+  assert.deepEqual(
+    offenders(IMPORTS.filter(({ path, target }) => {
+      if (!target.startsWith("lib/") || folderOf(path) === folderOf(target)) return false;
+      const sideways = FEATURES.includes(folderOf(path)) && FEATURES.includes(folderOf(target));
+      return layerOf(path) === -1 || layerOf(target) < layerOf(path) ||
+        (sideways && !BETWEEN_FEATURES.includes(`${folderOf(path)} ${folderOf(target)}`));
+    })),
+    [],
+  );
+});
+
+Deno.test("front ends touch no files, only lib/mcp knows the SDK, and only lib/git starts git", () => {
+  const fileLayer = /^lib\/(store|markdown|git)\//;
+  assert.deepEqual(
+    offenders(IMPORTS.filter(({ path, target }) => FRONT_ENDS.includes(folderOf(path)) && fileLayer.test(target))),
+    [],
+  );
+  assert.deepEqual(
+    offenders(
+      IMPORTS.filter(({ path, target }) => target.startsWith("@modelcontextprotocol") && folderOf(path) !== "mcp"),
+    ),
+    [],
+  );
+  assert.deepEqual(sources("lib").filter(({ text }) => /Command\(\s*"git"/.test(text)).map(({ path }) => path), [
+    "lib/git/git.ts",
+  ]);
+});
+
+Deno.test("the page imports only types from lib", () => {
+  assert.deepEqual(
+    offenders(
+      sources("web").flatMap(importsOf).filter(({ target, typeOnly }) => target.startsWith("lib/") && !typeOnly),
+    ),
+    [],
+  );
+});
