@@ -67,5 +67,5 @@ for cockpit_name in $COCKPIT_HIDDEN; do
 done
 export COCKPIT_EXECUTABLE COCKPIT_HIDDEN DENO_DIR="$cockpit_program/cache"
 export DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 DENO_DISABLE_NODE_SHIM=1
-exec "$cockpit_runtime" run --quiet --no-config --no-lock --node-modules-dir=manual @PERMISSION_FLAGS@ \
+exec "$cockpit_runtime" run --quiet --no-config --no-lock --node-modules-dir=manual @FLAGS@ \
   "$cockpit_chunks/@ENTRY_CHUNK@" "$@"

@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import { permissionFlags } from "../permissions.ts";
-import { ENTRY_CHUNK } from "./bundle.ts";
+import { ENTRY_CHUNK, V8_FLAG } from "./bundle.ts";
 import { runTool } from "./steps.ts";
 
 /** Links a bundle with Deno's slim runtime, which `deno compile` downloads once for each target. */
@@ -11,6 +11,7 @@ export async function compileNative(bundleFolder: string, output: string, target
     "--no-config",
     "--no-lock",
     "--no-check",
+    V8_FLAG,
     ...permissionFlags(os),
     ...target ? ["--target", target] : [],
     "--output",

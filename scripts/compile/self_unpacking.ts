@@ -1,7 +1,7 @@
 import { dirname, join } from "pathe";
 import { hashBytes, hashText } from "../../lib/base/hash.ts";
 import { PERMISSION_FLAGS } from "../permissions.ts";
-import { ENTRY_CHUNK } from "./bundle.ts";
+import { ENTRY_CHUNK, V8_FLAG } from "./bundle.ts";
 import { namesIn, runTool } from "./steps.ts";
 import headerTemplate from "./header.sh" with { type: "text" };
 
@@ -52,7 +52,7 @@ export async function writeSelfUnpacking(bundleFolder: string, output: string): 
     FILE_BYTES: HEADER_BYTES + program.length + runtime.length,
     ENTRY_CHUNK,
     HIDDEN_VARIABLES: HIDDEN_VARIABLES.join(" "),
-    PERMISSION_FLAGS: PERMISSION_FLAGS.map((flag) => `'${flag}'`).join(" "),
+    FLAGS: [V8_FLAG, ...PERMISSION_FLAGS].map((flag) => `'${flag}'`).join(" "),
   });
   // By rename, so that a copy that is running meanwhile never reads half a file.
   const scratch = await Deno.makeTempFile({ dir: dirname(output) });

@@ -63,6 +63,14 @@ Deno.test("a dry run and a second run change nothing, and --remove restores ever
   assert.deepEqual((await project.json(["init", "--remove"])).changed, []);
 });
 
+Deno.test("what init writes or removes is nobody's unreported change", async () => {
+  using project = projectWithCockpit();
+  for (const args of [["init"], ["init", "--client", "gemini"], ["init", "--remove", "--client", "claude"]]) {
+    await project.json(args);
+    assert.deepEqual((await project.json(["status"])).unreported, []);
+  }
+});
+
 Deno.test("no file names this machine or approves a tool", async () => {
   using project = projectWithCockpit();
   for (const path of (await project.json(["init", "--client", "all"])).changed) {
@@ -78,7 +86,7 @@ Deno.test("off PATH, init names the executable and says so; on PATH, it takes th
   assert.match(next[0], /not on PATH/);
   assert.equal(JSON.parse(project.read(".mcp.json")).mcpServers.cockpit.command, COCKPIT);
   await project.json(["init"]);
-  assert.deepEqual(Object.entries(contentsOf(project)).filter(([, text]) => text.includes(COCKPIT)), []);
+  assert.deepEqual(Object.entries(outsideContext(project)).filter(([, text]) => text.includes(COCKPIT)), []);
 });
 
 Deno.test("--remove with a client unwires that client alone", async () => {

@@ -3,6 +3,7 @@ import { VERSION } from "../../base/version.ts";
 import { missingBoardFiles } from "../../board/starter.ts";
 import { selfCommand } from "../../core/self.ts";
 import type { Session } from "../../core/session.ts";
+import { acceptAsFound } from "../../oversight/changes/baseline.ts";
 import { DESKTOP_CLIENTS, PROJECT_CLIENTS, type ProjectClient } from "./client_names.ts";
 import { CLIENTS, DESKTOP, desktopConfig } from "./clients.ts";
 import { agentRules } from "./instructions.ts";
@@ -39,11 +40,17 @@ export async function initialise(options: InitOptions, session: Session): Promis
   if (git && sharedToo) await wireGit(rewiring, git, program);
 
   const { changes, skipped } = rewiring;
+  const changed = changes.map(({ path }) => path);
+  // Otherwise the first agent would be asked to report these edits.
+  if (!dry_run && changed.length > 0) {
+    await rewiring.attempt(session.workspace.local, () => acceptAsFound(session, changed));
+  }
+
   const desktops = remove ? [] : DESKTOP_CLIENTS.filter((name) => chosen(name, DESKTOP[name].signs));
   const config = desktopConfig(selfCommand(), root);
   return {
     dry_run,
-    changed: changes.map(({ path }) => path),
+    changed,
     changes,
     skipped,
     clients,
