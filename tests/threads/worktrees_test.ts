@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { callerIn } from "../support/in_process.ts";
+import { projectWithCockpit } from "../support/installed.ts";
 import { Project } from "../support/project.ts";
 
 const note = (title) => ({ topic: "plan", title, body: `About ${title}` });
@@ -47,3 +48,30 @@ Deno.test("an entry whose file arrived without its event is not shown twice", as
   main.write(".context/threads/plan.md", feature.read(".context/threads/plan.md"));
   assert.deepEqual(await seen(callerIn(main)), [["one", undefined]]);
 });
+
+for (const driver of [true, false]) {
+  Deno.test(`a conversation across worktrees reads the same after ${driver ? "the driver" : "resolve"} has merged it`, async () => {
+    using main = projectWithCockpit();
+    await main.json(driver ? ["init"] : ["task", "add", "Start the board"]);
+    main.git("add", "-A");
+    main.git("commit", "-q", "--no-verify", "-m", "Start");
+    using feature = main.worktree("feature");
+    const callers = [callerIn(main, "Codex (dev)"), callerIn(feature, "Claude (dev)")];
+    for (let turn = 0; turn < 5; turn++) {
+      await callers[turn % 2]("say", {
+        ...note("Same title"),
+        body: `Same\n\nlines\n\nin\n\nturn ${turn}\n\nand after`,
+      });
+    }
+    const reading = async () => {
+      const { ball, entries } = await callers[0]("read", { topic: "plan" });
+      return [ball, entries.map(({ entry_id, agent, body }) => [entry_id, agent, body])];
+    };
+    const before = await reading();
+    for (const project of [main, feature]) project.commit();
+    assert.equal((await main.exec("git", ["merge", "-q", "--no-edit", "feature"])).code, driver ? 0 : 1);
+    if (!driver) await main.json(["resolve"]);
+    assert.deepEqual(await reading(), before);
+    assert.equal(main.read(".context/threads/plan.md").match(/^Entry:/gm).length, 5);
+  });
+}
