@@ -18,11 +18,9 @@ import sys
 
 CACHE = os.path.join(os.path.dirname(__file__), "marked")
 SIGNATURE = "cockpit.marked"
-# These compile a function's bytecode themselves and would trip over a mark, so their users go unmarked.
-BYTECODE_READERS = ("numba", "torch.compile", "_dynamo")
 
 bootstrap = sys.modules["_frozen_importlib_external"]
-project_file = None
+project_file = report = None
 
 
 def mark_for(function, path):
@@ -53,9 +51,9 @@ def add_marks(node, path):
 
 def compile_marked(source, filename, mode="exec", flags=0, dont_inherit=True, optimize=-1):
     path = mode == "exec" and not flags and project_file(os.fsdecode(filename))
-    if not path or "numba" in sys.modules or "torch._dynamo" in sys.modules:
-        return compile(source, filename, mode, flags, True, optimize)
-    if isinstance(source, bytes) and any(reader.encode() in source for reader in BYTECODE_READERS):
+    # PyTorch's compiler reads running frames, and would stop at a mark.
+    compiled = "torch._dynamo" in sys.modules or isinstance(source, bytes) and b"torch.compile" in source
+    if not path or compiled:
         return compile(source, filename, mode, flags, True, optimize)
     tree = source if isinstance(source, _ast.AST) else compile(source, filename, mode, _ast.PyCF_ONLY_AST, True)
     add_marks(tree, path)
@@ -81,7 +79,7 @@ def load_marked(filename):
     header = _imp.source_hash(0, source)
     try:
         with open(entry, "rb") as file:
-            if file.read(len(header)) == header and "numba" not in sys.modules:
+            if file.read(len(header)) == header:
                 return marshal.loads(file.read())
     except (OSError, ValueError, EOFError):
         pass
@@ -92,6 +90,24 @@ def load_marked(filename):
     except OSError:
         pass
     return code
+
+
+def unmark_for_numba(event, arguments):
+    """Numba compiles a function from its bytecode and cannot digest a mark, so it is handed the plain code."""
+    if event != "object.__getattr__" or arguments[1] != "__code__":
+        return
+    if not str(sys._getframe(1).f_globals.get("__name__")).startswith("numba."):
+        return
+    function, marked = arguments[0], arguments[0].__code__
+    if "cockpit.ran" not in marked.co_consts:
+        return
+    report("load-unmarked", project_file(marked.co_filename))
+    with open(marked.co_filename, "rb") as file:
+        candidates = [compile(file.read(), marked.co_filename, "exec", 0, True)]
+    for code in candidates:
+        candidates += [inner for inner in code.co_consts if isinstance(inner, type(code))]
+        if (code.co_name, code.co_firstlineno) == (marked.co_name, marked.co_firstlineno):
+            function.__code__ = code
 
 
 def run_script(event, arguments):
@@ -122,12 +138,14 @@ def run_script(event, arguments):
 run_script.__cantrace__ = True
 
 
-def install(find_project_file, report, handlers):
-    global project_file
-    project_file = find_project_file
+def install(find_project_file, report_fact, handlers):
+    global project_file, report
+    project_file, report = find_project_file, report_fact
     get_plain_code = bootstrap.SourceFileLoader.get_code
 
     def get_code(loader, name):
+        if name == "numba":
+            sys.addaudithook(unmark_for_numba)
         # A subclass may transform the source in its own way.
         if type(loader) is bootstrap.SourceFileLoader and project_file(loader.path):
             return load_marked(loader.path)

@@ -21,6 +21,7 @@ PLAIN_EXTENSIONS = {"numpy", "pandas", "yaml", "markupsafe", "regex", "pydantic_
 # Modules that act for their caller, who is the one to judge.
 GO_BETWEENS = {"os", "io", "pathlib", "glob", "genericpath", "collections", "_collections_abc", "tokenize", "linecache"}
 IMPORTERS = {"importlib", "_frozen_importlib", "_frozen_importlib_external", "importlib_metadata", "pkg_resources"}
+TEST_RUNNERS = {"_pytest", "unittest"}
 LOADERS = {"runpy", "_pytest.assertion.rewrite", "_frozen_importlib_external", "importlib._bootstrap_external"}
 # These open source only to quote a line in a message, or to see whether the script is an archive.
 GLANCERS = {"zipimport", "warnings", "_py_warnings", "traceback", "_pytest._code.code", "_pytest._code.source"}
@@ -86,8 +87,12 @@ def module_of(frame):
     return str(frame.f_globals.get("__name__")) if frame else ""
 
 
+def package_of(frame):
+    return module_of(frame).partition(".")[0]
+
+
 def requester(frame):
-    while frame and module_of(frame).partition(".")[0] in GO_BETWEENS:
+    while frame and package_of(frame) in GO_BETWEENS:
         frame = frame.f_back
     return frame
 
@@ -147,8 +152,8 @@ def on_exec(_frame, code):
 def on_list(frame, path):
     path = locate("." if path is None else path)
     if path:
-        package = module_of(requester(frame)).partition(".")[0]
-        report("scan" if package in IMPORTERS else "collect" if package in ("_pytest", "unittest") else "list", path)
+        package = package_of(requester(frame))
+        report("scan" if package in IMPORTERS else "collect" if package in TEST_RUNNERS else "list", path)
 
 
 def on_change(kind, *paths):
@@ -230,9 +235,11 @@ class Probe:
                 frame = frame.f_back
             # The project's own `stat` may want the size, so the content counts.
             measured = self.real is real_stat and is_project(frame)
-            path = locate(arguments[0]) if measured or not TRACED else None
+            testing = "_pytest" in sys.modules or "unittest" in sys.modules
+            path = locate(arguments[0]) if measured or testing or not TRACED else None
             if path and path.startswith(ROOT):
-                report("read" if measured else "look", path)
+                by_runner = testing and package_of(requester(frame)) in TEST_RUNNERS
+                report("read" if measured else "glance" if by_runner else "look", path)
         return self.real(*arguments, **options)
 
 

@@ -40,7 +40,7 @@ export class HookLog {
       this.#unfinished.set(pid, threads + (first === "python" ? 0 : 1));
       observation.observers.add(first as Observer);
       observation.versions[first] = version;
-      for (const prefix of prefixes) observation.places.addProgram(`${normalize(prefix)}/bin/python`);
+      for (const prefix of prefixes) observation.places.addToolchain(normalize(prefix));
       if (verb === "start") launches?.arrive(first, script);
     } else if (verb === "end") this.#unfinished.set(pid, threads - 1);
     else if (verb.startsWith("launch")) launches?.expect(rest, normalize(first), { bare: verb === "launch-bare" });
@@ -65,6 +65,8 @@ export class HookLog {
         return observation[verb](path, second);
       case "list":
         return observation.list(path, "own");
+      case "glance":
+        return observation.look(path, "tests");
       case "collect":
         return observation.list(path, "tests");
       case "scan":

@@ -8,8 +8,13 @@ const HARMLESS = new Set([
   ...["uname", "hostname", "whoami", "nproc", "lscpu", "sysctl", "ldconfig", "nvidia-smi"],
 ]);
 /** Words that only start the command after them. */
-const LAUNCHER =
-  /^(?:(?:env|exec|time|nice|nohup|command)|timeout \d\S*|(?:uv|poetry|pdm|pipenv) run(?: --(?:frozen|locked|no-sync|quiet))*|(?:conda|mamba|micromamba) run(?: (?:-n|-p|--name|--prefix) \S+| --no-capture-output)*) /;
+const LAUNCHER = new RegExp(`^(?:${
+  [
+    "env|exec|time|nice|nohup|command|timeout \\d\\S*",
+    "(?:uv|poetry|pdm|pipenv) run(?: --(?:with|python|extra|group) \\S+| (?:--frozen|--locked|--offline|--no-[\\w-]+|-q))*",
+    "(?:conda|mamba|micromamba) run(?: (?:-n|-p|--name|--prefix) \\S+| --no-capture-output)*",
+  ].join("|")
+}) `);
 const SHELL = /^(sh|bash|dash|zsh|cmd)$/;
 const HOOK_VARIABLE = /^(PYTHONPATH|NODE_OPTIONS|COCKPIT_RUN_\w+)=/;
 
@@ -21,11 +26,9 @@ export function readsOnlyGitState([program = "", ...args]: string[]): boolean {
     verb === "diff" && args.includes("--quiet");
 }
 
-/** These search for test files in native code, before any hook loads. */
-export function isTestRunner([program = "", ...args]: string[]): boolean {
-  return programName(program) === "node"
-    ? args.includes("--test")
-    : programName(program) === "deno" && args[0] === "test";
+/** It only searches for test files, which it hands to child processes, and it loads no hook itself. */
+export function isNodeTestRunner([program = "", ...args]: string[]): boolean {
+  return programName(program) === "node" && args.includes("--test");
 }
 
 function programName(path: string): string {
@@ -95,7 +98,7 @@ export class Launches {
     const isolated = program === "python" &&
       args.slice(0, scriptWord + 1).some((word) => /^-[A-Za-z]*[IES]/.test(word));
     if (bare || isolated) this.observation.blindSpots.add(`${program} was started without its hook`);
-    if (isTestRunner(words)) this.observation.list(cwd, "tests");
+    if (isNodeTestRunner(words) || program === "deno" && args[0] === "test") this.observation.list(cwd, "tests");
     // Read by the runtime before any hook loads.
     const settings = args.flatMap((word) => /^--(?:env-file[\w-]*|config|import-map)=(.+)/.exec(word)?.[1] ?? []);
     if (program === "deno" && args.includes("--env-file")) settings.push(".env");

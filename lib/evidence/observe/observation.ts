@@ -10,7 +10,8 @@ export type Touch = {
   read?: "code" | "data";
   /** `replace` once nothing of the old content is left, after which reading it is reading the run's own work. */
   wrote?: WriteMode;
-  looked?: true;
+  /** Probed by the project (`own`), by a test runner on its way through a folder, or by who knows (`native`). */
+  looked?: "own" | "tests" | "native";
   /** Listed by the project (`own`), by `make`, by a test runner, or by an import system. */
   listed?: "own" | "make" | "tests" | "imports";
   /** Everything below it was read too, as by a recursive copy. */
@@ -71,10 +72,10 @@ export class Observation {
     this.remove(from);
   }
 
-  look(path: string): void {
+  look(path: string, by: NonNullable<Touch["looked"]> = "own"): void {
     const place = this.places.resolve(path);
     const touch = place.inside ? this.#touch(place) : undefined;
-    if (touch) touch.looked = true;
+    if (touch && touch.looked !== "own" && (by !== "native" || !touch.looked)) touch.looked = by;
   }
 
   /** `native` is a listing that strace saw: it is the project's own unless a hook says whose it was. */

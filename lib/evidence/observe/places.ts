@@ -9,8 +9,11 @@ export type Place = { path: string; inside: boolean; links: string[] };
 const SYSTEM = new RegExp(
   "^/(dev|proc|sys|etc|run|bin|sbin|lib\\w*|nix|gnu|snap|System|Library|Applications|opt/homebrew" +
     "|usr/(local/)?(bin|sbin|lib\\w*|share|include|etc|Cellar)|(private/)?var/(lib|cache|run|db|select)|private/etc)(/|$)" +
-    "|^[A-Z]:/(Windows|Program Files[^/]*)/|/AppData/|/Library/Caches/|/node-compile-cache/|\\.(so(\\.\\d+)*|dylib|dll)$",
+    "|^[A-Z]:/(Windows|Program Files[^/]*)/|/AppData/|/Library/Caches/|\\.(so(\\.\\d+)*|dylib|dll)$",
 );
+
+/** What well-known tools keep in the temporary folder. */
+const SCRATCH = /\/(jest(_\w+)?|tsx-[\w-]+|(pytest-of-|torchinductor_|hsperfdata_|(v8|node)-compile-cache)[^/]*)\//;
 
 export function isWithin(folder: string, path: string): boolean {
   return folder === "." || path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
@@ -20,6 +23,7 @@ export function isWithin(folder: string, path: string): boolean {
 export class Places {
   readonly #toolchain = new Set<string>();
   readonly #folders = new Map<string, Place>();
+  #hops = 0;
 
   constructor(readonly root: string, private readonly tree: Pick<Tree, "packages">, readonly granted: string[] = []) {}
 
@@ -35,14 +39,29 @@ export class Places {
 
   /** Notes a folder that holds an interpreter or another installed program. */
   addToolchain(folder: string): void {
-    if (!isWithin(folder, this.root)) this.#toolchain.add(folder);
+    // The system's own prefix also holds `/usr/src` and the like.
+    if (!isWithin(folder, this.root) && !/^\/usr(\/local)?$/.test(folder)) this.#toolchain.add(folder);
   }
 
   /** A program in `X/bin` belongs to an installation at `X`, if that has a `lib` it could be reading. */
   addProgram(path: string): void {
     if (basename(dirname(path)) !== "bin" || isWithin(this.root, path)) return;
     const prefix = dirname(dirname(path));
-    for (const part of ["bin", "lib", "lib64", "libexec", "share", "etc", "include", "ssl", "pyvenv.cfg"]) {
+    for (
+      const part of [
+        "bin",
+        "lib",
+        "lib64",
+        "libexec",
+        "share",
+        "etc",
+        "include",
+        "ssl",
+        "fonts",
+        "var/cache",
+        "pyvenv.cfg",
+      ]
+    ) {
       this.addToolchain(`${prefix}/${part}`);
     }
   }
@@ -51,9 +70,10 @@ export class Places {
   matters({ path, inside }: Omit<Place, "links">): boolean {
     if (inside) return !isSkippedPath(path) && !this.tree.packages.some((folder) => isWithin(folder, path));
     if (this.isGranted(path)) return true;
-    if (SYSTEM.test(path) || isWithin(path, this.root) || isSkippedPath(this.#apartFromRoot(path))) return false;
+    const apart = this.#apartFromRoot(path);
     // Hidden folders beside or above the repository hold tools' settings and caches.
-    return !this.#apartFromRoot(path).includes("/.") && !this.#toolchain.values().some((f) => isWithin(f, path));
+    if (SYSTEM.test(path) || SCRATCH.test(apart) || apart.includes("/.") || isSkippedPath(apart)) return false;
+    return !isWithin(path, this.root) && !this.#toolchain.values().some((folder) => isWithin(folder, path));
   }
 
   isGranted(path: string): boolean {
@@ -82,8 +102,6 @@ export class Places {
       links: [...place.links, ...place.inside && this.matters(place) ? [place.path] : [], ...end.links],
     };
   }
-
-  #hops = 0;
 
   #placeOf(absolute: string, links: string[]): Place {
     if (!isWithin(this.root, absolute)) return { path: absolute, inside: false, links };

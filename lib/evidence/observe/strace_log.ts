@@ -1,6 +1,6 @@
 import { basename, dirname } from "pathe";
 import { languageOf } from "../../code/language.ts";
-import { isTestRunner, readsOnlyGitState } from "./launches.ts";
+import { isNodeTestRunner, readsOnlyGitState } from "./launches.ts";
 import type { Observation } from "./observation.ts";
 import { readRecords } from "./records.ts";
 
@@ -68,7 +68,7 @@ export class StraceLog {
   }
 
   #newImage(words: string[] = []): Image {
-    const lister = /^g?make$/.test(basename(words[0] ?? "")) ? "make" : isTestRunner(words) ? "tests" : undefined;
+    const lister = /^g?make$/.test(basename(words[0] ?? "")) ? "make" : isNodeTestRunner(words) ? "tests" : undefined;
     this.#images.push({ sources: new Set(), listings: new Set(), muted: readsOnlyGitState(words), lister });
     return this.#images.at(-1)!;
   }
@@ -92,8 +92,9 @@ export class StraceLog {
           : `${folder === undefined ? task.cwd.path : unescape(folder)}/${path}`;
       });
       if (!paths[0]) return;
-      if (failed || LOOKS.test(name)) this.observation.look(paths[0]);
-      else this.#succeeded(task, call, paths[0], paths[1] ?? "");
+      if (failed || LOOKS.test(name)) {
+        this.observation.look(paths[0], task.image.lister === "tests" ? "tests" : "native");
+      } else this.#succeeded(task, call, paths[0], paths[1] ?? "");
     }
   }
 
@@ -121,7 +122,7 @@ export class StraceLog {
   #opened(task: Task, { name, args, result }: Call, asked: string): void {
     const { observation } = this;
     const flags = name === "creat" ? "O_WRONLY|O_TRUNC" : args.slice(args.lastIndexOf('"'));
-    if (/O_(DIRECTORY|PATH|TMPFILE)/.test(flags)) return observation.look(asked);
+    if (/O_(DIRECTORY|PATH|TMPFILE)/.test(flags)) return observation.look(asked, "native");
     // The kernel's name for the file has the symlinks outside the repository resolved too.
     const real = described(result) ?? asked;
     const inside = (path: string) => observation.places.resolve(path).inside;

@@ -1,8 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
 import type { Present } from "./present.ts";
-import type { TreePlan } from "./record_inputs.ts";
-import { membersOf, parentOf } from "./trees.ts";
+import { membersOf, parentOf, type TreePlan } from "./trees.ts";
 
 /** The trees that `--dep` declares, from globs, files and folders relative to the root. */
 export async function planDependencies(patterns: string[], present: Present): Promise<TreePlan[]> {

@@ -16,13 +16,13 @@ import { type Invocation, keepInvocation } from "./invocation.ts";
 import { announceRun, holdRun, isCancelRequested, liveFolder, recordInterrupted } from "./live_runs.ts";
 import { presentOf } from "./present.ts";
 import { recordEffects } from "./record_effects.ts";
-import type { TreePlan } from "./record_inputs.ts";
 import { RUN_RECORDED, runHistory } from "./run_history.ts";
 import { dropOldLogs, RunLog } from "./run_log.ts";
 import type { RunRecord } from "./run_record.ts";
 import { maskSecrets } from "./secrets.ts";
 import { dropOldBytecode, type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { gitFactsOf, peersOf, redirections } from "./surroundings.ts";
+import type { TreePlan } from "./trees.ts";
 
 type Options = { id?: string; streams?: Streams };
 

@@ -5,12 +5,12 @@ import { keepSmallFiles } from "./copies.ts";
 import { Ignored } from "./ignored.ts";
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "./limits.ts";
 import { recordOutside, withoutHome } from "./outside.ts";
-import { recordInputs, type TreePlan } from "./record_inputs.ts";
+import { recordInputs } from "./record_inputs.ts";
 import { recordOutputs } from "./record_outputs.ts";
 import { assumedTree, type MeasuredTree, measureTree } from "./record_trees.ts";
 import { countsNamesOnly, type RunRecord } from "./run_record.ts";
 import { recordToolchain } from "./toolchain.ts";
-import { childOf } from "./trees.ts";
+import { childOf, type TreePlan } from "./trees.ts";
 import { findUpstream } from "./upstream.ts";
 
 /** What git knows, with paths relative to the root, but for `worktrees`: the absolute paths of all the others. */

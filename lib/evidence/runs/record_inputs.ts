@@ -1,15 +1,12 @@
-import { statIfPresent } from "../../store/hash_cache.ts";
 import { isWithin } from "../observe/places.ts";
 import type { Aftermath } from "./aftermath.ts";
-import { modulesNamed } from "./changed_inputs.ts";
 import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX } from "./limits.ts";
 import { recordCode } from "./record_code.ts";
+import { absentModulesOf, recordLooks } from "./record_looks.ts";
 import type { Outputs } from "./record_outputs.ts";
-import type { CodeInput, TreeInput } from "./run_record.ts";
+import type { CodeInput } from "./run_record.ts";
 import { statFile } from "./snapshot.ts";
-import { ancestry, crowdedFolders, extensionOf, parentOf } from "./trees.ts";
-
-export type TreePlan = Pick<TreeInput, "folder" | "select" | "assumed" | "except">;
+import { crowdedFolders, extensionOf, type TreePlan } from "./trees.ts";
 
 export type Inputs = {
   code: Record<string, CodeInput>;
@@ -82,59 +79,4 @@ function sortReads({ observation, before, present }: Aftermath, { own }: Outputs
     }
   }
   return { paths: [...paths].sort(), sought };
-}
-
-/** Listings, and paths whose mere presence or absence the run learnt. */
-function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, read }: { sought: string[]; read: string[] }) {
-  const { observation, before, present } = aftermath;
-  const listedBy = (who: string) =>
-    [...observation.touches].filter(([, { inside, listed }]) => inside && listed === who).map(([path]) => path);
-  const implied = new Set([".", ...[...read, ...own].flatMap((path) => [...ancestry(path)])]);
-  const looked = sought.filter((path) =>
-    !implied.has(path) && !observation.wrote(path) && isNameable(present.root, path)
-  );
-  const existed = (path: string) => before.stats.has(path) || before.folders.has(path);
-  // A folder that holds no file does not survive a clone, and one that the run made says nothing.
-  const settled = looked.filter((path) => existed(path) || !statIfPresent(`${present.root}/${path}`)?.isDirectory);
-  // `make` lists every folder that it works in, but only a wildcard makes it act on a name that it was not given.
-  const makefiles = read.filter((path) => /(^|\/)(GNU)?makefile$|\.mk$/i.test(path) && present.exists(path));
-  const makeGlobs = makefiles.some((path) => /wildcard|\*/.test(Deno.readTextFileSync(`${present.root}/${path}`)));
-  const listings = [...listedBy("own"), ...makeGlobs ? listedBy("make") : []];
-
-  const crowded = crowdedFolders([...listings, ...settled], NAMED_INPUTS_MAX);
-  const isLoose = (path: string) => !crowded.some((folder) => isWithin(folder, path));
-  const isListed = new Set(listings);
-  const loose = settled.filter((path) => isLoose(path) && !isListed.has(parentOf(path))).sort();
-  const collected = listedBy("tests");
-  const testRoots = collected.filter((path) => !collected.some((other) => other !== path && isWithin(other, path)));
-  return {
-    absent: loose.filter((path) => !existed(path)),
-    present: loose.filter(existed),
-    trees: [
-      ...crowded.map((folder): TreePlan => ({ folder, select: "names" })),
-      ...listings.filter(isLoose).map((folder): TreePlan => ({ folder, select: "listing" })),
-      ...(makeGlobs ? [] : listedBy("make")).map((folder): TreePlan => ({ folder, select: "listing", assumed: true })),
-      ...testRoots.map((folder): TreePlan => ({ folder, select: "tests" })),
-    ],
-  };
-}
-
-/** Programs also probe for texts that no disk could take as a name. */
-function isNameable(root: string, path: string): boolean {
-  try {
-    statIfPresent(`${root}/${path}`);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function absentModulesOf({ observation, present }: Aftermath): Record<string, string[]> {
-  return Object.fromEntries([...observation.absentModules].map(([folder, names]) => {
-    // One that the run went on to generate.
-    for (const path of modulesNamed(folder, names, present)) {
-      if (observation.wrote(path)) names.delete(path.slice(path.lastIndexOf("/") + 1).split(".")[0]!);
-    }
-    return [folder, [...names].sort()];
-  }));
 }

@@ -8,6 +8,9 @@ import { countsNamesOnly, type RunRecord, type Selection, type TreeInput } from 
 /** Paths in order, each with its hash, or with "" where only names count. */
 export type Members = [path: string, hash: string][];
 
+/** A tree before it is measured. */
+export type TreePlan = Pick<TreeInput, "folder" | "select" | "assumed" | "except">;
+
 const OTHER_SOURCE = /\.(sh|bash|r|jl|c|cc|cpp|h|hpp|cu|rs|go|java|rb|pl|lua|ipynb)$|(^|\/)Makefile$/i;
 const PROSE = /\.(md|rst)$|(^|\/)(LICENSE|\.git\w+)$|^\.(github|claude|codex|cursor|gemini|vscode)\/|^\.mcp\.json$/;
 const TEST_FILE = /(^|\/)((test[^/]*|conftest|[^/]*[._-](test|spec))\.(py|[cm]?[jt]s)|test\/.*\.[cm]?[jt]s)$/;
@@ -43,7 +46,7 @@ async function selector(select: Selection): Promise<(path: string) => boolean> {
 
 /** What a tree holds now. Recording and checking both ask here, so they cannot disagree. */
 export async function membersOf(
-  tree: Pick<TreeInput, "folder" | "select" | "except">,
+  tree: TreePlan,
   run: Pick<RunRecord, "outputs" | "disputed">,
   present: Present,
 ): Promise<Members> {

@@ -35,7 +35,7 @@ async function overhead(bench: Bench) {
         ratios.push((await measure("30", true)).work / (await measure("30", false)).work);
         fixed.push((await measure("1", true)).wallMs - (await measure("1", false)).wallMs);
       }
-      bench.report("call-heavy code under run", name, via, median(ratios) * 100, "% of plain");
+      bench.report("call-heavy code under run", name, via, median(ratios), "×");
       bench.report("fixed cost of run", name, via, median(fixed));
     }
   }

@@ -108,6 +108,7 @@ for (const python of [installed("py3.9"), installed("py3.12")]) {
   const files = {
     "lib.py": "def used(): return 1\ndef idle(): return 2\n",
     "conftest.py": "",
+    "unrelated.txt": "",
     "tests/test_lib.py": "import lib\ndef helper(): pass\ndef test_used():\n    assert lib.used() == 1\n",
   };
   testBothWays([python], `${python.name}: pytest rests on its tests and what they call`, files, async (lab) => {
@@ -119,6 +120,7 @@ for (const python of [installed("py3.9"), installed("py3.12")]) {
     assert.deepEqual(await lab.changesIf(run, "tests/test_more.py", ""), ["tests/test_more.py"]);
     assert.deepEqual(await lab.changesIf(run, "pytest.ini", ""), ["pytest.ini"]);
     assert.deepEqual(await lab.changesIf(run, "NOTES.md", ""), []);
+    assert.deepEqual(await lab.changesIf(run, "unrelated.txt", null), []);
   });
 }
 
@@ -191,4 +193,16 @@ testBothWays(["python3"], "a virtual environment is one fingerprint, whatever it
   assert.deepEqual(await clone.changes(run), []);
   Deno.renameSync(lab.project.path(`${site}/dep-1.0.dist-info`), lab.project.path(`${site}/dep-2.0.dist-info`));
   assert.deepEqual(await lab.changes(run), ["tools"]);
+});
+
+const old = installed("py3.9");
+testNeeding([old], "a compiler of bytecode is handed a function without its mark", async () => {
+  using lab = new Lab({
+    "a.py": "import lib, numba.core\nprint(numba.core.names(lib.add), lib.add(1))\n",
+    "lib.py": "def add(x): return abs(x) + 1\ndef idle(): pass\n",
+    "numba/__init__.py": "",
+    "numba/core.py": "def names(function): return function.__code__.co_names\n",
+  }, true);
+  const run = await lab.run([old.path, "a.py"]);
+  assert.deepEqual([lab.output(run), functionsRun(run, "lib.py")], ["('abs',) 2", ["add", "idle"]]);
 });

@@ -38,7 +38,7 @@ print('signals', len(count))`;
 pid, fd = pty.fork()
 if pid == 0: os.execv(sys.argv[1], sys.argv[1:])
 text = b''
-while b'ready' not in text: text += os.read(fd, 999)
+while b']' not in text: text += os.read(fd, 999)
 os.write(fd, b'\\x03')
 try:
     while chunk := os.read(fd, 999): text += chunk

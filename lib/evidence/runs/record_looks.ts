@@ -1,0 +1,81 @@
+// What a run learnt from names alone: listings, and paths that it found or missed without reading them.
+
+import { statIfPresent } from "../../store/hash_cache.ts";
+import type { Touch } from "../observe/observation.ts";
+import { isWithin } from "../observe/places.ts";
+import type { Aftermath } from "./aftermath.ts";
+import { modulesNamed } from "./changed_inputs.ts";
+import { NAMED_INPUTS_MAX } from "./limits.ts";
+import type { Outputs } from "./record_outputs.ts";
+import { ancestry, crowdedFolders, parentOf, type TreePlan } from "./trees.ts";
+
+/** Tools probe every folder for these, to keep out of installed packages. */
+const ENVIRONMENT_PROBE = /\/(pyvenv\.cfg|conda-meta\/history|(bin|Scripts)\/[aA]ctivate[.\w]*)$/;
+
+export function recordLooks(
+  aftermath: Aftermath,
+  { own }: Outputs,
+  { sought, read }: { sought: string[]; read: string[] },
+) {
+  const { observation, before } = aftermath;
+  const listedBy = (who: Touch["listed"]) =>
+    [...observation.touches].filter(([path, { inside, listed }]) => inside && listed === who && !before.stats.has(path))
+      .map(([path]) => path);
+  const implied = new Set([
+    ".",
+    ...own,
+    ...[...new Set([...read, ...own].map(parentOf))].flatMap((it) => [...ancestry(it)]),
+  ]);
+  const existed = (path: string) => before.stats.has(path) || before.folders.has(path);
+  const looked = sought.filter((path) => !implied.has(path) && !observation.wrote(path))
+    .filter((path) => existed(path) ? observation.touches.get(path)?.looked !== "tests" : wasMissed(path, aftermath));
+
+  const makeGlobs = usesWildcards(read, aftermath);
+  const listings = new Set([...listedBy("own"), ...makeGlobs ? listedBy("make") : []]);
+  const unlisted = looked.filter((path) => !listings.has(parentOf(path)));
+  const crowded = crowdedFolders([...listings, ...unlisted], NAMED_INPUTS_MAX);
+  const isLoose = (path: string) => !crowded.some((folder) => isWithin(folder, path));
+  const loose = unlisted.filter(isLoose).sort();
+  const collected = new Set(listedBy("tests"));
+  const testRoots = [...collected].filter((path) => path === "." || !collected.has(parentOf(path)));
+  return {
+    absent: loose.filter((path) => !existed(path)),
+    present: loose.filter(existed),
+    trees: [
+      ...crowded.map((folder): TreePlan => ({ folder, select: "names" })),
+      ...[...listings].filter(isLoose).map((folder): TreePlan => ({ folder, select: "listing" })),
+      ...(makeGlobs ? [] : listedBy("make")).map((folder): TreePlan => ({ folder, select: "listing", assumed: true })),
+      ...testRoots.map((folder): TreePlan => ({ folder, select: "tests" })),
+    ],
+  };
+}
+
+/** Whether the absence of a path, which the snapshot lacks, is worth recording. */
+function wasMissed(path: string, { before, present }: Aftermath): boolean {
+  if (ENVIRONMENT_PROBE.test(path) || ancestry(path).some((above) => before.stats.has(above))) return false;
+  if (before.worktrees.some((folder) => isWithin(folder, path))) return false;
+  try {
+    // The snapshot also lacks empty folders, sockets and pipes.
+    const now = statIfPresent(`${present.root}/${path}`);
+    return !now || now.isFile;
+  } catch {
+    // Programs also probe for texts that no disk could take as a name.
+    return false;
+  }
+}
+
+/** `make` lists every folder that it works in, but only a wildcard makes it act on a name that it was not given. */
+function usesWildcards(read: string[], { present }: Aftermath): boolean {
+  return read.filter((path) => /(^|\/)(GNU)?makefile$|\.mk$/i.test(path) && present.exists(path))
+    .some((path) => /wildcard|\*/.test(Deno.readTextFileSync(`${present.root}/${path}`)));
+}
+
+export function absentModulesOf({ observation, present }: Aftermath): Record<string, string[]> {
+  return Object.fromEntries([...observation.absentModules].map(([folder, names]) => {
+    // One that the run went on to generate.
+    for (const path of modulesNamed(folder, names, present)) {
+      if (observation.wrote(path)) names.delete(path.slice(path.lastIndexOf("/") + 1).split(".")[0]!);
+    }
+    return [folder, [...names].sort()];
+  }));
+}
