@@ -1,24 +1,8 @@
 import { type Citation, hasSelector, showAddress } from "../claims/claim_record.ts";
-import type { RunRecord } from "../runs/run_record.ts";
 import { readValue } from "../values/read_value.ts";
 import { showValue, type StoredValue, storeValue } from "../values/value.ts";
 import { ifReadable, type ResultFiles } from "./result_files.ts";
 import type { RunIndex } from "./run_index.ts";
-
-/**
- * The versions of `path` that runs account for, from `run`'s own to the latest. A run that only added to a file
- * does not account for what a hand had changed in it before.
- */
-function recordedVersions(run: RunRecord, path: string, history: RunIndex): string[] {
-  const versions = new Set([run.outputs![path]!.hash]);
-  for (const later of history.after(run, history.writers(path))) {
-    const { hash, how, before } = later.outputs![path]!;
-    if (how !== "created" && how !== "replaced" && before?.hash && !versions.has(before.hash)) continue;
-    versions.delete(hash);
-    versions.add(hash);
-  }
-  return [...versions];
-}
 
 /** The value at the citation's address in one version of its file. */
 async function valueIn(hash: string, citation: Citation, files: ResultFiles): Promise<StoredValue | undefined> {
@@ -48,14 +32,15 @@ export async function editedCitation(
     const isAccountedFor = citation.ignored || history.after(run).some((later) => later.removed?.includes(path));
     return isAccountedFor ? undefined : `${path} is missing`;
   }
-  const versions = recordedVersions(run, path, history);
-  if (versions.includes(now)) return undefined;
+  if (history.ledTo(run, path, now)) return undefined;
   if (!hasSelector(citation)) return `${path} was changed outside any run`;
   const found = await valueIn(now, citation, files);
   if (!found) return `${showAddress(citation)} can no longer be read, after a change outside any run`;
   if (found.digest === citation.digest) return undefined;
   // The edit was beside the value that a later run left there.
-  if (versions.length > 1 && found.digest === (await valueIn(versions.at(-1)!, citation, files))?.digest) return;
+  const latest = history.writers(path).at(-1)!.outputs![path]!.hash;
+  const left = history.ledTo(run, path, latest) ? await valueIn(latest, citation, files) : undefined;
+  if (found.digest === left?.digest) return undefined;
   const change = `${showValue(citation.value)} became ${showValue(found.value)}`;
   return `${showAddress(citation)} was changed outside any run: ${change}`;
 }

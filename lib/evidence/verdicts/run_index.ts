@@ -16,10 +16,14 @@ function indexBy(runs: readonly RunRecord[], keysOf: (run: RunRecord) => string[
   return index;
 }
 
+/** Content that the run at `position` left in a file, which only runs had changed from the one at `since` on. */
+type Version = { hash: string; position: number; since: number };
+
 /** The recorded runs, oldest first, with indexes that are built when first used. */
 export class RunIndex {
   readonly #positions: Map<string, number>;
   #writers: Map<string, RunRecord[]> | undefined;
+  readonly #versions = new Map<string, Map<string, Version[]>>();
   #repeats: Map<string, RunRecord[]> | undefined;
 
   constructor(readonly runs: readonly RunRecord[]) {
@@ -43,6 +47,26 @@ export class RunIndex {
   /** The runs that wrote `path`. */
   writers(path: string): readonly RunRecord[] {
     return (this.#writers ??= indexBy(this.runs, (run) => Object.keys(run.outputs ?? {}))).get(path) ?? [];
+  }
+
+  /** Whether runs alone took `path` from what `run` wrote to the content with this hash. */
+  ledTo(run: RunRecord, path: string, hash: string): boolean {
+    if (!this.#versions.has(path)) this.#versions.set(path, Map.groupBy(this.#versionsOf(path), (it) => it.hash));
+    const start = this.position(run);
+    return this.#versions.get(path)!.get(hash)?.some(({ since, position }) => since <= start && start <= position) ??
+      false;
+  }
+
+  *#versionsOf(path: string): Generator<Version> {
+    let previous: Version | undefined;
+    for (const writer of this.writers(path)) {
+      const { hash, how, before } = writer.outputs![path]!;
+      const position = this.position(writer);
+      const startsAfresh = how === "created" || how === "replaced" || !before?.hash;
+      // A run that only added to a file does not account for what a hand had changed in it.
+      const since = startsAfresh ? 0 : previous?.hash === before.hash ? previous!.since : position;
+      yield previous = { hash, position, since };
+    }
   }
 
   /** The runs of the same command, `run` among them. */
