@@ -1,0 +1,96 @@
+// The real clients, on what `cockpit init` wrote: each with a throwaway home, and no network but loopback.
+import assert from "node:assert/strict";
+import { projectWithCockpit } from "../support/installed.ts";
+import { namespaces, offline } from "../support/isolation.ts";
+import { testNeeding } from "../support/needs.ts";
+import { Project } from "../support/project.ts";
+
+/** Any port is free in a network namespace of one's own. */
+const MODEL_PORT = "8080";
+const MODEL_URL = `http://127.0.0.1:${MODEL_PORT}`;
+
+/** For each client: one turn without a terminal, and what stands for the user's approval of the project. */
+const CLIENTS = {
+  claude: {
+    command: ["claude", "--print", "Hello"],
+    env: { ANTHROPIC_BASE_URL: MODEL_URL, ANTHROPIC_API_KEY: "none", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
+    home: (root) => ({
+      ".claude.json": JSON.stringify({
+        projects: { [root]: { hasTrustDialogAccepted: true, enabledMcpjsonServers: ["cockpit"] } },
+      }),
+    }),
+  },
+  codex: {
+    command: ["codex", "exec", "--dangerously-bypass-hook-trust", "Hello"],
+    env: {},
+    home: (root) => ({
+      ".codex/config.toml": `model = "m"\nmodel_provider = "local"
+        [model_providers.local]\nname = "local"\nbase_url = "${MODEL_URL}/v1"
+        [projects."${root}"]\ntrust_level = "trusted"`,
+    }),
+  },
+  gemini: {
+    // With nobody to ask, it offers the model only the tools that were approved beforehand.
+    command: ["gemini", "--model", "gemini-2.5-flash", "--allowed-mcp-server-names", "cockpit", "--prompt", "Hello"],
+    env: { GOOGLE_GEMINI_BASE_URL: MODEL_URL, GEMINI_API_KEY: "none", GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    home: () => ({
+      ".gemini/settings.json": JSON.stringify({
+        security: { auth: { selectedType: "gemini-api-key" } },
+        privacy: { usageStatisticsEnabled: false },
+      }),
+    }),
+  },
+};
+
+async function runClient(project: Project, home: Project, command: string[], env = {}): Promise<string> {
+  const [program, args] = offline(command);
+  const { stdout } = await new Deno.Command(program, {
+    args,
+    cwd: project.root,
+    clearEnv: true,
+    env: { PATH: project.env.PATH, HOME: home.root, ...env },
+    stderr: "null",
+  }).output();
+  return new TextDecoder().decode(stdout);
+}
+
+for (const [name, client] of Object.entries(CLIENTS)) {
+  testNeeding(
+    [name, namespaces],
+    `${name} gets the rules, tools and brief, and is stopped once for an unreported edit`,
+    async () => {
+      using project = projectWithCockpit();
+      using home = Project.create(client.home(project.root), { git: false });
+      await project.json(["init", "--client", name]);
+      await project.json(["task", "add", "Polish the lenses"]);
+      const model = [
+        Deno.execPath(),
+        "run",
+        "-A",
+        "--no-config",
+        `${import.meta.dirname}/scripted_model.ts`,
+        MODEL_PORT,
+      ];
+      const { requests, output } = JSON.parse(
+        await runClient(project, home, [...model, ...client.command], client.env),
+      );
+      assert.ok(requests.length > 0, output);
+      const [first, last] = [requests[0], requests.at(-1)];
+      const seen = {
+        rules: first.includes("Never quote a stale claim"),
+        brief: first.includes("Polish the lenses"),
+        tools: first.includes("cockpit_synthesize_prompt"),
+        stop: last.includes("edited_in_turn.py"),
+        turns: requests.length,
+      };
+      assert.deepEqual(seen, { rules: true, brief: true, tools: true, stop: true, turns: 2 });
+    },
+  );
+}
+
+testNeeding(["opencode", namespaces], "opencode connects to the server", async () => {
+  using project = projectWithCockpit({ "opencode.json": '{ "permission": { "bash": "ask" } }' });
+  using home = Project.create({}, { git: false });
+  await project.json(["init"]);
+  assert.match(await runClient(project, home, ["opencode", "mcp", "list"]), /✓ cockpit .*connected/);
+});
