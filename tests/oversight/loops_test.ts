@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { scriptOf } from "../../lib/oversight/loops/script.ts";
+import { testNeeding } from "../support/needs.ts";
+import { LOOSE_JUDGE, openLab } from "./lab.ts";
+
+const settingsTried = async ({ agent }) =>
+  (await agent("status")).loops.map(({ tried }) => tried.map(({ settings }) => settings));
+const circles = async ({ agent }) => (await agent("status")).decisions.filter(({ cause }) => cause.kind === "loop");
+
+testNeeding(
+  ["node"],
+  "three settings without gain raise one advisory decision, which a change of code clears",
+  async () => {
+    using lab = await openLab();
+    await lab.claim({}, "--lr", "0.1");
+    await lab.evaluate("--lr", "0.2");
+    assert.deepEqual(await settingsTried(lab), []);
+    const { notices } = await lab.evaluate("--lr", "0.3");
+    assert.match(notices[0], /eval.mjs.*--lr 0.1 \(accuracy 0.5\) \| --lr 0.2 \| --lr 0.3/);
+    assert.equal((await lab.evaluate("--lr", "0.4")).notices, undefined);
+    const [first, ...others] = await circles(lab);
+    assert.deepEqual([first.blocking, others], [false, []]);
+    await lab.person("answer", { id: first.id, option: 1 });
+
+    lab.project.write("judge.mjs", LOOSE_JUDGE);
+    await lab.evaluate("--lr", "0.1");
+    assert.deepEqual(await settingsTried(lab), []);
+    for (const rate of ["0.2", "0.3"]) await lab.evaluate("--lr", rate);
+    const [second] = await circles(lab);
+    assert.notEqual(second.id, first.id);
+    assert.equal(second.answer, null);
+  },
+);
+
+testNeeding(["node"], "a config file and a constant are settings too, and a secret is not shown", async () => {
+  using lab = await openLab();
+  await lab.evaluate();
+  lab.project.write("config.json", '{"depth": 2, "seed": 1, "api_key": "hunter2"}');
+  await lab.evaluate();
+  lab.project.write("eval.mjs", lab.project.read("eval.mjs").replace("MARGIN = 0;", "MARGIN = 0.1;"));
+  await lab.evaluate();
+  const [[first, , third]] = await settingsTried(lab);
+  assert.equal(first, 'config.json: "depth":1, eval.mjs: const MARGIN=0');
+  assert.match(third, /"depth":2.*MARGIN=0.1/);
+  assert(!JSON.stringify(await circles(lab)).includes("hunter2"));
+});
+
+testNeeding(["node"], "seeds, names of outputs, comments and unread config files are not settings", async () => {
+  using lab = await openLab();
+  const script = lab.project.read("eval.mjs");
+  for (const seed of ["1", "2", "3"]) {
+    lab.project.write("config.json", `{"depth": 1, "seed": ${seed}}`);
+    lab.project.write("other.yaml", `rate: ${seed}`);
+    lab.project.write("eval.mjs", `// Attempt ${seed}\n${script}`);
+    await lab.evaluate("--seed", seed, "--out", `seed${seed}.json`);
+  }
+  assert.deepEqual(await settingsTried(lab), []);
+});
+
+for (const key of ["accuracy", "loss"]) {
+  testNeeding(["node"], `a gain in ${key} ends the streak`, async () => {
+    using lab = await openLab();
+    for (const gain of ["0.2", "0.1", "0.15"]) await lab.claim({ key }, "--gain", gain);
+    assert.equal((await circles(lab)).length, 1);
+    await lab.claim({ key }, "--gain", "0.3");
+    assert.deepEqual([await circles(lab), await settingsTried(lab)], [[], []]);
+  });
+}
+
+Deno.test("runs are grouped by their script, module or task; tests and tools are not tuned", () => {
+  const cases = [
+    [["python", "-u", "train.py", "--lr", "1"], "train.py"],
+    [["uv", "run", "python", "-m", "study.train", "lr=1"], "study.train"],
+    [["sh", "-c", "LR=1 python ./train.py > log"], "train.py"],
+    [["./train", "0.1"], "train"],
+    [["make", "train", "LR=1"], "make train"],
+    [["python", "-m", "pytest", "test_a.py", "-k", "x"], undefined],
+    [["npm", "test", "--", "-t", "x"], undefined],
+    [["ls", "-l"], undefined],
+  ];
+  for (const [command, script] of cases) assert.equal(scriptOf({ command, folder: "." }), script, command.join(" "));
+});
