@@ -34,7 +34,7 @@ Deno.test("a server joins a JSON file in that file's own layout, beside its comm
   );
 });
 
-Deno.test("any JSON settings keep their values and comments, and come back byte for byte", () => {
+Deno.test("any JSON settings keep their values and comments, and come back byte for byte", async () => {
   const group = fc.record({ hooks: fc.constant([{ type: "command", command: "make lint" }]) });
   const settings = fc.record({
     model: fc.string(),
@@ -48,7 +48,7 @@ Deno.test("any JSON settings keep their values and comments, and come back byte 
     comment: fc.constantFrom("", " // a, }", " /* b */"),
     trailingCommas: fc.boolean(),
   });
-  fc.assert(fc.property(settings, style, (value, { indent, eol, comment, trailingCommas }) => {
+  await fc.assert(fc.property(settings, style, (value, { indent, eol, comment, trailingCommas }) => {
     let before = JSON.stringify(value, null, indent);
     if (trailingCommas) before = before.replace(/\n\s*[}\]]/g, ",$&");
     before = before.replaceAll("\n", comment + eol);
