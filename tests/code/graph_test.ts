@@ -15,8 +15,9 @@ async function graphOf(files) {
 /** As "path name", with a question mark for an inferred caller. */
 async function callers(files, path, name) {
   const graph = await graphOf(files);
-  const uses = Object.keys(files).flatMap((file) => graph.usesIn(file));
-  return callersOf([{ path, name }], uses).map((found) => `${found.path} ${found.name}${found.inferred ? "?" : ""}`);
+  return callersOf([{ path, name }], (to) => graph.usesOf(to)).map((found) =>
+    `${found.path} ${found.name}${found.inferred ? "?" : ""}`
+  );
 }
 
 const PACKAGE = { "src/pkg/__init__.py": "from .judge import grade", "src/pkg/judge.py": "def grade(x): pass" };

@@ -2,8 +2,8 @@ import { CockpitError } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { plural } from "../../base/text.ts";
 import { graphifyUses } from "../../code/external/graphify.ts";
-import { type Caller, callersOf } from "../../code/graph/callers.ts";
-import { CodeGraph } from "../../code/graph/code_graph.ts";
+import { type Caller, callersOf, keyOf } from "../../code/graph/callers.ts";
+import { CodeGraph, type Definition } from "../../code/graph/code_graph.ts";
 import { loadGraph } from "../../code/graph/load_graph.ts";
 import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
@@ -44,26 +44,27 @@ export async function findImpact(
   const external = input.builtin || !isSource(path)
     ? undefined
     : await graphifyUses(session.workspace, graph, session.signal);
-  const importers = graph.importersOf(path);
-  const uses = [...[path, ...importers.keys()].flatMap((file) => graph.usesIn(file)), ...external?.found ?? []];
+  const others = external?.found ?? [];
+  const otherUses = Map.groupBy(others, ({ to }) => keyOf(to));
+  const usesOf = (to: Definition) => [...graph.usesOf(to), ...otherUses.get(keyOf(to)) ?? []];
 
   const own = graph.outlines.get(path)?.definitions.map(([name]) => name);
-  const defined = own ?? [...new Set(uses.filter(({ to }) => to.path === path).map(({ to }) => to.name))];
+  const defined = own ?? [...new Set(others.filter(({ to }) => to.path === path).map(({ to }) => to.name))];
   const functions = input.function === undefined ? [] : namesMeant(input.function, defined, path);
   const edited = functions.length > 0 ? defined.filter((name) => isWithinAny(name, functions)) : [REST, ...defined];
   const notes = [
     ...external?.found ? ["graphify was used for the callers."] : [],
     ...external?.failure ? [`graphify was not used: ${external.failure}`] : [],
     ...unparsed.length > 0
-      ? [`Not searched, as they do not parse: ${plural(unparsed.length, "file")}, such as ${unparsed[0]}`]
+      ? [`Not searched, as they could not be parsed: ${plural(unparsed.length, "file")}, such as ${unparsed[0]}`]
       : [],
   ];
   const recorded = await recordedImpact(evidence, path, functions);
   cache.save();
   return {
     ...{ path, functions, ...recorded },
-    callers: callersOf(edited.map((name) => ({ path, name })), uses),
-    importers: functions.length > 0 ? [] : Array.from(importers, ([path, depth]) => ({ path, depth })),
+    callers: callersOf(edited.map((name) => ({ path, name })), usesOf),
+    importers: functions.length > 0 ? [] : Array.from(graph.importersOf(path), ([path, depth]) => ({ path, depth })),
     graph: external?.found ? ["built-in", "graphify"] : ["built-in"],
     notes,
   };

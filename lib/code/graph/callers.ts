@@ -6,26 +6,34 @@ export interface Caller extends Definition {
   calls: Definition;
   /** 1 for a direct caller. */
   depth: number;
-  /** Some step on the way was matched by name alone. */
+  /** One step on the way was matched by name alone. */
   inferred: boolean;
 }
 
-const keyOf = ({ path, name }: Definition) => `${path}\0${name}`;
+export const keyOf = ({ path, name }: Definition) => `${path}\0${name}`;
 
-/** All that reaches `targets`, directly or not: the certain callers nearest first, then the inferred ones. */
-export function callersOf(targets: Definition[], uses: Use[]): Caller[] {
-  const usesOf = Map.groupBy(uses, (use) => keyOf(use.to));
-  const depths = new Map(targets.map((target) => [keyOf(target), 0]));
+/**
+ * All that reaches `targets`, directly or not: the certain callers nearest first, then those that take one guess.
+ * Guess upon guess would reach most of a repository.
+ */
+export function callersOf(targets: Definition[], usesOf: (definition: Definition) => Use[]): Caller[] {
+  const seen = new Set(targets.map(keyOf));
   const callers: Caller[] = [];
-  for (const inferred of [false, true]) {
-    // A map's iterator also visits the entries that are added on the way.
-    for (const [key, depth] of depths) {
-      for (const use of usesOf.get(key) ?? []) {
-        if (depths.has(keyOf(use.from)) || (use.inferred && !inferred)) continue;
-        depths.set(keyOf(use.from), depth + 1);
-        callers.push({ ...use.from, line: use.line, calls: use.to, depth: depth + 1, inferred });
-      }
+  const guesses: { use: Use; depth: number }[] = [];
+  const add = ({ from, to, line }: Use, depth: number, inferred: boolean) => {
+    if (!seen.has(keyOf(from))) callers.push({ ...from, line, calls: to, depth, inferred });
+    seen.add(keyOf(from));
+  };
+  const follow = ({ path, name }: Definition, depth: number, inferred: boolean) => {
+    for (const use of usesOf({ path, name })) {
+      if (!use.inferred) add(use, depth + 1, inferred);
+      else if (!inferred) guesses.push({ use, depth: depth + 1 });
     }
-  }
+  };
+  for (const target of targets) follow(target, 0, false);
+  // An array's iterator also visits the callers that are added on the way.
+  for (const caller of callers) follow(caller, caller.depth, false);
+  for (const { use, depth } of guesses) add(use, depth, true);
+  for (const caller of callers) if (caller.inferred) follow(caller, caller.depth, true);
   return callers;
 }

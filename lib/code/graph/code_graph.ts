@@ -1,5 +1,5 @@
 import { Modules } from "./modules.ts";
-import type { Import, Outline } from "./outline.ts";
+import type { Import, Outline, Reference } from "./outline.ts";
 
 /** A function, class or top-level variable, or a file's top level. */
 export interface Definition {
@@ -17,36 +17,49 @@ export interface Use {
 }
 
 interface File {
-  outline: Outline;
   lines: Map<string, number>;
   bindings: Map<string | undefined, Import[]>;
 }
 
 /** Methods that using their class calls without naming them. */
 const IMPLICIT_METHOD = /\.(__\w+__|constructor|forward)$/;
+const OWN_OBJECT = /^(self|cls|this)$/;
 
-/** Who imports and who uses what. It reads source only, so it can miss what `getattr` or a framework calls. */
+/**
+ * Who imports and who uses what. It reads source only, so it can miss what `getattr` or a framework calls.
+ * A name is resolved only when asked about, since one question touches little of a large repository.
+ */
 export class CodeGraph {
-  readonly #files = new Map<string, File>();
   readonly #modules: Modules;
+  readonly #files = new Map<string, File>();
+  /** For each word, the references that contain it. */
+  readonly #mentions = new Map<string, { path: string; reference: Reference }[]>();
+  /** For each name, the other names under which some file imports or exports it. */
+  readonly #aliases = new Map<string, Set<string>>();
   readonly #imports = new Map<string, Set<string>>();
+  readonly #resolved = new Map<Reference, Definition | undefined>();
+  readonly #known = new Map<string, Set<string>>();
 
   constructor(readonly outlines: Map<string, Outline>) {
     this.#modules = new Modules(outlines.keys());
-    for (const [path, outline] of outlines) {
-      const bindings = Map.groupBy(outline.imports, ({ local }) => local);
-      this.#files.set(path, { outline, lines: new Map(outline.definitions), bindings });
-      const landings = outline.imports.flatMap(({ module, member }) =>
-        this.#modules.resolve(path, module, member ? [member] : [])
-      );
-      this.#imports.set(path, new Set(landings.map((landing) => landing.path).filter((other) => other !== path)));
+    this.#aliases.set("exports", new Set(["default"]));
+    for (const [path, { imports, references }] of outlines) {
+      for (const { member = "default", local } of imports) {
+        if (local && local !== member) this.#aliases.getOrInsertComputed(member, () => new Set()).add(local);
+      }
+      for (const reference of references) {
+        const mention = { path, reference };
+        for (const word of reference[1].split(".")) this.#mentions.getOrInsertComputed(word, () => []).push(mention);
+      }
     }
   }
 
   /** The files that import this one, nearest first, each with the number of imports between them. */
   importersOf(path: string): Map<string, number> {
-    const pairs = [...this.#imports].flatMap(([importer, paths]) => Array.from(paths, (path) => ({ importer, path })));
-    const byImported = Map.groupBy(pairs, (pair) => pair.path);
+    const pairs = [...this.outlines.keys()].flatMap((importer) =>
+      Array.from(this.#importsOf(importer), (imported) => ({ importer, imported }))
+    );
+    const byImported = Map.groupBy(pairs, ({ imported }) => imported);
     const depths = new Map([[path, 0]]);
     for (const [imported, depth] of depths) {
       for (const { importer } of byImported.get(imported) ?? []) {
@@ -57,37 +70,62 @@ export class CodeGraph {
     return depths;
   }
 
-  /** What the code in one file uses, in the repository. */
-  usesIn(path: string): Use[] {
-    const file = this.#files.get(path);
+  usesOf(to: Definition): Use[] {
+    const line = this.outlines.has(to.path) ? this.#file(to.path).lines.get(to.name) : undefined;
+    if (line === undefined) return [];
     const uses: Use[] = [];
-    let methods: Map<string, Definition[]> | undefined;
-    for (const [user, dotted, line] of file?.outline.references ?? []) {
-      const from = { path, name: user };
-      const names = dotted.split(".");
-      const to = names[0] === "" ? undefined : this.#fromScope(path, user, names);
-      if (to) uses.push({ from, to, line, inferred: false });
-      const isOnObject = names[0] === "" || /^(self|cls|this)$/.test(names[0]!) || to !== undefined;
-      if (names.length === 1 || !isOnObject || lastName(to?.name ?? "") === names.at(-1)) continue;
-      methods ??= this.#methodsKnownTo(path);
-      for (const method of methods.get(names.at(-1)!) ?? []) uses.push({ from, to: method, line, inferred: true });
+    if (IMPLICIT_METHOD.test(to.name)) {
+      uses.push({ from: { ...to, name: outerName(to.name) }, to, line, inferred: false });
     }
-    for (const [name, line] of file?.lines ?? []) {
-      if (!IMPLICIT_METHOD.test(name)) continue;
-      uses.push({ from: { path, name: outerName(name) }, to: { path, name }, line, inferred: false });
+    const words = new Set([lastName(to.name)]);
+    for (const word of words) {
+      this.#aliases.get(word)?.forEach((alias) => words.add(alias));
+      for (const { path, reference } of this.#mentions.get(word) ?? []) {
+        const [user, dotted, line] = reference;
+        const found = this.#resolved.getOrInsertComputed(
+          reference,
+          () => this.#fromScope(path, user, dotted.split(".")),
+        );
+        const isCertain = found?.path === to.path && found.name === to.name;
+        if (!isCertain && !this.#mayMean(to, path, dotted, found)) continue;
+        uses.push({ from: { path, name: user }, to, line, inferred: !isCertain });
+      }
     }
     return uses;
   }
 
+  /** A method on an object of unknown class may be `to` only where the file's imports lead to it. */
+  #mayMean(to: Definition, path: string, dotted: string, found: Definition | undefined): boolean {
+    const method = lastName(dotted);
+    if (!dotted.includes(".") || !to.name.endsWith(`.${method}`)) return false;
+    const isOnObject = found ? lastName(found.name) !== method : /^(self|cls|this)?\./.test(dotted);
+    return isOnObject && this.#filesKnownTo(path).has(to.path);
+  }
+
+  #file(path: string): File {
+    return this.#files.getOrInsertComputed(path, () => {
+      const { definitions, imports } = this.outlines.get(path)!;
+      return { lines: new Map(definitions), bindings: Map.groupBy(imports, ({ local }) => local) };
+    });
+  }
+
+  #importsOf(path: string): Set<string> {
+    return this.#imports.getOrInsertComputed(path, () => {
+      const landings = this.outlines.get(path)!.imports
+        .flatMap(({ module, member }) => this.#modules.resolve(path, module, member ? [member] : []));
+      return new Set(landings.map((landing) => landing.path));
+    });
+  }
+
   #fromScope(path: string, user: string, names: string[]): Definition | undefined {
-    const isOwn = /^(self|cls|this)$/.test(names[0]!);
-    if (isOwn && names.length === 1) return undefined;
-    const prefersOuter = !isOwn && this.#files.get(path)!.lines.has(names[0]!);
+    const isOwn = OWN_OBJECT.test(names[0]!);
+    if (names[0] === "" || (isOwn && names.length === 1)) return undefined;
+    const prefersOuter = !isOwn && this.#file(path).lines.has(names[0]!);
     for (let scope = user; scope !== ""; scope = outerName(scope)) {
       // A bare name in a method never means a sibling method, so the file's own definition wins over the class's.
       if (prefersOuter && scope !== user) break;
       const found = this.#defined(path, isOwn ? names.slice(1, 2) : names, `${scope}.`);
-      if (found && (isOwn || scope === user || !this.#files.get(path)!.bindings.has(names[0]))) return found;
+      if (found && (isOwn || scope === user || !this.#file(path).bindings.has(names[0]))) return found;
     }
     return isOwn ? undefined : this.#fromTop(path, names, new Set());
   }
@@ -97,7 +135,7 @@ export class CodeGraph {
     const key = `${path}\0${names[0]}`;
     if (seen.has(key)) return undefined;
     seen.add(key);
-    const { bindings } = this.#files.get(path)!;
+    const { bindings } = this.#file(path);
     const through = ({ module, member, local }: Import) => {
       const rest = local === "*" ? names : [...member ? [member] : [], ...names.slice(1)];
       for (const landing of this.#modules.resolve(path, module, rest)) {
@@ -116,31 +154,20 @@ export class CodeGraph {
   #defined(path: string, names: string[], prefix: string): Definition | undefined {
     for (let count = names.length; count > 0; count--) {
       const name = prefix + names.slice(0, count).join(".");
-      if (this.#files.get(path)!.lines.has(name)) return { path, name };
+      if (this.#file(path).lines.has(name)) return { path, name };
     }
   }
 
-  /** Only in the file itself and where its imports lead: a like-named method in an unrelated file is no guess to make. */
-  #methodsKnownTo(path: string): Map<string, Definition[]> {
-    const imported = this.#files.get(path)!.bindings.keys().map((local) =>
-      local && this.#fromTop(path, [local], new Set())
-    );
-    const paths = new Set([
-      path,
-      ...this.#imports.get(path)!,
-      ...imported.flatMap((found) => found ? [found.path] : []),
-    ]);
-    const methods = [...paths].flatMap((path) =>
-      this.#files.get(path)!.outline.definitions.filter(([name]) => name.includes(".")).map(([name]) => ({
-        path,
-        name,
-      }))
-    );
-    return Map.groupBy(methods, ({ name }) => lastName(name));
+  #filesKnownTo(path: string): Set<string> {
+    return this.#known.getOrInsertComputed(path, () => {
+      const origins = [...this.#file(path).bindings.keys()]
+        .flatMap((local) => (local && this.#fromTop(path, [local], new Set())?.path) || []);
+      return new Set([path, ...this.#importsOf(path), ...origins]);
+    });
   }
 }
 
-export function lastName(qualified: string): string {
+function lastName(qualified: string): string {
   return qualified.slice(qualified.lastIndexOf(".") + 1);
 }
 

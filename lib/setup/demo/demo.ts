@@ -29,6 +29,10 @@ export async function openDemo(
   edit: "break" | "restore" | undefined,
   session: Session,
 ): Promise<DemoState> {
+  // These would send the demo's thread to the user's own threads folder or remote.
+  for (const name of Object.keys(Deno.env.toObject())) {
+    if (name.startsWith("WATERCOOLER_")) Deno.env.delete(name);
+  }
   const built = !isDemo(path);
   if (built) {
     const python = await findPython();

@@ -1,44 +1,62 @@
+import { CockpitError } from "../../base/errors.ts";
 import type { Stage } from "./stage.ts";
 
 export const ANALYST = "analyst";
 
-export function percent(share: number): string {
+function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }
 
 /** Runs the first steps of the pipeline, which use no grader, and claims what they found. */
-export async function describeTypos(stage: Stage, python: string) {
+export async function describeTypos(stage: Stage, python: string): Promise<string> {
   const analyst = stage.as(ANALYST);
   const prepared = await stage.run(ANALYST, python, "prepare.py");
   const words = Object.keys(stage.readJson<object>("data/vocabulary.json")).length;
   await analyst("claim", { text: `The vocabulary has ${words} words`, run: prepared, match: "(\\d+) words" });
 
-  const described = await stage.run(ANALYST, python, "describe.py");
+  const run = await stage.run(ANALYST, python, "describe.py");
   const [, share] = /^neighbour,\d+,(.+)$/m.exec(Deno.readTextFileSync(`${stage.root}/results/typos.csv`))!;
   const text = `${percent(Number(share))} of slips onto a neighbouring key fit more than one word`;
-  await analyst("claim", { text, run: described, path: "results/typos.csv", key: "[kind=neighbour].ambiguous" });
-  return { prepared };
+  return (await analyst("claim", { text, run, path: "results/typos.csv", key: "[kind=neighbour].ambiguous" })).id;
 }
 
 /** Grades the three methods, and claims their accuracies and what follows from them. */
 export async function compareMethods(
   stage: Stage,
   python: string,
-  leaning: { hypothesis?: string; premises?: string[] },
+  leaning: { hypothesis: string; premises: string[] },
 ) {
   const analyst = stage.as(ANALYST);
   async function evaluate(method: string, subject: string) {
-    const run = await stage.run(ANALYST, python, "evaluate.py", method);
-    const path = `results/${method}.json`;
-    const { accuracy } = stage.readJson<{ accuracy: number }>(path);
-    const text = `${subject} corrects ${percent(accuracy)} of the typos`;
-    return { accuracy, id: (await analyst("claim", { text, run, path, key: "accuracy" })).id };
+    const address = {
+      run: await stage.run(ANALYST, python, "evaluate.py", method),
+      path: `results/${method}.json`,
+      key: "accuracy",
+    };
+    const { accuracy } = stage.readJson<{ accuracy: number }>(address.path);
+    const claim = (share: number) =>
+      analyst("claim", { text: `${subject} corrects ${percent(share)} of the typos`, ...address });
+    if (method === "keyboard") await expectRefusal(claim(0.999));
+    return { accuracy, id: (await claim(accuracy)).id };
   }
-  const plain = await evaluate("plain", "Taking the first candidate");
+  await evaluate("plain", "Taking the first candidate");
   const frequency = await evaluate("frequency", "Taking the commonest candidate");
   const keyboard = await evaluate("keyboard", "Weighing candidates by the keyboard");
   const points = (100 * (keyboard.accuracy - frequency.accuracy)).toFixed(1);
   const text = `Knowing the keyboard gains ${points} points over word frequency alone`;
-  const gain = await analyst("claim", { text, rests_on: [keyboard.id, frequency.id], ...leaning });
-  return { plain, frequency, keyboard, gain: { id: gain.id, points } };
+  return await analyst("claim", { text, rests_on: [keyboard.id, frequency.id], ...leaning });
+}
+
+/** An overstated figure, so that the log has a refusal to show. */
+async function expectRefusal(call: Promise<unknown>): Promise<void> {
+  try {
+    await call;
+  } catch (error) {
+    if (!(error instanceof CockpitError && error.code === "refused")) throw error;
+  }
+}
+
+/** Three settings of one flag and nothing gained, which cockpit notices by itself. */
+export async function tuneInCircles(stage: Stage, python: string): Promise<void> {
+  for (const smoothing of ["0.5", "2", "4"]) await stage.run(ANALYST, python, "tune.py", "--smoothing", smoothing);
 }

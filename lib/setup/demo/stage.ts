@@ -7,7 +7,9 @@ import { performRun } from "../../evidence/runs/perform_run.ts";
 import { logTail } from "../../evidence/runs/run_log.ts";
 import { commandLine, succeeded } from "../../evidence/runs/run_record.ts";
 import { git } from "../../git/git.ts";
+import type { Via } from "../../store/ledger/event.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
+import { init } from "../init/feature.ts";
 import { STUDY_FILES } from "./study_files.ts";
 
 // The user's identity, signing and hooks have no part in these commits.
@@ -30,7 +32,8 @@ export class Stage {
     for (const [path, text] of Object.entries(STUDY_FILES)) writeAtomic(`${root}/${path}`, text, { durable: false });
     await git(root, ["-c", "init.defaultBranch=main", "init", "-q", "--template="]);
     const stage = new Stage(root, outer);
-    await stage.commit("Write the corrector, the grader and their tests");
+    await perform(init.operations[0], { client: ["claude"] }, stage.caller("owner"));
+    await stage.commit("Write the corrector and the grader");
     return stage;
   }
 
@@ -39,9 +42,9 @@ export class Stage {
     return this.outer.actor.name;
   }
 
-  caller(name: string): Caller {
+  caller(name: string, via: Via = "cli"): Caller {
     const { features, signal } = this.outer;
-    return { workspace: this.#workspace, features, signal, actor: { name, source: "--as", via: "cli" } };
+    return { workspace: this.#workspace, features, signal, actor: { name, source: "--as", via } };
   }
 
   session(name: string, operation = "demo"): Session {
@@ -49,9 +52,9 @@ export class Stage {
   }
 
   /** Calls operations by name, as one actor. */
-  as(name: string) {
+  as(name: string, via?: Via) {
     return <Name extends keyof Api>(operation: Name, input: Api[Name]["input"]): Promise<Api[Name]["result"]> =>
-      perform(OPERATIONS.find((known) => known.name === operation)!, input, this.caller(name));
+      perform(OPERATIONS.find((known) => known.name === operation)!, input, this.caller(name, via));
   }
 
   /** Records a command that must succeed, and gives the run's id. */

@@ -9,12 +9,14 @@ import corrector from "../../../templates/demo/spell/corrector.py" with { type: 
 import data from "../../../templates/demo/spell/data.py" with { type: "text" };
 import grader from "../../../templates/demo/spell/grader.py" with { type: "text" };
 import keyboard from "../../../templates/demo/spell/keyboard.py" with { type: "text" };
+import system from "../../../templates/demo/system.md" with { type: "text" };
 import testCorrector from "../../../templates/demo/tests/test_corrector.py" with { type: "text" };
 import testGrader from "../../../templates/demo/tests/test_grader.py" with { type: "text" };
 import tune from "../../../templates/demo/tune.py" with { type: "text" };
 
 /** The study, before anything has been run. */
 export const STUDY_FILES: Record<string, string> = {
+  ".context/system.md": system,
   ".gitignore": "__pycache__/\n",
   "README.md": readme,
   "config.json": config,
@@ -27,7 +29,9 @@ export const STUDY_FILES: Record<string, string> = {
   "spell/data.py": data,
   "spell/grader.py": grader,
   "spell/keyboard.py": keyboard,
-  "tests/test_corrector.py": testCorrector,
   "tests/test_grader.py": testGrader,
   "tune.py": tune,
 };
+
+/** Written, and reported, in the course of the story. */
+export const LATER_TEST = { path: "tests/test_corrector.py", text: testCorrector };

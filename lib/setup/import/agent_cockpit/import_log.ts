@@ -1,0 +1,77 @@
+import { relative } from "pathe";
+import { writeBoard } from "../../../board/files.ts";
+import type { Session } from "../../../core/session.ts";
+import { presentOf } from "../../../evidence/runs/present.ts";
+import { makeLocalFolder } from "../../../store/cache.ts";
+import type { Projection } from "../../../store/ledger/ledger.ts";
+import { importThread } from "../../../threads/import_thread.ts";
+import type { Tally } from "../tally.ts";
+import { NOTES_TOPIC, notesThread } from "./notes.ts";
+import { OldFiles } from "./old_files.ts";
+import { readLog } from "./read_log.ts";
+import { convertRuns } from "./runs.ts";
+import { Translator } from "./translate.ts";
+
+/** The data of `import.recorded`. `keys` stand for the source's events, so that none is imported twice. */
+interface ImportRecord {
+  from: "agent-cockpit";
+  keys: string[];
+}
+
+const importedKeys: Projection<string[]> = {
+  name: "imports",
+  version: 1,
+  types: ["import.recorded"],
+  initial: () => [],
+  apply: (keys, { data }) => (data as ImportRecord).keys.forEach((key) => keys.push(key)),
+};
+
+/** The events that each count as one record brought in. */
+const KINDS = new Map([
+  ["run.recorded", "runs"],
+  ["claim.recorded", "claims"],
+  ["task.added", "tasks"],
+  ["decision.asked", "decisions"],
+  ["premise.recorded", "premises"],
+  ["report.filed", "reports"],
+]);
+
+/** Adds the events that were not imported before, in one write, under their own authors and times. */
+export async function importLog(path: string, session: Session, tally: Tally): Promise<void> {
+  const entries = readLog(path, tally);
+  const unseen = () => {
+    const seen = new Set(session.fold(importedKeys));
+    return new Set(entries.filter(({ key }) => !seen.has(key)));
+  };
+  const fresh = unseen();
+  if (fresh.size === 0) return;
+  const { workspace } = session;
+  makeLocalFolder(workspace.local);
+  session.progress("Finding the files that the runs used");
+  const present = await presentOf(workspace);
+  const old = new OldFiles(workspace, present);
+  const setting = { workspace, present, old, log: relative(workspace.root, path) };
+  const runs = await convertRuns(entries.filter((entry) => entry.type === "run_recorded"), fresh, setting);
+  present.cache.save();
+
+  // First, because it can be repeated: once the keys are recorded, nothing would bring the notes in.
+  const cards = entries.filter((entry) => entry.type === "node_created");
+  const notes = cards[0] && await importThread(session, `${NOTES_TOPIC}.md`, notesThread(cards));
+  tally.count("added", "notes", notes?.added ?? 0);
+
+  const events = await writeBoard(session, async (files, transaction) => {
+    const wanted = unseen();
+    const translator = new Translator(files, runs, old);
+    for (const entry of entries) {
+      const origin = { actor: entry.agent, time: new Date(entry.ts).toISOString() };
+      // Events that are already here still say what the log's short ids stand for.
+      const events = await translator.translate(entry, wanted.has(entry));
+      if (wanted.has(entry)) events.forEach(([type, data]) => transaction.record(type, data, origin));
+    }
+    const keys = Array.from(wanted, ({ key }) => key);
+    if (keys.length > 0) transaction.record<ImportRecord>("import.recorded", { from: "agent-cockpit", keys });
+    return transaction.sealed.map(({ event }) => event.type).filter((type) => type !== "import.recorded");
+  });
+  for (const [type, kind] of KINDS) tally.count("added", kind, events.filter((other) => other === type).length);
+  tally.count("added", "other_events", events.filter((type) => !KINDS.has(type)).length);
+}

@@ -1,0 +1,64 @@
+import { createHash } from "node:crypto";
+import { hashBytes, hashText } from "../../../base/hash.ts";
+import type { Workspace } from "../../../core/workspace.ts";
+import { keepCopy } from "../../../evidence/runs/copies.ts";
+import { COPY_BYTES_MAX } from "../../../evidence/runs/limits.ts";
+import type { Present } from "../../../evidence/runs/present.ts";
+import { tryGit } from "../../../git/git.ts";
+import { confined } from "../../../store/files.ts";
+import { statIfPresent } from "../../../store/hash_cache.ts";
+
+export type Version = { hash: string; bytes: number };
+
+/** A log comes with a repository, so its paths and commits are anyone's text. */
+export function isInside(path: string): boolean {
+  return !/^\/|^\w:|(^|\/)\.{0,2}(\/|$)|\0/.test(path);
+}
+
+export function isCommitName(commit: string | null | undefined): commit is string {
+  return /^[0-9a-f]{4,64}$/.test(commit ?? "");
+}
+
+/** Finds the content that a short SHA-1 of Agent Cockpit's stands for, so as to give its SHA-256. */
+export class OldFiles {
+  constructor(private readonly workspace: Workspace, private readonly present: Present) {}
+
+  /** Content that is neither on the disk, nor at `commit` or HEAD, gets a hash that no file will ever have. */
+  find(path: string, sha1: string | null, commit?: string | null): Promise<Version> {
+    return this.present.once(`version ${sha1} ${path}`, async () => {
+      const onDisk = await this.present.once(`sha1 ${path}`, () => this.#sha1OnDisk(path));
+      if (onDisk?.sha1 === sha1) return { hash: (await this.present.hash(path))!, bytes: onDisk.bytes };
+      for (const revision of isCommitName(commit) ? [commit, "HEAD"] : ["HEAD"]) {
+        const bytes = await this.#committed(revision, path);
+        if (bytes && createHash("sha1").update(bytes).digest("hex").slice(0, 12) === sha1) return this.#keep(bytes);
+      }
+      return { hash: hashText(`lost content, SHA-1 ${sha1}`), bytes: 0 };
+    });
+  }
+
+  async at(commit: string, path: string): Promise<Version | undefined> {
+    const bytes = await this.#committed(commit, path);
+    return bytes && this.#keep(bytes);
+  }
+
+  async #sha1OnDisk(path: string) {
+    const info = statIfPresent(`${this.workspace.root}/${path}`);
+    if (!info?.isFile) return undefined;
+    const hash = createHash("sha1");
+    const file = await Deno.open(confined(`${this.workspace.root}/${path}`, "read"));
+    for await (const chunk of file.readable) hash.update(chunk);
+    return { sha1: hash.digest("hex").slice(0, 12), bytes: info.size };
+  }
+
+  async #committed(revision: string, path: string) {
+    const { root, git } = this.workspace;
+    const blob = git && await tryGit(root, ["cat-file", "blob", `${revision}:./${path}`]);
+    return blob?.code === 0 ? blob.stdout : undefined;
+  }
+
+  /** A copy lets `why` show the difference. */
+  async #keep(bytes: Uint8Array<ArrayBuffer>): Promise<Version> {
+    const hash = bytes.length <= COPY_BYTES_MAX ? await keepCopy(this.workspace.root, bytes) : await hashBytes(bytes);
+    return { hash, bytes: bytes.length };
+  }
+}

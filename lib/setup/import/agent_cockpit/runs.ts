@@ -1,0 +1,130 @@
+import { hashText } from "../../../base/hash.ts";
+import type { Workspace } from "../../../core/workspace.ts";
+import { keepCopy, keepSmallFiles } from "../../../evidence/runs/copies.ts";
+import { Ignored } from "../../../evidence/runs/ignored.ts";
+import type { Present } from "../../../evidence/runs/present.ts";
+import { wordsOf } from "../../../evidence/observe/plain_script.ts";
+import type { Output, RunRecord, TreeInput } from "../../../evidence/runs/run_record.ts";
+import { maskSecrets } from "../../../evidence/runs/secrets.ts";
+import { gitFactsOf } from "../../../evidence/runs/surroundings.ts";
+import { manifestOf, type Members, membersOf } from "../../../evidence/runs/trees.ts";
+import { tryGit } from "../../../git/git.ts";
+import { type Entry, type EntryOf, idFor } from "./events.ts";
+import { isCommitName, isInside, type OldFiles } from "./old_files.ts";
+
+type RunEntry = EntryOf<"run_recorded">;
+
+interface Setting {
+  workspace: Workspace;
+  present: Present;
+  old: OldFiles;
+  /** The log's own path, which is no input of any run. */
+  log: string;
+}
+
+/**
+ * The records of these runs, by key. Their code and configs count whole. Agent Cockpit never recorded data, so each
+ * also rests on the repository's data files as they were at its commit, or as they are now where git cannot tell.
+ */
+export async function convertRuns(all: RunEntry[], wanted: Set<Entry>, setting: Setting) {
+  const records = new Map<string, RunRecord>();
+  if (!all.some((entry) => wanted.has(entry))) return records;
+  const { workspace, present, old, log } = setting;
+  const ignored = Ignored.compact((await gitFactsOf(workspace)).ignored);
+  const data = await membersOf({ folder: ".", select: "data", except: [log] }, {}, present);
+  const results = new Set(all.flatMap(({ run }) => Object.keys(run.outputs)));
+  const givenData = new Set(data.map(([path]) => path).filter((path) => !results.has(path)));
+  const written = new Map<string, Output>();
+  for (const entry of all) {
+    const { run } = entry;
+    const outputs: Record<string, Output> = {};
+    for (const [path, sha1] of Object.entries(run.outputs).filter(([path]) => isInside(path))) {
+      const earlier = written.get(path);
+      // A size of 0 would say that nothing can have been carried over from the earlier file.
+      const origin = earlier && { how: "unseen" as const, before: { hash: earlier.hash, bytes: earlier.bytes || 1 } };
+      outputs[path] = { ...await old.find(path, sha1, run.commit), how: "created", ...origin };
+    }
+    if (wanted.has(entry)) {
+      const files = await inputsOf(entry, setting);
+      // What later runs created is left out, as it is for any run that might have read everything.
+      const existing = data.filter(([path]) => !outputs[path] && (!results.has(path) || written.has(path)));
+      const then = await present.once(`data at ${run.commit}`, () => dataChangedSince(run.commit, givenData, setting));
+      const tree = await dataTree(existing.map(([path, hash]) => [path, then.get(path) ?? hash]), ignored, setting);
+      const used = [...Object.keys(files), ...existing.map(([path]) => path)];
+      records.set(entry.key, {
+        ...outline(entry),
+        ...{ files, outputs, trees: hasKnownCode(entry) ? [tree] : [UNKNOWN_CODE] },
+        ignored: [...new Set(used.flatMap((path) => ignored.entryFor(path) ?? []))].sort(),
+      });
+    }
+    for (const [path, output] of Object.entries(outputs)) written.set(path, output);
+  }
+  return records;
+}
+
+/** Agent Cockpit hashed nothing for a command in which it found no script, such as `make` or `python -m`. */
+function hasKnownCode({ run }: RunEntry): boolean {
+  const paths = Object.keys(run.hashes);
+  return paths.length > 0 && paths.every(isInside);
+}
+
+/** No tree has this hash, so a run that rests on it is stale until it is run again. */
+const UNKNOWN_CODE: TreeInput = { folder: ".", select: "all", hash: hashText("unknown code"), count: 0, assumed: true };
+
+function outline(entry: RunEntry): RunRecord {
+  const { cmd, commit, exit, ms } = entry.run;
+  const words = wordsOf(cmd);
+  const command = maskSecrets(words, Deno.env.toObject());
+  const wasKilled = exit === null || exit === undefined || exit < 0;
+  return {
+    id: idFor("run", entry),
+    command,
+    ...command.some((word, at) => word !== words[at]) && { masked: true },
+    folder: ".",
+    startedAt: new Date(Date.parse(entry.ts) - ms).toISOString(),
+    durationMs: Math.round(ms),
+    ending: wasKilled ? "interrupted" : "exited",
+    exit: wasKilled ? null : exit,
+    ...isCommitName(commit) && { commit },
+    observers: [],
+    blindSpots: [`imported from Agent Cockpit, as ${entry.run.id}`],
+  };
+}
+
+async function inputsOf({ run }: RunEntry, setting: Setting): Promise<Record<string, string>> {
+  const { workspace: { root }, present, old } = setting;
+  const files: Record<string, string> = {};
+  for (const [path, sha1] of Object.entries({ ...run.configs, ...run.hashes })) {
+    if (isInside(path) && !Object.hasOwn(run.outputs, path)) {
+      files[path] = (await old.find(path, sha1, run.commit)).hash;
+    }
+  }
+  const hashes = await present.hashAll(Object.keys(files));
+  await keepSmallFiles(root, Object.entries(files).filter(([path, hash]) => hashes.get(path) === hash));
+  return files;
+}
+
+/** The hashes that they had at `commit`. */
+async function dataChangedSince(
+  commit: RunEntry["run"]["commit"],
+  givenData: Set<string>,
+  { workspace, old }: Setting,
+) {
+  const hashes = new Map<string, string | undefined>();
+  if (!workspace.git || !isCommitName(commit)) return hashes;
+  const args = ["diff", "-z", "--name-only", "--no-renames", "--diff-filter=M", "--relative", commit, "--"];
+  for (const path of (await tryGit(workspace.root, args)).text.split("\0")) {
+    if (givenData.has(path)) hashes.set(path, (await old.at(commit, path))?.hash);
+  }
+  return hashes;
+}
+
+async function dataTree(members: Members, ignored: Ignored, { workspace: { root }, log }: Setting): Promise<TreeInput> {
+  const parts = Object.groupBy(members, ([path]) => ignored.entryFor(path) ? "ignored" : "kept");
+  return {
+    ...{ folder: ".", select: "data", assumed: true, count: members.length },
+    ...isInside(log) && { except: [log] },
+    hash: await keepCopy(root, manifestOf(parts.kept ?? [])),
+    ...parts.ignored && { ignoredHash: await keepCopy(root, manifestOf(parts.ignored)) },
+  };
+}

@@ -1,0 +1,29 @@
+import { LINE_CHARS_MAX } from "../../../base/limits.ts";
+import { clip, oneLine } from "../../../base/text.ts";
+import type { BoardEvents } from "../../../board/events.ts";
+import type { BoardFiles } from "../../../board/files.ts";
+import { addTask, changeNotes, changeTask } from "../../../board/format/task_edits.ts";
+import type { EntryOf } from "./events.ts";
+
+type BoardChange = { [Type in keyof BoardEvents]: [type: Type, data: BoardEvents[Type]] }[keyof BoardEvents];
+
+/** Puts a task card on the board, or brings its task up to date. Gives the ledger events that say so. */
+export function placeCard(files: BoardFiles, id: string, card: EntryOf<"task_upserted">["task"], isNew: boolean) {
+  const text = clip(oneLine(card.title), LINE_CHARS_MAX) || card.id;
+  const task = { id, text, completed: card.state === "done", parent: null, after: [], priority: null };
+  const notes = [card.summary, card.why && `Why: ${card.why}`, card.next && `Next: ${card.next}`].filter(Boolean).join(
+    "\n",
+  );
+  const existing = files.state().byId.get(id);
+  const changes: BoardChange[] = [];
+  if (existing) {
+    files.edit("state", changeTask(files.state(), existing, { text, completed: task.completed }));
+    files.edit("state", changeNotes(files.state(), files.state().byId.get(id)!, notes));
+    changes.push(["task.edited", { ...task, notes }]);
+  } else if (isNew) {
+    files.edit("state", addTask(files.state(), task, notes, {}));
+    changes.push(["task.added", { ...task, notes }]);
+  } else return changes; // Someone has removed it since the last import.
+  if (task.completed && !existing?.completed) changes.push(["task.done", { id, text, rests_on: [] }]);
+  return changes;
+}
