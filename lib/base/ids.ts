@@ -6,7 +6,8 @@ const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 /** A random id such as `task-7k2m9xq4`. Never a counter, so branches and clones cannot mint the same one. */
 export function newId(kind: string, length = 8): string {
   const symbols = Array.from(crypto.getRandomValues(new Uint8Array(length)), (byte) => ALPHABET[byte % 32]);
-  return `${kind}-${symbols.join("")}`;
+  // Never all hexadecimal, so it cannot be taken for an id made from a hash of content.
+  return /^[0-9a-f]+$/.test(symbols.join("")) ? newId(kind, length) : `${kind}-${symbols.join("")}`;
 }
 
 /** Whether `typed` starts `id`, with or without the kind prefix. */

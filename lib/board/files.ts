@@ -4,12 +4,15 @@ import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { applySplices, type Splice } from "../markdown/splice.ts";
 import { readText } from "../store/text_file.ts";
 import { type DecisionsFile, parseDecisions } from "./format/decisions_file.ts";
+import { withoutRepeatedAdrs, withoutRepeatedTasks } from "./format/repeats.ts";
 import { parseState, type StateFile } from "./format/state_file.ts";
 import { parseSystem, type Project } from "./format/system_file.ts";
 import { type BoardFile, boardPath, startBoard } from "./starter.ts";
 
+type Parsed<File> = { text: string; file: File };
+
 /** The last parse of each file. It is used again only for the very same text, so no edit can be missed. */
-const parsed = perWorkspace(() => ({} as { state?: StateFile; decisions?: DecisionsFile }));
+const parsed = perWorkspace(() => ({} as { state?: Parsed<StateFile>; decisions?: Parsed<DecisionsFile> }));
 
 /** The board's files as they are on disk, or as a write has them so far. A missing file reads as empty. */
 export class BoardFiles {
@@ -22,16 +25,25 @@ export class BoardFiles {
 
   state(): StateFile {
     const [memory, text] = [parsed(this.workspace), this.text("state") ?? ""];
-    if (memory.state?.text !== text) memory.state = parseState(text, boardPath(this.workspace, "state"), memory.state);
-    return memory.state;
+    if (memory.state?.text !== text) {
+      memory.state = {
+        text,
+        file: withoutRepeatedTasks(parseState(text, boardPath(this.workspace, "state"), memory.state?.file)),
+      };
+    }
+    return memory.state.file;
   }
 
   decisions(): DecisionsFile {
-    const [memory, text] = [parsed(this.workspace), this.text("decisions") ?? ""];
+    const [memory, text, path] = [
+      parsed(this.workspace),
+      this.text("decisions") ?? "",
+      boardPath(this.workspace, "decisions"),
+    ];
     if (memory.decisions?.text !== text) {
-      memory.decisions = parseDecisions(text, boardPath(this.workspace, "decisions"));
+      memory.decisions = { text, file: withoutRepeatedAdrs(parseDecisions(text, path), path) };
     }
-    return memory.decisions;
+    return memory.decisions.file;
   }
 
   project(): Project {
@@ -39,8 +51,8 @@ export class BoardFiles {
   }
 
   /** The splices must come from the file as it now stands. */
-  edit(file: BoardFile, ...splices: Splice[]): void {
-    this.transaction!.replace(boardPath(this.workspace, file), applySplices(this.text(file) ?? "", splices));
+  edit(file: "state" | "decisions", ...splices: Splice[]): void {
+    this.transaction!.replace(boardPath(this.workspace, file), applySplices(this[file]().text, splices));
   }
 }
 

@@ -6,7 +6,7 @@ import { parseState } from "../../lib/board/format/state_file.ts";
 import { addTask, changeTask, removeTask } from "../../lib/board/format/task_edits.ts";
 import { applySplices } from "../../lib/markdown/splice.ts";
 import { FUZZ, messyState } from "./arbitraries.ts";
-import { DECISIONS, STATE } from "./boards.ts";
+import { boardWith, DECISIONS, STATE } from "./boards.ts";
 
 /** `[ ] a` stands for a task with id and text `a`. */
 const board = (text: string) => text.replace(/\[([ x])\] (\w)(\S*)/g, "[$1] $2$3 <!-- id:$2 -->");
@@ -149,4 +149,20 @@ Deno.test("random edits on both sides merge with every task once, under its pare
     }),
     FUZZ,
   );
+});
+
+Deno.test("a record that git's text merge left in two places is one record", async () => {
+  const line = (box: string, text: string) => `- [${box}] ${text} <!-- id:task-7k2m9xq4 -->\n`;
+  const adr = "\n---\n\n### [ADR-001] One <!-- id:adr-7k2m9xq4 -->\n- **Decision**: d\n";
+  using board = boardWith(
+    `## Tasks\n${line(" ", "a")}- [ ] b\n${line("x", "a")}  - [ ] child\n${line(" ", "copied and reworded")}`,
+    { [DECISIONS]: adr + adr },
+  );
+  const outline = async () => (await board.tasks()).map(({ text, depth, completed }) => [text, depth, completed]);
+  const joined = [["a", 0, true], ["child", 1, false], ["b", 0, false], ["copied and reworded", 0, false]];
+  assert.deepEqual(await outline(), joined);
+  assert.equal((await board.call("adr list")).adrs.length, 1);
+  await board.call("milestone", { title: "m" });
+  assert.deepEqual(await outline(), joined);
+  assert.equal(board.state().match(/\] a /g).length, 1);
 });

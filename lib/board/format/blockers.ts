@@ -21,7 +21,7 @@ export function blockerItems(file: StateLayout) {
 }
 
 export function readBlockers(file: StateLayout): string[] {
-  return blockerItems(file).map(({ text }) => text).filter((text) => !isPlaceholder(text));
+  return [...new Set(blockerItems(file).map(({ text }) => text))].filter((text) => !isPlaceholder(text));
 }
 
 export function addBlocker(file: StateLayout, text: string): Splice {

@@ -26,7 +26,7 @@ export interface Adr {
 export interface FileAdr extends Adr {
   status: string;
   statusField: Field | undefined;
-  hasInlineId: boolean;
+  inlineId: string | undefined;
   /** The indexes of its heading and of the line after its last. */
   from: number;
   to: number;
@@ -122,7 +122,7 @@ function readAdr(document: Document, from: number, to: number, label: string, he
     rests_on: value("evidence").match(/\b(run|claim)-\w+/g) ?? [],
     status: value("status"),
     statusField: fields.get("status"),
-    hasInlineId: inlineId !== undefined,
+    inlineId,
     from,
     to,
   };
@@ -159,7 +159,7 @@ export function appendAdr(file: DecisionsFile, adr: Adr, superseded?: Pick<Adr, 
 export function markSuperseded(file: DecisionsFile, old: FileAdr, by: Adr): Splice[] {
   const heading = file.lines[old.from]!;
   const status = `${WORDS[file.language].supersededBy} ${reference(by)}`;
-  const pin = old.hasInlineId ? [] : [{ start: heading.end, end: heading.end, text: ` <!-- id:${old.id} -->` }];
+  const pin = old.inlineId ? [] : [{ start: heading.end, end: heading.end, text: ` <!-- id:${old.id} -->` }];
   if (old.statusField?.value) return [...pin, { start: old.statusField.start, end: old.statusField.end, text: status }];
   const line = `- ${labelled(file.language, "status", status)}`;
   const first = old.from + 1 < old.to ? file.lines[old.from + 1]! : undefined;

@@ -9,6 +9,7 @@ import {
 import { applySplices, type Splice } from "../../markdown/splice.ts";
 import { treeOf } from "../../markdown/tree.ts";
 import { type DecisionsFile, labelFor, numberOf, parseDecisions } from "../format/decisions_file.ts";
+import { withoutRepeatedAdrs } from "../format/repeats.ts";
 
 const LABEL = /ADR[- ]?\d+/i;
 
@@ -33,19 +34,21 @@ const RULES: MergeRules = {
 
 /** Merges decisions.md by id. Where both sides used one number, their record gets the next free one. */
 export function mergeDecisions(sides: Three<string>, path: string): MergedText {
-  const files = sides.map((text) => parseDecisions(text, path));
+  const files = sides.map((text) => withoutRepeatedAdrs(parseDecisions(text, path), path));
   const merged = mergeTrees(files.map(decisionsTree) as Three<TreeNode>, RULES);
   if (merged.conflicts.length > 0) return merged;
   const file = parseDecisions(merged.text, path);
   const ours = new Set(files[1]!.adrs.map(({ id, label }) => id + label));
-  const taken = new Set(file.adrs.filter(({ id, label }) => ours.has(id + label)).map(({ label }) => label));
+  const keepers = new Map<string, string>();
+  for (const { id, label } of [...file.adrs.filter(({ id, label }) => ours.has(id + label)), ...file.adrs]) {
+    if (!keepers.has(label)) keepers.set(label, id);
+  }
   let highest = file.adrs.reduce((most, { label }) => Math.max(most, numberOf(label)), 0);
   const labels = new Map<string, string>();
   const splices: Splice[] = [];
   for (const { id, label, from } of file.adrs) {
-    const clashes = taken.has(label) && !ours.has(id + label);
+    const clashes = keepers.get(label) !== id;
     labels.set(id, clashes ? labelFor(++highest) : label);
-    taken.add(label);
     const { start, end } = file.lines[from]!;
     if (clashes) splices.push({ start, end, text: file.text.slice(start, end).replace(LABEL, labels.get(id)!) });
   }

@@ -10,6 +10,7 @@ import { type RecordSpan, treeOf } from "../../markdown/tree.ts";
 import { blockerItems, isPlaceholder, readBlockers } from "../format/blockers.ts";
 import { instantOf, noteLines } from "../format/handover.ts";
 import { milestoneFields } from "../format/milestone.ts";
+import { withoutRepeatedTasks } from "../format/repeats.ts";
 import { parseState } from "../format/state_file.ts";
 import { editedTaskLine, parseTaskLine, type TaskLine } from "../format/task_line.ts";
 import { blockEnd } from "../format/task_list.ts";
@@ -17,7 +18,7 @@ import { itemEnd } from "../../markdown/sections.ts";
 import { applySplices, removeLines } from "../../markdown/splice.ts";
 
 function stateTree(text: string, path: string): TreeNode {
-  const file = parseState(text, path);
+  const file = withoutRepeatedTasks(parseState(text, path));
   const records = new Map<number, RecordSpan>(
     file.tasks.map((task) => [task.index, { key: `task ${task.id}`, end: blockEnd(file, task) }]),
   );

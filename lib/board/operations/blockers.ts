@@ -31,7 +31,7 @@ function clear(files: BoardFiles, transaction: Transaction, typed: string): void
   if (another) {
     throw new CockpitError("refused", `Several blockers match "${typed}"`, "Give its number or its whole text");
   }
-  files.edit("state", removeBlocker(files.state(), text));
+  while (readBlockers(files.state()).includes(text)) files.edit("state", removeBlocker(files.state(), text));
   record(transaction, "blocker.removed", { text });
 }
 

@@ -108,7 +108,7 @@ function isFile(path: string): boolean {
 
 const lookingBack = perWorkspace(() => new Map<string, boolean>());
 
-/** Whether someone checked out an old commit to look at it. A worktree that merely starts detached is at work. */
+/** Whether someone checked out an old commit to look at it. One that starts detached, or detaches at a branch, is at work. */
 async function isLookingBack(workspace: Workspace): Promise<boolean> {
   const git = workspace.git!;
   if (await currentBranch(git) !== null) return false;
@@ -125,8 +125,15 @@ async function isLookingBack(workspace: Workspace): Promise<boolean> {
       "--format=%gs",
       "HEAD",
     ]);
-    const tips = await tryGit(git.top, ["for-each-ref", "--points-at=HEAD", "refs/heads", "refs/remotes"]);
-    known.set(head, lastMove.text.startsWith("checkout:") && tips.text === "");
+    const target = /^checkout: moving from \S+ to (\S+)/.exec(lastMove.text)?.[1];
+    const tips = await tryGit(git.top, [
+      "for-each-ref",
+      "--points-at=HEAD",
+      "--format=%(refname:short)",
+      "refs/heads",
+      "refs/remotes",
+    ]);
+    known.set(head, target !== undefined && !["HEAD", ...tips.text.split("\n")].includes(target));
   }
   return known.get(head)!;
 }

@@ -1,0 +1,41 @@
+// Where git has no merge driver, it can leave one record in two places without seeing a conflict. Such a file is read
+// as if the copies were joined, and the next write to it joins them.
+
+import { applySplices, removeLines, type Splice } from "../../markdown/splice.ts";
+import { type DecisionsFile, parseDecisions } from "./decisions_file.ts";
+import { parseState, type StateFile } from "./state_file.ts";
+import { blockOf, changeNotes, changeTask, insertBlock, removeTask } from "./task_edits.ts";
+import { type FileTask, notesOf } from "./task_list.ts";
+
+/** Context Cockpit gives two tasks with one text the same hexadecimal id, so only a random id proves them one. */
+const RANDOM_ID = /^task-(?![0-9a-f]{8}$)[0-9a-z]{8}$/;
+
+function originalOf({ byId }: StateFile, { id, line: { inlineId = id }, text, above }: FileTask): FileTask | undefined {
+  const original = inlineId !== id && RANDOM_ID.test(inlineId) ? byId.get(inlineId) : undefined;
+  for (let at = above; original && at; at = at.above) if (at === original) return undefined;
+  // A line that someone copied and then reworded is a new task.
+  return original?.text === text ? original : undefined;
+}
+
+export function withoutRepeatedTasks(file: StateFile): StateFile {
+  const edit = (...splices: Splice[]) => file = parseState(applySplices(file.text, splices), file.path, file);
+  for (let copy; (copy = file.tasks.findLast((task) => originalOf(file, task)));) {
+    const original = originalOf(file, copy)!;
+    const child = file.tasks.find(({ above }) => above === copy);
+    if (child) edit(removeTask(file, child), insertBlock(file, blockOf(file, child), { parent: original }));
+    else if (notesOf(file, copy) && !notesOf(file, original)) edit(changeNotes(file, original, notesOf(file, copy)));
+    else edit(removeTask(file, copy), changeTask(file, original, { completed: original.completed || copy.completed }));
+  }
+  return file;
+}
+
+export function withoutRepeatedAdrs(file: DecisionsFile, path: string): DecisionsFile {
+  const seen = new Set<string>();
+  const copies = file.adrs.filter(({ inlineId, title, decision }) =>
+    inlineId && seen.size === seen.add(JSON.stringify([inlineId, title, decision])).size
+  );
+  const cuts = copies.map(({ from, to }) =>
+    removeLines(file, file.lines[from - 1]?.kind === "rule" ? from - 1 : from, to)
+  );
+  return cuts.length > 0 ? parseDecisions(applySplices(file.text, cuts), path) : file;
+}
