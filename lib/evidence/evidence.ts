@@ -35,6 +35,8 @@ export class Evidence {
   readonly files: ResultFiles;
   readonly runJudge: RunJudge;
   #present: Promise<Present> | undefined;
+  /** The citations that now bear a claim, where they are not its latest. */
+  readonly #restored = new Map<string, Citation[]>();
   readonly #standings = new Map<string, Promise<Verdict>>();
 
   constructor(readonly session: Session) {
@@ -82,7 +84,9 @@ export class Evidence {
 
   async judgeClaims(claims = this.claims): Promise<JudgedClaim[]> {
     const verdicts = await this.verdicts(claims.map(({ id }) => id));
-    return claims.map((claim) => ({ ...claim, ...verdicts.get(claim.id)! }));
+    return claims.map((claim) => {
+      return { ...claim, evidence: this.#restored.get(claim.id) ?? claim.evidence, ...verdicts.get(claim.id)! };
+    });
   }
 
   /** Whether each of these still bears a task, an ADR or a decision. A later passing run of the same command does too. */
@@ -153,10 +157,9 @@ export class Evidence {
 
   async #judgeClaim(claim: Claim): Promise<Verdict> {
     const reasons = [];
-    for (const citation of claim.evidence) {
-      const edit = await editedCitation(citation, this).catch(uncheckable);
-      if (edit) reasons.push(reason(claim.id, edit, { path: citation.path }));
-      reasons.push(...await this.runReasons(citation));
+    for (const [index, current] of claim.evidence.entries()) {
+      const found = await this.#citationReasons(current, claim);
+      if (found.length > 0 && !await this.#standIn(claim, index)) reasons.push(...found);
     }
     for (const id of claim.rests_on) {
       const found = await this.#groundReasons(id);
@@ -167,6 +170,22 @@ export class Evidence {
       if (premise?.rejected) reasons.push(reason(id, `its premise ${id} was rejected: ${premise.text}`));
     }
     return verdictOf(reasons);
+  }
+
+  async #citationReasons(citation: Citation, { id }: Claim): Promise<Reason[]> {
+    const edit = await editedCitation(citation, this).catch(uncheckable);
+    return [...edit ? [reason(id, edit, { path: citation.path })] : [], ...await this.runReasons(citation)];
+  }
+
+  /** When the edit behind a renewal is reverted, the run that gave the value before it bears the claim again. */
+  async #standIn(claim: Claim, index: number): Promise<boolean> {
+    for (const former of this.log.formerEvidence[claim.id] ?? []) {
+      const citation = former[index];
+      if (!citation || (await this.#citationReasons(citation, claim)).length > 0) continue;
+      this.#restored.set(claim.id, (this.#restored.get(claim.id) ?? claim.evidence).with(index, citation));
+      return true;
+    }
+    return false;
   }
 
   async #groundReasons(id: string): Promise<Reason[]> {

@@ -30,3 +30,5 @@ export const DIFF_EDITS_MAX = 2000;
 export const METRIC_RUNS_MAX = 500;
 /** A test suite is run thousands of times, and only its latest runs can be of the present code. */
 export const REPEATS_JUDGED_MAX = 20;
+/** How many renewals back a revert can reach and still find a claim's older run. */
+export const RENEWALS_JUDGED_MAX = 5;

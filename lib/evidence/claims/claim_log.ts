@@ -1,5 +1,6 @@
 import type { LedgerEvent } from "../../store/ledger/event.ts";
 import type { Projection } from "../../store/ledger/ledger.ts";
+import { RENEWALS_JUDGED_MAX } from "../limits.ts";
 import type { Verdict } from "../verdicts/verdict.ts";
 import type { Citation, Claim, ClaimRecord } from "./claim_record.ts";
 
@@ -12,6 +13,8 @@ export interface Premise {
 export interface ClaimLog {
   /** By id, oldest first. */
   claims: Record<string, Claim>;
+  /** By claim, the evidence that it had before each of its latest renewals, newest first. */
+  formerEvidence: Record<string, Citation[][]>;
   premises: Record<string, Premise>;
   /** The runs and claims that were broken when cockpit last noted them. Only replay reads this. */
   seenBroken: Record<string, Verdict>;
@@ -35,14 +38,21 @@ function amend<T extends object>(records: Record<string, T>, id: string | undefi
   if (id !== undefined && Object.hasOwn(records, id)) Object.assign(records[id]!, change);
 }
 
-function apply({ claims, premises, seenBroken }: ClaimLog, { type, data, actor, time }: ClaimEvent): void {
+function renew({ claims, formerEvidence, seenBroken }: ClaimLog, { id, evidence }: EventData["claim.renewed"]): void {
+  if (!Object.hasOwn(claims, id)) return;
+  formerEvidence[id] = [claims[id]!.evidence, ...formerEvidence[id] ?? []].slice(0, RENEWALS_JUDGED_MAX);
+  claims[id]!.evidence = evidence;
+  delete seenBroken[id];
+}
+
+function apply(log: ClaimLog, { type, data, actor, time }: ClaimEvent): void {
+  const { claims, premises, seenBroken } = log;
   switch (type) {
     case "claim.recorded":
       claims[data.id] ??= { rests_on: [], premises: [], ...data, actor, time };
       return amend(claims, data.replaces, { retracted: { replacedBy: data.id } });
     case "claim.renewed":
-      delete seenBroken[data.id];
-      return amend(claims, data.id, { evidence: data.evidence });
+      return renew(log, data);
     case "claim.retracted":
       return amend(claims, data.id, { retracted: { reason: data.reason } });
     case "claim.archived":
@@ -63,8 +73,8 @@ function apply({ claims, premises, seenBroken }: ClaimLog, { type, data, actor, 
 
 export const claimLog: Projection<ClaimLog> = {
   name: "claims",
-  version: 1,
+  version: 2,
   types: ["claim.", "premise.recorded", "premise.resolved"],
-  initial: () => ({ claims: {}, premises: {}, seenBroken: {} }),
+  initial: () => ({ claims: {}, formerEvidence: {}, premises: {}, seenBroken: {} }),
   apply: (log, event) => apply(log, event as ClaimEvent),
 };

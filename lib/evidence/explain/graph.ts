@@ -1,6 +1,6 @@
 import { REST } from "../../code/units.ts";
 import { type Claim, hasSelector, showAddress } from "../claims/claim_record.ts";
-import type { Evidence } from "../evidence.ts";
+import type { Evidence, JudgedClaim } from "../evidence.ts";
 import { DRAWN_INPUTS_MAX } from "../limits.ts";
 import { commandLine, inputPaths, type RunRecord } from "../runs/run_record.ts";
 import { showValue } from "../values/value.ts";
@@ -68,7 +68,8 @@ class GraphBuilder {
     for (const link of run.upstream ?? []) this.link(link.run, run.id, link.paths.join(", "));
   }
 
-  addClaim(claim: Claim, verdict: Verdict): void {
+  addClaim(claim: JudgedClaim): void {
+    const verdict = { status: claim.status, reasons: claim.reasons };
     this.nodes.set(claim.id, { id: claim.id, kind: "claim", label: claim.text, ...verdict });
     this.#addCauses(claim.id, verdict);
     for (const [run, citations] of Map.groupBy(claim.evidence, ({ run }) => run)) {
@@ -121,9 +122,9 @@ export async function evidenceGraph(evidence: Evidence, focus?: string): Promise
   const dependents = (await dependentsOf(evidence.session))
     .filter(({ id, rests_on }) => !focus || id === focus || rests_on.some((ground) => chosen.has(ground)));
   const roots = [...chosen, ...dependents.flatMap(({ rests_on }) => rests_on)];
-  const claims = withBases(evidence, roots);
+  const claims = await evidence.judgeClaims(withBases(evidence, roots));
   const runs = evidence.history.withUpstream([...roots, ...claims.flatMap((it) => it.evidence.map(({ run }) => run))]);
-  const verdicts = await evidence.verdicts([...runs, ...claims].map(({ id }) => id));
+  const verdicts = await evidence.verdicts(runs.map(({ id }) => id));
 
   const graph = new GraphBuilder();
   for (const id of new Set(claims.flatMap(({ premises }) => premises))) {
@@ -132,7 +133,7 @@ export async function evidenceGraph(evidence: Evidence, focus?: string): Promise
     graph.nodes.set(id, { id, kind: "premise", label: text, reasons: [], ...standing });
   }
   for (const run of runs) graph.addRun(run, verdicts.get(run.id)!);
-  for (const claim of claims) graph.addClaim(claim, verdicts.get(claim.id)!);
+  for (const claim of claims) graph.addClaim(claim);
   for (const { rests_on, ...node } of await judgeDependents(evidence, dependents)) {
     graph.nodes.set(node.id, node);
     for (const ground of rests_on) graph.link(ground, node.id);

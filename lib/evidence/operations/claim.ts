@@ -29,11 +29,11 @@ export const claim = defineOperation({
     text: field.text("The claim", CLAIM_CHARS_MAX),
     run: field.optional(field.id("The run; alone, the evidence is that it succeeded")),
     ...addressFields,
-    evidence: field.optional(field.list(address, CITATIONS_MAX)),
-    rests_on: field.optional(field.list(field.id("A claim id"), CITATIONS_MAX)),
-    premises: field.optional(field.list(field.id("A premise id"), CITATIONS_MAX)),
+    evidence: field.optional(field.list(address, CITATIONS_MAX).check(z.describe("Several values"))),
+    rests_on: field.optional(field.list(field.id("Claim id"), CITATIONS_MAX)),
+    premises: field.optional(field.list(field.id("Premise id"), CITATIONS_MAX)),
     hypothesis: field.optional(field.id("Its id")),
-    id: field.optional(field.id("Claim to replace")),
+    id: field.optional(field.id("Claim to renew")),
   },
   cli: {
     positional: ["text"],
@@ -43,7 +43,7 @@ export const claim = defineOperation({
   mcp: {
     tool: "cockpit_claim",
     set: "evidence",
-    description: "State a result. key: a.b[0], [col=x].acc; match: regex group; no path: stdout, or success",
+    description: "State a result. key: a.b[0], [col=x].acc; match: regex; no path: stdout",
     omit: ["run", "path", "key", "match"],
   },
   async run({ text, run, path, key, match, evidence = [], rests_on = [], premises = [], hypothesis, id }, session) {

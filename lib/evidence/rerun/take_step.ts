@@ -1,4 +1,5 @@
 import { CockpitError } from "../../base/errors.ts";
+import { printable } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import type { Claim } from "../claims/claim_record.ts";
 import { type Evidence, openEvidence } from "../evidence.ts";
@@ -70,7 +71,8 @@ export async function takeStep(
   if (going) return { outcome: "running", run: going.draft.id };
 
   const invocation = invocationFor(session, step);
-  session.progress(`Running ${commandLine(step.runs.at(-1)!.command)}`);
+  // A progress line would be left in the middle of the command's own output.
+  if (session.actor.via === "cli") console.error(printable(`$ ${commandLine(step.runs.at(-1)!.command)}`));
   await setAside(
     evidence,
     step.runs.at(-1)!,

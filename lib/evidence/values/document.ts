@@ -79,11 +79,13 @@ async function parseTable(text: string, usualDelimiter: string): Promise<Documen
     const repeats = names.slice(0, at).filter((earlier) => earlier === name).length;
     return repeats === 0 ? name : `${name}.${repeats}`;
   });
+  // Where semicolons part the cells, "3.400" may be thousands, so it stays as written.
+  const cellValue = (cell: string) => delimiter === ";" && /^-?[1-9]\d{0,2}\.\d{3}$/.test(cell) ? cell : typed(cell);
   const rows = lines.slice(headerIndex + 1).map((cells, index) => {
     if (cells.slice(columns.length).some((cell) => cell.trim())) {
       return new BadRow(`row ${index} has ${cells.length} cells under ${columns.length} column names`);
     }
-    return Object.fromEntries(columns.map((column, at) => [column, typed(cells[at]?.trim() ?? "")]));
+    return Object.fromEntries(columns.map((column, at) => [column, cellValue(cells[at]?.trim() ?? "")]));
   });
   return { root: rows, hasRows: true, labelColumn: columns[0] };
 }

@@ -1,5 +1,5 @@
 import { PAIRED_NUMBERS_MAX } from "../limits.ts";
-import { isRecord } from "./value.ts";
+import { isPreview, isRecord } from "./value.ts";
 
 /** A number as a claim's text states it. */
 interface Stated {
@@ -44,8 +44,10 @@ function citedNumbers(value: unknown): number[] {
   if (typeof value === "number" || typeof value === "bigint") return [Number(value)];
   if (Array.isArray(value)) return value.flatMap(citedNumbers);
   if (isRecord(value)) return Object.values(value).flatMap(citedNumbers);
+  // A missing number bears out no figure. pandas writes one as null or an empty cell.
+  if (value === null) return [NaN];
   if (typeof value !== "string") return [];
-  if (/^[+-]?(nan|inf|infinity)$/i.test(value)) return [NaN];
+  if (/^[+-]?(nan?|inf|infinity|)$/i.test(value)) return [NaN];
   const decimalComma = /^-?\d+,\d+$/.test(value) ? [Number(value.replace(",", "."))] : [];
   const numbers = statedNumbers(value);
   // In a matched line, such as "accuracy: 0.91 (3 seeds)", only the decimals and percentages are results.
@@ -86,6 +88,8 @@ function agrees(stated: Stated, cited: number[], { differences, ratios }: Return
  * Empty when one of them is a cited number, rounded, or a difference or ratio of two, or a bound that one meets.
  */
 export function unsupportedNumbers(text: string, values: unknown[]): string[] {
+  // The number may be in the part that was cut.
+  if (values.some(isPreview)) return [];
   const cited = values.flatMap(citedNumbers);
   const stated = statedNumbers(text);
   const derived = differencesAndRatios(cited);

@@ -22,8 +22,8 @@ export async function openDocument(bytes: Uint8Array, name: string, { match }: S
     const hint = "Write it as UTF-8, or cite the whole file by leaving out the key and the pattern";
     throw new CockpitError("refused", `${name} is binary or UTF-16, not UTF-8 text`, hint);
   }
-  const text = new TextDecoder().decode(bytes);
-  return match === undefined ? await parseDocument(text, name) : await findMatches(text, match, name);
+  const text = new TextDecoder().decode(bytes).normalize();
+  return match === undefined ? await parseDocument(text, name) : await findMatches(text, match.normalize(), name);
 }
 
 function locateOnlyMatch(matches: unknown[], name: string, firstRow: number): Step[] {
@@ -44,7 +44,7 @@ function locateOnlyMatch(matches: unknown[], name: string, firstRow: number): St
 export function readValue(document: Document, name: string, selector: Selector, firstRow = 0): Reading {
   const at = selector.key === undefined
     ? locateOnlyMatch(document.root as unknown[], name, firstRow)
-    : locateKey(document, selector.key, name, firstRow);
+    : locateKey(document, selector.key.normalize(), name, firstRow);
   const value = valueAt(document.root, at);
   // Every undecodable byte reads as this one character, so an edit among them would go unseen.
   if (typeof value === "string" && value.includes("\ufffd")) {

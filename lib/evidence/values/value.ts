@@ -43,6 +43,11 @@ export function storeValue(value: unknown): StoredValue {
   return { value: JSON.parse(plain), digest };
 }
 
+/** Whether a stored value is only the start of the real one. */
+export function isPreview(value: unknown): boolean {
+  return typeof value === "string" && value.endsWith("…");
+}
+
 /** A stored value on one short line. */
 export function showValue(value: unknown, bytesMax = 120): string {
   const isNonFinite = typeof value === "string" && /^(NaN|-?Infinity)$/.test(value);

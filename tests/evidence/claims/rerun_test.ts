@@ -35,6 +35,17 @@ testStudy("rerun skips a step whose inputs came out the same, and stops at one t
   assert.equal(await study.status(claim), "stale");
 });
 
+testStudy("a revert restores a claim that was renewed in the meantime", PIPELINE, async (study) => {
+  const { score, claim } = await study.pipeline();
+  const undo = study.edit("grader.py", ", 3)", ", 4)");
+  assert.deepEqual((await study.call("rerun", { yes: true })).renewed, [claim]);
+  undo();
+  const { status, chain } = await study.call("why", { id: claim });
+  assert.deepEqual([status, chain[1].id], ["valid", score]);
+  study.edit("grader.py", ", 3)", ", 5)");
+  assert.equal(await study.status(claim), "stale");
+});
+
 testStudy("rerun restores an edited result and a lost intermediate file", PIPELINE, async (study) => {
   const { claim } = await study.pipeline();
   study.edit("results.json", "0.6", "0.9");

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { unsupportedNumbers } from "../../../lib/evidence/values/number_check.ts";
+import { storeValue } from "../../../lib/evidence/values/value.ts";
 
 Deno.test("a text passes when one of its numbers follows from the evidence", () => {
   const cases = [
@@ -26,6 +27,7 @@ Deno.test("a text passes when one of its numbers follows from the evidence", () 
     ["Accuracy is 0.91", "0,91"],
     ["GPT-3.5 with v1.2 and numpy 2.1.0 wins on 3 of 4 sets", 0.7],
     ["Accuracy is 0.99", "large"],
+    ["The last loss is 0.25", storeValue([...Array(500).fill(0.75), 0.25]).value],
   ];
   for (const [text, ...values] of cases) assert.deepEqual(unsupportedNumbers(text, values), [], text);
 });
@@ -44,6 +46,8 @@ Deno.test("a text whose decimals and percentages all disagree is caught", () => 
     ["Model 1 reaches 0.85", ["0.85"], 1],
     ["The loss is 0.1", ["0.1"], NaN],
     ["The loss is 0.1", ["0.1"], "nan"],
+    ["The loss is 0.1", ["0.1"], null],
+    ["The loss is 0.1", ["0.1"], ""],
     ["Accuracy is 0.99", ["0.99"], "accuracy: 0.91"],
   ];
   for (const [text, wrong, ...values] of cases) assert.deepEqual(unsupportedNumbers(text, values), wrong, text);

@@ -90,6 +90,8 @@ Deno.test("a table cell reads the same however the table was saved", async () =>
   }
   assert.equal(await read("t.csv", "id,acc [%]\n007,91\n", "acc [%]"), 91);
   assert.equal(await read("t.csv", "id,acc\n007,91\n", "id"), "007");
+  assert.equal(await read("t.csv", "id;n\na;3.400\n", "n"), "3.400");
+  assert.equal(await read("t.csv", "id,n\ngro\u0308ße,1\nb,2\n", "größe.n"), 1);
   assert.equal(await read("t.csv", ",acc,acc\nmean,1,2\n", "mean.acc.1"), 2);
 });
 
