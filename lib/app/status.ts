@@ -18,7 +18,8 @@ type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) ext
 export type Overview = Merged<FactsOf<typeof FEATURES[number]>> & { brief: string };
 
 export async function overview(session: Session): Promise<Overview> {
-  const briefs = await Promise.all(session.features.flatMap((feature) => feature.brief?.(session) ?? []));
+  await session.checkSiblings();
+  const briefs = await session.gather((feature) => feature.brief?.(session));
   const sections = briefs.flatMap(({ sections }) => sections);
   const brief = renderBrief(sections, session.actor.via === "mcp" ? "mcp" : "cli", BRIEF_BYTES_MAX);
   return Object.assign({}, ...briefs.map(({ facts }) => facts), { brief });

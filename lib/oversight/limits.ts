@@ -32,3 +32,5 @@ export const DECIDE_WAIT_SECONDS = 20;
 export const TOOL_WAIT_SECONDS = 45;
 /** The longest wait of any kind. */
 export const WAIT_SECONDS_MAX = 7 * 86_400;
+/** Files found uncommitted of which a copy is kept, so that a later change to one can be shown as a diff. */
+export const FOUND_COPIES_MAX = 200;

@@ -82,9 +82,11 @@ export async function searchRecords(session: Session): Promise<RecordGroup[]> {
   ];
 }
 
-/** What rests on runs and claims. */
+/** What rests on runs and claims. A decision about a break only tells of them. */
 export async function dependents(session: Session) {
-  const decisions = (await listDecisions(session)).filter(({ status, branch }) => status === "open" && !branch);
+  const decisions = (await listDecisions(session)).filter(({ status, branch, cause }) =>
+    status === "open" && !branch && cause?.kind !== "break"
+  );
   return [
     ...decisions.map(({ id, question, rests_on }) => ({ id, kind: "decision" as const, label: question, rests_on })),
     ...session.fold(hypothesisLog).map(({ id, label = "", rests_on = [] }) => (

@@ -164,7 +164,7 @@ testNeeding(["node"], "reporting a break does not withdraw its decision; mending
   const [{ id }] = await open(lab.agent);
   await lab.report("judge.mjs");
   assert.deepEqual((await open(lab.agent)).map(({ id }) => id), [id]);
-  await lab.agent("rerun", { yes: true });
+  await lab.project.json(["rerun", "--yes"]);
   assert.deepEqual(await open(lab.agent), []);
 });
 

@@ -17,12 +17,20 @@ async function checkAll(session: Session, strict: boolean, base: string | undefi
     claims.filter(({ status }) => status === wanted).map(({ id, text, reasons }) => ({ id, text, reasons }));
   const [stale, unverified, damage] = [listed("stale"), listed("unverified"), ledgerDamage(session)];
   const ok = stale.length + changes.length + damage.length + (strict ? unverified.length : 0) === 0;
-  return { ok, stale, unverified, unreported: changes.map(summarizeChange), damage, valid: listed("valid").length };
+  return {
+    ok,
+    stale,
+    unverified,
+    unreported: changes.map(summarizeChange),
+    damage,
+    base,
+    valid: listed("valid").length,
+  };
 }
 
 type Outcome = Awaited<ReturnType<typeof checkAll>>;
 
-function outcomeText({ ok, stale, unverified, unreported, damage, valid }: Outcome): string {
+function outcomeText({ ok, stale, unverified, unreported, damage, valid, base }: Outcome): string {
   const claimLine = (claim: Outcome["stale"][number]) => `${claim.id} ${claim.text}: ${showReasons(claim)}`;
   const counts = [
     plural(stale.length, "stale claim"),
@@ -33,7 +41,11 @@ function outcomeText({ ok, stale, unverified, unreported, damage, valid }: Outco
   return [
     ...titledList("The ledger is damaged (see `cockpit doctor`):", damage, String),
     ...titledList("Stale claims (rerun or retract them):", stale, claimLine),
-    ...titledList("Unreported changes (report or revert them):", unreported, changeLine),
+    ...titledList(
+      `Unreported changes (revert them, or \`cockpit report${base ? ` --base ${base}` : ""}\`):`,
+      unreported,
+      changeLine,
+    ),
     ...titledList("Unverified claims:", unverified, claimLine),
     `${ok ? "Passed" : "Failed"}: ${plural(valid, "valid claim")}, ${counts.join(", ")}.`,
   ].join("\n");

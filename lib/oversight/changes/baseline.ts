@@ -7,11 +7,12 @@ import { keepSmallFiles } from "../../evidence/runs/copies.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { PATHS_NAMED_MAX } from "../limits.ts";
+import { FOUND_COPIES_MAX } from "../limits.ts";
 import { Accounts, type Found } from "./accounts.ts";
 import { type Debt, Debts, type Rebase } from "./debts.ts";
 import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
 import { movesSince, type ReflogMark } from "./reflog.ts";
+import { committedOutputs } from "./run_outputs.ts";
 import { blobsOnDisk, hashesOnDisk } from "./versions.ts";
 
 export interface Baseline {
@@ -28,8 +29,6 @@ export interface Baseline {
 type Status = Awaited<ReturnType<GitView["status"]>>;
 
 const FORMAT = 1;
-/** Files found uncommitted of which a copy is kept, so that a later change to one can be shown as a diff. */
-const FOUND_COPIES_MAX = 10 * PATHS_NAMED_MAX;
 
 const pathOf = ({ local }: Workspace) => `${local}/baseline.json`;
 
@@ -76,6 +75,7 @@ export async function acceptAsFound(session: Session, paths: readonly string[]):
   if (!view || !statIfPresent(session.workspace.context)) return;
   const status = await view.status();
   const baseline = await currentBaseline(session, view, status);
+  for (const path of paths) baseline.found.delete(path);
   const written = [...status.dirty].filter(([path]) => paths.includes(path));
   for (const [path, found] of await asFound(session, view, written)) baseline.found.set(path, found);
   saveBaseline(session.workspace, baseline);
@@ -115,6 +115,11 @@ async function advance(baseline: Baseline, session: Session, view: GitView, head
   for (const path of debts.byPath.keys()) {
     const debt = debts.unpaid(path, tree.get(path) ?? null);
     if (debt) owed.set(path, debt);
+  }
+  // Or the next run's output, once committed, would be measured against whatever was there before any run.
+  for (const path of await committedOutputs(session, view, owed)) {
+    debts.byPath.delete(path);
+    owed.delete(path);
   }
   for (const [path, entry] of found) {
     if (entry.blob === (tree.get(path) ?? null)) found.delete(path);

@@ -13,12 +13,12 @@ import { type Change, findUnreported } from "./unreported.ts";
 type Account = Pick<ReportRecord, "summary" | "why" | "next" | "task">;
 
 /** Binds an account to the present content of these files or folders. Gives what it covered, and what it left. */
-export async function fileReport(session: Session, typed: readonly string[], account: Account) {
+export async function fileReport(session: Session, typed: readonly string[], account: Account, base?: string) {
   if (!session.workspace.git) {
     throw new CockpitError("refused", "Changes are tracked only in a git repository", "Run `git init` here first");
   }
   const paths = typed.map((path) => typedPath(session, path));
-  const unreported = await findUnreported(session);
+  const unreported = await findUnreported(session, { base });
   const named = new Map(paths.map((path) => [path, changesAt(path, unreported)]));
   const unchanged = () => paths.filter((path) => named.get(path)!.length === 0);
   if (unchanged().length > 0) {

@@ -22,17 +22,18 @@ export const report = defineOperation({
     why: field.text("Why", STATEMENT_CHARS_MAX),
     next: field.optional(field.anyText("What comes next", STATEMENT_CHARS_MAX)),
     task: field.optional(field.id("Its task")),
+    base: field.optional(field.line("Report what `check --base` finds for this ref")),
   },
   cli: {
     positional: ["files"],
     example: 'cockpit report eval/judge.py --summary "Accept units after numbers" --why "Right answers were failed"',
   },
-  mcp: { tool: "cockpit_report", set: "evidence" },
-  async run({ files, task, ...account }, session) {
+  mcp: { tool: "cockpit_report", set: "evidence", omit: ["base"] },
+  async run({ files, task, base, ...account }, session) {
     const { id, reported, broke, left } = await fileReport(session, files, {
       ...account,
       task: await resolveTask(session, task),
-    });
+    }, base);
     if (broke.length > 0) await noteVerdicts(session);
     return { id, files: reported.map(({ path }) => path), broke, unreported: left.map(summarizeChange) };
   },

@@ -35,7 +35,7 @@ export async function movesSince({ top }: Repository, mark: ReflogMark | null) {
   const placesOf = (wanted: string) => entries.flatMap((entry, index) => entry === wanted ? [index] : []);
   // `git gc` may have expired the marked entry.
   const lastSeen = !mark ? -1 : placesOf(mark.entry).at(mark.copies - 1) ??
-    entries.findLastIndex((entry) => parse(entry).seconds <= parse(mark.entry).seconds);
+    entries.findLastIndex((entry) => parse(entry).seconds < parse(mark.entry).seconds);
   const moves = entries.map(parse)
     .map(({ commit, subject }, index, all): Move => ({
       kind: kindOf(subject),

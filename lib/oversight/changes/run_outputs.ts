@@ -1,8 +1,11 @@
+import { hashBytes } from "../../base/hash.ts";
 import { languageOf } from "../../code/language.ts";
 import type { Session } from "../../core/session.ts";
 import { isWithin } from "../../evidence/observe/places.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
+import { DIFF_FILE_BYTES_MAX } from "../limits.ts";
+import type { BlobId, GitView } from "./git_view.ts";
 
 /** File times come from a coarser clock than a run's. */
 const CLOCK_SLACK_MS = 50;
@@ -34,4 +37,19 @@ export function leftByRuns(session: Session): (path: string, hash: string | unde
       return sinceStartMs >= -CLOCK_SLACK_MS && sinceStartMs <= durationMs + CLOCK_SLACK_MS;
     });
   return (path, hash) => written.has(`${hash} ${path}`) || wasInCrowd(path);
+}
+
+/** The paths among these whose committed content is a run's output. */
+export async function committedOutputs(session: Session, view: GitView, files: ReadonlyMap<string, { blob: BlobId }>) {
+  if (files.size === 0) return [];
+  const everWritten = new Set(session.fold(runHistory).flatMap(({ outputs = {} }) => Object.keys(outputs)));
+  const likely = [...files].filter(([path, { blob }]) => blob && everWritten.has(path));
+  const contents = await view.read(likely.map(([, { blob }]) => blob!), DIFF_FILE_BYTES_MAX);
+  const isOutput = leftByRuns(session);
+  const paths = [];
+  for (const [path, { blob }] of likely) {
+    const bytes = contents.get(blob!);
+    if (bytes && isOutput(path, await hashBytes(bytes))) paths.push(path);
+  }
+  return paths;
 }
