@@ -2,7 +2,10 @@
 export const CITED_FILE_BYTES_MAX = 64 * 1024 * 1024;
 /** A pattern runs in time linear in the text, but a slow linear: this much takes seconds at worst. */
 export const SEARCHED_TEXT_BYTES_MAX = 8 * 1024 * 1024;
-/** Matching time also grows with the pattern's length. */
+/** One search takes up to a step for each character and each instruction of the pattern; this many take seconds. */
+export const SEARCH_STEPS_MAX = 200_000_000;
+/** Each search is linear, but a pattern can scan to the end of the text for every one of its matches. */
+export const SEARCH_MS_MAX = 5000;
 export const PATTERN_CHARS_MAX = 1000;
 export const KEY_CHARS_MAX = 1000;
 /** Values are compared by walking them, and no result nests this deep. */

@@ -18,7 +18,7 @@ function claimSection(claims: JudgedClaim[], urgency: number, title: string): Br
 }
 
 /** Stale claims by name. Stale proofs get one line, because code moves on under every finished task. */
-export async function evidenceBrief(session: Session): Promise<Brief> {
+export async function evidenceBrief(session: Session) {
   const evidence = openEvidence(session);
   const claims = await evidence.judgeClaims(evidence.claims.filter(isLive));
   const { valid = [], stale = [], unverified = [] } = Object.groupBy(claims, ({ status }) => status);
@@ -44,5 +44,5 @@ export async function evidenceBrief(session: Session): Promise<Brief> {
         ? [{ urgency: 90, title: `${valid.length} of ${plural(claims.length, "claim")} valid` }]
         : [],
     ],
-  };
+  } satisfies Brief;
 }

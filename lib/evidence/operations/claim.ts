@@ -29,7 +29,7 @@ export const claim = defineOperation({
     text: field.text("The claim", CLAIM_CHARS_MAX),
     run: field.optional(field.id("The run; alone, the evidence is that it succeeded")),
     ...addressFields,
-    evidence: field.optional(field.list(address, CITATIONS_MAX).check(z.describe("Several values"))),
+    evidence: field.optional(field.list(address, CITATIONS_MAX).check(z.describe("Citations"))),
     rests_on: field.optional(field.list(field.id("Claim id"), CITATIONS_MAX)),
     premises: field.optional(field.list(field.id("Premise id"), CITATIONS_MAX)),
     hypothesis: field.optional(field.id("Its id")),
@@ -43,7 +43,7 @@ export const claim = defineOperation({
   mcp: {
     tool: "cockpit_claim",
     set: "evidence",
-    description: "State a result. key: a.b[0], [col=x].acc; match: regex; no path: stdout",
+    description: "State a result. key: a.b, [col=x].c; match: regex; no path: stdout",
     omit: ["run", "path", "key", "match"],
   },
   async run({ text, run, path, key, match, evidence = [], rests_on = [], premises = [], hypothesis, id }, session) {

@@ -54,6 +54,17 @@ async function isUnneeded(evidence: Evidence, step: Step): Promise<boolean> {
   return !step.forced && verdicts.values().every(({ status }) => status === "valid");
 }
 
+/** What to do about the files that made a new run stale from the start, if any did. */
+async function staleReads({ runJudge }: Evidence, run: RunRecord): Promise<string | undefined> {
+  const paths = new Set<string>();
+  for (const link of run.upstream ?? []) {
+    const reasons = await runJudge.upstreamReasons(run, link);
+    if (reasons.some(({ status }) => status === "stale")) link.paths.forEach((path) => paths.add(path));
+  }
+  if (paths.size === 0) return undefined;
+  return `but used what a stale run left in ${[...paths].slice(0, 5).join(", ")}: move that away, then rerun`;
+}
+
 type Context = { session: Session; claims: Claim[]; feedsOthers: boolean; deadlineMs: number };
 
 export async function takeStep(
@@ -86,7 +97,7 @@ export async function takeStep(
     session.refresh();
     const run = openEvidence(session).history.get(id);
     if (!run) return { outcome: "running", run: id };
-    if (succeeded(run)) return { outcome: "ran", run: id };
+    if (succeeded(run)) return { outcome: "ran", run: id, message: await staleReads(openEvidence(session), run) };
     return { outcome: "failed", run: id, message: run.ending === "exited" ? `exit code ${run.exit}` : run.ending };
   } finally {
     putBackWhenIdle(session);

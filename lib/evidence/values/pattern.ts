@@ -1,5 +1,5 @@
 import { CockpitError } from "../../base/errors.ts";
-import { SEARCHED_TEXT_BYTES_MAX } from "../limits.ts";
+import { SEARCH_MS_MAX, SEARCH_STEPS_MAX, SEARCHED_TEXT_BYTES_MAX } from "../limits.ts";
 import type { Document } from "./document.ts";
 import { typed } from "./value.ts";
 
@@ -14,16 +14,25 @@ async function compile(pattern: string) {
   }
 }
 
+function tooCostly(name: string): CockpitError {
+  const hint = "Simplify the pattern, or have the run write the result to a small file and cite that";
+  return new CockpitError("too_large", `${name} is too long to search with this pattern`, hint);
+}
+
 /** Each match of `pattern` as a row: its first group, or the whole match when it has none. */
-export async function findMatches(text: string, pattern: string, name: string): Promise<Document> {
-  if (text.length > SEARCHED_TEXT_BYTES_MAX) {
-    const message = `${name} is over ${SEARCHED_TEXT_BYTES_MAX / 2 ** 20} MiB, too long to search with a pattern`;
-    throw new CockpitError("too_large", message, "Have the run write the result to a small file, and cite that");
-  }
-  const matcher = (await compile(pattern)).matcher(text.replace(/\r\n?/g, "\n"));
+export async function findMatches(
+  text: string,
+  pattern: string,
+  name: string,
+  msMax = SEARCH_MS_MAX,
+): Promise<Document> {
+  const compiled = await compile(pattern);
+  if (text.length > Math.min(SEARCHED_TEXT_BYTES_MAX, SEARCH_STEPS_MAX / compiled.programSize())) throw tooCostly(name);
+  const matcher = compiled.matcher(text.replace(/\r\n?/g, "\n"));
   const group = Math.min(1, matcher.groupCount());
   const rows = [];
-  while (matcher.find()) {
+  for (const deadline = performance.now() + msMax; matcher.find();) {
+    if (performance.now() > deadline) throw tooCostly(name);
     const found = matcher.group(group)?.trim();
     if (found) rows.push(typed(found));
   }

@@ -86,10 +86,27 @@ print(open("cache.txt").read())
   study.edit("cached.py", '"0.5"', '"0.6"');
   const report = await study.call("rerun", { yes: true });
   assert.deepEqual([steps(report), report.renewed], [["cached.py: ran"], []]);
-  assert.match(report.unrenewed[0].message, /cache.txt/);
+  assert.match(report.steps[0].message, /cache.txt: move that away/);
   study.remove("cache.txt");
   const { unrenewed: [{ id, moved }] } = await study.call("rerun", { yes: true });
   assert.deepEqual([id, moved[0].new], [claim, 0.6]);
+});
+
+testStudy("runs that gather their results in one file are renewed once it is moved away", {
+  "gather.py": `import json, os, sys
+results = json.load(open("all.json")) if os.path.exists("all.json") else {}
+results[sys.argv[1]] = len(sys.argv[1])
+json.dump(results, open("all.json", "w"))
+`,
+}, async (study) => {
+  const claims = [];
+  for (const name of ["a", "bb"]) {
+    claims.push(await study.claim(await study.python("gather.py", name), "all.json", name));
+  }
+  study.edit("gather.py", "len(sys.argv[1])", "len(list(sys.argv[1]))");
+  assert.deepEqual((await study.call("rerun", { yes: true })).renewed, []);
+  study.remove("all.json");
+  assert.deepEqual((await study.call("rerun", { yes: true })).renewed, claims);
 });
 
 testStudy("a pipeline that no observer sees into is renewed, and loses no output when it fails", {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { CockpitError } from "../../../lib/base/errors.ts";
 import { SEARCHED_TEXT_BYTES_MAX, VALUE_DEPTH_MAX } from "../../../lib/evidence/limits.ts";
+import { findMatches } from "../../../lib/evidence/values/pattern.ts";
 import { openDocument, readValue } from "../../../lib/evidence/values/read_value.ts";
 import { digestOf, storeValue } from "../../../lib/evidence/values/value.ts";
 
@@ -121,6 +122,8 @@ Deno.test("a pattern gives its first group, and differing matches need an index"
 
 Deno.test("a pattern that backtracks for ever elsewhere ends", async () => {
   assert.match(await refusal(read("log.txt", "a".repeat(5000) + "!", { match: "^(a+)+$" })), /matches nothing/);
+  assert.match(await refusal(read("log.txt", "ab".repeat(500_000), { match: "a[ab]{900}c" })), /too long/);
+  assert.match(await refusal(findMatches("a".repeat(50_000), "a(?:.*[bc])?", "log.txt", 50)), /too long/);
 });
 
 Deno.test("what cannot be read is refused with its cause", async () => {
