@@ -105,10 +105,10 @@ export const hypothesis = defineOperation({
   effect: "write",
   input: {
     id: field.optional(field.id("Such as H1")),
-    label: field.optional(field.line("")),
-    status: field.optional(field.choice("", STATUSES)),
-    claims: field.optional(field.list(field.id("Default: those naming it"))),
-    group: field.optional(field.id("")),
+    label: field.optional(field.line("What it asserts")),
+    status: field.optional(field.choice("Its standing", STATUSES)),
+    claims: field.optional(field.list(field.id("A claim that settles it; by default, the valid ones that name it"))),
+    group: field.optional(field.id("Its family")),
     value: field.optional(levelField),
     one: field.optional(field.line("Gist")),
   },
@@ -117,7 +117,12 @@ export const hypothesis = defineOperation({
     flags: { claim: "claims", label: "label" },
     example: 'cockpit hypothesis H1 "Keyboard distance beats edit distance"',
   },
-  mcp: { tool: "cockpit_hypothesis", set: "evidence", description: "Set one; verified or refuted needs a valid claim" },
+  mcp: {
+    tool: "cockpit_hypothesis",
+    set: "evidence",
+    description: "A verdict needs a valid claim naming it",
+    omit: ["claims"],
+  },
   async run({ id: typed, claims = [], value, ...rest }, session) {
     if (!typed && !rest.label && !rest.status) return { id: null, hypotheses: await listHypotheses(session) };
     const id = await session.write(async (transaction) => {

@@ -34,3 +34,7 @@ export const TOOL_WAIT_SECONDS = 45;
 export const WAIT_SECONDS_MAX = 7 * 86_400;
 /** Files found uncommitted of which a copy is kept, so that a later change to one can be shown as a diff. */
 export const FOUND_COPIES_MAX = 200;
+/** How often a sleeper shows that it is there, which keeps its leases and its client's patience. */
+export const SIGN_OF_LIFE_MS = 15_000;
+/** How long an answer waits for its asker to call again. */
+export const ANSWER_KEPT_MS = 30 * 86_400_000;

@@ -11,7 +11,7 @@ import { ANSWER_NEWS_MS, PATHS_NAMED_MAX } from "./limits.ts";
 import { triedText } from "./loops/find_loops.ts";
 import { isPerson } from "./person.ts";
 import { listPremises, premiseLine } from "./premises.ts";
-import { survey } from "./survey.ts";
+import { surveyIfAble } from "./survey.ts";
 
 function section<T>(urgency: number, title: string, records: T[], line: (record: T) => string): BriefSection[] {
   const items = records.slice(0, PATHS_NAMED_MAX).map(line);
@@ -19,7 +19,7 @@ function section<T>(urgency: number, title: string, records: T[], line: (record:
 }
 
 export async function oversightBrief(session: Session) {
-  const { unreported, loops } = await survey(session);
+  const { unreported, loops, problem } = await surveyIfAble(session);
   const all = await listDecisions(session);
   const open = blockingFirst(all.filter(({ status }) => status === "open"));
   const decisions = await withGrounds(session, open);
@@ -32,6 +32,7 @@ export async function oversightBrief(session: Session) {
     mcp: "cockpit_report, with the files that you changed",
   };
   const sections = [
+    ...section(0, "Cannot look for unreported changes:", problem ? [problem] : [], String),
     ...section(10, "Waiting for a person:", decisions, decisionLine)
       .map((waiting) => ({ ...waiting, next: decisionNext(session, open, decisions) })),
     ...section(25, "Hypotheses that lost their evidence:", fallen, hypothesisLine),
@@ -41,7 +42,7 @@ export async function oversightBrief(session: Session) {
     ...section(65, "Untested premises with a high risk:", risky, premiseLine),
     ...section(78, "Lately answered:", answered.slice(0, 3), outcomeLine),
   ];
-  return { facts: { unreported, decisions, loops }, sections };
+  return { facts: { unreported, decisions, loops, ...problem && { scan_problem: problem } }, sections };
 }
 
 /** A blocked asker can only wait, and a person can answer. Anyone else has better things to do than either. */

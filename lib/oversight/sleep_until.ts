@@ -1,16 +1,14 @@
+import { markActive } from "../core/presence.ts";
 import type { Session } from "../core/session.ts";
 import { watchRecords } from "../core/watch.ts";
 import { whenUnlocked } from "../store/lock.ts";
-import { WAIT_SECONDS_MAX } from "./limits.ts";
+import { SIGN_OF_LIFE_MS, WAIT_SECONDS_MAX } from "./limits.ts";
 
 /** Reasons to look again, beyond a change in the records. */
 export interface Alarms {
   onUnlock(path: string): void;
   at(timeMs: number): void;
 }
-
-/** Keeps clients that reset their time-out on progress from giving up. */
-const PROGRESS_EVERY_MS = 15_000;
 
 /** A wait for a lock cannot be cancelled and takes a thread, so all sleepers share one for each lock. */
 const unlockings = new Map<string, Promise<unknown>>();
@@ -28,7 +26,8 @@ export async function sleepUntil<Found>(
   using cleanUp = new DisposableStack();
   // Before the first look, so that nothing can happen unseen in between.
   cleanUp.use(watchRecords(session.workspace, wake));
-  cleanUp.adopt(setInterval(() => session.progress("Waiting"), PROGRESS_EVERY_MS), clearInterval);
+  const showLife = () => (session.progress("Waiting"), markActive(session));
+  cleanUp.adopt(setInterval(showLife, SIGN_OF_LIFE_MS), clearInterval);
   session.signal.addEventListener("abort", wake);
   cleanUp.defer(() => session.signal.removeEventListener("abort", wake));
   const watched = new Set<string>();

@@ -1,7 +1,7 @@
 import { asCockpitError } from "../base/errors.ts";
 import type { Session } from "../core/session.ts";
 import { noteVerdicts } from "../evidence/verdicts/sightings.ts";
-import { reportLog } from "./changes/report_log.ts";
+import { reportSince } from "./changes/report_log.ts";
 import { type ChangeSummary, findUnreported, summarizeChange } from "./changes/unreported.ts";
 import { type Findings, reconcile } from "./decisions/automatic.ts";
 import { listDecisions } from "./decisions/list.ts";
@@ -16,6 +16,17 @@ export async function survey(session: Session): Promise<{ unreported: ChangeSumm
   const [changes, loops] = await Promise.all([findUnreported(session), findLoops(session)]);
   await noteFindings(session, { changes, loops });
   return { unreported: changes.map(summarizeChange), loops };
+}
+
+/** For callers with more to show, which a repository that git cannot read must not take from them. */
+export async function surveyIfAble(session: Session) {
+  try {
+    return { ...await survey(session), problem: undefined };
+  } catch (thrown) {
+    const { code, message } = asCockpitError(thrown);
+    if (code !== "unavailable") throw thrown;
+    return { unreported: [], loops: [], problem: message };
+  }
 }
 
 /** Gives the ids of the decisions that it raised. */
@@ -33,11 +44,10 @@ export async function noteFindings(session: Session, findings: Findings): Promis
 
 /** Of past changes, the ledger knows those that broke claims. */
 async function unreportedThen(session: Session): Promise<ChangeSummary[]> {
-  const reports = session.fold(reportLog);
   return (await listDecisions(session)).flatMap(({ cause, cleared, time, rests_on }) => {
     if (cause?.kind !== "break" || cleared) return [];
     const { path, blob } = cause;
-    if (reports.some((report) => report.time >= time && report.files.some((file) => file.path === path))) return [];
+    if (reportSince(session, path, time)) return [];
     return [summarizeChange({ path, kind: blob === null ? "deleted" : "edited", units: null, broke: rests_on })];
   });
 }

@@ -122,6 +122,25 @@ Deno.test("a workspace below the repository's root sees only its own files", asy
   assert.deepEqual((await agent("report", { files: ["a.txt"], ...ACCOUNT })).unreported, []);
 });
 
+Deno.test("a repository that git cannot read fails check, but still gets its overview", async () => {
+  using lab = await openLab();
+  lab.project.write(".git/index", "garbage");
+  await assert.rejects(lab.agent("check"), /git status failed/);
+  assert.match((await lab.agent("status")).brief, /Cannot look for unreported changes:[^]*None yet/);
+});
+
+testNeeding(
+  [{ name: "symlinks", present: Deno.build.os !== "windows" }],
+  "a folder replaced by a link is not followed",
+  async () => {
+    using lab = await openLab({ "data/a.txt": "inside\n" });
+    using outside = Project.create({ "a.txt": "outside\n" }, { git: false });
+    Deno.removeSync(lab.project.path("data"), { recursive: true });
+    Deno.symlinkSync(outside.root, lab.project.path("data"));
+    assert.deepEqual(await lab.unreported(), ["added data", "deleted data/a.txt"]);
+  },
+);
+
 Deno.test("outside a repository nothing is unreported, and a report says why it cannot be made", async () => {
   using project = Project.create({ "a.txt": "a\n" }, { git: false });
   const agent = agentIn(project);

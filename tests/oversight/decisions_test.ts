@@ -34,6 +34,12 @@ testNeeding(["script", { name: "Linux", present: Deno.build.os === "linux" }], "
   const { code, stdout } = await lab.project.exec("script", ["-qec", `cockpit answer ${id} 0`, "/dev/null"]);
   assert.equal(code, 0, stdout);
   assert.equal((await lab.agent("show", { id })).record.answer.choice, "Old");
+
+  // An agent's shell and the person's terminal share the login.
+  const flags = ["--option", "A", "--option", "B", "--recommend", "0", "--reason", "Cheaper"];
+  const asked = await lab.project.json(["decide", "Which?", ...flags]);
+  await lab.project.exec("script", ["-qec", `cockpit answer ${asked.id} 1 && cockpit status`, "/dev/null"]);
+  assert.match((await lab.project.json(["task", "list"])).notices[0], /\[1\] B/);
 });
 
 Deno.test("the answer reaches the asker once, in its next reply of any kind", async () => {
@@ -163,7 +169,8 @@ testNeeding(["node"], "reporting a break does not withdraw its decision; mending
   lab.project.write("judge.mjs", LOOSE_JUDGE);
   const [{ id }] = await open(lab.agent);
   await lab.report("judge.mjs");
-  assert.deepEqual((await open(lab.agent)).map(({ id }) => id), [id]);
+  const [still] = await open(lab.agent);
+  assert.deepEqual([still.id, /ada has reported it.*It was needed/.test(still.reason)], [id, true]);
   await lab.project.json(["rerun", "--yes"]);
   assert.deepEqual(await open(lab.agent), []);
 });

@@ -57,6 +57,12 @@ testNeeding(["node"], "seeds, names of outputs, comments and unread config files
   assert.deepEqual(await settingsTried(lab), []);
 });
 
+testNeeding(["node"], "subcommands of one script are different jobs", async () => {
+  using lab = await openLab();
+  for (const job of ["prepare", "train", "plot"]) await lab.evaluate(job);
+  assert.deepEqual(await settingsTried(lab), []);
+});
+
 for (const key of ["accuracy", "loss"]) {
   testNeeding(["node"], `a gain in ${key} ends the streak`, async () => {
     using lab = await openLab();

@@ -94,8 +94,8 @@ async function firstBaseline(session: Session, view: GitView, status: Status): P
 }
 
 async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]): Promise<Map<string, Found>> {
-  const hashes = await hashesOnDisk(session, dirty.map(([path]) => path));
-  const blobs = await blobsOnDisk(view, [...hashes]);
+  const hashes = await hashesOnDisk(session, dirty.filter(([, { gone }]) => !gone).map(([path]) => path));
+  const blobs = await blobsOnDisk(session, view, [...hashes]);
   // Without copies there is no diff to show, and nothing worse.
   await keepSmallFiles(session.workspace.root, hashes.entries().take(FOUND_COPIES_MAX)).catch(() => {});
   const time = new Date().toISOString();

@@ -13,6 +13,8 @@ export interface Dirty {
   staged: BlobId;
   /** The disk differs from the index, so git has no id for it. */
   edited: boolean;
+  /** Git finds no file there, even if a link in place of a folder leads to one. */
+  gone?: boolean;
   /** The old name, where git sees a staged rename. */
   from?: string;
 }
@@ -53,7 +55,12 @@ export class GitView {
       else if (kind === "?") note(pathFrom(1), { head: null, staged: null, edited: true });
       else if (kind === "u") note(pathFrom(10), { head: blobId(fields[8]!), staged: blobId(fields[8]!), edited: true });
       else if (kind === "1" || kind === "2") {
-        const entry = { head: blobId(fields[6]!), staged: blobId(fields[7]!), edited: sides[1] !== "." };
+        const entry = {
+          head: blobId(fields[6]!),
+          staged: blobId(fields[7]!),
+          edited: sides[1] !== ".",
+          gone: sides[1] === "D",
+        };
         if (kind === "1") note(pathFrom(8), entry);
         else {
           const from: string = items.next().value!;
@@ -97,11 +104,17 @@ export class GitView {
     return code === 0 ? text.trim() : undefined;
   }
 
-  /** The ids that these regular files would get if they were added now. */
-  async hashFiles(paths: readonly string[]): Promise<string[]> {
+  /** The ids that these regular files would get if they were added now; undefined for one that git cannot read. */
+  async hashFiles(paths: readonly string[]): Promise<(string | undefined)[]> {
+    if (paths.length === 0) return [];
     const octal = (char: string) => `\\${char.charCodeAt(0).toString(8).padStart(3, "0")}`;
     const stdin = paths.map((path) => `"${(this.prefix + path).replace(/["\\\n\r]/g, octal)}"\n`).join("");
-    return (await git(this.repository.top, ["hash-object", "--stdin-paths"], { stdin })).trim().split("\n");
+    const { text } = await tryGit(this.repository.top, ["hash-object", "--stdin-paths"], { stdin });
+    const blobs = text.split("\n").filter(Boolean);
+    // Git stops at a file that has just gone, as an editor's temporary one does.
+    return blobs.length === paths.length
+      ? blobs
+      : [...blobs, undefined, ...await this.hashFiles(paths.slice(blobs.length + 1))];
   }
 
   async hashText(text: string): Promise<string> {

@@ -1,3 +1,4 @@
+import type { Session } from "../../core/session.ts";
 import type { LedgerEvent } from "../../store/ledger/event.ts";
 import type { Projection } from "../../store/ledger/ledger.ts";
 import type { Version } from "./versions.ts";
@@ -33,3 +34,10 @@ export const reportLog: Projection<Report[]> = {
   initial: () => [],
   apply: (reports, { data, actor, time }) => void reports.push({ ...data as ReportRecord, actor, time }),
 };
+
+/** The latest report of a file that was made after `time`. */
+export function reportSince(session: Session, path: string, time: string): Report | undefined {
+  return session.fold(reportLog).findLast((report) =>
+    report.time >= time && report.files.some((file) => file.path === path)
+  );
+}

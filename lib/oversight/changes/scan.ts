@@ -97,9 +97,12 @@ function cleanSuspects({ workspace: { root } }: Session, { owed, found }: Start)
 
 /** The content to judge for each suspect. What a run left is omitted, before git is asked to read it. */
 async function contentsOf(suspects: [string, Dirty][], session: Session, view: GitView, staged = false) {
-  const onDisk = ([, { edited }]: [string, Dirty]) => !(staged && edited);
-  const hashes = await hashesOnDisk(session, suspects.filter(onDisk).map(([path]) => path));
-  const inIndex = suspects.filter((suspect) => !onDisk(suspect));
+  const { inIndex = [], onDisk = [] } = Object.groupBy(
+    suspects,
+    ([, { edited, gone }]) => staged && edited ? "inIndex" : gone ? "nowhere" : "onDisk",
+  );
+  const hashes = await hashesOnDisk(session, onDisk.map(([path]) => path));
+
   const stagedBytes = await view.read(inIndex.flatMap(([, { staged }]) => staged ?? []), DIFF_FILE_BYTES_MAX);
   for (const [path, { staged }] of inIndex) {
     const bytes = stagedBytes.get(staged!);
@@ -109,7 +112,7 @@ async function contentsOf(suspects: [string, Dirty][], session: Session, view: G
   const isOutput = leftByRuns(session);
   const rest = suspects.filter(([path]) => !isOutput(path, hashes.get(path)));
   const unhashed = rest.filter(([path, { edited }]) => !staged && edited && hashes.has(path));
-  const blobs = await blobsOnDisk(view, unhashed.map(([path]) => [path, hashes.get(path)!]));
+  const blobs = await blobsOnDisk(session, view, unhashed.map(([path]) => [path, hashes.get(path)!]));
   return new Map(rest.map(([path, dirty]): [string, Version] => {
     return [path, { blob: staged || !dirty.edited ? dirty.staged : blobs.get(path) ?? null, hash: hashes.get(path) }];
   }));

@@ -60,9 +60,10 @@ export type ChangeSummary = ReturnType<typeof summarizeChange>;
 
 /** Such as "judge.py edited: parse, score; broke 1 claim: claim-7k2m9xq4". */
 export function changeLine({ path, kind, from, units, broke }: ChangeSummary): string {
+  const shown = (name: string) => /\p{Cc}/u.test(name) ? JSON.stringify(name) : name;
   return [
-    `${path} ${kind}`,
-    from === undefined ? "" : ` from ${from}`,
+    `${shown(path)} ${kind}`,
+    from === undefined ? "" : ` from ${shown(from)}`,
     units.length > 0 ? `: ${nameSome(units, 4)}` : "",
     broke.length > 0 ? `; broke ${plural(broke.length, "claim")}: ${nameSome(broke, 3)}` : "",
   ].join("");

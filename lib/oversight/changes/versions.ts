@@ -1,5 +1,7 @@
+import { hashText } from "../../base/hash.ts";
 import type { Session } from "../../core/session.ts";
 import { presentOf } from "../../evidence/runs/present.ts";
+import { stampOf } from "../../store/files.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
 import type { BlobId, GitView } from "./git_view.ts";
 
@@ -12,29 +14,45 @@ export interface Version {
 
 const CACHE = ["blobs", 1] as const;
 
-/** SHA-256 of those of these paths that hold a file. */
-export async function hashesOnDisk({ workspace }: Session, paths: string[]): Promise<Map<string, string>> {
+/** SHA-256 of those of these paths that hold a file. One that is closed to this user is known by its stat. */
+export async function hashesOnDisk(session: Session, paths: string[]): Promise<Map<string, string>> {
   if (paths.length === 0) return new Map();
-  const { cache } = await presentOf(workspace);
-  const hashes = await cache.hashAll(paths);
-  cache.save();
-  return hashes;
+  const { cache, root } = await presentOf(session.workspace);
+  try {
+    const hashes = await cache.hashAll(paths);
+    cache.save();
+    return hashes;
+  } catch (error) {
+    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    if (paths.length === 1) return new Map([[paths[0]!, hashText(stampOf(Deno.lstatSync(`${root}/${paths[0]}`)))]]);
+    const half = paths.length >> 1;
+    return new Map([
+      ...await hashesOnDisk(session, paths.slice(0, half)),
+      ...await hashesOnDisk(session, paths.slice(half)),
+    ]);
+  }
 }
 
 /** Git's ids for files on disk, given with their SHA-256. Git reads each content once, however large. */
-export async function blobsOnDisk(view: GitView, files: [path: string, hash: string][]): Promise<Map<string, string>> {
-  if (files.length === 0) return new Map();
+export async function blobsOnDisk(session: Session, view: GitView, files: [path: string, hash: string][]) {
+  if (files.length === 0) return new Map<string, string>();
   const { cache, root } = view.workspace;
-  const known = new Map(cache.read<[string, string][]>(...CACHE));
   const keyOf = ([path, hash]: [string, string]) => `${hash} ${path}`;
+  const known = new Map(cache.read<[string, string | undefined][]>(...CACHE));
   const unknown = files.filter((file) => !known.has(keyOf(file)));
   const { links = [], plain = [] } = Object.groupBy(
     unknown,
     ([path]) => statIfPresent(`${root}/${path}`)?.isSymlink ? "links" : "plain",
   );
-  const blobs = plain.length > 0 ? await view.hashFiles(plain.map(([path]) => path)) : [];
-  plain.forEach((file, index) => known.set(keyOf(file), blobs[index]!));
+  const blobs = await view.hashFiles(plain.map(([path]) => path));
+  plain.forEach((file, index) => known.set(keyOf(file), blobs[index]));
   for (const link of links) known.set(keyOf(link), await view.hashText(Deno.readLinkSync(`${root}/${link[0]}`)));
-  if (unknown.length > 0) cache.write(...CACHE, files.map((file) => [keyOf(file), known.get(keyOf(file))]));
-  return new Map(files.map((file) => [file[0], known.get(keyOf(file))!]));
+  if (unknown.length > 0) {
+    // If a file was saved between the two readings, remembering the pair would let one content pass for the other.
+    const again = await hashesOnDisk(session, unknown.map(([path]) => path));
+    const torn = new Set(unknown.filter(([path, hash]) => again.get(path) !== hash));
+    const kept = files.filter((file) => !torn.has(file)).map((file) => [keyOf(file), known.get(keyOf(file))]);
+    cache.write(...CACHE, kept);
+  }
+  return new Map(files.map((file) => [file[0], known.get(keyOf(file)) ?? file[1]]));
 }

@@ -75,7 +75,7 @@ function breakQuestion(change: Change): Draft {
     question: `An unreported change to ${path} broke ${plural(broke.length, "claim")}. Keep the change?`,
     options: ["Undo the change", "Keep it: report it, and rerun the claims"],
     recommendation: 0,
-    reason: `Nobody has said why. ${changeLine(summarizeChange(change))}`,
+    reason: changeLine(summarizeChange(change)),
     grounds: broke.slice(0, PATHS_NAMED_MAX),
     blocking: false,
     cause: { kind: "break", path, blob: after.blob },

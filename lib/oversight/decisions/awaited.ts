@@ -6,18 +6,24 @@ import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { removeIfPresent } from "../../evidence/runs/copies.ts";
 import { listFolder } from "../../store/files.ts";
+import { statIfPresent } from "../../store/hash_cache.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
-import { ANSWER_NEWS_MS } from "../limits.ts";
+import { ANSWER_KEPT_MS, ANSWER_NEWS_MS } from "../limits.ts";
+import { isPerson } from "../person.ts";
 import { type Decision, listDecisions } from "./list.ts";
 import { outcomeLine } from "./wording.ts";
+
+export const AUTOMATIC_ASKER = "cockpit";
 
 const folderOf = ({ local }: Workspace, id = "") => `${local}/awaited/${id}`;
 const ownLocks = new Map<string, Disposable>();
 
 /** An MCP process holds a lock on its question, which tells it from another instance of the same client. */
-export async function markAwaited({ workspace }: Session, id: string, instance: string | undefined): Promise<void> {
-  Deno.mkdirSync(folderOf(workspace, id), { recursive: true });
-  if (instance) ownLocks.set(id, await acquireLock(`${folderOf(workspace, id)}/asker.lock`));
+export async function markAwaited(session: Session, id: string, instance: string | undefined): Promise<void> {
+  const folder = folderOf(session.workspace, id);
+  Deno.mkdirSync(folder, { recursive: true });
+  if (isPerson(session)) Deno.writeTextFileSync(`${folder}/at-terminal`, "");
+  if (instance) ownLocks.set(id, await acquireLock(`${folder}/asker.lock`));
 }
 
 /** The asker is whoever bears its name in its worktree, so restarting changes nothing; but not a living twin. */
@@ -32,14 +38,12 @@ export function concerns(session: Session, decision: Decision): boolean {
   return decision.asker === AUTOMATIC_ASKER ? decision.branch === null : isAsker(session, decision);
 }
 
-export const AUTOMATIC_ASKER = "cockpit";
-
 /** The answers that the caller has not heard yet. Taking one counts as hearing it. */
 export async function takeAnswers(session: Session, countMax = Infinity): Promise<Decision[]> {
   const awaited = new Set(listFolder(folderOf(session.workspace)).map(({ name }) => name));
   // Nothing reaches a caller that has cancelled, so its answers keep for the next call.
   if (awaited.size === 0 || session.signal.aborted) return [];
-  const ended = (await listDecisions(session)).filter(({ id, status }) => awaited.has(id) && status !== "open");
+  const ended = (await listDecisions(session, awaited)).filter(({ status }) => status !== "open");
   return ended.values().filter((decision) => hear(session, decision)).take(countMax).toArray();
 }
 
@@ -48,11 +52,13 @@ export function hear(session: Session, decision: Decision): boolean {
   const { id, answer, asker } = decision;
   const folder = folderOf(session.workspace, id);
   const isForAll = asker === AUTOMATIC_ASKER;
-  if (!answer || (isForAll && Date.now() - Date.parse(answer.time) > ANSWER_NEWS_MS)) {
+  if (!answer || Date.now() - Date.parse(answer.time) > (isForAll ? ANSWER_NEWS_MS : ANSWER_KEPT_MS)) {
     removeIfPresent(folder);
     return false;
   }
-  if (!concerns(session, decision) || (isForAll && answer.by === session.actor.name)) return false;
+  if (!concerns(session, decision)) return false;
+  // The person who answers may share a login with an agent's shell, and must not take its news.
+  if (isPerson(session) && (isForAll || !statIfPresent(`${folder}/at-terminal`))) return false;
   try {
     // Creating a file succeeds once, even among calls that race.
     Deno.writeTextFileSync(`${folder}/${hashText(session.actor.name).slice(0, 16)}`, "", { createNew: true });
@@ -68,7 +74,7 @@ export function hear(session: Session, decision: Decision): boolean {
 
 export async function answerNotices(session: Session): Promise<string[]> {
   const { actor, call } = session;
-  // The person who answers may share a login with an agent's shell, and a hook's output is not the agent's reply.
+  // None of these is a reply to an agent.
   if (actor.via === "http" || call.operation === "answer" || call.input.hook) return [];
   return (await takeAnswers(session)).map(outcomeLine);
 }

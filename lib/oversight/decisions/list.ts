@@ -1,6 +1,7 @@
 import { resolveId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
+import { reportSince } from "../changes/report_log.ts";
 import { foldWithSiblings } from "../with_siblings.ts";
 import { decisionLog, type DecisionParts } from "./decision_log.ts";
 
@@ -28,9 +29,9 @@ export type Decision = ReturnType<typeof assemble>[number];
 const allParts = async (session: Session) => Object.values(await foldWithSiblings(session, decisionLog));
 const inOrder = (parts: DecisionParts[]) => parts.flatMap(assemble).sort((a, b) => a.clock - b.clock);
 
-/** Every decision of this worktree and its siblings, oldest first. */
-export async function listDecisions(session: Session): Promise<Decision[]> {
-  return inOrder(await session.once(allParts));
+/** Every decision of this worktree and its siblings, oldest first; or those with these ids. */
+export async function listDecisions(session: Session, ids?: ReadonlySet<string>): Promise<Decision[]> {
+  return inOrder((await session.once(allParts)).filter(({ asked }) => asked && (!ids || ids.has(asked.id))));
 }
 
 /** Every board call asks for these, so past decisions are not even assembled. */
@@ -40,6 +41,13 @@ export async function openDecisions(session: Session): Promise<Decision[]> {
 
 export async function requireDecision(session: Session, typed: string): Promise<Decision> {
   return resolveId(await listDecisions(session), typed, { kind: "Decision", listedBy: "decisions" });
+}
+
+/** Whoever is asked about an unreported change needs its author's account, once there is one. */
+function reportedSince(session: Session, decision: Pick<Decision, "cause" | "time" | "status">): string {
+  const { cause, time, status } = decision;
+  const report = cause?.kind === "break" && status === "open" && reportSince(session, cause.path, time);
+  return report ? `. Since then ${report.actor} has reported it: ${report.summary}. Why: ${report.why}` : "";
 }
 
 /** Decisions as callers see them, with the present verdict of each ground. One on another branch is unverified here. */
@@ -52,7 +60,7 @@ export async function withGrounds(session: Session, decisions: readonly Decision
       const { status } = decision.branch ? { status: "unverified" as const } : await evidence!.verdict(id);
       grounds.push({ id, text: ground_texts[index] ?? "", status });
     }
-    shown.push({ ...decision, grounds });
+    shown.push({ ...decision, reason: decision.reason + reportedSince(session, decision), grounds });
   }
   return shown;
 }

@@ -6,7 +6,7 @@ import type { Session } from "../../core/session.ts";
 import { DECIDE_WAIT_SECONDS, OPTIONS_MAX, STATEMENT_CHARS_MAX } from "../limits.ts";
 import { resolveTask } from "../resolve_task.ts";
 import { sleepUntil } from "../sleep_until.ts";
-import { survey } from "../survey.ts";
+import { surveyIfAble } from "../survey.ts";
 import { askOnce, recordAnswer } from "./ask.ts";
 import { hear } from "./awaited.ts";
 import { type Decision, listDecisions, requireDecision, withGrounds } from "./list.ts";
@@ -94,7 +94,8 @@ export const decisions = defineOperation({
   mcp: { tool: "cockpit_decisions", set: "all", omit: ["at"] },
   async run({ all, at }, present) {
     const session = sessionAt(present, at);
-    await survey(session);
+    await session.checkSiblings();
+    await surveyIfAble(session);
     const { open = [], past = [] } = Object.groupBy(
       await listDecisions(session),
       ({ status }) => status === "open" ? "open" : "past",

@@ -1,4 +1,4 @@
-import { clip } from "../../base/text.ts";
+import { clip, oneLine } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import type { Decision, ShownDecision } from "./list.ts";
 
@@ -12,7 +12,7 @@ export function waitCall({ actor }: Session, id: string): string {
 export function outcomeLine({ id, question, answer, cleared }: Worded): string {
   const asked = `${id} "${clip(question, 120)}"`;
   if (!answer) return `${asked} needs no answer any more: ${cleared}`;
-  const comment = answer.comment && `. Comment: ${answer.comment}`;
+  const comment = answer.comment && `. Comment: ${oneLine(answer.comment)}`;
   return `${answer.by} answered ${asked}: [${answer.option}] ${answer.choice}${comment}`;
 }
 
@@ -38,8 +38,8 @@ export function decisionText(decision: ShownDecision): string {
     `${id} ${status} (${traitsOf(decision)})`,
     question,
     ...options.map((option, index) => `  [${index}] ${option}${index === recommendation ? " (recommended)" : ""}`),
-    `Reason: ${reason}`,
-    ...grounds.map((ground) => `Ground: ${ground.id} ${ground.status}: ${ground.text}`),
+    `Reason: ${oneLine(reason)}`,
+    ...grounds.map((ground) => `Ground: ${ground.id} ${ground.status}: ${oneLine(ground.text)}`),
     status === "open" ? `A person answers with: cockpit answer ${id} N` : outcomeLine(decision),
     ...adr ? [`Recorded as ${adr}`] : [],
   ].join("\n");

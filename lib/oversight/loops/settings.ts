@@ -27,7 +27,7 @@ export async function differOnlyInSettings(root: string, a: RunRecord, b: RunRec
   // A tree that is merely assumed to hold data holds the config files too.
   const trees = ({ trees = [] }: RunRecord) =>
     trees.filter(({ assumed, select }) => !assumed || select === "all").map(({ hash }) => hash).join();
-  if (trees(a) !== trees(b)) return false;
+  if (trees(a) !== trees(b) || jobOf(a) !== jobOf(b)) return false;
   const [before, after] = [inputsOf(a), inputsOf(b)];
   for (const path of new Set([...before.keys(), ...after.keys()])) {
     const hashes = [before.get(path), after.get(path)].filter((hash) => hash !== undefined);
@@ -51,6 +51,13 @@ export function distinguishingSettings(root: string, runs: readonly RunRecord[])
     return new Set([...flagsOf(run), ...files.flatMap(([path, hash]) => linesOf(root, path, hash))]);
   });
   return settings.map((own) => [...own].filter((setting) => !settings.every((other) => other.has(setting))).sort());
+}
+
+/** The plain words after the script, such as a subcommand, choose a job and not a setting. */
+function jobOf(run: RunRecord): string {
+  const flags = flagsOf(run);
+  return flags.slice(flags.findIndex((flag) => flag.includes(".")) + 1).filter((flag) => /^[a-z][a-z_-]*$/i.test(flag))
+    .join();
 }
 
 function flagsOf(run: RunRecord): string[] {
