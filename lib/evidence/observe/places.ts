@@ -6,6 +6,9 @@ import { SYMLINK_HOPS_MAX } from "./limits.ts";
 /** A path of the repository, relative to its root, or an absolute one outside it. */
 export type Place = { path: string; inside: boolean; links: string[] };
 
+/** What is already known of the repository, which spares a stat for each path. */
+type KnownTree = Pick<Tree, "packages"> & { stats: Map<string, { isFile: boolean }> };
+
 const SYSTEM = new RegExp(
   "^/(dev|proc|sys|etc|run|bin|sbin|lib\\w*|nix|gnu|snap|System|Library|Applications|opt/homebrew" +
     "|usr/(local/)?(bin|sbin|lib\\w*|share|include|etc|Cellar)|(private/)?var/(lib|cache|run|db|select)|private/etc)(/|$)" +
@@ -25,7 +28,7 @@ export class Places {
   readonly #folders = new Map<string, Place>();
   #hops = 0;
 
-  constructor(readonly root: string, private readonly tree: Pick<Tree, "packages">, readonly granted: string[] = []) {}
+  constructor(readonly root: string, private readonly tree: KnownTree, readonly granted: string[] = []) {}
 
   /** Where an absolute path leads, and the repository's symlinks on the way. */
   resolve(absolute: string, { follow = true } = {}): Place {
@@ -92,7 +95,8 @@ export class Places {
     const absolute = name === ".." ? dirname(base) : `${base === "/" ? "" : base}/${name}`;
     const place = this.#placeOf(absolute, folder.links);
     const readable = place.inside || this.isGranted(absolute);
-    if (!follow || !readable || this.#hops >= SYMLINK_HOPS_MAX || !isLink(absolute)) return place;
+    if (!follow || !readable || this.tree.stats.get(place.path)?.isFile) return place;
+    if (this.#hops >= SYMLINK_HOPS_MAX || !isLink(absolute)) return place;
     const target = Deno.readLinkSync(absolute);
     this.#hops++;
     const end = this.resolve(/^(\/|[A-Za-z]:)/.test(target) ? target : `${base}/${target}`);

@@ -6,7 +6,7 @@ import { absentModulesOf, recordLooks } from "./record_looks.ts";
 import type { Outputs } from "./record_outputs.ts";
 import type { CodeInput } from "./run_record.ts";
 import { statFile } from "./snapshot.ts";
-import { crowdedFolders, extensionOf, type TreePlan } from "./trees.ts";
+import { crowdedFolders, extensionOf, parentOf, type TreePlan } from "./trees.ts";
 
 export type Inputs = {
   code: Record<string, CodeInput>;
@@ -37,7 +37,8 @@ export async function recordInputs(aftermath: Aftermath, outputs: Outputs): Prom
   const changedDuring = paths.filter((path) => !outputs.own.has(path) && changedSinceStart(path, aftermath));
 
   const whole = paths.filter((path) => !code[path] && (outputs.outputs[path] || !outputs.own.has(path)));
-  const trees = crowdedFolders(whole, NAMED_INPUTS_MAX).map((folder): TreePlan => {
+  const crowded = widened(crowdedFolders(whole, NAMED_INPUTS_MAX), read, aftermath);
+  const trees = crowded.map((folder): TreePlan => {
     const extensions = new Set(whole.filter((path) => isWithin(folder, path)).map(extensionOf));
     return { folder, select: { extensions: [...extensions].sort() } };
   });
@@ -46,7 +47,7 @@ export async function recordInputs(aftermath: Aftermath, outputs: Outputs): Prom
     const hash = read.get(path) ?? outputs.outputs[path]?.hash;
     return hash ? [[path, hash]] : [];
   });
-  const looks = recordLooks(aftermath, outputs, { sought, read: paths });
+  const looks = recordLooks(aftermath, outputs, { sought, read: paths, crowded });
   return {
     ...looks,
     code,
@@ -58,8 +59,20 @@ export async function recordInputs(aftermath: Aftermath, outputs: Outputs): Prom
   };
 }
 
+/** Sibling folders give way to their parent where the run read every file in it. */
+function widened(folders: string[], read: Map<string, unknown>, { before }: Aftermath): string[] {
+  const wholly = (parent: string) => before.stats.keys().every((path) => read.has(path) || !isWithin(parent, path));
+  const parents = [...Map.groupBy(folders, parentOf)].filter(([parent, { length }]) =>
+    length > 1 && parent !== "." && wholly(parent)
+  )
+    .map(([parent]) => parent);
+  const all = [...parents, ...folders];
+  return all.filter((folder) => !parents.some((parent) => parent !== folder && isWithin(parent, folder)));
+}
+
+/** Ask only after the file has been hashed: the first answer stands. */
 export function changedSinceStart(path: string, { before, present, startedMs }: Aftermath): boolean {
-  const [was, now] = [before.stats.get(path), statFile(present.root, path)];
+  const [was, now] = [before.stats.get(path), present.once(`stat ${path}`, () => statFile(present.root, path))];
   return was ? was.stamp !== now?.stamp : now !== undefined && now.changedMs > startedMs - CLOCK_SLACK_MS;
 }
 

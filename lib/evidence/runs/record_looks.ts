@@ -12,11 +12,10 @@ import { ancestry, crowdedFolders, parentOf, type TreePlan } from "./trees.ts";
 /** Tools probe every folder for these, to keep out of installed packages. */
 const ENVIRONMENT_PROBE = /\/(pyvenv\.cfg|conda-meta\/history|(bin|Scripts)\/[aA]ctivate[.\w]*)$/;
 
-export function recordLooks(
-  aftermath: Aftermath,
-  { own }: Outputs,
-  { sought, read }: { sought: string[]; read: string[] },
-) {
+/** `crowded` are the folders whose files are already one tree. */
+type Seen = { sought: string[]; read: string[]; crowded: string[] };
+
+export function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, read, crowded: readWhole }: Seen) {
   const { observation, before } = aftermath;
   const listedBy = (who: Touch["listed"]) =>
     [...observation.touches].filter(([path, { inside, listed }]) => inside && listed === who && !before.stats.has(path))
@@ -33,7 +32,8 @@ export function recordLooks(
   const makeGlobs = usesWildcards(read, aftermath);
   const listings = new Set([...listedBy("own"), ...makeGlobs ? listedBy("make") : []]);
   const unlisted = looked.filter((path) => !listings.has(parentOf(path)));
-  const crowded = crowdedFolders([...listings, ...unlisted], NAMED_INPUTS_MAX);
+  const walked = readWhole.filter((folder) => [...listings].filter((path) => isWithin(folder, path)).length > 1);
+  const crowded = [...new Set([...walked, ...crowdedFolders([...listings, ...unlisted], NAMED_INPUTS_MAX)])];
   const isLoose = (path: string) => !crowded.some((folder) => isWithin(folder, path));
   const loose = unlisted.filter(isLoose).sort();
   const collected = new Set(listedBy("tests"));

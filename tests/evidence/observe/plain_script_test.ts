@@ -11,8 +11,8 @@ Deno.test("a script in which the shell computes anything is not plain", () => {
   }
 });
 
-Deno.test("quoted words come back as they were, and no text makes the parser throw", () => {
-  fc.assert(
+Deno.test("quoted words come back as they were, and no text makes the parser throw", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.string(), { minLength: 1 }), (words) => {
       assert.deepEqual(parsePlainScript(commandLine(words)), [{ words, redirects: [] }]);
       parsePlainScript(words.join(" "));
