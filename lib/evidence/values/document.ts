@@ -75,8 +75,10 @@ async function parseTable(text: string, usualDelimiter: string): Promise<Documen
   const headerIndex = Math.max(0, lines.findIndex((cells) => cells.slice(1).some((cell) => cell.trim())));
   const names = (lines[headerIndex] ?? []).map((name) => name.trim());
   // A repeated name gets a suffix, as in pandas, so that no column hides another.
-  const columns = names.map((name, at) => {
-    const repeats = names.slice(0, at).filter((earlier) => earlier === name).length;
+  const seen = new Map<string, number>();
+  const columns = names.map((name) => {
+    const repeats = seen.get(name) ?? 0;
+    seen.set(name, repeats + 1);
     return repeats === 0 ? name : `${name}.${repeats}`;
   });
   // Where semicolons part the cells, "3.400" may be thousands, so it stays as written.
@@ -85,7 +87,7 @@ async function parseTable(text: string, usualDelimiter: string): Promise<Documen
     if (cells.slice(columns.length).some((cell) => cell.trim())) {
       return new BadRow(`row ${index} has ${cells.length} cells under ${columns.length} column names`);
     }
-    return Object.fromEntries(columns.map((column, at) => [column, cellValue(cells[at]?.trim() ?? "")]));
+    return Object.fromEntries(cells.slice(0, columns.length).map((cell, at) => [columns[at], cellValue(cell.trim())]));
   });
   return { root: rows, hasRows: true, labelColumn: columns[0] };
 }
