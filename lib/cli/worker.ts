@@ -1,6 +1,7 @@
 // Permission to start programs can be dropped only whole, but a Worker can be given an exact list. So the commands
 // that may start nothing but git run in one, and the main thread keeps no permission that it could use.
 
+import { trustedPath } from "../base/program_path.ts";
 import { confine, type Grants } from "../core/sandbox.ts";
 
 type Message = { exitCode: number } | { open: string | undefined };
@@ -14,6 +15,8 @@ export const IN_WORKER = "WorkerGlobalScope" in globalThis;
 /** Runs this command line again in a worker that has only the grants and git. `handoff` becomes its `name`. */
 export function runRestricted(entry: string, handoff: { grants: Grants }, opensBrowser: boolean): Promise<number> {
   const { grants } = handoff;
+  // Both git and the browser's opener are found through it, and no command of the user's runs here.
+  Deno.env.set("PATH", trustedPath());
   // From source, a worker needs to read the modules that it loads late.
   const source = entry.endsWith(".ts") ? [new URL(".", entry)] : [];
   const worker = new Worker(entry, {

@@ -6,35 +6,55 @@ import { oneLine } from "../base/text.ts";
 
 export const optional = z.optional;
 
+// Every command builds the fields of every operation as it starts, so checks are shared and each field is one schema.
+
+function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
+  z.globalRegistry.add(schema, { description });
+  return schema;
+}
+
+const lengthChecks = new Map<number, z.core.$ZodCheck<string>>();
+
 /** Counts characters as people do, and stays out of the JSON Schema, where every byte costs an agent tokens. */
 function atMost(charsMax: number) {
   const fits = (text: string) =>
     text.length <= charsMax || (text.length <= 2 * charsMax && [...text].length <= charsMax);
-  return z.refine<string>(fits, { error: `is longer than ${charsMax} characters`, abort: true });
+  return lengthChecks.getOrInsertComputed(
+    charsMax,
+    () => z.refine(fits, { error: `is longer than ${charsMax} characters`, abort: true }),
+  );
 }
 
 const notBlank = z.refine<string>((text) => text.trim() !== "", "is blank");
 // A lone surrogate has no UTF-8 form, so it would not read back as it was written.
 const wellFormed = z.overwrite<string>((text) => text.toWellFormed());
+const onOneLine = z.overwrite(oneLine);
+
+function textField(description: string, charsMax: number, ...more: z.core.$ZodCheck<string>[]) {
+  return described(
+    new z.ZodMiniString({ type: "string", checks: [atMost(charsMax), wellFormed, ...more] }) as z.ZodMiniString<string>,
+    description,
+  );
+}
 
 /** Text of any shape, kept exactly; it may be blank. On the command line, `-` reads it from standard input. */
 export function anyText(description: string, charsMax = NOTE_CHARS_MAX) {
-  return z.string().check(atMost(charsMax), wellFormed, z.describe(description));
+  return textField(description, charsMax);
 }
 
 /** As `anyText`, but not blank. */
 export function text(description: string, charsMax = NOTE_CHARS_MAX) {
-  return anyText(description, charsMax).check(notBlank, z.describe(description));
+  return textField(description, charsMax, notBlank);
 }
 
 /** Text that is stored on one line: line breaks become spaces. It may be blank. */
 export function anyLine(description: string, charsMax = LINE_CHARS_MAX) {
-  return anyText(description, charsMax).check(z.overwrite(oneLine), z.describe(description));
+  return textField(description, charsMax, onOneLine);
 }
 
 /** As `anyLine`, but not blank. */
 export function line(description: string, charsMax = LINE_CHARS_MAX) {
-  return anyLine(description, charsMax).check(notBlank, z.describe(description));
+  return textField(description, charsMax, onOneLine, notBlank);
 }
 
 /** An id or a unique prefix of one, or a short name. */
@@ -43,25 +63,27 @@ export function id(description: string) {
 }
 
 export function flag(description: string) {
-  return z.optional(z.boolean().check(z.describe(description)));
+  return z.optional(described(z.boolean(), description));
 }
 
-export function integer(description: string, min = 0, max = Number.MAX_SAFE_INTEGER) {
-  return z.int().check(z.minimum(min), z.maximum(max), z.describe(description));
+export function integer(description: string, min = 0, max?: number) {
+  return described(z.int().check(z.minimum(min), ...max === undefined ? [] : [z.maximum(max)]), description);
 }
 
 export function number(description: string, min = 0) {
-  return z.number().check(z.minimum(min), z.describe(description));
+  return described(z.number().check(z.minimum(min)), description);
 }
 
 export function choice<const Values extends readonly string[]>(description: string, values: Values) {
-  return z.enum(values).check(z.describe(description));
+  return described(z.enum(values), description);
 }
+
+const countChecks = new Map<number, z.core.$ZodCheck<unknown[]>>();
 
 /** On the command line, a flag that may be repeated, or the remaining words. */
 export function list<Item extends z.ZodMiniType>(item: Item, itemsMax = LIST_ITEMS_MAX) {
-  const fits = z.refine<unknown[]>((items) => items.length <= itemsMax, `has more than ${itemsMax} items`);
-  return z.array(item).check(fits);
+  const fits = () => z.refine<unknown[]>((items) => items.length <= itemsMax, `has more than ${itemsMax} items`);
+  return z.array(item).check(countChecks.getOrInsertComputed(itemsMax, fits));
 }
 
 export interface FieldFacts {

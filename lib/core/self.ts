@@ -11,5 +11,6 @@ export function rememberExecutable(): void {
 export function selfCommand(): [string, ...string[]] {
   if (unpackedFrom !== undefined) return [unpackedFrom];
   if (Deno.build.standalone) return [Deno.execPath()];
-  return [Deno.execPath(), "run", "-A", "--config", new URL("deno.json", Deno.mainModule).pathname, Deno.mainModule];
+  const config = decodeURIComponent(new URL("deno.json", Deno.mainModule).pathname).replace(/^\/(?=\w:)/, "");
+  return [Deno.execPath(), "run", "-A", "--config", config, Deno.mainModule];
 }

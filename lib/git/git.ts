@@ -1,5 +1,6 @@
 import { CockpitError } from "../base/errors.ts";
 import { GIT_WAIT_MS } from "../base/limits.ts";
+import { trustedPath } from "../base/program_path.ts";
 
 export interface GitOptions {
   stdin?: string | Uint8Array;
@@ -23,7 +24,8 @@ const SAFE_FLAGS = ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", 
 
 // Hooks inherit the GIT_ variables, which would aim us at another repository. Deno will not start a program from a
 // restricted list while a loader variable is set.
-const DROPPED_VARIABLES = /^(LD_|DYLD_|GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|NAMESPACE)$)/;
+const DROPPED_VARIABLES =
+  /^(PATH$|Path$|LD_|DYLD_|GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|NAMESPACE)$)/;
 
 /** Runs git with no terminal, no prompt and a deadline. A non-zero exit is returned, not thrown. */
 export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
@@ -71,7 +73,13 @@ export async function gitList(cwd: string, args: readonly string[], options?: Gi
 function spawnGit(cwd: string, args: readonly string[], options: GitOptions): Deno.ChildProcess {
   const inherited = Object.entries(Deno.env.toObject())
     .filter(([name]) => !DROPPED_VARIABLES.test(name) || (options.hookIndex && name === "GIT_INDEX_FILE"));
-  const env = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never", LC_ALL: "C" };
+  const env = {
+    ...Object.fromEntries(inherited),
+    ...trustedPath() && { PATH: trustedPath() },
+    GIT_TERMINAL_PROMPT: "0",
+    GCM_INTERACTIVE: "never",
+    LC_ALL: "C",
+  };
   try {
     return new Deno.Command("git", {
       args: [...SAFE_FLAGS, ...args],

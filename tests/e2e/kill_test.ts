@@ -15,13 +15,17 @@ Deno.test({
     await Promise.all(Array.from({ length: 8 }, async () => {
       while (kills++ < KILLS) {
         await using mcp = await connectMcp(project);
-        let timer;
+        let rounds = 0;
         try {
           for (;;) {
             const [text, body] = [`task ${serial++}`, `entry ${serial++}`];
+            const start = performance.now();
             assert.equal((await mcp.call("cockpit_add_task", { task_text: text })).isError, false);
             acknowledged.tasks.push(text);
-            timer ??= setTimeout(() => Deno.kill(mcp.pid, "SIGKILL"), Math.random() * 150);
+            // Once warm, and at any point of the next two writes, however busy the machine is.
+            if (++rounds === 2) {
+              setTimeout(() => Deno.kill(mcp.pid, "SIGKILL"), Math.random() * 2 * (performance.now() - start));
+            }
             assert.equal((await mcp.call("cockpit_say", { topic: `t${serial % 7}`, title: "t", body })).isError, false);
             acknowledged.entries.push(body);
           }

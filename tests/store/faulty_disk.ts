@@ -30,8 +30,10 @@ export class FaultyDisk implements Disposable {
     this.wrap(Deno.FsFile.prototype, "writeSync", function (write) {
       return disk.step(), disk.dirty.add(paths.get(this)), write();
     });
-    this.wrap(Deno.FsFile.prototype, "syncSync", function (sync) {
-      return disk.step(), disk.dirty.delete(paths.get(this)), disk.unsyncedNames.delete(paths.get(this)), sync();
+    this.wrap(Deno.FsFile.prototype, "syncSync", function () {
+      disk.step();
+      disk.dirty.delete(paths.get(this));
+      disk.unsyncedNames.delete(paths.get(this));
     });
     this.wrap(Deno, "writeTextFileSync", (write, path) => (this.step(), write(), void this.dirty.add(path)));
     this.wrap(Deno, "mkdirSync", (mkdir, path) => {

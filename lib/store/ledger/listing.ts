@@ -21,10 +21,12 @@ export class Lister {
     const listing: Record<string, string> = {};
     let newlySettled = false;
     const entries = listFolder(this.root);
+    // New files go to the newest folder, and on FAT and some network disks adding a file moves no time on its folder.
+    const newest = entries.map(({ name }) => name).filter((name) => /^\d+$/.test(name)).sort().at(-1);
     for (const { name, isDirectory } of entries) {
       const stat = isDirectory && ifPresent(() => Deno.statSync(`${this.root}/${name}`));
       if (!stat) continue;
-      const stamp = settledStamp(stat);
+      const stamp = name === newest ? undefined : settledStamp(stat);
       const known = stamp !== undefined && before[name]?.stamp === stamp;
       listed[name] = known ? before[name]! : { stamp, names: namesOf(listFolder(`${this.root}/${name}`)) };
       listing[name] = listed[name].names;
