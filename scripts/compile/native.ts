@@ -1,11 +1,13 @@
-import { join } from "pathe";
+import { basename, join } from "pathe";
 import { permissionFlags } from "../permissions.ts";
 import { ENTRY_CHUNK, V8_FLAG } from "./bundle.ts";
-import { runTool } from "./steps.ts";
+import { BUILD_FOLDER, runTool } from "./steps.ts";
 
 /** Links a bundle with Deno's slim runtime, which `deno compile` downloads once for each target. */
 export async function compileNative(bundleFolder: string, output: string, target?: string): Promise<void> {
   const os = (target ?? Deno.build.os).includes("windows") ? "windows" : "unix";
+  // Deno will not overwrite a file that it did not make, such as the self-unpacking one.
+  const linked = join(BUILD_FOLDER, basename(output));
   await runTool(Deno.execPath(), [
     "compile",
     "--no-config",
@@ -15,9 +17,10 @@ export async function compileNative(bundleFolder: string, output: string, target
     ...permissionFlags(os),
     ...target ? ["--target", target] : [],
     "--output",
-    output,
+    linked,
     join(bundleFolder, ENTRY_CHUNK),
   ]);
+  await Deno.rename(linked, output);
 }
 
 /** Whether `compileNative` failed for want of the runtime. Deno's exit code is 1 whatever the cause. */

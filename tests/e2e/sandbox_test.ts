@@ -100,6 +100,8 @@ testNeeding(["sh", "node"], "opening a clone runs none of its code, and its file
 
   using clone = Project.create({}, { git: false });
   clone.git("clone", "-q", origin.root, ".");
+  // Some people have the working folder on their PATH.
+  clone.env.PATH = `.:${Deno.env.get("PATH")}`;
   assert.equal((await clone.json(["status"])).stale.length, 1);
   await using mcp = await connectMcp(clone);
   await mcp.text("cockpit_overview");

@@ -33,7 +33,7 @@ export function preCommitHook(path: string, line: string): Wiring {
       if ((text.startsWith("#!") && !SHELL_SHEBANG.test(text)) || text.includes("\0")) {
         throw leaveAlone("It is not a shell script", `Have it run: ${line}`);
       }
-      text = text === "" || text === SHEBANG.trim() ? SHEBANG : text;
+      text = text.replace(/^#!.*$/, "$&\n") || SHEBANG;
       // At the top, because the rest may end in `exit` or `exec`.
       const at = PREAMBLE.exec(text)![0].length;
       return splice(text, at, at, [HASH_MARKERS.begin, line, HASH_MARKERS.end, ""].join(lineEndOf(text)));
