@@ -8,8 +8,8 @@ export const impact = defineOperation({
   summary: "Show the callers, runs, claims and tasks that an edit would touch",
   effect: "read",
   input: {
-    file: field.line("Source, data or config"),
-    function: field.optional(field.line("Or class, or constant")),
+    file: field.line("Code or data"),
+    function: field.optional(field.line("Or class or constant")),
     builtin: field.flag("Do not use graphify"),
   },
   cli: { positional: ["file", "function"], example: "cockpit impact eval/judge.py parse_answer" },

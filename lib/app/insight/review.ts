@@ -10,7 +10,7 @@ import type { Review } from "./gather_findings.ts";
 const CLAIMS_SHOWN_MAX = 8;
 
 const scope = {
-  all: field.flag("Every line, not only changed ones"),
+  all: field.flag("Unchanged lines too"),
   base: field.optional(field.line("Review all since this branch or commit")),
 };
 
@@ -35,7 +35,7 @@ export const review = defineOperation({
   mcp: {
     tool: "cockpit_review",
     set: "evidence",
-    description: "Review changed lines, or record your own findings",
+    description: "Review changes, or record findings",
     omit: ["base", "builtin"],
   },
   async run(input, session): Promise<Review> {

@@ -57,7 +57,7 @@ export class CodeGraph {
   /** The files that import this one, nearest first, each with the number of imports between them. */
   importersOf(path: string): Map<string, number> {
     const pairs = [...this.outlines.keys()].flatMap((importer) =>
-      Array.from(this.#importsOf(importer), (imported) => ({ importer, imported }))
+      Array.from(this.importsOf(importer), (imported) => ({ importer, imported }))
     );
     const byImported = Map.groupBy(pairs, ({ imported }) => imported);
     const depths = new Map([[path, 0]]);
@@ -109,9 +109,10 @@ export class CodeGraph {
     });
   }
 
-  #importsOf(path: string): Set<string> {
+  /** The files that this one imports directly. */
+  importsOf(path: string): Set<string> {
     return this.#imports.getOrInsertComputed(path, () => {
-      const landings = this.outlines.get(path)!.imports
+      const landings = (this.outlines.get(path)?.imports ?? [])
         .flatMap(({ module, member }) => this.#modules.resolve(path, module, member ? [member] : []));
       return new Set(landings.map((landing) => landing.path));
     });
@@ -162,7 +163,7 @@ export class CodeGraph {
     return this.#known.getOrInsertComputed(path, () => {
       const origins = [...this.#file(path).bindings.keys()]
         .flatMap((local) => (local && this.#fromTop(path, [local], new Set())?.path) || []);
-      return new Set([path, ...this.#importsOf(path), ...origins]);
+      return new Set([path, ...this.importsOf(path), ...origins]);
     });
   }
 }

@@ -40,7 +40,7 @@ function nameOf(node: SyntaxNode, syntax: Syntax): string | undefined {
   const holder = value.parent!;
   const name = field(holder, NAMING_FIELD[holder.type] ?? "") ?? field(node, "name");
   if (!name) return holder.type === "export_statement" ? "default" : undefined;
-  return syntax.textOf(name).replace(/[\s"'()]|^(module\.)?exports\.|prototype\./g, "") || undefined;
+  return syntax.textOf(name).replace(/[\s"'()]|#(?=\d)|^(module\.)?exports\.|prototype\./g, "") || undefined;
 }
 
 /** `test("adds", () => …)` is named `test(adds)`. */

@@ -28,7 +28,7 @@ function render({ sources, added, left_out, unreadable }: Imported): string {
     listed(added)
       ? `Imported from ${sources.join(" and ")}: ${listed(added)}`
       : `Nothing new in ${sources.join(" or ")}`,
-    ...listed(left_out) ? [`Left out, as cockpit has no use for them: ${listed(left_out)}`] : [],
+    ...listed(left_out) ? [`Left out: ${listed(left_out)}`] : [],
     ...added.claims
       ? ["See which claims still hold with `cockpit claims`; `cockpit rerun` renews the stale ones."]
       : [],

@@ -103,7 +103,10 @@ Deno.test("every kind of record arrives under its author and time, once, and the
   using project = repository(WHOLE_DAY);
   const source = project.read(LOG);
   const { added, left_out } = await project.json(["import", "."]);
-  assert.deepEqual([added.runs, added.claims, added.tasks, left_out], [1, 1, 1, { "file_changed events": 1 }]);
+  assert.deepEqual([added.runs, added.claims, added.tasks, left_out], [1, 1, 1, {
+    "file_changed events": 1,
+    "decision_answered events on a missing record": 1,
+  }]);
   const { call } = project;
   const [{ status, actor, time, alias }] = (await call("claims")).claims;
   assert.deepEqual([status, actor, time, alias], ["valid", "codex", "2026-03-01T09:05:00.000Z", "C1"]);
@@ -158,6 +161,17 @@ Deno.test("an imported claim rests on whole files, on data and on its values, an
   }
 });
 
+Deno.test("an imported run also rests on the code that Agent Cockpit missed, and on no other", async () => {
+  using project = repository([run({ cmd: "python3 sort.py && sh plot.sh", hashes: hashed("sort.py") }), claim()]);
+  for (const path of ["plot.sh", "other.py"]) project.write(path, "");
+  await project.import();
+  for (const [path, expected] of [["other.py", "valid"], ["计数.py", "stale"], ["plot.sh", "stale"]]) {
+    project.write(path, "x = 1");
+    assert.deepEqual(await project.statuses(), [expected], path);
+    project.write(path, FILES[path] ?? "");
+  }
+});
+
 Deno.test("code or data that changed before the import is stale until it is put back", async () => {
   for (const path of ["计数.py", "data.txt"]) {
     using project = repository((commit) => [run({ commit }), claim()]);
@@ -176,7 +190,6 @@ Deno.test("evidence that Agent Cockpit should not have accepted is not valid her
   for (
     const [expected, ...events] of [
       ["retracted", run({ exit: 1 })],
-      ["retracted", run({ id: "R2" })],
       ["stale", run({ cmd: "make results", hashes: {} })],
       ["stale", run({ hashes: { "sort.py": null } })],
       ["stale", run({ hashes: { ...hashed("sort.py"), "../outside.py": "0123456789ab" } })],
@@ -215,6 +228,16 @@ Deno.test("a log as merges and editors leave it gives the same records; a torn l
   assert.ok(!JSON.stringify(await project.call("runs")).includes("hunter2"));
   project.write(LOG, first + second + third);
   assert.deepEqual((await project.import()).added, {});
+});
+
+Deno.test("a claim whose run was on a torn line arrives once the line is mended", async () => {
+  using project = repository([]);
+  const [first, second] = lines([run(), claim()]);
+  project.write(LOG, `${first.slice(0, 50)}\n${second}`);
+  assert.deepEqual((await project.import()).left_out, { "claim_recorded events on a missing record": 1 });
+  project.write(LOG, first + second);
+  await project.import();
+  assert.deepEqual(await project.statuses(), ["valid"]);
 });
 
 Deno.test("what is not a log is refused, and nothing is written", async () => {

@@ -16,14 +16,13 @@ export class ClaimHistory {
     for (const path of Object.keys(entry.run.outputs)) this.#writers.getOrInsert(path, []).push(entry);
   }
 
-  /** The ledger events that stand for a claim. One that this cockpit would have refused is kept, as retracted. */
+  /** The ledger events that stand for a claim. None if the log lacks its runs; one on a failed run is retracted. */
   eventsFor(entry: EntryOf<"claim_recorded">): [type: string, data: object][] {
     const { id: alias, text, hypothesis, evidence: cited } = entry.claim;
     const authors = cited.map((one) => this.#authorsOf(one));
     const evidence = cited.flatMap((one, at) => authors[at]!.map((author) => citationOf(one, author)));
-    const fault = cited.length === 0 || authors.some((runs) => runs.length === 0)
-      ? "the log lacks a run that wrote its evidence"
-      : authors.flat().some(({ run }) => run.exit !== 0) && "it cites a run that failed";
+    if (cited.length === 0 || authors.some((runs) => runs.length === 0)) return [];
+    const failed = authors.flat().some(({ run }) => run.exit !== 0);
     const earlier = this.claims.get(alias);
     const claim: ClaimRecord = {
       id: idFor("claim", entry),
@@ -32,13 +31,15 @@ export class ClaimHistory {
       hypothesis: hypothesis ?? undefined,
       alias,
     };
-    if (earlier && !fault && substanceOf(earlier) === substanceOf(claim)) {
+    if (earlier && !failed && substanceOf(earlier) === substanceOf(claim)) {
       return [["claim.renewed", { id: earlier.id, evidence }]];
     }
     const recorded: [string, object] = ["claim.recorded", { ...claim, replaces: earlier?.id }];
-    if (!fault) this.claims.set(alias, claim);
+    if (!failed) this.claims.set(alias, claim);
     else this.claims.delete(alias);
-    return fault ? [recorded, ["claim.retracted", { id: claim.id, reason: `Imported, but ${fault}` }]] : [recorded];
+    return failed
+      ? [recorded, ["claim.retracted", { id: claim.id, reason: "Imported, but it cites a run that failed" }]]
+      : [recorded];
   }
 
   /**

@@ -59,19 +59,26 @@ export async function importLog(path: string, session: Session, tally: Tally): P
   const notes = cards[0] && await importThread(session, `${NOTES_TOPIC}.md`, notesThread(cards));
   tally.count("added", "notes", notes?.added ?? 0);
 
-  const events = await writeBoard(session, async (files, transaction) => {
+  const { types, orphans } = await writeBoard(session, async (files, transaction) => {
     const wanted = unseen();
     const translator = new Translator(files, runs, old);
+    const keys: string[] = [];
+    const orphans: string[] = [];
     for (const entry of entries) {
-      const origin = { actor: entry.agent, time: new Date(entry.ts).toISOString() };
       // Events that are already here still say what the log's short ids stand for.
       const events = await translator.translate(entry, wanted.has(entry));
-      if (wanted.has(entry)) events.forEach(([type, data]) => transaction.record(type, data, origin));
+      if (!wanted.has(entry)) continue;
+      const origin = { actor: entry.agent, time: new Date(entry.ts).toISOString() };
+      for (const [type, data] of events) transaction.record(type, data, origin);
+      // One that names a record the log lacks is tried again next time, when a torn line may have been mended.
+      if (events.length > 0 || entry.type === "node_created") keys.push(entry.key);
+      else orphans.push(entry.type);
     }
-    const keys = Array.from(wanted, ({ key }) => key);
+    const types = transaction.sealed.map(({ event }) => event.type);
     if (keys.length > 0) transaction.record<ImportRecord>("import.recorded", { from: "agent-cockpit", keys });
-    return transaction.sealed.map(({ event }) => event.type).filter((type) => type !== "import.recorded");
+    return { types, orphans };
   });
-  for (const [type, kind] of KINDS) tally.count("added", kind, events.filter((other) => other === type).length);
-  tally.count("added", "other_events", events.filter((type) => !KINDS.has(type)).length);
+  for (const type of orphans) tally.count("left_out", `${type} events on a missing record`);
+  for (const [type, kind] of KINDS) tally.count("added", kind, types.filter((other) => other === type).length);
+  tally.count("added", "other_events", types.filter((type) => !KINDS.has(type)).length);
 }

@@ -36,9 +36,11 @@ export class OldFiles {
     });
   }
 
-  async at(commit: string, path: string): Promise<Version | undefined> {
-    const bytes = await this.#committed(commit, path);
-    return bytes && this.#keep(bytes);
+  at(commit: string, path: string): Promise<Version | undefined> {
+    return this.present.once(`version at ${commit} ${path}`, async () => {
+      const bytes = await this.#committed(commit, path);
+      return bytes && this.#keep(bytes);
+    });
   }
 
   async #sha1OnDisk(path: string) {

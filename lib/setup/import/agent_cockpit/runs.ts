@@ -10,6 +10,7 @@ import { gitFactsOf } from "../../../evidence/runs/surroundings.ts";
 import { manifestOf, type Members, membersOf } from "../../../evidence/runs/trees.ts";
 import { tryGit } from "../../../git/git.ts";
 import { type Entry, type EntryOf, idFor } from "./events.ts";
+import { missedCode } from "./missed_code.ts";
 import { isCommitName, isInside, type OldFiles } from "./old_files.ts";
 
 type RunEntry = EntryOf<"run_recorded">;
@@ -92,15 +93,20 @@ function outline(entry: RunEntry): RunRecord {
 }
 
 async function inputsOf({ run }: RunEntry, setting: Setting): Promise<Record<string, string>> {
-  const { workspace: { root }, present, old } = setting;
+  const { workspace, present, old } = setting;
   const files: Record<string, string> = {};
+  for (const path of await missedCode(run.cmd, Object.keys(run.hashes).filter(isInside), workspace, present)) {
+    const then = isCommitName(run.commit) ? await old.at(run.commit, path) : undefined;
+    const hash = then?.hash ?? await present.hash(path);
+    if (hash && !Object.hasOwn(run.outputs, path)) files[path] = hash;
+  }
   for (const [path, sha1] of Object.entries({ ...run.configs, ...run.hashes })) {
     if (isInside(path) && !Object.hasOwn(run.outputs, path)) {
       files[path] = (await old.find(path, sha1, run.commit)).hash;
     }
   }
   const hashes = await present.hashAll(Object.keys(files));
-  await keepSmallFiles(root, Object.entries(files).filter(([path, hash]) => hashes.get(path) === hash));
+  await keepSmallFiles(workspace.root, Object.entries(files).filter(([path, hash]) => hashes.get(path) === hash));
   return files;
 }
 
