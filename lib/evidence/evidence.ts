@@ -2,16 +2,16 @@ import { CockpitError } from "../base/errors.ts";
 import { matchId, resolveId } from "../base/ids.ts";
 import type { Session } from "../core/session.ts";
 import { type ClaimLog, claimLog } from "./claims/claim_log.ts";
-import { type Citation, type Claim, hasSelector } from "./claims/claim_record.ts";
+import type { Claim } from "./claims/claim_record.ts";
 import { requireCitable, requireNotStale } from "./claims/citable_run.ts";
 import { type Present, presentOf } from "./runs/present.ts";
 import { type RecordedRun, runHistory } from "./runs/run_history.ts";
 import { type RunRecord, succeeded } from "./runs/run_record.ts";
-import { editedCitation } from "./verdicts/edited_citation.ts";
+import { ClaimJudge } from "./verdicts/claim_judge.ts";
 import { ResultFiles } from "./verdicts/result_files.ts";
 import { RunIndex } from "./verdicts/run_index.ts";
 import { RunJudge } from "./verdicts/run_judge.ts";
-import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdicts/verdict.ts";
+import { type Verdict, verdictOf } from "./verdicts/verdict.ts";
 
 export type JudgedClaim = Claim & Verdict;
 
@@ -34,10 +34,8 @@ export class Evidence {
   readonly history: RunIndex;
   readonly files: ResultFiles;
   readonly runJudge: RunJudge;
+  readonly claimJudge: ClaimJudge;
   #present: Promise<Present> | undefined;
-  /** The citations that now bear a claim, where they are not its latest. */
-  readonly #restored = new Map<string, Citation[]>();
-  readonly #standings = new Map<string, Promise<Verdict>>();
 
   constructor(readonly session: Session) {
     const present = () => this.present();
@@ -47,6 +45,7 @@ export class Evidence {
     this.history = new RunIndex(this.runs);
     this.files = new ResultFiles(session.workspace.root, present);
     this.runJudge = new RunJudge(this.history, present);
+    this.claimJudge = new ClaimJudge(this, session.past !== undefined);
   }
 
   present(): Promise<Present> {
@@ -85,7 +84,7 @@ export class Evidence {
   async judgeClaims(claims = this.claims): Promise<JudgedClaim[]> {
     const verdicts = await this.verdicts(claims.map(({ id }) => id));
     return claims.map((claim) => {
-      return { ...claim, evidence: this.#restored.get(claim.id) ?? claim.evidence, ...verdicts.get(claim.id)! };
+      return { ...claim, evidence: this.claimJudge.bearingEvidence(claim), ...verdicts.get(claim.id)! };
     });
   }
 
@@ -93,7 +92,7 @@ export class Evidence {
   proofs(ids: readonly string[]): Promise<Map<string, Verdict>> {
     return this.#judgeEach(ids, async (id) => {
       const run = this.history.get(id);
-      const reasons = await this.#groundReasons(id);
+      const reasons = await this.claimJudge.groundReasons(id);
       const isRenewed = run && reasons.length > 0 && await this.#hasValidRepeat(run);
       return verdictOf(isRenewed ? [] : reasons);
     });
@@ -114,15 +113,8 @@ export class Evidence {
         : "Use another";
       throw new CockpitError("refused", `${record.id} was retracted`, hint);
     }
-    requireNotStale(record.id, verdictOf(await this.#groundReasons(record.id)));
+    requireNotStale(record.id, verdictOf(await this.claimJudge.groundReasons(record.id)));
     return record.id;
-  }
-
-  /** Why the run behind a citation no longer bears it. */
-  async runReasons(citation: Citation): Promise<Reason[]> {
-    // In a results file that runs share, only the cited value matters, and that has a check of its own.
-    const isExcused = (found: Reason) => found.sharedResults && found.path === citation.path && hasSelector(citation);
-    return (await this.runJudge.verdict(citation.run)).reasons.filter((found) => !isExcused(found));
   }
 
   /** Judges in turn, since runs share their inputs, and then keeps the hashes that were learnt. */
@@ -143,55 +135,6 @@ export class Evidence {
     const claim = this.log.claims[id];
     if (claim?.retracted) return { status: "retracted", reasons: [] };
     if (claim?.archived) return { status: "archived", reasons: [] };
-    return await this.#standing(id);
-  }
-
-  /** Whether it is true of the present code. Archiving a claim does not make it so for what rests on it. */
-  #standing(id: string): Promise<Verdict> {
-    if (this.session.past) return Promise.resolve(this.log.seenBroken[id] ?? verdictOf([]));
-    const claim = this.log.claims[id];
-    if (!claim) return this.runJudge.verdict(id);
-    if (!this.#standings.has(id)) this.#standings.set(id, this.#judgeClaim(claim));
-    return this.#standings.get(id)!;
-  }
-
-  async #judgeClaim(claim: Claim): Promise<Verdict> {
-    const reasons = [];
-    for (const [index, current] of claim.evidence.entries()) {
-      const found = await this.#citationReasons(current, claim);
-      if (found.length > 0 && !await this.#standIn(claim, index)) reasons.push(...found);
-    }
-    for (const id of claim.rests_on) {
-      const found = await this.#groundReasons(id);
-      reasons.push(...this.log.claims[id]?.retracted ? found : passedOn(found, `by way of ${id}`));
-    }
-    for (const id of claim.premises) {
-      const premise = this.log.premises[id];
-      if (premise?.rejected) reasons.push(reason(id, `its premise ${id} was rejected: ${premise.text}`));
-    }
-    return verdictOf(reasons);
-  }
-
-  async #citationReasons(citation: Citation, { id }: Claim): Promise<Reason[]> {
-    const edit = await editedCitation(citation, this).catch(uncheckable);
-    return [...edit ? [reason(id, edit, { path: citation.path })] : [], ...await this.runReasons(citation)];
-  }
-
-  /** When the edit behind a renewal is reverted, the run that gave the value before it bears the claim again. */
-  async #standIn(claim: Claim, index: number): Promise<boolean> {
-    for (const former of this.log.formerEvidence[claim.id] ?? []) {
-      const citation = former[index];
-      if (!citation || (await this.#citationReasons(citation, claim)).length > 0) continue;
-      this.#restored.set(claim.id, (this.#restored.get(claim.id) ?? claim.evidence).with(index, citation));
-      return true;
-    }
-    return false;
-  }
-
-  async #groundReasons(id: string): Promise<Reason[]> {
-    const retracted = this.log.claims[id]?.retracted;
-    if (!retracted) return (await this.#standing(id)).reasons;
-    const fate = retracted.replacedBy ? `replaced by ${retracted.replacedBy}` : "retracted";
-    return [reason(id, `${id}, on which it rests, was ${fate}`)];
+    return await this.claimJudge.standing(id);
   }
 }

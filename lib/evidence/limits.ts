@@ -6,6 +6,7 @@ export const SEARCHED_TEXT_BYTES_MAX = 8 * 1024 * 1024;
 export const SEARCH_STEPS_MAX = 200_000_000;
 /** Each search is linear, but a pattern can scan to the end of the text for every one of its matches. */
 export const SEARCH_MS_MAX = 5000;
+/** Patterns and keys are typed, and stored with each claim. */
 export const PATTERN_CHARS_MAX = 1000;
 export const KEY_CHARS_MAX = 1000;
 /** Values are compared by walking them, and no result nests this deep. */
@@ -16,6 +17,7 @@ export const STORED_VALUE_BYTES_MAX = 1000;
 export const PAIRED_NUMBERS_MAX = 32;
 /** A claim is a sentence or a short paragraph. */
 export const CLAIM_CHARS_MAX = 2000;
+/** Each citation is checked at every verdict. */
 export const CITATIONS_MAX = 50;
 /** One edit can break a run in thousands of places; the first few say what happened. */
 export const REASONS_MAX = 20;
@@ -25,6 +27,7 @@ export const DIFF_BYTES_MAX = 4000;
 export const NOTED_REASONS_MAX = 3;
 /** A run can execute thousands of functions; a graph or a chain that draws them all shows nothing. */
 export const DRAWN_INPUTS_MAX = 12;
+/** A chain and its diffs are read in one reply. */
 export const CHAIN_LINES_MAX = 60;
 export const DIFFED_FILES_MAX = 5;
 /** Diffing takes time with the square of the lines that differ, and a diff this long is never read. */

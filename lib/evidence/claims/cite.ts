@@ -17,7 +17,7 @@ async function isIgnored({ session: { workspace } }: Evidence, path: string | un
 /** The gate for one piece of evidence: what `run` wrote at the address, if it really did and that still stands. */
 export async function cite(evidence: Evidence, run: RunRecord, address: Citation): Promise<Citation> {
   requireCitable(run);
-  requireNotStale(run.id, verdictOf(await evidence.runReasons({ ...address, run: run.id })));
+  requireNotStale(run.id, verdictOf(await evidence.claimJudge.runReasons({ ...address, run: run.id })));
   const written = await readWritten(evidence.files, run, address);
   await requireOwnValue(evidence, run, written);
   const citation = { ...written.citation, ...(await isIgnored(evidence, address.path) && { ignored: true as const }) };

@@ -27,7 +27,7 @@ async function runsToRepeat(evidence: Evidence, claims: Claim[], runIds: string[
   const visited = new Set(runIds);
   for (const citation of claims.flatMap((claim) => claim.evidence)) {
     if (await editedCitation(citation, evidence)) repeated.set(citation.run, true);
-    if ((await evidence.runReasons(citation)).length > 0) visited.add(citation.run);
+    if ((await evidence.claimJudge.runReasons(citation)).length > 0) visited.add(citation.run);
   }
   for (const id of visited) {
     const run = history.get(id);

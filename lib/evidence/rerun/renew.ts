@@ -1,7 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
 import { cite } from "../claims/cite.ts";
-import { type Citation, hasSelector, showAddress } from "../claims/claim_record.ts";
+import { type Citation, type Claim, hasSelector, showAddress } from "../claims/claim_record.ts";
 import { type Evidence, openEvidence } from "../evidence.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 
@@ -32,12 +32,13 @@ async function citeAnew(
 }
 
 /** Puts `run` in the place of the `replaced` runs in these claims, wherever it gives the same value. */
-export async function renewClaims(session: Session, claimIds: string[], replaced: RunRecord[], run: RunRecord) {
+export async function renewClaims(session: Session, claims: Claim[], replaced: RunRecord[], run: RunRecord) {
   const evidence = openEvidence(session);
+  const claimIds = claims.map(({ id }) => id);
   const obstacles: Obstacle[] = [];
   const renewals = new Map<string, Citation>();
   for (const id of claimIds) {
-    for (const old of evidence.log.claims[id]!.evidence) {
+    for (const old of evidence.log.claims[id]?.evidence ?? []) {
       if (!replaced.some((stale) => stale.id === old.run)) continue;
       const outcome = await citeAnew(evidence, id, old, run);
       if ("message" in outcome) obstacles.push(outcome);
@@ -47,9 +48,9 @@ export async function renewClaims(session: Session, claimIds: string[], replaced
   if (renewals.size === 0) return obstacles;
   await session.write((transaction) => {
     // Read again under the lock, so that a renewal by someone else in the meantime is kept.
-    const { claims } = openEvidence(session).log;
+    const { log } = openEvidence(session);
     for (const id of claimIds) {
-      const old = claims[id]?.evidence ?? [];
+      const old = log.claims[id]?.evidence ?? [];
       const renewed = old.map((citation) => renewals.get(JSON.stringify(citation)) ?? citation);
       if (renewed.some((citation, at) => citation !== old[at])) {
         transaction.record("claim.renewed", { id, evidence: renewed });

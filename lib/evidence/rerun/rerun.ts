@@ -2,7 +2,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { matchId } from "../../base/ids.ts";
 import { printable } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
-import { isLive } from "../claims/claim_record.ts";
+import { type Claim, isLive } from "../claims/claim_record.ts";
 import { type Evidence, openEvidence } from "../evidence.ts";
 import { dependentsOf } from "../explain/dependents.ts";
 import { withBases } from "../explain/graph.ts";
@@ -50,47 +50,58 @@ async function outcomeOf(attempt: () => Promise<StepOutcome>): Promise<StepOutco
   }
 }
 
-/** Runs the stale commands in dependency order, and renews each claim whose value comes out the same. */
-export async function rerunStale(session: Session, typed: string | undefined, yes: boolean): Promise<RerunReport> {
-  await session.admit();
-  putBackWhenIdle(session);
-  const deadlineMs = Date.now() + REPLY_WAIT_SECONDS_MAX * 1000;
-  const evidence = openEvidence(session);
-  const { claims, runIds } = await targetsOf(evidence, typed);
-  const claimIds = claims.map(({ id }) => id);
-  const plan = await planSteps(evidence, claims, runIds);
-  const outcomes = new Map<Step, StepOutcome>();
-  const describe = (step: Step) => {
-    const { id, command, folder } = step.runs.at(-1)!;
-    return { of: id, command: commandLine(command), folder, ...outcomes.get(step) ?? { outcome: "planned" as const } };
-  };
-  const proposal: RerunReport = { confirmed: false, steps: plan.map(describe), renewed: [], unrenewed: [] };
-  if (plan.length > 0 && !yes && !isConfirmed(session, proposal)) return proposal;
+function reportOf(step: Step, outcome: StepOutcome = { outcome: "planned" }): RerunReport["steps"][number] {
+  const { id, command, folder } = step.runs.at(-1)!;
+  return { of: id, command: commandLine(command), folder, ...outcome };
+}
 
-  await noteVerdicts(session);
+async function takeSteps(session: Session, plan: Step[], claims: Claim[], deadlineMs: number) {
+  const outcomes = new Map<Step, StepOutcome>();
   const obstacles: Obstacle[] = [];
   let halted = false;
   for (const step of plan) {
     const context = { session, claims, deadlineMs, feedsOthers: plan.some(({ after }) => after.has(step)) };
     const isBlocked: boolean = halted || session.signal.aborted ||
-      [...step.after].some((it) => !isDone(outcomes.get(it)!.outcome));
+      [...step.after].some((earlier) => !isDone(outcomes.get(earlier)!.outcome));
     const outcome: StepOutcome = isBlocked ? { outcome: "blocked" } : await outcomeOf(() => takeStep(step, context));
     outcomes.set(step, outcome);
+    const run = openEvidence(session).history.get(outcome.run ?? "");
     // Steps may share an output file, so none starts beside one that is still going, or after a Ctrl-C.
-    halted ||= outcome.outcome === "running" || ["interrupted", "cancelled"].includes(outcome.message ?? "");
-    const run = isDone(outcome.outcome) && outcome.run ? openEvidence(session).history.get(outcome.run) : undefined;
+    halted ||= outcome.outcome === "running" || run?.ending === "interrupted" || run?.ending === "cancelled";
     // At once, because the next step of a sweep may overwrite the file.
-    if (run) obstacles.push(...await renewClaims(session, claimIds, step.runs, run));
+    if (run && isDone(outcome.outcome)) obstacles.push(...await renewClaims(session, claims, step.runs, run));
   }
-  await noteVerdicts(session);
+  return { steps: plan.map((step) => reportOf(step, outcomes.get(step))), obstacles };
+}
 
-  const after = openEvidence(session);
-  const proofs = await after.proofs(claimIds);
-  const unrenewed = claims.filter(({ id }) => isBroken(proofs.get(id)!)).map(({ id, text }) => {
+async function sortOut(session: Session, claims: Claim[], obstacles: Obstacle[]) {
+  const proofs = await openEvidence(session).proofs(claims.map(({ id }) => id));
+  const sorted: Pick<RerunReport, "renewed" | "unrenewed"> = { renewed: [], unrenewed: [] };
+  for (const { id, text } of claims) {
+    const verdict = proofs.get(id)!;
     const own = obstacles.filter(({ claim }) => claim === id);
-    const message = own.find(({ moved }) => !moved)?.message ?? own[0]?.message ?? showReasons(proofs.get(id)!);
-    return { id, text, status: proofs.get(id)!.status, message, moved: own.flatMap(({ moved }) => moved ?? []) };
-  });
-  const renewed = claimIds.filter((id) => !isBroken(proofs.get(id)!));
-  return { confirmed: true, steps: plan.map(describe), renewed, unrenewed };
+    const moved = own.flatMap(({ moved }) => moved ?? []);
+    const message = own[0]?.message ?? showReasons(verdict);
+    // A command that is not repeatable can move a value while the run that was cited still stands.
+    if (isBroken(verdict) || moved.length > 0) {
+      sorted.unrenewed.push({ id, text, status: verdict.status, message, moved });
+    } else sorted.renewed.push(id);
+  }
+  return sorted;
+}
+
+/** Runs the stale commands in dependency order, and renews each claim whose value comes out the same. */
+export async function rerunStale(session: Session, typed: string | undefined, yes: boolean): Promise<RerunReport> {
+  const deadlineMs = Date.now() + REPLY_WAIT_SECONDS_MAX * 1000;
+  await session.admit();
+  putBackWhenIdle(session);
+  const evidence = openEvidence(session);
+  const { claims, runIds } = await targetsOf(evidence, typed);
+  const plan = await planSteps(evidence, claims, runIds);
+  const proposal = { confirmed: false, steps: plan.map((step) => reportOf(step)), renewed: [], unrenewed: [] };
+  if (plan.length > 0 && !yes && !isConfirmed(session, proposal)) return proposal;
+  await noteVerdicts(session);
+  const { steps, obstacles } = await takeSteps(session, plan, claims, deadlineMs);
+  await noteVerdicts(session);
+  return { confirmed: true, steps, ...await sortOut(session, claims, obstacles) };
 }

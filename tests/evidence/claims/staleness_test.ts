@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { openEvidence } from "../../../lib/evidence/evidence.ts";
 import { claimsUsing } from "../../../lib/evidence/verdicts/reach.ts";
-import { PYTHON } from "../runs/lab.ts";
+import { Project } from "../../support/project.ts";
+import { eventually } from "../../support/servers.ts";
+import { PAUSE, PYTHON } from "../runs/lab.ts";
 import { PIPELINE, refusalOf, testStudy } from "./study.ts";
 
 testStudy(
@@ -141,7 +143,7 @@ testStudy("a fresh clone gives the same verdicts, or unverified where it lacks a
 testStudy("a claim on data outside the repository is unverified", {
   "read.py": "import sys\nprint(open(sys.argv[1]).read())",
 }, async (study) => {
-  using outside = study.project.constructor.create({ "data.txt": "1" }, { git: false });
+  using outside = Project.create({ "data.txt": "1" }, { git: false });
   const run = await study.run([PYTHON, "read.py", outside.path("data.txt")]);
   const { status, reasons } = await study.call("claim", { text: "It reads", run: run.id });
   assert.equal(status, "unverified");
@@ -186,4 +188,30 @@ testStudy("a record that cannot be checked is stale, and costs no other verdict"
     transaction.record("claim.recorded", { id: "claim-bad", text: "It holds", evidence: [{ run: "run-bad" }] });
   });
   assert.deepEqual([await study.status("claim-bad"), await study.status(claim)], ["stale", "valid"]);
+});
+
+testStudy("a run that resumed a checkpoint rests on the run that wrote it, though it overwrote it", {
+  "start.py": 'def first():\n    return "1"\nopen("step.txt", "w").write(first())\n',
+  "resume.py": 'step = int(open("step.txt").read())\nopen("step.txt", "w").write(str(step + 1))\n',
+}, async (study) => {
+  await study.python("start.py");
+  const claim = await study.claim(await study.python("resume.py"), "step.txt", undefined, { match: "\\d+" });
+  await study.python("resume.py");
+  assert.equal(await study.status(claim), "valid");
+  study.edit("start.py", '"1"', '"5"');
+  assert.equal((await study.judged(claim)).reasons[0].unit, "first");
+});
+
+testStudy("a run whose input someone changed while it ran is never evidence", {
+  "in.txt": "1",
+  "slow.py": `print(open("in.txt").read())\n${PAUSE.python}`,
+}, async (study) => {
+  const running = study.python("slow.py");
+  await eventually(() => study.project.exists(".git/ready"));
+  const undo = study.edit("in.txt", "1", "2");
+  study.project.write(".git/go", "");
+  const run = await running;
+  assert.match(await refusalOf(study.claim(run)), /in.txt changed during the run/);
+  undo();
+  assert.match(await refusalOf(study.claim(run)), /is stale/);
 });
