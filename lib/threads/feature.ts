@@ -35,7 +35,7 @@ export const threads = {
   health: async (session) => (await import("./health.ts")).checkThreads(session),
 } as const satisfies Feature;
 
-async function brief(session: Session): Promise<Brief> {
+async function brief(session: Session) {
   const { turns, damaged, syncProblem } = await myTurns(session);
   const sections: Brief["sections"] = [];
   if (damaged.length > 0) {
