@@ -2,11 +2,13 @@
 export const REFLOG_ENTRIES_MAX = 1_000;
 /** Unreported commits remembered for one file, so that checking one out again does not excuse it. */
 export const DEBTS_PER_FILE_MAX = 20;
+/** Reported contents of one file that it may go back to without a new report. */
+export const VERSIONS_PER_FILE_MAX = 20;
 /** Changes whose functions are named in one call. Each costs two parses the first time. */
 export const DETAILED_CHANGES_MAX = 40;
 /** A file that is parsed or shown as a diff. */
 export const DIFF_FILE_BYTES_MAX = 1024 * 1024;
-/** The time spent on one diff. */
+/** The time that one call spends on diffs. */
 export const DIFF_WAIT_MS = 2_000;
 /** Paths that a reply or an event names before it gives a count. */
 export const PATHS_NAMED_MAX = 20;
@@ -22,6 +24,10 @@ export const ANSWER_NEWS_MS = 24 * 3_600_000;
 export const CIRCLE_SETTINGS_MIN = 3;
 /** The newest runs that are searched for circles. */
 export const CIRCLE_RUNS_MAX = 100;
+/** The newest runs of one script that are compared. */
+export const STREAK_RUNS_MAX = 20;
+/** The part of a line that is compared as a setting. */
+export const SETTING_CHARS_MAX = 300;
 /** A streak ends when its script has not run for this long. */
 export const CIRCLE_IDLE_MS = 24 * 3_600_000;
 /** A larger file is data, whatever its extension. */

@@ -1,6 +1,8 @@
 import type { Session } from "../../core/session.ts";
+import type { Projection } from "../../store/ledger/ledger.ts";
+import { VERSIONS_PER_FILE_MAX } from "../limits.ts";
 import type { BlobId } from "./git_view.ts";
-import { reportLog } from "./report_log.ts";
+import { REPORT_FILED, type ReportRecord } from "./report_log.ts";
 import type { Version } from "./versions.ts";
 
 /** Content that was there when cockpit came, or that cockpit wrote itself. */
@@ -10,10 +12,21 @@ export interface Found extends Version {
   untracked?: boolean;
 }
 
+/** The latest reported contents of each file. The slash keeps a file called "constructor" from meeting a member. */
+const reportedVersions: Projection<Record<string, (Version & { time: string })[]>> = {
+  name: "reported-versions",
+  version: 1,
+  types: [REPORT_FILED],
+  initial: () => ({}),
+  apply(byPath, { data, time }) {
+    for (const { path, blob, hash } of (data as ReportRecord).files) {
+      byPath[`/${path}`] = [...byPath[`/${path}`] ?? [], { blob, hash, time }].slice(-VERSIONS_PER_FILE_MAX);
+    }
+  },
+};
+
 /** The contents of each file that someone has answered for: those found, and those reported. */
 export class Accounts {
-  private reported: Map<string, (Version & { time: string })[]> | undefined;
-
   constructor(private readonly session: Session, private readonly found: ReadonlyMap<string, Found>) {}
 
   /**
@@ -21,7 +34,7 @@ export class Accounts {
    * month's code is a change like any other.
    */
   since(path: string, base: BlobId): Version[] {
-    const versions = this.reports().get(path)?.slice() ?? [];
+    const versions = [...this.session.fold(reportedVersions)[`/${path}`] ?? []];
     const found = this.found.get(path);
     if (found) versions.splice(versions.findLastIndex(({ time }) => time <= found.time) + 1, 0, found);
     const start = versions.findLastIndex(({ blob }) => blob === base);
@@ -30,12 +43,5 @@ export class Accounts {
 
   covers(path: string, base: BlobId, blob: BlobId): boolean {
     return this.since(path, base).some((version) => version.blob === blob);
-  }
-
-  private reports() {
-    return this.reported ??= Map.groupBy(
-      this.session.fold(reportLog).flatMap(({ files, time }) => files.map((file) => ({ ...file, time }))),
-      ({ path }) => path,
-    );
   }
 }

@@ -18,9 +18,9 @@ const CACHE = ["touched-units", 1] as const;
 /** The bytes before and after each change: empty for no file, undefined where they are large or no longer kept. */
 export async function bytesOf({ workspace }: Session, changes: readonly FileChange[]) {
   const blobs = changes.flatMap(({ before, after, onlyStaged }) => [before.blob ?? [], onlyStaged && after.blob || []]);
-  const inGit = await gitViewOf(workspace)!.read(blobs.flat(), DIFF_FILE_BYTES_MAX);
+  const inGit = await gitViewOf(workspace)?.read(blobs.flat(), DIFF_FILE_BYTES_MAX);
   const kept = ({ blob, hash }: Version) =>
-    blob === null ? new Uint8Array() : inGit.get(blob) ?? readCopy(workspace.root, hash ?? "");
+    blob === null ? new Uint8Array() : inGit?.get(blob) ?? readCopy(workspace.root, hash ?? "");
   const onDisk = (path: string) => {
     const info = statIfPresent(path);
     return info?.isFile && info.size <= DIFF_FILE_BYTES_MAX ? readIfPresent(path) : undefined;
@@ -52,15 +52,21 @@ export async function unitsTouched(session: Session, changes: readonly FileChang
   }));
 }
 
-/** A unified diff, or null for a file that is binary, large or secret, or whose old content is no longer kept. */
-export async function diffOf(session: Session, change: FileChange): Promise<string | null> {
-  const [before, after] = (await bytesOf(session, [change]))[0]!;
-  if (!before || !after || before.includes(0) || after.includes(0) || /(^|\/)\.env(\.|$)/.test(change.path)) {
-    return null;
-  }
+/** Unified diffs; null for a file that is binary, large or secret, or whose old content is no longer kept. */
+export async function diffsOf(session: Session, changes: readonly FileChange[]): Promise<(string | null)[]> {
+  const contents = await bytesOf(session, changes);
   const { createTwoFilesPatch } = await import("diff");
-  const [old, now] = [before, after].map((bytes) => new TextDecoder().decode(bytes));
-  const options = { context: 3, stripTrailingCr: true, timeout: DIFF_WAIT_MS };
-  const patch = createTwoFilesPatch(change.from ?? change.path, change.path, old!, now!, undefined, undefined, options);
-  return patch?.slice(patch.indexOf("--- ")) ?? null;
+  const deadlineMs = Date.now() + DIFF_WAIT_MS;
+  return contents.map((sides, index) => {
+    const { path, from = path } = changes[index]!;
+    if (sides.some((bytes) => !bytes || bytes.includes(0)) || /(^|\/)\.env(\.|$)/.test(path)) return null;
+    const [old, now] = sides.map((bytes) => new TextDecoder().decode(bytes));
+    const options = {
+      context: 3,
+      stripTrailingCr: true,
+      timeout: Math.max(deadlineMs - Date.now(), DIFF_WAIT_MS / 100),
+    };
+    const patch = createTwoFilesPatch(from, path, old!, now!, undefined, undefined, options);
+    return patch?.slice(patch.indexOf("--- ")) ?? null;
+  });
 }

@@ -8,7 +8,7 @@ import { nameSome, titledList } from "../short_lists.ts";
 import { resolveTask } from "../resolve_task.ts";
 import { survey } from "../survey.ts";
 import { typedPath } from "../typed_path.ts";
-import { diffOf } from "./contents.ts";
+import { diffsOf } from "./contents.ts";
 import { changesAt, fileReport } from "./file_report.ts";
 import { changeLine, findUnreported, summarizeChange } from "./unreported.ts";
 
@@ -67,10 +67,8 @@ export const diff = defineOperation({
   mcp: { tool: "cockpit_diff", set: "all", long: true },
   async run({ path }, session) {
     const changes = changesAt(path === undefined ? "." : typedPath(session, path), await findUnreported(session));
-    const diffs = [];
-    for (const change of changes.slice(0, DETAILED_CHANGES_MAX)) {
-      diffs.push({ ...summarizeChange(change), diff: await diffOf(session, change) });
-    }
+    const texts = await diffsOf(session, changes.slice(0, DETAILED_CHANGES_MAX));
+    const diffs = texts.map((diff, index) => ({ ...summarizeChange(changes[index]!), diff }));
     return { diffs, omitted: changes.length - diffs.length };
   },
   render: ({ diffs, omitted }) =>

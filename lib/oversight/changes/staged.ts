@@ -1,9 +1,10 @@
+import { cachedUnits } from "../../code/source_cache.ts";
 import type { Session } from "../../core/session.ts";
 import { isLive } from "../../evidence/claims/claim_record.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { Present, presentOf } from "../../evidence/runs/present.ts";
 import { RunJudge } from "../../evidence/verdicts/run_judge.ts";
-import { cachedUnits } from "../../code/source_cache.ts";
+
 import { bytesOf } from "./contents.ts";
 import { type FileChange, scanChanges } from "./scan.ts";
 import { type Change, type StaleClaim, staleClaims, weigh } from "./unreported.ts";

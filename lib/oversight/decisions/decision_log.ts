@@ -58,7 +58,8 @@ export interface DecisionParts {
 
 function apply(log: Record<string, DecisionParts>, event: DecisionEvent): void {
   if (!event.data.id.startsWith("decision-")) return;
-  const parts = log[event.data.id] ??= {};
+  // A copy, so that siblings' events can be applied to a shallow copy of the log.
+  const parts = log[event.data.id] = { ...log[event.data.id] };
   const { actor, time, clock } = event;
   if (event.type === "decision.asked") parts.asked ??= { ...event.data, actor, time, clock, branch: event.branch };
   else if (event.type === "decision.cleared") parts.cleared = event.data.reason;

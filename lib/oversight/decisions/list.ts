@@ -1,4 +1,4 @@
-import { resolveId } from "../../base/ids.ts";
+import { abbreviates, resolveId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { reportSince } from "../changes/report_log.ts";
@@ -26,7 +26,8 @@ function assemble({ asked, answered, cleared, adr }: DecisionParts) {
 
 export type Decision = ReturnType<typeof assemble>[number];
 
-const allParts = async (session: Session) => Object.values(await foldWithSiblings(session, decisionLog));
+const allParts = async (session: Session) =>
+  Object.values(await foldWithSiblings(session, decisionLog, (log) => ({ ...log })));
 const inOrder = (parts: DecisionParts[]) => parts.flatMap(assemble).sort((a, b) => a.clock - b.clock);
 
 /** Every decision of this worktree and its siblings, oldest first; or those with these ids. */
@@ -40,7 +41,8 @@ export async function openDecisions(session: Session): Promise<Decision[]> {
 }
 
 export async function requireDecision(session: Session, typed: string): Promise<Decision> {
-  return resolveId(await listDecisions(session), typed, { kind: "Decision", listedBy: "decisions" });
+  const named = (await session.once(allParts)).filter(({ asked }) => asked && abbreviates(typed, asked.id));
+  return resolveId(inOrder(named), typed, { kind: "Decision", listedBy: "decisions" });
 }
 
 /** Whoever is asked about an unreported change needs its author's account, once there is one. */

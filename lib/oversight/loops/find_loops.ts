@@ -3,7 +3,7 @@ import type { Session } from "../../core/session.ts";
 import { claimLog } from "../../evidence/claims/claim_log.ts";
 import { type RecordedRun, runHistory } from "../../evidence/runs/run_history.ts";
 import { succeeded } from "../../evidence/runs/run_record.ts";
-import { CIRCLE_IDLE_MS, CIRCLE_RUNS_MAX, CIRCLE_SETTINGS_MIN } from "../limits.ts";
+import { CIRCLE_IDLE_MS, CIRCLE_RUNS_MAX, CIRCLE_SETTINGS_MIN, STREAK_RUNS_MAX } from "../limits.ts";
 import { scriptOf } from "./script.ts";
 import { differOnlyInSettings, distinguishingSettings, publishable } from "./settings.ts";
 
@@ -32,7 +32,7 @@ export async function findLoops(session: Session): Promise<Loop[]> {
     const isIdle = nowMs - Date.parse(startedAt) - durationMs > CIRCLE_IDLE_MS;
     if (script === undefined || runs.length < CIRCLE_SETTINGS_MIN || isIdle) continue;
     values ??= claimedValues(session);
-    const streak = sinceLastGain(await withSameCode(root, runs), values);
+    const streak = sinceLastGain(await withSameCode(root, runs.slice(-STREAK_RUNS_MAX)), values);
     const settings = distinguishingSettings(root, streak);
     if (new Set(settings.map(String)).size < CIRCLE_SETTINGS_MIN) continue;
     const tried = streak.map(({ id, actor }, index) => ({
@@ -54,13 +54,17 @@ async function withSameCode(root: string, runs: RecordedRun[]): Promise<Recorded
 
 /** The runs from the last one that beat every earlier value of some measure. */
 function sinceLastGain(runs: RecordedRun[], values: Values): RecordedRun[] {
+  const names = runs.map(({ id }) => Object.keys(values.get(id) ?? {}));
+  // One value from each run, each under a key of its own, is one measure.
+  const isOneMeasure = names.every(({ length }) => length <= 1) && new Set(names.flat()).size === names.flat().length;
   const best = new Map<string, number>();
   let start = 0;
   for (const [index, { id }] of runs.entries()) {
     for (const [name, value] of Object.entries(values.get(id) ?? {})) {
       const score = LOWER_IS_BETTER.test(name) ? -value : value;
-      if (score > (best.get(name) ?? Infinity)) start = index;
-      best.set(name, Math.max(score, best.get(name) ?? score));
+      const measure = isOneMeasure ? "" : name;
+      if (score > (best.get(measure) ?? Infinity)) start = index;
+      best.set(measure, Math.max(score, best.get(measure) ?? score));
     }
   }
   return runs.slice(start);

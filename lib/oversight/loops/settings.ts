@@ -5,7 +5,7 @@ import { shapeOf } from "../../code/units.ts";
 import { isWithin } from "../../evidence/observe/places.ts";
 import { readCopy } from "../../evidence/runs/copies.ts";
 import { outputPaths, type RunRecord } from "../../evidence/runs/run_record.ts";
-import { CONFIG_BYTES_MAX } from "../limits.ts";
+import { CONFIG_BYTES_MAX, SETTING_CHARS_MAX } from "../limits.ts";
 import { wordsOf } from "./script.ts";
 
 const CONFIG = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|gin|properties)$/i;
@@ -75,8 +75,13 @@ function flagsOf(run: RunRecord): string[] {
 /** The entries of a config file, or the lines of source, without comments. */
 function linesOf(root: string, path: string, hash: string): string[] {
   const text = new TextDecoder().decode(readCopy(root, hash)).replace(/(^|\s)(#|\/\/).*/g, "$1");
-  return text.replace(SEED_ARGUMENT, "$1").split(CONFIG.test(path) ? /[\n{}]|,\s*(?=")/ : "\n")
-    .map((line) => line.trim().replace(/[,;]$/, "").replace(/\s*([:=])\s*/g, "$1"))
+  return text.split(CONFIG.test(path) ? /[\n{}]|,\s*(?=")/ : "\n")
+    .map((line) =>
+      line.trim().slice(0, SETTING_CHARS_MAX).replace(SEED_ARGUMENT, "$1").replace(/[,;]$/, "").replace(
+        /\s*([:=])\s*/g,
+        "$1",
+      )
+    )
     .filter((line) => line && !REPEAT.test(line))
     .map((line) => `${basename(path)}: ${line}`);
 }
