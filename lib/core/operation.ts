@@ -39,6 +39,8 @@ export interface Operation<Name extends string = string, Input extends Shape = S
     description?: string;
     /** Fields that the tool does not take. */
     omit?: readonly (keyof Input & string)[];
+    /** If given, only these fields keep their description in the tool list; the names of the others say enough. */
+    explain?: readonly (keyof Input & string)[];
     /** Reply with the result as JSON instead of its text. */
     json?: boolean;
     /** Its text may be long, so the tool lists `limit` (in bytes) and `cursor`. */

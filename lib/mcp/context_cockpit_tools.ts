@@ -34,6 +34,7 @@ export const CONTEXT_COCKPIT_TOOLS: AnyTool[] = [
     set: "board",
     description: "Add a task",
     operation: addTask,
+    explain: ["after", "priority"],
     input: { task_text, ...taskOptions },
     toInput: ({ task_text, ...options }) => ({ text: task_text, ...options }),
     reply: ({ task_id, text, total_tasks }) => ({ success: true, task_id, text, total_tasks }),
@@ -64,6 +65,7 @@ export const CONTEXT_COCKPIT_TOOLS: AnyTool[] = [
     set: "board",
     description: "Record an architecture decision",
     operation: addAdr,
+    explain: ["evidence"],
     input: addAdr.input,
     reply: ({ adr_id, title, proposer, id }) => ({ success: true, adr_id, title, proposer, id }),
   }),
@@ -89,6 +91,7 @@ export const CONTEXT_COCKPIT_TOOLS: AnyTool[] = [
     set: "board",
     description: "A prompt that brings another agent up to date",
     operation: prompt,
+    explain: ["target_agent"],
     input: { target_agent: field.anyLine("claude, cursor, generic…"), instruction: prompt.input.instruction },
     toInput: ({ target_agent, instruction }) => (
       { target: PROMPT_TARGETS.find((target) => target === target_agent.toLowerCase()) ?? "generic", instruction }

@@ -17,6 +17,8 @@ export interface Tool<Op extends AnyOperation = AnyOperation, Input extends Shap
   toInput?(args: z.output<z.ZodMiniObject<Input>>): InputOf<Op>;
   /** An object is sent as JSON. By default the reply is the operation's text. */
   reply?(result: ResultOf<Op>, args: z.output<z.ZodMiniObject<Input>>): object | string;
+  /** If given, only these arguments keep their description in the tool list. */
+  explain?: readonly string[];
   long?: boolean;
   destructive?: boolean;
 }
@@ -59,6 +61,12 @@ export function listingOf(tool: AnyTool) {
       if (!jsonSchema.description) delete jsonSchema.description;
     },
   });
+  for (const [name, property] of Object.entries(inputSchema.properties ?? {})) {
+    if (!tool.explain || tool.explain.includes(name) || name in PAGING) continue;
+    for (const schema of [property, (property as { items?: object }).items]) {
+      delete (schema as { description?: string })?.description;
+    }
+  }
   const annotations = effect === "run"
     ? { readOnlyHint: false }
     : effect === "read"

@@ -7,7 +7,7 @@ const seed = Number(Deno.args.find((arg) => arg.startsWith("--seed="))?.slice(7)
 const sizes: Size[] = Deno.args.includes("--small") ? ["small"] : ["small", "large"];
 const suites = [...Deno.readDirSync(new URL("suites", import.meta.url))].map(({ name }) => name.replace(/\.ts$/, ""))
   .sort()
-  .filter((suite) => names.includes(suite) || (names.length === 0 && !Deno.args.includes("--peers")));
+  .filter((suite) => names.includes(suite) || (suite === "peers" ? Deno.args.includes("--peers") : names.length === 0));
 
 const rows: Row[] = [];
 for (const suite of suites) {

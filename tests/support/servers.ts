@@ -4,10 +4,13 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { cleanEnv, COCKPIT, type Project } from "./project.ts";
 
 /** The MCP SDK's own client, connected to the built executable. End it with `await using`. */
-export async function connectMcp(project: Project, { name = "test-client", args = [] as string[], env = {} } = {}) {
+export async function connectMcp(
+  project: Project,
+  { name = "test-client", args = [] as string[], env = {}, command = [COCKPIT, "mcp"] } = {},
+) {
   const transport = new StdioClientTransport({
-    command: COCKPIT,
-    args: ["mcp", ...args],
+    command: command[0],
+    args: [...command.slice(1), ...args],
     cwd: project.root,
     env: cleanEnv({ ...project.env, ...env }),
   });
@@ -25,7 +28,14 @@ export async function connectMcp(project: Project, { name = "test-client", args 
     return reply.text;
   }
   const json = async (tool: string, input = {}) => JSON.parse(await text(tool, input));
-  return { client, pid: transport.pid!, call, text, json, [Symbol.asyncDispose]: () => client.close() };
+  /** Resident memory, by `ps`. */
+  const megabytes = () =>
+    Number(
+      new TextDecoder().decode(
+        new Deno.Command("ps", { args: ["-o", "rss=", "-p", `${transport.pid}`] }).outputSync().stdout,
+      ),
+    ) / 1024;
+  return { client, pid: transport.pid!, megabytes, call, text, json, [Symbol.asyncDispose]: () => client.close() };
 }
 
 /** `cockpit serve` on a free port. End it with `await using`. */

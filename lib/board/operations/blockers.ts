@@ -93,7 +93,7 @@ export const updateBoard = defineOperation({
     add_blockers: field.optional(field.list(field.line("Holds back any task id in it"))),
     remove_blockers: field.optional(field.list(field.line("Its text"))),
   },
-  mcp: { tool: "cockpit_update_board", set: "board", json: true },
+  mcp: { tool: "cockpit_update_board", set: "board", json: true, explain: ["add_blockers"] },
   run: ({ milestone, owner, add_blockers = [], remove_blockers = [] }, session) =>
     writeBoard(session, (files, transaction) => {
       if (milestone !== undefined || owner !== undefined) setMilestone(files, transaction, milestone, owner);

@@ -11,7 +11,7 @@ export const updateTask = defineOperation({
   summary: "Edit, move or release a task",
   effect: "write",
   input: { ...EDITS, release: field.flag("Let go of it") },
-  mcp: { tool: "cockpit_update_task", set: "board", json: true },
+  mcp: { tool: "cockpit_update_task", set: "board", json: true, explain: ["before"] },
   http: false,
   async run({ release, ...edits }, session) {
     const edited = Object.keys(edits).length > 1 || !release ? await editTask.run(edits, session) : undefined;
