@@ -5,6 +5,9 @@ import { COCKPIT, Project } from "../support/project.ts";
 const USERS_FILES = {
   "AGENTS.md": "\ufeff# 规则\r\n\r\nUse tabs.",
   "CLAUDE.md": "Be brief.\n",
+  "GEMINI.md": "",
+  ".gemini/settings.json": "{}",
+  ".cursor/mcp.json": '{\n  "mcpServers": {}\n}\n',
   ".mcp.json": '{\n    "mcpServers": {\n        "db": { "command": "pg" }\n    }\n}\n',
   ".claude/settings.json":
     '{"permissions":{"allow":["Bash(ls)"]},"hooks":{"Stop":[{"hooks":[{"command":"say done"}]}]}}',

@@ -32,7 +32,7 @@ export async function initialise(options: InitOptions, session: Session): Promis
   // Run from source, there is no one file to name.
   const program = onPath !== undefined || sourceArgs.length > 0 ? NAME : executable;
 
-  const rewiring = new Rewiring(root, remove, dry_run);
+  const rewiring = new Rewiring(session.workspace, remove, dry_run);
   if (!remove) await createBoard(rewiring, session, lang);
   const sharedToo = !remove || everyClient;
   const wirings = clients.flatMap((name) => CLIENTS[name].wirings(program, exists));

@@ -1,25 +1,35 @@
 import { dirname, relative, resolve } from "pathe";
 import { asCockpitError } from "../../base/errors.ts";
+import type { Workspace } from "../../core/workspace.ts";
 import { confined, listFolder } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
+import { keepOriginal, keptOriginal } from "./originals.ts";
 import type { Change, Skipped } from "./report.ts";
 import type { Wiring } from "./wiring.ts";
 
 const BOM = "\ufeff";
+
+/** A file after the edits. Undefined stands for one that is missing, or that they have left empty. */
+function edited(stored: string | undefined, wirings: Wiring[], direction: "add" | "remove"): string | undefined {
+  const bom = stored?.startsWith(BOM) ? BOM : "";
+  const before = stored?.slice(bom.length) ?? "";
+  const after = wirings.reduce((text, wiring) => wiring[direction](text), before);
+  return after === before ? stored : after === "" ? undefined : bom + after;
+}
 
 /** Makes or undoes edits, a file at a time. A file that gives any trouble is left as it is, and the others go ahead. */
 export class Rewiring {
   readonly changes: Change[] = [];
   readonly skipped: Skipped[] = [];
 
-  constructor(readonly root: string, readonly remove: boolean, readonly dryRun: boolean) {}
+  constructor(readonly workspace: Workspace, readonly remove: boolean, readonly dryRun: boolean) {}
 
   async apply(wirings: Wiring[]): Promise<void> {
     // By real path, because CLAUDE.md is often a link to AGENTS.md.
     const files = new Map<string, Wiring[]>();
     for (const wiring of wirings) {
-      const path = resolve(this.root, wiring.path);
+      const path = resolve(this.workspace.root, wiring.path);
       await this.attempt(path, () => {
         const real = confined(path, "write");
         files.set(real, [...files.get(real) ?? [], wiring]);
@@ -35,7 +45,7 @@ export class Rewiring {
     } catch (thrown) {
       const { code, message, hint } = asCockpitError(thrown);
       if (code === "internal") throw thrown;
-      this.skip(path, message.replaceAll(`${this.root}/`, ""), hint);
+      this.skip(path, message.replaceAll(`${this.workspace.root}/`, ""), hint);
     }
   }
 
@@ -49,29 +59,35 @@ export class Rewiring {
   }
 
   private edit(path: string, wirings: Wiring[]): void {
-    const stored = readText(path);
-    const bom = stored?.startsWith(BOM) ? BOM : "";
-    let text = stored?.slice(bom.length) ?? "";
-    const purposes = new Set<string>();
-    for (const wiring of wirings) {
-      const edited = this.remove ? wiring.remove(text) : wiring.add(text);
-      if (edited !== text) purposes.add(wiring.purpose);
-      text = edited;
+    const before = readText(path);
+    const after = this.remove ? this.unwired(path, before, wirings) : edited(before, wirings, "add");
+    if (after === before) return;
+    if (!this.dryRun) {
+      const wasUnwired = before !== undefined && !this.remove && edited(before, wirings, "remove") === before;
+      if (wasUnwired && edited(after, wirings, "remove") !== before) keepOriginal(this.workspace, path, before);
+      const mode = before === undefined && wirings[0]!.executable ? 0o755 : undefined;
+      after === undefined ? this.delete(path) : writeAtomic(path, after, { mode });
     }
-    if (purposes.size === 0) return;
-    const mode = stored === undefined && wirings[0]!.executable ? 0o755 : undefined;
-    if (!this.dryRun) text === "" ? this.delete(path) : writeAtomic(path, bom + text, { mode });
-    this.note(path, text === "" ? "delete" : stored === undefined ? "create" : "update", [...purposes].join(", "));
+    const direction = this.remove ? "remove" : "add";
+    const purposes = wirings.filter((one) => edited(before, [one], direction) !== before).map((one) => one.purpose);
+    const action = after === undefined ? "delete" : before === undefined ? "create" : "update";
+    this.note(path, action, [...new Set(purposes)].join(", "));
+  }
+
+  private unwired(path: string, text: string | undefined, wirings: Wiring[]): string | undefined {
+    const original = keptOriginal(this.workspace, path);
+    const stillFits = original !== undefined && edited(original, wirings, "add") === text;
+    return stillFits ? original : edited(text, wirings, "remove");
   }
 
   /** A client's empty folder would count as a sign of that client at the next `init`. */
   private delete(path: string): void {
     Deno.removeSync(path);
     const folder = dirname(path);
-    if (dirname(folder) === this.root && listFolder(folder).length === 0) Deno.removeSync(folder);
+    if (dirname(folder) === this.workspace.root && listFolder(folder).length === 0) Deno.removeSync(folder);
   }
 
   private shown(path: string): string {
-    return path.startsWith(`${this.root}/`) ? relative(this.root, path) : path;
+    return path.startsWith(`${this.workspace.root}/`) ? relative(this.workspace.root, path) : path;
   }
 }

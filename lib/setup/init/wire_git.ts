@@ -15,7 +15,7 @@ export async function wireGit(rewiring: Rewiring, repository: Repository, progra
 
 async function wireHook(rewiring: Rewiring, { top, commonDir }: Repository, program: string): Promise<void> {
   const folder = resolve(top, (await git(top, ["rev-parse", "--git-path", "hooks"])).trim());
-  const line = preCommitLine(program, relative(top, rewiring.root));
+  const line = preCommitLine(program, relative(top, rewiring.workspace.root));
   const hook = join(folder, "pre-commit");
   const leave = (reason: string) => {
     if (!rewiring.remove) rewiring.skip(hook, reason, `Add this line to it yourself: ${line}`);
