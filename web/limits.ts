@@ -14,3 +14,5 @@ export const DIFF_LINES_MAX = 600;
 export const GRAPH_NODES_MAX = 150;
 /** Events fetched at a time by the timeline. */
 export const EVENTS_PER_PAGE = 200;
+/** How often the log of a run in progress is read while it is open. */
+export const RUNNING_LOG_MS = 1_000;

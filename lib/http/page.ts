@@ -1,3 +1,4 @@
+import font from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2" with { type: "bytes" };
 import css from "../../build/web/app.css" with { type: "text" };
 import script from "../../build/web/app.js" with { type: "text" };
 import icon from "../../web/icon.svg" with { type: "text" };
@@ -7,6 +8,7 @@ const FILES = new Map<string, [type: string, body: BodyInit]>([
   ["/", ["text/html; charset=utf-8", page]],
   ["/app.js", ["text/javascript; charset=utf-8", script]],
   ["/app.css", ["text/css; charset=utf-8", css]],
+  ["/inter.woff2", ["font/woff2", font]],
   ["/icon.svg", ["image/svg+xml", icon]],
 ]);
 

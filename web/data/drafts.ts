@@ -17,6 +17,8 @@ export interface Draft<V> extends Edit<V> {
   /** Settles a conflict in favour of what is typed here. */
   keepMine(): void;
   discard(): void;
+  /** Ends the draft once its `values` are saved, unless more was typed while they were on their way. */
+  sent(): void;
 }
 
 let workspace = "";
@@ -53,5 +55,6 @@ export function useDraft<V extends Values>(name: string, saved: V): Draft<V> {
     set: (changes) => write({ values: { ...values, ...changes }, base }),
     keepMine: () => write({ values, base: saved }),
     discard: () => write(undefined),
+    sent: () => void (JSON.stringify(read()) === JSON.stringify(edit) && write(undefined)),
   };
 }

@@ -73,9 +73,12 @@ export function useQuery<N extends Name>(name: N, input: Input<N> | undefined): 
 }
 
 /** As `useQuery`, but the last result stays until the next arrives, so typing or dragging does not flicker. */
-export function useSteadyQuery<N extends Name>(name: N, input: Input<N> | undefined): Answer<Result<N>> {
+export function useSteadyQuery<N extends Name>(
+  name: N,
+  input: Input<N> | undefined,
+): Answer<Result<N>> & { behind: boolean } {
   const { data, error } = useQuery(name, input);
   const last = useRef(data);
   if (data || error || !input) last.current = data;
-  return { data: last.current, error };
+  return { data: last.current, error, behind: Boolean(input && !data && !error) };
 }

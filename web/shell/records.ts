@@ -11,13 +11,14 @@ const HOMES: Record<string, [icon: IconName, ...path: string[]]> = {
   run: ["run", "evidence", "runs"],
   hypothesis: ["hypothesis", "evidence", "hypotheses"],
   premise: ["premise", "evidence", "hypotheses"],
+  stage: ["milestone", "evidence", "plan"],
   function: ["function", "evidence", "graph"],
   file: ["file", "evidence", "graph"],
   event: ["timeline", "timeline"],
 };
 
 /** Ids as they appear in running text. */
-export const RECORD_ID = /\b(task|adr|claim|run|decision|hypothesis|premise|entry)-(?=[a-z]*\d)[0-9a-z]{8}\b/g;
+export const RECORD_ID = /\b(task|adr|claim|run|decision|hyp|premise|entry|report|stage)-(?=[a-z]*\d)[0-9a-z]{8}\b/g;
 
 export function recordHref(kind: string, id: string): string {
   if (!Object.hasOwn(HOMES, kind)) return href(["id", id]);
@@ -31,4 +32,8 @@ export function idHref(id: string): string {
 
 export function iconOf(kind: string): IconName {
   return Object.hasOwn(HOMES, kind) ? HOMES[kind]![0] : kind === "entry" ? "thread" : "file";
+}
+
+export function entryHref(topic: string, entry: string): string {
+  return href(["threads", topic], { entry });
 }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { words } from "../words/common.ts";
-import { classes, html, type View } from "./html.ts";
+import { classes, htm, type View } from "./html.ts";
 import { Icon, type IconName } from "./icon.ts";
 
 interface ButtonProps {
@@ -14,10 +14,12 @@ interface ButtonProps {
 }
 
 /** Ignores further clicks until the last one's work is done, so that a double click writes once. */
-export function useOnce(work: () => unknown): [run: () => void, busy: boolean] {
+export function useOnce<Args extends unknown[]>(
+  work: (...args: Args) => unknown,
+): [run: (...args: Args) => void, busy: boolean] {
   const [busy, setBusy] = useState(false);
-  function run(): void {
-    const result = busy ? undefined : work();
+  function run(...args: Args): void {
+    const result = busy ? undefined : work(...args);
     if (!(result instanceof Promise)) return;
     setBusy(true);
     result.finally(() => setBusy(false));
@@ -27,21 +29,23 @@ export function useOnce(work: () => unknown): [run: () => void, busy: boolean] {
 
 export function Button({ label, icon, primary, disabled, shortcut, onClick }: ButtonProps): View {
   const [run, busy] = useOnce(onClick);
-  return html`
-    <button type="button" class=${classes("button", primary && "primary")} title=${shortcut &&
-      `${label} (${shortcut})`} disabled=${disabled} aria-busy=${busy}
+  return htm`
+    <button type="button" class=${classes("button", primary && "primary")} title=${
+    shortcut &&
+    `${label} (${shortcut})`
+  } disabled=${disabled} aria-busy=${busy}
       onClick=${run}>
-        ${icon && html`<${Icon} name=${icon} />`}${label}
+        ${icon && htm`<${Icon} name=${icon} />`}${label}
       </button>
   `;
 }
 
 export function IconButton({ label, icon, disabled, shortcut, onClick }: ButtonProps): View {
   const [run] = useOnce(onClick);
-  return html`
-    <button type="button" class="icon-button" aria-label=${label} title=${shortcut
-      ? `${label} (${shortcut})`
-      : label} disabled=${disabled}
+  return htm`
+    <button type="button" class="icon-button" aria-label=${label} title=${
+    shortcut ? `${label} (${shortcut})` : label
+  } disabled=${disabled}
       onClick=${run}>
       <${Icon} name=${icon} />
     </button>
@@ -58,14 +62,14 @@ export function CopyButton({ text, label }: { text: string; label?: string }): V
     return () => clearTimeout(timer);
   }, [copied]);
   const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true));
-  return html`<${label ? Button : IconButton} primary icon=${copied ? "check" : "copy"} label=${
+  return htm`<${label ? Button : IconButton} primary icon=${copied ? "check" : "copy"} label=${
     copied ? words.copied : label ?? words.copy
   } onClick=${copy} />`;
 }
 
 /** A command to run in a terminal. */
 export function Command({ text }: { text: string }): View {
-  return html`<div class="command"><code>${text}</code><${CopyButton} text=${text} /></div>`;
+  return htm`<div class="command"><code>${text}</code><${CopyButton} text=${text} /></div>`;
 }
 
 interface SegmentsProps {
@@ -77,13 +81,13 @@ interface SegmentsProps {
 
 /** One of a few choices, all in view. An option with an icon shows only that. */
 export function Segments({ label, value, options, onChange }: SegmentsProps): View {
-  return html`<div class="segments" role="group" aria-label=${label}>
+  return htm`<div class="segments" role="group" aria-label=${label}>
     ${
     options.map((option) =>
-      html`<button type="button" aria-pressed=${option.value === value} title=${
+      htm`<button type="button" aria-pressed=${option.value === value} title=${
         option.icon && option.label
       } onClick=${() => onChange(option.value)}>
-      ${option.icon ? html`<${Icon} name=${option.icon} label=${option.label} />` : option.label}
+      ${option.icon ? htm`<${Icon} name=${option.icon} label=${option.label} />` : option.label}
     </button>`
     )
   }

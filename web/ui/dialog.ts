@@ -1,15 +1,15 @@
 import { signal } from "@preact/signals";
-import { type FunctionComponent, h } from "preact";
+
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { words } from "../words/common.ts";
 import { IconButton } from "./buttons.ts";
-import { classes, html, type View } from "./html.ts";
+import { classes, htm, type View } from "./html.ts";
 
 const shown = signal<View>(undefined);
 
 /** Shows a component that renders a `Dialog`, in place of any other. */
-export function openDialog<Props extends object>(component: FunctionComponent<Props>, props: Props): void {
-  shown.value = h(component, props);
+export function openDialog<Props extends object>(component: (props: Props) => View, props: Props): void {
+  shown.value = htm`<${component} ...${props} />`;
 }
 
 export function closeDialog(): void {
@@ -30,18 +30,22 @@ export function Dialog({ title, bare, children }: { title: string; bare?: boolea
     dialog.current!.querySelector<HTMLElement>("input, textarea, select")?.focus();
   }, []);
   const onBackdrop = ({ target }: Event) => target === dialog.current && closeDialog();
-  return html`
-    <dialog ref=${dialog} class=${classes(
+  return htm`
+    <dialog ref=${dialog} class=${
+    classes(
       "dialog",
       bare && "bare",
-    )} aria-label=${title} onCancel=${closeDialog} onMouseDown=${onBackdrop}>
+    )
+  } aria-label=${title} onCancel=${closeDialog} onMouseDown=${onBackdrop}>
       <div class="dialog-body">
-          ${!bare && html`
+          ${
+    !bare && htm`
             <header>
               <h2>${title}</h2>
               <${IconButton} icon="close" label=${words.close} onClick=${closeDialog} />
             </header>
-          `}
+          `
+  }
           ${children}
         </div>
     </dialog>

@@ -4,7 +4,7 @@ import { type Draft, useDraft, type Values } from "../data/drafts.ts";
 import { words } from "../words/common.ts";
 import { Button, useOnce } from "./buttons.ts";
 import { closeDialog, Dialog } from "./dialog.ts";
-import { classes, html, type View, withValue } from "./html.ts";
+import { classes, htm, type View, withValue } from "./html.ts";
 import { MOD, onKeys } from "./keys.ts";
 import { Problem } from "./states.ts";
 
@@ -26,6 +26,8 @@ export interface Field {
 export interface FormSpec<V extends Values> {
   /** Names the draft, which is kept until it is saved or discarded. */
   name: string;
+  /** What to know before sending it. */
+  intro?: View;
   fields: { [Key in keyof V]?: Field };
   /** What is stored now, kept up to date while the form is open; blanks for a new record. */
   saved: V;
@@ -38,7 +40,9 @@ export interface FormSpec<V extends Values> {
 }
 
 /** A form that never loses what was typed, and never saves over a newer version unasked. */
-export function Form<V extends Values>({ name, fields, saved, action, submit, done, extras }: FormSpec<V>): View {
+export function Form<V extends Values>(
+  { name, intro, fields, saved, action, submit, done, extras }: FormSpec<V>,
+): View {
   const draft = useDraft(name, saved);
   const [error, setError] = useState<ApiError>();
   const conflicted = draft.conflicts.length > 0;
@@ -47,7 +51,7 @@ export function Form<V extends Values>({ name, fields, saved, action, submit, do
     try {
       await submit(draft.values, draft.base);
       setError(undefined);
-      draft.discard();
+      draft.sent();
       done?.();
     } catch (refusal) {
       setError(refusal as ApiError);
@@ -56,22 +60,23 @@ export function Form<V extends Values>({ name, fields, saved, action, submit, do
   const onSubmit = (event: Event) => (event.preventDefault(), save());
   const onKeyDown = (event: KeyboardEvent) =>
     onKeys({ "mod+enter": () => (event.currentTarget as HTMLFormElement).requestSubmit() })(event);
-  return html`<form class="form" onSubmit=${onSubmit} onKeyDown=${onKeyDown}>
+  return htm`<form class="form" onSubmit=${onSubmit} onKeyDown=${onKeyDown}>
+${intro && htm`<p class="soft">${intro}</p>`}
     ${
     Object.entries(fields).map(([key, field]) =>
-      html`<${Control} key=${key} field=${field} value=${draft.values[key]} busy=${busy} onInput=${(value: string) =>
+      htm`<${Control} key=${key} field=${field} value=${draft.values[key]} onInput=${(value: string) =>
         draft.set({ [key]: value } as Partial<V>)} />`
     )
   }
     ${
     conflicted
-      ? !busy && html`<${Conflict} draft=${draft} saved=${saved} onSettled=${() => setError(undefined)} />`
-      : error && html`<${Problem} error=${error} />`
+      ? !busy && htm`<${Conflict} draft=${draft} saved=${saved} onSettled=${() => setError(undefined)} />`
+      : error && htm`<${Problem} error=${error} />`
   }
     <footer>
       ${
     draft.edited &&
-    html`<button type="button" class="text-button" onClick=${draft.discard}>${words.discardDraft}</button>`
+    htm`<button type="button" class="text-button" onClick=${draft.discard}>${words.discardDraft}</button>`
   }
       <span class="grow" />
       ${extras?.(draft)}
@@ -82,7 +87,7 @@ export function Form<V extends Values>({ name, fields, saved, action, submit, do
 
 /** Called as a function, so that its fields, values and `submit` are checked against each other. */
 export function formDialog<V extends Values>(title: string, spec: FormSpec<V>): View {
-  return html`
+  return htm`
     <${Dialog} title=${title}>
       <${Form} done=${closeDialog} ...${spec} />
       <//>
@@ -92,38 +97,37 @@ export function formDialog<V extends Values>(title: string, spec: FormSpec<V>): 
 interface ControlProps {
   field: Field;
   value: string;
-  /** Text typed during a save would be dropped with the draft. */
-  busy?: boolean;
+
   onInput(value: string): void;
 }
 
-export function Control({ field, value, busy, onInput }: ControlProps): View {
+export function Control({ field, value, onInput }: ControlProps): View {
   const { label, placeholder, required, rows, options, suggestions, half, unlabelled } = field;
   const id = useId();
   const shared = { id, value, required, onInput: withValue(onInput) };
-  const text = { ...shared, placeholder, readOnly: busy };
+  const text = { ...shared, placeholder };
   const control = options
-    ? html`<select ...${shared}>${
-      options.map(({ value, label }) => html`<option value=${value}>${label}</option>`)
+    ? htm`<select ...${shared}>${
+      options.map(({ value, label }) => htm`<option value=${value}>${label}</option>`)
     }</select>`
     : rows
-    ? html`<textarea ...${text} rows=${rows} style=${{ "--rows": rows }} />`
-    : html`<input ...${text} autocomplete="off" list=${suggestions && `${id}-list`} />`;
-  return html`<div class=${classes("field", half && "half")}>
+    ? htm`<textarea ...${text} rows=${rows} style=${{ "--rows": rows }} />`
+    : htm`<input ...${text} autocomplete="off" list=${suggestions && `${id}-list`} />`;
+  return htm`<div class=${classes("field", half && "half")}>
     <label for=${id} class=${classes(unlabelled && "unseen")}>${label}</label>
     ${control}
     ${
-    suggestions && html`<datalist id=${`${id}-list`}>${
-      suggestions.map((value) => html`<option value=${value} />`)
+    suggestions && htm`<datalist id=${`${id}-list`}>${
+      suggestions.map((value) => htm`<option value=${value} />`)
     }</datalist>`
   }
   </div>`;
 }
 
 function Conflict({ draft, saved, onSettled }: { draft: Draft<Values>; saved: Values; onSettled(): void }): View {
-  return html`<div class="notice warn" role="alert">
+  return htm`<div class="notice warn" role="alert">
     <strong>${words.conflict}</strong>
-    ${draft.conflicts.map((field) => html`<pre class="output" tabindex="0">${saved[field]}</pre>`)}
+    ${draft.conflicts.map((field) => htm`<pre class="output" tabindex="0">${saved[field]}</pre>`)}
     <div class="cluster">
       <${Button} label=${words.keepMine} onClick=${() => (draft.keepMine(), onSettled())} />
       <${Button} label=${words.useTheirs} onClick=${() => (draft.discard(), onSettled())} />

@@ -4,7 +4,8 @@
 
 import type { ComponentChildren } from "preact";
 
-export { html } from "htm/preact";
+// Under the name `html`, `deno fmt` would rewrite the templates as plain HTML, which they are not.
+export { html as htm } from "htm/preact";
 
 export type View = ComponentChildren;
 

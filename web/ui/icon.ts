@@ -1,4 +1,4 @@
-import { classes, html, type View } from "./html.ts";
+import { classes, htm, type View } from "./html.ts";
 
 const RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 0 0 0-12.5z";
 const SHEET = "M9 1.75H4.75a1.5 1.5 0 0 0-1.5 1.5v9.5a1.5 1.5 0 0 0 1.5 1.5h6.5a1.5 1.5 0 0 0 1.5-1.5V5.5zM9 2v3.5h3.5";
@@ -59,9 +59,11 @@ export type Tone = "neutral" | "good" | "warn" | "bad" | "accent";
 
 /** Decoration, unless it is given a `label`. */
 export function Icon({ name, tone, label }: { name: IconName; tone?: Tone; label?: string }): View {
-  return html`
-    <svg class=${classes("icon", tone)} viewBox="0 0 16 16" role=${label &&
-      "img"} aria-label=${label} aria-hidden=${!label}>
+  return htm`
+    <svg class=${classes("icon", tone)} viewBox="0 0 16 16" role=${
+    label &&
+    "img"
+  } aria-label=${label} aria-hidden=${!label}>
       <path d=${PATHS[name]} />
     </svg>
   `;

@@ -3,7 +3,7 @@ import { go, route, setQuery } from "../shell/router.ts";
 import { words } from "../words/common.ts";
 import { formatNumber } from "../words/formats.ts";
 import { CopyButton, IconButton } from "./buttons.ts";
-import { html, type View, withValue } from "./html.ts";
+import { htm, type View, withValue } from "./html.ts";
 import { Icon } from "./icon.ts";
 import { onKeys, useKeys } from "./keys.ts";
 import { stepRows } from "./rows.ts";
@@ -19,7 +19,7 @@ interface PageProps {
 }
 
 export function Page({ title, tabs, actions, panel, children }: PageProps): View {
-  return html`
+  return htm`
     <main class="page">
       <header class="page-header"><h1>${title}</h1>${tabs}<div class="page-actions">${actions}</div></header>
       <div class="page-body"><div class="content">${children}</div>${panel}</div>
@@ -35,17 +35,17 @@ export interface Tab {
 }
 
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): View {
-  return html`<nav class="tabs" aria-label=${label}>
+  return htm`<nav class="tabs" aria-label=${label}>
     ${
     tabs.map(({ href, label, current, count }) =>
-      html`<a href=${href} aria-current=${current ? "page" : undefined}>${label}<${Count} of=${count} /></a>`
+      htm`<a href=${href} aria-current=${current ? "page" : undefined}>${label}<${Count} of=${count} /></a>`
     )
   }
   </nav>`;
 }
 
 export function Count({ of }: { of: number | undefined }): View {
-  return of ? html`<span class="count">${formatNumber(of)}</span>` : null;
+  return of ? htm`<span class="count">${formatNumber(of)}</span>` : null;
 }
 
 interface PanelProps {
@@ -65,7 +65,7 @@ export function Panel({ kind, id, back, actions, children }: PanelProps): View {
   }
   useKeys({ escape: close });
   useEffect(() => void document.querySelector(".panel-body")?.scrollTo(0, 0), [id]);
-  return html`
+  return htm`
     <section class="panel" aria-label=${kind}>
       <header>
           <span class="muted">${kind}</span><code class="truncate">${id}</code><${CopyButton} text=${id} />
@@ -78,21 +78,28 @@ export function Panel({ kind, id, back, actions, children }: PanelProps): View {
   `;
 }
 
+interface SectionProps {
+  id?: string;
+  title: string;
+  count?: number;
+  action?: View;
+  children: View;
+}
+
 export function Section(
-  { title, count, action, children }: { title: string; count?: number; action?: View; children: View },
+  { id, title, count, action, children }: SectionProps,
 ): View {
-  return html`
-    <section
-      class="section"><header><h2>${title}</h2><${Count} of=${count} /><span class="grow" />${action}</header>${children}</section>
+  return htm`
+    <section class="section" id=${id}><header><h2>${title}</h2><${Count} of=${count} /><span class="grow" />${action}</header>${children}</section>
   `;
 }
 
 /** Labelled values; those that are absent are left out. */
 export function facts(pairs: [label: string, value: View][]): View {
   const present = pairs.filter(([, value]) => value || value === 0);
-  return html`<dl class="facts">${
+  return htm`<dl class="facts">${
     present.map(([label, value]) =>
-      html`
+      htm`
         <dt>${label}</dt>
         <dd>${value}</dd>
       `
@@ -104,19 +111,25 @@ export function facts(pairs: [label: string, value: View][]): View {
 export function Filter(): View {
   useKeys({ "/": () => document.querySelector<HTMLElement>(".filter input")?.focus() });
   const leave = () => ((document.activeElement as HTMLElement).blur(), stepRows(1));
-  return html`
+  return htm`
     <label class="filter">
       <${Icon} name="search" />
-      <input type="search" placeholder=${words.filter} aria-label=${words.filter} value=${route.value.query.q ??
-        ""} onInput=${withValue((q) => setQuery({ q }))}
+      <input type="search" placeholder=${words.filter} aria-label=${words.filter} value=${
+    route.value.query.q ??
+      ""
+  } onInput=${withValue((q) => setQuery({ q }))}
         onKeyDown=${onKeys({ arrowdown: leave, enter: leave })} />
     </label>
   `;
 }
 
 /** The items whose text has every word of the filter. */
-export function filtered<T>(items: readonly T[], textOf: (item: T) => string): readonly T[] {
-  const wanted = route.value.query.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+export function filtered<T>(
+  items: readonly T[],
+  textOf: (item: T) => string,
+  filter = route.value.query.q ?? "",
+): readonly T[] {
+  const wanted = filter.toLowerCase().split(/\s+/).filter(Boolean);
   if (wanted.length === 0) return items;
   return items.filter((item) => {
     const text = textOf(item).toLowerCase();

@@ -3,7 +3,7 @@ import MarkdownIt from "markdown-it";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MARKDOWN_CHARS_MAX } from "../limits.ts";
 import { idHref, RECORD_ID } from "../shell/records.ts";
-import { html, type View } from "./html.ts";
+import { htm, type View } from "./html.ts";
 
 // HTML in the source is shown as text. The sanitiser is a second, independent guard.
 const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
@@ -46,5 +46,5 @@ export function Markdown({ text }: { text: string }): View {
   const host = useRef<HTMLDivElement>(null);
   const plain = text.length > MARKDOWN_CHARS_MAX;
   useLayoutEffect(() => host.current!.replaceChildren(plain ? text : DOMPurify.sanitize(parser.render(text))), [text]);
-  return html`<div class=${plain ? "markdown plain" : "markdown"} ref=${host} />`;
+  return htm`<div class=${plain ? "markdown plain" : "markdown"} ref=${host} />`;
 }

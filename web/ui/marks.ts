@@ -5,18 +5,18 @@ import { SLOW_REFRESH_MS } from "../limits.ts";
 import { statusWords } from "../words/common.ts";
 import { formatAge, formatMoment } from "../words/formats.ts";
 import { phraseFor } from "../words/language.ts";
-import { classes, html, type View } from "./html.ts";
+import { classes, htm, type View } from "./html.ts";
 import { Icon, type IconName, type Tone } from "./icon.ts";
 
 const LOOKS: [Tone, IconName, statuses: string[]][] = [
-  ["good", "done", ["valid", "succeeded", "verified", "done", "answered", "accepted"]],
+  ["good", "done", ["valid", "succeeded", "verified", "optimized", "done", "answered", "accepted"]],
   ["bad", "warning", ["stale", "changed", "high", "critical"]],
   ["bad", "failed", ["failed", "refuted", "rejected", "refused", "timed_out"]],
   ["bad", "blocked", ["blocked"]],
-  ["warn", "premise", ["unverified", "medium"]],
-  ["warn", "in_progress", ["in_progress", "running", "in_review", "active"]],
+  ["warn", "premise", ["unverified", "pending", "medium"]],
+  ["warn", "in_progress", ["held", "running", "in_review", "active"]],
   ["neutral", "failed", ["retracted", "cancelled", "interrupted", "superseded"]],
-  ["neutral", "done", ["archived", "closed"]],
+  ["neutral", "done", ["archived", "closed", "cleared"]],
 ];
 
 function lookOf(status: string): { tone: Tone; icon: IconName; label: string } {
@@ -28,37 +28,37 @@ function lookOf(status: string): { tone: Tone; icon: IconName; label: string } {
 /** A status as a sign alone. Its shape tells as much as its colour. */
 export function StatusIcon({ status }: { status: string }): View {
   const { tone, icon, label } = lookOf(status);
-  return html`<span class="status-icon" title=${label}><${Icon} name=${icon} tone=${tone} label=${label} /></span>`;
+  return htm`<span class="status-icon" title=${label}><${Icon} name=${icon} tone=${tone} label=${label} /></span>`;
 }
 
 export function Status({ status }: { status: string }): View {
   const { tone, icon, label } = lookOf(status);
-  return html`<${Badge} tone=${tone} icon=${icon} text=${label} />`;
+  return htm`<${Badge} tone=${tone} icon=${icon} text=${label} />`;
 }
 
 export function Badge(
   { text, tone, icon, title }: { text: string; tone?: Tone; icon?: IconName; title?: string },
 ): View {
-  return html`<span class=${classes("badge", tone)} title=${title}>${
-    icon && html`<${Icon} name=${icon} />`
+  return htm`<span class=${classes("badge", tone)} title=${title}>${
+    icon && htm`<${Icon} name=${icon} />`
   }<span class="truncate">${text}</span></span>`;
 }
 
 export function Branch({ name }: { name: string | null | undefined }): View {
-  return name && html`<${Badge} icon="branch" text=${name} title=${name} />`;
+  return name && htm`<${Badge} icon="branch" text=${name} title=${name} />`;
 }
 
 /** The colour follows from the name's first word, so "claude-code" and "Claude (reviewer)" look alike. */
 export function Avatar({ name }: { name: string }): View {
   const letters = [.../[\p{L}\p{N}]+/u.exec(name.toLowerCase())?.[0] ?? "?"];
-  const hue = letters.reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)!) % 360, 0);
-  return html`<span class="avatar" style=${{ "--hue": hue }} data-initial=${
+  const hue = letters.reduce((sum, letter) => (sum * 37 + letter.codePointAt(0)!) % 360, 0);
+  return htm`<span class="avatar" style=${{ "--hue": hue }} data-initial=${
     letters[0]!.toUpperCase()
   } aria-hidden="true" />`;
 }
 
 export function Person({ name }: { name: string }): View {
-  return html`<span class="person" title=${name}><${Avatar} name=${name} /><span class="truncate">${name}</span></span>`;
+  return htm`<span class="person" title=${name}><${Avatar} name=${name} /><span class="truncate">${name}</span></span>`;
 }
 
 const nowMs = signal(Date.now());
@@ -67,16 +67,16 @@ setInterval(() => nowMs.value = Date.now(), SLOW_REFRESH_MS);
 /** How long ago. People write times by hand too, and any that is not an exact instant is shown as written. */
 export function Age({ time }: { time: string | null | undefined }): View {
   const date = new Date(/^\d{4}-\d\d-\d\d[T ]\d/.test(time ?? "") ? time! : NaN);
-  if (Number.isNaN(date.getTime())) return html`<span class="age">${time}</span>`;
-  return html`<time class="age" datetime=${date.toISOString()} title=${formatMoment(date)}>${
+  if (Number.isNaN(date.getTime())) return htm`<span class="age">${time}</span>`;
+  return htm`<time class="age" datetime=${date.toISOString()} title=${formatMoment(date)}>${
     formatAge(date, Math.max(nowMs.value, Date.now()))
   }</time>`;
 }
 
 export function Progress({ done, total, label }: { done: number; total: number; label: string }): View {
-  return html`<progress class="progress" value=${done} max=${total || 1} aria-label=${label} />`;
+  return htm`<progress class="progress" value=${done} max=${total || 1} aria-label=${label} />`;
 }
 
 export function Keys({ keys }: { keys: string }): View {
-  return html`<span class="keys">${keys.split(" ").map((key) => html`<kbd>${key}</kbd>`)}</span>`;
+  return htm`<span class="keys">${keys.split(" ").map((key) => htm`<kbd>${key}</kbd>`)}</span>`;
 }

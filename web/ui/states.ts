@@ -4,7 +4,7 @@ import type { ApiError } from "../data/api.ts";
 import type { Answer } from "../data/query.ts";
 import { words } from "../words/common.ts";
 import { Command } from "./buttons.ts";
-import { html, type View } from "./html.ts";
+import { htm, type View } from "./html.ts";
 import { Icon, type IconName } from "./icon.ts";
 
 /**
@@ -14,7 +14,7 @@ import { Icon, type IconName } from "./icon.ts";
 export function loaded<T>({ data, error }: Answer<T>, render: (data: T) => View): View {
   const disconnected = error?.code === "offline" || error?.code === "locked";
   if (error && !(disconnected && data)) {
-    return html`
+    return htm`
       <div class="padded">
         <${Problem} error=${error} />
       </div>
@@ -22,12 +22,12 @@ export function loaded<T>({ data, error }: Answer<T>, render: (data: T) => View)
   }
   return data
     ? render(data)
-    : html`<div class="loading" role="progressbar" aria-label=${words.loading}><i /><i /><i /></div>`;
+    : htm`<div class="loading" role="progressbar" aria-label=${words.loading}><i /><i /><i /></div>`;
 }
 
 export function Problem({ error }: { error: ApiError }): View {
-  return html`<div class="notice bad" role="alert"><strong>${error.message}</strong>${
-    error.hint && html`<p>${error.hint}</p>`
+  return htm`<div class="notice bad" role="alert"><strong>${error.message}</strong>${
+    error.hint && htm`<p>${error.hint}</p>`
   }</div>`;
 }
 
@@ -41,15 +41,19 @@ interface EmptyProps {
 }
 
 export function Empty({ icon, title, text, command, children }: EmptyProps): View {
-  return html`<div class="empty">
+  return htm`<div class="empty">
     <span class="empty-mark"><${Icon} name=${icon} /></span>
     <h2>${title}</h2>
-    ${text && html`<p>${text}</p>`}
-    ${command && html`<${Command} text=${command} />`}
+    ${text && htm`<p>${text}</p>`}
+    ${command && htm`<${Command} text=${command} />`}
     ${children}
   </div>`;
 }
 
 export function NoMatch(): View {
-  return html`<${Empty} icon="search" title=${words.noMatch} text=${words.noMatchHint} />`;
+  return htm`<${Empty} icon="search" title=${words.noMatch} text=${words.noMatchHint} />`;
+}
+
+export function Gone(): View {
+  return htm`<${Empty} icon="search" title=${words.gone} text=${words.goneHint} />`;
 }

@@ -3,7 +3,7 @@ import type { ApiError } from "../data/api.ts";
 import { TOAST_MS } from "../limits.ts";
 import { words } from "../words/common.ts";
 import { IconButton } from "./buttons.ts";
-import { html, type View } from "./html.ts";
+import { htm, type View } from "./html.ts";
 import { Icon } from "./icon.ts";
 import { useKeys } from "./keys.ts";
 
@@ -42,15 +42,13 @@ function undo(toast: Toast | undefined): void {
 
 export function Toasts(): View {
   useKeys({ "mod+z": () => undo(undoable.at(-1)) });
-  return html`<div class="toasts" role="status">
+  return htm`<div class="toasts" role="status">
     ${
     toasts.value.map((toast) =>
-      html`<div class="toast" key=${toast}>
+      htm`<div class="toast" key=${toast}>
       <${Icon} name=${toast.failed ? "failed" : "done"} tone=${toast.failed ? "bad" : "good"} />
-      <div class="grow"><p class="clamp">${toast.text}</p>${
-        toast.hint && html`<p class="muted">${toast.hint}</p>`
-      }</div>
-      ${toast.undo && html`<button class="button" onClick=${() => undo(toast)}>${words.undo}</button>`}
+      <div class="grow"><p class="clamp">${toast.text}</p>${toast.hint && htm`<p class="muted">${toast.hint}</p>`}</div>
+      ${toast.undo && htm`<button class="button" onClick=${() => undo(toast)}>${words.undo}</button>`}
       <${IconButton} icon="close" label=${words.close} onClick=${() => dismiss(toast)} />
     </div>`
     )

@@ -1,9 +1,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { html, type View } from "./html.ts";
+import { htm, type View } from "./html.ts";
 
 /** Rows drawn beyond each edge, so that scrolling shows no gap and the arrow keys always have a row to go to. */
 const OVERSCAN_ROWS = 10;
-export const ROW_PX = 38;
+const ROW_PX = 38;
+/** For rows of two lines. */
+export const TALL_ROW_PX = 58;
 
 interface ListSpec<T> {
   label: string;
@@ -19,7 +21,7 @@ interface ListSpec<T> {
 
 /** A scrolling list of rows of one height, of which only those in view exist. */
 export function virtualList<T>(spec: ListSpec<T>): View {
-  return html`<${VirtualList} ...${spec} />`;
+  return htm`<${VirtualList} ...${spec} />`;
 }
 
 function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEnd }: ListSpec<T>): View {
@@ -45,18 +47,18 @@ function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEn
   const end = Math.min(items.length, first + rowsInView + 2 * OVERSCAN_ROWS);
   useLayoutEffect(() => void (end === items.length && onEnd?.()), [end, items.length]);
 
-  return html`
+  return htm`
     <div class="virtual" ref=${scroller} onScroll=${() => setTopRow(Math.floor(scroller.current!.scrollTop / rowPx))}>
       <ul aria-label=${label} style=${{
-        height: `${items.length * rowPx}px`,
-        paddingTop: `${first * rowPx}px`,
-        "--row": `${rowPx}px`,
-      }}>
-          ${items.slice(first, end).map((item, index) =>
-            html`<li key=${keyOf(item)} aria-posinset=${first + index + 1} aria-setsize=${items.length}>${
-              row(item)
-            }</li>`
-          )}
+    height: `${items.length * rowPx}px`,
+    paddingTop: `${first * rowPx}px`,
+    "--row": `${rowPx}px`,
+  }}>
+          ${
+    items.slice(first, end).map((item, index) =>
+      htm`<li key=${keyOf(item)} aria-posinset=${first + index + 1} aria-setsize=${items.length}>${row(item)}</li>`
+    )
+  }
         </ul>
     </div>
   `;

@@ -2,14 +2,13 @@ import { computed } from "@preact/signals";
 import { language } from "./language.ts";
 
 const formats = computed(() => ({
-  number: new Intl.NumberFormat(language.value, { maximumSignificantDigits: 7 }),
   relative: new Intl.RelativeTimeFormat(language.value, { numeric: "auto", style: "narrow" }),
   day: new Intl.DateTimeFormat(language.value, { dateStyle: "medium" }),
   moment: new Intl.DateTimeFormat(language.value, { dateStyle: "medium", timeStyle: "medium" }),
 }));
 
-export function formatNumber(value: number): string {
-  return formats.value.number.format(value);
+export function formatNumber(value: number, maximumSignificantDigits?: number): string {
+  return value.toLocaleString(language.value, { maximumSignificantDigits });
 }
 
 export function formatMoment(time: Date): string {

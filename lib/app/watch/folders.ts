@@ -8,11 +8,10 @@ import type { Relevance } from "./relevance.ts";
  * then the project's, then ignored data that a run read as a tree. Packages and unused data are never entered.
  */
 export async function foldersToWatch(root: string, relevance: Relevance): Promise<string[]> {
-  const used = [...relevance.files].filter((path) => !isSkippedPath(path)).flatMap((
-    path,
-  ) => [...ancestry(parentOf(path))]);
+  const used = [...new Set([...relevance.files.values().map(parentOf), ...relevance.trees])]
+    .filter((folder) => !isSkippedPath(folder)).flatMap((folder) => [...ancestry(folder)]);
   const project: string[] = [];
-  const data: string[] = [];
+  const data = [...await relevance.ignored([...relevance.trees])].filter((folder) => !isSkippedPath(folder));
   for (let level = ["."]; level.length > 0 && project.length < WATCHED_FOLDERS_MAX;) {
     project.push(...level);
     const below: string[] = [];

@@ -8,7 +8,8 @@ import { IGNORE_ANSWERS_MAX } from "./limits.ts";
 export class Relevance {
   /** The files that runs read, looked for or wrote. */
   readonly files = new Set<string>();
-  private readonly trees = new Set<string>();
+  /** The folders that runs read whole. */
+  readonly trees = new Set<string>();
   private readonly knownRuns = new Set<string>();
   private readonly ignoredByPath = new Map<string, boolean>();
 

@@ -13,6 +13,8 @@ export class SourceWatcher implements Disposable {
   private readonly relevance: Relevance;
   private readonly touched = new Set<string>();
   private watcher: Deno.FsWatcher | undefined;
+  private listening: Promise<void> | undefined;
+  private folders = "";
   private foldersOutdated = true;
   private recordsOutdated = true;
   private busy = false;
@@ -80,11 +82,17 @@ export class SourceWatcher implements Disposable {
     const { root } = this.workspace;
     const recursive = Deno.build.os !== "linux";
     const folders = recursive ? ["."] : await foldersToWatch(root, this.relevance);
+    // A folder made inside a new one, after it was listed and before it is watched, shows only in another listing.
+    if (folders.join() !== this.folders) this.foldersOutdated = true;
+    this.folders = folders.join();
+    // The old one must end first: Deno shares one watch for each path, which is dead if the folder was removed and made again.
+    this.watcher?.close();
+    this.watcher = undefined;
+    await this.listening;
     if (this.stopped) return;
-    const previous = this.watcher;
     this.watcher = Deno.watchFs(folders.map((folder) => `${root}/${folder}`).filter(isFolder), { recursive });
-    previous?.close();
-    this.listen(this.watcher).catch(() => this.changed());
+
+    this.listening = this.listen(this.watcher).catch(() => this.changed());
   }
 
   private async listen(watcher: Deno.FsWatcher): Promise<void> {

@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { chromium } from "playwright-core";
+import { testNeeding, which } from "../support/needs.ts";
+import { Project } from "../support/project.ts";
+import { serve } from "../support/servers.ts";
+
+const CHROMIUM = Deno.env.get("COCKPIT_TEST_CHROMIUM") ??
+  ["chromium", "chromium-browser", "google-chrome"].map(which).find(Boolean);
+const OFFLINE = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--disable-gpu",
+];
+
+export function launch() {
+  return chromium.launch({ executablePath: CHROMIUM, args: OFFLINE });
+}
+
+/** One browser for a group of steps, since starting it costs more than most of them. */
+export function browserTest(name: string, steps: Record<string, (browser) => Promise<void>>, needs: string[] = []) {
+  testNeeding([{ name: "chromium", present: Boolean(CHROMIUM) }, ...needs], name, async (t) => {
+    await using browser = await launch();
+    for (const [stepName, step] of Object.entries(steps)) await t.step(stepName, () => step(browser));
+  });
+}
+
+/**
+ * Serves a project and opens its link. Ending it fails the test if the page threw, broke its content security policy
+ * or asked another host for anything.
+ */
+export async function openBoard(browser, project: Project, { at = "", ...options } = {}) {
+  const server = await serve(project);
+  const context = await browser.newContext({
+    viewport: { width: 1360, height: 860 },
+    locale: "en-US",
+    reducedMotion: "reduce",
+    ...options,
+  });
+  context.setDefaultTimeout(30_000);
+  const page = await context.newPage();
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on(
+    "console",
+    (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
+  page.on("request", (request) => request.url().startsWith(server.origin) || faults.push(`Asked for ${request.url()}`));
+  const visit = (path: string) => page.goto(`${server.origin}/#/${path}`);
+  await page.goto(server.url);
+  await page.locator(".connection.good").waitFor();
+  if (at) await visit(at);
+  return {
+    page,
+    context,
+    server,
+    visit,
+    button: (name: string | RegExp, within = page) => within.getByRole("button", { name, exact: true }),
+    /** Waits until this text is on the page, or within one part of it. */
+    sees: (text: string | RegExp, within = "body") => page.locator(within).getByText(text).first().waitFor(),
+    lacks: (selector: string) => page.locator(selector).first().waitFor({ state: "detached" }),
+    async [Symbol.asyncDispose]() {
+      await context.close();
+      await server.stop();
+      assert.deepEqual(faults, []);
+    },
+  };
+}
+
+export async function demoProject(): Promise<Project> {
+  const project = Project.create({}, { git: false });
+  await project.json(["demo", "."]);
+  return project;
+}

@@ -1,0 +1,10 @@
+import { h, render } from "preact";
+import { stayConnected } from "./data/connection.ts";
+import { followAddress } from "./shell/router.ts";
+import { applySettings } from "./shell/settings.ts";
+import { Shell } from "./shell/shell.ts";
+
+applySettings();
+followAddress();
+stayConnected();
+render(h(Shell, null), document.body);

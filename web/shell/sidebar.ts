@@ -1,0 +1,67 @@
+import { useEffect } from "preact/hooks";
+import type { Result } from "../data/api.ts";
+import { connection } from "../data/connection.ts";
+import { refresh, useQuery } from "../data/query.ts";
+import { IconButton } from "../ui/buttons.ts";
+import { openDialog } from "../ui/dialog.ts";
+import { classes, htm, type View } from "../ui/html.ts";
+import { Icon } from "../ui/icon.ts";
+import { MOD } from "../ui/keys.ts";
+import { Keys } from "../ui/marks.ts";
+import { waitingCount } from "../views/now/waiting.ts";
+import { viewWords } from "../words/common.ts";
+import { formatNumber } from "../words/formats.ts";
+import { Palette } from "./palette.ts";
+import { href } from "./router.ts";
+import { SettingsDialog } from "./settings.ts";
+import { currentView, type ViewEntry, VIEWS } from "./views.ts";
+import { shellWords } from "./words.ts";
+
+const CONNECTION_TONES = { connecting: "neutral", live: "good", offline: "warn", locked: "bad" };
+
+export function Sidebar({ me }: { me: Result<"whoami"> }): View {
+  const { data: board } = useQuery("board", {});
+  const { data: status } = useQuery("status", {});
+  const project = board?.project.project_name ?? me.workspace.split("/").at(-1);
+  const current = currentView();
+  const waiting = status ? waitingCount(status) : 0;
+  const title = [current && viewWords[current.name], project].filter(Boolean).join(" · ");
+  useEffect(() => void (document.title = waiting ? `(${waiting}) ${title}` : title), [waiting, title]);
+
+  const counts: Partial<Record<ViewEntry["name"], [count?: number, tone?: string]>> = {
+    now: [waiting, "accent"],
+    tasks: [board && board.counts.total - board.counts.done],
+    evidence: [status?.stale.length, "bad"],
+    threads: [status?.my_turn.length],
+    decisions: [status?.decisions.length],
+  };
+  return htm`<aside class="sidebar">
+    <div class="project" title=${me.workspace}>
+      <img src="/icon.svg" alt="" width="26" height="26" />
+      <strong class="truncate">${project}</strong>
+      <span class="truncate">${[board?.branch, board?.commit].filter(Boolean).join(" · ") || me.workspace}</span>
+    </div>
+    <button class="nav-item" onClick=${() => openDialog(Palette, {})}>
+      <${Icon} name="search" /><span class="grow">${shellWords.search}</span><${Keys} keys=${`${MOD} K`} />
+    </button>
+    <nav aria-label=${shellWords.views}>
+      ${
+    VIEWS.map((view) => {
+      const [count, tone] = counts[view.name] ?? [];
+      return htm`<a class="nav-item" href=${href([view.name])} aria-current=${view === current ? "page" : undefined}>
+          <${Icon} name=${view.icon} /><span class="grow">${viewWords[view.name]}</span>
+          ${count ? htm`<span class=${classes("count", tone)}>${formatNumber(count)}</span>` : null}
+        </a>`;
+    })
+  }
+    </nav>
+    <footer>
+      <span class=${classes("connection", CONNECTION_TONES[connection.value])} role="status"><span>${
+    shellWords[connection.value]
+  }</span></span>
+      <${IconButton} icon="refresh" label=${shellWords.refresh} onClick=${refresh} />
+      <${IconButton} icon="settings" label=${shellWords.settings} shortcut="?" onClick=${() =>
+    openDialog(SettingsDialog, {})} />
+    </footer>
+  </aside>`;
+}

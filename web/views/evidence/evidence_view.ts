@@ -1,0 +1,69 @@
+import { useQuery } from "../../data/query.ts";
+import { recordHref } from "../../shell/records.ts";
+import { href, hrefWithin, route } from "../../shell/router.ts";
+import { htm, type View } from "../../ui/html.ts";
+import { Filter, Page, Panel, Tabs } from "../../ui/layout.ts";
+import { Gone, loaded } from "../../ui/states.ts";
+import { kindWords, viewWords } from "../../words/common.ts";
+import { phraseFor } from "../../words/language.ts";
+import { ClaimPanel } from "./claim_panel.ts";
+import { ReviewTab } from "./findings.ts";
+import { EvidenceGraph } from "./graph/graph.ts";
+import { Grounds } from "./grounds.ts";
+import { HypothesesTab } from "./hypotheses.ts";
+import { InputPanel } from "./input_panel.ts";
+import { ClaimsTab, RunsTab } from "./lists.ts";
+import { PlanTab } from "./plan.ts";
+import { RunPanel } from "./run_panel.ts";
+import { evidenceWords } from "./words.ts";
+
+const TABS = {
+  graph: GraphTab,
+  claims: ClaimsTab,
+  runs: RunsTab,
+  hypotheses: HypothesesTab,
+  plan: PlanTab,
+  review: ReviewTab,
+};
+const PANELS: Partial<Record<keyof typeof TABS, unknown>> = { graph: NodePanel, claims: ClaimPanel, runs: RunPanel };
+
+export function EvidenceView(): View {
+  const [, named, openId] = route.value.path;
+  const names = Object.keys(TABS) as (keyof typeof TABS)[];
+  const tab = names.find((name) => name === named) ?? "graph";
+  const tabs = names.map((name) => ({
+    href: href(["evidence", name]),
+    label: evidenceWords[name],
+    current: name === tab,
+  }));
+  return htm`<${Page}
+    title=${viewWords.evidence}
+    tabs=${htm`<${Tabs} label=${viewWords.evidence} tabs=${tabs} />`}
+    actions=${(tab === "claims" || tab === "runs") && htm`<${Filter} />`}
+    panel=${openId && PANELS[tab] && htm`<${PANELS[tab]} id=${openId} back=${hrefWithin("evidence", tab)} />`}
+  >
+    <${TABS[tab]} openId=${openId} />
+  <//>`;
+}
+
+function GraphTab({ openId }: { openId?: string }): View {
+  return loaded(useQuery("evidence_graph", {}), (graph) => htm`<${EvidenceGraph} graph=${graph} openId=${openId} />`);
+}
+
+function NodePanel({ id, back }: { id: string; back: string }): View {
+  const nodes = useQuery("evidence_graph", {}).data?.nodes;
+  const node = nodes?.find((node) => node.id === id);
+  if (/^(file|function):/.test(id)) return htm`<${InputPanel} id=${id} nodes=${nodes ?? []} back=${back} />`;
+  if (id.startsWith("claim-")) return htm`<${ClaimPanel} id=${id} back=${back} />`;
+  if (id.startsWith("run-")) return htm`<${RunPanel} id=${id} back=${back} />`;
+  return htm`<${Panel} kind=${phraseFor(kindWords, node?.kind ?? "")} id=${id} back=${back}>
+    ${
+    node
+      ? htm`
+      <h2 class="record-title"><a class="link" href=${recordHref(node.kind, id)}>${node.label}</a></h2>
+      ${node.kind !== "premise" && htm`<${Grounds} id=${id} />`}
+    `
+      : nodes && htm`<${Gone} />`
+  }
+  <//>`;
+}

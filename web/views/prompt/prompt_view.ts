@@ -1,0 +1,69 @@
+import type { Input } from "../../data/api.ts";
+import { useDraft } from "../../data/drafts.ts";
+import { useSteadyQuery } from "../../data/query.ts";
+import { storedSignal } from "../../data/stored.ts";
+import { CopyButton } from "../../ui/buttons.ts";
+import { Control } from "../../ui/form.ts";
+import { htm, type View } from "../../ui/html.ts";
+import { Page, Section } from "../../ui/layout.ts";
+import { loaded } from "../../ui/states.ts";
+import { viewWords } from "../../words/common.ts";
+import { counted, phrases } from "../../words/language.ts";
+
+type Target = Input<"prompt">["target"];
+
+const TARGETS: Record<Target, string> = {
+  cursor: "Cursor",
+  claude: "Claude Code",
+  windsurf: "Windsurf",
+  copilot: "Copilot",
+  cline: "Cline",
+  aider: "Aider",
+  trae: "Trae",
+  chatgpt: "ChatGPT",
+  deepseek: "DeepSeek",
+  antigravity: "Antigravity",
+  doubao: "豆包",
+  generic: "通用 Generic",
+};
+
+const promptWords = phrases({
+  target: ["Who will read it", "给谁看", "給誰看"],
+  instruction: ["What it should do now (optional)", "现在要它做什么（可选）", "現在要它做什麼（選填）"],
+  instructionHint: ["Start with the parser", "先从解析器开始", "先從解析器開始"],
+  preview: ["Preview", "预览", "預覽"],
+  copy: ["Copy prompt", "复制提示词", "複製提示詞"],
+  size: (count: number) => [counted(count, "character"), `${count} 个字符`, `${count} 個字元`],
+});
+
+const target = storedSignal<Target>("prompt target", "cursor");
+
+export function PromptView(): View {
+  const draft = useDraft("prompt", { instruction: "" });
+  const answer = useSteadyQuery("prompt", { target: target.value, ...draft.values });
+  const text = answer.data?.prompt;
+  const instruction = { label: promptWords.instruction, placeholder: promptWords.instructionHint, rows: 3 };
+  return htm`<${Page} title=${viewWords.prompt} actions=${
+    text && htm`<${CopyButton} text=${text} label=${promptWords.copy} />`
+  }>
+    <div class="sheet">
+      <${Section} title=${promptWords.target}>
+        <div class="targets" role="group" aria-label=${promptWords.target}>
+          ${
+    Object.entries(TARGETS).map(([name, label]) =>
+      htm`<button class="button" aria-pressed=${name === target.value} onClick=${() =>
+        target.value = name as Target}>${label}</button>`
+    )
+  }
+        </div>
+      <//>
+      <${Control} field=${instruction} value=${draft.values.instruction} onInput=${(instruction: string) =>
+    draft.set({ instruction })} />
+      <${Section} title=${promptWords.preview} action=${
+    text && htm`<span class="count">${promptWords.size(text.length)}</span>`
+  }>
+        ${loaded(answer, ({ prompt }) => htm`<pre class="output whole">${prompt}</pre>`)}
+      <//>
+    </div>
+  <//>`;
+}

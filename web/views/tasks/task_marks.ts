@@ -1,0 +1,36 @@
+import { htm, type View } from "../../ui/html.ts";
+import { Badge, Branch, Person, StatusIcon } from "../../ui/marks.ts";
+import { shownState, type Task, toggle } from "./actions.ts";
+import { taskWords } from "./words.ts";
+
+/** The sign of a task's state, which is also its tick box. */
+export function Tick({ task }: { task: Task }): View {
+  const state = shownState(task);
+  return htm`<button class="tick" role="checkbox" aria-checked=${
+    state === "done"
+  } aria-label=${task.text} onClick=${() => toggle(task)}>
+    <${StatusIcon} status=${state} />
+  </button>`;
+}
+
+export function Proof({ proof }: { proof: Task["proof"] }): View {
+  if (proof === "stale") return htm`<${Badge} tone="warn" icon="warning" text=${taskWords.recheck} />`;
+  return proof && htm`<${Badge} tone="good" icon="claim" text=${taskWords.proven} />`;
+}
+
+/** All that a row or a card says besides the task's text. */
+export function TaskMarks({ task }: { task: Task }): View {
+  const { priority, waiting, proof, holder, branch, unmerged, completed } = task;
+  return htm`
+    <span class="marks roomy">
+      ${
+    waiting.length > 0 &&
+    htm`<${Badge} text=${taskWords.waits(waiting.length)} title=${waiting.slice(0, 20).join("\n")} />`
+  }
+      <${Branch} name=${unmerged ?? branch} />
+    </span>
+    <${Proof} proof=${proof} />
+    ${priority !== null && !completed && htm`<${Badge} text=${`P${priority}`} title=${taskWords.priority} />`}
+    ${holder && htm`<${Person} name=${holder} />`}
+  `;
+}
