@@ -31,6 +31,7 @@ export const threads = {
   show: showRecord,
   records: searchRecords,
   resources: threadResources,
+  restore: async (...lost) => (await import("./restore.ts")).restoreEntries(...lost),
   describe: describeEvent,
   health: async (session) => (await import("./health.ts")).checkThreads(session),
 } as const satisfies Feature;

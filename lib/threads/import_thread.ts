@@ -1,6 +1,6 @@
 import type { Session } from "../core/session.ts";
 import { parseThread } from "./format/parse.ts";
-import { mergeThread } from "./merge.ts";
+import { addEntries } from "./merge.ts";
 import { locateTopic } from "./storage/locate.ts";
 import { openHome } from "./storage/open_home.ts";
 import { ThreadFile } from "./storage/thread_file.ts";
@@ -18,7 +18,7 @@ export async function importThread(session: Session, name: string, text: string)
   return writeThreads(session, home, (transaction) => {
     const path = `${home.folder}/${locateTopic(home.folder, source.topic)}`;
     const ours = transaction.read(path) ?? "";
-    const merged = mergeThread(text, ours, text, { keepAll: true }).text;
+    const merged = addEntries(ours, text);
     transaction.replace(path, merged);
     return { topic: source.topic, path, added: parseThread(merged).entries.length - parseThread(ours).entries.length };
   });

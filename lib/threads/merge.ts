@@ -57,6 +57,11 @@ export function mergeThread(base: string, ours: string, theirs: string, options:
   return { text: bom + text.replaceAll("\n", eol), conflicts: [...new Set(conflicts)] };
 }
 
+/** `ours` with the entries that it lacks. With no common ancestor to tell which side edited, its own text stands. */
+export function addEntries(ours: string, theirs: string): string {
+  return mergeThread(theirs, ours, theirs, { keepAll: true }).text;
+}
+
 function readVersion(text: string): Version {
   const { preamble, blocks } = readBlocks(plainLines(text));
   return { preamble, blocks: new Map(blocks.map((block) => [block.entry.id, block])) };

@@ -117,6 +117,7 @@ Deno.test("one query ranks the records of every feature together", async () => {
   await project.json(["claim", "The zebra echoes", "--run", run.id]);
   const { hits } = await project.json(["search", "zebra"]);
   assert.deepEqual(hits.map(({ kind }) => kind).sort(), ["adr", "claim", "entry", "handover", "run", "task"]);
+  assert.deepEqual((await project.json(["search", "zebra", "feed"])).hits.map(({ kind }) => kind), ["task"]);
   for (const { id, snippet } of hits) {
     assert.match(snippet, /zebra/);
     await project.json(["show", id]);

@@ -20,8 +20,8 @@ Deno.test("an ordinary entry is written in Watercooler's layout", () => {
   );
 });
 
-Deno.test("any body reads back exactly, and never forges or splits an entry", () => {
-  fc.assert(
+Deno.test("any body reads back exactly, and never forges or splits an entry", async () => {
+  await fc.assert(
     fc.property(fc.array(hostileText, { maxLength: 4 }), fc.constantFrom("\n", "\r\n"), (texts, eol) => {
       const entries = texts.map((body, index) => entry(`entry-${index}`, { body, clock: START + index }));
       const file = threadOf(...entries).replaceAll("\n", eol);
@@ -35,8 +35,8 @@ Deno.test("any body reads back exactly, and never forges or splits an entry", ()
   );
 });
 
-Deno.test("an entry appended to any text is found, and every earlier byte stays", () => {
-  fc.assert(
+Deno.test("an entry appended to any text is found, and every earlier byte stays", async () => {
+  await fc.assert(
     fc.property(hostileText, hostileText, fc.constantFrom("", "\ufeff"), (junk, body, bom) => {
       const before = bom + HEADER + junk;
       const added = entry("entry-new", { body });

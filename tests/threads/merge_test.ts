@@ -20,7 +20,7 @@ Deno.test("concurrent appends merge into the file that one writer would have mad
   assert.equal(merge(threadOf(a), threadOf(a, b, d), threadOf(a, c)), threadOf(a, b, c, d));
 });
 
-Deno.test("clones that write and meet in any order end with the same file, holding every entry", () => {
+Deno.test("clones that write and meet in any order end with the same file, holding every entry", async () => {
   const clone = fc.nat(2);
   const write = fc.record({
     clone,
@@ -29,7 +29,7 @@ Deno.test("clones that write and meet in any order end with the same file, holdi
     ball: fc.constantFrom("Claude", "Codex", undefined),
     status: fc.constantFrom("OPEN", "BLOCKED", undefined),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(write, fc.record({ clone, from: clone })), { maxLength: 16 }), (steps) => {
       const files = [threadOf(), threadOf(), threadOf()];
       const written = new Map();
@@ -49,8 +49,8 @@ Deno.test("clones that write and meet in any order end with the same file, holdi
   );
 });
 
-Deno.test("merging any two texts is symmetric and keeps the entries appended to them", () => {
-  fc.assert(
+Deno.test("merging any two texts is symmetric and keeps the entries appended to them", async () => {
+  await fc.assert(
     fc.property(hostileText, hostileText, hostileText, (base, left, right) => {
       const ours = appendEntry(threadOf() + left, at("ours", 1));
       const theirs = appendEntry(threadOf() + right, at("theirs", 2));

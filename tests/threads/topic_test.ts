@@ -14,7 +14,7 @@ Deno.test("topics never share a file, even where case and normalisation are igno
   assert.equal(checkTopic(" cafe\u0301 "), "café");
 });
 
-Deno.test("any topic gets a short name that Windows accepts, and is found again from it", () => {
+Deno.test("any topic gets a short name that Windows accepts, and is found again from it", async () => {
   const hazard = fc.constantFrom(
     "con",
     "NUL.txt",
@@ -30,7 +30,7 @@ Deno.test("any topic gets a short name that Windows accepts, and is found again 
   const line = fc.string({ unit: "grapheme", minLength: 1 }).filter((text) =>
     /^[^\p{Cc}\u2028\u2029]*\S[^\p{Cc}\u2028\u2029]*$/u.test(text)
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(hazard, line).map(checkTopic), (topic) => {
       const name = `${safeStem(topic)}.md`;
       assert.doesNotMatch(name, /[<>:"/\\|?*]|^(con|nul|com1|index|claude)\./i);

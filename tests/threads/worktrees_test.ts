@@ -75,3 +75,24 @@ for (const driver of [true, false]) {
     assert.equal(main.read(".context/threads/plan.md").match(/^Entry:/gm).length, 5);
   });
 }
+
+Deno.test("recover brings back entries that git erased, in their places among later ones", async () => {
+  using project = Project.create();
+  const call = callerIn(project);
+  await call("say", note("committed"));
+  project.commit();
+  await call("say", note("erased"));
+  await call("say", { ...note("alone"), topic: "other" });
+  project.git("checkout", "-q", ".");
+  project.git("clean", "-qfd");
+  await call("handoff", { topic: "plan", target_agent: "Gemini" });
+  await project.json(["recover"]);
+  const { ball, entries } = await call("read", { topic: "plan" });
+  assert.deepEqual([ball, ...entries.map(({ title }) => title)], [
+    "Gemini",
+    "committed",
+    "erased",
+    "Handoff to Gemini",
+  ]);
+  assert.equal((await call("read", { topic: "other" })).entries[0].body, "About alone");
+});

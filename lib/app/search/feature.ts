@@ -8,18 +8,20 @@ const searchRecords = defineOperation({
   summary: "Search tasks, ADRs, handovers, thread entries, claims, runs and decisions",
   effect: "read",
   input: {
-    query: field.line('Words, or a "phrase"'),
+    query: field.line(""),
+    more: field.optional(field.list(field.line("Further words"))),
     kind: field.optional(field.anyLine("task, adr, entry…")),
-    author: field.optional(field.anyLine("Name")),
-    status: field.optional(field.anyLine("open, stale…")),
+    author: field.optional(field.anyLine("")),
+    status: field.optional(field.anyLine("")),
     since: field.optional(field.anyLine("Date")),
-    until: field.optional(field.anyLine("Date")),
-    limit: field.optional(field.integer("Most hits", 1)),
-    cursor: field.optional(field.id("From a cut reply")),
+    until: field.optional(field.anyLine("")),
+    limit: field.optional(field.integer("", 1)),
+    cursor: field.optional(field.id("")),
   },
-  cli: { positional: ["query"], example: 'cockpit search "token expiry" --kind entry --since 2026-03-01' },
-  mcp: { tool: "cockpit_search", set: "always" },
-  run: async (input, session) => (await import("./find.ts")).find(input, session),
+  cli: { positional: ["query", "more"], example: "cockpit search token expiry --kind entry --since 2026-03-01" },
+  mcp: { tool: "cockpit_search", set: "always", description: "Search all records", omit: ["more"] },
+  run: async ({ query, more = [], ...input }, session) =>
+    (await import("./find.ts")).find({ ...input, query: [query, ...more].join(" ") }, session),
   render({ hits, total, words, unsearched, cursor }) {
     const alone = words.map(({ word, records }) => `"${word}" is in ${records}`).join(", ");
     const lines = hits.flatMap(({ kind, id, title, snippet, topic, author, status, time }) => {

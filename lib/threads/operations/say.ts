@@ -13,13 +13,13 @@ export const say = defineOperation({
   effect: "write",
   input: {
     topic,
-    title: field.line("One line"),
-    body: field.anyText("Markdown", BODY_CHARS_MAX),
-    role: field.optional(field.anyLine("planner, critic, tester…", 100)),
-    entry_type: field.optional(field.anyLine(ENTRY_TYPES.join(", "), 100)),
-    target_agent: field.optional(field.anyLine("Gets the ball", 200)),
-    links: field.optional(field.list(field.id("Record id"), 100)),
-    create_if_missing: field.flag("Default: true"),
+    title: field.line(""),
+    body: field.anyText("", BODY_CHARS_MAX),
+    role: field.optional(field.anyLine("", 100)),
+    entry_type: field.optional(field.anyLine("Note, Plan, Decision…", 100)),
+    target_agent: field.optional(field.anyLine("", 200)),
+    links: field.optional(field.list(field.id(""), 100)),
+    create_if_missing: field.flag(""),
     ...CALLER,
   },
   cli: {
@@ -27,7 +27,7 @@ export const say = defineOperation({
     flags: { type: "entry_type", to: "target_agent", link: "links" },
     example: 'cockpit say feature-login --title "Three steps" --body "Issue a token, mail it, expire it" --type Plan',
   },
-  mcp: { tool: "cockpit_say", set: "threads", description: "Write in a thread, new or old, and pass the ball" },
+  mcp: { tool: "cockpit_say", set: "threads", description: "Write in a thread; passes the ball" },
   async run({ title, body, entry_type, target_agent, links = [], create_if_missing, ...input }, session) {
     const type = ENTRY_TYPES.find((known) => known.toLowerCase() === entry_type?.toLowerCase()) ?? entry_type;
     const ids = [...new Set(await Promise.all(links.map((link) => fullId(link, session))))];

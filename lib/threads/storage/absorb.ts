@@ -20,7 +20,7 @@ export function absorb(path: string, base: string, theirs: string): string {
   }
 }
 
-/** Adds the entries that the file lacks. With no common ancestor to tell which side edited, the file's text stands. */
+/** Adds the entries that the file lacks, and changes none that it has. */
 export function addMissing(path: string, theirs: string): void {
   absorb(path, theirs, theirs);
 }
