@@ -172,6 +172,8 @@ function watchDeno() {
 
 /** V8 notes each function's first call at no cost. A thread that is killed never says "end", so it is not trusted. */
 function watchFunctions() {
+  // V8 has one set of counters, and the program's own coverage tool has the better right to it.
+  if (process.env.NODE_V8_COVERAGE) return;
   let session;
   try {
     session = new (require("node:inspector").Session)();
@@ -184,8 +186,11 @@ function watchFunctions() {
   }
   session.post("Profiler.enable");
   session.post("Profiler.startPreciseCoverage", { callCount: false, detailed: false });
+  let disturbed = false;
+  session.post = session.post.bind(session);
+  watch(Object.getPrototypeOf(session), ["post"], (method) => disturbed ||= method.includes("Coverage"));
   const finish = (error, coverage) => {
-    if (error) return;
+    if (error || disturbed) return;
     for (const script of coverage.result) {
       if (!script.url.startsWith("node:") && !script.url.includes("node_modules")) {
         write("script", JSON.stringify(script));

@@ -27,17 +27,19 @@ LOADERS = {"runpy", "_pytest.assertion.rewrite", "_frozen_importlib_external", "
 GLANCERS = {"zipimport", "warnings", "_py_warnings", "traceback", "_pytest._code.code", "_pytest._code.source"}
 
 bootstrap = sys.modules["_frozen_importlib_external"]
-real_open, real_write, real_close, real_stat = os.open, os.write, os.close, os.stat
+# Bound now: the program may replace them, and `os` is emptied while the last destructors still run.
+real_open, real_write, real_close, real_stat, getpid = os.open, os.write, os.close, os.stat, os.getpid
+APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 reported = set()
 project_files = {}
 marker = None
 
 
 def write(*fields):
-    record = "\0".join(str(field).replace("\x1e", "") for field in (os.getpid(), *fields)) + "\x1e"
+    record = "\0".join(str(field).replace("\x1e", "") for field in (getpid(), *fields)) + "\x1e"
     try:
         # Opened each time, because a program may close our descriptor and reuse its number.
-        log = real_open(LOG, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+        log = real_open(LOG, APPEND)
         try:
             real_write(log, record.encode("utf-8", "surrogateescape"))
         finally:
@@ -133,12 +135,16 @@ def asked_for_text(frame):
     return frame.f_code.co_name == "get_data" and (not frame.f_back or frame.f_back.f_code.co_name != "get_code")
 
 
-def guard_bytecode(frame, path):
+class NoBytecode(OSError):
     """Loaders take an OSError for a missing cache, and compile the source instead."""
+
+
+def guard_bytecode(frame, path):
+    """Cockpit clears old bytecode beside the source before a run; this covers what lies elsewhere or lacks marks."""
     out_of_reach = sys.pycache_prefix and os.sep + ROOT.lstrip(os.sep) in path and not path.startswith(ROOT)
     unmarked = marker and "-pytest-" in path and path.startswith(ROOT)
     if module_of(frame) in LOADERS and (out_of_reach or unmarked):
-        raise OSError("cockpit runs the source, not cached bytecode")
+        raise NoBytecode
 
 
 def on_exec(_frame, code):
@@ -150,6 +156,8 @@ def on_exec(_frame, code):
 
 
 def on_list(frame, path):
+    if isinstance(path, int) and module_of(frame) != "shutil":
+        report("native", "a walk by descriptor")
     path = locate("." if path is None else path)
     if path:
         package = package_of(requester(frame))
@@ -214,7 +222,13 @@ HANDLERS = {
 
 def audit(event, arguments):
     if event in HANDLERS:
-        HANDLERS[event](sys._getframe().f_back, *arguments)
+        try:
+            HANDLERS[event](sys._getframe().f_back, *arguments)
+        except NoBytecode:
+            raise
+        except Exception:
+            # The program must go on as it would without us, so the run is told that something was missed.
+            write("blind", f"the Python hook could not follow {event}")
 
 
 class Probe:

@@ -45,6 +45,7 @@ export class HookLog {
     } else if (verb === "end") this.#unfinished.set(pid, threads - 1);
     else if (verb.startsWith("launch")) launches?.expect(rest, normalize(first), { bare: verb === "launch-bare" });
     else if (verb === "native" && launches) observation.nativeCode.add(first);
+    else if (verb === "blind") observation.blindSpots.add(first);
     else if (verb === "variable") observation.variables.add(first);
     else if (verb === "script") this.#script(JSON.parse(first), true);
   }

@@ -9,6 +9,8 @@ const TOKEN =
  * files or compute words (a glob, a variable, a subshell, a background job) gives undefined.
  */
 export function parsePlainScript(script: string): SimpleCommand[] | undefined {
+  // To `cmd` these mean something else.
+  if (Deno.build.os === "windows" && /[\\%'^]/.test(script)) return undefined;
   const commands: SimpleCommand[] = [{ words: [], redirects: [] }];
   let pending: Redirect["mode"] | undefined;
   for (TOKEN.lastIndex = 0; TOKEN.lastIndex < script.length;) {

@@ -6,12 +6,19 @@ import { type Change, fileChange, stale } from "./input_change.ts";
 import { EXAMPLE_PATHS_MAX } from "./limits.ts";
 import type { Present } from "./present.ts";
 import type { RunRecord, TreeInput } from "./run_record.ts";
-import { ancestry, hashMembers, type Members, membersOf, parentOf, parseManifest } from "./trees.ts";
+import { hashMembers, leftOut, type Members, membersOf, parentOf, parseManifest } from "./trees.ts";
 
 type Context = { run: RunRecord; present: Present; ignored: Ignored; laterRuns: () => RunRecord[] };
 
 /** How a tree differs now: file by file where this clone has its manifest, else as a whole. */
-export async function changedTree(tree: TreeInput, context: Context): Promise<Change[]> {
+export function changedTree(tree: TreeInput, context: Context): Promise<Change[]> {
+  const { run, present } = context;
+  // A sweep reads one data set many times. An assumed tree also hangs on which runs came later.
+  const question = JSON.stringify([tree, leftOut(tree, run), run.ignored, tree.assumed && run.id]);
+  return present.once(question, () => compareTree(tree, context));
+}
+
+async function compareTree(tree: TreeInput, context: Context): Promise<Change[]> {
   const members = await membersOf(tree, context.run, context.present);
   const { kept = [], ignored = [] } = Object.groupBy(
     members,
@@ -24,17 +31,14 @@ export async function changedTree(tree: TreeInput, context: Context): Promise<Ch
 
 /** Undefined when something differs and nothing tells what. */
 async function changedPart(tree: TreeInput, hash: string, now: Members, context: Context) {
-  if (await hashMembers(now) === hash) return [];
   const isLater = tree.assumed ? createdBy(context.laterRuns()) : () => false;
+  const earlier = now.filter(([path]) => !isLater(path));
+  if (await hashMembers(earlier) === hash || earlier.length < now.length && await hashMembers(now) === hash) return [];
   const manifest = readCopy(context.present.root, hash);
-  if (!manifest) return await hashMembers(now.filter(([path]) => !isLater(path))) === hash ? [] : undefined;
+  if (!manifest) return undefined;
   const before = new Map(parseManifest(manifest));
   const after = new Map(now);
-  const why = tree.assumed
-    ? ", and the run may have read any file"
-    : tree.select === "listing"
-    ? " in a listed folder"
-    : "";
+  const why = tree.assumed ? ", and the run may have read it" : ", in a folder that the run searched";
   const changes = [
     ...[...before].filter(([path, was]) => after.get(path) !== was)
       .map(([path]) => fileChange(path, after.get(path), context.ignored)),
@@ -48,9 +52,10 @@ async function changedPart(tree: TreeInput, hash: string, now: Members, context:
 function createdBy(runs: RunRecord[]): (path: string) => boolean {
   const created = new Set(runs.flatMap((run) => [
     ...Object.entries(run.outputs ?? {}).filter(([, { how }]) => how === "created").map(([path]) => path),
-    ...Object.keys({ ...run.disputed, ...run.outputFolders }),
+    ...Object.keys(run.disputed ?? {}),
   ]));
-  return (path) => ancestry(path).some((above) => created.has(above));
+  const folders = runs.flatMap((run) => Object.keys(run.outputFolders ?? {})).filter((folder) => folder !== ".");
+  return (path) => created.has(path) || folders.some((folder) => isWithin(folder, path));
 }
 
 /** Ignored entries of the tree that are wholly missing explain a difference; otherwise something changed. */

@@ -11,6 +11,8 @@ export type Execution = {
   cwd: string;
   env: Record<string, string>;
   streams: Streams;
+  /** Fed to the command in place of our own input. */
+  input?: ReadableStream<Uint8Array>;
   log: RunLog;
   timeoutSeconds?: number;
   isCancelled(): boolean;
@@ -24,27 +26,32 @@ const FORWARDED: Deno.Signal[] = Deno.build.os === "windows"
   ? ["SIGINT", "SIGBREAK"]
   : ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"];
 /** As `timeout` and the shells report them. */
-const EXIT = { timedOut: 124, cannotExecute: 126, notFound: 127 };
+export const EXIT = { timedOut: 124, cannotExecute: 126, notFound: 127 };
 
 /** Runs a command to its end. A terminal is handed over as it is; anything else is read on the way through. */
 export async function execute(execution: Execution): Promise<Outcome> {
-  const { words: [program, ...args], cwd, env, streams, log } = execution;
+  const { words, cwd, env, streams, input, log } = execution;
   const out = { shared: Deno.stdout, stderr: Deno.stderr, none: undefined }[streams];
   const err = out && Deno.stderr;
   let child: Deno.ChildProcess;
   const direct = { stdout: streams === "shared" && Deno.stdout.isTerminal(), stderr: !!err?.isTerminal() };
   try {
-    child = new Deno.Command(program!, {
-      ...{ args, cwd, env, stdin: out ? "inherit" : "null" },
-      ...{ stdout: direct.stdout ? "inherit" : "piped", stderr: direct.stderr ? "inherit" : "piped" },
-    }).spawn();
+    child = spawn(words, {
+      cwd,
+      env,
+      stdin: input ? "piped" : out ? "inherit" : "null",
+      stdout: direct.stdout ? "inherit" : "piped",
+      stderr: direct.stderr ? "inherit" : "piped",
+    });
   } catch (error) {
     const missing = error instanceof Deno.errors.NotFound;
-    const message = new TextEncoder().encode(`${program}: ${missing ? "command not found" : "cannot be executed"}\n`);
+    const message = new TextEncoder().encode(`${words[0]}: ${missing ? "command not found" : "cannot be executed"}\n`);
     log.add(message);
     await send(err, message);
     return { ending: "exited", exit: missing ? EXIT.notFound : EXIT.cannotExecute };
   }
+  // A command need not read it all.
+  input?.pipeTo(child.stdin).catch(() => {});
   const stdout = direct.stdout ? undefined : new StdoutCapture();
   const relays = [
     stdout && relay(child, child.stdout, out, (chunk) => [stdout.add(chunk), log.add(chunk)]),
@@ -57,6 +64,21 @@ export async function execute(execution: Execution): Promise<Outcome> {
   // A command may answer a request to stop with success.
   const exit = ending === "cancelled" && code === 0 ? 143 : code;
   return { ending: ending ?? (signal ? "interrupted" : "exited"), exit, stdout };
+}
+
+function spawn([program = "", ...args]: string[], options: Deno.CommandOptions): Deno.ChildProcess {
+  if (Deno.build.os !== "windows") return new Deno.Command(program, { ...options, args }).spawn();
+  // `cmd` does not understand the usual escaping of quotes.
+  const viaCmd = (line: string) =>
+    new Deno.Command("cmd", { ...options, args: ["/d", "/s", "/c", `"${line}"`], windowsRawArguments: true }).spawn();
+  if (program === "cmd" && args[0] === "/c" && args.length === 2) return viaCmd(args[1]!);
+  try {
+    return new Deno.Command(program, { ...options, args }).spawn();
+  } catch (error) {
+    // Deno will not start a batch file, which is what `npm` is.
+    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    return viaCmd([program, ...args.map((word) => `"${word.replaceAll('"', '""')}"`)].join(" "));
+  }
 }
 
 /** Waits for the command, passing on signals. Says why it was stopped, if it was. */

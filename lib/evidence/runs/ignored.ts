@@ -1,11 +1,12 @@
 import { CROWDED_FOLDER_ENTRIES_MIN } from "./limits.ts";
-import { ancestry, childOf, extensionOf, parentOf } from "./trees.ts";
+import { childOf, extensionOf, parentOf } from "./trees.ts";
 
 const patternFor = (path: string) => childOf(parentOf(path), `*${extensionOf(path)}`);
 
 /** Git-ignored files, folders and `dir/*.ext` patterns. */
 export class Ignored {
   readonly #entries: Set<string>;
+  readonly #folders = new Map<string, string | undefined>();
 
   constructor(entries: Iterable<string> = []) {
     this.#entries = new Set(entries);
@@ -22,9 +23,9 @@ export class Ignored {
   /** The entry that covers a path. */
   entryFor(path: string): string | undefined {
     if (this.#entries.size === 0) return undefined;
-    for (const above of ancestry(path)) {
-      if (this.#entries.has(above)) return above;
-      if (this.#entries.has(patternFor(above))) return patternFor(above);
-    }
+    const folder = parentOf(path);
+    if (folder !== "." && !this.#folders.has(folder)) this.#folders.set(folder, this.entryFor(folder));
+    if (this.#folders.get(folder)) return this.#folders.get(folder);
+    return [path, patternFor(path)].find((entry) => this.#entries.has(entry));
   }
 }

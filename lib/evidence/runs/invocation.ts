@@ -12,6 +12,8 @@ export type Invocation = {
   folder: string;
   deps?: string[];
   env?: Record<string, string>;
+  /** A file of the project to feed to the command. */
+  stdin?: string;
   timeoutSeconds?: number;
   noTrace?: boolean;
   rerunOf?: string;
@@ -63,13 +65,16 @@ export function replayOf(root: string, run: RunRecord): Invocation {
   const refuse = (reason: string, hint: string) =>
     new CockpitError("refused", `Cannot rerun ${run.id}: ${reason}`, hint);
   const byHand = `Run it yourself: cockpit run -- ${commandLine(run.command)}`;
+  if (run.piped) {
+    throw refuse("its input was piped in from outside the run", 'Record the whole pipeline: cockpit run "a | b"');
+  }
   const kept = readKept(root, run.id);
   if (kept) {
     const env = { ...Deno.env.toObject(), ...kept.invocation.env };
     const differing = Object.keys(kept.variables).filter((name) =>
       kept.variables[name] !== fingerprint(run.id, env[name])
     );
-    if (differing.length === 0) return { ...kept.invocation, rerunOf: run.id };
+    if (differing.length === 0) return { ...kept.invocation, stdin: run.options?.stdin, rerunOf: run.id };
     throw refuse(`its code read ${differing.join(", ")}, which now differs`, `Set it as it was. Or: ${byHand}`);
   }
   if (run.masked) throw refuse("an argument was masked as a secret, and this clone lacks it", byHand);

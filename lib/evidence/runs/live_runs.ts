@@ -20,9 +20,26 @@ export function liveFolder({ local }: Workspace, id: string): string {
 }
 
 /** Marks a run as alive until the result is disposed of, or this process ends. */
-export function holdRun(workspace: Workspace, id: string): Promise<Disposable> {
+export async function holdRun(workspace: Workspace, id: string): Promise<Disposable & { recorded(): void }> {
   makeLocalFolder(workspace.local);
-  return acquireLock(`${liveFolder(workspace, id)}/alive.lock`);
+  const lock = await acquireLock(`${liveFolder(workspace, id)}/alive.lock`);
+  let isRecorded = false;
+  return {
+    recorded: () => void (isRecorded = true),
+    [Symbol.dispose]() {
+      // In this order: the run must not look killed, and NFS cannot remove a folder with a file open in it.
+      if (isRecorded) removeIfPresent(`${liveFolder(workspace, id)}/started.json`);
+      lock[Symbol.dispose]();
+      if (isRecorded) forgetRun(workspace, id);
+    },
+  };
+}
+
+function forgetRun(workspace: Workspace, id: string): void {
+  removeIfPresent(`${liveFolder(workspace, id)}/started.json`);
+  try {
+    removeIfPresent(liveFolder(workspace, id));
+  } catch { /* A process that the command left behind still writes there. */ }
 }
 
 export function announceRun(workspace: Workspace, started: Started): void {
@@ -60,12 +77,14 @@ export function isCancelRequested(workspace: Workspace, id: string): boolean {
 /** Puts each killed run into the ledger as interrupted. */
 export async function recordInterrupted(session: Session): Promise<void> {
   const { workspace } = session;
-  if (liveRuns(workspace).every(({ alive }) => alive)) return;
-  await session.write((transaction) => {
-    const recorded = new Set(session.fold(runHistory).map(({ id }) => id));
-    for (const { draft, actor } of liveRuns(workspace).filter(({ alive }) => !alive)) {
-      if (!recorded.has(draft.id)) transaction.record(RUN_RECORDED, draft, { actor });
-      transaction.afterCommit(() => removeIfPresent(liveFolder(workspace, draft.id)));
-    }
-  }, { admit: false });
+  for (const killed of liveRuns(workspace).filter(({ alive }) => !alive)) {
+    const { salvage } = await import("./record_run.ts");
+    // That it was interrupted must be recorded even if its logs make no sense.
+    const record = await salvage(session, killed).catch(() => killed.draft);
+    await session.write((transaction) => {
+      const isKnown = session.fold(runHistory).some(({ id }) => id === record.id);
+      if (!isKnown) transaction.record(RUN_RECORDED, record, { actor: killed.actor });
+      transaction.afterCommit(() => forgetRun(workspace, record.id));
+    }, { admit: false });
+  }
 }

@@ -45,7 +45,7 @@ export async function recordOutside(
   const { places } = observation;
   // Which folders hold the toolchain is known only now that every program has been seen.
   const touches = [...observation.touches].filter(([path, { inside }]) => !inside && places.matters({ path, inside }));
-  const files = touches.filter(([path, touch]) => touch.read && !touch.listed)
+  const files = touches.filter(([, touch]) => touch.read && !touch.listed)
     .map(([path]) => path);
   // A listing alone is more often a tool tidying its temporary folder than a search for data.
   const listed = touches.filter(([path, { listed }]) => listed === "own" && files.some((file) => isWithin(path, file)));

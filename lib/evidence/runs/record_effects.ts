@@ -9,12 +9,10 @@ import { recordInputs } from "./record_inputs.ts";
 import { recordOutputs } from "./record_outputs.ts";
 import { assumedTree, type MeasuredTree, measureTree } from "./record_trees.ts";
 import { countsNamesOnly, type RunRecord } from "./run_record.ts";
+import type { GitFacts } from "./surroundings.ts";
 import { recordToolchain } from "./toolchain.ts";
 import { childOf, type TreePlan } from "./trees.ts";
 import { findUpstream } from "./upstream.ts";
-
-/** What git knows, with paths relative to the root, but for `worktrees`: the absolute paths of all the others. */
-export type GitFacts = { ignored: string[]; worktrees: string[] };
 
 /** The part of a run's record that says what it rests on and what it left behind. */
 export async function recordEffects(aftermath: Aftermath, git: GitFacts, deps: TreePlan[]) {
@@ -52,7 +50,7 @@ export async function recordEffects(aftermath: Aftermath, git: GitFacts, deps: T
     ...outside,
     toolchain,
     variables: [...observation.variables].sort(),
-    upstream: findUpstream(aftermath.earlier, new Map([...contents(false), ...read]), new Map(contents(true))),
+    upstream: findUpstream(aftermath, new Map([...contents(false), ...read]), new Map(contents(true))),
     changedDuring: [...new Set(changed)].slice(0, NAMED_INPUTS_MAX),
     foreignCode: foreignCodeOf(aftermath, git),
     ...written,

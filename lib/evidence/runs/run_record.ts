@@ -17,6 +17,8 @@ export type RunRecord = {
   commit?: string;
   rerunOf?: string;
   options?: RunOptions;
+  /** It may have read input that a program outside the run piped in, so it cannot be repeated. */
+  piped?: true;
   observers: Observer[];
   /** Why files count as read that nothing saw being read, such as "make has no hook". */
   blindSpots?: string[];
@@ -61,7 +63,7 @@ export type RunRecord = {
 export type Observer = "python" | "node" | "deno" | "strace" | "tree";
 
 /** What a rerun repeats. `env` holds names only: values never reach the ledger. */
-export type RunOptions = { deps?: string[]; env?: string[]; timeoutSeconds?: number; noTrace?: true };
+export type RunOptions = { deps?: string[]; env?: string[]; stdin?: string; timeoutSeconds?: number; noTrace?: true };
 
 export type CodeInput = {
   /** Of the whole file: while it matches, nothing needs parsing. It also names the copy that `why` compares with. */

@@ -23,13 +23,11 @@ export type RunSummary = ReturnType<typeof summarize>;
 /** A small tree is spelt out as its files, where this worktree has its manifest. */
 function namedInputs(root: string, run: RunRecord): string[] {
   const trees = (run.trees ?? []).filter(({ select }) => !countsNamesOnly(select)).flatMap((tree) => {
-    const manifests = tree.count > NAMED_INPUTS_MAX
-      ? [undefined]
-      : [tree.hash, ...tree.ignoredHash ? [tree.ignoredHash] : []]
-        .map((hash) => readCopy(root, hash));
-    return manifests.flatMap((manifest) =>
-      manifest ? parseManifest(manifest).map(([path]) => path) : `${tree.folder}/`
-    );
+    if (tree.count > NAMED_INPUTS_MAX) return `${tree.folder}/`;
+    return [tree.hash, tree.ignoredHash].flatMap((hash) => {
+      const manifest = hash && readCopy(root, hash);
+      return manifest ? parseManifest(manifest).map(([path]) => path) : hash ? `${tree.folder}/` : [];
+    });
   });
   return [...new Set([...inputPaths({ ...run, trees: [] }), ...trees])].sort();
 }

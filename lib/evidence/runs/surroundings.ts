@@ -1,21 +1,13 @@
 // What a run needs to know besides what its observers tell.
 
 import { normalize } from "pathe";
-import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { gitList, tryGit } from "../../git/git.ts";
 import { listFolder } from "../../store/files.ts";
-import type { Observation } from "../observe/observation.ts";
-import { Places } from "../observe/places.ts";
-import { readObservation } from "../observe/read_observation.ts";
-import type { Peers } from "./aftermath.ts";
-import { recordedHere } from "./invocation.ts";
-import { liveFolder, liveRuns } from "./live_runs.ts";
-import type { GitFacts } from "./record_effects.ts";
-import { runHistory } from "./run_history.ts";
-import type { RunRecord } from "./run_record.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { ancestry } from "./trees.ts";
+
+/** `ignored` is relative to the root; `worktrees` holds the absolute paths of all the others. */
+export type GitFacts = { ignored: string[]; worktrees: string[] };
 
 export async function gitFactsOf({ root, git }: Workspace): Promise<GitFacts> {
   if (!git) return { ignored: [], worktrees: [] };
@@ -29,42 +21,18 @@ export async function gitFactsOf({ root, git }: Workspace): Promise<GitFacts> {
   };
 }
 
-/** The project's files that the caller's shell connected to this process, as in `cockpit run … < in.csv > out.txt`. */
-export async function redirections({ stats }: Snapshot) {
+/** `stdin` is a file of the project; `piped` is input from anywhere else; `written` are files that take the output. */
+export type Redirections = { stdin?: string; piped?: boolean; written: string[] };
+
+/** What the caller's shell connected to this process, as in `cockpit run … < in.csv > out.txt`. */
+export async function redirections({ stats }: Snapshot): Promise<Redirections> {
   const streams = [Deno.stdin, Deno.stdout, Deno.stderr];
-  const fs = streams.every((stream) => stream.isTerminal()) ? undefined : await import("node:fs");
-  const [stdin, ...outputs] = streams.map((_, descriptor) => fs?.fstatSync(descriptor));
-  const pathsOf = (info: typeof stdin) =>
-    info?.isFile() ? [...stats].filter(([, { inode }]) => inode === info.ino).map(([path]) => path) : [];
-  return { read: pathsOf(stdin), written: outputs.flatMap(pathsOf), piped: stdin?.isFIFO() ?? false };
-}
-
-/** What the runs that overlapped this one wrote: those still going by their observers, the others by their records. */
-export async function peersOf(session: Session, own: RunRecord, before: Snapshot): Promise<Peers> {
-  const { workspace } = session;
-  const going: Observation[] = [];
-  for (const { draft, traced, alive } of liveRuns(workspace)) {
-    if (draft.id === own.id || !alive || liveFolder(workspace, draft.id) === outerRunFolder()) continue;
-    const cwd = `${workspace.root}/${draft.folder}`;
-    const observed = { folder: liveFolder(workspace, draft.id), command: draft.command, cwd, traced };
-    const observation = await readObservation(observed, new Places(workspace.root, before));
-    if (observation) going.push(observation);
-  }
-  // After the live ones, so that a run that ends in between is seen at least once.
-  session.refresh();
-  const ended = session.fold(runHistory).filter((run) =>
-    Date.parse(run.startedAt) + run.durationMs > Date.parse(own.startedAt) && recordedHere(workspace.root, run.id)
-  );
-  const endedWrote = (path: string) =>
-    ended.some((run) => run.outputs?.[path] || ancestry(path).some((folder) => run.outputFolders?.[folder]));
-  return {
-    wrote: (path) => going.some((observation) => observation.wrote(path)) || endedWrote(path),
-    disputes: (path) => ended.some((run) => run.disputed?.[path] !== undefined),
-    mayWriteUnseen: going.some((peer) => peer.mayWriteUnseen) || ended.some((run) => run.observers.includes("tree")),
-  };
-}
-
-/** A run that started this one is no rival for its outputs. */
-function outerRunFolder(): string {
-  return normalize(Deno.env.get("COCKPIT_RUN_LOG") ?? "").replace(/\/hooks\.log$/, "");
+  if (streams.every((stream) => stream.isTerminal())) return { written: [] };
+  const { fstatSync } = await import("node:fs");
+  const [input, ...outputs] = streams.map((_, descriptor) => fstatSync(descriptor));
+  const pathOf = (info: typeof input) =>
+    info?.isFile() ? stats.keys().find((path) => stats.get(path)!.inode === info.ino) : undefined;
+  const stdin = pathOf(input);
+  const piped = !stdin && (input!.isFIFO() || input!.isFile());
+  return { stdin, piped, written: outputs.flatMap((info) => pathOf(info) ?? []) };
 }

@@ -1,6 +1,7 @@
 import { hashBytes } from "../../base/hash.ts";
 import { languageOf } from "../../code/language.ts";
 import { isSkippedName } from "../../store/walk_tree.ts";
+import { isWithin } from "../observe/places.ts";
 import { CROWDED_FOLDER_ENTRIES_MIN } from "./limits.ts";
 import type { Present } from "./present.ts";
 import { countsNamesOnly, type RunRecord, type Selection, type TreeInput } from "./run_record.ts";
@@ -41,7 +42,8 @@ async function selector(select: Selection): Promise<(path: string) => boolean> {
   if (select === "tests") return (path) => TEST_FILE.test(path);
   if (typeof select === "string") return () => true;
   if ("extensions" in select) return (path) => select.extensions.includes(extensionOf(path));
-  return (await import("picomatch")).default(select.glob, { dot: true });
+  const matches = (await import("picomatch")).default(select.glob, { dot: true });
+  return (path) => matches(path);
 }
 
 /** What a tree holds now. Recording and checking both ask here, so they cannot disagree. */
@@ -50,20 +52,24 @@ export async function membersOf(
   run: Pick<RunRecord, "outputs" | "disputed">,
   present: Present,
 ): Promise<Members> {
+  const left = new Set(leftOut(tree, run));
+  const { folder, select } = tree;
+  const paths = await present.once(`tree ${JSON.stringify([folder, select])}`, async () => {
+    if (select !== "listing") return present.filesBelow(folder).filter(await selector(select));
+    const names = present.entries(folder).map(({ name }) => name).filter((name) => !isSkippedName(name));
+    return names.map((name) => childOf(folder, name)).sort();
+  });
+  const members = paths.filter((path) => !left.has(path));
+  const hashes = countsNamesOnly(select) ? undefined : await present.hashAll(members);
+  return members.map((path) => [path, hashes?.get(path) ?? ""]);
+}
+
+/** The paths below a tree's folder that it never holds. */
+export function leftOut(tree: TreePlan, run: Pick<RunRecord, "outputs" | "disputed">): string[] {
   const written = Object.keys({ ...run.outputs, ...run.disputed });
   // A listing also shows the folders that hold the outputs.
   const own = tree.select === "listing" ? written.flatMap((path) => [...ancestry(path)]) : written;
-  const left = new Set([...own, ...tree.except ?? []]);
-  const selects = await selector(tree.select);
-  const candidates = tree.select === "listing"
-    ? present.entries(tree.folder).filter(({ name }) => !isSkippedName(name)).map(({ name }) =>
-      childOf(tree.folder, name)
-    )
-      .sort()
-    : present.filesBelow(tree.folder);
-  const paths = candidates.filter((path) => !left.has(path) && selects(path));
-  const hashes = countsNamesOnly(tree.select) ? undefined : await present.hashAll(paths);
-  return paths.map((path) => [path, hashes?.get(path) ?? ""]);
+  return [...own, ...tree.except ?? []].filter((path) => isWithin(tree.folder, path));
 }
 
 /** The text whose hash is a tree's. Kept as a copy, it lets a verdict name the file that changed. */

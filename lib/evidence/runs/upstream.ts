@@ -1,4 +1,5 @@
 import { languageOf } from "../../code/language.ts";
+import type { Aftermath } from "./aftermath.ts";
 import { EXAMPLE_PATHS_MAX } from "./limits.ts";
 import type { RunRecord, Upstream } from "./run_record.ts";
 import { ancestry } from "./trees.ts";
@@ -6,8 +7,12 @@ import { ancestry } from "./trees.ts";
 /** Files with the hash that they had when read; undefined where that is not known. */
 type Reads = Map<string, string | undefined>;
 
-/** The earlier runs whose bytes a run read, or may have read. `earlier` is oldest first. */
-export function findUpstream(earlier: RunRecord[], seen: Reads, assumed: Reads): Upstream[] {
+/** The earlier runs whose bytes a run read, or may have read. */
+export function findUpstream(
+  { earlier, peers }: Pick<Aftermath, "earlier" | "peers">,
+  seen: Reads,
+  assumed: Reads,
+): Upstream[] {
   const writers = new Map<string, RunRecord[]>();
   for (const run of earlier) {
     for (const path of Object.keys({ ...run.outputs, ...run.disputed, ...run.outsideOutputs, ...run.outputFolders })) {
@@ -21,7 +26,8 @@ export function findUpstream(earlier: RunRecord[], seen: Reads, assumed: Reads):
     for (const [path, hash] of reads) {
       let authors = authorsOf(path, hash, writers.get(path) ?? []);
       if (authors.length === 0 && inBulk) authors = bulkAuthorsOf(path, writers);
-      for (const { id } of authors) {
+      const going = peers.goingWriterOf(path);
+      for (const id of going ? [going] : authors.map((run) => run.id)) {
         if (!edges.has(id)) edges.set(id, { run: id, paths: [], ...reads === assumed && { assumed: true } });
         const { paths } = edges.get(id)!;
         if (paths.length < EXAMPLE_PATHS_MAX && !paths.includes(path)) paths.push(path);

@@ -118,3 +118,15 @@ testBothWays(["deno"], "Deno's own file calls are seen, and a confined program i
   assert.equal(lab.output(confined), "1");
   assert.deepEqual(await lab.changesIf(confined, "in.txt", "2"), ["in.txt"]);
 });
+
+testBothWays(["node"], "the program's own coverage is left intact, and a computed data import is not missed", {
+  "a.mjs": "const name = './data.json';\nfunction f() {}\nf(), f();\nawait import(name, { with: { type: 'json' } });\n",
+  "data.json": "{}",
+}, async (lab) => {
+  assert.deepEqual(await lab.changesIf(await lab.run(["node", "a.mjs"]), "data.json", "[]"), ["data.json"]);
+  const run = await lab.run(["node", "a.mjs"], { env: { NODE_V8_COVERAGE: "coverage" } });
+  const { result } = JSON.parse(lab.project.read(Object.keys(run.outputs)[0]));
+  const { functions } = result.find(({ url }) => url.endsWith("/a.mjs"));
+  assert.equal(functions.find(({ functionName }) => functionName === "f").ranges[0].count, 2);
+  assert.deepEqual(await lab.changesIf(run, "a.mjs", ["{}", "{ 1; }"]), ["a.mjs"]);
+});

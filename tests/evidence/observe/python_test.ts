@@ -206,3 +206,12 @@ testNeeding([old], "a compiler of bytecode is handed a function without its mark
   const run = await lab.run([old.path, "a.py"]);
   assert.deepEqual([lab.output(run), functionsRun(run, "lib.py")], ["('abs',) 2", ["add", "idle"]]);
 });
+
+for (const python of PYTHONS) {
+  testNeeding([python], `${python.name}: a file that a destructor writes at shutdown is written and seen`, async () => {
+    using lab = new Lab({
+      "a.py": "class Saver:\n    def __del__(self, open=open): open('late.txt', 'w').close()\nsaver = Saver()\n",
+    }, true);
+    assert.deepEqual(howWritten(await lab.run([python.path, "a.py"])), { "late.txt": "created" });
+  });
+}

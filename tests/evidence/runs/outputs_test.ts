@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readCopy } from "../../../lib/evidence/runs/copies.ts";
 import { testNeeding } from "../../support/needs.ts";
+import { COCKPIT } from "../../support/project.ts";
 import { eventually } from "../../support/servers.ts";
 import { howWritten, Lab, PAUSE, PYTHON, testBothWays } from "./lab.ts";
 
@@ -132,4 +133,25 @@ testNeeding(["python3"], "thousands of outputs keep a small record and their lin
   ]);
   assert(Object.keys(run.outputs).length <= 101);
   assert.deepEqual(upstreamOf(await lab.run(python("open('out/0')"))), [run.id]);
+});
+
+const TRAINING = { "train.py": `open('model.txt', 'w').close()\n${PAUSE.python}` };
+
+testBothWays(["python3"], "reading the checkpoint of a run in progress depends on that run", TRAINING, async (lab) => {
+  const [training, reader] = await sideBySide(lab, [PYTHON, "train.py"], python("open('model.txt')"));
+  assert.deepEqual(upstreamOf(reader), [training.id]);
+});
+
+testBothWays(["python3"], "a checkpoint that a killed run left still leads to its code", TRAINING, async (lab) => {
+  const child = lab.project.spawn(COCKPIT, ["run", ...lab.noTrace ? ["--no-trace"] : [], "--", PYTHON, "train.py"]);
+  await child.stdin.close();
+  await eventually(() => lab.project.exists(".git/ready"));
+  child.kill("SIGKILL");
+  lab.project.write(".git/go", "");
+  await child.output();
+  const [id] = upstreamOf(await lab.run(python("open('model.txt')")));
+  const { record: killed } = await lab.call("show", { id });
+  assert.deepEqual([killed.ending, await lab.changesIf(killed, "train.py", "")], ["interrupted", [
+    "train.py:(top level)",
+  ]]);
 });

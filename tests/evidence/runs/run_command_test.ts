@@ -106,6 +106,12 @@ testNeeding(["python3"], "input that the caller's shell redirects or pipes in co
     await lab.project.exec("sh", ["-c", shape.replace("RUN", commandLine([COCKPIT, "run", "--", PYTHON, "a.py"]))]);
     const { record } = await lab.call("show", { id: (await lastRun(lab.project)).id });
     assert.deepEqual(await lab.changesIf(record, "in.txt", "2"), ["in.txt"]);
+    const replay = () => replayOf(lab.project.root, record);
+    if (shape.includes("|")) assert.throws(replay, /piped in/);
+    else {
+      const again = await lab.run([], replay());
+      assert.deepEqual([lab.output(again), Object.keys(again.files)], ["1", ["in.txt"]]);
+    }
   }
 });
 

@@ -1,0 +1,45 @@
+import { normalize } from "pathe";
+import type { Session } from "../../core/session.ts";
+import type { Observation } from "../observe/observation.ts";
+import { Places } from "../observe/places.ts";
+import { readObservation } from "../observe/read_observation.ts";
+import type { Peers } from "./aftermath.ts";
+import { recordedHere } from "./invocation.ts";
+import { liveFolder, liveRuns } from "./live_runs.ts";
+import { runHistory } from "./run_history.ts";
+import type { RunRecord } from "./run_record.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { ancestry } from "./trees.ts";
+
+/** What the runs that overlapped this one wrote: those still going by their observers, the others by their records. */
+export async function peersOf(session: Session, own: RunRecord, before: Snapshot): Promise<Peers> {
+  const { workspace } = session;
+  const going: { id: string; observation: Observation }[] = [];
+  for (const { draft, traced, alive } of liveRuns(workspace)) {
+    if (draft.id === own.id || !alive || liveFolder(workspace, draft.id) === outerRunFolder()) continue;
+    const cwd = `${workspace.root}/${draft.folder}`;
+    const observed = { folder: liveFolder(workspace, draft.id), command: draft.command, cwd, traced };
+    const observation = await readObservation(observed, new Places(workspace.root, before));
+    if (observation) going.push({ id: draft.id, observation });
+  }
+  // After the live ones, so that a run that ends in between is seen at least once.
+  session.refresh();
+  const ended = session.fold(runHistory).filter((run) =>
+    Date.parse(run.startedAt) + run.durationMs > Date.parse(own.startedAt) && recordedHere(workspace.root, run.id)
+  );
+  const endedWrote = (path: string) =>
+    ended.some((run) => run.outputs?.[path] || ancestry(path).some((folder) => run.outputFolders?.[folder]));
+  const goingWriterOf = (path: string) => going.find(({ observation }) => observation.wrote(path))?.id;
+  return {
+    goingWriterOf,
+    wrote: (path) => goingWriterOf(path) !== undefined || endedWrote(path),
+    disputes: (path) => ended.some((run) => run.disputed?.[path] !== undefined),
+    mayWriteUnseen: going.some(({ observation }) => observation.mayWriteUnseen) ||
+      ended.some((run) => run.observers.includes("tree")),
+  };
+}
+
+/** A run that started this one is no rival for its outputs. */
+function outerRunFolder(): string {
+  return normalize(Deno.env.get("COCKPIT_RUN_LOG") ?? "").replace(/\/hooks\.log$/, "");
+}

@@ -1,0 +1,95 @@
+import { join } from "pathe";
+import type { Session } from "../../core/session.ts";
+import { Places } from "../observe/places.ts";
+import { readObservation } from "../observe/read_observation.ts";
+import type { Aftermath, Peers } from "./aftermath.ts";
+import { keepCopy } from "./copies.ts";
+import { EXIT, type Outcome } from "./execute.ts";
+import { addImpliedReads, addOutsideWithinReach, mayReadStdin } from "./implied_reads.ts";
+import type { Invocation } from "./invocation.ts";
+import { liveFolder, type Started } from "./live_runs.ts";
+import { peersOf } from "./peers.ts";
+import { presentOf } from "./present.ts";
+import { recordEffects } from "./record_effects.ts";
+import { runHistory } from "./run_history.ts";
+import type { RunRecord } from "./run_record.ts";
+import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { gitFactsOf, type Redirections } from "./surroundings.ts";
+import type { TreePlan } from "./trees.ts";
+
+/** A run whose command has ended, or was lost sight of. */
+export type Ended = Pick<Started, "draft" | "traced"> & {
+  invocation: Invocation;
+  before: Snapshot;
+  deps: TreePlan[];
+  shell: Redirections;
+  /** Absent if nobody saw the end. */
+  outcome?: Outcome;
+};
+
+/** The whole record of a run, from its observers' logs and the disk. */
+export async function recordRun(session: Session, ended: Ended): Promise<RunRecord> {
+  const { workspace, workspace: { root } } = session;
+  const { draft, traced, invocation, invocation: { command }, before, shell } = ended;
+  const { stdout, ...ending } = ended.outcome ?? { stdout: undefined };
+  const startedMs = Date.parse(draft.startedAt);
+  const record: RunRecord = { ...draft, ...ending, durationMs: ended.outcome ? Date.now() - startedMs : 0 };
+  const [git, present] = await Promise.all([gitFactsOf(workspace), presentOf(workspace)]);
+  const cwd = join(root, invocation.folder);
+  const observed = { folder: liveFolder(workspace, draft.id), command, cwd, traced };
+  const observation = await readObservation(observed, new Places(root, before, present.granted));
+  // strace has said why it could not start the command, and exited with 1.
+  if (!observation) return { ...record, exit: record.exit === 1 ? EXIT.notFound : record.exit };
+
+  if (shell.stdin) {
+    observation.read(`${root}/${shell.stdin}`);
+    record.options = { ...draft.options, stdin: shell.stdin };
+  } else if (shell.piped && mayReadStdin(observation, command)) {
+    observation.blindSpots.add("its input was piped in from outside the run");
+    record.piped = true;
+  }
+  addImpliedReads(observation);
+  addOutsideWithinReach(observation, before, command, cwd);
+  // Since a kill anyone may have changed files, so only what the run was seen to write is its own.
+  const sinceKill: Peers = {
+    wrote: (path) => !observation.wrote(path),
+    disputes: () => false,
+    mayWriteUnseen: false,
+    goingWriterOf: () => undefined,
+  };
+  const aftermath: Aftermath = {
+    invocation,
+    command: draft.command,
+    startedMs,
+    before,
+    observation,
+    present,
+    peers: ended.outcome ? await peersOf(session, draft, before) : sinceKill,
+    earlier: session.fold(runHistory),
+    redirected: shell.written,
+    printed: stdout?.bytes !== 0,
+  };
+  Object.assign(record, withoutEmpty(await recordEffects(aftermath, git, ended.deps)));
+  present.cache.save();
+  if (!stdout) return record;
+  const hash = await keepCopy(root, await stdout.content());
+  return { ...record, stdout: { hash, bytes: stdout.bytes, ...stdout.cut && { cut: true } } };
+}
+
+/**
+ * The record of a run whose cockpit was killed, so that a run that resumes from its checkpoint rests on its code.
+ * Its snapshot is lost; the files that have not changed since it started stand in.
+ */
+export function salvage(session: Session, { draft, traced }: Started): Promise<RunRecord> {
+  const before = takeSnapshot(session.workspace.root, new Set());
+  for (const [path, { changedMs }] of before.stats) {
+    if (changedMs > Date.parse(draft.startedAt)) before.stats.delete(path);
+  }
+  const invocation = { command: draft.command, folder: draft.folder };
+  return recordRun(session, { draft, traced, invocation, before, deps: [], shell: { written: [] } });
+}
+
+export function withoutEmpty<T extends object>(fields: T): T {
+  const isEmpty = (value: unknown) => value === undefined || value instanceof Object && Object.keys(value).length === 0;
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))) as T;
+}
