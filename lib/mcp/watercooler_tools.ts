@@ -20,7 +20,14 @@ const format = field.optional(field.choice("", ["markdown", "json"]));
 function like<Op extends AnyOperation>(name: string, operation: Op) {
   const description = operation.mcp?.description ?? operation.summary;
   const input: Op["input"] = operation.input;
-  return { name: `watercooler_v1_${name}`, set: "watercooler" as const, description, operation, input };
+  return {
+    name: `watercooler_v1_${name}`,
+    set: "watercooler" as const,
+    description,
+    operation,
+    input,
+    explain: operation.mcp?.explain,
+  };
 }
 
 export const WATERCOOLER_TOOLS: AnyTool[] = [

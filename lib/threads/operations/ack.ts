@@ -10,13 +10,13 @@ export const ack = defineOperation({
   effect: "write",
   input: {
     topic,
-    title: field.optional(field.anyLine("")),
-    body: field.optional(field.anyText("", BODY_CHARS_MAX)),
+    title: field.optional(field.anyLine("One line")),
+    body: field.optional(field.anyText("Markdown, kept exactly", BODY_CHARS_MAX)),
     role: field.optional(field.anyLine("Your role", 100)),
     ...CALLER,
   },
   cli: { positional: ["topic"], example: 'cockpit ack feature-login --body "On it"' },
-  mcp: { tool: "cockpit_ack", set: "threads", description: "Reply; the ball stays", omit: ["role"] },
+  mcp: { tool: "cockpit_ack", set: "threads", explain: [], description: "Reply; the ball stays", omit: ["role"] },
   run: ({ title, body, ...input }, session) =>
     post(session, {
       ...input,

@@ -1,10 +1,10 @@
 import * as field from "../../core/fields.ts";
 import { TOPIC_CHARS_MAX } from "../limits.ts";
 
-export const topic = field.text("", TOPIC_CHARS_MAX);
+export const topic = field.text("The thread's name", TOPIC_CHARS_MAX);
 
 /** Watercooler's clients send these with every call. */
 export const CALLER = {
   agent_func: field.optional(field.anyLine("Name:role", 200)),
-  code_path: field.optional(field.anyLine("", 4_096)),
+  code_path: field.optional(field.anyLine("This project, if given", 4_096)),
 };

@@ -10,8 +10,8 @@ export const handoff = defineOperation({
   effect: "write",
   input: {
     topic,
-    target_agent: field.optional(field.anyLine("", 200)),
-    note: field.optional(field.anyText("", BODY_CHARS_MAX)),
+    target_agent: field.optional(field.anyLine("By default, your counterpart", 200)),
+    note: field.optional(field.anyText("What they should do", BODY_CHARS_MAX)),
     ...CALLER,
   },
   cli: {
@@ -19,7 +19,7 @@ export const handoff = defineOperation({
     flags: { to: "target_agent" },
     example: 'cockpit handoff feature-login --to Codex --note "Please add the expiry step"',
   },
-  mcp: { tool: "cockpit_handoff", set: "threads", description: "Pass a thread's ball" },
+  mcp: { tool: "cockpit_handoff", set: "threads", explain: [], description: "Pass a thread's ball" },
   run: ({ target_agent, note, ...input }, session) =>
     post(session, {
       ...input,

@@ -15,10 +15,10 @@ export const listThreads = defineOperation({
   name: "threads",
   summary: "List threads: your turn first, then unread",
   effect: "read",
-  input: { open_only: field.flag(""), ...CALLER },
+  input: { open_only: field.flag("True for open threads only, false for closed only"), ...CALLER },
   pages: ["threads"],
   cli: { example: "cockpit threads --open-only" },
-  mcp: { tool: "cockpit_list_threads", set: "threads", description: "Threads, your turn first" },
+  mcp: { tool: "cockpit_list_threads", set: "threads", explain: [], description: "Threads, your turn first" },
   async run({ open_only, agent_func, code_path }, session) {
     const home = await openHome(session.workspace, code_path);
     if (home.remote) await pullIfOld(session, home.remote);

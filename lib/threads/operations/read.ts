@@ -24,14 +24,14 @@ export const readThread = defineOperation({
   effect: "read",
   input: {
     topic,
-    unread: field.flag(""),
-    from_entry: field.optional(field.integer("Index")),
-    limit: field.optional(field.integer("", 1)),
-    cursor: field.optional(field.id("")),
+    unread: field.flag("Only unread entries, oldest first"),
+    from_entry: field.optional(field.integer("Oldest first, from this index")),
+    limit: field.optional(field.integer("Most entries; lifts the size cap", 1)),
+    cursor: field.optional(field.id("From a cut reply")),
     ...CALLER,
   },
   cli: { positional: ["topic"], example: "cockpit read feature-login --unread" },
-  mcp: { tool: "cockpit_read_thread", set: "threads", description: "Read a thread, newest first" },
+  mcp: { tool: "cockpit_read_thread", set: "threads", explain: [], description: "Read a thread, newest first" },
   async run({ unread, from_entry, limit, cursor, agent_func, code_path, ...input }, session) {
     const topic = checkTopic(input.topic);
     const home = await openHome(session.workspace, code_path);

@@ -13,13 +13,13 @@ export const say = defineOperation({
   effect: "write",
   input: {
     topic,
-    title: field.line(""),
-    body: field.anyText("", BODY_CHARS_MAX),
-    role: field.optional(field.anyLine("", 100)),
+    title: field.line("One line"),
+    body: field.anyText("Markdown, kept exactly", BODY_CHARS_MAX),
+    role: field.optional(field.anyLine("planner, critic, implementer, tester, pm or scribe", 100)),
     entry_type: field.optional(field.anyLine("Note, Plan, Decision…", 100)),
-    target_agent: field.optional(field.anyLine("", 200)),
-    links: field.optional(field.list(field.id(""), 100)),
-    create_if_missing: field.flag(""),
+    target_agent: field.optional(field.anyLine("Who gets the ball, in place of your counterpart", 200)),
+    links: field.optional(field.list(field.id("The id of a task, claim or ADR"), 100)),
+    create_if_missing: field.flag("False refuses an unknown topic"),
     ...CALLER,
   },
   cli: {
@@ -27,7 +27,12 @@ export const say = defineOperation({
     flags: { type: "entry_type", to: "target_agent", link: "links" },
     example: 'cockpit say feature-login --title "Three steps" --body "Issue a token, mail it, expire it" --type Plan',
   },
-  mcp: { tool: "cockpit_say", set: "threads", description: "Write in a thread; passes the ball" },
+  mcp: {
+    tool: "cockpit_say",
+    set: "threads",
+    explain: ["entry_type", "agent_func"],
+    description: "Write in a thread; passes the ball",
+  },
   async run({ title, body, entry_type, target_agent, links = [], create_if_missing, ...input }, session) {
     const type = ENTRY_TYPES.find((known) => known.toLowerCase() === entry_type?.toLowerCase()) ?? entry_type;
     const ids = [...new Set(await Promise.all(links.map((link) => fullId(link, session))))];

@@ -12,7 +12,7 @@ export const setStatus = defineOperation({
   effect: "write",
   input: { topic, status: field.id(STATUSES.join(", ")), ...CALLER },
   cli: { positional: ["topic", "status"], example: "cockpit set-status feature-login IN_REVIEW" },
-  mcp: { tool: "cockpit_set_status", set: "threads", description: "Set a thread's status" },
+  mcp: { tool: "cockpit_set_status", set: "threads", explain: ["status"], description: "Set a thread's status" },
   run({ status: typed, ...input }, session) {
     const status = isClosed(normalStatus(typed)) ? "CLOSED" : STATUSES.find((known) => known === normalStatus(typed));
     if (status === undefined) {

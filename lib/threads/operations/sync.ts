@@ -18,11 +18,16 @@ export const sync = defineOperation({
   },
   cli: { example: "cockpit sync" },
   mcp: { tool: "cockpit_sync", set: "all", omit: ["retry"] },
-  async run({ status, retry, code_path }, { workspace }) {
+  async run({ status, retry, code_path }, { workspace, progress }) {
     const home = await openHome(workspace, code_path);
     if (!home.remote) return { ...LOCAL_ONLY, failed: false };
-    if (retry) await syncWithRetries(workspace, home.remote);
-    else if (!status) await (await import("../sync/sync_now.ts")).syncNow(workspace);
+    const ticking = setInterval(() => progress("Exchanging threads with their remote"), 500);
+    try {
+      if (retry) await syncWithRetries(workspace, home.remote);
+      else if (!status) await (await import("../sync/sync_now.ts")).syncNow(workspace);
+    } finally {
+      clearInterval(ticking);
+    }
     const standing = standingOf(home, home.remote);
     return { ...standing, failed: !status && standing.problem !== null };
   },
