@@ -1,6 +1,9 @@
 /** Larger source files are generated or bundled, and would take seconds to parse; they count whole. */
 export const SOURCE_BYTES_MAX = 1024 * 1024;
 
+/** The grammars take quadratic time on some input, such as 100,000 comment lines in a row; that file counts whole. */
+export const PARSE_WAIT_MS = 5_000;
+
 /** Deeper syntax trees would overflow the stack of a recursive walk; their files count whole. */
 export const SYNTAX_DEPTH_MAX = 600;
 

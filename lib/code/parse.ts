@@ -2,7 +2,7 @@ import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
 import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "bytes" };
 import { javascript } from "./javascript/dialect.ts";
 import { type Language, languageOf } from "./language.ts";
-import { SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "./limits.ts";
+import { PARSE_WAIT_MS, SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "./limits.ts";
 import { python } from "./python/dialect.ts";
 import { Syntax, type SyntaxNode } from "./syntax.ts";
 
@@ -31,7 +31,7 @@ async function load(language: Language): Promise<Loaded> {
   return { parser: new Parser().setLanguage(grammar), grammar, named: [] };
 }
 
-/** The syntax of a source file; undefined when it is too large, too deep, not UTF-8, or has a syntax error. */
+/** The syntax of a source file; undefined when it is too large, deep or slow to parse, not UTF-8, or has a syntax error. */
 export async function parse(path: string, bytes: Uint8Array): Promise<Syntax | undefined> {
   const language = languageOf(path);
   if (!language || bytes.length > SOURCE_BYTES_MAX) return undefined;
@@ -41,7 +41,10 @@ export async function parse(path: string, bytes: Uint8Array): Promise<Syntax | u
   if (text.includes("\ufffd") || text.includes("\0")) return undefined;
   if (!loaded.has(language)) loaded.set(language, load(language));
   const tools = await loaded.get(language)!;
-  const tree = tools.parser.parse(text);
+  const deadline = performance.now() + PARSE_WAIT_MS;
+  // Or it would resume a parse that ran out of time.
+  tools.parser.reset();
+  const tree = tools.parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
   if (!tree) return undefined;
   const cursor = tree.walk();
   try {

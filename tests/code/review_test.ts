@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DIFF_EDITS_MAX } from "../../lib/code/limits.ts";
 import { reviewFile } from "../../lib/code/review/review_file.ts";
 
 const bytes = (text) => text === undefined ? undefined : new TextEncoder().encode(text);
@@ -94,6 +95,12 @@ Deno.test("only changed lines are reviewed, unless all are asked for", async () 
   const [before, after] = ["eval(a)\n", "eval(a)\r\nos.system(b)\r\n"];
   assert.deepEqual(await rules("a.py", after, before), ["shell-string"]);
   assert.deepEqual(await rules("a.py", after, before, true), ["eval", "shell-string"]);
+});
+
+Deno.test("past the limit of edits, every line counts as changed", async () => {
+  const grown = (lines) => "eval(a)\n" + "x\n".repeat(lines);
+  assert.deepEqual(await rules("a.py", grown(DIFF_EDITS_MAX), grown(0)), []);
+  assert.deepEqual(await rules("a.py", grown(DIFF_EDITS_MAX + 1), grown(0)), ["eval"]);
 });
 
 Deno.test("removing a seed flags the unchanged lines that relied on it", async () => {

@@ -120,7 +120,7 @@ function jsxPieces(node: SyntaxNode, syntax: Syntax): Piece[] {
   let [from, text] = [node.start, ""];
   for (const child of node.children) {
     if (child.type === "jsx_text" || child.type === "html_character_reference") continue;
-    text += syntax.text.slice(from, child.start).split(/[ \t]*\r?\n[ \t]*/).filter(Boolean).join(" ");
+    text += syntax.text.slice(from, child.start).split(/(?<![ \t])[ \t]*\r?\n[ \t\r\n]*/).filter(Boolean).join(" ");
     from = child.end;
     if (/^\{(" "|' ')\}$/.test(syntax.textOf(child))) {
       text += " ";

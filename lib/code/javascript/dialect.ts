@@ -1,5 +1,5 @@
 import type { Dialect, FunctionSite, Reflection } from "../dialect.ts";
-import { field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
+import { field, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { canonicalJavaScript } from "./canonical.ts";
 
 const FUNCTIONS = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
@@ -38,14 +38,15 @@ function nameOf(node: SyntaxNode, syntax: Syntax): string | undefined {
   let value = node;
   while (/^(parenthesized|as|satisfies)_expression$/.test(value.parent!.type)) value = value.parent!;
   const holder = value.parent!;
-  const name = field(holder, NAMING_FIELD[holder.type] ?? "") ?? field(node, "name");
+  const naming = NAMING_FIELD[holder.type];
+  const name = (naming && field(holder, naming)) || field(node, "name");
   if (!name) return holder.type === "export_statement" ? "default" : undefined;
   return syntax.textOf(name).replace(/[\s"'()]|#(?=\d)|^(module\.)?exports\.|prototype\./g, "") || undefined;
 }
 
 /** `test("adds", () => …)` is named `test(adds)`. */
 function labelOf(node: SyntaxNode, syntax: Syntax): string | undefined {
-  const first = node.parent?.type === "arguments" ? namedChildren(node.parent)[0] : undefined;
+  const first = node.parent?.type === "arguments" ? node.parent.children[1] : undefined;
   const callee = syntax.textOf(field(node.parent?.parent, "function")).replace(/\s/g, "");
   if (first?.type !== "string" || !/^[\w.]+$/.test(callee)) return undefined;
   return `${callee}(${syntax.textOf(first).replace(/["'\\]/g, "").slice(0, 60)})`;

@@ -18,7 +18,7 @@ export function docstringOwner(statement: SyntaxNode, syntax: Syntax): SyntaxNod
  */
 export function isInertDocstring(statement: SyntaxNode, syntax: Syntax): boolean {
   const owner = docstringOwner(statement, syntax);
-  const decorators = owner?.parent?.children.filter((child) => child.type === "decorator") ?? [];
+  const decorators = owner?.field === "definition" ? owner.parent!.children.filter((child) => child !== owner) : [];
   return decorators.every((decorator) => BUILT_IN_DECORATOR.test(syntax.textOf(decorator).trim())) &&
     namedChildren(field(owner, "superclasses")).length === 0;
 }

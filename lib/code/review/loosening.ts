@@ -1,4 +1,4 @@
-import { field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
+import { field, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { callAt, hasWord, isString } from "./calls.ts";
 
 const GRADING =
@@ -122,14 +122,15 @@ function signalsAt(node: SyntaxNode, syntax: Syntax): Signal[] {
 }
 
 function calleeOfFirstArgument(node: SyntaxNode, syntax: Syntax): string {
-  const call = namedChildren(node.parent)[0] === node ? node.parent?.parent : undefined;
+  const call = node.parent?.children[1] === node ? node.parent?.parent : undefined;
   return (call && callAt(call, syntax)?.callee) ?? "";
 }
 
 function kindOfNumber(number: SyntaxNode, syntax: Syntax): string | undefined {
   const holder = number.parent!;
   const [left, operator] = holder.children;
-  if (left === number) return undefined;
+  // A longer node is a list, whose numbers are data.
+  if (left === number || holder.children.length > 5) return undefined;
   if (/^[<>]=?$/.test(operator?.type ?? "")) {
     if (operator!.type.startsWith(">")) return "threshold";
     return /^(\w+\.)?f?abs\(/.test(syntax.textOf(left)) ? "tolerance" : undefined;

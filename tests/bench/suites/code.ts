@@ -33,4 +33,8 @@ export default async function (bench: Bench) {
     { name: "impact", cli: () => command, mcp: () => ["cockpit_impact", input], http: () => ["impact", input] },
     { name: "review of one changed file", cli: () => ["review", "--builtin"], http: () => ["findings"] },
   ]);
+  if (bench.size === "large") return;
+  await bench.time("build the demo", "10 runs", "CLI", (round) => project.json(["demo", `demo-${round}`]), {
+    rounds: 1,
+  });
 }
