@@ -5,10 +5,6 @@ import { BUILD_FOLDER, namesIn, PROJECT_ROOT, runTool } from "./compile/steps.ts
 export async function buildPage(): Promise<void> {
   const page = join(BUILD_FOLDER, "web");
   await Deno.mkdir(page, { recursive: true });
-  if (!namesIn(PROJECT_ROOT).includes("web") || !namesIn(join(PROJECT_ROOT, "web")).includes("main.ts")) {
-    for (const name of ["app.js", "app.css"]) await Deno.writeTextFile(join(page, name), "");
-    return;
-  }
   const script = join(page, "app.js");
   await runTool(Deno.execPath(), ["bundle", "--platform", "browser", "--minify", "web/main.ts", "-o", script]);
   const styles = join(PROJECT_ROOT, "web/styles");

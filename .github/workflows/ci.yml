@@ -66,6 +66,7 @@ jobs:
           --target x86_64-pc-windows-msvc
       - name: Check that the tag is the version that the program reports
         run: dist/cockpit-x86_64-unknown-linux-gnu --version | grep --fixed-strings --word-regexp "${GITHUB_REF_NAME#v}"
+      - run: deno run -A scripts/print_notices.ts > dist/THIRD_PARTY_NOTICES.txt
       - name: Write checksums
         working-directory: dist
         run: sha256sum cockpit-* > SHA256SUMS

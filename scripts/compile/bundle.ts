@@ -1,5 +1,5 @@
-import { join } from "pathe";
-import { namesIn, runTool } from "./steps.ts";
+import { basename, join } from "pathe";
+import { BUILD_FOLDER, namesIn, runTool } from "./steps.ts";
 
 /** The bundler names the first chunk after the entry file. */
 export const ENTRY_CHUNK = "main.js";
@@ -16,13 +16,29 @@ const LAZY_REQUIRE = "var $1=()=>(name)=>globalThis.process.getBuiltinModule(nam
 
 /** Bundles `entry` into `folder`, with one chunk for each dynamic import, so that a call loads only what it uses. */
 export async function bundle(entry: string, folder: string): Promise<void> {
+  // Its path goes into the chunks' names, so it is the same at each build.
+  const draft = join(BUILD_FOLDER, `${basename(folder)}-draft`);
+  await split([entry], draft);
+  editChunks(draft, (code) => code.replace(EAGER_REQUIRE, LAZY_REQUIRE));
+
+  // The bundler groups modules by which dynamic imports use them, which cuts what every call needs into dozens of
+  // files. Once each dynamic import uses them all, a second pass joins them into one, which loads faster.
+  const common = Deno.readTextFileSync(join(draft, ENTRY_CHUNK)).match(/"\.\/chunk-\w+\.js"/g) ?? [];
+  const imports = common.map((specifier) => `import${specifier};`).join("");
+  editChunks(draft, (code, name) => name.startsWith("chunk-") ? code : imports + code);
+  await split(["--no-config", join(draft, ENTRY_CHUNK)], folder);
+  await Deno.remove(draft, { recursive: true });
+  await Deno.writeTextFile(join(folder, "package.json"), '{ "type": "module" }\n');
+}
+
+async function split(input: string[], folder: string): Promise<void> {
   await Deno.mkdir(folder, { recursive: true });
   for (const name of namesIn(folder)) await Deno.remove(join(folder, name));
-  await runTool(Deno.execPath(), ["bundle", "--code-splitting", "--minify", "--outdir", folder, entry]);
+  await runTool(Deno.execPath(), ["bundle", "--code-splitting", "--minify", "--outdir", folder, ...input]);
+}
+
+function editChunks(folder: string, edit: (code: string, name: string) => string): void {
   for (const name of namesIn(folder)) {
-    const code = await Deno.readTextFile(join(folder, name));
-    const lazy = code.replace(EAGER_REQUIRE, LAZY_REQUIRE);
-    if (lazy !== code) await Deno.writeTextFile(join(folder, name), lazy);
+    Deno.writeTextFileSync(join(folder, name), edit(Deno.readTextFileSync(join(folder, name)), name));
   }
-  await Deno.writeTextFile(join(folder, "package.json"), '{ "type": "module" }\n');
 }
