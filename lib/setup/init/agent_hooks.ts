@@ -27,7 +27,7 @@ export function agentHooks(path: string, program: string, client: keyof typeof E
       if (flat && valueAt(text, ["version"]) === undefined) text = setValue(text, ["version"], 1);
       for (const { event, args } of hooks) {
         const command = shellWord(program) + args;
-        const present = findHook(text, event, args);
+        const present = findHook(text, event, program, args);
         const item = flat ? { command } : { hooks: [{ type: "command", command }] };
         if (!present) text = setValue(text, ["hooks", event, Infinity], item);
         else if (present.plain) text = setValue(text, [...present.path, "command"], command);
@@ -37,7 +37,7 @@ export function agentHooks(path: string, program: string, client: keyof typeof E
     remove(text) {
       const before = text;
       for (const { event, args } of hooks) {
-        const present = findHook(text, event, args);
+        const present = findHook(text, event, program, args);
         if (present?.plain) text = removeValue(text, present.path);
       }
       return flat && text !== before && removeValue(text, ["version"]) === "" ? "" : text;
@@ -46,7 +46,12 @@ export function agentHooks(path: string, program: string, client: keyof typeof E
 }
 
 /** Our hook for `event`. It is not `plain` when the user has built it into a longer command, which is then theirs. */
-function findHook(text: string, event: string, args: string): { path: JsonPath; plain: boolean } | undefined {
+function findHook(
+  text: string,
+  event: string,
+  program: string,
+  args: string,
+): { path: JsonPath; plain: boolean } | undefined {
   const itemsAt = (path: JsonPath): JsonPath[] => {
     const list = valueAt(text, path);
     return Array.isArray(list) ? list.map((_, index) => [...path, index]) : [];
@@ -54,7 +59,7 @@ function findHook(text: string, event: string, args: string): { path: JsonPath; 
   for (const path of itemsAt(["hooks", event]).flatMap((group) => [group, ...itemsAt([...group, "hooks"])])) {
     const command = valueAt(text, [...path, "command"]);
     if (typeof command !== "string" || !command.includes(args)) continue;
-    const program = /^(?:[^\s']+|'((?:[^']|'\\'')*)')$/.exec(command.slice(0, -args.length));
-    return { path, plain: command.endsWith(args) && startsCockpit(program?.[1] ?? program?.[0]) };
+    const word = /^(?:[^\s']+|'((?:[^']|'\\'')*)')$/.exec(command.slice(0, -args.length));
+    return { path, plain: command.endsWith(args) && startsCockpit(word?.[1] ?? word?.[0], program) };
   }
 }

@@ -1,4 +1,4 @@
-import { join } from "pathe";
+import { join, normalize } from "pathe";
 import { VERSION } from "../../base/version.ts";
 import { missingBoardFiles } from "../../board/starter.ts";
 import { selfCommand } from "../../core/self.ts";
@@ -30,7 +30,7 @@ export async function initialise(options: InitOptions, session: Session): Promis
   const [executable, ...sourceArgs] = selfCommand();
   const onPath = await versionOnPath();
   // Run from source, there is no one file to name.
-  const program = onPath !== undefined || sourceArgs.length > 0 ? NAME : executable;
+  const program = onPath !== undefined || sourceArgs.length > 0 ? NAME : normalize(executable);
 
   const rewiring = new Rewiring(session.workspace, remove, dry_run);
   if (!remove) await createBoard(rewiring, session, lang);

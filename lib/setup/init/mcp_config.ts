@@ -17,10 +17,10 @@ function nameTaken(): Error {
 /** A server entry under `section`. In one that is already there, only the program is updated: the rest is the user's. */
 export function jsonServer(path: string, section: string, entry: ServerEntry): Wiring {
   const server = [section, NAME];
-  const program = [entry.command].flat()[0];
+  const program = [entry.command].flat()[0]!;
   const programPath: JsonPath = [...server, "command", ...Array.isArray(entry.command) ? [0] : []];
   const isOurs = (text: string) =>
-    [(valueAt(text, server) as typeof entry | undefined)?.command].flat().slice(0, 1).some(startsCockpit);
+    startsCockpit([(valueAt(text, server) as ServerEntry | undefined)?.command].flat()[0], program);
   return {
     path,
     purpose: PURPOSE,
@@ -69,12 +69,12 @@ export function codexServer(path: string, program: string): Wiring {
         ]));
       }
       const table = CODEX_TABLE.exec(text);
-      if (!table || !startsCockpit(present.command)) throw nameTaken();
+      if (!table || !startsCockpit(present.command, program)) throw nameTaken();
       const updated = table[0].replace(/^command\s*=.*/m, () => command);
       return checked(splice(text, table.index, table.index + table[0].length, updated));
     },
     remove(text) {
-      if (!startsCockpit(codexEntry(text)?.command)) return text;
+      if (!startsCockpit(codexEntry(text)?.command, program)) return text;
       for (let table; (table = CODEX_TABLE.exec(text));) {
         text = cutParagraph(text, table.index, table.index + table[0].length);
       }

@@ -6,9 +6,9 @@ export function shellWord(word: string): string {
   return /^[\w./:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** Whether a configured command starts cockpit, by name or by path, as opposed to something of the user's own. */
-export function startsCockpit(command: unknown): boolean {
-  return typeof command === "string" && /(^|[\\/])cockpit[^\\/ ]*$/.test(command);
+/** Whether a configured command starts cockpit, as `program` or under a name that releases have. */
+export function startsCockpit(command: unknown, program: string): boolean {
+  return command === program || /(^|[\\/])cockpit(-(x86_64|aarch64)-[\w-]+)?(\.exe)?$/.test(String(command));
 }
 
 /** What `cockpit --version` prints for the first one on PATH, if there is one. Asked, because PATH is not readable. */

@@ -97,6 +97,10 @@ Deno.test("a later run updates the program and keeps the user's other settings",
   assert.equal(codex().add(codex(path).add("") + "required = true\n"), codex().add("") + "required = true\n");
 });
 
+Deno.test("an executable that was renamed knows its own entries", () => {
+  for (const wiring of [server("/opt/ck"), hooks("/opt/ck"), codex("/opt/ck")]) addReversibly(wiring, "");
+});
+
 Deno.test("a hook that the user built into a longer command is neither doubled nor removed", () => {
   const text = hooks().add("").replace("cockpit check", "make lint && cockpit check");
   assert.equal(hooks().add(text), text);
@@ -115,7 +119,7 @@ Deno.test("what cannot be understood is refused with the cause", () => {
 });
 
 Deno.test("another program's server of the same name is neither replaced nor removed", () => {
-  const json = '{"mcpServers": {"cockpit": {"command": "uvx"}}}';
+  const json = '{"mcpServers": {"cockpit": {"command": "cockpit-server"}}}';
   const toml = '[mcp_servers.cockpit]\ncommand = "uvx"\n';
   for (const [wiring, text] of [[server(), json], [codex(), toml]]) {
     assertLeftAlone(wiring, text, /starts another program/);
