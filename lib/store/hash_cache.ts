@@ -1,4 +1,5 @@
 import { hashBytes, hashText } from "../base/hash.ts";
+import { plural } from "../base/text.ts";
 import { confined, settledStamp, stampOf } from "./files.ts";
 import { writeAtomic } from "./write_atomic.ts";
 
@@ -6,6 +7,7 @@ import { writeAtomic } from "./write_atomic.ts";
 const WHOLE_READ_BYTES_MAX = 8 << 20;
 /** Enough hashes in flight to hide the cost of each one's trip to the thread pool. */
 const HASHES_AT_ONCE = 16;
+const PROGRESS_EVERY_MS = 250;
 const FORMAT = "hashes-1";
 
 /** As `lstat`, but undefined where nothing is there. */
@@ -21,8 +23,6 @@ export function isMissing(error: unknown): boolean {
   return error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
 }
 
-export { stampOf };
-
 /** When the file or its name last changed; infinitely late where the disk does not say. */
 export function changedAtMs(info: Deno.FileInfo): number {
   return Math.max(info.mtime?.getTime() ?? Infinity, info.ctime?.getTime() ?? Infinity);
@@ -33,7 +33,6 @@ export class HashCache {
   /** Path to "stamp hash". */
   #entries: Map<string, string> | undefined;
   #dirty = false;
-
   readonly #cachePath: string;
 
   constructor(readonly root: string) {
@@ -49,7 +48,7 @@ export class HashCache {
   }
 
   /** As `hash`, and much faster for many files. Paths that hold no file are left out. */
-  async hashAll(paths: Iterable<string>): Promise<Map<string, string>> {
+  async hashAll(paths: Iterable<string>, progress?: (message: string) => void): Promise<Map<string, string>> {
     const hashes = new Map<string, string>();
     const unknown: { path: string; info: Deno.FileInfo; stamp: string | undefined }[] = [];
     for (const path of paths) {
@@ -63,9 +62,10 @@ export class HashCache {
       } else if (this.#entries?.delete(path)) this.#dirty = true;
     }
     const queue = unknown.values();
+    const onRead = progress && meter(unknown.map(({ info }) => info.size), progress);
     await Promise.all(Array.from({ length: Math.min(HASHES_AT_ONCE, unknown.length) }, async () => {
       for (const { path, info, stamp } of queue) {
-        const hash = await hashFile(this.#absolute(path), info);
+        const hash = await hashFile(this.#absolute(path), info, onRead);
         if (!hash) continue;
         hashes.set(path, hash);
         if (!stamp) continue;
@@ -108,15 +108,30 @@ export class HashCache {
   }
 
   #absolute(path: string): string {
-    return /^(\/|[A-Za-z]:\/)/.test(path) ? path : `${this.root}/${path}`;
+    return path[0] === "/" || path.startsWith(":/", 1) ? path : `${this.root}/${path}`;
   }
 }
 
-async function hashFile(path: string, info: Deno.FileInfo): Promise<string | undefined> {
+type OnRead = (bytes: number) => void;
+
+/** Tells how far the hashing of files of these sizes has come, a few times a second. */
+function meter(sizes: number[], progress: (message: string) => void): OnRead {
+  const megabytes = (bytes: number) => Math.round(bytes / 2 ** 20);
+  const total = megabytes(sizes.reduce((sum, size) => sum + size, 0));
+  let [done, toldMs] = [0, Date.now()];
+  return (bytes) => {
+    done += bytes;
+    if (Date.now() - toldMs < PROGRESS_EVERY_MS) return;
+    toldMs = Date.now();
+    progress(`Hashing ${plural(sizes.length, "file")}: ${megabytes(done)} of ${total} MB`);
+  };
+}
+
+async function hashFile(path: string, info: Deno.FileInfo, onRead?: OnRead): Promise<string | undefined> {
   try {
-    return info.size <= WHOLE_READ_BYTES_MAX
-      ? await hashBytes(Deno.readFileSync(path))
-      : await hashStart(path, Infinity);
+    if (info.size > WHOLE_READ_BYTES_MAX) return await hashStart(path, Infinity, onRead);
+    onRead?.(info.size);
+    return await hashBytes(Deno.readFileSync(path));
   } catch (error) {
     // No run could read it either, so only a change to its stat can matter.
     if (error instanceof Deno.errors.PermissionDenied) return hashText(`unreadable ${stampOf(info)}`);
@@ -125,7 +140,7 @@ async function hashFile(path: string, info: Deno.FileInfo): Promise<string | und
 }
 
 /** SHA-256 of a file's first `bytes`, in constant memory. */
-export async function hashStart(path: string, bytes: number): Promise<string> {
+export async function hashStart(path: string, bytes: number, onRead?: OnRead): Promise<string> {
   const hash = (await import("node:crypto")).createHash("sha256");
   using file = await Deno.open(path);
   const buffer = new Uint8Array(1 << 20);
@@ -134,6 +149,7 @@ export async function hashStart(path: string, bytes: number): Promise<string> {
     if (count === null) break;
     hash.update(buffer.subarray(0, count));
     left -= count;
+    onRead?.(count);
   }
   return hash.digest("hex");
 }

@@ -2,11 +2,12 @@
 
 The project's source is compiled with a mark at the top of each function:
 
-    try: <path:line>                 # a name that no source can spell
-    except NameError: __import__("sys").audit("cockpit.ran", "<path:line>")
+    try: <ran path:line>             # a name that no source can spell
+    except NameError: __build_class__.__self__.compile("", "<ran path:line>", "exec")
 
-The first call reports itself and defines that name as a builtin; later calls cost one cached lookup. A function that
-is pickled and sent to an unobserved process still works there. Marked bytecode never enters `__pycache__`.
+The first call raises an audit event, which reports it and defines that name as a builtin; later calls cost one cached
+lookup. The mark needs no import and no name that a module could rebind, so it also works in a destructor at shutdown,
+and in a function that is pickled and sent to an unobserved process. Marked bytecode never enters `__pycache__`.
 """
 
 import _ast
@@ -18,6 +19,7 @@ import sys
 
 CACHE = os.path.join(os.path.dirname(__file__), "marked")
 SIGNATURE = "cockpit.marked"
+KEY_START = "<ran "
 
 bootstrap = sys.modules["_frozen_importlib_external"]
 project_file = report = None
@@ -25,7 +27,7 @@ project_file = report = None
 
 def mark_for(function, path):
     line = min([function.lineno] + [decorator.lineno for decorator in function.decorator_list])
-    key = f"<{path}:{line}>"
+    key = f"{KEY_START}{path}:{line}>"
     at = {name: getattr(function.body[0], name) for name in ("lineno", "col_offset")}
 
     def name(identifier):
@@ -34,8 +36,11 @@ def mark_for(function, path):
     def call(callee, *texts):
         return _ast.Call(callee, [_ast.Constant(text, None, **at) for text in texts], [], **at)
 
-    audit = _ast.Attribute(call(name("__import__"), "sys"), "audit", _ast.Load(), **at)
-    first_call = _ast.ExceptHandler(name("NameError"), None, [_ast.Expr(call(audit, "cockpit.ran", key), **at)], **at)
+    def attribute(owner, identifier):
+        return _ast.Attribute(owner, identifier, _ast.Load(), **at)
+
+    signal = call(attribute(attribute(name("__build_class__"), "__self__"), "compile"), "", key, "exec")
+    first_call = _ast.ExceptHandler(name("NameError"), None, [_ast.Expr(signal, **at)], **at)
     return _ast.Try([_ast.Expr(name(key), **at)], [first_call], [], [], **at)
 
 
@@ -99,7 +104,7 @@ def unmark_for_numba(event, arguments):
     if not str(sys._getframe(1).f_globals.get("__name__")).startswith("numba."):
         return
     function, marked = arguments[0], arguments[0].__code__
-    if "cockpit.ran" not in marked.co_consts:
+    if not any(name.startswith(KEY_START) for name in marked.co_names):
         return
     report("load-unmarked", project_file(marked.co_filename))
     with open(marked.co_filename, "rb") as file:
@@ -151,11 +156,12 @@ def install(find_project_file, report_fact, handlers):
             return load_marked(loader.path)
         return get_plain_code(loader, name)
 
-    def on_first_call(_frame, key):
-        report("ran", *key[1:-1].rsplit(":", 1))
-        setattr(builtins, key, None)
+    def on_compile(_frame, _source, key):
+        if isinstance(key, str) and key.startswith(KEY_START):
+            report("ran", *key[len(KEY_START) : -1].rsplit(":", 1))
+            setattr(builtins, key, None)
 
     bootstrap.SourceFileLoader.get_code = get_code
-    handlers["cockpit.ran"] = on_first_call
+    handlers["compile"] = on_compile
     if getattr(sys, "argv", [""])[0].endswith(".py"):
         sys.addaudithook(run_script)

@@ -46,6 +46,17 @@ Deno.test("a large file is streamed to the same hash; a link is not followed; a 
   });
 });
 
+Deno.test("long hashing tells how far it has come", async () => {
+  using project = Project.create({ "large": new Uint8Array(9 << 20) }, { git: false });
+  const [messages, { now }] = [[], Date];
+  let clock = now();
+  Date.now = () => clock += 1000;
+  await new HashCache(project.root).hashAll(["large"], (message) => messages.push(message)).finally(() =>
+    Date.now = now
+  );
+  assert.equal(messages.at(-1), "Hashing 1 file: 9 of 9 MB");
+});
+
 Deno.test("the walk keeps ignored data, and leaves out packages, caches and other worktrees", () => {
   const paths = ["data/a", "web/node_modules/x/a", "any-name/pyvenv.cfg", "__pycache__/a.pyc", ".context/state.md"];
   using project = Project.create({ ".gitignore": "data", ...Object.fromEntries(paths.map((path) => [path, ""])) });

@@ -87,7 +87,7 @@ export async function admitRun(session: Session, { folder, deps = [], stdin }: I
   if (stdin && !statFile(root, stdin)) {
     throw new CockpitError("not_found", `The command's input, "${stdin}", is gone`, "Restore it, or record a new run");
   }
-  return await planDependencies(deps, await presentOf(session.workspace));
+  return await planDependencies(deps, await presentOf(session.workspace, session.progress));
 }
 
 function draftOf(invocation: Invocation, facts: Pick<RunRecord, "id" | "startedAt" | "commit">): RunRecord {

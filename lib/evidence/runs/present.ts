@@ -4,11 +4,13 @@ import { HashCache, statIfPresent } from "../../store/hash_cache.ts";
 import { listFolder, walkTree } from "../../store/walk_tree.ts";
 import { isWithin } from "../observe/places.ts";
 
+type Progress = (message: string) => void;
+
 const cacheOf = perWorkspace(({ root }) => new HashCache(root));
 
 /** A fresh look at a workspace, through its lasting hash cache. Call `cache.save()` when done. */
-export async function presentOf(workspace: Workspace): Promise<Present> {
-  return new Present(workspace.root, cacheOf(workspace), await allowedPaths(workspace));
+export async function presentOf(workspace: Workspace, progress?: Progress): Promise<Present> {
+  return new Present(workspace.root, cacheOf(workspace), await allowedPaths(workspace), progress);
 }
 
 /** What `cockpit allow` has granted in this clone. */
@@ -23,7 +25,12 @@ export class Present {
   readonly #answers = new Map<string, unknown>();
 
   /** `granted` holds the absolute paths that `cockpit allow` opened. */
-  constructor(readonly root: string, readonly cache: HashCache, readonly granted: string[] = []) {}
+  constructor(
+    readonly root: string,
+    readonly cache: HashCache,
+    readonly granted: string[] = [],
+    private readonly progress?: Progress,
+  ) {}
 
   async hash(path: string): Promise<string | undefined> {
     return (await this.hashAll([path])).get(path);
@@ -32,7 +39,7 @@ export class Present {
   /** Answers for at least these paths; undefined where there is no file. */
   async hashAll(paths: string[]): Promise<ReadonlyMap<string, string | undefined>> {
     const unknown = paths.filter((path) => !this.#hashes.has(path));
-    const found = await this.cache.hashAll(unknown);
+    const found = await this.cache.hashAll(unknown, this.progress);
     for (const path of unknown) this.#hashes.set(path, found.get(path));
     return this.#hashes;
   }

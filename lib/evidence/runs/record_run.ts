@@ -34,7 +34,7 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
   const { stdout, ...ending } = ended.outcome ?? { stdout: undefined };
   const startedMs = Date.parse(draft.startedAt);
   const record: RunRecord = { ...draft, ...ending, durationMs: ended.outcome ? Date.now() - startedMs : 0 };
-  const [git, present] = await Promise.all([gitFactsOf(workspace), presentOf(workspace)]);
+  const [git, present] = await Promise.all([gitFactsOf(workspace), presentOf(workspace, session.progress)]);
   const cwd = join(root, invocation.folder);
   const observed = { folder: liveFolder(workspace, draft.id), command, cwd, traced };
   const observation = await readObservation(observed, new Places(root, before, present.granted));

@@ -10,9 +10,9 @@ import { COMMAND_WORDS_MAX, REPLY_WAIT_SECONDS_MAX, TIMEOUT_SECONDS_MAX } from "
 import { renderSummary, type RunSummary, summarize } from "./run_summary.ts";
 
 const options = {
-  dep: field.optional(field.list(field.line("Extra input glob"))),
-  env: field.optional(field.list(field.text("NAME=value"))),
-  timeout: field.optional(field.number("Seconds")),
+  dep: field.optional(field.list(field.line("A glob, file or folder that also counts as an input"))),
+  env: field.optional(field.list(field.text("NAME=value, set for the command and its reruns"))),
+  timeout: field.optional(field.number("Seconds until it is stopped")),
   no_trace: field.flag("Do not use strace"),
 };
 
@@ -39,10 +39,10 @@ export const launch = defineOperation({
   effect: "run",
   input: {
     command: field.optional(field.text("Shell command")),
-    cwd: field.optional(field.line("Folder")),
+    cwd: field.optional(field.line("The folder to run in")),
     ...options,
-    wait_seconds: field.optional(field.number("Before replying")),
-    cancel: field.optional(field.id("Run id to stop")),
+    wait_seconds: field.optional(field.number("How long to wait for its end before replying")),
+    cancel: field.optional(field.id("A run to stop instead")),
   },
   cli: { positional: ["command"], example: 'cockpit launch "python train.py > train.log"' },
   mcp: {
@@ -50,6 +50,7 @@ export const launch = defineOperation({
     set: "evidence",
     description: "Run a command as evidence. Past 45 s it goes on: use cockpit_wait",
     omit: ["no_trace"],
+    explain: ["timeout", "cancel"],
     destructive: true,
   },
   async run({ command = "", cancel, wait_seconds, ...rest }, session): Promise<RunSummary> {

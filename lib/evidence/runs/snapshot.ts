@@ -1,4 +1,5 @@
-import { changedAtMs, stampOf, statIfPresent } from "../../store/hash_cache.ts";
+import { stampOf } from "../../store/files.ts";
+import { changedAtMs, statIfPresent } from "../../store/hash_cache.ts";
 import { listFolder, type Tree, walkTree } from "../../store/walk_tree.ts";
 import { removeIfPresent } from "./copies.ts";
 import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "./limits.ts";

@@ -210,8 +210,9 @@ testNeeding([old], "a compiler of bytecode is handed a function without its mark
 for (const python of PYTHONS) {
   testNeeding([python], `${python.name}: a file that a destructor writes at shutdown is written and seen`, async () => {
     using lab = new Lab({
-      "a.py": "class Saver:\n    def __del__(self, open=open): open('late.txt', 'w').close()\nsaver = Saver()\n",
+      "a.py": "class Saver:\n    def __del__(self, open=open): open('late.txt', 'wb').close()\nsaver = Saver()\n",
     }, true);
-    assert.deepEqual(howWritten(await lab.run([python.path, "a.py"])), { "late.txt": "created" });
+    const run = await lab.run([python.path, "a.py"]);
+    assert.deepEqual([howWritten(run), functionsRun(run, "a.py")], [{ "late.txt": "created" }, ["Saver.__del__"]]);
   });
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readCopy } from "../../../lib/evidence/runs/copies.ts";
+import { keepCopy, pruneCopies, readCopy } from "../../../lib/evidence/runs/copies.ts";
 import { recordedHere, replayOf, runFolder } from "../../../lib/evidence/runs/invocation.ts";
 import { COPY_BYTES_MAX, LOG_BYTES_MAX } from "../../../lib/evidence/runs/limits.ts";
 import { commandLine } from "../../../lib/evidence/runs/run_record.ts";
@@ -153,4 +153,14 @@ Deno.test("a run works outside git, and bad usage says how to fix it", async () 
   assert.deepEqual((await project.json(["run", "cp in.txt out.txt && true"])).outputs, ["out.txt"]);
   assert.match((await project.cli(["run", "--env", "SEED", "--", "true"])).stderr, /NAME=value/);
   assert.equal((await project.cli(["run"])).code, 2);
+});
+
+Deno.test("copies past their limit are dropped, the least recently used first", async () => {
+  using project = Project.create();
+  const keep = (text: string) => keepCopy(project.root, new TextEncoder().encode(text));
+  const hashes = [await keep("old"), await keep("new")];
+  for (const hash of hashes) Deno.utimeSync(project.path(`.context/.local/copies/${hash}`), 1e9, 1e9);
+  await keep("new");
+  pruneCopies(project.root, 3);
+  assert.deepEqual(hashes.map((hash) => readCopy(project.root, hash)?.length), [undefined, 3]);
 });
