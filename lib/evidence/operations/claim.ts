@@ -29,11 +29,13 @@ export const claim = defineOperation({
     text: field.text("The claim", CLAIM_CHARS_MAX),
     run: field.optional(field.id("The run; alone, the evidence is that it succeeded")),
     ...addressFields,
-    evidence: field.optional(field.list(address, CITATIONS_MAX).check(z.describe("Citations"))),
-    rests_on: field.optional(field.list(field.id("Claim id"), CITATIONS_MAX)),
-    premises: field.optional(field.list(field.id("Premise id"), CITATIONS_MAX)),
-    hypothesis: field.optional(field.id("Its id")),
-    id: field.optional(field.id("Claim to renew")),
+    evidence: field.optional(
+      field.list(address, CITATIONS_MAX).check(z.describe("Several values, each {run, path, key, match}")),
+    ),
+    rests_on: field.optional(field.list(field.id("A claim that this one rests on"), CITATIONS_MAX)),
+    premises: field.optional(field.list(field.id("A premise that it leans on"), CITATIONS_MAX)),
+    hypothesis: field.optional(field.id("The hypothesis that it bears on")),
+    id: field.optional(field.id("A claim to renew or replace")),
   },
   cli: {
     positional: ["text"],
@@ -43,8 +45,10 @@ export const claim = defineOperation({
   mcp: {
     tool: "cockpit_claim",
     set: "evidence",
-    description: "State a result. key: a.b, [col=x].c; match: regex; no path: stdout",
+    description:
+      "State a result that a run wrote. key: a.b[0] or [col=x].c; match: regex; no path: stdout; run alone: it succeeded",
     omit: ["run", "path", "key", "match"],
+    explain: ["id"],
   },
   async run({ text, run, path, key, match, evidence = [], rests_on = [], premises = [], hypothesis, id }, session) {
     const lacksRun = run === undefined && (path ?? key ?? match) !== undefined;
