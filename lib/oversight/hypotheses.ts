@@ -104,13 +104,13 @@ export const hypothesis = defineOperation({
   summary: "State or update a hypothesis; only a valid claim verifies or refutes it",
   effect: "write",
   input: {
-    id: field.optional(field.id("Such as H1")),
+    id: field.optional(field.id("A name of your choosing, such as H1")),
     label: field.optional(field.line("What it asserts")),
     status: field.optional(field.choice("Its standing", STATUSES)),
     claims: field.optional(field.list(field.id("A claim that settles it; by default, the valid ones that name it"))),
-    group: field.optional(field.id("Its family")),
-    value: field.optional(levelField),
-    one: field.optional(field.line("Gist")),
+    group: field.optional(field.id("A name for related hypotheses")),
+    value: field.optional(levelField("Its worth")),
+    one: field.optional(field.line("Its gist, in one line")),
   },
   cli: {
     positional: ["id", "label"],
@@ -121,7 +121,7 @@ export const hypothesis = defineOperation({
     tool: "cockpit_hypothesis",
     set: "evidence",
     description: "A verdict needs a valid claim naming it",
-    omit: ["claims"],
+    explain: [],
   },
   async run({ id: typed, claims = [], value, ...rest }, session) {
     if (!typed && !rest.label && !rest.status) return { id: null, hypotheses: await listHypotheses(session) };

@@ -3,7 +3,7 @@ import * as field from "../core/fields.ts";
 
 export type Level = "high" | "medium" | "low";
 
-export const levelField = field.id("high, medium or low");
+export const levelField = (what: string) => field.id(`${what}: high, medium or low`);
 
 /** Agent Cockpit's callers write the three levels in Chinese. */
 const SPELLINGS: [Level, string][] = [["high", "高"], ["medium", "中"], ["low", "低"]];

@@ -38,8 +38,10 @@ export const DECIDE_WAIT_SECONDS = 20;
 export const TOOL_WAIT_SECONDS = 45;
 /** The longest wait of any kind. */
 export const WAIT_SECONDS_MAX = 7 * 86_400;
-/** Files found uncommitted of which a copy is kept, so that a later change to one can be shown as a diff. */
-export const FOUND_COPIES_MAX = 200;
+/** Files, found or reported at once, of which a copy is kept so that the next change can be shown as a diff. */
+export const COPIED_FILES_MAX = 200;
+/** A larger file is known by its SHA-256 alone until it is staged, because git hashes several times more slowly. */
+export const GIT_HASHED_BYTES_MAX = 16 * 1024 * 1024;
 /** How often a sleeper shows that it is there, which keeps its leases and its client's patience. */
 export const SIGN_OF_LIFE_MS = 15_000;
 /** How long an answer waits for its asker to call again. */

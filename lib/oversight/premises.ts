@@ -126,20 +126,25 @@ export const premise = defineOperation({
   summary: "Record an untested assumption, or verify or reject one",
   effect: "write",
   input: {
-    text: field.optional(field.line("", STATEMENT_CHARS_MAX)),
-    used_by: field.optional(field.line("")),
-    risk: field.optional(levelField),
-    grounds: field.optional(field.list(field.line("File"))),
-    id: field.optional(field.id("To resolve")),
-    verdict: field.optional(field.choice("", ["verified", "rejected"])),
-    claim: field.optional(field.id("Its proof")),
+    text: field.optional(field.line("The assumption; or, with a verdict, its id", STATEMENT_CHARS_MAX)),
+    used_by: field.optional(field.line("What leans on it")),
+    risk: field.optional(levelField("Risk")),
+    grounds: field.optional(field.list(field.line("A file that supports it"))),
+    id: field.optional(field.id("The premise to verify or reject")),
+    verdict: field.optional(field.choice("How it turned out", ["verified", "rejected"])),
+    claim: field.optional(field.id("The claim that shows the verdict")),
   },
   cli: {
     positional: ["text"],
     flags: { ground: "grounds" },
     example: 'cockpit premise "The test set has no duplicates" --risk high --ground data/test.csv',
   },
-  mcp: { tool: "cockpit_premise", set: "evidence", description: "Record an untested assumption, or resolve one" },
+  mcp: {
+    tool: "cockpit_premise",
+    set: "evidence",
+    description: "Record an assumption (grounds: files), or resolve one",
+    explain: ["risk"],
+  },
   async run({ text, used_by, risk = "medium", grounds = [], id: typed, verdict, claim }, session) {
     if (!text && !typed && !verdict) return { id: null, premises: await listPremises(session) };
     // On the command line, the id may stand where a new premise's text would.

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { GIT_HASHED_BYTES_MAX } from "../../lib/oversight/limits.ts";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
 import { agentIn, JUDGE, LOOSE_JUDGE, openLab, unreportedIn } from "./lab.ts";
@@ -108,6 +109,18 @@ Deno.test("awkward names, links and line-end settings are tracked like any file"
   lab.project.commit();
   lab.project.write("lines.txt", "a\nc\n");
   assert.deepEqual(await lab.unreported(), []);
+});
+
+Deno.test("a file too large for git to be asked about stays reported once it is committed", async () => {
+  using lab = await openLab();
+  const weights = new Uint8Array(GIT_HASHED_BYTES_MAX + 1);
+  lab.project.write("weights.bin", weights);
+  await lab.report("weights.bin");
+  lab.project.commit();
+  assert.deepEqual(await lab.unreported(), []);
+  lab.project.write("weights.bin", weights.fill(1, 0, 1));
+  const [{ kind, diff }] = (await lab.agent("diff")).diffs;
+  assert.deepEqual([kind, diff], ["edited", null]);
 });
 
 Deno.test("a workspace below the repository's root sees only its own files", async () => {

@@ -12,8 +12,8 @@ import { sleepUntil } from "../../oversight/sleep_until.ts";
 import { prepareToWatch, standingIn } from "../../threads/turns.ts";
 import { anyNews, ballArrives, decisionEnds, type Probe, runEnds, taskBecomesReady } from "./wait_probes.ts";
 
-/** What `typed` names. A thread may be waited for before anyone has started it. */
-async function probeFor(session: Session, typed: string): Promise<Probe> {
+/** The probe for what `typed` names; undefined for a word that may yet become a topic. */
+async function probeFor(session: Session, typed: string): Promise<Probe | undefined> {
   const looksLikeId = /^(decision|run|task)-[0-9a-z]{1,8}$/.test(typed);
   const thread = await standingIn(session, typed).catch((error) => {
     if (error instanceof CockpitError && error.code !== "damaged") return undefined;
@@ -27,7 +27,7 @@ async function probeFor(session: Session, typed: string): Promise<Probe> {
   ];
   const found = matchId(candidates, typed);
   if (found) return found.probe(session, found.id);
-  if (!looksLikeId) return ballArrives(session, typed);
+  if (!looksLikeId) return undefined;
   const near = didYouMean(typed, candidates.map(({ id }) => id));
   throw new CockpitError("not_found", `No decision, run, task or thread is called "${typed}"`, `${near}Check the id`);
 }
@@ -50,8 +50,9 @@ export const wait = defineOperation({
     await prepareToWatch(session);
     const probe = id === undefined ? await anyNews(session) : await probeFor(session, id);
     const seconds = timeout ?? (session.actor.via === "cli" ? WAIT_SECONDS_MAX : TOOL_WAIT_SECONDS);
-    const news = await sleepUntil(session, seconds, probe);
-    const text = `Timed out after ${seconds} s with nothing new${id ? ` on ${id}` : ""}. Call again to keep waiting.`;
+    const news = await sleepUntil(session, seconds, probe ?? ballArrives(session, id!));
+    const advice = probe ? "Call again to keep waiting" : `No record or thread was called "${id}", so check the name`;
+    const text = `Timed out after ${seconds} s with nothing new. ${advice}.`;
     return news ? { timed_out: false as const, ...news } : { timed_out: true as const, text };
   },
   render: ({ text }) => text,

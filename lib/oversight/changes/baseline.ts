@@ -3,17 +3,17 @@
 
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
-import { keepSmallFiles } from "../../evidence/runs/copies.ts";
+
 import { makeLocalFolder } from "../../store/cache.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { FOUND_COPIES_MAX } from "../limits.ts";
+
 import { Accounts, type Found } from "./accounts.ts";
 import { type Debt, Debts, type Rebase } from "./debts.ts";
 import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
 import { movesSince, type ReflogMark } from "./reflog.ts";
 import { committedOutputs } from "./run_outputs.ts";
-import { blobsOnDisk, hashesOnDisk } from "./versions.ts";
+import { blobsOnDisk, hashesOnDisk, keepForDiffs } from "./versions.ts";
 
 export interface Baseline {
   /** The commit for which `owed` holds. */
@@ -96,8 +96,7 @@ async function firstBaseline(session: Session, view: GitView, status: Status): P
 async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]): Promise<Map<string, Found>> {
   const hashes = await hashesOnDisk(session, dirty.filter(([, { gone }]) => !gone).map(([path]) => path));
   const blobs = await blobsOnDisk(session, view, [...hashes]);
-  // Without copies there is no diff to show, and nothing worse.
-  await keepSmallFiles(session.workspace.root, hashes.entries().take(FOUND_COPIES_MAX)).catch(() => {});
+  await keepForDiffs(session, [...hashes]);
   const time = new Date().toISOString();
   return new Map(dirty.map(([path, { head }]) => {
     return [path, { blob: blobs.get(path) ?? null, hash: hashes.get(path), time, untracked: head === null }];

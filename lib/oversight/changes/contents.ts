@@ -15,19 +15,25 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 const CACHE = ["touched-units", 1] as const;
 
+function readSmallFile(path: string): Bytes | undefined {
+  try {
+    const info = statIfPresent(path);
+    return info?.isFile && info.size <= DIFF_FILE_BYTES_MAX ? readIfPresent(path) : undefined;
+  } catch (error) {
+    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+  }
+}
+
 /** The bytes before and after each change: empty for no file, undefined where they are large or no longer kept. */
 export async function bytesOf({ workspace }: Session, changes: readonly FileChange[]) {
   const blobs = changes.flatMap(({ before, after, onlyStaged }) => [before.blob ?? [], onlyStaged && after.blob || []]);
   const inGit = await gitViewOf(workspace)?.read(blobs.flat(), DIFF_FILE_BYTES_MAX);
   const kept = ({ blob, hash }: Version) =>
     blob === null ? new Uint8Array() : inGit?.get(blob) ?? readCopy(workspace.root, hash ?? "");
-  const onDisk = (path: string) => {
-    const info = statIfPresent(path);
-    return info?.isFile && info.size <= DIFF_FILE_BYTES_MAX ? readIfPresent(path) : undefined;
-  };
+
   return changes.map(({ path, before, after, onlyStaged }): [Bytes | undefined, Bytes | undefined] => [
     kept(before),
-    onlyStaged || after.blob === null ? kept(after) : onDisk(`${workspace.root}/${path}`),
+    onlyStaged || after.blob === null ? kept(after) : readSmallFile(`${workspace.root}/${path}`),
   ]);
 }
 

@@ -3,12 +3,13 @@ import { newId } from "../../base/ids.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Session } from "../../core/session.ts";
 import { isWithin } from "../../evidence/observe/places.ts";
-import { keepSmallFiles } from "../../evidence/runs/copies.ts";
+
 import { PATHS_NAMED_MAX } from "../limits.ts";
 import { nameSome } from "../short_lists.ts";
 import { typedPath } from "../typed_path.ts";
 import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";
 import { type Change, findUnreported } from "./unreported.ts";
+import { keepForDiffs } from "./versions.ts";
 
 type Account = Pick<ReportRecord, "summary" | "why" | "next" | "task">;
 
@@ -40,9 +41,7 @@ export async function fileReport(session: Session, typed: readonly string[], acc
     ...left.length > 0 && { left: left.slice(0, PATHS_NAMED_MAX).map(({ path }) => path) },
   };
   await session.write((transaction) => transaction.record(REPORT_FILED, record));
-  // The next change to one of these is shown against this content, which git may never get.
-  const copies = record.files.flatMap(({ path, hash }): [string, string][] => hash ? [[path, hash]] : []);
-  await keepSmallFiles(session.workspace.root, copies).catch(() => {});
+  await keepForDiffs(session, record.files.flatMap(({ path, hash }) => hash ? [[path, hash]] : []));
   return { id: record.id, reported, broke, left };
 }
 

@@ -17,18 +17,18 @@ export const report = defineOperation({
   summary: "Say what you changed in these files, and why",
   effect: "write",
   input: {
-    files: field.list(field.line("File or folder")),
+    files: field.list(field.line("A changed file, or a folder of them")),
     summary: field.text("What changed", STATEMENT_CHARS_MAX),
-    why: field.text("Why", STATEMENT_CHARS_MAX),
+    why: field.text("Why it had to", STATEMENT_CHARS_MAX),
     next: field.optional(field.anyText("What comes next", STATEMENT_CHARS_MAX)),
-    task: field.optional(field.id("Its task")),
+    task: field.optional(field.id("The task that it was for")),
     base: field.optional(field.line("Report what `check --base` finds for this ref")),
   },
   cli: {
     positional: ["files"],
     example: 'cockpit report eval/judge.py --summary "Accept units after numbers" --why "Right answers were failed"',
   },
-  mcp: { tool: "cockpit_report", set: "evidence", omit: ["base"] },
+  mcp: { tool: "cockpit_report", set: "evidence", omit: ["base"], explain: [] },
   async run({ files, task, base, ...account }, session) {
     const { id, reported, broke, left } = await fileReport(session, files, {
       ...account,

@@ -8,7 +8,7 @@ import { type Baseline, currentBaseline, saveBaseline } from "./baseline.ts";
 import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
 import { incomingFiles } from "./incoming.ts";
 import { leftByRuns } from "./run_outputs.ts";
-import { blobsOnDisk, hashesOnDisk, type Version } from "./versions.ts";
+import { blobsOnDisk, hashesOnDisk, isSameContent, type Version } from "./versions.ts";
 
 /** A file whose content nobody has answered for. */
 export interface FileChange {
@@ -28,7 +28,7 @@ export interface ScanOptions {
   base?: string;
   /** Judge what the commit in progress holds, in place of the disk. */
   staged?: boolean;
-  /** Count what was lying uncommitted when cockpit came. */
+  /** Count what differed from HEAD when cockpit came. */
   withFound?: boolean;
 }
 
@@ -45,7 +45,7 @@ export async function scanChanges(session: Session, options: ScanOptions = {}): 
   else {
     const baseline = await currentBaseline(session, view, status);
     if (incoming.isSquash) acceptSquash(session, baseline, status.dirty, incoming.paths);
-    start = options.withFound ? { ...baseline, found: new Map() } : baseline;
+    start = options.withFound && status.head ? { ...baseline, found: new Map() } : baseline;
   }
   const suspects = options.staged
     ? [...status.dirty].filter(([, { head, staged }]) => head !== staged)
@@ -60,7 +60,7 @@ export async function scanChanges(session: Session, options: ScanOptions = {}): 
     const [debt, found] = [start.owed.get(path), start.found.get(path)];
     const isOwed = debt && !accounts.covers(path, debt.before, debt.blob);
     const accounted = accounts.since(path, isOwed ? debt.before : found?.untracked ? found.blob : head);
-    if (!after || accounted.some(({ blob }) => blob === after.blob)) return [];
+    if (!after || accounted.some((version) => isSameContent(version, after))) return [];
     const before = accounted.at(-1)!;
     const kind = after.blob === null ? "deleted" : before.blob === null ? "added" : "edited";
     return [{ path, kind, from, before, after, onlyStaged: options.staged && edited }];

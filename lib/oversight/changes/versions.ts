@@ -1,8 +1,10 @@
 import { hashText } from "../../base/hash.ts";
 import type { Session } from "../../core/session.ts";
+import { keepSmallFiles } from "../../evidence/runs/copies.ts";
 import { presentOf } from "../../evidence/runs/present.ts";
 import { stampOf } from "../../store/files.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
+import { COPIED_FILES_MAX, GIT_HASHED_BYTES_MAX } from "../limits.ts";
 import type { BlobId, GitView } from "./git_view.ts";
 
 /** One content of a file. */
@@ -10,6 +12,10 @@ export interface Version {
   blob: BlobId;
   /** SHA-256 of the bytes on disk, where they were seen. Runs know files by it, and it names the local copy. */
   hash?: string;
+}
+
+export function isSameContent(a: Version, b: Version): boolean {
+  return a.blob === b.blob || (a.hash !== undefined && a.hash === b.hash);
 }
 
 const CACHE = ["blobs", 1] as const;
@@ -33,26 +39,32 @@ export async function hashesOnDisk(session: Session, paths: string[]): Promise<M
   }
 }
 
-/** Git's ids for files on disk, given with their SHA-256. Git reads each content once, however large. */
+/** Git's ids for files on disk, given with their SHA-256. Where git gives none, the SHA-256 stands in. */
 export async function blobsOnDisk(session: Session, view: GitView, files: [path: string, hash: string][]) {
   if (files.length === 0) return new Map<string, string>();
   const { cache, root } = view.workspace;
   const keyOf = ([path, hash]: [string, string]) => `${hash} ${path}`;
   const known = new Map(cache.read<[string, string | undefined][]>(...CACHE));
   const unknown = files.filter((file) => !known.has(keyOf(file)));
-  const { links = [], plain = [] } = Object.groupBy(
-    unknown,
-    ([path]) => statIfPresent(`${root}/${path}`)?.isSymlink ? "links" : "plain",
-  );
+  const { links = [], plain = [] } = Object.groupBy(unknown, ([path]) => {
+    const { isSymlink, size = 0 } = statIfPresent(`${root}/${path}`) ?? {};
+    return isSymlink ? "links" : size <= GIT_HASHED_BYTES_MAX ? "plain" : "large";
+  });
   const blobs = await view.hashFiles(plain.map(([path]) => path));
   plain.forEach((file, index) => known.set(keyOf(file), blobs[index]));
   for (const link of links) known.set(keyOf(link), await view.hashText(Deno.readLinkSync(`${root}/${link[0]}`)));
-  if (unknown.length > 0) {
+  const read = [...links, ...plain];
+  if (read.length > 0) {
     // If a file was saved between the two readings, remembering the pair would let one content pass for the other.
-    const again = await hashesOnDisk(session, unknown.map(([path]) => path));
-    const torn = new Set(unknown.filter(([path, hash]) => again.get(path) !== hash));
+    const again = await hashesOnDisk(session, read.map(([path]) => path));
+    const torn = new Set(read.filter(([path, hash]) => again.get(path) !== hash));
     const kept = files.filter((file) => !torn.has(file)).map((file) => [keyOf(file), known.get(keyOf(file))]);
-    cache.write(...CACHE, kept);
+    cache.write(...CACHE, kept.filter(([, blob]) => blob));
   }
   return new Map(files.map((file) => [file[0], known.get(keyOf(file)) ?? file[1]]));
+}
+
+/** The next change to one of these is shown against this content, which git may never get. A failure costs only that. */
+export function keepForDiffs({ workspace }: Session, files: [path: string, hash: string][]): Promise<void> {
+  return keepSmallFiles(workspace.root, files.slice(0, COPIED_FILES_MAX)).catch(() => {});
 }

@@ -27,14 +27,14 @@ export const decide = defineOperation({
   summary: "Ask a person to choose between options",
   effect: "write",
   input: {
-    question: statement(""),
-    options: field.list(statement(""), OPTIONS_MAX).check(z.minLength(2)),
-    recommendation: field.integer("Option, from 0"),
-    reason: field.text("", STATEMENT_CHARS_MAX),
-    grounds: field.optional(field.list(field.id("Claim or run"))),
+    question: statement("What has to be decided"),
+    options: field.list(statement("One choice; give two or more"), OPTIONS_MAX).check(z.minLength(2)),
+    recommendation: field.integer("An option, counted from 0"),
+    reason: field.text("Why you recommend that", STATEMENT_CHARS_MAX),
+    grounds: field.optional(field.list(field.id("A claim or run that bears on it"))),
     blocking: field.flag("Stops your runs, claims and completions"),
-    task: field.optional(field.id("Block only this")),
-    wait_seconds: field.optional(field.number("For the answer")),
+    task: field.optional(field.id("The task that it is about; only that one is blocked")),
+    wait_seconds: field.optional(field.number("How long to wait for the answer")),
   },
   cli: {
     positional: ["question"],
@@ -42,7 +42,7 @@ export const decide = defineOperation({
     example:
       'cockpit decide "Drop the noisy split?" --option Drop --option Keep --recommend 0 --reason "9% mislabelled"',
   },
-  mcp: { tool: "cockpit_decide", set: "evidence" },
+  mcp: { tool: "cockpit_decide", set: "evidence", explain: ["recommendation", "blocking"] },
   async run({ wait_seconds, blocking = false, task: typed, ...draft }, session) {
     const task = await resolveTask(session, typed);
     const id = await askOnce(session, { ...draft, blocking, task });
