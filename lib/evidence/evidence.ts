@@ -49,7 +49,7 @@ export class Evidence {
   }
 
   present(): Promise<Present> {
-    return this.#present ??= presentOf(this.session.workspace);
+    return this.#present ??= presentOf(this.session.workspace, this.session.progress);
   }
 
   /** The claim that an id, a unique prefix or its author's own name for it stands for. */

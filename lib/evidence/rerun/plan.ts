@@ -46,13 +46,13 @@ async function runsToRepeat(evidence: Evidence, claims: Claim[], runIds: string[
   return repeated;
 }
 
-/** The steps in dependency order. A run only ever reads from earlier ones, so that is the order they first ran in. */
+/** The steps in dependency order. */
 export async function planSteps(evidence: Evidence, claims: Claim[], runIds: string[]): Promise<Step[]> {
   const { history } = evidence;
   const repeated = await runsToRepeat(evidence, claims, runIds);
   const steps = new Map<string, Step>();
   const stepOf = new Map<string, Step>();
-  for (const run of evidence.runs.filter(({ id }) => repeated.has(id))) {
+  for (const run of history.withUpstream(repeated.keys()).filter(({ id }) => repeated.has(id))) {
     const invocation = invocationKey(history, run);
     const links = (run.upstream ?? []).filter((link) => stepOf.has(link.run));
     // A command that reads what it wrote last time, such as a cache, is still one step.

@@ -21,7 +21,7 @@ async function uses(run: RunRecord, path: string, units: readonly string[] | und
 export async function runsUsing(evidence: Evidence, path: string, units?: readonly string[]): Promise<RunRecord[]> {
   const present = await evidence.present();
   const reached = new Set<string>();
-  for (const run of evidence.runs) {
+  for (const run of evidence.history.withUpstream(evidence.runs.map(({ id }) => id))) {
     if (run.upstream?.some((link) => reached.has(link.run)) || await uses(run, path, units, present)) {
       reached.add(run.id);
     }

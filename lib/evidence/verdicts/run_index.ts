@@ -82,10 +82,18 @@ export class RunIndex {
     });
   }
 
-  /** These runs and all whose outputs led to them, oldest first. */
+  /** These runs and all whose outputs led to them, each after those that it read from, and otherwise oldest first. */
   withUpstream(ids: Iterable<string>): RunRecord[] {
     const found = new Set(ids);
     for (const id of found) for (const link of this.get(id)?.upstream ?? []) found.add(link.run);
-    return [...found].flatMap((id) => this.get(id) ?? []).sort((a, b) => this.position(a) - this.position(b));
+    const ordered: RunRecord[] = [];
+    // A run that read the checkpoint of one still going is recorded before it.
+    const place = (run: RunRecord | undefined) => {
+      if (!run || !found.delete(run.id)) return;
+      for (const link of run.upstream ?? []) place(this.get(link.run));
+      ordered.push(run);
+    };
+    this.runs.forEach(place);
+    return ordered;
   }
 }

@@ -36,7 +36,11 @@ export class RunJudge {
     const known = this.#verdicts.get(id);
     if (known) return known;
     const run = this.history.get(id);
-    if (!run) return verdictOf([reason(id, `${id} is not in this branch's ledger`, { status: "unverified" })]);
+    if (!run) {
+      return verdictOf([
+        reason(id, `${id} has not ended, or is not in this branch's ledger`, { status: "unverified" }),
+      ]);
+    }
     // A repeat that itself used the outputs in question cannot vouch for them.
     if (trail.has(id)) return verdictOf([reason(id, `${id} read what came from its own outputs`)]);
     trail.add(id);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { connectMcp } from "../../support/servers.ts";
-import { PYTHON } from "../runs/lab.ts";
+import { connectMcp, eventually } from "../../support/servers.ts";
+import { PAUSE, PYTHON } from "../runs/lab.ts";
 import { PIPELINE, testStudy } from "./study.ts";
 
 const steps = (report) => report.steps.map(({ command, outcome }) => `${command.replace(/^\S+ /, "")}: ${outcome}`);
@@ -146,4 +146,19 @@ testStudy("rerun refuses when a variable that the code read now differs", {
   const refused = await project.cli(["rerun", "--yes"], { env: { STUDY_SEED: "2" } });
   assert.deepEqual([refused.code, /STUDY_SEED, which now differs/.test(refused.stdout)], [1, true]);
   assert.equal((await project.json(["rerun", "--yes"], { env: { STUDY_SEED: "1" } })).renewed.length, 1);
+});
+
+testStudy("a run that read the checkpoint of one still going is rerun after it", {
+  "train.py": `def step():\n    return "1"\nwith open("step.txt", "w") as out:\n    out.write(step())\n${PAUSE.python}`,
+  "peek.py": 'print(open("step.txt").read())\n',
+}, async (study) => {
+  const training = study.python("train.py");
+  await eventually(() => study.project.exists(".git/ready"));
+  const claim = await study.claim(await study.python("peek.py"), undefined, undefined, { match: "\\d" });
+  assert.equal(await study.status(claim), "unverified");
+  study.project.write(".git/go", "");
+  await training;
+  assert.equal(await study.status(claim), "valid");
+  study.edit("train.py", '"1"', '"2"');
+  assert.deepEqual(steps(await study.call("rerun", { yes: true })), ["train.py: ran", "peek.py: ran"]);
 });
