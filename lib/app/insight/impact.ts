@@ -8,8 +8,8 @@ export const impact = defineOperation({
   summary: "Show the callers, runs, claims and tasks that an edit would touch",
   effect: "read",
   input: {
-    file: field.line("Code or data"),
-    function: field.optional(field.line("Or class or constant")),
+    file: field.line("A source, data or config file"),
+    function: field.optional(field.line("A function, class or constant in it")),
     builtin: field.flag("Do not use graphify"),
   },
   cli: { positional: ["file", "function"], example: "cockpit impact eval/judge.py parse_answer" },
@@ -18,6 +18,7 @@ export const impact = defineOperation({
     set: "evidence",
     description: "What an edit would touch",
     omit: ["builtin"],
+    explain: [],
     long: true,
   },
   async run(input, session): Promise<Impact> {

@@ -27,7 +27,7 @@ export const review = defineOperation({
   effect: "write",
   input: {
     ...scope,
-    findings: field.optional(field.list(finding)),
+    findings: field.optional(field.list(finding.check(z.describe("One of your own, as JSON")))),
     builtin: field.flag("Do not use open-code-review"),
   },
   pages: ["findings"],
@@ -37,6 +37,7 @@ export const review = defineOperation({
     set: "evidence",
     description: "Review changes, or record findings",
     omit: ["base", "builtin"],
+    explain: ["all"],
   },
   async run(input, session): Promise<Review> {
     return (await import("./gather_findings.ts")).gatherFindings({ ...input, record: true }, session);

@@ -1,4 +1,4 @@
-import type { Definition, Use } from "./code_graph.ts";
+import { type Definition, keyOf, type Use } from "./code_graph.ts";
 
 export interface Caller extends Definition {
   line: number;
@@ -9,8 +9,6 @@ export interface Caller extends Definition {
   /** One step on the way was matched by name alone. */
   inferred: boolean;
 }
-
-export const keyOf = ({ path, name }: Definition) => `${path}\0${name}`;
 
 /**
  * All that reaches `targets`, directly or not: the certain callers nearest first, then those that take one guess.

@@ -16,6 +16,16 @@ export interface Use {
   inferred: boolean;
 }
 
+type Mention = { path: string; reference: Reference };
+
+/** What the mentions of one word refer to. */
+interface Meanings {
+  /** By the key of the definition. */
+  certain: Map<string, Mention[]>;
+  /** Where the word is a method of an object whose class is unknown. */
+  onObjects: Mention[];
+}
+
 interface File {
   lines: Map<string, number>;
   bindings: Map<string | undefined, Import[]>;
@@ -33,11 +43,11 @@ export class CodeGraph {
   readonly #modules: Modules;
   readonly #files = new Map<string, File>();
   /** For each word, the references that contain it. */
-  readonly #mentions = new Map<string, { path: string; reference: Reference }[]>();
+  readonly #mentions = new Map<string, Mention[]>();
   /** For each name, the other names under which some file imports or exports it. */
   readonly #aliases = new Map<string, Set<string>>();
   readonly #imports = new Map<string, Set<string>>();
-  readonly #resolved = new Map<Reference, Definition | undefined>();
+  readonly #meanings = new Map<string, Meanings>();
   readonly #known = new Map<string, Set<string>>();
 
   constructor(readonly outlines: Map<string, Outline>) {
@@ -80,26 +90,31 @@ export class CodeGraph {
     const words = new Set([lastName(to.name)]);
     for (const word of words) {
       this.#aliases.get(word)?.forEach((alias) => words.add(alias));
-      for (const { path, reference } of this.#mentions.get(word) ?? []) {
-        const [user, dotted, line] = reference;
-        const found = this.#resolved.getOrInsertComputed(
-          reference,
-          () => this.#fromScope(path, user, dotted.split(".")),
-        );
-        const isCertain = found?.path === to.path && found.name === to.name;
-        if (!isCertain && !this.#mayMean(to, path, dotted, found)) continue;
-        uses.push({ from: { path, name: user }, to, line, inferred: !isCertain });
+      const { certain, onObjects } = this.#resolve(word);
+      const guessed = to.name.endsWith(`.${word}`)
+        ? onObjects.filter(({ path }) => this.#filesKnownTo(path).has(to.path))
+        : [];
+      for (const [mentions, inferred] of [[certain.get(keyOf(to)) ?? [], false], [guessed, true]] as const) {
+        for (const { path, reference: [name, , line] } of mentions) {
+          uses.push({ from: { path, name }, to, line, inferred });
+        }
       }
     }
     return uses;
   }
 
-  /** A method on an object of unknown class may be `to` only where the file's imports lead to it. */
-  #mayMean(to: Definition, path: string, dotted: string, found: Definition | undefined): boolean {
-    const method = lastName(dotted);
-    if (!dotted.includes(".") || !to.name.endsWith(`.${method}`)) return false;
-    const isOnObject = found ? lastName(found.name) !== method : /^(self|cls|this)?\./.test(dotted);
-    return isOnObject && this.#filesKnownTo(path).has(to.path);
+  #resolve(word: string): Meanings {
+    return this.#meanings.getOrInsertComputed(word, () => {
+      const meanings: Meanings = { certain: new Map(), onObjects: [] };
+      for (const mention of this.#mentions.get(word) ?? []) {
+        const [user, dotted] = mention.reference;
+        const found = this.#fromScope(mention.path, user, dotted.split("."));
+        if (found) meanings.certain.getOrInsert(keyOf(found), []).push(mention);
+        const isOnObject = found ? lastName(found.name) !== word : /^(self|cls|this)?\./.test(dotted);
+        if (isOnObject && dotted.endsWith(`.${word}`)) meanings.onObjects.push(mention);
+      }
+      return meanings;
+    });
   }
 
   #file(path: string): File {
@@ -159,6 +174,7 @@ export class CodeGraph {
     }
   }
 
+  /** A guess at a method goes only where the file's imports lead. */
   #filesKnownTo(path: string): Set<string> {
     return this.#known.getOrInsertComputed(path, () => {
       const origins = [...this.#file(path).bindings.keys()]
@@ -166,6 +182,10 @@ export class CodeGraph {
       return new Set([path, ...this.importsOf(path), ...origins]);
     });
   }
+}
+
+export function keyOf({ path, name }: Definition): string {
+  return `${path}\0${name}`;
 }
 
 function lastName(qualified: string): string {
