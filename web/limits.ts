@@ -1,6 +1,6 @@
 /** Between attempts to reach a server that has gone. */
 export const RECONNECT_MS = 1_000;
-/** How often a visible page reads again unasked, for what changes with the clock alone. */
+/** How often the page reads again unasked, for what changes with the clock alone. */
 export const SLOW_REFRESH_MS = 30_000;
 /** Replies kept for views that are no longer shown, so that going back is instant. */
 export const ANSWERS_KEPT_MAX = 40;
@@ -16,3 +16,5 @@ export const GRAPH_NODES_MAX = 150;
 export const EVENTS_PER_PAGE = 200;
 /** How often the log of a run in progress is read while it is open. */
 export const RUNNING_LOG_MS = 1_000;
+/** Findings, hypotheses or premises that are drawn before the rest is asked for. */
+export const CARDS_AT_FIRST = 30;

@@ -20,11 +20,11 @@ browserTest("Threads, ADRs, prompts, the timeline and search in a browser", {
     await eventually(async () => await page.locator(".entry").count() === 2);
     await page.getByLabel("Message").fill("Expire after an hour");
     await button("Say and pass the turn").click();
-    await sees("Codex’s turn", ".conversation");
+    await sees(/^Codex.*’s turn/, ".conversation");
     await button("Hand off").click();
     await page.getByLabel("To", { exact: true }).fill("Claude");
     await page.keyboard.press("Enter");
-    await sees("Claude’s turn", ".conversation");
+    await sees(/^Claude.*’s turn/, ".conversation");
     await lacks("dialog");
     await page.getByLabel("Status").selectOption("CLOSED");
     const { entries } = await eventually(async () => {

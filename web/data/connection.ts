@@ -12,13 +12,13 @@ let retry: ReturnType<typeof setTimeout> | undefined;
 /** Follows the server's changes for as long as the page is open, through restarts and new tokens. */
 export function stayConnected(): void {
   token.subscribe(connect);
-  document.addEventListener("visibilitychange", refreshIfSeen);
+  document.addEventListener("visibilitychange", refreshIfLive);
   // A lease that runs out changes no file, so nothing announces it.
-  setInterval(refreshIfSeen, SLOW_REFRESH_MS);
+  setInterval(refreshIfLive, SLOW_REFRESH_MS);
 }
 
-function refreshIfSeen(): void {
-  if (!document.hidden && connection.value === "live") refresh();
+function refreshIfLive(): void {
+  if (connection.value === "live") refresh();
 }
 
 function connect(): void {
@@ -29,9 +29,9 @@ function connect(): void {
   );
   opened.onmessage = ({ data }) => {
     if (JSON.parse(data).type !== "changed") return;
-    // The server's first message says that it is watching; what changed before then is fetched now.
+    // The server says so on connecting too, which fetches whatever was missed meanwhile.
     connection.value = "live";
-    refreshIfSeen();
+    refreshIfLive();
   };
   opened.onclose = async () => {
     // A browser does not say why a socket was refused, so ask over HTTP.

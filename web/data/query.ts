@@ -20,7 +20,7 @@ class Query {
   private text = "";
   private fetching: Promise<void> | undefined;
 
-  constructor(private readonly name: Name, private readonly input: object) {}
+  constructor(readonly name: Name, private readonly input: object) {}
 
   /** One request at a time, however fast the changes come, and always one after the last change. */
   update(): Promise<void> {
@@ -57,7 +57,9 @@ export async function refresh(): Promise<void> {
     query.outdated = true;
     if (query.readers === 0 && queries.size > ANSWERS_KEPT_MAX) queries.delete(key);
   }
-  await Promise.all([...queries.values()].map((query) => query.update()));
+  // A hidden tab keeps only the count in its title fresh. Reading a thread there would mark it read.
+  const wanted = [...queries.values()].filter(({ name }) => !document.hidden || name === "status");
+  await Promise.all(wanted.map((query) => query.update()));
 }
 
 /** The result of a read operation. With no input, nothing is asked. */

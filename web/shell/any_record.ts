@@ -19,11 +19,7 @@ export function AnyRecord(): View {
     : shown && recordHref(shown.kind, shown.id);
   useLayoutEffect(() => void (home && home !== href(["id", id]) && location.replace(home)), [home]);
   const missing = first !== "id" || !id || answer.error?.code === "not_found";
-  return htm`<${Page} title=${shown ? phraseFor(kindWords, shown.kind) : id || first}>
-    ${
-    missing
-      ? htm`<${Gone} />`
-      : loaded(answer, ({ text }) => htm`<div class="sheet"><${Markdown} text=${text} /></div>`)
-  }
-  <//>`;
+  const page = loaded(answer, ({ text }) => htm`<div class="sheet"><${Markdown} text=${text} /></div>`);
+  const title = shown ? phraseFor(kindWords, shown.kind) : id || first;
+  return htm`<${Page} title=${title}>${missing ? htm`<${Gone} />` : page}<//>`;
 }

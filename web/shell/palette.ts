@@ -2,9 +2,9 @@ import { useState } from "preact/hooks";
 import type { Result } from "../data/api.ts";
 import { useSteadyQuery } from "../data/query.ts";
 import { openDialog } from "../ui/dialog.ts";
+import { filtered } from "../ui/filter.ts";
 import { htm, type View } from "../ui/html.ts";
 import type { IconName } from "../ui/icon.ts";
-import { filtered } from "../ui/layout.ts";
 import { Keys } from "../ui/marks.ts";
 import { type Choice, Picker } from "../ui/picker.ts";
 import { AdrDialog } from "../views/decisions/adr_dialog.ts";
@@ -41,7 +41,8 @@ export function Palette(): View {
     ...hits.map(hitChoice),
   ];
   const pending = matching.length === 0 && (found.behind || named.behind);
-  return htm`<${Picker} label=${shellWords.searchHint} text=${text} onText=${setText} choices=${choices} pending=${pending} />`;
+  const label = shellWords.searchHint;
+  return htm`<${Picker} label=${label} text=${text} onText=${setText} choices=${choices} pending=${pending} />`;
 }
 
 function hitChoice({ kind, id, title, snippet, topic }: Result<"search">["hits"][number]): Choice {

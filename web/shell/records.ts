@@ -18,7 +18,7 @@ const HOMES: Record<string, [icon: IconName, ...path: string[]]> = {
 };
 
 /** Ids as they appear in running text. */
-export const RECORD_ID = /\b(task|adr|claim|run|decision|hyp|premise|entry|report|stage)-(?=[a-z]*\d)[0-9a-z]{8}\b/g;
+export const RECORD_ID = /\b(task|adr|claim|run|decision|hyp|premise|entry|report|stage)-[0-9a-hjkmnp-tv-z]{8}\b/g;
 
 export function recordHref(kind: string, id: string): string {
   if (!Object.hasOwn(HOMES, kind)) return href(["id", id]);
@@ -30,10 +30,24 @@ export function idHref(id: string): string {
   return recordHref(id.split("-")[0]!, id);
 }
 
+/** The signs of kinds that have no view of their own. */
+const OTHER_ICONS = new Map<string, IconName>([
+  ["entry", "thread"],
+  ["handover", "edit"],
+  ["blocker", "blocked"],
+  ["milestone", "milestone"],
+  ["plan", "milestone"],
+]);
+
 export function iconOf(kind: string): IconName {
-  return Object.hasOwn(HOMES, kind) ? HOMES[kind]![0] : kind === "entry" ? "thread" : "file";
+  return Object.hasOwn(HOMES, kind) ? HOMES[kind]![0] : OTHER_ICONS.get(kind) ?? "file";
 }
 
 export function entryHref(topic: string, entry: string): string {
   return href(["threads", topic], { entry });
+}
+
+/** Any record, file or function, as a node of the evidence graph. */
+export function nodeHref(id: string): string {
+  return href(["evidence", "graph", id]);
 }

@@ -32,12 +32,14 @@ export function Shell(): View {
     const locked = htm`<${Empty} icon="now" title=${words.locked} text=${words.lockedHint}><${LinkField} /><//>`;
     return htm`<main class="gate">${me.error?.code === "locked" ? locked : loaded(me, () => null)}</main>`;
   }
-  return htm`<div class="shell">
-    <${Sidebar} me=${me.data} />
-    <div class="stage"><${ConnectionBanner} /><${CurrentView} /></div>
-    <${DialogHost} />
-    <${Toasts} />
-  </div>`;
+  return htm`
+    <div class="shell">
+      <${Sidebar} me=${me.data} />
+      <div class="stage"><${ConnectionBanner} /><${CurrentView} /></div>
+      <${DialogHost} />
+      <${Toasts} />
+    </div>
+  `;
 }
 
 /** If another project comes to be served at this address, nothing of the old one may be shown in it or saved to it. */
@@ -59,15 +61,24 @@ function CurrentView(): View {
 function ConnectionBanner(): View {
   const locked = connection.value === "locked";
   if (!locked && connection.value !== "offline") return null;
-  return htm`<div class="banner warn" role="alert">
-    <strong>${locked ? words.locked : words.unreachable}</strong>
-    <p class="soft">${locked ? words.lockedHint : words.unreachableHint}</p>
-    ${locked && htm`<${LinkField} />`}
-  </div>`;
+  return htm`
+    <div class="banner warn" role="alert">
+      <strong>${locked ? words.locked : words.unreachable}</strong>
+      <p class="soft">${locked ? words.lockedHint : words.unreachableHint}</p>
+      ${locked && htm`<${LinkField} />`}
+    </div>
+  `;
 }
 
 function LinkField(): View {
-  return htm`<input class="link-field" type="url" autocomplete="off" aria-label=${shellWords.link} placeholder=${`${location.origin}/#token=…`} onInput=${
-    withValue(adoptLink)
-  } />`;
+  return htm`
+    <input
+      class="link-field"
+      type="url"
+      autocomplete="off"
+      aria-label=${shellWords.link}
+      placeholder="${location.origin}/#token=…"
+      onInput=${withValue(adoptLink)}
+    />
+  `;
 }

@@ -35,33 +35,40 @@ export function Sidebar({ me }: { me: Result<"whoami"> }): View {
     threads: [status?.my_turn.length],
     decisions: [status?.decisions.length],
   };
-  return htm`<aside class="sidebar">
-    <div class="project" title=${me.workspace}>
-      <img src="/icon.svg" alt="" width="26" height="26" />
-      <strong class="truncate">${project}</strong>
-      <span class="truncate">${[board?.branch, board?.commit].filter(Boolean).join(" · ") || me.workspace}</span>
-    </div>
-    <button class="nav-item" onClick=${() => openDialog(Palette, {})}>
-      <${Icon} name="search" /><span class="grow">${shellWords.search}</span><${Keys} keys=${`${MOD} K`} />
-    </button>
-    <nav aria-label=${shellWords.views}>
-      ${
-    VIEWS.map((view) => {
-      const [count, tone] = counts[view.name] ?? [];
-      return htm`<a class="nav-item" href=${href([view.name])} aria-current=${view === current ? "page" : undefined}>
-          <${Icon} name=${view.icon} /><span class="grow">${viewWords[view.name]}</span>
-          ${count ? htm`<span class=${classes("count", tone)}>${formatNumber(count)}</span>` : null}
-        </a>`;
-    })
+  function link({ name, icon }: ViewEntry): View {
+    const [count = 0, tone] = counts[name] ?? [];
+    return htm`
+      <a class="nav-item" href=${href([name])} aria-current=${name === current?.name ? "page" : undefined}>
+        <${Icon} name=${icon} /><span class="grow">${viewWords[name]}</span>
+        ${count > 0 && htm`<span class=${classes("count", tone)}>${formatNumber(count)}</span>`}
+      </a>
+    `;
   }
-    </nav>
+  return htm`
+    <aside class="sidebar">
+      <div class="project" title=${me.workspace}>
+        <img src="/icon.svg" alt="" width="26" height="26" />
+        <strong class="truncate">${project}</strong>
+        <span class="truncate">${[board?.branch, board?.commit].filter(Boolean).join(" · ") || me.workspace}</span>
+      </div>
+      <button class="nav-item" onClick=${() => openDialog(Palette, {})}>
+        <${Icon} name="search" /><span class="grow">${shellWords.search}</span><${Keys} keys="${MOD} K" />
+      </button>
+      <nav aria-label=${shellWords.views}>${VIEWS.map(link)}</nav>
+      <${Footer} />
+    </aside>
+  `;
+}
+
+function Footer(): View {
+  const openSettings = () => openDialog(SettingsDialog, {});
+  return htm`
     <footer>
-      <span class=${classes("connection", CONNECTION_TONES[connection.value])} role="status"><span>${
-    shellWords[connection.value]
-  }</span></span>
+      <span class=${classes("connection", CONNECTION_TONES[connection.value])} role="status">
+        <span>${shellWords[connection.value]}</span>
+      </span>
       <${IconButton} icon="refresh" label=${shellWords.refresh} onClick=${refresh} />
-      <${IconButton} icon="settings" label=${shellWords.settings} shortcut="?" onClick=${() =>
-    openDialog(SettingsDialog, {})} />
+      <${IconButton} icon="settings" label=${shellWords.settings} shortcut="?" onClick=${openSettings} />
     </footer>
-  </aside>`;
+  `;
 }

@@ -28,5 +28,7 @@ export const shellWords = phrases({
   tickEdit: ["Tick, edit or delete a task", "勾选、编辑或删除任务", "勾選、編輯或刪除任務"],
   move: ["Move a task up or down", "上移或下移任务", "上移或下移任務"],
   submit: ["Send a form", "提交表单", "送出表單"],
+  reply: ["Reply in a thread", "回复讨论", "回覆討論串"],
+  replay: ["Play a replay, or step through it", "播放回放，或逐步查看", "播放重播，或逐步檢視"],
   zoom: ["Zoom and fit the graph", "缩放图、适应窗口", "縮放圖表、符合視窗"],
 });

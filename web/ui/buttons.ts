@@ -30,23 +30,30 @@ export function useOnce<Args extends unknown[]>(
 export function Button({ label, icon, primary, disabled, shortcut, onClick }: ButtonProps): View {
   const [run, busy] = useOnce(onClick);
   return htm`
-    <button type="button" class=${classes("button", primary && "primary")} title=${
-    shortcut &&
-    `${label} (${shortcut})`
-  } disabled=${disabled} aria-busy=${busy}
-      onClick=${run}>
-        ${icon && htm`<${Icon} name=${icon} />`}${label}
-      </button>
+    <button
+      type="button"
+      class=${classes("button", primary && "primary")}
+      title=${shortcut && `${label} (${shortcut})`}
+      disabled=${disabled}
+      aria-busy=${busy}
+      onClick=${() => run()}
+    >
+      ${icon && htm`<${Icon} name=${icon} />`}${label}
+    </button>
   `;
 }
 
 export function IconButton({ label, icon, disabled, shortcut, onClick }: ButtonProps): View {
   const [run] = useOnce(onClick);
   return htm`
-    <button type="button" class="icon-button" aria-label=${label} title=${
-    shortcut ? `${label} (${shortcut})` : label
-  } disabled=${disabled}
-      onClick=${run}>
+    <button
+      type="button"
+      class="icon-button"
+      aria-label=${label}
+      title=${shortcut ? `${label} (${shortcut})` : label}
+      disabled=${disabled}
+      onClick=${() => run()}
+    >
       <${Icon} name=${icon} />
     </button>
   `;
@@ -62,9 +69,8 @@ export function CopyButton({ text, label }: { text: string; label?: string }): V
     return () => clearTimeout(timer);
   }, [copied]);
   const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true));
-  return htm`<${label ? Button : IconButton} primary icon=${copied ? "check" : "copy"} label=${
-    copied ? words.copied : label ?? words.copy
-  } onClick=${copy} />`;
+  const look = copied ? { icon: "check", label: words.copied } : { icon: "copy", label: label ?? words.copy };
+  return htm`<${label ? Button : IconButton} primary ...${look} onClick=${copy} />`;
 }
 
 /** A command to run in a terminal. */
@@ -80,16 +86,13 @@ interface SegmentsProps {
 }
 
 /** One of a few choices, all in view. An option with an icon shows only that. */
-export function Segments({ label, value, options, onChange }: SegmentsProps): View {
-  return htm`<div class="segments" role="group" aria-label=${label}>
-    ${
-    options.map((option) =>
-      htm`<button type="button" aria-pressed=${option.value === value} title=${
-        option.icon && option.label
-      } onClick=${() => onChange(option.value)}>
-      ${option.icon ? htm`<${Icon} name=${option.icon} label=${option.label} />` : option.label}
-    </button>`
-    )
-  }
-  </div>`;
+export function Segments({ label, value: chosen, options, onChange }: SegmentsProps): View {
+  const buttons = options.map(({ value, label, icon }) =>
+    htm`
+      <button type="button" aria-pressed=${value === chosen} title=${icon && label} onClick=${() => onChange(value)}>
+        ${icon ? htm`<${Icon} name=${icon} label=${label} />` : label}
+      </button>
+    `
+  );
+  return htm`<div class="segments" role="group" aria-label=${label}>${buttons}</div>`;
 }

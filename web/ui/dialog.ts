@@ -1,5 +1,4 @@
 import { signal } from "@preact/signals";
-
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { words } from "../words/common.ts";
 import { IconButton } from "./buttons.ts";
@@ -29,25 +28,16 @@ export function Dialog({ title, bare, children }: { title: string; bare?: boolea
     dialog.current!.showModal();
     dialog.current!.querySelector<HTMLElement>("input, textarea, select")?.focus();
   }, []);
-  const onBackdrop = ({ target }: Event) => target === dialog.current && closeDialog();
+  const close = htm`<${IconButton} icon="close" label=${words.close} onClick=${closeDialog} />`;
   return htm`
-    <dialog ref=${dialog} class=${
-    classes(
-      "dialog",
-      bare && "bare",
-    )
-  } aria-label=${title} onCancel=${closeDialog} onMouseDown=${onBackdrop}>
-      <div class="dialog-body">
-          ${
-    !bare && htm`
-            <header>
-              <h2>${title}</h2>
-              <${IconButton} icon="close" label=${words.close} onClick=${closeDialog} />
-            </header>
-          `
-  }
-          ${children}
-        </div>
+    <dialog
+      ref=${dialog}
+      class=${classes("dialog", bare && "bare")}
+      aria-label=${title}
+      onCancel=${closeDialog}
+      onMouseDown=${({ target }: Event) => target === dialog.current && closeDialog()}
+    >
+      <div class="dialog-body">${!bare && htm`<header><h2>${title}</h2>${close}</header>`}${children}</div>
     </dialog>
   `;
 }

@@ -8,12 +8,14 @@ const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed", "@"
 export function Diff({ path, patch }: { path?: string; patch: string }): View {
   const lines = patch.slice(Math.max(0, patch.search(/^@@/m))).trimEnd().split(/\r?\n/);
   const omitted = lines.length - DIFF_LINES_MAX;
-  const drawn = [
-    ...path ? [htm`<span class="path">${path}</span>`] : [],
-    ...lines.slice(0, DIFF_LINES_MAX).map((line) =>
-      htm`<span class=${LINE_CLASSES[line.charAt(0)]}>${line || " "}</span>`
-    ),
-    ...omitted > 0 ? [htm`<span class="hunk">${words.more(omitted)}</span>`] : [],
-  ];
-  return htm`<div class="diff" tabindex="0"><code>${drawn}</code></div>`;
+  const lineView = (line: string) => htm`<span class=${LINE_CLASSES[line.charAt(0)]}>${line || " "}</span>`;
+  return htm`
+    <div class="diff" tabindex="0">
+      <code>
+        ${path && htm`<span class="path">${path}</span>`}
+        ${lines.slice(0, DIFF_LINES_MAX).map(lineView)}
+        ${omitted > 0 && htm`<span class="hunk">${words.more(omitted)}</span>`}
+      </code>
+    </div>
+  `;
 }

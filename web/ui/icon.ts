@@ -7,7 +7,7 @@ const dot = (x: number, y: number, r = 1.75) => `M${x - r} ${y}a${r} ${r} 0 1 0 
 
 /** Strokes on a 16 by 16 grid. */
 const PATHS = {
-  now: `${RING}M8 8l2.75-2.75M4.5 8.25h.01M5.6 5.5h.01M8 4.4h.01M6 11.25h4`,
+  now: "M3.6 12.9a6.25 6.25 0 1 1 8.8 0M8 8.5l2.5-2.5",
   tasks: "M2 4.25l1.25 1.25L5.5 3M2 11.25l1.25 1.25L5.5 10M8.5 4.5H14M8.5 11.5H14",
   evidence: `${dot(3.5, 8)}${dot(12.5, 3.75)}${dot(12.5, 12.25)}M5.25 7.25l5.6-2.75M5.25 8.75l5.6 2.75`,
   thread: "M4 2.5h8a2 2 0 0 1 2 2v5a2 2 0 0 1-2 2H7.5L4.5 14v-2.5H4a2 2 0 0 1-2-2v-5a2 2 0 0 1 2-2z",
@@ -42,7 +42,6 @@ const PATHS = {
   blocked: `${RING}M5.5 8h5`,
   done: `${RING}M5.4 8.2l1.8 1.8l3.4-3.8`,
   failed: `${RING}M6 6l4 4M10 6l-4 4`,
-  priority: "M4 8l4-4l4 4M4 12.5l4-4l4 4",
   list: "M2.5 4h11M2.5 8h11M2.5 12h11",
   columns: `${FRAME}M6 2.5v11M10 2.5v11`,
   fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
@@ -51,7 +50,6 @@ const PATHS = {
   refresh: "M13.25 8A5.25 5.25 0 1 1 11.5 4.1L13 5.5M13.25 2.5v3.25H10",
   settings: `${dot(5.5, 4.75)}${dot(10.5, 11.25)}M2 4.75h1.5M7.5 4.75H14M2 11.25h6.5M12.5 11.25H14`,
   theme: `${RING}M8 2v12M8 5.25h4.75M8 8h5.75M8 10.75h4.75`,
-  person: `${dot(8, 5.25, 2.75)}M2.75 13.75c.6-2.25 2.5-3.25 5.25-3.25s4.65 1 5.25 3.25`,
 };
 
 export type IconName = keyof typeof PATHS;
@@ -59,12 +57,6 @@ export type Tone = "neutral" | "good" | "warn" | "bad" | "accent";
 
 /** Decoration, unless it is given a `label`. */
 export function Icon({ name, tone, label }: { name: IconName; tone?: Tone; label?: string }): View {
-  return htm`
-    <svg class=${classes("icon", tone)} viewBox="0 0 16 16" role=${
-    label &&
-    "img"
-  } aria-label=${label} aria-hidden=${!label}>
-      <path d=${PATHS[name]} />
-    </svg>
-  `;
+  const meaning = label ? { role: "img", "aria-label": label } : { "aria-hidden": true };
+  return htm`<svg class=${classes("icon", tone)} viewBox="0 0 16 16" ...${meaning}><path d=${PATHS[name]} /></svg>`;
 }

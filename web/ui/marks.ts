@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { SLOW_REFRESH_MS } from "../limits.ts";
 import { statusWords } from "../words/common.ts";
-import { formatAge, formatMoment } from "../words/formats.ts";
+import { formatAge, formatMoment, formatNumber } from "../words/formats.ts";
 import { phraseFor } from "../words/language.ts";
 import { classes, htm, type View } from "./html.ts";
 import { Icon, type IconName, type Tone } from "./icon.ts";
@@ -12,7 +12,7 @@ const LOOKS: [Tone, IconName, statuses: string[]][] = [
   ["good", "done", ["valid", "succeeded", "verified", "optimized", "done", "answered", "accepted"]],
   ["bad", "warning", ["stale", "changed", "high", "critical"]],
   ["bad", "failed", ["failed", "refuted", "rejected", "refused", "timed_out"]],
-  ["bad", "blocked", ["blocked"]],
+  ["neutral", "blocked", ["blocked"]],
   ["warn", "premise", ["unverified", "pending", "medium"]],
   ["warn", "in_progress", ["held", "running", "in_review", "active"]],
   ["neutral", "failed", ["retracted", "cancelled", "interrupted", "superseded"]],
@@ -36,28 +36,41 @@ export function Status({ status }: { status: string }): View {
   return htm`<${Badge} tone=${tone} icon=${icon} text=${label} />`;
 }
 
-export function Badge(
-  { text, tone, icon, title }: { text: string; tone?: Tone; icon?: IconName; title?: string },
-): View {
-  return htm`<span class=${classes("badge", tone)} title=${title}>${
-    icon && htm`<${Icon} name=${icon} />`
-  }<span class="truncate">${text}</span></span>`;
+interface BadgeProps {
+  /** Without it nothing is drawn. */
+  text: string | false | null | undefined;
+  tone?: Tone;
+  icon?: IconName;
+  title?: string;
+}
+
+export function Badge({ text, tone, icon, title }: BadgeProps): View {
+  if (!text) return null;
+  return htm`
+    <span class=${classes("badge", tone)} title=${title}>
+      ${icon && htm`<${Icon} name=${icon} />`}<span class="truncate">${text}</span>
+    </span>
+  `;
+}
+
+export function Count({ of }: { of: number | undefined }): View {
+  return of ? htm`<span class="count">${formatNumber(of)}</span>` : null;
 }
 
 export function Branch({ name }: { name: string | null | undefined }): View {
-  return name && htm`<${Badge} icon="branch" text=${name} title=${name} />`;
+  return htm`<${Badge} icon="branch" text=${name} title=${name} />`;
 }
 
 /** The colour follows from the name's first word, so "claude-code" and "Claude (reviewer)" look alike. */
 export function Avatar({ name }: { name: string }): View {
   const letters = [.../[\p{L}\p{N}]+/u.exec(name.toLowerCase())?.[0] ?? "?"];
   const hue = letters.reduce((sum, letter) => (sum * 37 + letter.codePointAt(0)!) % 360, 0);
-  return htm`<span class="avatar" style=${{ "--hue": hue }} data-initial=${
-    letters[0]!.toUpperCase()
-  } aria-hidden="true" />`;
+  const initial = letters[0]!.toUpperCase();
+  return htm`<span class="avatar" style=${{ "--hue": hue }} data-initial=${initial} aria-hidden="true" />`;
 }
 
-export function Person({ name }: { name: string }): View {
+export function Person({ name }: { name: string | null | undefined }): View {
+  if (!name) return null;
   return htm`<span class="person" title=${name}><${Avatar} name=${name} /><span class="truncate">${name}</span></span>`;
 }
 
@@ -68,13 +81,8 @@ setInterval(() => nowMs.value = Date.now(), SLOW_REFRESH_MS);
 export function Age({ time }: { time: string | null | undefined }): View {
   const date = new Date(/^\d{4}-\d\d-\d\d[T ]\d/.test(time ?? "") ? time! : NaN);
   if (Number.isNaN(date.getTime())) return htm`<span class="age">${time}</span>`;
-  return htm`<time class="age" datetime=${date.toISOString()} title=${formatMoment(date)}>${
-    formatAge(date, Math.max(nowMs.value, Date.now()))
-  }</time>`;
-}
-
-export function Progress({ done, total, label }: { done: number; total: number; label: string }): View {
-  return htm`<progress class="progress" value=${done} max=${total || 1} aria-label=${label} />`;
+  const age = formatAge(date, Math.max(nowMs.value, Date.now()));
+  return htm`<time class="age" datetime=${date.toISOString()} title=${formatMoment(date)}>${age}</time>`;
 }
 
 export function Keys({ keys }: { keys: string }): View {

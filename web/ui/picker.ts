@@ -40,30 +40,47 @@ export function Picker({ label, text, onText, choices, pending }: PickerProps): 
     pick(choices[active]);
   }, [entered, pending]);
 
-  return htm`<${Dialog} bare title=${label}>
-    <div class="palette">
-      <input role="combobox" aria-label=${label} placeholder=${label} aria-controls="choices" aria-expanded=${
-    choices.length > 0
-  } aria-activedescendant=${active >= 0 ? `choice-${active}` : undefined} autocomplete="off" value=${text} onInput=${
-    withValue((typed) => (setWanted(0), onText(typed)))
-  } onKeyDown=${
-    onKeys({ arrowdown: () => step(1), arrowup: () => step(-1), enter: () => setEntered(true), "mod+k": closeDialog })
-  } />
-      <ul id="choices" role="listbox" aria-label=${label}>
-        ${
-    choices.map((choice, index) =>
-      htm`<li id=${`choice-${index}`} role="option" aria-selected=${index === active} onPointerMove=${() =>
-        setWanted(index)} onClick=${() => pick(choice)}>
-          <${Icon} name=${choice.icon} />
-          <div class="grow"><p class="truncate">${choice.title}</p>${
-        choice.detail && htm`<p class="truncate muted small">${choice.detail}</p>`
-      }</div>
-          <span class="muted small">${choice.aside}</span>
-        </li>`
-    )
+  const options = choices.map((choice, index) =>
+    htm`
+      <li
+        id="choice-${index}"
+        role="option"
+        aria-selected=${index === active}
+        onPointerMove=${() => setWanted(index)}
+        onClick=${() => pick(choice)}
+      >
+        <${Icon} name=${choice.icon} />
+        <div class="grow">
+          <p class="truncate">${choice.title}</p>
+          <p class="truncate muted small">${choice.detail}</p>
+        </div>
+        <span class="muted small">${choice.aside}</span>
+      </li>
+    `
+  );
+  function onInput(typed: string): void {
+    setWanted(0);
+    onText(typed);
   }
-      </ul>
-      ${choices.length === 0 && !pending && htm`<p class="padded muted" role="status">${words.noMatch}</p>`}
-    </div>
-  <//>`;
+  const keys = { arrowdown: () => step(1), arrowup: () => step(-1), enter: () => setEntered(true) };
+  return htm`
+    <${Dialog} bare title=${label}>
+      <div class="palette">
+        <input
+          role="combobox"
+          aria-label=${label}
+          aria-controls="choices"
+          aria-expanded=${choices.length > 0}
+          aria-activedescendant=${active >= 0 ? `choice-${active}` : undefined}
+          autocomplete="off"
+          placeholder=${label}
+          value=${text}
+          onInput=${withValue(onInput)}
+          onKeyDown=${onKeys({ ...keys, "mod+k": closeDialog })}
+        />
+        <ul id="choices" role="listbox" aria-label=${label}>${options}</ul>
+        ${choices.length === 0 && !pending && htm`<p class="padded muted" role="status">${words.noMatch}</p>`}
+      </div>
+    <//>
+  `;
 }

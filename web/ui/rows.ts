@@ -1,25 +1,42 @@
 import { useState } from "preact/hooks";
 import { words } from "../words/common.ts";
 import { classes, htm, type View } from "./html.ts";
+import { Icon, type IconName, type Tone } from "./icon.ts";
+import { StatusIcon } from "./marks.ts";
 
 interface RowProps {
   href: string;
-  title: View;
-  /** Before the title: an icon or a control. */
+  /** Before the title stands an icon, the sign of a status, or anything else. */
+  icon?: IconName;
+  tone?: Tone;
+  status?: string;
   lead?: View;
-  /** After it. */
+  title: View;
+  /** Fainter text, after the title or on a line of its own. */
+  aside?: string;
+  below?: string;
+  /** At the far end. */
   children?: View;
   selected?: boolean;
   class?: string;
 }
 
-/** One line of a list. Its link covers the whole row, under any controls in it. */
-export function Row({ href, title, lead, children, selected, class: extra, ...rest }: RowProps): View {
-  return htm`<div class=${classes("row", selected && "selected", extra)} ...${rest}>
-    ${lead}
-    <a class="row-link" href=${href} draggable=${false} aria-current=${selected ? "true" : undefined}>${title}</a>
-    ${children}
-  </div>`;
+/** One item of a list. Its link covers the whole row, under any controls in it. */
+export function Row(props: RowProps): View {
+  const { href, icon, tone = "neutral", status, lead, title, aside, below, children, selected, ...rest } = props;
+  const tall = below !== undefined;
+  const text = tall ? htm`<p>${title}</p><p class="muted">${below}</p>` : title;
+  return htm`
+    <div ...${rest} class=${classes("row", tall && "tall", selected && "selected", props.class)}>
+      ${icon && htm`<${Icon} name=${icon} tone=${tone} />`}
+      ${status && htm`<${StatusIcon} status=${status} />`}
+      ${lead}
+      <a class="row-link" href=${href} draggable=${false} aria-current=${selected ? "true" : undefined}>
+        ${text}${aside && htm`<span class="muted">${aside}</span>`}
+      </a>
+      ${children}
+    </div>
+  `;
 }
 
 /** A card of rows that shows the first few, and more on request. Nothing where there are no items. */
@@ -29,23 +46,24 @@ export function someRows<T>(items: readonly T[], row: (item: T) => View, atFirst
 
 /** As `someRows`, for items that are cards themselves. */
 export function someCards<T>(items: readonly T[], card: (item: T) => View, atFirst = 6): View {
-  return htm`<${Some} items=${items} render=${card} atFirst=${atFirst} class="stack" />`;
+  return items.length > 0 && htm`<${Some} items=${items} render=${card} atFirst=${atFirst} class="stack" />`;
 }
 
 const REVEALED_AT_ONCE = 50;
 
 function Some<T>(props: { items: readonly T[]; render(item: T): View; atFirst: number; class: string }): View {
   const { items, render, atFirst } = props;
-  const [wanted, setShown] = useState(atFirst);
+  const [revealed, setRevealed] = useState(0);
+  const wanted = atFirst + revealed;
   // A last item takes no more room than the button would.
-  const shown = items.length === wanted + 1 ? items.length : wanted;
-  return htm`<div class=${props.class}>
-    ${items.slice(0, shown).map(render)}
-    ${
-    items.length > shown && htm`<button class="more" onClick=${() =>
-      setShown(shown + REVEALED_AT_ONCE)}>${words.more(items.length - shown)}</button>`
-  }
-  </div>`;
+  const hidden = items.length > wanted + 1 ? items.length - wanted : 0;
+  const reveal = () => setRevealed(revealed + REVEALED_AT_ONCE);
+  return htm`
+    <div class=${props.class}>
+      ${items.slice(0, items.length - hidden).map(render)}
+      ${hidden > 0 && htm`<button class="more" onClick=${reveal}>${words.more(hidden)}</button>`}
+    </div>
+  `;
 }
 
 /** Moves the focus to the next or previous row. An open record follows it. */
@@ -61,5 +79,5 @@ export function stepRows(step: 1 | -1): void {
 }
 
 function isInView(link: HTMLElement): boolean {
-  return link.getBoundingClientRect().top >= (link.closest(".virtual, .content")!.getBoundingClientRect().top);
+  return link.getBoundingClientRect().top >= link.closest(".virtual, .content")!.getBoundingClientRect().top;
 }

@@ -13,41 +13,34 @@ import { Icon, type IconName } from "./icon.ts";
  */
 export function loaded<T>({ data, error }: Answer<T>, render: (data: T) => View): View {
   const disconnected = error?.code === "offline" || error?.code === "locked";
-  if (error && !(disconnected && data)) {
-    return htm`
-      <div class="padded">
-        <${Problem} error=${error} />
-      </div>
-    `;
-  }
-  return data
-    ? render(data)
-    : htm`<div class="loading" role="progressbar" aria-label=${words.loading}><i /><i /><i /></div>`;
+  if (error && !(disconnected && data)) return htm`<div class="padded"><${Problem} error=${error} /></div>`;
+  if (data) return render(data);
+  return htm`<div class="loading" role="progressbar" aria-label=${words.loading}><i /><i /><i /></div>`;
 }
 
-export function Problem({ error }: { error: ApiError }): View {
-  return htm`<div class="notice bad" role="alert"><strong>${error.message}</strong>${
-    error.hint && htm`<p>${error.hint}</p>`
-  }</div>`;
+export function Problem({ error: { message, hint } }: { error: ApiError }): View {
+  return htm`<div class="notice bad" role="alert"><strong>${message}</strong>${hint && htm`<p>${hint}</p>`}</div>`;
 }
 
 interface EmptyProps {
   icon: IconName;
   title: string;
-  text?: string;
+  text: string;
   /** The next step, where it is taken in a terminal. */
   command?: string;
   children?: View;
 }
 
 export function Empty({ icon, title, text, command, children }: EmptyProps): View {
-  return htm`<div class="empty">
-    <span class="empty-mark"><${Icon} name=${icon} /></span>
-    <h2>${title}</h2>
-    ${text && htm`<p>${text}</p>`}
-    ${command && htm`<${Command} text=${command} />`}
-    ${children}
-  </div>`;
+  return htm`
+    <div class="empty">
+      <span class="empty-mark"><${Icon} name=${icon} /></span>
+      <h2>${title}</h2>
+      <p>${text}</p>
+      ${command && htm`<${Command} text=${command} />`}
+      ${children}
+    </div>
+  `;
 }
 
 export function NoMatch(): View {

@@ -2,8 +2,8 @@ import { signal } from "@preact/signals";
 import type { ApiError } from "../data/api.ts";
 import { TOAST_MS } from "../limits.ts";
 import { words } from "../words/common.ts";
-import { IconButton } from "./buttons.ts";
-import { htm, type View } from "./html.ts";
+import { Button, IconButton } from "./buttons.ts";
+import { classes, htm, type View } from "./html.ts";
 import { Icon } from "./icon.ts";
 import { useKeys } from "./keys.ts";
 
@@ -42,16 +42,17 @@ function undo(toast: Toast | undefined): void {
 
 export function Toasts(): View {
   useKeys({ "mod+z": () => undo(undoable.at(-1)) });
-  return htm`<div class="toasts" role="status">
-    ${
-    toasts.value.map((toast) =>
-      htm`<div class="toast" key=${toast}>
-      <${Icon} name=${toast.failed ? "failed" : "done"} tone=${toast.failed ? "bad" : "good"} />
-      <div class="grow"><p class="clamp">${toast.text}</p>${toast.hint && htm`<p class="muted">${toast.hint}</p>`}</div>
-      ${toast.undo && htm`<button class="button" onClick=${() => undo(toast)}>${words.undo}</button>`}
+  return htm`<div class="toasts" role="status">${toasts.value.map(toastView)}</div>`;
+}
+
+function toastView(toast: Toast): View {
+  const { text, hint, failed } = toast;
+  return htm`
+    <div class="toast" key=${toast}>
+      <${Icon} name=${failed ? "failed" : "done"} tone=${failed ? "bad" : "good"} />
+      <div class="grow"><p class=${classes(!failed && "clamp")}>${text}</p><p class="muted">${hint}</p></div>
+      ${toast.undo && htm`<${Button} label=${words.undo} onClick=${() => undo(toast)} />`}
       <${IconButton} icon="close" label=${words.close} onClick=${() => dismiss(toast)} />
-    </div>`
-    )
-  }
-  </div>`;
+    </div>
+  `;
 }

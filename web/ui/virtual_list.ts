@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { htm, type View } from "./html.ts";
+import { NoMatch } from "./states.ts";
 
-/** Rows drawn beyond each edge, so that scrolling shows no gap and the arrow keys always have a row to go to. */
+/** Rows drawn beyond each edge, so that scrolling shows no gap and the keyboard always has a row to go to. */
 const OVERSCAN_ROWS = 10;
 const ROW_PX = 38;
 /** For rows of two lines. */
@@ -22,6 +23,11 @@ interface ListSpec<T> {
 /** A scrolling list of rows of one height, of which only those in view exist. */
 export function virtualList<T>(spec: ListSpec<T>): View {
   return htm`<${VirtualList} ...${spec} />`;
+}
+
+/** As `virtualList`, for what is left after a filter: it says so when that is nothing. */
+export function matchList<T>(spec: ListSpec<T>): View {
+  return spec.items.length === 0 ? htm`<${NoMatch} />` : virtualList(spec);
 }
 
 function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEnd }: ListSpec<T>): View {
@@ -47,19 +53,12 @@ function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEn
   const end = Math.min(items.length, first + rowsInView + 2 * OVERSCAN_ROWS);
   useLayoutEffect(() => void (end === items.length && onEnd?.()), [end, items.length]);
 
+  const rows = items.slice(first, end).map((item, index) =>
+    htm`<li key=${keyOf(item)} aria-posinset=${first + index + 1} aria-setsize=${items.length}>${row(item)}</li>`
+  );
+  const style = { height: `${items.length * rowPx}px`, paddingTop: `${first * rowPx}px`, "--row": `${rowPx}px` };
+  const onScroll = () => setTopRow(Math.floor(scroller.current!.scrollTop / rowPx));
   return htm`
-    <div class="virtual" ref=${scroller} onScroll=${() => setTopRow(Math.floor(scroller.current!.scrollTop / rowPx))}>
-      <ul aria-label=${label} style=${{
-    height: `${items.length * rowPx}px`,
-    paddingTop: `${first * rowPx}px`,
-    "--row": `${rowPx}px`,
-  }}>
-          ${
-    items.slice(first, end).map((item, index) =>
-      htm`<li key=${keyOf(item)} aria-posinset=${first + index + 1} aria-setsize=${items.length}>${row(item)}</li>`
-    )
-  }
-        </ul>
-    </div>
+    <div class="virtual" ref=${scroller} onScroll=${onScroll}><ul aria-label=${label} style=${style}>${rows}</ul></div>
   `;
 }

@@ -1,7 +1,6 @@
 import { phrases } from "./language.ts";
 
 export const words = phrases({
-  cancel: ["Cancel", "取消", "取消"],
   close: ["Close", "关闭", "關閉"],
   copy: ["Copy", "复制", "複製"],
   copied: ["Copied", "已复制", "已複製"],
@@ -31,7 +30,7 @@ export const words = phrases({
     "它已被删除，或属于其他分支。",
     "它已被刪除，或屬於其他分支。",
   ],
-  discardDraft: ["Discard draft", "丢弃草稿", "捨棄草稿"],
+  discard: ["Discard draft", "丢弃草稿", "捨棄草稿"],
   conflict: [
     "Someone saved a newer version while you were typing:",
     "在你输入期间，有人保存了更新的版本：",

@@ -2,13 +2,14 @@ import { useQuery } from "../../data/query.ts";
 import { href, hrefWithin, route } from "../../shell/router.ts";
 import { Button } from "../../ui/buttons.ts";
 import { openDialog } from "../../ui/dialog.ts";
+import { Filter, filtered } from "../../ui/filter.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { useKeys } from "../../ui/keys.ts";
-import { Filter, filtered, Page, Tabs } from "../../ui/layout.ts";
-import { Age, Badge, Branch, Person, Status, StatusIcon } from "../../ui/marks.ts";
+import { Page } from "../../ui/layout.ts";
+import { Age, Badge, Branch, Person, Status } from "../../ui/marks.ts";
 import { Row } from "../../ui/rows.ts";
-import { Empty, loaded, NoMatch } from "../../ui/states.ts";
-import { TALL_ROW_PX, virtualList } from "../../ui/virtual_list.ts";
+import { Empty, loaded } from "../../ui/states.ts";
+import { matchList, TALL_ROW_PX } from "../../ui/virtual_list.ts";
 import { viewWords } from "../../words/common.ts";
 import { threadWords } from "../threads/words.ts";
 import { Proof } from "../tasks/task_marks.ts";
@@ -16,6 +17,9 @@ import { AdrDialog } from "./adr_dialog.ts";
 import { type Adr, AdrPanel, DecisionPanel, findAdr } from "./panels.ts";
 import type { Decision } from "./question.ts";
 import { decisionWords } from "./words.ts";
+
+/** More than fits on a row. */
+const PREVIEW_CHARS = 300;
 
 const addAdr = () => openDialog(AdrDialog, {});
 
@@ -29,68 +33,78 @@ export function DecisionsView(): View {
     { href: href(["decisions"]), label: decisionWords.adrs, current: !onQuestions },
     { href: href(["decisions", "questions"]), label: decisionWords.questions, current: onQuestions, count: open },
   ];
-  return htm`<${Page}
-    title=${viewWords.decisions}
-    tabs=${htm`<${Tabs} label=${viewWords.decisions} tabs=${tabs} />`}
-    actions=${htm`<${Filter} /><${Button} primary icon="plus" label=${decisionWords.addAdr} shortcut="C" onClick=${addAdr} />`}
-    panel=${openId && htm`<${onQuestions ? DecisionPanel : AdrPanel} id=${openId} />`}
-  >
-    <${onQuestions ? Questions : Adrs} openId=${openId} />
-  <//>`;
+  const actions = htm`
+    <${Filter} />
+    <${Button} primary icon="plus" label=${decisionWords.addAdr} shortcut="C" onClick=${addAdr} />
+  `;
+  const panel = openId && htm`<${onQuestions ? DecisionPanel : AdrPanel} id=${openId} />`;
+  return htm`
+    <${Page} title=${viewWords.decisions} tabs=${tabs} actions=${actions} panel=${panel}>
+      <${onQuestions ? Questions : Adrs} openId=${openId} />
+    <//>
+  `;
 }
 
 function Adrs({ openId }: { openId?: string }): View {
   return loaded(useQuery("adr list", {}), ({ adrs }) => {
+    const { noAdrs, noAdrsHint } = decisionWords;
     if (adrs.length === 0) {
-      return htm`<${Empty} icon="adr" title=${decisionWords.noAdrs} text=${decisionWords.noAdrsHint}><${Button} label=${decisionWords.addAdr} onClick=${addAdr} /><//>`;
+      const button = htm`<${Button} label=${decisionWords.addAdr} onClick=${addAdr} />`;
+      return htm`<${Empty} icon="adr" title=${noAdrs} text=${noAdrsHint}>${button}<//>`;
     }
     const open = findAdr(adrs, openId);
-    const row = (adr: Adr) =>
-      htm`<${Row} class="tall" href=${hrefWithin("decisions", adr.id)} selected=${
-        adr === open
-      } lead=${htm`<${StatusIcon} status=${adr.status} /><span class="count">${adr.label}</span>`} title=${htm`<p>${adr.title}</p><p class="muted">${
-        adr.decision.slice(0, 300)
-      }</p>`}>
-      ${adr.superseded_by ? htm`<${Status} status=${adr.status} />` : htm`<${Proof} proof=${adr.proof} />`}
-      <${Branch} name=${adr.unmerged} />
-      ${adr.proposer && htm`<${Person} name=${adr.proposer} />`}
-      <span class="count roomy">${adr.date}</span>
-    <//>`;
-    const items = filtered(adrs, ({ label, title, decision, proposer }) => `${label} ${title} ${decision} ${proposer}`)
-      .toReversed();
-    return items.length === 0 ? htm`<${NoMatch} />` : virtualList({
+    return matchList({
       label: decisionWords.adrs,
-      items,
+      items: filtered(adrs, (adr) => `${adr.label} ${adr.title} ${adr.decision} ${adr.proposer}`).toReversed(),
       keyOf: ({ id }) => id,
-      row,
+      row: (adr) => adrRow(adr, adr === open),
       rowPx: TALL_ROW_PX,
       reveal: open?.id,
     });
   });
 }
 
+function adrRow(adr: Adr, selected: boolean): View {
+  return htm`
+    <${Row}
+      href=${hrefWithin("decisions", adr.id)}
+      selected=${selected}
+      status=${adr.status}
+      lead=${htm`<span class="count">${adr.label}</span>`}
+      title=${adr.title}
+      below=${adr.decision.slice(0, PREVIEW_CHARS)}
+    >
+      ${adr.superseded_by ? htm`<${Status} status=${adr.status} />` : htm`<${Proof} proof=${adr.proof} />`}
+      <${Branch} name=${adr.unmerged} />
+      <${Person} name=${adr.proposer} />
+      <span class="count roomy">${adr.date}</span>
+    <//>
+  `;
+}
+
 function Questions({ openId }: { openId?: string }): View {
-  const row = ({ id, question, status, answer, cleared, reason, asker, time }: Decision) =>
-    htm`<${Row} class="tall" href=${hrefWithin("decisions", id)} selected=${
-      id === openId
-    } lead=${htm`<${StatusIcon} status=${status} />`} title=${htm`<p>${question}</p><p class="muted">${
-      answer ? `${answer.by}: ${answer.choice}` : cleared ?? reason.slice(0, 300)
-    }</p>`}>
-      ${status === "open" && htm`<${Badge} tone="accent" text=${threadWords.yourTurn} />`}
-      <${Person} name=${asker} /><${Age} time=${time} />
-    <//>`;
   return loaded(useQuery("decisions", { all: true }), ({ decisions }) => {
-    if (decisions.length === 0) {
-      return htm`<${Empty} icon="decision" title=${decisionWords.noQuestions} text=${decisionWords.noQuestionsHint} />`;
-    }
-    const items = filtered(decisions, ({ question, asker, answer }) => `${question} ${asker} ${answer?.choice ?? ""}`);
-    return items.length === 0 ? htm`<${NoMatch} />` : virtualList({
+    const { noQuestions, noQuestionsHint } = decisionWords;
+    if (decisions.length === 0) return htm`<${Empty} icon="decision" title=${noQuestions} text=${noQuestionsHint} />`;
+    return matchList({
       label: decisionWords.questions,
-      items,
+      items: filtered(decisions, ({ question, asker, answer }) => `${question} ${asker} ${answer?.choice ?? ""}`),
       keyOf: ({ id }) => id,
-      row,
+      row: (decision) => questionRow(decision, decision.id === openId),
       rowPx: TALL_ROW_PX,
       reveal: openId,
     });
   });
+}
+
+function questionRow(decision: Decision, selected: boolean): View {
+  const { id, question, status, answer, cleared, reason, asker, time } = decision;
+  const outcome = answer ? `${answer.by}: ${answer.choice}` : cleared ?? reason.slice(0, PREVIEW_CHARS);
+  const href = hrefWithin("decisions", id);
+  return htm`
+    <${Row} href=${href} selected=${selected} status=${status} title=${question} below=${outcome}>
+      <${Badge} tone="accent" text=${status === "open" && threadWords.yourTurn} />
+      <${Person} name=${asker} /><${Age} time=${time} />
+    <//>
+  `;
 }

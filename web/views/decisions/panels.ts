@@ -2,7 +2,7 @@ import type { Result } from "../../data/api.ts";
 import { attempt } from "../../data/change.ts";
 import { useQuery } from "../../data/query.ts";
 import { recordHref } from "../../shell/records.ts";
-import { href } from "../../shell/router.ts";
+import { hrefWithin } from "../../shell/router.ts";
 import { Button } from "../../ui/buttons.ts";
 import { openDialog } from "../../ui/dialog.ts";
 import { htm, type View } from "../../ui/html.ts";
@@ -25,55 +25,47 @@ export function findAdr(adrs: Adr[], name: string | undefined | null): Adr | und
 }
 
 export function AdrPanel({ id }: { id: string }): View {
-  return htm`<${Panel} kind=${kindWords.adr} id=${id} back=${href(["decisions"])}>
-    ${
-    loaded(useQuery("adr list", {}), ({ adrs }) => {
-      const adr = findAdr(adrs, id);
-      return adr ? htm`<${AdrDetails} adr=${adr} adrs=${adrs} />` : htm`<${Gone} />`;
-    })
-  }
-  <//>`;
+  const body = loaded(useQuery("adr list", {}), ({ adrs }) => {
+    const adr = findAdr(adrs, id);
+    return adr ? adrDetails(adr, adrs) : htm`<${Gone} />`;
+  });
+  return htm`<${Panel} kind=${kindWords.adr} id=${id} back=${hrefWithin("decisions")}>${body}<//>`;
 }
 
-function AdrDetails({ adr, adrs }: { adr: Adr; adrs: Adr[] }): View {
+function adrDetails(adr: Adr, adrs: Adr[]): View {
+  const { id, label, title, status, proof, proposer, superseded_by, unmerged } = adr;
   const link = (other: Adr | undefined) =>
     other && htm`<a class="link" href=${recordHref("adr", other.id)}>${other.label} ${other.title}</a>`;
-  const parts = (["context", "decision", "consequence"] as const).filter((part) => adr[part]);
+  const standing = facts([
+    [words.status, htm`<${Status} status=${status} /><${Proof} proof=${proof} /><${Branch} name=${unmerged} />`],
+    [decisionWords.proposer, proposer && htm`<${Person} name=${proposer} />`],
+    [words.when, adr.date],
+    [decisionWords.supersedes, link(findAdr(adrs, adr.supersedes))],
+    [decisionWords.supersededBy, link(findAdr(adrs, superseded_by))],
+  ]);
+  const parts = (["context", "decision", "consequence"] as const).filter((part) => adr[part])
+    .map((part) => htm`<${Section} title=${decisionWords[part]}><${Markdown} text=${adr[part]} /><//>`);
+  const supersede = () => openDialog(AdrDialog, { supersedes: id });
   return htm`
-    <h2 class="record-title"><span class="muted">${adr.label}</span> ${adr.title}</h2>
-    ${
-    facts([
-      [
-        words.status,
-        htm`<${Status} status=${adr.status} /><${Proof} proof=${adr.proof} /><${Branch} name=${adr.unmerged} />`,
-      ],
-      [decisionWords.proposer, adr.proposer && htm`<${Person} name=${adr.proposer} />`],
-      [words.when, adr.date],
-      [decisionWords.supersedes, link(findAdr(adrs, adr.supersedes))],
-      [decisionWords.supersededBy, link(findAdr(adrs, adr.superseded_by))],
-    ])
-  }
-    ${parts.map((part) => htm`<${Section} title=${decisionWords[part]}><${Markdown} text=${adr[part]} /><//>`)}
-    ${adr.rests_on.length > 0 && !adr.superseded_by && !adr.unmerged && htm`<${Grounds} id=${adr.id} />`}
-    ${
-    !adr.superseded_by && htm`<div><${Button} label=${decisionWords.supersede} onClick=${() =>
-      openDialog(AdrDialog, { supersedes: adr.id })} /></div>`
-  }
+    <h2 class="record-title"><span class="muted">${label}</span> ${title}</h2>
+    ${standing}
+    ${parts}
+    ${adr.rests_on.length > 0 && !superseded_by && !unmerged && htm`<${Grounds} id=${id} />`}
+    ${!superseded_by && htm`<div><${Button} label=${decisionWords.supersede} onClick=${supersede} /></div>`}
   `;
 }
 
 export function DecisionPanel({ id }: { id: string }): View {
-  const toAdr = ({ adr, answer }: Decision) =>
-    adr ? htm`<a class="button" href=${recordHref("adr", adr)}>${decisionWords.openAdr}</a>` : answer &&
-      htm`<${Button} icon="adr" label=${decisionWords.makeAdr} onClick=${() => attempt("answer adr", { id })} />`;
-  return htm`<${Panel} kind=${kindWords.decision} id=${id} back=${href(["decisions", "questions"])}>
-    ${
-    loaded(useQuery("decisions", { all: true }), ({ decisions }) => {
-      const decision = decisions.find((decision) => decision.id === id);
-      return decision
-        ? htm`<div class="stack"><${Question} decision=${decision} /></div><div>${toAdr(decision)}</div>`
-        : htm`<${Gone} />`;
-    })
-  }
-  <//>`;
+  const body = loaded(useQuery("decisions", { all: true }), ({ decisions }) => {
+    const decision = decisions.find((decision) => decision.id === id);
+    if (!decision) return htm`<${Gone} />`;
+    return htm`<div class="stack"><${Question} decision=${decision} /></div><div>${wayToAdr(decision)}</div>`;
+  });
+  return htm`<${Panel} kind=${kindWords.decision} id=${id} back=${hrefWithin("decisions", "questions")}>${body}<//>`;
+}
+
+function wayToAdr({ id, adr, answer }: Decision): View {
+  if (adr) return htm`<a class="button" href=${recordHref("adr", adr)}>${decisionWords.openAdr}</a>`;
+  const promote = () => attempt("answer adr", { id });
+  return answer && htm`<${Button} icon="adr" label=${decisionWords.makeAdr} onClick=${promote} />`;
 }

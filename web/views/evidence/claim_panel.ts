@@ -1,6 +1,7 @@
 import { change } from "../../data/change.ts";
 import { useQuery } from "../../data/query.ts";
-import { go } from "../../shell/router.ts";
+import { nodeHref } from "../../shell/records.ts";
+import { go, route } from "../../shell/router.ts";
 import { Button, IconButton } from "../../ui/buttons.ts";
 import { openDialog } from "../../ui/dialog.ts";
 import { formDialog } from "../../ui/form.ts";
@@ -9,8 +10,7 @@ import { Panel } from "../../ui/layout.ts";
 import { Age, Person, Status } from "../../ui/marks.ts";
 import { loaded } from "../../ui/states.ts";
 import { kindWords } from "../../words/common.ts";
-import { nodeHref } from "./graph/graph.ts";
-import { Breakage, Chain, Resting, type Why } from "./grounds.ts";
+import { breakage, chain, Resting, type Why } from "./grounds.ts";
 import { MetricPlot } from "./metric_plot.ts";
 import { evidenceWords } from "./words.ts";
 
@@ -22,46 +22,47 @@ export function citedValue({ value, path, key, match }: Citation): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
-export function ShowInGraph({ id }: { id: string }): View {
-  return htm`<${IconButton} icon="evidence" label=${evidenceWords.showInGraph} onClick=${() => go(nodeHref(id))} />`;
+export function showInGraph(id: string): View {
+  const elsewhere = route.value.path[1] !== "graph";
+  const show = () => go(nodeHref(id));
+  return elsewhere && htm`<${IconButton} icon="evidence" label=${evidenceWords.showInGraph} onClick=${show} />`;
 }
 
 export function ClaimPanel({ id, back }: { id: string; back: string }): View {
-  return htm`<${Panel} kind=${kindWords.claim} id=${id} back=${back} actions=${htm`<${ShowInGraph} id=${id} />`}>
-    ${loaded(useQuery("why", { id }), (why) => why.claim && htm`<${ClaimDetails} why=${why} claim=${why.claim} />`)}
-  <//>`;
+  const body = loaded(useQuery("why", { id }), (why) => why.claim && claimDetails(why.claim, why));
+  return htm`<${Panel} kind=${kindWords.claim} id=${id} back=${back} actions=${showInGraph(id)}>${body}<//>`;
 }
 
-function ClaimDetails({ why, claim }: { why: Why; claim: Claim }): View {
-  const { id, text, actor, time, evidence, retracted, archived } = claim;
+function claimDetails({ id, text, actor, time, evidence, retracted, archived }: Claim, why: Why): View {
+  const ending = (label: string, dialog: (props: { id: string }) => View) =>
+    htm`<${Button} label=${label} onClick=${() => openDialog(dialog, { id })} />`;
   return htm`
     <div class="stack">
       <h2 class="record-title">${text}</h2>
-      <div class="cluster soft small"><${Status} status=${why.status} /><${Person} name=${actor} /><${Age} time=${time} /></div>
+      <div class="cluster soft small">
+        <${Status} status=${why.status} /><${Person} name=${actor} /><${Age} time=${time} />
+      </div>
       ${retracted?.reason && htm`<p class="soft">${retracted.reason}</p>`}
     </div>
-    ${
-    evidence.map((citation) =>
-      htm`<div class="citation card">
-      <strong class="clamp">${citedValue(citation)}</strong>
-      <code class="muted">${
-        [citation.path, citation.key, citation.match].filter(Boolean).join(" › ") || citation.run
-      }</code>
-    </div>`
-    )
-  }
-    <${Breakage} why=${why} />
+    ${evidence.map(citationCard)}
+    ${breakage(why)}
     <${MetricPlot} claim=${id} citedRuns=${evidence.map(({ run }) => run)} />
-    <${Chain} why=${why} />
+    ${chain(why)}
     <${Resting} id=${id} />
-    ${
-    !retracted && htm`<div class="cluster">
-      ${
-      !archived && htm`<${Button} label=${evidenceWords.archive} onClick=${() => openDialog(ArchiveDialog, { id })} />`
-    }
-      <${Button} label=${evidenceWords.retract} onClick=${() => openDialog(RetractDialog, { id })} />
-    </div>`
-  }
+    <div class="cluster">
+      ${!retracted && !archived && ending(evidenceWords.archive, ArchiveDialog)}
+      ${!retracted && ending(evidenceWords.retract, RetractDialog)}
+    </div>
+  `;
+}
+
+function citationCard(citation: Citation): View {
+  const { run, path, key, match } = citation;
+  return htm`
+    <div class="citation card">
+      <strong class="clamp">${citedValue(citation)}</strong>
+      <code class="muted">${[path, key, match].filter(Boolean).join(" › ") || run}</code>
+    </div>
   `;
 }
 

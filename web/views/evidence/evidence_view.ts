@@ -1,14 +1,15 @@
 import { useQuery } from "../../data/query.ts";
 import { recordHref } from "../../shell/records.ts";
 import { href, hrefWithin, route } from "../../shell/router.ts";
+import { Filter } from "../../ui/filter.ts";
 import { htm, type View } from "../../ui/html.ts";
-import { Filter, Page, Panel, Tabs } from "../../ui/layout.ts";
+import { Page, Panel } from "../../ui/layout.ts";
 import { Gone, loaded } from "../../ui/states.ts";
 import { kindWords, viewWords } from "../../words/common.ts";
 import { phraseFor } from "../../words/language.ts";
 import { ClaimPanel } from "./claim_panel.ts";
 import { ReviewTab } from "./findings.ts";
-import { EvidenceGraph } from "./graph/graph.ts";
+import { DetailSwitch, EvidenceGraph } from "./graph/graph.ts";
 import { Grounds } from "./grounds.ts";
 import { HypothesesTab } from "./hypotheses.ts";
 import { InputPanel } from "./input_panel.ts";
@@ -36,14 +37,13 @@ export function EvidenceView(): View {
     label: evidenceWords[name],
     current: name === tab,
   }));
-  return htm`<${Page}
-    title=${viewWords.evidence}
-    tabs=${htm`<${Tabs} label=${viewWords.evidence} tabs=${tabs} />`}
-    actions=${(tab === "claims" || tab === "runs") && htm`<${Filter} />`}
-    panel=${openId && PANELS[tab] && htm`<${PANELS[tab]} id=${openId} back=${hrefWithin("evidence", tab)} />`}
-  >
-    <${TABS[tab]} openId=${openId} />
-  <//>`;
+  const actions = tab === "graph" ? htm`<${DetailSwitch} />` : PANELS[tab] && htm`<${Filter} />`;
+  const panel = openId && PANELS[tab] && htm`<${PANELS[tab]} id=${openId} back=${hrefWithin("evidence", tab)} />`;
+  return htm`
+    <${Page} title=${viewWords.evidence} tabs=${tabs} actions=${actions} panel=${panel}>
+      <${TABS[tab]} openId=${openId} />
+    <//>
+  `;
 }
 
 function GraphTab({ openId }: { openId?: string }): View {
@@ -52,18 +52,15 @@ function GraphTab({ openId }: { openId?: string }): View {
 
 function NodePanel({ id, back }: { id: string; back: string }): View {
   const nodes = useQuery("evidence_graph", {}).data?.nodes;
-  const node = nodes?.find((node) => node.id === id);
   if (/^(file|function):/.test(id)) return htm`<${InputPanel} id=${id} nodes=${nodes ?? []} back=${back} />`;
   if (id.startsWith("claim-")) return htm`<${ClaimPanel} id=${id} back=${back} />`;
   if (id.startsWith("run-")) return htm`<${RunPanel} id=${id} back=${back} />`;
-  return htm`<${Panel} kind=${phraseFor(kindWords, node?.kind ?? "")} id=${id} back=${back}>
-    ${
-    node
-      ? htm`
+  const node = nodes?.find((node) => node.id === id);
+  if (!node) return htm`<${Panel} kind=${viewWords.evidence} id=${id} back=${back}>${nodes && htm`<${Gone} />`}<//>`;
+  return htm`
+    <${Panel} kind=${phraseFor(kindWords, node.kind)} id=${id} back=${back}>
       <h2 class="record-title"><a class="link" href=${recordHref(node.kind, id)}>${node.label}</a></h2>
       ${node.kind !== "premise" && htm`<${Grounds} id=${id} />`}
-    `
-      : nodes && htm`<${Gone} />`
-  }
-  <//>`;
+    <//>
+  `;
 }

@@ -2,100 +2,88 @@
 
 import type { Result } from "../../data/api.ts";
 import { useQuery } from "../../data/query.ts";
-import { iconOf, idHref, recordHref } from "../../shell/records.ts";
+import { iconOf, nodeHref, recordHref } from "../../shell/records.ts";
 import { route } from "../../shell/router.ts";
 import { Command } from "../../ui/buttons.ts";
 import { Diff } from "../../ui/diff.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
-import { Icon } from "../../ui/icon.ts";
-import { Section } from "../../ui/layout.ts";
+import { listSection } from "../../ui/layout.ts";
 import { Status } from "../../ui/marks.ts";
 import { Row, someRows } from "../../ui/rows.ts";
 import { loaded } from "../../ui/states.ts";
 import { words } from "../../words/common.ts";
-import { nodeHref } from "./graph/graph.ts";
 import { isBroken } from "./graph/model.ts";
 import { evidenceWords } from "./words.ts";
 
 export type Why = Result<"why">;
 
+const CHAIN_INDENT_MAX = 4;
+
 /** From within the graph a link stays in the graph. */
-export function evidenceHref(kind: string, id: string): string {
+function evidenceHref(kind: string, id: string): string {
   const [view, tab = "graph"] = route.value.path;
   return view === "evidence" && tab === "graph" ? nodeHref(id) : recordHref(kind, id);
 }
 
 export function Grounds({ id }: { id: string }): View {
-  return loaded(useQuery("why", { id }), (why) => htm`<${Breakage} why=${why} /><${Chain} why=${why} />`);
+  return loaded(useQuery("why", { id }), (why) => [breakage(why), chain(why)]);
 }
 
 /** The causes, the diffs behind them, and the way back. */
-export function Breakage({ why: { id, status, reasons, diffs } }: { why: Why }): View {
+export function breakage({ id, status, reasons, diffs }: Why): View {
   if (!isBroken({ status })) return null;
   const stale = status === "stale";
-  return htm`<div class="stack">
-    <div class=${classes("notice", stale ? "bad" : "warn")}>
-      <strong>${stale ? evidenceWords.whyBroken : evidenceWords.whyUnverified}</strong>
-      ${reasons.map(({ cause }) => htm`<p>${cause}</p>`)}
+  const repair = htm`<p class="muted">${evidenceWords.repair}</p><${Command} text="cockpit rerun ${id}" />`;
+  return htm`
+    <div class="stack">
+      <div class=${classes("notice", stale ? "bad" : "warn")}>
+        <strong>${stale ? evidenceWords.whyBroken : evidenceWords.whyUnverified}</strong>
+        ${reasons.map(({ cause }) => htm`<p>${cause}</p>`)}
+      </div>
+      ${diffs.map(({ path, diff }) => htm`<${Diff} path=${path} patch=${diff} />`)}
+      ${stale && reasons.some(({ path }) => path) && repair}
     </div>
-    ${diffs.map(({ path, diff }) => htm`<${Diff} path=${path} patch=${diff} />`)}
-    ${
-    stale && reasons.some(({ path }) => path) &&
-    htm`<p class="muted">${evidenceWords.repair}</p><${Command} text=${`cockpit rerun ${id}`} />`
-  }
-  </div>`;
+  `;
 }
 
-export function Chain({ why: { chain } }: { why: Why }): View {
-  const links = chain.slice(1);
-  return links.length > 0 && htm`<${Section} title=${words.restsOn}>
-    ${
-    someRows(links, (link) =>
-      htm`<${Row}
-      class="task compact"
-      style=${{ "--depth": Math.min(link.depth - 1, 4) }}
-      href=${evidenceHref(link.kind, link.id)}
-      lead=${htm`<${Icon} name=${iconOf(link.kind)} tone=${link.status === "stale" ? "bad" : "neutral"} />`}
-      title=${link.label}
-    >
-      ${
-        (link.status !== "valid" || link.depth === 1) &&
-        htm`<${Status} status=${link.cause && link.status === "stale" ? "changed" : link.status} />`
-      }
-    <//>`, 10)
+/** The tree of what a record rests on, down to each function. */
+export function chain(why: Why): View {
+  function row({ id, kind, label, status, depth, cause }: Why["chain"][number]): View {
+    const mark = htm`<${Status} status=${cause && status === "stale" ? "changed" : status} />`;
+    return htm`
+      <${Row}
+        class="nested compact"
+        style=${{ "--depth": Math.min(depth - 1, CHAIN_INDENT_MAX) }}
+        href=${evidenceHref(kind, id)}
+        icon=${iconOf(kind)}
+        tone=${status === "stale" ? "bad" : "neutral"}
+        title=${label}
+      >
+        ${(status !== "valid" || depth === 1) && mark}
+      <//>
+    `;
   }
-  <//>`;
+  return listSection(words.restsOn, why.chain.slice(1), row, { atFirst: 10 });
+}
+
+/** A link to any record, with its verdict if one is given. */
+export function recordRow({ kind, id, text, status }: { kind: string; id: string; text: string; status?: string }) {
+  return htm`
+    <${Row} key=${id} class="compact" href=${evidenceHref(kind, id)} icon=${iconOf(kind)} title=${text || id}>
+      ${status && htm`<${Status} status=${status} />`}
+    <//>
+  `;
 }
 
 /** Claims or runs, each with its verdict. */
 export function groundRows(grounds: { id: string; text: string; status: string }[]): View {
-  const row = ({ id, text, status }: typeof grounds[number]) => {
-    const icon = htm`<${Icon} name=${iconOf(id.split("-")[0]!)} tone="neutral" />`;
-    return htm`<${Row} class="compact" href=${idHref(id)} lead=${icon} title=${
-      text || id
-    }><${Status} status=${status} /><//>`;
-  };
-  return someRows(grounds, row, 3);
-}
-
-/** Records by their kind, id and text, each a link. */
-export function Records(
-  { title, records }: { title: string; records: { kind: string; id: string; text: string }[] },
-): View {
-  return records.length > 0 && htm`<${Section} title=${title} count=${records.length}>
-    ${
-    someRows(records, ({ kind, id, text }) =>
-      htm`<${Row} class="compact" href=${evidenceHref(kind, id)} lead=${htm`<${Icon} name=${
-        iconOf(kind)
-      } tone="neutral" />`} title=${text} />`)
-  }
-  <//>`;
+  return someRows(grounds, (ground) => recordRow({ ...ground, kind: ground.id.split("-")[0]! }), 3);
 }
 
 /** What rests directly on a run or a claim. */
 export function Resting({ id }: { id: string }): View {
   const { nodes = [], edges = [] } = useQuery("evidence_graph", { id }).data ?? {};
   const above = new Set(edges.filter(({ from }) => from === id).map(({ to }) => to));
-  const records = nodes.filter((node) => above.has(node.id)).map((node) => ({ ...node, text: node.label }));
-  return htm`<${Records} title=${evidenceWords.bears} records=${records} />`;
+  const records = nodes.filter(({ id }) => above.has(id)).map((node) => ({ ...node, text: node.label }));
+  return listSection(evidenceWords.bears, records, recordRow);
 }

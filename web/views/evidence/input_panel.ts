@@ -1,47 +1,48 @@
+import type { Result } from "../../data/api.ts";
 import { useQuery } from "../../data/query.ts";
+import { nodeHref } from "../../shell/records.ts";
+import { Diff } from "../../ui/diff.ts";
 import { htm, type View } from "../../ui/html.ts";
-import { Icon } from "../../ui/icon.ts";
-import { Panel, Section } from "../../ui/layout.ts";
-import { Row, someRows } from "../../ui/rows.ts";
+import { listSection, Panel } from "../../ui/layout.ts";
+import { Row } from "../../ui/rows.ts";
 import { loaded } from "../../ui/states.ts";
 import { kindWords } from "../../words/common.ts";
-import { Findings } from "./findings.ts";
-import { nodeHref } from "./graph/graph.ts";
+import { findingCard } from "./findings.ts";
 import type { GraphNode } from "./graph/model.ts";
-import { Breakage, Records } from "./grounds.ts";
+import { recordRow } from "./grounds.ts";
 import { evidenceWords } from "./words.ts";
 
 /** A file (`file:PATH`) or a function (`function:PATH#NAME`): how it changed, and what an edit of it touches. */
 export function InputPanel({ id, nodes, back }: { id: string; nodes: GraphNode[]; back: string }): View {
   const [, path = id.slice("file:".length), unit] = /^function:(.*?)#([^/]*)$/.exec(id) ?? [];
   const reason = nodes.find((node) => node.cause && (unit ? node.id === id : node.path === path))?.reasons[0];
-  const why = useQuery("why", reason && { id: reason.origin }).data;
-  const impact = useQuery("impact", { file: path, function: unit, builtin: true });
+  const diff = useQuery("why", reason && { id: reason.origin }).data?.diffs.find((diff) => diff.path === path);
   const findings = useQuery("findings", {}).data?.findings.filter((finding) => finding.path === path) ?? [];
-  const here = <T extends { path: string | null }>(items: T[]) => items.filter((item) => item.path === path);
-  return htm`<${Panel} kind=${unit ? kindWords.function : kindWords.file} id=${path} back=${back}>
-    <h2 class="record-title">${unit ?? path}</h2>
-    ${why && htm`<${Breakage} why=${{ ...why, reasons: here(why.reasons), diffs: here(why.diffs) }} />`}
-    ${findings.length > 0 && htm`<${Section} title=${evidenceWords.review}><${Findings} findings=${findings} /><//>`}
-    ${
-    loaded(impact, ({ claims, records, runs, callers }) =>
-      htm`
-      <${Records} title=${evidenceWords.wouldBreak} records=${claims.map((claim) => ({ ...claim, kind: "claim" }))} />
-      <${Records} title=${evidenceWords.bears} records=${records} />
-      <${Records} title=${evidenceWords.usedBy} records=${
-        runs.map(({ id, command }) => ({ id, kind: "run", text: command }))
-      } />
-      ${
-        callers.length > 0 && htm`<${Section} title=${evidenceWords.callers} count=${callers.length}>
-        ${
-          someRows(callers, ({ path, name, line }) =>
-            htm`<${Row} class="compact" href=${
-              nodeHref(name.startsWith("(") ? `file:${path}` : `function:${path}#${name}`)
-            } lead=${htm`<${Icon} name="function" tone="neutral" />`} title=${htm`${name}<span class="muted">${path}:${line}</span>`} />`)
-        }
-      <//>`
-      }
-    `)
-  }
-  <//>`;
+  return htm`
+    <${Panel} kind=${unit ? kindWords.function : kindWords.file} id=${path} back=${back}>
+      <div class="stack">
+        <h2 class="record-title">${unit ?? path}</h2>
+        ${reason && htm`<div class="notice bad"><strong>${reason.cause}</strong></div>`}
+        ${diff && htm`<${Diff} patch=${diff.diff} />`}
+      </div>
+      ${listSection(evidenceWords.review, findings, (found) => findingCard({ ...found, claims: [] }), { cards: true })}
+      ${loaded(useQuery("impact", { file: path, function: unit, builtin: true }), impactSections)}
+    <//>
+  `;
+}
+
+function impactSections({ claims, records, runs, callers, importers }: Result<"impact">): View {
+  const source = (path: string, name: string | undefined, line?: number) => {
+    const place = name && !name.startsWith("(")
+      ? { href: nodeHref(`function:${path}#${name}`), icon: "function", title: name, aside: `${path}:${line}` }
+      : { href: nodeHref(`file:${path}`), icon: "file", title: path };
+    return htm`<${Row} class="compact" ...${place} />`;
+  };
+  return [
+    listSection(evidenceWords.wouldBreak, claims, (claim) => recordRow({ ...claim, kind: "claim" })),
+    listSection(evidenceWords.bears, records, recordRow),
+    listSection(evidenceWords.usedBy, runs, ({ id, command }) => recordRow({ kind: "run", id, text: command })),
+    listSection(evidenceWords.callers, callers, ({ path, name, line }) => source(path, name, line)),
+    listSection(evidenceWords.importers, importers, ({ path }) => source(path, undefined)),
+  ];
 }

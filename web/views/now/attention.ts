@@ -1,18 +1,22 @@
+import { useQuery } from "../../data/query.ts";
 import { recordHref } from "../../shell/records.ts";
 import { href } from "../../shell/router.ts";
 import { Command } from "../../ui/buttons.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
 import { Icon, type IconName, type Tone } from "../../ui/icon.ts";
-import { Section } from "../../ui/layout.ts";
-import { StatusIcon } from "../../ui/marks.ts";
+import { listSection, Section } from "../../ui/layout.ts";
+import { Status } from "../../ui/marks.ts";
 import { Row, someCards, someRows } from "../../ui/rows.ts";
 import { formatNumber } from "../../words/formats.ts";
-import { Question } from "../decisions/question.ts";
-import { ThreadRow } from "../threads/threads_view.ts";
-import { Unreported } from "./changes.ts";
+import { type Decision, Question } from "../decisions/question.ts";
+import { recordRow } from "../evidence/grounds.ts";
+import { Risk } from "../evidence/hypotheses.ts";
+import { threadRow } from "../threads/threads_view.ts";
+import { unreportedSection } from "./changes.ts";
 import { type Overview, waitingCount, waitingFor } from "./waiting.ts";
 import { nowWords } from "./words.ts";
 
+const TASKS_NAMED = 5;
 const TILES: [name: keyof ReturnType<typeof waitingFor>, IconName, Tone][] = [
   ["decisions", "decision", "accent"],
   ["stale", "warning", "bad"],
@@ -23,81 +27,80 @@ const TILES: [name: keyof ReturnType<typeof waitingFor>, IconName, Tone][] = [
 /** All that waits for a person, most urgent first, under a line that counts it. */
 export function Attention({ overview }: { overview: Overview }): View {
   const { damage, decisions, stale, unreported, my_turn, ready } = overview;
-  const counts = waitingFor(overview);
+  const question = (decision: Decision) =>
+    htm`<article class="card stack" key=${decision.id}><${Question} decision=${decision} /></article>`;
+  const tasks = ready.slice(0, TASKS_NAMED).map(({ id, text }) => ({ kind: "task", id, text }));
+  const calm = htm`<div class="notice good"><strong>${nowWords.calm}</strong><p>${nowWords.calmHint}</p></div>`;
   return htm`
-    <div class="tiles">
-      ${
-    TILES.map(([name, icon, tone]) =>
-      htm`<button class=${classes("tile", counts[name] > 0 ? tone : "neutral")} disabled=${
-        counts[name] === 0
-      } onClick=${() => document.getElementById(name)?.scrollIntoView()}>
-        <strong>${formatNumber(counts[name])}</strong><${Icon} name=${icon} /><span class="truncate">${
-        nowWords[name]
-      }</span>
-      </button>`
-    )
-  }
+    ${tiles(overview)}
+    ${damage.length > 0 && damageNotice(damage)}
+    ${waitingCount(overview) === 0 && calm}
+    ${listSection(nowWords.decisions, decisions, question, { id: "decisions", cards: true, atFirst: 3 })}
+    ${stale.length > 0 && staleSection(stale)}
+    ${unreportedSection(unreported)}
+    ${listSection(nowWords.turns, my_turn, (thread) => threadRow(thread, false), { id: "turns" })}
+    <${Doubts} overview=${overview} />
+    ${tasks.length > 0 && htm`<${Section} title=${nowWords.upNext}>${someRows(tasks, recordRow)}<//>`}
+  `;
+}
+
+function tiles(overview: Overview): View {
+  const counts = waitingFor(overview);
+  const buttons = TILES.map(([name, icon, tone]) => {
+    const count = counts[name];
+    const show = () => document.getElementById(name)?.scrollIntoView();
+    return htm`
+      <button class=${classes("tile", count > 0 ? tone : "neutral")} disabled=${count === 0} onClick=${show}>
+        <strong>${formatNumber(count)}</strong><${Icon} name=${icon} /><span class="truncate">${nowWords[name]}</span>
+      </button>
+    `;
+  });
+  return htm`<div class="tiles">${buttons}</div>`;
+}
+
+function damageNotice(places: string[]): View {
+  return htm`
+    <div class="notice bad" role="alert">
+      <strong>${nowWords.damaged}</strong>
+      ${places.slice(0, 5).map((place) => htm`<p>${place}</p>`)}
+      <${Command} text="cockpit doctor" />
     </div>
-    ${
-    damage.length > 0 && htm`<div class="notice bad" role="alert">
-      <strong>${nowWords.damaged}</strong>${
-      damage.slice(0, 5).map((place) => htm`<p>${place}</p>`)
-    }<${Command} text="cockpit doctor" />
-    </div>`
-  }
-    ${
-    waitingCount(overview) === 0 &&
-    htm`<div class="notice good"><strong>${nowWords.calm}</strong><p>${nowWords.calmHint}</p></div>`
-  }
-    ${
-    decisions.length > 0 && htm`<${Section} id="decisions" title=${nowWords.decisions} count=${decisions.length}>
-      ${
-      someCards(
-        decisions,
-        (decision) =>
-          htm`<article class="card stack" key=${decision.id}><${Question} decision=${decision} /></article>`,
-        3,
-      )
-    }
-    <//>`
-  }
-    ${stale.length > 0 && htm`<${StaleClaims} claims=${stale} />`}
-    ${unreported.length > 0 && htm`<${Unreported} changes=${unreported} />`}
-    ${
-    my_turn.length > 0 && htm`<${Section} id="turns" title=${nowWords.turns} count=${my_turn.length}>
-      ${someRows(my_turn, (thread) => htm`<${ThreadRow} key=${thread.topic} thread=${thread} />`)}
-    <//>`
-  }
-    ${
-    ready.length > 0 && htm`<${Section} title=${nowWords.upNext}>
-      ${
-      someRows(ready.slice(0, 5), ({ id, text }) =>
-        htm`<${Row} key=${id} href=${
-          recordHref("task", id)
-        } lead=${htm`<${StatusIcon} status="ready" />`} title=${text} />`)
-    }
-    <//>`
-  }
   `;
 }
 
 /** One cause often breaks many claims, so it is said once, above them. */
-function StaleClaims({ claims }: { claims: Overview["stale"] }): View {
+function staleSection(claims: Overview["stale"]): View {
   const byCause = [...Map.groupBy(claims, ({ reasons }) => reasons[0]?.cause)];
-  return htm`<${Section} id="stale" title=${nowWords.stale} count=${claims.length} action=${htm`<a class="text-button" href=${
-    href(["evidence"])
-  }>${nowWords.showChain}</a>`}>
-    ${
-    someCards(byCause, ([cause, broken]) =>
-      htm`<div class="card cause-group" key=${cause}>
-      <h3 class="bad"><${Icon} name="warning" />${cause}</h3>
-      ${
-        someRows(broken, ({ id, text }) =>
-          htm`<${Row} key=${id} href=${
-            recordHref("claim", id)
-          } lead=${htm`<${Icon} name="claim" tone="neutral" />`} title=${text} />`, 5)
-      }
-    </div>`, 3)
-  }
-  <//>`;
+  const group = ([cause, broken]: typeof byCause[number]) =>
+    htm`
+      <div class="card cause-group" key=${cause}>
+        <h3 class="bad"><${Icon} name="warning" />${cause}</h3>
+        ${someRows(broken, (claim) => recordRow({ ...claim, kind: "claim" }), 5)}
+      </div>
+    `;
+  const action = htm`<a class="text-button" href=${href(["evidence"])}>${nowWords.showChain}</a>`;
+  return htm`
+    <${Section} id="stale" title=${nowWords.stale} count=${claims.length} action=${action}>
+      ${someCards(byCause, group, 3)}
+    <//>
+  `;
+}
+
+/** What blocks nobody, but may be wrong: grave findings, untested premises, and claims that cannot be checked here. */
+function Doubts({ overview: { findings, unverified } }: { overview: Overview }): View {
+  const premises = useQuery("premise list", {}).data?.premises.filter(({ status }) => status === "open") ?? [];
+  const doubt = (href: string, icon: IconName, title: string, mark: View) =>
+    htm`<${Row} class="compact" href=${href} icon=${icon} title=${title}>${mark}<//>`;
+  const rows = [
+    ...findings.map(({ path, message }) =>
+      doubt(href(["evidence", "review"]), "file", `${path}: ${message}`, htm`<${Status} status="high" />`)
+    ),
+    ...premises.map(({ id, text, risk }) =>
+      doubt(recordHref("premise", id), "premise", text, htm`<${Risk} level=${risk} />`)
+    ),
+    ...unverified.map(({ id, text }) =>
+      doubt(recordHref("claim", id), "claim", text, htm`<${Status} status="unverified" />`)
+    ),
+  ];
+  return listSection(nowWords.doubts, rows, (row) => row);
 }

@@ -7,9 +7,8 @@ import { Diff } from "../../ui/diff.ts";
 import { formDialog } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Icon } from "../../ui/icon.ts";
-import { Section } from "../../ui/layout.ts";
+import { listSection } from "../../ui/layout.ts";
 import { Badge } from "../../ui/marks.ts";
-import { someRows } from "../../ui/rows.ts";
 import { loaded } from "../../ui/states.ts";
 import { statusWords, words } from "../../words/common.ts";
 import { phraseFor } from "../../words/language.ts";
@@ -21,40 +20,38 @@ type Change = Overview["unreported"][number];
 const PATHS_NAMED = 8;
 
 /** The first shows its diff unasked, unless it broke claims: then the decision above does. */
-export function Unreported({ changes }: { changes: Change[] }): View {
+export function unreportedSection(changes: Change[]): View {
   const reportAll = () => openDialog(ReportDialog, { files: changes.map(({ path }) => path) });
-  return htm`<${Section} id="unreported" title=${nowWords.unreported} count=${changes.length} action=${
-    changes.length > 1 && htm`<button class="text-button" onClick=${reportAll}>${nowWords.reportAll}</button>`
-  }>
-    ${
-    someRows(changes, (each) =>
-      htm`<${ChangedFile} key=${each.path} change=${each} first=${each === changes[0] && each.broke.length === 0} />`)
-  }
-  <//>`;
+  const action = htm`<button class="text-button" onClick=${reportAll}>${nowWords.reportAll}</button>`;
+  const row = (change: Change) => {
+    const unfolded = change === changes[0] && change.broke.length === 0;
+    return htm`<${ChangedFile} key=${change.path} change=${change} unfolded=${unfolded} />`;
+  };
+  return listSection(nowWords.unreported, changes, row, { id: "unreported", action: changes.length > 1 && action });
 }
 
-function ChangedFile({ change: { path, kind, from, units, broke }, first }: { change: Change; first: boolean }): View {
-  const [open = first, setOpen] = useState<boolean>();
-
-  return htm`<div>
-    <div class="row">
-      <${Icon} name=${open ? "down" : "right"} tone="neutral" />
-      <button class="row-link" aria-expanded=${open} onClick=${() => setOpen(!open)}>${
-    from && `${from} → `
-  }${path}<span class="muted">${units.join(", ") || phraseFor(statusWords, kind)}</span></button>
-      ${broke.length > 0 && htm`<${Badge} tone="bad" text=${nowWords.broke(broke.length)} />`}
-      <${Button} label=${nowWords.report} onClick=${() => openDialog(ReportDialog, { files: [path] })} />
+function ChangedFile({ change, unfolded }: { change: Change; unfolded: boolean }): View {
+  const { path, kind, from, units, broke } = change;
+  const [open = unfolded, setOpen] = useState<boolean>();
+  return htm`
+    <div>
+      <div class="row">
+        <${Icon} name=${open ? "down" : "right"} tone="neutral" />
+        <button class="row-link" aria-expanded=${open} onClick=${() => setOpen(!open)}>
+          ${from && `${from} → `}${path}<span class="muted">${units.join(", ") || phraseFor(statusWords, kind)}</span>
+        </button>
+        <${Badge} tone="bad" text=${broke.length > 0 && nowWords.broke(broke.length)} />
+        <${Button} label=${nowWords.report} onClick=${() => openDialog(ReportDialog, { files: [path] })} />
+      </div>
+      ${open && htm`<${UnreportedDiff} path=${path} />`}
     </div>
-    ${open && htm`<${UnreportedDiff} path=${path} />`}
-  </div>`;
+  `;
 }
 
 export function UnreportedDiff({ path }: { path: string }): View {
-  return loaded(
-    useQuery("diff", { path }),
-    ({ diffs: [found] }) =>
-      found?.diff ? htm`<${Diff} patch=${found.diff} />` : htm`<p class="padded muted">${nowWords.noDiff}</p>`,
-  );
+  const none = htm`<p class="padded muted">${nowWords.noDiff}</p>`;
+  const answer = useQuery("diff", { path });
+  return loaded(answer, ({ diffs: [found] }) => found?.diff ? htm`<${Diff} patch=${found.diff} />` : none);
 }
 
 function ReportDialog({ files }: { files: string[] }): View {

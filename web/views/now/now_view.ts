@@ -7,19 +7,14 @@ import { Agents } from "./agents.ts";
 import { Attention } from "./attention.ts";
 import { Blockers, Handover, Milestone, Project } from "./board_cards.ts";
 
+const RAIL = [Milestone, Blockers, Agents, Handover, Project];
+
 export function NowView(): View {
-  const [overview, board] = [useQuery("status", {}), useQuery("board", {})];
-  return htm`<${Page} title=${viewWords.now}>
-    <div class="now">
-      <div class="sheet">${loaded(overview, (overview) => htm`<${Attention} overview=${overview} />`)}</div>
-      <div class="rail">
-        ${
-    loaded(board, (board) =>
-      [Milestone, Blockers, Agents, Handover, Project].map((part) =>
-        htm`<${part} board=${board} />`
-      ))
-  }
-      </div>
-    </div>
-  <//>`;
+  const attention = loaded(useQuery("status", {}), (overview) => htm`<${Attention} overview=${overview} />`);
+  const rail = loaded(useQuery("board", {}), (board) => RAIL.map((part) => htm`<${part} board=${board} />`));
+  return htm`
+    <${Page} title=${viewWords.now}>
+      <div class="now"><div class="sheet">${attention}</div><div class="rail">${rail}</div></div>
+    <//>
+  `;
 }

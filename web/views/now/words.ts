@@ -11,6 +11,7 @@ export const nowWords = phrases({
     "智能体的提问、失效的结论和无人汇报的更改，一发生就会显示在这里。",
     "代理的提問、失效的結論和無人回報的變更，一發生就會顯示在這裡。",
   ],
+  doubts: ["Worth a look", "值得一看", "值得一看"],
   upNext: ["Ready to start", "可以开始", "可以開始"],
   damaged: ["The ledger is damaged", "账本已损坏", "帳本已損毀"],
   showChain: ["Show the chain", "查看证据链", "檢視證據鏈"],
@@ -65,10 +66,9 @@ export const nowWords = phrases({
     "还没有智能体在这里工作过。用下面的命令连接你的客户端：",
     "還沒有代理在這裡工作過。用下面的指令連接你的用戶端：",
   ],
-  record: (runs: number, claims: number, refusals: number) => [
-    `${counted(runs, "run")} · ${counted(claims, "claim")} · ${counted(refusals, "refusal")}`,
-    `${runs} 次运行 · ${claims} 条结论 · ${refusals} 次被拒`,
-    `${runs} 次執行 · ${claims} 項結論 · ${refusals} 次遭拒`,
-  ],
+  runs: (count: number) => [counted(count, "run"), `${count} 次运行`, `${count} 次執行`],
+  claims: (count: number) => [counted(count, "claim"), `${count} 条结论`, `${count} 項結論`],
+  reports: (count: number) => [counted(count, "report"), `${count} 份汇报`, `${count} 份回報`],
+  refusals: (count: number) => [counted(count, "refusal"), `${count} 次被拒`, `${count} 次遭拒`],
   reportRate: (percent: number) => [`${percent}% reported`, `汇报率 ${percent}%`, `回報率 ${percent}%`],
 });

@@ -3,7 +3,7 @@ import { useDraft } from "../../data/drafts.ts";
 import { useSteadyQuery } from "../../data/query.ts";
 import { storedSignal } from "../../data/stored.ts";
 import { CopyButton } from "../../ui/buttons.ts";
-import { Control } from "../../ui/form.ts";
+import { Control } from "../../ui/control.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Page, Section } from "../../ui/layout.ts";
 import { loaded } from "../../ui/states.ts";
@@ -42,28 +42,25 @@ export function PromptView(): View {
   const draft = useDraft("prompt", { instruction: "" });
   const answer = useSteadyQuery("prompt", { target: target.value, ...draft.values });
   const text = answer.data?.prompt;
-  const instruction = { label: promptWords.instruction, placeholder: promptWords.instructionHint, rows: 3 };
-  return htm`<${Page} title=${viewWords.prompt} actions=${
-    text && htm`<${CopyButton} text=${text} label=${promptWords.copy} />`
-  }>
-    <div class="sheet">
-      <${Section} title=${promptWords.target}>
-        <div class="targets" role="group" aria-label=${promptWords.target}>
-          ${
-    Object.entries(TARGETS).map(([name, label]) =>
-      htm`<button class="button" aria-pressed=${name === target.value} onClick=${() =>
-        target.value = name as Target}>${label}</button>`
-    )
-  }
-        </div>
-      <//>
-      <${Control} field=${instruction} value=${draft.values.instruction} onInput=${(instruction: string) =>
-    draft.set({ instruction })} />
-      <${Section} title=${promptWords.preview} action=${
-    text && htm`<span class="count">${promptWords.size(text.length)}</span>`
-  }>
-        ${loaded(answer, ({ prompt }) => htm`<pre class="output whole">${prompt}</pre>`)}
-      <//>
-    </div>
-  <//>`;
+  const field = { label: promptWords.instruction, placeholder: promptWords.instructionHint, rows: 2 };
+  const setInstruction = (instruction: string) => draft.set({ instruction });
+  const targets = Object.entries(TARGETS).map(([name, label]) => {
+    const choose = () => target.value = name as Target;
+    return htm`<button class="button" aria-pressed=${name === target.value} onClick=${choose}>${label}</button>`;
+  });
+  const copy = text && htm`<${CopyButton} text=${text} label=${promptWords.copy} />`;
+  const size = text && htm`<span class="count">${promptWords.size(text.length)}</span>`;
+  return htm`
+    <${Page} title=${viewWords.prompt} actions=${copy}>
+      <div class="sheet">
+        <${Section} title=${promptWords.target}>
+          <div class="targets" role="group" aria-label=${promptWords.target}>${targets}</div>
+        <//>
+        <${Control} field=${field} value=${draft.values.instruction} onInput=${setInstruction} />
+        <${Section} title=${promptWords.preview} action=${size}>
+          ${loaded(answer, ({ prompt }) => htm`<pre class="output whole">${prompt}</pre>`)}
+        <//>
+      </div>
+    <//>
+  `;
 }

@@ -2,8 +2,7 @@ import { attempt } from "../../data/change.ts";
 import { recordHref } from "../../shell/records.ts";
 import { hrefWithin } from "../../shell/router.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
-import { Count } from "../../ui/layout.ts";
-import { StatusIcon } from "../../ui/marks.ts";
+import { Count, StatusIcon } from "../../ui/marks.ts";
 import { Row } from "../../ui/rows.ts";
 import { virtualList } from "../../ui/virtual_list.ts";
 import { statusWords } from "../../words/common.ts";
@@ -25,41 +24,35 @@ function moveTo(state: Task["state"], task: Task): (() => unknown) | undefined {
 /** A column for each state. A board of the `past` can only be looked at. */
 export function TaskColumns({ tasks, byId, openId, past }: TasksProps & { past?: boolean }): View {
   const byState = Object.groupBy(tasks, ({ state }) => state);
-  function card(task: Task, column: readonly Task[]): View {
-    const live = !past && { ...dragSource(task), onKeyDown: focusedTaskKeys(task, column) };
-    return htm`<${Row}
-      class=${classes("card task-card", task.state)}
-      href=${past ? recordHref("task", task.id) : hrefWithin("tasks", task.id)}
-      selected=${task.id === openId}
-      lead=${past ? htm`<${StatusIcon} status=${task.state} />` : htm`<${Tick} task=${task} />`}
-      title=${htm`<span class="clamp">${task.text}</span>`}
-      ...${live}
-    >
-      <footer><${TaskMarks} task=${task} /><span class="truncate muted small">${
-      byId.get(task.parent ?? "")?.text
-    }</span></footer>
-    <//>`;
+  function card(task: Task): View {
+    const behaviour = past ? { href: recordHref("task", task.id), status: task.state } : {
+      href: hrefWithin("tasks", task.id),
+      lead: htm`<${Tick} task=${task} />`,
+      onKeyDown: focusedTaskKeys(task, byState[task.state]!),
+      ...dragSource(task),
+    };
+    return htm`
+      <${Row}
+        class=${classes("card task-card", task.state)}
+        selected=${task.id === openId}
+        title=${htm`<span class="clamp">${task.text}</span>`}
+        ...${behaviour}
+      >
+        <footer>
+          <${TaskMarks} task=${task} /><span class="grow truncate muted">${byId.get(task.parent ?? "")?.text}</span>
+        </footer>
+      <//>
+    `;
   }
-  return htm`<div class="columns">
-    ${
-    STATES.map((state) => {
-      const items = byState[state] ?? [];
-      return htm`<section class=${classes("column", dropPlace.value === state && "drop-in")} aria-label=${
-        statusWords[state]
-      } ...${dropTarget(state, (task) => moveTo(state, task))}>
-        <header><${StatusIcon} status=${state} /><h2>${statusWords[state]}</h2><${Count} of=${items.length} /></header>
-        ${
-        virtualList({
-          label: statusWords[state],
-          items,
-          keyOf: ({ id }) => id,
-          row: (task) => card(task, items),
-          rowPx: CARD_PX,
-          reveal: openId,
-        })
-      }
-      </section>`;
-    })
+  function column(state: Task["state"]): View {
+    const [label, items] = [statusWords[state], byState[state] ?? []];
+    const drop = dropTarget(state, (task) => moveTo(state, task));
+    return htm`
+      <section class=${classes("column", dropPlace.value === state && "drop-in")} aria-label=${label} ...${drop}>
+        <header><${StatusIcon} status=${state} /><h2>${label}</h2><${Count} of=${items.length} /></header>
+        ${virtualList({ label, items, keyOf: ({ id }) => id, row: card, rowPx: CARD_PX, reveal: openId })}
+      </section>
+    `;
   }
-  </div>`;
+  return htm`<div class="columns" tabindex="0">${STATES.map(column)}</div>`;
 }

@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import { change } from "../../data/change.ts";
 import { useQuery } from "../../data/query.ts";
+import { filtered } from "../../ui/filter.ts";
 import { formDialog } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
-import { filtered } from "../../ui/layout.ts";
 import { type Choice, Picker } from "../../ui/picker.ts";
 import { showToast } from "../../ui/toasts.ts";
 import { words } from "../../words/common.ts";

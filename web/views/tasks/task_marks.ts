@@ -6,11 +6,12 @@ import { taskWords } from "./words.ts";
 /** The sign of a task's state, which is also its tick box. */
 export function Tick({ task }: { task: Task }): View {
   const state = shownState(task);
-  return htm`<button class="tick" role="checkbox" aria-checked=${
-    state === "done"
-  } aria-label=${task.text} onClick=${() => toggle(task)}>
-    <${StatusIcon} status=${state} />
-  </button>`;
+  const onClick = () => toggle(task);
+  return htm`
+    <button class="tick" role="checkbox" aria-checked=${state === "done"} aria-label=${task.text} onClick=${onClick}>
+      <${StatusIcon} status=${state} />
+    </button>
+  `;
 }
 
 export function Proof({ proof }: { proof: Task["proof"] }): View {
@@ -21,16 +22,12 @@ export function Proof({ proof }: { proof: Task["proof"] }): View {
 /** All that a row or a card says besides the task's text. */
 export function TaskMarks({ task }: { task: Task }): View {
   const { priority, waiting, proof, holder, branch, unmerged, completed } = task;
+  const reasons = waiting.slice(0, 20).join("\n");
   return htm`
-    <span class="marks roomy">
-      ${
-    waiting.length > 0 &&
-    htm`<${Badge} text=${taskWords.waits(waiting.length)} title=${waiting.slice(0, 20).join("\n")} />`
-  }
-      <${Branch} name=${unmerged ?? branch} />
-    </span>
+    <${Badge} text=${waiting.length > 0 && taskWords.waits(waiting.length)} title=${reasons} />
+    <span class="branch roomy"><${Branch} name=${unmerged ?? branch} /></span>
     <${Proof} proof=${proof} />
-    ${priority !== null && !completed && htm`<${Badge} text=${`P${priority}`} title=${taskWords.priority} />`}
-    ${holder && htm`<${Person} name=${holder} />`}
+    <${Badge} text=${priority !== null && !completed && `P${priority}`} title=${taskWords.priority} />
+    <${Person} name=${holder} />
   `;
 }

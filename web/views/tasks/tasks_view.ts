@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { attempt } from "../../data/change.ts";
 import { useDraft } from "../../data/drafts.ts";
 import { useQuery } from "../../data/query.ts";
@@ -6,12 +6,13 @@ import { storedSignal } from "../../data/stored.ts";
 import { href, route } from "../../shell/router.ts";
 import { Button, Segments } from "../../ui/buttons.ts";
 import { openDialog } from "../../ui/dialog.ts";
+import { Filter, filtered } from "../../ui/filter.ts";
 import { htm, type View, withValue } from "../../ui/html.ts";
 import { Icon } from "../../ui/icon.ts";
 import { onKeys, useKeys } from "../../ui/keys.ts";
-import { Filter, filtered, Page, Tabs } from "../../ui/layout.ts";
-import { Empty, loaded, NoMatch } from "../../ui/states.ts";
-import { statusWords, viewWords, words } from "../../words/common.ts";
+import { Page } from "../../ui/layout.ts";
+import { Empty, loaded } from "../../ui/states.ts";
+import { statusWords, viewWords } from "../../words/common.ts";
 import { STATES, type Task } from "./actions.ts";
 import { TaskColumns } from "./task_columns.ts";
 import { NewTaskDialog } from "./task_dialogs.ts";
@@ -47,50 +48,49 @@ export function TasksView(): View {
     current: each === state,
   }));
   const layouts = (["list", "columns"] as const).map((value) => ({ value, icon: value, label: taskWords[value] }));
-  return htm`<${Page}
-    title=${viewWords.tasks}
-    tabs=${!inColumns && htm`<${Tabs} label=${words.status} tabs=${tabs} />`}
-    actions=${htm`
-      <${Filter} />
-      <${Segments} label=${taskWords.layout} value=${layout.value} options=${layouts} onChange=${(value: string) =>
-    layout.value = value} />
-      <${Button} primary icon="plus" label=${taskWords.add} shortcut="C" onClick=${add} />
-    `}
-    panel=${openId && all && htm`<${TaskPanel} id=${openId} all=${all} byId=${byId} />`}
-  >
-    ${!inColumns && htm`<${QuickAdd} />`}
-    ${
-    loaded(answer, () =>
-      inColumns
-        ? htm`<${TaskColumns} tasks=${tasks} byId=${byId} openId=${openId} />`
-        : byId.size === 0
-        ? htm`<${Empty} icon="tasks" title=${taskWords.none} text=${taskWords.noneHint} command="cockpit task take" />`
-        : tasks.length === 0
-        ? htm`<${NoMatch} />`
-        : htm`<${TaskList} tasks=${tasks} byId=${byId} openId=${openId} />`)
-  }
-  <//>`;
+  const setLayout = (value: string) => layout.value = value;
+  const actions = htm`
+    <${Filter} />
+    <${Segments} label=${taskWords.layout} value=${layout.value} options=${layouts} onChange=${setLayout} />
+    <${Button} primary icon="plus" label=${taskWords.add} shortcut="C" onClick=${add} />
+  `;
+  const panel = openId && all && htm`<${TaskPanel} id=${openId} all=${all} byId=${byId} />`;
+  const content = inColumns || byId.size > 0
+    ? htm`<${inColumns ? TaskColumns : TaskList} tasks=${tasks} byId=${byId} openId=${openId} />`
+    : htm`<${Empty} icon="tasks" title=${taskWords.none} text=${taskWords.noneHint} command="cockpit task take" />`;
+  return htm`
+    <${Page} title=${viewWords.tasks} tabs=${inColumns ? undefined : tabs} actions=${actions} panel=${panel}>
+      ${!inColumns && htm`<${QuickAdd} />`}
+      ${loaded(answer, () => content)}
+    <//>
+  `;
 }
 
 function QuickAdd(): View {
+  const field = useRef<HTMLInputElement>(null);
   const draft = useDraft("quick task", { text: "" });
   const { text } = draft.values;
-  // The field is cleared at once, so that the next task can be typed while this one is saved.
-  async function add(field: HTMLInputElement): Promise<void> {
+  async function add(): Promise<void> {
     if (!text.trim()) return;
+    // Cleared at once, so that the next task can be typed while this one is saved.
     draft.discard();
     const added = await attempt("task add", { text });
-    if (!added) draft.set({ text: `${text} ${field.value}`.trim() });
-    else document.querySelector(".content .virtual")?.scrollTo(0, Number.MAX_SAFE_INTEGER);
+    const list = document.querySelector(".content .virtual");
+    if (added) list?.scrollTo(0, list.scrollHeight);
+    else draft.set({ text: `${text} ${field.current?.value ?? ""}`.trim() });
   }
-  const onKeyDown = (event: KeyboardEvent) => {
-    const field = event.currentTarget as HTMLInputElement;
-    onKeys({ enter: () => add(field), escape: () => field.blur() })(event);
-  };
-  return htm`<label class="quick-add">
-    <${Icon} name="plus" />
-    <input aria-label=${taskWords.quickAdd} placeholder=${taskWords.quickAdd} autocomplete="off" value=${text} onInput=${
-    withValue((text) => draft.set({ text }))
-  } onKeyDown=${onKeyDown} />
-  </label>`;
+  return htm`
+    <label class="quick-add">
+      <${Icon} name="plus" />
+      <input
+        ref=${field}
+        aria-label=${taskWords.quickAdd}
+        placeholder=${taskWords.quickAdd}
+        autocomplete="off"
+        value=${text}
+        onInput=${withValue((text) => draft.set({ text }))}
+        onKeyDown=${onKeys({ enter: add, escape: () => field.current!.blur() })}
+      />
+    </label>
+  `;
 }

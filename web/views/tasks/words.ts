@@ -22,7 +22,6 @@ export const taskWords = phrases({
   addAfter: ["Add a task to finish first", "添加前置任务", "新增前置任務"],
   setParent: ["Nest under another task", "移到另一个任务之下", "移到另一個任務之下"],
   unlink: ["Remove this link", "移除此关联", "移除此關聯"],
-  nothing: ["Nothing", "无", "無"],
   waitsFor: ["Waits for", "正在等待", "正在等待"],
   waits: (count: number) => [`Waits for ${count}`, `等待 ${count} 项`, `等待 ${count} 項`],
   proven: ["Proven", "已证明", "已證明"],

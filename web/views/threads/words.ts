@@ -33,6 +33,4 @@ export const threadWords = phrases({
     "讨论是你与智能体之间的对话，每一刻都明确轮到谁。",
     "討論串是你與代理之間的對話，每一刻都清楚輪到誰。",
   ],
-  pick: ["Pick a thread", "选择一个讨论", "選擇一個討論串"],
-  pickHint: ["Those that wait for you come first.", "等你回复的排在最前。", "等你回覆的排在最前。"],
 });

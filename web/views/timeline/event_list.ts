@@ -5,48 +5,54 @@ import { EVENTS_PER_PAGE } from "../../limits.ts";
 import { iconOf } from "../../shell/records.ts";
 import { hrefWithin } from "../../shell/router.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
-import { Icon } from "../../ui/icon.ts";
+import type { IconName, Tone } from "../../ui/icon.ts";
 import { Age, Person } from "../../ui/marks.ts";
 import { Row } from "../../ui/rows.ts";
-import { Empty, loaded, NoMatch } from "../../ui/states.ts";
-import { virtualList } from "../../ui/virtual_list.ts";
+import { Empty, loaded } from "../../ui/states.ts";
+import { matchList } from "../../ui/virtual_list.ts";
 import { gistOf } from "./wording.ts";
 import { timelineWords } from "./words.ts";
 
 export type LogEvent = Result<"log">["events"][number];
 
-export function EventIcon({ type }: { type: string }): View {
-  return htm`<${Icon} name=${type === "refused" ? "failed" : iconOf(type.split(".")[0]!)} tone=${
-    type === "refused" ? "bad" : "neutral"
-  } />`;
+export function signOf({ type }: LogEvent): { icon: IconName; tone: Tone } {
+  return type === "refused" ? { icon: "failed", tone: "bad" } : { icon: iconOf(type.split(".")[0]!), tone: "neutral" };
 }
 
 export function NoEvents(): View {
-  return htm`<${Empty} icon="timeline" title=${timelineWords.none} text=${timelineWords.noneHint} command='cockpit task add "My first task"' />`;
+  const { none, noneHint } = timelineWords;
+  return htm`<${Empty} icon="timeline" title=${none} text=${noneHint} command='cockpit task add "My first task"' />`;
+}
+
+interface Props {
+  filters: Input<"log">;
+  openId?: string;
+  /** Later events are marked as new. */
+  readUntil: string;
 }
 
 /** Newest first. Scrolling to the end fetches more. */
-export function EventList({ filters, openId }: { filters: Input<"log">; openId?: string }): View {
+export function EventList({ filters, openId, readUntil }: Props): View {
   const [limit, setLimit] = useState(EVENTS_PER_PAGE);
-  const answer = useSteadyQuery("log", { ...filters, limit });
-  const row = ({ id, type, summary, actor, time }: LogEvent) =>
-    htm`<${Row} class=${classes("event", type === "refused" && "bad")} href=${hrefWithin("timeline", id)} selected=${
-      id === openId
-    } lead=${htm`<${EventIcon} type=${type} /><code class="event-type truncate roomy">${type}</code>`} title=${
-      gistOf(summary) || type
-    }>
-      <${Person} name=${actor} /><${Age} time=${time} />
-    <//>`;
-  return loaded(answer, ({ events, truncated }) => {
-    if (events.length === 0) return htm`<${Object.values(filters).some(Boolean) ? NoMatch : NoEvents} />`;
+  function row(event: LogEvent): View {
+    const { id, type, summary, actor, time } = event;
+    const sign = signOf(event);
+    return htm`
+      <${Row}
+        class=${classes("event", sign.tone, time > readUntil && "new")}
+        href=${hrefWithin("timeline", id)}
+        selected=${id === openId}
+        ...${sign}
+        lead=${htm`<code class="event-type truncate">${type}</code>`}
+        title=${gistOf(summary) || type}
+      >
+        <${Person} name=${actor} /><${Age} time=${time} />
+      <//>
+    `;
+  }
+  return loaded(useSteadyQuery("log", { ...filters, limit }), ({ events, truncated }) => {
+    if (events.length === 0 && !Object.values(filters).some(Boolean)) return htm`<${NoEvents} />`;
     const onEnd = () => truncated && setLimit(events.length + EVENTS_PER_PAGE);
-    return virtualList({
-      label: timelineWords.events,
-      items: events,
-      keyOf: ({ id }) => id,
-      row,
-      reveal: openId,
-      onEnd,
-    });
+    return matchList({ label: timelineWords.events, items: events, keyOf: ({ id }) => id, row, reveal: openId, onEnd });
   });
 }

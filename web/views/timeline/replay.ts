@@ -11,7 +11,7 @@ import { formatNumber } from "../../words/formats.ts";
 import { EvidenceGraph } from "../evidence/graph/graph.ts";
 import { TaskColumns } from "../tasks/task_columns.ts";
 import { useTasksById } from "../tasks/tasks_view.ts";
-import { EventIcon, NoEvents } from "./event_list.ts";
+import { type LogEvent, NoEvents, signOf } from "./event_list.ts";
 import { gistOf } from "./wording.ts";
 import { timelineWords } from "./words.ts";
 
@@ -21,10 +21,9 @@ const SPEEDS = [{ value: "1600", label: "½×" }, { value: "800", label: "1×" }
 const SCRUB_MS = 60;
 
 export function Replay(): View {
-  return loaded(
-    useQuery("log", { limit: 1 }),
-    ({ events: [newest] }) => newest ? htm`<${Player} present=${newest.clock + 1} />` : htm`<${NoEvents} />`,
-  );
+  return loaded(useQuery("log", { limit: 1 }), ({ events: [newest] }) => {
+    return newest ? htm`<${Player} present=${newest.clock + 1} />` : htm`<${NoEvents} />`;
+  });
 }
 
 /** The slider runs over the ledger's logical clock. One step past its end is the present, unrecorded edits included. */
@@ -55,32 +54,35 @@ function Player({ present }: { present: number }): View {
     if (settled === present) seek(1);
     setPlaying(!playing);
   }
-  useKeys({ "p": playOrPause, "[": () => seek(settled - 1), "]": () => seek(settled + 1) });
+  const [earlier, later] = [() => seek(settled - 1), () => seek(settled + 1)];
+  useKeys({ "p": playOrPause, "[": earlier, "]": later });
 
-  const at = settled === present ? {} : event && { at: event.id };
+  const scene = show === "board" ? PastBoard : PastGraph;
+  const action = playing ? "pause" : "play";
+  const onInput = withValue((value) => setDragged(Number(value)));
   return htm`
-    <div class="replay-scene">${at && htm`<${show === "board" ? PastBoard : PastGraph} ...${at} />`}</div>
+    <div class="replay-scene">
+      ${settled === present || event ? htm`<${scene} at=${event?.id} />` : loaded(found, () => null)}
+    </div>
     <div class="player">
-      <p class="player-event">
-        ${
-    event
-      ? htm`<${EventIcon} type=${event.type} /><code class="muted">${event.type}</code><span class="grow truncate">${
-        gistOf(event.summary)
-      }</span><${Person} name=${event.actor} /><${Age} time=${event.time} />`
-      : htm`<span class="muted">${settled === present && timelineWords.present}</span>`
-  }
-      </p>
-      <${IconButton} icon="left" label=${timelineWords.earlier} shortcut="[" onClick=${() => seek(settled - 1)} />
-      <${IconButton} icon=${playing ? "pause" : "play"} label=${
-    playing ? timelineWords.pause : timelineWords.play
-  } shortcut="P" onClick=${playOrPause} />
-      <${IconButton} icon="right" label=${timelineWords.later} shortcut="]" onClick=${() => seek(settled + 1)} />
-      <input type="range" min="1" max=${present} value=${clock} aria-label=${timelineWords.position} onInput=${
-    withValue((value) => setDragged(Number(value)))
-  } />
+      <p class="player-event">${event ? caption(event) : settled === present && timelineWords.present}</p>
+      <${IconButton} icon="left" label=${timelineWords.earlier} shortcut="[" onClick=${earlier} />
+      <${IconButton} icon=${action} label=${timelineWords[action]} shortcut="P" onClick=${playOrPause} />
+      <${IconButton} icon="right" label=${timelineWords.later} shortcut="]" onClick=${later} />
+      <input type="range" min="1" max=${present} value=${clock} aria-label=${timelineWords.place} onInput=${onInput} />
       <span class="count">${formatNumber(Math.min(clock, present - 1))} / ${formatNumber(present - 1)}</span>
       <${Segments} label=${timelineWords.speed} value=${stepMs} options=${SPEEDS} onChange=${setStepMs} />
     </div>
+  `;
+}
+
+function caption(event: LogEvent): View {
+  const { icon, tone } = signOf(event);
+  return htm`
+    <${Icon} name=${icon} tone=${tone} />
+    <code class="muted">${event.type}</code>
+    <span class="grow truncate">${gistOf(event.summary)}</span>
+    <${Person} name=${event.actor} /><${Age} time=${event.time} />
   `;
 }
 
@@ -91,14 +93,9 @@ function PastGraph({ at }: { at?: string }): View {
 function PastBoard({ at }: { at?: string }): View {
   const answer = useSteadyQuery("task list", { at });
   const byId = useTasksById(answer.data?.tasks);
-  return loaded(answer, ({ tasks, milestone, blockers }) =>
-    htm`
-    ${
-      (milestone.title || blockers.length > 0) && htm`<div class="banner">
-      <${Icon} name="milestone" tone="neutral" /><strong>${milestone.title}</strong>
-      ${blockers.slice(0, 5).map((text) => htm`<${Badge} tone="bad" icon="blocked" text=${text} title=${text} />`)}
-    </div>`
-    }
-    <${TaskColumns} tasks=${tasks} byId=${byId} past />
-  `);
+  return loaded(answer, ({ tasks, milestone: { title }, blockers }) => {
+    const badges = blockers.slice(0, 5).map((text) => htm`<${Badge} tone="bad" icon="blocked" text=${text} />`);
+    const goal = htm`<div class="banner"><${Icon} name="milestone" /><strong>${title}</strong>${badges}</div>`;
+    return htm`${(title || blockers.length > 0) && goal}<${TaskColumns} tasks=${tasks} byId=${byId} past />`;
+  });
 }

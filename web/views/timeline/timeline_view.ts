@@ -1,8 +1,11 @@
+import { useLayoutEffect } from "preact/hooks";
 import { useQuery } from "../../data/query.ts";
+import { storedSignal } from "../../data/stored.ts";
 import { href, route, setQuery } from "../../shell/router.ts";
-import { Segments } from "../../ui/buttons.ts";
-import { htm, type View, withValue } from "../../ui/html.ts";
-import { Page, Tabs } from "../../ui/layout.ts";
+import { IconButton, Segments } from "../../ui/buttons.ts";
+import { Menu } from "../../ui/control.ts";
+import { htm, type View } from "../../ui/html.ts";
+import { Page } from "../../ui/layout.ts";
 import { kindWords, viewWords } from "../../words/common.ts";
 import { evidenceWords } from "../evidence/words.ts";
 import { EventList } from "./event_list.ts";
@@ -23,59 +26,56 @@ const FAMILIES = [
   "premise",
 ] as const;
 
+/** The time of the newest event that the person has marked as read. */
+const readUntil = storedSignal("timeline read until", "");
+
 export function TimelineView(): View {
-  const { path: [, id], query: { kind, actor, since, show = "graph" } } = route.value;
+  const { path: [, id], query: { kind, actor, since } } = route.value;
   const replaying = id === "replay";
   const tabs = [
     { href: href(["timeline"]), label: timelineWords.events, current: !replaying },
     { href: href(["timeline", "replay"]), label: timelineWords.replay, current: replaying },
   ];
-  const scenes = [{ value: "graph", label: evidenceWords.graph }, { value: "board", label: timelineWords.board }];
+  if (replaying) {
+    return htm`<${Page} title=${viewWords.timeline} tabs=${tabs} actions=${sceneSwitch()}><${Replay} /><//>`;
+  }
   const filters = { kind, actor, since };
-  return htm`<${Page}
-    title=${viewWords.timeline}
-    tabs=${htm`<${Tabs} label=${viewWords.timeline} tabs=${tabs} />`}
-    actions=${
-    replaying
-      ? htm`<${Segments} label=${timelineWords.show} value=${show} options=${scenes} onChange=${(show: string) =>
-        setQuery({ show })} />`
-      : htm`<${Filters} />`
-  }
-    panel=${id && !replaying && htm`<${EventPanel} id=${id} />`}
-  >
-    ${
-    replaying
-      ? htm`<${Replay} />`
-      : htm`<${EventList} key=${JSON.stringify(filters)} filters=${filters} openId=${id} />`
-  }
-  <//>`;
+  const panel = id && htm`<${EventPanel} id=${id} />`;
+  return htm`
+    <${Page} title=${viewWords.timeline} tabs=${tabs} actions=${htm`<${Filters} /><${MarkRead} />`} panel=${panel}>
+      <${EventList} key=${JSON.stringify(filters)} filters=${filters} openId=${id} readUntil=${readUntil.value} />
+    <//>
+  `;
+}
+
+function sceneSwitch(): View {
+  const { show = "graph" } = route.value.query;
+  const scenes = [{ value: "graph", label: evidenceWords.graph }, { value: "board", label: timelineWords.board }];
+  const set = (show: string) => setQuery({ show });
+  return htm`<${Segments} label=${timelineWords.show} value=${show} options=${scenes} onChange=${set} />`;
+}
+
+function MarkRead(): View {
+  const newest = useQuery("log", { limit: 1 }).data?.events[0]?.time ?? "";
+  // At the first visit nothing is new.
+  useLayoutEffect(() => void (readUntil.value ||= newest), [newest]);
+  const [read, mark] = [newest <= readUntil.value, () => readUntil.value = newest];
+  return htm`<${IconButton} icon="check" label=${timelineWords.markRead} disabled=${read} onClick=${mark} />`;
 }
 
 function Filters(): View {
-  const actors = useQuery("agents", {}).data?.agents.map(({ name }) => name) ?? [];
+  const { allKinds, refusals, breaks, everyone, anyTime, hour, day, week } = timelineWords;
+  const families = FAMILIES.map((family) => [family, kindWords[family]] as const);
+  const actors = useQuery("agents", {}).data?.agents.map(({ name }) => [name, name] as const) ?? [];
   return [
-    menu("kind", timelineWords.kind, [
-      ["", timelineWords.allKinds],
-      ["refused", timelineWords.refusals],
-      ...FAMILIES.map((family): Option => [family, kindWords[family]]),
-    ]),
-    menu("actor", timelineWords.actor, [["", timelineWords.everyone], ...actors.map((name): Option => [name, name])]),
-    menu("since", timelineWords.period, [["", timelineWords.anyTime], ["1h", timelineWords.hour], [
-      "24h",
-      timelineWords.day,
-    ], ["7d", timelineWords.week]]),
+    filter("kind", timelineWords.kind, [["", allKinds], ["refused", refusals], ["claim.seen", breaks], ...families]),
+    filter("actor", timelineWords.actor, [["", everyone], ...actors]),
+    filter("since", timelineWords.period, [["", anyTime], ["1h", hour], ["24h", day], ["7d", week]]),
   ];
 }
 
-type Option = [value: string, label: string];
-
-/** A filter that lives in the address, which may hold a value that the menu does not offer. */
-function menu(key: string, label: string, options: Option[]): View {
-  const chosen = route.value.query[key] ?? "";
-  return htm`<select class="small" aria-label=${label} value=${chosen} onChange=${
-    withValue((value) => setQuery({ [key]: value }))
-  }>
-    ${Array.from(new Map(options), ([value, text]) => htm`<option value=${value}>${text}</option>`)}
-    ${!new Map(options).has(chosen) && htm`<option value=${chosen}>${chosen}</option>`}
-  </select>`;
+function filter(key: string, label: string, choices: (readonly [value: string, label: string])[]): View {
+  const options = choices.map(([value, label]) => ({ value, label }));
+  const set = (value: string) => setQuery({ [key]: value });
+  return htm`<${Menu} label=${label} value=${route.value.query[key] ?? ""} options=${options} onChange=${set} />`;
 }

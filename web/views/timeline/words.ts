@@ -7,6 +7,8 @@ export const timelineWords = phrases({
   openRecord: ["Open its record", "打开相关记录", "開啟相關紀錄"],
   kind: ["Kind", "类型", "類型"],
   allKinds: ["All kinds", "全部类型", "全部類型"],
+  breaks: ["Breaks and repairs", "失效与恢复", "失效與恢復"],
+  markRead: ["Mark as read", "标为已读", "標為已讀"],
   refusals: ["Refusals", "被拒绝的调用", "遭拒的呼叫"],
 
   actor: ["Actor", "操作者", "操作者"],
@@ -21,7 +23,7 @@ export const timelineWords = phrases({
 
   board: ["Board", "看板", "看板"],
   show: ["Show", "显示", "顯示"],
-  position: ["Place in history", "历史位置", "歷史位置"],
+  place: ["Place in history", "历史位置", "歷史位置"],
   play: ["Play", "播放", "播放"],
   pause: ["Pause", "暂停", "暫停"],
   earlier: ["Previous event", "上一个事件", "上一個事件"],

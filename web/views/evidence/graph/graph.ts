@@ -1,128 +1,82 @@
 import { useMemo } from "preact/hooks";
-import { iconOf } from "../../../shell/records.ts";
-import { href } from "../../../shell/router.ts";
+import { storedSignal } from "../../../data/stored.ts";
+import { Segments } from "../../../ui/buttons.ts";
 import { classes, htm, type View } from "../../../ui/html.ts";
 import { Icon } from "../../../ui/icon.ts";
 import { Empty } from "../../../ui/states.ts";
-import { kindWords, statusWords, words } from "../../../words/common.ts";
-import { phraseFor } from "../../../words/language.ts";
+import { words } from "../../../words/common.ts";
 import { evidenceWords } from "../words.ts";
-import { type Box, FUNCTIONS_LISTED, layOut, shapeOf, wireKey } from "./layout.ts";
-import { type Card, cardsAndWires, type Graph, type GraphNode, isBroken, readablePart, relatedTo } from "./model.ts";
+import { CardView } from "./cards.ts";
+import { layOut, shapeOf, wireKey } from "./layout.ts";
+import * as model from "./model.ts";
 import { Viewport } from "./viewport.ts";
 
-export function nodeHref(id: string): string {
-  return href(["evidence", "graph", id]);
+type Detail = typeof model.DETAILS[number];
+
+const CAUSES_NAMED = 2;
+const EXAMPLE = 'cockpit claim "Accuracy is 91%" --run RUN --path out.json --key acc';
+const detail = storedSignal<Detail>("graph detail", "code");
+
+export function DetailSwitch(): View {
+  const options = model.DETAILS.map((value) => ({ value, label: evidenceWords[value] }));
+  const set = (value: Detail) => detail.value = value;
+  return htm`<${Segments} label=${evidenceWords.detail} value=${detail.value} options=${options} onChange=${set} />`;
 }
 
 export function NoClaims(): View {
-  return htm`<${Empty} icon="evidence" title=${evidenceWords.noClaims} text=${evidenceWords.noClaimsHint} command='cockpit claim "Accuracy is 91%" --run RUN --path results.json --key acc' />`;
+  const { noClaims, noClaimsHint } = evidenceWords;
+  return htm`<${Empty} icon="evidence" title=${noClaims} text=${noClaimsHint} command=${EXAMPLE} />`;
 }
 
 /** Opening a node dims all that is unrelated to it. */
-export function EvidenceGraph({ graph, openId }: { graph: Graph; openId?: string }): View {
-  const part = useMemo(() => readablePart(graph, openId), [graph, openId]);
-  const { cards, wires } = useMemo(() => cardsAndWires(part), [part]);
+export function EvidenceGraph({ graph, openId }: { graph: model.Graph; openId?: string }): View {
+  const whole = useMemo(() => model.atDetail(graph, detail.value), [graph, detail.value]);
+  const part = useMemo(() => model.readablePart(whole, openId), [whole, openId]);
+  const { cards, wires } = useMemo(() => model.cardsAndWires(part), [part]);
   const layout = useMemo(() => layOut(cards, wires), [shapeOf(cards, wires)]);
   if (cards.length === 0) return htm`<${NoClaims} />`;
 
-  const opened = part.nodes.filter(({ id, path }) => id === openId || `file:${path}` === openId);
-  const related = new Set(opened.flatMap(({ id }) => [...relatedTo(id, part)]));
-  const lit = new Set(part.nodes.filter(({ id }) => related.has(id)).map(({ id, path }) => path ? `file:${path}` : id));
-  const dimmed = (...ids: string[]) => lit.size > 0 && !ids.every((id) => lit.has(id));
-  const boxOf = ({ node }: Card) => layout.boxes.get(node.id)!;
+  const opened = part.nodes.filter((node) => node.id === openId || model.cardIdOf(node) === openId);
+  const related = new Set(opened.flatMap(({ id }) => [...model.relatedTo(id, part)]));
+  const lit = new Set(part.nodes.filter(({ id }) => related.has(id)).map(model.cardIdOf));
+  const lighting = (...ids: string[]) => lit.size > 0 && (ids.every((id) => lit.has(id)) ? "lit" : "dimmed");
+
+  // Broken wires are drawn last, on top; cards in reading order, which is the order of the Tab key.
+  const paths = wires.toSorted((a, b) => Number(a.broken) - Number(b.broken)).map((wire) => {
+    const look = classes("wire", wire.broken && "broken", lighting(wire.from, wire.to));
+    return htm`<path key=${wireKey(wire)} d=${layout.paths.get(wireKey(wire))} class=${look} />`;
+  });
+  const placed = cards.map((card) => ({ card, box: layout.boxes.get(card.node.id)!, lighting: lighting(card.node.id) }))
+    .sort((a, b) => a.box.x - b.box.x || a.box.y - b.box.y);
+  const note = evidenceWords.partial(part.nodes.length, whole.nodes.length);
   return htm`
-    <${Verdict} graph=${graph} />
+    ${verdictInWords(graph)}
     <${Viewport} size=${layout} openId=${openId}>
-      <svg width=${layout.width} height=${layout.height} aria-hidden="true">
-        ${
-    wires.toSorted((a, b) => Number(a.broken) - Number(b.broken)).map((wire) =>
-      htm`<path key=${wireKey(wire)} d=${layout.paths.get(wireKey(wire))} class=${
-        classes("wire", wire.broken && "broken", dimmed(wire.from, wire.to) ? "dimmed" : lit.size > 0 && "lit")
-      } />`
-    )
-  }
-      </svg>
-      ${
-    cards.toSorted((a, b) => boxOf(a).x - boxOf(b).x || boxOf(a).y - boxOf(b).y).map((card) =>
-      htm`<${CardView} key=${card.node.id} card=${card} box=${boxOf(card)} openId=${openId} dimmed=${
-        dimmed(card.node.id)
-      } />`
-    )
-  }
+      <svg width=${layout.width} height=${layout.height} aria-hidden="true">${paths}</svg>
+      ${placed.map((props) => htm`<${CardView} key=${props.card.node.id} ...${props} openId=${openId} />`)}
     <//>
-    ${part !== graph && htm`<p class="graph-note">${evidenceWords.partial(part.nodes.length, graph.nodes.length)}</p>`}
+    ${part !== whole && htm`<p class="graph-note">${note}</p>`}
   `;
 }
 
-/** What the colours say, in words. */
-function Verdict({ graph: { nodes } }: { graph: Graph }): View {
-  const claims = nodes.filter(({ kind, status }) =>
-    kind === "claim" && status !== "archived" && status !== "retracted"
-  );
+/** What the colours say, of the whole graph and not only of the part that is drawn. */
+function verdictInWords({ nodes }: model.Graph): View {
+  const claims = nodes.filter(({ kind, status }) => kind === "claim" && !["archived", "retracted"].includes(status));
   const { stale = [], unverified = [] } = Object.groupBy(claims, ({ status }) => status);
-  const doubted = nodes.filter((node) => isBroken(node) && !node.path && node.kind !== "run");
+  const doubted = nodes.filter((node) => model.isBroken(node) && !node.path && node.kind !== "run");
   const causes = [...new Set(doubted.flatMap(({ reasons }) => reasons.map(({ cause }) => cause)))];
-  const headline = stale.length > 0
-    ? evidenceWords.someStale(stale.length, claims.length)
-    : unverified.length > 0
-    ? evidenceWords.someUnverified(unverified.length)
-    : doubted.length > 0
-    ? evidenceWords.someRecheck(doubted.length)
-    : claims.length > 0 && evidenceWords.allHold(claims.length);
-  const tone = stale.length > 0 ? "bad" : doubted.length > 0 ? "warn" : "good";
-  const detail = [...causes.slice(0, 2), ...causes.length > 2 ? [words.more(causes.length - 2)] : []].join("; ");
-  return headline && htm`<div class=${classes("banner verdict", tone)} role="status">
-    <${Icon} name=${tone === "good" ? "done" : "warning"} tone=${tone} />
-    <strong>${headline}</strong>
-    <p class="soft">${tone === "good" ? evidenceWords.allHoldHint : detail}</p>
-  </div>`;
-}
-
-function toneOf({ status, kind, path }: GraphNode): string {
-  if (status === "stale") return "bad";
-  if (status === "unverified") return "warn";
-  return status === "valid" && !path && kind !== "premise" ? "good" : "neutral";
-}
-
-function CardView(
-  { card: { node, functions }, box, openId, dimmed }: { card: Card; box: Box; openId?: string; dimmed: boolean },
-): View {
-  const style = { left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px` };
-  const link = (to: GraphNode) => ({
-    href: nodeHref(to.id),
-    title: to.label,
-    draggable: false,
-    "aria-current": to.id === openId ? "true" : undefined,
-  });
-  if (node.kind !== "file") {
-    const tone = toneOf(node);
-    return htm`<a class=${
-      classes("node", node.kind, tone, node.cause && "cause", dimmed && "dimmed")
-    } style=${style} ...${link(node)}>
-      <span class="node-kind">
-        <${Icon} name=${iconOf(node.kind)} /><span class="grow">${phraseFor(kindWords, node.kind)}</span>
-        ${(node.kind !== "premise" || node.cause) && htm`<span class="toned">${statusWords[node.status]}</span>`}
-      </span>
-      <span class="clamp">${node.label}</span>
-    </a>`;
-  }
-  const line = (input: GraphNode) =>
-    htm`<a key=${input.id} class=${classes("node-line", toneOf(input), input.cause && "cause")} ...${link(input)}>
-    <${Icon} name=${iconOf(input.kind)} /><span class="grow truncate">${input.label}</span>
-    ${
-      input.cause &&
-      htm`<span class="node-flag">${input.status === "stale" ? statusWords.changed : statusWords.unverified}</span>`
-    }
-  </a>`;
-  const ranked = functions.toSorted((a, b) =>
-    Number(isBroken(b)) - Number(isBroken(a)) || a.label.localeCompare(b.label)
-  );
-  const listed = ranked.length > FUNCTIONS_LISTED + 1 ? ranked.slice(0, FUNCTIONS_LISTED) : ranked;
-  return htm`<div class=${
-    classes("node file", toneOf([node, ...functions].find(isBroken) ?? node), dimmed && "dimmed")
-  } style=${style}>
-    ${[node, ...listed].map(line)}
-    ${listed !== ranked && htm`<span class="node-line muted">${words.more(ranked.length - listed.length)}</span>`}
-  </div>`;
+  const unnamed = causes.splice(CAUSES_NAMED).length;
+  const why = [...causes, ...unnamed > 0 ? [words.more(unnamed)] : []].join("; ");
+  const banner = (tone: string, headline: string, text: string) =>
+    htm`
+      <div class=${classes("banner verdict", tone)} role="status">
+        <${Icon} name=${tone === "good" ? "done" : "warning"} tone=${tone} />
+        <strong>${headline}</strong>
+        <p class="soft">${text}</p>
+      </div>
+    `;
+  if (stale.length > 0) return banner("bad", evidenceWords.someStale(stale.length, claims.length), why);
+  if (unverified.length > 0) return banner("warn", evidenceWords.someUnverified(unverified.length), why);
+  if (doubted.length > 0) return banner("warn", evidenceWords.someRecheck(doubted.length), why);
+  return claims.length > 0 && banner("good", evidenceWords.allHold(claims.length), evidenceWords.allHoldHint);
 }

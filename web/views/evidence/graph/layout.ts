@@ -3,6 +3,7 @@ import type { Card, Wire } from "./model.ts";
 
 /** Functions listed on a file's card; the rest are counted. */
 export const FUNCTIONS_LISTED = 5;
+const CARD_PX = 172;
 const LINE_PX = 20;
 
 export interface Box {
@@ -27,12 +28,12 @@ export function wireKey({ from, to }: Wire): string {
 }
 
 function sizeOf({ node, functions }: Card): { width: number; height: number } {
-  if (node.kind !== "file") return { width: node.kind === "run" ? 176 : 200, height: 66 };
+  if (node.kind !== "file") return { width: CARD_PX, height: node.kind === "run" ? 66 : 82 };
   const lines = Math.min(functions.length, FUNCTIONS_LISTED + 1);
-  return { width: 164, height: 30 + (lines && lines * LINE_PX + 4) };
+  return { width: CARD_PX, height: 30 + (lines && lines * LINE_PX + 4) };
 }
 
-/** Equal for two graphs that lay out alike, whatever their statuses and order, so that nothing moves when a chain breaks. */
+/** Equal for graphs that lay out alike, whatever their statuses, so that nothing moves when a chain breaks. */
 export function shapeOf(cards: Card[], wires: Wire[]): string {
   return JSON.stringify([
     cards.map((card) => `${card.node.id} ${sizeOf(card).height}`).sort(),
@@ -42,7 +43,7 @@ export function shapeOf(cards: Card[], wires: Wire[]): string {
 
 /** Left to right: what is rested on comes before what rests on it. */
 export function layOut(cards: Card[], wires: Wire[]): Layout {
-  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 12, edgesep: 4, ranksep: 56 });
+  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 12, edgesep: 4, ranksep: 48 });
   for (const card of cards.toSorted((a, b) => a.node.id.localeCompare(b.node.id))) {
     graph.setNode(card.node.id, sizeOf(card));
   }
@@ -65,7 +66,6 @@ export function layOut(cards: Card[], wires: Wire[]): Layout {
 
 /** Every second bend lies in a column of cards. The wire runs level past those, and curves only in the gaps. */
 function pathThrough(from: Box, bends: Point[], to: Box): string {
-  const HALF_COLUMN_PX = 92;
   let at = { x: from.x + from.width, y: from.y + from.height / 2 };
   let path = `M${at.x} ${at.y}`;
   function curveTo({ x, y }: Point): void {
@@ -73,8 +73,8 @@ function pathThrough(from: Box, bends: Point[], to: Box): string {
     path += `C${middle} ${at.y} ${middle} ${y} ${x} ${y}`;
   }
   for (const { x, y } of bends.filter((_, index) => index % 2 === 1)) {
-    curveTo({ x: x - HALF_COLUMN_PX, y });
-    at = { x: x + HALF_COLUMN_PX, y };
+    curveTo({ x: x - CARD_PX / 2, y });
+    at = { x: x + CARD_PX / 2, y };
     path += `H${at.x}`;
   }
   curveTo({ x: to.x, y: to.y + to.height / 2 });

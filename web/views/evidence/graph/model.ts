@@ -47,7 +47,7 @@ export function relatedTo(id: string, { edges }: Graph): Set<string> {
   );
 }
 
-/** All of a small graph. Of a large one, whole chains while they fit: the open record's, the broken, then the newest. */
+/** Of a large graph, whole chains while they fit: those of the open record, else the broken, then the newest. */
 export function readablePart(graph: Graph, openId: string | undefined): Graph {
   const { nodes, edges } = graph;
   if (nodes.length <= GRAPH_NODES_MAX) return graph;
@@ -64,15 +64,33 @@ export function readablePart(graph: Graph, openId: string | undefined): Graph {
     chosen.clear();
     drawn = drawnFrom([...relatedTo(openId, graph)]);
   }
+  return only(graph, drawn);
+}
+
+/** Each level of detail adds to the one before: what is claimed, the runs behind it, the code and data behind those. */
+export const DETAILS = ["claims", "runs", "code"] as const;
+
+export function atDetail(graph: Graph, detail: typeof DETAILS[number]): Graph {
+  if (detail === "code") return graph;
+  const kept = graph.nodes.filter(({ kind, path }) => !path && (detail === "runs" || kind !== "run"));
+  return only(graph, new Set(kept.map(({ id }) => id)));
+}
+
+function only({ nodes, edges }: Graph, ids: Set<string>): Graph {
   return {
-    nodes: nodes.filter(({ id }) => drawn.has(id)),
-    edges: edges.filter(({ from, to }) => drawn.has(from) && drawn.has(to)),
+    nodes: nodes.filter(({ id }) => ids.has(id)),
+    edges: edges.filter(({ from, to }) => ids.has(from) && ids.has(to)),
   };
 }
 
+/** A function is drawn on its file's card. */
+export function cardIdOf({ id, path }: GraphNode): string {
+  return path ? `file:${path}` : id;
+}
+
 export function cardsAndWires({ nodes, edges }: Graph): { cards: Card[]; wires: Wire[] } {
-  const cardIds = new Map(nodes.map(({ id, path }) => [id, path ? `file:${path}` : id]));
-  const cards = Array.from(Map.groupBy(nodes, ({ id }) => cardIds.get(id)!), ([id, members]): Card => {
+  const cardIds = new Map(nodes.map((node) => [node.id, cardIdOf(node)]));
+  const cards = Array.from(Map.groupBy(nodes, cardIdOf), ([id, members]): Card => {
     const { path = "" } = members[0]!;
     const functions = members.filter(({ kind }) => kind === "function");
     const file: GraphNode = { id, kind: "file", label: path, path, status: "valid", reasons: [] };

@@ -3,68 +3,13 @@ import { IconButton } from "../../../ui/buttons.ts";
 import { htm, type View } from "../../../ui/html.ts";
 import { onKeys, useKeys } from "../../../ui/keys.ts";
 import { evidenceWords } from "../words.ts";
+import { Camera } from "./camera.ts";
 import type { Box } from "./layout.ts";
 
-const SCALE_MIN = 0.1;
-const SCALE_MAX = 2;
 /** Below this text cannot be read, so a large graph opens in part. */
-const OPENING_SCALE_MIN = 0.55;
-const MARGIN_PX = 24;
+const OPENING_SCALE_MIN = 0.7;
 const ZOOM_STEP = 1.25;
 const PAN_STEP_PX = 80;
-
-/** Moves the drawing by its style alone, so that panning renders nothing. */
-class Camera {
-  /** Until the person moves it, it keeps the drawing fitted. */
-  steered = false;
-  private x = 0;
-  private y = 0;
-  private scale = 1;
-
-  constructor(private readonly frame: HTMLElement, private readonly drawing: HTMLElement) {}
-
-  pan(dx: number, dy: number): void {
-    this.steered = true;
-    this.place(this.x + dx, this.y + dy, this.scale);
-  }
-
-  zoom(factor: number, aboutX = this.frame.clientWidth / 2, aboutY = this.frame.clientHeight / 2): void {
-    const scale = Math.min(SCALE_MAX, Math.max(SCALE_MIN, this.scale * factor));
-    const ratio = scale / this.scale;
-    this.steered = true;
-    this.place(aboutX - (aboutX - this.x) * ratio, aboutY - (aboutY - this.y) * ratio, scale);
-  }
-
-  fit(scaleMin = SCALE_MIN): void {
-    const { frame: { clientWidth, clientHeight }, drawing: { offsetWidth, offsetHeight } } = this;
-    const fitting = Math.min(
-      1,
-      (clientWidth - 2 * MARGIN_PX) / offsetWidth,
-      (clientHeight - 2 * MARGIN_PX) / offsetHeight,
-    );
-    const scale = Math.max(scaleMin, fitting);
-    const centred = (room: number, size: number) => Math.max(MARGIN_PX, (room - size * scale) / 2);
-    this.place(centred(clientWidth, offsetWidth), centred(clientHeight, offsetHeight), scale);
-  }
-
-  /** Centres an element of the drawing on each axis along which it is out of view. */
-  reveal(element: Element | null): void {
-    if (!element) return;
-    const [box, frame] = [element.getBoundingClientRect(), this.frame.getBoundingClientRect()];
-    const dx = box.left < frame.left || box.right > frame.right
-      ? (frame.left + frame.right - box.left - box.right) / 2
-      : 0;
-    const dy = box.top < frame.top || box.bottom > frame.bottom
-      ? (frame.top + frame.bottom - box.top - box.bottom) / 2
-      : 0;
-    this.place(this.x + dx, this.y + dy, this.scale);
-  }
-
-  private place(x: number, y: number, scale: number): void {
-    Object.assign(this, { x, y, scale });
-    this.drawing.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${scale})`;
-  }
-}
 
 interface Props {
   size: Pick<Box, "width" | "height">;
@@ -112,16 +57,27 @@ export function Viewport({ size: { width, height }, openId, children }: Props): 
   }
   const onFocusIn = ({ target }: Event) => camera.current.reveal((target as Element).closest("a:focus-visible"));
 
-  return htm`<div class="viewport">
-    <div class="frame" ref=${frame} tabindex="0" role="group" aria-label=${evidenceWords.graphLabel} onWheel=${onWheel} onPointerDown=${onPointerDown} onPointerMove=${onPointerMove} onFocusIn=${onFocusIn} onKeyDown=${
-    onKeys({ arrowleft: pan(1, 0), arrowright: pan(-1, 0), arrowup: pan(0, 1), arrowdown: pan(0, -1) })
-  }>
-      <div class="drawing" style=${{ width: `${width}px`, height: `${height}px` }}>${children}</div>
+  return htm`
+    <div class="viewport">
+      <div
+        class="frame"
+        ref=${frame}
+        tabindex="0"
+        role="group"
+        aria-label=${evidenceWords.graphLabel}
+        onWheel=${onWheel}
+        onPointerDown=${onPointerDown}
+        onPointerMove=${onPointerMove}
+        onFocusIn=${onFocusIn}
+        onKeyDown=${onKeys({ arrowleft: pan(1, 0), arrowright: pan(-1, 0), arrowup: pan(0, 1), arrowdown: pan(0, -1) })}
+      >
+        <div class="drawing" style=${{ width: `${width}px`, height: `${height}px` }}>${children}</div>
+      </div>
+      <div class="zoom card">
+        <${IconButton} icon="minus" label=${evidenceWords.zoomOut} shortcut="−" onClick=${zoomOut} />
+        <${IconButton} icon="plus" label=${evidenceWords.zoomIn} shortcut="+" onClick=${zoomIn} />
+        <${IconButton} icon="fit" label=${evidenceWords.fit} shortcut="0" onClick=${fit} />
+      </div>
     </div>
-    <div class="zoom card">
-      <${IconButton} icon="minus" label=${evidenceWords.zoomOut} shortcut="−" onClick=${zoomOut} />
-      <${IconButton} icon="plus" label=${evidenceWords.zoomIn} shortcut="+" onClick=${zoomIn} />
-      <${IconButton} icon="fit" label=${evidenceWords.fit} shortcut="0" onClick=${fit} />
-    </div>
-  </div>`;
+  `;
 }
