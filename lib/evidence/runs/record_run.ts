@@ -12,6 +12,7 @@ import { peersOf } from "./peers.ts";
 import { presentOf } from "./present.ts";
 import { recordEffects } from "./record_effects.ts";
 import { runHistory } from "./run_history.ts";
+import { logTail } from "./run_log.ts";
 import type { RunRecord } from "./run_record.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { gitFactsOf, type Redirections } from "./surroundings.ts";
@@ -38,8 +39,11 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
   const cwd = join(root, invocation.folder);
   const observed = { folder: liveFolder(workspace, draft.id), command, cwd, traced };
   const observation = await readObservation(observed, new Places(root, before, present.granted));
-  // strace has said why it could not start the command, and exited with 1.
-  if (!observation) return { ...record, exit: record.exit === 1 ? EXIT.notFound : record.exit };
+  if (!observation) {
+    // strace could not start the command. It says why, but always exits with 1.
+    const exit = logTail(root, draft.id).includes("strace: exec:") ? EXIT.cannotExecute : EXIT.notFound;
+    return { ...record, exit: record.exit === 1 ? exit : record.exit };
+  }
 
   if (shell.stdin) {
     observation.read(`${root}/${shell.stdin}`);

@@ -24,6 +24,7 @@ testBothWays([], "arguments, folder, streams and exit code are the command's own
   const missing = await lab.project.cli(runWords(lab, "--json", "--", "no-such-program"));
   assert.deepEqual([missing.code, JSON.parse(missing.stdout).exit], [127, 127]);
   assert.match(missing.stderr, /no-such-program/);
+  assert.equal((await lab.project.cli(runWords(lab, "--json", "--", "sub/x"))).code, 126);
 });
 
 testBothWays(["python3"], "a terminal is handed over, and its Ctrl-C arrives once", {}, async (lab) => {
