@@ -127,7 +127,7 @@ Deno.test("long replies keep to 8 KB, stay valid JSON, and page to the end", asy
     ]] as const
   ) {
     const seen = [];
-    for (let cursor; seen.length === 0 || cursor;) {
+    for (let cursor = undefined; seen.length === 0 || cursor;) {
       const text = await mcp.text(tool, { cursor });
       assert(byteLength(text) <= 8_000);
       const page = JSON.parse(text);
