@@ -11,7 +11,7 @@ export const MARKDOWN_CHARS_MAX = 200_000;
 /** Lines of a diff that are drawn; the rest is counted. */
 export const DIFF_LINES_MAX = 600;
 /** Nodes drawn at once. More cannot be read, so a larger graph shows its broken chains and newest claims. */
-export const GRAPH_NODES_MAX = 150;
+export const GRAPH_NODES_MAX = 120;
 /** Events fetched at a time by the timeline. */
 export const EVENTS_PER_PAGE = 200;
 /** How often the log of a run in progress is read while it is open. */

@@ -95,6 +95,15 @@ browserTest("The demo in a browser", {
     await visit(`evidence/hypotheses/${premise.id}`);
     await button("Reject", page.locator(".card.selected")).click();
     await sees("Stale", ".card.selected");
+
+    await visit("evidence");
+    await button("Claims only").click();
+    await sees("Rejected", ".node.premise.cause");
+    assert.equal(await page.locator(".node.run, .node.file").count(), 0);
+    await visit(`evidence/claims/${claim.id}`);
+    await button("Retract").click();
+    await button("Retract", page.getByRole("dialog")).click();
+    await sees("Retracted", ".panel");
   },
 
   async "every view passes axe in both themes and fits 400 px"(browser) {
@@ -117,9 +126,11 @@ browserTest("The demo in a browser", {
     const { page, visit, lacks } = board;
     await page.evaluate(axe.source);
     const violations: string[] = [];
+    const themes = ["light", "dark"];
     async function audit(place: string) {
+      themes.reverse();
       await lacks(".loading");
-      for (const [colorScheme, width] of [["light", 1360], ["dark", 400]]) {
+      for (const [colorScheme, width] of [[themes[0], 1360], [themes[1], 400]]) {
         await page.emulateMedia({ colorScheme });
         await page.setViewportSize({ width, height: 800 });
         violations.push(...(await seriousViolations(page)).map((found) => `${place} (${colorScheme}) ${found}`));
@@ -137,5 +148,8 @@ browserTest("The demo in a browser", {
       await page.keyboard.press("Escape");
     }
     assert.deepEqual(violations, []);
+
+    await page.locator("h1").evaluate(({ style }) => style.color = "var(--line)");
+    assert.match((await seriousViolations(page)).join(), /color-contrast/, "axe sees the page's colours");
   },
 }, ["python3"]);

@@ -75,6 +75,15 @@ browserTest("The Now view in a browser", {
     await sees("No API key", ".blocker");
   },
 
+  async "a person approves a stage of the plan"(browser) {
+    using project = Project.create();
+    await callerIn(project, "codex")("plan", { stages: [{ title: "Measure", human: true }, { title: "Publish" }] });
+    await using board = await openBoard(browser, project);
+    await board.page.getByRole("link", { name: "Stage: Measure" }).click();
+    await board.button("Approve and close").click();
+    await board.sees("Approved by tester");
+  },
+
   async "a newer handover neither replaces what is typed nor is overwritten unasked"(browser) {
     using project = Project.create();
     const call = callerIn(project, "codex");

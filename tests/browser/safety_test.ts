@@ -5,7 +5,7 @@ import { serve } from "../support/servers.ts";
 import { browserTest, openBoard } from "./support.ts";
 
 browserTest("The page under restarts, damage and markup", {
-  async "typed text survives a restart with a new token, and a reload"(browser) {
+  async "typed text survives a restart with a new token, and opening the old link"(browser) {
     using project = Project.create();
     await using board = await openBoard(browser, project);
     const { page, context, server, button, sees, lacks } = board;
@@ -26,7 +26,8 @@ browserTest("The page under restarts, damage and markup", {
     await sees("Added while it was down");
     assert.equal(await page.getByLabel("What was done").inputValue(), "Half a thought");
 
-    await page.reload();
+    await page.goto("about:blank");
+    await page.goto(server.url);
     await button("Edit the handover").click();
     await button("Save").click();
     await sees("Half a thought", ".rail");

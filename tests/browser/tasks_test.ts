@@ -58,7 +58,7 @@ browserTest("Tasks in a browser", {
     await lacks("dialog");
 
     await keyboard.press("k");
-    await keyboard.press("k");
+    await keyboard.press("ArrowUp");
     await keyboard.press("Delete");
     await sees("Deleted “two” and 1 under it");
     await hasTasks(page, project, "uno", "three");

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { RECONNECT_MS, SLOW_REFRESH_MS } from "../limits.ts";
 import { type ApiError, call } from "./api.ts";
 import { refresh } from "./query.ts";
-import { token } from "./token.ts";
+import { settleToken, token } from "./token.ts";
 
 export const connection = signal<"connecting" | "live" | "offline" | "locked">("connecting");
 
@@ -27,6 +27,7 @@ function connect(): void {
   const opened = socket = new WebSocket(
     `ws://${location.host}/ws/events?all=1&token=${encodeURIComponent(token.peek())}`,
   );
+  opened.onopen = () => settleToken(true);
   opened.onmessage = ({ data }) => {
     if (JSON.parse(data).type !== "changed") return;
     // The server says so on connecting too, which fetches whatever was missed meanwhile.
@@ -39,5 +40,6 @@ function connect(): void {
     if (socket !== opened) return;
     connection.value = failure === "locked" ? "locked" : "offline";
     retry = setTimeout(connect, RECONNECT_MS);
+    if (failure === "locked") settleToken(false);
   };
 }

@@ -15,6 +15,8 @@ class Query {
   readonly data = signal<unknown>(undefined);
   readonly error = signal<ApiError | undefined>(undefined);
   readers = 0;
+  /** The readers that can wait for the others, since the server answers one request at a time. */
+  patient = 0;
   /** Something has changed since the last request began. */
   outdated = true;
   private text = "";
@@ -51,7 +53,7 @@ function queryFor(name: Name, input: object): Query {
   return queries.get(key)!;
 }
 
-/** Resolves once everything on screen is up to date. */
+/** Reads again all that is on screen, and resolves once the main part of it is up to date. */
 export async function refresh(): Promise<void> {
   for (const [key, query] of queries) {
     query.outdated = true;
@@ -59,17 +61,26 @@ export async function refresh(): Promise<void> {
   }
   // A hidden tab keeps only the count in its title fresh. Reading a thread there would mark it read.
   const wanted = [...queries.values()].filter(({ name }) => !document.hidden || name === "status");
-  await Promise.all(wanted.map((query) => query.update()));
+  await Promise.all(wanted.filter(({ readers, patient }) => readers > patient).map((query) => query.update()));
+  for (const query of wanted) query.update();
 }
 
-/** The result of a read operation. With no input, nothing is asked. */
-export function useQuery<N extends Name>(name: N, input: Input<N> | undefined): Answer<Result<N>> {
+/** The result of a read operation. With no input, nothing is asked. Counts and side notes are `patient`. */
+export function useQuery<N extends Name>(
+  name: N,
+  input: Input<N> | undefined,
+  { patient = false } = {},
+): Answer<Result<N>> {
   const query = input && queryFor(name, input);
   useLayoutEffect(() => {
     if (!query) return;
-    query.readers++;
+    const count = (change: number) => {
+      query.readers += change;
+      if (patient) query.patient += change;
+    };
+    count(1);
     query.update();
-    return () => void query.readers--;
+    return () => count(-1);
   }, [query]);
   return { data: query?.data.value as Result<N> | undefined, error: query?.error.value };
 }

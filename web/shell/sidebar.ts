@@ -20,8 +20,8 @@ import { shellWords } from "./words.ts";
 const CONNECTION_TONES = { connecting: "neutral", live: "good", offline: "warn", locked: "bad" };
 
 export function Sidebar({ me }: { me: Result<"whoami"> }): View {
-  const { data: board } = useQuery("board", {});
-  const { data: status } = useQuery("status", {});
+  const { data: board } = useQuery("board", {}, { patient: true });
+  const { data: status } = useQuery("status", {}, { patient: true });
   const project = board?.project.project_name ?? me.workspace.split("/").at(-1);
   const current = currentView();
   const waiting = status ? waitingCount(status) : 0;

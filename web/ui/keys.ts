@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** Keys such as "c", "?", "mod+k", "alt+arrowup" and "g t" (one after the other), with what each does. */
+/** Keys such as "c", "?", "mod+k" and "alt+arrowup", with what each does. */
 export type Bindings = Record<string, (() => unknown) | undefined>;
 
 export const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
@@ -9,9 +9,8 @@ export const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 const ALWAYS = ["mod+k", "escape"];
 /** Later ones are further in, and win. */
 const scopes: { current: Bindings }[] = [];
-let previous = "";
 
-export function keyOf({ key = "", ctrlKey, metaKey, altKey }: KeyboardEvent): string {
+function keyOf({ key = "", ctrlKey, metaKey, altKey }: KeyboardEvent): string {
   return `${ctrlKey || metaKey ? "mod+" : ""}${altKey ? "alt+" : ""}${key.toLowerCase()}`;
 }
 
@@ -40,9 +39,7 @@ addEventListener("keydown", (event) => {
   const key = keyOf(event);
   const typing = (event.target as Element).matches?.("input, textarea, select");
   if (typing && !ALWAYS.includes(key)) return;
-  const bound = (name: string) => scopes.findLast(({ current }) => current[name])?.current[name];
-  const action = bound(`${previous} ${key}`) ?? bound(key);
-  previous = action ? "" : key;
+  const action = scopes.findLast(({ current }) => current[key])?.current[key];
   if (!action) return;
   event.preventDefault();
   action();

@@ -5,7 +5,7 @@ import { CopyButton, IconButton } from "./buttons.ts";
 import { htm, type View } from "./html.ts";
 import { useKeys } from "./keys.ts";
 import { Count } from "./marks.ts";
-import { someCards, someRows } from "./rows.ts";
+import { onArrowsInRows, someCards, someRows } from "./rows.ts";
 
 interface Tab {
   href: string;
@@ -34,7 +34,7 @@ export function Page({ title, tabs, actions, panel, children }: PageProps): View
         ${links && htm`<nav class="tabs" aria-label=${title}>${links}</nav>`}
         <div class="page-actions">${actions}</div>
       </header>
-      <div class="page-body"><div class="content">${children}</div>${panel}</div>
+      <div class="page-body"><div class="content" onKeyDown=${onArrowsInRows}>${children}</div>${panel}</div>
     </main>
   `;
 }

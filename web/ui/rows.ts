@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { words } from "../words/common.ts";
 import { classes, htm, type View } from "./html.ts";
 import { Icon, type IconName, type Tone } from "./icon.ts";
+import { onKeys } from "./keys.ts";
 import { StatusIcon } from "./marks.ts";
 
 interface RowProps {
@@ -76,6 +77,12 @@ export function stepRows(step: 1 | -1): void {
   target?.focus({ preventScroll: true });
   target?.parentElement?.scrollIntoView({ block: "nearest" });
   if (open >= 0) target?.click();
+}
+
+/** The arrow keys step too, once a row has the focus. Elsewhere they scroll. */
+export function onArrowsInRows(event: KeyboardEvent): void {
+  if (!(event.target as Element).closest(".row")) return;
+  onKeys({ arrowdown: () => stepRows(1), arrowup: () => stepRows(-1) })(event);
 }
 
 function isInView(link: HTMLElement): boolean {

@@ -27,7 +27,7 @@ export function DecisionsView(): View {
   const [, id] = route.value.path;
   const onQuestions = id === "questions" || Boolean(id?.startsWith("decision-"));
   const openId = id === "questions" ? undefined : id;
-  const open = useQuery("status", {}).data?.decisions.length;
+  const open = useQuery("status", {}, { patient: true }).data?.decisions.length;
   useKeys({ c: addAdr });
   const tabs = [
     { href: href(["decisions"]), label: decisionWords.adrs, current: !onQuestions },

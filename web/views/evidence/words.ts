@@ -14,7 +14,7 @@ export const evidenceWords = phrases({
     "證據圖。方向鍵平移，加減號縮放。",
   ],
   detail: ["Level of detail", "详细程度", "詳細程度"],
-  code: ["Code", "代码", "程式碼"],
+
   recheck: ["Recheck", "待复查", "待複查"],
   zoomIn: ["Zoom in", "放大", "放大"],
   zoomOut: ["Zoom out", "缩小", "縮小"],
@@ -35,7 +35,7 @@ export const evidenceWords = phrases({
     stale: number,
     total: number,
   ) => [
-    `${stale} of ${counted(total, "claim")} ${stale === 1 ? "is" : "are"} stale`,
+    `${stale.toLocaleString("en")} of ${counted(total, "claim")} ${stale === 1 ? "is" : "are"} stale`,
     `${total} 条结论中有 ${stale} 条已失效`,
     `${total} 項結論中有 ${stale} 項已失效`,
   ],
@@ -139,4 +139,10 @@ export const evidenceWords = phrases({
     "會檢查變更的程式碼：放寬的評分器、混入訓練的測試資料、未設種子的亂數，以及被吞掉的錯誤。",
   ],
   bearsOn: ["Bears on", "涉及", "涉及"],
+});
+
+export const detailWords = phrases({
+  claims: ["Claims only", "仅结论", "僅結論"],
+  runs: ["With runs", "含运行", "含執行"],
+  code: ["With code", "含代码", "含程式碼"],
 });

@@ -18,7 +18,7 @@ const AGENTS_AT_FIRST = 4;
 const TASKS_NAMED = 3;
 
 export function Agents(): View {
-  const answer = useQuery("agents", {});
+  const answer = useQuery("agents", {}, { patient: true });
   const none = htm`<p class="muted">${nowWords.noAgents}</p><${Command} text="cockpit init" />`;
   const list = loaded(answer, ({ agents }) => someRows(agents, agentRow, AGENTS_AT_FIRST) || none);
   return htm`<${Section} title=${nowWords.agents} count=${answer.data?.agents.length}>${list}<//>`;

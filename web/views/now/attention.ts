@@ -88,7 +88,8 @@ function staleSection(claims: Overview["stale"]): View {
 
 /** What blocks nobody, but may be wrong: grave findings, untested premises, and claims that cannot be checked here. */
 function Doubts({ overview: { findings, unverified } }: { overview: Overview }): View {
-  const premises = useQuery("premise list", {}).data?.premises.filter(({ status }) => status === "open") ?? [];
+  const premises =
+    useQuery("premise list", {}, { patient: true }).data?.premises.filter(({ status }) => status === "open") ?? [];
   const doubt = (href: string, icon: IconName, title: string, mark: View) =>
     htm`<${Row} class="compact" href=${href} icon=${icon} title=${title}>${mark}<//>`;
   const rows = [

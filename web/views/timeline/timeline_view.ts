@@ -66,7 +66,7 @@ function MarkRead(): View {
 function Filters(): View {
   const { allKinds, refusals, breaks, everyone, anyTime, hour, day, week } = timelineWords;
   const families = FAMILIES.map((family) => [family, kindWords[family]] as const);
-  const actors = useQuery("agents", {}).data?.agents.map(({ name }) => [name, name] as const) ?? [];
+  const actors = useQuery("agents", {}, { patient: true }).data?.agents.map(({ name }) => [name, name] as const) ?? [];
   return [
     filter("kind", timelineWords.kind, [["", allKinds], ["refused", refusals], ["claim.seen", breaks], ...families]),
     filter("actor", timelineWords.actor, [["", everyone], ...actors]),

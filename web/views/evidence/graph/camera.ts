@@ -24,29 +24,29 @@ export class Camera {
     this.place(aboutX - (aboutX - this.x) * ratio, aboutY - (aboutY - this.y) * ratio, scale);
   }
 
-  fit(scaleMin = SCALE_MIN): void {
+  fit(scaleMin = 0): void {
     const { frame: { clientWidth, clientHeight }, drawing: { offsetWidth, offsetHeight } } = this;
-    const fitting = Math.min(
-      1,
-      (clientWidth - 2 * MARGIN_PX) / offsetWidth,
-      (clientHeight - 2 * MARGIN_PX) / offsetHeight,
-    );
-    const scale = Math.max(scaleMin, fitting);
+    const across = Math.min(1, (clientWidth - 2 * MARGIN_PX) / offsetWidth);
+    const whole = Math.min(across, (clientHeight - 2 * MARGIN_PX) / offsetHeight);
+    // What is too tall to show whole is shown at its full width.
+    const scale = whole >= scaleMin ? whole : Math.max(scaleMin, across);
     const centred = (room: number, size: number) => Math.max(MARGIN_PX, (room - size * scale) / 2);
     this.place(centred(clientWidth, offsetWidth), centred(clientHeight, offsetHeight), scale);
   }
 
-  /** Centres an element of the drawing on each axis along which it is out of view. */
+  /** Brings an element of the drawing into view: to the middle, but no further than the drawing's edge. */
   reveal(element: Element | null): void {
     if (!element) return;
-    const [box, frame] = [element.getBoundingClientRect(), this.frame.getBoundingClientRect()];
-    const dx = box.left < frame.left || box.right > frame.right
-      ? (frame.left + frame.right - box.left - box.right) / 2
-      : 0;
-    const dy = box.top < frame.top || box.bottom > frame.bottom
-      ? (frame.top + frame.bottom - box.top - box.bottom) / 2
-      : 0;
-    this.place(this.x + dx, this.y + dy, this.scale);
+    const box = element.getBoundingClientRect();
+    const frame = this.frame.getBoundingClientRect();
+    const drawing = this.drawing.getBoundingClientRect();
+    function shift(start: "left" | "top", end: "right" | "bottom"): number {
+      if (box[start] >= frame[start] && box[end] <= frame[end]) return 0;
+      const toMiddle = (frame[start] + frame[end] - box[start] - box[end]) / 2;
+      if (toMiddle > 0) return Math.min(toMiddle, frame[start] + MARGIN_PX - drawing[start]);
+      return Math.max(toMiddle, frame[end] - MARGIN_PX - drawing[end]);
+    }
+    this.place(this.x + shift("left", "right"), this.y + shift("top", "bottom"), this.scale);
   }
 
   private place(x: number, y: number, scale: number): void {

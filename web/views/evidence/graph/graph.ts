@@ -5,7 +5,7 @@ import { classes, htm, type View } from "../../../ui/html.ts";
 import { Icon } from "../../../ui/icon.ts";
 import { Empty } from "../../../ui/states.ts";
 import { words } from "../../../words/common.ts";
-import { evidenceWords } from "../words.ts";
+import { detailWords, evidenceWords } from "../words.ts";
 import { CardView } from "./cards.ts";
 import { layOut, shapeOf, wireKey } from "./layout.ts";
 import * as model from "./model.ts";
@@ -18,7 +18,7 @@ const EXAMPLE = 'cockpit claim "Accuracy is 91%" --run RUN --path out.json --key
 const detail = storedSignal<Detail>("graph detail", "code");
 
 export function DetailSwitch(): View {
-  const options = model.DETAILS.map((value) => ({ value, label: evidenceWords[value] }));
+  const options = model.DETAILS.map((value) => ({ value, label: detailWords[value] }));
   const set = (value: Detail) => detail.value = value;
   return htm`<${Segments} label=${evidenceWords.detail} value=${detail.value} options=${options} onChange=${set} />`;
 }

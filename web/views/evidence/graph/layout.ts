@@ -5,6 +5,8 @@ import type { Card, Wire } from "./model.ts";
 export const FUNCTIONS_LISTED = 5;
 const CARD_PX = 172;
 const LINE_PX = 20;
+/** Wires that climb further than this share one straight trunk, where their curves would smear into a band. */
+const TRUNK_PX_MIN = 600;
 
 export interface Box {
   x: number;
@@ -70,7 +72,9 @@ function pathThrough(from: Box, bends: Point[], to: Box): string {
   let path = `M${at.x} ${at.y}`;
   function curveTo({ x, y }: Point): void {
     const middle = (at.x + x) / 2;
-    path += `C${middle} ${at.y} ${middle} ${y} ${x} ${y}`;
+    if (Math.abs(y - at.y) < TRUNK_PX_MIN) return void (path += `C${middle} ${at.y} ${middle} ${y} ${x} ${y}`);
+    const turn = Math.sign(y - at.y) * (middle - at.x);
+    path += `Q${middle} ${at.y} ${middle} ${at.y + turn}V${y - turn}Q${middle} ${y} ${x} ${y}`;
   }
   for (const { x, y } of bends.filter((_, index) => index % 2 === 1)) {
     curveTo({ x: x - CARD_PX / 2, y });

@@ -7,7 +7,7 @@ import { Camera } from "./camera.ts";
 import type { Box } from "./layout.ts";
 
 /** Below this text cannot be read, so a large graph opens in part. */
-const OPENING_SCALE_MIN = 0.7;
+const OPENING_SCALE_MIN = 0.66;
 const ZOOM_STEP = 1.25;
 const PAN_STEP_PX = 80;
 
