@@ -4,37 +4,32 @@ import * as z from "zod/mini";
 import { LINE_CHARS_MAX, LIST_ITEMS_MAX, NAME_CHARS_MAX, NOTE_CHARS_MAX } from "../base/limits.ts";
 import { oneLine } from "../base/text.ts";
 
-export const optional = z.optional;
-
-// Every command builds the fields of every operation as it starts, so checks are shared and each field is one schema.
-
-function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
-  z.globalRegistry.add(schema, { description });
+/** A schema that is built when first used: a command loads the fields of every operation, and needs those of one. */
+function deferred<Schema extends z.ZodMiniType>(build: () => Schema, description?: string): Schema {
+  let built: Schema | undefined;
+  const schema = new Proxy({} as Schema, { get: (_, key) => Reflect.get(built ??= build(), key) });
+  if (description) z.globalRegistry.add(schema, { description });
   return schema;
 }
 
-const lengthChecks = new Map<number, z.core.$ZodCheck<string>>();
-
-/** Counts characters as people do, and stays out of the JSON Schema, where every byte costs an agent tokens. */
-function atMost(charsMax: number) {
-  const fits = (text: string) =>
-    text.length <= charsMax || (text.length <= 2 * charsMax && [...text].length <= charsMax);
-  return lengthChecks.getOrInsertComputed(
-    charsMax,
-    () => z.refine(fits, { error: `is longer than ${charsMax} characters`, abort: true }),
-  );
+export function optional<Schema extends z.ZodMiniType>(schema: Schema) {
+  return deferred(() => z.optional(schema));
 }
 
-const notBlank = z.refine<string>((text) => text.trim() !== "", "is blank");
-// A lone surrogate has no UTF-8 form, so it would not read back as it was written.
-const wellFormed = z.overwrite<string>((text) => text.toWellFormed());
-const onOneLine = z.overwrite(oneLine);
+const notBlank = () => z.refine<string>((text) => text.trim() !== "", "is blank");
+const onOneLine = () => z.overwrite(oneLine);
 
-function textField(description: string, charsMax: number, ...more: z.core.$ZodCheck<string>[]) {
-  return described(
-    new z.ZodMiniString({ type: "string", checks: [atMost(charsMax), wellFormed, ...more] }) as z.ZodMiniString<string>,
-    description,
-  );
+function textField(description: string, charsMax: number, ...more: (() => z.core.$ZodCheck<string>)[]) {
+  // Counts characters as people do, and stays out of the JSON Schema, where every byte costs an agent tokens.
+  const fits = (text: string) =>
+    text.length <= charsMax || (text.length <= 2 * charsMax && [...text].length <= charsMax);
+  return deferred(() =>
+    z.string().check(
+      z.refine(fits, { error: `is longer than ${charsMax} characters`, abort: true }),
+      // A lone surrogate has no UTF-8 form, so it would not read back as it was written.
+      z.overwrite((text) => text.toWellFormed()),
+      ...more.map((check) => check()),
+    ), description);
 }
 
 /** Text of any shape, kept exactly; it may be blank. On the command line, `-` reads it from standard input. */
@@ -63,27 +58,25 @@ export function id(description: string) {
 }
 
 export function flag(description: string) {
-  return z.optional(described(z.boolean(), description));
+  return optional(deferred(z.boolean, description));
 }
 
 export function integer(description: string, min = 0, max?: number) {
-  return described(z.int().check(z.minimum(min), ...max === undefined ? [] : [z.maximum(max)]), description);
+  return deferred(() => z.int().check(z.minimum(min), ...max === undefined ? [] : [z.maximum(max)]), description);
 }
 
 export function number(description: string, min = 0) {
-  return described(z.number().check(z.minimum(min)), description);
+  return deferred(() => z.number().check(z.minimum(min)), description);
 }
 
 export function choice<const Values extends readonly string[]>(description: string, values: Values) {
-  return described(z.enum(values), description);
+  return deferred(() => z.enum(values), description);
 }
-
-const countChecks = new Map<number, z.core.$ZodCheck<unknown[]>>();
 
 /** On the command line, a flag that may be repeated, or the remaining words. */
 export function list<Item extends z.ZodMiniType>(item: Item, itemsMax = LIST_ITEMS_MAX) {
-  const fits = () => z.refine<unknown[]>((items) => items.length <= itemsMax, `has more than ${itemsMax} items`);
-  return z.array(item).check(countChecks.getOrInsertComputed(itemsMax, fits));
+  const fits = (items: unknown[]) => items.length <= itemsMax;
+  return deferred(() => z.array(item).check(z.refine(fits, `has more than ${itemsMax} items`)));
 }
 
 export interface FieldFacts {

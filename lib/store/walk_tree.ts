@@ -35,8 +35,9 @@ export function walkTree(root: string, folder = "."): Tree {
   for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
     const entries = listFolder(`${root}/${current}`);
     const prefix = current === "." ? "" : `${current}/`;
-    if (prefix && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) tree.packages.push(current);
-    else if (prefix && entries.some((entry) => isWorktreeLink(`${root}/${current}`, entry))) {
+    const mark = prefix ? entries.find(({ name }) => ENVIRONMENT_MARKS.has(name) || name === ".git") : undefined;
+    if (mark && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) tree.packages.push(current);
+    else if (mark && isWorktreeLink(`${root}/${current}`, mark)) {
       tree.worktrees.push(current);
     } else {
       for (const { name, isDirectory, isFile, isSymlink } of entries) {
