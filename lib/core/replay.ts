@@ -6,7 +6,7 @@ import { Session } from "./session.ts";
 /** The event that an id or a unique prefix names. */
 export function findEvent({ workspace: { ledger } }: Session, id: string): LedgerEvent | undefined {
   const matches = [];
-  for (const event of ledger.newestFirst()) {
+  for (const event of ledger.newestFirst(Infinity, id)) {
     if (event.id === id) return event;
     if (abbreviates(id, event.id)) matches.push(event);
   }

@@ -27,7 +27,8 @@ export const log = defineOperation({
     const [from, to] = [instant(since, "00:00") ?? "", instant(until, "23:59:59.999") ?? "~"];
     const [clock = upTo + 1, id = ""] = cursor?.split(":") ?? [];
     const before = { clock: Number(clock), id };
-    const found = session.workspace.ledger.newestFirst(before.clock).filter((event) =>
+    const mention = kind ? `"type":"${kind}` : actor && `"actor":${JSON.stringify(actor)}`;
+    const found = session.workspace.ledger.newestFirst(before.clock, mention).filter((event) =>
       compareEvents(event, before) < 0 && event.time >= from && event.time <= to &&
       (!actor || event.actor.toLowerCase() === actor.toLowerCase()) &&
       (!kind || event.type === kind || event.type.startsWith(`${kind}.`))

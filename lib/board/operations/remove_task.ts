@@ -57,7 +57,7 @@ export const restoreTask = defineOperation({
   mcp: { tool: "cockpit_restore_task", set: "all" },
   run({ task_id }, session) {
     const removals = new Map<string, BoardEvents["task.removed"]>();
-    for (const event of session.workspace.ledger.newestFirst()) {
+    for (const event of session.workspace.ledger.newestFirst(Infinity, "task.removed")) {
       const data = event.data as BoardEvents["task.removed"];
       if (event.type === "task.removed" && abbreviates(task_id, data.id) && !removals.has(data.id)) {
         removals.set(data.id, data);

@@ -11,6 +11,8 @@ export interface Projection<State> {
   version: number;
   /** The event types that it reads; one that ends in "." stands for all that start so, and "*" for all. */
   types: readonly string[];
+  /** Kept in memory only. */
+  transient?: boolean;
   initial(): State;
   /** Changes `state` in place. After a merge or a cherry-pick, an event may name records that never arrive. */
   apply(state: State, event: LedgerEvent): void;
@@ -76,7 +78,7 @@ export class Ledger {
     snapshot.listing = this.listing;
     const unsaved = (held?.unsaved ?? 0) + news.fileCount;
     const due = unsaved >= FILES_PER_SNAPSHOT || news.events.length >= FILES_PER_SNAPSHOT;
-    if (due) this.cache.write(name, projection.version, snapshot);
+    if (due && !projection.transient) this.cache.write(name, projection.version, snapshot);
     this.snapshots.set(name, { snapshot, unsaved: due ? 0 : unsaved });
     return snapshot.state;
   }
@@ -100,21 +102,26 @@ export class Ledger {
     return left.size === 0 ? { events: fresh, damage, fileCount: arrived.length } : undefined;
   }
 
-  /** All events of these types, or of every type, oldest first. This reads the whole history: prefer `fold`. */
-  events(types?: readonly string[]): LedgerEvent[] {
-    return this.reader.read(allFiles(this.listing), types ? typeFilter(types) : () => true).events;
+  /** All events of these types, or of every type, oldest first. A process reads the whole history for the first call: prefer `fold`. */
+  events(types: readonly string[] = ["*"]): LedgerEvent[] {
+    const apply = (events: LedgerEvent[], event: LedgerEvent) => void events.push(event);
+    return this.fold({ name: `events-${types}`, version: 0, transient: true, types, initial: () => [], apply }).slice();
   }
 
-  /** Events from the newest back, starting at `clock`. Files are read only as far as the caller goes. */
-  *newestFirst(clock = Infinity): Generator<LedgerEvent> {
+  /**
+   * Events from the newest back, starting at `clock`. Files are read only as far as the caller goes. `mention` is text
+   * that the line of each wanted event holds, in any case; it makes a rare event cheap to find.
+   */
+  *newestFirst(clock = Infinity, mention?: string): Generator<LedgerEvent> {
     const folders = Object.keys(this.listing).sort((a, b) => lastClockOfFolder(b) - lastClockOfFolder(a) || 0);
+    const pattern = mention === undefined ? undefined : new RegExp(RegExp.escape(mention), "i");
     let waiting: LedgerEvent[] = [];
     for (const folder of folders) {
       for (const file of filesIn(this.listing, folder).reverse()) {
         // A pack can reach back past later files, so an event waits until no unread file can hold a newer one.
         const ceiling = Math.max(lastClockOf(file), lastClockOfFolder(folder) === Infinity ? Infinity : 0);
         while (waiting.length > 0 && waiting.at(-1)!.clock > ceiling) yield waiting.pop()!;
-        const events = this.reader.open(file).sealed.map(({ event }) => event);
+        const events = this.reader.search(file, pattern);
         waiting = inLedgerOrder(waiting.concat(events.filter((event) => event.clock <= clock)));
       }
     }

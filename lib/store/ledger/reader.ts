@@ -73,6 +73,13 @@ export class Reader {
     return { sealed, damage };
   }
 
+  /** The sound events on the lines of one file that `mention` matches. Other lines are neither parsed nor hashed. */
+  search(file: string, mention?: RegExp): LedgerEvent[] {
+    return (this.lines(file) ?? []).flatMap((line) =>
+      line && (mention?.test(line) ?? true) ? openEvent(line, `${this.root}/${file}`) ?? [] : []
+    );
+  }
+
   /** Changes when any of these files does. */
   stamp(files: readonly string[]): string {
     return files.map((file) => ifPresent(() => stampOf(Deno.statSync(`${this.root}/${file}`)))).join();
