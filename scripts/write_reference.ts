@@ -3,6 +3,7 @@ import { dirname, join } from "pathe";
 import { PROJECT_ROOT } from "./compile/steps.ts";
 import { cliReference } from "./reference/cli.ts";
 import { httpReference } from "./reference/http.ts";
+import { limitsReference } from "./reference/limits.ts";
 import { mcpReference } from "./reference/mcp.ts";
 
 /** Each generated page, by its path in the project. */
@@ -10,6 +11,7 @@ export const GENERATED_PAGES: Record<string, () => string> = {
   "docs/reference/cli.md": cliReference,
   "docs/reference/mcp.md": mcpReference,
   "docs/reference/http.md": httpReference,
+  "docs/reference/limits.md": limitsReference,
 };
 
 if (import.meta.main) {

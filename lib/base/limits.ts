@@ -1,4 +1,4 @@
-// Every size, nesting and rate limit, with its unit in its name. docs/limits.md is generated from this file.
+// Every size, nesting and rate limit, with its unit in its name. docs/reference/limits.md is generated from this file.
 
 // Store
 

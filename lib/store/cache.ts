@@ -1,5 +1,5 @@
 import { dirname, join } from "pathe";
-import { confined, ifPresent } from "./files.ts";
+import { ifPresent, readable } from "./files.ts";
 import { writeAtomic } from "./write_atomic.ts";
 
 /** Makes `.context/.local/`, which git must ignore before anything is put in it. */
@@ -15,7 +15,7 @@ export class Cache {
   /** Raise `version` whenever the shape of the value changes. */
   read<T>(name: string, version: number): T | undefined {
     try {
-      const stored = JSON.parse(Deno.readTextFileSync(confined(this.path(name), "read")));
+      const stored = JSON.parse(Deno.readTextFileSync(readable(this.path(name))));
       return stored.version === version ? stored.value : undefined;
     } catch {
       return undefined;

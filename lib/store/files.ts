@@ -24,8 +24,7 @@ export function realPath(path: string): string {
 }
 
 /** The real path of `path`, refused if a link leads out of the sandbox: Deno checks only the path as spelled. */
-export function confined(path: string, access: "read" | "write"): string {
-  const real = realPath(path);
+export function confined(path: string, access: "read" | "write", real = realPath(path)): string {
   if (real === path) return real;
   // A committed link into .git could plant a hook.
   const entersGit = real.includes("/.git/") && !path.includes("/.git/");
@@ -37,13 +36,18 @@ export function confined(path: string, access: "read" | "write"): string {
   );
 }
 
+/** As `confined`, for reading. A missing file throws at once, with no search for where it would be. */
+export function readable(path: string): string {
+  return confined(path, "read", normalize(Deno.realPathSync(path)));
+}
+
 export function readIfPresent(path: string): Uint8Array<ArrayBuffer> | undefined {
-  return ifPresent(() => Deno.readFileSync(confined(path, "read")));
+  return ifPresent(() => Deno.readFileSync(readable(path)));
 }
 
 /** The entries of a folder; none if it is missing. */
 export function listFolder(path: string): Deno.DirEntry[] {
-  return ifPresent(() => [...Deno.readDirSync(confined(path, "read"))]) ?? [];
+  return ifPresent(() => [...Deno.readDirSync(readable(path))]) ?? [];
 }
 
 /** Everything in a stat that changes when the content does. */

@@ -4,7 +4,7 @@
 import { dirname } from "pathe";
 import { CockpitError } from "../base/errors.ts";
 import { LOCK_WAIT_MS } from "../base/limits.ts";
-import { confined, ifPresent } from "./files.ts";
+import { confined, ifPresent, readable } from "./files.ts";
 
 /** The last in line for each lock within this process, so that its calls take turns in order of arrival. */
 const queues = new Map<string, Promise<unknown>>();
@@ -40,12 +40,12 @@ export async function acquireLock(path: string, waitMs = LOCK_WAIT_MS): Promise<
 
 /** Whether a living process holds the lock. This, and never a PID, says that a process is alive. */
 export function isLocked(path: string): boolean {
-  using file = ifPresent(() => Deno.openSync(confined(path, "read")));
+  using file = ifPresent(() => Deno.openSync(readable(path)));
   return file !== undefined && !file.tryLockSync(false);
 }
 
 /** Resolves once nobody holds the lock, as when its holder dies. */
 export async function whenUnlocked(path: string): Promise<void> {
-  using file = ifPresent(() => Deno.openSync(confined(path, "read")));
+  using file = ifPresent(() => Deno.openSync(readable(path)));
   await file?.lock(false);
 }

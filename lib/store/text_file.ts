@@ -1,6 +1,6 @@
 import { CockpitError } from "../base/errors.ts";
 import { TEXT_FILE_BYTES_MAX } from "../base/limits.ts";
-import { confined, ifPresent } from "./files.ts";
+import { ifPresent, readable } from "./files.ts";
 
 // `ignoreBOM` keeps a BOM in the text, so that writing the text back keeps it in the file.
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -8,7 +8,7 @@ const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 /** The exact text of a file that people may edit; undefined if it is missing. Invalid UTF-8 is never repaired. */
 export function readText(path: string): string | undefined {
   const bytes = ifPresent(() => {
-    const real = confined(path, "read");
+    const real = readable(path);
     if (Deno.statSync(real).size <= TEXT_FILE_BYTES_MAX) return Deno.readFileSync(real);
     const message = `${path} is larger than ${TEXT_FILE_BYTES_MAX / 2 ** 20} MB`;
     throw new CockpitError("too_large", message, "Move its older parts to another file");

@@ -4,7 +4,7 @@ import type { Shape } from "../../lib/core/operation.ts";
 export const code = (text: string) => `\`${text}\``;
 
 export function page(title: string, ...blocks: (string | undefined)[]): string {
-  const notices = ["<!-- deno-fmt-ignore-file -->", "<!-- Generated from the operations by `deno task docs`. -->"];
+  const notices = ["<!-- deno-fmt-ignore-file -->", "<!-- Generated from the source by `deno task docs`. -->"];
   return `${[...notices, `# ${title}`, ...blocks].filter(Boolean).join("\n\n")}\n`;
 }
 
