@@ -67,6 +67,20 @@ export function tokenize(args: readonly string[], flags: Record<string, Flag>) {
   );
 }
 
+/** Whether the command's remaining words are another program's command line. */
+export function wrapsProgram({ cli }: AnyOperation): boolean {
+  return cli?.stderr === true;
+}
+
+/**
+ * As with `env` or `timeout`, the options after a program's name are its own, `--` or not. A quoted shell line is
+ * complete, so ours may follow it.
+ */
+function endOptionsAtProgram(args: readonly string[], flags: Record<string, Flag>): readonly string[] {
+  const first = tokenize(args, flags).find(({ kind }) => kind !== "option");
+  return first?.kind === "positional" && !/\s/.test(first.value!) ? args.toSpliced(first.index, 0, "--") : args;
+}
+
 /** Reads the words after a command's name. `readStdin` supplies the text for a lone `-`. */
 export function parseArguments(operation: AnyOperation, args: readonly string[], readStdin: () => string) {
   const own = flagsOf(operation);
@@ -78,7 +92,7 @@ export function parseArguments(operation: AnyOperation, args: readonly string[],
     problems.push(new CockpitError("usage", message, `${hint}Example: ${operation.cli?.example}`));
   const places = [...operation.cli?.positional ?? []];
   let verbatim = false;
-  for (const token of tokenize(args, flags)) {
+  for (const token of tokenize(wrapsProgram(operation) ? endOptionsAtProgram(args, flags) : args, flags)) {
     if (token.kind === "option-terminator") verbatim = true;
     else if (token.kind === "positional") {
       const field = places[0];
@@ -93,10 +107,9 @@ export function parseArguments(operation: AnyOperation, args: readonly string[],
       const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
       const value = token.value ?? (flag?.type === "boolean" ? "true" : undefined);
       if (!flag) {
-        complain(
-          `Unknown option "${token.rawName}"`,
-          didYouMean(token.rawName, Object.keys(flags).map((name) => `--${name}`)),
-        );
+        const suggestion = didYouMean(token.rawName, Object.keys(flags).map((name) => `--${name}`));
+        const asText = places.length > 0 ? "Text that starts with a dash goes last, after `--`. " : "";
+        complain(`Unknown option "${token.rawName}"`, suggestion + asText);
       } else if (value === undefined || (!token.inlineValue && value.startsWith("--") && value.slice(2) in flags)) {
         complain(`--${token.name} needs a value`);
       } else assign(token.name in own ? input : options, flag, value === "-" ? readStdin() : value);

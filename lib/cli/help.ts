@@ -2,7 +2,42 @@ import { CockpitError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { factsOf } from "../core/fields.ts";
 import type { AnyOperation } from "../core/operation.ts";
-import { type Flag, flagsOf, GLOBAL_FLAGS } from "./arguments.ts";
+import { type Flag, flagsOf, GLOBAL_FLAGS, wrapsProgram } from "./arguments.ts";
+
+/** The headings of the list of commands, with the first words of the commands under each. */
+const TOPICS = Object.entries({
+  "Start": "demo init status serve mcp",
+  "Board": "task board milestone blocker adr handover prompt",
+  "Runs and claims": "run launch cancel runs allow claim claims why rerun retract archive metric",
+  "Changes": "report unreported diff check impact review findings",
+  "Decisions and plans": "decide decisions answer wait hypothesis premise plan stage",
+  "Threads": "threads read say ack handoff set-status reindex sync",
+  "Look up": "search show log agents whoami",
+  "Upkeep": "doctor resolve recover import completions help",
+});
+
+/** What stands for a flag's value, where the flag's own name would say nothing. */
+const PLACEHOLDERS: Record<string, string> = {
+  as: "NAME",
+  to: "NAME",
+  repo: "DIR",
+  after: "ID",
+  before: "ID",
+  parent: "ID",
+  supersedes: "ID",
+  "rests-on": "ID",
+  at: "EVENT",
+  base: "REF",
+  since: "TIME",
+  until: "TIME",
+  dep: "GLOB",
+  env: "NAME=VALUE",
+  match: "PATTERN",
+  hook: "CLIENT",
+  clear: "FIELD",
+  was: "TEXT",
+  why: "TEXT",
+};
 
 /** The help for one command, for a group such as "task", or with no name for cockpit as a whole. */
 export function helpText(commands: readonly AnyOperation[], name: string): string {
@@ -12,15 +47,25 @@ export function helpText(commands: readonly AnyOperation[], name: string): strin
     const hint = `${didYouMean(name, commands.map(({ name }) => name))}See \`cockpit help\``;
     throw new CockpitError("usage", `There is no command "${name}"`, hint);
   }
+  return (name === ""
+    ? generalHelp(members)
+    : [...command ? commandHelp(command) : [], commandTable("Commands", members)])
+    .filter(Boolean).join("\n\n");
+}
+
+function generalHelp(commands: readonly AnyOperation[]): string[] {
+  const startingWith = (word: string) => commands.filter(({ name }) => name.split(" ")[0] === word);
   return [
-    name === "" && "cockpit: a shared, checkable memory of a git repository, for coding agents and people.",
-    name === "" &&
+    "cockpit: a shared, checkable memory of a git repository, for coding agents and people.",
     "Usage:\n  cockpit COMMAND [OPTIONS]\n  cockpit [PATH] [--mcp | --print-mcp-config]    (alone, it serves the web board)",
-    ...command ? commandHelp(command) : [],
-    table("Commands", members.map(({ name, summary }) => [name, summary])),
-    name === "" && table("Options of every command", flagRows(GLOBAL_FLAGS)),
-    name === "" && "Start with `cockpit demo` or `cockpit init`. `cockpit help COMMAND` gives an example of each.",
-  ].filter(Boolean).join("\n\n");
+    ...TOPICS.map(([title, words]) => commandTable(title, words.split(" ").flatMap(startingWith))),
+    table("Options of every command", flagRows(GLOBAL_FLAGS)),
+    "Start with `cockpit demo` or `cockpit init`. `cockpit help COMMAND` gives an example of each.",
+  ];
+}
+
+function commandTable(title: string, commands: readonly AnyOperation[]): string {
+  return table(title, commands.map(({ name, summary }) => [name, summary]));
 }
 
 function commandHelp(command: AnyOperation): string[] {
@@ -42,13 +87,14 @@ export function usageLine(command: AnyOperation): string {
   });
   const flags = Object.entries(flagsOf(command));
   const required = flags.filter(([, flag]) => flag.required).map(([name, flag]) => flagUsage(name, flag));
-  return ["cockpit", command.name, ...places, ...required, ...flags.length > required.length ? ["[OPTIONS]"] : []].join(
-    " ",
-  );
+  const options = [...required, ...flags.length > required.length ? ["[OPTIONS]"] : []];
+  const words = wrapsProgram(command) ? [...options, "--", ...places] : [...places, ...options];
+  return ["cockpit", command.name, ...words].join(" ");
 }
 
 function flagUsage(name: string, { type, isList }: Flag): string {
-  const value = { boolean: "", number: " N", string: ` ${name.toUpperCase().replaceAll("-", "_")}` }[type] ?? " JSON";
+  const placeholder = PLACEHOLDERS[name] ?? name.toUpperCase().replaceAll("-", "_");
+  const value = { boolean: "", number: " N", string: ` ${placeholder}` }[type] ?? " JSON";
   return `--${name}${value}${isList ? "…" : ""}`;
 }
 

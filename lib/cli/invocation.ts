@@ -46,6 +46,6 @@ export function parseInvocation(words: readonly string[]): Invocation {
 function asFolder(word: string | undefined): string | undefined {
   if (word === undefined || word.includes("${") || isFolder(word)) return word;
   const names = COMMANDS.filter(({ cli }) => !cli?.hidden).flatMap(({ name }) => name.split(" ", 1));
-  const hint = `${didYouMean(word, new Set(names))}See \`cockpit help\``;
+  const hint = `${didYouMean(word, new Set([...names, "--version"]))}See \`cockpit help\``;
   throw new CockpitError("usage", `"${word}" is neither a command nor a folder`, hint);
 }

@@ -41,7 +41,7 @@ async function brief(session: Session) {
   const sections: Brief["sections"] = [];
   if (damaged.length > 0) {
     const items = damaged.map(({ error }) => `${error.message}. ${error.hint}`);
-    sections.push({ urgency: 0, title: "Threads that cannot be read", items });
+    sections.push({ urgency: 0, title: "Threads that cannot be read:", items });
   }
   if (turns[0]) {
     const items = turns.map(({ topic, last_entry, unread }) =>
@@ -51,8 +51,8 @@ async function brief(session: Session) {
     const { topic } = turns[0];
     const word = /^\w[\w.-]*$/.test(topic) ? topic : `'${topic.replaceAll("'", "'\\''")}'`;
     const next = { cli: `cockpit read ${word}`, mcp: `cockpit_read_thread ${JSON.stringify({ topic })}` };
-    sections.push({ urgency: 40, title: "Your turn", items, next });
+    sections.push({ urgency: 40, title: "Your turn:", items, next });
   }
-  if (syncProblem) sections.push({ urgency: 45, title: "Threads are not syncing", items: [syncProblem] });
+  if (syncProblem) sections.push({ urgency: 45, title: "Threads are not syncing:", items: [syncProblem] });
   return { facts: { my_turn: turns }, sections };
 }

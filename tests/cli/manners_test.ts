@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { COMMANDS } from "../../lib/cli/commands.ts";
+import { helpText } from "../../lib/cli/help.ts";
 import { parseInvocation } from "../../lib/cli/invocation.ts";
 import { parseInput, shapeOf } from "../../lib/core/input.ts";
 import { testNeeding } from "../support/needs.ts";
@@ -20,12 +21,27 @@ Deno.test("each command's example is a valid call of that command", () => {
   }
 });
 
+Deno.test("the help lists each command under exactly one heading", () => {
+  const listed = Array.from(helpText(COMMANDS, "").matchAll(/^ {2}(?!cockpit )([a-z].*?) {2}/gm), ([, name]) => name);
+  assert.deepEqual(listed.sort(), COMMANDS.filter(({ cli }) => !cli.hidden).map(({ name }) => name).sort());
+});
+
+Deno.test("options after a program's name are the program's, with or without --", () => {
+  const read = (...words) => parseInvocation(["run", "--dep", "data", ...words]).input;
+  const command = ["pytest", "-q", "--timeout", "5", "--help", "--", "-"];
+  assert.deepEqual(read(...command), { dep: ["data"], command });
+  assert.deepEqual(read("--", ...command), { dep: ["data"], command });
+  assert.deepEqual(read("pytest -q", "--timeout", "5"), { dep: ["data"], command: ["pytest -q"], timeout: 5 });
+});
+
 Deno.test("a mistyped command, option or choice gets a suggestion, exit code 2 and no stack trace", async () => {
   using project = Project.create();
   for (
     const [args, suggestion] of [
       [["stauts"], /Did you mean "status"/],
       [["task", "lsit"], /Did you mean "task list"/],
+      [["version"], /Did you mean "--version"/],
+      [["task", "add", "--lr=0.1 is too high"], /after `--`/],
       [["init", "--dryrun"], /Did you mean "--dry-run"/],
       [["init", "--client", "cluade"], /one of: claude, codex/],
     ]

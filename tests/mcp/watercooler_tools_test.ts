@@ -50,7 +50,7 @@ Deno.test("the name that signs is the name whose turn it is, from the handshake,
     await project.json(["handoff", "plan", "--to", name]);
     assert.equal((await project.json(["read", "plan"])).entries[0].agent, `${name} (tester)`);
     assert.match(await mcp.text("cockpit_list_threads"), /Your Turn\n- \*\*plan.*1 unread/s);
-    assert.match(await mcp.text("cockpit_overview"), /Your turn\n +plan/);
+    assert.match(await mcp.text("cockpit_overview"), /Your turn:\n +plan/);
   }
 });
 

@@ -74,6 +74,12 @@ Deno.test("rules, front matter and quoted entries in another writer's body stay 
   assert.equal(parseThread(file).updated, "2026-03-01T09:00:00Z");
 });
 
+Deno.test("a body may quote any number of entries, each in a fence of its own", () => {
+  const quoted = foreignEntry("Example", "Not real");
+  const body = `\`\`\`${quoted}\`\`\`\n~~~${quoted}~~~\n`.repeat(5_000).trimEnd();
+  assert.deepEqual(bodies(HEADER + foreignEntry("a", body) + foreignEntry("b", "Next")), [body, "Next"]);
+});
+
 Deno.test("a fence that its author forgot to close swallows no later entry", () => {
   for (const id of ["", "01FIRST"]) {
     const file = HEADER + foreignEntry("a", "```js\nopen(", { id }) + foreignEntry("b", "plain") +

@@ -68,6 +68,6 @@ function renderReview({ findings, files, notes }: Review): string {
     ? "A finding ends when its code changes. To accept a line as it is, add the comment `review: ok`."
     : files > 0
     ? `No findings in ${plural(files, "source file")}.`
-    : "No source has changed. Use `all` for every line.";
+    : "There is no source to review. Unchanged lines count only with `all`.";
   return [...lines, ending, ...notes].join("\n");
 }

@@ -26,7 +26,7 @@ const searchRecords = defineOperation({
     const alone = words.map(({ word, records }) => `"${word}" is in ${records}`).join(", ");
     const lines = hits.flatMap(({ kind, id, title, snippet, topic, author, status, time }) => {
       const facts = [kind === "entry" && `in ${topic}`, author, status, time?.slice(0, 10)].filter(Boolean).join(", ");
-      const named = id.startsWith(`${kind}-`) ? id : `${kind} ${id}`;
+      const named = id === kind || id.toLowerCase().startsWith(`${kind}-`) ? id : `${kind} ${id}`;
       return [`${named}: ${title}${facts && ` (${facts})`}`, ...snippet === title ? [] : [`  ${snippet}`]];
     });
     return [

@@ -48,26 +48,35 @@ function rejoinQuotations(pieces: Block[]): Block[] {
   const blocks: Block[] = [];
   for (let first = 0; first < pieces.length; first++) {
     const block = { ...pieces[first]! };
-    for (let last; (last = quotationEnd(block.text, pieces, first + 1)) !== undefined; first = last) {
-      block.text += pieces.slice(first + 1, last + 1).map((piece) => piece.lead + piece.text).join("");
+    // Only the text from the open fence on is scanned again, so that many quotations in one body cost no more each.
+    let tail = block.text;
+    for (let open; (open = unclosedFence(tail)) && !isWhole(tail);) {
+      const last = quotationEnd(open.marker, pieces, first + 1);
+      if (last === undefined) break;
+      const quotation = pieces.slice(first + 1, last + 1).map((piece) => piece.lead + piece.text).join("");
+      block.text += quotation;
+      tail = `${open.marker}\n${quotation}`;
+      first = last;
     }
     blocks.push(block);
   }
   return blocks;
 }
 
+function isWhole(text: string): boolean {
+  return text.includes(STAMP) || ENDS_IN_ID.test(text.trimEnd().split("\n").at(-1)!);
+}
+
 /**
- * The piece that closes the fence that `text` leaves open. A fence that its author merely forgot to close has no such
+ * The piece that closes the fence that `marker` opened. A fence that its author merely forgot to close has no such
  * piece, because the fences of later entries come in pairs; it must not swallow them.
  */
-function quotationEnd(text: string, pieces: Block[], from: number): number | undefined {
-  const open = unclosedFence(text);
-  if (!open || text.includes(STAMP) || ENDS_IN_ID.test(text.trimEnd().split("\n").at(-1)!)) return undefined;
+function quotationEnd(marker: string, pieces: Block[], from: number): number | undefined {
   for (let position = from; position < pieces.length; position++) {
     const piece = pieces[position]!.text;
     // Only what follows a stamp can close a quotation: the body before it is one of ours, and is whole.
     const lines = fenceLines(piece.slice(piece.lastIndexOf(STAMP) + 1))
-      .filter((line) => line.marker.startsWith(open.marker));
+      .filter((line) => line.marker.startsWith(marker));
     if (lines.length % 2 === 1) return lines[0]!.bare ? position : undefined;
     if (lines.length > 0 || piece.includes(STAMP)) return undefined;
   }
