@@ -14,6 +14,20 @@ Deno.test("doctor passes a new repository, changes nothing, and shows the sandbo
   assert.ok(!project.exists(".context"));
 });
 
+Deno.test("doctor notes a clone without the merge driver, and a board that git ignores", async () => {
+  using project = Project.create();
+  const report = async () => (await project.cli(["doctor"])).stdout;
+  await project.json(["init"]);
+  assert.doesNotMatch(await report(), /^note/m);
+  project.git("config", "--remove-section", "merge.cockpit");
+  assert.match(
+    await report(),
+    /Healthy.*\nnote {2}git: [^\n]*lacks the merge driver[^\n]*\n +Fix: Run `cockpit init`/s,
+  );
+  project.write(".gitignore", ".context/\n");
+  assert.match(await report(), /^note {2}git: .*ignores \.context/m);
+});
+
 Deno.test("a server that may start no commands says so", async () => {
   using project = Project.create();
   await using mcp = await connectMcp(project, { args: ["--no-run"] });

@@ -2,10 +2,11 @@ import { asCockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import type { HealthCheck } from "../../core/feature.ts";
 import type { Session } from "../../core/session.ts";
-import { git } from "../../git/git.ts";
+import { git, tryGit } from "../../git/git.ts";
 import { currentBranch } from "../../git/repository.ts";
 import { confined, ifPresent } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
+import { DRIVER_SECTION, mergeAttributes } from "../init/merge_driver.ts";
 import { LOCK_PROBE_MS } from "./limits.ts";
 
 type Finding = Omit<HealthCheck, "name">;
@@ -65,5 +66,21 @@ async function repository({ workspace }: Session): Promise<Finding> {
   const version = (await git(workspace.root, ["version"])).trim();
   // This fails where git distrusts the folder's owner or cannot read its settings.
   await git(workspace.root, ["rev-parse", "--git-dir"]);
-  return { ok: true, detail: `${version}, on ${await currentBranch(workspace.git) ?? "a detached HEAD"}` };
+  const detail = `${version}, on ${await currentBranch(workspace.git) ?? "a detached HEAD"}`;
+  const gap = await sharingGap(workspace.root);
+  return gap ? { ok: true, detail: `${detail}; ${gap.detail}`, fix: gap.fix } : { ok: true, detail };
+}
+
+/** What keeps the board from travelling well with the code. Either may be a choice, so neither is a failure. */
+async function sharingGap(root: string): Promise<{ detail: string; fix: string } | undefined> {
+  const finds = async (...args: string[]) => (await tryGit(root, args)).text !== "";
+  if (await finds("check-ignore", ".context/state.md")) {
+    return {
+      detail: "it ignores .context/, so no other clone gets the board",
+      fix: "Take .context/ out of .gitignore",
+    };
+  }
+  const wired = ifPresent(() => Deno.statSync(`${root}/${mergeAttributes.path}`));
+  if (!wired || await finds("config", "--get", `${DRIVER_SECTION}.driver`)) return undefined;
+  return { detail: "this clone lacks the merge driver, so boards merge as text", fix: "Run `cockpit init` here" };
 }

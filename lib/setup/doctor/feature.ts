@@ -1,6 +1,6 @@
 import { plural } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
-import type { Feature } from "../../core/feature.ts";
+import type { Feature, HealthCheck } from "../../core/feature.ts";
 import { defineOperation } from "../../core/operation.ts";
 
 export const examine = defineOperation({
@@ -22,13 +22,16 @@ export const examine = defineOperation({
       `cockpit ${version}`,
       `Status: ${failed.length === 0 ? "Healthy" : plural(failed.length, "problem")}`,
       // Failures come first, so that a cut reply keeps them.
-      ...failed.map(({ name, detail, fix }) => `FAIL  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ""}`),
-      ...checks.filter(({ ok }) => ok).map(({ name, detail }) => `ok    ${name}: ${detail}`),
+      ...[...failed, ...checks.filter(({ ok }) => ok)].map(renderCheck),
       "Permissions of this process:",
       ...Object.entries(permissions).map(([name, granted]) => `  ${name}: ${granted.join(", ") || "none"}`),
     ].join("\n");
   },
   exitCode: ({ ok }) => Number(!ok),
 });
+
+function renderCheck({ name, ok, detail, fix }: HealthCheck): string {
+  return `${!ok ? "FAIL" : fix ? "note" : "ok  "}  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ""}`;
+}
 
 export const doctor = { operations: [examine] } as const satisfies Feature;
