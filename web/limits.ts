@@ -1,7 +1,9 @@
 /** Between attempts to reach a server that has gone. */
 export const RECONNECT_MS = 1_000;
-/** How often the page reads again unasked, for what changes with the clock alone. */
-export const SLOW_REFRESH_MS = 30_000;
+/** How often a visible page reads again unasked, for what changes with the clock alone. */
+export const SLOW_REFRESH_MS = 120_000;
+/** How often ages such as "5m ago" are redrawn. */
+export const AGE_TICK_MS = 30_000;
 /** Replies kept for views that are no longer shown, so that going back is instant. */
 export const ANSWERS_KEPT_MAX = 40;
 /** Long enough to read a message and reach its Undo button. */

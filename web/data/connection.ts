@@ -13,8 +13,9 @@ let retry: ReturnType<typeof setTimeout> | undefined;
 export function stayConnected(): void {
   token.subscribe(connect);
   document.addEventListener("visibilitychange", refreshIfLive);
-  // A lease that runs out changes no file, so nothing announces it.
-  setInterval(refreshIfLive, SLOW_REFRESH_MS);
+  // Nothing announces a lease that runs out, or a change to data outside the repository.
+  addEventListener("focus", refreshIfLive);
+  setInterval(() => document.hidden || refreshIfLive(), SLOW_REFRESH_MS);
 }
 
 function refreshIfLive(): void {

@@ -61,6 +61,8 @@ export async function refresh(): Promise<void> {
   }
   // A hidden tab keeps only the count in its title fresh. Reading a thread there would mark it read.
   const wanted = [...queries.values()].filter(({ name }) => !document.hidden || name === "status");
+  // The latest to be opened is what the person is looking at.
+  wanted.reverse();
   await Promise.all(wanted.filter(({ readers, patient }) => readers > patient).map((query) => query.update()));
   for (const query of wanted) query.update();
 }

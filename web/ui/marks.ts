@@ -1,7 +1,7 @@
 // The small signs that rows and headers are made of.
 
 import { signal } from "@preact/signals";
-import { SLOW_REFRESH_MS } from "../limits.ts";
+import { AGE_TICK_MS } from "../limits.ts";
 import { statusWords } from "../words/common.ts";
 import { formatAge, formatMoment, formatNumber } from "../words/formats.ts";
 import { phraseFor } from "../words/language.ts";
@@ -75,7 +75,7 @@ export function Person({ name }: { name: string | null | undefined }): View {
 }
 
 const nowMs = signal(Date.now());
-setInterval(() => nowMs.value = Date.now(), SLOW_REFRESH_MS);
+setInterval(() => nowMs.value = Date.now(), AGE_TICK_MS);
 
 /** How long ago. People write times by hand too, and any that is not an exact instant is shown as written. */
 export function Age({ time }: { time: string | null | undefined }): View {

@@ -13,7 +13,7 @@ const STUDY = {
     `import json, sys\nfrom model import score\njson.dump({"acc": score(float(sys.argv[1]))}, open("results.json", "w"))\n`,
 };
 const ROUNDS = 9;
-const IDLE_MS = 10_000;
+const IDLE_MS = 20_000;
 
 export async function busyProject(bench: Bench): Promise<Project> {
   const [tasks, runs, events, folders] = bench.pick([100, 10, 1_000, 100], [10_000, 1_000, 100_000, 10_000]);
@@ -105,16 +105,18 @@ export default async function (bench: Bench) {
   await live("a new task shows", "tasks", ".tabs", () => call("task add", { text: bench.words(5) }));
   bench.report("a frame while scrolling the tasks", size, "page", median(await scrollFrames(page)));
   await live("a source edit shows in the graph", "evidence", ".verdict", breakOrMend);
-  await live("a source edit shows in Now", "now", ".tiles", breakOrMend);
+  await live("a source edit shows in Now's stale claims", "now", ".tile:nth-child(2)", breakOrMend);
+  await live("a source edit shows in Now's unreported changes", "now", ".tile:nth-child(3)", breakOrMend);
   await bench.time("load Now", size, "page", () => page.reload().then(() => page.locator(".tiles").waitFor()), {
     rounds: 5,
   });
 
-  await bench.settle();
+  // The garbage of the work above is collected in the first seconds of quiet.
+  await page.waitForTimeout(IDLE_MS / 2);
   const before = processorMs(server.pid);
   await page.waitForTimeout(IDLE_MS);
   bench.report(
-    "the idle server's processor use",
+    "the idle server's processor use, between periodic refreshes",
     size,
     "page",
     100 * (processorMs(server.pid) - before) / IDLE_MS,

@@ -94,7 +94,7 @@ function premiseCard(premise: Premise, claims: Cited[]): View {
     htm`<${Button} icon=${icon} label=${label} onClick=${() => attempt("premise", { id, verdict })} />`;
   return htm`
     ${heading("premise", premise, standing, text)}
-    ${used_by && htm`<p class="soft">${used_by}</p>`}
+    ${used_by && htm`<p class="soft">${evidenceWords.neededFor(used_by)}</p>`}
     ${groundRows(claims.filter(({ id }) => premise.claims.includes(id)))}
     <footer class="cluster">
       ${files}

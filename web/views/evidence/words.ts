@@ -105,6 +105,7 @@ export const evidenceWords = phrases({
   ],
   premises: ["Premises", "前提", "前提"],
   risk: (level: string) => [`${level} risk`, `${level}风险`, `${level}風險`],
+  neededFor: (what: string) => [`Used by ${what}`, `用于 ${what}`, `用於 ${what}`],
   verify: ["It holds", "确认成立", "確認成立"],
   reject: ["Reject", "否决", "否決"],
   lostEvidence: (

@@ -75,7 +75,7 @@ function staleSection(claims: Overview["stale"]): View {
     htm`
       <div class="card cause-group" key=${cause}>
         <h3 class="bad"><${Icon} name="warning" />${cause}</h3>
-        ${someRows(broken, (claim) => recordRow({ ...claim, kind: "claim" }), 5)}
+        ${someRows(broken, ({ id, text }) => recordRow({ kind: "claim", id, text }), 5)}
       </div>
     `;
   const action = htm`<a class="text-button" href=${href(["evidence"])}>${nowWords.showChain}</a>`;

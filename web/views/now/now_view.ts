@@ -10,8 +10,15 @@ import { Blockers, Handover, Milestone, Project } from "./board_cards.ts";
 const RAIL = [Milestone, Blockers, Agents, Handover, Project];
 
 export function NowView(): View {
-  const attention = loaded(useQuery("status", {}), (overview) => htm`<${Attention} overview=${overview} />`);
-  const rail = loaded(useQuery("board", {}), (board) => RAIL.map((part) => htm`<${part} board=${board} />`));
+  // Verdicts are asked for apart: the overview also scans the tree, and a broken claim should not wait for that.
+  const stale = useQuery("claims", { status: "stale" }).data?.claims;
+  const attention = loaded(useQuery("status", {}), (overview) => {
+    return htm`<${Attention} overview=${{ ...overview, stale: stale ?? overview.stale }} />`;
+  });
+  const rail = loaded(
+    useQuery("board", {}, { patient: true }),
+    (board) => RAIL.map((part) => htm`<${part} board=${board} />`),
+  );
   return htm`
     <${Page} title=${viewWords.now}>
       <div class="now"><div class="sheet">${attention}</div><div class="rail">${rail}</div></div>
