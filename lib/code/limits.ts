@@ -18,3 +18,5 @@ export const OPEN_CODE_REVIEW_WAIT_MS = 15 * 60_000;
 
 /** The message of a finding. Longer ones from another reviewer are cut. */
 export const FINDING_CHARS_MAX = 500;
+/** Each version of a file adds an entry. This holds a large project several times over; the oldest go first. */
+export const PARSE_CACHE_BYTES_MAX = 128 << 20;

@@ -35,6 +35,10 @@ export const cachedUnits = cached(UNITS);
 /** As `cachedUnits`, for what the code graph needs. */
 export const cachedOutline = cached(OUTLINE);
 
+export function parseCacheFolders(root: string): string[] {
+  return [UNITS, OUTLINE].map(({ name }) => confined(`${root}/.context/.local/cache/${name}`, "write"));
+}
+
 function cached<Result>({ name, version, of }: Analysis<Result>) {
   return async (
     root: string,

@@ -46,7 +46,10 @@ function report(kind, target) {
   if (!path || reported.has(kind + path)) return;
   // Outside the repository, cockpit cannot tell a file that was read from one that was missing.
   if (kind === "read" && !path.startsWith(root) && !statSync(path, { throwIfNoEntry: false })?.isFile()) return;
-  if (kind === "read" && seesFunctions && SOURCE.test(path) && calledFrom(/node:internal\/modules|node:module/)) return;
+  if (kind === "read" && seesFunctions && SOURCE.test(path) && calledFrom(/node:internal\/modules|node:module/)) {
+    // V8 says nothing of a module that does not compile.
+    return path.includes("node_modules") || report("load", path);
+  }
   if (kind === "list" && calledFrom(/node:internal\/(main\/)?test_runner/)) return;
   reported.add(kind + path);
   write(kind, path);
@@ -238,6 +241,8 @@ function start() {
   const isMain = require("node:worker_threads").isMainThread;
   const version = deno ? deno.version.deno : process.versions.node;
   write(isMain ? "start" : "thread", deno ? "deno" : "node", version, process.argv[1] ?? "");
+  // Deno would need one more permission to name the machine.
+  if (!deno) write("installed", "node", `${require("node:os").hostname()} ${process.execPath}`, version);
 }
 
 start();

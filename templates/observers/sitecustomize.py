@@ -14,7 +14,7 @@ ROOT = os.path.join(os.environ.get("COCKPIT_RUN_ROOT", ""), "")
 # strace then reports every file, and only what it cannot know is logged here.
 TRACED = os.environ.get("COCKPIT_RUN_TRACED") == "1"
 
-PREFIXES = {sys.prefix, sys.base_prefix}
+PREFIXES = {spelling for prefix in (sys.prefix, sys.base_prefix) for spelling in (prefix, os.path.realpath(prefix))}
 LIBRARIES = tuple(os.path.join(prefix, lib, "") for prefix in PREFIXES for lib in ("lib", "lib64", "Lib", "DLLs"))
 # Extension modules that reach files only through Python's own `open`.
 PLAIN_EXTENSIONS = {"numpy", "pandas", "yaml", "markupsafe", "regex", "pydantic_core", "tomli", "charset_normalizer"}
@@ -103,10 +103,13 @@ def is_project(frame):
     return frame is not None and (module_of(frame) == "__main__" or project_file(frame.f_code.co_filename))
 
 
-def on_open(frame, path, _mode, flags):
+def on_open(frame, path, mode, flags):
     # With no frame, it is the interpreter opening the main script.
     if frame is None or path == LOG or module_of(frame) == "cockpit_marker":
         return
+    # The event leaves out the folder that such a path is relative to.
+    if mode is None and is_project(frame) and any(type(it) is tuple and "dir_fd" in it for it in frame.f_code.co_consts):
+        report("native", "a path relative to a descriptor")
     path = locate(path)
     if not path:
         return
@@ -160,8 +163,11 @@ def on_list(frame, path):
         report("native", "a walk by descriptor")
     path = locate("." if path is None else path)
     if path:
-        package = package_of(requester(frame))
-        report("scan" if package in IMPORTERS else "collect" if package in TEST_RUNNERS else "list", path)
+        module = module_of(requester(frame))
+        package = module.partition(".")[0]
+        # `importlib.resources` lists data for the project.
+        imports = package in IMPORTERS and not module.endswith(".readers")
+        report("scan" if imports else "collect" if package in TEST_RUNNERS else "list", path)
 
 
 def on_change(kind, *paths):
@@ -181,6 +187,8 @@ def on_launch(words, cwd=None, env=None):
 
 
 def on_import(_frame, name, filename, *_):
+    if name == "doctest":
+        report("doctests", "")
     if not filename:
         return
     package = name.partition(".")[0]
@@ -323,6 +331,16 @@ def watch_functions():
     monitoring.set_events(tool, monitoring.events.PY_START)
 
 
+def report_installation():
+    """Cockpit may not look outside the repository, so the interpreter says what is installed with it."""
+    if os.path.join(sys.prefix, "").startswith(ROOT):
+        return
+    sites = [folder for folder in sys.path if folder.startswith(LIBRARIES) and folder.endswith("-packages")]
+    names = [name for site in sites if os.path.isdir(site) for name in os.listdir(site) if name.endswith("-info")]
+    machine = os.uname().nodename if hasattr(os, "uname") else os.environ.get("COMPUTERNAME")
+    write("installed", "python", f"{machine} {sys.prefix} {sites}", sys.version, *sorted(names))
+
+
 def start():
     global marker
     if sys.version_info >= (3, 12):
@@ -332,6 +350,7 @@ def start():
 
         del sys.modules["cockpit_marker"]
         marker.install(project_file, report, HANDLERS)
+    report_installation()
     watch_probes()
     watch_imports()
     watch_variables()

@@ -1,4 +1,4 @@
-import { isAbsolute } from "pathe";
+import { trustedPath } from "../../base/program_path.ts";
 import { clip, oneLine } from "../../base/text.ts";
 
 /** What an optional program contributed, or why it did not. */
@@ -22,9 +22,7 @@ export async function consult<T>(
   read: (stdout: string) => T,
 ): Promise<Contribution<T> | undefined> {
   if (Deno.permissions.querySync({ name: "run" }).state !== "granted") return undefined;
-  const separator = Deno.build.os === "windows" ? ";" : ":";
-  // A relative entry would let a cloned repository supply the program.
-  const PATH = (Deno.env.get("PATH") ?? "").split(separator).filter(isAbsolute).join(separator);
+  const PATH = trustedPath();
   const stop = AbortSignal.any([signal, AbortSignal.timeout(waitMs)]);
   let child;
   try {

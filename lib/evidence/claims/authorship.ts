@@ -1,12 +1,11 @@
 import { CockpitError } from "../../base/errors.ts";
 import type { Evidence } from "../evidence.ts";
-import type { RunRecord } from "../runs/run_record.ts";
+import { commandKey, type RunRecord } from "../runs/run_record.ts";
 import type { Document } from "../values/document.ts";
 import { type Step, valueAt } from "../values/key.ts";
 import { readValue } from "../values/read_value.ts";
 import { digestOf, isRecord } from "../values/value.ts";
 import { ifReadable, type ResultFiles } from "../verdicts/result_files.ts";
-import { commandKey } from "../verdicts/run_index.ts";
 import { type Citation, showAddress } from "./claim_record.ts";
 import { CITE_STDOUT, documentBeforeAppend, readWritten, requireOutput, type Written } from "./written_value.ts";
 

@@ -2,9 +2,12 @@ import { CockpitError } from "../../base/errors.ts";
 import { type RunRecord, succeeded } from "../runs/run_record.ts";
 import { showReasons, type Verdict } from "../verdicts/verdict.ts";
 
+/** What a runtime or a launcher reads by itself, whatever it is asked to run. */
+const RUNTIME_SETTINGS = /(^|\/)(package\.json|deno\.jsonc?|pyproject\.toml|\.(python|node)-version)$/;
+
 /** A file that the run also wrote does not count: loading the results in order to type a number into them is no work. */
 function touchedRepository(run: RunRecord): boolean {
-  const read = Object.keys(run.files ?? {}).filter((path) => !run.outputs?.[path]);
+  const read = Object.keys(run.files ?? {}).filter((path) => !run.outputs?.[path] && !RUNTIME_SETTINGS.test(path));
   return Object.keys(run.code ?? {}).length + read.length + (run.trees?.length ?? 0) > 0;
 }
 

@@ -9,6 +9,7 @@ import { readRecords } from "./records.ts";
 export class HookLog {
   /** For each process with a hook, its JavaScript threads that have yet to say which functions ran. */
   readonly #unfinished = new Map<string, number>();
+  #ranDoctests = false;
 
   /** `launches` is absent under strace, which needs no proof that a program has a hook. */
   constructor(private readonly observation: Observation, private readonly launches?: Launches) {}
@@ -20,6 +21,10 @@ export class HookLog {
         this.#process(pid, verb, args);
         this.#file(verb, args[0] ?? "", args[1] ?? "");
       }
+    }
+    // With doctests, any module may hold tests.
+    for (const touch of this.#ranDoctests ? this.observation.touches.values() : []) {
+      if (touch.listed === "tests") touch.listed = "own";
     }
     if (this.observation.observers.has("deno")) this.#denoCoverage(`${runFolder}/deno`);
     if (this.launches && this.#unfinished.values().some((threads) => threads > 0)) {
@@ -45,7 +50,9 @@ export class HookLog {
     } else if (verb === "end") this.#unfinished.set(pid, threads - 1);
     else if (verb.startsWith("launch")) launches?.expect(rest, normalize(first), { bare: verb === "launch-bare" });
     else if (verb === "native" && launches) observation.nativeCode.add(first);
+    else if (verb === "installed") observation.installations.set(`${first} ${rest[0]}`, rest.slice(1).join("\n"));
     else if (verb === "blind") observation.blindSpots.add(first);
+    else if (verb === "doctests") this.#ranDoctests = true;
     else if (verb === "variable") observation.variables.add(first);
     else if (verb === "script") this.#script(JSON.parse(first), true);
   }

@@ -9,9 +9,32 @@ import { writeAtomic } from "../../store/write_atomic.ts";
 const HOOKS = { "sitecustomize.py": pythonHook, "cockpit_marker.py": pythonMarker, "javascript.cjs": javascriptHook };
 const FOLDER = "/.context/.local/observers/";
 
+/** A shell command that starts by setting Python's path, or else a quoted text, in which nothing is a command. */
+const SETS_PYTHON_PATH =
+  /((?:^|[;&|\n])\s*(?:export +|env +)?(?:\w+=[^\s"']* +)*PYTHONPATH=)(?![\s;&|]|""|''|$)|<<[^]*|'[^']*'|"(?:[^"\\]|\\.)*"/g;
+
 /** The hooks' folder is named by their content and outlives the run, since a background process may still load them. */
+function hooksFolder(root: string): string {
+  return confined(root + FOLDER + hashText(Object.values(HOOKS).join()).slice(0, 12), "write");
+}
+
+/** The command as it is started: where it sets `PYTHONPATH`, the hook goes in front, to take itself off again. */
+export function keepingHook(command: string[], root: string): string[] {
+  if (Deno.build.os === "windows" || !command.some((word) => word.includes("PYTHONPATH="))) return command;
+  const [program = "", ...args] = command;
+  const hooks = hooksFolder(root);
+  if (/(^|\/)(ba|da|z)?sh$/.test(program) && args[0] === "-c") {
+    const quoted = `'${hooks.replaceAll("'", `'\\''`)}'`;
+    return command.with(2, args[1]!.replace(SETS_PYTHON_PATH, (text, start) => start ? `${start}${quoted}:` : text));
+  }
+  const settings = /(^|\/)env$/.test(program) ? args.findIndex((word) => !/^\w+=/.test(word)) : 0;
+  return command.map((word, at) =>
+    at > 0 && at <= settings ? word.replace(/^PYTHONPATH=(?=.)/, () => `PYTHONPATH=${hooks}:`) : word
+  );
+}
+
 function installHooks(root: string): string {
-  const folder = confined(root + FOLDER + hashText(Object.values(HOOKS).join()).slice(0, 12), "write");
+  const folder = hooksFolder(root);
   Deno.mkdirSync(confined(`${folder}/marked`, "write"), { recursive: true });
   for (const [name, text] of Object.entries(HOOKS)) {
     if (readText(`${folder}/${name}`) !== text) writeAtomic(`${folder}/${name}`, text, { durable: false });

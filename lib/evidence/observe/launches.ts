@@ -16,7 +16,7 @@ const LAUNCHER = new RegExp(`^(?:${
   ].join("|")
 }) `);
 const SHELL = /^(sh|bash|dash|zsh|cmd)$/;
-const HOOK_VARIABLE = /^(PYTHONPATH|NODE_OPTIONS|COCKPIT_RUN_\w+)=/;
+const DROPS_HOOK = /^(PYTHONPATH|NODE_OPTIONS|COCKPIT_RUN_\w+)=(?!.*\/\.context\/\.local\/observers\/)/;
 
 /** `git status` and its kin look at every file, yet a result never rests on that. */
 export function readsOnlyGitState([program = "", ...args]: string[]): boolean {
@@ -83,7 +83,7 @@ export class Launches {
   #steps(words: string[], cwd: string, bare: boolean): Step[] {
     const [first, ...args] = words;
     if (first === undefined) return [];
-    if (/^\w+=/.test(first)) return this.#steps(args, cwd, bare || HOOK_VARIABLE.test(first));
+    if (/^\w+=/.test(first)) return this.#steps(args, cwd, bare || DROPS_HOOK.test(first));
     const program = programName(first);
     const launcher = LAUNCHER.exec([program, ...args].join(" "));
     if (launcher) return this.#steps(words.slice(launcher[0].split(" ").length - 1), cwd, bare);
@@ -91,6 +91,9 @@ export class Launches {
     if (program === "tee") {
       const mode = args.includes("-a") ? "append" : "replace";
       return [{ redirects: args.filter((word) => word !== "-a").map((path) => ({ mode, path: resolve(cwd, path) })) }];
+    }
+    if (program === "cat" && !args.some((word) => word.startsWith("-"))) {
+      return [{ redirects: args.map((path) => ({ mode: "read", path: resolve(cwd, path) })) }];
     }
     const scriptAt = SHELL.test(program) ? args.findIndex((word) => /^(-[eu]*c|\/c)$/.test(word)) + 1 : 0;
     if (scriptAt > 0) return this.#scriptSteps(args.slice(scriptAt).find((word) => word !== "--") ?? "", cwd, bare);
@@ -112,7 +115,7 @@ export class Launches {
     return (commands ?? []).flatMap(({ words, redirects }) => {
       const opened = { redirects: redirects.map(({ mode, path }) => ({ mode, path: resolve(cwd, path) })) };
       if (words[0] === "cd") cwd = resolve(cwd, words[1] ?? "/");
-      else if (words[0] === "export") bare ||= words.some((word) => HOOK_VARIABLE.test(word));
+      else if (words[0] === "export") bare ||= words.some((word) => DROPS_HOOK.test(word));
       else return [opened, ...this.#steps(words, cwd, bare)];
       return [opened];
     });

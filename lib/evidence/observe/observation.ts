@@ -35,6 +35,8 @@ export class Observation {
   readonly executions = new Map<string, Execution>();
   readonly observers = new Set<Observer>();
   readonly versions: Record<string, string> = {};
+  /** For each interpreter outside the repository, by its name and place, its version and packages. */
+  readonly installations = new Map<string, string>();
   readonly variables = new Set<string>();
   readonly absentModules = new Map<string, Set<string>>();
   /** Why any file may have been used unseen. */
@@ -76,6 +78,11 @@ export class Observation {
     const place = this.places.resolve(path);
     const touch = place.inside ? this.#touch(place) : undefined;
     if (touch && touch.looked !== "own" && (by !== "native" || !touch.looked)) touch.looked = by;
+  }
+
+  /** Asking for a file's size makes its content count. */
+  measure(path: string): void {
+    if (this.places.resolve(path).inside) this.read(path);
   }
 
   /** `native` is a listing that strace saw: it is the project's own unless a hook says whose it was. */

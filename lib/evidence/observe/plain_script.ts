@@ -2,7 +2,7 @@ export type Redirect = { mode: "read" | "replace" | "append"; path: string };
 export type SimpleCommand = { words: string[]; redirects: Redirect[] };
 
 const TOKEN =
-  /[ \t]*(?:(&&|\|\||[|;\n])|(\d?>&\d)|(\d?>>|\d?>|<)|((?:[^\s|&;<>()$`\\"'*?[{~#]|\\[^\n]|'[^']*'|"[^"$`\\]*")+)|$)/y;
+  /[ \t]*(?:(&&|\|\||[|;\n])|(\d?>&\d)|(\d?>>|\d?>|<)|((?:[^\s|&;<>()$`\\"'*?[{~#]|\\[^\n]|'[^']*'|"(?:[^"$`\\]|\\[^\n])*")+)|$)/y;
 
 /**
  * The commands of a shell script that only starts programs and redirects them. Anything that makes the shell look at
@@ -22,13 +22,20 @@ export function parsePlainScript(script: string): SimpleCommand[] | undefined {
     if (separator) commands.push({ words: [], redirects: [] });
     else if (arrow) pending = arrow === "<" ? "read" : arrow.endsWith(">>") ? "append" : "replace";
     else if (quoted !== undefined) {
-      const word = quoted.replace(/\\(.)|'([^']*)'|"([^"]*)"/g, "$1$2$3");
+      const word = unquote(quoted);
       if (pending) command.redirects.push({ mode: pending, path: word });
       else command.words.push(word);
       pending = undefined;
     }
   }
   return pending ? undefined : commands.filter(({ words, redirects }) => words.length + redirects.length > 0);
+}
+
+function unquote(word: string): string {
+  return word.replace(
+    /\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)"/g,
+    (_, escaped?: string, single?: string, double = "") => escaped ?? single ?? double.replace(/\\(["$`\\])/g, "$1"),
+  );
 }
 
 /** A line that needs no shell is recorded as its words, so it is the same command as when typed after `--`. */

@@ -1,4 +1,5 @@
 import { HookLog } from "./hook_log.ts";
+import { keepingHook } from "./hooks.ts";
 import { Launches } from "./launches.ts";
 import { Observation } from "./observation.ts";
 import type { Places } from "./places.ts";
@@ -12,7 +13,7 @@ export async function readObservation(observed: Observed, places: Places): Promi
   const observation = new Observation(places);
   if (!observed.traced) {
     const launches = new Launches(observation);
-    launches.expect(observed.command, observed.cwd);
+    launches.expect(keepingHook(observed.command, places.root), observed.cwd);
     await new HookLog(observation, launches).read(observed.folder);
     launches.finish();
     return observation;

@@ -5,8 +5,15 @@ import type { Observation } from "./observation.ts";
 import { readRecords } from "./records.ts";
 
 /** One program, shared by the threads and forks that have not called `exec` since. */
-type Image = { sources: Set<string>; listings: Set<string>; muted: boolean; lister?: "make" | "tests" };
-type Task = { image: Image; cwd: { path: string } };
+type Image = {
+  sources: Set<string>;
+  listings: Set<string>;
+  muted: boolean;
+  measures: boolean;
+  lister?: "make" | "tests";
+};
+/** `script` is source that it started by its `#!` line, which may pass through `env` and shims to its interpreter. */
+type Task = { image: Image; cwd: { path: string }; script?: string };
 type Call = { name: string; args: string; result: string };
 
 const LINE = /^(\d+) +(?:<\.\.\. \w+ resumed>)?(.*?)( <(?:unfinished|pid changed to \d+) \.\.\.>)?$/;
@@ -15,6 +22,8 @@ const CALL = /^(\w+)\((.*)\) += (.*)$/;
 const PATH = /(?:<((?:[^>\\]|\\.)*)>, )?"((?:[^"\\]|\\.)*)"/g;
 const DESCRIPTOR = /^\d+<((?:[^>\\]|\\.)*)>/;
 const LOOKS = /^(l?stat(64)?|newfstatat|fstatat64|statx|access|faccessat2?|readlink(at)?)$/;
+/** These tell the size of a file without opening it. */
+const MEASURES_FILES = /^((du|stat)( |$)|ls .*-\w*[lsS]|find .*-(size|printf|empty|ls))/;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", v: "\v", f: "\f" };
 
 /** Reads strace's log into an observation, following each process's folder and program. */
@@ -69,7 +78,8 @@ export class StraceLog {
 
   #newImage(words: string[] = []): Image {
     const lister = /^g?make$/.test(basename(words[0] ?? "")) ? "make" : isNodeTestRunner(words) ? "tests" : undefined;
-    this.#images.push({ sources: new Set(), listings: new Set(), muted: readsOnlyGitState(words), lister });
+    const measures = MEASURES_FILES.test([basename(words[0] ?? ""), ...words.slice(1)].join(" "));
+    this.#images.push({ sources: new Set(), listings: new Set(), muted: readsOnlyGitState(words), measures, lister });
     return this.#images.at(-1)!;
   }
 
@@ -92,7 +102,8 @@ export class StraceLog {
           : `${folder === undefined ? task.cwd.path : unescape(folder)}/${path}`;
       });
       if (!paths[0]) return;
-      if (failed || LOOKS.test(name)) {
+      if (!failed && LOOKS.test(name) && task.image.measures) this.observation.measure(paths[0]);
+      else if (failed || LOOKS.test(name)) {
         this.observation.look(paths[0], task.image.lister === "tests" ? "tests" : "native");
       } else this.#succeeded(task, call, paths[0], paths[1] ?? "");
     }
@@ -104,11 +115,13 @@ export class StraceLog {
     else if (call.name.startsWith("execve")) {
       const words = Array.from(call.args.matchAll(PATH), (match) => unescape(match[2]!)).slice(1);
       this.started = true;
+      if (task.script) task.image.sources.delete(task.script);
       task.image = this.#newImage(words);
       observation.places.addProgram(path);
       if (!observation.places.resolve(path).inside) observation.places.addToolchain(path);
-      else if (languageOf(path)) task.image.sources.add(path);
+      else if (languageOf(path)) task.script = path;
       else observation.read(path);
+      if (task.script) task.image.sources.add(task.script);
     } else if (call.name === "chdir") task.cwd.path = path;
     else if (call.name.startsWith("rename")) observation.move(path, second);
     else if (call.name.startsWith("link")) observation.copy(path, second);

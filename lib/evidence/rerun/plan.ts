@@ -1,8 +1,8 @@
 import type { Claim } from "../claims/claim_record.ts";
 import type { Evidence } from "../evidence.ts";
-import type { RunRecord } from "../runs/run_record.ts";
+import { commandKey, type RunRecord } from "../runs/run_record.ts";
 import { editedCitation } from "../verdicts/edited_citation.ts";
-import { commandKey, type RunIndex } from "../verdicts/run_index.ts";
+import type { RunIndex } from "../verdicts/run_index.ts";
 
 /** One command to run again, and the recorded runs that it stands for. */
 export interface Step {

@@ -7,8 +7,7 @@ import { confined } from "../../store/files.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { Evidence } from "../evidence.ts";
-import type { RunRecord } from "../runs/run_record.ts";
-import { commandKey } from "../verdicts/run_index.ts";
+import { commandKey, type RunRecord } from "../runs/run_record.ts";
 
 const folderOf = ({ local }: Workspace) => `${local}/set-aside`;
 

@@ -19,6 +19,7 @@ export type Aftermath = {
   /** As recorded, with secrets masked. */
   command: string[];
   startedMs: number;
+  endedMs: number;
   before: Snapshot;
   observation: Observation;
   present: Present;
@@ -27,7 +28,6 @@ export type Aftermath = {
   peers: Peers;
   /** Files that the caller's shell opened as this process's output. */
   redirected: string[];
-  printed: boolean;
 };
 
 export function isSameCommand(run: RunRecord, { command, invocation }: Aftermath): boolean {

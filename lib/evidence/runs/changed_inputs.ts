@@ -1,30 +1,31 @@
 import { cachedUnits } from "../../code/source_cache.ts";
 import { changedUnits } from "../../code/units.ts";
+import type { RunIndex } from "../verdicts/run_index.ts";
 import { changedTree } from "./changed_tree.ts";
 import { Ignored } from "./ignored.ts";
-import { type Change, fileChange, stale, unverified } from "./input_change.ts";
+import { type Change, fileChange, IF_IT_IS_AN_OUTPUT, stale, unverified } from "./input_change.ts";
 import { recordedHere } from "./invocation.ts";
 import { measureOutside, withHome } from "./outside.ts";
 import type { Present } from "./present.ts";
-import type { RunRecord } from "./run_record.ts";
+import { isDoubtful, type RunRecord } from "./run_record.ts";
 import { hashPackages } from "./toolchain.ts";
 import { childOf } from "./trees.ts";
 
 export type { Change };
 
 /** How the things that a run itself used differ now. Says nothing of the runs upstream of it. */
-export async function changedInputs(run: RunRecord, present: Present, laterRuns: () => RunRecord[]): Promise<Change[]> {
+export async function changedInputs(run: RunRecord, present: Present, history: RunIndex): Promise<Change[]> {
   const ignored = new Ignored(run.ignored);
-  const unseen = run.observers.includes("tree") ? " (if the command itself writes it, run it once more)" : "";
+  const unless = (path: string) => isDoubtful(run, path) ? `; ${IF_IT_IS_AN_OUTPUT}` : "";
   const changes = [
-    ...(run.changedDuring ?? []).map((path) => stale(path, `${path} changed during the run${unseen}`)),
+    ...(run.changedDuring ?? []).map((path) => stale(path, `${path} changed during the run${unless(path)}`)),
     ...await changedCode(run, present, ignored),
-    ...await changedFiles(run, present, ignored, laterRuns),
+    ...await changedFiles(run, present, ignored, history),
     ...changedPresence(run, present, ignored),
     ...await changedOutside(run, present),
     ...await changedToolchain(run, present, ignored),
   ];
-  for (const tree of run.trees ?? []) changes.push(...await changedTree(tree, { run, present, ignored, laterRuns }));
+  for (const tree of run.trees ?? []) changes.push(...await changedTree(tree, { run, present, ignored, history }));
   return [...new Map(changes.reverse().map((change) => [`${change.path}\0${change.unit}`, change])).values()].reverse();
 }
 
@@ -44,12 +45,14 @@ async function changedCode(run: RunRecord, present: Present, ignored: Ignored): 
   return changes;
 }
 
-async function changedFiles(run: RunRecord, present: Present, ignored: Ignored, laterRuns: () => RunRecord[]) {
+async function changedFiles(run: RunRecord, present: Present, ignored: Ignored, history: RunIndex) {
   const hashes = await present.hashAll(Object.keys(run.files ?? {}));
   return Object.entries(run.files ?? {}).flatMap(([path, recorded]) => {
     const hash = hashes.get(path);
     // A file that the run read and then wrote has moved on by design, and may move on with each later run.
-    const movedOn = () => run.outputs?.[path] && [run, ...laterRuns()].some((it) => it.outputs?.[path]?.hash === hash);
+    const movedOn = () =>
+      run.outputs?.[path] &&
+      [run, ...history.after(run, history.writers(path))].some((it) => it.outputs?.[path]?.hash === hash);
     return hash === recorded || hash && movedOn() ? [] : fileChange(path, hash, ignored);
   });
 }

@@ -1,66 +1,84 @@
+import { hashBytes, hashText } from "../../base/hash.ts";
 import { plural } from "../../base/text.ts";
 import { isWithin } from "../observe/places.ts";
+import type { RunIndex } from "../verdicts/run_index.ts";
 import { readCopy } from "./copies.ts";
 import type { Ignored } from "./ignored.ts";
 import { type Change, fileChange, stale } from "./input_change.ts";
 import { EXAMPLE_PATHS_MAX } from "./limits.ts";
 import type { Present } from "./present.ts";
 import type { RunRecord, TreeInput } from "./run_record.ts";
-import { hashMembers, leftOut, type Members, membersOf, parentOf, parseManifest } from "./trees.ts";
+import { ancestry, leftOut, manifestLine, membersOf, parentOf, parseManifest } from "./trees.ts";
 
-type Context = { run: RunRecord; present: Present; ignored: Ignored; laterRuns: () => RunRecord[] };
+type Context = { run: RunRecord; present: Present; ignored: Ignored; history: RunIndex };
+
+/** A member of a tree now. `createdAt` is the position of the last run that created it, or -1. */
+type Entry = { path: string; hash: string; line: string; createdAt: number };
+
+const NO_FILES = hashText("");
 
 /** How a tree differs now: file by file where this clone has its manifest, else as a whole. */
-export function changedTree(tree: TreeInput, context: Context): Promise<Change[]> {
-  const { run, present } = context;
-  // A sweep reads one data set many times. An assumed tree also hangs on which runs came later.
-  const question = JSON.stringify([tree, leftOut(tree, run), run.ignored, tree.assumed && run.id]);
-  return present.once(question, () => compareTree(tree, context));
+export async function changedTree(tree: TreeInput, context: Context): Promise<Change[]> {
+  const { run, present, history } = context;
+  const { folder, select } = tree;
+  const parts = await present.once(
+    JSON.stringify(["entries", folder, select, run.ignored]),
+    () => entriesOf(tree, context),
+  );
+  const left = new Set(leftOut(tree, run));
+  // To an assumed tree, what later runs created is no change.
+  const position = tree.assumed ? history.position(run) : Infinity;
+  const lastCreation = parts.creations.findLastIndex((at) => at <= position);
+  // A sweep reads one data set many times.
+  return present.once(JSON.stringify([tree, [...left], run.ignored, lastCreation]), async () => {
+    const [kept = [], ignored = []] = [parts.kept, parts.ignored].map((all) =>
+      all?.filter(({ path }) => !left.has(path))
+    );
+    const changes = await changedPart(tree, tree.hash, kept, position, context) ?? [wholeChange(tree)];
+    const changedIgnored = await changedPart(tree, tree.ignoredHash ?? NO_FILES, ignored, position, context);
+    return changes.concat(changedIgnored ?? lacking(tree, ignored, context));
+  });
 }
 
-async function compareTree(tree: TreeInput, context: Context): Promise<Change[]> {
-  const members = await membersOf(tree, context.run, context.present);
-  const { kept = [], ignored = [] } = Object.groupBy(
-    members,
-    ([path]) => context.ignored.entryFor(path) ? "ignored" : "kept",
-  );
-  const changes = await changedPart(tree, tree.hash, kept, context) ?? [wholeChange(tree)];
-  if (!tree.ignoredHash) return changes.concat(ignored.length > 0 ? wholeChange(tree) : []);
-  return changes.concat(await changedPart(tree, tree.ignoredHash, ignored, context) ?? lacking(tree, ignored, context));
+/** All that is the same for each run that rests on such a tree. */
+async function entriesOf({ folder, select }: TreeInput, { present, ignored, history }: Context) {
+  const created = history.lastCreations();
+  const entries = (await membersOf({ folder, select }, {}, present)).map(([path, hash]): Entry => {
+    const createdAt = Math.max(...ancestry(path).map((above) => created.get(above) ?? -1));
+    return { path, hash, line: manifestLine(path, hash), createdAt };
+  });
+  const creations = [...new Set(entries.map(({ createdAt }) => createdAt))].sort((a, b) => a - b);
+  return { creations, ...Object.groupBy(entries, ({ path }) => ignored.entryFor(path) ? "ignored" : "kept") };
 }
 
 /** Undefined when something differs and nothing tells what. */
-async function changedPart(tree: TreeInput, hash: string, now: Members, context: Context) {
-  const isLater = tree.assumed ? createdBy(context.laterRuns()) : () => false;
-  const earlier = now.filter(([path]) => !isLater(path));
-  if (await hashMembers(earlier) === hash || earlier.length < now.length && await hashMembers(now) === hash) return [];
-  const manifest = readCopy(context.present.root, hash);
+async function changedPart(tree: TreeInput, hash: string, now: Entry[], position: number, context: Context) {
+  const matches = async (entries: Entry[]) =>
+    entries.length === 0 ? hash === NO_FILES : entries.length <= tree.count &&
+      await hashBytes(new TextEncoder().encode(entries.map(({ line }) => line).join(""))) === hash;
+  const earlier = now.filter(({ createdAt }) => createdAt <= position);
+  if (await matches(earlier) || earlier.length < now.length && await matches(now)) return [];
+  const manifest = hash === NO_FILES ? new Uint8Array() : readCopy(context.present.root, hash);
   if (!manifest) return undefined;
-  const before = new Map(parseManifest(manifest));
-  const after = new Map(now);
+  const unmatched = new Map(parseManifest(manifest));
   const why = tree.assumed ? ", and the run may have read it" : ", in a folder that the run searched";
-  const changes = [
-    ...[...before].filter(([path, was]) => after.get(path) !== was)
-      .map(([path]) => fileChange(path, after.get(path), context.ignored)),
-    ...now.filter(([path]) => !before.has(path) && !isLater(path)).map(([path]) => stale(path, `${path} is new${why}`)),
-  ].sort((a, b) => a.status.localeCompare(b.status));
+  const changes: Change[] = [];
+  for (const { path, hash, createdAt } of now) {
+    const was = unmatched.get(path);
+    if (was === undefined && createdAt <= position) changes.push(stale(path, `${path} is new${why}`));
+    else if (was !== undefined && was !== hash) changes.push(fileChange(path, hash, context.ignored));
+    unmatched.delete(path);
+  }
+  for (const path of unmatched.keys()) changes.push(fileChange(path, undefined, context.ignored));
+  changes.sort((a, b) => a.status.localeCompare(b.status));
   const [shown, more] = [changes.slice(0, EXAMPLE_PATHS_MAX), changes.slice(EXAMPLE_PATHS_MAX)];
   const message = `${plural(more.length, "more file")} in ${tree.folder}/ differ`;
   return more[0] ? [...shown, { ...more[0], path: tree.folder, message }] : shown;
 }
 
-function createdBy(runs: RunRecord[]): (path: string) => boolean {
-  const created = new Set(runs.flatMap((run) => [
-    ...Object.entries(run.outputs ?? {}).filter(([, { how }]) => how === "created").map(([path]) => path),
-    ...Object.keys(run.disputed ?? {}),
-  ]));
-  const folders = runs.flatMap((run) => Object.keys(run.outputFolders ?? {})).filter((folder) => folder !== ".");
-  return (path) => created.has(path) || folders.some((folder) => isWithin(folder, path));
-}
-
 /** Ignored entries of the tree that are wholly missing explain a difference; otherwise something changed. */
-function lacking(tree: TreeInput, now: Members, { run, ignored, present }: Context): Change[] {
-  const seen = new Set(now.map(([path]) => ignored.entryFor(path)));
+function lacking(tree: TreeInput, now: Entry[], { run, ignored, present }: Context): Change[] {
+  const seen = new Set(now.map(({ path }) => ignored.entryFor(path)));
   const inTree = (entry: string) =>
     isWithin(entry, tree.folder) ||
     (tree.select === "listing" ? parentOf(entry) === tree.folder : isWithin(tree.folder, entry));

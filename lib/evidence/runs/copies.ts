@@ -37,7 +37,11 @@ export async function keepSmallFiles(root: string, files: Iterable<[string, stri
 
 /** Drops the copies least recently used, down to the limit. */
 export function pruneCopies(root: string, bytesMax = COPIES_BYTES_MAX): void {
-  const folder = folderOf(root);
+  pruneFolder(folderOf(root), bytesMax);
+}
+
+/** Drops a folder's oldest files, down to the limit. */
+export function pruneFolder(folder: string, bytesMax: number): void {
   const copies = listFolder(folder).flatMap(({ name }) => {
     const info = statIfPresent(`${folder}/${name}`);
     return info ? [{ name, bytes: info.size, usedMs: info.mtime?.getTime() ?? 0 }] : [];

@@ -1,11 +1,13 @@
 import { clip, oneLine } from "../../base/text.ts";
 import type { Feature } from "../../core/feature.ts";
+import { openEvidence } from "../evidence.ts";
+import { showReasons } from "../verdicts/verdict.ts";
 import { allow } from "./allow.ts";
 import { listRuns } from "./list_runs.ts";
 import { liveRuns } from "./live_runs.ts";
 import { cancel, launch, run, runDetached } from "./run.ts";
 import { RUN_RECORDED, runHistory } from "./run_history.ts";
-import { commandLine, outputPaths, type RunRecord } from "./run_record.ts";
+import { commandLine, outputPaths, type RunRecord, succeeded } from "./run_record.ts";
 import { knownRuns, runState } from "./run_state.ts";
 import { renderSummary, statusOf } from "./run_summary.ts";
 
@@ -21,15 +23,17 @@ export const runs = {
     return { facts: { running: going.map(({ draft }) => draft.id) }, sections };
   },
 
-  show(typed, session) {
+  async show(typed, session) {
     const state = runState(session, typed);
     if (!state) return undefined;
     const record = knownRuns(session).find(({ id }) => id === state.id)!;
     const origin = `By ${record.actor} at ${record.startedAt}, in ${record.folder}${
       record.commit ? `, on ${record.commit.slice(0, 12)}` : ""
     }`;
-    const text = [`$ ${state.command}`, origin, renderSummary(state)].join("\n");
-    return { kind: "run", id: state.id, text, record: { ...record, output: state.output } };
+    const verdict = succeeded(record) ? await openEvidence(session).verdict(record.id) : undefined;
+    const standing = verdict ? [[`Verdict: ${verdict.status}`, showReasons(verdict)].filter(Boolean).join("; ")] : [];
+    const text = [`$ ${state.command}`, origin, ...standing, renderSummary(state)].join("\n");
+    return { kind: "run", id: state.id, text, record: { ...record, verdict, output: state.output } };
   },
 
   records(session) {

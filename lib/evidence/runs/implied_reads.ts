@@ -2,14 +2,18 @@ import { dirname, resolve } from "pathe";
 import { languageOf } from "../../code/language.ts";
 import type { Observation } from "../observe/observation.ts";
 import { type Snapshot, statFile } from "./snapshot.ts";
-import { ancestry, childOf, isSource } from "./trees.ts";
+import { ancestry, childOf, isSource, parentOf } from "./trees.ts";
 
 const VARIABLE = /\b(?:process\.env\.|process\.env\[["'`]|Deno\.env\.(?:get|has)\(["'`])(\w+)/g;
 const DESTRUCTURED = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
 const DATA_IMPORT = /["'](\.{1,2}\/[^"'\n]+)["']\s*,?\s*\{?\s*(?:with|assert)\b/g;
+const MODULE_IMPORT = /\b(?:from|import|require)\s*\(?\s*(["'])(\.{1,2}\/[^"'\n\0]{1,200})\1/g;
 /** A data import of a computed name, a database, or a `fetch` that may be of a file. */
 const READS_NATIVELY =
   /\bimport\(\s*[^\s"'][^;]{0,200}?\bwith\s*:|node:sqlite|Deno\.openKv|\bfetch\((new URL|import\.meta|["'`]file:)/;
+/** Signs of asking for sizes, in which no hook can tell it from asking what exists: Python's, then JavaScript's. */
+const MEASURES_ENTRIES = [/\bscandir\b/, /\.st_size\b/];
+const MEASURES_PATHS = [/\bl?stat(Sync)?\(/, /\.size\b|\{[^{}]*\bsize\b[^{}]*\}\s*=/];
 /** An absolute or upward path that is not a program's. */
 const OUTSIDE_DATA = /^(?!.*\/s?bin\/)(\.\.)?\/[\w./-]+$/;
 const READS_STDIN =
@@ -30,9 +34,18 @@ export function mayReadStdin(observation: Observation, command: string[]): boole
 }
 
 /** Adds what no observer reports but the loaded source gives away. */
-export function addImpliedReads(observation: Observation): void {
-  if (!observation.observers.has("node") && !observation.observers.has("deno")) return;
-  for (const [path, text] of sourcesRead(observation)) {
+export function addImpliedReads(observation: Observation, before: Snapshot): void {
+  const ranJavaScript = observation.observers.has("node") || observation.observers.has("deno");
+  const sources = [...sourcesRead(observation)].filter(([path]) => observation.executions.has(path) || ranJavaScript);
+  const shows = (signs: RegExp[]) => sources.some(([, text]) => signs.every((sign) => sign.test(text)));
+  const [byListing, byPath] = [shows(MEASURES_ENTRIES), shows(MEASURES_PATHS)];
+  const { touches, executions, places } = observation;
+  for (const path of byListing || byPath ? before.stats.keys() : []) {
+    const isListed = byListing && touches.get(parentOf(path))?.listed === "own";
+    const isProbed = byPath && touches.get(path)?.looked === "own";
+    if ((isListed || isProbed) && !executions.has(path)) observation.measure(`${places.root}/${path}`);
+  }
+  for (const [path, text] of ranJavaScript ? sources : []) {
     if (languageOf(path) && languageOf(path) !== "python") addJavaScriptReads(observation, path, text);
   }
 }
@@ -66,8 +79,23 @@ function addJavaScriptReads(observation: Observation, path: string, text: string
   if (observation.observers.has("strace")) return;
   if (READS_NATIVELY.test(text)) observation.nativeCode.add(path);
   for (const [, target] of text.matchAll(DATA_IMPORT)) observation.read(resolve(root, dirname(path), target!));
+  for (const [, , target] of text.matchAll(MODULE_IMPORT)) {
+    addModuleSearch(observation, resolve(root, dirname(path), target!));
+  }
   const settings = ["package.json", ...observation.observers.has("deno") ? ["deno.json", "deno.jsonc"] : []];
   for (const folder of [...ancestry(path), "."].slice(1)) {
     for (const name of settings) observation.read(`${root}/${childOf(folder, name)}`);
+  }
+}
+
+/** The runtime searches for a module in native code, and V8 keeps quiet about an empty one. */
+function addModuleSearch(observation: Observation, target: string): void {
+  const { places } = observation;
+  for (const path of ["", ".js", ".json", "/index.js"].map((ending) => target + ending)) {
+    const place = places.resolve(path);
+    const stat = place.inside ? statFile(places.root, place.path) : undefined;
+    if (stat?.bytes === 0) observation.load(path);
+    else observation.look(path);
+    if (stat) return;
   }
 }

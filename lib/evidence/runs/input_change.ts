@@ -3,6 +3,8 @@ import type { Ignored } from "./ignored.ts";
 /** One way in which an input is no longer, or cannot be shown to be, what a run used. */
 export type Change = { status: "stale" | "unverified"; path: string; unit: string | null; message: string };
 
+export const IF_IT_IS_AN_OUTPUT = "if the command itself writes it, move it away and run again";
+
 export function stale(path: string, message: string): Change {
   return { status: "stale", path, unit: null, message };
 }

@@ -30,6 +30,8 @@ export const REPLY_WAIT_SECONDS_MAX = 45;
 export const POLL_MS = 50;
 /** File times come from a coarser clock than ours. */
 export const CLOCK_SLACK_MS = 20;
+/** How long a program may take to exit after its last write. */
+export const RUN_END_MS = 1000;
 /** A timer cannot be set further ahead than about 24 days. */
 export const TIMEOUT_SECONDS_MAX = 2_000_000;
 /** A shell can expand a glob to many words; the kernel's limit on their size comes first. */

@@ -1,13 +1,15 @@
 import { join, normalize } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
+import { PARSE_CACHE_BYTES_MAX } from "../../code/limits.ts";
+import { parseCacheFolders } from "../../code/source_cache.ts";
 import type { Session } from "../../core/session.ts";
 import { isFolder } from "../../core/workspace.ts";
 import { currentCommit } from "../../git/repository.ts";
 import { confined } from "../../store/files.ts";
-import { hookEnvironment } from "../observe/hooks.ts";
+import { hookEnvironment, keepingHook } from "../observe/hooks.ts";
 import { canTrace, straceWords } from "../observe/strace.ts";
-import { pruneCopies } from "./copies.ts";
+import { pruneCopies, pruneFolder } from "./copies.ts";
 import { planDependencies } from "./dependencies.ts";
 import { execute, type Streams } from "./execute.ts";
 import { type Invocation, keepInvocation } from "./invocation.ts";
@@ -49,7 +51,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
   const cwd = join(workspace.root, invocation.folder);
   const { stdin } = invocation;
   const running = execute({
-    words: [...traced ? straceWords(`${folder}/strace.log`) : [], ...invocation.command],
+    words: [...traced ? straceWords(`${folder}/strace.log`) : [], ...keepingHook(invocation.command, workspace.root)],
     cwd,
     env: { ...invocation.env, PWD: cwd, ...hookEnvironment({ root: workspace.root, folder, traced }, env) },
     streams,
@@ -68,6 +70,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
   // Ids are random, so this is one run in 32.
   if (id.endsWith("0")) {
     pruneCopies(workspace.root);
+    for (const cache of parseCacheFolders(workspace.root)) pruneFolder(cache, PARSE_CACHE_BYTES_MAX);
     dropOldLogs(workspace.root, session.fold(runHistory).map((run) => run.id));
   }
   return record;

@@ -39,8 +39,13 @@ export async function recordEffects(aftermath: Aftermath, git: GitFacts, deps: T
     ...Object.entries(inputs.files),
     ...contents(true).length <= NAMED_INPUTS_MAX ? contents(true) : [],
   ]);
-  const { own: _own, foreign: _foreign, ...written } = outputs;
-  const changed = [...changedDuring, ...outside.changedDuring, ...measured.flatMap((tree) => tree.changedDuring)];
+  const { own: _own, foreign: _foreign, doubtful, ...written } = outputs;
+  const changed = [
+    ...changedDuring,
+    ...doubtful,
+    ...outside.changedDuring,
+    ...measured.flatMap((tree) => tree.changedDuring),
+  ];
   return {
     observers: [...observation.observers, ...observation.mayWriteUnseen ? ["tree" as const] : []].sort(),
     blindSpots: blindSpotsOf(aftermath),

@@ -43,6 +43,8 @@ export async function recordInputs(aftermath: Aftermath, outputs: Outputs): Prom
     return { folder, select: { extensions: [...extensions].sort() } };
   });
   const named = whole.filter((path) => !trees.some(({ folder }) => isWithin(folder, path)));
+  // What may be a person's file stays an input, as the run left it.
+  const guessed = Object.entries(outputs.outputs).filter(([, { guessed }]) => guessed);
   const files = named.flatMap((path) => {
     const hash = read.get(path) ?? outputs.outputs[path]?.hash;
     return hash ? [[path, hash]] : [];
@@ -51,7 +53,7 @@ export async function recordInputs(aftermath: Aftermath, outputs: Outputs): Prom
   return {
     ...looks,
     code,
-    files: Object.fromEntries(files),
+    files: Object.fromEntries([...guessed.map(([path, { hash }]) => [path, hash]), ...files]),
     trees: [...trees, ...looks.trees],
     absentModules: absentModulesOf(aftermath),
     read,

@@ -1,12 +1,13 @@
 import { RACY_WINDOW_MS } from "../../base/limits.ts";
 import { hashStart } from "../../store/hash_cache.ts";
 import { isWithin } from "../observe/places.ts";
-import { type Aftermath, isSameCommand } from "./aftermath.ts";
+import type { Aftermath } from "./aftermath.ts";
+import { authorsOf, type Changed, changesWithEachRun, mayBeTakenAway } from "./author.ts";
 import { keepCopy } from "./copies.ts";
 import { NAMED_OUTPUTS_MAX } from "./limits.ts";
 import type { Output } from "./run_record.ts";
-import { type Stat, statFile } from "./snapshot.ts";
-import { crowdedFolders, isSource } from "./trees.ts";
+import { statFile } from "./snapshot.ts";
+import { crowdedFolders } from "./trees.ts";
 
 export type Outputs = {
   outputs: Record<string, Output>;
@@ -17,16 +18,16 @@ export type Outputs = {
   own: Set<string>;
   /** Files that changed during the run at someone else's hand, as far as the run looked. */
   foreign: Set<string>;
+  /** Files that the run changed or removed, unless a person did so under it. */
+  doubtful: string[];
 };
-
-type Changed = { path: string; was: Stat | undefined; now: Stat };
 
 /** Works out which files a run wrote, and what each owes to the file that was there before. */
 export async function recordOutputs(aftermath: Aftermath): Promise<Outputs> {
   const { changed, removed } = findChanges(aftermath);
-  const authors = new Map<Changed, Author>();
-  for (const change of changed) authors.set(change, await authorOf(change, changed.length, aftermath));
-  const { us = [], either = [], others = [] } = Object.groupBy(changed, (change) => authors.get(change)!);
+  const authors = authorsOf(changed, aftermath);
+  const { us = [], either = [], others = [], unknown = [] } = Object.groupBy(changed, (change) => authors.get(change)!);
+  const guessed = unknown.slice(0, NAMED_OUTPUTS_MAX);
 
   const crowded = crowdedFolders(us.map(({ path }) => path), NAMED_OUTPUTS_MAX);
   const folderOf = (path: string) => crowded.find((folder) => isWithin(folder, path));
@@ -34,12 +35,17 @@ export async function recordOutputs(aftermath: Aftermath): Promise<Outputs> {
   const last = new Set(us.toSorted((a, b) => b.now.changedMs - a.now.changedMs).slice(0, NAMED_OUTPUTS_MAX / 10));
   const named = us.filter((change) => last.has(change) || !folderOf(change.path));
   const shared = either.slice(0, NAMED_OUTPUTS_MAX);
-  const hashes = await aftermath.present.hashAll([...named, ...shared].map(({ path }) => path));
+  const hashes = await aftermath.present.hashAll([...named, ...guessed, ...shared].map(({ path }) => path));
 
   const outputs: Record<string, Output> = {};
-  for (const change of named) {
+  for (const change of [...named, ...guessed]) {
     const hash = hashes.get(change.path);
     if (hash) outputs[change.path] = { hash, bytes: change.now.bytes, ...await debtOf(change, aftermath) };
+  }
+  const doubtful = removed.filter((path) => mayBeTakenAway(path, aftermath));
+  for (const change of guessed) {
+    const output = Object.assign(outputs[change.path] ?? {}, { guessed: true }) as Output;
+    if (output.hash !== output.before?.hash && !changesWithEachRun(change, aftermath)) doubtful.push(change.path);
   }
   const inFolders = Map.groupBy(us.filter(({ path }) => !outputs[path]), ({ path }) => folderOf(path));
   return {
@@ -47,8 +53,9 @@ export async function recordOutputs(aftermath: Aftermath): Promise<Outputs> {
     outputFolders: Object.fromEntries([...inFolders].flatMap(([folder, all]) => folder ? [[folder, all.length]] : [])),
     disputed: Object.fromEntries(shared.map(({ path }) => [path, hashes.get(path) ?? ""])),
     removed: removed.slice(0, NAMED_OUTPUTS_MAX),
-    own: new Set([...[...us, ...either].map(({ path }) => path), ...removed]),
+    own: new Set([...[...us, ...guessed, ...either].map(({ path }) => path), ...removed]),
     foreign: new Set(others.map(({ path }) => path)),
+    doubtful,
   };
 }
 
@@ -73,26 +80,6 @@ function findChanges({ observation, present, before, startedMs, redirected }: Af
     !existing.has(path) && (observation.mayWriteUnseen || observation.wrote(path))
   );
   return { changed, removed: removed.filter((path) => !present.exists(path)) };
-}
-
-type Author = "us" | "others" | "either";
-
-async function authorOf(change: Changed, changeCount: number, aftermath: Aftermath): Promise<Author> {
-  const { observation, peers, earlier, command, printed } = aftermath;
-  const { path, was } = change;
-  if (observation.wrote(path)) return peers.wrote(path) || peers.disputes(path) ? "either" : "us";
-  if (peers.wrote(path) || was && isSource(path)) return "others";
-  if (peers.mayWriteUnseen) return was && !earlier.some((run) => run.outputs?.[path]) ? "others" : "either";
-  if (!was) return "us";
-  // Unseen, the run's write looks just like a person's edit of an input. It takes some sign to call it the run's.
-  const writers = earlier.filter((run) => run.outputs?.[path]);
-  const sameScript = (words: string[]) => words[0] === command[0] && words[1] === command[1];
-  const isOurs = writers.some((run) => sameScript(run.command)) ||
-    earlier.findLast((run) => isSameCommand(run, aftermath))?.changedDuring?.includes(path) ||
-    changeCount === 1 && !printed ||
-    await hashBefore(path, aftermath) === await aftermath.present.hash(path) ||
-    writers.length > 0 && (await debtOf(change, aftermath)).how === "appended";
-  return isOurs ? "us" : "others";
 }
 
 /** What a file held before the run, where that was seen. A held file is kept as a copy. */

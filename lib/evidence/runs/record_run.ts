@@ -52,7 +52,7 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
     observation.blindSpots.add("its input was piped in from outside the run");
     record.piped = true;
   }
-  addImpliedReads(observation);
+  addImpliedReads(observation, before);
   addOutsideWithinReach(observation, before, command, cwd);
   // Since a kill anyone may have changed files, so only what the run was seen to write is its own.
   const sinceKill: Peers = {
@@ -65,13 +65,13 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
     invocation,
     command: draft.command,
     startedMs,
+    endedMs: startedMs + record.durationMs,
     before,
     observation,
     present,
     peers: ended.outcome ? await peersOf(session, draft, before) : sinceKill,
     earlier: session.fold(runHistory),
     redirected: shell.written,
-    printed: stdout?.bytes !== 0,
   };
   Object.assign(record, withoutEmpty(await recordEffects(aftermath, git, ended.deps)));
   present.cache.save();

@@ -98,6 +98,8 @@ export type Toolchain = {
   lockFiles?: Record<string, string>;
   /** Installed package folders inside the repository, each hashed as its names and versions. */
   packages?: Record<string, string>;
+  /** Interpreters outside it: from "python" or "node" and a hash of machine and place, to a hash of all versions there. */
+  installations?: Record<string, string>;
 };
 
 /** An earlier run whose output this one read, even if it then overwrote it. */
@@ -122,10 +124,29 @@ export type Output = {
   how: "created" | "replaced" | "appended" | "updated" | "unseen";
   /** `hash` names a copy if the file was small, and is absent if the old content was never seen. */
   before?: { bytes: number; hash?: string };
+  /** Nothing shows that the run, and not a person, wrote it. So it is in `files` too, and may be in `changedDuring`. */
+  guessed?: true;
 };
 
 export function succeeded(run: RunRecord): boolean {
   return run.ending === "exited" && run.exit === 0;
+}
+
+/** Whether `path` changed during the run either as its output or as an input that a person edited. */
+export function isDoubtful(run: RunRecord, path: string): boolean {
+  return !!run.outputs?.[path]?.guessed && !!run.changedDuring?.includes(path);
+}
+
+/** Equal for runs of the same words in the same folder. */
+export function commandKey({ folder, command }: RunRecord): string {
+  return JSON.stringify([folder, command]);
+}
+
+/** Equal for the runs of a sweep: the command up to its script, or else without its numbers and settings. */
+export function scriptOf({ folder, command }: Pick<RunRecord, "folder" | "command">): string {
+  const line = command.join(" ");
+  const script = /^.*?\S\.(sh|bash|py|r|jl|rb|pl|[cm]?[jt]s)(?=\s|$)|^\.\/\S+/is.exec(line)?.[0];
+  return `${folder}\0${script ?? line.replace(/=\S*|[\d.]+/g, "")}`;
 }
 
 export function countsNamesOnly(select: Selection): boolean {

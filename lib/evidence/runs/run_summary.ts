@@ -1,7 +1,8 @@
 import { plural } from "../../base/text.ts";
 import { readCopy } from "./copies.ts";
+import { IF_IT_IS_AN_OUTPUT } from "./input_change.ts";
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "./limits.ts";
-import { commandLine, countsNamesOnly, inputPaths, outputPaths, type RunRecord } from "./run_record.ts";
+import { commandLine, countsNamesOnly, inputPaths, isDoubtful, outputPaths, type RunRecord } from "./run_record.ts";
 import { parseManifest } from "./trees.ts";
 
 export type RunStatus = "running" | "succeeded" | "failed" | Exclude<RunRecord["ending"], "exited">;
@@ -37,18 +38,22 @@ function some(paths: string[]): string {
   return paths.slice(0, EXAMPLE_PATHS_MAX).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-function warningsOf({ blindSpots, trees, outside = {}, changedDuring, disputed, foreignCode, observers }: RunRecord) {
+function warningsOf(run: RunRecord) {
+  const { blindSpots, trees, outside = {}, changedDuring = [], disputed, foreignCode } = run;
+  const doubtful = changedDuring.find((path) => isDoubtful(run, path));
   const everything = trees?.some((tree) => tree.assumed && tree.select === "all");
   const ungranted = Object.keys(outside).filter((path) => outside[path] === null);
   const grant = ungranted[0]?.startsWith("~/")
     ? `~/${commandLine([ungranted[0].slice(2)])}`
     : commandLine(ungranted.slice(0, 1));
-  const again = observers.includes("tree") ? "; if the command itself wrote that, run it once more" : "";
+  const changed = doubtful && changedDuring.length === 1
+    ? `${doubtful} changed unseen, perhaps by hand, so only a claim that cites it can rest on this run`
+    : `Stale already: ${some(changedDuring)} changed during the run`;
   return [
     blindSpots && `Every ${everything ? "" : "data "}file counts as read: ${blindSpots.join("; ")}`,
     ungranted.length > 0 &&
     `Read outside the repository: ${some(ungranted)}. Claims stay unverified until: cockpit allow ${grant}`,
-    changedDuring && `Stale already: ${some(changedDuring)} changed during the run${again}`,
+    changedDuring.length > 0 && changed + (doubtful ? `; ${IF_IT_IS_AN_OUTPUT}` : ""),
     disputed && `A run beside this one may have written ${some(Object.keys(disputed))}; cite standard output instead`,
     foreignCode && `Not evidence: it loaded code from another worktree (${some(foreignCode)})`,
   ].filter((warning) => typeof warning === "string");

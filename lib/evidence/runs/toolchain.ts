@@ -15,7 +15,7 @@ const JAVASCRIPT_LOCKS = [
 
 /** The versions, lock files and installed packages of the languages that a run used. */
 export async function recordToolchain(
-  { observers, versions, blindSpots }: Observation,
+  { observers, versions, installations, blindSpots }: Observation,
   { folder, packageFolders }: { folder: string; packageFolders: string[] },
   present: Present,
 ): Promise<Toolchain> {
@@ -30,8 +30,12 @@ export async function recordToolchain(
   const packages = packageFolders
     .filter((path) => path.endsWith("node_modules") ? javascript : python)
     .flatMap((path) => hashPackages(path, present) ? [[path, hashPackages(path, present)!]] : []);
+  const outside = [...installations].map(([place, contents]) => {
+    return [`${place.split(" ")[0]} ${hashText(place).slice(0, 16)}`, hashText(contents)];
+  });
   return {
     versions,
+    ...outside.length > 0 && { installations: Object.fromEntries(outside) },
     ...lockFiles.length > 0 && { lockFiles: Object.fromEntries(lockFiles) },
     ...packages.length > 0 && { packages: Object.fromEntries(packages) },
   };

@@ -74,11 +74,16 @@ export function leftOut(tree: TreePlan, run: Pick<RunRecord, "outputs" | "disput
 
 /** The text whose hash is a tree's. Kept as a copy, it lets a verdict name the file that changed. */
 export function manifestOf(members: Members): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(members.map(([path, hash]) => `${path}\0${hash}\0`).join(""));
+  return new TextEncoder().encode(members.map(([path, hash]) => manifestLine(path, hash)).join(""));
+}
+
+export function manifestLine(path: string, hash: string): string {
+  return `${path}\0${hash}\0`;
 }
 
 export function parseManifest(manifest: Uint8Array): Members {
-  return Array.from(new TextDecoder().decode(manifest).matchAll(/([^\0]*)\0([^\0]*)\0/g), (m) => [m[1]!, m[2]!]);
+  const fields = new TextDecoder().decode(manifest).split("\0");
+  return Array.from({ length: fields.length >> 1 }, (_, at) => [fields[2 * at]!, fields[2 * at + 1]!]);
 }
 
 export function hashMembers(members: Members): Promise<string> {

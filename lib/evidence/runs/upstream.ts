@@ -1,7 +1,7 @@
 import { languageOf } from "../../code/language.ts";
-import type { Aftermath } from "./aftermath.ts";
+import { type Aftermath, isSameCommand } from "./aftermath.ts";
 import { EXAMPLE_PATHS_MAX } from "./limits.ts";
-import type { RunRecord, Upstream } from "./run_record.ts";
+import { commandKey, type RunRecord, succeeded, type Upstream } from "./run_record.ts";
 import { ancestry } from "./trees.ts";
 
 /** Files with the hash that they had when read; undefined where that is not known. */
@@ -9,13 +9,15 @@ type Reads = Map<string, string | undefined>;
 
 /** The earlier runs whose bytes a run read, or may have read. */
 export function findUpstream(
-  { earlier, peers }: Pick<Aftermath, "earlier" | "peers">,
+  aftermath: Aftermath,
   seen: Reads,
   assumed: Reads,
 ): Upstream[] {
+  const { earlier, peers } = aftermath;
   const writers = new Map<string, RunRecord[]>();
   for (const run of earlier) {
     for (const path of Object.keys({ ...run.outputs, ...run.disputed, ...run.outsideOutputs, ...run.outputFolders })) {
+      if (run.outputs?.[path]?.guessed && wasMisjudged(run, path, aftermath)) continue;
       if (!writers.has(path)) writers.set(path, []);
       writers.get(path)!.push(run);
     }
@@ -35,6 +37,13 @@ export function findUpstream(
     }
   }
   return [...edges.values()];
+}
+
+/** A file was a person's after all if the command that was thought to write it has since left it alone. */
+function wasMisjudged(run: RunRecord, path: string, aftermath: Aftermath): boolean {
+  if (isSameCommand(run, aftermath)) return true;
+  const latest = aftermath.earlier.findLast((other) => succeeded(other) && commandKey(other) === commandKey(run));
+  return latest !== undefined && !latest.outputs?.[path];
 }
 
 /** The last run that left these bytes, and, as far as it only added to them, those that wrote what it added to. */

@@ -1,5 +1,5 @@
 import type { ClaimLog } from "../claims/claim_log.ts";
-import { type Citation, type Claim, hasSelector } from "../claims/claim_record.ts";
+import type { Citation, Claim } from "../claims/claim_record.ts";
 import { editedCitation } from "./edited_citation.ts";
 import type { ResultFiles } from "./result_files.ts";
 import type { RunIndex } from "./run_index.ts";
@@ -37,7 +37,7 @@ export class ClaimJudge {
   /** Why the run behind a citation no longer bears it. */
   async runReasons(citation: Citation): Promise<Reason[]> {
     // In a results file that runs share, only the cited value matters, and that has a check of its own.
-    const isExcused = (found: Reason) => found.sharedResults && found.path === citation.path && hasSelector(citation);
+    const isExcused = (found: Reason) => found.sharedResults && found.path === citation.path;
     return (await this.records.runJudge.verdict(citation.run)).reasons.filter((found) => !isExcused(found));
   }
 

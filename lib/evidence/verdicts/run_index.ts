@@ -1,9 +1,4 @@
-import type { RunRecord } from "../runs/run_record.ts";
-
-/** Equal for runs of the same words in the same folder. */
-export function commandKey({ folder, command }: RunRecord): string {
-  return JSON.stringify([folder, command]);
-}
+import { commandKey, isDoubtful, type RunRecord, scriptOf } from "../runs/run_record.ts";
 
 function indexBy(runs: readonly RunRecord[], keysOf: (run: RunRecord) => string[]): Map<string, RunRecord[]> {
   const index = new Map<string, RunRecord[]>();
@@ -24,6 +19,8 @@ export class RunIndex {
   readonly #positions: Map<string, number>;
   #writers: Map<string, RunRecord[]> | undefined;
   readonly #versions = new Map<string, Map<string, Version[]>>();
+  #installations: Map<string, RunRecord[]> | undefined;
+  #lastCreations: Map<string, number> | undefined;
   #repeats: Map<string, RunRecord[]> | undefined;
 
   constructor(readonly runs: readonly RunRecord[]) {
@@ -49,6 +46,16 @@ export class RunIndex {
     return (this.#writers ??= indexBy(this.runs, (run) => Object.keys(run.outputs ?? {}))).get(path) ?? [];
   }
 
+  /** For each file that runs created, and each folder that they filled, the position of the last to do so. */
+  lastCreations(): ReadonlyMap<string, number> {
+    return this.#lastCreations ??= new Map(this.runs.flatMap((run, position) => {
+      const created = Object.entries(run.outputs ?? {}).filter(([, { how }]) => how === "created").map(([path]) =>
+        path
+      );
+      return [...created, ...Object.keys({ ...run.disputed, ...run.outputFolders })].map((path) => [path, position]);
+    }));
+  }
+
   /** Whether runs alone took `path` from what `run` wrote to the content with this hash. */
   ledTo(run: RunRecord, path: string, hash: string): boolean {
     if (!this.#versions.has(path)) this.#versions.set(path, Map.groupBy(this.#versionsOf(path), (it) => it.hash));
@@ -64,9 +71,19 @@ export class RunIndex {
       const position = this.position(writer);
       const startsAfresh = how === "created" || how === "replaced" || !before?.hash;
       // A run that only added to a file does not account for what a hand had changed in it.
-      const since = startsAfresh ? 0 : previous?.hash === before.hash ? previous!.since : position;
+      const kept = startsAfresh ? 0 : previous?.hash === before.hash ? previous!.since : position;
+      // Nor does one during which a hand may have changed it, unless the same script wrote it last time too.
+      const isInDoubt = isDoubtful(writer, path) &&
+        scriptOf(writer) !== scriptOf(this.runs[previous?.position ?? position]!);
+      const since = isInDoubt ? position : kept;
       yield previous = { hash, position, since };
     }
+  }
+
+  /** The last run that used an interpreter outside the repository, and so knows best what is installed there now. */
+  lastUser(installation: string): RunRecord | undefined {
+    this.#installations ??= indexBy(this.runs, (run) => Object.keys(run.toolchain?.installations ?? {}));
+    return this.#installations.get(installation)?.at(-1);
   }
 
   /** The runs of the same command, `run` among them. */

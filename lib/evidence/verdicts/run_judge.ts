@@ -2,16 +2,17 @@ import { REPEATS_JUDGED_MAX } from "../limits.ts";
 import { isWithin } from "../observe/places.ts";
 import { changedInputs } from "../runs/changed_inputs.ts";
 import type { Present } from "../runs/present.ts";
-import { type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
+import { isDoubtful, type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
 import type { RunIndex } from "./run_index.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
 
 /** An empty object or list, with its line end: a results file that nobody has put anything in yet. */
 const EMPTY_RESULTS_BYTES_MAX = 4;
 
-/** Whether all that `run` found in `path`, before it wrote there itself, came from other runs. */
+/** Whether all that `run` found in `path`, before it wrote there itself, came from other runs, or may have. */
 function gathersResults(run: RunRecord, path: string): boolean {
   const output = run.outputs?.[path];
+  if (output?.guessed) return true;
   if (!output || run.changedDuring?.includes(path)) return false;
   return (output.before?.bytes ?? 0) <= EMPTY_RESULTS_BYTES_MAX ||
     (run.upstream ?? []).some((link) => link.paths.includes(path));
@@ -62,7 +63,12 @@ export class RunJudge {
 
   /** What reaches the run through one link. */
   async upstreamReasons(run: RunRecord, link: Upstream, trail?: Set<string>): Promise<Reason[]> {
-    const { status, reasons } = await this.verdict(link.run, trail);
+    const producer = this.history.get(link.run);
+    // Whoever wrote a file that is in doubt, the run read it as it stands. The doubt is about the other outputs.
+    const isInDoubt = (path: string | null) => !!producer && path !== null && isDoubtful(producer, path);
+    const isMoot = (found: Reason) =>
+      found.origin === link.run && isInDoubt(found.path) && outputsRead(run, link, producer!).every(isInDoubt);
+    const { status, reasons } = verdictOf((await this.verdict(link.run, trail)).reasons.filter((it) => !isMoot(it)));
     if (status === "valid" || await this.#wasReproduced(run, link, trail)) return [];
     const read = link.assumed ? "may have read" : "read";
     return passedOn(reasons, `${run.id} ${read} ${link.paths.join(", ")} from ${status} ${link.run}`);
@@ -77,11 +83,24 @@ export class RunJudge {
   }
 
   async #findOwnReasons(run: RunRecord): Promise<Reason[]> {
-    const changes = await changedInputs(run, await this.present(), () => this.history.after(run));
-    return changes.map((change) => ({
+    const changes = await changedInputs(run, await this.present(), this.history);
+    return changes.map((change): Reason => ({
       ...reason(run.id, change.message, change),
       ...(gathersResults(run, change.path) && { sharedResults: true }),
-    }));
+    })).concat(this.#reinstalled(run));
+  }
+
+  #reinstalled({ id, toolchain }: RunRecord): Reason[] {
+    return Object.entries(toolchain?.installations ?? {}).flatMap(([installation, hash]) => {
+      const last = this.history.lastUser(installation)!;
+      if (last.toolchain!.installations![installation] === hash) return [];
+      const name = installation.split(" ")[0]!;
+      const [was, now] = [toolchain!.versions[name], last.toolchain!.versions[name]];
+      const change = was === now
+        ? `the packages installed with ${name} ${was} changed`
+        : `${name} ${was} became ${now}`;
+      return reason(id, `${change}, as ${last.id} found`);
+    });
   }
 
   /** A stale step that was run again and wrote the same bytes from scratch no longer breaks the steps after it. */

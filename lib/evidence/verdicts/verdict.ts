@@ -16,7 +16,7 @@ export interface Reason {
   cause: string;
   /** The id of the run, claim or premise in which the cause lies. */
   origin: string;
-  /** `path` is a file in which runs gather their results, and it was edited since. */
+  /** `path` is a file in which runs gather their results, and it was edited since, or perhaps during the run. */
   sharedResults?: true;
 }
 

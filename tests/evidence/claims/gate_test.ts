@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { testNeeding } from "../../support/needs.ts";
 import { connectMcp } from "../../support/servers.ts";
 import { PYTHON } from "../runs/lab.ts";
 import { PIPELINE, refusalOf, Study, testStudy } from "./study.ts";
@@ -150,5 +151,18 @@ testStudy(
     const words = ["claim", "There are 2", "--run", score, "--path", "../results.json", "--key", "test.n"];
     const { id } = await study.project.json(words, { cwd: "sub" });
     assert.equal((await study.project.json(["claims"])).claims.at(-1).id, id);
+  },
+);
+
+testNeeding(
+  ["node", "strace"],
+  "a typed number is refused, however it is quoted and whatever the runtime reads",
+  async () => {
+    using study = new Study({ "package.json": "{}" });
+    const typed = [
+      await study.run('echo "{\\"a\\": 9}" > r.json', { noTrace: true }),
+      await study.run(["node", "-p", "9"]),
+    ];
+    for (const { id } of typed) assert.match(await refusalOf(study.claim(id)), /touched no code or data/);
   },
 );

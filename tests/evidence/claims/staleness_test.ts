@@ -215,3 +215,32 @@ testStudy("a run whose input someone changed while it ran is never evidence", {
   undo();
   assert.match(await refusalOf(study.claim(run)), /is stale/);
 });
+
+testStudy(
+  "a run that finds other packages with an interpreter outside makes its earlier runs stale",
+  PIPELINE,
+  async (study) => {
+    using outside = Project.create({}, { git: false });
+    await study.run([PYTHON, "-m", "venv", "--without-pip", outside.root]);
+    const use = () => study.run([outside.path("bin/python"), "prepare.py"]);
+    const claim = await study.claim((await use()).id);
+    const [lib] = Deno.readDirSync(outside.path("lib"));
+    const installed = outside.path(`lib/${lib.name}/site-packages/numpy-2.0.dist-info`);
+    Deno.mkdirSync(installed);
+    await study.python("prepare.py");
+    assert.equal(await study.status(claim), "valid", "another interpreter says nothing of this one");
+    const { id } = await use();
+    assert.match((await study.judged(claim)).reasons[0].message, new RegExp(`packages installed with python .* ${id}`));
+    using clone = study.clone();
+    assert.equal(await clone.status(claim), "stale");
+    Deno.removeSync(installed);
+    await use();
+    assert.equal(await study.status(claim), "valid");
+  },
+);
+
+testStudy("showing a run gives its verdict", PIPELINE, async (study) => {
+  const { score } = await study.pipeline();
+  study.edit("raw.txt", "0.5", "0.4");
+  assert.match(JSON.stringify(await study.call("show", { id: score })), /Verdict: stale; raw.txt changed/);
+});

@@ -169,7 +169,7 @@ testBothWays(["python3"], "a Python started without the hook still hides nothing
   "c.py": "def f(): print(open('d.txt').read())\n",
   "d.txt": "1",
 }, async (lab) => {
-  for (const command of [[PYTHON, "a.py"], [PYTHON, "-E", "b.py"], `PYTHONPATH=. ${PYTHON} b.py`]) {
+  for (const command of [[PYTHON, "a.py"], [PYTHON, "-E", "b.py"], `PYTHONPATH= ${PYTHON} b.py`]) {
     const run = await lab.run(command);
     assert.deepEqual(await lab.changesIf(run, "d.txt", "2"), ["d.txt"]);
     assert.deepEqual(await lab.changesIf(run, "c.py", ["print", "repr"]), ["c.py"]);

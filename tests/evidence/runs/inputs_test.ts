@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { dirname } from "pathe";
 import { readCopy } from "../../../lib/evidence/runs/copies.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { Project } from "../../support/project.ts";
 import { eventually } from "../../support/servers.ts";
-import { howWritten, Lab, PAUSE, PYTHON, testBothWays } from "./lab.ts";
+import { howWritten, installed, Lab, PAUSE, PYTHON, testBothWays } from "./lab.ts";
 
 const numbered = (count: number, name: (index: number) => string) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [name(index), String(index)]));
@@ -65,7 +66,7 @@ testBothWays(["python3"], "ignored data is an input, and a clone that lacks it c
   "a.py": "open('data/in.txt').read()\n",
   "data/in.txt": "1",
 }, async (lab) => {
-  const [seen, assumed] = [await lab.run([PYTHON, "a.py"]), await lab.run(["cat", "data/in.txt"], { noTrace: true })];
+  const [seen, assumed] = [await lab.run([PYTHON, "a.py"]), await lab.run(["head", "data/in.txt"], { noTrace: true })];
   for (const run of [seen, assumed]) assert.deepEqual(await lab.changesIf(run, "data/in.txt", "2"), ["data/in.txt"]);
   using clone = lab.clone();
   assert.deepEqual([await clone.changes(seen), await clone.changes(assumed)], [["?data/in.txt"], ["?data"]]);
@@ -149,7 +150,8 @@ for (const [script, command] of [["a.py", PYTHON], ["a.sh", "sh"]]) {
     lab.project.write(script, `${lab.project.read(script)}\n`);
     lab.project.write(".git/go", "");
     const run = await running;
-    assert.deepEqual([run.changedDuring.sort(), Object.keys(run.outputs)], [[script, "in.txt"], ["out.txt"]]);
+    assert.deepEqual(run.changedDuring.sort(), [script, "in.txt"]);
+    assert.deepEqual(Object.keys(run.outputs).filter((path) => !run.outputs[path].guessed), ["out.txt"]);
     assert.deepEqual((await lab.changes(run)).sort(), [script, "in.txt"]);
   });
 }
@@ -178,11 +180,89 @@ Deno.test("the whole tree reaches outside too, through symlinks and arguments", 
   using outside = Project.create({ "linked/in.txt": "1", "named.txt": "1" }, { git: false });
   const [linked, named] = [outside.path("linked"), outside.path("named.txt")];
   Deno.symlinkSync(linked, lab.project.path("data"));
-  const command = ["cat", "data/in.txt", named];
+  const command = ["head", "data/in.txt", named];
   assert.deepEqual(await lab.changes(await lab.run(command)), [`?${linked}`, `?${named}`]);
   await lab.call("allow", { path: outside.root });
   const run = await lab.run(command);
   assert.deepEqual(await lab.changes(run), []);
   outside.write("linked/new.txt", "");
   assert.deepEqual(await lab.changes(run), [linked]);
+});
+
+const HELPER = {
+  "a.py": "#!/usr/bin/env python3\nimport m, os, sys\nprint(m.f(), sys.path)\n",
+  "src/m.py": "def f():\n  return 1\n",
+};
+
+testBothWays(["python3"], "a command that sets PYTHONPATH keeps the hook, and its own path", HELPER, async (lab) => {
+  for (
+    const command of [`PYTHONPATH=src ${PYTHON} a.py`, `export PYTHONPATH="src"; cat a.py | ${PYTHON} a.py`, [
+      "env",
+      "PYTHONPATH=src",
+      PYTHON,
+      "a.py",
+    ]]
+  ) {
+    const run = await lab.run(command);
+    assert.deepEqual([run.blindSpots, lab.output(run).includes("observers")], [undefined, false]);
+    assert.deepEqual(await lab.changesIf(run, "src/m.py", ["1", "1  # one"]), []);
+    assert.deepEqual(await lab.changesIf(run, "src/m.py", ["1", "2"]), ["src/m.py:f"]);
+  }
+  assert.equal(lab.output(await lab.run("echo 'a; PYTHONPATH=b' PYTHONPATH=c")), "a; PYTHONPATH=b PYTHONPATH=c");
+});
+
+testBothWays(["python3"], "a script that is started by its first line counts by function", HELPER, async (lab) => {
+  Deno.chmodSync(lab.project.path("a.py"), 0o755);
+  const run = await lab.run(["./a.py"], {
+    env: { PYTHONPATH: "src", PATH: `${dirname(PYTHON)}:${Deno.env.get("PATH")}` },
+  });
+  assert.deepEqual(await lab.changesIf(run, "a.py", ["import m", "# Uses m.\nimport m"]), []);
+});
+
+testBothWays(["python3", "node"], "a file whose size was asked for is an input", {
+  "a.py": "import os\nprint([entry.stat().st_size for entry in os.scandir('dist')])",
+  "a.js": "console.log(require('fs').statSync('dist/x').size)",
+  "dist/x": "1",
+}, async (lab) => {
+  for (const command of [[PYTHON, "a.py"], ["node", "a.js"], ["du", "-a", "dist"]]) {
+    assert.deepEqual(await lab.changesIf(await lab.run(command), "dist/x", "1234"), ["dist/x"], command[0]);
+  }
+});
+
+testBothWays(["node"], "a module counts though it is empty, broken, missing or would now be found first", {
+  "a.js":
+    "require('./m'); for (const load of [() => require('./broken'), () => require('./local')]) try { load() } catch {}",
+  "m/index.js": "",
+  "broken.js": "(",
+}, async (lab) => {
+  const run = await lab.run(["node", "a.js"]);
+  for (const path of ["m.js", "m/index.js", "broken.js", "local.js"]) {
+    assert.deepEqual((await lab.changesIf(run, path, "throw 1")).map((change) => change.split(":")[0]), [path]);
+  }
+});
+
+testBothWays(["python3"], "data that is reached through a package or a descriptor is an input", {
+  "a.py": `import importlib.resources, os
+print(list(importlib.resources.files("prompts").iterdir()))
+os.open("x.txt", os.O_RDONLY, dir_fd=os.open("data", os.O_RDONLY))`,
+  "prompts/a.txt": "",
+  "data/x.txt": "1",
+}, async (lab) => {
+  const run = await lab.run([PYTHON, "a.py"]);
+  assert.deepEqual(await lab.changesIf(run, "prompts/b.md", ""), ["prompts/b.md"]);
+  assert.deepEqual(await lab.changesIf(run, "data/x.txt", "2"), ["data/x.txt"]);
+});
+
+const pytest = installed("py3.12", "pytest");
+testBothWays([pytest], "where doctests run, a new module is a new test", { "m.py": '""">>> 1\n1"""' }, async (lab) => {
+  const run = await lab.run([pytest.path, "--doctest-modules"]);
+  assert.deepEqual(await lab.changesIf(run, "n.py", "raise SystemExit"), ["n.py"]);
+});
+
+Deno.test("an ignored file that a later run created is no change to the whole tree", async () => {
+  using lab = new Lab({ ".gitignore": "*.pt", "a.sh": "echo 1 > $1" }, true);
+  const first = await lab.run(["sh", "a.sh", "a.txt"]);
+  await lab.run(["sh", "a.sh", "model.pt"]);
+  assert.deepEqual(await lab.changes(first), []);
+  assert.deepEqual(await lab.changesIf(first, "other.pt", ""), ["other.pt"]);
 });

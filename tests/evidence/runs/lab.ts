@@ -4,6 +4,7 @@ import { performRun } from "../../../lib/evidence/runs/perform_run.ts";
 import { presentOf } from "../../../lib/evidence/runs/present.ts";
 import { runHistory } from "../../../lib/evidence/runs/run_history.ts";
 import { logTail } from "../../../lib/evidence/runs/run_log.ts";
+import { RunIndex } from "../../../lib/evidence/verdicts/run_index.ts";
 import { callerIn } from "../../support/in_process.ts";
 import { testNeeding, which } from "../../support/needs.ts";
 import { Project } from "../../support/project.ts";
@@ -51,9 +52,8 @@ export class Lab {
 
   /** Each change as "path", "path:unit" or, where it is only unverified, "?path". */
   async changes(run): Promise<string[]> {
-    const history = this.call.session().fold(runHistory);
-    const later = () => history.slice(history.findIndex(({ id }) => id === run.id) + 1);
-    const changes = await changedInputs(run, await presentOf(this.call.workspace), later);
+    const history = new RunIndex(this.call.session().fold(runHistory));
+    const changes = await changedInputs(run, await presentOf(this.call.workspace), history);
     return changes.map(({ status, path, unit }) => `${status === "stale" ? "" : "?"}${path}${unit ? `:${unit}` : ""}`);
   }
 

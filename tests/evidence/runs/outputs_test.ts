@@ -85,7 +85,7 @@ Deno.test("a pipeline that only the whole tree observes can be renewed step by s
 Deno.test("unseen, a file that no run ever wrote is taken as the command's own only when it changes again", async () => {
   using lab = new Lab({ "a.sh": "echo $$ | tee results.txt", "results.txt": "by hand" }, true);
   const [first, second] = [await lab.run(["sh", "a.sh"]), await lab.run(["sh", "a.sh"])];
-  assert.deepEqual([first.changedDuring, first.outputs], [["results.txt"], undefined]);
+  assert.deepEqual([first.changedDuring, first.outputs["results.txt"].guessed], [["results.txt"], true]);
   assert.deepEqual([second.changedDuring, howWritten(second)], [undefined, { "results.txt": "unseen" }]);
 });
 

@@ -1,0 +1,52 @@
+// Who changed a file while a run went on. Where no observer saw the write, it looks just like a person's edit.
+
+import { type Aftermath, isSameCommand } from "./aftermath.ts";
+import { RUN_END_MS } from "./limits.ts";
+import { type RunRecord, scriptOf } from "./run_record.ts";
+import type { Stat } from "./snapshot.ts";
+import { ancestry, isSource } from "./trees.ts";
+
+export type Changed = { path: string; was: Stat | undefined; now: Stat };
+
+/** `either` is this run or one beside it; `unknown` is this run or a person. */
+export type Author = "us" | "others" | "either" | "unknown";
+
+function wrote(run: RunRecord, path: string): boolean {
+  return !!run.outputs?.[path] || ancestry(path).some((folder) => run.outputFolders?.[folder]);
+}
+
+/** Earlier runs of the same script. With other arguments it may do another job, which then writes more files. */
+function likeRuns(changeCount: number, aftermath: Aftermath): RunRecord[] {
+  const script = scriptOf({ command: aftermath.command, folder: aftermath.invocation.folder });
+  return aftermath.earlier.filter((run) =>
+    isSameCommand(run, aftermath) ||
+    scriptOf(run) === script && (run.outputFolders || Object.keys(run.outputs ?? {}).length >= changeCount)
+  );
+}
+
+export function authorsOf(changes: Changed[], aftermath: Aftermath): Map<Changed, Author> {
+  const { observation, peers } = aftermath;
+  const like = observation.mayWriteUnseen ? likeRuns(changes.length, aftermath) : [];
+  const authorOf = ({ path, was }: Changed): Author => {
+    if (observation.wrote(path)) return peers.wrote(path) || peers.disputes(path) ? "either" : "us";
+    if (peers.wrote(path) || was && isSource(path)) return "others";
+    const isOurs = !was ||
+      like.some((run) => run.disputed?.[path] || wrote(run, path) && !run.outputs?.[path]?.guessed);
+    if (peers.mayWriteUnseen) return isOurs ? "either" : "others";
+    return isOurs ? "us" : "unknown";
+  };
+  return new Map(changes.map((change) => [change, authorOf(change)]));
+}
+
+/** A person may edit a setting during two runs in a row, but hardly just as the second one ends. */
+export function changesWithEachRun({ path, now }: Changed, aftermath: Aftermath): boolean {
+  const { startedMs, endedMs } = aftermath;
+  const isAtTheEnd = endedMs - now.changedMs < Math.max(RUN_END_MS, (endedMs - startedMs) / 20);
+  return isAtTheEnd && !!likeRuns(1, aftermath).at(-1)?.outputs?.[path];
+}
+
+/** Whether a file that went missing during the run may have been an input that a person took away. */
+export function mayBeTakenAway(path: string, { observation, peers, earlier }: Aftermath): boolean {
+  return !observation.wrote(path) && !peers.wrote(path) && !peers.mayWriteUnseen &&
+    !earlier.some((run) => wrote(run, path));
+}
