@@ -71,7 +71,7 @@ export async function boardBrief(session: Session) {
     {
       urgency: 99,
       title: done < all.length && ready.length === 0 ? "No task is ready." : "",
-      next: idleCall(done < all.length),
+      next: empty ? { cli: "cockpit init", mcp: "cockpit_add_task" } : idleCall(done < all.length),
     },
   ];
   const listed = ready.slice(0, READY_LISTED).map(({ id, text }) => ({ id, text }));

@@ -117,6 +117,6 @@ export interface HealthCheck {
   name: string;
   ok: boolean;
   detail: string;
-  /** What to do, when it is not ok. */
+  /** What to do. On a check that is ok, it is advice. */
   fix?: string;
 }

@@ -30,7 +30,8 @@ export class Live {
     const { socket, response } = Deno.upgradeWebSocket(request);
     socket.onopen = () => this.add(socket, url.searchParams.has("all"));
     socket.onclose = () => this.remove(socket);
-    socket.onmessage = ({ data }) => data === "ping" && this.send(socket, "pong");
+    // A queued pong costs far more memory than its four bytes, so a client that does not read gets no more.
+    socket.onmessage = ({ data }) => data === "ping" && socket.bufferedAmount < 4096 && this.send(socket, "pong");
     return response;
   }
 

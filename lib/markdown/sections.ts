@@ -22,7 +22,7 @@ export function findSections<Kind extends string>(document: Document, keywords: 
     const heading = lines[index]!;
     if (heading.kind !== "heading") continue;
     const title = titleOf(document, heading);
-    const words = title.normalize("NFKC").replace(/^[^\p{L}]+|[^\p{L}]+$/gu, "");
+    const words = title.normalize("NFKC").replace(/^[^\p{L}]+|(?<=\p{L})[^\p{L}]+$/gu, "");
     const kind = (Object.keys(keywords) as Kind[]).find((kind) => keywords[kind].test(words));
     // A top-level heading is usually the file's title, so there a keyword counts only when it stands alone.
     const bare = kind !== undefined && words.replace(keywords[kind], "").length === 0 && !/\d$/.test(title);

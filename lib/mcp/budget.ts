@@ -6,6 +6,10 @@ import { lengthAt, pageOf } from "../core/paging.ts";
 /** Turns a result, or a part of it, into the reply. `note` says what is missing from it. */
 export type Present = (result: object, note?: string) => string;
 
+export function cursorNote(cursor: string): string {
+  return `Repeat the call with cursor "${cursor}" for the rest.`;
+}
+
 /** The most of a result that fits in `budget`: fewer items of its lists, and if one alone is too long, shorter texts. */
 export function fitResult(
   result: object,
@@ -21,7 +25,7 @@ export function fitResult(
     const { cursor } = page as { cursor?: string };
     const notes = [
       count < total && `${total - count} more not shown.`,
-      cursor && `Repeat the call with cursor "${cursor}" for the rest.`,
+      cursor && cursorNote(cursor),
       textBytesMax < Infinity &&
       `Texts ending in … are cut; ${pages.length > 0 ? "set limit" : "call cockpit_show"} to get them whole.`,
     ].filter(Boolean).join(" ");

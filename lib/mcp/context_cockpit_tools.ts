@@ -47,8 +47,8 @@ export const CONTEXT_COCKPIT_TOOLS: AnyTool[] = [
     operationFor: ({ completed }) => completed === false ? reopenTask : finishTask,
     input: { task_id: field.id(""), completed: field.flag("Default true"), evidence: finishTask.input.evidence },
     toInput: ({ task_id, completed, evidence }) => completed === false ? { task_id } : { task_id, evidence },
-    reply: ({ task_id, completed, done, total }) => (
-      { success: true, task_id, completed, progress: `${done}/${total} (${Math.floor(100 * done / total)}%)` }
+    reply: ({ task_id, completed, done, total, held_by }) => (
+      { success: true, task_id, completed, progress: `${done}/${total} (${Math.floor(100 * done / total)}%)`, held_by }
     ),
   }),
   defineTool({

@@ -4,7 +4,7 @@ import { didYouMean } from "../base/suggest.ts";
 import { SETUP_OPERATIONS } from "../setup/operations.ts";
 import { CONTEXT_COCKPIT_TOOLS } from "./context_cockpit_tools.ts";
 import { type AnyTool, ownTool } from "./tool.ts";
-import { WATERCOOLER_TOOLS } from "./watercooler_tools.ts";
+import { WATERCOOLER_TOOLS, withFormat } from "./watercooler_tools.ts";
 
 const SETS = ["board", "evidence", "threads", "watercooler", "all"];
 
@@ -12,7 +12,7 @@ export const TOOLS: readonly AnyTool[] = [
   ...[...OPERATIONS, ...SETUP_OPERATIONS].flatMap(ownTool),
   ...CONTEXT_COCKPIT_TOOLS,
   ...WATERCOOLER_TOOLS,
-].sort((a, b) => SETS.indexOf(a.set) - SETS.indexOf(b.set));
+].map(withFormat).sort((a, b) => SETS.indexOf(a.set) - SETS.indexOf(b.set));
 
 export interface ToolChoice {
   /** As given to `--tools`. */

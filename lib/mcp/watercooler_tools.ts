@@ -15,7 +15,16 @@ import { signer } from "../threads/operations/signer.ts";
 import { sync } from "../threads/operations/sync.ts";
 import { type AnyTool, defineTool } from "./tool.ts";
 
-const format = field.optional(field.choice("", ["markdown", "json"]));
+/** The two reading tools take Watercooler's `format`, under its names and under ours. */
+export function withFormat(tool: AnyTool): AnyTool {
+  if (tool.operation !== listThreads && tool.operation !== readThread) return tool;
+  return {
+    ...tool,
+    input: { ...tool.input, format: field.optional(field.choice("", ["markdown", "json"])) },
+    toInput: ({ format: _, ...input }) => input,
+    reply: (result, { format }) => format === "json" ? result : tool.operation.render(result),
+  };
+}
 
 function like<Op extends AnyOperation>(name: string, operation: Op) {
   const description = operation.mcp?.description ?? operation.summary;
@@ -31,18 +40,8 @@ function like<Op extends AnyOperation>(name: string, operation: Op) {
 }
 
 export const WATERCOOLER_TOOLS: AnyTool[] = [
-  defineTool({
-    ...like("list_threads", listThreads),
-    input: { ...listThreads.input, format },
-    toInput: ({ format: _, ...input }) => input,
-    reply: (result, { format }) => format === "json" ? result : listThreads.render(result),
-  }),
-  defineTool({
-    ...like("read_thread", readThread),
-    input: { ...readThread.input, format },
-    toInput: ({ format: _, ...input }) => input,
-    reply: (result, { format }) => format === "json" ? result : readThread.render(result),
-  }),
+  like("list_threads", listThreads),
+  like("read_thread", readThread),
   defineTool({
     ...like("say", say),
     // Its clients send false, the default, and still expect the thread to be started.

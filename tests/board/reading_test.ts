@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { parseSystem } from "../../lib/board/format/system_file.ts";
-import { boardWith, CHINESE_BOARD, STATE } from "./boards.ts";
+import { boardWith, CHINESE_BOARD, DECISIONS, STATE } from "./boards.ts";
 
 const READS: [string, string, string[]][] = [
   ["every kind of bullet and box", "## Tasks\n- [ ] a\n* [x] b\n+ [X] c\n1. [ ] d\n2) [ ] e\n-[ ] f\n-  [ ]   g  \n", [
@@ -116,6 +116,23 @@ Deno.test("input past a limit is refused", async () => {
   using board = boardWith();
   await board.add("😀".repeat(500));
   await assert.rejects(board.add("x".repeat(501)), { code: "usage", message: /longer than 500/ });
+});
+
+Deno.test("a line of a million like characters is read, wherever it stands", async () => {
+  for (
+    const run of [" ", "\t", "`", "[", "*", "\\", "-", "<!--", "#", ":", ">"].map((text) =>
+      text.repeat(1e6 / text.length)
+    )
+  ) {
+    const lines = ["## x", "### [ADR-001] x", "- Test: `", "- [ ] ", "> ", ""].map((start) => `${start}${run}x`).join(
+      "\n",
+    );
+    const text = ["Milestone", "Tasks", "Blockers", "Handover", "Rules"].map((title) =>
+      `## ${title}\n${lines.replace("## x", "### x")}\n`
+    ).join("");
+    using board = boardWith(text, { [DECISIONS]: lines, ".context/system.md": lines });
+    assert.match((await board.call("status")).brief, /Next: /);
+  }
 });
 
 Deno.test("system.md is read as people write it", () => {

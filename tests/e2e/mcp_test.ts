@@ -93,6 +93,17 @@ for (
   );
 }
 
+Deno.test("arguments are taken as models send them, and Watercooler's format under our tool names", async () => {
+  using project = Project.create({ [STATE]: "## Tasks\n- [x] a <!-- id:a -->\n" });
+  await using mcp = await connectMcp(project);
+  assert.equal((await mcp.json("cockpit_toggle_task", { task_id: "a", completed: "false" })).completed, false);
+  for (const after of ["a", '["a"]']) {
+    await mcp.json("cockpit_add_task", { task_text: "7", after, priority: "2", parent: null });
+  }
+  assert.equal(project.read(STATE).match(/7 .* after:a priority:2/g).length, 2);
+  assert.deepEqual((await mcp.json("cockpit_list_threads", { format: "json" })).threads, []);
+});
+
 Deno.test("the default tool list is small and flat, and starting leaves nothing behind", async () => {
   using project = Project.create();
   const names = async (...args: string[]) => {

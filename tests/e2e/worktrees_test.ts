@@ -74,6 +74,13 @@ Deno.test("handovers, ADRs, blockers and thread entries reach every worktree at 
   assert.equal((await inOne("handover")).body, "latest");
 });
 
+Deno.test("a sibling's run stays with its tree, and show says where it is", async () => {
+  using repo = await clone();
+  const { id } = await repo.one.json(["run", "--", "git", "--version"]);
+  assert.deepEqual((await repo.inMain("runs")).runs, []);
+  await assert.rejects(repo.inMain("show", { id }), { code: "not_found", hint: /recorded on one/ });
+});
+
 Deno.test("a task that a sibling added can be done here, and is one task after the merge", async () => {
   using repo = await clone();
   const { main, one, inMain, inOne } = repo;

@@ -1,11 +1,12 @@
 import { CockpitError } from "../../base/errors.ts";
-import { clip, oneLine } from "../../base/text.ts";
+import { byteLength, clip, oneLine } from "../../base/text.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { compareEvents, type LedgerEvent } from "../../store/ledger/event.ts";
 
 const EVENTS_BY_DEFAULT = 50;
+const CURSOR_LINE_BYTES = 100;
 const UNIT_MS: Record<string, number> = { s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5 };
 
 export const log = defineOperation({
@@ -33,9 +34,11 @@ export const log = defineOperation({
       (!actor || event.actor.toLowerCase() === actor.toLowerCase()) &&
       (!kind || event.type === kind || event.type.startsWith(`${kind}.`))
     ).take(limit + 1).toArray();
-    const events = found.slice(0, limit).map((event) => logEntry(event, session));
+    let room = (session.caller.replyBytes ?? Infinity) - CURSOR_LINE_BYTES;
+    const events = found.slice(0, limit).map((event) => logEntry(event, session))
+      .filter((entry) => (room -= byteLength(logLine(entry)) + 1) >= 0);
     const last = events.at(-1)!;
-    return { events, ...found.length > limit && { truncated: true, cursor: `${last.clock}:${last.id}` } };
+    return { events, ...found.length > events.length && { truncated: true, cursor: `${last.clock}:${last.id}` } };
   },
   render: ({ events }) => events.map(logLine).join("\n") || "No events.",
 });

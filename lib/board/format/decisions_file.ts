@@ -38,7 +38,7 @@ export interface DecisionsFile extends Document {
 }
 
 const HEADING = /^\[?ADR[- ]?(\d{1,9})(?:\]|\s*[:：]|\s+[-–—]\s)?\s*(.*)$/is;
-const ID_COMMENT = /\s*<!--\s*id:\s*([\w-]+)\s*-->/;
+export const ID_COMMENT = /(?<!\s)\s*<!--\s*id:\s*([\w-]+)\s*-->/;
 const LABELS = Object.entries({
   date: /^(date|日期)$/i,
   proposer: /^(proposer|author|提[议議]\s*(agent|人))$/i,

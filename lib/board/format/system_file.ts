@@ -23,7 +23,8 @@ export function parseSystem(text: string, path: string): Project {
     return field ? [{ ...field, index }] : [];
   });
   const find = (label: RegExp) => fields.find((field) => label.test(field.label));
-  const command = (label: RegExp) => /^`+\s*(.*?)\s*`/.exec(find(label)?.value ?? "")?.[1] ?? find(label)?.value ?? "";
+  const command = (label: RegExp) =>
+    /^`+(?!`)([^`]*)`/.exec(find(label)?.value ?? "")?.[1]?.trim() ?? find(label)?.value ?? "";
   const stack = find(/stack|技[术術][栈棧]/i);
   const nested = stack ? document.lines.slice(stack.index + 1, itemEnd(document, stack.index)) : [];
   return {

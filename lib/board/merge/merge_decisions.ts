@@ -8,7 +8,7 @@ import {
 } from "../../markdown/merge_tree.ts";
 import { applySplices, type Splice } from "../../markdown/splice.ts";
 import { treeOf } from "../../markdown/tree.ts";
-import { type DecisionsFile, labelFor, numberOf, parseDecisions } from "../format/decisions_file.ts";
+import { type DecisionsFile, ID_COMMENT, labelFor, numberOf, parseDecisions } from "../format/decisions_file.ts";
 import { withoutRepeatedAdrs } from "../format/repeats.ts";
 
 const LABEL = /ADR[- ]?\d+/i;
@@ -26,7 +26,7 @@ const RULES: MergeRules = {
     // A label is only a label: where the sides relabelled a record differently, ours stands.
     const label = pick(headings.map((heading) => heading?.match(LABEL)?.[0]) as Three<string>) ??
       headings[1].match(LABEL)![0];
-    const bare = headings.map((heading) => heading?.replace(LABEL, label).replace(/\s*<!--\s*id:.*?-->/, ""));
+    const bare = headings.map((heading) => heading?.replace(LABEL, label).replace(ID_COMMENT, ""));
     const heading = pick(bare as Three<string>);
     return heading && `${heading} <!-- id:${id} -->`;
   },

@@ -1,12 +1,13 @@
 import { CockpitError } from "../../base/errors.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
+import { holderKey } from "../../core/presence.ts";
 import type { Session } from "../../core/session.ts";
 import { record } from "../events.ts";
 import { writeBoard } from "../files.ts";
 import { changeTask } from "../format/task_edits.ts";
 import { inOwnFile, lookUp } from "../tasks/find.ts";
-import { endLeases } from "../tasks/leases.ts";
+import { endLeases, liveLeases } from "../tasks/leases.ts";
 import { resolveGrounds } from "../tasks/views.ts";
 
 /** The sibling's branch on which a task was finished, if it was. */
@@ -26,6 +27,9 @@ async function setCompleted(session: Session, typed: string, completed: boolean,
     }
     const task = await inOwnFile(session, files, found.id);
     const { id, text } = task;
+    const lease = liveLeases(session.workspace).get(id);
+    // Anyone may tick a task, since one agent is two holders over MCP and the CLI, but never unawares.
+    const held_by = completed && lease?.key !== holderKey(session) ? lease?.holder : undefined;
     const file = files.state();
     let done = 0;
     for (const other of file.tasks) if (other === task ? completed : other.completed) done++;
@@ -36,7 +40,7 @@ async function setCompleted(session: Session, typed: string, completed: boolean,
       else record(transaction, "task.reopened", { id, text });
       transaction.afterCommit(() => endLeases(session.workspace, [id]));
     }
-    return { task_id: id, text, completed, rests_on, done, total: file.tasks.length };
+    return { task_id: id, text, completed, rests_on, done, total: file.tasks.length, held_by };
   });
 }
 
@@ -50,8 +54,10 @@ export const finishTask = defineOperation({
   },
   cli: { positional: ["task_id"], example: "cockpit task done task-7k2m --evidence run-9xq4" },
   run: ({ task_id, evidence }, session) => setCompleted(session, task_id, true, evidence),
-  render: ({ task_id, text, rests_on, done, total }) =>
-    `Done ${task_id}  ${text}${rests_on.length > 0 ? `, proven by ${rests_on.join(", ")}` : ""}  (${done} of ${total})`,
+  render({ task_id, text, rests_on, done, total, held_by }) {
+    const proof = rests_on.length > 0 ? `, proven by ${rests_on.join(", ")}` : "";
+    return `Done ${task_id}  ${text}${proof}  (${done} of ${total})${held_by ? `\nIt was held by ${held_by}.` : ""}`;
+  },
 });
 
 export const reopenTask = defineOperation({

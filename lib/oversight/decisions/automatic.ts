@@ -73,7 +73,7 @@ function breakQuestion(change: Change): Draft {
   const { path, after, broke } = change;
   return {
     question: `An unreported change to ${path} broke ${plural(broke.length, "claim")}. Keep the change?`,
-    options: ["Undo the change", "Keep it: report it, and rerun the claims"],
+    options: ["Its author should undo it", "Keep it: its author reports it and reruns the claims"],
     recommendation: 0,
     reason: changeLine(summarizeChange(change)),
     grounds: broke.slice(0, PATHS_NAMED_MAX),
