@@ -14,7 +14,7 @@ function claimSection(claims: JudgedClaim[], urgency: number, title: string): Br
     `${claim.id} ${clip(oneLine(claim.text), 80)}: ${showReasons(claim)}`
   );
   const next = { cli: `cockpit why ${first.id}`, mcp: `cockpit_show {"id":"${first.id}"}` };
-  return [{ urgency, title, items, total: claims.length, next }];
+  return [{ urgency, title: `${title}:`, items, total: claims.length, next }];
 }
 
 /** Stale claims by name. Stale proofs get one line, because code moves on under every finished task. */

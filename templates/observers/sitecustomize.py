@@ -245,6 +245,7 @@ class Probe:
     def __init__(self, real):
         self.real = self.__wrapped__ = real
         self.__name__ = self.__qualname__ = real.__name__
+        self.__doc__, self.__module__ = real.__doc__, real.__module__
 
     def __reduce__(self):
         return self.real.__reduce__()

@@ -26,8 +26,9 @@ async function citeAnew(
     if (!hasSelector(old)) return { claim, message: `${address} came out differently in ${run.id}` };
     return { claim, message: `${address} moved`, moved: { address, run: run.id, old: old.value, new: fresh.value } };
   } catch (error) {
-    if (error instanceof CockpitError) return { claim, message: error.message };
-    throw error;
+    if (!(error instanceof CockpitError)) throw error;
+    const skipped = old.path && run.present?.includes(old.path) ? `; it found one there, so move ${old.path} away` : "";
+    return { claim, message: error.message + skipped };
   }
 }
 

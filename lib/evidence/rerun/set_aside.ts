@@ -1,5 +1,6 @@
 // Where no observer sees how a file is written, a command that rewrites its old output unchanged cannot be told from one
 // that merely kept it. So a rerun first moves that output away, and puts it back if the command does not write it again.
+// The same makes `make` do its work, whose rules may not name the file that changed.
 
 import { dirname } from "pathe";
 import type { Workspace } from "../../core/workspace.ts";
@@ -8,6 +9,7 @@ import { statIfPresent } from "../../store/hash_cache.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { Evidence } from "../evidence.ts";
 import { commandKey, type RunRecord } from "../runs/run_record.ts";
+import { isMakefile } from "../runs/trees.ts";
 
 const folderOf = ({ local }: Workspace) => `${local}/set-aside`;
 
@@ -28,13 +30,14 @@ async function isOnlyItsOwn({ history, files }: Evidence, run: RunRecord, path: 
   return false;
 }
 
-/** Moves the old outputs of a run that was not fully observed out of the way. */
+/** Moves the old outputs of a run that was not fully observed, or that used `make`, out of the way. */
 export async function setAside(evidence: Evidence, run: RunRecord, cited: Set<string | undefined>): Promise<void> {
-  if (!run.observers.includes("tree")) return;
+  const usedMake = Object.keys(run.files ?? {}).some(isMakefile);
+  if (!run.observers.includes("tree") && !usedMake) return;
   const { workspace } = evidence.session;
   for (const path of Object.keys(run.outputs ?? {})) {
     // With hooks on every program, the command is seen to read any other file that it kept.
-    if (!cited.has(path) && !run.blindSpots) continue;
+    if (!cited.has(path) && !run.blindSpots && !usedMake) continue;
     if (/(^|\/)\.(\.|git|context)(\/|$)/.test(path) || !await isOnlyItsOwn(evidence, run, path)) continue;
     if (statIfPresent(`${workspace.root}/${path}`)?.isFile) {
       move(`${workspace.root}/${path}`, `${folderOf(workspace)}/${path}`);

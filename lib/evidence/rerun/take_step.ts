@@ -41,10 +41,18 @@ async function outputsStand({ files }: Evidence, run: RunRecord): Promise<boolea
 }
 
 /** A later run that did this step's work already, by hand or in an earlier rerun. */
-async function reusableRun(evidence: Evidence, step: Step, feedsOthers: boolean): Promise<RunRecord | undefined> {
+async function reusableRun(
+  evidence: Evidence,
+  step: Step,
+  feedsOthers: boolean,
+  cited: Set<string | undefined>,
+): Promise<RunRecord | undefined> {
   const { history, runJudge } = evidence;
   const last = step.runs.at(-1)!;
-  const isSame = (other: RunRecord) => invocationKey(history, other) === invocationKey(history, last);
+  const needed = Object.keys(last.outputs ?? {}).filter((path) => cited.has(path));
+  // One that found its outputs up to date did no work.
+  const isSame = (other: RunRecord) =>
+    invocationKey(history, other) === invocationKey(history, last) && needed.every((path) => other.outputs?.[path]);
   const repeat = await runJudge.validRepeat(last, isSame);
   return repeat && (!step.forced && !feedsOthers || await outputsStand(evidence, repeat)) ? repeat : undefined;
 }
@@ -74,7 +82,8 @@ export async function takeStep(
   session.refresh();
   const evidence = openEvidence(session);
   if (await isUnneeded(evidence, step)) return { outcome: "unneeded" };
-  const reusable = await reusableRun(evidence, step, feedsOthers);
+  const cited = new Set(claims.flatMap((claim) => claim.evidence.map(({ path }) => path)));
+  const reusable = await reusableRun(evidence, step, feedsOthers, cited);
   if (reusable) return { outcome: "reused", run: reusable.id };
   const going = liveRuns(session.workspace).find(({ alive, draft }) =>
     alive && step.runs.some(({ id }) => id === draft.rerunOf)
@@ -83,12 +92,8 @@ export async function takeStep(
 
   const invocation = invocationFor(session, step);
   // A progress line would be left in the middle of the command's own output.
-  if (session.actor.via === "cli") console.error(printable(`$ ${commandLine(step.runs.at(-1)!.command)}`));
-  await setAside(
-    evidence,
-    step.runs.at(-1)!,
-    new Set(claims.flatMap((claim) => claim.evidence.map(({ path }) => path))),
-  );
+  if (session.actor.via === "cli") console.error(printable(`Running ${commandLine(step.runs.at(-1)!.command)}`));
+  await setAside(evidence, step.runs.at(-1)!, cited);
   try {
     const { id } = session.actor.via === "cli"
       // Never straight to a terminal, since a claim may cite what it prints.

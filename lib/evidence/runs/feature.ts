@@ -19,7 +19,7 @@ export const runs = {
     const items = going.map(({ draft, actor }) =>
       `${draft.id} (${actor}): ${clip(oneLine(commandLine(draft.command)), 100)}`
     );
-    const sections = items.length > 0 ? [{ urgency: 55, title: "Running", items }] : [];
+    const sections = items.length > 0 ? [{ urgency: 55, title: "Running:", items }] : [];
     return { facts: { running: going.map(({ draft }) => draft.id) }, sections };
   },
 

@@ -7,7 +7,7 @@ import type { Aftermath } from "./aftermath.ts";
 import { modulesNamed } from "./changed_inputs.ts";
 import { NAMED_INPUTS_MAX } from "./limits.ts";
 import type { Outputs } from "./record_outputs.ts";
-import { ancestry, crowdedFolders, parentOf, type TreePlan } from "./trees.ts";
+import { ancestry, crowdedFolders, isMakefile, parentOf, type TreePlan } from "./trees.ts";
 
 /** Tools probe every folder for these, to keep out of installed packages. */
 const ENVIRONMENT_PROBE = /\/(pyvenv\.cfg|conda-meta\/history|(bin|Scripts)\/[aA]ctivate[.\w]*)$/;
@@ -29,7 +29,9 @@ export function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, re
   const looked = sought.filter((path) => !implied.has(path) && !observation.wrote(path))
     .filter((path) => existed(path) ? observation.touches.get(path)?.looked !== "tests" : wasMissed(path, aftermath));
 
-  const makeGlobs = usesWildcards(read, aftermath);
+  // `make` lists every folder that it works in, but only a wildcard or a pattern acts on a name that it was not given.
+  const rules = makeRules(read, aftermath);
+  const makeGlobs = /wildcard|\*/.test(rules);
   const listings = new Set([...listedBy("own"), ...makeGlobs ? listedBy("make") : []]);
   const unlisted = looked.filter((path) => !listings.has(parentOf(path)));
   const walked = readWhole.filter((folder) => [...listings].filter((path) => isWithin(folder, path)).length > 1);
@@ -44,7 +46,11 @@ export function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, re
     trees: [
       ...crowded.map((folder): TreePlan => ({ folder, select: "names" })),
       ...[...listings].filter(isLoose).map((folder): TreePlan => ({ folder, select: "listing" })),
-      ...(makeGlobs ? [] : listedBy("make")).map((folder): TreePlan => ({ folder, select: "listing", assumed: true })),
+      ...(!makeGlobs && /%|^\.\w+\.\w+:/m.test(rules) ? listedBy("make") : []).map((folder): TreePlan => ({
+        folder,
+        select: "listing",
+        assumed: true,
+      })),
       ...testRoots.map((folder): TreePlan => ({ folder, select: "tests" })),
     ],
   };
@@ -64,10 +70,9 @@ function wasMissed(path: string, { before, present }: Aftermath): boolean {
   }
 }
 
-/** `make` lists every folder that it works in, but only a wildcard makes it act on a name that it was not given. */
-function usesWildcards(read: string[], { present }: Aftermath): boolean {
-  return read.filter((path) => /(^|\/)(GNU)?makefile$|\.mk$/i.test(path) && present.exists(path))
-    .some((path) => /wildcard|\*/.test(Deno.readTextFileSync(`${present.root}/${path}`)));
+function makeRules(read: string[], { present }: Aftermath): string {
+  return read.filter((path) => isMakefile(path) && present.exists(path))
+    .map((path) => Deno.readTextFileSync(`${present.root}/${path}`)).join("\n");
 }
 
 export function absentModulesOf({ observation, present }: Aftermath): Record<string, string[]> {

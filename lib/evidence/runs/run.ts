@@ -25,9 +25,12 @@ export const run = defineOperation({
   input: { command: field.list(field.anyText("The command, after --"), COMMAND_WORDS_MAX), ...options },
   cli: { positional: ["command"], example: "cockpit run -- python train.py --lr 0.01", stderr: true },
   async run({ command, ...rest }, session) {
-    const words = command.length === 1 && /[\s|&;<>]/.test(command[0]!) ? wordsOf(command[0]!) : command;
+    // As in a shell, the words may begin with NAME=value.
+    const start = Math.max(0, command.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word)));
+    const env = [...rest.env ?? [], ...command.slice(0, start)];
+    const words = command.length === 1 && /[\s|&;<>]/.test(command[0]!) ? wordsOf(command[0]!) : command.slice(start);
     const { performRun } = await import("./perform_run.ts");
-    return summarize(session.workspace.root, await performRun(session, invocationOf(words, rest, session)));
+    return summarize(session.workspace.root, await performRun(session, invocationOf(words, { ...rest, env }, session)));
   },
   render: renderSummary,
   exitCode: ({ exit }) => exit ?? 1,

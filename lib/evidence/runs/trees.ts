@@ -20,6 +20,10 @@ export function isSource(path: string): boolean {
   return languageOf(path) !== undefined || OTHER_SOURCE.test(path);
 }
 
+export function isMakefile(path: string): boolean {
+  return /(^|\/)(GNU)?makefile$|\.mk$/i.test(path);
+}
+
 export function extensionOf(path: string): string {
   return /\.[^./]*$/.exec(path)?.[0] ?? "";
 }

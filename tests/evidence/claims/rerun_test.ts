@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { testNeeding } from "../../support/needs.ts";
 import { connectMcp, eventually } from "../../support/servers.ts";
 import { PAUSE, PYTHON } from "../runs/lab.ts";
-import { PIPELINE, testStudy } from "./study.ts";
+import { PIPELINE, Study, testStudy } from "./study.ts";
 
 const steps = (report) => report.steps.map(({ command, outcome }) => `${command.replace(/^\S+ /, "")}: ${outcome}`);
 
@@ -161,4 +162,24 @@ testStudy("a run that read the checkpoint of one still going is rerun after it",
   assert.equal(await study.status(claim), "valid");
   study.edit("train.py", '"1"', '"2"');
   assert.deepEqual(steps(await study.call("rerun", { yes: true })), ["train.py: ran", "peek.py: ran"]);
+});
+
+testNeeding(["python3", "make", "strace"], "a rerun makes `make` redo what its rules think is up to date", async () => {
+  using study = new Study({ ...PIPELINE, "Makefile": `results.json:\n\t${PYTHON} prepare.py\n\t${PYTHON} score.py\n` });
+  const claim = await study.claim((await study.run(["make"])).id, "results.json", "test.acc");
+  study.project.write("NOTES.md", "A file that no rule could match");
+  assert.equal(await study.status(claim), "valid");
+  study.edit("grader.py", "3)", "4)");
+  await study.run(["make"]);
+  assert.deepEqual((await study.call("rerun", { yes: true })).renewed, [claim]);
+});
+
+testStudy("a rerun that skipped its work says what to move away", {
+  "a.py": "import os\nif not os.path.exists('r.json'): open('r.json', 'w').write('[1]')\n",
+}, async (study) => {
+  const claim = await study.claim(await study.python("a.py"), "r.json", "[0]");
+  study.edit("a.py", "import os", "import os, sys");
+  assert.match((await study.call("rerun", { yes: true })).unrenewed[0].message, /move r.json away/);
+  study.remove("r.json");
+  assert.deepEqual((await study.call("rerun", { yes: true })).renewed, [claim]);
 });

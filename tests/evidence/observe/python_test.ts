@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Project } from "../../support/project.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { functionsRun, howWritten, installed, Lab, PYTHON, testBothWays } from "../runs/lab.ts";
 
@@ -216,3 +217,12 @@ for (const python of PYTHONS) {
     assert.deepEqual([howWritten(run), functionsRun(run, "a.py")], [{ "late.txt": "created" }, ["Saver.__del__"]]);
   });
 }
+
+testBothWays([pandas], "an environment that is reached through a symlink is still the toolchain", {
+  "a.py": "import hashlib, os\nprint(os.stat.__doc__.split()[0])\n",
+}, async (lab) => {
+  using outside = Project.create({}, { git: false });
+  Deno.symlinkSync(pandas.path.replace(/\/bin\/python$/, ""), outside.path("env"));
+  const run = await lab.run([outside.path("env/bin/python"), "a.py"]);
+  assert.deepEqual([run.outside, lab.output(run)], [undefined, "Perform"]);
+});

@@ -266,3 +266,12 @@ Deno.test("an ignored file that a later run created is no change to the whole tr
   assert.deepEqual(await lab.changes(first), []);
   assert.deepEqual(await lab.changesIf(first, "other.pt", ""), ["other.pt"]);
 });
+
+Deno.test("a filter hides nothing unless it names a file", async () => {
+  using lab = new Lab({ "5": "a", ".venv/bin/activate": "" }, true);
+  const isBlind = async (line: string) => (await lab.run(line)).blindSpots !== undefined;
+  assert(!await isBlind(". .venv/bin/activate; echo a b | grep -i 'a b' | tail -n 5 | head -1 | wc -l"));
+  for (const line of ["tail 5", "sort -n 5", "grep a 5", "grep -r a", "echo a | grep -f 5"]) {
+    assert(await isBlind(line), line);
+  }
+});

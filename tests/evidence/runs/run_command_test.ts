@@ -165,3 +165,10 @@ Deno.test("copies past their limit are dropped, the least recently used first", 
   pruneCopies(project.root, 3);
   assert.deepEqual(hashes.map((hash) => readCopy(project.root, hash)?.length), [undefined, 3]);
 });
+
+Deno.test("leading NAME=value words set variables, whose values stay out of the ledger", async () => {
+  using project = Project.create({});
+  const { id } = await project.json(["run", "--", "SEED=4711", "printenv", "SEED"]);
+  const { record } = await project.json(["show", id]);
+  assert.deepEqual([record.command, record.options.env, record.output], [["printenv", "SEED"], ["SEED"], "4711"]);
+});
