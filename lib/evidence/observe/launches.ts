@@ -8,8 +8,12 @@ const HARMLESS = new Set([
   ...["uname", "hostname", "whoami", "nproc", "lscpu", "sysctl", "ldconfig", "nvidia-smi"],
 ]);
 /** Filters that name no file, and the line that enters a Python environment. Words are joined by line ends. */
-const HARMLESS_LINE =
-  /^((head|tail)(\n(-n?\d+|-[cn]\n\+?\d+))*|(wc|sort|uniq)(\n-[clnruw]+)*|grep(\n-[cEFiovw]+)*\n[^-\n][^\n]*|(\.|source)\n[^\n]*\/bin\/activate)$/;
+const HARMLESS_LINES = [
+  /^(head|tail)(\n(-n?\d+|-[cn]\n\+?\d+))*$/,
+  /^(wc|sort|uniq)(\n-[clnruw]+)*$/,
+  /^grep(\n-[cEFiovw]+)*\n(?!-).+$/,
+  /^(\.|source)\n.*\/bin\/activate$/,
+];
 /** Words that only start the command after them. */
 const LAUNCHER = new RegExp(`^(?:${
   [
@@ -90,9 +94,8 @@ export class Launches {
     const program = programName(first);
     const launcher = LAUNCHER.exec([program, ...args].join(" "));
     if (launcher) return this.#steps(words.slice(launcher[0].split(" ").length - 1), cwd, bare);
-    if (HARMLESS.has(program) || HARMLESS_LINE.test([program, ...args].join("\n")) || readsOnlyGitState(words)) {
-      return [];
-    }
+    const line = [program, ...args].join("\n");
+    if (HARMLESS.has(program) || HARMLESS_LINES.some((it) => it.test(line)) || readsOnlyGitState(words)) return [];
     if (program === "tee") {
       const mode = args.includes("-a") ? "append" : "replace";
       return [{ redirects: args.filter((word) => word !== "-a").map((path) => ({ mode, path: resolve(cwd, path) })) }];
