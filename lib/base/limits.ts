@@ -55,3 +55,222 @@ export const LEASE_IDLE_MINUTES = 120;
 export const PROMPT_BYTES_MAX = 7_500;
 /** The instruction added to a synthesised prompt. */
 export const INSTRUCTION_CHARS_MAX = 2_000;
+
+// Runs
+
+/** Past this many, the files of crowded folders become trees, so that a record stays cheap to fold. */
+export const NAMED_INPUTS_MAX = 256;
+/** Outputs are what claims cite, so more of them keep their names. */
+export const NAMED_OUTPUTS_MAX = 1000;
+/** A folder with fewer entries is not worth the precision that a tree costs. */
+export const CROWDED_FOLDER_ENTRIES_MIN = 32;
+/** Enough paths to explain a dependency or a fault; the remainder adds only size. */
+export const EXAMPLE_PATHS_MAX = 5;
+/** Results and source fit; checkpoints and data sets are hashed but not copied. */
+export const COPY_BYTES_MAX = 4 << 20;
+/** What one run may copy, or hold in memory from before it started. */
+export const COPIES_PER_RUN_BYTES_MAX = 32 << 20;
+/** The files most likely to be overwritten, read before a run so that carried-over values can be told. */
+export const HELD_FILES_MAX = 200;
+/** The copies least recently used go first; a verdict never needs one. */
+export const COPIES_BYTES_MAX = 512 << 20;
+/** A log keeps between one and two times this much of a run's latest output. */
+export const LOG_BYTES_MAX = 1 << 20;
+/** Older runs keep their record and their arguments, but not their log. */
+export const LOGS_KEPT = 200;
+/** How much of the latest output a reply shows. */
+export const LOG_TAIL_BYTES = 1500;
+/** After a command exits, how long a silent pipe that a background child holds open is still read. */
+export const DRAIN_MS = 150;
+/** Between asking a command to stop and killing it. */
+export const STOP_GRACE_MS = 3000;
+/** Clients give up on a tool call after about a minute. */
+export const REPLY_WAIT_SECONDS_MAX = 45;
+/** How often a run looks for a request to cancel, and a caller for its result. */
+export const POLL_MS = 50;
+/** File times come from a coarser clock than ours. */
+export const CLOCK_SLACK_MS = 20;
+/** How long a program may take to exit after its last write. */
+export const RUN_END_MS = 1000;
+/** A timer cannot be set further ahead than about 24 days. */
+export const TIMEOUT_SECONDS_MAX = 2_000_000;
+/** A shell can expand a glob to many words; the kernel's limit on their size comes first. */
+export const COMMAND_WORDS_MAX = 100_000;
+/** As the kernel's own limit: a longer chain of symlinks is a loop. */
+export const SYMLINK_HOPS_MAX = 40;
+
+// Claims
+
+/** A file is parsed whole to read one value from it; a larger one can still be cited as a whole. */
+export const CITED_FILE_BYTES_MAX = 64 * 1024 * 1024;
+/** A pattern runs in time linear in the text, but a slow linear: this much takes seconds at worst. */
+export const SEARCHED_TEXT_BYTES_MAX = 8 * 1024 * 1024;
+/** One search takes up to a step for each character and each instruction of the pattern; this many take seconds. */
+export const SEARCH_STEPS_MAX = 200_000_000;
+/** Each search is linear, but a pattern can scan to the end of the text for every one of its matches. */
+export const SEARCH_MS_MAX = 5000;
+/** A pattern is typed, and stored with each claim. */
+export const PATTERN_CHARS_MAX = 1000;
+/** A key is typed, and stored with each claim. */
+export const KEY_CHARS_MAX = 1000;
+/** Values are compared by walking them, and no result nests this deep. */
+export const VALUE_DEPTH_MAX = 100;
+/** The ledger is published with the code, so it keeps a larger value as a preview and a hash. */
+export const STORED_VALUE_BYTES_MAX = 1000;
+/** Each pair of cited numbers gives a difference and a ratio, so the work grows with the square. */
+export const PAIRED_NUMBERS_MAX = 32;
+/** A claim is a sentence or a short paragraph. */
+export const CLAIM_CHARS_MAX = 2000;
+/** Each citation is checked at every verdict. */
+export const CITATIONS_MAX = 50;
+/** One edit can break a run in thousands of places; the first few say what happened. */
+export const REASONS_MAX = 20;
+/** Enough of a diff to see what changed, within one reply. */
+export const DIFF_BYTES_MAX = 4000;
+/** A noted verdict stays in the ledger for good, and one edit can break a thousand claims. */
+export const NOTED_REASONS_MAX = 3;
+/** A run can execute thousands of functions; a graph or a chain that draws them all shows nothing. */
+export const DRAWN_INPUTS_MAX = 12;
+/** A chain and its diffs are read in one reply. */
+export const CHAIN_LINES_MAX = 60;
+/** Files whose diffs one `why` shows. */
+export const DIFFED_FILES_MAX = 5;
+/** Diffing takes time with the square of the lines that differ, and a diff this long is never read. */
+export const DIFF_EDITS_MAX = 2000;
+/** Each point parses one old version of the file. */
+export const METRIC_RUNS_MAX = 500;
+/** A test suite is run thousands of times, and only its latest runs can be of the present code. */
+export const REPEATS_JUDGED_MAX = 20;
+/** How many renewals back a revert can reach and still find a claim's older run. */
+export const RENEWALS_JUDGED_MAX = 5;
+
+// Source code
+
+/** Larger source files are generated or bundled, and would take seconds to parse; they count whole. */
+export const SOURCE_BYTES_MAX = 1024 * 1024;
+/** The grammars take quadratic time on some input, such as 100,000 comment lines in a row; that file counts whole. */
+export const PARSE_WAIT_MS = 5_000;
+/** Deeper syntax trees would overflow the stack of a recursive walk; their files count whole. */
+export const SYNTAX_DEPTH_MAX = 600;
+/** Short enough for an MCP client to get its reply; after this, the built-in graph stands alone. */
+export const GRAPHIFY_WAIT_MS = 40_000;
+/** open-code-review's own default budget for one part of a change. */
+export const OPEN_CODE_REVIEW_WAIT_MS = 15 * 60_000;
+/** The message of a finding. Longer ones from another reviewer are cut. */
+export const FINDING_CHARS_MAX = 500;
+/** Each version of a file adds an entry. This holds a large project several times over; the oldest go first. */
+export const PARSE_CACHE_BYTES_MAX = 128 << 20;
+
+// Oversight
+
+/** Reflog entries read at once. Older movements of HEAD count as arrivals. */
+export const REFLOG_ENTRIES_MAX = 1_000;
+/** Unreported commits remembered for one file, so that checking one out again does not excuse it. */
+export const DEBTS_PER_FILE_MAX = 20;
+/** Reported contents of one file that it may go back to without a new report. */
+export const VERSIONS_PER_FILE_MAX = 20;
+/** Changes whose functions are named in one call. Each costs two parses the first time. */
+export const DETAILED_CHANGES_MAX = 40;
+/** A file that is parsed or shown as a diff. */
+export const DIFF_FILE_BYTES_MAX = 1024 * 1024;
+/** The time that one call spends on diffs. */
+export const DIFF_WAIT_MS = 2_000;
+/** Paths that a reply or an event names before it gives a count. */
+export const PATHS_NAMED_MAX = 20;
+/** A question, an option, a comment, or the summary of a report. */
+export const STATEMENT_CHARS_MAX = 2_000;
+/** Options of one decision. */
+export const OPTIONS_MAX = 10;
+/** Open decisions that broken claims may raise. More would bury the questions that agents ask. */
+export const OPEN_BREAKS_MAX = 10;
+/** How long the answer to an automatic decision is announced, and any answer stays in the overview. */
+export const ANSWER_NEWS_MS = 24 * 3_600_000;
+/** Different settings tried without gain that make a circle. */
+export const CIRCLE_SETTINGS_MIN = 3;
+/** The newest runs that are searched for circles. */
+export const CIRCLE_RUNS_MAX = 100;
+/** The newest runs of one script that are compared. */
+export const STREAK_RUNS_MAX = 20;
+/** The part of a line that is compared as a setting. */
+export const SETTING_CHARS_MAX = 300;
+/** A streak ends when its script has not run for this long. */
+export const CIRCLE_IDLE_MS = 24 * 3_600_000;
+/** A larger file is data, whatever its extension. */
+export const CONFIG_BYTES_MAX = 64 * 1024;
+/** How long `cockpit_decide` waits for the answer, unless the call says otherwise. */
+export const DECIDE_WAIT_SECONDS = 20;
+/** How long `cockpit_wait` sleeps by default. Several clients give up on a tool after 60 s. */
+export const TOOL_WAIT_SECONDS = 45;
+/** The longest wait of any kind. */
+export const WAIT_SECONDS_MAX = 7 * 86_400;
+/** Files, found or reported at once, of which a copy is kept so that the next change can be shown as a diff. */
+export const COPIED_FILES_MAX = 200;
+/** A larger file is known by its SHA-256 alone until it is staged, because git hashes several times more slowly. */
+export const GIT_HASHED_BYTES_MAX = 16 * 1024 * 1024;
+/** How often a sleeper shows that it is there, which keeps its leases and its client's patience. */
+export const SIGN_OF_LIFE_MS = 15_000;
+/** How long an answer waits for its asker to call again. */
+export const ANSWER_KEPT_MS = 30 * 86_400_000;
+/** Stages of one plan. */
+export const STAGES_MAX = 100;
+/** How long a hook waits for its client's input, which clients send at once. */
+export const HOOK_INPUT_WAIT_MS = 3_000;
+/** Stops that one agent is refused for the same unreported content, whatever its client says about looping. */
+export const STOP_REFUSALS_MAX = 3;
+/** Notes of an agent's session are dropped after this long without a hook call. */
+export const HOOK_NOTES_KEPT_MS = 30 * 86_400_000;
+
+// Threads
+
+/** A topic names a file and fills a line of every listing. */
+export const TOPIC_CHARS_MAX = 200;
+/** Keeps a thread's path well inside Windows' 260 characters. */
+export const FILE_STEM_BYTES_MAX = 80;
+/** The body of an entry. Far above any message; a log of this size belongs in a file. */
+export const BODY_CHARS_MAX = 1_000_000;
+/** The longest one fetch or push of threads may take. */
+export const REMOTE_WAIT_MS = 30_000;
+/** How old a copy of remote threads may get before it is fetched again. */
+export const PULL_EVERY_MS = 15_000;
+/** The longest a read waits for that fetch before it answers from the local copy. */
+export const PULL_WAIT_MS = 2_000;
+/** Pushes tried in one sync. Each but the first follows a lost race or a refusal. */
+export const PUSH_ATTEMPTS_MAX = 5;
+/** The first pause before a failed sync is tried again; it doubles each time. */
+export const RETRY_PAUSE_MS = 1_000;
+/** The longest pause between tries in a running server. */
+export const RETRY_PAUSE_MS_MAX = 60_000;
+/** Tries by the process that a command leaves behind. After them, the next command starts another. */
+export const BACKGROUND_SYNCS_MAX = 5;
+/** The newest commits among which a squashed or rebased branch is looked for, so that its threads can follow. */
+export const COMMITS_COMPARED_MAX = 500;
+
+// Search and doctor
+
+/** Each word costs a pass over every record, and all must match, so a longer query would find nothing. */
+export const QUERY_CHARS_MAX = 500;
+/** About two lines of a terminal. */
+export const SNIPPET_CHARS = 160;
+/** Further repeats of a word no longer raise a record's rank, so they are not counted. */
+export const MATCHES_COUNTED_MAX = 8;
+/** Hits in a reply, unless the call gives a `limit` or asks for `--json`. */
+export const HITS_SHOWN = 20;
+/** How long `doctor` waits for the write lock. Writes take milliseconds, so a longer hold is a stopped process. */
+export const LOCK_PROBE_MS = 2_000;
+
+// Watching for edits
+
+/** Folders watched for edits. Linux may allow a user as few as 8,192 watches, and editors need theirs. */
+export const WATCHED_FOLDERS_MAX = 4_000;
+/** Entries of an ignored data folder that are searched for sub-folders to watch. */
+export const DATA_FOLDER_ENTRIES_MAX = 1_000;
+/** Paths whose ignored status is remembered, which saves asking git at each edit. */
+export const IGNORE_ANSWERS_MAX = 20_000;
+/** Long enough to gather the events of one save, short enough to feel instant. */
+export const EDIT_SETTLE_MS = 10;
+/** Edits announced at once within the window below. Beyond that, as under a build, they are paced. */
+export const PROMPT_EDITS_MAX = 12;
+/** The window over which announced edits are counted. */
+export const EDIT_WINDOW_MS = 6_000;
+/** The pace for a tree that never stops changing. */
+export const BUSY_TREE_MS = 500;

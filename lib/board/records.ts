@@ -104,11 +104,14 @@ export async function boardRecords(session: Session): Promise<RecordGroup[]> {
       }
     ));
   }
-  const current = (await loadBoard(session, files)).handover?.body;
-  const earlier = () => session.fold(HANDOVERS).filter(({ body }) => body !== current).map(note);
+  async function earlier(): Promise<SearchRecord[]> {
+    const current = (await loadBoard(session, files)).handover?.body;
+    return session.fold(HANDOVERS).filter(({ body }) => body !== current).map(note);
+  }
+  const board = await versionOf(files.text("state"));
   return [
-    { key: "board", version: await versionOf(files.text("state")), load: state },
+    { key: "board", version: board, load: state },
     { key: "adrs", version: await versionOf(files.text("decisions")), load: adrs },
-    { key: "handovers", version: await versionOf(`${session.fold(LAST_HANDOVER).last?.id}${current}`), load: earlier },
+    { key: "handovers", version: `${board} ${session.fold(LAST_HANDOVER).last?.id}`, load: earlier },
   ];
 }

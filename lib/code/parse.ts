@@ -1,8 +1,8 @@
 import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
 import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "bytes" };
+import { PARSE_WAIT_MS, SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "../base/limits.ts";
 import { javascript } from "./javascript/dialect.ts";
 import { type Language, languageOf } from "./language.ts";
-import { PARSE_WAIT_MS, SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "./limits.ts";
 import { python } from "./python/dialect.ts";
 import { Syntax, type SyntaxNode } from "./syntax.ts";
 

@@ -1,10 +1,10 @@
 import { CockpitError } from "../base/errors.ts";
 import { hashBytes } from "../base/hash.ts";
+import { SOURCE_BYTES_MAX } from "../base/limits.ts";
 import { Cache } from "../store/cache.ts";
 import { confined, ifPresent } from "../store/files.ts";
 import type { Outline } from "./graph/outline.ts";
 import { languageOf } from "./language.ts";
-import { SOURCE_BYTES_MAX } from "./limits.ts";
 import { parseUnits, type Source } from "./units.ts";
 
 /** Something worked out from one file's bytes. Raise `version` whenever a grammar or the working changes. */

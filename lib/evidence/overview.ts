@@ -1,10 +1,10 @@
+import { NOTED_REASONS_MAX } from "../base/limits.ts";
 import { clip, oneLine, plural } from "../base/text.ts";
 import type { Brief, BriefSection } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
 import { isLive } from "./claims/claim_record.ts";
 import { type JudgedClaim, openEvidence } from "./evidence.ts";
 import { dependentsOf, judgeDependents } from "./explain/dependents.ts";
-import { NOTED_REASONS_MAX } from "./limits.ts";
 import { showReasons } from "./verdicts/verdict.ts";
 
 function claimSection(claims: JudgedClaim[], urgency: number, title: string): BriefSection[] {

@@ -1,3 +1,4 @@
+import { ANSWER_NEWS_MS, PATHS_NAMED_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
 import type { BriefSection } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
@@ -7,7 +8,6 @@ import { type Decision, listDecisions, type ShownDecision, withGrounds } from ".
 import { blockingFirst } from "./decisions/operations.ts";
 import { decisionLine, outcomeLine } from "./decisions/wording.ts";
 import { hypothesisLine, listHypotheses } from "./hypotheses.ts";
-import { ANSWER_NEWS_MS, PATHS_NAMED_MAX } from "./limits.ts";
 import { triedText } from "./loops/find_loops.ts";
 import { isPerson } from "./person.ts";
 import { listPremises, premiseLine } from "./premises.ts";

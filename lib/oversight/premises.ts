@@ -1,5 +1,6 @@
 import { CockpitError } from "../base/errors.ts";
 import { newId, resolveId } from "../base/ids.ts";
+import { STATEMENT_CHARS_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -10,7 +11,6 @@ import type { LedgerEvent } from "../store/ledger/event.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
 import { hashesOnDisk } from "./changes/versions.ts";
 import { type Level, levelField, toLevel } from "./level.ts";
-import { STATEMENT_CHARS_MAX } from "./limits.ts";
 import { nameSome } from "./short_lists.ts";
 import { requirePerson } from "./person.ts";
 import { typedPath } from "./typed_path.ts";

@@ -1,5 +1,5 @@
+import { PATHS_NAMED_MAX } from "../base/limits.ts";
 import { clip, oneLine } from "../base/text.ts";
-import { PATHS_NAMED_MAX } from "./limits.ts";
 
 /** Twenty such lines fit any client's cap on a hook's output. */
 const LINE_BYTES_MAX = 300;

@@ -1,8 +1,8 @@
+import { SIGN_OF_LIFE_MS, WAIT_SECONDS_MAX } from "../base/limits.ts";
 import { markActive } from "../core/presence.ts";
 import type { Session } from "../core/session.ts";
 import { watchRecords } from "../core/watch.ts";
 import { whenUnlocked } from "../store/lock.ts";
-import { SIGN_OF_LIFE_MS, WAIT_SECONDS_MAX } from "./limits.ts";
 
 /** Reasons to look again, beyond a change in the records. */
 export interface Alarms {

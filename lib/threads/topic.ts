@@ -1,7 +1,7 @@
 import { CockpitError } from "../base/errors.ts";
 import { hashText } from "../base/hash.ts";
+import { FILE_STEM_BYTES_MAX, TOPIC_CHARS_MAX } from "../base/limits.ts";
 import { byteLength, clip } from "../base/text.ts";
-import { FILE_STEM_BYTES_MAX, TOPIC_CHARS_MAX } from "./limits.ts";
 
 const PLAIN_STEM = /^[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}._-]*[\p{L}\p{M}\p{N}])?$/u;
 // Windows' devices, and names that mean something else in a folder: agents take CLAUDE.md for their instructions.

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DIFF_EDITS_MAX } from "../../lib/code/limits.ts";
+import { DIFF_EDITS_MAX } from "../../lib/base/limits.ts";
 import { reviewFile } from "../../lib/code/review/review_file.ts";
 
 const bytes = (text) => text === undefined ? undefined : new TextEncoder().encode(text);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "../../lib/code/limits.ts";
+import { SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "../../lib/base/limits.ts";
 import {
   DOCSTRINGS,
   parseUnits,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { GIT_HASHED_BYTES_MAX } from "../../lib/oversight/limits.ts";
+import { GIT_HASHED_BYTES_MAX } from "../../lib/base/limits.ts";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
 import { agentIn, JUDGE, LOOSE_JUDGE, openLab, unreportedIn } from "./lab.ts";

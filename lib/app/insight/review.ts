@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { FINDING_CHARS_MAX } from "../../base/limits.ts";
 import { clip, oneLine, plural } from "../../base/text.ts";
-import { FINDING_CHARS_MAX } from "../../code/limits.ts";
 import { SEVERITIES } from "../../code/review/finding.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";

@@ -1,9 +1,9 @@
+import { HITS_SHOWN, SNIPPET_CHARS } from "../../base/limits.ts";
 import { byteLength, clip, oneLine } from "../../base/text.ts";
 import { offsetOf } from "../../core/paging.ts";
 import type { Session } from "../../core/session.ts";
 import { filterRecords, type Filters } from "./filter.ts";
 import { gather, recordsOf } from "./gather.ts";
-import { HITS_SHOWN, SNIPPET_CHARS } from "./limits.ts";
 import { parseQuery } from "./query.ts";
 import { rank } from "./rank.ts";
 import { snippet } from "./snippet.ts";

@@ -1,5 +1,5 @@
 import { CockpitError } from "../../base/errors.ts";
-import { QUERY_CHARS_MAX } from "./limits.ts";
+import { QUERY_CHARS_MAX } from "../../base/limits.ts";
 
 export interface Query {
   /** A record must match all of these. */

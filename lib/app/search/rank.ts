@@ -1,5 +1,5 @@
+import { MATCHES_COUNTED_MAX } from "../../base/limits.ts";
 import type { Searchable } from "./gather.ts";
-import { MATCHES_COUNTED_MAX } from "./limits.ts";
 import type { Query } from "./query.ts";
 
 // BM25's usual constants: how soon repeats stop counting, and how much a long record is marked down.

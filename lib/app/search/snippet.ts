@@ -1,4 +1,4 @@
-import { SNIPPET_CHARS } from "./limits.ts";
+import { SNIPPET_CHARS } from "../../base/limits.ts";
 import { fold, type Query } from "./query.ts";
 
 /** One line around the query's best match, from the first of `texts` that has one. */

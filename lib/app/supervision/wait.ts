@@ -1,5 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
 import { matchId } from "../../base/ids.ts";
+import { TOOL_WAIT_SECONDS, WAIT_SECONDS_MAX } from "../../base/limits.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { loadBoard } from "../../board/board.ts";
 import * as field from "../../core/fields.ts";
@@ -7,7 +8,6 @@ import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { knownRuns } from "../../evidence/runs/run_state.ts";
 import { listDecisions } from "../../oversight/decisions/list.ts";
-import { TOOL_WAIT_SECONDS, WAIT_SECONDS_MAX } from "../../oversight/limits.ts";
 import { sleepUntil } from "../../oversight/sleep_until.ts";
 import { prepareToWatch, standingIn } from "../../threads/turns.ts";
 import { anyNews, ballArrives, decisionEnds, type Probe, runEnds, taskBecomesReady } from "./wait_probes.ts";

@@ -1,6 +1,6 @@
+import { DATA_FOLDER_ENTRIES_MAX, WATCHED_FOLDERS_MAX } from "../../base/limits.ts";
 import { ancestry, childOf, parentOf } from "../../evidence/runs/trees.ts";
 import { isSkippedName, isSkippedPath } from "../../store/walk_tree.ts";
-import { DATA_FOLDER_ENTRIES_MAX, WATCHED_FOLDERS_MAX } from "./limits.ts";
 import type { Relevance } from "./relevance.ts";
 
 /**

@@ -1,8 +1,8 @@
 import { basename, normalize, relative } from "pathe";
+import { BUSY_TREE_MS, EDIT_SETTLE_MS, EDIT_WINDOW_MS, PROMPT_EDITS_MAX } from "../../base/limits.ts";
 import { isFolder, type Workspace } from "../../core/workspace.ts";
 import { isSkippedPath } from "../../store/walk_tree.ts";
 import { foldersToWatch } from "./folders.ts";
-import { BUSY_TREE_MS, EDIT_SETTLE_MS, EDIT_WINDOW_MS, PROMPT_EDITS_MAX } from "./limits.ts";
 import { Relevance } from "./relevance.ts";
 
 /**

@@ -1,9 +1,9 @@
 import { relative, resolve } from "pathe";
 import * as z from "zod/mini";
+import { GRAPHIFY_WAIT_MS } from "../../base/limits.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
 import { confined, readIfPresent } from "../../store/files.ts";
 import type { CodeGraph, Definition, Use } from "../graph/code_graph.ts";
-import { GRAPHIFY_WAIT_MS } from "../limits.ts";
 import { REST } from "../units.ts";
 import { consult, type Contribution } from "./program.ts";
 

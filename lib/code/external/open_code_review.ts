@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { FINDING_CHARS_MAX, OPEN_CODE_REVIEW_WAIT_MS } from "../../base/limits.ts";
 import { clip, oneLine } from "../../base/text.ts";
-import { FINDING_CHARS_MAX, OPEN_CODE_REVIEW_WAIT_MS } from "../limits.ts";
 import type { Finding } from "../review/finding.ts";
 import { consult, type Contribution } from "./program.ts";
 

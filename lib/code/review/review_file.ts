@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { DIFF_EDITS_MAX } from "../limits.ts";
+import { DIFF_EDITS_MAX } from "../../base/limits.ts";
 import { parse } from "../parse.ts";
 import type { Syntax, SyntaxNode } from "../syntax.ts";
 import { callAt } from "./calls.ts";

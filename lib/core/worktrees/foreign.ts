@@ -14,7 +14,7 @@ export interface UnmergedEvent<Data = unknown> extends LedgerEvent<Data> {
 
 /** Runs, claims and reports describe one tree, so they stay with it. */
 const STAYS_HOME = /^(run|claim|report)\b/;
-/** Journal entries and ledger files read before the snapshot is saved again. */
+/** Lines of the journal and the ledger read before the snapshot is saved again. */
 const READS_PER_SNAPSHOT = 50;
 
 interface Snapshot {
@@ -69,7 +69,7 @@ export function foreignEvents(workspace: Workspace): readonly UnmergedEvent[] {
   }
   snapshot.listing = ledger.listing;
   memory.snapshot = snapshot;
-  memory.unsaved += entries.length + (arrived?.fileCount ?? 0);
+  memory.unsaved += entries.length + (arrived?.lineCount ?? 0);
   if (memory.unsaved >= READS_PER_SNAPSHOT) cache.write("foreign-events", 1, snapshot), memory.unsaved = 0;
   return snapshot.events;
 }

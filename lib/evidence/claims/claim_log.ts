@@ -1,6 +1,6 @@
+import { RENEWALS_JUDGED_MAX } from "../../base/limits.ts";
 import type { LedgerEvent } from "../../store/ledger/event.ts";
 import type { Projection } from "../../store/ledger/ledger.ts";
-import { RENEWALS_JUDGED_MAX } from "../limits.ts";
 import type { Verdict } from "../verdicts/verdict.ts";
 import type { Citation, Claim, ClaimRecord } from "./claim_record.ts";
 

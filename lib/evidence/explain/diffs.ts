@@ -1,11 +1,10 @@
 import { hashBytes } from "../../base/hash.ts";
+import { COPY_BYTES_MAX, DIFF_BYTES_MAX, DIFF_EDITS_MAX, DIFFED_FILES_MAX } from "../../base/limits.ts";
 import { clip } from "../../base/text.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { tryGit } from "../../git/git.ts";
 import type { Evidence } from "../evidence.ts";
-import { DIFF_BYTES_MAX, DIFF_EDITS_MAX, DIFFED_FILES_MAX } from "../limits.ts";
 import { readCopy } from "../runs/copies.ts";
-import { COPY_BYTES_MAX } from "../runs/limits.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { parseManifest } from "../runs/trees.ts";
 import { ifReadable } from "../verdicts/result_files.ts";

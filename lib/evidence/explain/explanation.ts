@@ -1,8 +1,8 @@
 import { matchId } from "../../base/ids.ts";
+import { CHAIN_LINES_MAX } from "../../base/limits.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Claim } from "../claims/claim_record.ts";
 import type { Evidence } from "../evidence.ts";
-import { CHAIN_LINES_MAX } from "../limits.ts";
 import type { Verdict } from "../verdicts/verdict.ts";
 import { chainFrom, type Link, showLink } from "./chain.ts";
 import { dependentsOf } from "./dependents.ts";

@@ -1,7 +1,7 @@
+import { DRAWN_INPUTS_MAX } from "../../base/limits.ts";
 import { REST } from "../../code/units.ts";
 import { type Claim, hasSelector, showAddress } from "../claims/claim_record.ts";
 import type { Evidence, JudgedClaim } from "../evidence.ts";
-import { DRAWN_INPUTS_MAX } from "../limits.ts";
 import { commandLine, inputPaths, type RunRecord } from "../runs/run_record.ts";
 import { showValue } from "../values/value.ts";
 import { claimsRestingOn } from "../verdicts/reach.ts";

@@ -1,8 +1,8 @@
+import { METRIC_RUNS_MAX } from "../../base/limits.ts";
 import { mayBeCarriedOver } from "../claims/authorship.ts";
 import type { Citation } from "../claims/claim_record.ts";
 import { readWritten } from "../claims/written_value.ts";
 import type { Evidence } from "../evidence.ts";
-import { METRIC_RUNS_MAX } from "../limits.ts";
 import { commandLine, type RunRecord, succeeded } from "../runs/run_record.ts";
 import { ifReadable } from "../verdicts/result_files.ts";
 import type { Status } from "../verdicts/verdict.ts";

@@ -1,7 +1,7 @@
 import { basename, dirname, normalize } from "pathe";
+import { SYMLINK_HOPS_MAX } from "../../base/limits.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
 import { isSkippedPath, type Tree } from "../../store/walk_tree.ts";
-import { SYMLINK_HOPS_MAX } from "./limits.ts";
 
 /** A path of the repository, relative to its root, or an absolute one outside it. */
 export type Place = { path: string; inside: boolean; links: string[] };

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { CockpitError } from "../../base/errors.ts";
+import { CITATIONS_MAX, CLAIM_CHARS_MAX, KEY_CHARS_MAX, PATTERN_CHARS_MAX } from "../../base/limits.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { showCitation } from "../claims/claim_record.ts";
 import { openEvidence } from "../evidence.ts";
-import { CITATIONS_MAX, CLAIM_CHARS_MAX, KEY_CHARS_MAX, PATTERN_CHARS_MAX } from "../limits.ts";
 import { showReasons } from "../verdicts/verdict.ts";
 
 export const addressFields = {

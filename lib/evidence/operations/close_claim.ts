@@ -1,8 +1,8 @@
 import { CockpitError } from "../../base/errors.ts";
+import { CLAIM_CHARS_MAX } from "../../base/limits.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { openEvidence } from "../evidence.ts";
-import { CLAIM_CHARS_MAX } from "../limits.ts";
 import { claimsRestingOn } from "../verdicts/reach.ts";
 
 export const retract = defineOperation({

@@ -1,12 +1,12 @@
 import { CockpitError } from "../../base/errors.ts";
 import { matchId } from "../../base/ids.ts";
+import { REPLY_WAIT_SECONDS_MAX } from "../../base/limits.ts";
 import { printable } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import { type Claim, isLive } from "../claims/claim_record.ts";
 import { type Evidence, openEvidence } from "../evidence.ts";
 import { dependentsOf } from "../explain/dependents.ts";
 import { withBases } from "../explain/graph.ts";
-import { REPLY_WAIT_SECONDS_MAX } from "../runs/limits.ts";
 import { commandLine } from "../runs/run_record.ts";
 import { noteVerdicts } from "../verdicts/sightings.ts";
 import { isBroken, showReasons } from "../verdicts/verdict.ts";

@@ -1,7 +1,7 @@
 // Who changed a file while a run went on. Where no observer saw the write, it looks just like a person's edit.
 
+import { RUN_END_MS } from "../../base/limits.ts";
 import { type Aftermath, isSameCommand } from "./aftermath.ts";
-import { RUN_END_MS } from "./limits.ts";
 import { type RunRecord, scriptOf } from "./run_record.ts";
 import type { Stat } from "./snapshot.ts";
 import { ancestry, isSource } from "./trees.ts";

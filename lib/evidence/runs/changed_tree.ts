@@ -1,11 +1,11 @@
 import { hashBytes, hashText } from "../../base/hash.ts";
+import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
 import { isWithin } from "../observe/places.ts";
 import type { RunIndex } from "../verdicts/run_index.ts";
 import { readCopy } from "./copies.ts";
 import type { Ignored } from "./ignored.ts";
 import { type Change, fileChange, stale } from "./input_change.ts";
-import { EXAMPLE_PATHS_MAX } from "./limits.ts";
 import type { Present } from "./present.ts";
 import type { RunRecord, TreeInput } from "./run_record.ts";
 import { ancestry, leftOut, manifestLine, membersOf, parentOf, parseManifest } from "./trees.ts";

@@ -1,9 +1,9 @@
 import { hashBytes } from "../../base/hash.ts";
+import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "../../base/limits.ts";
 import { confined, readIfPresent } from "../../store/files.ts";
 import { isMissing, statIfPresent } from "../../store/hash_cache.ts";
 import { listFolder } from "../../store/walk_tree.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "./limits.ts";
 
 const folderOf = (root: string) => confined(`${root}/.context/.local/copies`, "write");
 

@@ -1,11 +1,11 @@
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
+import { POLL_MS } from "../../base/limits.ts";
 import { selfCommand } from "../../core/self.ts";
 import { Session } from "../../core/session.ts";
 import type { Actor } from "../../core/actor.ts";
 import { within } from "./execute.ts";
 import type { Invocation } from "./invocation.ts";
-import { POLL_MS } from "./limits.ts";
 import { liveRuns, recordInterrupted, requestCancel } from "./live_runs.ts";
 import { admitRun, performRun } from "./perform_run.ts";
 import { logTail } from "./run_log.ts";

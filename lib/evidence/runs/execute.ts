@@ -1,4 +1,4 @@
-import { DRAIN_MS, POLL_MS, STOP_GRACE_MS } from "./limits.ts";
+import { DRAIN_MS, POLL_MS, STOP_GRACE_MS } from "../../base/limits.ts";
 import { signal, stopTree } from "./process_tree.ts";
 import { type RunLog, StdoutCapture } from "./run_log.ts";
 import type { RunRecord } from "./run_record.ts";

@@ -1,4 +1,4 @@
-import { CROWDED_FOLDER_ENTRIES_MIN } from "./limits.ts";
+import { CROWDED_FOLDER_ENTRIES_MIN } from "../../base/limits.ts";
 import { childOf, extensionOf, parentOf } from "./trees.ts";
 
 const patternFor = (path: string) => childOf(parentOf(path), `*${extensionOf(path)}`);

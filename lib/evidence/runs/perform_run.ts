@@ -1,7 +1,7 @@
 import { join, normalize } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
-import { PARSE_CACHE_BYTES_MAX } from "../../code/limits.ts";
+import { PARSE_CACHE_BYTES_MAX } from "../../base/limits.ts";
 import { parseCacheFolders } from "../../code/source_cache.ts";
 import type { Session } from "../../core/session.ts";
 import { isFolder } from "../../core/workspace.ts";

@@ -1,9 +1,9 @@
 import { relative } from "pathe";
+import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { listFolder } from "../../store/walk_tree.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { keepSmallFiles } from "./copies.ts";
 import { Ignored } from "./ignored.ts";
-import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "./limits.ts";
 import { recordOutside, withoutHome } from "./outside.ts";
 import { recordInputs } from "./record_inputs.ts";
 import { recordOutputs } from "./record_outputs.ts";

@@ -1,6 +1,6 @@
+import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { isWithin } from "../observe/places.ts";
 import type { Aftermath } from "./aftermath.ts";
-import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX } from "./limits.ts";
 import { recordCode } from "./record_code.ts";
 import { absentModulesOf, recordLooks } from "./record_looks.ts";
 import type { Outputs } from "./record_outputs.ts";

@@ -1,10 +1,9 @@
-import { RACY_WINDOW_MS } from "../../base/limits.ts";
+import { NAMED_OUTPUTS_MAX, RACY_WINDOW_MS } from "../../base/limits.ts";
 import { hashStart } from "../../store/hash_cache.ts";
 import { isWithin } from "../observe/places.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { authorsOf, type Changed, changesWithEachRun, mayBeTakenAway } from "./author.ts";
 import { keepCopy } from "./copies.ts";
-import { NAMED_OUTPUTS_MAX } from "./limits.ts";
 import type { Output } from "./run_record.ts";
 import { statFile } from "./snapshot.ts";
 import { crowdedFolders } from "./trees.ts";

@@ -1,7 +1,7 @@
+import { COPY_BYTES_MAX, LOG_BYTES_MAX, LOG_TAIL_BYTES, LOGS_KEPT } from "../../base/limits.ts";
 import { confined, ifPresent, writeAll } from "../../store/files.ts";
 import { removeIfPresent } from "./copies.ts";
 import { runFolder } from "./invocation.ts";
-import { COPY_BYTES_MAX, LOG_BYTES_MAX, LOG_TAIL_BYTES, LOGS_KEPT } from "./limits.ts";
 
 /** The latest part of all that a command prints, in two files that take turns, so that it never fills the disk. */
 export class RunLog {

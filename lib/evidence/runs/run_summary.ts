@@ -1,7 +1,7 @@
+import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
 import { readCopy } from "./copies.ts";
 import { IF_IT_IS_AN_OUTPUT } from "./input_change.ts";
-import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "./limits.ts";
 import { commandLine, countsNamesOnly, inputPaths, isDoubtful, outputPaths, type RunRecord } from "./run_record.ts";
 import { parseManifest } from "./trees.ts";
 

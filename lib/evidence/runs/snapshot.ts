@@ -1,8 +1,8 @@
+import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "../../base/limits.ts";
 import { stampOf } from "../../store/files.ts";
 import { changedAtMs, statIfPresent } from "../../store/hash_cache.ts";
 import { listFolder, type Tree, walkTree } from "../../store/walk_tree.ts";
 import { removeIfPresent } from "./copies.ts";
-import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "./limits.ts";
 import { ancestry, childOf, isSource, parentOf } from "./trees.ts";
 
 export type Stat = { stamp: string; bytes: number; changedMs: number; inode: number | null; isFile: boolean };

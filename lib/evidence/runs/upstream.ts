@@ -1,6 +1,6 @@
+import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
 import { languageOf } from "../../code/language.ts";
 import { type Aftermath, isSameCommand } from "./aftermath.ts";
-import { EXAMPLE_PATHS_MAX } from "./limits.ts";
 import { commandKey, type RunRecord, succeeded, type Upstream } from "./run_record.ts";
 import { ancestry } from "./trees.ts";
 

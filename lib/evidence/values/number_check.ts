@@ -1,4 +1,4 @@
-import { PAIRED_NUMBERS_MAX } from "../limits.ts";
+import { PAIRED_NUMBERS_MAX } from "../../base/limits.ts";
 import { isPreview, isRecord } from "./value.ts";
 
 /** A number as a claim's text states it. */

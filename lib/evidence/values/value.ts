@@ -1,7 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { hashText } from "../../base/hash.ts";
+import { STORED_VALUE_BYTES_MAX, VALUE_DEPTH_MAX } from "../../base/limits.ts";
 import { byteLength, clip } from "../../base/text.ts";
-import { STORED_VALUE_BYTES_MAX, VALUE_DEPTH_MAX } from "../limits.ts";
 
 /** A cited value as the ledger keeps it. */
 export interface StoredValue {

@@ -1,8 +1,8 @@
 import { CockpitError } from "../../base/errors.ts";
 import { hashBytes } from "../../base/hash.ts";
+import { CITED_FILE_BYTES_MAX } from "../../base/limits.ts";
 import { readIfPresent } from "../../store/files.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
-import { CITED_FILE_BYTES_MAX } from "../limits.ts";
 import { readCopy } from "../runs/copies.ts";
 import type { Present } from "../runs/present.ts";
 import type { Document } from "../values/document.ts";

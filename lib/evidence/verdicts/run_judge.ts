@@ -1,4 +1,4 @@
-import { REPEATS_JUDGED_MAX } from "../limits.ts";
+import { REPEATS_JUDGED_MAX } from "../../base/limits.ts";
 import { isWithin } from "../observe/places.ts";
 import { changedInputs } from "../runs/changed_inputs.ts";
 import type { Present } from "../runs/present.ts";

@@ -1,7 +1,7 @@
+import { NOTED_REASONS_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import { isLive } from "../claims/claim_record.ts";
 import { openEvidence } from "../evidence.ts";
-import { NOTED_REASONS_MAX } from "../limits.ts";
 import type { Verdict } from "./verdict.ts";
 
 function gist({ status, reasons }: Verdict): string {

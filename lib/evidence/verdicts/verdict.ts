@@ -1,5 +1,5 @@
 import { asCockpitError } from "../../base/errors.ts";
-import { REASONS_MAX } from "../limits.ts";
+import { REASONS_MAX } from "../../base/limits.ts";
 
 export type Status = "valid" | "stale" | "unverified" | "archived" | "retracted";
 

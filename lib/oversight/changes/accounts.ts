@@ -1,6 +1,6 @@
+import { VERSIONS_PER_FILE_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import type { Projection } from "../../store/ledger/ledger.ts";
-import { VERSIONS_PER_FILE_MAX } from "../limits.ts";
 import type { BlobId } from "./git_view.ts";
 import { REPORT_FILED, type ReportRecord } from "./report_log.ts";
 import type { Version } from "./versions.ts";

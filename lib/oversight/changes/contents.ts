@@ -1,4 +1,5 @@
 import { hashBytes } from "../../base/hash.ts";
+import { DETAILED_CHANGES_MAX, DIFF_FILE_BYTES_MAX, DIFF_WAIT_MS } from "../../base/limits.ts";
 import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { touchedUnits } from "../../code/units.ts";
@@ -6,7 +7,6 @@ import type { Session } from "../../core/session.ts";
 import { readCopy } from "../../evidence/runs/copies.ts";
 import { readIfPresent } from "../../store/files.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
-import { DETAILED_CHANGES_MAX, DIFF_FILE_BYTES_MAX, DIFF_WAIT_MS } from "../limits.ts";
 import { gitViewOf } from "./git_view.ts";
 import type { FileChange } from "./scan.ts";
 import type { Version } from "./versions.ts";

@@ -1,7 +1,7 @@
 // Committing a change does not report it. A debt is content that this worktree committed, with the content that it
 // replaced. It is owed whenever HEAD holds it, so neither a checkout away and back nor a rebase gets rid of it.
 
-import { DEBTS_PER_FILE_MAX } from "../limits.ts";
+import { DEBTS_PER_FILE_MAX } from "../../base/limits.ts";
 import type { Accounts } from "./accounts.ts";
 import type { BlobId, GitView } from "./git_view.ts";
 import type { Move } from "./reflog.ts";

@@ -1,10 +1,10 @@
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
+import { PATHS_NAMED_MAX } from "../../base/limits.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Session } from "../../core/session.ts";
 import { isWithin } from "../../evidence/observe/places.ts";
 
-import { PATHS_NAMED_MAX } from "../limits.ts";
 import { nameSome } from "../short_lists.ts";
 import { typedPath } from "../typed_path.ts";
 import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";

@@ -1,9 +1,9 @@
+import { DETAILED_CHANGES_MAX, STATEMENT_CHARS_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import { noteVerdicts } from "../../evidence/verdicts/sightings.ts";
-import { DETAILED_CHANGES_MAX, STATEMENT_CHARS_MAX } from "../limits.ts";
 import { nameSome, titledList } from "../short_lists.ts";
 import { resolveTask } from "../resolve_task.ts";
 import { survey } from "../survey.ts";

@@ -1,6 +1,6 @@
+import { REFLOG_ENTRIES_MAX } from "../../base/limits.ts";
 import { tryGit } from "../../git/git.ts";
 import type { Repository } from "../../git/repository.ts";
-import { REFLOG_ENTRIES_MAX } from "../limits.ts";
 
 /** A place in the reflog. Checkouts within one second can leave identical entries, so `copies` counts them. */
 export interface ReflogMark {

@@ -1,10 +1,10 @@
 import { hashBytes } from "../../base/hash.ts";
+import { DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
 import { languageOf } from "../../code/language.ts";
 import type { Session } from "../../core/session.ts";
 import { isWithin } from "../../evidence/observe/places.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
-import { DIFF_FILE_BYTES_MAX } from "../limits.ts";
 import type { BlobId, GitView } from "./git_view.ts";
 
 /** File times come from a coarser clock than a run's. */

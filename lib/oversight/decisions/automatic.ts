@@ -1,12 +1,12 @@
 // The decisions that cockpit raises by itself. Each is an event with an id of its own, so a second break never arrives
 // already answered, and the timeline keeps a break that was later reverted.
 
+import { OPEN_BREAKS_MAX, PATHS_NAMED_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
 import { blames, type Change, changeLine, summarizeChange } from "../changes/unreported.ts";
-import { OPEN_BREAKS_MAX, PATHS_NAMED_MAX } from "../limits.ts";
 import { type Loop, triedText } from "../loops/find_loops.ts";
 import { type Draft, recordQuestion } from "./ask.ts";
 import { type Decision, listDecisions } from "./list.ts";

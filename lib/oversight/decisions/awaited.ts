@@ -2,13 +2,13 @@
 // hear costs one failed listing, and a fresh clone is not told of answers given long ago.
 
 import { hashText } from "../../base/hash.ts";
+import { ANSWER_KEPT_MS, ANSWER_NEWS_MS } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { removeIfPresent } from "../../evidence/runs/copies.ts";
 import { listFolder } from "../../store/files.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
-import { ANSWER_KEPT_MS, ANSWER_NEWS_MS } from "../limits.ts";
 import { isPerson } from "../person.ts";
 import { type Decision, listDecisions } from "./list.ts";
 import { outcomeLine } from "./wording.ts";

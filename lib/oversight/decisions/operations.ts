@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
+import { DECIDE_WAIT_SECONDS, OPTIONS_MAX, STATEMENT_CHARS_MAX } from "../../base/limits.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import type { Session } from "../../core/session.ts";
-import { DECIDE_WAIT_SECONDS, OPTIONS_MAX, STATEMENT_CHARS_MAX } from "../limits.ts";
 import { resolveTask } from "../resolve_task.ts";
 import { sleepUntil } from "../sleep_until.ts";
 import { surveyIfAble } from "../survey.ts";

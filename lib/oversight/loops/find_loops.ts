@@ -1,9 +1,9 @@
+import { CIRCLE_IDLE_MS, CIRCLE_RUNS_MAX, CIRCLE_SETTINGS_MIN, STREAK_RUNS_MAX } from "../../base/limits.ts";
 import { clip } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import { claimLog } from "../../evidence/claims/claim_log.ts";
 import { type RecordedRun, runHistory } from "../../evidence/runs/run_history.ts";
 import { succeeded } from "../../evidence/runs/run_record.ts";
-import { CIRCLE_IDLE_MS, CIRCLE_RUNS_MAX, CIRCLE_SETTINGS_MIN, STREAK_RUNS_MAX } from "../limits.ts";
 import { scriptOf } from "./script.ts";
 import { differOnlyInSettings, distinguishingSettings, publishable } from "./settings.ts";
 

@@ -1,11 +1,11 @@
 import { basename } from "pathe";
+import { CONFIG_BYTES_MAX, SETTING_CHARS_MAX } from "../../base/limits.ts";
 import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { shapeOf } from "../../code/units.ts";
 import { isWithin } from "../../evidence/observe/places.ts";
 import { readCopy } from "../../evidence/runs/copies.ts";
 import { outputPaths, type RunRecord } from "../../evidence/runs/run_record.ts";
-import { CONFIG_BYTES_MAX, SETTING_CHARS_MAX } from "../limits.ts";
 import { wordsOf } from "./script.ts";
 
 const CONFIG = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|gin|properties)$/i;

@@ -1,5 +1,6 @@
 import { asCockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
+import { LOCK_PROBE_MS } from "../../base/limits.ts";
 import type { HealthCheck } from "../../core/feature.ts";
 import type { Session } from "../../core/session.ts";
 import { git, tryGit } from "../../git/git.ts";
@@ -7,7 +8,6 @@ import { currentBranch } from "../../git/repository.ts";
 import { confined, ifPresent } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
 import { DRIVER_SECTION, mergeAttributes } from "../init/merge_driver.ts";
-import { LOCK_PROBE_MS } from "./limits.ts";
 
 type Finding = Omit<HealthCheck, "name">;
 

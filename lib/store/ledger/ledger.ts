@@ -27,8 +27,8 @@ interface Snapshot<State = unknown> {
   state: State;
 }
 
-/** Files folded in before a snapshot is saved again. A later process reads at most this many to catch up. */
-const FILES_PER_SNAPSHOT = 24;
+/** Lines gone through before a snapshot is saved again. A later process reads at most this many to catch up. */
+const LINES_PER_SNAPSHOT = 24;
 
 export function typeFilter(types: readonly string[]): (type: string) => boolean {
   if (types.includes("*")) return () => true;
@@ -50,6 +50,7 @@ export class Ledger {
   /** Makes the next read look at the disk again. The gate does so at each call and each write. */
   refresh(): void {
     this.listed = undefined;
+    this.reader.justVerified.clear();
   }
 
   get listing(): Listing {
@@ -76,8 +77,8 @@ export class Ledger {
     const damaged = [...new Set([...snapshot.damaged.files, ...news.damage.map(({ file }) => file)])];
     snapshot.damaged = { files: damaged, stamp: this.reader.stamp(damaged) };
     snapshot.listing = this.listing;
-    const unsaved = (held?.unsaved ?? 0) + news.fileCount;
-    const due = unsaved >= FILES_PER_SNAPSHOT || news.events.length >= FILES_PER_SNAPSHOT;
+    const unsaved = (held?.unsaved ?? 0) + news.lineCount;
+    const due = unsaved >= LINES_PER_SNAPSHOT;
     if (due && !projection.transient) this.cache.write(name, projection.version, snapshot);
     this.snapshots.set(name, { snapshot, unsaved: due ? 0 : unsaved });
     return snapshot.state;
@@ -92,14 +93,14 @@ export class Ledger {
   }
 
   /** The wanted events that have arrived since `earlier` was listed; undefined if some event may have left. */
-  since(earlier: Listing, wants: (type: string) => boolean): (Reading & { fileCount: number }) | undefined {
+  since(earlier: Listing, wants: (type: string) => boolean): Reading | undefined {
     const arrived = filesBeyond(this.listing, earlier);
     const left = new Set(filesBeyond(earlier, this.listing));
-    if (left.size === 0) return { ...this.reader.read(arrived, wants), fileCount: arrived.length };
+    if (left.size === 0) return this.reader.read(arrived, wants);
     // Packing moves events from files of their own into one. Such an event is known by the name its file had.
-    const { events, damage } = this.reader.read(arrived, () => true);
+    const { events, ...rest } = this.reader.read(arrived, () => true);
     const fresh = events.filter((event) => !left.delete(fileNameOf([event])) && wants(event.type));
-    return left.size === 0 ? { events: fresh, damage, fileCount: arrived.length } : undefined;
+    return left.size === 0 ? { events: fresh, ...rest } : undefined;
   }
 
   /** All events of these types, or of every type, oldest first. A process reads the whole history for the first call: prefer `fold`. */

@@ -15,6 +15,8 @@ export interface Reading {
   /** In ledger order, each once. */
   events: LedgerEvent[];
   damage: Damage[];
+  /** What the reading cost: the lines that it went through, wanted or not. */
+  lineCount: number;
 }
 
 /** With fewer files than this, hashing them again is cheaper than loading the list of verified ones. */
@@ -24,6 +26,9 @@ const FEW_FILES = 16;
 export class Reader {
   private verified: Record<string, string> | undefined;
 
+  /** Files found sound during this call, which each projection would otherwise hash again. */
+  readonly justVerified = new Set<string>();
+
   constructor(private readonly root: string, private readonly cache: Cache) {}
 
   /** The events in `files` whose type is wanted. Without `wants`, only the damage is looked for. */
@@ -32,16 +37,19 @@ export class Reader {
     const verified = many ? this.verified ??= this.cache.read("ledger-verified", 1) ?? {} : {};
     const events: LedgerEvent[] = [];
     const damage: Damage[] = [];
-    let learnt = 0;
+    let [learnt, lineCount] = [0, 0];
     for (const file of files) {
       const stat = many ? ifPresent(() => Deno.statSync(`${this.root}/${file}`)) : undefined;
       const stamp = stat && settledStamp(stat);
-      if (stamp !== undefined && verified[file] === stamp) {
-        if (!wants) continue;
-        for (const line of this.lines(file) ?? []) if (line && wants(typeOfLine(line))) events.push(JSON.parse(line));
+      if (stamp === undefined ? this.justVerified.has(file) : verified[file] === stamp) {
+        for (const line of wants && this.lines(file) || []) {
+          if (line !== "" && (lineCount++, wants!(typeOfLine(line)))) events.push(JSON.parse(line));
+        }
         continue;
       }
       const opened = this.open(file);
+      lineCount += opened.sealed.length;
+      if (opened.damage.length === 0) this.justVerified.add(file);
       for (const { event } of opened.sealed) if (wants?.(event.type)) events.push(event);
       for (const place of opened.damage) damage.push(place);
       if (stamp === undefined || opened.damage.length > 0) continue;
@@ -49,7 +57,7 @@ export class Reader {
       learnt += opened.sealed.length;
     }
     if (learnt > FEW_FILES) this.cache.write("ledger-verified", 1, verified);
-    return { events: inLedgerOrder(events), damage };
+    return { events: inLedgerOrder(events), damage, lineCount };
   }
 
   /** Every sound line of one file, and what is wrong with the rest. */

@@ -1,5 +1,5 @@
+import { TOPIC_CHARS_MAX } from "../../base/limits.ts";
 import * as field from "../../core/fields.ts";
-import { TOPIC_CHARS_MAX } from "../limits.ts";
 
 export const topic = field.text("The thread's name", TOPIC_CHARS_MAX);
 

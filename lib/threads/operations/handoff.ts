@@ -1,6 +1,6 @@
+import { BODY_CHARS_MAX } from "../../base/limits.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { BODY_CHARS_MAX } from "../limits.ts";
 import { post, renderPosted } from "../post.ts";
 import { CALLER, topic } from "./arguments.ts";
 

@@ -1,9 +1,9 @@
 import { CockpitError } from "../../base/errors.ts";
+import { BODY_CHARS_MAX } from "../../base/limits.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { ENTRY_TYPES } from "../format/thread.ts";
-import { BODY_CHARS_MAX } from "../limits.ts";
 import { post, renderPosted } from "../post.ts";
 import { CALLER, topic } from "./arguments.ts";
 

@@ -1,11 +1,17 @@
 // When to sync. A server does it between calls. A command ends too soon, so it leaves a process behind that does.
 
+import {
+  BACKGROUND_SYNCS_MAX,
+  PULL_EVERY_MS,
+  PULL_WAIT_MS,
+  RETRY_PAUSE_MS,
+  RETRY_PAUSE_MS_MAX,
+} from "../../base/limits.ts";
 import { selfCommand } from "../../core/self.ts";
 import type { Caller, Session } from "../../core/session.ts";
 import { perWorkspace, type Workspace } from "../../core/workspace.ts";
 import { ifPresent } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
-import { BACKGROUND_SYNCS_MAX, PULL_EVERY_MS, PULL_WAIT_MS, RETRY_PAUSE_MS, RETRY_PAUSE_MS_MAX } from "../limits.ts";
 import type { Remote } from "../storage/home.ts";
 import { lastProblem, readState } from "./standing.ts";
 

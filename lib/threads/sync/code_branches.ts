@@ -1,7 +1,7 @@
 // Whether a branch of the code has been merged, which decides when its paired threads follow it.
 
+import { COMMITS_COMPARED_MAX } from "../../base/limits.ts";
 import { tryGit } from "../../git/git.ts";
-import { COMMITS_COMPARED_MAX } from "../limits.ts";
 
 /**
  * The last commit of a code branch, here or on origin. Null while it has no commit of its own: it then lies within the

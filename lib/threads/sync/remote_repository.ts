@@ -2,11 +2,11 @@
 // crash or a conflict could leave half done.
 
 import { CockpitError } from "../../base/errors.ts";
+import { REMOTE_WAIT_MS } from "../../base/limits.ts";
 import { byteLength, clip, oneLine } from "../../base/text.ts";
 import { loginName } from "../../core/actor.ts";
 import { git, type GitResult, tryGit } from "../../git/git.ts";
 import { confined, ifPresent } from "../../store/files.ts";
-import { REMOTE_WAIT_MS } from "../limits.ts";
 import { type Remote, variable } from "../storage/home.ts";
 import { withoutSecrets } from "./standing.ts";
 

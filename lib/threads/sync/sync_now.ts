@@ -1,7 +1,7 @@
 import { asCockpitError, CockpitError } from "../../base/errors.ts";
+import { PUSH_ATTEMPTS_MAX, REMOTE_WAIT_MS } from "../../base/limits.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { withLock } from "../../store/lock.ts";
-import { PUSH_ATTEMPTS_MAX, REMOTE_WAIT_MS } from "../limits.ts";
 import { type Home, isMainBranch, type Remote } from "../storage/home.ts";
 import { openHome } from "../storage/open_home.ts";
 import { carryMerged } from "./carry.ts";

@@ -2,9 +2,8 @@ import { Project } from "../../support/project.ts";
 import { entry, START, threadOf } from "../../threads/arbitraries.ts";
 import type { Bench } from "../harness.ts";
 
-export default async function (bench: Bench) {
-  const [threads, length] = bench.pick([10, 10], [200, 50]);
-  using project = Project.create();
+/** Writes the threads, and gives a maker of words from their vocabulary. */
+export function writeThreads(bench: Bench, project: Project, threads: number, length: number) {
   const vocabulary = bench.words(5_000).split(" ");
   // Squaring favours the first words, as real text does.
   const word = () => vocabulary[Math.floor(bench.random() ** 2 * vocabulary.length)];
@@ -20,6 +19,13 @@ export default async function (bench: Bench) {
       }));
     project.write(`.context/threads/topic-${thread}.md`, threadOf(...entries).replaceAll("plan", `topic-${thread}`));
   }
+  return words;
+}
+
+export default async function (bench: Bench) {
+  const [threads, length] = bench.pick([10, 10], [200, 50]);
+  using project = Project.create();
+  const words = writeThreads(bench, project, threads, length);
   await bench.settle();
   const topic = (round: number) => `topic-${round % threads}`;
   const posting = (round: number) => ({ topic: topic(round), title: words(5), body: words(40) });

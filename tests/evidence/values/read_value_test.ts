@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { CockpitError } from "../../../lib/base/errors.ts";
-import { SEARCHED_TEXT_BYTES_MAX, VALUE_DEPTH_MAX } from "../../../lib/evidence/limits.ts";
+import { SEARCHED_TEXT_BYTES_MAX, VALUE_DEPTH_MAX } from "../../../lib/base/limits.ts";
 import { findMatches } from "../../../lib/evidence/values/pattern.ts";
 import { openDocument, readValue } from "../../../lib/evidence/values/read_value.ts";
 import { digestOf, storeValue } from "../../../lib/evidence/values/value.ts";

@@ -1,10 +1,9 @@
 import { join, normalize, relative } from "pathe";
-import { REQUEST_BYTES_MAX } from "../../../base/limits.ts";
+import { HOOK_INPUT_WAIT_MS, REQUEST_BYTES_MAX } from "../../../base/limits.ts";
 import { selfCommand } from "../../../core/self.ts";
 import type { Session } from "../../../core/session.ts";
 import { isWithin } from "../../../evidence/observe/places.ts";
 import { git as runGit } from "../../../git/git.ts";
-import { HOOK_INPUT_WAIT_MS } from "../limits.ts";
 import type { HookInput } from "./protocol.ts";
 
 /** The client's JSON. Whatever is missing, late or malformed counts as no input: a hook must not fail its agent. */

@@ -1,8 +1,8 @@
+import { PATHS_NAMED_MAX } from "../../../base/limits.ts";
 import type { Session } from "../../../core/session.ts";
 import { noteVerdicts } from "../../../evidence/verdicts/sightings.ts";
 import { scanChanges } from "../../../oversight/changes/scan.ts";
 import { changeLine, findUnreported, summarizeChange } from "../../../oversight/changes/unreported.ts";
-import { PATHS_NAMED_MAX } from "../../../oversight/limits.ts";
 import { titledList } from "../../../oversight/short_lists.ts";
 import { noteFindings } from "../../../oversight/survey.ts";
 import { statIfPresent } from "../../../store/hash_cache.ts";

@@ -1,10 +1,10 @@
 import { hashText } from "../../../base/hash.ts";
+import { HOOK_NOTES_KEPT_MS, STOP_REFUSALS_MAX } from "../../../base/limits.ts";
 import type { Workspace } from "../../../core/workspace.ts";
 import type { FileChange } from "../../../oversight/changes/scan.ts";
 import { makeLocalFolder } from "../../../store/cache.ts";
 import { ifPresent, listFolder } from "../../../store/files.ts";
 import { writeAtomic } from "../../../store/write_atomic.ts";
-import { HOOK_NOTES_KEPT_MS, STOP_REFUSALS_MAX } from "../limits.ts";
 
 interface Notes {
   /** Changes that appeared while the agent was not working. */
