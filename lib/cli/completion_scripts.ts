@@ -3,6 +3,7 @@
 import bash from "../../templates/completions/cockpit.bash" with { type: "text" };
 import fish from "../../templates/completions/cockpit.fish" with { type: "text" };
 import zsh from "../../templates/completions/cockpit.zsh" with { type: "text" };
+import { shellQuote } from "../base/shell.ts";
 import { factsOf } from "../core/fields.ts";
 import type { AnyOperation } from "../core/operation.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS } from "./arguments.ts";
@@ -40,27 +41,29 @@ function candidatesByPlace(commands: readonly AnyOperation[]): Map<string, Candi
   return places;
 }
 
-const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
-
 const SHELLS = {
   bash: {
     script: bash,
     row: (place: string, candidates: Candidate[]) =>
-      `  ${quoted(place)}) offered+=(${candidates.map(([word]) => quoted(word)).join(" ")}) ;;`,
+      `  ${shellQuote(place)}) offered+=(${candidates.map(([word]) => shellQuote(word)).join(" ")}) ;;`,
   },
   zsh: {
     script: zsh,
     row: (place: string, candidates: Candidate[]) =>
-      `  ${quoted(place)}) offered+=(${candidates.map((pair) => quoted(pair.filter(Boolean).join(":"))).join(" ")}) ;;`,
+      `  ${shellQuote(place)}) offered+=(${
+        candidates.map((pair) => shellQuote(pair.filter(Boolean).join(":"))).join(" ")
+      }) ;;`,
   },
   fish: {
     script: fish,
     // To fish a quoted star is still a wildcard, and a quoted backslash still an escape.
     row: (place: string, candidates: Candidate[]) =>
-      `    case ${quoted(place.replace("*", "\\*"))}\n      ` +
+      `    case ${shellQuote(place.replace("*", "\\*"))}\n      ` +
       (candidates.length === 0
         ? "true"
-        : `printf '%s\\t%s\\n' ${candidates.flat().map((text) => quoted(text.replaceAll("\\", "\\\\"))).join(" ")}`),
+        : `printf '%s\\t%s\\n' ${
+          candidates.flat().map((text) => shellQuote(text.replaceAll("\\", "\\\\"))).join(" ")
+        }`),
   },
 };
 

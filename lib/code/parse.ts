@@ -39,8 +39,7 @@ export async function parse(path: string, bytes: Uint8Array): Promise<Syntax | u
   const text = new TextDecoder().decode(bytes).replace(/\r(?!\n)/g, "\n");
   // Different undecodable bytes would all hash as the same replacement character.
   if (text.includes("\ufffd") || text.includes("\0")) return undefined;
-  if (!loaded.has(language)) loaded.set(language, load(language));
-  const tools = await loaded.get(language)!;
+  const tools = await loaded.getOrInsertComputed(language, () => load(language));
   const deadline = performance.now() + PARSE_WAIT_MS;
   // Or it would resume a parse that ran out of time.
   tools.parser.reset();

@@ -1,3 +1,4 @@
+import { hashText } from "../base/hash.ts";
 import { plural } from "../base/text.ts";
 import type { Feature } from "../core/feature.ts";
 import type { ClaimEvent } from "./claims/claim_log.ts";
@@ -10,7 +11,6 @@ import { graph, metric, why } from "./operations/inspect.ts";
 import { listClaims } from "./operations/list_claims.ts";
 import { rerun } from "./operations/rerun.ts";
 import { evidenceBrief } from "./overview.ts";
-import { hashText } from "../base/hash.ts";
 import { isBroken, showReasons, type Verdict } from "./verdicts/verdict.ts";
 
 function describeSighting(verdicts: Record<string, Verdict>): string {

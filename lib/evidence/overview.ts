@@ -23,9 +23,8 @@ export async function evidenceBrief(session: Session) {
   const claims = await evidence.judgeClaims(evidence.claims.filter(isLive));
   const { valid = [], stale = [], unverified = [] } = Object.groupBy(claims, ({ status }) => status);
   const proven = (await dependentsOf(session)).filter(({ kind }) => kind === "task" || kind === "adr");
-  const doubted = (await judgeDependents(evidence, proven)).filter(({ status }) => status === "stale").map(({ id }) =>
-    id
-  );
+  const judged = await judgeDependents(evidence, proven);
+  const doubted = judged.filter(({ status }) => status === "stale").map(({ id }) => id);
   const recheck = `Needing a recheck, as their evidence changed: ${doubted.slice(-3).join(", ")}` +
     (doubted.length > 3 ? ` and ${doubted.length - 3} more` : "");
   const listed = ({ id, text, reasons }: JudgedClaim) => ({ id, text, reasons: reasons.slice(0, NOTED_REASONS_MAX) });

@@ -50,6 +50,34 @@ export function listFolder(path: string): Deno.DirEntry[] {
   return ifPresent(() => [...Deno.readDirSync(readable(path))]) ?? [];
 }
 
+/** As `lstat`, but undefined where nothing is there. */
+export function statIfPresent(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+}
+
+/** Whether nothing is at a path, or a file stands where one of its folders should be. */
+export function isMissing(error: unknown): boolean {
+  return error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
+}
+
+/** When the file or its name last changed; infinitely late where the disk does not say. */
+export function changedAtMs(info: Deno.FileInfo): number {
+  return Math.max(info.mtime?.getTime() ?? Infinity, info.ctime?.getTime() ?? Infinity);
+}
+
+/** Removes a file, or a folder with all that it holds. */
+export function removeIfPresent(path: string): void {
+  try {
+    Deno.removeSync(path, { recursive: true });
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+}
+
 /** Everything in a stat that changes when the content does. */
 export function stampOf(stat: Deno.FileInfo): string {
   return `${stat.size}:${stat.mtime?.getTime()}:${stat.ctime?.getTime()}:${stat.ino}`;

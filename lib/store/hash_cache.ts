@@ -1,7 +1,9 @@
 import { hashBytes, hashText } from "../base/hash.ts";
 import { plural } from "../base/text.ts";
-import { confined, settledStamp, stampOf } from "./files.ts";
+import { confined, isMissing, settledStamp, stampOf, statIfPresent } from "./files.ts";
 import { writeAtomic } from "./write_atomic.ts";
+
+export { statIfPresent };
 
 /** Larger files are streamed, which costs the import of `node:crypto` but no memory. */
 const WHOLE_READ_BYTES_MAX = 8 << 20;
@@ -9,24 +11,6 @@ const WHOLE_READ_BYTES_MAX = 8 << 20;
 const HASHES_AT_ONCE = 16;
 const PROGRESS_EVERY_MS = 250;
 const FORMAT = "hashes-1";
-
-/** As `lstat`, but undefined where nothing is there. */
-export function statIfPresent(path: string): Deno.FileInfo | undefined {
-  try {
-    return Deno.lstatSync(path);
-  } catch (error) {
-    if (!isMissing(error)) throw error;
-  }
-}
-
-export function isMissing(error: unknown): boolean {
-  return error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
-}
-
-/** When the file or its name last changed; infinitely late where the disk does not say. */
-export function changedAtMs(info: Deno.FileInfo): number {
-  return Math.max(info.mtime?.getTime() ?? Infinity, info.ctime?.getTime() ?? Infinity);
-}
 
 /** Content hashes that cost one `lstat` once a file has settled. Disposable: a lost or broken cache only costs time. */
 export class HashCache {

@@ -1,4 +1,4 @@
-import { isMissing } from "./hash_cache.ts";
+import { isMissing } from "./files.ts";
 
 const PACKAGE_FOLDERS = new Set(["node_modules", "site-packages", "dist-packages", ".venv", ".pixi", ".tox", ".nox"]);
 const CACHES = new Set([
@@ -33,13 +33,12 @@ export function walkTree(root: string, folder = "."): Tree {
   const tree: Tree = { files: [], packages: [], worktrees: [] };
   const pending = [folder];
   for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
-    const entries = listFolder(`${root}/${current}`);
+    const entries = visibleEntries(`${root}/${current}`);
     const prefix = current === "." ? "" : `${current}/`;
     const mark = prefix ? entries.find(({ name }) => ENVIRONMENT_MARKS.has(name) || name === ".git") : undefined;
     if (mark && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) tree.packages.push(current);
-    else if (mark && isWorktreeLink(`${root}/${current}`, mark)) {
-      tree.worktrees.push(current);
-    } else {
+    else if (mark && isWorktreeLink(`${root}/${current}`, mark)) tree.worktrees.push(current);
+    else {
       for (const { name, isDirectory, isFile, isSymlink } of entries) {
         if (PACKAGE_FOLDERS.has(name)) tree.packages.push(prefix + name);
         else if (CACHES.has(name)) continue;
@@ -51,8 +50,8 @@ export function walkTree(root: string, folder = "."): Tree {
   return tree;
 }
 
-/** A folder's entries; none where it is gone or closed to this user. */
-export function listFolder(path: string): Deno.DirEntry[] {
+/** A folder's entries as a run would find them. Unlike `listFolder`, one that is closed to this user has none. */
+export function visibleEntries(path: string): Deno.DirEntry[] {
   try {
     return [...Deno.readDirSync(path)];
   } catch (error) {

@@ -1,3 +1,4 @@
+import { shellQuote } from "../base/shell.ts";
 import { plural } from "../base/text.ts";
 import type { Brief, Feature } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
@@ -49,7 +50,7 @@ async function brief(session: Session) {
       (unread > 0 ? ` (${plural(unread, "unread entry", "unread entries")})` : "")
     );
     const { topic } = turns[0];
-    const word = /^\w[\w.-]*$/.test(topic) ? topic : `'${topic.replaceAll("'", "'\\''")}'`;
+    const word = /^\w[\w.-]*$/.test(topic) ? topic : shellQuote(topic);
     const next = { cli: `cockpit read ${word}`, mcp: `cockpit_read_thread ${JSON.stringify({ topic })}` };
     sections.push({ urgency: 40, title: "Your turn:", items, next });
   }

@@ -26,6 +26,8 @@ interface Version {
 
 type Three<T> = [base: T, ours: T, theirs: T];
 
+const mapThree = <From, To>(sides: Three<From>, convert: (side: From) => To) => sides.map(convert) as Three<To>;
+
 /**
  * Merges two versions of a thread file by entry id. `base` is their common ancestor, or "" when there is none.
  * Swapping `ours` and `theirs` gives the same bytes, apart from the order of the sides inside conflict markers.
@@ -34,7 +36,7 @@ export function mergeThread(base: string, ours: string, theirs: string, options:
   const settled = (text: string) => ({ text, conflicts: [] });
   if (ours === theirs) return settled(ours);
   const texts: Three<string> = [base, ours, theirs];
-  const versions = texts.map(readVersion) as Three<Version>;
+  const versions = mapThree(texts, readVersion);
   const [, mine, other] = versions;
   const covers = (a: Version, b: Version) => !options.keepAll || b.blocks.keys().every((id) => a.blocks.has(id));
   if (theirs === "" || theirs === base && ours !== "" && covers(mine, other)) return settled(ours);
@@ -52,8 +54,8 @@ export function mergeThread(base: string, ours: string, theirs: string, options:
     const merged = a === undefined || b === undefined ? (a ?? b)! : mergeText(id, [was, a, b]);
     text += merged.startsWith("- ") ? `\n${merged}\n` : `${merged}\n`;
   }
-  const bom = choose(texts.map((side) => side.startsWith("\ufeff") ? "\ufeff" : "") as Three<string>);
-  const eol = choose(texts.map(lineEndOf) as Three<string>);
+  const bom = choose(mapThree(texts, (side) => side.startsWith("\ufeff") ? "\ufeff" : ""));
+  const eol = choose(mapThree(texts, lineEndOf));
   return { text: bom + text.replaceAll("\n", eol), conflicts: [...new Set(conflicts)] };
 }
 
@@ -78,23 +80,21 @@ function choose([base, ours, theirs]: Three<string>): string {
 
 /** The three preambles, with the fields that every write changes already settled, so that they cannot conflict. */
 function agreeOnHeader(versions: Three<Version>, order: Entry[]): Three<string> {
-  let preambles = versions.map((version) => version.preamble.trimEnd() && `${version.preamble.trimEnd()}\n`);
+  let preambles = mapThree(versions, (version) => version.preamble.trimEnd() && `${version.preamble.trimEnd()}\n`);
   const [, mine, other] = versions;
   const sideOf = (entry: Entry | undefined) =>
     !entry || mine.blocks.has(entry.id) === other.blocks.has(entry.id) ? undefined : mine.blocks.has(entry.id) ? 1 : 2;
   for (const key of ["Status", "Ball", "Created", "Updated"]) {
-    const values = preambles.map((text) => readHeader(text).fields.get(key.toLowerCase())?.value ?? "") as Three<
-      string
-    >;
+    const values = mapThree(preambles, (text) => readHeader(text).fields.get(key.toLowerCase())?.value ?? "");
     if (values[1] === values[2]) continue;
     const setter = order.findLast((entry) => key === "Ball" ? entry.ball : key === "Status" && entry.status);
     const bothChanged = values[1] !== values[0] && values[2] !== values[0] && key !== "Created";
     // The last entry to set a field decides it, even if it set the value that the base had.
     const side = sideOf(setter) ?? (bothChanged ? sideOf(order.at(-1)) : undefined);
     const value = (side ? values[side] : choose(values)) || values[1] || values[2];
-    preambles = preambles.map((text) => text && setHeaderField(text, key, value));
+    preambles = mapThree(preambles, (text) => text && setHeaderField(text, key, value));
   }
-  return preambles as Three<string>;
+  return preambles;
 }
 
 function mergeLines([base, ours, theirs]: Three<string>, options: MergeOptions, onConflict: () => void): string {

@@ -29,8 +29,7 @@ export class ReadMarks {
   isUnread({ id, agent }: Pick<Entry, "id" | "agent">): boolean {
     if (this.ids.has(id)) return false;
     const { identity, registry } = this.reader;
-    if (!this.isOwn.has(agent)) this.isOwn.set(agent, means(readIdentity(agent, registry.canonical), identity));
-    return !this.isOwn.get(agent);
+    return !this.isOwn.getOrInsertComputed(agent, () => means(readIdentity(agent, registry.canonical), identity));
   }
 
   markRead(entries: readonly Entry[]): void {

@@ -44,8 +44,7 @@ export class Anchors {
     const lines = this.#linesOf(path);
     const text = line === undefined ? lines?.join("\n") : lines?.[line - 1];
     if (text === undefined) return undefined;
-    if (!this.#hashes.has(text)) this.#hashes.set(text, hashText(text).slice(0, 16));
-    return this.#hashes.get(text);
+    return this.#hashes.getOrInsertComputed(text, () => hashText(text).slice(0, 16));
   }
 
   /** The finding at the line where its text now is; undefined if that text is gone. */

@@ -1,5 +1,6 @@
 import { basename, normalize, relative } from "pathe";
 import { BUSY_TREE_MS, EDIT_SETTLE_MS, EDIT_WINDOW_MS, PROMPT_EDITS_MAX } from "../../base/limits.ts";
+import { sleep } from "../../base/wait.ts";
 import { isFolder, type Workspace } from "../../core/workspace.ts";
 import { isSkippedPath } from "../../store/walk_tree.ts";
 import { foldersToWatch } from "./folders.ts";
@@ -41,7 +42,7 @@ export class SourceWatcher implements Disposable {
     if (this.busy) return;
     this.busy = true;
     while (!this.stopped && (this.touched.size > 0 || this.recordsOutdated || this.foldersOutdated)) {
-      await new Promise((resolve) => setTimeout(resolve, this.pauseMs()));
+      await sleep(this.pauseMs());
       // When in doubt, say that something changed: reading again is harmless, and reports the failure.
       await this.step().catch(() => this.changed());
     }

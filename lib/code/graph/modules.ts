@@ -37,10 +37,10 @@ export class Modules {
       const full = [module, ...names.slice(0, taken)].reduce((a, b) => a.endsWith(".") ? a + b : `${a}.${b}`);
       const folder = importer.slice(0, Math.max(0, importer.lastIndexOf("/"))) || ".";
       const key = `${isPython} ${folder}\0${full}`;
-      if (!this.#found.has(key)) {
-        this.#found.set(key, isPython ? this.#python(folder, full) : this.#script(folder, full));
-      }
-      const path = this.#found.get(key);
+      const path = this.#found.getOrInsertComputed(
+        key,
+        () => isPython ? this.#python(folder, full) : this.#script(folder, full),
+      );
       if (path) landings.push({ path, names: names.slice(taken) });
     }
     return landings;

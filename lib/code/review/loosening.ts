@@ -91,8 +91,7 @@ function signalsByFunction(syntax: Syntax): Map<string, { node: SyntaxNode; sign
       : syntax.dialect.functionAt(inner, syntax)?.name ?? syntax.dialect.scopeName(inner, syntax);
     // Skipping a test renames it from `it(adds)` to `it.skip(adds)`.
     const name = own ? `${outer}.${own.replace(".skip(", "(")}` : outer;
-    if (!functions.has(name)) functions.set(name, { node: inner, signals: [] });
-    functions.get(name)!.signals.push(...signalsAt(node, syntax));
+    functions.getOrInsertComputed(name, () => ({ node: inner, signals: [] })).signals.push(...signalsAt(node, syntax));
     for (const child of node.children) visit(child, name);
   };
   visit(syntax.root, "");

@@ -1,6 +1,7 @@
 import { relative, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { newId, resolveId } from "../../base/ids.ts";
+import { isBelow } from "../../base/paths.ts";
 import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
 import { realPath } from "../../store/files.ts";
@@ -34,7 +35,7 @@ function outputPath(typed: string | undefined, run: RunRecord, { cwd, workspace:
   if (typed === undefined) return undefined;
   const spellings = [cwd, root, resolve(root, run.folder)].map((folder) => resolve(folder, typed));
   const wrote = (path: string) => Object.hasOwn(run.outputs ?? {}, path);
-  const inside = spellings.filter((path) => path.startsWith(`${root}/`));
+  const inside = spellings.filter((path) => isBelow(root, path));
   const paths = [...inside, ...inside.map(realPath)].map((path) => relative(root, path));
   return paths.find(wrote) ?? (typed === "stdout" ? undefined : paths[0] ?? typed);
 }

@@ -1,4 +1,5 @@
 import { CockpitError } from "../../base/errors.ts";
+import { isBelow } from "../../base/paths.ts";
 import { nearest } from "../../base/suggest.ts";
 import type { Output, RunRecord } from "../runs/run_record.ts";
 import type { Document } from "../values/document.ts";
@@ -17,7 +18,7 @@ export function requireOutput(run: RunRecord, path: string): Output {
     const message = `Cannot tell whether ${run.id} or a run beside it wrote ${path}`;
     throw new CockpitError("refused", message, `Run it alone, or ${CITE_STDOUT}`);
   }
-  const crowded = Object.keys(run.outputFolders ?? {}).find((folder) => path.startsWith(`${folder}/`));
+  const crowded = Object.keys(run.outputFolders ?? {}).find((folder) => isBelow(folder, path));
   if (crowded) {
     const message = `${run.id} wrote too many files in ${crowded}/ to record each`;
     throw new CockpitError("refused", message, `Write the result to another folder, or ${CITE_STDOUT}`);

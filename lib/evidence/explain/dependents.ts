@@ -5,7 +5,7 @@ import { type Verdict, verdictOf } from "../verdicts/verdict.ts";
 
 /** The tasks, ADRs, hypotheses and decisions that rest on runs and claims. */
 export async function dependentsOf(session: Session): Promise<Dependent[]> {
-  const lists = await Promise.all(session.features.map((feature) => feature.dependents?.(session) ?? []));
+  const lists = await session.gather((feature) => feature.dependents?.(session));
   return lists.flat().filter(({ rests_on }) => rests_on.length > 0);
 }
 

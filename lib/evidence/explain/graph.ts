@@ -103,8 +103,7 @@ class GraphBuilder {
   #input(input: Input): GraphNode {
     const id = inputId(input);
     const [kind, label] = id.startsWith("file:") ? ["file", input.path] : ["function", input.unit!];
-    if (!this.nodes.has(id)) this.nodes.set(id, { id, kind, label, path: input.path, ...verdictOf([]) });
-    return this.nodes.get(id)!;
+    return this.nodes.getOrInsertComputed(id, () => ({ id, kind, label, path: input.path, ...verdictOf([]) }));
   }
 }
 

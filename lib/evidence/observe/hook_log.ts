@@ -1,5 +1,5 @@
 import { normalize } from "pathe";
-import { listFolder, walkTree } from "../../store/walk_tree.ts";
+import { visibleEntries, walkTree } from "../../store/walk_tree.ts";
 import type { Observer } from "../runs/run_record.ts";
 import type { Launches } from "./launches.ts";
 import type { Observation, Script } from "./observation.ts";
@@ -104,7 +104,7 @@ export class HookLog {
   }
 
   #denoCoverage(folder: string): void {
-    const reports = listFolder(folder).filter(({ name }) => name.endsWith(".json"));
+    const reports = visibleEntries(folder).filter(({ name }) => name.endsWith(".json"));
     if (reports.length === 0 && this.launches) this.observation.blindSpots.add("deno did not say which functions ran");
     for (const { name } of reports) {
       const script: Script = JSON.parse(Deno.readTextFileSync(`${folder}/${name}`));

@@ -2,6 +2,7 @@ import pythonMarker from "../../../templates/observers/cockpit_marker.py" with {
 import javascriptHook from "../../../templates/observers/javascript.cjs" with { type: "text" };
 import pythonHook from "../../../templates/observers/sitecustomize.py" with { type: "text" };
 import { hashText } from "../../base/hash.ts";
+import { shellQuote } from "../../base/shell.ts";
 import { confined } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
@@ -24,7 +25,7 @@ export function keepingHook(command: string[], root: string): string[] {
   const [program = "", ...args] = command;
   const hooks = hooksFolder(root);
   if (/(^|\/)(ba|da|z)?sh$/.test(program) && args[0] === "-c") {
-    const quoted = `'${hooks.replaceAll("'", `'\\''`)}'`;
+    const quoted = shellQuote(hooks);
     return command.with(2, args[1]!.replace(SETS_PYTHON_PATH, (text, start) => start ? `${start}${quoted}:` : text));
   }
   const settings = /(^|\/)env$/.test(program) ? args.findIndex((word) => !/^\w+=/.test(word)) : 0;

@@ -1,5 +1,6 @@
+import { isWithin } from "../../base/paths.ts";
 import type { Observer } from "../runs/run_record.ts";
-import { isWithin, type Place, type Places } from "./places.ts";
+import { type Place, type Places } from "./places.ts";
 
 export type WriteMode = "replace" | "append" | "update";
 
@@ -97,8 +98,7 @@ export class Observation {
   load(path: string): Execution | undefined {
     if (!this.read(path, "code")) return;
     const key = this.places.resolve(path).path;
-    if (!this.executions.has(key)) this.executions.set(key, { lines: new Set(), scripts: [] });
-    return this.executions.get(key);
+    return this.executions.getOrInsertComputed(key, () => ({ lines: new Set(), scripts: [] }));
   }
 
   missModule(folder: string, name: string): void {

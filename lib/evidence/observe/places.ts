@@ -1,7 +1,10 @@
 import { basename, dirname, normalize } from "pathe";
 import { SYMLINK_HOPS_MAX } from "../../base/limits.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { isWithin } from "../../base/paths.ts";
+import { statIfPresent } from "../../store/files.ts";
 import { isSkippedPath, type Tree } from "../../store/walk_tree.ts";
+
+export { isWithin };
 
 /** A path of the repository, relative to its root, or an absolute one outside it. */
 export type Place = { path: string; inside: boolean; links: string[] };
@@ -18,9 +21,8 @@ const SYSTEM = new RegExp(
 /** What well-known tools keep in the temporary folder. */
 const SCRATCH = /\/(jest(_\w+)?|tsx-[\w-]+|(pytest-of-|torchinductor_|hsperfdata_|(v8|node)-compile-cache)[^/]*)\//;
 
-export function isWithin(folder: string, path: string): boolean {
-  return folder === "." || path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
-}
+/** What an installation keeps under its prefix. Anything else there may be the user's data. */
+const INSTALLED_PARTS = "bin lib lib64 libexec share etc include ssl fonts var/cache pyvenv.cfg".split(" ");
 
 /** Tells the project's files and outside data from what is neither: toolchain, packages, caches and the system. */
 export class Places {
@@ -50,23 +52,7 @@ export class Places {
   addProgram(path: string): void {
     if (basename(dirname(path)) !== "bin" || isWithin(this.root, path)) return;
     const prefix = dirname(dirname(path));
-    for (
-      const part of [
-        "bin",
-        "lib",
-        "lib64",
-        "libexec",
-        "share",
-        "etc",
-        "include",
-        "ssl",
-        "fonts",
-        "var/cache",
-        "pyvenv.cfg",
-      ]
-    ) {
-      this.addToolchain(`${prefix}/${part}`);
-    }
+    for (const part of INSTALLED_PARTS) this.addToolchain(`${prefix}/${part}`);
   }
 
   /** Whether a run can rest on what is there. */

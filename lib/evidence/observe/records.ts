@@ -1,4 +1,4 @@
-import { isMissing } from "../../store/hash_cache.ts";
+import { isMissing } from "../../store/files.ts";
 
 /** Streams a log in batches of whole records, so that its size costs no memory. A missing log is empty. */
 export async function* readRecords(path: string, terminator: string): AsyncGenerator<string[]> {

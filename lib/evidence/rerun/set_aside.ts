@@ -4,8 +4,7 @@
 
 import { dirname } from "pathe";
 import type { Workspace } from "../../core/workspace.ts";
-import { confined } from "../../store/files.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { confined, statIfPresent } from "../../store/files.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { Evidence } from "../evidence.ts";
 import { commandKey, type RunRecord } from "../runs/run_record.ts";

@@ -1,10 +1,10 @@
 import { dirname, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
+import { isWithin } from "../../base/paths.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { git } from "../../git/git.ts";
 import { ifPresent, realPath } from "../../store/files.ts";
-import { isWithin } from "../observe/places.ts";
 import { allowedPaths } from "./present.ts";
 
 /** For the command line only: neither an agent's tool nor a web page can widen the sandbox. */

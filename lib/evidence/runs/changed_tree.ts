@@ -1,7 +1,7 @@
 import { hashBytes, hashText } from "../../base/hash.ts";
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
+import { isWithin } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
-import { isWithin } from "../observe/places.ts";
 import type { RunIndex } from "../verdicts/run_index.ts";
 import { readCopy } from "./copies.ts";
 import type { Ignored } from "./ignored.ts";

@@ -1,16 +1,19 @@
 import { hashBytes } from "../../base/hash.ts";
 import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "../../base/limits.ts";
-import { confined, readIfPresent } from "../../store/files.ts";
-import { isMissing, statIfPresent } from "../../store/hash_cache.ts";
-import { listFolder } from "../../store/walk_tree.ts";
+import { confined, readIfPresent, removeIfPresent, statIfPresent } from "../../store/files.ts";
+import { visibleEntries } from "../../store/walk_tree.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 
-const folderOf = (root: string) => confined(`${root}/.context/.local/copies`, "write");
+export { removeIfPresent };
+
+const COPIES = ".context/.local/copies";
+
+const folderOf = (root: string) => confined(`${root}/${COPIES}`, "write");
 
 /** The bytes with this SHA-256, if a run in this worktree used or wrote them and they were small. */
 export function readCopy(root: string, hash: string): Uint8Array<ArrayBuffer> | undefined {
   // The hash comes from the ledger, which anyone with a branch can write.
-  return /^[0-9a-f]{64}$/.test(hash) ? readIfPresent(`${root}/.context/.local/copies/${hash}`) : undefined;
+  return /^[0-9a-f]{64}$/.test(hash) ? readIfPresent(`${root}/${COPIES}/${hash}`) : undefined;
 }
 
 /** Keeps bytes under their hash, and returns it. */
@@ -22,12 +25,16 @@ export async function keepCopy(root: string, bytes: Uint8Array<ArrayBuffer>): Pr
   return hash;
 }
 
+/** Such a file is neither copied nor diffed, since a diff would print the secrets. */
+export function holdsSecrets(path: string): boolean {
+  return /(^|\/)\.env(\.|$)/.test(path);
+}
+
 /** Copies the small ones among these files, given with their hashes, in order until a run's share is spent. */
 export async function keepSmallFiles(root: string, files: Iterable<[string, string]>): Promise<void> {
   let room = COPIES_PER_RUN_BYTES_MAX;
   for (const [path, hash] of files) {
-    // A diff of a secrets file would print the secrets.
-    if (/(^|\/)\.env(\.|$)/.test(path) || renew(root, hash)) continue;
+    if (holdsSecrets(path) || renew(root, hash)) continue;
     const info = statIfPresent(`${root}/${path}`);
     if (!info?.isFile || info.size > Math.min(COPY_BYTES_MAX, room)) continue;
     room -= info.size;
@@ -42,7 +49,7 @@ export function pruneCopies(root: string, bytesMax = COPIES_BYTES_MAX): void {
 
 /** Drops a folder's oldest files, down to the limit. */
 export function pruneFolder(folder: string, bytesMax: number): void {
-  const copies = listFolder(folder).flatMap(({ name }) => {
+  const copies = visibleEntries(folder).flatMap(({ name }) => {
     const info = statIfPresent(`${folder}/${name}`);
     return info ? [{ name, bytes: info.size, usedMs: info.mtime?.getTime() ?? 0 }] : [];
   });
@@ -52,17 +59,10 @@ export function pruneFolder(folder: string, bytesMax: number): void {
   }
 }
 
-export function removeIfPresent(path: string): void {
-  try {
-    Deno.removeSync(path, { recursive: true });
-  } catch (error) {
-    if (!isMissing(error)) throw error;
-  }
-}
-
+/** Marks a copy as just used; false if there is none. */
 function renew(root: string, hash: string): boolean {
   try {
-    Deno.utimeSync(confined(`${root}/.context/.local/copies/${hash}`, "write"), new Date(), new Date());
+    Deno.utimeSync(confined(`${root}/${COPIES}/${hash}`, "write"), new Date(), new Date());
     return true;
   } catch {
     return false;

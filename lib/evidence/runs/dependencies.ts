@@ -1,5 +1,5 @@
 import { CockpitError } from "../../base/errors.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { statIfPresent } from "../../store/files.ts";
 import type { Present } from "./present.ts";
 import { membersOf, parentOf, type TreePlan } from "./trees.ts";
 

@@ -1,10 +1,10 @@
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { POLL_MS } from "../../base/limits.ts";
+import { sleep, within } from "../../base/wait.ts";
 import { selfCommand } from "../../core/self.ts";
 import { Session } from "../../core/session.ts";
 import type { Actor } from "../../core/actor.ts";
-import { within } from "./execute.ts";
 import type { Invocation } from "./invocation.ts";
 import { liveRuns, recordInterrupted, requestCancel } from "./live_runs.ts";
 import { admitRun, performRun } from "./perform_run.ts";
@@ -63,7 +63,7 @@ export async function cancelRun(session: Session, typed: string, waitMs: number)
   if (!run) throw new CockpitError("not_found", `Run not found with ID: "${typed}"`, "See `cockpit runs` for the ids");
   requestCancel(session.workspace, run.id);
   const isGoing = () => liveRuns(session.workspace).some(({ draft, alive }) => alive && draft.id === run.id);
-  for (const deadline = Date.now() + waitMs; isGoing() && Date.now() < deadline;) await within(POLL_MS);
+  for (const deadline = Date.now() + waitMs; isGoing() && Date.now() < deadline;) await sleep(POLL_MS);
   await recordInterrupted(session);
   return runState(session, run.id)!;
 }

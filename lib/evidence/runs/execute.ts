@@ -1,7 +1,9 @@
 import { DRAIN_MS, POLL_MS, STOP_GRACE_MS } from "../../base/limits.ts";
+import { sleep, within } from "../../base/wait.ts";
 import { signal, stopTree } from "./process_tree.ts";
-import { type RunLog, StdoutCapture } from "./run_log.ts";
+import { type RunLog } from "./run_log.ts";
 import type { RunRecord } from "./run_record.ts";
+import { StdoutCapture } from "./stdout_capture.ts";
 
 /** Where a command's streams lead: ours, ours with its output moved to standard error, or only its log. */
 export type Streams = "shared" | "stderr" | "none";
@@ -141,15 +143,8 @@ async function send(target: Stream | undefined, bytes: Uint8Array): Promise<bool
       sent += await target.write(bytes.subarray(sent));
     } catch (error) {
       if (!(error instanceof Deno.errors.WouldBlock)) return false;
-      await within(1);
+      await sleep(1);
     }
   }
   return true;
-}
-
-/** Waits until `event` settles, but no longer than `ms`. */
-export async function within(ms: number, event: Promise<unknown> = new Promise(() => {})): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  const timer = setTimeout(resolve, ms);
-  await Promise.race([promise, event]).finally(() => clearTimeout(timer));
 }

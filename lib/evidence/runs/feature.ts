@@ -27,9 +27,8 @@ export const runs = {
     const state = runState(session, typed);
     if (!state) return undefined;
     const record = knownRuns(session).find(({ id }) => id === state.id)!;
-    const origin = `By ${record.actor} at ${record.startedAt}, in ${record.folder}${
-      record.commit ? `, on ${record.commit.slice(0, 12)}` : ""
-    }`;
+    const onCommit = record.commit ? `, on ${record.commit.slice(0, 12)}` : "";
+    const origin = `By ${record.actor} at ${record.startedAt}, in ${record.folder}${onCommit}`;
     const verdict = succeeded(record) ? await openEvidence(session).verdict(record.id) : undefined;
     const standing = verdict ? [[`Verdict: ${verdict.status}`, showReasons(verdict)].filter(Boolean).join("; ")] : [];
     const text = [`$ ${state.command}`, origin, ...standing, renderSummary(state)].join("\n");
@@ -40,8 +39,13 @@ export const runs = {
     const history = session.fold(runHistory);
     const load = () =>
       history.map((run) => ({
-        ...{ kind: "run", id: run.id, title: commandLine(run.command), body: outputPaths(run).join(" ") },
-        ...{ author: run.actor, status: statusOf(run), time: run.startedAt },
+        kind: "run",
+        id: run.id,
+        title: commandLine(run.command),
+        body: outputPaths(run).join(" "),
+        author: run.actor,
+        status: statusOf(run),
+        time: run.startedAt,
       }));
     return [{ key: "runs", version: `${history.length} ${history.at(-1)?.id}`, load }];
   },

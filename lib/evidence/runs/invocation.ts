@@ -1,7 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
 import { hashText } from "../../base/hash.ts";
-import { confined } from "../../store/files.ts";
-import { isMissing } from "../../store/hash_cache.ts";
+import { confined, isMissing } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { commandLine, type RunRecord } from "./run_record.ts";
 

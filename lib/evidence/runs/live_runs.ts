@@ -4,10 +4,9 @@
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
-import { confined, ifPresent, listFolder } from "../../store/files.ts";
+import { confined, ifPresent, listFolder, removeIfPresent } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { removeIfPresent } from "./copies.ts";
 import { RUN_RECORDED, runHistory } from "./run_history.ts";
 import type { RunRecord } from "./run_record.ts";
 

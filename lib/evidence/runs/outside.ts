@@ -1,9 +1,9 @@
 import { normalize } from "pathe";
 import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX, NAMED_OUTPUTS_MAX } from "../../base/limits.ts";
-import { changedAtMs, statIfPresent } from "../../store/hash_cache.ts";
+import { isWithin } from "../../base/paths.ts";
+import { changedAtMs, statIfPresent } from "../../store/files.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { Observation } from "../observe/observation.ts";
-import { isWithin } from "../observe/places.ts";
 import type { Present } from "./present.ts";
 import type { RunRecord } from "./run_record.ts";
 import { crowdedFolders, hashMembers, type Members, parentOf } from "./trees.ts";

@@ -1,8 +1,9 @@
+import { isWithin } from "../../base/paths.ts";
 import { perWorkspace, type Workspace } from "../../core/workspace.ts";
 import { localSettings } from "../../git/repository.ts";
-import { HashCache, statIfPresent } from "../../store/hash_cache.ts";
-import { listFolder, walkTree } from "../../store/walk_tree.ts";
-import { isWithin } from "../observe/places.ts";
+import { statIfPresent } from "../../store/files.ts";
+import { HashCache } from "../../store/hash_cache.ts";
+import { visibleEntries, walkTree } from "../../store/walk_tree.ts";
 
 type Progress = (message: string) => void;
 
@@ -46,15 +47,14 @@ export class Present {
 
   /** The project's files below a folder, sorted. */
   filesBelow(folder: string): string[] {
-    if (!this.#walks.has(folder)) {
+    return this.#walks.getOrInsertComputed(folder, () => {
       const files = this.#walks.get(".")?.filter((path) => isWithin(folder, path));
-      this.#walks.set(folder, files ?? walkTree(this.root, folder).files.sort());
-    }
-    return this.#walks.get(folder)!;
+      return files ?? walkTree(this.root, folder).files.sort();
+    });
   }
 
   entries(folder: string): Deno.DirEntry[] {
-    return this.once(`entries ${folder}`, () => listFolder(`${this.root}/${folder}`));
+    return this.once(`entries ${folder}`, () => visibleEntries(`${this.root}/${folder}`));
   }
 
   exists(path: string): boolean {
@@ -66,7 +66,6 @@ export class Present {
   }
 
   once<T>(question: string, answer: () => T): T {
-    if (!this.#answers.has(question)) this.#answers.set(question, answer());
-    return this.#answers.get(question) as T;
+    return this.#answers.getOrInsertComputed(question, answer) as T;
   }
 }

@@ -1,5 +1,5 @@
 /** A process and all its descendants, so that stopping a shell also stops what it started. */
-export async function processTree(root: number): Promise<number[]> {
+async function processTree(root: number): Promise<number[]> {
   // Slim Linux images have no `ps`.
   const script = Deno.build.os === "linux" ? "cat /proc/[0-9]*/stat" : "ps -A -o pid= -o ppid=";
   const { stdout } = await new Deno.Command("/bin/sh", { args: ["-c", script], stdin: "null" }).output();

@@ -1,6 +1,6 @@
 import { relative } from "pathe";
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { listFolder } from "../../store/walk_tree.ts";
+import { visibleEntries } from "../../store/walk_tree.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { keepSmallFiles } from "./copies.ts";
 import { Ignored } from "./ignored.ts";
@@ -75,7 +75,7 @@ function emptyFoldersListed(plans: TreePlan[], { present }: Aftermath): string[]
     const folders = present.entries(folder).filter(({ isDirectory }) => isDirectory).map(({ name }) =>
       childOf(folder, name)
     );
-    return folders.filter((path) => listFolder(`${present.root}/${path}`).length === 0);
+    return folders.filter((path) => visibleEntries(`${present.root}/${path}`).length === 0);
   });
 }
 

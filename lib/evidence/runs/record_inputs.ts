@@ -1,5 +1,5 @@
 import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { isWithin } from "../observe/places.ts";
+import { isWithin } from "../../base/paths.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { recordCode } from "./record_code.ts";
 import { absentModulesOf, recordLooks } from "./record_looks.ts";

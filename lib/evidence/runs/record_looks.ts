@@ -1,9 +1,9 @@
 // What a run learnt from names alone: listings, and paths that it found or missed without reading them.
 
 import { NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { isWithin } from "../../base/paths.ts";
+import { statIfPresent } from "../../store/files.ts";
 import type { Touch } from "../observe/observation.ts";
-import { isWithin } from "../observe/places.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { modulesNamed } from "./changed_inputs.ts";
 import type { Outputs } from "./record_outputs.ts";

@@ -1,6 +1,6 @@
 import { NAMED_OUTPUTS_MAX, RACY_WINDOW_MS } from "../../base/limits.ts";
+import { isWithin } from "../../base/paths.ts";
 import { hashStart } from "../../store/hash_cache.ts";
-import { isWithin } from "../observe/places.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { authorsOf, type Changed, changesWithEachRun, mayBeTakenAway } from "./author.ts";
 import { keepCopy } from "./copies.ts";

@@ -1,5 +1,5 @@
 import { basename, join } from "pathe";
-import { isWithin } from "../observe/places.ts";
+import { isWithin } from "../../base/paths.ts";
 import { type Aftermath, isSameCommand } from "./aftermath.ts";
 import { keepCopy } from "./copies.ts";
 import type { Ignored } from "./ignored.ts";

@@ -1,10 +1,10 @@
 import { relative, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { COMMAND_WORDS_MAX, REPLY_WAIT_SECONDS_MAX, TIMEOUT_SECONDS_MAX } from "../../base/limits.ts";
+import { isWithin } from "../../base/paths.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
-import { isWithin } from "../observe/places.ts";
 import { wordsOf } from "../observe/plain_script.ts";
 import type { Invocation } from "./invocation.ts";
 import { renderSummary, type RunSummary, summarize } from "./run_summary.ts";

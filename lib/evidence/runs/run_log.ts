@@ -1,6 +1,5 @@
-import { COPY_BYTES_MAX, LOG_BYTES_MAX, LOG_TAIL_BYTES, LOGS_KEPT } from "../../base/limits.ts";
-import { confined, ifPresent, writeAll } from "../../store/files.ts";
-import { removeIfPresent } from "./copies.ts";
+import { LOG_BYTES_MAX, LOG_TAIL_BYTES, LOGS_KEPT } from "../../base/limits.ts";
+import { confined, ifPresent, removeIfPresent, writeAll } from "../../store/files.ts";
 import { runFolder } from "./invocation.ts";
 
 /** The latest part of all that a command prints, in two files that take turns, so that it never fills the disk. */
@@ -50,33 +49,4 @@ export function logTail(root: string, id: string): string {
   });
   // A progress bar redraws its line; only the last drawing shows.
   return ends.join("").slice(-LOG_TAIL_BYTES).replace(/^.*\r(?=[^\n])/gm, "").trimEnd();
-}
-
-/** Standard output as evidence: all of it, or its two ends. */
-export class StdoutCapture {
-  bytes = 0;
-  readonly #head: Uint8Array[] = [];
-  readonly #tail: Uint8Array[] = [];
-  #tailBytes = 0;
-  cut = false;
-
-  add(chunk: Uint8Array): void {
-    const inHead = this.bytes < COPY_BYTES_MAX / 2;
-    this.bytes += chunk.length;
-    (inHead ? this.#head : this.#tail).push(chunk);
-    if (!inHead) this.#tailBytes += chunk.length;
-    while (this.#tailBytes > COPY_BYTES_MAX / 2) {
-      this.#tailBytes -= this.#tail.shift()!.length;
-      this.cut = true;
-    }
-  }
-
-  /** A cut drops the lines that it runs through, so that no half of a number can be cited. */
-  async content(): Promise<Uint8Array<ArrayBuffer>> {
-    const join = (parts: (Uint8Array | string)[]) => new Blob(parts as BlobPart[]).bytes();
-    const [head, tail] = [await join(this.#head), await join(this.#tail)];
-    if (!this.cut) return join([head, tail]);
-    const resume = tail.indexOf(10) + 1 || tail.length;
-    return join([head.subarray(0, head.lastIndexOf(10) + 1), "[…]\n", tail.subarray(resume)]);
-  }
 }

@@ -1,3 +1,5 @@
+import { shellQuote } from "../../base/shell.ts";
+
 /**
  * What the ledger keeps of a run. Paths are relative to the repository, with forward slashes and symlinks resolved
  * ("." is the root); hashes are SHA-256 in hex. An empty collection is left out, since most runs use few of them.
@@ -165,5 +167,5 @@ export function outputPaths(run: RunRecord): string[] {
 
 /** The command as a POSIX shell would need it typed. */
 export function commandLine(command: readonly string[]): string {
-  return command.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+  return command.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word)).join(" ");
 }

@@ -1,4 +1,5 @@
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
+import { nameSome } from "../../base/short_list.ts";
 import { plural } from "../../base/text.ts";
 import { readCopy } from "./copies.ts";
 import { IF_IT_IS_AN_OUTPUT } from "./input_change.ts";
@@ -34,8 +35,7 @@ function namedInputs(root: string, run: RunRecord): string[] {
 }
 
 function some(paths: string[]): string {
-  const more = paths.length - EXAMPLE_PATHS_MAX;
-  return paths.slice(0, EXAMPLE_PATHS_MAX).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return nameSome(paths, EXAMPLE_PATHS_MAX);
 }
 
 function warningsOf(run: RunRecord) {

@@ -1,8 +1,6 @@
 import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "../../base/limits.ts";
-import { stampOf } from "../../store/files.ts";
-import { changedAtMs, statIfPresent } from "../../store/hash_cache.ts";
-import { listFolder, type Tree, walkTree } from "../../store/walk_tree.ts";
-import { removeIfPresent } from "./copies.ts";
+import { changedAtMs, removeIfPresent, stampOf, statIfPresent } from "../../store/files.ts";
+import { type Tree, visibleEntries, walkTree } from "../../store/walk_tree.ts";
 import { ancestry, childOf, isSource, parentOf } from "./trees.ts";
 
 export type Stat = { stamp: string; bytes: number; changedMs: number; inode: number | null; isFile: boolean };
@@ -65,7 +63,7 @@ export function dropOldBytecode(root: string, { stats }: Snapshot): void {
   const folders = new Set(stats.keys().filter((path) => path.endsWith(".py")).map(parentOf));
   for (const folder of folders) {
     const cache = childOf(folder, "__pycache__");
-    for (const { name } of listFolder(`${root}/${cache}`)) {
+    for (const { name } of visibleEntries(`${root}/${cache}`)) {
       const source = stats.get(childOf(folder, `${name.split(".")[0]}.py`));
       const writtenMs = statIfPresent(`${root}/${cache}/${name}`)?.mtime?.getTime() ?? 0;
       if (source && name.endsWith(".pyc") && writtenMs <= source.changedMs + CTIME_STEP_MS) {

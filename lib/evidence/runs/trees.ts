@@ -1,8 +1,8 @@
 import { hashBytes } from "../../base/hash.ts";
 import { CROWDED_FOLDER_ENTRIES_MIN } from "../../base/limits.ts";
+import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import { isSkippedName } from "../../store/walk_tree.ts";
-import { isWithin } from "../observe/places.ts";
 import type { Present } from "./present.ts";
 import { countsNamesOnly, type RunRecord, type Selection, type TreeInput } from "./run_record.ts";
 

@@ -18,8 +18,7 @@ export function findUpstream(
   for (const run of earlier) {
     for (const path of Object.keys({ ...run.outputs, ...run.disputed, ...run.outsideOutputs, ...run.outputFolders })) {
       if (run.outputs?.[path]?.guessed && wasMisjudged(run, path, aftermath)) continue;
-      if (!writers.has(path)) writers.set(path, []);
-      writers.get(path)!.push(run);
+      writers.getOrInsert(path, []).push(run);
     }
   }
   const inBulk = earlier.some((run) => run.outputFolders);
@@ -30,8 +29,10 @@ export function findUpstream(
       if (authors.length === 0 && inBulk) authors = bulkAuthorsOf(path, writers);
       const going = peers.goingWriterOf(path);
       for (const id of going ? [going] : authors.map((run) => run.id)) {
-        if (!edges.has(id)) edges.set(id, { run: id, paths: [], ...reads === assumed && { assumed: true } });
-        const { paths } = edges.get(id)!;
+        const { paths } = edges.getOrInsertComputed(
+          id,
+          () => ({ run: id, paths: [], ...reads === assumed && { assumed: true } }),
+        );
         if (paths.length < EXAMPLE_PATHS_MAX && !paths.includes(path)) paths.push(path);
       }
     }

@@ -22,8 +22,7 @@ export class ClaimJudge {
     if (this.isPast) return Promise.resolve(log.seenBroken[id] ?? verdictOf([]));
     const claim = log.claims[id];
     if (!claim) return runJudge.verdict(id);
-    if (!this.#standings.has(id)) this.#standings.set(id, this.#judge(claim));
-    return this.#standings.get(id)!;
+    return this.#standings.getOrInsertComputed(id, () => this.#judge(claim));
   }
 
   /** Why a claim or a run no longer bears what rests on it. */

@@ -1,6 +1,6 @@
+import { isWithin } from "../../base/paths.ts";
 import { type Claim, isLive } from "../claims/claim_record.ts";
 import type { Evidence } from "../evidence.ts";
-import { isWithin } from "../observe/places.ts";
 import type { Present } from "../runs/present.ts";
 import { countsNamesOnly, type RunRecord } from "../runs/run_record.ts";
 import { membersOf } from "../runs/trees.ts";

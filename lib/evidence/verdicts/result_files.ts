@@ -1,8 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { hashBytes } from "../../base/hash.ts";
 import { CITED_FILE_BYTES_MAX } from "../../base/limits.ts";
-import { readIfPresent } from "../../store/files.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { readIfPresent, statIfPresent } from "../../store/files.ts";
 import { readCopy } from "../runs/copies.ts";
 import type { Present } from "../runs/present.ts";
 import type { Document } from "../values/document.ts";
@@ -34,11 +33,10 @@ export class ResultFiles {
   /** As `bytes`, parsed for `selector`. */
   document(path: string | undefined, hash: string, selector: Selector): Promise<Document | undefined> {
     const key = JSON.stringify([path, hash, selector.match]);
-    if (!this.#documents.has(key)) {
-      const parse = (bytes?: Uint8Array) => bytes && openDocument(bytes, path ?? "stdout", selector);
-      this.#documents.set(key, this.bytes(path, hash).then(parse));
-    }
-    return this.#documents.get(key)!;
+    return this.#documents.getOrInsertComputed(key, async () => {
+      const bytes = await this.bytes(path, hash);
+      return bytes && openDocument(bytes, path ?? "stdout", selector);
+    });
   }
 }
 

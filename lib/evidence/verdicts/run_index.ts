@@ -3,10 +3,7 @@ import { commandKey, isDoubtful, type RunRecord, scriptOf } from "../runs/run_re
 function indexBy(runs: readonly RunRecord[], keysOf: (run: RunRecord) => string[]): Map<string, RunRecord[]> {
   const index = new Map<string, RunRecord[]>();
   for (const run of runs) {
-    for (const key of keysOf(run)) {
-      if (!index.has(key)) index.set(key, []);
-      index.get(key)!.push(run);
-    }
+    for (const key of keysOf(run)) index.getOrInsert(key, []).push(run);
   }
   return index;
 }

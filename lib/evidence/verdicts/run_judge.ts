@@ -1,5 +1,5 @@
 import { REPEATS_JUDGED_MAX } from "../../base/limits.ts";
-import { isWithin } from "../observe/places.ts";
+import { isWithin } from "../../base/paths.ts";
 import { changedInputs } from "../runs/changed_inputs.ts";
 import type { Present } from "../runs/present.ts";
 import { isDoubtful, type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
@@ -55,10 +55,10 @@ export class RunJudge {
 
   /** What changed among the run's own inputs. */
   #ownReasons(run: RunRecord): Promise<Reason[]> {
-    if (!this.#own.has(run.id)) {
-      this.#own.set(run.id, this.#findOwnReasons(run).catch((error) => [reason(run.id, uncheckable(error))]));
-    }
-    return this.#own.get(run.id)!;
+    return this.#own.getOrInsertComputed(
+      run.id,
+      () => this.#findOwnReasons(run).catch((error) => [reason(run.id, uncheckable(error))]),
+    );
   }
 
   /** What reaches the run through one link. */

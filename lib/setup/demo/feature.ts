@@ -1,11 +1,11 @@
 import { resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
+import { shellWord } from "../../base/shell.ts";
 import { clip, plural } from "../../base/text.ts";
 import type { Feature } from "../../core/feature.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
-import { shellWord } from "../init/program.ts";
 import type { DemoState } from "./demo.ts";
 import { isDemo } from "./folder.ts";
 

@@ -1,5 +1,6 @@
+import { shellWord } from "../../base/shell.ts";
 import { type JsonPath, removeValue, setValue, valueAt } from "./json_edit.ts";
-import { shellWord, startsCockpit } from "./program.ts";
+import { startsCockpit } from "./program.ts";
 import type { Wiring } from "./wiring.ts";
 
 /** By the value of `--hook`: the events at which a session starts, a turn starts, and the agent means to stop. */

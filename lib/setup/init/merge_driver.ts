@@ -1,5 +1,6 @@
+import { shellWord } from "../../base/shell.ts";
 import { cutBlock, HASH_MARKERS, putBlock } from "./marked_block.ts";
-import { NAME, shellWord } from "./program.ts";
+import { NAME } from "./program.ts";
 import type { Wiring } from "./wiring.ts";
 
 export const DRIVER_SECTION = `merge.${NAME}`;

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "pathe";
+import { shellWord } from "../../base/shell.ts";
 import { findBlock, HASH_MARKERS, putBlock } from "./marked_block.ts";
-import { shellWord } from "./program.ts";
 import { leaveAlone, lineEndOf, splice, type Wiring } from "./wiring.ts";
 
 const SHEBANG = "#!/bin/sh\n";

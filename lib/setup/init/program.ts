@@ -1,11 +1,6 @@
 /** The name under which every client knows the server, and the command wherever it is on PATH. */
 export const NAME = "cockpit";
 
-/** `word` as one word of a POSIX shell command. */
-export function shellWord(word: string): string {
-  return /^[\w./:+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** Whether a configured command starts cockpit, as `program` or under a name that releases have. */
 export function startsCockpit(command: unknown, program: string): boolean {
   return command === program || /(^|[\\/])cockpit(-(x86_64|aarch64)-[\w-]+)?(\.exe)?$/.test(String(command));

@@ -1,5 +1,6 @@
 import { dirname, relative, resolve } from "pathe";
 import { asCockpitError } from "../../base/errors.ts";
+import { isBelow } from "../../base/paths.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { confined, listFolder } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
@@ -88,6 +89,6 @@ export class Rewiring {
   }
 
   private shown(path: string): string {
-    return path.startsWith(`${this.workspace.root}/`) ? relative(this.workspace.root, path) : path;
+    return isBelow(this.workspace.root, path) ? relative(this.workspace.root, path) : path;
   }
 }

@@ -1,4 +1,5 @@
 import { join, relative, resolve } from "pathe";
+import { isBelow } from "../../base/paths.ts";
 import { git, tryGit } from "../../git/git.ts";
 import type { Repository } from "../../git/repository.ts";
 import { ifPresent, readIfPresent } from "../../store/files.ts";
@@ -20,7 +21,7 @@ async function wireHook(rewiring: Rewiring, { top, commonDir }: Repository, prog
   const leave = (reason: string) => {
     if (!rewiring.remove) rewiring.skip(hook, reason, `Add this line to it yourself: ${line}`);
   };
-  if (![top, commonDir].some((own) => folder.startsWith(`${own}/`))) {
+  if (![top, commonDir].some((own) => isBelow(own, folder))) {
     return leave("The hooks folder is outside the repository");
   }
   // One script may serve many hooks, or many repositories.

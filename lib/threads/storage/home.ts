@@ -66,7 +66,7 @@ export function isMainBranch(branch: string): boolean {
 }
 
 /** Each paired branch has a folder of its own, so no worktree ever switches another's threads. */
-export function branchFolder(store: string, branch: string): string {
+function branchFolder(store: string, branch: string): string {
   return `${store}/.branches/${safeStem(branch)}`;
 }
 

@@ -7,6 +7,7 @@ import {
   RETRY_PAUSE_MS,
   RETRY_PAUSE_MS_MAX,
 } from "../../base/limits.ts";
+import { sleep, within } from "../../base/wait.ts";
 import { selfCommand } from "../../core/self.ts";
 import type { Caller, Session } from "../../core/session.ts";
 import { perWorkspace, type Workspace } from "../../core/workspace.ts";
@@ -35,11 +36,9 @@ export function keepPulling({ actor, workspace }: Caller, remote: Remote): boole
 export async function pullIfOld(session: Session, remote: Remote): Promise<void> {
   if (!keepPulling(session, remote) || lastProblem(remote)) return;
   const { promise, resolve } = Promise.withResolvers();
-  const timer = setTimeout(resolve, PULL_WAIT_MS);
   // The sync may belong to another process, so its record is what shows that it has ended.
   const watch = setInterval(() => msUntilOld(session.workspace, remote) > 0 && resolve(undefined), 10);
-  await promise;
-  clearTimeout(timer);
+  await within(PULL_WAIT_MS, promise);
   clearInterval(watch);
 }
 
@@ -49,7 +48,7 @@ export async function syncWithRetries(workspace: Workspace, remote: Remote): Pro
   for (let tries = 0; tries < BACKGROUND_SYNCS_MAX && !isLocked(waitingLock(remote)); tries++) {
     using waiting = new DisposableStack();
     waiting.use(await acquireLock(waitingLock(remote)));
-    if (tries > 0) await new Promise((resolve) => setTimeout(resolve, retryPauseMs(tries)));
+    if (tries > 0) await sleep(retryPauseMs(tries));
     if (isGone(remote) || await syncNow(workspace, () => waiting.dispose())) return;
   }
 }

@@ -3,6 +3,7 @@
 
 import { CockpitError } from "../../base/errors.ts";
 import { REMOTE_WAIT_MS } from "../../base/limits.ts";
+import { shellQuote } from "../../base/shell.ts";
 import { byteLength, clip, oneLine } from "../../base/text.ts";
 import { loginName } from "../../core/actor.ts";
 import { git, type GitResult, tryGit } from "../../git/git.ts";
@@ -136,7 +137,7 @@ export class RemoteRepository {
     // Ssh asks at the terminal even with no input. Forcing it to ask a program that always fails stops that too.
     const env: Record<string, string> = { GIT_ASKPASS: "", SSH_ASKPASS: "false", SSH_ASKPASS_REQUIRE: "force" };
     if (own !== undefined || !Deno.env.has("GIT_SSH")) {
-      const withKey = key ? ` -o IdentitiesOnly=yes -i '${key.replaceAll("'", "'\\''")}'` : "";
+      const withKey = key ? ` -o IdentitiesOnly=yes -i ${shellQuote(key)}` : "";
       env.GIT_SSH_COMMAND = (own ?? "ssh -o BatchMode=yes") + withKey;
     }
     if (gitDir) env.GIT_DIR = gitDir;

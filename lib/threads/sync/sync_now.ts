@@ -1,5 +1,6 @@
 import { asCockpitError, CockpitError } from "../../base/errors.ts";
 import { PUSH_ATTEMPTS_MAX, REMOTE_WAIT_MS } from "../../base/limits.ts";
+import { sleep } from "../../base/wait.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { withLock } from "../../store/lock.ts";
 import { type Home, isMainBranch, type Remote } from "../storage/home.ts";
@@ -62,7 +63,7 @@ async function syncUntilAccepted(workspace: Workspace, home: Home, remote: Remot
       throw new CockpitError("refused", `The remote refused the push: ${refusal}`, hint);
     }
     // Clones that lost a race together must not return together.
-    await new Promise((resolve) => setTimeout(resolve, Math.random() * 50 * attempt));
+    await sleep(Math.random() * 50 * attempt);
   }
   for (const error of round.skipped.values()) throw error;
 }

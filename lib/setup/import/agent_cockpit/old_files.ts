@@ -5,8 +5,7 @@ import type { Workspace } from "../../../core/workspace.ts";
 import { keepCopy } from "../../../evidence/runs/copies.ts";
 import type { Present } from "../../../evidence/runs/present.ts";
 import { tryGit } from "../../../git/git.ts";
-import { confined } from "../../../store/files.ts";
-import { statIfPresent } from "../../../store/hash_cache.ts";
+import { confined, statIfPresent } from "../../../store/files.ts";
 
 export type Version = { hash: string; bytes: number };
 
