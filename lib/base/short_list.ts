@@ -1,4 +1,4 @@
 /** "a, b and 3 more". */
-export function nameSome(names: readonly string[], countMax: number): string {
+export function shortList(names: readonly string[], countMax: number): string {
   return names.slice(0, countMax).join(", ") + (names.length > countMax ? ` and ${names.length - countMax} more` : "");
 }

@@ -1,5 +1,5 @@
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { nameSome } from "../../base/short_list.ts";
+import { shortList } from "../../base/short_list.ts";
 import { plural } from "../../base/text.ts";
 import { readCopy } from "./copies.ts";
 import { IF_IT_IS_AN_OUTPUT } from "./input_change.ts";
@@ -35,7 +35,7 @@ function namedInputs(root: string, run: RunRecord): string[] {
 }
 
 function some(paths: string[]): string {
-  return nameSome(paths, EXAMPLE_PATHS_MAX);
+  return shortList(paths, EXAMPLE_PATHS_MAX);
 }
 
 function warningsOf(run: RunRecord) {
