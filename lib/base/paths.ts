@@ -1,3 +1,5 @@
+// Paths as records spell them: forward slashes, and "." for the root. These normalise nothing, unlike pathe's.
+
 /** Whether `path` is `folder` or lies below it, going by their spelling alone. The folder "." holds every path. */
 export function isWithin(folder: string, path: string): boolean {
   return folder === "." || path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
@@ -6,4 +8,21 @@ export function isWithin(folder: string, path: string): boolean {
 /** Whether `path` lies strictly below `folder`, which has no final slash. */
 export function isBelow(folder: string, path: string): boolean {
   return path.startsWith(`${folder}/`);
+}
+
+export function extensionOf(path: string): string {
+  return /\.[^./]*$/.exec(path)?.[0] ?? "";
+}
+
+export function parentOf(path: string): string {
+  return path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ".";
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder === "." ? name : `${folder}/${name}`;
+}
+
+/** The path itself, then each folder above it, short of the root. */
+export function* ancestry(path: string): Generator<string> {
+  for (let at = path.length; at > 0; at = path.lastIndexOf("/", at - 1)) yield path.slice(0, at);
 }

@@ -5,6 +5,7 @@ import { counterpartOf } from "./ball.ts";
 import type { ThreadEventData, ThreadEventType } from "./events.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import type { Entry, Thread } from "./format/thread.ts";
+import { entryTime } from "./format/thread.ts";
 import { signature } from "./identity.ts";
 import { speakerOf } from "./speaker.ts";
 import { openHome } from "./storage/open_home.ts";
@@ -77,7 +78,7 @@ function complete(draft: Draft, agent: string, role: string, thread: Thread | un
     ...draft,
     id: newId("entry"),
     agent,
-    time: now.toISOString().replace(/\.\d+/, ""),
+    time: entryTime(now),
     role: printable(role),
     type: printable(draft.type || "Note"),
     title: printable(draft.title),

@@ -62,7 +62,9 @@ export async function findImpact(
   const recorded = await recordedImpact(evidence, path, functions);
   cache.save();
   return {
-    ...{ path, functions, ...recorded },
+    path,
+    functions,
+    ...recorded,
     callers: callersOf(edited.map((name) => ({ path, name })), usesOf),
     importers: functions.length > 0 ? [] : Array.from(graph.importersOf(path), ([path, depth]) => ({ path, depth })),
     graph: external?.found ? ["built-in", "graphify"] : ["built-in"],
@@ -80,8 +82,11 @@ function namesMeant(typed: string, defined: string[], path: string): string[] {
   throw new CockpitError("not_found", `Cannot find "${typed}" in ${path}`, hint);
 }
 
+/** A name without the `#2` that tells it from an earlier one. */
+const plainName = (name: string) => name.replace(/#\d+/g, "");
+
 function isWithinAny(name: string, outers: string[]): boolean {
-  const plain = name.replace(/#\d+/g, "");
+  const plain = plainName(name);
   return outers.some((outer) => plain === outer || plain.startsWith(`${outer}.`));
 }
 
@@ -91,7 +96,7 @@ async function unitsOf(names: string[], path: string, evidence: Evidence): Promi
   const source = hash && await cachedUnits(evidence.session.workspace.root, path, hash);
   if (!source) return undefined;
   const units = source.functions.map(({ name }) => name).filter((name) => isWithinAny(name, names));
-  const areFunctions = names.every((name) => units.some((unit) => unit.replace(/#\d+/g, "") === name));
+  const areFunctions = names.every((name) => units.some((unit) => plainName(unit) === name));
   return areFunctions ? units : [REST, ...units];
 }
 

@@ -59,14 +59,13 @@ export class Anchors {
   }
 
   #linesOf(path: string): string[] | undefined {
-    if (!this.#lines.has(path)) {
+    return this.#lines.getOrInsertComputed(path, () => {
       // The path may come from the ledger, which anyone with a branch can write.
       const bytes = path.split("/").includes("..") ? undefined : readSource(this.root, path);
       // Spaces and the kind of quote are a formatter's business.
       const plain = bytes && new TextDecoder().decode(bytes).replace(/[^\S\n]/g, "").replaceAll("'", '"');
-      this.#lines.set(path, plain?.split("\n"));
-    }
-    return this.#lines.get(path);
+      return plain?.split("\n");
+    });
   }
 }
 

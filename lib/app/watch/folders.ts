@@ -1,5 +1,5 @@
 import { DATA_FOLDER_ENTRIES_MAX, WATCHED_FOLDERS_MAX } from "../../base/limits.ts";
-import { ancestry, childOf, parentOf } from "../../evidence/runs/trees.ts";
+import { ancestry, childOf, parentOf } from "../../base/paths.ts";
 import { isSkippedName, isSkippedPath } from "../../store/walk_tree.ts";
 import type { Relevance } from "./relevance.ts";
 

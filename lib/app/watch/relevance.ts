@@ -1,7 +1,7 @@
 import { IGNORE_ANSWERS_MAX } from "../../base/limits.ts";
+import { ancestry } from "../../base/paths.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
-import { ancestry } from "../../evidence/runs/trees.ts";
 import { tryGit } from "../../git/git.ts";
 
 /** Which paths can change a verdict or be an unreported change: all that git does not ignore, and what runs used. */

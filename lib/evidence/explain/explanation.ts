@@ -25,7 +25,10 @@ export async function explain(evidence: Evidence, typed: string): Promise<Explan
   const graph = await evidenceGraph(evidence, id);
   const { status, reasons } = graph.nodes.find((node) => node.id === id)!;
   return {
-    ...{ id, status, reasons, claim: evidence.log.claims[id] },
+    id,
+    status,
+    reasons,
+    claim: evidence.log.claims[id],
     chain: chainFrom(graph, id),
     // The files as they were at a past event are not kept.
     diffs: evidence.session.past ? [] : await diffsFor(evidence, reasons),

@@ -1,10 +1,11 @@
 // Who changed a file while a run went on. Where no observer saw the write, it looks just like a person's edit.
 
 import { RUN_END_MS } from "../../base/limits.ts";
+import { ancestry } from "../../base/paths.ts";
 import { type Aftermath, isSameCommand } from "./aftermath.ts";
 import { type RunRecord, scriptOf } from "./run_record.ts";
 import type { Stat } from "./snapshot.ts";
-import { ancestry, isSource } from "./trees.ts";
+import { isSource } from "./trees.ts";
 
 export type Changed = { path: string; was: Stat | undefined; now: Stat };
 

@@ -1,3 +1,4 @@
+import { childOf } from "../../base/paths.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { changedUnits } from "../../code/units.ts";
 import type { RunIndex } from "../verdicts/run_index.ts";
@@ -9,7 +10,6 @@ import { measureOutside, withHome } from "./outside.ts";
 import type { Present } from "./present.ts";
 import { isDoubtful, type RunRecord } from "./run_record.ts";
 import { hashPackages } from "./toolchain.ts";
-import { childOf } from "./trees.ts";
 
 export type { Change };
 

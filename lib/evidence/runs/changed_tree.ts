@@ -1,6 +1,6 @@
 import { hashBytes, hashText } from "../../base/hash.ts";
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
-import { isWithin } from "../../base/paths.ts";
+import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
 import type { RunIndex } from "../verdicts/run_index.ts";
 import { readCopy } from "./copies.ts";
@@ -8,7 +8,7 @@ import type { Ignored } from "./ignored.ts";
 import { type Change, fileChange, stale } from "./input_change.ts";
 import type { Present } from "./present.ts";
 import type { RunRecord, TreeInput } from "./run_record.ts";
-import { ancestry, leftOut, manifestLine, membersOf, parentOf, parseManifest } from "./trees.ts";
+import { leftOut, manifestLine, membersOf, parseManifest } from "./trees.ts";
 
 type Context = { run: RunRecord; present: Present; ignored: Ignored; history: RunIndex };
 

@@ -1,5 +1,5 @@
 import { CROWDED_FOLDER_ENTRIES_MIN } from "../../base/limits.ts";
-import { childOf, extensionOf, parentOf } from "./trees.ts";
+import { childOf, extensionOf, parentOf } from "../../base/paths.ts";
 
 const patternFor = (path: string) => childOf(parentOf(path), `*${extensionOf(path)}`);
 

@@ -1,12 +1,12 @@
 import { normalize } from "pathe";
 import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX, NAMED_OUTPUTS_MAX } from "../../base/limits.ts";
-import { isWithin } from "../../base/paths.ts";
+import { isWithin, parentOf } from "../../base/paths.ts";
 import { changedAtMs, statIfPresent } from "../../store/files.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { Observation } from "../observe/observation.ts";
 import type { Present } from "./present.ts";
 import type { RunRecord } from "./run_record.ts";
-import { crowdedFolders, hashMembers, type Members, parentOf } from "./trees.ts";
+import { crowdedFolders, hashMembers, type Members } from "./trees.ts";
 
 const home = () => normalize(Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE") ?? "/");
 

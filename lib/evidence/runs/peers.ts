@@ -1,4 +1,5 @@
 import { normalize } from "pathe";
+import { ancestry } from "../../base/paths.ts";
 import type { Session } from "../../core/session.ts";
 import type { Observation } from "../observe/observation.ts";
 import { Places } from "../observe/places.ts";
@@ -9,7 +10,6 @@ import { liveFolder, liveRuns } from "./live_runs.ts";
 import { runHistory } from "./run_history.ts";
 import type { RunRecord } from "./run_record.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { ancestry } from "./trees.ts";
 
 /** What the runs that overlapped this one wrote: those still going by their observers, the others by their records. */
 export async function peersOf(session: Session, own: RunRecord, before: Snapshot): Promise<Peers> {

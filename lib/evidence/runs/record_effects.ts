@@ -1,5 +1,6 @@
 import { relative } from "pathe";
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
+import { childOf } from "../../base/paths.ts";
 import { visibleEntries } from "../../store/walk_tree.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { keepSmallFiles } from "./copies.ts";
@@ -11,7 +12,7 @@ import { assumedTree, type MeasuredTree, measureTree } from "./record_trees.ts";
 import { countsNamesOnly, type RunRecord } from "./run_record.ts";
 import type { GitFacts } from "./surroundings.ts";
 import { recordToolchain } from "./toolchain.ts";
-import { childOf, type TreePlan } from "./trees.ts";
+import { type TreePlan } from "./trees.ts";
 import { findUpstream } from "./upstream.ts";
 
 /** The part of a run's record that says what it rests on and what it left behind. */

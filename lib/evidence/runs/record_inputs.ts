@@ -1,12 +1,12 @@
 import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { isWithin } from "../../base/paths.ts";
+import { extensionOf, isWithin, parentOf } from "../../base/paths.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { recordCode } from "./record_code.ts";
 import { absentModulesOf, recordLooks } from "./record_looks.ts";
 import type { Outputs } from "./record_outputs.ts";
 import type { CodeInput } from "./run_record.ts";
 import { statFile } from "./snapshot.ts";
-import { crowdedFolders, extensionOf, parentOf, type TreePlan } from "./trees.ts";
+import { crowdedFolders, type TreePlan } from "./trees.ts";
 
 export type Inputs = {
   code: Record<string, CodeInput>;

@@ -1,13 +1,13 @@
 // What a run learnt from names alone: listings, and paths that it found or missed without reading them.
 
 import { NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { isWithin } from "../../base/paths.ts";
+import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { Touch } from "../observe/observation.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { modulesNamed } from "./changed_inputs.ts";
 import type { Outputs } from "./record_outputs.ts";
-import { ancestry, crowdedFolders, isMakefile, parentOf, type TreePlan } from "./trees.ts";
+import { crowdedFolders, isMakefile, type TreePlan } from "./trees.ts";
 
 /** Tools probe every folder for these, to keep out of installed packages. */
 const ENVIRONMENT_PROBE = /\/(pyvenv\.cfg|conda-meta\/history|(bin|Scripts)\/[aA]ctivate[.\w]*)$/;

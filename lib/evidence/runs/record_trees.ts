@@ -1,12 +1,12 @@
 import { basename, join } from "pathe";
-import { isWithin } from "../../base/paths.ts";
+import { isWithin, parentOf } from "../../base/paths.ts";
 import { type Aftermath, isSameCommand } from "./aftermath.ts";
 import { keepCopy } from "./copies.ts";
 import type { Ignored } from "./ignored.ts";
 import { changedSinceStart } from "./record_inputs.ts";
 import type { Outputs } from "./record_outputs.ts";
 import { countsNamesOnly, type RunRecord, succeeded, type TreeInput } from "./run_record.ts";
-import { isSource, manifestOf, type Members, membersOf, parentOf, type TreePlan } from "./trees.ts";
+import { isSource, manifestOf, type Members, membersOf, type TreePlan } from "./trees.ts";
 
 /** A tree as it is stored, with what it held. */
 export type MeasuredTree = { tree: TreeInput; members: Members; changedDuring: string[] };

@@ -1,6 +1,6 @@
 import { hashBytes } from "../../base/hash.ts";
 import { CROWDED_FOLDER_ENTRIES_MIN } from "../../base/limits.ts";
-import { isWithin } from "../../base/paths.ts";
+import { ancestry, childOf, extensionOf, isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import { isSkippedName } from "../../store/walk_tree.ts";
 import type { Present } from "./present.ts";
@@ -22,23 +22,6 @@ export function isSource(path: string): boolean {
 
 export function isMakefile(path: string): boolean {
   return /(^|\/)(GNU)?makefile$|\.mk$/i.test(path);
-}
-
-export function extensionOf(path: string): string {
-  return /\.[^./]*$/.exec(path)?.[0] ?? "";
-}
-
-export function parentOf(path: string): string {
-  return path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ".";
-}
-
-export function childOf(folder: string, name: string): string {
-  return folder === "." ? name : `${folder}/${name}`;
-}
-
-/** The path itself, then each folder above it, short of the root. */
-export function* ancestry(path: string): Generator<string> {
-  for (let at = path.length; at > 0; at = path.lastIndexOf("/", at - 1)) yield path.slice(0, at);
 }
 
 async function selector(select: Selection): Promise<(path: string) => boolean> {

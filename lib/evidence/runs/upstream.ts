@@ -1,8 +1,8 @@
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
+import { ancestry } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import { type Aftermath, isSameCommand } from "./aftermath.ts";
 import { commandKey, type RunRecord, succeeded, type Upstream } from "./run_record.ts";
-import { ancestry } from "./trees.ts";
 
 /** Files with the hash that they had when read; undefined where that is not known. */
 type Reads = Map<string, string | undefined>;

@@ -45,7 +45,9 @@ export async function openDemo(
   if (edit) await noteVerdicts(stage.session("cockpit"));
   const { claims } = await stage.as("cockpit")("claims", {});
   return {
-    ...{ path, from_here: relative(session.cwd, path), built },
+    path,
+    from_here: relative(session.cwd, path),
+    built,
     broken: readText(grader)?.includes(LOOSE) ?? false,
     claims: claims.map(({ id, status, text }) => ({ id, status, text })),
   };

@@ -41,6 +41,11 @@ export function normalStatus(typed: string): string {
   return typed.trim().toUpperCase().replace(/[\s-]+/g, "_");
 }
 
+/** Thread files give times in UTC, to the second. */
+export function entryTime(date: Date): string {
+  return date.toISOString().replace(/\.\d+/, "");
+}
+
 export function isClosed(status: string): boolean {
   return CLOSED_STATUSES.has(status);
 }

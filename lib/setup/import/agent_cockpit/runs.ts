@@ -54,7 +54,9 @@ export async function convertRuns(all: RunEntry[], wanted: Set<Entry>, setting: 
       const used = [...Object.keys(files), ...existing.map(([path]) => path)];
       records.set(entry.key, {
         ...outline(entry),
-        ...{ files, outputs, trees: hasKnownCode(entry) ? [tree] : [UNKNOWN_CODE] },
+        files,
+        outputs,
+        trees: hasKnownCode(entry) ? [tree] : [UNKNOWN_CODE],
         ignored: [...new Set(used.flatMap((path) => ignored.entryFor(path) ?? []))].sort(),
       });
     }
@@ -128,7 +130,10 @@ async function dataChangedSince(
 async function dataTree(members: Members, ignored: Ignored, { workspace: { root }, log }: Setting): Promise<TreeInput> {
   const parts = Object.groupBy(members, ([path]) => ignored.entryFor(path) ? "ignored" : "kept");
   return {
-    ...{ folder: ".", select: "data", assumed: true, count: members.length },
+    folder: ".",
+    select: "data",
+    assumed: true,
+    count: members.length,
     ...isInside(log) && { except: [log] },
     hash: await keepCopy(root, manifestOf(parts.kept ?? [])),
     ...parts.ignored && { ignoredHash: await keepCopy(root, manifestOf(parts.ignored)) },

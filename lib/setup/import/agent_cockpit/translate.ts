@@ -101,8 +101,13 @@ export class Translator {
     const { id, question, options, rec, reason, grounds, blocking, task } = entry.decision;
     const claims = grounds.flatMap((ground) => this.#history.claims.get(ground) ?? []);
     const asked: Question = {
-      ...{ id: idFor("decision", entry), question: oneLine(question), options: options.map(oneLine) },
-      ...{ recommendation: rec, reason, blocking, task: this.#tasks.get(task) },
+      id: idFor("decision", entry),
+      question: oneLine(question),
+      options: options.map(oneLine),
+      recommendation: rec,
+      reason,
+      blocking,
+      task: this.#tasks.get(task),
       rests_on: claims.map((claim) => claim.id),
       ground_texts: claims.map((claim) => clip(claim.text, 300)),
     };
@@ -124,8 +129,12 @@ export class Translator {
     const { files, summary, why, next, task } = entry;
     const named = files.length > 0 ? ` (${clip(files.join(", "), 500)})` : "";
     return {
-      ...{ id: idFor("report", entry), summary: summary + named, why, files: [] },
-      ...{ next: next ?? undefined, task: this.#tasks.get(task) },
+      id: idFor("report", entry),
+      summary: summary + named,
+      why,
+      files: [],
+      next: next ?? undefined,
+      task: this.#tasks.get(task),
     };
   }
 }
@@ -133,7 +142,13 @@ export class Translator {
 function plannedStage(stage: EntryOf<"stages_planned">["stages"][number], at: number, entry: Entry): PlannedStage {
   const asked = stage.needs.map((tool) => tool.replace("cockpit_", "").replace("decide", "decision"));
   return {
-    ...{ id: `${idFor("stage", entry)}${at}`, name: stage.id, title: oneLine(stage.title), out: oneLine(stage.out) },
-    ...{ tasks: [], needs: NEEDS.filter((need) => asked.includes(need)), human: stage.human, planned: entry.ts },
+    id: `${idFor("stage", entry)}${at}`,
+    name: stage.id,
+    title: oneLine(stage.title),
+    out: oneLine(stage.out),
+    tasks: [],
+    needs: NEEDS.filter((need) => asked.includes(need)),
+    human: stage.human,
+    planned: entry.ts,
   };
 }
