@@ -184,3 +184,29 @@ Deno.test("doctor names what git clean erased, and recover brings it back once",
   await project.json(["recover", "--discard"]);
   assert.equal((await project.cli(["doctor"])).code, 0);
 });
+
+Deno.test("a task finished in another clone is not offered once any worktree has pulled it", async () => {
+  using repo = await clone();
+  const { main, one, inOne, a, c } = repo;
+  assert.deepEqual(await states(inOne), ["a ready", "b blocked", "c ready"]);
+  using other = Project.create({}, { git: false });
+  other.git("clone", "-q", main.root, ".");
+  await callerIn(other, "far")("task done", { task_id: a });
+  other.commit();
+  main.git("pull", "-q", other.root, "main");
+  assert.equal((await inOne("task take")).task_id, c);
+  assert.deepEqual(await states(inOne), ["a done main", "b blocked", "c held"]);
+  one.git("merge", "-q", "main");
+  assert.deepEqual(await states(inOne), ["a done", "b ready", "c held"]);
+});
+
+Deno.test("replay shows who held a task", async () => {
+  using repo = await clone();
+  const { inMain, a } = repo;
+  await inMain("task take");
+  await inMain("task release", { task_id: a });
+  const { events } = await inMain("log");
+  const readyAt = async (type) =>
+    (await inMain("status", { at: events.find((event) => event.type === type).id })).ready;
+  assert.deepEqual([(await readyAt("task.taken")).length, (await readyAt("task.released")).length], [1, 2]);
+});

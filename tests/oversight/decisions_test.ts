@@ -102,9 +102,31 @@ testNeeding(["node"], "a decision that names a task holds back that task alone",
   await lab.ask({ blocking: true, task: blocked.task_id });
   assert.deepEqual((await agent("task list", { ready: true })).tasks.map(({ id }) => id), [free.task_id]);
   await assert.rejects(agentIn(lab.project, "bob")("task done", { task_id: blocked.task_id.slice(0, 10) }), BLOCKED);
-  await assert.rejects(lab.evaluate(), BLOCKED);
-  await agent("task take");
   await agent("task done", { task_id: free.task_id, evidence: [(await lab.evaluate()).id] });
+});
+
+testNeeding(["node"], "runs count as the blocked task's while the asker holds it and no other", async () => {
+  using lab = await openLab();
+  for (const text of ["A", "B"]) await lab.agent("task add", { text });
+  await lab.ask({ blocking: true, task: (await lab.agent("task take")).task_id });
+  await assert.rejects(lab.evaluate(), BLOCKED);
+  await lab.agent("task take");
+  assert.equal((await lab.evaluate()).exit, 0);
+});
+
+testNeeding(["node"], "a look at an old commit neither clears nor raises a decision", async () => {
+  using lab = await openLab();
+  await lab.claim();
+  lab.project.commit();
+  lab.project.write("judge.mjs", LOOSE_JUDGE);
+  lab.project.commit();
+  const [{ id }] = await open(lab.agent);
+  const untracked = lab.project.git("status", "--porcelain");
+  lab.project.git("checkout", "-q", "HEAD~");
+  await open(lab.agent);
+  lab.project.git("checkout", "-q", "main");
+  assert.deepEqual((await open(lab.agent)).map(({ id }) => id), [id]);
+  assert.equal(lab.project.git("status", "--porcelain"), untracked);
 });
 
 Deno.test("a question in a sibling worktree is answered here, which unblocks it there, and merges as one", async () => {

@@ -142,3 +142,36 @@ Deno.test("a fresh clone has nothing unreported, and --base finds what its branc
   await ci("report", { files: ["quiet.txt"], summary: "Added it", why: "It was needed", base: "origin/main" });
   assert.equal((await ci("check", { base: "origin/main" })).ok, true);
 });
+
+for (const how of ["--no-ff", "--squash"]) {
+  Deno.test(`edits made before committing a merge ${how} stay unreported`, async () => {
+    using lab = await withTheirBranch();
+    lab.project.git("merge", "-q", "--no-commit", how, "theirs");
+    lab.project.write("shared.txt", `${THEIRS}slipped in\n`);
+    lab.project.write("notes.md", "slipped in\n");
+    const edits = ["edited notes.md", "edited shared.txt"];
+    assert.deepEqual(await lab.unreported(), edits);
+    lab.project.commit();
+    assert.deepEqual(await lab.unreported(), edits);
+  });
+}
+
+Deno.test("an abandoned squash hides no later edit", async () => {
+  using lab = await withTheirBranch();
+  lab.project.git("merge", "-q", "--squash", "theirs");
+  lab.project.git("restore", "--staged", "--worktree", ".");
+  lab.project.write("shared.txt", OURS);
+  lab.project.git("add", "shared.txt");
+  assert.deepEqual(await lab.unreported(), ["edited shared.txt"]);
+});
+
+Deno.test("an edit that a merge carries into a renamed file is nobody's change", async () => {
+  using lab = await withTheirBranch();
+  lab.project.git("mv", "shared.txt", "moved.txt");
+  await lab.report("moved.txt");
+  lab.project.commit();
+  for (const command of ARRIVALS["merge in two steps"]) {
+    lab.project.git(...command);
+    assert.deepEqual(await lab.unreported(), []);
+  }
+});

@@ -86,3 +86,12 @@ Deno.test("runs are grouped by their script, module or task; tests and tools are
   ];
   for (const [command, script] of cases) assert.equal(scriptOf({ command, folder: "." }), script, command.join(" "));
 });
+
+testNeeding(["node"], "a variable given with --env is a setting, and its value is not shown", async () => {
+  using lab = await openLab();
+  const run = (variable) => lab.project.json(["run", "--env", variable, "--", "node", "eval.mjs"]);
+  for (const seed of [1, 2, 3]) await run(`SEED=${seed}`);
+  assert.deepEqual(await settingsTried(lab), []);
+  for (const rate of [1, 2]) await run(`RATE=0.${rate}`);
+  assert.equal((await settingsTried(lab))[0].at(-1), "--env RATE=…");
+});

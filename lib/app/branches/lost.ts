@@ -17,7 +17,7 @@ export function discardedPath({ shared }: Workspace): string {
 export function missingEvents(workspace: Workspace): SealedEvent[] {
   if (!workspace.git) return [];
   const entries = Object.values(journalPaths(workspace)).flatMap((path) => readJournal(path).entries);
-  const sound = notInLedger(workspace, entries).flatMap(({ line }) => {
+  const sound = notInLedger(workspace, entries.filter(({ pulled }) => !pulled)).flatMap(({ line }) => {
     const event = openEvent(line, workspace.shared);
     return event ? [[event.id, { event, line }] as const] : [];
   });

@@ -1,7 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { loadBoard } from "../../board/board.ts";
 import { findTask } from "../../board/tasks/find.ts";
-import { Tasks } from "../../board/tasks/views.ts";
+import { liveLeases } from "../../board/tasks/leases.ts";
 import type { Call } from "../../core/feature.ts";
 import { holderKey } from "../../core/presence.ts";
 import type { Session } from "../../core/session.ts";
@@ -35,8 +35,12 @@ async function stopsCompletion(session: Session, decision: Decision, typed: stri
   return decision.task ? findTask(await loadBoard(session), typed).id === decision.task : isAsker(session, decision);
 }
 
-/** A run or claim names no task, so it counts as the blocked task's unless the asker holds some other. */
+/** A run or claim names no task, so it counts as the blocked task's while the asker holds that one and no other. */
 async function stopsEvidence(session: Session, decision: Decision): Promise<boolean> {
   if (!isAsker(session, decision)) return false;
-  return !decision.task || (await Tasks.load(session)).held(holderKey(session)).every(({ id }) => id === decision.task);
+  if (!decision.task) return true;
+  const leases = liveLeases(session.workspace);
+  // By name, because one agent is two holders over MCP and the CLI.
+  if (leases.get(decision.task)?.holder !== session.actor.name) return false;
+  return ![...leases].some(([id, { key }]) => id !== decision.task && key === holderKey(session));
 }

@@ -1,8 +1,9 @@
 import type { Session } from "../../core/session.ts";
+import { notePulledTasks } from "../../core/worktrees/pulled.ts";
 import { type Board, type BoardTask, loadBoard } from "../board.ts";
 import type { BoardFiles } from "../files.ts";
 import { TASK_PROOFS } from "../projections.ts";
-import { type Lease, liveLeases } from "./leases.ts";
+import { type Lease, liveLeases, pastLeases } from "./leases.ts";
 import { TaskOrder } from "./order.ts";
 
 export const TASK_STATES = ["ready", "held", "blocked", "done"] as const;
@@ -37,8 +38,9 @@ export class Tasks {
   }
 
   static async load(session: Session, files?: BoardFiles): Promise<Tasks> {
+    if (!session.past && await notePulledTasks(session.workspace)) session.refresh();
     // Leases first: a sibling records "done" before it lets go, so a task is never seen as both free and open.
-    const leases = session.past ? new Map() : liveLeases(session.workspace);
+    const leases = session.past ? pastLeases(session) : liveLeases(session.workspace);
     const obstacles = await session.gather((feature) => feature.taskObstacles?.(session));
     return new Tasks(await loadBoard(session, files), leases, obstacles);
   }

@@ -12,13 +12,13 @@ import type { Workspace } from "../workspace.ts";
 /** Where something is kept, as a path in the git directory: `refs/heads/main`, or a detached worktree's `HEAD`. */
 export type Place = string;
 
-function worktreesOf({ commonDir }: Repository): Repository[] {
+export function siblingsOf({ commonDir, dir: own }: Repository): Repository[] {
   const linked = listFolder(`${commonDir}/worktrees`).flatMap(({ name }) => {
     const dir = `${commonDir}/worktrees/${name}`;
     const dotGit = readGitFile(`${dir}/gitdir`);
     return dotGit ? [{ top: dirname(dotGit.startsWith(".") ? join(dir, dotGit) : dotGit), dir, commonDir }] : [];
   });
-  return [{ top: dirname(commonDir), dir: commonDir, commonDir }, ...linked];
+  return [{ top: dirname(commonDir), dir: commonDir, commonDir }, ...linked].filter(({ dir }) => dir !== own);
 }
 
 /** The place that holds each of these events, where any does, leaving this worktree's own files aside. */
@@ -46,7 +46,7 @@ export async function findHolders(workspace: Workspace, events: readonly EventPo
     const { text } = await tryGit(git.top, [...before, ...grep, ...after, ...paths]);
     for (const [id] of text.matchAll(/ev-\w+/g)) if (wanted.has(id) && !holders.has(id)) holders.set(id, place);
   }
-  for (const worktree of worktreesOf(git).filter(({ dir }) => dir !== git.dir)) {
+  for (const worktree of siblingsOf(git)) {
     const branch = await currentBranch(worktree);
     await search(branch ? `refs/heads/${branch}` : join(relative(git.commonDir, worktree.dir), "HEAD"), [
       "-C",

@@ -10,6 +10,8 @@ import type { Workspace } from "../workspace.ts";
 
 export interface JournalEntry {
   worktree: string;
+  /** That worktree did not write it, but got it from another clone. */
+  pulled: boolean;
   /** Empty for work on a detached HEAD. */
   branch: string;
   id: string;
@@ -28,15 +30,20 @@ export function journalPaths({ shared }: Workspace): { main: string; linked: str
   return { main: `${shared}/journal-main.log`, linked: `${shared}/journal-linked.log` };
 }
 
-export async function appendToJournal(workspace: Workspace, sealed: readonly SealedEvent[]): Promise<void> {
-  const { git } = workspace;
+/** With `puller`, the events are ones that this sibling got from another clone. */
+export async function appendToJournal(
+  workspace: Workspace,
+  sealed: readonly SealedEvent[],
+  puller?: Repository,
+): Promise<void> {
+  const git = puller ?? workspace.git;
   if (!git || sealed.length === 0) return;
   try {
     if (!worktreeId(git)) Deno.writeTextFileSync(`${git.dir}/cockpit-worktree`, newId("worktree"));
     const [worktree, branch] = [worktreeId(git), await currentBranch(git) ?? ""];
     const path = journalPaths(workspace)[worktree === "main" ? "main" : "linked"];
     // One append, so that writers never interleave. Its leading line break keeps a line torn by a crash from spoiling it.
-    const text = `\n${sealed.map(({ line }) => `${worktree}\t${branch}\t${line}\n`).join("")}`;
+    const text = `\n${sealed.map(({ line }) => `${worktree}${puller ? "+" : ""}\t${branch}\t${line}\n`).join("")}`;
     const append = () => (Deno.writeTextFileSync(path, text, { append: true }), true);
     if (ifPresent(append)) return;
     Deno.mkdirSync(dirname(path), { recursive: true });
@@ -46,7 +53,7 @@ export async function appendToJournal(workspace: Workspace, sealed: readonly Sea
   }
 }
 
-const ENTRY = /^([\w-]+)\t([^\t\n]*)\t(\{"v":\d+,"id":"([\w-]+)","clock":(\d+),[^\n]*)/gm;
+const ENTRY = /^([\w-]+)(\+?)\t([^\t\n]*)\t(\{"v":\d+,"id":"([\w-]+)","clock":(\d+),[^\n]*)/gm;
 
 /** The whole entries of a journal file from byte `offset` on, and the offset after them. */
 export function readJournal(path: string, offset = 0): { entries: JournalEntry[]; offset: number } {
@@ -58,8 +65,8 @@ export function readJournal(path: string, offset = 0): { entries: JournalEntry[]
   const end = bytes.lastIndexOf(10) + 1;
   const entries = Array.from(
     new TextDecoder().decode(bytes.subarray(0, end)).matchAll(ENTRY),
-    ([, worktree, branch, line, id, clock]) => (
-      { worktree: worktree!, branch: branch!, id: id!, clock: Number(clock), line: line! }
+    ([, worktree, mark, branch, line, id, clock]) => (
+      { worktree: worktree!, pulled: mark === "+", branch: branch!, id: id!, clock: Number(clock), line: line! }
     ),
   );
   return { entries, offset: offset + end };

@@ -109,9 +109,9 @@ function isFile(path: string): boolean {
 const lookingBack = perWorkspace(() => new Map<string, boolean>());
 
 /** Whether someone checked out an old commit to look at it. One that starts detached, or detaches at a branch, is at work. */
-async function isLookingBack(workspace: Workspace): Promise<boolean> {
-  const git = workspace.git!;
-  if (await currentBranch(git) !== null) return false;
+export async function isLookingBack(workspace: Workspace): Promise<boolean> {
+  const { git } = workspace;
+  if (!git || await currentBranch(git) !== null) return false;
   const [known, head] = [
     lookingBack(workspace),
     `${readGitFile(`${git.dir}/HEAD`)} ${ifPresent(() => Deno.statSync(`${git.dir}/logs/HEAD`).size)}`,

@@ -3,7 +3,8 @@
 
 import { DEBTS_PER_FILE_MAX } from "../../base/limits.ts";
 import type { Accounts } from "./accounts.ts";
-import type { BlobId, GitView } from "./git_view.ts";
+import type { BlobId, GitView, TreeChange } from "./git_view.ts";
+import { broughtBy } from "./incoming.ts";
 import type { Move } from "./reflog.ts";
 
 export interface Debt {
@@ -36,7 +37,8 @@ export class Debts {
       else if (move.kind !== "arrival") {
         await this.incur(commits);
         commits = [];
-        if (move.kind === "merge") await this.carry(move.from, `${move.to}^2`, move.to);
+        if (move.kind === "merge by hand") this.owe(await this.editsInMerge(move));
+        if (move.kind !== "rebase finish") await this.carry(move.from, `${move.to}^2`, move.to);
         else if (this.rebase) await this.carry(this.rebase.from, this.rebase.to, move.to);
       }
     }
@@ -49,7 +51,23 @@ export class Debts {
   }
 
   private async incur(commits: readonly Move[]): Promise<void> {
-    for (const [path, before, after] of await this.view.changes(commits)) {
+    this.owe(await this.view.changes(commits));
+  }
+
+  /** What a merge commit holds that neither side brought, as `commit -a` after a conflict sweeps in. */
+  private async editsInMerge({ from, to }: Move): Promise<TreeChange[]> {
+    const [, theirs, ...more] = (await this.view.commit("rev-parse", `${to}^@`))?.split("\n") ?? [];
+    const base = from && theirs && more.length === 0 && await this.view.commit("merge-base", from, theirs);
+    if (!base) return [];
+    const { taken, blended } = await broughtBy(this.view, base, from, theirs!);
+    return (await this.view.changes([{ from, to }])).flatMap(([path, before, after]): TreeChange[] => {
+      const brought = taken.has(path) ? taken.get(path)! : before;
+      return blended.has(path) || after === brought ? [] : [[path, brought, after]];
+    });
+  }
+
+  private owe(changes: readonly TreeChange[]): void {
+    for (const [path, before, after] of changes) {
       const earlier = this.unpaid(path, before);
       this.add(path, { blob: after, before: earlier ? earlier.before : before });
     }
@@ -61,7 +79,7 @@ export class Debts {
     const trees = await Promise.all([ours, theirs, result].map((commit) => this.view.tree(commit)));
     for (const path of this.byPath.keys()) {
       const [left = null, right = null, blob = null] = trees.map((tree) => tree.get(path));
-      if (blob === left || blob === right) continue;
+      if (blob === left || blob === right || this.unpaid(path, blob)) continue;
       if (this.unpaid(path, left)) this.add(path, { blob, before: right });
       else if (this.unpaid(path, right)) this.add(path, { blob, before: left });
     }

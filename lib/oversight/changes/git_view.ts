@@ -15,6 +15,7 @@ export interface Dirty {
   edited: boolean;
   /** Git finds no file there, even if a link in place of a folder leads to one. */
   gone?: boolean;
+  conflicted?: boolean;
   /** The old name, where git sees a staged rename. */
   from?: string;
 }
@@ -53,8 +54,10 @@ export class GitView {
       const pathFrom = (field: number) => fields.slice(field).join(" ");
       if (kind === "#" && sides === "branch.oid" && fields[2] !== "(initial)") head = fields[2]!;
       else if (kind === "?") note(pathFrom(1), { head: null, staged: null, edited: true });
-      else if (kind === "u") note(pathFrom(10), { head: blobId(fields[8]!), staged: blobId(fields[8]!), edited: true });
-      else if (kind === "1" || kind === "2") {
+      else if (kind === "u") {
+        const ours = blobId(fields[8]!);
+        note(pathFrom(10), { head: ours, staged: ours, edited: true, conflicted: true });
+      } else if (kind === "1" || kind === "2") {
         const entry = {
           head: blobId(fields[6]!),
           staged: blobId(fields[7]!),

@@ -1,17 +1,42 @@
+// What a merge brings is nobody's change, but what someone edits before committing it is theirs.
+
 import { readGitFile } from "../../git/repository.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
-import type { GitView } from "./git_view.ts";
+import type { BlobId, GitView } from "./git_view.ts";
 
-/** The files that an unfinished merge, squash, rebase or cherry-pick is bringing in. */
-export async function incomingFiles(view: GitView): Promise<{ paths: Set<string>; isSquash: boolean }> {
+export interface Incoming {
+  /** The files that only the other side changed, with its content. */
+  taken: Map<string, BlobId>;
+  /** The files in which the changes of both sides may meet, so that neither has the result. */
+  blended: Set<string>;
+}
+
+/** What joining `theirs` to `ours` brings. Without a base, any file of theirs may be a blend. */
+export async function broughtBy(view: GitView, base: string | undefined, ours: string | null, theirs: string) {
+  const contentsAt = async (to: string) =>
+    new Map((await view.changes([{ from: base ?? null, to }])).map(([path, before, blob]) => [path, { before, blob }]));
+  const right = await contentsAt(theirs);
+  const left = base && ours ? await contentsAt(ours) : right;
+  const blended = new Set(right.keys().filter((path) => left.has(path)));
+  // Git follows a rename, so an edit to a file that one side no longer has can land in any file that side added.
+  for (const side of [left, right]) {
+    if (!blended.values().some((path) => side.get(path)?.blob === null)) continue;
+    for (const [path, { before }] of side) if (before === null) blended.add(path);
+  }
+  const taken = new Map([...right].flatMap(([path, { blob }]) => blended.has(path) ? [] : [[path, blob] as const]));
+  return { taken, blended } satisfies Incoming;
+}
+
+/** What an unfinished merge, squash, rebase or cherry-pick is bringing in. */
+export async function incomingFiles(view: GitView, head: string | null): Promise<Incoming & { isSquash: boolean }> {
   const file = (name: string) => `${view.repository.dir}/${name}`;
   const commitIn = (name: string) => /\b[0-9a-f]{40,}\b/.exec(readGitFile(file(name)) ?? "")?.[0];
   // Git leaves REBASE_HEAD behind when a rebase ends.
   const isRebasing = statIfPresent(file("rebase-merge")) ?? statIfPresent(file("rebase-apply"));
   const squashed = commitIn("SQUASH_MSG");
   const merged = commitIn("MERGE_HEAD") ?? squashed;
-  const to = merged ?? commitIn("CHERRY_PICK_HEAD") ?? (isRebasing && commitIn("REBASE_HEAD"));
-  const from = merged && await view.commit("merge-base", "HEAD", merged);
-  const changes = to ? await view.changes([{ from: from ?? null, to }]) : [];
-  return { paths: new Set(changes.map(([path]) => path)), isSquash: squashed !== undefined };
+  const theirs = merged ?? commitIn("CHERRY_PICK_HEAD") ?? (isRebasing && commitIn("REBASE_HEAD"));
+  if (!theirs) return { taken: new Map(), blended: new Set(), isSquash: false };
+  const base = await view.commit(...merged ? ["merge-base", "HEAD", merged] : ["rev-parse", "--verify", `${theirs}^`]);
+  return { ...await broughtBy(view, base, head, theirs), isSquash: squashed !== undefined };
 }

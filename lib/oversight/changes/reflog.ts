@@ -10,7 +10,7 @@ export interface ReflogMark {
 
 /** One movement of HEAD. */
 export interface Move {
-  kind: "commit" | "merge" | "rebase start" | "rebase finish" | "arrival";
+  kind: "commit" | "merge" | "merge by hand" | "rebase start" | "rebase finish" | "arrival";
   from: string | null;
   to: string;
 }
@@ -19,7 +19,8 @@ function kindOf(subject: string): Move["kind"] {
   if (/^(commit( \((amend|initial)\))?|revert):/.test(subject)) return "commit";
   if (/^(rebase|pull)[^:]* \(start\):/.test(subject)) return "rebase start";
   if (/^(rebase|pull)[^:]* \(finish\):/.test(subject)) return "rebase finish";
-  return /^commit \(merge\):|^(merge|pull)\b.*: Merge made by/.test(subject) ? "merge" : "arrival";
+  if (subject.startsWith("commit (merge):")) return "merge by hand";
+  return /^(merge|pull)\b.*: Merge made by/.test(subject) ? "merge" : "arrival";
 }
 
 function parse(entry: string) {

@@ -6,7 +6,7 @@ import { statIfPresent } from "../../store/hash_cache.ts";
 import { Accounts } from "./accounts.ts";
 import { type Baseline, currentBaseline, saveBaseline } from "./baseline.ts";
 import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
-import { incomingFiles } from "./incoming.ts";
+import { type Incoming, incomingFiles } from "./incoming.ts";
 import { leftByRuns } from "./run_outputs.ts";
 import { blobsOnDisk, hashesOnDisk, isSameContent, type Version } from "./versions.ts";
 
@@ -39,27 +39,29 @@ export async function scanChanges(session: Session, options: ScanOptions = {}): 
   const view = gitViewOf(session.workspace);
   if (!view || !(options.base || options.withFound || statIfPresent(session.workspace.context))) return [];
   const status = await view.status({ hookIndex: options.staged });
-  const incoming = await incomingFiles(view);
+  const incoming = await incomingFiles(view, status.head);
   let start: Start;
   if (options.base) start = await startAt(view, options.base, status.head);
   else {
     const baseline = await currentBaseline(session, view, status);
-    if (incoming.isSquash) acceptSquash(session, baseline, status.dirty, incoming.paths);
+    if (incoming.isSquash) acceptSquash(session, baseline, status.dirty, incoming);
     start = options.withFound && status.head ? { ...baseline, found: new Map() } : baseline;
   }
   const suspects = options.staged
     ? [...status.dirty].filter(([, { head, staged }]) => head !== staged)
     : [...new Map([...cleanSuspects(session, start), ...status.dirty])];
-  const own = suspects.filter(([path]) => !incoming.paths.has(path));
+  const own = suspects.filter(([path, { conflicted }]) => !(conflicted && incoming.blended.has(path)));
   if (own.length === 0) return [];
 
   const accounts = new Accounts(session, start.found);
   const contents = await contentsOf(own, session, view, options.staged);
-  const changes = own.flatMap(([path, { head, from, edited }]): FileChange[] => {
+  const changes = own.flatMap(([path, { head, staged, from, edited }]): FileChange[] => {
     const after = contents.get(path);
     const [debt, found] = [start.owed.get(path), start.found.get(path)];
     const isOwed = debt && !accounts.covers(path, debt.before, debt.blob);
     const accounted = accounts.since(path, isOwed ? debt.before : found?.untracked ? found.blob : head);
+    const brought = incoming.blended.has(path) ? staged : incoming.taken.get(path);
+    if (brought !== undefined && brought !== head) accounted.push(...accounts.since(path, brought));
     if (!after || accounted.some((version) => isSameContent(version, after))) return [];
     const before = accounted.at(-1)!;
     const kind = after.blob === null ? "deleted" : before.blob === null ? "added" : "edited";
@@ -79,10 +81,10 @@ async function startAt(view: GitView, ref: string, head: string | null): Promise
 }
 
 /** The reflog will show a squash as an ordinary commit, so what it brings is noted while git still says what it is. */
-function acceptSquash({ workspace }: Session, baseline: Baseline, dirty: Map<string, Dirty>, paths: Set<string>): void {
-  for (const path of paths) {
-    const blob = dirty.get(path)?.staged;
-    if (blob === undefined || baseline.debts.get(path)?.some((debt) => debt.blob === blob)) continue;
+function acceptSquash({ workspace }: Session, baseline: Baseline, dirty: Map<string, Dirty>, incoming: Incoming): void {
+  for (const [path, { head, staged: blob }] of dirty) {
+    const isBrought = incoming.blended.has(path) ? !baseline.owed.has(path) : incoming.taken.get(path) === blob;
+    if (!isBrought || blob === head || baseline.debts.get(path)?.some((debt) => debt.blob === blob)) continue;
     baseline.found.set(path, { blob, time: new Date().toISOString() });
   }
   saveBaseline(workspace, baseline);

@@ -4,6 +4,7 @@
 import { OPEN_BREAKS_MAX, PATHS_NAMED_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
+import { isLookingBack } from "../../core/worktrees/unmerged.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { statIfPresent } from "../../store/hash_cache.ts";
 import { blames, type Change, changeLine, summarizeChange } from "../changes/unreported.ts";
@@ -25,7 +26,8 @@ interface Steps {
 /** Raises and clears decisions to match the findings. Gives the ids of new ones, or undefined if nothing changed. */
 export async function reconcile(session: Session, findings: Findings): Promise<string[] | undefined> {
   const isDue = ({ raise, clear }: Steps) => raise.length + clear.length > 0;
-  if (!isDue(await stepsFor(session, findings))) return undefined;
+  // What is written on an old commit would follow its visitor back to the branch.
+  if (!isDue(await stepsFor(session, findings)) || await isLookingBack(session.workspace)) return undefined;
   return session.write(async (transaction) => {
     // Again under the lock: another process may have seen the same.
     const { raise, clear } = await stepsFor(session, findings);

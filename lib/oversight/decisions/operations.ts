@@ -54,7 +54,7 @@ export const decide = defineOperation({
   render({ blocking, task, wait, ...decision }) {
     if (decision.answer) return outcomeLine({ ...decision, cleared: null });
     const until = task
-      ? `${task} is blocked until then, and so are your runs and claims unless you take another task.`
+      ? `${task} is blocked until then, and so are your runs and claims while you hold it and no other.`
       : "Until then your runs, claims and task completions are refused.";
     return [
       `Asked ${decision.id}. A person answers on the web board, or with \`cockpit answer ${decision.id} N\`.`,

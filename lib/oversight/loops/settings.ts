@@ -1,10 +1,12 @@
 import { basename } from "pathe";
+import { CockpitError } from "../../base/errors.ts";
 import { CONFIG_BYTES_MAX, SETTING_CHARS_MAX } from "../../base/limits.ts";
 import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { shapeOf } from "../../code/units.ts";
 import { isWithin } from "../../evidence/observe/places.ts";
 import { readCopy } from "../../evidence/runs/copies.ts";
+import { recordedHere, replayOf } from "../../evidence/runs/invocation.ts";
 import { outputPaths, type RunRecord } from "../../evidence/runs/run_record.ts";
 import { wordsOf } from "./script.ts";
 
@@ -48,7 +50,11 @@ export function distinguishingSettings(root: string, runs: readonly RunRecord[])
   const varies = (path: string, hash: string) => inputs.some((other) => (other.get(path) ?? hash) !== hash);
   const settings = runs.map((run, index) => {
     const files = [...inputs[index]!].filter(([path, hash]) => varies(path, hash));
-    return new Set([...flagsOf(run), ...files.flatMap(([path, hash]) => linesOf(root, path, hash))]);
+    return new Set([
+      ...flagsOf(run),
+      ...variablesOf(root, run),
+      ...files.flatMap(([path, hash]) => linesOf(root, path, hash)),
+    ]);
   });
   return settings.map((own) => [...own].filter((setting) => !settings.every((other) => other.has(setting))).sort());
 }
@@ -72,6 +78,18 @@ function flagsOf(run: RunRecord): string[] {
   return flags.filter((flag) => !REPEAT.test(flag) && !namesOutput(flag.split(/[ =]/).at(-1)!));
 }
 
+/** What a run was given with `--env`. Only the clone that ran it has the values. */
+function variablesOf(root: string, run: RunRecord): string[] {
+  if (!run.options?.env || !recordedHere(root, run.id)) return [];
+  try {
+    const given = Object.entries(replayOf(root, run).env ?? {}).map(([name, value]) => `${name}=${value}`);
+    return given.filter((variable) => !REPEAT.test(variable)).map((variable) => `--env ${variable}`);
+  } catch (error) {
+    if (error instanceof CockpitError) return [];
+    throw error;
+  }
+}
+
 /** The entries of a config file, or the lines of source, without comments. */
 function linesOf(root: string, path: string, hash: string): string[] {
   const text = new TextDecoder().decode(readCopy(root, hash)).replace(/(^|\s)(#|\/\/).*/g, "$1");
@@ -88,6 +106,8 @@ function linesOf(root: string, path: string, hash: string): string[] {
 
 /** A setting as it may be published: a file can hold a secret, so only its short words and numbers are shown. */
 export function publishable(setting: string): string {
+  // The values of variables never reach the ledger.
+  if (setting.startsWith("--env ")) return setting.replace(/=.*/s, "=…");
   if (!/^\S+: /.test(setting)) return setting;
   const isSecret = /(key|token|secret|passw\w*|credential\w*|auth\w*|url|dsn)["']?[:=]/i.test(setting);
   return isSecret ? setting.replace(/^(\S+: [^:=]*[:=]).*/, "$1…") : setting.replace(/[\w+/-]{24,}/g, "…");
