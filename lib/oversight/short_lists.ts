@@ -1,4 +1,5 @@
 import { PATHS_NAMED_MAX } from "../base/limits.ts";
+import { shortList } from "../base/short_list.ts";
 import { clip, oneLine } from "../base/text.ts";
 
 /** Twenty such lines fit any client's cap on a hook's output. */
@@ -6,7 +7,7 @@ const LINE_BYTES_MAX = 300;
 
 /** "a, b and 3 more". */
 export function nameSome(names: readonly string[], countMax = PATHS_NAMED_MAX): string {
-  return names.slice(0, countMax).join(", ") + (names.length > countMax ? ` and ${names.length - countMax} more` : "");
+  return shortList(names, countMax);
 }
 
 /** The lines of a list of the first few items; none when there are no items. */

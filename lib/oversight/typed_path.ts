@@ -1,7 +1,7 @@
 import { relative, resolve } from "pathe";
 import { CockpitError } from "../base/errors.ts";
+import { isWithin } from "../base/paths.ts";
 import type { Session } from "../core/session.ts";
-import { isWithin } from "../evidence/observe/places.ts";
 
 /** A path as the caller typed it, relative to the workspace. With `--repo`, one typed elsewhere starts at the root. */
 export function typedPath({ workspace: { root }, cwd }: Session, typed: string): string {

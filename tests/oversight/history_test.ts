@@ -175,3 +175,38 @@ Deno.test("an edit that a merge carries into a renamed file is nobody's change",
     assert.deepEqual(await lab.unreported(), []);
   }
 });
+
+for (const command of ["cherry-pick", "rebase"]) {
+  Deno.test(`an edit made while a ${command} is stopped stays unreported`, async () => {
+    using lab = await withTheirBranch(LINES.replace("line 0", "theirs"));
+    lab.project.write("shared.txt", OURS);
+    await lab.report("shared.txt");
+    lab.project.commit("Ours");
+    assert.throws(() => lab.project.git(command, "theirs"));
+    lab.project.write("shared.txt", LINES.replace("line 0", "both"));
+    lab.project.write("notes.md", "slipped in\n");
+    lab.project.git("add", "-A");
+    lab.project.git("-c", "core.editor=true", command, "--continue");
+    assert.deepEqual(await lab.unreported(), ["edited notes.md"]);
+  });
+}
+
+Deno.test("git clean does not clear what is unreported", async () => {
+  using lab = await openLab();
+  lab.project.write("notes.md", "one\n");
+  lab.project.commit();
+  lab.project.write("config.json", "{}\n");
+  lab.project.git("clean", "-qxfd");
+  assert.deepEqual(await lab.unreported(), ["edited config.json", "edited notes.md"]);
+});
+
+Deno.test("a file that cockpit found, once committed, is not deleted by a checkout of an earlier commit", async () => {
+  using project = Project.create({ "a.txt": "a\n" });
+  project.commit();
+  project.write("found.txt", "found\n");
+  const agent = agentIn(project);
+  await agent("task add", { text: "First" });
+  project.commit();
+  project.git("checkout", "-q", "HEAD~");
+  assert.deepEqual(await unreportedIn(agent), []);
+});

@@ -18,7 +18,7 @@ export async function admitPastDecisions({ operation, input }: Call, session: Se
     if (!decision.blocking) continue;
     const isHeldBack = operation === "task done"
       ? await stopsCompletion(session, decision, String(input.task_id))
-      : await stopsEvidence(session, decision);
+      : stopsEvidence(session, decision);
     if (!isHeldBack) continue;
     const { id, question, task } = decision;
     const meanwhile = task ? ", or take another task meanwhile" : "";
@@ -36,7 +36,7 @@ async function stopsCompletion(session: Session, decision: Decision, typed: stri
 }
 
 /** A run or claim names no task, so it counts as the blocked task's while the asker holds that one and no other. */
-async function stopsEvidence(session: Session, decision: Decision): Promise<boolean> {
+function stopsEvidence(session: Session, decision: Decision): boolean {
   if (!isAsker(session, decision)) return false;
   if (!decision.task) return true;
   const leases = liveLeases(session.workspace);

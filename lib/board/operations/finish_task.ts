@@ -3,6 +3,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { holderKey } from "../../core/presence.ts";
 import type { Session } from "../../core/session.ts";
+import { notePulledTasks } from "../../core/worktrees/pulled.ts";
 import { record } from "../events.ts";
 import { writeBoard } from "../files.ts";
 import { changeTask } from "../format/task_edits.ts";
@@ -18,6 +19,7 @@ function finishedOn({ completed, unmerged = null }: { completed: boolean; unmerg
 async function setCompleted(session: Session, typed: string, completed: boolean, evidence?: string[]) {
   // Judging evidence can mean hashing files, which must not happen under the lock.
   const rests_on = await resolveGrounds(session, evidence);
+  await notePulledTasks(session.workspace);
   return writeBoard(session, async (files, transaction) => {
     let found = await lookUp(session, files, typed);
     if (finishedOn(found) && await session.checkSiblings()) found = await lookUp(session, files, typed);

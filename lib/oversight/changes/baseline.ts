@@ -1,11 +1,13 @@
 // What unreported changes are measured from: HEAD, less what this worktree committed without a report, plus what was
 // lying there uncommitted when cockpit came. Only those differences are stored, so a scan costs one `git status`.
 
+import { relative } from "pathe";
+import { hashText } from "../../base/hash.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 
 import { makeLocalFolder } from "../../store/cache.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { statIfPresent } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 
 import { Accounts, type Found } from "./accounts.ts";
@@ -19,6 +21,8 @@ export interface Baseline {
   /** The commit for which `owed` holds. */
   head: string | null;
   mark: ReflogMark | null;
+  /** Shows that HEAD has been away and come back. */
+  reflogBytes?: number;
   rebase: Rebase | null;
   found: Map<string, Found>;
   debts: Map<string, Debt[]>;
@@ -32,9 +36,23 @@ const FORMAT = 1;
 
 const pathOf = ({ local }: Workspace) => `${local}/baseline.json`;
 
+/** `git clean -x` empties the local folder, which must not clear what is unreported. */
+const sparePathOf = ({ git, root }: Workspace) =>
+  `${git!.dir}/cockpit-baseline-${hashText(relative(git!.top, root)).slice(0, 12)}.json`;
+
 function load(workspace: Workspace): Baseline | undefined {
+  const stored = read(pathOf(workspace));
+  if (stored) return stored;
+  // A spare that is older than the board's folder is from before cockpit was removed.
+  const [saved, born] = [statIfPresent(sparePathOf(workspace))?.mtime, statIfPresent(workspace.context)?.birthtime];
+  const spare = saved && (!born || born <= saved) ? read(sparePathOf(workspace)) : undefined;
+  if (spare) saveBaseline(workspace, spare);
+  return spare;
+}
+
+function read(path: string): Baseline | undefined {
   try {
-    const { v, found, debts, owed, ...rest } = JSON.parse(Deno.readTextFileSync(pathOf(workspace)));
+    const { v, found, debts, owed, ...rest } = JSON.parse(Deno.readTextFileSync(path));
     return v === FORMAT ? { ...rest, found: new Map(found), debts: new Map(debts), owed: new Map(owed) } : undefined;
   } catch {
     return undefined;
@@ -46,6 +64,7 @@ export function saveBaseline(workspace: Workspace, baseline: Baseline): void {
     makeLocalFolder(workspace.local);
     const text = JSON.stringify({ v: FORMAT, ...baseline }, (_, value) => value instanceof Map ? [...value] : value);
     writeAtomic(pathOf(workspace), text);
+    writeAtomic(sparePathOf(workspace), text, { durable: false });
   } catch {
     // On a read-only disk, each call works the same out again from the reflog.
   }
@@ -54,9 +73,11 @@ export function saveBaseline(workspace: Workspace, baseline: Baseline): void {
 /** The baseline, brought up to the present HEAD. */
 export async function currentBaseline(session: Session, view: GitView, status: Status): Promise<Baseline> {
   const stored = load(session.workspace);
-  if (stored?.head === status.head) return stored;
+  const reflogBytes = statIfPresent(`${view.repository.dir}/logs/HEAD`)?.size;
+  if (stored?.head === status.head && stored.reflogBytes === reflogBytes) return stored;
   const baseline = stored ?? await firstBaseline(session, view, status);
-  await advance(baseline, session, view, status.head);
+  if (stored || baseline.head !== status.head) await advance(baseline, session, view, status.head);
+  baseline.reflogBytes = reflogBytes;
   saveBaseline(session.workspace, baseline);
   return baseline;
 }
@@ -104,7 +125,6 @@ async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]
 }
 
 async function advance(baseline: Baseline, session: Session, view: GitView, head: string | null): Promise<void> {
-  if (baseline.head === head) return;
   const { found } = baseline;
   const debts = new Debts(baseline.debts, baseline.rebase, view, new Accounts(session, found));
   const { moves, mark } = await movesSince(view.repository, baseline.mark);
@@ -122,7 +142,7 @@ async function advance(baseline: Baseline, session: Session, view: GitView, head
   }
   for (const [path, entry] of found) {
     if (entry.blob === (tree.get(path) ?? null)) found.delete(path);
-    else if (tree.has(path)) entry.untracked = false;
+    else if (tree.has(path) || debts.committed.has(path)) entry.untracked = false;
   }
   Object.assign(baseline, { head, mark, rebase: debts.rebase, owed });
 }

@@ -4,9 +4,8 @@ import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { touchedUnits } from "../../code/units.ts";
 import type { Session } from "../../core/session.ts";
-import { readCopy } from "../../evidence/runs/copies.ts";
-import { readIfPresent } from "../../store/files.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { holdsSecrets, readCopy } from "../../evidence/runs/copies.ts";
+import { readIfPresent, statIfPresent } from "../../store/files.ts";
 import { gitViewOf } from "./git_view.ts";
 import type { FileChange } from "./scan.ts";
 import type { Version } from "./versions.ts";
@@ -65,7 +64,7 @@ export async function diffsOf(session: Session, changes: readonly FileChange[]):
   const deadlineMs = Date.now() + DIFF_WAIT_MS;
   return contents.map((sides, index) => {
     const { path, from = path } = changes[index]!;
-    if (sides.some((bytes) => !bytes || bytes.includes(0)) || /(^|\/)\.env(\.|$)/.test(path)) return null;
+    if (sides.some((bytes) => !bytes || bytes.includes(0)) || holdsSecrets(path)) return null;
     const [old, now] = sides.map((bytes) => new TextDecoder().decode(bytes));
     const options = {
       context: 3,

@@ -4,8 +4,8 @@
 import { DEBTS_PER_FILE_MAX } from "../../base/limits.ts";
 import type { Accounts } from "./accounts.ts";
 import type { BlobId, GitView, TreeChange } from "./git_view.ts";
-import { broughtBy } from "./incoming.ts";
 import type { Move } from "./reflog.ts";
+import { slippedInto } from "./slipped_in.ts";
 
 export interface Debt {
   blob: BlobId;
@@ -13,9 +13,12 @@ export interface Debt {
 }
 
 /** Where a rebase that has not finished began. */
-export type Rebase = Omit<Move, "kind">;
+export type Rebase = Pick<Move, "from" | "to">;
 
 export class Debts {
+  /** The files that the followed commits changed. */
+  readonly committed = new Set<string>();
+
   constructor(
     readonly byPath: Map<string, Debt[]>,
     public rebase: Rebase | null,
@@ -34,12 +37,14 @@ export class Debts {
     for (const move of moves) {
       if (move.kind === "commit") commits.push(move);
       else if (move.kind === "rebase start") this.rebase = move;
-      else if (move.kind !== "arrival") {
+      else if (move.kind !== "arrival" || move.byHand) {
         await this.incur(commits);
         commits = [];
-        if (move.kind === "merge by hand") this.owe(await this.editsInMerge(move));
-        if (move.kind !== "rebase finish") await this.carry(move.from, `${move.to}^2`, move.to);
-        else if (this.rebase) await this.carry(this.rebase.from, this.rebase.to, move.to);
+        if (move.byHand) this.owe(await slippedInto(this.view, move.to));
+        if (move.kind === "merge") await this.carry(move.from, `${move.to}^2`, move.to);
+        else if (move.kind === "rebase finish" && this.rebase) {
+          await this.carry(this.rebase.from, this.rebase.to, move.to);
+        }
       }
     }
     await this.incur(commits);
@@ -54,20 +59,9 @@ export class Debts {
     this.owe(await this.view.changes(commits));
   }
 
-  /** What a merge commit holds that neither side brought, as `commit -a` after a conflict sweeps in. */
-  private async editsInMerge({ from, to }: Move): Promise<TreeChange[]> {
-    const [, theirs, ...more] = (await this.view.commit("rev-parse", `${to}^@`))?.split("\n") ?? [];
-    const base = from && theirs && more.length === 0 && await this.view.commit("merge-base", from, theirs);
-    if (!base) return [];
-    const { taken, blended } = await broughtBy(this.view, base, from, theirs!);
-    return (await this.view.changes([{ from, to }])).flatMap(([path, before, after]): TreeChange[] => {
-      const brought = taken.has(path) ? taken.get(path)! : before;
-      return blended.has(path) || after === brought ? [] : [[path, brought, after]];
-    });
-  }
-
   private owe(changes: readonly TreeChange[]): void {
     for (const [path, before, after] of changes) {
+      this.committed.add(path);
       const earlier = this.unpaid(path, before);
       this.add(path, { blob: after, before: earlier ? earlier.before : before });
     }

@@ -1,9 +1,9 @@
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { PATHS_NAMED_MAX } from "../../base/limits.ts";
+import { isWithin } from "../../base/paths.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Session } from "../../core/session.ts";
-import { isWithin } from "../../evidence/observe/places.ts";
 
 import { nameSome } from "../short_lists.ts";
 import { typedPath } from "../typed_path.ts";

@@ -1,7 +1,7 @@
 // What a merge brings is nobody's change, but what someone edits before committing it is theirs.
 
 import { readGitFile } from "../../git/repository.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { statIfPresent } from "../../store/files.ts";
 import type { BlobId, GitView } from "./git_view.ts";
 
 export interface Incoming {

@@ -10,17 +10,20 @@ export interface ReflogMark {
 
 /** One movement of HEAD. */
 export interface Move {
-  kind: "commit" | "merge" | "merge by hand" | "rebase start" | "rebase finish" | "arrival";
+  kind: "commit" | "merge" | "rebase start" | "rebase finish" | "arrival";
   from: string | null;
   to: string;
+  /** It ends a merge, cherry-pick or step of a rebase that had stopped. */
+  byHand: boolean;
 }
+
+const BY_HAND = /^(commit \((merge|cherry-pick)\)|(rebase|pull)[^:]* \(continue\)):/;
 
 function kindOf(subject: string): Move["kind"] {
   if (/^(commit( \((amend|initial)\))?|revert):/.test(subject)) return "commit";
   if (/^(rebase|pull)[^:]* \(start\):/.test(subject)) return "rebase start";
   if (/^(rebase|pull)[^:]* \(finish\):/.test(subject)) return "rebase finish";
-  if (subject.startsWith("commit (merge):")) return "merge by hand";
-  return /^(merge|pull)\b.*: Merge made by/.test(subject) ? "merge" : "arrival";
+  return /^commit \(merge\):|^(merge|pull)\b.*: Merge made by/.test(subject) ? "merge" : "arrival";
 }
 
 function parse(entry: string) {
@@ -42,6 +45,7 @@ export async function movesSince({ top }: Repository, mark: ReflogMark | null) {
       kind: kindOf(subject),
       from: all[index - 1]?.commit ?? null,
       to: commit,
+      byHand: BY_HAND.test(subject),
     }))
     .slice(lastSeen + 1);
   const newest = entries.at(-1);

@@ -1,14 +1,12 @@
+import { CLOCK_SLACK_MS } from "../../base/limits.ts";
 import { hashBytes } from "../../base/hash.ts";
 import { DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
+import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import type { Session } from "../../core/session.ts";
-import { isWithin } from "../../evidence/observe/places.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { statIfPresent } from "../../store/files.ts";
 import type { BlobId, GitView } from "./git_view.ts";
-
-/** File times come from a coarser clock than a run's. */
-const CLOCK_SLACK_MS = 50;
 
 const isSource = (path: string) => languageOf(path) !== undefined || /\.(sh|bash|r|jl|c|cc|cpp|h|rs|go)$/i.test(path);
 

@@ -2,7 +2,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { hashBytes } from "../../base/hash.ts";
 import { DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { statIfPresent } from "../../store/files.ts";
 import { Accounts } from "./accounts.ts";
 import { type Baseline, currentBaseline, saveBaseline } from "./baseline.ts";
 import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";

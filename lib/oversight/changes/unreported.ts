@@ -1,7 +1,7 @@
+import { isWithin } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import { type JudgedClaim, openEvidence } from "../../evidence/evidence.ts";
-import { isWithin } from "../../evidence/observe/places.ts";
 import type { Reason } from "../../evidence/verdicts/verdict.ts";
 import { nameSome } from "../short_lists.ts";
 import { unitsTouched } from "./contents.ts";

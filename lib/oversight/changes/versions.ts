@@ -3,8 +3,7 @@ import { COPIED_FILES_MAX, GIT_HASHED_BYTES_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import { keepSmallFiles } from "../../evidence/runs/copies.ts";
 import { presentOf } from "../../evidence/runs/present.ts";
-import { stampOf } from "../../store/files.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { stampOf, statIfPresent } from "../../store/files.ts";
 import type { BlobId, GitView } from "./git_view.ts";
 
 /** One content of a file. */

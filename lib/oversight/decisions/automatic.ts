@@ -6,7 +6,7 @@ import { plural } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import { isLookingBack } from "../../core/worktrees/unmerged.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
-import { statIfPresent } from "../../store/hash_cache.ts";
+import { statIfPresent } from "../../store/files.ts";
 import { blames, type Change, changeLine, summarizeChange } from "../changes/unreported.ts";
 import { type Loop, triedText } from "../loops/find_loops.ts";
 import { type Draft, recordQuestion } from "./ask.ts";

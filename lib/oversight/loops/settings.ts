@@ -1,10 +1,10 @@
 import { basename } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { CONFIG_BYTES_MAX, SETTING_CHARS_MAX } from "../../base/limits.ts";
+import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { shapeOf } from "../../code/units.ts";
-import { isWithin } from "../../evidence/observe/places.ts";
 import { readCopy } from "../../evidence/runs/copies.ts";
 import { recordedHere, replayOf } from "../../evidence/runs/invocation.ts";
 import { outputPaths, type RunRecord } from "../../evidence/runs/run_record.ts";

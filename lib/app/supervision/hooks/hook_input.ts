@@ -1,8 +1,8 @@
 import { join, normalize, relative } from "pathe";
 import { HOOK_INPUT_WAIT_MS, REQUEST_BYTES_MAX } from "../../../base/limits.ts";
+import { isWithin } from "../../../base/paths.ts";
 import { selfCommand } from "../../../core/self.ts";
 import type { Session } from "../../../core/session.ts";
-import { isWithin } from "../../../evidence/observe/places.ts";
 import { git as runGit } from "../../../git/git.ts";
 import type { HookInput } from "./protocol.ts";
 

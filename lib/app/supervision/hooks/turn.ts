@@ -5,7 +5,7 @@ import { scanChanges } from "../../../oversight/changes/scan.ts";
 import { changeLine, findUnreported, summarizeChange } from "../../../oversight/changes/unreported.ts";
 import { titledList } from "../../../oversight/short_lists.ts";
 import { noteFindings } from "../../../oversight/survey.ts";
-import { statIfPresent } from "../../../store/hash_cache.ts";
+import { statIfPresent } from "../../../store/files.ts";
 import { answerElsewhere, readHookInput } from "./hook_input.ts";
 import { type Missed, REPORT_MISSED } from "./missed.ts";
 import {
