@@ -3,8 +3,6 @@ import { plural } from "../base/text.ts";
 import { confined, isMissing, settledStamp, stampOf, statIfPresent } from "./files.ts";
 import { writeAtomic } from "./write_atomic.ts";
 
-export { statIfPresent };
-
 /** Larger files are streamed, which costs the import of `node:crypto` but no memory. */
 const WHOLE_READ_BYTES_MAX = 8 << 20;
 /** Enough hashes in flight to hide the cost of each one's trip to the thread pool. */

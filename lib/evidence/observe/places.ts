@@ -4,8 +4,6 @@ import { isWithin } from "../../base/paths.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { isSkippedPath, type Tree } from "../../store/walk_tree.ts";
 
-export { isWithin };
-
 /** A path of the repository, relative to its root, or an absolute one outside it. */
 export type Place = { path: string; inside: boolean; links: string[] };
 

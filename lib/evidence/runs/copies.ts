@@ -4,8 +4,6 @@ import { confined, readIfPresent, removeIfPresent, statIfPresent } from "../../s
 import { visibleEntries } from "../../store/walk_tree.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 
-export { removeIfPresent };
-
 const COPIES = ".context/.local/copies";
 
 const folderOf = (root: string) => confined(`${root}/${COPIES}`, "write");
