@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { RECONNECT_MS, SLOW_REFRESH_MS } from "../../lib/base/limits.ts";
+import { RECONNECT_MS, SLOW_REFRESH_MS } from "../limits.ts";
 import { type ApiError, call } from "./api.ts";
 import { refresh } from "./query.ts";
 import { settleToken, token } from "./token.ts";

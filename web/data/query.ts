@@ -3,7 +3,7 @@
 
 import { batch, signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { ANSWERS_KEPT_MAX } from "../../lib/base/limits.ts";
+import { ANSWERS_KEPT_MAX } from "../limits.ts";
 import { type ApiError, callForText, type Input, type Name, type Result } from "./api.ts";
 
 export interface Answer<T> {

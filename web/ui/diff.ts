@@ -1,4 +1,4 @@
-import { DIFF_LINES_MAX } from "../../lib/base/limits.ts";
+import { DIFF_LINES_MAX } from "../limits.ts";
 import { words } from "../words/common.ts";
 import { htm, type View } from "./html.ts";
 

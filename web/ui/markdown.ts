@@ -1,7 +1,7 @@
 import DOMPurify from "dompurify";
 import MarkdownIt from "markdown-it";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { MARKDOWN_CHARS_MAX } from "../../lib/base/limits.ts";
+import { MARKDOWN_CHARS_MAX } from "../limits.ts";
 import { idHref, RECORD_ID } from "../shell/records.ts";
 import { htm, type View } from "./html.ts";
 

@@ -1,7 +1,7 @@
 // The small signs that rows and headers are made of.
 
 import { signal } from "@preact/signals";
-import { AGE_TICK_MS } from "../../lib/base/limits.ts";
+import { AGE_TICK_MS } from "../limits.ts";
 import { statusWords } from "../words/common.ts";
 import { formatAge, formatMoment, formatNumber } from "../words/formats.ts";
 import { phraseFor } from "../words/language.ts";

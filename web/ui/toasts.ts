@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import { TOAST_MS } from "../../lib/base/limits.ts";
 import type { ApiError } from "../data/api.ts";
+import { TOAST_MS } from "../limits.ts";
 import { words } from "../words/common.ts";
 import { Button, IconButton } from "./buttons.ts";
 import { classes, htm, type View } from "./html.ts";

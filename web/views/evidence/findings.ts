@@ -1,6 +1,6 @@
-import { CARDS_AT_FIRST } from "../../../lib/base/limits.ts";
 import type { Result } from "../../data/api.ts";
 import { useQuery } from "../../data/query.ts";
+import { CARDS_AT_FIRST } from "../../limits.ts";
 import { nodeHref } from "../../shell/records.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { listSection } from "../../ui/layout.ts";

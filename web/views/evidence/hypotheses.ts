@@ -1,8 +1,8 @@
 import { useLayoutEffect } from "preact/hooks";
-import { CARDS_AT_FIRST } from "../../../lib/base/limits.ts";
 import type { Result } from "../../data/api.ts";
 import { attempt } from "../../data/change.ts";
 import { useQuery } from "../../data/query.ts";
+import { CARDS_AT_FIRST } from "../../limits.ts";
 import { recordHref } from "../../shell/records.ts";
 import { Button } from "../../ui/buttons.ts";
 import { classes, htm, type View } from "../../ui/html.ts";

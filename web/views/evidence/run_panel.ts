@@ -1,8 +1,8 @@
 import { useEffect } from "preact/hooks";
-import { RUNNING_LOG_MS } from "../../../lib/base/limits.ts";
 import type { RunRecord } from "../../../lib/evidence/runs/run_record.ts";
 import type { Result } from "../../data/api.ts";
 import { refresh, useQuery } from "../../data/query.ts";
+import { RUNNING_LOG_MS } from "../../limits.ts";
 import { nodeHref } from "../../shell/records.ts";
 import { Command } from "../../ui/buttons.ts";
 import { htm, type View } from "../../ui/html.ts";

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
-import { EVENTS_PER_PAGE } from "../../../lib/base/limits.ts";
 import type { Input, Result } from "../../data/api.ts";
 import { useSteadyQuery } from "../../data/query.ts";
+import { EVENTS_PER_PAGE } from "../../limits.ts";
 import { iconOf } from "../../shell/records.ts";
 import { hrefWithin } from "../../shell/router.ts";
 import { classes, htm, type View } from "../../ui/html.ts";

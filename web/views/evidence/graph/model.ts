@@ -1,7 +1,7 @@
 // From the server's nodes and edges to what is drawn: a readable part of them, with functions gathered by file.
 
-import { GRAPH_NODES_MAX } from "../../../../lib/base/limits.ts";
 import type { Result } from "../../../data/api.ts";
+import { GRAPH_NODES_MAX } from "../../../limits.ts";
 
 export type Graph = Result<"evidence_graph">;
 export type GraphNode = Graph["nodes"][number];
