@@ -210,3 +210,16 @@ Deno.test("replay shows who held a task", async () => {
     (await inMain("status", { at: events.find((event) => event.type === type).id })).ready;
   assert.deepEqual([(await readyAt("task.taken")).length, (await readyAt("task.released")).length], [1, 2]);
 });
+
+Deno.test("serving a commit from before the board leaves the way back open", async () => {
+  using project = Project.create({ "a.txt": "a\n" });
+  project.commit();
+  await callerIn(project, "person")("task add", { text: "a" });
+  project.commit();
+  project.git("checkout", "-q", "HEAD~");
+  {
+    await using _server = await serve(project);
+    assert.equal(project.git("status", "--porcelain", "-uall"), "");
+  }
+  project.git("checkout", "-q", "main");
+});

@@ -123,7 +123,7 @@ testNeeding(["node"], "a look at an old commit neither clears nor raises a decis
   const [{ id }] = await open(lab.agent);
   const untracked = lab.project.git("status", "--porcelain");
   lab.project.git("checkout", "-q", "HEAD~");
-  await open(lab.agent);
+  assert.deepEqual(await open(lab.agent), []);
   lab.project.git("checkout", "-q", "main");
   assert.deepEqual((await open(lab.agent)).map(({ id }) => id), [id]);
   assert.equal(lab.project.git("status", "--porcelain"), untracked);

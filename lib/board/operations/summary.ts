@@ -1,5 +1,7 @@
-import { basename } from "pathe";
+import { basename, relative } from "pathe";
 import { defineOperation } from "../../core/operation.ts";
+import type { Workspace } from "../../core/workspace.ts";
+import { tryGit } from "../../git/git.ts";
 import { sessionAt } from "../../core/replay.ts";
 import { currentBranch, currentCommit } from "../../git/repository.ts";
 import { BoardFiles, writeBoard } from "../files.ts";
@@ -48,6 +50,20 @@ export const boardSummary = defineOperation({
     ].filter(Boolean).join("\n"),
 });
 
+/** Untracked files of the same names would make git refuse to check out or merge that branch. */
+async function areOnAnotherBranch({ root, git }: Workspace, paths: string[]): Promise<boolean> {
+  const args = [
+    "rev-list",
+    "-1",
+    "--branches",
+    "--remotes",
+    "^HEAD",
+    "--",
+    ...paths.map((path) => relative(root, path)),
+  ];
+  return git !== undefined && (await tryGit(root, args)).text !== "";
+}
+
 /** For `serve`, so that a person who opens the board finds files to edit. */
 export const createBoard = defineOperation({
   name: "board create",
@@ -57,7 +73,8 @@ export const createBoard = defineOperation({
   http: false,
   async run(_input, session) {
     const created = missingBoardFiles(session.workspace).map(({ path }) => path);
-    if (created.length > 0) await writeBoard(session, () => {});
+    if (created.length === 0 || await areOnAnotherBranch(session.workspace, created)) return { created: [] };
+    await writeBoard(session, () => {});
     return { created };
   },
   render: ({ created }) => created.join("\n"),

@@ -1,6 +1,5 @@
-import { CLOCK_SLACK_MS } from "../../base/limits.ts";
 import { hashBytes } from "../../base/hash.ts";
-import { DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
+import { CLOCK_SLACK_MS, DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import type { Session } from "../../core/session.ts";

@@ -1,5 +1,6 @@
 import { abbreviates, resolveId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
+import { isLookingBack } from "../../core/worktrees/unmerged.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { reportSince } from "../changes/report_log.ts";
 import { foldWithSiblings } from "../with_siblings.ts";
@@ -26,8 +27,15 @@ function assemble({ asked, answered, cleared, adr }: DecisionParts) {
 
 export type Decision = ReturnType<typeof assemble>[number];
 
-const allParts = async (session: Session) =>
-  Object.values(await foldWithSiblings(session, decisionLog, (log) => ({ ...log })));
+const isOpenFinding = ({ asked, answered, cleared }: DecisionParts) => asked?.cause && !answered && !cleared;
+
+async function allParts(session: Session): Promise<DecisionParts[]> {
+  const parts = Object.values(await foldWithSiblings(session, decisionLog, (log) => ({ ...log })));
+  // Uncommitted ledger files stay through a checkout, but what cockpit found on the branch is not true of an old commit.
+  const isElsewhere = !session.past && parts.some(isOpenFinding) && await isLookingBack(session.workspace);
+  return isElsewhere ? parts.filter((part) => !isOpenFinding(part)) : parts;
+}
+
 const inOrder = (parts: DecisionParts[]) => parts.flatMap(assemble).sort((a, b) => a.clock - b.clock);
 
 /** Every decision of this worktree and its siblings, oldest first; or those with these ids. */
