@@ -1,6 +1,7 @@
 // Context Cockpit's routes, bodies and results, as a table over our operations.
 
 import * as z from "zod/mini";
+import { NAME_CHARS_MAX } from "../base/limits.ts";
 import { addTask } from "../board/operations/add_task.ts";
 import { addAdr } from "../board/operations/adrs.ts";
 import { exportBoard, exportFile } from "../board/operations/export.ts";
@@ -42,91 +43,76 @@ function post<Body extends Shape>(
   };
 }
 
+const name = field.optional(field.anyLine("", NAME_CHARS_MAX));
+const paragraph = field.text("").check(z.minLength(5));
+const { title } = addAdr.input;
+const BODIES = {
+  toggle: { task_id: field.id(""), completed: z.boolean() },
+  handover: { author: name, body: field.text("") },
+  milestone: { title, active_agent: name },
+  adr: {
+    ...addAdr.input,
+    title: title.check(z.minLength(3)),
+    proposer: name,
+    context: paragraph,
+    decision: paragraph,
+    consequence: paragraph,
+  },
+  prompt: { agent_type: field.optional(prompt.input.target), instruction: prompt.input.instruction },
+};
+
+const get = (path: string, read: (caller: Caller) => Promise<object>): Route => ({
+  method: "GET",
+  path,
+  handle: (_, __, caller) => read(caller),
+});
+
+const READS = [
+  get("/api/overview", (caller) => perform(exportBoard, { raw_content: true, complete: true }, caller)),
+  ...BOARD_FILES.map((file) => get(`/api/${file}`, (caller) => perform(exportFile, { file }, caller))),
+  post("/api/prompt", prompt, BODIES.prompt, async ({ agent_type = "doubao", instruction }, caller) => {
+    const made = await perform(prompt, { target: agent_type, instruction }, caller);
+    return { agent_type, prompt: made.prompt };
+  }),
+];
+
 export function contextCockpitRoutes(live: Live): Route[] {
   /** Announces a write, and answers with the file that it changed. */
-  function written(file: "state" | "decisions", caller: Caller, metadata: object) {
-    live.broadcast(contextUpdated(`${file}.md`, "api_update", metadata));
+  function written(file: "state" | "decisions", caller: Caller, action: string, details: object) {
+    live.broadcast(contextUpdated(`${file}.md`, "api_update", { action, ...details }));
     return perform(exportFile, { file }, caller);
   }
   async function remove({ task_id }: { task_id: string }, caller: Caller) {
     await perform(removeTask, { task_id }, caller);
-    return written("state", caller, { action: "delete_task", task_id });
+    return written("state", caller, "delete_task", { task_id });
   }
-  const name = field.optional(field.anyLine("", 100));
-  const paragraph = field.text("").check(z.minLength(5));
   return [
-    {
-      method: "GET",
-      path: "/api/overview",
-      handle: (_, __, caller) => perform(exportBoard, { raw_content: true, complete: true }, caller),
-    },
-    ...BOARD_FILES.map((file): Route => ({
-      method: "GET",
-      path: `/api/${file}`,
-      handle: (_, __, caller) => perform(exportFile, { file }, caller),
-    })),
+    ...READS,
     post("/api/tasks", addTask, addTask.input, async (task, caller) => {
       await perform(addTask, task, caller);
-      return written("state", caller, { action: "add_task", task_text: task.text });
+      return written("state", caller, "add_task", { task_text: task.text });
     }),
-    post(
-      "/api/tasks/toggle",
-      finishTask,
-      { task_id: field.id(""), completed: z.boolean() },
-      async ({ task_id, completed }, caller) => {
-        await (completed ? perform(finishTask, { task_id }, caller) : perform(reopenTask, { task_id }, caller));
-        return written("state", caller, { action: "toggle_task", task_id, completed });
-      },
-    ),
+    post("/api/tasks/toggle", finishTask, BODIES.toggle, async ({ task_id, completed }, caller) => {
+      await (completed ? perform(finishTask, { task_id }, caller) : perform(reopenTask, { task_id }, caller));
+      return written("state", caller, "toggle_task", { task_id, completed });
+    }),
     post("/api/tasks/delete", removeTask, removeTask.input, remove),
     {
       method: "DELETE",
       path: "/api/tasks/",
       handle: (_, url, caller) => remove({ task_id: lastSegment(url) }, caller),
     },
-    post("/api/handover", handover, { author: name, body: field.text("") }, async ({ author, body }, caller) => {
+    post("/api/handover", handover, BODIES.handover, async ({ author, body }, caller) => {
       const left = await perform(handover, { author: author || "Agent", note: body }, caller);
-      return written("state", caller, { action: "update_handover", author: left.author });
+      return written("state", caller, "update_handover", { author: left.author });
     }),
-    post(
-      "/api/milestone",
-      milestone,
-      { title: addAdr.input.title, active_agent: name },
-      async ({ title, active_agent }, caller) => {
-        const set = await perform(milestone, { title, owner: active_agent ?? "System" }, caller);
-        return written("state", caller, {
-          action: "update_milestone",
-          title: set.title,
-          active_agent: set.active_agent,
-        });
-      },
-    ),
-    post(
-      "/api/adrs",
-      addAdr,
-      {
-        ...addAdr.input,
-        title: addAdr.input.title.check(z.minLength(3)),
-        proposer: name,
-        context: paragraph,
-        decision: paragraph,
-        consequence: paragraph,
-      },
-      async (adr, caller) => {
-        await perform(addAdr, { ...adr, proposer: adr.proposer || "System" }, caller);
-        return written("decisions", caller, { action: "create_decision", title: adr.title });
-      },
-    ),
-    post("/api/prompt", prompt, {
-      agent_type: field.optional(prompt.input.target),
-      instruction: prompt.input.instruction,
-    }, async (body, caller) => {
-      const made = await perform(
-        prompt,
-        { target: body.agent_type ?? "doubao", instruction: body.instruction },
-        caller,
-      );
-      return { agent_type: made.target, prompt: made.prompt };
+    post("/api/milestone", milestone, BODIES.milestone, async ({ title, active_agent = "System" }, caller) => {
+      await perform(milestone, { title, owner: active_agent }, caller);
+      return written("state", caller, "update_milestone", { title, active_agent });
+    }),
+    post("/api/adrs", addAdr, BODIES.adr, async (adr, caller) => {
+      await perform(addAdr, { ...adr, proposer: adr.proposer || "System" }, caller);
+      return written("decisions", caller, "create_decision", { title: adr.title });
     }),
   ];
 }

@@ -66,7 +66,7 @@ function makeFolder(folder: string, durable: boolean): void {
 }
 
 /** Makes the names in a folder survive a power cut. Windows cannot open a folder, and journals its names anyway. */
-export function syncFolder(folder: string): void {
+function syncFolder(folder: string): void {
   if (WINDOWS) return;
   using handle = Deno.openSync(folder);
   handle.syncSync();

@@ -1,5 +1,5 @@
-import { CockpitError } from "../../base/errors.ts";
 import { byteLength, clip, oneLine } from "../../base/text.ts";
+import { timeSpan } from "../../base/time.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
@@ -7,7 +7,6 @@ import { compareEvents, type LedgerEvent } from "../../store/ledger/event.ts";
 
 const EVENTS_BY_DEFAULT = 50;
 const CURSOR_LINE_BYTES = 100;
-const UNIT_MS: Record<string, number> = { s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5 };
 
 export const log = defineOperation({
   name: "log",
@@ -25,12 +24,12 @@ export const log = defineOperation({
   cli: { flags: { kind: "kind", type: "kind" }, example: "cockpit log --kind refused --since 2h" },
   mcp: { tool: "cockpit_log", set: "all" },
   run({ actor, kind, since, until, clock: upTo = Infinity, limit = EVENTS_BY_DEFAULT, cursor }, session) {
-    const [from, to] = [instant(since, "00:00") ?? "", instant(until, "23:59:59.999") ?? "~"];
+    const [from, to] = timeSpan(since, until);
     const [clock = upTo + 1, id = ""] = cursor?.split(":") ?? [];
     const before = { clock: Number(clock), id };
     const mention = kind ? `"type":"${kind}` : actor && `"actor":${JSON.stringify(actor)}`;
     const found = session.workspace.ledger.newestFirst(before.clock, mention).filter((event) =>
-      compareEvents(event, before) < 0 && event.time >= from && event.time <= to &&
+      compareEvents(event, before) < 0 && Date.parse(event.time) >= from && Date.parse(event.time) <= to &&
       (!actor || event.actor.toLowerCase() === actor.toLowerCase()) &&
       (!kind || event.type === kind || event.type.startsWith(`${kind}.`))
     ).take(limit + 1).toArray();
@@ -51,19 +50,5 @@ export function logEntry(event: LedgerEvent, { features }: Session) {
 }
 
 export function logLine({ id, time, actor, type, summary }: ReturnType<typeof logEntry>): string {
-  return `${time.slice(0, 19).replace("T", " ")}  ${id}  ${actor}  ${type}  ${summary}`.trimEnd();
-}
-
-/** A bare date stands for `timeOfDay` on that day, in local time. */
-function instant(text: string | undefined, timeOfDay: string): string | undefined {
-  if (text === undefined) return undefined;
-  const [, count, unit] = /^(\d+)\s*([smhdw])$/.exec(text) ?? [];
-  const iso = /^\d{4}-\d\d-\d\d/.test(text) && (text.length === 10 ? `${text}T${timeOfDay}` : text);
-  const time = new Date(unit ? Date.now() - Number(count) * UNIT_MS[unit]! : iso || NaN);
-  if (!Number.isNaN(time.getTime())) return time.toISOString();
-  throw new CockpitError(
-    "usage",
-    `"${text}" is not a time`,
-    "Write it as 2027-01-31, 2027-01-31T14:00, or an age such as 2h",
-  );
+  return `${time.slice(0, 19)}Z  ${id}  ${actor}  ${type}  ${summary}`.trimEnd();
 }

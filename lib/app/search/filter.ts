@@ -1,5 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
+import { timeSpan } from "../../base/time.ts";
 import type { Searchable } from "./gather.ts";
 
 export interface Filters {
@@ -28,8 +29,7 @@ export function filterRecords(records: Searchable[], filters: Filters): Searchab
     tests.push(({ status }) => plain(status) === wanted);
   }
   if (filters.since || filters.until) {
-    const since = filters.since ? instant(filters.since, "T00:00:00.000Z") : -Infinity;
-    const until = filters.until ? instant(filters.until, "T23:59:59.999Z") : Infinity;
+    const [since, until] = timeSpan(filters.since, filters.until);
     tests.push(({ time = "" }) => Date.parse(time) >= since && Date.parse(time) <= until);
   }
   return tests.length === 0 ? records : records.filter((record) => tests.every((test) => test(record)));
@@ -43,13 +43,4 @@ function kindsNamed(typed: string, known: Set<string>): string[] {
     const hint = `${didYouMean(word, known)}The kinds are ${[...known].join(", ")}`;
     throw new CockpitError("usage", `There is no kind "${word}"`, hint);
   });
-}
-
-/** A bare date is a day in UTC, as stored times are. */
-function instant(typed: string, timeOfDay: string): number {
-  const time = /^\d{4}-\d\d-\d\d([T ]|$)/.test(typed)
-    ? Date.parse(typed.length === 10 ? typed + timeOfDay : typed)
-    : NaN;
-  if (!Number.isNaN(time)) return time;
-  throw new CockpitError("usage", `"${typed}" is not a date`, "Write it as 2026-03-01 or 2026-03-01T09:30:00Z");
 }

@@ -1,7 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { hashText } from "../../base/hash.ts";
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 /** The front end that a call came through. */
 export type Via = "cli" | "mcp" | "http";
@@ -50,8 +50,8 @@ function isSealed(line: string): boolean {
   return line.slice(-SEAL_LENGTH) === `,"hash":"${hashText(`${line.slice(0, -SEAL_LENGTH)}}`)}"}`;
 }
 
-/** The event on a line, or undefined if the line is not as it was written. A newer format is refused. */
-export function openEvent(line: string, path: string): LedgerEvent | undefined {
+/** Whether a line is as it was written. A newer format is refused. */
+export function isSound(line: string, path: string): boolean {
   const [start, version] = /^\{\s*"v"\s*:\s*(\d+)\s*,/.exec(line) ?? [""];
   // One changed digit is damage, not a newer format.
   if (Number(version) > FORMAT_VERSION && !isSealed(`{"v":${FORMAT_VERSION},${line.slice(start.length)}`)) {
@@ -61,7 +61,16 @@ export function openEvent(line: string, path: string): LedgerEvent | undefined {
       "Upgrade cockpit: a newer version wrote this ledger",
     );
   }
-  return isSealed(line) ? JSON.parse(line) : undefined;
+  return isSealed(line);
+}
+
+export function openEvent(line: string, path: string): LedgerEvent | undefined {
+  return isSound(line, path) ? JSON.parse(line) : undefined;
+}
+
+/** The clock and hash of a sound line, without parsing it. */
+export function sealOfLine(line: string): Pick<LedgerEvent, "clock" | "hash"> {
+  return { clock: Number(/,"clock":(\d+)/.exec(line)?.[1]), hash: line.slice(-66, -2) };
 }
 
 /** The type of a sound line, without parsing it. A quote inside an earlier string is escaped, so it cannot match. */

@@ -50,7 +50,6 @@ export class Ledger {
   /** Makes the next read look at the disk again. The gate does so at each call and each write. */
   refresh(): void {
     this.listed = undefined;
-    this.reader.justVerified.clear();
   }
 
   get listing(): Listing {

@@ -1,6 +1,6 @@
 import type { Cache } from "../cache.ts";
 import { ifPresent, settledStamp, stampOf } from "../files.ts";
-import { compareEvents, type LedgerEvent, openEvent, type SealedEvent, typeOfLine } from "./event.ts";
+import { compareEvents, isSound, type LedgerEvent, type SealedEvent, sealOfLine, typeOfLine } from "./event.ts";
 import { fileNameOf, lastClockOf } from "./file_name.ts";
 
 /** A place in the ledger that is not as it was written. */
@@ -22,12 +22,13 @@ export interface Reading {
 /** With fewer files than this, hashing them again is cheaper than loading the list of verified ones. */
 const FEW_FILES = 16;
 
+/** Texts remembered as sound. Fresh files cannot be known by their stat, and every projection reads them. */
+const TEXTS_REMEMBERED = 64;
+
 /** Reads ledger files and checks their hashes, once for each version of a file. */
 export class Reader {
   private verified: Record<string, string> | undefined;
-
-  /** Files found sound during this call, which each projection would otherwise hash again. */
-  readonly justVerified = new Set<string>();
+  private readonly soundTexts = new Map<string, string>();
 
   constructor(private readonly root: string, private readonly cache: Cache) {}
 
@@ -35,57 +36,38 @@ export class Reader {
   read(files: readonly string[], wants?: (type: string) => boolean): Reading {
     const many = files.length > FEW_FILES;
     const verified = many ? this.verified ??= this.cache.read("ledger-verified", 1) ?? {} : {};
-    const events: LedgerEvent[] = [];
-    const damage: Damage[] = [];
-    let [learnt, lineCount] = [0, 0];
+    const reading: Reading = { events: [], damage: [], lineCount: 0 };
+    let learnt = 0;
     for (const file of files) {
       const stat = many ? ifPresent(() => Deno.statSync(`${this.root}/${file}`)) : undefined;
       const stamp = stat && settledStamp(stat);
-      if (stamp === undefined ? this.justVerified.has(file) : verified[file] === stamp) {
-        for (const line of wants && this.lines(file) || []) {
-          if (line !== "" && (lineCount++, wants!(typeOfLine(line)))) events.push(JSON.parse(line));
-        }
-        continue;
-      }
-      const opened = this.open(file);
-      lineCount += opened.sealed.length;
-      if (opened.damage.length === 0) this.justVerified.add(file);
-      for (const { event } of opened.sealed) if (wants?.(event.type)) events.push(event);
-      for (const place of opened.damage) damage.push(place);
-      if (stamp === undefined || opened.damage.length > 0) continue;
+      const known = stamp !== undefined && verified[file] === stamp;
+      const text = known && !wants ? undefined : this.text(file);
+      if (text === undefined) continue;
+      const { lines, damage } = known ? { lines: linesOf(text).filter(Boolean), damage: [] } : this.check(file, text);
+      for (const line of lines) if (wants?.(typeOfLine(line))) reading.events.push(JSON.parse(line));
+      for (const place of damage) reading.damage.push(place);
+      reading.lineCount += lines.length;
+      if (known || stamp === undefined || damage.length > 0) continue;
       verified[file] = stamp;
-      learnt += opened.sealed.length;
+      learnt += lines.length;
     }
     if (learnt > FEW_FILES) this.cache.write("ledger-verified", 1, verified);
-    return { events: inLedgerOrder(events), damage, lineCount };
+    return { ...reading, events: inLedgerOrder(reading.events) };
   }
 
   /** Every sound line of one file, and what is wrong with the rest. */
   open(file: string): { sealed: SealedEvent[]; damage: Damage[] } {
-    const sealed: SealedEvent[] = [];
-    const damage: Damage[] = [];
-    const lines = this.lines(file);
-    if (!lines) return { sealed, damage };
-    lines.forEach((line, index) => {
-      if (line === "") return;
-      const event = openEvent(line, `${this.root}/${file}`);
-      if (event) sealed.push({ event, line });
-      else damage.push({ file, line: index + 1, message: "the line was altered: it does not match its hash" });
-    });
-    const named = lastClockOf(file) !== Infinity;
-    if (
-      named && damage.length === 0 && (sealed.length === 0 || fileNameOf(sealed.map(({ event }) => event)) !== file)
-    ) {
-      damage.push({ file, line: sealed.length + 1, message: "lines were removed, added or reordered" });
-    }
-    return { sealed, damage };
+    const text = this.text(file);
+    const { lines = [], damage = [] } = text === undefined ? {} : this.check(file, text);
+    return { sealed: lines.map((line) => ({ event: JSON.parse(line), line })), damage };
   }
 
   /** The sound events on the lines of one file that `mention` matches. Other lines are neither parsed nor hashed. */
   search(file: string, mention?: RegExp): LedgerEvent[] {
-    return (this.lines(file) ?? []).flatMap((line) =>
-      line && (mention?.test(line) ?? true) ? openEvent(line, `${this.root}/${file}`) ?? [] : []
-    );
+    if (!mention) return this.open(file).sealed.map(({ event }) => event);
+    return linesOf(this.text(file) ?? "").filter((line) => mention.test(line) && isSound(line, `${this.root}/${file}`))
+      .map((line) => JSON.parse(line));
   }
 
   /** Changes when any of these files does. */
@@ -93,10 +75,30 @@ export class Reader {
     return files.map((file) => ifPresent(() => stampOf(Deno.statSync(`${this.root}/${file}`)))).join();
   }
 
-  private lines(file: string): string[] | undefined {
-    // Trimming drops the carriage returns and BOM that a checkout or an editor may add; they alter nothing.
-    return ifPresent(() => Deno.readTextFileSync(`${this.root}/${file}`))?.split("\n").map((line) => line.trim());
+  private text(file: string): string | undefined {
+    return ifPresent(() => Deno.readTextFileSync(`${this.root}/${file}`));
   }
+
+  private check(file: string, text: string): { lines: string[]; damage: Damage[] } {
+    const damage: Damage[] = [];
+    if (this.soundTexts.get(file) === text) return { lines: linesOf(text).filter(Boolean), damage };
+    const lines = linesOf(text).filter((line, index) => {
+      if (line === "" || isSound(line, `${this.root}/${file}`)) return line !== "";
+      damage.push({ file, line: index + 1, message: "the line was altered: it does not match its hash" });
+    });
+    const named = lastClockOf(file) !== Infinity;
+    if (named && damage.length === 0 && (lines.length === 0 || fileNameOf(lines.map(sealOfLine)) !== file)) {
+      damage.push({ file, line: lines.length + 1, message: "lines were removed, added or reordered" });
+    }
+    if (damage.length === 0) this.soundTexts.set(file, text);
+    if (this.soundTexts.size > TEXTS_REMEMBERED) this.soundTexts.delete(this.soundTexts.keys().next().value!);
+    return { lines, damage };
+  }
+}
+
+/** Trimming drops the carriage returns and BOM that a checkout or an editor may add; they alter nothing. */
+function linesOf(text: string): string[] {
+  return text.split("\n").map((line) => line.trim());
 }
 
 /** Sorts, and drops the copies that a squash or cherry-pick leaves in a second file. */
