@@ -21,6 +21,8 @@ export interface MergeRules {
   combine(key: string, texts: [base: string | undefined, ours: string, theirs: string]): string | undefined;
   /** Whether a record that the other side deleted was changed enough to keep. By default, any change is. */
   changed?(key: string, before: string, after: string): boolean;
+  /** For sides that may lack a record without anyone having deleted it. */
+  keepDeleted?: boolean;
 }
 
 export interface MergedText {
@@ -71,7 +73,7 @@ class Merger {
 
   private survives(key: string): boolean {
     const [base, ours, theirs] = this.versions(key);
-    if (!base || (ours && theirs)) return true;
+    if (!base || (ours && theirs) || this.rules.keepDeleted) return true;
     const left = (ours ?? theirs)!;
     const notes = (node: TreeNode) => node.children.map(tokenOf).filter(isProse).join();
     return notes(left) !== notes(base) ||

@@ -54,6 +54,15 @@ Deno.test("each side moving one task under the other loses neither", () => {
   assert.deepEqual(parseState(text, STATE).tasks.map(({ id }) => id).sort(), ["a", "b"]);
 });
 
+Deno.test("an ancestor that git made with conflict markers in it is merged first", () => {
+  assertMerges(
+    "## Tasks\n<<<<<<<<< Temporary merge branch 1\n- [ ] a\n=========\n- [ ] b\n>>>>>>>>> Temporary merge branch 2\n",
+    "## Tasks\n- [ ] a1\n- [ ] b\n",
+    "## Tasks\n- [x] a\n- [ ] c\n",
+    "## Tasks\n- [x] a1\n- [ ] c\n",
+  );
+});
+
 Deno.test("two boards that were started apart become one", () => {
   const started = (goal: string, task: string, blocker: string) =>
     `# Board\n\n## Milestone\n\n- Goal:${goal}\n\n## Tasks\n\n${task}\n\n## Blockers\n\n- ${blocker}\n`;

@@ -106,6 +106,29 @@ Deno.test("resolve also merges a file that was committed with its conflict marke
   assert.equal(project.read(STATE), "## Tasks\n- [x] a <!-- id:a -->\n- [ ] b\n- [ ] c\n");
 });
 
+for (const typed of ["", "- [ ] typed <!-- id:typed -->\n"]) {
+  Deno.test(`resolve loses no task that both sides moved${typed && ", nor a line typed since the merge stopped"}`, async () => {
+    const board = (order: string) =>
+      `## Tasks\n${[...order].map((id) => `- [ ] ${id} <!-- id:task-7k2m9xq${id} -->\n`).join("")}`;
+    using project = Project.create({ [STATE]: board("abcdefgh") });
+    project.commit();
+    project.git("checkout", "-qb", "side");
+    project.write(STATE, board("abcdxefgh"));
+    project.commit();
+    project.git("checkout", "-q", "main");
+    project.write(STATE, board("efghabcdy"));
+    project.commit();
+    assert.notEqual((await project.exec("git", ["merge", "side"])).code, 0);
+    project.write(STATE, project.read(STATE) + typed);
+    await project.json(["resolve"]);
+    assert.deepEqual((await project.json(["task", "list"])).tasks.map(({ text }) => text).sort(), [
+      ..."abcdefgh",
+      ...typed ? ["typed"] : [],
+      ..."xy",
+    ]);
+  });
+}
+
 Deno.test("an old commit shows its own board alone, and a running server follows without writing back", async () => {
   using repo = await clone();
   const { main, inOne, a, c } = repo;

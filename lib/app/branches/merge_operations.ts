@@ -5,6 +5,8 @@ import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { git, tryGit } from "../../git/git.ts";
 import { splitConflicts } from "../../markdown/conflict_markers.ts";
+import { splitLines } from "../../markdown/escape.ts";
+import type { Three } from "../../markdown/merge_tree.ts";
 import { listFolder } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
@@ -55,13 +57,23 @@ export const mergeDriver = defineOperation({
   exitCode: ({ conflicts }) => conflicts.length > 0 ? 1 : 0,
 });
 
-/** While a merge is under way, git's index still has the true ancestor. */
-async function ancestorInIndex({ workspace }: Session, path: string): Promise<{ unmerged: boolean; base?: string }> {
-  const stages = workspace.git
-    ? await git(workspace.root, ["--literal-pathspecs", "ls-files", "--unmerged", "--", path])
-    : "";
-  const blob = /^\d+ (\w+) 1\t/m.exec(stages)?.[1];
-  return { unmerged: stages !== "", base: blob && await git(workspace.root, ["cat-file", "blob", blob]) };
+/** The three versions that git's index holds while a merge is under way. */
+async function versionsInIndex(
+  { workspace: { root, git: repository } }: Session,
+  path: string,
+): Promise<Three<string> | undefined> {
+  const stages = repository ? await git(root, ["--literal-pathspecs", "ls-files", "--unmerged", "--", path]) : "";
+  const read = (stage: number) => {
+    const blob = new RegExp(`^\\d+ (\\w+) ${stage}\\t`, "m").exec(stages)?.[1];
+    return blob ? git(root, ["cat-file", "blob", blob]) : "";
+  };
+  return stages === "" ? undefined : await Promise.all([read(1), read(2), read(3)]);
+}
+
+/** Whether the marked file holds no line that someone typed after the merge stopped. */
+function isAsGitLeftIt(marked: Three<string>, versions: Three<string>): boolean {
+  const linesOf = (texts: string[]) => new Set(splitLines(texts.join("\n")).map((line) => line.trim()));
+  return linesOf(marked).isSubsetOf(linesOf(versions));
 }
 
 export const resolveConflicts = defineOperation({
@@ -85,10 +97,14 @@ export const resolveConflicts = defineOperation({
         const sides = splitConflicts(transaction.read(absolute) ?? "");
         if (!sides) continue;
         const path = relative(root, absolute);
-        const { unmerged, base = sides[0] } = await ancestorInIndex(session, path);
-        const { text, conflicts } = mergeFile(path, [base, sides[1], sides[2]]);
-        transaction.replace(absolute, text);
-        files.push({ path, conflicts, stage: unmerged && conflicts.length === 0 });
+        const versions = await versionsInIndex(session, path);
+        // The marked text is a poor witness: where lines moved, git's text merge can make a record look deleted.
+        const { text, conflicts } = versions && isAsGitLeftIt(sides, versions)
+          ? mergeFile(path, versions)
+          : mergeFile(path, sides, { keepDeleted: true });
+        // A checkout may have converted the index's line ends.
+        transaction.replace(absolute, sides[1].includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text);
+        files.push({ path, conflicts, stage: versions !== undefined && conflicts.length === 0 });
       }
       return files;
     }, { admit: false });

@@ -80,8 +80,8 @@ const RULES: MergeRules = {
 };
 
 /** Merges state.md by id: both sides' additions, ticks and edits survive, and the later handover shows. */
-export function mergeState(sides: Three<string>, path: string): MergedText {
-  const merged = mergeTrees(sides.map((text) => stateTree(text, path)) as Three<TreeNode>, RULES);
+export function mergeState(sides: Three<string>, path: string, keepDeleted: boolean): MergedText {
+  const merged = mergeTrees(sides.map((text) => stateTree(text, path)) as Three<TreeNode>, { ...RULES, keepDeleted });
   if (merged.conflicts.length > 0) return merged;
   // One side may have gone back to "none" while the other added a blocker.
   const file = parseState(merged.text, path);
