@@ -32,7 +32,9 @@ export async function tryGit(cwd: string, args: readonly string[], options: GitO
   const { stdin, timeoutMs = GIT_WAIT_MS } = options;
   const child = spawnGit(cwd, args, options);
   const expiry = Promise.withResolvers<never>();
-  const timer = setTimeout(() => {
+  // Not `setTimeout`, whose first use loads a part of Node and costs more than git does.
+  const deadline = AbortSignal.timeout(timeoutMs);
+  deadline.onabort = () => {
     const message = `git ${args[0]} gave no answer within ${timeoutMs / 1000} s`;
     // Rejected at once: a grandchild such as ssh can keep the pipes open after git has gone.
     expiry.reject(
@@ -41,11 +43,11 @@ export async function tryGit(cwd: string, args: readonly string[], options: GitO
     try {
       child.kill();
     } catch { /* It has just ended. */ }
-  }, timeoutMs);
+  };
   // If git stops reading early, its exit code says why.
   if (stdin !== undefined) new Blob([stdin as BlobPart]).stream().pipeTo(child.stdin).catch(() => {});
   const { code, stdout, stderr } = await Promise.race([child.output(), expiry.promise]).finally(() =>
-    clearTimeout(timer)
+    deadline.onabort = null
   );
   const decoder = new TextDecoder();
   return {

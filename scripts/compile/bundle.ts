@@ -5,7 +5,7 @@ import { BUILD_FOLDER, namesIn, runTool } from "./steps.ts";
 export const ENTRY_CHUNK = "main.js";
 
 /** With room for all that start-up allocates, a short call ends before the first collection. A server needs no more. */
-export const V8_FLAG = "--v8-flags=--min-semi-space-size=8,--max-semi-space-size=8";
+export const V8_FLAG = "--v8-flags=--min-semi-space-size=8,--max-semi-space-size=16";
 
 /**
  * For CommonJS libraries the bundler puts this import in the chunk that every call loads, where starting Node's module

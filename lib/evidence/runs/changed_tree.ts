@@ -22,7 +22,7 @@ export async function changedTree(tree: TreeInput, context: Context): Promise<Ch
   const { run, present, history } = context;
   const { folder, select } = tree;
   const parts = await present.once(
-    JSON.stringify(["entries", folder, select, run.ignored]),
+    JSON.stringify(["entries", folder, select, tree.assumed, run.ignored]),
     () => entriesOf(tree, context),
   );
   const left = new Set(leftOut(tree, run));
@@ -41,10 +41,11 @@ export async function changedTree(tree: TreeInput, context: Context): Promise<Ch
 }
 
 /** All that is the same for each run that rests on such a tree. */
-async function entriesOf({ folder, select }: TreeInput, { present, ignored, history }: Context) {
+async function entriesOf({ folder, select, assumed }: TreeInput, { present, ignored, history }: Context) {
   const created = history.lastCreations();
   const entries = (await membersOf({ folder, select }, {}, present)).map(([path, hash]): Entry => {
-    const createdAt = Math.max(...ancestry(path).map((above) => created.get(above) ?? -1));
+    // Only an assumed tree asks, and for many files the answer costs as much as their stats.
+    const createdAt = assumed ? Math.max(...ancestry(path).map((above) => created.get(above) ?? -1)) : -1;
     return { path, hash, line: manifestLine(path, hash), createdAt };
   });
   const creations = [...new Set(entries.map(({ createdAt }) => createdAt))].sort((a, b) => a - b);
@@ -70,7 +71,7 @@ async function changedPart(tree: TreeInput, hash: string, now: Entry[], position
     unmatched.delete(path);
   }
   for (const path of unmatched.keys()) changes.push(fileChange(path, undefined, context.ignored));
-  changes.sort((a, b) => a.status.localeCompare(b.status));
+  changes.sort((a, b) => Number(b.status === "stale") - Number(a.status === "stale"));
   const [shown, more] = [changes.slice(0, EXAMPLE_PATHS_MAX), changes.slice(EXAMPLE_PATHS_MAX)];
   const message = `${plural(more.length, "more file")} in ${tree.folder}/ differ`;
   return more[0] ? [...shown, { ...more[0], path: tree.folder, message }] : shown;

@@ -53,7 +53,7 @@ export function liveRuns(workspace: Workspace): LiveRun[] {
     const alive = isLocked(`${folder}/alive.lock`);
     const started = readStarted(folder);
     return started?.draft?.id === name ? [{ ...started, alive }] : [];
-  }).sort((a, b) => a.draft.startedAt.localeCompare(b.draft.startedAt));
+  }).sort((a, b) => Date.parse(a.draft.startedAt) - Date.parse(b.draft.startedAt));
 }
 
 function readStarted(folder: string): Started | undefined {
