@@ -114,7 +114,14 @@ browserTest("The demo in a browser", {
     const [claim] = (await call("status")).stale;
     const paths = [
       ...["now", "evidence", `evidence/graph/${claim.id}`, `evidence/claims/${claim.id}`, "evidence/hypotheses"],
-      ...["evidence/plan", "evidence/review", "prompt", "timeline/replay", "timeline/replay?show=board"],
+      ...[
+        "evidence/plan",
+        "evidence/review",
+        "evidence/tour",
+        "prompt",
+        "timeline/replay",
+        "timeline/replay?show=board",
+      ],
       `tasks/${(await first("task list", "tasks")).id}`,
       `evidence/runs/${(await first("runs", "runs")).id}`,
       `threads/${(await first("threads", "threads")).topic}`,

@@ -5,6 +5,23 @@ import { eventually } from "../support/servers.ts";
 import { browserTest, openBoard } from "./support.ts";
 
 browserTest("Threads, ADRs, prompts, the timeline and search in a browser", {
+  async "an architecture tour is stepped through in its order, and a broken one is explained"(browser) {
+    const tour = [{ order: 2, title: "Storage", nodeIds: ["file:store.py"] }, {
+      order: 1,
+      title: "Entry",
+      description: "Starts **here**",
+    }];
+    const graph = { nodes: [{ id: "file:store.py", summary: "Keeps the rows" }], tour };
+    using project = Project.create({ ".ua/knowledge-graph.json": JSON.stringify(graph) });
+    await using board = await openBoard(browser, project, { at: "evidence/tour" });
+    await board.sees("here", "article strong");
+    await board.button("Next step").click();
+    await board.sees("Keeps the rows");
+    assert(await board.button("Next step").isDisabled());
+    project.write(".ua/knowledge-graph.json", '{"tour": 1}');
+    await board.sees("knowledge-graph.json cannot be read");
+  },
+
   async "a thread is read, answered, acknowledged, handed off and closed"(browser) {
     using project = Project.create();
     const call = callerIn(project, "Codex");

@@ -4,9 +4,10 @@ import { showFinding, withClaims } from "./doubts.ts";
 import { impact } from "./impact.ts";
 import { REVIEW_RECORDED, standingFindings, type StoredFinding } from "./recorded_findings.ts";
 import { listFindings, review } from "./review.ts";
+import { tour } from "./tour.ts";
 
 export const insight = {
-  operations: [impact, review, listFindings],
+  operations: [impact, review, listFindings, tour],
 
   async brief(session) {
     // The files as they were at a past event are not kept.

@@ -9,9 +9,9 @@ import { boardOf } from "./board.ts";
 const connectBacklog = (project: Project) => connectMcp(project, { command: [BACKLOG, "mcp", "start"] });
 
 /** Times both, and reports how many times faster cockpit is. */
-async function compare(bench: Bench, name: string, size: string, peer: string, ours, theirs, peerRounds = 7) {
-  const own = await bench.time(name, size, "cockpit", ours, { rounds: 21 });
-  bench.report(name, size, "faster by", await bench.time(name, size, peer, theirs, { rounds: peerRounds }) / own, "×");
+async function compare(bench: Bench, name: string, size: string, peer: string, ours, theirs, before?) {
+  const own = await bench.time(name, size, "cockpit", ours, { rounds: 21, before });
+  bench.report(name, size, "faster by", await bench.time(name, size, peer, theirs, { rounds: 7, before }) / own, "×");
 }
 
 async function againstBacklog(bench: Bench, count: number) {
@@ -20,17 +20,17 @@ async function againstBacklog(bench: Bench, count: number) {
   ours.commit();
   using theirs = await backlogWith(bench, count);
   await bench.settle();
-  const versus = (name: string, own, peer) => compare(bench, name, size, "Backlog.md", own, peer);
+  const versus = (name: string, own, peer, before?) => compare(bench, name, size, "Backlog.md", own, peer, before);
   await versus(
     "ready list, CLI",
     () => succeed(ours, COCKPIT, "task", "list", "--ready"),
     () => succeed(theirs, BACKLOG, "task", "list", "--ready", "--plain"),
   );
-  // Closing is not timed, so the servers are kept until all have started.
-  await using started = new AsyncDisposableStack();
-  const start = (connect) => async () => started.use(await connect()).client.listTools();
-  await versus("start to first reply, MCP", start(() => connectMcp(ours)), start(() => connectBacklog(theirs)));
-  await started.disposeAsync();
+  let started;
+  const start = (connect) => async () => (started = await connect()).client.listTools();
+  const close = () => started?.client.close();
+  await versus("start to first reply, MCP", start(() => connectMcp(ours)), start(() => connectBacklog(theirs)), close);
+  await close();
 
   await using own = await connectMcp(ours);
   await using peer = await connectBacklog(theirs);

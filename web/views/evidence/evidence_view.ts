@@ -16,6 +16,7 @@ import { InputPanel } from "./input_panel.ts";
 import { ClaimsTab, RunsTab } from "./lists.ts";
 import { PlanTab } from "./plan.ts";
 import { RunPanel } from "./run_panel.ts";
+import { TourTab } from "./tour.ts";
 import { evidenceWords } from "./words.ts";
 
 const TABS = {
@@ -25,6 +26,7 @@ const TABS = {
   hypotheses: HypothesesTab,
   plan: PlanTab,
   review: ReviewTab,
+  tour: TourTab,
 };
 const PANELS: Partial<Record<keyof typeof TABS, unknown>> = { graph: NodePanel, claims: ClaimPanel, runs: RunPanel };
 

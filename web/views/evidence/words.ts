@@ -7,6 +7,16 @@ export const evidenceWords = phrases({
   hypotheses: ["Hypotheses", "假设", "假說"],
   plan: ["Plan", "计划", "計畫"],
   review: ["Review", "审查", "審查"],
+  tour: ["Tour", "导览", "導覽"],
+
+  previousStep: ["Previous step", "上一步", "上一步"],
+  nextStep: ["Next step", "下一步", "下一步"],
+  noTour: ["No architecture tour", "没有架构导览", "沒有架構導覽"],
+  noTourHint: [
+    "Run Understand-Anything on this repository, and the tour in .ua/knowledge-graph.json shows here.",
+    "对本仓库运行 Understand-Anything 后，.ua/knowledge-graph.json 中的导览会显示在这里。",
+    "對本儲存庫執行 Understand-Anything 後，.ua/knowledge-graph.json 中的導覽會顯示在這裡。",
+  ],
 
   graphLabel: [
     "Evidence graph. Arrow keys pan; plus and minus zoom.",
