@@ -1,4 +1,4 @@
-import { basename, dirname, normalize } from "pathe";
+import { basename, dirname, normalize, resolve } from "pathe";
 import { SYMLINK_HOPS_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { statIfPresent } from "../../store/files.ts";
@@ -28,7 +28,12 @@ export class Places {
   readonly #folders = new Map<string, Place>();
   #hops = 0;
 
-  constructor(readonly root: string, private readonly tree: KnownTree, readonly granted: string[] = []) {}
+  constructor(readonly root: string, private readonly tree: KnownTree, readonly granted: string[] = []) {
+    // Deno's cache is usually in a hidden folder, but these can move it to one that looks like data.
+    const { DENO_DIR, XDG_CACHE_HOME } = Deno.env.toObject();
+    const denoCache = DENO_DIR || XDG_CACHE_HOME && `${XDG_CACHE_HOME}/deno`;
+    if (denoCache) this.addToolchain(resolve(root, denoCache));
+  }
 
   /** Where an absolute path leads, and the repository's symlinks on the way. */
   resolve(absolute: string, { follow = true } = {}): Place {

@@ -37,6 +37,9 @@ export async function execute(execution: Execution): Promise<Outcome> {
   const err = out && Deno.stderr;
   let child: Deno.ChildProcess;
   const direct = { stdout: streams === "shared" && Deno.stdout.isTerminal(), stderr: !!err?.isTerminal() };
+  // A signal that came between starting the command and `supervise` would end us and orphan it. Listening from here
+  // on holds such a signal until this turn is over, when the real listeners are in place.
+  using held = listen(streams, () => {});
   try {
     child = spawn(words, {
       cwd,
@@ -60,6 +63,7 @@ export async function execute(execution: Execution): Promise<Outcome> {
     !direct.stderr && relay(child, child.stderr, err, (chunk) => log.add(chunk)),
   ];
   const ending = await supervise(child, execution);
+  held[Symbol.dispose]();
   await Promise.all(relays);
   const { code, signal } = await child.status;
   if (ending === "timed_out") return { ending, exit: EXIT.timedOut, stdout };
@@ -83,21 +87,27 @@ function spawn([program = "", ...args]: string[], options: Deno.CommandOptions):
   }
 }
 
+function listen(streams: Streams, heard: (name: Deno.Signal) => void): Disposable {
+  const listeners = new DisposableStack();
+  for (const name of streams === "none" ? [] : FORWARDED) {
+    const listener = () => heard(name);
+    Deno.addSignalListener(name, listener);
+    listeners.defer(() => Deno.removeSignalListener(name, listener));
+  }
+  return listeners;
+}
+
 /** Waits for the command, passing on signals. Says why it was stopped, if it was. */
 async function supervise(child: Deno.ChildProcess, { streams, timeoutSeconds, isCancelled }: Execution) {
   using cleanUp = new DisposableStack();
   let ending: Exclude<Outcome["ending"], "exited"> | undefined;
   let stopping: Promise<void> | undefined;
-  for (const name of streams === "none" ? [] : FORWARDED) {
-    const forward = () => {
-      if (!name.startsWith("SIGUSR")) ending ??= "interrupted";
-      // The terminal has already sent its keys to the whole process group.
-      const fromKeys = /INT|QUIT|BREAK/.test(name) && [Deno.stdin, Deno.stderr].some((stream) => stream.isTerminal());
-      if (!fromKeys) signal(child.pid, name);
-    };
-    Deno.addSignalListener(name, forward);
-    cleanUp.defer(() => Deno.removeSignalListener(name, forward));
-  }
+  cleanUp.use(listen(streams, (name) => {
+    if (!name.startsWith("SIGUSR")) ending ??= "interrupted";
+    // The terminal has already sent its keys to the whole process group.
+    const fromKeys = /INT|QUIT|BREAK/.test(name) && [Deno.stdin, Deno.stderr].some((stream) => stream.isTerminal());
+    if (!fromKeys) signal(child.pid, name);
+  }));
   const stop = (why: typeof ending) => {
     if (stopping) return;
     ending = why;

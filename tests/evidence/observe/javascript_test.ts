@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { which } from "../../support/needs.ts";
+import { testNeeding, which } from "../../support/needs.ts";
+import { Project } from "../../support/project.ts";
 import { functionsRun, howWritten, installed, testBothWays } from "../runs/lab.ts";
 
 const NODES = [{ name: "node", present: !!which("node"), path: "node" }, installed("new-node", "node")];
@@ -117,6 +118,13 @@ testBothWays(["deno"], "Deno's own file calls are seen, and a confined program i
   const confined = await lab.run(["deno", "run", "--allow-read=in.txt", "confined.ts"]);
   assert.equal(lab.output(confined), "1");
   assert.deepEqual(await lab.changesIf(confined, "in.txt", "2"), ["in.txt"]);
+});
+
+testNeeding(["deno", "strace"], "Deno's cache is no data, wherever DENO_DIR puts it", async () => {
+  using project = Project.create({ "a.ts": "console.log(1);" });
+  using cache = Project.create({}, { git: false });
+  const { id } = await project.json(["run", "--", "deno", "run", "-A", "a.ts"], { env: { DENO_DIR: cache.root } });
+  assert.equal((await project.json(["show", id])).record.outside, undefined);
 });
 
 testBothWays(["node"], "the program's own coverage is left intact, and a computed data import is not missed", {
