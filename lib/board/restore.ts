@@ -1,11 +1,10 @@
 import type { Session } from "../core/session.ts";
 import type { Transaction } from "../core/transaction.ts";
-import type { LedgerEvent } from "../store/ledger/event.ts";
-import { compareEvents } from "../store/ledger/event.ts";
+import { compareEvents, type LedgerEvent } from "../store/ledger/event.ts";
 import type { BoardEvent, TaskRecord } from "./events.ts";
 import { BoardFiles } from "./files.ts";
 import { addBlocker, readBlockers, removeBlocker } from "./format/blockers.ts";
-import { appendAdr, labelFor, numberOf } from "./format/decisions_file.ts";
+import { appendAdr, labelFor, nextNumber } from "./format/decisions_file.ts";
 import { changeHandover } from "./format/handover.ts";
 import { changeMilestone } from "./format/milestone.ts";
 import { addTask, changeNotes, changeTask, removeTask } from "./format/task_edits.ts";
@@ -47,7 +46,7 @@ export function restoreBoard(events: readonly LedgerEvent[], transaction: Transa
       const { adrs } = files.decisions();
       if (adrs.some(({ id }) => id === data.id)) continue;
       const clashes = adrs.some(({ label }) => label === data.label);
-      const label = clashes ? labelFor(Math.max(...adrs.map(({ label }) => numberOf(label))) + 1) : data.label;
+      const label = clashes ? labelFor(nextNumber(adrs)) : data.label;
       files.edit(
         "decisions",
         appendAdr(files.decisions(), { ...data, label }, adrs.find(({ id }) => id === data.supersedes)),

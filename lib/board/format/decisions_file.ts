@@ -58,6 +58,11 @@ export function numberOf(label: string): number {
   return Number(/\d+/.exec(label)?.[0]);
 }
 
+/** The number after the highest that these records use. */
+export function nextNumber(adrs: readonly Pick<Adr, "label">[]): number {
+  return adrs.reduce((highest, { label }) => Math.max(highest, numberOf(label)), 0) + 1;
+}
+
 export function parseDecisions(text: string, path: string): DecisionsFile {
   const document = scan(text, path);
   const { lines } = document;

@@ -8,7 +8,7 @@ import {
 } from "../../markdown/merge_tree.ts";
 import { applySplices, type Splice } from "../../markdown/splice.ts";
 import { treeOf } from "../../markdown/tree.ts";
-import { type DecisionsFile, ID_COMMENT, labelFor, numberOf, parseDecisions } from "../format/decisions_file.ts";
+import { type DecisionsFile, ID_COMMENT, labelFor, nextNumber, parseDecisions } from "../format/decisions_file.ts";
 import { withoutRepeatedAdrs } from "../format/repeats.ts";
 
 const LABEL = /ADR[- ]?\d+/i;
@@ -43,12 +43,12 @@ export function mergeDecisions(sides: Three<string>, path: string, keepDeleted: 
   for (const { id, label } of [...file.adrs.filter(({ id, label }) => ours.has(id + label)), ...file.adrs]) {
     if (!keepers.has(label)) keepers.set(label, id);
   }
-  let highest = file.adrs.reduce((most, { label }) => Math.max(most, numberOf(label)), 0);
+  let free = nextNumber(file.adrs);
   const labels = new Map<string, string>();
   const splices: Splice[] = [];
   for (const { id, label, from } of file.adrs) {
     const clashes = keepers.get(label) !== id;
-    labels.set(id, clashes ? labelFor(++highest) : label);
+    labels.set(id, clashes ? labelFor(free++) : label);
     const { start, end } = file.lines[from]!;
     if (clashes) splices.push({ start, end, text: file.text.slice(start, end).replace(LABEL, labels.get(id)!) });
   }

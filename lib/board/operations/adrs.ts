@@ -7,7 +7,7 @@ import { sessionAt } from "../../core/replay.ts";
 import { adrLine, type AdrView, findAdr, loadAdrs, withProof } from "../adrs.ts";
 import { record } from "../events.ts";
 import { writeBoard } from "../files.ts";
-import { type Adr, appendAdr, labelFor, markSuperseded, numberOf } from "../format/decisions_file.ts";
+import { type Adr, appendAdr, labelFor, markSuperseded, nextNumber } from "../format/decisions_file.ts";
 import { localTime } from "../format/language.ts";
 import { resolveGrounds } from "../tasks/views.ts";
 import { AT } from "./list_tasks.ts";
@@ -49,7 +49,7 @@ export const addAdr = defineOperation({
       const old = supersedes ? toSupersede(adrs, supersedes) : undefined;
       const adr: Adr = {
         id: newId("adr"),
-        label: labelFor(adrs.reduce((highest, { label }) => Math.max(highest, numberOf(label)), 0) + 1),
+        label: labelFor(nextNumber(adrs)),
         title,
         date: localTime().slice(0, 10),
         proposer: proposer ?? session.actor.name,
