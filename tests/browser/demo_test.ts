@@ -148,7 +148,14 @@ browserTest("The demo in a browser", {
     }
     for (const path of paths) await visit(path).then(() => audit(path));
     await visit("tasks");
+    await board.sees("Write up the result");
     for (const key of ["c", "Control+k", "?"]) {
+      // A key is lost if it comes before the view has bound its keys, or while the last dialog is still closing.
+      await page.getByRole("dialog").waitFor({ state: "hidden" });
+      await page.evaluate(async () => {
+        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+        await new Promise((resolve) => setTimeout(resolve, 150));
+      });
       await page.keyboard.press(key);
       await page.getByRole("dialog").waitFor();
       await audit(`The dialog of ${key}`);
