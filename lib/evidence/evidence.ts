@@ -4,7 +4,7 @@ import type { Session } from "../core/session.ts";
 import { type ClaimLog, claimLog } from "./claims/claim_log.ts";
 import type { Claim } from "./claims/claim_record.ts";
 import { requireCitable, requireNotStale } from "./claims/citable_run.ts";
-import { type Present, presentOf } from "./runs/present.ts";
+import { type Present, presentOf } from "./inputs/present.ts";
 import { type RecordedRun, runHistory } from "./runs/run_history.ts";
 import { type RunRecord, succeeded } from "./runs/run_record.ts";
 import { ClaimJudge } from "./verdicts/claim_judge.ts";

@@ -12,7 +12,7 @@ import type { Session } from "../../core/session.ts";
 import { type Evidence, openEvidence } from "../../evidence/evidence.ts";
 import { dependentsOf } from "../../evidence/explain/dependents.ts";
 import { commandLine } from "../../evidence/runs/run_record.ts";
-import { isSource } from "../../evidence/runs/trees.ts";
+import { isSource } from "../../evidence/inputs/trees.ts";
 import { claimsUsing, runsUsing } from "../../evidence/verdicts/reach.ts";
 import { requireFile } from "./project_path.ts";
 

@@ -5,7 +5,7 @@ import { liveLeases } from "../../board/tasks/leases.ts";
 import { Tasks } from "../../board/tasks/views.ts";
 import { holderKey } from "../../core/presence.ts";
 import type { Session } from "../../core/session.ts";
-import { liveFolder, liveRuns } from "../../evidence/runs/live_runs.ts";
+import { liveFolder, liveRuns } from "../../evidence/execute/live_runs.ts";
 import { runState } from "../../evidence/runs/run_state.ts";
 import { renderSummary } from "../../evidence/runs/run_summary.ts";
 import { concerns, isAsker, takeAnswers } from "../../oversight/decisions/awaited.ts";

@@ -4,9 +4,9 @@ import { clip } from "../../base/text.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { tryGit } from "../../git/git.ts";
 import type { Evidence } from "../evidence.ts";
-import { readCopy } from "../runs/copies.ts";
+import { readCopy } from "../inputs/copies.ts";
 import type { RunRecord } from "../runs/run_record.ts";
-import { parseManifest } from "../runs/trees.ts";
+import { parseManifest } from "../inputs/trees.ts";
 import { ifReadable } from "../verdicts/result_files.ts";
 import type { Reason } from "../verdicts/verdict.ts";
 

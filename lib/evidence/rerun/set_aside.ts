@@ -8,7 +8,7 @@ import { confined, statIfPresent } from "../../store/files.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { Evidence } from "../evidence.ts";
 import { commandKey, type RunRecord } from "../runs/run_record.ts";
-import { isMakefile } from "../runs/trees.ts";
+import { isMakefile } from "../inputs/trees.ts";
 
 const folderOf = ({ local }: Workspace) => `${local}/set-aside`;
 

@@ -1,8 +1,8 @@
 import { matchId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
-import { liveRuns } from "./live_runs.ts";
+import { liveRuns } from "../execute/live_runs.ts";
 import { type RecordedRun, runHistory } from "./run_history.ts";
-import { logTail } from "./run_log.ts";
+import { logTail } from "../execute/run_log.ts";
 import { type RunStatus, type RunSummary, statusOf, summarize } from "./run_summary.ts";
 
 export type KnownRun = RecordedRun & { status: RunStatus };

@@ -1,10 +1,10 @@
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { shortList } from "../../base/short_list.ts";
 import { plural } from "../../base/text.ts";
-import { readCopy } from "./copies.ts";
-import { IF_IT_IS_AN_OUTPUT } from "./input_change.ts";
+import { readCopy } from "../inputs/copies.ts";
+import { IF_IT_IS_AN_OUTPUT } from "../verdicts/input_change.ts";
 import { commandLine, countsNamesOnly, inputPaths, isDoubtful, outputPaths, type RunRecord } from "./run_record.ts";
-import { parseManifest } from "./trees.ts";
+import { parseManifest } from "../inputs/trees.ts";
 
 export type RunStatus = "running" | "succeeded" | "failed" | Exclude<RunRecord["ending"], "exited">;
 

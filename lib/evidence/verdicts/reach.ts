@@ -1,9 +1,9 @@
 import { isWithin } from "../../base/paths.ts";
 import { type Claim, isLive } from "../claims/claim_record.ts";
 import type { Evidence } from "../evidence.ts";
-import type { Present } from "../runs/present.ts";
+import type { Present } from "../inputs/present.ts";
 import { countsNamesOnly, type RunRecord } from "../runs/run_record.ts";
-import { membersOf } from "../runs/trees.ts";
+import { membersOf } from "../inputs/trees.ts";
 
 async function uses(run: RunRecord, path: string, units: readonly string[] | undefined, present: Present) {
   const executed = run.code?.[path]?.units;

@@ -2,8 +2,8 @@ import { CockpitError } from "../../base/errors.ts";
 import { hashBytes } from "../../base/hash.ts";
 import { CITED_FILE_BYTES_MAX } from "../../base/limits.ts";
 import { readIfPresent, statIfPresent } from "../../store/files.ts";
-import { readCopy } from "../runs/copies.ts";
-import type { Present } from "../runs/present.ts";
+import { readCopy } from "../inputs/copies.ts";
+import type { Present } from "../inputs/present.ts";
 import type { Document } from "../values/document.ts";
 import { openDocument, type Selector } from "../values/read_value.ts";
 

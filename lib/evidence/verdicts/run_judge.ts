@@ -1,7 +1,7 @@
 import { REPEATS_JUDGED_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
-import { changedInputs } from "../runs/changed_inputs.ts";
-import type { Present } from "../runs/present.ts";
+import { changedInputs } from "./changed_inputs.ts";
+import type { Present } from "../inputs/present.ts";
 import { isDoubtful, type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
 import type { RunIndex } from "./run_index.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";

@@ -4,7 +4,7 @@ import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { touchedUnits } from "../../code/units.ts";
 import type { Session } from "../../core/session.ts";
-import { holdsSecrets, readCopy } from "../../evidence/runs/copies.ts";
+import { holdsSecrets, readCopy } from "../../evidence/inputs/copies.ts";
 import { readIfPresent, statIfPresent } from "../../store/files.ts";
 import { gitViewOf } from "./git_view.ts";
 import type { FileChange } from "./scan.ts";

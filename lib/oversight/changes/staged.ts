@@ -2,7 +2,7 @@ import { cachedUnits } from "../../code/source_cache.ts";
 import type { Session } from "../../core/session.ts";
 import { isLive } from "../../evidence/claims/claim_record.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
-import { Present, presentOf } from "../../evidence/runs/present.ts";
+import { Present, presentOf } from "../../evidence/inputs/present.ts";
 import { RunJudge } from "../../evidence/verdicts/run_judge.ts";
 
 import { bytesOf } from "./contents.ts";

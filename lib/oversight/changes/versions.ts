@@ -1,8 +1,8 @@
 import { hashText } from "../../base/hash.ts";
 import { COPIED_FILES_MAX, GIT_HASHED_BYTES_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
-import { keepSmallFiles } from "../../evidence/runs/copies.ts";
-import { presentOf } from "../../evidence/runs/present.ts";
+import { keepSmallFiles } from "../../evidence/inputs/copies.ts";
+import { presentOf } from "../../evidence/inputs/present.ts";
 import { stampOf, statIfPresent } from "../../store/files.ts";
 import type { BlobId, GitView } from "./git_view.ts";
 

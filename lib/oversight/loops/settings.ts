@@ -5,8 +5,8 @@ import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { shapeOf } from "../../code/units.ts";
-import { readCopy } from "../../evidence/runs/copies.ts";
-import { recordedHere, replayOf } from "../../evidence/runs/invocation.ts";
+import { readCopy } from "../../evidence/inputs/copies.ts";
+import { recordedHere, replayOf } from "../../evidence/execute/invocation.ts";
 import { outputPaths, type RunRecord } from "../../evidence/runs/run_record.ts";
 import { wordsOf } from "./script.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname } from "pathe";
-import { readCopy } from "../../../lib/evidence/runs/copies.ts";
+import { readCopy } from "../../../lib/evidence/inputs/copies.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { Project } from "../../support/project.ts";
 import { eventually } from "../../support/servers.ts";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { changedInputs } from "../../../lib/evidence/runs/changed_inputs.ts";
-import { performRun } from "../../../lib/evidence/runs/perform_run.ts";
-import { presentOf } from "../../../lib/evidence/runs/present.ts";
+import { changedInputs } from "../../../lib/evidence/verdicts/changed_inputs.ts";
+import { performRun } from "../../../lib/evidence/execute/perform_run.ts";
+import { presentOf } from "../../../lib/evidence/inputs/present.ts";
 import { runHistory } from "../../../lib/evidence/runs/run_history.ts";
-import { logTail } from "../../../lib/evidence/runs/run_log.ts";
+import { logTail } from "../../../lib/evidence/execute/run_log.ts";
 import { RunIndex } from "../../../lib/evidence/verdicts/run_index.ts";
 import { callerIn } from "../../support/in_process.ts";
 import { testNeeding, which } from "../../support/needs.ts";

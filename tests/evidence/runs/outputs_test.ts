@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readCopy } from "../../../lib/evidence/runs/copies.ts";
+import { readCopy } from "../../../lib/evidence/inputs/copies.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { COCKPIT } from "../../support/project.ts";
 import { eventually } from "../../support/servers.ts";

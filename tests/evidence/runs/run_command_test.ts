@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { COPY_BYTES_MAX, LOG_BYTES_MAX } from "../../../lib/base/limits.ts";
-import { keepCopy, pruneCopies, readCopy } from "../../../lib/evidence/runs/copies.ts";
-import { recordedHere, replayOf, runFolder } from "../../../lib/evidence/runs/invocation.ts";
+import { keepCopy, pruneCopies, readCopy } from "../../../lib/evidence/inputs/copies.ts";
+import { recordedHere, replayOf, runFolder } from "../../../lib/evidence/execute/invocation.ts";
 import { commandLine } from "../../../lib/evidence/runs/run_record.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { COCKPIT, Project } from "../../support/project.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { maskSecrets } from "../../../lib/evidence/runs/secrets.ts";
+import { maskSecrets } from "../../../lib/evidence/execute/secrets.ts";
 
 Deno.test("secrets are masked as arguments and inside scripts", () => {
   const commands = [

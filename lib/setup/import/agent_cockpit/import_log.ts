@@ -1,7 +1,7 @@
 import { relative } from "pathe";
 import { writeBoard } from "../../../board/files.ts";
 import type { Session } from "../../../core/session.ts";
-import { presentOf } from "../../../evidence/runs/present.ts";
+import { presentOf } from "../../../evidence/inputs/present.ts";
 import { makeLocalFolder } from "../../../store/cache.ts";
 import type { Projection } from "../../../store/ledger/ledger.ts";
 import { importThread } from "../../../threads/import_thread.ts";

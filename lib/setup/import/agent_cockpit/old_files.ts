@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { hashBytes, hashText } from "../../../base/hash.ts";
 import { COPY_BYTES_MAX } from "../../../base/limits.ts";
 import type { Workspace } from "../../../core/workspace.ts";
-import { keepCopy } from "../../../evidence/runs/copies.ts";
-import type { Present } from "../../../evidence/runs/present.ts";
+import { keepCopy } from "../../../evidence/inputs/copies.ts";
+import type { Present } from "../../../evidence/inputs/present.ts";
 import { tryGit } from "../../../git/git.ts";
 import { confined, statIfPresent } from "../../../store/files.ts";
 

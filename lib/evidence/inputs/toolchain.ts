@@ -2,7 +2,7 @@ import { hashText } from "../../base/hash.ts";
 import { ancestry, childOf } from "../../base/paths.ts";
 import type { Observation } from "../observe/observation.ts";
 import type { Present } from "./present.ts";
-import type { Toolchain } from "./run_record.ts";
+import type { Toolchain } from "../runs/run_record.ts";
 
 const PYTHON_LOCKS = [
   ...["uv.lock", "poetry.lock", "Pipfile.lock", "pdm.lock", "pixi.lock", "pylock.toml", "conda-lock.yml"],

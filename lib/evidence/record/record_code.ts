@@ -1,8 +1,8 @@
 import { cachedUnits } from "../../code/source_cache.ts";
 import { allUnits, type Source, unitsAround, unitsAtLine, unitsUsed } from "../../code/units.ts";
 import type { Execution } from "../observe/observation.ts";
-import type { Present } from "./present.ts";
-import type { CodeInput } from "./run_record.ts";
+import type { Present } from "../inputs/present.ts";
+import type { CodeInput } from "../runs/run_record.ts";
 
 /** The units that ran in each of these files. A file that does not parse is left out, to count whole. */
 export async function recordCode(

@@ -1,7 +1,7 @@
 import type { Observation } from "../observe/observation.ts";
-import type { Invocation } from "./invocation.ts";
-import type { Present } from "./present.ts";
-import type { RunRecord } from "./run_record.ts";
+import type { Invocation } from "../execute/invocation.ts";
+import type { Present } from "../inputs/present.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** The runs that were in progress at some moment of this one. */
@@ -14,7 +14,7 @@ export type Peers = {
 };
 
 /** All that is known once a command has ended, from which its inputs and outputs are worked out. */
-export type Aftermath = {
+export type FinishedRun = {
   invocation: Invocation;
   /** As recorded, with secrets masked. */
   command: string[];
@@ -30,6 +30,6 @@ export type Aftermath = {
   redirected: string[];
 };
 
-export function isSameCommand(run: RunRecord, { command, invocation }: Aftermath): boolean {
+export function isSameCommand(run: RunRecord, { command, invocation }: FinishedRun): boolean {
   return run.folder === invocation.folder && run.command.join("\0") === command.join("\0");
 }

@@ -2,10 +2,10 @@
 
 import { RUN_END_MS } from "../../base/limits.ts";
 import { ancestry } from "../../base/paths.ts";
-import { type Aftermath, isSameCommand } from "./aftermath.ts";
-import { type RunRecord, scriptOf } from "./run_record.ts";
+import { type FinishedRun, isSameCommand } from "./finished_run.ts";
+import { type RunRecord, scriptOf } from "../runs/run_record.ts";
 import type { Stat } from "./snapshot.ts";
-import { isSource } from "./trees.ts";
+import { isSource } from "../inputs/trees.ts";
 
 export type Changed = { path: string; was: Stat | undefined; now: Stat };
 
@@ -17,17 +17,17 @@ function wrote(run: RunRecord, path: string): boolean {
 }
 
 /** Earlier runs of the same script. With other arguments it may do another job, which then writes more files. */
-function likeRuns(changeCount: number, aftermath: Aftermath): RunRecord[] {
-  const script = scriptOf({ command: aftermath.command, folder: aftermath.invocation.folder });
-  return aftermath.earlier.filter((run) =>
-    isSameCommand(run, aftermath) ||
+function likeRuns(changeCount: number, finished: FinishedRun): RunRecord[] {
+  const script = scriptOf({ command: finished.command, folder: finished.invocation.folder });
+  return finished.earlier.filter((run) =>
+    isSameCommand(run, finished) ||
     scriptOf(run) === script && (run.outputFolders || Object.keys(run.outputs ?? {}).length >= changeCount)
   );
 }
 
-export function authorsOf(changes: Changed[], aftermath: Aftermath): Map<Changed, Author> {
-  const { observation, peers } = aftermath;
-  const like = observation.mayWriteUnseen ? likeRuns(changes.length, aftermath) : [];
+export function authorsOf(changes: Changed[], finished: FinishedRun): Map<Changed, Author> {
+  const { observation, peers } = finished;
+  const like = observation.mayWriteUnseen ? likeRuns(changes.length, finished) : [];
   const authorOf = ({ path, was }: Changed): Author => {
     if (observation.wrote(path)) return peers.wrote(path) || peers.disputes(path) ? "either" : "us";
     if (peers.wrote(path) || was && isSource(path)) return "others";
@@ -40,14 +40,14 @@ export function authorsOf(changes: Changed[], aftermath: Aftermath): Map<Changed
 }
 
 /** A person may edit a setting during two runs in a row, but hardly just as the second one ends. */
-export function changesWithEachRun({ path, now }: Changed, aftermath: Aftermath): boolean {
-  const { startedMs, endedMs } = aftermath;
+export function changesWithEachRun({ path, now }: Changed, finished: FinishedRun): boolean {
+  const { startedMs, endedMs } = finished;
   const isAtTheEnd = endedMs - now.changedMs < Math.max(RUN_END_MS, (endedMs - startedMs) / 20);
-  return isAtTheEnd && !!likeRuns(1, aftermath).at(-1)?.outputs?.[path];
+  return isAtTheEnd && !!likeRuns(1, finished).at(-1)?.outputs?.[path];
 }
 
 /** Whether a file that went missing during the run may have been an input that a person took away. */
-export function mayBeTakenAway(path: string, { observation, peers, earlier }: Aftermath): boolean {
+export function mayBeTakenAway(path: string, { observation, peers, earlier }: FinishedRun): boolean {
   return !observation.wrote(path) && !peers.wrote(path) && !peers.mayWriteUnseen &&
     !earlier.some((run) => wrote(run, path));
 }

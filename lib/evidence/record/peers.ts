@@ -4,11 +4,11 @@ import type { Session } from "../../core/session.ts";
 import type { Observation } from "../observe/observation.ts";
 import { Places } from "../observe/places.ts";
 import { readObservation } from "../observe/read_observation.ts";
-import type { Peers } from "./aftermath.ts";
-import { recordedHere } from "./invocation.ts";
-import { liveFolder, liveRuns } from "./live_runs.ts";
-import { runHistory } from "./run_history.ts";
-import type { RunRecord } from "./run_record.ts";
+import type { Peers } from "./finished_run.ts";
+import { recordedHere } from "../execute/invocation.ts";
+import { liveFolder, liveRuns } from "../execute/live_runs.ts";
+import { runHistory } from "../runs/run_history.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** What the runs that overlapped this one wrote: those still going by their observers, the others by their records. */

@@ -3,7 +3,7 @@ import { ancestry, childOf, parentOf } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import type { Observation } from "../observe/observation.ts";
 import { type Snapshot, statFile } from "./snapshot.ts";
-import { isSource } from "./trees.ts";
+import { isSource } from "../inputs/trees.ts";
 
 const VARIABLE = /\b(?:process\.env\.|process\.env\[["'`]|Deno\.env\.(?:get|has)\(["'`])(\w+)/g;
 const DESTRUCTURED = /\{([^{}]*)\}\s*=\s*process\.env\b/g;

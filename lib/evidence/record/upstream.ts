@@ -1,23 +1,23 @@
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
 import { ancestry } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
-import { type Aftermath, isSameCommand } from "./aftermath.ts";
-import { commandKey, type RunRecord, succeeded, type Upstream } from "./run_record.ts";
+import { type FinishedRun, isSameCommand } from "./finished_run.ts";
+import { commandKey, type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
 
 /** Files with the hash that they had when read; undefined where that is not known. */
 type Reads = Map<string, string | undefined>;
 
 /** The earlier runs whose bytes a run read, or may have read. */
 export function findUpstream(
-  aftermath: Aftermath,
+  finished: FinishedRun,
   seen: Reads,
   assumed: Reads,
 ): Upstream[] {
-  const { earlier, peers } = aftermath;
+  const { earlier, peers } = finished;
   const writers = new Map<string, RunRecord[]>();
   for (const run of earlier) {
     for (const path of Object.keys({ ...run.outputs, ...run.disputed, ...run.outsideOutputs, ...run.outputFolders })) {
-      if (run.outputs?.[path]?.guessed && wasMisjudged(run, path, aftermath)) continue;
+      if (run.outputs?.[path]?.guessed && wasMisjudged(run, path, finished)) continue;
       writers.getOrInsert(path, []).push(run);
     }
   }
@@ -41,9 +41,9 @@ export function findUpstream(
 }
 
 /** A file was a person's after all if the command that was thought to write it has since left it alone. */
-function wasMisjudged(run: RunRecord, path: string, aftermath: Aftermath): boolean {
-  if (isSameCommand(run, aftermath)) return true;
-  const latest = aftermath.earlier.findLast((other) => succeeded(other) && commandKey(other) === commandKey(run));
+function wasMisjudged(run: RunRecord, path: string, finished: FinishedRun): boolean {
+  if (isSameCommand(run, finished)) return true;
+  const latest = finished.earlier.findLast((other) => succeeded(other) && commandKey(other) === commandKey(run));
   return latest !== undefined && !latest.outputs?.[path];
 }
 

@@ -1,12 +1,12 @@
 import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { extensionOf, isWithin, parentOf } from "../../base/paths.ts";
-import type { Aftermath } from "./aftermath.ts";
+import type { FinishedRun } from "./finished_run.ts";
 import { recordCode } from "./record_code.ts";
 import { absentModulesOf, recordLooks } from "./record_looks.ts";
 import type { Outputs } from "./record_outputs.ts";
-import type { CodeInput } from "./run_record.ts";
+import type { CodeInput } from "../runs/run_record.ts";
 import { statFile } from "./snapshot.ts";
-import { crowdedFolders, type TreePlan } from "./trees.ts";
+import { crowdedFolders, type TreePlan } from "../inputs/trees.ts";
 
 export type Inputs = {
   code: Record<string, CodeInput>;
@@ -21,9 +21,9 @@ export type Inputs = {
 };
 
 /** Works out what a run was seen to rest on inside the repository. */
-export async function recordInputs(aftermath: Aftermath, outputs: Outputs): Promise<Inputs> {
-  const { observation, present } = aftermath;
-  const { paths, sought } = sortReads(aftermath, outputs);
+export async function recordInputs(finished: FinishedRun, outputs: Outputs): Promise<Inputs> {
+  const { observation, present } = finished;
+  const { paths, sought } = sortReads(finished, outputs);
   const hashes = await present.hashAll(paths.filter((path) => !outputs.own.has(path)));
   const read = new Map(paths.map((path) => {
     return [path, outputs.own.has(path) ? outputs.outputs[path]?.before?.hash : hashes.get(path)];
@@ -34,10 +34,10 @@ export async function recordInputs(aftermath: Aftermath, outputs: Outputs): Prom
     present,
   );
   // Looked at after hashing, so that an edit in between is caught too.
-  const changedDuring = paths.filter((path) => !outputs.own.has(path) && changedSinceStart(path, aftermath));
+  const changedDuring = paths.filter((path) => !outputs.own.has(path) && changedSinceStart(path, finished));
 
   const whole = paths.filter((path) => !code[path] && (outputs.outputs[path] || !outputs.own.has(path)));
-  const crowded = widened(crowdedFolders(whole, NAMED_INPUTS_MAX), read, aftermath);
+  const crowded = widened(crowdedFolders(whole, NAMED_INPUTS_MAX), read, finished);
   const trees = crowded.map((folder): TreePlan => {
     const extensions = new Set(whole.filter((path) => isWithin(folder, path)).map(extensionOf));
     return { folder, select: { extensions: [...extensions].sort() } };
@@ -49,20 +49,20 @@ export async function recordInputs(aftermath: Aftermath, outputs: Outputs): Prom
     const hash = read.get(path) ?? outputs.outputs[path]?.hash;
     return hash ? [[path, hash]] : [];
   });
-  const looks = recordLooks(aftermath, outputs, { sought, read: paths, crowded });
+  const looks = recordLooks(finished, outputs, { sought, read: paths, crowded });
   return {
     ...looks,
     code,
     files: Object.fromEntries([...guessed.map(([path, { hash }]) => [path, hash]), ...files]),
     trees: [...trees, ...looks.trees],
-    absentModules: absentModulesOf(aftermath),
+    absentModules: absentModulesOf(finished),
     read,
     changedDuring,
   };
 }
 
 /** Sibling folders give way to their parent where the run read every file in it. */
-function widened(folders: string[], read: Map<string, unknown>, { before }: Aftermath): string[] {
+function widened(folders: string[], read: Map<string, unknown>, { before }: FinishedRun): string[] {
   const wholly = (parent: string) => before.stats.keys().every((path) => read.has(path) || !isWithin(parent, path));
   const parents = [...Map.groupBy(folders, parentOf)].filter(([parent, { length }]) =>
     length > 1 && parent !== "." && wholly(parent)
@@ -73,13 +73,13 @@ function widened(folders: string[], read: Map<string, unknown>, { before }: Afte
 }
 
 /** Ask only after the file has been hashed: the first answer stands. */
-export function changedSinceStart(path: string, { before, present, startedMs }: Aftermath): boolean {
+export function changedSinceStart(path: string, { before, present, startedMs }: FinishedRun): boolean {
   const [was, now] = [before.stats.get(path), present.once(`stat ${path}`, () => statFile(present.root, path))];
   return was ? was.stamp !== now?.stamp : now !== undefined && now.changedMs > startedMs - CLOCK_SLACK_MS;
 }
 
 /** Hooks report attempts, so a "read" of what never existed was a search for it. */
-function sortReads({ observation, before, present }: Aftermath, { own }: Outputs) {
+function sortReads({ observation, before, present }: FinishedRun, { own }: Outputs) {
   const paths = new Set<string>();
   const sought: string[] = [];
   for (const [path, touch] of observation.touches) {

@@ -4,7 +4,7 @@ import { normalize } from "pathe";
 import type { Workspace } from "../../core/workspace.ts";
 import { gitList, tryGit } from "../../git/git.ts";
 import { listFolder } from "../../store/files.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { Snapshot } from "../record/snapshot.ts";
 
 /** `ignored` is relative to the root; `worktrees` holds the absolute paths of all the others. */
 export type GitFacts = { ignored: string[]; worktrees: string[] };

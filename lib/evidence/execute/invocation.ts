@@ -2,7 +2,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { hashText } from "../../base/hash.ts";
 import { confined, isMissing } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { commandLine, type RunRecord } from "./run_record.ts";
+import { commandLine, type RunRecord } from "../runs/run_record.ts";
 
 /** Exactly what to run. It may hold secrets, so it stays in this clone. */
 export type Invocation = {

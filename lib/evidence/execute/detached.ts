@@ -9,8 +9,8 @@ import type { Invocation } from "./invocation.ts";
 import { liveRuns, recordInterrupted, requestCancel } from "./live_runs.ts";
 import { admitRun, performRun } from "./perform_run.ts";
 import { logTail } from "./run_log.ts";
-import { runState } from "./run_state.ts";
-import type { RunSummary } from "./run_summary.ts";
+import { runState } from "../runs/run_state.ts";
+import type { RunSummary } from "../runs/run_summary.ts";
 
 /** Sent over standard input, since arguments show in the process list. */
 type Handover = { id: string; invocation: Invocation; actor: Actor };

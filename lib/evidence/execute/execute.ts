@@ -2,7 +2,7 @@ import { DRAIN_MS, POLL_MS, STOP_GRACE_MS } from "../../base/limits.ts";
 import { sleep, within } from "../../base/wait.ts";
 import { signal, stopTree } from "./process_tree.ts";
 import { type RunLog } from "./run_log.ts";
-import type { RunRecord } from "./run_record.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 import { StdoutCapture } from "./stdout_capture.ts";
 
 /** Where a command's streams lead: ours, ours with its output moved to standard error, or only its log. */

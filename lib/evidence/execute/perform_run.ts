@@ -9,20 +9,20 @@ import { currentCommit } from "../../git/repository.ts";
 import { confined } from "../../store/files.ts";
 import { hookEnvironment, keepingHook } from "../observe/hooks.ts";
 import { canTrace, straceWords } from "../observe/strace.ts";
-import { pruneCopies, pruneFolder } from "./copies.ts";
+import { pruneCopies, pruneFolder } from "../inputs/copies.ts";
 import { planDependencies } from "./dependencies.ts";
 import { execute, type Streams } from "./execute.ts";
 import { type Invocation, keepInvocation } from "./invocation.ts";
 import { announceRun, holdRun, isCancelRequested, liveFolder, recordInterrupted } from "./live_runs.ts";
-import { presentOf } from "./present.ts";
-import { recordRun, withoutEmpty } from "./record_run.ts";
-import { RUN_RECORDED, runHistory } from "./run_history.ts";
+import { presentOf } from "../inputs/present.ts";
+import { recordRun, withoutEmpty } from "../record/record_run.ts";
+import { RUN_RECORDED, runHistory } from "../runs/run_history.ts";
 import { dropOldLogs, RunLog } from "./run_log.ts";
-import type { RunRecord } from "./run_record.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 import { maskSecrets } from "./secrets.ts";
-import { dropOldBytecode, statFile, takeSnapshot } from "./snapshot.ts";
+import { dropOldBytecode, statFile, takeSnapshot } from "../record/snapshot.ts";
 import { redirections } from "./surroundings.ts";
-import type { TreePlan } from "./trees.ts";
+import type { TreePlan } from "../inputs/trees.ts";
 
 type Options = { id?: string; streams?: Streams };
 

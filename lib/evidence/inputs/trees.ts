@@ -4,7 +4,7 @@ import { ancestry, childOf, extensionOf, isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import { isSkippedName } from "../../store/walk_tree.ts";
 import type { Present } from "./present.ts";
-import { countsNamesOnly, type RunRecord, type Selection, type TreeInput } from "./run_record.ts";
+import { countsNamesOnly, type RunRecord, type Selection, type TreeInput } from "../runs/run_record.ts";
 
 /** Paths in order, each with its hash, or with "" where only names count. */
 export type Members = [path: string, hash: string][];

@@ -1,8 +1,8 @@
 import { clip, oneLine } from "../../base/text.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { commandLine, outputPaths } from "./run_record.ts";
-import { type KnownRun, knownRuns } from "./run_state.ts";
+import { commandLine, outputPaths } from "../runs/run_record.ts";
+import { type KnownRun, knownRuns } from "../runs/run_state.ts";
 
 export const listRuns = defineOperation({
   name: "runs",

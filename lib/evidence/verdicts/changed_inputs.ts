@@ -1,15 +1,15 @@
 import { childOf } from "../../base/paths.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { changedUnits } from "../../code/units.ts";
-import type { RunIndex } from "../verdicts/run_index.ts";
+import type { RunIndex } from "./run_index.ts";
 import { changedTree } from "./changed_tree.ts";
-import { Ignored } from "./ignored.ts";
+import { Ignored } from "../inputs/ignored.ts";
 import { type Change, fileChange, IF_IT_IS_AN_OUTPUT, stale, unverified } from "./input_change.ts";
-import { recordedHere } from "./invocation.ts";
-import { measureOutside, withHome } from "./outside.ts";
-import type { Present } from "./present.ts";
-import { isDoubtful, type RunRecord } from "./run_record.ts";
-import { hashPackages } from "./toolchain.ts";
+import { recordedHere } from "../execute/invocation.ts";
+import { measureOutside, withHome } from "../inputs/outside.ts";
+import type { Present } from "../inputs/present.ts";
+import { isDoubtful, type RunRecord } from "../runs/run_record.ts";
+import { hashPackages } from "../inputs/toolchain.ts";
 
 export type { Change };
 

@@ -1,8 +1,8 @@
 import { CockpitError } from "../../base/errors.ts";
 import { parentOf } from "../../base/paths.ts";
 import { statIfPresent } from "../../store/files.ts";
-import type { Present } from "./present.ts";
-import { membersOf, type TreePlan } from "./trees.ts";
+import type { Present } from "../inputs/present.ts";
+import { membersOf, type TreePlan } from "../inputs/trees.ts";
 
 /** The trees that `--dep` declares, from globs, files and folders relative to the root. */
 export async function planDependencies(patterns: string[], present: Present): Promise<TreePlan[]> {

@@ -5,7 +5,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { git } from "../../git/git.ts";
 import { ifPresent, realPath } from "../../store/files.ts";
-import { allowedPaths } from "./present.ts";
+import { allowedPaths } from "../inputs/present.ts";
 
 /** For the command line only: neither an agent's tool nor a web page can widen the sandbox. */
 export const allow = defineOperation({

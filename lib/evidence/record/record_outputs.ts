@@ -1,12 +1,12 @@
 import { NAMED_OUTPUTS_MAX, RACY_WINDOW_MS } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { hashStart } from "../../store/hash_cache.ts";
-import type { Aftermath } from "./aftermath.ts";
+import type { FinishedRun } from "./finished_run.ts";
 import { authorsOf, type Changed, changesWithEachRun, mayBeTakenAway } from "./author.ts";
-import { keepCopy } from "./copies.ts";
-import type { Output } from "./run_record.ts";
+import { keepCopy } from "../inputs/copies.ts";
+import type { Output } from "../runs/run_record.ts";
 import { statFile } from "./snapshot.ts";
-import { crowdedFolders } from "./trees.ts";
+import { crowdedFolders } from "../inputs/trees.ts";
 
 export type Outputs = {
   outputs: Record<string, Output>;
@@ -22,9 +22,9 @@ export type Outputs = {
 };
 
 /** Works out which files a run wrote, and what each owes to the file that was there before. */
-export async function recordOutputs(aftermath: Aftermath): Promise<Outputs> {
-  const { changed, removed } = findChanges(aftermath);
-  const authors = authorsOf(changed, aftermath);
+export async function recordOutputs(finished: FinishedRun): Promise<Outputs> {
+  const { changed, removed } = findChanges(finished);
+  const authors = authorsOf(changed, finished);
   const { us = [], either = [], others = [], unknown = [] } = Object.groupBy(changed, (change) => authors.get(change)!);
   const guessed = unknown.slice(0, NAMED_OUTPUTS_MAX);
 
@@ -34,17 +34,17 @@ export async function recordOutputs(aftermath: Aftermath): Promise<Outputs> {
   const last = new Set(us.toSorted((a, b) => b.now.changedMs - a.now.changedMs).slice(0, NAMED_OUTPUTS_MAX / 10));
   const named = us.filter((change) => last.has(change) || !folderOf(change.path));
   const shared = either.slice(0, NAMED_OUTPUTS_MAX);
-  const hashes = await aftermath.present.hashAll([...named, ...guessed, ...shared].map(({ path }) => path));
+  const hashes = await finished.present.hashAll([...named, ...guessed, ...shared].map(({ path }) => path));
 
   const outputs: Record<string, Output> = {};
   for (const change of [...named, ...guessed]) {
     const hash = hashes.get(change.path);
-    if (hash) outputs[change.path] = { hash, bytes: change.now.bytes, ...await debtOf(change, aftermath) };
+    if (hash) outputs[change.path] = { hash, bytes: change.now.bytes, ...await debtOf(change, finished) };
   }
-  const doubtful = removed.filter((path) => mayBeTakenAway(path, aftermath));
+  const doubtful = removed.filter((path) => mayBeTakenAway(path, finished));
   for (const change of guessed) {
     const output = Object.assign(outputs[change.path] ?? {}, { guessed: true }) as Output;
-    if (output.hash !== output.before?.hash && !changesWithEachRun(change, aftermath)) doubtful.push(change.path);
+    if (output.hash !== output.before?.hash && !changesWithEachRun(change, finished)) doubtful.push(change.path);
   }
   const inFolders = Map.groupBy(us.filter(({ path }) => !outputs[path]), ({ path }) => folderOf(path));
   return {
@@ -58,7 +58,7 @@ export async function recordOutputs(aftermath: Aftermath): Promise<Outputs> {
   };
 }
 
-function findChanges({ observation, present, before, startedMs, redirected }: Aftermath) {
+function findChanges({ observation, present, before, startedMs, redirected }: FinishedRun) {
   const written = [...observation.touches].filter(([, touch]) => touch.inside && touch.wrote).map(([path]) => path);
   const candidates = observation.mayWriteUnseen
     ? present.filesBelow(".")
@@ -82,17 +82,17 @@ function findChanges({ observation, present, before, startedMs, redirected }: Af
 }
 
 /** What a file held before the run, where that was seen. A held file is kept as a copy. */
-async function hashBefore(path: string, { before, present }: Aftermath): Promise<string | undefined> {
+async function hashBefore(path: string, { before, present }: FinishedRun): Promise<string | undefined> {
   const held = before.held.get(path);
   return held ? await keepCopy(present.root, held) : present.cache.known(path, before.stats.get(path)?.stamp ?? "");
 }
 
-async function debtOf({ path, was, now }: Changed, aftermath: Aftermath): Promise<Pick<Output, "how" | "before">> {
+async function debtOf({ path, was, now }: Changed, finished: FinishedRun): Promise<Pick<Output, "how" | "before">> {
   if (!was) return { how: "created" };
-  const { observation, present } = aftermath;
+  const { observation, present } = finished;
   const wrote = observation.wrote(path);
   const read = observation.touches.get(path)?.read;
-  let hash = await hashBefore(path, aftermath);
+  let hash = await hashBefore(path, finished);
   const mayHaveGrown = now.isFile && now.bytes >= was.bytes && (wrote === "append" || !wrote && now.bytes > was.bytes);
   const start = mayHaveGrown ? await hashStart(`${present.root}/${path}`, was.bytes) : undefined;
   if (wrote === "append") hash ??= start;

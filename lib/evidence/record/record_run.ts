@@ -2,21 +2,21 @@ import { join } from "pathe";
 import type { Session } from "../../core/session.ts";
 import { Places } from "../observe/places.ts";
 import { readObservation } from "../observe/read_observation.ts";
-import type { Aftermath, Peers } from "./aftermath.ts";
-import { keepCopy } from "./copies.ts";
-import { EXIT, type Outcome } from "./execute.ts";
+import type { FinishedRun, Peers } from "./finished_run.ts";
+import { keepCopy } from "../inputs/copies.ts";
+import { EXIT, type Outcome } from "../execute/execute.ts";
 import { addImpliedReads, addOutsideWithinReach, mayReadStdin } from "./implied_reads.ts";
-import type { Invocation } from "./invocation.ts";
-import { liveFolder, type Started } from "./live_runs.ts";
+import type { Invocation } from "../execute/invocation.ts";
+import { liveFolder, type Started } from "../execute/live_runs.ts";
 import { peersOf } from "./peers.ts";
-import { presentOf } from "./present.ts";
+import { presentOf } from "../inputs/present.ts";
 import { recordEffects } from "./record_effects.ts";
-import { runHistory } from "./run_history.ts";
-import { logTail } from "./run_log.ts";
-import type { RunRecord } from "./run_record.ts";
+import { runHistory } from "../runs/run_history.ts";
+import { logTail } from "../execute/run_log.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
-import { gitFactsOf, type Redirections } from "./surroundings.ts";
-import type { TreePlan } from "./trees.ts";
+import { gitFactsOf, type Redirections } from "../execute/surroundings.ts";
+import type { TreePlan } from "../inputs/trees.ts";
 
 /** A run whose command has ended, or was lost sight of. */
 export type Ended = Pick<Started, "draft" | "traced"> & {
@@ -61,7 +61,7 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
     mayWriteUnseen: false,
     goingWriterOf: () => undefined,
   };
-  const aftermath: Aftermath = {
+  const finished: FinishedRun = {
     invocation,
     command: draft.command,
     startedMs,
@@ -73,7 +73,7 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
     earlier: session.fold(runHistory),
     redirected: shell.written,
   };
-  Object.assign(record, withoutEmpty(await recordEffects(aftermath, git, ended.deps)));
+  Object.assign(record, withoutEmpty(await recordEffects(finished, git, ended.deps)));
   present.cache.save();
   if (!stdout) return record;
   const hash = await keepCopy(root, await stdout.content());

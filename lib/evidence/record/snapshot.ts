@@ -2,7 +2,7 @@ import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "../../
 import { ancestry, childOf, parentOf } from "../../base/paths.ts";
 import { changedAtMs, removeIfPresent, stampOf, statIfPresent } from "../../store/files.ts";
 import { type Tree, visibleEntries, walkTree } from "../../store/walk_tree.ts";
-import { isSource } from "./trees.ts";
+import { isSource } from "../inputs/trees.ts";
 
 export type Stat = { stamp: string; bytes: number; changedMs: number; inode: number | null; isFile: boolean };
 

@@ -1,4 +1,4 @@
-import type { Ignored } from "./ignored.ts";
+import type { Ignored } from "../inputs/ignored.ts";
 
 /** One way in which an input is no longer, or cannot be shown to be, what a run used. */
 export type Change = { status: "stale" | "unverified"; path: string; unit: string | null; message: string };

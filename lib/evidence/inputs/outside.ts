@@ -5,7 +5,7 @@ import { changedAtMs, statIfPresent } from "../../store/files.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { Observation } from "../observe/observation.ts";
 import type { Present } from "./present.ts";
-import type { RunRecord } from "./run_record.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 import { crowdedFolders, hashMembers, type Members } from "./trees.ts";
 
 const home = () => normalize(Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE") ?? "/");

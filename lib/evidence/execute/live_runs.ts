@@ -7,8 +7,8 @@ import { makeLocalFolder } from "../../store/cache.ts";
 import { confined, ifPresent, listFolder, removeIfPresent } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { RUN_RECORDED, runHistory } from "./run_history.ts";
-import type { RunRecord } from "./run_record.ts";
+import { RUN_RECORDED, runHistory } from "../runs/run_history.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 
 /** `draft` is the record as it stands if the run never ends. */
 export type Started = { draft: RunRecord; actor: string; traced: boolean };
@@ -77,7 +77,7 @@ export function isCancelRequested(workspace: Workspace, id: string): boolean {
 export async function recordInterrupted(session: Session): Promise<void> {
   const { workspace } = session;
   for (const killed of liveRuns(workspace).filter(({ alive }) => !alive)) {
-    const { salvage } = await import("./record_run.ts");
+    const { salvage } = await import("../record/record_run.ts");
     // That it was interrupted must be recorded even if its logs make no sense.
     const record = await salvage(session, killed).catch(() => killed.draft);
     await session.write((transaction) => {

@@ -4,10 +4,10 @@ import { NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { Touch } from "../observe/observation.ts";
-import type { Aftermath } from "./aftermath.ts";
-import { modulesNamed } from "./changed_inputs.ts";
+import type { FinishedRun } from "./finished_run.ts";
+import { modulesNamed } from "../verdicts/changed_inputs.ts";
 import type { Outputs } from "./record_outputs.ts";
-import { crowdedFolders, isMakefile, type TreePlan } from "./trees.ts";
+import { crowdedFolders, isMakefile, type TreePlan } from "../inputs/trees.ts";
 
 /** Tools probe every folder for these, to keep out of installed packages. */
 const ENVIRONMENT_PROBE = /\/(pyvenv\.cfg|conda-meta\/history|(bin|Scripts)\/[aA]ctivate[.\w]*)$/;
@@ -15,8 +15,8 @@ const ENVIRONMENT_PROBE = /\/(pyvenv\.cfg|conda-meta\/history|(bin|Scripts)\/[aA
 /** `crowded` are the folders whose files are already one tree. */
 type Seen = { sought: string[]; read: string[]; crowded: string[] };
 
-export function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, read, crowded: readWhole }: Seen) {
-  const { observation, before } = aftermath;
+export function recordLooks(finished: FinishedRun, { own }: Outputs, { sought, read, crowded: readWhole }: Seen) {
+  const { observation, before } = finished;
   const listedBy = (who: Touch["listed"]) =>
     [...observation.touches].filter(([path, { inside, listed }]) => inside && listed === who && !before.stats.has(path))
       .map(([path]) => path);
@@ -27,10 +27,10 @@ export function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, re
   ]);
   const existed = (path: string) => before.stats.has(path) || before.folders.has(path);
   const looked = sought.filter((path) => !implied.has(path) && !observation.wrote(path))
-    .filter((path) => existed(path) ? observation.touches.get(path)?.looked !== "tests" : wasMissed(path, aftermath));
+    .filter((path) => existed(path) ? observation.touches.get(path)?.looked !== "tests" : wasMissed(path, finished));
 
   // `make` lists every folder that it works in, but only a wildcard or a pattern acts on a name that it was not given.
-  const rules = makeRules(read, aftermath);
+  const rules = makeRules(read, finished);
   const makeGlobs = /wildcard|\*/.test(rules);
   const listings = new Set([...listedBy("own"), ...makeGlobs ? listedBy("make") : []]);
   const unlisted = looked.filter((path) => !listings.has(parentOf(path)));
@@ -57,7 +57,7 @@ export function recordLooks(aftermath: Aftermath, { own }: Outputs, { sought, re
 }
 
 /** Whether the absence of a path, which the snapshot lacks, is worth recording. */
-function wasMissed(path: string, { before, present }: Aftermath): boolean {
+function wasMissed(path: string, { before, present }: FinishedRun): boolean {
   if (ENVIRONMENT_PROBE.test(path) || ancestry(path).some((above) => before.stats.has(above))) return false;
   if (before.worktrees.some((folder) => isWithin(folder, path))) return false;
   try {
@@ -70,12 +70,12 @@ function wasMissed(path: string, { before, present }: Aftermath): boolean {
   }
 }
 
-function makeRules(read: string[], { present }: Aftermath): string {
+function makeRules(read: string[], { present }: FinishedRun): string {
   return read.filter((path) => isMakefile(path) && present.exists(path))
     .map((path) => Deno.readTextFileSync(`${present.root}/${path}`)).join("\n");
 }
 
-export function absentModulesOf({ observation, present }: Aftermath): Record<string, string[]> {
+export function absentModulesOf({ observation, present }: FinishedRun): Record<string, string[]> {
   return Object.fromEntries([...observation.absentModules].map(([folder, names]) => {
     // One that the run went on to generate.
     for (const path of modulesNamed(folder, names, present)) {

@@ -2,13 +2,13 @@ import { hashBytes, hashText } from "../../base/hash.ts";
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
 import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
-import type { RunIndex } from "../verdicts/run_index.ts";
-import { readCopy } from "./copies.ts";
-import type { Ignored } from "./ignored.ts";
+import type { RunIndex } from "./run_index.ts";
+import { readCopy } from "../inputs/copies.ts";
+import type { Ignored } from "../inputs/ignored.ts";
 import { type Change, fileChange, stale } from "./input_change.ts";
-import type { Present } from "./present.ts";
-import type { RunRecord, TreeInput } from "./run_record.ts";
-import { leftOut, manifestLine, membersOf, parseManifest } from "./trees.ts";
+import type { Present } from "../inputs/present.ts";
+import type { RunRecord, TreeInput } from "../runs/run_record.ts";
+import { leftOut, manifestLine, membersOf, parseManifest } from "../inputs/trees.ts";
 
 type Context = { run: RunRecord; present: Present; ignored: Ignored; history: RunIndex };
 

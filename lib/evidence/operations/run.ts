@@ -6,8 +6,8 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { wordsOf } from "../observe/plain_script.ts";
-import type { Invocation } from "./invocation.ts";
-import { renderSummary, type RunSummary, summarize } from "./run_summary.ts";
+import type { Invocation } from "../execute/invocation.ts";
+import { renderSummary, type RunSummary, summarize } from "../runs/run_summary.ts";
 
 const options = {
   dep: field.optional(field.list(field.line("A glob, file or folder that also counts as an input"))),
@@ -29,7 +29,7 @@ export const run = defineOperation({
     const start = Math.max(0, command.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word)));
     const env = [...rest.env ?? [], ...command.slice(0, start)];
     const words = command.length === 1 && /[\s|&;<>]/.test(command[0]!) ? wordsOf(command[0]!) : command.slice(start);
-    const { performRun } = await import("./perform_run.ts");
+    const { performRun } = await import("../execute/perform_run.ts");
     return summarize(session.workspace.root, await performRun(session, invocationOf(words, { ...rest, env }, session)));
   },
   render: renderSummary,
@@ -57,7 +57,7 @@ export const launch = defineOperation({
     destructive: true,
   },
   async run({ command = "", cancel, wait_seconds, ...rest }, session): Promise<RunSummary> {
-    const { cancelRun, launchRun } = await import("./detached.ts");
+    const { cancelRun, launchRun } = await import("../execute/detached.ts");
     if (cancel) return cancelRun(session, cancel, REPLY_WAIT_SECONDS_MAX * 1000);
     const seconds = wait_seconds ?? (session.actor.via === "cli" ? 0 : REPLY_WAIT_SECONDS_MAX);
     const invocation = invocationOf(wordsOf(command), rest, session);
@@ -72,7 +72,8 @@ export const cancel = defineOperation({
   effect: "run",
   input: { id: field.id("The run") },
   cli: { positional: ["id"], example: "cockpit cancel run-7k2m" },
-  run: async ({ id }, session) => (await import("./detached.ts")).cancelRun(session, id, REPLY_WAIT_SECONDS_MAX * 1000),
+  run: async ({ id }, session) =>
+    (await import("../execute/detached.ts")).cancelRun(session, id, REPLY_WAIT_SECONDS_MAX * 1000),
   render: renderSummary,
 });
 
@@ -82,7 +83,7 @@ export const runDetached = defineOperation({
   effect: "setup",
   input: {},
   cli: { hidden: true, example: "cockpit run-detached" },
-  run: async (_, session) => (await import("./detached.ts")).runHandedOver(session).then(() => ({})),
+  run: async (_, session) => (await import("../execute/detached.ts")).runHandedOver(session).then(() => ({})),
   render: () => "",
 });
 
