@@ -24,9 +24,7 @@ const SECRET_LENGTH_MIN = 8;
 /** Hides what looks like a secret, and the value of any variable that is named like one. */
 export function maskSecrets(command: string[], env: Record<string, string>): string[] {
   const values = Object.entries(env)
-    .filter(([name, value]) =>
-      SECRET_VARIABLE.test(name) && !/^(OLD)?PWD$/.test(name) && value.length >= SECRET_LENGTH_MIN
-    )
+    .filter(([name, value]) => isSecretName(name) && value.length >= SECRET_LENGTH_MIN)
     .map(([, value]) => value);
   return command.map((word, at) => {
     if (SECRET_FLAG.test(command[at - 1] ?? "") && !word.startsWith("--")) return MASK;
@@ -36,4 +34,9 @@ export function maskSecrets(command: string[], env: Record<string, string>): str
     const known = values.reduce((text, value) => text.replaceAll(value, MASK), whole);
     return SHAPES.reduce((text, shape) => text.replace(shape, `$1${MASK}`), known);
   });
+}
+
+/** Whether a variable's name suggests that its value is a secret, which is then never shown. */
+export function isSecretName(variableName: string): boolean {
+  return SECRET_VARIABLE.test(variableName) && !/^(OLD)?PWD$/.test(variableName);
 }
