@@ -27,18 +27,20 @@ export const serveCommand = defineOperation({
     // A read-only checkout can still be looked at.
     await perform(createBoard, {}, caller).catch(() => {});
     const { startServer } = await import("../http/server.ts");
-    const { finished, ...address } = startServer(
+    const { finished, browserUrl, ...address } = startServer(
       { ...caller, actor: { ...caller.actor, via: "http" } },
       hostname,
       port,
     );
     const moved = port !== 0 && address.port !== port ? `Port ${port} is taken.\n` : "";
+    const limit = caller.actor.shell === undefined
+      ? ""
+      : `That link acts as ${caller.actor.name}, and cannot answer decisions.\n`;
+    const text =
+      `${moved}cockpit is serving ${caller.workspace.root}\nOpen ${address.url}\n${limit}Press Ctrl-C to stop.`;
     if (caller.json) printJson(address);
-    else {print(
-        Deno.stdout,
-        `${moved}cockpit is serving ${caller.workspace.root}\nOpen ${address.url}\nPress Ctrl-C to stop.`,
-      );}
-    (await import("./worker.ts")).announce(no_open ? undefined : address.url);
+    else print(Deno.stdout, text);
+    (await import("./worker.ts")).announce(no_open ? undefined : browserUrl);
     await finished;
     return {};
   },

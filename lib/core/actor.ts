@@ -1,16 +1,19 @@
 import { NAME_CHARS_MAX } from "../base/limits.ts";
 import { oneLine } from "../base/text.ts";
 import type { Via } from "../store/ledger/event.ts";
+import { clientOfShell } from "./agent_shell.ts";
 import { given } from "./workspace.ts";
 
 /** Who is calling. The name is self-declared. */
 export interface Actor {
   name: string;
   /** Where the name came from. */
-  source: "--as" | "COCKPIT_AGENT" | "WATERCOOLER_AGENT" | "client" | "login";
+  source: "--as" | "COCKPIT_AGENT" | "WATERCOOLER_AGENT" | "client" | "shell" | "login";
   via: Via;
   /** Set for an MCP process, so that two instances of one client are told apart. */
   instance?: string;
+  /** The agent client from whose shell the process was started, whatever name the caller gives. */
+  shell?: string;
 }
 
 export function loginName(): string {
@@ -22,12 +25,19 @@ export function identify(
   via: Via,
   { as, client, instance }: { as?: string; client?: string; instance?: string },
 ): Actor {
+  const shell = clientOfShell();
   const candidates = [
     ["--as", as],
     ["COCKPIT_AGENT", Deno.env.get("COCKPIT_AGENT")],
     ["WATERCOOLER_AGENT", Deno.env.get("WATERCOOLER_AGENT")],
     ["client", client],
+    ["shell", shell],
   ] as const;
   const [source, name] = candidates.find(([, name]) => given(name)) ?? ["login", loginName()];
-  return { name: oneLine(name!).slice(0, NAME_CHARS_MAX), source, via, instance };
+  return { name: oneLine(name!).slice(0, NAME_CHARS_MAX), source, via, instance, shell };
+}
+
+/** Whether a person typed this command, and can be asked something. */
+export function isPersonAtTerminal({ via, shell }: Actor): boolean {
+  return via === "cli" && shell === undefined && Deno.stdin.isTerminal();
 }

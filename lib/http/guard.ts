@@ -18,12 +18,15 @@ export function foreignRefusal({ headers }: Request): Response | undefined {
   return Response.json({ detail: error.message, error }, { status: 403 });
 }
 
-/** The response for a request without the token. A browser cannot set a header on a WebSocket, so there it may be in the URL. */
-export function tokenRefusal(request: Request, url: URL, token: string): Response | undefined {
+/** Whether a request bears `token`. A browser cannot set a header on a WebSocket, so there it may be in the URL. */
+export function bearsToken(request: Request, url: URL, token: string): boolean {
   const inUrl = url.pathname === "/ws/events" ? url.searchParams.get("token") : null;
   const offered = /^Bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1] ?? inUrl ?? "";
   // Comparing hashes keeps the time taken from telling how much of a guess was right.
-  if (hashText(offered) === hashText(token)) return undefined;
+  return hashText(offered) === hashText(token);
+}
+
+export function tokenRefusal(): Response {
   const hint = "Send `Authorization: Bearer TOKEN`, with the token that `cockpit serve` printed";
   const error = new CockpitError("forbidden", "The token is missing or wrong", hint);
   return Response.json({ detail: error.message, error }, { status: 401, headers: { "www-authenticate": "Bearer" } });

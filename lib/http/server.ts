@@ -1,25 +1,51 @@
 import { CockpitError } from "../base/errors.ts";
 import { PORTS_TRIED_MAX } from "../base/limits.ts";
+import { type Actor, loginName } from "../core/actor.ts";
 import type { Caller } from "../core/session.ts";
 import { given } from "../core/workspace.ts";
 import { contextCockpitRoutes } from "./context_cockpit_routes.ts";
-import { foreignRefusal, tokenRefusal } from "./guard.ts";
+import { bearsToken, foreignRefusal, tokenRefusal } from "./guard.ts";
 import { errorResponse, jsonResponse } from "./json.ts";
 import { Live } from "./live.ts";
 import { pageResponse } from "./page.ts";
 import { OPERATION_ROUTES } from "./routes.ts";
 
-/** Listens on `port` or the next free one. The token is in the link's fragment, which a browser never sends on. */
-export function startServer(caller: Caller, hostname: string, port: number) {
-  const token = given(Deno.env.get("COCKPIT_TOKEN")) ?? crypto.getRandomValues(new Uint8Array(24)).toHex();
-  const server = listen(hostname, port, handlerFor(caller, token));
-  for (const feature of caller.features) feature.background?.({ ...caller, signal: new AbortController().signal });
-  const host = hostname === "::1" ? "[::1]" : hostname;
-  const url = `http://${host}:${server.addr.port}/#token=${encodeURIComponent(token)}`;
-  return { url, port: server.addr.port, token, finished: server.finished };
+/** Whom a request with this token speaks for. */
+interface Access {
+  token: string;
+  actor: Actor;
 }
 
-function handlerFor(caller: Caller, token: string): Deno.ServeHandler {
+export interface Server {
+  /** The link to print, which holds `token`. */
+  url: string;
+  port: number;
+  token: string;
+  /** The link to open in the user's browser. */
+  browserUrl: string;
+  finished: Promise<void>;
+}
+
+function newToken(): string {
+  return crypto.getRandomValues(new Uint8Array(24)).toHex();
+}
+
+/** Listens on `port` or the next free one. The token is in the link's fragment, which a browser never sends on. */
+export function startServer(caller: Caller, hostname: string, port: number): Server {
+  const printed: Access = { token: given(Deno.env.get("COCKPIT_TOKEN")) ?? newToken(), actor: caller.actor };
+  // An agent reads what is printed, and could answer its own questions with it. So the browser gets another token.
+  const browser: Access = caller.actor.shell === undefined
+    ? printed
+    : { token: newToken(), actor: { name: loginName(), source: "login", via: "http" } };
+  const server = listen(hostname, port, handlerFor(caller, [printed, browser]));
+  for (const feature of caller.features) feature.background?.({ ...caller, signal: new AbortController().signal });
+  const host = hostname === "::1" ? "[::1]" : hostname;
+  const { addr, finished } = server;
+  const linkFor = ({ token }: Access): string => `http://${host}:${addr.port}/#token=${encodeURIComponent(token)}`;
+  return { url: linkFor(printed), port: addr.port, token: printed.token, browserUrl: linkFor(browser), finished };
+}
+
+function handlerFor(caller: Caller, accesses: Access[]): Deno.ServeHandler {
   const live = new Live(caller);
   const routes = [...contextCockpitRoutes(live), ...OPERATION_ROUTES];
 
@@ -27,15 +53,18 @@ function handlerFor(caller: Caller, token: string): Deno.ServeHandler {
     const foreign = foreignRefusal(request);
     if (foreign) return foreign;
     const url = new URL(request.url);
-    const early = (request.method === "GET" ? pageResponse(url) : undefined) ?? tokenRefusal(request, url, token);
-    if (early) return early;
+    const page = request.method === "GET" ? pageResponse(url) : undefined;
+    if (page) return page;
+    const actor = accesses.find(({ token }) => bearsToken(request, url, token))?.actor;
+    if (!actor) return tokenRefusal();
     if (url.pathname === "/ws/events") return live.accept(request, url);
     const here = routes.filter(({ path }) =>
       path.endsWith("/") ? url.pathname.startsWith(path) : url.pathname === path
     );
     const route = here.find(({ method }) => method === request.method);
     if (route) {
-      return jsonResponse(await route.handle(request, url, { ...caller, cwd: undefined, progress: undefined, signal }));
+      const requester = { ...caller, actor, cwd: undefined, progress: undefined, signal };
+      return jsonResponse(await route.handle(request, url, requester));
     }
     if (here.length > 0) return jsonResponse({ detail: `Use ${here.map(({ method }) => method).join(" or ")}` }, 405);
     throw new CockpitError(

@@ -1,5 +1,6 @@
 // The real clients, on what `cockpit init` wrote: each with a throwaway home, and no network but loopback.
 import assert from "node:assert/strict";
+import { CLIENT_NAMES } from "../../lib/core/agent_shell.ts";
 import { projectWithCockpit } from "../support/installed.ts";
 import { namespaces, offline } from "../support/isolation.ts";
 import { testNeeding } from "../support/needs.ts";
@@ -8,11 +9,13 @@ import { Project } from "../support/project.ts";
 /** Any port is free in a network namespace of one's own. */
 const MODEL_PORT = "8080";
 const MODEL_URL = `http://127.0.0.1:${MODEL_PORT}`;
+const MODEL = [Deno.execPath(), "run", "-A", "--no-config", `${import.meta.dirname}/scripted_model.ts`, MODEL_PORT];
 
 /** For each client: one turn without a terminal, and what stands for the user's approval of the project. */
 const CLIENTS = {
   claude: {
     command: ["claude", "--print", "Hello"],
+    allowShell: ["--allowedTools", "Bash"],
     env: { ANTHROPIC_BASE_URL: MODEL_URL, ANTHROPIC_API_KEY: "none", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
     home: (root) => ({
       ".claude.json": JSON.stringify({
@@ -22,6 +25,7 @@ const CLIENTS = {
   },
   codex: {
     command: ["codex", "exec", "--dangerously-bypass-hook-trust", "Hello"],
+    allowShell: ["--sandbox", "danger-full-access"],
     env: {},
     home: (root) => ({
       ".codex/config.toml": `model = "m"\nmodel_provider = "local"
@@ -32,6 +36,7 @@ const CLIENTS = {
   gemini: {
     // With nobody to ask, it offers the model only the tools that were approved beforehand.
     command: ["gemini", "--model", "gemini-2.5-flash", "--allowed-mcp-server-names", "cockpit", "--prompt", "Hello"],
+    allowShell: ["--yolo"],
     env: { GOOGLE_GEMINI_BASE_URL: MODEL_URL, GEMINI_API_KEY: "none", GEMINI_CLI_TRUST_WORKSPACE: "true" },
     home: () => ({
       ".gemini/settings.json": JSON.stringify({
@@ -63,16 +68,8 @@ for (const [name, client] of Object.entries(CLIENTS)) {
       using home = Project.create(client.home(project.root), { git: false });
       await project.json(["init", "--client", name]);
       await project.json(["task", "add", "Polish the lenses"]);
-      const model = [
-        Deno.execPath(),
-        "run",
-        "-A",
-        "--no-config",
-        `${import.meta.dirname}/scripted_model.ts`,
-        MODEL_PORT,
-      ];
       const { requests, output } = JSON.parse(
-        await runClient(project, home, [...model, ...client.command], client.env),
+        await runClient(project, home, [...MODEL, ...client.command], client.env),
       );
       assert.ok(requests.length > 0, output);
       const [first, last] = [requests[0], requests.at(-1)];
@@ -86,6 +83,31 @@ for (const [name, client] of Object.entries(CLIENTS)) {
       assert.deepEqual(seen, { rules: true, brief: true, tools: true, stop: true, turns: 2 });
     },
   );
+
+  testNeeding([name, namespaces], `${name}'s shell signs as its hooks do, and cannot answer its question`, async () => {
+    using project = projectWithCockpit();
+    using home = Project.create(client.home(project.root), { git: false });
+    await project.json(["init", "--client", name]);
+    const { id } = await project.json([
+      "decide",
+      "Ship?",
+      "--option",
+      "Yes",
+      "--option",
+      "No",
+      "--recommend",
+      "0",
+      "--reason",
+      "Ready",
+    ]);
+    const env = { ...client.env, SCRIPTED_COMMAND: `cockpit task add Polish; cockpit answer ${id} 0` };
+    const command = [...MODEL, ...client.command, ...client.allowShell];
+    const { requests, output } = JSON.parse(await runClient(project, home, command, env));
+    assert.ok(requests.at(-1).includes("Only a person can answer"), output);
+    const { events } = await project.json(["log"]);
+    const signer = (type) => events.find((event) => event.type === type)?.actor;
+    assert.deepEqual([signer("task.added"), signer("report.missed")], [CLIENT_NAMES[name], CLIENT_NAMES[name]]);
+  });
 }
 
 testNeeding(["opencode", namespaces], "opencode connects to the server", async () => {

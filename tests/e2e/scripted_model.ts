@@ -1,6 +1,7 @@
 // deno run scripted_model.ts PORT COMMAND…
 // Runs an agent client against a stand-in for its model, and prints the body of each request that the client made.
 // The stand-in always answers "Done", and edits a file during the first turn, as an agent's shell would.
+// With SCRIPTED_COMMAND set, it first has the client run that line in its own shell, with a terminal where it can ask.
 
 const events = (...list: { type?: string }[]) =>
   new Response(
@@ -12,30 +13,49 @@ const events = (...list: { type?: string }[]) =>
 
 const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
 
-/** A streamed answer in the format of each vendor, by the end of its route. */
+/** A streamed answer in the format of each vendor, by the end of its route: a call of the shell tool, or "Done". */
 const ANSWERS = {
-  "/messages": () =>
+  "/messages": (command?: string) =>
     events(
       {
         type: "message_start",
         message: { id: crypto.randomUUID(), role: "assistant", model: "m", content: [], usage },
       },
-      { type: "content_block_start", index: 0, content_block: { type: "text", text: "" } },
-      { type: "content_block_delta", index: 0, delta: { type: "text_delta", text: "Done" } },
+      {
+        type: "content_block_start",
+        index: 0,
+        content_block: command ? { type: "tool_use", id: "call", name: "Bash", input: {} } : { type: "text", text: "" },
+      },
+      {
+        type: "content_block_delta",
+        index: 0,
+        delta: command
+          ? { type: "input_json_delta", partial_json: JSON.stringify({ command }) }
+          : { type: "text_delta", text: "Done" },
+      },
       { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: "end_turn" }, usage },
+      { type: "message_delta", delta: { stop_reason: command ? "tool_use" : "end_turn" }, usage },
       { type: "message_stop" },
     ),
-  "/responses": () =>
+  "/responses": (cmd?: string) =>
     events(
       {
         type: "response.output_item.done",
-        item: { type: "message", role: "assistant", content: [{ type: "output_text", text: "Done" }] },
+        item: cmd
+          ? {
+            type: "function_call",
+            call_id: "call",
+            name: "exec_command",
+            arguments: JSON.stringify({ cmd, tty: true, login: false, yield_time_ms: 30_000 }),
+          }
+          : { type: "message", role: "assistant", content: [{ type: "output_text", text: "Done" }] },
       },
       { type: "response.completed", response: { id: crypto.randomUUID(), usage } },
     ),
-  ":streamGenerateContent": () =>
-    events({ candidates: [{ content: { role: "model", parts: [{ text: "Done" }] }, finishReason: "STOP" }] }),
+  ":streamGenerateContent": (command?: string) => {
+    const part = command ? { functionCall: { name: "run_shell_command", args: { command } } } : { text: "Done" };
+    return events({ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] });
+  },
 };
 
 const [port, program, ...args] = Deno.args;
@@ -43,8 +63,9 @@ const requests: string[] = [];
 Deno.serve({ hostname: "127.0.0.1", port: Number(port), onListen() {} }, async (request) => {
   const answer = Object.entries(ANSWERS).find(([route]) => new URL(request.url).pathname.endsWith(route))?.[1];
   if (!answer) return new Response("{}", { status: 404 });
-  if (requests.push(await request.text()) === 1) Deno.writeTextFileSync("edited_in_turn.py", "x = 1\n");
-  return answer();
+  const isFirst = requests.push(await request.text()) === 1;
+  if (isFirst) Deno.writeTextFileSync("edited_in_turn.py", "x = 1\n");
+  return answer(isFirst ? Deno.env.get("SCRIPTED_COMMAND") : undefined);
 });
 const client = new Deno.Command(program, { args, stdin: "null", signal: AbortSignal.timeout(120_000) });
 const { stdout, stderr } = await client.output();

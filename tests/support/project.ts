@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join, normalize } from "pathe";
+import { AGENT_SHELL_VARIABLES } from "../../lib/core/agent_shell.ts";
 import { executablePath } from "../../scripts/compile/steps.ts";
 
 /** The built executable. Build it with `deno task compile`. */
@@ -8,7 +9,7 @@ export const COCKPIT = Deno.env.get("COCKPIT_TEST_EXECUTABLE") ?? executablePath
 /** The machine's environment, less whatever would change how cockpit or git behaves. */
 export function cleanEnv(extra: Record<string, string> = {}): Record<string, string> {
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) =>
-    !/^(COCKPIT|WATERCOOLER|GIT|CLAUDE)_?/.test(name)
+    !/^(COCKPIT|WATERCOOLER|GIT|CLAUDE)_?/.test(name) && !AGENT_SHELL_VARIABLES.includes(name)
   );
   return {
     ...Object.fromEntries(inherited),

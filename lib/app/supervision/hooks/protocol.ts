@@ -2,6 +2,7 @@
 // since to these clients an exit code of 2 blocks without a loop guard.
 
 import { CockpitError } from "../../../base/errors.ts";
+import { CLIENT_NAMES } from "../../../core/agent_shell.ts";
 import { Session } from "../../../core/session.ts";
 
 export const AGENT_CLIENTS = ["claude", "codex", "cursor", "gemini"] as const;
@@ -14,8 +15,6 @@ export interface HookReply {
 }
 
 interface Dialect {
-  /** What the client calls itself over MCP. */
-  agent: string;
   context(text: string): object;
   keepGoing(reason: string): object;
   /** The reply to a prompt that lets it through. */
@@ -28,11 +27,10 @@ const context = (additionalContext: string) => ({
 const CLAUDE_STYLE = { context, keepGoing: (reason: string) => ({ decision: "block", reason }), proceed: {} };
 
 export const DIALECTS: Record<AgentClient, Dialect> = {
-  claude: { ...CLAUDE_STYLE, agent: "claude-code" },
-  codex: { ...CLAUDE_STYLE, agent: "codex-mcp-client" },
-  gemini: { ...CLAUDE_STYLE, agent: "gemini-cli-mcp-client", keepGoing: (reason) => ({ decision: "deny", reason }) },
+  claude: CLAUDE_STYLE,
+  codex: CLAUDE_STYLE,
+  gemini: { ...CLAUDE_STYLE, keepGoing: (reason) => ({ decision: "deny", reason }) },
   cursor: {
-    agent: "cursor-vscode",
     context: (additional_context) => ({ additional_context }),
     keepGoing: (followup_message) => ({ followup_message }),
     proceed: { continue: true },
@@ -66,6 +64,6 @@ export function requireCommandLine({ actor }: Session): void {
 /** A hook runs under the user's login, but speaks for the client's agent. */
 export function asAgent(session: Session, client: AgentClient): Session {
   const { actor, caller, call } = session;
-  if (actor.source !== "login") return session;
-  return new Session({ ...caller, actor: { ...actor, name: DIALECTS[client].agent, source: "client" } }, call);
+  if (actor.source !== "login" && actor.source !== "shell") return session;
+  return new Session({ ...caller, actor: { ...actor, name: CLIENT_NAMES[client], source: "client" } }, call);
 }
