@@ -6,6 +6,7 @@ import { offsetOf, pageOf } from "./paging.ts";
 import { markActive } from "./presence.ts";
 import { logRefusal } from "./refusals.ts";
 import { type Caller, Session } from "./session.ts";
+import { requireBoardCheckedOut } from "./sparse_checkout.ts";
 
 /** The gate that every call passes, from any front end: check the arguments, run, and log a refused write. */
 export async function perform<Op extends AnyOperation>(
@@ -17,6 +18,8 @@ export async function perform<Op extends AnyOperation>(
     const input = parseInput(operation, shapeOf(operation), raw);
     if (operation.effect !== "setup") await requireOwnLocal(caller.workspace);
     const session = new Session(caller, { operation: operation.name, input });
+    // The commit hook makes this check itself, so that it can warn and let the commit through.
+    if (operation.effect !== "setup" && input.hook !== "git") await requireBoardCheckedOut(session);
     session.refresh();
     markActive(session);
     let result = await operation.run(input, session);

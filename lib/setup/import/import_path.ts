@@ -1,6 +1,7 @@
 import { basename, relative, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
+import { requireBoardCheckedOut } from "../../core/sparse_checkout.ts";
 import { isFolder } from "../../core/workspace.ts";
 import { ifPresent } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
@@ -16,6 +17,7 @@ const LOGS = ["events.jsonl", ".cockpit/events.jsonl"];
 const THREAD_FOLDERS = [".", ".watercooler", "watercooler", "threads", "closed"];
 
 export async function importPath(typed: string, session: Session): Promise<Imported> {
+  await requireBoardCheckedOut(session);
   const path = resolve(session.cwd, typed);
   const isFile = (file: string) => ifPresent(() => Deno.statSync(file))?.isFile ?? false;
   const tally = new Tally();

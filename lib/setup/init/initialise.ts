@@ -3,6 +3,7 @@ import { VERSION } from "../../base/version.ts";
 import { missingBoardFiles } from "../../board/starter.ts";
 import { selfCommand } from "../../core/self.ts";
 import type { Session } from "../../core/session.ts";
+import { requireBoardCheckedOut } from "../../core/sparse_checkout.ts";
 import { acceptAsFound } from "../../oversight/changes/baseline.ts";
 import { DESKTOP_CLIENTS, PROJECT_CLIENTS, type ProjectClient } from "./client_names.ts";
 import { CLIENTS, DESKTOP, desktopConfig } from "./clients.ts";
@@ -22,6 +23,7 @@ export interface InitOptions {
 export async function initialise(options: InitOptions, session: Session): Promise<InitReport> {
   const { client: named, lang, dry_run = false, remove = false } = options;
   const { root, git } = session.workspace;
+  if (!remove) await requireBoardCheckedOut(session);
   const exists = (path: string) => isThere(join(root, path));
   const chosen = (name: string, signs: string[]) => named?.includes(name) ?? (name === "claude" || signs.some(exists));
   const everyClient = named?.includes("all") ?? remove;

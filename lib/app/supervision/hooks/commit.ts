@@ -1,6 +1,7 @@
 import { asCockpitError } from "../../../base/errors.ts";
 import { packLedger } from "../../../core/pack.ts";
 import type { Session } from "../../../core/session.ts";
+import { requireBoardCheckedOut } from "../../../core/sparse_checkout.ts";
 import { findStaged } from "../../../oversight/changes/staged.ts";
 import { changeLine, summarizeChange } from "../../../oversight/changes/unreported.ts";
 import { titledList } from "../../../oversight/short_lists.ts";
@@ -14,6 +15,7 @@ const ADVICE = "Say why with `cockpit report FILE… --summary TEXT --why TEXT`,
 export async function beforeCommit(session: Session): Promise<HookReply> {
   const breaking = [];
   try {
+    await requireBoardCheckedOut(session);
     breaking.push(...(await findStaged(session)).filter(({ broke }) => broke.length > 0).map(summarizeChange));
     // Before packing, so that a decision which this commit clears is cleared in it.
     await survey(session);

@@ -1,0 +1,47 @@
+// A sparse checkout leaves tracked files off the disk without git calling them deleted. If the board is among them,
+// it would read as empty: every check would pass, and the next write would replace it.
+
+import { join, relative } from "pathe";
+import { CockpitError } from "../base/errors.ts";
+import { isWithin, parentOf } from "../base/paths.ts";
+import type { Repository } from "../git/repository.ts";
+import { commandToCheckOut, mayHaveSkippedFiles, skippedFiles } from "../git/skipped_files.ts";
+import { ifPresent, stampOf } from "../store/files.ts";
+import type { Session } from "./session.ts";
+
+const CACHE_NAME = "skipped-records";
+const CACHE_VERSION = 1;
+
+/** What git said when its index was as `key` says. */
+interface Skipped {
+  key: string;
+  paths: string[];
+}
+
+/** Refuses to go on while git keeps any file of the board off the disk. */
+export async function requireBoardCheckedOut({ workspace: { git, root, cache }, cwd }: Session): Promise<void> {
+  const index = git && ifPresent(() => Deno.statSync(`${git.dir}/index`));
+  if (!index || !mayHaveSkippedFiles(git)) return;
+  const folders = boardFolders(git, root, cwd);
+  const key = JSON.stringify([stampOf(index), folders]);
+  const cached = cache.read<Skipped>(CACHE_NAME, CACHE_VERSION);
+  const paths = cached?.key === key ? cached.paths : await skippedFiles(git, folders);
+  // A file that someone marked by hand, to keep their edits from git, is still there to be read.
+  const missing = paths.find((path) => !ifPresent(() => Deno.lstatSync(join(git.top, path))));
+  if (missing !== undefined) {
+    const folder = folders.find((folder) => isWithin(folder, missing))!;
+    throw new CockpitError(
+      "unavailable",
+      `The board is not all here: git tracks ${missing}, but leaves it out of this checkout`,
+      `In ${git.top}, run: ${await commandToCheckOut(git, folder, missing)}`,
+    );
+  }
+  if (cached?.key !== key) cache.write(CACHE_NAME, CACHE_VERSION, { key, paths });
+}
+
+/** Where the board may be, relative to git's root. The search upwards from `cwd` passes over one that is not on disk. */
+function boardFolders(git: Repository, root: string, cwd: string): string[] {
+  const folders = [root];
+  for (let folder = cwd; folder !== root && isWithin(root, folder); folder = parentOf(folder)) folders.push(folder);
+  return folders.map((folder) => relative(git.top, join(folder, ".context")));
+}
