@@ -66,6 +66,8 @@ export const NAMED_OUTPUTS_MAX = 1000;
 export const CROWDED_FOLDER_ENTRIES_MIN = 32;
 /** Enough paths to explain a dependency or a fault; the remainder adds only size. */
 export const EXAMPLE_PATHS_MAX = 5;
+/** The variables of one run, as a reply shows them. */
+export const SETTINGS_SHOWN_BYTES_MAX = 500;
 /** Results and source fit; checkpoints and data sets are hashed but not copied. */
 export const COPY_BYTES_MAX = 4 << 20;
 /** What one run may copy, or hold in memory from before it started. */

@@ -11,6 +11,7 @@ export type Streams = "shared" | "stderr" | "none";
 export type Execution = {
   words: string[];
   cwd: string;
+  /** The command's whole environment. */
   env: Record<string, string>;
   streams: Streams;
   /** Fed to the command in place of our own input. */
@@ -44,6 +45,7 @@ export async function execute(execution: Execution): Promise<Outcome> {
     child = spawn(words, {
       cwd,
       env,
+      clearEnv: true,
       stdin: input ? "piped" : out ? "inherit" : "null",
       stdout: direct.stdout ? "inherit" : "piped",
       stderr: direct.stderr ? "inherit" : "piped",

@@ -1,8 +1,8 @@
 import { CockpitError } from "../../base/errors.ts";
-import { hashText } from "../../base/hash.ts";
 import { confined, isMissing } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { commandLine, type RunRecord } from "../runs/run_record.ts";
+import { isSecretName } from "./secrets.ts";
 
 /** Exactly what to run. It may hold secrets, so it stays in this clone. */
 export type Invocation = {
@@ -11,6 +11,8 @@ export type Invocation = {
   folder: string;
   deps?: string[];
   env?: Record<string, string>;
+  /** Variables that the command must not find, whatever the caller has exported. */
+  unset?: string[];
   /** A file of the project to feed to the command. */
   stdin?: string;
   timeoutSeconds?: number;
@@ -18,8 +20,7 @@ export type Invocation = {
   rerunOf?: string;
 };
 
-/** `variables` holds a hash for each one that the project's code read, or null if it was unset. */
-type Kept = { invocation: Invocation; variables: Record<string, string | null>; birth: string };
+type Kept = { invocation: Invocation; birth: string };
 
 /** Where a run keeps its exact arguments and its log. */
 export function runFolder(root: string, id: string): string {
@@ -33,15 +34,9 @@ function birthOf(root: string, id: string): string {
   return String(birthtime?.getTime() || ino);
 }
 
-function fingerprint(id: string, value: string | undefined): string | null {
-  return value === undefined ? null : hashText(`${id} ${value}`);
-}
-
 export function keepInvocation(root: string, run: RunRecord, invocation: Invocation): void {
-  const env = { ...Deno.env.toObject(), ...invocation.env };
-  const variables = Object.fromEntries((run.variables ?? []).map((name) => [name, fingerprint(run.id, env[name])]));
   Deno.mkdirSync(runFolder(root, run.id), { recursive: true, mode: 0o700 });
-  const kept: Kept = { invocation, variables, birth: birthOf(root, run.id) };
+  const kept: Kept = { invocation, birth: birthOf(root, run.id) };
   writeAtomic(`${runFolder(root, run.id)}/invocation.json`, JSON.stringify(kept));
 }
 
@@ -59,6 +54,27 @@ export function recordedHere(root: string, id: string): boolean {
   return readKept(root, id) !== undefined;
 }
 
+/** The variables that a run was given or read, with their values. Empty in any worktree but the one that ran it. */
+export function settingsOf(root: string, run: RunRecord): Record<string, string> {
+  return run.options?.env ? readKept(root, run.id)?.invocation.env ?? {} : {};
+}
+
+/** Each setting as `NAME=value`, for a reply and never for the ledger. A value that is not kept here shows as `…`. */
+export function showSettings(root: string, run: RunRecord): string[] {
+  const values = settingsOf(root, run);
+  return (run.options?.env ?? []).map((name) => {
+    const value = values[name];
+    if (value === undefined) return `${name}=…`;
+    const mayHoldPassword = /:\/\/[^\s/]+@/.test(value);
+    return `${name}=${isSecretName(name) || mayHoldPassword ? "***" : commandLine([value])}`;
+  });
+}
+
+/** The command with its settings in front, as one would type it. */
+export function showCommand(root: string, run: RunRecord): string {
+  return [...showSettings(root, run), commandLine(run.command)].join(" ");
+}
+
 /** What repeats a run exactly. Refuses where it cannot be repeated. */
 export function replayOf(root: string, run: RunRecord): Invocation {
   const refuse = (reason: string, hint: string) =>
@@ -68,20 +84,13 @@ export function replayOf(root: string, run: RunRecord): Invocation {
     throw refuse("its input was piped in from outside the run", 'Record the whole pipeline: cockpit run "a | b"');
   }
   const kept = readKept(root, run.id);
-  if (kept) {
-    const env = { ...Deno.env.toObject(), ...kept.invocation.env };
-    const differing = Object.keys(kept.variables).filter((name) =>
-      kept.variables[name] !== fingerprint(run.id, env[name])
-    );
-    if (differing.length === 0) return { ...kept.invocation, stdin: run.options?.stdin, rerunOf: run.id };
-    throw refuse(`its code read ${differing.join(", ")}, which now differs`, `Set it as it was. Or: ${byHand}`);
-  }
+  if (kept) return { ...kept.invocation, stdin: run.options?.stdin, rerunOf: run.id };
   if (run.masked) throw refuse("an argument was masked as a secret, and this clone lacks it", byHand);
   const { env: names = [], ...options } = run.options ?? {};
   const unset = names.filter((name) => !Deno.env.has(name));
   if (unset.length > 0) {
     throw refuse(
-      `it was given --env ${unset.join(", ")}, and values stay in the clone that ran it`,
+      `it ran with ${unset.join(", ")} set, and values stay in the clone that ran it`,
       "Export it and retry",
     );
   }

@@ -22,6 +22,8 @@ import type { RunRecord } from "../runs/run_record.ts";
 import { maskSecrets } from "./secrets.ts";
 import { dropOldBytecode, statFile, takeSnapshot } from "../record/snapshot.ts";
 import { redirections } from "./surroundings.ts";
+import { CloneKeys, ensureCloneKey } from "../inputs/clone_key.ts";
+import { withSettings, withVariablesRead } from "./settings.ts";
 import type { TreePlan } from "../inputs/trees.ts";
 
 type Options = { id?: string; streams?: Streams };
@@ -34,6 +36,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
   await recordInterrupted(session);
   const folder = liveFolder(workspace, id);
   using hold = await holdRun(workspace, id);
+  await ensureCloneKey(workspace);
   const probes = Promise.all([
     !invocation.noTrace && canTrace(`${folder}/probe.log`),
     workspace.git && currentCommit(workspace.git),
@@ -48,12 +51,13 @@ export async function performRun(session: Session, invocation: Invocation, optio
   announceRun(workspace, { draft, actor: actor.name, traced });
 
   const env = { ...Deno.env.toObject(), ...invocation.env };
+  for (const name of invocation.unset ?? []) delete env[name];
   const cwd = join(workspace.root, invocation.folder);
   const { stdin } = invocation;
   const running = execute({
     words: [...traced ? straceWords(`${folder}/strace.log`) : [], ...keepingHook(invocation.command, workspace.root)],
     cwd,
-    env: { ...invocation.env, PWD: cwd, ...hookEnvironment({ root: workspace.root, folder, traced }, env) },
+    env: { ...env, PWD: cwd, ...hookEnvironment({ root: workspace.root, folder, traced }, env) },
     streams,
     input: stdin ? Deno.openSync(confined(join(workspace.root, stdin), "read")).readable : undefined,
     log,
@@ -63,8 +67,10 @@ export async function performRun(session: Session, invocation: Invocation, optio
   const ours = streams === "none" ? { written: [] } : await redirections(before);
   // A rerun's own input is its caller's answer to the prompt, and no part of the command.
   const shell = invocation.rerunOf ? { stdin, written: ours.written } : ours;
-  const record = await recordRun(session, { draft, traced, invocation, before, deps, shell, outcome: await running });
-  keepInvocation(workspace.root, record, invocation);
+  const ended = await recordRun(session, { draft, traced, invocation, before, deps, shell, outcome: await running });
+  const pinned = withVariablesRead(invocation, ended.variables ?? []);
+  const record = withSettings(ended, pinned, new CloneKeys(workspace));
+  keepInvocation(workspace.root, record, pinned);
   await session.write((transaction) => transaction.record(RUN_RECORDED, record), { admit: false });
   hold.recorded();
   // Ids are random, so this is one run in 32.

@@ -2,7 +2,8 @@ import { DRAWN_INPUTS_MAX } from "../../base/limits.ts";
 import { REST } from "../../code/units.ts";
 import { type Claim, hasSelector, showAddress } from "../claims/claim_record.ts";
 import type { Evidence, JudgedClaim } from "../evidence.ts";
-import { commandLine, inputPaths, type RunRecord } from "../runs/run_record.ts";
+import { showCommand } from "../execute/invocation.ts";
+import { inputPaths, type RunRecord } from "../runs/run_record.ts";
 import { showValue } from "../values/value.ts";
 import { claimsRestingOn } from "../verdicts/reach.ts";
 import { isBroken, type Reason, type Verdict, verdictOf } from "../verdicts/verdict.ts";
@@ -58,12 +59,12 @@ class GraphBuilder {
   readonly nodes = new Map<string, GraphNode>();
   readonly edges: GraphEdge[] = [];
 
-  addRun(run: RunRecord, verdict: Verdict): void {
+  addRun(run: RunRecord, label: string, verdict: Verdict): void {
     const causes = this.#addCauses(run.id, verdict);
     const others = inputsOf(run).filter((input) => !causes.has(inputId(input)));
     const drawn = others.slice(0, Math.max(0, DRAWN_INPUTS_MAX - causes.size));
     const more = others.length > drawn.length && { more_inputs: others.length - drawn.length };
-    this.nodes.set(run.id, { id: run.id, kind: "run", label: commandLine(run.command), ...verdict, ...more });
+    this.nodes.set(run.id, { id: run.id, kind: "run", label, ...verdict, ...more });
     for (const input of drawn) this.edges.push({ from: this.#input(input).id, to: run.id, broken: false });
     for (const link of run.upstream ?? []) this.link(link.run, run.id, link.paths.join(", "));
   }
@@ -131,7 +132,9 @@ export async function evidenceGraph(evidence: Evidence, focus?: string): Promise
     const standing = rejected ? { status: "stale", cause: true } as const : { status: "valid" } as const;
     graph.nodes.set(id, { id, kind: "premise", label: text, reasons: [], ...standing });
   }
-  for (const run of runs) graph.addRun(run, verdicts.get(run.id)!);
+  for (const run of runs) {
+    graph.addRun(run, showCommand(evidence.session.workspace.root, run), verdicts.get(run.id)!);
+  }
   for (const claim of claims) graph.addClaim(claim);
   for (const { rests_on, ...node } of await judgeDependents(evidence, dependents)) {
     graph.nodes.set(node.id, node);

@@ -3,7 +3,8 @@ import { mayBeCarriedOver } from "../claims/authorship.ts";
 import type { Citation } from "../claims/claim_record.ts";
 import { readWritten } from "../claims/written_value.ts";
 import type { Evidence } from "../evidence.ts";
-import { commandLine, type RunRecord, succeeded } from "../runs/run_record.ts";
+import { showCommand } from "../execute/invocation.ts";
+import { type RunRecord, succeeded } from "../runs/run_record.ts";
 import { ifReadable } from "../verdicts/result_files.ts";
 import type { Status } from "../verdicts/verdict.ts";
 
@@ -44,7 +45,8 @@ export async function metricAcrossRuns(evidence: Evidence, address: Citation): P
     if (typeof value === "number") values.set(run, value);
   }
   const verdicts = await evidence.verdicts([...values.keys()].map(({ id }) => id));
-  return Array.from(values, ([{ id, startedAt, command }, value]) => {
-    return { run: id, time: startedAt, value, status: verdicts.get(id)!.status, command: commandLine(command) };
+  return Array.from(values, ([run, value]) => {
+    const command = showCommand(evidence.session.workspace.root, run);
+    return { run: run.id, time: run.startedAt, value, status: verdicts.get(run.id)!.status, command };
   });
 }

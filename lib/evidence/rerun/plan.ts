@@ -1,8 +1,8 @@
 import type { Claim } from "../claims/claim_record.ts";
 import type { Evidence } from "../evidence.ts";
-import { commandKey, type RunRecord } from "../runs/run_record.ts";
+import { invocationKey } from "../runs/invocation_key.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 import { editedCitation } from "../verdicts/edited_citation.ts";
-import type { RunIndex } from "../verdicts/run_index.ts";
 
 /** One command to run again, and the recorded runs that it stands for. */
 export interface Step {
@@ -11,13 +11,6 @@ export interface Step {
   forced: boolean;
   /** The steps whose outputs it reads. */
   after: Set<Step>;
-}
-
-/** Equal for runs that were surely asked to do the same. Values of variables and secrets are not in the ledger. */
-export function invocationKey(history: RunIndex, run: RunRecord): string {
-  if (!run.masked && !run.options?.env && !run.variables) return commandKey(run) + JSON.stringify(run.options ?? {});
-  const original = history.get(run.rerunOf ?? "");
-  return original && history.position(original) < history.position(run) ? invocationKey(history, original) : run.id;
 }
 
 /** The runs to repeat so that these hold again, each with whether it is forced. */

@@ -8,7 +8,7 @@ import { type Claim, isLive } from "../claims/claim_record.ts";
 import { type Evidence, openEvidence } from "../evidence.ts";
 import { dependentsOf } from "../explain/dependents.ts";
 import { withBases } from "../explain/graph.ts";
-import { commandLine } from "../runs/run_record.ts";
+import { showCommand } from "../execute/invocation.ts";
 import { noteVerdicts } from "../verdicts/sightings.ts";
 import { isBroken, showReasons } from "../verdicts/verdict.ts";
 import { planSteps, type Step } from "./plan.ts";
@@ -51,9 +51,13 @@ async function outcomeOf(attempt: () => Promise<StepOutcome>): Promise<StepOutco
   }
 }
 
-function reportOf(step: Step, outcome: StepOutcome = { outcome: "planned" }): RerunReport["steps"][number] {
-  const { id, command, folder } = step.runs.at(-1)!;
-  return { of: id, command: commandLine(command), folder, ...outcome };
+function reportOf(
+  { workspace }: Session,
+  step: Step,
+  outcome: StepOutcome = { outcome: "planned" },
+): RerunReport["steps"][number] {
+  const run = step.runs.at(-1)!;
+  return { of: run.id, command: showCommand(workspace.root, run), folder: run.folder, ...outcome };
 }
 
 async function takeSteps(session: Session, plan: Step[], claims: Claim[], deadlineMs: number) {
@@ -72,7 +76,7 @@ async function takeSteps(session: Session, plan: Step[], claims: Claim[], deadli
     // At once, because the next step of a sweep may overwrite the file.
     if (run && isDone(outcome.outcome)) obstacles.push(...await renewClaims(session, claims, step.runs, run));
   }
-  return { steps: plan.map((step) => reportOf(step, outcomes.get(step))), obstacles };
+  return { steps: plan.map((step) => reportOf(session, step, outcomes.get(step))), obstacles };
 }
 
 async function sortOut(session: Session, claims: Claim[], obstacles: Obstacle[]) {
@@ -99,7 +103,7 @@ export async function rerunStale(session: Session, typed: string | undefined, ye
   const evidence = openEvidence(session);
   const { claims, runIds } = await targetsOf(evidence, typed);
   const plan = await planSteps(evidence, claims, runIds);
-  const proposal = { confirmed: false, steps: plan.map((step) => reportOf(step)), renewed: [], unrenewed: [] };
+  const proposal = { confirmed: false, steps: plan.map((step) => reportOf(session, step)), renewed: [], unrenewed: [] };
   if (plan.length > 0 && !yes && !isConfirmed(session, proposal)) return proposal;
   await noteVerdicts(session);
   const { steps, obstacles } = await takeSteps(session, plan, claims, deadlineMs);

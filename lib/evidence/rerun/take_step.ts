@@ -8,7 +8,8 @@ import { recordedHere, replayOf } from "../execute/invocation.ts";
 import { liveRuns } from "../execute/live_runs.ts";
 import { performRun } from "../execute/perform_run.ts";
 import { commandLine, type RunRecord, succeeded } from "../runs/run_record.ts";
-import { invocationKey, type Step } from "./plan.ts";
+import { invocationKey } from "../runs/invocation_key.ts";
+import type { Step } from "./plan.ts";
 import { putBack, setAside } from "./set_aside.ts";
 
 export interface StepOutcome {

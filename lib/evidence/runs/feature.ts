@@ -32,7 +32,8 @@ export const runs = {
     const verdict = succeeded(record) ? await openEvidence(session).verdict(record.id) : undefined;
     const standing = verdict ? [[`Verdict: ${verdict.status}`, showReasons(verdict)].filter(Boolean).join("; ")] : [];
     const text = [`$ ${state.command}`, origin, ...standing, renderSummary(state)].join("\n");
-    return { kind: "run", id: state.id, text, record: { ...record, verdict, output: state.output } };
+    const { settings, output } = state;
+    return { kind: "run", id: state.id, text, record: { ...record, verdict, settings, output } };
   },
 
   records(session) {

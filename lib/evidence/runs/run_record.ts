@@ -43,6 +43,8 @@ export type RunRecord = {
   toolchain?: Toolchain;
   /** Names of the environment variables that the project's code read. */
   variables?: string[];
+  /** Equal, within one clone, for runs whose variables and masked words had the same values; "none" if none was set. */
+  settingsHash?: string;
   upstream?: Upstream[];
 
   /** Inputs that someone else changed while the command ran: the run is stale for good. */
@@ -64,7 +66,7 @@ export type RunRecord = {
 
 export type Observer = "python" | "node" | "deno" | "strace" | "tree";
 
-/** What a rerun repeats. `env` holds names only: values never reach the ledger. */
+/** What a rerun repeats. `env` names the variables that were given, or exported and read; values stay in the clone. */
 export type RunOptions = { deps?: string[]; env?: string[]; stdin?: string; timeoutSeconds?: number; noTrace?: true };
 
 export type CodeInput = {

@@ -1,6 +1,7 @@
-import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
+import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX, SETTINGS_SHOWN_BYTES_MAX } from "../../base/limits.ts";
 import { shortList } from "../../base/short_list.ts";
-import { plural } from "../../base/text.ts";
+import { clip, plural } from "../../base/text.ts";
+import { showSettings } from "../execute/invocation.ts";
 import { readCopy } from "../inputs/copies.ts";
 import { IF_IT_IS_AN_OUTPUT } from "../verdicts/input_change.ts";
 import { commandLine, countsNamesOnly, inputPaths, isDoubtful, outputPaths, type RunRecord } from "./run_record.ts";
@@ -16,7 +17,8 @@ export function statusOf({ ending, exit }: RunRecord): RunStatus {
 export function summarize(root: string, run: RunRecord, { status = statusOf(run), output = "" } = {}) {
   const { id, exit, folder, durationMs, observers } = run;
   const paths = { inputs: namedInputs(root, run), outputs: outputPaths(run) };
-  const details = { command: commandLine(run.command), folder, duration_ms: durationMs, observers };
+  const settings = showSettings(root, run);
+  const details = { command: commandLine(run.command), settings, folder, duration_ms: durationMs, observers };
   return { id, status, exit, ...paths, ...details, warnings: warningsOf(run), ...output && { output } };
 }
 
@@ -70,6 +72,7 @@ export function renderSummary(
   const seen = observers.length > 0 ? `, observed by ${observers.join(" + ")}` : "";
   return [
     `${id} ${how} in ${(duration_ms / 1000).toFixed(1)} s${seen}`,
+    ...more.settings.length > 0 ? [`  with ${clip(more.settings.join(" "), SETTINGS_SHOWN_BYTES_MAX)}`] : [],
     ...inputs.length > 0 ? [`  ${plural(inputs.length, "input")}: ${some(inputs)}`] : [],
     ...outputs.length > 0 ? [`  ${plural(outputs.length, "output")}: ${some(outputs)}`] : [],
     ...more.warnings.map((warning) => `  ${warning}`),

@@ -138,15 +138,32 @@ testStudy("over MCP, rerun runs only commands recorded in this clone", PIPELINE,
   }
 });
 
-testStudy("rerun refuses when a variable that the code read now differs", {
-  "read.py": 'import os\nprint(os.environ.get("STUDY_SEED"))\n',
-}, async ({ project }) => {
-  const { id } = await project.json(["run", "--", PYTHON, "read.py"], { env: { STUDY_SEED: "1" } });
-  await project.json(["claim", "It runs", "--run", id]);
+testStudy("a variable that the code read is shown, kept out of the ledger and replayed", {
+  "read.py": 'import os\nprint("v", os.environ.get("RATE", "0.1"), os.getenv("MODE"), os.getenv("HF_TOKEN"))\n',
+}, async (study) => {
+  const { project } = study;
+  const env = { RATE: "0.5625", HF_TOKEN: "hunter2hunter2" };
+  const { id } = await project.json(["run", "--", PYTHON, "read.py"], { env });
+  const claim = await project.json(["claim", "It has no mode", "--run", id, "--match", "v \\S+ (\\S+)"]);
+  for (const command of [["show", id], ["why", claim.id]]) {
+    assert.match((await project.cli(command)).stdout, /RATE=0\.5625/);
+  }
   project.write("read.py", project.read("read.py") + "print()\n");
-  const refused = await project.cli(["rerun", "--yes"], { env: { STUDY_SEED: "2" } });
-  assert.deepEqual([refused.code, /STUDY_SEED, which now differs/.test(refused.stdout)], [1, true]);
-  assert.equal((await project.json(["rerun", "--yes"], { env: { STUDY_SEED: "1" } })).renewed.length, 1);
+  const { renewed, steps } = await project.json(["rerun", "--yes"], { env: { RATE: "9", MODE: "fast" } });
+  assert.deepEqual(renewed, [claim.id]);
+  assert.equal((await project.json(["show", steps[0].run])).record.output, "v 0.5625 None None");
+  using clone = study.clone();
+  assert.doesNotMatch(project.git("grep", "-h", "", "--", ".context/ledger"), /0\.5625|hunter2/);
+  assert.match((await clone.project.cli(["show", id])).stdout, /with RATE=…/);
+});
+
+testStudy("metric tells the runs of a sweep apart by their variables", {
+  "step.py": 'import os\nopen("r.json", "w").write("[%s]" % os.environ["RATE"])\n',
+}, async ({ project }) => {
+  await project.json(["run", "--env", "RATE=1", "--", PYTHON, "step.py"]);
+  await project.json(["run", "--", PYTHON, "step.py"], { env: { RATE: "2" } });
+  const { points } = await project.json(["metric", "--path", "r.json", "--key", "0"]);
+  assert.deepEqual(points.map(({ command, value }) => [command.split(" ")[0], value]), [["RATE=1", 1], ["RATE=2", 2]]);
 });
 
 testStudy("a run that read the checkpoint of one still going is rerun after it", {

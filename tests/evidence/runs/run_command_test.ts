@@ -144,9 +144,7 @@ testNeeding(["python3"], "values and secrets stay out of the ledger, yet this cl
   using clone = lab.clone();
   assert.deepEqual([recordedHere(lab.project.root, id), recordedHere(clone.project.root, id)], [true, false]);
   assert.throws(() => replayOf(clone.project.root, record), /masked/);
-  Deno.env.set("LAB_MODE", "fast");
-  assert.throws(() => replayOf(lab.project.root, record), /LAB_MODE, which now differs/);
-  Deno.env.delete("LAB_MODE");
+  assert.deepEqual(replay.unset, ["LAB_MODE"]);
 });
 
 Deno.test("a run works outside git, and bad usage says how to fix it", async () => {

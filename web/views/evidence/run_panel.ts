@@ -29,7 +29,9 @@ export function RunPanel({ id, back }: { id: string; back: string }): View {
 function RunDetails({ run }: { run: Run }): View {
   const { id, status, exit, folder } = run;
   const running = status === "running";
-  const record = useQuery("show", { id }).data?.record as (RunRecord & { output?: string }) | undefined;
+  const record = useQuery("show", { id }).data?.record as
+    | (RunRecord & { output?: string; settings: string[] })
+    | undefined;
   const why = useQuery("why", status === "succeeded" ? { id } : undefined).data;
   // A log that grows announces no change.
   useEffect(() => {
@@ -51,7 +53,7 @@ function RunDetails({ run }: { run: Run }): View {
     ? htm`<pre class="output" tabindex="0">${record.output}</pre>`
     : record && htm`<p class="muted">${evidenceWords.noLog}</p>`;
   return htm`
-    <${Command} text=${run.command} />
+    <${Command} text=${[...record?.settings ?? [], run.command].join(" ")} />
     ${standing}
     ${why && breakage(why)}
     <${Section} title=${evidenceWords.log}>${log}<//>

@@ -1,0 +1,39 @@
+// A variable that the project's code read is a setting of the run, exactly as if it had been given with `--env`.
+
+import type { CloneKeys } from "../inputs/clone_key.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import type { Invocation } from "./invocation.ts";
+import { isSecretName } from "./secrets.ts";
+
+/** Variables that describe the machine, the session or the job's place in a queue. Replaying them would do harm. */
+const DESCRIBES_SESSION = new RegExp(`^(${
+  [
+    "HOME|USERPROFILE|USER|USERNAME|LOGNAME|HOSTNAME|PATH|PWD|OLDPWD|SHELL|SHLVL|_",
+    "TMPDIR|TEMP|TMP|XDG_\\w+|APPDATA|LOCALAPPDATA",
+    "TERM|COLUMNS|LINES|DISPLAY|NO_COLOR|FORCE_COLOR|LANG|LC_\\w+|SSH_\\w+",
+    "PYTHONPATH|NODE_OPTIONS|R_TESTS|MAKEFILES|VIRTUAL_ENV|CONDA_\\w+|COCKPIT_\\w+",
+    "SLURM_JOB_?ID|SLURM_TMPDIR|PBS_JOBID|GITHUB_\\w+|RUNNER_\\w+",
+  ].join("|")
+})$`);
+
+/** The invocation with each variable that the run read pinned to the value that it had at the start, or to none. */
+export function withVariablesRead(invocation: Invocation, namesRead: readonly string[]): Invocation {
+  const env = { ...invocation.env };
+  const unset = new Set(invocation.unset);
+  for (const name of namesRead) {
+    // A secret is no setting: it is not copied to disk, and a rerun should use the present one.
+    if (Object.hasOwn(env, name) || unset.has(name) || DESCRIBES_SESSION.test(name) || isSecretName(name)) continue;
+    const value = Deno.env.get(name);
+    if (value === undefined) unset.add(name);
+    else env[name] = value;
+  }
+  return { ...invocation, env, unset: [...unset] };
+}
+
+/** The record with the names of its settings, and a hash by which this clone can tell runs that had the same ones. */
+export function withSettings(record: RunRecord, { command, env = {} }: Invocation, keys: CloneKeys): RunRecord {
+  const names = Object.keys(env).sort();
+  if (names.length === 0 && !record.masked) return record.variables ? { ...record, settingsHash: "none" } : record;
+  const settingsHash = keys.idOf(JSON.stringify([command, names.map((name) => [name, env[name]])]));
+  return { ...record, ...names.length > 0 && { options: { ...record.options, env: names } }, settingsHash };
+}

@@ -1,0 +1,30 @@
+// Small files that all worktrees of a clone share, and that never leave it.
+
+import { registries } from "../../core/presence.ts";
+import type { Workspace } from "../../core/workspace.ts";
+import { withLock } from "../../store/lock.ts";
+import { readText } from "../../store/text_file.ts";
+import { writeAtomic } from "../../store/write_atomic.ts";
+
+/** The text of each copy of the file: the clone's, then this worktree's own if it ever needed one. */
+export function readCloneFiles(workspace: Workspace, name: string): string[] {
+  return registries(workspace).flatMap((folder) => readText(`${folder}/${name}`) ?? []);
+}
+
+/** Rewrites the file under a lock. An agent's sandbox may close the git directory; the worktree's copy serves then. */
+export async function updateCloneFile(
+  workspace: Workspace,
+  name: string,
+  update: (text: string | undefined) => string,
+): Promise<void> {
+  const folders = registries(workspace);
+  for (const folder of folders) {
+    try {
+      return await withLock(`${folder}/${name}.lock`, () => {
+        writeAtomic(`${folder}/${name}`, update(readText(`${folder}/${name}`)), { mode: 0o600 });
+      });
+    } catch (error) {
+      if (folder === folders.at(-1)) throw error;
+    }
+  }
+}
