@@ -14,12 +14,17 @@ export const V8_FLAG = "--v8-flags=--min-semi-space-size=8,--max-semi-space-size
 const EAGER_REQUIRE = /import\s*\{createRequire as (\w+)\}\s*from\s*"node:module";/g;
 const LAZY_REQUIRE = "var $1=()=>(name)=>globalThis.process.getBuiltinModule(name);";
 
+/** How the chunk of a dynamically imported CommonJS library ends: its `module.exports` is the only export. */
+const COMMONJS_CHUNK_END = /export default [\w$]+\(\);\s*$/;
+const DYNAMIC_IMPORT = /import\("\.\/([^"]+)"\)/g;
+
 /** Bundles `entry` into `folder`, with one chunk for each dynamic import, so that a call loads only what it uses. */
 export async function bundle(entry: string, folder: string): Promise<void> {
   // Its path goes into the chunks' names, so it is the same at each build.
   const draft = join(BUILD_FOLDER, `${basename(folder)}-draft`);
   await split([entry], draft);
   editChunks(draft, (code) => code.replace(EAGER_REQUIRE, LAZY_REQUIRE));
+  restoreNamedExports(draft);
 
   // The bundler groups modules by which dynamic imports use them, which cuts what every call needs into dozens of
   // files. Once each dynamic import uses them all, a second pass joins them into one, which loads faster.
@@ -29,6 +34,15 @@ export async function bundle(entry: string, folder: string): Promise<void> {
   await split(["--no-config", join(draft, ENTRY_CHUNK)], folder);
   await Deno.remove(draft, { recursive: true });
   await Deno.writeTextFile(join(folder, "package.json"), '{ "type": "module" }\n');
+}
+
+/** Deno gives a CommonJS library named exports and the bundler does not, so code that works from source would fail. */
+function restoreNamedExports(folder: string): void {
+  const isCommonJs = (name: string): boolean => COMMONJS_CHUNK_END.test(Deno.readTextFileSync(join(folder, name)));
+  const commonJsChunks = new Set(namesIn(folder).filter(isCommonJs));
+  const withNames = (call: string, name: string): string =>
+    commonJsChunks.has(name) ? `${call}.then((chunk)=>({...chunk.default,default:chunk.default}))` : call;
+  editChunks(folder, (code) => code.replace(DYNAMIC_IMPORT, withNames));
 }
 
 async function split(input: string[], folder: string): Promise<void> {
