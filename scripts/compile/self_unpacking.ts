@@ -6,8 +6,11 @@ import { namesIn, runTool } from "./steps.ts";
 import headerTemplate from "./header.sh" with { type: "text" };
 
 /** The header is padded to a fixed size, because it has to state the offsets of what follows it. */
-const HEADER_BYTES = 8192;
+const HEADER_BYTES = 16_384;
 const NAME_HASH_DIGITS = 20;
+
+/** Deno keeps compiled code in the cache folder. Without checksums, one damaged byte there can crash every start. */
+const VERIFY_CODE_CACHE = "--verify-snapshot-checksum";
 
 /** Variables that change how Deno starts: those that the header sets, and those that would load code or write files. */
 const HIDDEN_VARIABLES = [
@@ -51,8 +54,9 @@ export async function writeSelfUnpacking(bundleFolder: string, output: string): 
     RUNTIME_START: HEADER_BYTES + program.length + 1,
     FILE_BYTES: HEADER_BYTES + program.length + runtime.length,
     ENTRY_CHUNK,
+    CHUNKS: names.join(" "),
     HIDDEN_VARIABLES: HIDDEN_VARIABLES.join(" "),
-    FLAGS: [V8_FLAG, ...PERMISSION_FLAGS].map((flag) => `'${flag}'`).join(" "),
+    FLAGS: [`${V8_FLAG},${VERIFY_CODE_CACHE}`, ...PERMISSION_FLAGS].map((flag) => `'${flag}'`).join(" "),
   });
   // By rename, so that a copy that is running meanwhile never reads half a file.
   const scratch = await Deno.makeTempFile({ dir: dirname(output) });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
 import { basename } from "pathe";
 import { PROJECT_ROOT } from "../../scripts/compile/steps.ts";
 import { namespaces, offline } from "../support/isolation.ts";
@@ -83,16 +84,49 @@ testHeader("first starts that race all succeed, and leave no scraps", async () =
   const starts = await Promise.all([1, 2, 3, 4].map(() => runBare(machine, [machine.path(COPY), ["--version"]])));
   for (const { stdout } of starts) assert.match(stdout, /^cockpit \d/);
   const cache = machine.path("家 home/.cache/cockpit");
-  assert.equal([...Deno.readDirSync(cache)].length, 2);
+  assert.equal([...Deno.readDirSync(cache)].length, 3);
   assert.equal(Deno.statSync(cache).mode! & 0o777, 0o700);
 });
 
-testHeader("a cache that has lost files is mended", async () => {
-  using machine = bareMachine();
-  await runBare(machine, [machine.path(COPY), ["--version"]]);
-  await machine.exec("find", ["家 home", "-name", "*.js", "-delete"]);
-  assert.match((await runBare(machine, [machine.path(COPY), ["--version"]])).stdout, /^cockpit \d/);
-});
+const DAMAGE = {
+  emptied: (path) => Deno.truncateSync(path),
+  "cut short": (path) => Deno.truncateSync(path, Deno.statSync(path).size >> 1),
+  removed: (path) => Deno.removeSync(path),
+  "overwritten in places": (path) => {
+    const bytes = Deno.readFileSync(path);
+    // The start of each page is spared, so that a database still opens.
+    for (let at = 4096 * 4 + 2000; at < bytes.length; at += 4096) bytes.fill(0x20, at, at + 100);
+    Deno.writeFileSync(path, bytes);
+  },
+  "replaced by an older file": (path) => {
+    Deno.writeTextFileSync(path, "\n");
+    Deno.utimeSync(path, 1, 1);
+  },
+};
+
+/** As `find` names them. */
+const CACHED_FILES = { runtime: "deno-*", entry: "main.js", chunks: "chunk-*", "code cache": "v8_code_cache_v?" };
+
+for (const [part, pattern] of Object.entries(CACHED_FILES)) {
+  testHeader(`damage to the unpacked ${part} changes no answer`, async () => {
+    using machine = bareMachine();
+    const run = (...args) => runBare(machine, [machine.path(COPY), args]);
+    const find = async (name) => (await machine.exec("find", [machine.root, "-name", name])).stdout.trim().split("\n");
+    await run("task", "add", "Still here");
+    for (const [harm, damage] of Object.entries(DAMAGE)) {
+      await run("task", "add", harm);
+      if (part === "code cache") {
+        // New entries lie in SQLite's log, which has checksums of its own. This moves them to where there are none.
+        const database = new DatabaseSync((await find(pattern))[0]);
+        database.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+        database.close();
+      }
+      for (const path of await find(pattern)) damage(path);
+      const { code, stdout, stderr } = await run("task", "list");
+      assert.deepEqual([code, stdout.includes("Still here"), stderr], [0, true, ""], harm);
+    }
+  });
+}
 
 testHeader("a temporary cache folder that is a link is not trusted", async () => {
   using machine = bareMachine();
