@@ -46,7 +46,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
   const before = takeSnapshot(workspace.root, earlierOutputs);
   dropOldBytecode(workspace.root, before);
   const [traced, commit] = await probes;
-  const draft = draftOf(invocation, { id, startedAt, ...commit && { commit } });
+  const draft = await draftOf(invocation, { id, startedAt, ...commit && { commit } });
   using log = new RunLog(workspace.root, id);
   announceRun(workspace, { draft, actor: actor.name, traced });
 
@@ -99,9 +99,12 @@ export async function admitRun(session: Session, { folder, deps = [], stdin }: I
   return await planDependencies(deps, await presentOf(session.workspace, session.progress));
 }
 
-function draftOf(invocation: Invocation, facts: Pick<RunRecord, "id" | "startedAt" | "commit">): RunRecord {
+async function draftOf(
+  invocation: Invocation,
+  facts: Pick<RunRecord, "id" | "startedAt" | "commit">,
+): Promise<RunRecord> {
   const { folder, deps, env = {}, timeoutSeconds, noTrace, rerunOf } = invocation;
-  const command = maskSecrets(invocation.command, { ...Deno.env.toObject(), ...env });
+  const command = await maskSecrets(invocation.command, { ...Deno.env.toObject(), ...env });
   const masked = command.some((word, at) => word !== invocation.command[at]) || undefined;
   const options = withoutEmpty({ deps, env: Object.keys(env), timeoutSeconds, noTrace: noTrace || undefined });
   const unfinished = { durationMs: 0, ending: "interrupted", exit: null } as const;

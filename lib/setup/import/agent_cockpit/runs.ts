@@ -53,7 +53,7 @@ export async function convertRuns(all: RunEntry[], wanted: Set<Entry>, setting: 
       const tree = await dataTree(existing.map(([path, hash]) => [path, then.get(path) ?? hash]), ignored, setting);
       const used = [...Object.keys(files), ...existing.map(([path]) => path)];
       records.set(entry.key, {
-        ...outline(entry),
+        ...await outline(entry),
         files,
         outputs,
         trees: hasKnownCode(entry) ? [tree] : [UNKNOWN_CODE],
@@ -74,10 +74,10 @@ function hasKnownCode({ run }: RunEntry): boolean {
 /** No tree has this hash, so a run that rests on it is stale until it is run again. */
 const UNKNOWN_CODE: TreeInput = { folder: ".", select: "all", hash: hashText("unknown code"), count: 0, assumed: true };
 
-function outline(entry: RunEntry): RunRecord {
+async function outline(entry: RunEntry): Promise<RunRecord> {
   const { cmd, commit, exit, ms } = entry.run;
   const words = wordsOf(cmd);
-  const command = maskSecrets(words, Deno.env.toObject());
+  const command = await maskSecrets(words, Deno.env.toObject());
   const wasKilled = exit === null || exit === undefined || exit < 0;
   return {
     id: idFor("run", entry),

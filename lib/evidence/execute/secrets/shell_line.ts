@@ -1,0 +1,64 @@
+// Finds the words of any shell line, valid or not. It only locates them, so that all else stays as it was typed.
+
+const QUOTED = String.raw`'[^']*'?|"(?:[^"\\]|\\.)*"?|\\.`;
+/** `${NAME}` and the list in `NAME=(a b)` may hold spaces. */
+const BRACKETED = String.raw`\$\{[^}]*\}?|=\([^)]*\)?`;
+const WORD = String.raw`(?:${QUOTED}|${BRACKETED}|[^\s;&|()<>\x60])+`;
+const COMMAND_END = String.raw`[;&|()\x60\n]`;
+const LINE_CONTINUATION = String.raw`\\\r?\n`;
+const TOKEN = new RegExp(`${LINE_CONTINUATION}|(?<end>${COMMAND_END})|(?<word>${WORD})`, "gs");
+
+/** Stands for a `$` that the shell expands, to tell it from one in a password. No argument can hold this character. */
+const EXPANDS = "\0";
+
+interface Word {
+  start: number;
+  typed: string;
+}
+
+function commandsOf(line: string): Word[][] {
+  const commands: Word[][] = [[]];
+  for (const { groups, index } of line.matchAll(TOKEN)) {
+    if (groups!.end) commands.push([]);
+    if (groups!.word) commands.at(-1)!.push({ start: index, typed: groups!.word });
+  }
+  return commands;
+}
+
+/** The word without its quotes, and with `EXPANDS` for each `$` that they did not protect. */
+function unquoted(typed: string): string {
+  return typed.replace(new RegExp(String.raw`${QUOTED}|\$`, "gs"), (part) => {
+    if (part === "$") return EXPANDS;
+    if (part.startsWith("\\")) return part.slice(1);
+    const inner = part.slice(1, part.endsWith(part[0]!) ? -1 : undefined);
+    if (part.startsWith("'")) return inner;
+    return inner.replace(/\\(["\\$])|\$/g, (_, escaped?: string) => escaped ?? EXPANDS);
+  });
+}
+
+/** Whether the shell fills in all of a value, as for `$TOKEN` or the `$` of `$(command)`: it gives nothing away. */
+export function isReference(value: string): boolean {
+  return value === "" || (value.startsWith(EXPANDS) && /^(\w*|\{\w+\})$/.test(value.slice(1)));
+}
+
+/** `text` in the quotes that `typed` had, if it still needs any. It is for reading, and is never run. */
+function quotedLike(typed: string, text: string): string {
+  const quote = /["']/.exec(typed)?.[0];
+  return quote && /[\s;&|()<>"']/.test(text) ? quote + text + quote : text;
+}
+
+/** Passes the words of each command in `line` through `rewrite`, which must give as many back. */
+export function rewriteCommands(line: string, rewrite: (words: string[]) => string[]): string {
+  let rewritten = "";
+  let copiedTo = 0;
+  for (const command of commandsOf(line)) {
+    const before = command.map(({ typed }) => unquoted(typed));
+    const after = rewrite(before);
+    for (const [at, { start, typed }] of command.entries()) {
+      if (after[at] === before[at]) continue;
+      rewritten += line.slice(copiedTo, start) + quotedLike(typed, after[at]!.replaceAll(EXPANDS, "$"));
+      copiedTo = start + typed.length;
+    }
+  }
+  return rewritten + line.slice(copiedTo);
+}

@@ -1,0 +1,122 @@
+// Secrets and variables that show by their place among the words of a command.
+
+import { basename } from "pathe";
+import { isReference, rewriteCommands } from "./shell_line.ts";
+import { isSecretValue, MASK, maskText } from "./text.ts";
+
+const SHELL = /^((ba|z|da|k|a|fi|t?c)?sh|su|cmd|pwsh|powershell)$/;
+const SCRIPT_FLAG = /^(-[a-z]*c|\/[ck]|-command)$/i;
+/** Such as `LR=1 python`, which is nothing but a shell line, whether `ssh`, `sbatch` or `watch` is to run it. */
+const STARTS_LIKE_SHELL = /(^|[;&|(\n])\s*(export\s+[A-Z_]\w*=|(env\s+)?[A-Z_][A-Z\d_]*=[^\s;,]+ +[\w./])/;
+
+const ASSIGNMENT = /^(?<name>(?:\$env:)?[A-Za-z_]\w*\+?=)(?<value>.*)$/s;
+/** Words after which a command has still to start, so that it may begin with assignments. */
+const KEYWORDS = /^(if|then|elif|else|while|until|do|time|eval|!|\{)$/;
+const SETS_VARIABLES = /^(env|sudo|cross-env|export|declare|typeset|local|readonly|set)$/;
+/** Options of `env` and `sudo` whose value is the next word, and so is not the program. */
+const TAKES_VALUE = /^(-[uCg]|--unset|--chdir|--user|--group)$/;
+/** Options that pass a variable into a container or a job: `docker run -e NAME=value`. */
+const PASSES_VARIABLE = /^(-e|--env|--export|--build-arg|--setenv)$/;
+const VARIABLE_PASSED_INLINE =
+  /^(?<name>(?:-e|--(?:env|export|build-arg|setenv)=)(?:ALL,)?[A-Z_][A-Z\d_]*=)(?<value>.*)$/s;
+
+/** The short option that gives the password, for the programs that have one. */
+const PASSWORD_OPTIONS: [program: RegExp, option: string][] = [
+  [/^(sshpass|mongo\w*|login)$/, "-p"],
+  [/^redis-cli$/, "-a"],
+  [/^(zip|unzip|sqlcmd)$/, "-P"],
+];
+/** These take it only when it is joined to the option: `mysql -p db` asks for the password of `db`. */
+const TAKES_JOINED_PASSWORD = /^(mysql\w*|mariadb[\w-]*|7z[ar]?|(un)?rar)$/;
+
+function programName(word: string): string {
+  return basename(word).replace(/\.exe$/i, "");
+}
+
+/** The positions of the words that set a variable, as opposed to arguments such as `lr=0.1`. */
+function assignmentsIn(words: readonly string[]): Set<number> {
+  const positions = new Set<number>();
+  let isBeforeProgram = true;
+  for (const [at, word] of words.entries()) {
+    const previous = words[at - 1] ?? "";
+    if (ASSIGNMENT.test(word)) {
+      // To `sed`, `node` and others, `-e` gives a script, which is seldom in capitals.
+      const isPassed = PASSES_VARIABLE.test(previous) && (previous !== "-e" || /^[A-Z_][A-Z\d_]*=/.test(word));
+      if (isBeforeProgram || isPassed) positions.add(at);
+    } else if (SETS_VARIABLES.test(programName(word)) && (word !== "set" || isBeforeProgram)) isBeforeProgram = true;
+    else if (!KEYWORDS.test(word) && !word.startsWith("-") && !TAKES_VALUE.test(previous)) isBeforeProgram = false;
+  }
+  return positions;
+}
+
+function maskVariable(word: string, pattern: RegExp): string {
+  const { name, value } = pattern.exec(word)!.groups!;
+  return isReference(value!) ? word : name + MASK;
+}
+
+/** For an unknown program: `-pHunter2`, but not `-pthread`, `-pRv`, `-p8080:80` or `-pno:cacheprovider`. */
+function looksLikePassword(value: string): boolean {
+  const isOneWord = /^[^:=/]{4,}$/.test(value) && /[a-z]/i.test(value);
+  const isFindAction = `-p${value}` === "-print0";
+  return isOneWord && /^[A-Z]|[\d!@#%^*]/.test(value) && !isFindAction;
+}
+
+/** Masks what an option gives, whether in the same word or in the one after `previous`. */
+function maskOptionValue(word: string, previous: string, programs: ReadonlySet<string>): string | undefined {
+  const isRunning = (program: RegExp): boolean => programs.values().some((name) => program.test(name));
+  if (/^--?[\w.-]+$/.test(previous) && !word.startsWith("--") && isSecretValue(previous, word)) return MASK;
+  for (const [program, option] of PASSWORD_OPTIONS) {
+    if (previous === option && isRunning(program) && !isReference(word)) return MASK;
+    if (word.startsWith(option) && isRunning(program) && !isReference(word.slice(2))) return option + MASK;
+  }
+  if (word.startsWith("-p") && !isReference(word.slice(2))) {
+    if (isRunning(TAKES_JOINED_PASSWORD) || looksLikePassword(word.slice(2))) return `-p${MASK}`;
+  }
+
+  // As one argument, a value runs to the end, spaces and all.
+  const [, name, value] = /^([\w.+-]+)=(.+)$/s.exec(word) ?? [];
+  if (name && isSecretValue(name, value!)) return `${name}=${MASK}`;
+
+  const isHeader = /^(-H|--header)$/.test(previous) || /^(-H|--header=|[A-Z])|^[\w-]+: /.test(word);
+  const [, label, header, content] = /^((?:-H|--header=)?([\w-]+): ?(?:(?:bearer|basic|token) )?)(.+)$/is.exec(word) ??
+    [];
+  if (isHeader && header && isSecretValue(header, content!)) return label + MASK;
+
+  // `curl -u me:password`, but not `docker run -u 1000:1000`.
+  const user = /^(-[uU]|--(proxy-)?user)$/.test(previous) ? /^([^:/]*:)(.+)$/s : /^((?:-u|--user=)[^:/=]*:)(.+)$/s;
+  const [, login, password] = user.exec(word) ?? [];
+  if (login && !/^(\d+$|\/\/)/.test(password!) && !isReference(password!)) return login + MASK;
+}
+
+/** Masks the value of each variable that the command sets, and each argument that is named or placed as a secret. */
+export function maskWords(words: readonly string[]): string[] {
+  const assignments = assignmentsIn(words);
+  const programs = new Set<string>();
+  let isScriptDue = false;
+  let hasShell = false;
+  return words.map((word, at) => {
+    const previous = words[at - 1] ?? "";
+    isScriptDue ||= hasShell && SCRIPT_FLAG.test(previous);
+    hasShell ||= SHELL.test(programName(word));
+    if (/^[\w-]+$/.test(programName(previous)) && !previous.startsWith("-")) programs.add(programName(previous));
+
+    if (isScriptDue && !word.startsWith("-")) {
+      isScriptDue = hasShell = false;
+      return maskShellLine(word);
+    }
+    if (assignments.has(at)) return maskVariable(word, ASSIGNMENT);
+    if (VARIABLE_PASSED_INLINE.test(word)) return maskVariable(word, VARIABLE_PASSED_INLINE);
+    const masked = maskOptionValue(word, previous, programs);
+    if (masked !== undefined) return masked;
+    const [, option = "", rest = word] = /^(--[\w-]+=)(.*)$/s.exec(word) ?? [];
+    return STARTS_LIKE_SHELL.test(rest) ? option + maskShellLine(rest) : maskText(word);
+  });
+}
+
+function maskShellLine(line: string): string {
+  // A line that is one word without quotes would come back here for ever, so it is treated as text.
+  return rewriteCommands(
+    line,
+    (words) => words[0] === line && !ASSIGNMENT.test(line) ? [maskText(line)] : maskWords(words),
+  );
+}
