@@ -121,6 +121,20 @@ export const VALUE_DEPTH_MAX = 100;
 export const STORED_VALUE_BYTES_MAX = 1000;
 /** Each pair of cited numbers gives a difference and a ratio, so the work grows with the square. */
 export const PAIRED_NUMBERS_MAX = 32;
+/** Among this few cited numbers, a claim may plainly be comparing any two. */
+export const FREELY_PAIRED_NUMBERS_MAX = 4;
+/** Each group of cited numbers adds a dozen statistics that a claim may state. */
+export const NUMBER_GROUPS_MAX = 24;
+/** A derived number is held against this many wrong ones on each side of it, a last digit apart. */
+export const CHANCE_NEIGHBOURS = 10;
+/** If more of those would pass as well, the match is taken for chance. */
+export const CHANCE_MATCHES_MAX = 2;
+/** A larger file holds data, in which almost any number can be found. */
+export const SEARCHED_FILE_BYTES_MAX = 16 * 1024;
+/** The config files, outputs and upstream runs of one run that are searched for a claim's numbers. */
+export const TEXTS_SEARCHED_MAX = 20;
+/** How far down a table its header is sought, and how many lines show its delimiter and decimal mark. */
+export const TABLE_SAMPLE_LINES = 100;
 /** A claim is a sentence or a short paragraph. */
 export const CLAIM_CHARS_MAX = 2000;
 /** Each citation is checked at every verdict. */

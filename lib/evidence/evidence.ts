@@ -3,11 +3,14 @@ import { matchId, resolveId } from "../base/ids.ts";
 import type { Session } from "../core/session.ts";
 import { type ClaimLog, claimLog } from "./claims/claim_log.ts";
 import type { Claim } from "./claims/claim_record.ts";
+import { type ComparisonLog, comparisonLog } from "./claims/comparison_log.ts";
 import { requireCitable, requireNotStale } from "./claims/citable_run.ts";
 import { type Present, presentOf } from "./inputs/present.ts";
 import { type RecordedRun, runHistory } from "./runs/run_history.ts";
 import { type RunRecord, succeeded } from "./runs/run_record.ts";
 import { ClaimJudge } from "./verdicts/claim_judge.ts";
+import { RepeatedValues } from "./verdicts/repeated_values.ts";
+import { Repeats } from "./verdicts/repeats.ts";
 import { ResultFiles } from "./verdicts/result_files.ts";
 import { RunIndex } from "./verdicts/run_index.ts";
 import { RunJudge } from "./verdicts/run_judge.ts";
@@ -34,7 +37,10 @@ export class Evidence {
   readonly history: RunIndex;
   readonly files: ResultFiles;
   readonly runJudge: RunJudge;
+  readonly repeats: Repeats;
+  readonly repeatedValues: RepeatedValues;
   readonly claimJudge: ClaimJudge;
+  #comparisons: ComparisonLog | undefined;
   #present: Promise<Present> | undefined;
 
   constructor(readonly session: Session) {
@@ -45,11 +51,18 @@ export class Evidence {
     this.history = new RunIndex(this.runs);
     this.files = new ResultFiles(session.workspace.root, present);
     this.runJudge = new RunJudge(this.history, present);
+    this.repeats = new Repeats(this.history, this.runJudge);
+    this.repeatedValues = new RepeatedValues(this.repeats, this.files, () => this.comparisons());
     this.claimJudge = new ClaimJudge(this, session.past !== undefined);
   }
 
   present(): Promise<Present> {
     return this.#present ??= presentOf(this.session.workspace, this.session.progress);
+  }
+
+  /** Folded only when a cited command was run again. */
+  comparisons(): ComparisonLog {
+    return this.#comparisons ??= this.session.fold(comparisonLog);
   }
 
   /** The claim that an id, a unique prefix or its author's own name for it stands for. */
@@ -72,7 +85,7 @@ export class Evidence {
     throw new CockpitError("not_found", `Run or claim not found with ID: ${typed}`, hint);
   }
 
-  /** Of a run or a claim, by its full id. A run's verdict says whether its inputs stand, not whether it succeeded. */
+  /** Of a run or a claim, by its full id. A run's verdict says whether it still stands, not whether it succeeded. */
   async verdict(id: string): Promise<Verdict> {
     return (await this.verdicts([id])).get(id)!;
   }
@@ -126,7 +139,10 @@ export class Evidence {
   }
 
   async #hasValidRepeat(run: RunRecord): Promise<boolean> {
-    if (!this.session.past) return await this.runJudge.validRepeat(run) !== undefined;
+    if (!this.session.past) {
+      const repeat = await this.runJudge.validRepeat(run);
+      return repeat !== undefined && !await this.repeats.failure(repeat);
+    }
     const repeats = this.history.after(run, this.history.repeats(run));
     return repeats.some((repeat) => succeeded(repeat) && !this.log.seenBroken[repeat.id]);
   }

@@ -3,6 +3,7 @@ import { plural } from "../base/text.ts";
 import type { Feature } from "../core/feature.ts";
 import type { ClaimEvent } from "./claims/claim_log.ts";
 import { showCitation } from "./claims/claim_record.ts";
+import { COMPARED, type Comparison } from "./claims/comparison_log.ts";
 import { openEvidence } from "./evidence.ts";
 import { explain, showExplanation } from "./explain/explanation.ts";
 import { claim } from "./operations/claim.ts";
@@ -54,6 +55,7 @@ export const claims = {
       return `${data.id} by ${[...new Set(data.evidence.map(({ run }) => run))].join(", ")}`;
     }
     if (type === "claim.retracted") return [data.id, data.reason].filter(Boolean).join(": ");
+    if (event.type === COMPARED) return `${(event.data as Comparison).run} with the claims on its command`;
     if (type === "claim.archived") return data.id;
     if (type === "claim.seen") return describeSighting(data.verdicts);
   },

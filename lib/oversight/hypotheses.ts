@@ -1,8 +1,9 @@
 import { CockpitError } from "../base/errors.ts";
-import { abbreviates, matchId, newId } from "../base/ids.ts";
+import { matchId, newId } from "../base/ids.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import type { Session } from "../core/session.ts";
+import { namesHypothesis } from "../evidence/claims/known_hypotheses.ts";
 import { type Evidence, openEvidence } from "../evidence/evidence.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
@@ -45,11 +46,6 @@ export const hypothesisLog: Projection<Stored[]> = {
   },
 };
 
-/** A claim keeps the hypothesis as its author typed it. */
-function names(typed: string | undefined, id: string): boolean {
-  return typed?.toLowerCase() === id.toLowerCase() || (id.startsWith("hyp-") && abbreviates(typed ?? "", id));
-}
-
 /** Each hypothesis with its status now: `pending` while a claim that settled it is not valid. */
 export async function listHypotheses(session: Session) {
   const stored = session.fold(hypothesisLog);
@@ -58,7 +54,7 @@ export async function listHypotheses(session: Session) {
   const hypotheses = [];
   for (const { sides: _, status: declared = "open", rests_on = [], label = "", ...rest } of stored) {
     const bearing = evidence.claims.filter(({ id, hypothesis, retracted }) =>
-      rests_on.includes(id) || (!retracted && names(hypothesis, rest.id))
+      rests_on.includes(id) || (!retracted && namesHypothesis(hypothesis, rest.id))
     );
     const claims = (await evidence.judgeClaims(bearing)).map(({ id, text, status }) => ({ id, text, status }));
     const holds = rests_on.every((ground) => claims.some(({ id, status }) => id === ground && status === "valid"));
@@ -84,7 +80,7 @@ async function groundsFor(evidence: Evidence, id: string, status: Status, given:
       `${id} cannot be ${status}: ${why}`,
       `Run the experiment, claim its result with hypothesis ${id}, then set the status`,
     );
-  const naming = evidence.claims.filter(({ hypothesis }) => names(hypothesis, id));
+  const naming = evidence.claims.filter(({ hypothesis }) => namesHypothesis(hypothesis, id));
   const claims = await evidence.judgeClaims(given.length ? given.map((typed) => evidence.requireClaim(typed)) : naming);
   const fault = (claim: typeof claims[number]) =>
     claim.status !== "valid"

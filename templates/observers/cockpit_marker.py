@@ -153,6 +153,7 @@ def install(find_project_file, report_fact, handlers):
             sys.addaudithook(unmark_for_numba)
         # A subclass may transform the source in its own way.
         if type(loader) is bootstrap.SourceFileLoader and project_file(loader.path):
+            report("load", project_file(loader.path))  # It may fail to compile, and so never be executed.
             return load_marked(loader.path)
         return get_plain_code(loader, name)
 

@@ -125,6 +125,8 @@ def on_open(frame, path, mode, flags):
     if path.endswith((".py", ".pyw")):
         caller = requester(frame)
         if module_of(caller) in LOADERS and not asked_for_text(caller):
+            # Already now, since a module with a syntax error is never executed.
+            report("load", path)
             if marker and "importlib" not in module_of(caller):
                 marker.adopt(caller.f_globals)
         elif module_of(caller) not in GLANCERS:

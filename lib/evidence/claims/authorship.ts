@@ -30,7 +30,9 @@ async function wasIn(before: Document, citation: Citation, { document, at }: Non
   const value = valueAt(document.root, at);
   // The last row before the run is another row than the last one after it.
   const countsFromEnd = /(^|[.[])-\d/.test(citation.key ?? "");
-  const byKey = countsFromEnd ? undefined : await ifReadable(() => readValue(before, "", citation).value);
+  const byKey = countsFromEnd
+    ? undefined
+    : await ifReadable(() => valueAt(before.root, readValue(before, "", citation).at));
   return sharesLeaf(value, valueAt(before.root, at)) || sharesLeaf(value, byKey) ||
     liesInOldRow(document.root, before.root, at);
 }

@@ -6,7 +6,7 @@ import { showReasons, type Verdict } from "../verdicts/verdict.ts";
 const RUNTIME_SETTINGS = /(^|\/)(package\.json|deno\.jsonc?|pyproject\.toml|\.(python|node)-version)$/;
 
 /** A file that the run also wrote does not count: loading the results in order to type a number into them is no work. */
-function touchedRepository(run: RunRecord): boolean {
+export function touchedRepository(run: RunRecord): boolean {
   const read = Object.keys(run.files ?? {}).filter((path) => !run.outputs?.[path] && !RUNTIME_SETTINGS.test(path));
   return Object.keys(run.code ?? {}).length + read.length + (run.trees?.length ?? 0) > 0;
 }

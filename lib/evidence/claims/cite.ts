@@ -7,18 +7,30 @@ import { verdictOf } from "../verdicts/verdict.ts";
 import { requireOwnValue } from "./authorship.ts";
 import { requireCitable, requireNotStale } from "./citable_run.ts";
 import type { Citation } from "./claim_record.ts";
-import { readWritten } from "./written_value.ts";
+import { clearAddress, readWritten } from "./written_value.ts";
 
 async function isIgnored({ session: { workspace } }: Evidence, path: string | undefined): Promise<boolean> {
   if (!workspace.git || path === undefined) return false;
   return (await tryGit(workspace.root, ["check-ignore", "-q", "--", `./${path}`])).code === 0;
 }
 
-/** The gate for one piece of evidence: what `run` wrote at the address, if it really did and that still stands. */
-export async function cite(evidence: Evidence, run: RunRecord, address: Citation): Promise<Citation> {
+/**
+ * The gate for one piece of evidence: what `run` wrote at the address, if it really did and that still stands.
+ * `isNew` is for an address that was just typed. One from the ledger keeps the meaning that it had.
+ */
+export async function cite(
+  evidence: Evidence,
+  run: RunRecord,
+  address: Citation,
+  { isNew = false } = {},
+): Promise<Citation> {
   requireCitable(run);
   requireNotStale(run.id, verdictOf(await evidence.claimJudge.runReasons({ ...address, run: run.id })));
-  const written = await readWritten(evidence.files, run, address);
+  const written = await readWritten(
+    evidence.files,
+    run,
+    isNew ? await clearAddress(evidence.files, run, address) : address,
+  );
   await requireOwnValue(evidence, run, written);
   const citation = { ...written.citation, ...(await isIgnored(evidence, address.path) && { ignored: true as const }) };
   const edit = await editedCitation(citation, evidence);

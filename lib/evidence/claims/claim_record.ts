@@ -19,6 +19,8 @@ export interface Citation extends Address {
   rows?: [first: number, end: number];
   /** Git ignores the file, so a clone may lack it. */
   ignored?: true;
+  /** Numbers of the claim's text that no cited value bears, but that the run printed or had as settings. */
+  shown?: string[];
 }
 
 /** The data of `claim.recorded`. What a claim says never changes, so nothing can shift under what rests on it. */

@@ -7,17 +7,13 @@ import type { Transaction } from "../../core/transaction.ts";
 import { realPath } from "../../store/files.ts";
 import { type Evidence, isClaim, openEvidence } from "../evidence.ts";
 import type { RunRecord } from "../runs/run_record.ts";
-import { unsupportedNumbers } from "../values/number_check.ts";
+import { isSameValue } from "../values/value.ts";
+import { TextCheck } from "./check_text.ts";
 import { cite } from "./cite.ts";
-import {
-  type Address,
-  type Citation,
-  type Claim,
-  type ClaimRecord,
-  hasSelector,
-  isLive,
-  showCitation,
-} from "./claim_record.ts";
+import { type Address, type Citation, type Claim, type ClaimRecord, isLive } from "./claim_record.ts";
+import { comparisonsFor } from "./compare_repeats.ts";
+import { COMPARED } from "./comparison_log.ts";
+import { requireHypothesis } from "./known_hypotheses.ts";
 
 export interface ClaimRequest {
   text: string;
@@ -40,20 +36,14 @@ function outputPath(typed: string | undefined, run: RunRecord, { cwd, workspace:
   return paths.find(wrote) ?? (typed === "stdout" ? undefined : paths[0] ?? typed);
 }
 
-function requireSupportedNumbers(text: string, citations: Citation[]): void {
-  const cited = citations.filter(hasSelector);
-  const unsupported = unsupportedNumbers(text, cited.map(({ value }) => value));
-  if (unsupported.length === 0) return;
-  const message = `The text says "${unsupported.slice(0, 5).join('" and "')}", but the evidence is ` +
-    cited.slice(0, 5).map(showCitation).join("; ");
-  const hint = "State the real value (rounding is fine), or cite both values of a difference or a ratio";
-  throw new CockpitError("refused", message, hint);
-}
+type Content = Omit<ClaimRecord, "id">;
 
-/** Equal for two claims that differ at most in which runs gave their values. */
-function substance({ text, evidence, rests_on = [], premises = [], hypothesis }: Omit<ClaimRecord, "id">): string {
-  const values = evidence.map(({ path, match, digest }) => [path, match, digest]);
-  return JSON.stringify([text, values, rests_on, premises, hypothesis]);
+/** Whether two claims differ at most in which runs gave their values. */
+function isRestated(earlier: Claim, content: Content): boolean {
+  const substance = ({ text, evidence, rests_on = [], premises = [], hypothesis }: Content): string =>
+    JSON.stringify([text, evidence.map(({ path, match }) => [path, match]), rests_on, premises, hypothesis]);
+  return isLive(earlier) && substance(earlier) === substance(content) &&
+    earlier.evidence.every((old, index) => isSameValue(old, content.evidence[index]!));
 }
 
 /** An id that was replaced stands for the claim that replaced it. */
@@ -66,7 +56,8 @@ function latestVersion(evidence: Evidence, typed: string): Claim | undefined {
   return claim;
 }
 
-async function checkRequest(evidence: Evidence, request: ClaimRequest): Promise<Omit<ClaimRecord, "id">> {
+async function checkRequest(evidence: Evidence, request: ClaimRequest): Promise<Content> {
+  if (request.hypothesis !== undefined) requireHypothesis(evidence.session, request.hypothesis);
   const grounds = [...new Set(request.restsOn.map((typed) => evidence.require(typed)))];
   const bases = grounds.filter(isClaim);
   for (const { id } of bases) await evidence.requireProof(id);
@@ -74,9 +65,9 @@ async function checkRequest(evidence: Evidence, request: ClaimRequest): Promise<
   const citations = [];
   for (const address of [...request.addresses, ...successes]) {
     const run = resolveId(evidence.runs, address.run, { kind: "Finished run", listedBy: "runs" });
-    citations.push(await cite(evidence, run, { ...address, path: outputPath(address.path, run, evidence.session) }));
+    const path = outputPath(address.path, run, evidence.session);
+    citations.push(await cite(evidence, run, { ...address, path }, { isNew: true }));
   }
-  requireSupportedNumbers(request.text, [...citations, ...bases.flatMap((base) => base.evidence)]);
   const premises = request.premises.map((typed) => {
     const premise = resolveId(Object.values(evidence.log.premises), typed, { kind: "Premise", listedBy: "status" });
     if (!premise.rejected) return premise.id;
@@ -91,7 +82,19 @@ async function checkRequest(evidence: Evidence, request: ClaimRequest): Promise<
   };
 }
 
-function store(evidence: Evidence, request: ClaimRequest, content: Omit<ClaimRecord, "id">, transaction: Transaction) {
+/** Refuses a text that its evidence does not bear out. Gives the citations, each with the numbers that it shows. */
+async function checkText(evidence: Evidence, content: Content, earlier: Claim | undefined): Promise<Citation[]> {
+  const check = await TextCheck.of(evidence, content);
+  await check.requireBorne();
+  const renewed = earlier && isRestated(earlier, content) ? earlier.evidence : [];
+  for (const [index, old] of renewed.entries()) {
+    // The author vouches for the text anew, so what cannot be known of the old run is not held against it.
+    await check.requireStillShown(old, content.evidence[index]!, { inDoubt: false });
+  }
+  return await Promise.all(content.evidence.map((citation) => check.withShown(citation)));
+}
+
+function store(evidence: Evidence, request: ClaimRequest, content: Content, id: string, transaction: Transaction) {
   const earlier = request.id === undefined ? undefined : latestVersion(evidence, request.id);
   if (!earlier && /^(run|claim)-/.test(request.id ?? "")) {
     const hint = "Give the id of a claim to replace, a short name of your own such as C1, or no id";
@@ -104,12 +107,18 @@ function store(evidence: Evidence, request: ClaimRequest, content: Omit<ClaimRec
       "Leave out one of them",
     );
   }
-  if (earlier && isLive(earlier) && substance(earlier) === substance(content)) {
+  if (earlier && isRestated(earlier, content)) {
     transaction.record("claim.renewed", { id: earlier.id, evidence: content.evidence });
     return { id: earlier.id, renewed: true };
   }
   const alias = earlier ? earlier.alias : request.id;
-  const record: ClaimRecord = { id: newId("claim"), ...content, alias, replaces: earlier?.id };
+  // The id is taken if someone replaced the claim that this one was to renew, before the lock was held.
+  const record: ClaimRecord = {
+    id: evidence.log.claims[id] ? newId("claim") : id,
+    ...content,
+    alias,
+    replaces: earlier?.id,
+  };
   transaction.record("claim.recorded", record);
   return { id: record.id, renewed: false };
 }
@@ -120,6 +129,14 @@ function store(evidence: Evidence, request: ClaimRequest, content: Omit<ClaimRec
  */
 export async function recordClaim(session: Session, request: ClaimRequest) {
   await session.admit();
-  const content = await checkRequest(openEvidence(session), request);
-  return await session.write((transaction) => store(openEvidence(session), request, content, transaction));
+  const evidence = openEvidence(session);
+  const content = await checkRequest(evidence, request);
+  const earlier = request.id === undefined ? undefined : latestVersion(evidence, request.id);
+  content.evidence = await checkText(evidence, content, earlier);
+  const id = earlier && isRestated(earlier, content) ? earlier.id : newId("claim");
+  const comparisons = await comparisonsFor(evidence, { id, ...content });
+  return await session.write((transaction) => {
+    for (const comparison of comparisons) transaction.record(COMPARED, comparison);
+    return store(openEvidence(session), request, content, id, transaction);
+  });
 }

@@ -4,7 +4,7 @@ import { nearest } from "../../base/suggest.ts";
 import type { Output, RunRecord } from "../runs/run_record.ts";
 import type { Document } from "../values/document.ts";
 import { openDocument, readValue } from "../values/read_value.ts";
-import { storeValue } from "../values/value.ts";
+import { clearKey } from "../values/table_key.ts";
 import { ifReadable, type ResultFiles } from "../verdicts/result_files.ts";
 import { type Address, type Citation, hasSelector } from "./claim_record.ts";
 
@@ -59,6 +59,13 @@ async function firstOwnRow(files: ResultFiles, run: RunRecord, address: Address,
   return before.hasRows ? (before.root as unknown[]).length : 1;
 }
 
+/** A newly typed address, with a key that can mean only one row. */
+export async function clearAddress(files: ResultFiles, run: RunRecord, address: Address): Promise<Address> {
+  if (address.key === undefined || address.match !== undefined) return address;
+  const table = await writtenDocument(files, run, { ...address, key: undefined });
+  return { ...address, key: clearKey(table, address.key, address.path ?? "stdout") };
+}
+
 /** An index counts from the top of the file, so it moves with the place where a run's rows begin. */
 function shiftIndex(key: string | undefined, rows: number): string | undefined {
   return key?.replace(/^([[/]?)(\d+)(?=$|[\]./[])/, (_, opening, index) => `${opening}${Number(index) + rows}`);
@@ -78,9 +85,9 @@ export async function readWritten(files: ResultFiles, run: RunRecord, { path, ke
   const end = document.hasRows ? (document.root as unknown[]).length : undefined;
   const first = end === undefined ? 0 : await firstOwnRow(files, run, address, end);
   if (rows) address.key = shiftIndex(key, first - rows[0]);
-  const { value, at } = readValue(document, path ?? "stdout", address, first);
-  const citation: Citation = { ...address, ...storeValue(value), rows: end === undefined ? undefined : [first, end] };
-  return { citation, place: { document, at } };
+  const { value, stored, at } = readValue(document, path ?? "stdout", address, first);
+  const citation: Citation = { ...address, ...stored, rows: end === undefined ? undefined : [first, end] };
+  return { citation, place: { document, at, value } };
 }
 
 export type Written = Awaited<ReturnType<typeof readWritten>>;

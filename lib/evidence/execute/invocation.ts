@@ -59,6 +59,11 @@ export function settingsOf(root: string, run: RunRecord): Record<string, string>
   return run.options?.env ? readKept(root, run.id)?.invocation.env ?? {} : {};
 }
 
+/** A run's command with nothing masked, in the worktree that ran it. Never for the ledger. */
+export function exactCommandOf(root: string, run: RunRecord): string[] {
+  return (run.masked && readKept(root, run.id)?.invocation.command) || run.command;
+}
+
 /** Each setting as `NAME=value`, for a reply and never for the ledger. A value that is not kept here shows as `…`. */
 export function showSettings(root: string, run: RunRecord): string[] {
   const values = settingsOf(root, run);

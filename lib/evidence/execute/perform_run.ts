@@ -7,6 +7,7 @@ import type { Session } from "../../core/session.ts";
 import { isFolder } from "../../core/workspace.ts";
 import { currentCommit } from "../../git/repository.ts";
 import { confined } from "../../store/files.ts";
+import { compareWithClaims } from "../claims/compare_repeats.ts";
 import { hookEnvironment, keepingHook } from "../observe/hooks.ts";
 import { canTrace, straceWords } from "../observe/strace.ts";
 import { pruneCopies, pruneFolder } from "../inputs/copies.ts";
@@ -73,6 +74,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
   keepInvocation(workspace.root, record, pinned);
   await session.write((transaction) => transaction.record(RUN_RECORDED, record), { admit: false });
   hold.recorded();
+  await compareWithClaims(session, record);
   // Ids are random, so this is one run in 32.
   if (id.endsWith("0")) {
     pruneCopies(workspace.root);

@@ -7,7 +7,7 @@ import { editedCitation } from "../verdicts/edited_citation.ts";
 /** One command to run again, and the recorded runs that it stands for. */
 export interface Step {
   runs: RunRecord[];
-  /** Its output was changed or lost, so it must run even though its inputs stand. */
+  /** Its output was changed or lost, or a repeat of it failed, so it must run even though its inputs stand. */
   forced: boolean;
   /** The steps whose outputs it reads. */
   after: Set<Step>;
@@ -18,8 +18,12 @@ async function runsToRepeat(evidence: Evidence, claims: Claim[], runIds: string[
   const { history, runJudge, files } = evidence;
   const repeated = new Map<string, boolean>();
   const visited = new Set(runIds);
+  for (const run of runIds) {
+    if (await evidence.claimJudge.failure({ run })) repeated.set(run, true);
+  }
   for (const citation of claims.flatMap((claim) => claim.evidence)) {
-    if (await editedCitation(citation, evidence)) repeated.set(citation.run, true);
+    const mustRun = await editedCitation(citation, evidence) ?? await evidence.claimJudge.failure(citation);
+    if (mustRun) repeated.set(citation.run, true);
     if ((await evidence.claimJudge.runReasons(citation)).length > 0) visited.add(citation.run);
   }
   for (const id of visited) {

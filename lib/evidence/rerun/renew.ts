@@ -1,9 +1,11 @@
 import { CockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
+import { TextCheck } from "../claims/check_text.ts";
 import { cite } from "../claims/cite.ts";
 import { type Citation, type Claim, hasSelector, showAddress } from "../claims/claim_record.ts";
 import { type Evidence, openEvidence } from "../evidence.ts";
 import type { RunRecord } from "../runs/run_record.ts";
+import { isSameValue } from "../values/value.ts";
 
 /** Why a new run could not take an old one's place in a claim. */
 export interface Obstacle {
@@ -13,15 +15,31 @@ export interface Obstacle {
   moved?: { address: string; run: string; old: unknown; new: unknown };
 }
 
+/** The cited value is the same, but the text may state more than that, such as a count of tests or a setting. */
+async function withTextChecked(evidence: Evidence, claim: Claim, old: Citation, fresh: Citation): Promise<Citation> {
+  const citations = claim.evidence.map((citation) => citation === old ? fresh : citation);
+  const check = await TextCheck.of(evidence, { ...claim, evidence: citations });
+  await check.requireBorne();
+  await check.requireStillShown(old, fresh, { inDoubt: true });
+  return await check.withShown(fresh);
+}
+
 async function citeAnew(
   evidence: Evidence,
-  claim: string,
+  record: Claim,
   old: Citation,
   run: RunRecord,
 ): Promise<Citation | Obstacle> {
+  const claim = record.id;
+  // Running a command until it gives the cited value again does not make it repeatable.
+  const contradiction = await evidence.claimJudge.otherValue(old, record);
   try {
     const fresh = await cite(evidence, run, old);
-    if (fresh.digest === old.digest) return fresh;
+    if (isSameValue(fresh, old)) {
+      return contradiction
+        ? { claim, message: contradiction.message }
+        : await withTextChecked(evidence, record, old, fresh);
+    }
     const address = showAddress(old);
     if (!hasSelector(old)) return { claim, message: `${address} came out differently in ${run.id}` };
     return { claim, message: `${address} moved`, moved: { address, run: run.id, old: old.value, new: fresh.value } };
@@ -41,9 +59,9 @@ export async function renewClaims(session: Session, claims: Claim[], replaced: R
   for (const id of claimIds) {
     for (const old of evidence.log.claims[id]?.evidence ?? []) {
       if (!replaced.some((stale) => stale.id === old.run)) continue;
-      const outcome = await citeAnew(evidence, id, old, run);
+      const outcome = await citeAnew(evidence, evidence.log.claims[id]!, old, run);
       if ("message" in outcome) obstacles.push(outcome);
-      else renewals.set(JSON.stringify(old), outcome);
+      else renewals.set(JSON.stringify([id, old]), outcome);
     }
   }
   if (renewals.size === 0) return obstacles;
@@ -52,7 +70,7 @@ export async function renewClaims(session: Session, claims: Claim[], replaced: R
     const { log } = openEvidence(session);
     for (const id of claimIds) {
       const old = log.claims[id]?.evidence ?? [];
-      const renewed = old.map((citation) => renewals.get(JSON.stringify(citation)) ?? citation);
+      const renewed = old.map((citation) => renewals.get(JSON.stringify([id, citation])) ?? citation);
       if (renewed.some((citation, at) => citation !== old[at])) {
         transaction.record("claim.renewed", { id, evidence: renewed });
       }

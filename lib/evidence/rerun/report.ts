@@ -35,12 +35,17 @@ function showUnrenewed({ id, text, status, message, moved }: RerunReport["unrene
 
 export function showRerun({ confirmed, steps, renewed, unrenewed }: RerunReport): string {
   if (!confirmed) return [...steps.map(showStep), "Nothing was run. Pass --yes to run these commands."].join("\n");
-  const hasMoved = unrenewed.some(({ moved }) => moved.length > 0);
+  // Every command did its work, so only a new statement can settle what is left.
+  const needsRestating = unrenewed.some(({ moved }) => moved.length > 0) ||
+    unrenewed.some(({ status }) => status === "stale") &&
+      steps.every(({ outcome, message }) => isDone(outcome) && !message);
   return [
     ...steps.map(showStep),
     ...renewed.length > 0 ? [`Renewed: ${renewed.join(", ")}`] : [],
     ...unrenewed.flatMap(showUnrenewed),
-    ...hasMoved ? ["Where a value moved, state the new one with `cockpit claim TEXT --id CLAIM --run RUN …`."] : [],
+    ...needsRestating
+      ? ["Where a value moved, state the new one with `cockpit claim TEXT --id CLAIM --run RUN …`."]
+      : [],
   ].join("\n") || "Nothing is stale.";
 }
 

@@ -55,6 +55,7 @@ async function reusableRun(
   const isSame = (other: RunRecord) =>
     invocationKey(history, other) === invocationKey(history, last) && needed.every((path) => other.outputs?.[path]);
   const repeat = await runJudge.validRepeat(last, isSame);
+  if (repeat && await evidence.repeats.failure(repeat)) return undefined;
   return repeat && (!step.forced && !feedsOthers || await outputsStand(evidence, repeat)) ? repeat : undefined;
 }
 

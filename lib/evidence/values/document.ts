@@ -1,6 +1,7 @@
 import { extname } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { clip, oneLine } from "../../base/text.ts";
+import type { Step } from "./key.ts";
 import { typed } from "./value.ts";
 
 /** A parsed result file. */
@@ -10,6 +11,10 @@ export interface Document {
   hasRows: boolean;
   /** The column whose cells name the rows of a table. */
   labelColumn?: string;
+  /** A table's row or cell, with numbers such as 0,912 read. `root` holds those as text, and digests are made of it. */
+  withNumbers?(at: Step[]): unknown;
+  /** The same table without its comments, under each line that may be its header, the likeliest first. */
+  otherReadings?(): Iterable<Document>;
 }
 
 /** Stands for a row that cannot be read, so that it costs only the claims that cite it. */
@@ -60,36 +65,7 @@ async function parseJson(text: string): Promise<Document> {
 }
 
 async function parseTable(text: string, usualDelimiter: string): Promise<Document> {
-  const { parse } = await import("csv-parse/sync");
-  const firstDelimitedLine = text.slice(0, 65_536).replace(/"[^"]*"/g, "").match(/^.*[,;\t].*$/m)?.[0] ?? "";
-  const count = (delimiter: string) => firstDelimitedLine.split(delimiter).length;
-  const delimiter = [";", "\t", ","].reduce((best, next) => count(next) > count(best) ? next : best, usualDelimiter);
-  const lines: string[][] = parse(text, {
-    delimiter,
-    record_delimiter: ["\r\n", "\n", "\r"],
-    relax_column_count: true,
-    relax_quotes: true,
-    skip_records_with_empty_values: true,
-  });
-  // A title above the header fills only its first cell.
-  const headerIndex = Math.max(0, lines.findIndex((cells) => cells.slice(1).some((cell) => cell.trim())));
-  const names = (lines[headerIndex] ?? []).map((name) => name.trim());
-  // A repeated name gets a suffix, as in pandas, so that no column hides another.
-  const seen = new Map<string, number>();
-  const columns = names.map((name) => {
-    const repeats = seen.get(name) ?? 0;
-    seen.set(name, repeats + 1);
-    return repeats === 0 ? name : `${name}.${repeats}`;
-  });
-  // Where semicolons part the cells, "3.400" may be thousands, so it stays as written.
-  const cellValue = (cell: string) => delimiter === ";" && /^-?[1-9]\d{0,2}\.\d{3}$/.test(cell) ? cell : typed(cell);
-  const rows = lines.slice(headerIndex + 1).map((cells, index) => {
-    if (cells.slice(columns.length).some((cell) => cell.trim())) {
-      return new BadRow(`row ${index} has ${cells.length} cells under ${columns.length} column names`);
-    }
-    return Object.fromEntries(cells.slice(0, columns.length).map((cell, at) => [columns[at], cellValue(cell.trim())]));
-  });
-  return { root: rows, hasRows: true, labelColumn: columns[0] };
+  return (await import("./table.ts")).parseTable(text, usualDelimiter);
 }
 
 async function parseYaml(text: string): Promise<Document> {

@@ -2,6 +2,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { nearest } from "../../base/suggest.ts";
 import { clip, plural } from "../../base/text.ts";
 import { BadRow, type Document } from "./document.ts";
+import { readNumber } from "./notation.ts";
 import { isRecord, typed } from "./value.ts";
 
 /** One level down into a document: a field's name or an index. */
@@ -38,11 +39,12 @@ function fieldMoves(node: Record<string, unknown>, key: string): Move[] {
   return moves.filter(({ step }) => Object.hasOwn(node, step));
 }
 
-function rowsWhere(rows: unknown[], conditions: [field: string, wanted: string][], firstRow: number): number[] {
+export function rowsWhere(rows: unknown[], conditions: [field: string, wanted: string][], firstRow: number): number[] {
   const fits = (row: unknown) =>
     conditions.every(([field, wanted]) => {
       const cell = child(row, field);
-      return cell !== undefined && (String(cell) === wanted || cell === typed(wanted));
+      const number = typeof cell === "string" ? readNumber(cell) : cell;
+      return cell !== undefined && (String(cell) === wanted || number === typed(wanted));
     });
   return rows.flatMap((row, index) => index >= firstRow && fits(row) ? [index] : []);
 }

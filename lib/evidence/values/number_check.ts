@@ -1,98 +1,197 @@
-import { PAIRED_NUMBERS_MAX } from "../../base/limits.ts";
-import { isPreview, isRecord } from "./value.ts";
+// Whether the cited values bear out the numbers in a claim's text.
 
-/** A number as a claim's text states it. */
-interface Stated {
-  written: string;
-  value: number;
-  /** Half a unit in its last written place. */
-  slack: number;
-  kind: "integer" | "decimal" | "percentage";
-  signed: boolean;
-  bound?: "above" | "below";
+import { FREELY_PAIRED_NUMBERS_MAX, PAIRED_NUMBERS_MAX } from "../../base/limits.ts";
+import { type CitedNumber, type CitedValue, type Group, groupsOf, numbersOf } from "./cited_numbers.ts";
+import { complementOf, derivedFrom, gapsBetween, isGap } from "./derived_numbers.ts";
+import { inLikeliestUnit, inUnitOf, meetsBound, roundsTo, singlesOut } from "./rounding.ts";
+import { type Stated, type Statement, statementsIn } from "./stated_numbers.ts";
+
+const NAME_BEFORE =
+  /(\p{L}[\p{L}\d_]*)(?:\s+(?:is|was|of|reache[sd]|stays|above|below|over|under|at least|at most|about)\b|\s*[:=<>≤≥≈~])*\s*$/iu;
+const COMPARISON = /\b(?:gain|gap|differen|change|drop|rise|increase|decrease|improve|reduc|ratio|delta)|Δ/i;
+const DEVIATION_NAME = /std|^s[de]m?$|dev|err|var|^ci|sigma|margin/i;
+const SAMPLE_WORD = /\b(?:std|sd|sem?|deviation|seeds|folds|trials)\b/i;
+const DEVIATION_WORD = /\b(?:std|sd\b|sem?\b|standard|dev|spread|rang|span|var[yi]|differ|desvi)|écart|[σ±差]/i;
+const EVERY = /\b(?:all|every|each|always|never)\b/i;
+
+function pairsOf(numbers: number[]): [number, number][] {
+  return numbers.flatMap((a, i) => numbers.flatMap((b, j): [number, number][] => i === j ? [] : [[a, b]]));
 }
 
-// A number glued to a name (v1.2, GPT-3.5) or with two dots (1.2.3) is a label, not a result.
-const NUMBER =
-  /(?<![A-Za-z_\d.]|[A-Za-z]-)((?<!%)[-−+])?(\d{1,3}(?:,\d{3})+(?!\d)|\d+,\d+(?= ?%)|\d+|(?=\.\d))(?:\.(\d+))?(?:e([-+]?\d+))?(?!\.?\d)(\s?(?:%|per ?cent|pp\b))?/gi;
-const ABOVE = /(?:[>≥]=?|\b(?:above|over|exceeds?|at least|(?:more|higher|greater) than)|超[过過]|高[于於]|至少)\s*$/i;
-const BELOW = /(?:[<≤]=?|\b(?:below|under|within|at most|(?:less|lower|fewer) than)|低[于於]|小[于於])\s*$/i;
-
-function statedNumbers(text: string): Stated[] {
-  const plain = text.normalize("NFKC");
-  return Array.from(plain.matchAll(NUMBER), (match) => {
-    const [written, sign = "", grouped = "", decimals, exponent = "0", percent] = match;
-    // "91,2%" has a decimal comma; "1,200" has a thousands mark.
-    const [whole, fraction = ""] = percent && /^\d+,\d\d?$/.test(grouped)
-      ? grouped.split(",")
-      : [grouped.replaceAll(",", ""), decimals];
-    const before = plain.slice(Math.max(0, match.index - 20), match.index);
-    const isWhole = fraction === "" && Number(exponent) >= 0;
-    return {
-      written,
-      value: Number(`${sign.replace("−", "-")}${whole}.${fraction}0e${exponent}`),
-      slack: 0.5 * 10 ** (Number(exponent) - fraction.length),
-      kind: percent ? "percentage" : isWhole ? "integer" : "decimal",
-      signed: sign !== "",
-      bound: ABOVE.test(before) ? "above" : BELOW.test(before) ? "below" : undefined,
-    };
-  });
+/** "Accuracy" is a name for `accuracy`, `acc` and `val_acc`. */
+function isNameFor(word: string, field: string): boolean {
+  const [said, whole] = [word.toLowerCase(), field.toLowerCase()];
+  const last = whole.split(/[^\p{L}\d]+/u).at(-1)!;
+  return said === whole || said === last || last.length >= 3 && said.startsWith(last);
 }
 
-/** The numbers in a cited value. Text counts when it is one number with a unit, such as "91.2%" or "0,91". */
-function citedNumbers(value: unknown): number[] {
-  if (typeof value === "number" || typeof value === "bigint") return [Number(value)];
-  if (Array.isArray(value)) return value.flatMap(citedNumbers);
-  if (isRecord(value)) return Object.values(value).flatMap(citedNumbers);
-  // A missing number bears out no figure. pandas writes one as null or an empty cell.
-  if (value === null) return [NaN];
-  if (typeof value !== "string") return [];
-  if (/^[+-]?(nan?|inf|infinity|)$/i.test(value)) return [NaN];
-  const decimalComma = /^-?\d+,\d+$/.test(value) ? [Number(value.replace(",", "."))] : [];
-  const numbers = statedNumbers(value);
-  // In a matched line, such as "accuracy: 0.91 (3 seeds)", only the decimals and percentages are results.
-  const results = /^[-+]?[\d,]+ ?\p{L}{0,3}$/u.test(value) ? numbers : numbers.filter(({ kind }) => kind !== "integer");
-  return [...decimalComma, ...results.map((number) => number.value)];
+function isRounded(stated: Stated, { value, isPercentage, ambiguous }: CitedNumber): boolean {
+  if (ambiguous) return ambiguous === stated.written.replace(/\s?%$/, "");
+  // "1 of the models" is not a cited 0.9, rounded.
+  if (stated.kind === "integer" && Math.abs(stated.value) <= 1 && !Number.isInteger(value)) return false;
+  return inUnitOf(stated, value, isPercentage).some((actual) => roundsTo(stated, actual));
 }
 
-function differencesAndRatios(numbers: number[]): { differences: number[]; ratios: number[] } {
-  const paired = numbers.slice(0, PAIRED_NUMBERS_MAX);
-  const pairs = paired.flatMap((a, i) => paired.filter((_, j) => i !== j).map((b) => [a, b] as const));
-  return { differences: pairs.map(([a, b]) => a - b), ratios: pairs.flatMap(([a, b]) => [a / b, (a - b) / b]) };
+function isAmong(stated: Stated, candidates: number[]): boolean {
+  return candidates.flatMap((value) => inUnitOf(stated, value)).some((actual) => roundsTo(stated, actual));
 }
 
-function roundsTo(stated: Stated, actual: number): boolean {
-  // "Fell by 0.3" states -0.3, so an unsigned number fits either sign.
-  return Math.abs((stated.signed ? actual : Math.abs(actual)) - stated.value) <= stated.slack * (1 + 1e-9);
+/** Whether `number` lies from `low` to `high`, which are in the unit of `stated`. */
+function liesWithin(number: CitedNumber, stated: Stated, low: number, high: number): boolean {
+  const actual = inLikeliestUnit(stated, number.value, number.isPercentage);
+  const noise = stated.slack * 1e-9;
+  return low - noise <= actual && actual <= high + noise;
 }
 
-function bounds(stated: Stated, actual: number): boolean {
-  const scaled = stated.kind === "percentage" && Math.abs(actual) <= 1 ? actual * 100 : actual;
-  return stated.bound === "above" ? scaled >= stated.value : stated.bound === "below" && scaled <= stated.value;
+/** Whether `number` is inside the range, or no further from the centre than the spread. */
+function isCovered(number: CitedNumber, { form, numbers: [first, second] }: Statement): boolean {
+  if (form === "single") return false;
+  if (form === "spread") return liesWithin(number, first, first.value - second!.value, first.value + second!.value);
+  return liesWithin(number, second!, first.value, second!.value) || isRounded(first, number) ||
+    isRounded(second!, number);
 }
 
-function agrees(stated: Stated, cited: number[], { differences, ratios }: ReturnType<typeof differencesAndRatios>) {
-  // Small integers are too common in prose to vouch for a sentence.
-  if (stated.kind === "integer") return Math.abs(stated.value) > 1 && cited.includes(stated.value);
-  const fits = (scale: number) => (actual: number) => roundsTo(stated, actual * scale);
-  const amounts = [...cited, ...differences];
-  if (cited.some((actual) => bounds(stated, actual))) return true;
-  if (stated.kind === "decimal") return [...amounts, ...ratios].some(fits(1)) || amounts.some(fits(100));
-  // An amount over 1 may be a percentage already; 0.9 is never "1%".
-  const percentages = amounts.filter((actual) => Math.abs(actual) > 1 || stated.slack < 0.5);
-  return [...amounts, ...ratios].some(fits(100)) || percentages.some(fits(1));
+/** A text, held against some cited values. */
+export class NumberCheck {
+  readonly statements: Statement[];
+  readonly numbers: CitedNumber[];
+  readonly #groups: Group[];
+  readonly #byName: Map<string, CitedNumber[]>;
+
+  constructor(private readonly text: string, values: CitedValue[], statements = statementsIn(text)) {
+    this.statements = statements;
+    this.numbers = values.flatMap(numbersOf);
+    this.#groups = groupsOf(this.numbers);
+    this.#byName = Map.groupBy(this.numbers, ({ name }) => name);
+  }
+
+  /** The numbers of a statement that the values do not bear out. */
+  unsupported(statement: Statement): Stated[] {
+    if (statement.form === "spread") return this.#unsupportedSpread(statement);
+    const isRange = statement.form === "range" &&
+      this.#series(statement.numbers[0]).some((series) => series.every((number) => isCovered(number, statement)));
+    return isRange ? [] : statement.numbers.filter((stated) => !this.#bears(stated));
+  }
+
+  /** The cited numbers that the text calls `stated` by name: "Accuracy is 0.9" names a field `acc` or `accuracy`. */
+  named(stated: Stated): CitedNumber[] {
+    const { before, after, kind } = stated;
+    if (COMPARISON.test(before) || COMPARISON.test(after.split(/[.,;(]/)[0]!)) return [];
+    const words = [NAME_BEFORE.exec(before)?.[1], kind === "percentage" ? /^ (\p{L}+)/u.exec(after)?.[1] : undefined];
+    const isNamed = (name: string): boolean => words.some((word) => word !== undefined && isNameFor(word, name));
+    return [...this.#byName].flatMap(([name, numbers]) => isNamed(name) ? numbers : []);
+  }
+
+  /** The lists of numbers of which `stated` may speak as a whole. */
+  #series(stated: Stated): CitedNumber[][] {
+    const named = this.named(stated);
+    return [...Map.groupBy(named.length > 0 ? named : this.numbers, ({ name }) => name).values()];
+  }
+
+  #bears(stated: Stated): boolean {
+    if (stated.bound) return this.#meets(stated);
+    if (this.numbers.some((number) => isRounded(stated, number))) return true;
+    if (isAmong(stated, this.#groups.flatMap((group) => this.#statistics(stated, group)))) return true;
+    return this.#isDerived(stated);
+  }
+
+  #statistics(stated: Stated, { centres, deviations, margins, variances, range, sum }: Group): number[] {
+    const words = `${stated.before} ${stated.after}`;
+    const hasInterval = /\bCI\b|confidence/i.test(this.text);
+    return [
+      ...centres,
+      ...DEVIATION_WORD.test(words) ? [...deviations, range] : [],
+      ...hasInterval ? margins.flatMap((margin) => [margin, centres[0]! - margin, centres[0]! + margin]) : [],
+      .../\bvar/i.test(words) ? variances : [],
+      .../\b(?:total|sum|together|combined|all)\b/i.test(words) ? [sum] : [],
+    ];
+  }
+
+  #meets(stated: Stated): boolean {
+    if (isGap(stated) && this.numbers.length > 1) {
+      const gaps = this.#likelyPairs(stated).map(([a, b]) => gapsBetween(stated, a, b));
+      const ranges = this.#groups.map(({ range }) => inLikeliestUnit(stated, range));
+      const cited = this.numbers.filter(({ name }) => COMPARISON.test(name) || /speed/i.test(name));
+      const given = cited.map(({ value }) => inLikeliestUnit(stated, value));
+      return [...gaps.flat(), ...gaps.length === 0 ? ranges : [], ...given].some((gap) => meetsBound(stated, gap));
+    }
+    const meets = ({ value, isPercentage }: CitedNumber): boolean =>
+      meetsBound(stated, inLikeliestUnit(stated, value, isPercentage));
+    // A count that is cited beside a share must not meet "above 95%" for it.
+    const series = this.#series(stated);
+    const fractional = series.filter((numbers) => numbers.some(({ value }) => !Number.isInteger(value)));
+    const likely = stated.kind !== "integer" && fractional.length > 0 ? fractional : series;
+    return likely.some((numbers) => EVERY.test(this.text) ? numbers.every(meets) : numbers.some(meets));
+  }
+
+  /** The pairs that a text plainly compares: those of a few values, the numbers that it states, and means. */
+  #likelyPairs(stated: Stated): [number, number][] {
+    const others = this.statements.flatMap(({ numbers }) => numbers).filter((other) => other !== stated);
+    const mentioned = others.flatMap((other) => this.numbers.find((number) => isRounded(other, number))?.value ?? []);
+    const largest = this.#groups.slice(0, FREELY_PAIRED_NUMBERS_MAX + 1);
+    const apart = (a: Group, b: Group): boolean => new Set(a.members).isDisjointFrom(new Set(b.members));
+    const means = largest.flatMap((a) => {
+      return largest.filter((b) => apart(a, b)).map((b): [number, number] => [a.centres[0]!, b.centres[0]!]);
+    });
+    const isFew = this.numbers.length <= FREELY_PAIRED_NUMBERS_MAX;
+    return [...pairsOf(isFew ? this.numbers.map(({ value }) => value) : mentioned), ...means];
+  }
+
+  #isDerived(stated: Stated): boolean {
+    if (this.named(stated).length > 0) return false;
+    const values = this.numbers.slice(0, PAIRED_NUMBERS_MAX).map(({ value }) => value);
+    const from = (pairs: [number, number][]): number[] => pairs.flatMap(([a, b]) => derivedFrom(stated, a, b));
+    // People subtract the rounded numbers that they have just written.
+    const rounded = this.statements.flatMap(({ numbers }) => numbers).filter((other) => {
+      return other !== stated && other.kind !== "integer" && this.numbers.some((number) => isRounded(other, number));
+    }).map(({ value, kind }) => kind === "percentage" ? value / 100 : value);
+    const likely = from([...this.#likelyPairs(stated), ...rounded.length === 2 ? pairsOf(rounded) : []]);
+    return likely.some((actual) => roundsTo(stated, actual)) ||
+      singlesOut(stated, [...from(pairsOf(values)), ...values.flatMap((value) => complementOf(stated, value))]);
+  }
+
+  /** "0.91 ± 0.02" is two cited values, a group's centre and deviation, or a tolerance around a value that is alone. */
+  #unsupportedSpread(statement: Statement): Stated[] {
+    const [centre, spread] = statement.numbers as [Stated, Stated];
+    const centred = this.#groups.filter(({ centres }) => isAmong(centre, centres));
+    if (centred.some(({ deviations, margins }) => isAmong(spread, [...deviations, ...margins]))) return [];
+    const mayBeTolerance = !SAMPLE_WORD.test(this.text) && !this.numbers.some(({ name }) => DEVIATION_NAME.test(name));
+    const alone = this.#series(centre).filter(({ length }) => length === 1).flat();
+    if (mayBeTolerance && alone.some((number) => isCovered(number, statement))) return [];
+    const isCited = (stated: Stated): boolean => this.numbers.some((number) => isRounded(stated, number));
+    // One seed's value is no centre for the deviation of all of them.
+    const isCentre = centred.length > 0 || isCited(centre) && isCited(spread) ||
+      alone.some((number) => isRounded(centre, number));
+    const isSpread = isCited(spread) || !isCentre && this.#groups.some(({ deviations }) => isAmong(spread, deviations));
+    return [...isCentre ? [] : [centre], ...isSpread ? [] : [spread]];
+  }
 }
 
 /**
- * The decimals and percentages of `text`, as written, when the evidence is numeric and bears out none of them.
- * Empty when one of them is a cited number, rounded, or a difference or ratio of two, or a bound that one meets.
+ * A test of whether `text` stays true when the value at `index` comes out otherwise: the new one rounds to the same
+ * digits, meets the same bound, or lies in the stated range. A text that states nothing of the value allows no other.
  */
-export function unsupportedNumbers(text: string, values: unknown[]): string[] {
-  // The number may be in the part that was cut.
-  if (values.some(isPreview)) return [];
-  const cited = values.flatMap(citedNumbers);
-  const stated = statedNumbers(text);
-  const derived = differencesAndRatios(cited);
-  if (cited.length === 0 || stated.some((number) => agrees(number, cited, derived))) return [];
-  return stated.filter(({ kind }) => kind !== "integer").map(({ written }) => written);
+export function toleranceOf(text: string, values: CitedValue[], index: number): (value: unknown) => boolean {
+  const statements = statementsIn(text);
+  const check = (cited: CitedValue[]): NumberCheck => new NumberCheck(text, cited, statements);
+  const holds = (statement: Statement, by: NumberCheck): boolean => by.unsupported(statement).length === 0;
+  const [all, alone, others] = [check(values), check([values[index]!]), check(values.toSpliced(index, 1))];
+  // A small integer that merely bounds the value, as in "over 4 seeds", says nothing of it.
+  const isAboutValue = ({ numbers: [first] }: Statement): boolean =>
+    !(first.kind === "integer" && /\b(?:over|under)\s*$/i.test(first.before) && SAMPLE_WORD.test(first.after));
+  const borne = statements.filter((statement) => isAboutValue(statement) && holds(statement, all));
+  const own = borne.filter((statement) => holds(statement, alone));
+  const joint = borne.filter((statement) => !own.includes(statement) && !holds(statement, others));
+  const covering = borne.filter((statement) => alone.numbers.some((number) => isCovered(number, statement)));
+  return (value) => {
+    const replaced = { ...values[index]!, value };
+    const [newAlone, newAll] = [check([replaced]), check(values.with(index, replaced))];
+    const isInside = (statement: Statement): boolean =>
+      newAlone.numbers.length === 1 && isCovered(newAlone.numbers[0]!, statement);
+    const stated = [...own, ...joint];
+    if (stated.length === 0) return covering.some(isInside);
+    return stated.every((statement) =>
+      isInside(statement) || holds(statement, own.includes(statement) ? newAlone : newAll)
+    );
+  };
 }

@@ -2,7 +2,8 @@ import { CockpitError } from "../../base/errors.ts";
 import { type Document, parseDocument } from "./document.ts";
 import { locateKey, type Step, valueAt } from "./key.ts";
 import { findMatches } from "./pattern.ts";
-import { showValue, storeValue } from "./value.ts";
+import { readingFor } from "./table_key.ts";
+import { digestOf, showValue, type StoredValue, storeValue } from "./value.ts";
 
 /** Which part of a file is meant. With `match`, `key` is the index of one match among several. */
 export interface Selector {
@@ -12,12 +13,19 @@ export interface Selector {
 
 export interface Reading {
   value: unknown;
+  /** The value as the ledger keeps it. */
+  stored: StoredValue;
   /** Where the value lies, with every condition and negative index resolved. */
   at: Step[];
 }
 
 /** The tree in which `selector` looks. `name` gives the format, and names the file in messages. */
-export async function openDocument(bytes: Uint8Array, name: string, { match }: Selector): Promise<Document> {
+export async function openDocument(bytes: Uint8Array, name: string, selector: Selector): Promise<Document> {
+  return readingFor(await parseBytes(bytes, name, selector.match), selector.key);
+}
+
+/** As `openDocument`, for any key. A table's header is still to be chosen, with `readingFor`. */
+export async function parseBytes(bytes: Uint8Array, name: string, match: string | undefined): Promise<Document> {
   if (bytes.subarray(0, 1024).includes(0)) {
     const hint = "Write it as UTF-8, or cite the whole file by leaving out the key and the pattern";
     throw new CockpitError("refused", `${name} is binary or UTF-16, not UTF-8 text`, hint);
@@ -50,5 +58,6 @@ export function readValue(document: Document, name: string, selector: Selector, 
   if (typeof value === "string" && value.includes("\ufffd")) {
     throw new CockpitError("refused", `That value in ${name} is not valid UTF-8`, "Write the file as UTF-8");
   }
-  return { value, at };
+  const withNumbers = document.withNumbers?.(at) ?? value;
+  return { value: withNumbers, stored: { ...storeValue(withNumbers), digest: digestOf(value) }, at };
 }

@@ -7,7 +7,7 @@ import { byteLength, clip } from "../../base/text.ts";
 export interface StoredValue {
   /** Plain JSON. What JSON cannot hold (NaN, a huge integer, an overlong value) is kept as text. */
   value: unknown;
-  /** Equal exactly when the values are, whatever the key order or the spelling of numbers. */
+  /** Equal for equal values, whatever the key order or the number of trailing zeros. Compare with `isSameValue`. */
   digest: string;
 }
 
@@ -41,6 +41,11 @@ export function storeValue(value: unknown): StoredValue {
     return typeof item === "bigint" || (typeof item === "number" && !Number.isFinite(item)) ? String(item) : item;
   });
   return { value: JSON.parse(plain), digest };
+}
+
+/** The digests of 0,9 and 0.9 in a table differ, since a digest is made of a cell's text. */
+export function isSameValue(a: Partial<StoredValue>, b: Partial<StoredValue>): boolean {
+  return a.digest === b.digest || typeof a.value === "number" && a.value === b.value;
 }
 
 /** Whether a stored value is only the start of the real one. */

@@ -1,12 +1,29 @@
 import type { ClaimLog } from "../claims/claim_log.ts";
 import type { Citation, Claim } from "../claims/claim_record.ts";
+import type { ComparisonLog } from "../claims/comparison_log.ts";
+import { succeeded } from "../runs/run_record.ts";
+import { laterFailure, laterValue } from "./contradiction.ts";
 import { editedCitation } from "./edited_citation.ts";
+import type { RepeatedValues } from "./repeated_values.ts";
+import type { Repeats } from "./repeats.ts";
 import type { ResultFiles } from "./result_files.ts";
 import type { RunIndex } from "./run_index.ts";
 import type { RunJudge } from "./run_judge.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
 
-type Records = { log: ClaimLog; history: RunIndex; files: ResultFiles; runJudge: RunJudge };
+export interface Records {
+  log: ClaimLog;
+  history: RunIndex;
+  files: ResultFiles;
+  runJudge: RunJudge;
+  repeats: Repeats;
+  repeatedValues: RepeatedValues;
+  comparisons(): ComparisonLog;
+}
+
+function hasStale(reasons: Reason[]): boolean {
+  return reasons.some(({ status }) => status === "stale");
+}
 
 /** Whether claims are true of the present code: their runs, their cited values, and the claims and premises under them. */
 export class ClaimJudge {
@@ -18,11 +35,10 @@ export class ClaimJudge {
 
   /** Of a claim or a run. It takes no account of archiving, which makes nothing true for what rests on the claim. */
   standing(id: string): Promise<Verdict> {
-    const { log, runJudge } = this.records;
+    const { log } = this.records;
     if (this.isPast) return Promise.resolve(log.seenBroken[id] ?? verdictOf([]));
     const claim = log.claims[id];
-    if (!claim) return runJudge.verdict(id);
-    return this.#standings.getOrInsertComputed(id, () => this.#judge(claim));
+    return this.#standings.getOrInsertComputed(id, () => claim ? this.#judge(claim) : this.#judgeRun(id));
   }
 
   /** Why a claim or a run no longer bears what rests on it. */
@@ -40,9 +56,28 @@ export class ClaimJudge {
     return (await this.records.runJudge.verdict(citation.run)).reasons.filter((found) => !isExcused(found));
   }
 
+  /** The later run that gave another value than a citation, though its own run stands. No further run undoes that. */
+  async otherValue(citation: Citation, claim: Claim): Promise<Reason | undefined> {
+    const stands = this.records.history.get(citation.run) && !hasStale(await this.runReasons(citation));
+    return stands ? await laterValue(claim, citation, this.records) : undefined;
+  }
+
+  /** The later run that failed on the inputs of a run that stands. */
+  async failure(citation: Citation): Promise<Reason | undefined> {
+    const run = this.records.history.get(citation.run);
+    if (!run || !succeeded(run) || hasStale(await this.runReasons(citation))) return undefined;
+    return await laterFailure(run, this.records);
+  }
+
   /** The citations that bear a claim that has been judged, which after a revert may not be its latest. */
   bearingEvidence(claim: Claim): Citation[] {
     return this.#restored.get(claim.id) ?? claim.evidence;
+  }
+
+  async #judgeRun(id: string): Promise<Verdict> {
+    const verdict = await this.records.runJudge.verdict(id);
+    const failure = await this.failure({ run: id });
+    return failure ? verdictOf([failure, ...verdict.reasons]) : verdict;
   }
 
   async #judge(claim: Claim): Promise<Verdict> {
@@ -62,9 +97,15 @@ export class ClaimJudge {
     return verdictOf(reasons);
   }
 
-  async #citationReasons(citation: Citation, { id }: Claim): Promise<Reason[]> {
+  async #citationReasons(citation: Citation, claim: Claim): Promise<Reason[]> {
     const edit = await editedCitation(citation, this.records).catch(uncheckable);
-    return [...edit ? [reason(id, edit, { path: citation.path })] : [], ...await this.runReasons(citation)];
+    const otherValue = await this.otherValue(citation, claim).catch((error) => reason(claim.id, uncheckable(error)));
+    return [
+      edit ? reason(claim.id, edit, { path: citation.path }) : undefined,
+      otherValue,
+      await this.failure(citation),
+      ...await this.runReasons(citation),
+    ].filter((found) => found !== undefined);
   }
 
   /** When the edit behind a renewal is reverted, the run that gave the value before it bears the claim again. */

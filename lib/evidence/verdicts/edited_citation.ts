@@ -1,6 +1,6 @@
 import { type Citation, hasSelector, showAddress } from "../claims/claim_record.ts";
 import { readValue } from "../values/read_value.ts";
-import { showValue, type StoredValue, storeValue } from "../values/value.ts";
+import { isSameValue, showValue, type StoredValue } from "../values/value.ts";
 import { ifReadable, type ResultFiles } from "./result_files.ts";
 import type { RunIndex } from "./run_index.ts";
 
@@ -10,7 +10,7 @@ async function valueIn(hash: string, citation: Citation, files: ResultFiles): Pr
   if (!document) return undefined;
   const [first = 0, end] = citation.rows ?? [];
   const read = (root: unknown) =>
-    ifReadable(() => storeValue(readValue({ ...document, root }, citation.path!, citation, first).value));
+    ifReadable(() => readValue({ ...document, root }, citation.path!, citation, first).stored);
   // Rows added since must not take the place of the cited one, yet a row put above it only moves it.
   const amongItsRows = Array.isArray(document.root) ? await read(document.root.slice(0, end)) : undefined;
   return amongItsRows ?? await read(document.root);
@@ -36,7 +36,7 @@ export async function editedCitation(
   if (!hasSelector(citation)) return `${path} was changed outside any run`;
   const found = await valueIn(now, citation, files);
   if (!found) return `${showAddress(citation)} can no longer be read, after a change outside any run`;
-  if (found.digest === citation.digest) return undefined;
+  if (isSameValue(found, citation)) return undefined;
   // The edit was beside the value that a later run left there.
   const latest = history.writers(path).at(-1)!.outputs![path]!.hash;
   const left = history.ledTo(run, path, latest) ? await valueIn(latest, citation, files) : undefined;

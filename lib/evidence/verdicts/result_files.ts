@@ -5,7 +5,8 @@ import { readIfPresent, statIfPresent } from "../../store/files.ts";
 import { readCopy } from "../inputs/copies.ts";
 import type { Present } from "../inputs/present.ts";
 import type { Document } from "../values/document.ts";
-import { openDocument, type Selector } from "../values/read_value.ts";
+import { parseBytes, type Selector } from "../values/read_value.ts";
+import { readingFor } from "../values/table_key.ts";
 
 /** The files that runs wrote, in their present and earlier versions. Each is hashed and parsed once. */
 export class ResultFiles {
@@ -31,12 +32,12 @@ export class ResultFiles {
   }
 
   /** As `bytes`, parsed for `selector`. */
-  document(path: string | undefined, hash: string, selector: Selector): Promise<Document | undefined> {
-    const key = JSON.stringify([path, hash, selector.match]);
-    return this.#documents.getOrInsertComputed(key, async () => {
+  async document(path: string | undefined, hash: string, { key, match }: Selector): Promise<Document | undefined> {
+    const parsed = await this.#documents.getOrInsertComputed(JSON.stringify([path, hash, match]), async () => {
       const bytes = await this.bytes(path, hash);
-      return bytes && openDocument(bytes, path ?? "stdout", selector);
+      return bytes && parseBytes(bytes, path ?? "stdout", match);
     });
+    return parsed && readingFor(parsed, key);
   }
 }
 

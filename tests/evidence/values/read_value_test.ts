@@ -4,6 +4,7 @@ import { CockpitError } from "../../../lib/base/errors.ts";
 import { SEARCHED_TEXT_BYTES_MAX, VALUE_DEPTH_MAX } from "../../../lib/base/limits.ts";
 import { findMatches } from "../../../lib/evidence/values/pattern.ts";
 import { openDocument, readValue } from "../../../lib/evidence/values/read_value.ts";
+import { clearKey } from "../../../lib/evidence/values/table_key.ts";
 import { digestOf, storeValue } from "../../../lib/evidence/values/value.ts";
 
 async function read(name, text, selector, firstRow = 0) {
@@ -94,6 +95,77 @@ Deno.test("a table cell reads the same however the table was saved", async () =>
   assert.equal(await read("t.csv", "id;n\na;3.400\n", "n"), "3.400");
   assert.equal(await read("t.csv", "id,n\ngro\u0308ße,1\nb,2\n", "größe.n"), 1);
   assert.equal(await read("t.csv", ",acc,acc\nmean,1,2\n", "mean.acc.1"), 2);
+});
+
+Deno.test("comments, titles and settings above a table are not its header", async () => {
+  const preambles = [
+    "# seed=1, lr=0.1",
+    "# model, accuracy\n# lr=0.1; seed=1; wd=0",
+    "Results, final",
+    "Results, final, of all runs",
+    "seed,1\nlr,0.1\n",
+    "sep=;",
+  ];
+  for (const preamble of preambles) {
+    for (const table of ["model,acc\nbase,N/A\nlarge,0.9\n# done\n", "model;acc\nbase;N/A\nlarge;0,9\n"]) {
+      for (const key of ["large.acc", "[model=large].acc", "[1].acc", "[-1].acc"]) {
+        assert.equal(
+          await read("t.csv", `${preamble}\n${table}`, key).catch(String),
+          0.9,
+          `${key} in ${preamble}\n${table}`,
+        );
+      }
+    }
+  }
+  assert.equal(await read("t.csv", "# epoch,acc\n1,0.5\n2,0.7\n", "[epoch=2].acc"), 0.7);
+  assert.equal(await read("t.csv", "colour,n\n#fff,1\n#000,2\n", "#000.n"), 2);
+  assert.match(await refusal(read("t.csv", "# a=1, b=2\nmodel,acc\na,0.9\n", "a.ac")), /Nearest keys: \[0\].acc/);
+});
+
+Deno.test("decimal commas and thousands marks are read where the table makes them clear", async () => {
+  const cases = [
+    ["m;n\na;0,912", 0.912],
+    ["m;n\na;1.234,56", 1234.56],
+    ["m;n\na;−1\u00a0234,5", -1234.5],
+    ["m;n\na;1'234.5", 1234.5],
+    ['m,n\na,"1,234,567"', 1234567],
+    ['m,n\na,"1,234"\nb,0.5', 1234],
+    ["m;n\na;1,234\nb;0,5", 1.234],
+    ["m;n;acc\na;1.234;0,5", 1234],
+    ["m\tn\na\t1.200\nb\t1.234,5", 1200],
+    ["m,n\na,1.234", 1.234],
+    ["m;n\na;1,234", "1,234"],
+    ["m,n\na,N/A", "N/A"],
+  ];
+  for (const [table, value] of cases) assert.equal(await read("t.csv", table, "a.n"), value, table);
+  assert.equal(await read("t.csv", "lr;n\n0,1;5\n0,2;6", "[lr=0.2].n"), 6);
+});
+
+Deno.test("a stored key reads the cell that it read, and gives the digest that it gave", async () => {
+  const cases = [
+    ["epoch,acc\n1,0.5\n2,0.7\n", "1.acc", 0.7],
+    ["m,acc\n# note\na,0.5\nb,0.7\n", "[1].acc", 0.5],
+    ["# seed=1, lr\nm,acc\na,0.9\n", "a.lr", 0.9],
+    ["m;acc\na;0,912\n", "a.acc", "0,912"],
+    ["m;acc\na;0,912\n", "a", { m: "a", acc: "0,912" }],
+  ];
+  for (const [table, key, cell] of cases) {
+    const document = await openDocument(new TextEncoder().encode(table), "t.csv", { key });
+    assert.equal(readValue(document, "t.csv", { key }).stored.digest, digestOf(cell), key);
+  }
+});
+
+Deno.test("a new key that starts with a number is a label, a position, or refused if it may be either", async () => {
+  const clear = async (table, key) =>
+    clearKey(await openDocument(new TextEncoder().encode(table), "t.csv", {}), key, "t.csv");
+  const epochs = "epoch,acc\n1,0.5\n2,0.7\n3,0.9\n";
+  assert.match(await refusal(clear(epochs, "1.acc")), /ambiguous.*\[epoch=1\].acc for the label, or \[1\].acc/);
+  assert.equal(await clear(epochs, "3.acc"), "[epoch=3].acc");
+  for (const key of ["0.acc", "[1].acc", "/1/acc", "-1.acc"]) assert.equal(await clear(epochs, key), key);
+  assert.equal(await clear(",acc\n0,0.5\n1,0.7\n", "1.acc"), "1.acc");
+  assert.equal(await clear("lr,acc\n0.1,0.5\n0.2,0.7\n", "0.2.acc"), "[lr=0.2].acc");
+  assert.equal(await clear("m,acc\ngpt-3.5,0.5\nb,0.7\n", "gpt-3.5.acc"), "[m=gpt-3.5].acc");
+  assert.match(await refusal(clear("m,acc\n# note\na,0.5\nb,0.7\n", "[1].acc")), /comment or title lines/);
 });
 
 Deno.test("an unclear row is refused, not guessed", async () => {

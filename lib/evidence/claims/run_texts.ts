@@ -1,0 +1,61 @@
+// What a run was given and what it printed, as far as this clone has it.
+
+import { join } from "pathe";
+import { COPY_BYTES_MAX, SEARCHED_FILE_BYTES_MAX, TEXTS_SEARCHED_MAX } from "../../base/limits.ts";
+import { isBelow } from "../../base/paths.ts";
+import { readIfPresent, statIfPresent } from "../../store/files.ts";
+import type { Evidence } from "../evidence.ts";
+import { exactCommandOf, settingsOf } from "../execute/invocation.ts";
+import { inputPaths, type RunRecord } from "../runs/run_record.ts";
+import { Printout } from "../values/printed_numbers.ts";
+import { type Setting, settingsIn } from "../values/settings.ts";
+import { ifReadable } from "../verdicts/result_files.ts";
+import { type Citation, hasSelector } from "./claim_record.ts";
+
+const CONFIG_FILE = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|gin|properties)$/i;
+
+function textOf(bytes: Uint8Array | undefined): string | undefined {
+  return bytes && !bytes.subarray(0, 1024).includes(0) ? new TextDecoder().decode(bytes) : undefined;
+}
+
+/** Where nothing saw a run's reads, its arguments still name its config. What a run wrote is a result, not a setting. */
+function configFiles({ history, session: { workspace: { root } } }: Evidence, run: RunRecord): string[] {
+  const named = run.command.flatMap((word) => word.split(/[\s=]/)).map((word) => join(run.folder, word));
+  const paths = new Set([...named, ...inputPaths(run).filter((path) => !/^[~/]/.test(path))]);
+  return [...paths].filter((path) => CONFIG_FILE.test(path) && history.writers(path).length === 0)
+    .map((path) => join(root, path)).filter((path) => {
+      const info = isBelow(root, path) ? statIfPresent(path) : undefined;
+      return info?.isFile && info.size <= SEARCHED_FILE_BYTES_MAX;
+    }).slice(0, TEXTS_SEARCHED_MAX);
+}
+
+/** The numbers in the arguments, variables and small config files of a run, and of the runs whose outputs it read. */
+export function settingsBehind(evidence: Evidence, run: RunRecord): Setting[] {
+  const { root } = evidence.session.workspace;
+  return evidence.history.withUpstream([run.id]).slice(-TEXTS_SEARCHED_MAX).flatMap((step) => {
+    const variables = Object.entries(settingsOf(root, step)).map(([name, value]) => `${name}=${value}`);
+    const configs = configFiles(evidence, step).map((path) => textOf(readIfPresent(path)) ?? "");
+    return [exactCommandOf(root, step).join(" "), ...variables, ...configs].flatMap(settingsIn);
+  });
+}
+
+/**
+ * A run's stdout. Where no single value is cited, the cited file too, or else the run's small outputs.
+ * `isWhole` is false if stdout went to a terminal, or stayed in another clone.
+ */
+export async function printoutOf(
+  { files }: Evidence,
+  run: RunRecord,
+  citation: Citation,
+): Promise<{ printout: Printout; isWhole: boolean }> {
+  const outputs = Object.entries(hasSelector(citation) ? {} : run.outputs ?? {})
+    .filter(([path, { bytes }]) =>
+      citation.path ? path === citation.path && bytes <= COPY_BYTES_MAX : bytes <= SEARCHED_FILE_BYTES_MAX
+    );
+  const stdout = run.stdout && await files.bytes(undefined, run.stdout.hash);
+  const texts = [textOf(stdout)];
+  for (const [path, { hash }] of outputs.slice(0, TEXTS_SEARCHED_MAX)) {
+    texts.push(textOf(await ifReadable(() => files.bytes(path, hash))));
+  }
+  return { printout: new Printout(texts.join("\n")), isWhole: stdout !== undefined };
+}

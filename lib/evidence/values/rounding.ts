@@ -1,0 +1,63 @@
+// Whether a computed number is the one that a text states.
+
+import { CHANCE_MATCHES_MAX, CHANCE_NEIGHBOURS } from "../../base/limits.ts";
+import type { Stated } from "./stated_numbers.ts";
+
+/** For each unit that may follow a number, the factors from the units in which a program may have written it. */
+const UNIT_FACTORS: [RegExp, number[]][] = [
+  [/^\s?(?:[µμu]s|microseconds?)\b/, [1e6, 1e3, 1e-3]],
+  [/^\s?(?:ms|milliseconds?)\b/, [1e3, 1e-3, 1e-6]],
+  [/^\s?(?:s|secs?|seconds?)\b/, [1e-3, 1e-6, 1e-9]],
+  [/^\s?(?:mins?|minutes?)\b/, [1 / 60, 1 / 60_000]],
+  [/^\s?(?:h|hours?)\b/, [1 / 60, 1 / 3600]],
+  [/^\s?[kmgt]i?b\b/i, [1, 2, 3, 4].flatMap((power) => [1000 ** -power, 1024 ** -power])],
+  [/^(?:k|\s?thousand)\b/i, [1e-3]],
+  [/^(?:M|\s?million)\b/, [1e-6]],
+  [/^(?:B|\s?billion)\b/, [1e-9]],
+];
+
+/** What `actual` may be in the unit of `stated`. */
+export function inUnitOf(stated: Stated, actual: number, isPercentage = false): number[] {
+  if (stated.kind === "percentage") {
+    // An amount over 1 may be a percentage already; 0.9 is never "1%".
+    const mayBePercentage = Math.abs(actual) > 1 || stated.slack < 0.5;
+    return isPercentage ? [actual] : [actual * 100, ...mayBePercentage ? [actual] : []];
+  }
+  if (isPercentage) return [actual, actual / 100];
+  const factors = UNIT_FACTORS.find(([unit]) => unit.test(stated.after))?.[1];
+  // A share is often given in points, as in "91.7" for 0.917.
+  const inPoints = Math.abs(actual) <= 1 && (stated.kind === "decimal" || /^\s?points?\b/.test(stated.after));
+  return [1, ...factors ?? (inPoints ? [100] : [])].map((factor) => actual * factor);
+}
+
+/** The one unit in which to hold `actual` against a bound or a range. With a choice, any bound would be met. */
+export function inLikeliestUnit(stated: Stated, actual: number, isPercentage = false): number {
+  const isShare = Math.abs(actual) <= 1 && !isPercentage;
+  if (stated.kind === "percentage") return isShare ? actual * 100 : actual;
+  const distance = (scaled: number): number => Math.abs(Math.log(Math.abs(scaled / stated.value)));
+  // Another unit is believed only if it brings the two within a factor of three.
+  return inUnitOf(stated, actual, isPercentage).find((scaled) => distance(scaled) < Math.log(3)) ?? actual;
+}
+
+export function roundsTo(stated: Stated, actual: number): boolean {
+  // "Fell by 0.3" states -0.3, so an unsigned number fits either sign.
+  return Math.abs((stated.signed ? actual : Math.abs(actual)) - stated.value) <= stated.slack * (1 + 1e-9);
+}
+
+export function meetsBound({ bound, value }: Stated, actual: number): boolean {
+  const noise = Math.abs(value) * 1e-12;
+  return bound === "above" ? actual >= value - noise : bound === "below" && actual <= value + noise;
+}
+
+/**
+ * Whether one of many candidates rounds to `stated`, and not by chance. Where they lie so close that the wrong
+ * numbers around it would pass too, a match shows nothing.
+ */
+export function singlesOut(stated: Stated, candidates: number[]): boolean {
+  if (!candidates.some((actual) => roundsTo(stated, actual))) return false;
+  const stepsAway = candidates.map((actual) => {
+    return Math.round(((stated.signed ? actual : Math.abs(actual)) - stated.value) / (2 * stated.slack));
+  });
+  const neighbours = new Set(stepsAway.filter((steps) => steps !== 0 && Math.abs(steps) <= CHANCE_NEIGHBOURS));
+  return neighbours.size <= CHANCE_MATCHES_MAX;
+}

@@ -1,0 +1,89 @@
+// A later run of the same command on the same inputs that fails, or gives another value, contradicts a claim.
+
+import { type Citation, type Claim, hasSelector, showAddress } from "../claims/claim_record.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import { isSameValue, showValue } from "../values/value.ts";
+import type { Records } from "./claim_judge.ts";
+import { type OtherValue, skippedWork } from "./repeated_values.ts";
+import { resumedElsewhere } from "./same_inputs.ts";
+import { type Reason, reason } from "./verdict.ts";
+
+function contradiction(repeat: RunRecord, outcome: string): Reason {
+  return reason(repeat.id, `${repeat.id} ran the same command on the same inputs, and ${outcome}`);
+}
+
+/** For a run that is not stale. */
+export async function laterFailure(run: RunRecord, { repeats }: Records): Promise<Reason | undefined> {
+  const repeat = await repeats.failure(run);
+  return repeat && contradiction(repeat, `failed with exit code ${repeat.exit}`);
+}
+
+/** The values that the claim's text does not allow. */
+async function misfits(
+  others: OtherValue[],
+  claim: Claim,
+  citation: Citation,
+  records: Records,
+): Promise<OtherValue[]> {
+  if (others.length === 0 || !hasSelector(citation)) return others;
+  const [{ toleranceOf }, { citedValue }] = await Promise.all([
+    import("../values/number_check.ts"),
+    import("../claims/cited_values.ts"),
+  ]);
+  // After a revert, the citation that is judged may be one from before a renewal.
+  const beside = claim.evidence.filter((other) => other !== citation && hasSelector(other));
+  const bases = claim.rests_on.flatMap((id) => records.log.claims[id]?.evidence ?? []).filter(hasSelector);
+  const values = [citation, ...beside, ...bases].map((cited) => citedValue(records.history, cited));
+  const allows = toleranceOf(claim.text, values, 0);
+  const isMisfit = ({ found }: OtherValue): boolean => !allows(found.value);
+  const { numbers = [], rest = [] } = Object.groupBy(
+    others,
+    ({ found }) => typeof found.value === "number" ? "numbers" : "rest",
+  );
+  // What a text allows is an interval, so of thousands of noisy values only the outermost need testing.
+  numbers.sort((a, b) => Number(a.found.value) - Number(b.found.value));
+  const first = numbers.findIndex((other) => !isMisfit(other));
+  const last = numbers.findLastIndex((other) => !isMisfit(other));
+  return [...first < 0 ? numbers : [...numbers.slice(0, first), ...numbers.slice(last + 1)], ...rest.filter(isMisfit)];
+}
+
+function showOutcome(citation: Citation, { found }: OtherValue): string {
+  const address = showAddress(citation);
+  if (!hasSelector(citation)) return `wrote another ${address}`;
+  if (found.digest === undefined) return `left no value at ${address}`;
+  return `gave ${showValue(found.value, 60)} for ${address}, not ${showValue(citation.value, 60)}`;
+}
+
+/** For a citation whose run is not stale. */
+export async function laterValue(claim: Claim, citation: Citation, records: Records): Promise<Reason | undefined> {
+  const { history, repeats, repeatedValues } = records;
+  const run = history.get(citation.run)!;
+  const siblings = claim.evidence.filter((other) => showAddress(other) === showAddress(citation));
+  const others = (await repeatedValues.others(run, citation))
+    .filter(({ found }) => !siblings.some((sibling) => isSameValue(sibling, found)));
+  const valueOf = new Map<RunRecord, OtherValue>();
+  for (const other of await misfits(others, claim, citation, records)) {
+    for (const repeat of other.runs) valueOf.set(repeat, other);
+  }
+  const lacks = hasSelector(citation) ? new Map<RunRecord, string[]>() : lackingRuns(claim, run, records);
+  const resultsFile = citation.key === undefined ? undefined : citation.path;
+  const suspects = [...valueOf.keys(), ...lacks.keys()].filter((repeat) => {
+    return !claim.evidence.some((cited) => cited.run === repeat.id) && !resumedElsewhere(run, repeat, resultsFile);
+  });
+  const repeat = await repeats.onSameInputs(run, suspects.sort((a, b) => history.position(a) - history.position(b)));
+  if (!repeat) return undefined;
+  const other = valueOf.get(repeat);
+  return contradiction(
+    repeat,
+    other ? showOutcome(citation, other) : `did not print ${lacks.get(repeat)!.join(" or ")}`,
+  );
+}
+
+/** The repeats that did not print some numbers of the claim's text, each with those numbers. */
+function lackingRuns(claim: Claim, run: RunRecord, records: Records): Map<RunRecord, string[]> {
+  const repeats = records.repeats.passedAfter(run);
+  const lacks = repeats.length > 0 ? records.comparisons().lacks[claim.id] : undefined;
+  if (!lacks) return new Map();
+  const lacking = repeats.filter((repeat) => lacks[repeat.id] && !skippedWork(run, repeat));
+  return new Map(lacking.map((repeat) => [repeat, lacks[repeat.id]!]));
+}
