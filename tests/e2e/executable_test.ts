@@ -94,8 +94,7 @@ const DAMAGE = {
   removed: (path) => Deno.removeSync(path),
   "overwritten in places": (path) => {
     const bytes = Deno.readFileSync(path);
-    // The start of each page is spared, so that a database still opens.
-    for (let at = 4096 * 4 + 2000; at < bytes.length; at += 4096) bytes.fill(0x20, at, at + 100);
+    for (let at = 2000; at < bytes.length; at += 4096) bytes.fill(0x20, at, at + 100);
     Deno.writeFileSync(path, bytes);
   },
   "replaced by an older file": (path) => {
@@ -105,7 +104,7 @@ const DAMAGE = {
 };
 
 /** As `find` names them. */
-const CACHED_FILES = { runtime: "deno-*", entry: "main.js", chunks: "chunk-*", "code cache": "v8_code_cache_v?" };
+const CACHED_FILES = { runtime: "deno-*", entry: "main.js", chunks: "chunk-*", "code cache": "v8_code_cache_*" };
 
 for (const [part, pattern] of Object.entries(CACHED_FILES)) {
   testHeader(`damage to the unpacked ${part} changes no answer`, async () => {
@@ -115,18 +114,29 @@ for (const [part, pattern] of Object.entries(CACHED_FILES)) {
     await run("task", "add", "Still here");
     for (const [harm, damage] of Object.entries(DAMAGE)) {
       await run("task", "add", harm);
-      if (part === "code cache") {
-        // New entries lie in SQLite's log, which has checksums of its own. This moves them to where there are none.
-        const database = new DatabaseSync((await find(pattern))[0]);
-        database.exec("PRAGMA wal_checkpoint(TRUNCATE)");
-        database.close();
-      }
       for (const path of await find(pattern)) damage(path);
       const { code, stdout, stderr } = await run("task", "list");
       assert.deepEqual([code, stdout.includes("Still here"), stderr], [0, true, ""], harm);
     }
   });
 }
+
+testHeader("compiled code that is damaged within a sound database is not run", async () => {
+  using machine = bareMachine();
+  const run = (...args) => runBare(machine, [machine.path(COPY), args]);
+  await run("task", "add", "Still here");
+  await run("run", "--", "/bin/sh", "-c", ":");
+  const path = (await machine.exec("find", [machine.root, "-name", "v8_code_cache_v?"])).stdout.trim();
+  const database = new DatabaseSync(path);
+  const entries = database.prepare("SELECT specifier, data FROM codecache").all();
+  assert(entries.some(({ specifier }) => specifier.includes("chunk-")));
+  for (const { specifier, data } of entries) {
+    const damaged = data.fill(0, data.length >> 1);
+    database.prepare("UPDATE codecache SET data = ? WHERE specifier = ?").run(damaged, specifier);
+  }
+  database.close();
+  assert.match((await run("task", "list")).stdout, /Still here/);
+});
 
 testHeader("a temporary cache folder that is a link is not trusted", async () => {
   using machine = bareMachine();
