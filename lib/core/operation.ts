@@ -47,6 +47,8 @@ export interface Operation<Name extends string = string, Input extends Shape = S
     long?: boolean;
     /** It can remove or overwrite what someone wrote. */
     destructive?: boolean;
+    /** It can send something off the machine. */
+    openWorld?: boolean;
   };
   /** False where the effect would allow a route but the operation must have none. */
   http?: false;

@@ -21,6 +21,7 @@ export interface Tool<Op extends AnyOperation = AnyOperation, Input extends Shap
   explain?: readonly string[];
   long?: boolean;
   destructive?: boolean;
+  openWorld?: boolean;
 }
 
 // deno-lint-ignore no-explicit-any -- a list of tools holds many different inputs
@@ -71,6 +72,6 @@ export function listingOf(tool: AnyTool) {
     ? { readOnlyHint: false }
     : effect === "read"
     ? { readOnlyHint: true, openWorldHint: false }
-    : { destructiveHint: tool.destructive ?? false, openWorldHint: false };
+    : { destructiveHint: tool.destructive ?? false, openWorldHint: tool.openWorld ?? false };
   return { name: tool.name, description: tool.description, inputSchema, annotations };
 }

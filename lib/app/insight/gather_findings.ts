@@ -4,6 +4,7 @@ import { openCodeReview } from "../../code/external/open_code_review.ts";
 import { reviewChanges, type Scope } from "../../code/review/changes.ts";
 import type { Finding } from "../../code/review/finding.ts";
 import type { Session } from "../../core/session.ts";
+import { notIgnored } from "../../git/public_files.ts";
 import { type Doubt, withClaims } from "./doubts.ts";
 import { findFile, requireFile } from "./project_path.ts";
 import {
@@ -36,19 +37,32 @@ export async function gatherFindings(request: Request, session: Session): Promis
   const { found, ...facts } = request.findings?.length
     ? reported(request.findings, session, anchors)
     : await runReviewers(request, session, anchors);
-  const unrecorded = () => {
+  if (request.record) facts.notes.push(...await recordFindings(found, session));
+  const fresh = new Set(found.map(identityOf));
+  const earlier = standingFindings(session, (finding) => !fresh.has(identityOf(finding)));
+  return { findings: await withClaims([...found, ...earlier], session), ...facts };
+}
+
+/** Gives a note on those that it leaves out: a finding quotes and hashes its line, and the ledger is published. */
+async function recordFindings(found: StoredFinding[], session: Session): Promise<string[]> {
+  const { root, git } = session.workspace;
+  const paths = [...new Set(found.map(({ path }) => path))];
+  const allowed = git ? await notIgnored(root, paths) : new Set(paths);
+  const unrecorded = (): StoredFinding[] => {
     const recorded = recordedFindings(session);
-    return found.filter((finding) => !Object.hasOwn(recorded, identityOf(finding)));
+    return found.filter((finding) => allowed.has(finding.path) && !Object.hasOwn(recorded, identityOf(finding)));
   };
-  if (request.record && unrecorded().length > 0) {
+  if (unrecorded().length > 0) {
     await session.write((transaction) => {
       const findings = unrecorded();
       if (findings.length > 0) transaction.record(REVIEW_RECORDED, { findings });
     });
   }
-  const fresh = new Set(found.map(identityOf));
-  const earlier = standingFindings(session, (finding) => !fresh.has(identityOf(finding)));
-  return { findings: await withClaims([...found, ...earlier], session), ...facts };
+  const withheld = paths.filter((path) => !allowed.has(path));
+  if (withheld.length === 0) return [];
+  return [
+    `Not recorded, as git does not publish their content: ${plural(withheld.length, "file")}, such as ${withheld[0]}`,
+  ];
 }
 
 function reported(findings: Finding[], session: Session, anchors: Anchors) {
@@ -62,12 +76,12 @@ function reported(findings: Finding[], session: Session, anchors: Anchors) {
       : "is too large to review, or a link leads it away";
     throw new CockpitError("refused", `${path} ${problem}`, "Name a line of the file as it is now");
   });
-  return { found, reviewers: [by], files: 0, notes: [] };
+  return { found, reviewers: [by], files: 0, notes: [] as string[] };
 }
 
 async function runReviewers({ base, all, builtin }: Request, session: Session, anchors: Anchors) {
-  const { findings, files, unparsed, hasChanges } = await reviewChanges(session.workspace, { base, all });
-  const external = hasChanges && !builtin ? await openCodeReview(session.workspace.root, session.signal) : undefined;
+  const { findings, files, unparsed } = await reviewChanges(session.workspace, { base, all });
+  const ocr = builtin ? undefined : await openCodeReview(session.workspace, base, session.signal);
   const sign = (by: string) => ({ line, ...finding }: Finding): StoredFinding[] => {
     const path = findFile(`${session.workspace.root}/${finding.path}`, session);
     const anchor = path && anchors.at(path, finding.wide ? undefined : line);
@@ -75,13 +89,15 @@ async function runReviewers({ base, all, builtin }: Request, session: Session, a
     if (!anchor) return line === undefined ? [] : sign(by)(finding);
     return [{ ...finding, path, ...line && { line }, by, anchor }];
   };
+  // A model may say the same thing twice.
+  const external = new Map(ocr?.findings.flatMap(sign("open-code-review")).map((one) => [identityOf(one), one]));
   return {
-    found: [...findings.flatMap(sign("built-in")), ...(external?.found ?? []).flatMap(sign("open-code-review"))],
-    reviewers: external?.found ? ["built-in", "open-code-review"] : ["built-in"],
+    found: [...findings.flatMap(sign("built-in")), ...external.values()],
+    reviewers: ocr?.used ? ["built-in", "open-code-review"] : ["built-in"],
     files,
     notes: [
-      ...external?.found ? ["open-code-review was used too; it sent the changes to its model."] : [],
-      ...external?.failure ? [`open-code-review gave no review: ${external.failure}`] : [],
+      ...ocr?.used ? ["open-code-review was used too; it sent the changes to its model."] : [],
+      ...(ocr?.problems ?? []).map((problem) => `open-code-review ${problem}`),
       ...unparsed.length > 0
         ? [`Not reviewed, as they do not parse: ${plural(unparsed.length, "file")}, such as ${unparsed[0]}`]
         : [],

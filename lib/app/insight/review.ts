@@ -28,7 +28,7 @@ export const review = defineOperation({
   input: {
     ...scope,
     findings: field.optional(field.list(finding.check(z.describe("One of your own, as JSON")))),
-    builtin: field.flag("Do not use open-code-review"),
+    builtin: field.flag("Do not use open-code-review, even if this clone has turned it on"),
   },
   pages: ["findings"],
   cli: { example: "cockpit review --base main" },
@@ -38,6 +38,7 @@ export const review = defineOperation({
     description: "Review changes, or record findings",
     omit: ["base", "builtin"],
     explain: ["all"],
+    openWorld: true,
   },
   async run(input, session): Promise<Review> {
     return (await import("./gather_findings.ts")).gatherFindings({ ...input, record: true }, session);

@@ -20,8 +20,6 @@ export interface Reviewed {
   files: number;
   /** Those of them that do not parse. */
   unparsed: string[];
-  /** Whether any file of the project differs, source or not. */
-  hasChanges: boolean;
 }
 
 /** Applies the built-in rules to what changed. With no commit to compare with, every line is new. */
@@ -30,7 +28,7 @@ export async function reviewChanges(workspace: Workspace, { base, all }: Scope):
   const commit = await baseCommit(workspace, base);
   const changed = commit ? await changedSince(root, commit) : undefined;
   const paths = changed && !all ? [...changed.keys()].filter(languageOf).sort() : await sourcePaths(workspace);
-  const reviewed: Reviewed = { findings: [], files: 0, unparsed: [], hasChanges: (changed?.size ?? 0) > 0 };
+  const reviewed: Reviewed = { findings: [], files: 0, unparsed: [] };
   for (const path of paths) {
     const after = readSource(root, path);
     if (!after) continue;
@@ -47,7 +45,7 @@ export async function reviewChanges(workspace: Workspace, { base, all }: Scope):
   return reviewed;
 }
 
-async function baseCommit({ root, git }: Workspace, base: string | undefined): Promise<string | undefined> {
+export async function baseCommit({ root, git }: Workspace, base: string | undefined): Promise<string | undefined> {
   const args = base ? ["merge-base", "--end-of-options", base, "HEAD"] : ["rev-parse", "-q", "--verify", "HEAD"];
   const commit = git && (await tryGit(root, args)).text.trim();
   if (commit || !base) return commit || undefined;
@@ -55,7 +53,7 @@ async function baseCommit({ root, git }: Workspace, base: string | undefined): P
 }
 
 /** Each changed path, with the path that it had at `commit` if it had one. */
-async function changedSince(root: string, commit: string): Promise<Map<string, string | undefined>> {
+export async function changedSince(root: string, commit: string): Promise<Map<string, string | undefined>> {
   const [fields, untracked] = await Promise.all([
     gitList(root, ["diff", "-z", "--name-status", "--find-renames", "--relative", commit, "--"]),
     gitList(root, ["ls-files", "-z", "--others", "--exclude-standard"]),

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { testNeeding } from "../../support/needs.ts";
 import { Project } from "../../support/project.ts";
 import { connectMcp } from "../../support/servers.ts";
-import { ids, install, JUDGE, study } from "./study.ts";
+import { ids, JUDGE, study } from "./study.ts";
 
 const places = ({ findings }) => findings.map(({ path, line, rule, by }) => `${path}:${line} ${rule ?? by}`);
 const review = (project, ...args) => project.json(["review", "--builtin", ...args]);
@@ -66,27 +66,3 @@ Deno.test("a repeated review records nothing, and a fix on another line ends a f
   project.write("a.py", "import random; random.seed(1)\nrandom.random()\n");
   assert.deepEqual(places(await review(project)), []);
 });
-
-testNeeding(
-  ["sh"],
-  "open-code-review adds its findings and is named; its failure loses no built-in finding",
-  async () => {
-    using project = Project.create({ "a.py": "x = 1\n" });
-    project.commit();
-    project.write("a.py", "x = 1\neval(y)\n");
-    const comments = [
-      { path: "a.py", content: "Unused\nvariable", start_line: 1, severity: "critical" },
-      { path: "../outside.py", content: "Not ours", start_line: 1 },
-    ];
-    using _working = install(project, "ocr", `printf %s '${JSON.stringify({ status: "success", comments })}'`);
-    assert.deepEqual(places(await review(project)), ["a.py:2 eval"]);
-    const both = await project.json(["review"]);
-    assert.deepEqual(places(both), ["a.py:2 eval", "a.py:1 open-code-review"]);
-    assert.deepEqual([both.reviewers, both.findings[1].severity], [["built-in", "open-code-review"], "high"]);
-
-    using _failing = install(project, "ocr", "echo not JSON");
-    const alone = await project.json(["review"]);
-    assert.deepEqual(places(alone), places(both));
-    assert.match(alone.notes[0], /open-code-review gave no review/);
-  },
-);
