@@ -21,6 +21,8 @@ export type ErrorCode =
 export class CockpitError extends Error {
   /** What the caller has not been told yet. It is due in the next reply, even if that is a refusal. */
   notices: string[] = [];
+  /** What the ledger says in place of a message that may quote something private. */
+  publicMessage?: string;
 
   constructor(readonly code: ErrorCode, message: string, readonly hint: string, options?: ErrorOptions) {
     super(message, options);

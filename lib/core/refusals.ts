@@ -18,7 +18,7 @@ export async function logRefusal(operation: string, raw: unknown, error: Cockpit
   if (!REFUSING.includes(error.code)) return;
   const session = new Session(caller, { operation, input: {} });
   const { root, context, git } = caller.workspace;
-  const message = clip(withoutArguments(error.message.replaceAll(`${root}/`, ""), raw), 300);
+  const message = error.publicMessage ?? clip(withoutArguments(error.message.replaceAll(`${root}/`, ""), raw), 300);
   try {
     // A slip of the keyboard in some unrelated folder must leave nothing there.
     if (!git && !ifPresent(() => Deno.statSync(context))) return;

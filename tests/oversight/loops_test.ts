@@ -95,3 +95,27 @@ testNeeding(["node"], "a variable given with --env is a setting, and its value i
   for (const rate of [1, 2]) await run(`RATE=0.${rate}`);
   assert.equal((await settingsTried(lab))[0].at(-1), "--env RATE=…");
 });
+
+testNeeding(["node"], "a variable set in a shell line is a setting, and its value is not shown", async () => {
+  using lab = await openLab();
+  for (const rate of [1, 2, 3]) await lab.project.json(["run", `RATE=0.${rate} node eval.mjs`]);
+  assert.deepEqual(await settingsTried(lab), [["RATE=***", "RATE=***", "RATE=***"]]);
+});
+
+const UNPUBLISHED = {
+  "does not track": (project) => project.git("rm", "-q", "--cached", "config.json"),
+  "was told to overlook": (project) => project.git("update-index", "--skip-worktree", "config.json"),
+  "passes through a filter": (project) => project.write(".gitattributes", "config.json filter=crypt\n"),
+};
+
+for (const [way, hide] of Object.entries(UNPUBLISHED)) {
+  testNeeding(["node"], `a config file that git ${way} is told by its versions`, async () => {
+    using lab = await openLab();
+    hide(lab.project);
+    for (const depth of [1, 2, 1, 3]) {
+      lab.project.write("config.json", `{"depth": ${depth}}`);
+      await lab.evaluate();
+    }
+    assert.deepEqual(await settingsTried(lab), [[1, 2, 1, 3].map((version) => `config.json: version ${version}`)]);
+  });
+}

@@ -4,6 +4,7 @@ import { CITATIONS_MAX, CLAIM_CHARS_MAX, KEY_CHARS_MAX, PATTERN_CHARS_MAX } from
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { showCitation } from "../claims/claim_record.ts";
+import { withholdPrivateReason } from "../claims/private_refusal.ts";
 import { openEvidence } from "../evidence.ts";
 import { showReasons } from "../verdicts/verdict.ts";
 
@@ -60,7 +61,10 @@ export const claim = defineOperation({
     const addresses = [...run === undefined ? [] : [{ run, path, key, match }], ...evidence];
     const request = { text: text.trim(), addresses, restsOn: rests_on, premises, hypothesis, id };
     const { recordClaim } = await import("../claims/record_claim.ts");
-    const outcome = await recordClaim(session, request);
+    const outcome = await recordClaim(session, request).catch(async (error: unknown) => {
+      await withholdPrivateReason(error, addresses, session);
+      throw error;
+    });
     const after = openEvidence(session);
     const [recorded] = await after.judgeClaims([after.requireClaim(outcome.id)]);
     return { ...recorded!, ...outcome };

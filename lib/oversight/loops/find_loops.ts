@@ -4,8 +4,9 @@ import type { Session } from "../../core/session.ts";
 import { claimLog } from "../../evidence/claims/claim_log.ts";
 import { type RecordedRun, runHistory } from "../../evidence/runs/run_history.ts";
 import { succeeded } from "../../evidence/runs/run_record.ts";
+import { publishedSettings } from "./published.ts";
 import { scriptOf } from "./script.ts";
-import { differOnlyInSettings, distinguishingSettings, publishable } from "./settings.ts";
+import { differOnlyInSettings, distinguishingSettings, identityOf } from "./settings.ts";
 
 /** A script that is being tuned to no effect. */
 export interface Loop {
@@ -34,11 +35,13 @@ export async function findLoops(session: Session): Promise<Loop[]> {
     values ??= claimedValues(session);
     const streak = sinceLastGain(await withSameCode(root, runs.slice(-STREAK_RUNS_MAX)), values);
     const settings = distinguishingSettings(root, streak);
-    if (new Set(settings.map(String)).size < CIRCLE_SETTINGS_MIN) continue;
+    const combinations = new Set(settings.map((own) => [...new Set(own.map(identityOf))].sort().join()));
+    if (combinations.size < CIRCLE_SETTINGS_MIN) continue;
+    const published = await publishedSettings(session.workspace, streak, settings);
     const tried = streak.map(({ id, actor }, index) => ({
       run: id,
       actor,
-      settings: clip(settings[index]!.map(publishable).join(", "), 160) || "the defaults",
+      settings: clip(published[index]!.join(", "), 160) || "the defaults",
       values: values!.get(id) ?? {},
     }));
     loops.push({ script, tried });

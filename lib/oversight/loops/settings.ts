@@ -1,12 +1,11 @@
 import { basename } from "pathe";
-import { CockpitError } from "../../base/errors.ts";
 import { CONFIG_BYTES_MAX, SETTING_CHARS_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { shapeOf } from "../../code/units.ts";
 import { readCopy } from "../../evidence/inputs/copies.ts";
-import { recordedHere, replayOf } from "../../evidence/execute/invocation.ts";
+import { exactCommandOf, settingsOf } from "../../evidence/execute/invocation.ts";
 import { outputPaths, type RunRecord } from "../../evidence/runs/run_record.ts";
 import { wordsOf } from "./script.ts";
 
@@ -44,19 +43,33 @@ export async function differOnlyInSettings(root: string, a: RunRecord, b: RunRec
   return true;
 }
 
+/** One thing that was set for a run. `text` may hold a secret: `publishedSettings` gives what can be told of it. */
+export type Setting =
+  | { kind: "flag"; text: string }
+  | { kind: "variable"; text: string; name: string }
+  | { kind: "line"; text: string; path: string; hash: string };
+
+export function identityOf(setting: Setting): string {
+  return JSON.stringify([setting.kind === "line" ? basename(setting.path) : setting.kind, setting.text]);
+}
+
 /** For each run, the flags and lines that set it apart from the others. Seeds and names of outputs are left out. */
-export function distinguishingSettings(root: string, runs: readonly RunRecord[]): string[][] {
+export function distinguishingSettings(root: string, runs: readonly RunRecord[]): Setting[][] {
   const inputs = runs.map(inputsOf);
   const varies = (path: string, hash: string) => inputs.some((other) => (other.get(path) ?? hash) !== hash);
-  const settings = runs.map((run, index) => {
+  const settings = runs.map((run, index): Setting[] => {
     const files = [...inputs[index]!].filter(([path, hash]) => varies(path, hash));
-    return new Set([
-      ...flagsOf(run),
+    // Masked values all look alike, so only the worktree that ran them can tell such runs apart.
+    const flags = flagsOf({ ...run, command: exactCommandOf(root, run) });
+    return [
+      ...flags.map((text): Setting => ({ kind: "flag", text })),
       ...variablesOf(root, run),
       ...files.flatMap(([path, hash]) => linesOf(root, path, hash)),
-    ]);
+    ];
   });
-  return settings.map((own) => [...own].filter((setting) => !settings.every((other) => other.has(setting))).sort());
+  const identities = settings.map((own) => new Set(own.map(identityOf)));
+  const isShared = (identity: string): boolean => identities.every((other) => other.has(identity));
+  return settings.map((own) => own.filter((setting) => !isShared(identityOf(setting))));
 }
 
 /** The plain words after the script, such as a subcommand, choose a job and not a setting. */
@@ -66,7 +79,7 @@ function jobOf(run: RunRecord): string {
     .join();
 }
 
-function flagsOf(run: RunRecord): string[] {
+export function flagsOf(run: RunRecord): string[] {
   const flags: string[] = [];
   for (const word of wordsOf(run)) {
     if (/^--?[a-z][^=\s]*$/i.test(flags.at(-1) ?? "") && !/^--?[a-z]/i.test(word)) flags.push(`${flags.pop()} ${word}`);
@@ -78,20 +91,14 @@ function flagsOf(run: RunRecord): string[] {
   return flags.filter((flag) => !REPEAT.test(flag) && !namesOutput(flag.split(/[ =]/).at(-1)!));
 }
 
-/** What a run was given with `--env`. Only the clone that ran it has the values. */
-function variablesOf(root: string, run: RunRecord): string[] {
-  if (!run.options?.env || !recordedHere(root, run.id)) return [];
-  try {
-    const given = Object.entries(replayOf(root, run).env ?? {}).map(([name, value]) => `${name}=${value}`);
-    return given.filter((variable) => !REPEAT.test(variable)).map((variable) => `--env ${variable}`);
-  } catch (error) {
-    if (error instanceof CockpitError) return [];
-    throw error;
-  }
+function variablesOf(root: string, run: RunRecord): Setting[] {
+  return Object.entries(settingsOf(root, run))
+    .filter(([name]) => !REPEAT.test(name))
+    .map(([name, value]) => ({ kind: "variable", name, text: `${name}=${value}` }));
 }
 
 /** The entries of a config file, or the lines of source, without comments. */
-function linesOf(root: string, path: string, hash: string): string[] {
+function linesOf(root: string, path: string, hash: string): Setting[] {
   const text = new TextDecoder().decode(readCopy(root, hash)).replace(/(^|\s)(#|\/\/).*/g, "$1");
   return text.split(CONFIG.test(path) ? /[\n{}]|,\s*(?=")/ : "\n")
     .map((line) =>
@@ -101,14 +108,5 @@ function linesOf(root: string, path: string, hash: string): string[] {
       )
     )
     .filter((line) => line && !REPEAT.test(line))
-    .map((line) => `${basename(path)}: ${line}`);
-}
-
-/** A setting as it may be published: a file can hold a secret, so only its short words and numbers are shown. */
-export function publishable(setting: string): string {
-  // The values of variables never reach the ledger.
-  if (setting.startsWith("--env ")) return setting.replace(/=.*/s, "=…");
-  if (!/^\S+: /.test(setting)) return setting;
-  const isSecret = /(key|token|secret|passw\w*|credential\w*|auth\w*|url|dsn)["']?[:=]/i.test(setting);
-  return isSecret ? setting.replace(/^(\S+: [^:=]*[:=]).*/, "$1…") : setting.replace(/[\w+/-]{24,}/g, "…");
+    .map((text) => ({ kind: "line", text, path, hash }));
 }

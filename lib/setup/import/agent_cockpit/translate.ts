@@ -2,6 +2,7 @@ import { NEEDS, type PlannedStage, type StageMark } from "../../../app/supervisi
 import { clip, oneLine } from "../../../base/text.ts";
 import type { BoardFiles } from "../../../board/files.ts";
 import type { Refusal } from "../../../core/refusals.ts";
+import { maskText } from "../../../evidence/execute/secrets/text.ts";
 import { RUN_RECORDED } from "../../../evidence/runs/run_history.ts";
 import type { RunRecord } from "../../../evidence/runs/run_record.ts";
 import { REPORT_FILED, type ReportRecord } from "../../../oversight/changes/report_log.ts";
@@ -69,7 +70,7 @@ export class Translator {
       case "gate_rejected":
         return [[
           "refused",
-          { operation: entry.tool, code: "refused", message: clip(entry.message, 300) } satisfies Refusal,
+          { operation: entry.tool, code: "refused", message: clip(maskText(entry.message), 300) } satisfies Refusal,
         ]];
       case "node_created":
         return [];
