@@ -33,13 +33,14 @@ export function readingFor(document: Document, key: string | undefined): Documen
   return likeliest ?? document;
 }
 
-/** `3.acc` or `0.1.acc` as a condition on the first column, if a row has such a label. */
+/** `3.acc` or `gpt-3.5.acc` as a condition, if a row has such a label. A label that is a word may be in any column. */
 function keyByLabel(table: Document, key: string): { label: string; key: string } | undefined {
+  const rows = table.root as object[];
   const ends = [...Array.from(key.matchAll(/[.[]/g), (match) => match.index), key.length].reverse();
-  for (const end of ends) {
-    const label = key.slice(0, end);
-    const isLabel = rowsWhere(table.root as unknown[], [[table.labelColumn!, label]], 0).length > 0;
-    if (isLabel) return { label, key: `[${table.labelColumn}=${label}]${key.slice(end)}` };
+  for (const label of ends.filter((end) => end > 0).map((end) => key.slice(0, end))) {
+    const columns = /^-?\d/.test(label) ? [table.labelColumn!] : Object.keys(rows[0] ?? {});
+    const column = columns.find((name) => rowsWhere(rows, [[name, label]], 0).length > 0);
+    if (column !== undefined) return { label, key: `[${column}=${label}]${key.slice(label.length)}` };
   }
 }
 

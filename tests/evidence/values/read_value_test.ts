@@ -164,6 +164,7 @@ Deno.test("a new key that starts with a number is a label, a position, or refuse
   for (const key of ["0.acc", "[1].acc", "/1/acc", "-1.acc"]) assert.equal(await clear(epochs, key), key);
   assert.equal(await clear(",acc\n0,0.5\n1,0.7\n", "1.acc"), "1.acc");
   assert.equal(await clear("lr,acc\n0.1,0.5\n0.2,0.7\n", "0.2.acc"), "[lr=0.2].acc");
+  assert.equal(await clear(",m,acc\n0,a,0.5\n1,b,0.7\n", "b.acc"), "[m=b].acc");
   assert.equal(await clear("m,acc\ngpt-3.5,0.5\nb,0.7\n", "gpt-3.5.acc"), "[m=gpt-3.5].acc");
   assert.match(await refusal(clear("m,acc\n# note\na,0.5\nb,0.7\n", "[1].acc")), /comment or title lines/);
 });
