@@ -16,11 +16,17 @@ type Draft = Pick<ClaimRecord, "text" | "evidence" | "rests_on">;
 
 /** What one run shows of the numbers that no cited value bears out. */
 interface Showing {
-  shown: Stated[];
-  /** Those that it gives otherwise, such as "486 tests pass" where it printed "488 passed". */
-  miscounted: { stated: Stated; count: number }[];
-  /** False if the claim leans on a stdout that this clone does not have. */
-  isKnown: boolean;
+  printed: Stated[];
+  /** Those that are settings of it. */
+  set: Stated[];
+  /** Its other counts of the same things, such as 488 for "486 tests pass" where it printed "488 passed". */
+  miscounts: { stated: Stated; count: number }[];
+  /** False if its stdout went to a terminal, or stayed in another clone. */
+  hasStdout: boolean;
+}
+
+function spellings(numbers: Stated[]): string[] {
+  return [...new Set(numbers.map(({ written }) => written))];
 }
 
 /** Whether two counts are so close that they are surely of the same thing. A year is no count. */
@@ -30,7 +36,7 @@ function isNearMiss({ value, bound }: Stated, count: number): boolean {
 }
 
 function quoted(numbers: string[]): string {
-  return [...new Set(numbers)].slice(0, 5).map((number) => `"${number}"`).join(" and ");
+  return numbers.slice(0, 5).map((number) => `"${number}"`).join(" and ");
 }
 
 /** A claim's text with its cited values, which are read again in full where the ledger has only their start. */
@@ -62,75 +68,75 @@ export class TextCheck {
   /** The citation, with the numbers of the text that only its run's settings or output bear out. */
   async withShown(citation: Citation): Promise<Citation> {
     if (this.uncited.length === 0 || citation.shown) return citation;
-    const { shown, isKnown } = await this.#showing(citation);
-    return isKnown ? { ...citation, shown: [...new Set(shown.map(({ written }) => written))] } : citation;
+    const { printed, set, hasStdout } = await this.#showing(citation);
+    return { ...citation, shown: { set: spellings(set), ...hasStdout && { printed: spellings(printed) } } };
   }
 
   /** Refuses a decimal or a percentage that nothing bears out, and a count that the evidence gives otherwise. */
   async requireBorne(): Promise<void> {
     const unborne = new Set(this.uncited);
-    const miscounted = [];
+    const miscounts = [];
     for (const citation of this.citations) {
       if (unborne.size === 0) return;
-      const showing = await this.#showing(citation);
-      for (const stated of unborne) {
-        if (showing.shown.includes(stated) || citation.shown?.includes(stated.written)) unborne.delete(stated);
-      }
-      miscounted.push(...showing.miscounted.map((miscount) => ({ ...miscount, run: citation.run })));
+      const now = await this.#showing(citation);
+      // The ledger vouches for a run whose settings and stdout this clone lacks.
+      const { printed = [], set = [] } = citation.shown ?? {};
+      const shown = [...spellings([...now.printed, ...now.set]), ...printed, ...set];
+      for (const stated of unborne) if (shown.includes(stated.written)) unborne.delete(stated);
+      miscounts.push(...now.miscounts.map((miscount) => ({ ...miscount, run: citation.run })));
     }
     const denied = [...unborne].filter((stated) => stated.kind !== "integer" || this.#missesCitedCount(stated));
     if (denied.length > 0) throw this.#refusal(denied);
-    const miscount = miscounted.find(({ stated }) => unborne.has(stated));
+    const miscount = miscounts.find(({ stated, count }) => unborne.has(stated) && isNearMiss(stated, count));
     if (!miscount) return;
     const message = `The text says "${miscount.stated.written}", but ${miscount.run} printed "${miscount.count}"`;
     throw new CockpitError("refused", message, "State the real count, and cite it with --match PATTERN");
   }
 
   /**
-   * The numbers of the text that the run of `old` showed and that of `fresh` does not. If it is not known what the
-   * old one printed, `inDoubt` counts every number as shown by it.
+   * The numbers of the text that the run of `old` printed or had as settings, and that of `fresh` does not. Where it is
+   * not known what the old one printed, `inDoubt` takes a claim on its success to have stated only printed numbers.
    */
   async lostNumbers(old: Citation, fresh: Citation, { inDoubt }: { inDoubt: boolean }): Promise<string[]> {
     if (this.uncited.length === 0) return [];
-    const before = (await this.withShown(old)).shown;
-    const { shown, miscounted, isKnown } = await this.#showing(fresh);
-    if (!isKnown && !inDoubt) return [];
-    const wasShown = (stated: Stated): boolean =>
-      before?.includes(stated.written) ?? (inDoubt || miscounted.some((miscount) => miscount.stated === stated));
-    return this.uncited.filter((stated) => wasShown(stated) && !shown.includes(stated)).map(({ written }) => written);
+    const before = (await this.withShown(old)).shown!;
+    const now = await this.#showing(fresh);
+    const wasPrinted = (stated: Stated): boolean => {
+      if (before.printed) return before.printed.includes(stated.written);
+      const counts = now.miscounts.filter((miscount) => miscount.stated === stated);
+      if (!inDoubt) return counts.some(({ count }) => isNearMiss(stated, count));
+      return counts.length > 0 || !hasSelector(old) && !now.set.includes(stated);
+    };
+    const isLost = (stated: Stated): boolean =>
+      before.set.includes(stated.written) && !now.set.includes(stated) ||
+      (now.hasStdout || inDoubt) && wasPrinted(stated) && !now.printed.includes(stated);
+    return spellings(this.uncited.filter(isLost));
   }
 
   /** Refuses to renew a claim by a run that no longer shows a number of its text. */
   async requireStillShown(old: Citation, fresh: Citation, options: { inDoubt: boolean }): Promise<void> {
     const lost = await this.lostNumbers(old, fresh, options);
     if (lost.length === 0) return;
-    const message = `The text says ${quoted(lost)}, which ${fresh.run} did not print or have as a setting`;
+    const message = `The text says ${quoted(lost)}, which ${fresh.run} no longer prints or has as a setting`;
     const hint = "State what it gave, with --id to replace the claim. Put a number that is no result in `backticks`";
     throw new CockpitError("refused", message, hint);
   }
 
   async #showing(citation: Citation): Promise<Showing> {
     const run = this.evidence.history.get(citation.run);
-    if (!run) return { shown: [], miscounted: [], isKnown: false };
+    if (!run) return { printed: [], set: [], miscounts: [], hasStdout: false };
     const settings = settingsBehind(this.evidence, run);
-    const { printout, isWhole } = await printoutOf(this.evidence, run, citation);
+    const { printout, hasStdout } = await printoutOf(this.evidence, run, citation);
     const spreads = this.check.statements.flatMap(({ form, numbers }) => form === "spread" ? numbers : []);
-    const isShown = (stated: Stated): boolean => {
-      // A number that the text gives as a cited field's value must be that value.
-      if (this.check.named(stated).length > 0) return false;
-      if (!spreads.includes(stated) && isSetting(stated, settings)) return true;
-      // A log holds a decimal for every epoch, so a claim that cites one value may not lean on the others.
-      return (stated.kind === "integer" || !hasSelector(citation)) && printout.shows(stated);
-    };
-    const shown = this.uncited.filter(isShown);
-    const miscounted = this.uncited.filter((stated) => stated.kind === "integer" && !shown.includes(stated))
-      .flatMap((stated) => {
-        return printout.countsLike(stated).filter((count) => isNearMiss(stated, count)).map((count) => ({
-          stated,
-          count,
-        }));
-      });
-    return { shown, miscounted, isKnown: isWhole || hasSelector(citation) };
+    // A number that the text gives as a cited field's value must be that value.
+    const free = this.uncited.filter((stated) => this.check.named(stated).length === 0);
+    // A log holds a decimal for every epoch, so a claim that cites one value may not lean on the others.
+    const printable = free.filter(({ kind }) => kind === "integer" || !hasSelector(citation));
+    const printed = printable.filter((stated) => printout.shows(stated));
+    const set = free.filter((stated) => !spreads.includes(stated) && isSetting(stated, settings));
+    const miscounts = this.uncited.filter((stated) => stated.kind === "integer" && !printed.includes(stated))
+      .flatMap((stated) => printout.countsLike(stated).map((count) => ({ stated, count })));
+    return { printed, set, miscounts, hasStdout };
   }
 
   /** "486 tests pass", citing 488. If the text gives a cited number too, this one is about something else. */
@@ -141,7 +147,7 @@ export class TextCheck {
   }
 
   #refusal(denied: Stated[]): CockpitError {
-    const says = `The text says ${quoted(denied.map(({ written }) => written))}`;
+    const says = `The text says ${quoted(spellings(denied))}`;
     const cited = this.citations.filter(hasSelector);
     const unclear = this.check.numbers.find(({ ambiguous }) => ambiguous)?.ambiguous;
     if (unclear) {

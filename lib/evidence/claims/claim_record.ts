@@ -19,8 +19,11 @@ export interface Citation extends Address {
   rows?: [first: number, end: number];
   /** Git ignores the file, so a clone may lack it. */
   ignored?: true;
-  /** Numbers of the claim's text that no cited value bears, but that the run printed or had as settings. */
-  shown?: string[];
+  /**
+   * Numbers of the claim's text that no cited value bears, but that the run had as settings or printed. A run that
+   * renews the claim must show them too. `printed` is absent if the run's stdout was not at hand.
+   */
+  shown?: { set: string[]; printed?: string[] };
 }
 
 /** The data of `claim.recorded`. What a claim says never changes, so nothing can shift under what rests on it. */

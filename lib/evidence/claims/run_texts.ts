@@ -41,13 +41,13 @@ export function settingsBehind(evidence: Evidence, run: RunRecord): Setting[] {
 
 /**
  * A run's stdout. Where no single value is cited, the cited file too, or else the run's small outputs.
- * `isWhole` is false if stdout went to a terminal, or stayed in another clone.
+ * `hasStdout` is false if stdout went to a terminal, or stayed in another clone.
  */
 export async function printoutOf(
   { files }: Evidence,
   run: RunRecord,
   citation: Citation,
-): Promise<{ printout: Printout; isWhole: boolean }> {
+): Promise<{ printout: Printout; hasStdout: boolean }> {
   const outputs = Object.entries(hasSelector(citation) ? {} : run.outputs ?? {})
     .filter(([path, { bytes }]) =>
       citation.path ? path === citation.path && bytes <= COPY_BYTES_MAX : bytes <= SEARCHED_FILE_BYTES_MAX
@@ -57,5 +57,5 @@ export async function printoutOf(
   for (const [path, { hash }] of outputs.slice(0, TEXTS_SEARCHED_MAX)) {
     texts.push(textOf(await ifReadable(() => files.bytes(path, hash))));
   }
-  return { printout: new Printout(texts.join("\n")), isWhole: stdout !== undefined };
+  return { printout: new Printout(texts.join("\n")), hasStdout: stdout !== undefined };
 }

@@ -22,7 +22,7 @@ export interface CitedNumber {
   tags: string[];
   /** How it was written, if that may mean two numbers. */
   ambiguous?: string;
-  /** It was written with a percent sign. */
+  /** Its name or a percent sign says so. */
   isPercentage?: boolean;
 }
 
@@ -36,7 +36,8 @@ export function numbersOf(cited: CitedValue): CitedNumber[] {
   const { value, name = "", tags = [] } = cited;
   if (typeof value === "string") return numbersInText(value, cited);
   if (typeof value === "number" || typeof value === "bigint") {
-    return Number.isFinite(Number(value)) ? [{ value: Number(value), name, tags }] : [];
+    const isPercentage = /pct|percent(?!ile)|%/i.test(name);
+    return Number.isFinite(Number(value)) ? [{ value: Number(value), name, tags, isPercentage }] : [];
   }
   if (Array.isArray(value)) {
     const inList = { ...cited, tags: [...tags, `list ${tags.join()} ${name}`] };

@@ -25,11 +25,12 @@ function isNameFor(word: string, field: string): boolean {
   return said === whole || said === last || last.length >= 3 && said.startsWith(last);
 }
 
-function isRounded(stated: Stated, { value, isPercentage, ambiguous }: CitedNumber): boolean {
+function isRounded(stated: Stated, number: CitedNumber): boolean {
+  const { value, ambiguous } = number;
   if (ambiguous) return ambiguous === stated.written.replace(/\s?%$/, "");
   // "1 of the models" is not a cited 0.9, rounded.
   if (stated.kind === "integer" && Math.abs(stated.value) <= 1 && !Number.isInteger(value)) return false;
-  return inUnitOf(stated, value, isPercentage).some((actual) => roundsTo(stated, actual));
+  return inUnitOf(stated, value, number).some((actual) => roundsTo(stated, actual));
 }
 
 function isAmong(stated: Stated, candidates: number[]): boolean {
@@ -38,7 +39,7 @@ function isAmong(stated: Stated, candidates: number[]): boolean {
 
 /** Whether `number` lies from `low` to `high`, which are in the unit of `stated`. */
 function liesWithin(number: CitedNumber, stated: Stated, low: number, high: number): boolean {
-  const actual = inLikeliestUnit(stated, number.value, number.isPercentage);
+  const actual = inLikeliestUnit(stated, number.value, number);
   const noise = stated.slack * 1e-9;
   return low - noise <= actual && actual <= high + noise;
 }
@@ -90,17 +91,26 @@ export class NumberCheck {
 
   #bears(stated: Stated): boolean {
     if (stated.bound) return this.#meets(stated);
-    if (this.numbers.some((number) => isRounded(stated, number))) return true;
+    if (this.numbers.some((number) => isRounded(stated, number) && !this.#isMislabelled(stated, number))) return true;
     if (isAmong(stated, this.#groups.flatMap((group) => this.#statistics(stated, group)))) return true;
     return this.#isDerived(stated);
   }
 
+  /** Whether the text swaps two fields' values, or drops the sign of the field that it names. */
+  #isMislabelled(stated: Stated, number: CitedNumber): boolean {
+    const named = this.named(stated);
+    if (named.includes(number)) return number.value < 0 && !stated.signed && stated.value > 0;
+    return named.length > 0 && this.statements.some(({ numbers: [other] }) => this.named(other).includes(number));
+  }
+
   #statistics(stated: Stated, { centres, deviations, margins, variances, range, sum }: Group): number[] {
     const words = `${stated.before} ${stated.after}`;
+    // Tables of results write a deviation as "91.1 (0.8)".
+    const isDeviation = DEVIATION_WORD.test(words) || stated.before.trim() === "(" && stated.after.startsWith(")");
     const hasInterval = /\bCI\b|confidence/i.test(this.text);
     return [
       ...centres,
-      ...DEVIATION_WORD.test(words) ? [...deviations, range] : [],
+      ...isDeviation ? [...deviations, range] : [],
       ...hasInterval ? margins.flatMap((margin) => [margin, centres[0]! - margin, centres[0]! + margin]) : [],
       .../\bvar/i.test(words) ? variances : [],
       .../\b(?:total|sum|together|combined|all)\b/i.test(words) ? [sum] : [],
@@ -115,8 +125,7 @@ export class NumberCheck {
       const given = cited.map(({ value }) => inLikeliestUnit(stated, value));
       return [...gaps.flat(), ...gaps.length === 0 ? ranges : [], ...given].some((gap) => meetsBound(stated, gap));
     }
-    const meets = ({ value, isPercentage }: CitedNumber): boolean =>
-      meetsBound(stated, inLikeliestUnit(stated, value, isPercentage));
+    const meets = (number: CitedNumber): boolean => meetsBound(stated, inLikeliestUnit(stated, number.value, number));
     // A count that is cited beside a share must not meet "above 95%" for it.
     const series = this.#series(stated);
     const fractional = series.filter((numbers) => numbers.some(({ value }) => !Number.isInteger(value)));

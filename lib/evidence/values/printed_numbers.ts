@@ -37,7 +37,9 @@ export class Printout {
 
   shows(stated: Stated): boolean {
     if (stated.kind !== "integer") {
-      const candidates = this.#numbers.flatMap(({ value, kind }) => inUnitOf(stated, value, kind === "percentage"));
+      const candidates = this.#numbers.flatMap(({ value, kind }) =>
+        inUnitOf(stated, value, { isPercentage: kind === "percentage" })
+      );
       const isVerbatim = this.#numbers.some(({ value, slack }) => value === stated.value && slack === stated.slack);
       return isVerbatim || singlesOut(stated, candidates);
     }

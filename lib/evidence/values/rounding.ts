@@ -3,40 +3,65 @@
 import { CHANCE_MATCHES_MAX, CHANCE_NEIGHBOURS } from "../../base/limits.ts";
 import type { Stated } from "./stated_numbers.ts";
 
-/** For each unit that may follow a number, the factors from the units in which a program may have written it. */
-const UNIT_FACTORS: [RegExp, number[]][] = [
-  [/^\s?(?:[µμu]s|microseconds?)\b/, [1e6, 1e3, 1e-3]],
-  [/^\s?(?:ms|milliseconds?)\b/, [1e3, 1e-3, 1e-6]],
-  [/^\s?(?:s|secs?|seconds?)\b/, [1e-3, 1e-6, 1e-9]],
-  [/^\s?(?:mins?|minutes?)\b/, [1 / 60, 1 / 60_000]],
-  [/^\s?(?:h|hours?)\b/, [1 / 60, 1 / 3600]],
+/** What is known of the unit of a cited number. */
+export interface Unit {
+  isPercentage?: boolean;
+  /** The name of its field, which may end in a unit, as `latency_ms` does. */
+  name?: string;
+}
+
+const SECONDS: [RegExp, number][] = [
+  [/^\s?(?:ns|nanoseconds?)\b/, 1e-9],
+  [/^\s?(?:[µμu]s|microseconds?)\b/, 1e-6],
+  [/^\s?(?:ms|milliseconds?)\b/, 1e-3],
+  [/^\s?(?:s|secs?|seconds?)\b/, 1],
+  [/^\s?(?:mins?|minutes?)\b/, 60],
+  [/^\s?(?:h|hours?)\b/, 3600],
+];
+
+const MAGNITUDES: [RegExp, number[]][] = [
   [/^\s?[kmgt]i?b\b/i, [1, 2, 3, 4].flatMap((power) => [1000 ** -power, 1024 ** -power])],
   [/^(?:k|\s?thousand)\b/i, [1e-3]],
   [/^(?:M|\s?million)\b/, [1e-6]],
   [/^(?:B|\s?billion)\b/, [1e-9]],
 ];
 
+function secondsIn(unit: string): number | undefined {
+  return SECONDS.find(([spelling]) => spelling.test(unit))?.[1];
+}
+
+/** The factors that may turn a cited number into the unit after `stated`; undefined if no unit follows it. */
+function unitFactors({ after }: Stated, name: string): number[] | undefined {
+  const wanted = secondsIn(after);
+  if (wanted === undefined) {
+    const factors = MAGNITUDES.find(([unit]) => unit.test(after))?.[1];
+    return factors && [1, ...factors];
+  }
+  // In `time_min` the last word may be a minimum.
+  const given = name.endsWith("min") ? undefined : secondsIn(name.split("_").at(-1)!);
+  return given ? [given / wanted] : [1, ...[1e-9, 1e-6, 1e-3, 1, 60].map((seconds) => seconds / wanted)];
+}
+
 /** What `actual` may be in the unit of `stated`. */
-export function inUnitOf(stated: Stated, actual: number, isPercentage = false): number[] {
+export function inUnitOf(stated: Stated, actual: number, { isPercentage, name = "" }: Unit = {}): number[] {
   if (stated.kind === "percentage") {
     // An amount over 1 may be a percentage already; 0.9 is never "1%".
     const mayBePercentage = Math.abs(actual) > 1 || stated.slack < 0.5;
     return isPercentage ? [actual] : [actual * 100, ...mayBePercentage ? [actual] : []];
   }
   if (isPercentage) return [actual, actual / 100];
-  const factors = UNIT_FACTORS.find(([unit]) => unit.test(stated.after))?.[1];
   // A share is often given in points, as in "91.7" for 0.917.
   const inPoints = Math.abs(actual) <= 1 && (stated.kind === "decimal" || /^\s?points?\b/.test(stated.after));
-  return [1, ...factors ?? (inPoints ? [100] : [])].map((factor) => actual * factor);
+  return (unitFactors(stated, name) ?? (inPoints ? [1, 100] : [1])).map((factor) => actual * factor);
 }
 
 /** The one unit in which to hold `actual` against a bound or a range. With a choice, any bound would be met. */
-export function inLikeliestUnit(stated: Stated, actual: number, isPercentage = false): number {
-  const isShare = Math.abs(actual) <= 1 && !isPercentage;
-  if (stated.kind === "percentage") return isShare ? actual * 100 : actual;
-  const distance = (scaled: number): number => Math.abs(Math.log(Math.abs(scaled / stated.value)));
+export function inLikeliestUnit(stated: Stated, actual: number, unit: Unit = {}): number {
+  if (stated.kind === "percentage") return Math.abs(actual) <= 1 && !unit.isPercentage ? actual * 100 : actual;
+  const candidates = inUnitOf(stated, actual, unit);
   // Another unit is believed only if it brings the two within a factor of three.
-  return inUnitOf(stated, actual, isPercentage).find((scaled) => distance(scaled) < Math.log(3)) ?? actual;
+  const isNear = (scaled: number): boolean => Math.abs(Math.log(Math.abs(scaled / stated.value))) < Math.log(3);
+  return candidates.find(isNear) ?? candidates[0]!;
 }
 
 export function roundsTo(stated: Stated, actual: number): boolean {

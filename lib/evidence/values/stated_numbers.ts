@@ -29,7 +29,8 @@ const NUMBER =
   /(?<![A-Za-z_\d.@#]|[A-Za-z]-)((?<!%)[-−+])?([1-9]\d{0,2}(?:['’ ]\d{3})+[.,]\d+|\d+(?:[.,]\d+)*|\.\d+)(e[-+]?\d+)?(\s?(?:%|per ?cent|pp\b))?/gi;
 /** A comma that can be neither a thousands mark nor a decimal one, as in "0.5,0.7". */
 const LIST_COMMA = /,(?=(?:\d\d?|\d{4,})\.\d)|,(?<=(?:\.\d\d?|\.\d{4,20}|\b0\.\d{3}),)/g;
-const CODE_OR_URL = /(`+)[^]*?\1|\bhttps?:\/\/\S+/g;
+const POWER_OF_TEN = /(?<=\d)\s?[x×·*]\s?10(?:\^|(?=[⁻⁰¹²³⁴-⁹]))([-−⁻]?[\d⁰¹²³⁴-⁹]+)/g;
+const CODE_URL_OR_PATH = /(`+)[^]*?\1|\bhttps?:\/\/\S+|\b[a-z]\w*\/[\w./-]*\.[a-z]{2,5}\b/g;
 
 const ABOVE =
   /(?:[>≥]=?|\b(?:above|over|exceed(?:s|ed)?|at least|(?:more|higher|greater|larger) than)|超[过過]|高[于於]|至少)\s*$/i;
@@ -45,12 +46,12 @@ const PRODUCT = new RegExp(
     "python|node(?:\\.?js)?|deno|bun|java|jdk|go|rust|ruby|julia|r|php|perl|swift|kotlin|scala|typescript|gcc|clang|" +
     "cuda|cudnn|(?:py)?torch|tensorflow|jax|keras|numpy|scipy|pandas|sklearn|scikit-learn|transformers|pytest|django|" +
     "react|git|postgres(?:ql)?|mysql|sqlite|ubuntu|debian|macos|ios|android|linux|windows|http|tls|oauth|apache|" +
-    "gpt|llama|claude|sonnet|opus|haiku|gemini|gemma|qwen|mistral|phi"
+    "gpt|llama|claude|sonnet|opus|haiku|gemini|gemma|qwen|mistral|phi|deepseek|diffusion|xgboost|lightgbm|spacy|opencv"
   })\\s(?:[<>=]=\\s?)?$`,
   "i",
 );
-/** A name that the list above lacks, as in "on Fedora 40.1". Metrics are mostly written in one case. */
-const PROPER_NAME = /\b(?:on|with|under|using|since) [A-Z][a-z]+ $/;
+/** A name that the list above lacks, as in "passes on Fedora 40.1". Metrics are mostly written in one case. */
+const PROPER_NAME = /\b(?:with|under|using|since|(?:pass(?:es)?|runs?|works?|builds?) on) [A-Z][a-z]+ $/;
 const UNIT = /^\s?(?:[x×±]|[nµμm]?s|sec\w*|min\w*|h|hours?|[kmgt]i?b|times|points?)(?![a-z])/i;
 
 /** Whether it is a version, the number of a section, a confidence level or the like, and so no result. */
@@ -61,6 +62,8 @@ function isName({ kind, value, written, before, after }: Stated): boolean {
     const isPair = /[([]$/.test(before) && /^[)\]]/.test(after);
     return isPair || /\b(?:seeds|folds|layers|epochs|steps|runs|gpus|lines|rows|columns|classes)\s$/i.test(before);
   }
+  // The size in a model's name, as in "Qwen 2.5 1.5B".
+  if (/^B\b(?! (?:param|token|row|example))/.test(after)) return true;
   // "sklearn 0.91" and "pandas 3.2 s" are results.
   if (value < 1 || !/^\d\d?(?:\.\d\d?)?$/.test(written) || UNIT.test(after)) return false;
   return PRODUCT.test(before) || kind === "decimal" && PROPER_NAME.test(before);
@@ -98,7 +101,8 @@ function statedAt(match: RegExpExecArray, before: string, after: string): Stated
 
 /** Every number in any text, such as a line that a program printed. */
 export function numbersIn(text: string): Stated[] {
-  const plain = text.normalize("NFKC").replace(/\+\/?-|\\pm\b/g, "±").replace(LIST_COMMA, ", ");
+  const plain = text.replace(POWER_OF_TEN, (_, power: string) => `e${power.normalize("NFKC").replace("−", "-")}`)
+    .normalize("NFKC").replace(/\+\/?-|\\pm\b/g, "±").replace(LIST_COMMA, ", ");
   const matches = [...plain.matchAll(NUMBER)];
   const endOf = (match: RegExpExecArray | undefined): number => match ? match.index + match[0].length : 0;
   return matches.flatMap((match, index) => {
@@ -121,7 +125,7 @@ function formOf(first: Stated, second: Stated): Statement["form"] {
 
 /** What a claim's text states in numbers. Code spans, addresses, versions and other names are left out. */
 export function statementsIn(text: string): Statement[] {
-  const numbers = numbersIn(text.replace(CODE_OR_URL, "…")).filter((number) => !isName(number));
+  const numbers = numbersIn(text.replace(CODE_URL_OR_PATH, "…")).filter((number) => !isName(number));
   const statements: Statement[] = [];
   for (let index = 0; index < numbers.length; index++) {
     const [first, second] = [numbers[index]!, numbers[index + 1]];

@@ -48,7 +48,12 @@ testStudy("a claim that cites no value may state only what its run printed or wr
   assert.match(await refusalOf(study.call("claim", { text: "Accuracy is 99%", run })), /cites no value.*--key/);
 });
 
-const SUITE = { "count.txt": "486", "suite.py": 'print(open("count.txt").read(), "passed, 0 failed")\n' };
+const SUITE = {
+  "count.txt": "486",
+  // A setting that happens to be the same number must not stand in for the count.
+  "setup.cfg": "max-line-length = 486\n",
+  "suite.py": 'open("setup.cfg").read()\nprint(open("count.txt").read(), "passed, 0 failed")\n',
+};
 
 testStudy("a count that the run no longer prints is not renewed, here or in another clone", SUITE, async (study) => {
   const run = await study.python("suite.py");

@@ -32,6 +32,9 @@ Deno.test("a text passes when each of its numbers follows from the evidence", ()
     ["It handles 1,200.5 requests a second", 1200.5],
     ["Der Umsatz ist 1.234,56", 1234.56],
     ["The model has 1.5M parameters, and loads in 2.3 s", 1_512_000, 2310],
+    ["The loss is 1.2×10⁻³, or 1.2 x 10^-3", 0.00121],
+    ["Latency is under 1.5 s, at 1.2 s", { latency_ms: 1200 }],
+    ["Overhead is below 1%", { overhead_pct: 0.5 }],
     ["Coverage is 87%", "87.2%"],
     ["Accuracy is 0.91", "0,91"],
     ["n is 1234.56", "1.234,56"],
@@ -61,6 +64,7 @@ Deno.test("a text passes when each of its numbers follows from the evidence", ()
     // Statistics.
     ["It gives 0.9108 ± 0.0083 over 4 seeds (best seed 0.9191)", SEEDS],
     ["It gives 91.1 +/- 0.7% over seeds 0,1,2,3", SEEDS],
+    ["Accuracy 91.1 (0.8)", SEEDS],
     ["Mean 0.911, median 0.911, standard error 0.0042, from 0.9027 to 0.9191", SEEDS],
     ["The mean is 0.911 (95% CI 0.897 to 0.924)", SEEDS],
     ["Accuracy is 0.91 ± 0.02", { mean: 0.912, std: 0.018 }],
@@ -69,6 +73,7 @@ Deno.test("a text passes when each of its numbers follows from the evidence", ()
     ["42 tests pass on Python 3.11, CUDA 12.1 and Fedora-40.1", 42],
     ["GPT-3.5 with v1.2 and numpy 2.1.0 wins on 3 of 4 sets", 0.7],
     ["With `--lr 0.3`, mAP@0.5 is 0.70 (Table 4.1, https://example.org/2301.123)", 0.7],
+    ["Qwen 2.5 1.5B gets 68.4, see results/0.1/r.json", 0.684],
     ["The 99.9th percentile of shape (3,4) is 0.7", 0.7],
   ];
   for (const [text, ...values] of cases) assert.deepEqual(unsupported(text, values), [], text);
@@ -86,6 +91,10 @@ Deno.test("each decimal and percentage that the evidence does not bear out is ca
     ["n is 1.23", ["1.23"], "1,234"],
     ["They reach 0.91,0.99", ["0.99"], 0.91],
     ["The slope is -0.3", ["-0.3"], 0.3],
+    ["The slope is 0.3", ["0.3"], { slope: -0.3 }],
+    ["Accuracy is 0.88 and F1 is 0.91", ["0.88", "0.91"], { acc: 0.912, f1: 0.881 }],
+    ["Latency is 1.2 ms", ["1.2"], { latency_ms: 1200 }],
+    ["BLEU on Newstest 28.4", ["28.4"], 21.1],
     ["Tuning adds 0.25", ["0.25"], 0.75, 0.9],
     ["Accuracy is 0.15", ["0.15"], { acc: [0.75, 0.9] }],
     ["It reaches 0.99", ["0.99"], 0.91, 0.919],
