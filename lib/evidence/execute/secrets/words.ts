@@ -7,11 +7,11 @@ import { isSecretValue, MASK, maskText } from "./text.ts";
 const SHELL = /^((ba|z|da|k|a|fi|t?c)?sh|su|cmd|pwsh|powershell)$/;
 const SCRIPT_FLAG = /^(-[a-z]*c|\/[ck]|-command)$/i;
 /** Such as `LR=1 python`, which is nothing but a shell line, whether `ssh`, `sbatch` or `watch` is to run it. */
-const STARTS_LIKE_SHELL = /(^|[;&|(\n])\s*(export\s+[A-Z_]\w*=|(env\s+)?[A-Z_][A-Z\d_]*=[^\s;,]+ +[\w./])/;
+const STARTS_LIKE_SHELL = /(^|[;&|(\n])[ \t]*(export\s+[A-Z_]\w*=|(env\s+)?[A-Z_][A-Z\d_]*=[^\s;,]+ +[\w./])/;
 
-const ASSIGNMENT = /^(?<name>(?:\$env:)?[A-Za-z_]\w*\+?=)(?<value>.*)$/s;
+const ASSIGNMENT = /^(?<name>(?:\$env:|ALL,)?[A-Za-z_][\w.-]*\+?=)(?<value>.*)$/s;
 /** Words after which a command has still to start, so that it may begin with assignments. */
-const KEYWORDS = /^(if|then|elif|else|while|until|do|time|eval|!|\{)$/;
+const KEYWORDS = /^(if|then|elif|else|while|until|do|time|nohup|eval|!|\{)$/;
 const SETS_VARIABLES = /^(env|sudo|cross-env|export|declare|typeset|local|readonly|set)$/;
 /** Options of `env` and `sudo` whose value is the next word, and so is not the program. */
 const TAKES_VALUE = /^(-[uCg]|--unset|--chdir|--user|--group)$/;
@@ -42,7 +42,9 @@ function assignmentsIn(words: readonly string[]): Set<number> {
     if (ASSIGNMENT.test(word)) {
       // To `sed`, `node` and others, `-e` gives a script, which is seldom in capitals.
       const isPassed = PASSES_VARIABLE.test(previous) && (previous !== "-e" || /^[A-Z_][A-Z\d_]*=/.test(word));
-      if (isBeforeProgram || isPassed) positions.add(at);
+      // Its options make it hard to tell where the remote command starts, so capitals decide.
+      const isRemote = programName(words[0]!) === "ssh" && /^[A-Z_][A-Z\d_]*=/.test(word);
+      if (isBeforeProgram || isPassed || isRemote) positions.add(at);
     } else if (SETS_VARIABLES.test(programName(word)) && (word !== "set" || isBeforeProgram)) isBeforeProgram = true;
     else if (!KEYWORDS.test(word) && !word.startsWith("-") && !TAKES_VALUE.test(previous)) isBeforeProgram = false;
   }
@@ -88,6 +90,13 @@ function maskOptionValue(word: string, previous: string, programs: ReadonlySet<s
   if (login && !/^(\d+$|\/\/)/.test(password!) && !isReference(password!)) return login + MASK;
 }
 
+/** As in `wandb login KEY`, `aws configure set aws_secret_access_key KEY` and OpenSSL's `-passin pass:PASSWORD`. */
+function isPositionalSecret(word: string, previous: string, beforePrevious: string): boolean {
+  if (previous === "login") return /^[\w-]{20,}$/.test(word) && !word.startsWith("-");
+  if (/^-pass(in|out)$/.test(previous)) return word.startsWith("pass:");
+  return beforePrevious === "set" && !previous.includes("=") && isSecretValue(previous, word);
+}
+
 /** Masks the value of each variable that the command sets, and each argument that is named or placed as a secret. */
 export function maskWords(words: readonly string[]): string[] {
   const assignments = assignmentsIn(words);
@@ -106,6 +115,7 @@ export function maskWords(words: readonly string[]): string[] {
     }
     if (assignments.has(at)) return maskVariable(word, ASSIGNMENT);
     if (VARIABLE_PASSED_INLINE.test(word)) return maskVariable(word, VARIABLE_PASSED_INLINE);
+    if (isPositionalSecret(word, previous, words[at - 2] ?? "")) return MASK;
     const masked = maskOptionValue(word, previous, programs);
     if (masked !== undefined) return masked;
     const [, option = "", rest = word] = /^(--[\w-]+=)(.*)$/s.exec(word) ?? [];
