@@ -1,3 +1,5 @@
+import { addressKey, COMPARED } from "../../../lib/evidence/claims/comparison_log.ts";
+import { storeValue } from "../../../lib/evidence/values/value.ts";
 import { Project } from "../../support/project.ts";
 import type { Bench } from "../harness.ts";
 
@@ -69,6 +71,36 @@ async function sweep(bench: Bench) {
   await bench.cases(project, `${count} runs and claims`, reads("all stale"));
 }
 
+/** A noisy command that is run again and again under 20 claims, and fails now and then on other inputs. */
+async function repeats(bench: Bench) {
+  const count = bench.pick(30, 3000);
+  using project = Project.create(SWEEP);
+  project.commit();
+  const { id: run } = await project.json(["run", "--", "python3", "train.py", "1"]);
+  const { record } = await project.json(["show", run]);
+  for (let made = 0; made < 20; made++) {
+    await project.json(["claim", "Accuracy is above 0.7", "--run", run, "--path", "results.json", "--key", "acc"]);
+  }
+  const address = addressKey({ run, path: "results.json", key: "acc" });
+  await bench.events(project, count * 2, 20, (index) => {
+    const id = `run-${1e7 + (index >> 1)}`;
+    if (index % 2 === 1) return [COMPARED, { run: id, values: { [address]: storeValue(0.7 + index / 1e5) } }];
+    const hash = String(index).padStart(64, "0");
+    const failure = index % 10 === 0 && { exit: 1, files: { "values.txt": hash } };
+    return ["run.recorded", {
+      ...record,
+      id,
+      outputs: { "results.json": { hash, bytes: 9, how: "replaced" } },
+      ...failure,
+    }];
+  });
+  await bench.settle();
+  await bench.cases(project, `${count} repeats of a cited run`, [
+    { name: "claims", cli: () => ["claims"], mcp: () => ["cockpit_claims"] },
+    { name: "run", cli: () => ["run", "--", "python3", "train.py", "1"] },
+  ]);
+}
+
 /** One claim on a run that read many files. */
 async function manyInputs(bench: Bench) {
   const count = bench.pick(100, 10_000);
@@ -89,5 +121,6 @@ async function manyInputs(bench: Bench) {
 
 export default async function (bench: Bench) {
   await sweep(bench);
+  await repeats(bench);
   await manyInputs(bench);
 }

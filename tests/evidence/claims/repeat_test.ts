@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { testNeeding } from "../../support/needs.ts";
 import { PYTHON } from "../runs/lab.ts";
-import { refusalOf, Study } from "./study.ts";
+import { refusalOf, Study, testStudy } from "./study.ts";
 
 // What lies in .git is no input, so it stands for a random number generator or a flaky network.
 const FILES = {
@@ -121,4 +121,83 @@ testRepeats("a run on other inputs, or one that was stopped, contradicts nothing
   // The file that it overwrites was last written on other inputs.
   await train("0.7");
   assert.equal(await study.status(id), "stale");
+});
+
+const LUCK = "luck = open('.git/luck').read()\n";
+
+/** Runs `a.py`, which reads `luck`. */
+async function tryLuck(study, luck, python = PYTHON, options = {}) {
+  study.project.write(".git/luck", luck);
+  return (await study.run([python, "a.py"], { mayFail: true, ...options })).id;
+}
+
+testStudy("a crash contradicts a claim, and a kill from outside does not", {
+  "a.py": `import os\n${LUCK}os.kill(os.getpid(), int(luck))\n`,
+}, async (study) => {
+  const claim = await study.claim(await tryLuck(study, "0"));
+  await tryLuck(study, "9");
+  assert.equal(await study.status(claim), "valid");
+  await tryLuck(study, "6");
+  assert.equal(await study.status(claim), "stale");
+});
+
+testStudy("a failure counts only under the interpreter that the cited run had", {
+  "a.py": `${LUCK}assert luck == "good"\n`,
+}, async (study) => {
+  const pathTo = (name) => {
+    const folder = study.project.path(`.git/${name}`);
+    assert(new Deno.Command(PYTHON, { args: ["-m", "venv", "--without-pip", folder] }).outputSync().success);
+    return folder;
+  };
+  // The same words and no other setting start either interpreter.
+  const [own, other, link] = [pathTo("own"), pathTo("other"), study.project.path(".git/python")];
+  const under = (folder, luck) => {
+    Deno.writeTextFileSync(link, `#!/bin/sh\nexec ${folder}/bin/python "$@"\n`, { mode: 0o755 });
+    return tryLuck(study, luck, link);
+  };
+  const claim = await study.claim(await under(own, "good"));
+  await under(other, "bad");
+  assert.equal(await study.status(claim), "valid");
+  await under(own, "bad");
+  assert.equal(await study.status(claim), "stale");
+});
+
+testStudy("a repeat that gathers its result in a shared file contradicts the one there", {
+  "all.json": "{}",
+  "a.py": `import json\n${LUCK}results = json.load(open("all.json"))\nresults["a"] = float(luck)
+json.dump(results, open("all.json", "w"))\n`,
+}, async (study) => {
+  const claim = await study.claim(await tryLuck(study, "0.9"), "all.json", "a");
+  await tryLuck(study, "0.5");
+  assert.match((await study.judged(claim)).reasons[0].message, /gave 0.5/);
+});
+
+testStudy("a repeat that skipped its work denies nothing, but one that did it and gave no value does", {
+  "a.py": `${LUCK}if luck != "skip":\n    open("out.bin", "w").write(luck)\nprint(luck)\n`,
+}, async (study) => {
+  const run = await tryLuck(study, "PASS");
+  const claims = [await study.claim(run, undefined, undefined, { match: "PASS" }), await study.claim(run, "out.bin")];
+  await tryLuck(study, "skip");
+  assert.equal(await statuses(study, claims), "valid valid");
+  await tryLuck(study, "FAIL");
+  assert.match((await study.judged(claims[0])).reasons[0].message, /left no value/);
+  assert.match((await study.judged(claims[1])).reasons[0].message, /wrote another out.bin/);
+});
+
+testStudy("a clone that lacks the data still sees a contradiction, and only one on the same data", {
+  ".gitignore": "data.txt\n",
+  "data.txt": "1",
+  "a.py": `open("data.txt").read()\n${LUCK}print(luck)\n`,
+}, async (study) => {
+  const claim = await study.claim(await tryLuck(study, "0.9"), undefined, undefined, { match: ".+" });
+  const inClone = async () => {
+    using clone = study.clone();
+    return await clone.status(claim);
+  };
+  const undo = study.edit("data.txt", "1", "2");
+  await tryLuck(study, "0.5");
+  undo();
+  assert.equal(await inClone(), "unverified");
+  await tryLuck(study, "0.5");
+  assert.equal(await inClone(), "stale");
 });
