@@ -4,7 +4,7 @@ import { type Citation, type Claim, hasSelector, showAddress } from "../claims/c
 import type { RunRecord } from "../runs/run_record.ts";
 import { isSameValue, showValue } from "../values/value.ts";
 import type { Records } from "./claim_judge.ts";
-import { type OtherValue, skippedWork } from "./repeated_values.ts";
+import { type OtherValue, type OtherValues, skippedWork } from "./repeated_values.ts";
 import { resumedElsewhere } from "./same_inputs.ts";
 import { type Reason, reason } from "./verdict.ts";
 
@@ -20,12 +20,12 @@ export async function laterFailure(run: RunRecord, { repeats }: Records): Promis
 
 /** The values that the claim's text does not allow. */
 async function misfits(
-  others: OtherValue[],
+  { numbers, rest }: OtherValues,
   claim: Claim,
   citation: Citation,
   records: Records,
 ): Promise<OtherValue[]> {
-  if (others.length === 0 || !hasSelector(citation)) return others;
+  if (numbers.length + rest.length === 0 || !hasSelector(citation)) return rest;
   const [{ toleranceOf }, { citedValue }] = await Promise.all([
     import("../values/number_check.ts"),
     import("../claims/cited_values.ts"),
@@ -36,12 +36,7 @@ async function misfits(
   const values = [citation, ...beside, ...bases].map((cited) => citedValue(records.history, cited));
   const allows = toleranceOf(claim.text, values, 0);
   const isMisfit = ({ found }: OtherValue): boolean => !allows(found.value);
-  const { numbers = [], rest = [] } = Object.groupBy(
-    others,
-    ({ found }) => typeof found.value === "number" ? "numbers" : "rest",
-  );
   // What a text allows is an interval, so of thousands of noisy values only the outermost need testing.
-  numbers.sort((a, b) => Number(a.found.value) - Number(b.found.value));
   const first = numbers.findIndex((other) => !isMisfit(other));
   const last = numbers.findLastIndex((other) => !isMisfit(other));
   return [...first < 0 ? numbers : [...numbers.slice(0, first), ...numbers.slice(last + 1)], ...rest.filter(isMisfit)];
@@ -59,10 +54,10 @@ export async function laterValue(claim: Claim, citation: Citation, records: Reco
   const { history, repeats, repeatedValues } = records;
   const run = history.get(citation.run)!;
   const siblings = claim.evidence.filter((other) => showAddress(other) === showAddress(citation));
-  const others = (await repeatedValues.others(run, citation))
-    .filter(({ found }) => !siblings.some((sibling) => isSameValue(sibling, found)));
+  const others = await repeatedValues.others(run, citation);
   const valueOf = new Map<RunRecord, OtherValue>();
   for (const other of await misfits(others, claim, citation, records)) {
+    if (siblings.some((sibling) => isSameValue(sibling, other.found))) continue;
     for (const repeat of other.runs) valueOf.set(repeat, other);
   }
   const lacks = hasSelector(citation) ? new Map<RunRecord, string[]>() : lackingRuns(claim, run, records);

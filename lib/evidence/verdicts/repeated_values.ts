@@ -15,6 +15,13 @@ export interface OtherValue {
   runs: RunRecord[];
 }
 
+/** The values other than the cited one. */
+export interface OtherValues {
+  /** In ascending order. */
+  numbers: OtherValue[];
+  rest: OtherValue[];
+}
+
 /** The hash of all that a run left in a file or on stdout, if it is known. */
 function contentHash({ outputs = {}, stdout }: RunRecord, path: string | undefined): string | undefined {
   if (path === undefined) return stdout?.cut ? undefined : stdout?.hash;
@@ -30,7 +37,7 @@ export function skippedWork(run: RunRecord, repeat: RunRecord): boolean {
 /** What the later runs of a cited command left at the cited address. */
 export class RepeatedValues {
   readonly #rewriters = new Map<string, RunRecord[]>();
-  readonly #others = new Map<string, Promise<OtherValue[]>>();
+  readonly #others = new Map<string, Promise<OtherValues>>();
 
   constructor(
     private readonly repeats: Repeats,
@@ -62,15 +69,17 @@ export class RepeatedValues {
     return values;
   }
 
-  /** The values other than the cited one, each with the runs that gave it. */
-  others(run: RunRecord, citation: Citation): Promise<OtherValue[]> {
+  /** What the repeats gave in place of the cited value. Many claims may ask. */
+  others(run: RunRecord, citation: Citation): Promise<OtherValues> {
     return this.#others.getOrInsertComputed(run.id + addressKey(citation), async () => {
       const others = new Map<string | undefined, OtherValue>();
       for (const [repeat, found] of await this.#known(run, citation)) {
         if (isSameValue(found, citation) || found.digest === undefined && skippedWork(run, repeat)) continue;
         others.getOrInsert(found.digest, { found, runs: [] }).runs.push(repeat);
       }
-      return [...others.values()];
+      const kindOf = ({ found }: OtherValue): keyof OtherValues => typeof found.value === "number" ? "numbers" : "rest";
+      const { numbers = [], rest = [] } = Object.groupBy(others.values(), kindOf);
+      return { numbers: numbers.sort((a, b) => Number(a.found.value) - Number(b.found.value)), rest };
     });
   }
 

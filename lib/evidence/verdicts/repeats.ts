@@ -6,12 +6,16 @@ import type { RunIndex } from "./run_index.ts";
 import type { RunJudge } from "./run_judge.ts";
 import { bulkInputsMatch, hadSameInputs, recordsDiffer, usedOtherInterpreter } from "./same_inputs.ts";
 
-/** The exit codes for SIGHUP, SIGINT, SIGKILL, SIGPIPE and SIGTERM, which come from outside. A crash is a failure. */
+/** The exit codes for SIGHUP, SIGINT, SIGKILL, SIGPIPE and SIGTERM, which come from outside. A shell passes them on. */
 const STOPPED = new Set([129, 130, 137, 141, 143]);
+/** Those for SIGILL, SIGABRT, SIGBUS, SIGFPE and SIGSEGV. A run that a signal ended is recorded as interrupted. */
+const CRASHED = new Set([132, 134, 135, 136, 139]);
 
 /** Whether a run came to its own end, on inputs that are all known. */
 function isComparable(run: RunRecord): boolean {
-  return run.ending === "exited" && !STOPPED.has(run.exit!) && !run.piped && !run.foreignCode && touchedRepository(run);
+  const { ending, exit } = run;
+  const endedByItself = ending === "exited" ? !STOPPED.has(exit!) : ending === "interrupted" && CRASHED.has(exit!);
+  return endedByItself && !run.piped && !run.foreignCode && touchedRepository(run);
 }
 
 type Outcomes = { passed: RunRecord[]; failed: RunRecord[] };

@@ -43,8 +43,7 @@ export function bulkInputsMatch(run: RunRecord, repeat: RunRecord): boolean {
 
 /** A command that fails under another interpreter, as when an environment was not activated, lacked its packages. */
 export function usedOtherInterpreter(run: RunRecord, repeat: RunRecord): boolean {
-  const places = ({ toolchain }: RunRecord): string[] =>
-    Object.keys({ ...toolchain?.installations, ...toolchain?.packages });
+  const places = ({ toolchain }: RunRecord): string[] => Object.keys(toolchain?.installations ?? {});
   return places(repeat).some((place) => !places(run).includes(place));
 }
 

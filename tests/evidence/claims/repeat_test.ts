@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { testNeeding } from "../../support/needs.ts";
+import { Project } from "../../support/project.ts";
 import { PYTHON } from "../runs/lab.ts";
 import { refusalOf, Study, testStudy } from "./study.ts";
 
@@ -126,9 +127,9 @@ testRepeats("a run on other inputs, or one that was stopped, contradicts nothing
 const LUCK = "luck = open('.git/luck').read()\n";
 
 /** Runs `a.py`, which reads `luck`. */
-async function tryLuck(study, luck, python = PYTHON, options = {}) {
+async function tryLuck(study, luck, python = PYTHON) {
   study.project.write(".git/luck", luck);
-  return (await study.run([python, "a.py"], { mayFail: true, ...options })).id;
+  return (await study.run([python, "a.py"], { mayFail: true })).id;
 }
 
 testStudy("a crash contradicts a claim, and a kill from outside does not", {
@@ -144,8 +145,9 @@ testStudy("a crash contradicts a claim, and a kill from outside does not", {
 testStudy("a failure counts only under the interpreter that the cited run had", {
   "a.py": `${LUCK}assert luck == "good"\n`,
 }, async (study) => {
+  using outside = Project.create({}, { git: false });
   const pathTo = (name) => {
-    const folder = study.project.path(`.git/${name}`);
+    const folder = outside.path(name);
     assert(new Deno.Command(PYTHON, { args: ["-m", "venv", "--without-pip", folder] }).outputSync().success);
     return folder;
   };
