@@ -1,7 +1,7 @@
 // Finds the workspace, confines the process to it, and only then performs the command.
 
 import { normalize } from "pathe";
-import { FEATURES } from "./lib/app/features.ts";
+import { APP } from "./lib/app/app.ts";
 import { VERSION } from "./lib/base/version.ts";
 import { execute, report } from "./lib/cli/execute.ts";
 import { parseInvocation } from "./lib/cli/invocation.ts";
@@ -38,7 +38,7 @@ async function main(): Promise<number> {
   else {
     const grants = await grantsFor({
       workspace,
-      features: FEATURES,
+      features: APP.features,
       cwd,
       named: namedGrants(command, input),
       restricted,
@@ -50,7 +50,7 @@ async function main(): Promise<number> {
     confine(grants);
   }
   const actor = identify("cli", { as: options.as });
-  return execute(invocation, { workspace, actor, features: FEATURES, cwd, json: options.json, progress: showProgress });
+  return execute(invocation, { workspace, actor, app: APP, cwd, json: options.json, progress: showProgress });
 }
 
 // Work in the background must not take a server down with it, or show a stack trace.

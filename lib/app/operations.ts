@@ -1,5 +1,5 @@
 import type { AnyOperation, InputOf, ResultOf } from "../core/operation.ts";
-import { FEATURES } from "./features.ts";
+import { FEATURES } from "./app.ts";
 import { show } from "./show.ts";
 import { status } from "./status.ts";
 import { whoami } from "./whoami.ts";

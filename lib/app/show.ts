@@ -1,19 +1,29 @@
 import { CockpitError } from "../base/errors.ts";
 import * as field from "../core/fields.ts";
+import { logEntry, logLine } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
+import { findRecords, type Shown } from "../core/record_kind.ts";
+import { findEvent } from "../core/replay.ts";
 import type { Session } from "../core/session.ts";
-import { journalPaths, readJournal } from "../core/worktrees/journal.ts";
+import { wholeJournal } from "../sharing/journal.ts";
 
 /** Agents pass ids to each other in threads, so say when one belongs to another branch. */
-function notFound(id: string, { workspace }: Session): CockpitError {
-  const entries = /^(run|claim)-/.test(id)
-    ? Object.values(journalPaths(workspace)).flatMap((path) => readJournal(path).entries)
-    : [];
+function notFound(id: string, { workspace, app }: Session): CockpitError {
+  const staysWithTree = app.kinds.some(({ scope, idPrefix }) => scope === "tree" && id.startsWith(`${idPrefix}-`));
+  const entries = staysWithTree ? wholeJournal(workspace) : [];
   const branch = entries.find(({ line }) => line.includes(`"id":"${id}`))?.branch;
   const hint = branch
     ? `It was recorded on ${branch}. Runs and claims stay with their tree, so merge that first`
     : "Find it with `cockpit search`";
   return new CockpitError("not_found", `No record has the id "${id}"`, hint);
+}
+
+/** Only with its prefix: looking for any short id among the events would read the whole history. */
+function showEvent(id: string, session: Session): Shown[] {
+  const event = id.startsWith("ev-") ? findEvent(session, id) : undefined;
+  if (!event) return [];
+  const text = `${logLine(logEntry(event, session))}\n${JSON.stringify(event.data, null, 2)}`;
+  return [{ kind: "event", id: event.id, text, record: event }];
 }
 
 export const show = defineOperation({
@@ -24,12 +34,7 @@ export const show = defineOperation({
   cli: { positional: ["id"], example: "cockpit show task-7k2m" },
   mcp: { tool: "cockpit_show", set: "always", long: true },
   async run({ id }, session) {
-    const found = [];
-    for (const feature of session.features) {
-      const shown = await feature.show?.(id, session);
-      if (shown?.id === id) return shown;
-      if (shown) found.push(shown);
-    }
+    const found = [...await findRecords(session, id), ...showEvent(id, session)];
     if (found.length === 1) return found[0]!;
     if (found.length === 0) throw notFound(id, session);
     const message = `"${id}" starts several ids: ${found.map(({ id }) => id).join(", ")}`;

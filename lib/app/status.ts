@@ -3,8 +3,9 @@ import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import { sessionAt } from "../core/replay.ts";
 import type { Session } from "../core/session.ts";
+import { recheckSiblings } from "../sharing/siblings.ts";
+import type { FEATURES } from "./app.ts";
 import { renderBrief } from "./brief.ts";
-import type { FEATURES } from "./features.ts";
 import { AGENT_CLIENTS, asAgent, requireCommandLine } from "./supervision/hooks/protocol.ts";
 
 type FactsOf<F> = F extends { brief(session: Session): infer B }
@@ -18,10 +19,9 @@ type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) ext
 export type Overview = Merged<FactsOf<typeof FEATURES[number]>> & { brief: string };
 
 export async function overview(session: Session): Promise<Overview> {
-  await session.checkSiblings();
   const briefs = await session.gather((feature) => feature.brief?.(session));
   const sections = briefs.flatMap(({ sections }) => sections);
-  const brief = renderBrief(sections, session.actor.via === "mcp" ? "mcp" : "cli", BRIEF_BYTES_MAX);
+  const brief = renderBrief(sections, session.frontEnd.spelling, BRIEF_BYTES_MAX);
   return Object.assign({}, ...briefs.map(({ facts }) => facts), { brief });
 }
 
@@ -41,6 +41,7 @@ export const status = defineOperation({
     omit: ["at", "hook"],
   },
   async run({ at, hook }, session): Promise<Overview & { output?: string }> {
+    await recheckSiblings(session);
     if (!hook) return overview(sessionAt(session, at));
     requireCommandLine(session);
     const { onSessionStart } = await import("./supervision/hooks/turn.ts");

@@ -1,9 +1,22 @@
 import { matchId } from "../base/ids.ts";
+import type { MarkdownKind } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
-import type { BoardEvent } from "./events.ts";
+import { applySplices } from "../markdown/splice.ts";
+import { recallFile } from "../sharing/markdown_state.ts";
+import { applyEvents } from "../store/ledger/ledger.ts";
 import { BoardFiles } from "./files.ts";
-import { type Adr, numberOf } from "./format/decisions_file.ts";
-import { proofJudge } from "./tasks/views.ts";
+import {
+  type Adr,
+  type DecisionsFile,
+  insertAdr,
+  labelFor,
+  nextNumber,
+  numberOf,
+  parseDecisions,
+} from "./format/decisions_file.ts";
+import { withoutRepeatedAdrs } from "./format/repeats.ts";
+import { proofJudge } from "./proofs.ts";
+import { boardPath } from "./starter.ts";
 
 export interface AdrView extends Adr {
   /** "accepted", "superseded", or whatever a person wrote. */
@@ -14,6 +27,38 @@ export interface AdrView extends Adr {
   unmerged: string | null;
 }
 
+export type StoredAdr = Adr & { status?: string; unmerged?: string };
+
+const parse = (text: string, path: string): DecisionsFile => withoutRepeatedAdrs(parseDecisions(text, path), path);
+const byId = (adrs: readonly StoredAdr[]): Map<string, StoredAdr> => new Map(adrs.map((adr) => [adr.id, adr]));
+
+export const adrLog: MarkdownKind<Map<string, StoredAdr>, "adr.added"> = {
+  name: "adrs",
+  version: 1,
+  idPrefix: "adr",
+  scope: "everyone",
+  types: ["adr.added"],
+  initial: () => new Map(),
+  apply: (adrs, { data, branch }) => void adrs.getOrInsert(data.id, { ...data, unmerged: branch }),
+  describe: ({ data }) => `${data.label} ${data.title}`,
+  markdown: {
+    fileOf: (_event, workspace) => boardPath(workspace, "decisions"),
+    read: (text, path) => byId(parse(text, path).adrs),
+    write(text, path, adrs) {
+      let file = parse(text, path);
+      for (const adr of adrs.values()) {
+        if (file.adrs.some(({ id }) => id === adr.id)) continue;
+        const isTaken = file.adrs.some(({ label }) => label === adr.label);
+        const label = isTaken ? labelFor(nextNumber(file.adrs)) : adr.label;
+        file = parse(applySplices(file.text, insertAdr(file, { ...adr, label }, adrs.get(adr.supersedes ?? ""))), path);
+      }
+      return file.text;
+    },
+    keyOf: ({ data }) => data.id,
+    recordOf: (adrs, { data }) => adrs.has(data.id),
+  },
+};
+
 /** By label, such as ADR-2, or by id. */
 export function findAdr<Found extends Adr>(adrs: readonly Found[], typed: string): Found | undefined {
   const labelled = /^(ADR-?)?\d{1,6}$/i.test(typed) && adrs.find(({ label }) => numberOf(label) === numberOf(typed));
@@ -22,15 +67,11 @@ export function findAdr<Found extends Adr>(adrs: readonly Found[], typed: string
 
 /** Oldest first, with those of sibling worktrees last. */
 export async function loadAdrs(session: Session, files = new BoardFiles(session.workspace)): Promise<AdrView[]> {
-  const own: readonly Adr[] = session.past
-    ? (await (await import("./replay.ts")).replayBoard(session)).adrs
-    : files.decisions().adrs;
-  const ids = new Set(own.map(({ id }) => id));
-  const theirs = (await session.unmerged() as readonly BoardEvent[])
-    .flatMap(({ type, data, branch }) =>
-      type === "adr.added" && !ids.has(data.id) ? [{ ...data, unmerged: branch }] : []
-    );
-  const all: (Adr & { status?: string; unmerged?: string })[] = [...own, ...theirs];
+  const state = await session.observe<Map<string, StoredAdr> | Promise<Map<string, StoredAdr>>>({
+    look: () => applyEvents(adrLog, byId(files.decisions().adrs), session.unmerged(adrLog.types)),
+    recall: (_, at) => recallFile(session, adrLog, boardPath(session.workspace, "decisions"), at),
+  });
+  const all = [...state.values()];
   const successors = new Map(
     all.flatMap(({ supersedes, label }) => supersedes ? [[findAdr(all, supersedes), label]] : []),
   );

@@ -1,92 +1,87 @@
 import type { Session } from "../core/session.ts";
-import type { BoardEvent, TaskRecord } from "./events.ts";
+import { recallFile } from "../sharing/markdown_state.ts";
+import { compareEvents } from "../store/ledger/event.ts";
+import { applyEvents } from "../store/ledger/ledger.ts";
+import { boardLog } from "./board_log.ts";
+import { type BoardState, type BoardTask, inListOrder, readBoardState } from "./board_state.ts";
+import { BOARD_EVENTS, type BoardEvent } from "./events.ts";
 import { BoardFiles } from "./files.ts";
-import { readBlockers } from "./format/blockers.ts";
-import { type Handover, readHandover } from "./format/handover.ts";
-import { type Milestone, readMilestone } from "./format/milestone.ts";
 import type { StateFile } from "./format/state_file.ts";
-import { withSiblings } from "./siblings.ts";
+import { CLEARED_BLOCKERS, LAST_HANDOVER } from "./projections.ts";
+import { applyHandEdits, type HandEdits, handEditsOfSiblings, readSiblingFiles } from "./sibling_files.ts";
+import { boardPath } from "./starter.ts";
 
-export interface BoardTask extends TaskRecord {
-  depth: number;
-  /** From 1; 0 for a task that is not in this worktree's file. */
-  line_number: number;
-  /** Characters of indentation. */
-  indent_level: number;
-  /** The sibling's branch on which it was added or finished. */
-  unmerged: string | null;
-  /** The sibling's branch on which it was removed. */
-  removedOn?: string;
-}
-
-/** What state.md says. Its parts are shared between calls, so copy before changing one. */
-export interface Board {
-  milestone: Milestone;
-  blockers: string[];
-  handover: (Handover & { unmerged?: string }) | null;
-  /** In file order, so a parent comes before its sub-tasks. */
+/** The board as a session sees it. Its parts are shared between calls, so copy before changing one. */
+export interface Board extends BoardState {
+  /** In the order of the list, so a parent comes before its sub-tasks. */
   tasks: BoardTask[];
-  byId: ReadonlyMap<string, BoardTask>;
 }
 
 const boards = new WeakMap<StateFile, Board>();
 
-export function boardOf(file: StateFile): Board {
-  if (!boards.has(file)) {
-    const tasks = file.tasks.map(({ id, text, completed, after, priority, above, depth, index }): BoardTask => {
-      const { number, start, textStart } = file.lines[index]!;
-      const parent = above?.id ?? null;
-      return {
-        id,
-        text,
-        completed,
-        parent,
-        after,
-        priority,
-        depth,
-        line_number: number,
-        indent_level: textStart - start,
-        unmerged: null,
-      };
-    });
-    boards.set(
-      file,
-      withTasks({ milestone: readMilestone(file), blockers: readBlockers(file), handover: readHandover(file) }, tasks),
-    );
-  }
-  return boards.get(file)!;
+function ownBoard(file: StateFile): Board {
+  return boards.getOrInsertComputed(file, () => {
+    const state = readBoardState(file);
+    return { ...state, tasks: [...state.byId.values()] };
+  });
 }
 
-export function withTasks({ milestone, blockers, handover }: Omit<Board, "tasks" | "byId">, tasks: BoardTask[]): Board {
-  const byId = new Map<string, BoardTask>();
-  for (const task of tasks) byId.set(task.id, task);
-  return { milestone, blockers, handover, tasks, byId };
+function boardOf(state: BoardState): Board {
+  const tasks = inListOrder(state);
+  return { ...state, tasks, byId: new Map(tasks.map((task) => [task.id, task])) };
 }
 
-/** A task known from an event alone. */
-export function taskFrom(
-  { id, text, completed, parent, after, priority }: TaskRecord,
-  known: Board["byId"],
-  unmerged: string | null,
-): BoardTask {
-  const above = known.get(parent ?? "");
-  const depth = above ? above.depth + 1 : 0;
-  return {
-    id,
-    text,
-    completed,
-    parent: above?.id ?? null,
-    after,
-    priority,
-    depth,
-    line_number: 0,
-    indent_level: 2 * depth,
-    unmerged,
-  };
-}
-
-/** The board as this session sees it: with what sibling worktrees have done, or as it was at a past event. */
+/** With what other worktrees have done, or as it was at a past event. */
 export async function loadBoard(session: Session, files = new BoardFiles(session.workspace)): Promise<Board> {
-  if (session.past) return (await (await import("./replay.ts")).replayBoard(session)).board;
-  return withSiblings(boardOf(files.state()), await session.unmerged() as readonly BoardEvent[], session);
+  const board = await session.observe<Board | Promise<Board>>({
+    look: () => withSiblings(session, ownBoard(files.state()), handEditsOfSiblings(session.workspace)),
+    recall: async (_, at) => boardOf(await recallFile(session, boardLog, boardPath(session.workspace, "state"), at)),
+  });
+  if (board.blockers.length === 0) return board;
+  const cleared = session.fold(CLEARED_BLOCKERS);
+  return { ...board, blockers: board.blockers.filter((text) => !cleared.has(text)) };
+}
+
+/** Looks for what other worktrees have done to their tasks without an event. It starts git if there are any. */
+export function checkSiblingFiles(session: Session): Promise<void> {
+  const known = (): Board => withSiblings(session, ownBoard(new BoardFiles(session.workspace).state()), []);
+  return session.observe({ look: () => readSiblingFiles(session, known), recall: () => Promise.resolve() });
+}
+
+function withSiblings(session: Session, own: Board, handEdits: readonly HandEdits[]): Board {
+  const events = session.unmerged(BOARD_EVENTS);
+  if (events.length === 0 && handEdits.length === 0) return own;
+  const shown = events.filter((event) => !waitsForMerge(session, own, event));
+  const state = applyEvents(boardLog, { ...own, byId: new Map(own.byId) }, shown);
+  applyHandEdits(state, handEdits);
+  // A task of this file that a sibling deleted stays listed, and is not offered.
+  for (const { type, data, branch } of events) {
+    if (type !== "task.removed" && type !== "task.restored") continue;
+    const ids = type === "task.removed" ? data.ids : data.tasks.map(({ id }) => id);
+    const removedOn = type === "task.removed" ? branch : undefined;
+    for (const id of ids) if (own.byId.has(id)) state.byId.set(id, { ...state.byId.get(id)!, removedOn });
+  }
+  return boardOf(state);
+}
+
+/** Here the file is the truth, so a sibling may add to it and finish its tasks, but not take back what it says. */
+function waitsForMerge(session: Session, own: Board, event: BoardEvent): boolean {
+  switch (event.type) {
+    case "milestone.set":
+      return true;
+    case "task.edited":
+      return own.byId.has(event.data.id);
+    case "task.removed":
+      return event.data.ids.some((id) => own.byId.has(id));
+    case "task.reopened":
+      return own.byId.get(event.data.id)?.completed ?? false;
+    case "blocker.removed":
+      return own.blockers.includes(event.data.text);
+    case "handover.left": {
+      const { last } = session.fold(LAST_HANDOVER);
+      return last !== null && compareEvents(event, last) < 0;
+    }
+    default:
+      return false;
+  }
 }

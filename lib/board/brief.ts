@@ -1,10 +1,11 @@
 import { plural } from "../base/text.ts";
 import type { BriefSection } from "../core/feature.ts";
-import { holderKey } from "../core/presence.ts";
 import type { Session } from "../core/session.ts";
 import { splitLines } from "../markdown/escape.ts";
+import { holderKey } from "../sharing/presence.ts";
 import { loadAdrs } from "./adrs.ts";
-import type { BoardTask } from "./board.ts";
+import { checkSiblingFiles } from "./board.ts";
+import type { BoardTask } from "./board_state.ts";
 import { BoardFiles } from "./files.ts";
 import { handoverHeading } from "./operations/handover.ts";
 import { milestoneLine } from "./operations/milestone.ts";
@@ -14,6 +15,7 @@ import { Tasks } from "./tasks/views.ts";
 const READY_LISTED = 100;
 
 export async function boardBrief(session: Session) {
+  await checkSiblingFiles(session);
   const files = new BoardFiles(session.workspace);
   const tasks = await Tasks.load(session, files);
   const { milestone, blockers, handover, tasks: all } = tasks.board;
@@ -59,7 +61,7 @@ export async function boardBrief(session: Session) {
       items: adrs.map(({ label, title }) => `${label}  ${title}`).reverse(),
     },
   ];
-  const empty = !session.past && all.length === 0 && files.text("state") === undefined;
+  const empty = all.length === 0 && files.text("state") === undefined;
   const sections: BriefSection[] = [
     ...lists.filter(({ items }) => items!.length > 0),
     {

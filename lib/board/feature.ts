@@ -1,7 +1,5 @@
 import type { Feature } from "../core/feature.ts";
 import { boardBrief } from "./brief.ts";
-import { boardDependents } from "./dependents.ts";
-import { describeBoardEvent } from "./events.ts";
 import { BoardFiles } from "./files.ts";
 import { boardHealth } from "./health.ts";
 import { addTask } from "./operations/add_task.ts";
@@ -18,9 +16,9 @@ import { removeTask, restoreTask } from "./operations/remove_task.ts";
 import { boardSummary } from "./operations/summary.ts";
 import { releaseTask, takeTask } from "./operations/take_task.ts";
 import { updateTask } from "./operations/update_task.ts";
-import { boardRecords, showBoardRecord } from "./records.ts";
-import { restoreBoard } from "./restore.ts";
-import { BOARD_FILES, startBoard } from "./starter.ts";
+import { leaseLog } from "./projections.ts";
+import { adrKind, boardKind } from "./records.ts";
+import { BOARD_FILES } from "./starter.ts";
 
 const CONTENTS = {
   state: "The milestone, tasks, blockers and handover",
@@ -53,13 +51,8 @@ export const board = {
     handover,
     prompt,
   ],
-  accompany: (transaction, { workspace }) => startBoard(transaction, workspace),
-  restore: restoreBoard,
+  kinds: [boardKind, adrKind, leaseLog],
   brief: boardBrief,
-  show: showBoardRecord,
-  records: boardRecords,
-  describe: describeBoardEvent,
-  dependents: boardDependents,
   health: boardHealth,
   resources: ({ workspace }) =>
     BOARD_FILES.map((file) => ({

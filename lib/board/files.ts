@@ -3,10 +3,12 @@ import type { Transaction } from "../core/transaction.ts";
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { applySplices, type Splice } from "../markdown/splice.ts";
 import { readText } from "../store/text_file.ts";
+import { readBlockers, removeBlocker } from "./format/blockers.ts";
 import { type DecisionsFile, parseDecisions } from "./format/decisions_file.ts";
 import { withoutRepeatedAdrs, withoutRepeatedTasks } from "./format/repeats.ts";
 import { parseState, type StateFile } from "./format/state_file.ts";
 import { parseSystem, type Project } from "./format/system_file.ts";
+import { CLEARED_BLOCKERS } from "./projections.ts";
 import { type BoardFile, boardPath, startBoard } from "./starter.ts";
 
 type Parsed<File> = { text: string; file: File };
@@ -63,6 +65,16 @@ export function writeBoard<T>(
 ): Promise<T> {
   return session.write((transaction) => {
     startBoard(transaction, session.workspace);
-    return body(new BoardFiles(session.workspace, transaction), transaction);
+    const files = new BoardFiles(session.workspace, transaction);
+    // A blocker that was cleared from another worktree already reads as gone. Now its line goes too.
+    const blockers = readBlockers(files.state());
+    const cleared = blockers.length > 0 ? session.fold(CLEARED_BLOCKERS) : new Set();
+    for (const text of blockers) if (cleared.has(text)) dropBlocker(files, transaction, text);
+    return body(files, transaction);
   });
+}
+
+export function dropBlocker(files: BoardFiles, transaction: Transaction, text: string): void {
+  while (readBlockers(files.state()).includes(text)) files.edit("state", removeBlocker(files.state(), text));
+  transaction.record("blocker.removed", { text });
 }

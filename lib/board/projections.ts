@@ -1,26 +1,55 @@
+import type { RecordKind } from "../core/record_kind.ts";
+import type { Lease } from "../sharing/leases.ts";
 import type { EventPosition } from "../store/ledger/event.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
-import type { BoardEvent } from "./events.ts";
 
 /** The runs and claims that each finished task rests on. */
-export const TASK_PROOFS: Projection<Record<string, string[]>> = {
+export const TASK_PROOFS: Projection<Record<string, string[]>, "task.done" | "task.reopened"> = {
   name: "task-proofs",
   version: 1,
   types: ["task.done", "task.reopened"],
   initial: () => ({}),
-  apply(proofs, event) {
-    const { type, data } = event as BoardEvent;
+  apply(proofs, { type, data }) {
     if (type === "task.done" && data.rests_on?.length > 0) proofs[data.id] = data.rests_on;
-    else if (type === "task.done" || type === "task.reopened") delete proofs[data.id];
+    else delete proofs[data.id];
   },
 };
 
-export const LAST_HANDOVER: Projection<{ last: (EventPosition & { body: string }) | null }> = {
+export const LAST_HANDOVER: Projection<{ last: (EventPosition & { body: string }) | null }, "handover.left"> = {
   name: "last-handover",
   version: 1,
   types: ["handover.left"],
   initial: () => ({ last: null }),
   apply(state, { clock, id, data }) {
-    state.last = { clock, id, body: (data as { body: string }).body };
+    state.last = { clock, id, body: data.body };
   },
+};
+
+/** The blockers that were cleared in a worktree whose file did not have them. They stay cleared when their line arrives. */
+export const CLEARED_BLOCKERS: Projection<Set<string>, "blocker."> & Pick<RecordKind, "scope"> = {
+  name: "cleared-blockers",
+  version: 1,
+  scope: "everyone",
+  types: ["blocker."],
+  initial: () => new Set(),
+  apply(cleared, { type, data, branch }) {
+    if (type === "blocker.removed" && data.elsewhere) cleared.add(data.text);
+    // A sibling that removed its line has not removed the one here.
+    else if (type === "blocker.added" || branch === undefined) cleared.delete(data.text);
+  },
+};
+
+/** Who took which task. Only replay reads this, since events cannot show that a holder died or went idle. */
+export const leaseLog: RecordKind<Map<string, Lease>, "task.taken" | "task.released" | "task.done"> = {
+  name: "leases",
+  version: 1,
+  scope: "everyone",
+  types: ["task.taken", "task.released", "task.done"],
+  fleeting: ["task.taken", "task.released"],
+  initial: () => new Map(),
+  apply(leases, { type, data, actor, time }) {
+    if (type === "task.taken") leases.set(data.id, { key: actor, holder: actor, branch: null, since: time });
+    else leases.delete(data.id);
+  },
+  describe: ({ data }) => `${data.id} ${data.text}`,
 };

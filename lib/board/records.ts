@@ -1,39 +1,104 @@
+// The board's records as `show`, `search` and the evidence graph see them.
+
 import { hashBytes } from "../base/hash.ts";
 import { matchId } from "../base/ids.ts";
-import type { RecordGroup, SearchRecord, Shown } from "../core/feature.ts";
-import type { Session } from "../core/session.ts";
+import type { SearchRecord } from "../core/record_kind.ts";
+import { Session } from "../core/session.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
-import { adrLine, findAdr, loadAdrs, withProof } from "./adrs.ts";
+import { adrLine, adrLog, findAdr, loadAdrs, withProof } from "./adrs.ts";
 import { loadBoard } from "./board.ts";
-import type { BoardEvents } from "./events.ts";
+import { boardLog } from "./board_log.ts";
 import { BoardFiles } from "./files.ts";
 import type { Handover } from "./format/handover.ts";
-import { notesOf } from "./format/task_list.ts";
 import { handoverHeading } from "./operations/handover.ts";
-import { LAST_HANDOVER } from "./projections.ts";
+import { LAST_HANDOVER, TASK_PROOFS } from "./projections.ts";
+import { handEditsOfSiblings } from "./sibling_files.ts";
+import type { BoardFile } from "./starter.ts";
 import { taskLine, Tasks } from "./tasks/views.ts";
 
 /** Every note that was ever left, under the id of its event. */
-const HANDOVERS: Projection<(Handover & { id: string })[]> = {
+const HANDOVERS: Projection<(Handover & { id: string })[], "handover.left"> = {
   name: "handovers",
   version: 1,
   types: ["handover.left"],
   initial: () => [],
-  apply(notes, { id, data }) {
-    const { replaced, ...note } = data as BoardEvents["handover.left"];
+  apply(notes, { id, data: { replaced, ...note } }) {
     notes.push(...replaced ? [{ ...replaced, id }] : [], { ...note, id });
   },
 };
 
-export async function showBoardRecord(typed: string, session: Session): Promise<Shown | undefined> {
-  const files = new BoardFiles(session.workspace);
-  const tasks = await Tasks.load(session, files);
-  const { handover, byId } = tasks.board;
-  if (typed === "handover" && handover) {
-    return { kind: "handover", id: typed, text: `${handoverHeading(handover)}\n${handover.body}`, record: handover };
-  }
-  const adr = findAdr(await loadAdrs(session, files), typed);
-  if (adr) {
+/** Changes whenever what is shown of a file does. */
+function versionOf(session: Session, file: BoardFile): Promise<string> {
+  const { workspace } = session;
+  const fromSiblings = [session.unmerged(["*"]).map(({ id }) => id), handEditsOfSiblings(workspace)];
+  return hashBytes(new TextEncoder().encode(new BoardFiles(workspace).text(file) + JSON.stringify(fromSiblings)));
+}
+
+function searchableNote({ id, author, timestamp, body }: Handover & { id: string }): SearchRecord {
+  return { kind: "handover", id, title: `Handover from ${author}`, body, author, time: timestamp.replace(" ", "T") };
+}
+
+export const boardKind: typeof boardLog = {
+  ...boardLog,
+
+  async show(typed, session) {
+    const tasks = await Tasks.load(session);
+    const { handover, byId } = tasks.board;
+    if (typed === "handover" && handover) {
+      return { kind: "handover", id: typed, text: `${handoverHeading(handover)}\n${handover.body}`, record: handover };
+    }
+    // A bare number names an ADR, even if it also starts the id of a task.
+    if (/^\d+$/.test(typed) && findAdr(await loadAdrs(session), typed)) return undefined;
+    const task = byId.get(typed) ?? matchId(byId.values(), typed);
+    if (!task) return undefined;
+    const family = [task, ...tasks.board.tasks.filter(({ parent }) => parent === task.id)];
+    const [view, ...children] = await tasks.views(family, session);
+    const text = [
+      taskLine(view!, false),
+      task.parent && `Part of ${task.parent}`,
+      task.after.length > 0 && `After ${task.after.join(", ")}`,
+      view!.rests_on.length > 0 && `Rests on ${view!.rests_on.join(", ")}`,
+      task.notes,
+      ...children.map((child) => `  ${taskLine(child, false)}`),
+    ].filter(Boolean).join("\n");
+    return { kind: "task", id: task.id, text, record: { ...view, notes: task.notes } };
+  },
+
+  async search(session) {
+    async function present(): Promise<SearchRecord[]> {
+      const { tasks, handover } = await loadBoard(session);
+      const records = tasks.map(({ id, text, notes, completed }) => (
+        { kind: "task", id, title: text, body: notes, status: completed ? "done" : "open" }
+      ));
+      return handover ? [...records, searchableNote({ ...handover, id: "handover" })] : records;
+    }
+    async function earlierNotes(): Promise<SearchRecord[]> {
+      const current = (await loadBoard(session)).handover?.body;
+      return session.fold(HANDOVERS).filter(({ body }) => body !== current).map(searchableNote);
+    }
+    const version = await versionOf(session, "state");
+    return [
+      { key: "board", version, load: present },
+      { key: "handovers", version: `${version} ${session.fold(LAST_HANDOVER).last?.id}`, load: earlierNotes },
+    ];
+  },
+
+  async dependents(session) {
+    const proofs = Object.entries(session.fold(TASK_PROOFS));
+    const byId = proofs.length > 0 ? (await loadBoard(session)).byId : undefined;
+    return proofs.flatMap(([id, rests_on]) => {
+      const task = byId?.get(id);
+      return task?.completed ? [{ id, kind: "task", label: task.text, rests_on }] : [];
+    });
+  },
+};
+
+export const adrKind: typeof adrLog = {
+  ...adrLog,
+
+  async show(typed, session) {
+    const adr = findAdr(await loadAdrs(session), typed);
+    if (!adr) return undefined;
     const record = (await withProof(session, [adr]))[0]!;
     const parts = {
       Date: adr.date,
@@ -43,75 +108,21 @@ export async function showBoardRecord(typed: string, session: Session): Promise<
       Decision: adr.decision,
       Consequences: adr.consequence,
     };
-    const text = [
-      `${adrLine(record)}  [${adr.id}]`,
-      ...Object.entries(parts).filter(([, value]) => value).map((part) => part.join(": ")),
-    ].join("\n");
-    return { kind: "adr", id: adr.id, text, record };
-  }
-  const task = byId.get(typed) ?? matchId(byId.values(), typed);
-  if (!task) return undefined;
-  const [view, ...children] = await tasks.views(
-    [task, ...tasks.board.tasks.filter(({ parent }) => parent === task.id)],
-    session,
-  );
-  const file = files.state();
-  const notes = file.byId.has(task.id) ? notesOf(file, file.byId.get(task.id)!) : "";
-  const text = [
-    taskLine(view!, false),
-    task.parent && `Part of ${task.parent}`,
-    task.after.length > 0 && `After ${task.after.join(", ")}`,
-    view!.rests_on.length > 0 && `Rests on ${view!.rests_on.join(", ")}`,
-    notes,
-    ...children.map((child) => `  ${taskLine(child, false)}`),
-  ].filter(Boolean).join("\n");
-  return { kind: "task", id: task.id, text, record: { ...view, notes } };
-}
+    const filled = Object.entries(parts).filter(([, value]) => value).map((part) => part.join(": "));
+    return { kind: "adr", id: adr.id, text: [`${adrLine(record)}  [${adr.id}]`, ...filled].join("\n"), record };
+  },
 
-export async function boardRecords(session: Session): Promise<RecordGroup[]> {
-  const files = new BoardFiles(session.workspace);
-  const siblings = (await session.unmerged()).map(({ id }) => id).join();
-  const versionOf = (text = "") => hashBytes(new TextEncoder().encode(text + siblings));
-  const note = ({ id, author, timestamp, body }: Handover & { id: string }): SearchRecord => (
-    { kind: "handover", id, title: `Handover from ${author}`, body, author, time: timestamp.replace(" ", "T") }
-  );
-  async function state(): Promise<SearchRecord[]> {
-    const { tasks, handover } = await loadBoard(session, files);
-    const file = files.state();
-    const records = tasks.map(({ id, text, completed }) => (
-      {
-        kind: "task",
-        id,
-        title: text,
-        body: file.byId.has(id) ? notesOf(file, file.byId.get(id)!) : "",
-        status: completed ? "done" : "open",
-      }
-    ));
-    return handover ? [...records, note({ ...handover, id: "handover" })] : records;
-  }
-  async function adrs(): Promise<SearchRecord[]> {
-    return (await loadAdrs(session, files)).map((
-      { label, title, context, decision, consequence, proposer, status, date },
-    ) => (
-      {
-        kind: "adr",
-        id: label,
-        title,
-        body: [context, decision, consequence].join("\n"),
-        author: proposer,
-        status,
-        time: date,
-      }
-    ));
-  }
-  async function earlier(): Promise<SearchRecord[]> {
-    const current = (await loadBoard(session, files)).handover?.body;
-    return session.fold(HANDOVERS).filter(({ body }) => body !== current).map(note);
-  }
-  const board = await versionOf(files.text("state"));
-  return [
-    { key: "board", version: board, load: state },
-    { key: "adrs", version: await versionOf(files.text("decisions")), load: adrs },
-    { key: "handovers", version: `${board} ${session.fold(LAST_HANDOVER).last?.id}`, load: earlier },
-  ];
-}
+  async search(session) {
+    const load = async (): Promise<SearchRecord[]> =>
+      (await loadAdrs(session)).map(({ label, title, context, decision, consequence, proposer, status, date }) => {
+        const body = [context, decision, consequence].join("\n");
+        return { kind: "adr", id: label, title, body, author: proposer, status, time: date };
+      });
+    return [{ key: "adrs", version: await versionOf(session, "decisions"), load }];
+  },
+
+  async dependents(session) {
+    const inForce = (await loadAdrs(session)).filter(({ status, unmerged }) => status !== "superseded" && !unmerged);
+    return inForce.map(({ id, label, title, rests_on }) => ({ id, kind: "adr", label: `${label} ${title}`, rests_on }));
+  },
+};

@@ -3,7 +3,6 @@ import { parseInput, shapeOf } from "./input.ts";
 import type { AnyOperation, InputOf, ResultOf } from "./operation.ts";
 import { requireOwnLocal } from "./own_local.ts";
 import { offsetOf, pageOf } from "./paging.ts";
-import { markActive } from "./presence.ts";
 import { logRefusal } from "./refusals.ts";
 import { type Caller, Session } from "./session.ts";
 import { requireBoardCheckedOut } from "./sparse_checkout.ts";
@@ -17,11 +16,11 @@ export async function perform<Op extends AnyOperation>(
   try {
     const input = parseInput(operation, shapeOf(operation), raw);
     if (operation.effect !== "setup") await requireOwnLocal(caller.workspace);
-    const session = new Session(caller, { operation: operation.name, input });
+    const session = new Session(caller, { operation: operation.name, input, isRead: operation.effect === "read" });
     // The commit hook makes this check itself, so that it can warn and let the commit through.
     if (operation.effect !== "setup" && input.hook !== "git") await requireBoardCheckedOut(session);
     session.refresh();
-    markActive(session);
+    if (operation.effect !== "setup") await caller.app.sharing.beforeCall(session);
     let result = await operation.run(input, session);
     if (operation.pages && (input.limit || input.cursor)) {
       result = pageOf(result, operation.pages, offsetOf(input.cursor), Number(input.limit ?? Infinity));
@@ -38,14 +37,14 @@ export async function refuse(operation: AnyOperation, raw: unknown, caller: Call
   const error = asCockpitError(thrown);
   if (operation.effect === "write" || operation.effect === "run") await logRefusal(operation.name, raw, error, caller);
   if (operation.effect !== "setup") {
-    error.notices = await noticesFor(new Session(caller, { operation: operation.name, input: {} }));
+    error.notices = await noticesFor(new Session(caller, { operation: operation.name, input: {}, isRead: true }));
   }
   return error;
 }
 
 async function noticesFor(session: Session): Promise<string[]> {
   try {
-    return (await session.gather((feature) => feature.notices?.(session))).flat();
+    return await session.app.afterCall(session);
   } catch {
     // The call has succeeded, and saying otherwise would make the caller repeat it. The notice waits for the next.
     return [];

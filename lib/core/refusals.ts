@@ -2,14 +2,26 @@ import type { CockpitError, ErrorCode } from "../base/errors.ts";
 import { REFUSAL_WINDOW_MS, REFUSALS_LOGGED_MAX } from "../base/limits.ts";
 import { clip } from "../base/text.ts";
 import { ifPresent } from "../store/files.ts";
+import type { RecordKind } from "./record_kind.ts";
 import { type Caller, Session } from "./session.ts";
 
-/** The data of a `refused` event. */
-export interface Refusal {
-  operation: string;
-  code: ErrorCode;
-  message: string;
+declare module "../store/ledger/event.ts" {
+  interface EventData {
+    "refused": { operation: string; code: ErrorCode; message: string };
+  }
 }
+
+/** Refusals are only ever read as events, so they have no state. */
+export const refusals: RecordKind<null, "refused"> = {
+  name: "refusals",
+  version: 1,
+  scope: "everyone",
+  types: ["refused"],
+  fleeting: ["refused"],
+  initial: () => null,
+  apply() {},
+  describe: ({ data, via }) => `${data.operation} (${via}): ${data.message}`,
+};
 
 /** The codes that mean "no", as opposed to "could not". */
 const REFUSING: ErrorCode[] = ["usage", "refused", "not_found", "conflict", "too_large", "forbidden"];
@@ -23,7 +35,7 @@ export async function logRefusal(operation: string, raw: unknown, error: Cockpit
     // A slip of the keyboard in some unrelated folder must leave nothing there.
     if (!git && !ifPresent(() => Deno.statSync(context))) return;
     await session.write((transaction) => {
-      if (!isFlooding(session)) transaction.record<Refusal>("refused", { operation, code: error.code, message });
+      if (!isFlooding(session)) transaction.record("refused", { operation, code: error.code, message });
     }, { admit: false });
   } catch {
     // The caller needs the reason for the refusal more than the reason it went unlogged.

@@ -1,21 +1,23 @@
-import { CockpitError } from "../base/errors.ts";
+import { asCockpitError, CockpitError } from "../base/errors.ts";
 import { WRITE_ATTEMPTS_MAX } from "../base/limits.ts";
 import { makeLocalFolder } from "../store/cache.ts";
-import { compareEvents, type LedgerEvent } from "../store/ledger/event.ts";
-import type { Projection } from "../store/ledger/ledger.ts";
+import { compareEvents, type EventSelector, eventsOfType, type LedgerEvent } from "../store/ledger/event.ts";
+import { applyEvents, eventList, type Projection } from "../store/ledger/ledger.ts";
+import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { withLock } from "../store/lock.ts";
 import type { Actor } from "./actor.ts";
-import type { Call, Feature } from "./feature.ts";
-import { appendToJournal } from "./worktrees/journal.ts";
+import type { App } from "./app.ts";
+import type { Feature } from "./feature.ts";
+import { FRONT_ENDS, type FrontEnd } from "./front_end.ts";
+import type { RecordKind } from "./record_kind.ts";
 import { Transaction } from "./transaction.ts";
-import { checkSiblings, type UnmergedEvent, unmergedEvents } from "./worktrees/unmerged.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** What a front end knows about a call. */
 export interface Caller {
   workspace: Workspace;
   actor: Actor;
-  features: readonly Feature[];
+  app: App;
   /** Where relative paths in the call start. The workspace's root by default. */
   cwd?: string;
   /** True under `--json`, when standard output belongs to the result alone. */
@@ -28,11 +30,28 @@ export interface Caller {
   progress?: (message: string) => void;
 }
 
+export interface Call {
+  /** The operation's name. */
+  operation: string;
+  input: Record<string, unknown>;
+  /** The call must change nothing that git can see, so what it records stays local until the next write. */
+  isRead?: boolean;
+}
+
+/** A fact that the ledger does not hold in full, such as what a file says or who holds a task. */
+export interface Observation<T> {
+  /** Finds it out now. */
+  look(session: Session): T;
+  /** What can still be told of it as it was just after an event. */
+  recall(session: Session, at: LedgerEvent): T;
+}
+
 /** One call's view of the workspace, and its only way to write. */
 export class Session {
   readonly workspace: Workspace;
   readonly actor: Actor;
-  readonly features: readonly Feature[];
+  readonly app: App;
+  readonly frontEnd: FrontEnd;
   readonly cwd: string;
   readonly signal: AbortSignal;
   readonly progress: (message: string) => void;
@@ -40,7 +59,8 @@ export class Session {
 
   /** With `past`, the session sees the ledger as it stood just after that event. */
   constructor(readonly caller: Caller, readonly call: Call, readonly past?: LedgerEvent) {
-    ({ workspace: this.workspace, actor: this.actor, features: this.features } = caller);
+    ({ workspace: this.workspace, actor: this.actor, app: this.app } = caller);
+    this.frontEnd = FRONT_ENDS[caller.actor.via];
     this.cwd = caller.cwd ?? caller.workspace.root;
     this.signal = caller.signal ?? new AbortController().signal;
     this.progress = caller.progress ?? (() => {});
@@ -61,36 +81,42 @@ export class Session {
   /** Asks every feature at once, and joins the answers of those that have one. */
   async gather<T>(ask: (feature: Feature) => T | Promise<T> | undefined): Promise<T[]> {
     // Each in a promise of its own: if one threw at once, the failure of an earlier one would go unhandled.
-    const answers = await Promise.all(this.features.map(async (feature) => await ask(feature)));
+    const answers = await Promise.all(this.app.features.map(async (feature) => await ask(feature)));
     return answers.filter((answer) => answer !== undefined) as T[];
   }
 
-  /** The state of a projection over this worktree's ledger. Never change it. */
-  fold<State>(projection: Projection<State>): State {
+  /** The present moment, or that of the past event. */
+  nowMs(): number {
+    return this.past ? Date.parse(this.past.time) : Date.now();
+  }
+
+  observe<T>(observation: Observation<T>): T {
+    return this.past ? observation.recall(this, this.past) : observation.look(this);
+  }
+
+  /** The state of a record kind, or of another projection, over the events that this session sees. Never change it. */
+  fold<State>(projection: Projection<State> & Partial<Pick<RecordKind, "scope">>): State {
     const { past, workspace: { ledger } } = this;
-    if (!past) return ledger.fold(projection);
-    const state = projection.initial();
-    for (const event of ledger.events(projection.types)) {
-      if (compareEvents(event, past) <= 0) projection.apply(state, event);
+    const { name, types, scope } = projection;
+    if (!past && scope !== "everyone") return ledger.fold(projection);
+    if (!this.memos.has(projection)) {
+      // A sibling's event may sort before this worktree's own, so what is kept between calls is the events.
+      const events = past
+        ? ledger.events(types).filter((event) => compareEvents(event, past) <= 0)
+        : inLedgerOrder([...ledger.fold(eventList(`${name}-events`, types)), ...this.unmerged(types)]);
+      this.memos.set(projection, applyEvents(projection, projection.initial(), events));
     }
-    return state;
+    return this.memos.get(projection) as State;
   }
 
-  /** Events of sibling worktrees that this one has not merged, oldest first. Runs and claims are never among them. */
-  unmerged(): Promise<readonly UnmergedEvent[]> {
-    return this.past ? Promise.resolve([]) : this.once(unmergedEvents);
+  /** Events of other worktrees that this one has not merged, oldest first. */
+  unmerged<Selector extends EventSelector>(types: readonly Selector[]): LedgerEvent<Selector>[] {
+    return this.past ? [] : eventsOfType(this.once(this.app.sharing.unmerged), types);
   }
 
-  /** Finds out whether siblings have undone any of that, which takes git. True if there was anything to look for. */
-  async checkSiblings(): Promise<boolean> {
-    const looked = !this.past && await checkSiblings(this.workspace);
-    if (looked) this.memos.clear();
-    return looked;
-  }
-
-  /** Applies every feature's rules to this call. `write` does so itself; call it before slow work that a rule may forbid. */
-  async admit(): Promise<void> {
-    for (const feature of this.features) await feature.admit?.(this.call, this);
+  /** Applies the rules to this call. `write` does so itself; call it before slow work that a rule may forbid. */
+  admit(): Promise<void> {
+    return this.app.admit(this);
   }
 
   /**
@@ -98,19 +124,19 @@ export class Session {
    * `admit: false` is for what must be recorded whatever the rules now say, such as the end of a run.
    */
   write<T>(body: (transaction: Transaction) => T | Promise<T>, { admit = true } = {}): Promise<T> {
-    const { workspace } = this;
+    const { workspace, app } = this;
     makeLocalFolder(workspace.local);
     return withLock(`${workspace.local}/write.lock`, async () => {
       for (let attempt = 1; attempt <= WRITE_ATTEMPTS_MAX; attempt++) {
         this.refresh();
         if (admit) await this.admit();
-        const transaction = new Transaction(workspace, this.actor, await this.head());
+        const transaction = new Transaction(workspace, this.actor, this.head(), this.call.isRead ?? false);
         const result = await body(transaction);
-        if (admit && transaction.sealed.length > 0) {
-          for (const feature of this.features) feature.accompany?.(transaction, this);
-        }
+        if (admit && transaction.changesLedger) app.createMissingFiles(transaction, this);
+        await app.sharing.beforeCommit(transaction, this);
         if (!transaction.commit()) continue;
-        await appendToJournal(workspace, transaction.sealed);
+        await app.sharing.afterCommit(transaction, this);
+        if (transaction.changesLedger) workspace.ledger.publishNoticed();
         this.refresh();
         for (const followUp of transaction.followUps) await followUp();
         return result;
@@ -119,10 +145,20 @@ export class Session {
     });
   }
 
-  private async head(): Promise<{ clock: number; prev: string | null }> {
+  /** For what a read notices. A read must work on a full or read-only disk, so there this gives undefined. */
+  async writeIfAble<T>(body: (transaction: Transaction) => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await this.write(body, { admit: false });
+    } catch (error) {
+      if (["unavailable", "forbidden"].includes(asCockpitError(error).code)) return undefined;
+      throw error;
+    }
+  }
+
+  private head(): { clock: number; prev: string | null } {
     const [own] = this.workspace.ledger.newestFirst();
     // An answer must sort after its question, even if that is still on another branch.
-    const sibling = (await this.unmerged()).at(-1);
+    const sibling = this.unmerged(["*"]).at(-1);
     return { clock: Math.max(own?.clock ?? 0, sibling?.clock ?? 0), prev: own?.hash ?? null };
   }
 }

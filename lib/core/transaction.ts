@@ -1,9 +1,18 @@
+import { basename } from "pathe";
 import { CockpitError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { TEXT_FILE_BYTES_MAX } from "../base/limits.ts";
 import { byteLength } from "../base/text.ts";
-import { type LedgerEvent, type SealedEvent, sealEvent } from "../store/ledger/event.ts";
-import { fileNameOf } from "../store/ledger/file_name.ts";
+import { statIfPresent } from "../store/files.ts";
+import {
+  compareEvents,
+  type EventData,
+  type EventType,
+  type LedgerEvent,
+  type SealedEvent,
+  sealEvent,
+} from "../store/ledger/event.ts";
+import { fileNameOf, LEDGER_IGNORE_FILE } from "../store/ledger/file_name.ts";
 import { readText } from "../store/text_file.ts";
 import { stageFile } from "../store/write_atomic.ts";
 import type { Actor } from "./actor.ts";
@@ -20,7 +29,23 @@ export class Transaction {
     private readonly workspace: Workspace,
     private readonly actor: Actor,
     private head: { clock: number; prev: string | null },
+    private readonly isLocal: boolean,
   ) {}
+
+  /** False if it records nothing, or only what a read has noticed. */
+  get changesLedger(): boolean {
+    return this.sealed.length > 0 && !this.isLocal;
+  }
+
+  /** The name of the file that its events go to, in the ledger's folder. */
+  get ledgerFile(): string {
+    return fileNameOf(this.sealed.map(({ event }) => event));
+  }
+
+  get changedFiles(): { path: string; before: string | undefined; after: string }[] {
+    const changed = [...this.files].filter(([, { before, after }]) => before !== after);
+    return changed.map(([path, { before, after }]) => ({ path, before, after: after! }));
+  }
 
   /** A text file as this write has it so far; undefined if it is missing. */
   read(path: string): string | undefined {
@@ -42,7 +67,11 @@ export class Transaction {
   }
 
   /** Adds an event. `origin` is for one that someone else caused, or that happened earlier, as in an import. */
-  record<Data>(type: string, data: Data, origin: { actor?: string; time?: string } = {}): LedgerEvent<Data> {
+  record<Type extends EventType>(
+    type: Type,
+    data: EventData[Type],
+    origin: { actor?: string; time?: string } = {},
+  ): void {
     const sealed = sealEvent({
       id: newId("ev", 12),
       clock: this.head.clock + 1,
@@ -55,12 +84,16 @@ export class Transaction {
     });
     this.sealed.push(sealed);
     this.head = { clock: sealed.event.clock, prev: sealed.event.hash };
-    return sealed.event as LedgerEvent<Data>;
   }
 
-  /** Puts events that were lost back, exactly as they were. */
-  reinstate(events: readonly SealedEvent[]): void {
-    for (const event of events) this.sealed.push(event);
+  /** Takes in events that were written elsewhere or were lost, exactly as they were. */
+  copy(events: readonly LedgerEvent[]): void {
+    for (const event of events) {
+      this.sealed.push(sealEvent(event));
+      this.head = { ...this.head, clock: Math.max(this.head.clock, event.clock) };
+    }
+    // A file is named for its last event.
+    this.sealed.sort((a, b) => compareEvents(a.event, b.event));
   }
 
   /** Runs once the write is durable, still under the lock. The body may run twice, so other side effects go here. */
@@ -75,13 +108,18 @@ export class Transaction {
     // Git must never see a temporary file, but a folder elsewhere may be on another disk.
     const stage = (path: string, text: string) =>
       cleanUp.use(stageFile(path, text, { scratch: path.startsWith(`${context}/`) ? local : undefined }));
-    const changed = [...this.files].filter(([, { before, after }]) => before !== after);
-    const staged = changed.map(([path, { after }]) => stage(path, after!));
-    if (this.sealed.length > 0) {
-      const name = fileNameOf(this.sealed.map(({ event }) => event));
-      staged.push(stage(`${ledger.root}/${name}`, this.sealed.map(({ line }) => `${line}\n`).join("")));
+    const changed = this.changedFiles;
+    const isFirst = this.changesLedger && Object.values(ledger.listing).every((names) => names === "");
+    const staged = changed.map(({ path, after }) => stage(path, after));
+    const ignoreFile = `${ledger.root}/.gitignore`;
+    if (isFirst && !statIfPresent(ignoreFile)) staged.push(stage(ignoreFile, LEDGER_IGNORE_FILE));
+    if (this.changesLedger) {
+      staged.push(stage(`${ledger.root}/${this.ledgerFile}`, this.sealed.map(({ line }) => `${line}\n`).join("")));
     }
-    if (changed.some(([path, { before }]) => readText(path) !== before)) return false;
+    for (const { event, line } of this.isLocal ? this.sealed : []) {
+      staged.push(stage(`${ledger.noticed}/${basename(fileNameOf([event]))}`, `${line}\n`));
+    }
+    if (changed.some(({ path, before }) => readText(path) !== before)) return false;
     for (const file of staged) file.publish();
     return true;
   }

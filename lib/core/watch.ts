@@ -20,7 +20,7 @@ export function watchRecords(workspace: Workspace, changed: (path: string) => vo
       path.endsWith(".tmp") || path.endsWith(".lock") || path.includes("/shared/holders") ||
       path.startsWith(`${shared}/holders`)
     ) return false;
-    if (path.startsWith(local)) return /^\/(shared\/|running\/[^/]+$)/.test(path.slice(local.length));
+    if (path.startsWith(local)) return /^\/(shared\/|noticed\/|running\/[^/]+$)/.test(path.slice(local.length));
     return trees.some((tree) => path === tree || path.startsWith(`${tree}/`)) ||
       /\/(HEAD|packed-refs|refs\/heads\/.*)$/.test(path);
   };

@@ -24,7 +24,7 @@ export class Workspace {
     const project = git && git.top !== root ? `projects/${hashText(relative(git.top, root)).slice(0, 12)}` : "";
     this.shared = git ? join(git.commonDir, "cockpit", project) : join(this.local, "shared");
     this.cache = new Cache(this.local);
-    this.ledger = new Ledger(join(this.context, "ledger"), this.cache);
+    this.ledger = new Ledger(join(this.context, "ledger"), join(this.local, "noticed"), this.cache);
   }
 }
 

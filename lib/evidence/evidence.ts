@@ -1,10 +1,11 @@
 import { CockpitError } from "../base/errors.ts";
 import { matchId, resolveId } from "../base/ids.ts";
 import type { Session } from "../core/session.ts";
+import { requireCitable, requireNotStale } from "./claims/citable_run.ts";
 import { type ClaimLog, claimLog } from "./claims/claim_log.ts";
 import type { Claim } from "./claims/claim_record.ts";
 import { type ComparisonLog, comparisonLog } from "./claims/comparison_log.ts";
-import { requireCitable, requireNotStale } from "./claims/citable_run.ts";
+import { premiseLog, type StoredPremise } from "./claims/premise_log.ts";
 import { type Present, presentOf } from "./inputs/present.ts";
 import { type RecordedRun, runHistory } from "./runs/run_history.ts";
 import { type RunRecord, succeeded } from "./runs/run_record.ts";
@@ -31,6 +32,7 @@ const newEvidence = (session: Session) => new Evidence(session);
 
 export class Evidence {
   readonly log: ClaimLog;
+  readonly premises: ReadonlyMap<string, StoredPremise>;
   /** Oldest first, as are `runs`. */
   readonly claims: readonly Claim[];
   readonly runs: readonly RecordedRun[];
@@ -46,6 +48,7 @@ export class Evidence {
   constructor(readonly session: Session) {
     const present = () => this.present();
     this.log = session.fold(claimLog);
+    this.premises = session.fold(premiseLog);
     this.claims = Object.values(this.log.claims);
     this.runs = [...session.fold(runHistory)];
     this.history = new RunIndex(this.runs);

@@ -5,6 +5,7 @@ import type { Session } from "../core/session.ts";
 import { isLive } from "./claims/claim_record.ts";
 import { type JudgedClaim, openEvidence } from "./evidence.ts";
 import { dependentsOf, judgeDependents } from "./explain/dependents.ts";
+import { noteVerdicts } from "./verdicts/note_verdicts.ts";
 import { showReasons } from "./verdicts/verdict.ts";
 
 function claimSection(claims: JudgedClaim[], urgency: number, title: string): BriefSection[] {
@@ -19,6 +20,7 @@ function claimSection(claims: JudgedClaim[], urgency: number, title: string): Br
 
 /** Stale claims by name. Stale proofs get one line, because code moves on under every finished task. */
 export async function evidenceBrief(session: Session) {
+  await noteVerdicts(session);
   const evidence = openEvidence(session);
   const claims = await evidence.judgeClaims(evidence.claims.filter(isLive));
   const { valid = [], stale = [], unverified = [] } = Object.groupBy(claims, ({ status }) => status);

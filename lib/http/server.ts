@@ -3,6 +3,7 @@ import { PORTS_TRIED_MAX } from "../base/limits.ts";
 import { type Actor, loginName } from "../core/actor.ts";
 import type { Caller } from "../core/session.ts";
 import { given } from "../core/workspace.ts";
+import { pullThreadsInBackground } from "../threads/feature.ts";
 import { contextCockpitRoutes } from "./context_cockpit_routes.ts";
 import { bearsToken, foreignRefusal, tokenRefusal } from "./guard.ts";
 import { errorResponse, jsonResponse } from "./json.ts";
@@ -38,7 +39,7 @@ export function startServer(caller: Caller, hostname: string, port: number): Ser
     ? printed
     : { token: newToken(), actor: { name: loginName(), source: "login", via: "http" } };
   const server = listen(hostname, port, handlerFor(caller, [printed, browser]));
-  for (const feature of caller.features) feature.background?.({ ...caller, signal: new AbortController().signal });
+  pullThreadsInBackground(caller);
   const host = hostname === "::1" ? "[::1]" : hostname;
   const { addr, finished } = server;
   const linkFor = ({ token }: Access): string => `http://${host}:${addr.port}/#token=${encodeURIComponent(token)}`;

@@ -10,6 +10,7 @@ import { didYouMean } from "../base/suggest.ts";
 import { VERSION } from "../base/version.ts";
 import { identify } from "../core/actor.ts";
 import type { Caller } from "../core/session.ts";
+import { pullThreadsInBackground } from "../threads/feature.ts";
 import { callTool } from "./call_tool.ts";
 import { INSTRUCTIONS, PROMPTS } from "./prompts.ts";
 import { serveResources } from "./resources.ts";
@@ -53,7 +54,7 @@ export async function serveMcp(base: Caller, choice: ToolChoice): Promise<void> 
     };
   });
   connection.setNotificationHandler(mcp.InitializedNotificationSchema, () => {
-    for (const feature of caller.features) feature.background?.(caller);
+    pullThreadsInBackground(caller);
   });
   connection.setRequestHandler(mcp.ListToolsRequestSchema, () => ({ tools: tools.map(listingOf) }));
   connection.setRequestHandler(mcp.CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {

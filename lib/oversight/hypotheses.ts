@@ -2,11 +2,11 @@ import { CockpitError } from "../base/errors.ts";
 import { matchId, newId } from "../base/ids.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
+import type { RecordKind } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { namesHypothesis } from "../evidence/claims/known_hypotheses.ts";
 import { type Evidence, openEvidence } from "../evidence/evidence.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
-import type { Projection } from "../store/ledger/ledger.ts";
 import { type Level, levelField, toLevel } from "./level.ts";
 import { requireOwnName } from "./own_name.ts";
 
@@ -16,7 +16,7 @@ type Status = typeof STATUSES[number];
 /** The statuses that only a valid claim can give, and the side that each takes. */
 const SIDES: Partial<Record<Status, "for" | "against">> = { verified: "for", optimized: "for", refuted: "against" };
 
-/** The data of `hypothesis.set`. What it leaves out stays as it was. */
+/** What a change leaves out stays as it was. */
 export interface HypothesisChange {
   id: string;
   label?: string;
@@ -27,26 +27,36 @@ export interface HypothesisChange {
   one?: string;
 }
 
-type Stored = HypothesisChange & Pick<LedgerEvent, "actor" | "time"> & {
+declare module "../store/ledger/event.ts" {
+  interface EventData {
+    "hypothesis.set": HypothesisChange;
+  }
+}
+
+export interface StoredHypothesis extends HypothesisChange, Pick<LedgerEvent, "actor" | "time"> {
   /** The side that each claim has been used for. */
   sides: Record<string, string>;
-};
+  /** The sibling's branch on which it was stated, or given its status. */
+  unmerged: string | null;
+}
 
-export const hypothesisLog: Projection<Stored[]> = {
+export const hypothesisLog: RecordKind<StoredHypothesis[], "hypothesis.set"> = {
   name: "hypotheses",
   version: 1,
+  idPrefix: "hyp",
+  scope: "everyone",
   types: ["hypothesis.set"],
   initial: () => [],
-  apply(hypotheses, { data, actor, time }) {
-    const change = data as HypothesisChange;
+  apply(hypotheses, { data: change, actor, time, branch: unmerged = null }) {
     let stored = hypotheses.find(({ id }) => id === change.id);
-    if (!stored) hypotheses.push(stored = { id: change.id, actor, time, sides: {} });
-    Object.assign(stored, change, { actor, time });
+    if (!stored) hypotheses.push(stored = { id: change.id, actor, time, sides: {}, unmerged });
+    Object.assign(stored, change, { actor, time }, change.status && { unmerged });
     for (const claim of change.rests_on ?? []) stored.sides[claim] = SIDES[change.status!]!;
   },
+  describe: ({ data: { id, status, label } }) => [[id, status].join(" ").trim(), label].filter(Boolean).join(": "),
 };
 
-/** Each hypothesis with its status now: `pending` while a claim that settled it is not valid. */
+/** Each hypothesis with its status now: `pending` while a claim that settled it is broken, or is not here. */
 export async function listHypotheses(session: Session) {
   const stored = session.fold(hypothesisLog);
   if (stored.length === 0) return [];
@@ -57,7 +67,9 @@ export async function listHypotheses(session: Session) {
       rests_on.includes(id) || (!retracted && namesHypothesis(hypothesis, rest.id))
     );
     const claims = (await evidence.judgeClaims(bearing)).map(({ id, text, status }) => ({ id, text, status }));
-    const holds = rests_on.every((ground) => claims.some(({ id, status }) => id === ground && status === "valid"));
+    // An archived claim stays true of the commit that it was made at, and so does what it settled.
+    const sound = claims.filter(({ status }) => status === "valid" || status === "archived");
+    const holds = rests_on.every((ground) => sound.some(({ id }) => id === ground));
     hypotheses.push({ ...rest, label, status: holds ? declared : "pending" as const, declared, rests_on, claims });
   }
   return hypotheses;
@@ -65,14 +77,18 @@ export async function listHypotheses(session: Session) {
 
 export type Hypothesis = Awaited<ReturnType<typeof listHypotheses>>[number];
 
-export function hypothesisLine({ id, status, declared, label, rests_on }: Hypothesis): string {
+export function hypothesisLine({ id, status, declared, label, rests_on, unmerged }: Hypothesis): string {
   const grounds = rests_on.join(", ");
+  if (unmerged) {
+    const verdict = status === declared ? "" : `${declared} by ${grounds}; `;
+    return `${id} ${status}: ${label} (${verdict}unmerged, from ${unmerged})`;
+  }
   if (status !== declared) return `${id} ${status}: ${label} (was ${declared} by ${grounds}, no longer valid)`;
   return `${id} ${status}: ${label}${grounds && ` (${grounds})`}`;
 }
 
 /** The claims that settle a hypothesis: those given, or else the valid ones that name it. */
-async function groundsFor(evidence: Evidence, id: string, status: Status, given: string[], stored?: Stored) {
+async function groundsFor(evidence: Evidence, id: string, status: Status, given: string[], stored?: StoredHypothesis) {
   const isForOtherSide = (claim: { id: string }) => (stored?.sides[claim.id] ?? SIDES[status]) !== SIDES[status];
   const refusal = (why: string) =>
     new CockpitError(
@@ -102,7 +118,7 @@ export const hypothesis = defineOperation({
   input: {
     id: field.optional(field.id("A name of your choosing, such as H1")),
     label: field.optional(field.line("What it asserts")),
-    status: field.optional(field.choice("Its standing", STATUSES)),
+    status: field.optional(field.choice("Its status", STATUSES)),
     claims: field.optional(field.list(field.id("A claim that settles it; by default, the valid ones that name it"))),
     group: field.optional(field.id("A name for related hypotheses")),
     value: field.optional(levelField("Its worth")),
@@ -125,7 +141,7 @@ export const hypothesis = defineOperation({
       const all = session.fold(hypothesisLog);
       const stored = all.find(({ id }) => id.toLowerCase() === typed?.toLowerCase()) ??
         matchId(all.filter(({ id }) => id.startsWith("hyp-") && typed?.startsWith("hyp-")), typed ?? "");
-      const id = stored?.id ?? (typed ? requireOwnName(typed, "hypothesis") : newId("hyp"));
+      const id = stored?.id ?? (typed ? requireOwnName(session, typed, "hypothesis") : newId("hyp"));
       if (!stored && !rest.label) {
         throw new CockpitError("usage", `"${id}" is a new hypothesis, so it needs a label`, "Say what it asserts");
       }
@@ -137,7 +153,7 @@ export const hypothesis = defineOperation({
         (SIDES[status] ? await groundsFor(openEvidence(session), id, status, claims, stored) : []);
       const change = { ...rest, value: value ? toLevel(value) : undefined, rests_on };
       const isChange = Object.values(change).some((given) => given !== undefined);
-      if (isChange) transaction.record<HypothesisChange>("hypothesis.set", { id, ...change });
+      if (isChange) transaction.record("hypothesis.set", { id, ...change });
       return id;
     });
     return { id, hypotheses: (await listHypotheses(session)).filter((listed) => listed.id === id) };

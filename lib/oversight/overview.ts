@@ -23,9 +23,11 @@ export async function oversightBrief(session: Session) {
   const all = await listDecisions(session);
   const open = blockingFirst(all.filter(({ status }) => status === "open"));
   const decisions = await withGrounds(session, open);
-  const nowMs = session.past ? Date.parse(session.past.time) : Date.now();
+  const nowMs = session.nowMs();
   const answered = all.filter(({ answer }) => answer && nowMs - Date.parse(answer.time) < ANSWER_NEWS_MS).reverse();
-  const fallen = (await listHypotheses(session)).filter(({ status, declared }) => status !== declared);
+  const fallen = (await listHypotheses(session)).filter(({ status, declared, unmerged }) =>
+    status !== declared && !unmerged
+  );
   const risky = (await listPremises(session)).filter(({ status, risk }) => status === "open" && risk === "high");
   const reportNext = {
     cli: "cockpit report FILE… --summary TEXT --why TEXT",

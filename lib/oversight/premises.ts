@@ -5,63 +5,48 @@ import { plural } from "../base/text.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import type { Session } from "../core/session.ts";
+import {
+  premiseLog,
+  type PremiseRecord,
+  type PremiseVerdict,
+  type StoredPremise,
+} from "../evidence/claims/premise_log.ts";
 import { openEvidence } from "../evidence/evidence.ts";
 import { confined } from "../store/files.ts";
-import type { LedgerEvent } from "../store/ledger/event.ts";
-import type { Projection } from "../store/ledger/ledger.ts";
 import { hashesOnDisk } from "./changes/versions.ts";
-import { type Level, levelField, toLevel } from "./level.ts";
-import { nameSome } from "./short_lists.ts";
+import { levelField, toLevel } from "./level.ts";
 import { requirePerson } from "./person.ts";
+import { nameSome } from "./short_lists.ts";
 import { typedPath } from "./typed_path.ts";
 
-/** The data of `premise.recorded`. */
-export interface PremiseRecord {
-  id: string;
-  text: string;
-  risk: Level;
-  used_by?: string;
-  /** The files that make it plausible, as they were then. */
-  grounds: { path: string; hash: string }[];
+/** The files among a premise's grounds that are no longer as they were. */
+async function changedGrounds(session: Session, premises: readonly StoredPremise[]): Promise<Set<object>> {
+  // A sibling's premise speaks of the files in that worktree.
+  const grounds = premises.flatMap(({ grounds, branch }) => branch === undefined ? grounds : []);
+  // The paths come from the ledger, which anyone with a branch can write.
+  const paths = grounds.map(({ path }) => path).filter((path) => !/^\/|^\w:|(^|\/)\.\.\//.test(path));
+  const hashes = await hashesOnDisk(session, paths);
+  return new Set(grounds.filter(({ path, hash }) => hashes.get(path) !== hash));
 }
-
-/** The data of `premise.resolved`. A person's word needs no claim. */
-export interface PremiseVerdict {
-  id: string;
-  verdict: "verified" | "rejected";
-  rests_on?: string[];
-}
-
-type Stored = PremiseRecord & Partial<PremiseVerdict> & Pick<LedgerEvent, "actor" | "time">;
-
-export const premiseLog: Projection<Stored[]> = {
-  name: "premises",
-  version: 1,
-  types: ["premise.recorded", "premise.resolved"],
-  initial: () => [],
-  apply(premises, { type, data, actor, time }) {
-    if (type === "premise.recorded") return void premises.push({ ...data as PremiseRecord, actor, time });
-    const { id, verdict, rests_on } = data as PremiseVerdict;
-    Object.assign(premises.find((premise) => premise.id === id) ?? {}, { verdict, rests_on });
-  },
-};
 
 /** Each premise as it stands now. Its risk is high while a ground has changed, and it reopens if its claim goes stale. */
 export async function listPremises(session: Session) {
-  const stored = session.fold(premiseLog);
+  const stored = [...session.fold(premiseLog).values()];
   if (stored.length === 0) return [];
   const evidence = openEvidence(session);
-  const paths = stored.flatMap(({ grounds }) => grounds.map(({ path }) => path));
-  // The paths come from the ledger, which anyone with a branch can write.
-  const hashes = await hashesOnDisk(session, paths.filter((path) => !/^\/|^\w:|(^|\/)\.\.\//.test(path)));
+  const outdated = await session.observe({
+    look: () => changedGrounds(session, stored),
+    recall: () => Promise.resolve(new Set<object>()),
+  });
   const premises = [];
-  for (const { verdict, rests_on = [], grounds, ...premise } of stored) {
-    const changed = session.past ? [] : grounds.filter(({ path, hash }) => hashes.get(path) !== hash);
+  for (const { verdict, rests_on = [], grounds, branch, ...premise } of stored) {
+    const changed = grounds.filter((ground) => outdated.has(ground));
     const holds = verdict !== "verified" || (await evidence.proof(rests_on)).status === "valid";
     const status = verdict && holds ? verdict : "open" as const;
     premises.push({
       ...premise,
       status,
+      unmerged: branch ?? null,
       risk: status === "open" && changed.length > 0 ? "high" as const : premise.risk,
       rests_on,
       grounds: grounds.map(({ path }) => path),
@@ -76,8 +61,9 @@ export async function listPremises(session: Session) {
 
 export type Premise = Awaited<ReturnType<typeof listPremises>>[number];
 
-export function premiseLine({ id, status, risk, text, changed_grounds, claims }: Premise): string {
+export function premiseLine({ id, status, risk, text, changed_grounds, claims, unmerged }: Premise): string {
   const notes = [
+    unmerged && `unmerged, from ${unmerged}`,
     changed_grounds.length > 0 && `${nameSome(changed_grounds, 3)} changed since`,
     claims.length > 0 && `${plural(claims.length, "claim")} on it${status === "rejected" ? " went stale" : ""}`,
   ].filter(Boolean).join("; ");
@@ -108,13 +94,13 @@ function resolve(session: Session, typed: string, verdict: PremiseVerdict["verdi
     requirePerson(session, "verify a premise without evidence", "Test it, and give the claim that shows it");
   }
   return session.write(async (transaction) => {
-    const { id } = resolveId(session.fold(premiseLog), typed, { kind: "Premise", listedBy: "premise list" });
+    const { id } = resolveId(session.fold(premiseLog).values(), typed, { kind: "Premise", listedBy: "premise list" });
     const evidence = openEvidence(session);
     const rests_on = proof ? [await evidence.requireProof(evidence.requireClaim(proof).id)] : undefined;
     if (verdict === "verified" && proof && evidence.requireClaim(proof).premises.includes(id)) {
       throw new CockpitError("refused", `That claim leans on ${id}, so it cannot verify it`, "Give another claim");
     }
-    transaction.record<PremiseVerdict>("premise.resolved", { id, verdict, rests_on });
+    transaction.record("premise.resolved", { id, verdict, rests_on });
     return id;
   });
 }

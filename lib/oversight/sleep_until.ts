@@ -1,7 +1,7 @@
 import { SIGN_OF_LIFE_MS, WAIT_SECONDS_MAX } from "../base/limits.ts";
-import { markActive } from "../core/presence.ts";
 import type { Session } from "../core/session.ts";
 import { watchRecords } from "../core/watch.ts";
+import { markActive } from "../sharing/presence.ts";
 import { whenUnlocked } from "../store/lock.ts";
 
 /** Reasons to look again, beyond a change in the records. */
@@ -35,6 +35,7 @@ export async function sleepUntil<Found>(
     woken = Promise.withResolvers();
     let nextMs = deadlineMs;
     session.refresh();
+    await session.app.sharing.beforeCall(session);
     const found = await probe({
       at: (timeMs) => void (nextMs = Math.min(nextMs, timeMs)),
       onUnlock(path) {

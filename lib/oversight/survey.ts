@@ -1,21 +1,31 @@
 import { asCockpitError } from "../base/errors.ts";
-import type { Session } from "../core/session.ts";
-import { noteVerdicts } from "../evidence/verdicts/sightings.ts";
+import type { Observation, Session } from "../core/session.ts";
+import { noteVerdicts } from "../evidence/verdicts/note_verdicts.ts";
 import { reportSince } from "./changes/report_log.ts";
 import { type ChangeSummary, findUnreported, summarizeChange } from "./changes/unreported.ts";
-import { type Findings, reconcile } from "./decisions/automatic.ts";
-import { listDecisions } from "./decisions/list.ts";
+import { reconcile } from "./decisions/automatic.ts";
+import { listDecisions, openDecisions } from "./decisions/list.ts";
 import { findLoops, type Loop } from "./loops/find_loops.ts";
 
-/**
- * Looks for unreported changes and circles, and raises or clears their decisions. This is the one case in which a read
- * writes: a new ledger file, when a break or a circle has just begun or ended.
- */
-export async function survey(session: Session): Promise<{ unreported: ChangeSummary[]; loops: Loop[] }> {
-  if (session.past) return { unreported: await unreportedThen(session), loops: await findLoops(session) };
-  const [changes, loops] = await Promise.all([findUnreported(session), findLoops(session)]);
-  await noteFindings(session, { changes, loops });
-  return { unreported: changes.map(summarizeChange), loops };
+export interface Survey {
+  unreported: ChangeSummary[];
+  loops: Loop[];
+}
+
+const SURVEY: Observation<Promise<Survey>> = {
+  async look(session) {
+    const [changes, loops] = await Promise.all([findUnreported(session), findLoops(session)]);
+    await reconcile(session, { changes, loops });
+    // The claims have just been judged, to weigh the changes.
+    if (changes.length > 0) await noteVerdicts(session);
+    return { unreported: changes.map(summarizeChange), loops };
+  },
+  recall: async (session) => ({ unreported: await unreportedThen(session), loops: await findLoops(session) }),
+};
+
+/** Looks for unreported changes and circles, and raises or clears their decisions. */
+export function survey(session: Session): Promise<Survey> {
+  return session.observe(SURVEY);
 }
 
 /** For callers with more to show, which a repository that git cannot read must not take from them. */
@@ -29,17 +39,14 @@ export async function surveyIfAble(session: Session) {
   }
 }
 
-/** Gives the ids of the decisions that it raised. */
-export async function noteFindings(session: Session, findings: Findings): Promise<string[]> {
-  try {
-    const raised = await reconcile(session, findings);
-    if (raised && findings.changes) await noteVerdicts(session);
-    return raised ?? [];
-  } catch (error) {
-    // A read must work on a full or read-only disk, and the findings themselves are still shown.
-    if (["unavailable", "forbidden"].includes(asCockpitError(error).code)) return [];
-    throw error;
-  }
+/** The moment to hear of a circle is right after the run that closes it. */
+export async function circleNotices(session: Session): Promise<string[]> {
+  if (!["run", "launch"].includes(session.call.operation)) return [];
+  session.refresh();
+  const raised = await reconcile(session, { loops: await findLoops(session) });
+  if (raised.length === 0) return [];
+  return (await openDecisions(session)).filter(({ id }) => raised.includes(id))
+    .map(({ id, question, reason }) => `${question}. ${reason}. A person is asked in ${id}, which blocks nothing`);
 }
 
 /** Of past changes, the ledger knows those that broke claims. */

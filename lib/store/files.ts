@@ -93,3 +93,14 @@ export function settledStamp(stat: Deno.FileInfo): string | undefined {
 export function writeAll(file: { writeSync(bytes: Uint8Array): number }, bytes: Uint8Array): void {
   for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
 }
+
+/** Adds to a file in one call, so that several writers never interleave. It is created with its folder if missing. */
+export function appendText(path: string, text: string): void {
+  try {
+    Deno.writeTextFileSync(path, text, { append: true });
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    Deno.writeTextFileSync(path, text, { append: true });
+  }
+}

@@ -1,8 +1,7 @@
 import { shellQuote } from "../base/shell.ts";
 import { plural } from "../base/text.ts";
 import type { Brief, Feature } from "../core/feature.ts";
-import type { Session } from "../core/session.ts";
-import { describeEvent } from "./events.ts";
+import type { Caller, Session } from "../core/session.ts";
 import { ack } from "./operations/ack.ts";
 import { handoff } from "./operations/handoff.ts";
 import { listThreads } from "./operations/list.ts";
@@ -16,6 +15,7 @@ import { searchRecords, showRecord, threadResources } from "./records.ts";
 import { pathVariable } from "./storage/home.ts";
 import { openHome } from "./storage/open_home.ts";
 import { keepPulling } from "./sync/background.ts";
+import { threadLog } from "./thread_log.ts";
 import { myTurns } from "./turns.ts";
 
 export const threads = {
@@ -24,18 +24,17 @@ export const threads = {
     const named = (name: string) => [pathVariable(name, workspace) ?? []].flat();
     return { write: named("DIR"), read: named("AGENT_REGISTRY") };
   },
-  background(caller) {
-    // A failure here shows in the reply to the first call that needs threads.
-    openHome(caller.workspace).then(({ remote }) => remote && keepPulling(caller, remote), () => {});
-  },
+  kinds: [{ ...threadLog, show: showRecord, search: searchRecords }],
   brief,
-  show: showRecord,
-  records: searchRecords,
   resources: threadResources,
-  restore: async (...lost) => (await import("./restore.ts")).restoreEntries(...lost),
-  describe: describeEvent,
   health: async (session) => (await import("./health.ts")).checkThreads(session),
 } as const satisfies Feature;
+
+/** For `mcp` and `serve`: keeps threads that have a remote fresh for as long as the process lives. */
+export function pullThreadsInBackground({ workspace }: Caller): void {
+  // A failure here shows in the reply to the first call that needs threads.
+  openHome(workspace).then(({ remote }) => remote && keepPulling(workspace, remote, false), () => {});
+}
 
 async function brief(session: Session) {
   const { turns, damaged, syncProblem } = await myTurns(session);

@@ -2,15 +2,14 @@ import { newId } from "../base/ids.ts";
 import { printable } from "../base/text.ts";
 import type { Session } from "../core/session.ts";
 import { counterpartOf } from "./ball.ts";
-import type { ThreadEventData, ThreadEventType } from "./events.ts";
 import { appendEntry, startThread } from "./format/append.ts";
-import type { Entry, Thread } from "./format/thread.ts";
-import { entryTime } from "./format/thread.ts";
+import { type Entry, entryTime, type Thread } from "./format/thread.ts";
 import { signature } from "./identity.ts";
 import { speakerOf } from "./speaker.ts";
 import { openHome } from "./storage/open_home.ts";
 import { writeThreads } from "./storage/write_threads.ts";
 import { lastProblem } from "./sync/standing.ts";
+import type { ThreadEvent, ThreadEventData } from "./thread_log.ts";
 import { checkTopic } from "./topic.ts";
 import { unknownTopic, viewTopic } from "./view.ts";
 
@@ -23,7 +22,7 @@ export interface Post {
   role?: string;
   /** The role when neither `role` nor `agent_func` gives one. */
   usualRole: string;
-  event: ThreadEventType;
+  event: ThreadEvent["type"];
   /** Whether a topic that does not exist is started, or taken for a typing mistake. */
   starts: boolean;
   /** Called under the lock, so that it sees every entry before its own. */
@@ -50,9 +49,9 @@ export async function post(session: Session, request: Post): Promise<Posted> {
   const topic = checkTopic(request.topic);
   const { identity, registry, role, declared } = await speakerOf(session, request.agent_func);
   const home = await openHome(session.workspace, request.code_path);
-  const posted = await writeThreads(session, home, async (transaction) => {
-    const { path, view } = await viewTopic(session, home, topic);
-    if (!view && !request.starts) throw await unknownTopic(session, home, topic);
+  const posted = await writeThreads(session, home, (transaction) => {
+    const { path, view } = viewTopic(session, home, topic);
+    if (!view && !request.starts) throw unknownTopic(session, home, topic);
     const thread = view?.content.thread;
     const draft = request.draft(() => counterpartOf(identity, thread?.entries ?? [], registry));
     const entry = complete(draft, signature(identity), request.role || role || request.usualRole, thread);

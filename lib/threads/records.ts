@@ -1,7 +1,8 @@
 // Thread entries as other parts of cockpit reach them: by id, as resources, and through search.
 
 import { abbreviates, matchId } from "../base/ids.ts";
-import type { RecordGroup, Resource, SearchRecord, Shown } from "../core/feature.ts";
+import type { Resource } from "../core/feature.ts";
+import type { RecordGroup, SearchRecord, Shown } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import type { Thread } from "./format/thread.ts";
@@ -11,7 +12,7 @@ import { idsOf } from "./storage/outline.ts";
 import { type ThreadView, viewAll } from "./view.ts";
 
 async function allViews(session: Session): Promise<ThreadView[]> {
-  return (await viewAll(session, await openHome(session.workspace))).views;
+  return viewAll(session, await openHome(session.workspace)).views;
 }
 
 /** The entry that an id or a unique prefix names. */
@@ -49,7 +50,7 @@ export async function threadResources(session: Session): Promise<Resource[]> {
 const madeRecords = new WeakMap<Thread, SearchRecord[]>();
 
 export async function searchRecords(session: Session): Promise<RecordGroup[]> {
-  const { views, damaged } = await viewAll(session, await openHome(session.workspace));
+  const { views, damaged } = viewAll(session, await openHome(session.workspace));
   return [
     ...views.map(({ topic, file, content }) => ({
       key: `thread ${file?.name ?? topic}`,

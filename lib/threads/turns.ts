@@ -13,8 +13,8 @@ import { viewAll, viewTopic } from "./view.ts";
 /** The threads whose ball the caller holds, most recent first, and what may hide others. */
 export async function myTurns(session: Session) {
   const home = await openHome(session.workspace);
-  if (home.remote) keepPulling(session, home.remote);
-  const { views, damaged } = await viewAll(session, home);
+  if (home.remote) keepPulling(session.workspace, home.remote, session.frontEnd.ownProcess);
+  const { views, damaged } = viewAll(session, home);
   const reader = await speakerOf(session);
   const marks = new ReadMarks(session.workspace, reader);
   const turns = views.filter(({ content }) => isTurnOf(reader.identity, content.outline, reader.registry.canonical))
@@ -30,8 +30,8 @@ export async function prepareToWatch({ workspace }: Session): Promise<void> {
 /** One thread as the caller sees it, whoever holds the ball; undefined if nobody has started it. */
 export async function standingIn(session: Session, topic: string): Promise<ThreadSummary | undefined> {
   const home = await openHome(session.workspace);
-  if (home.remote) keepPulling(session, home.remote);
-  const { view } = await viewTopic(session, home, checkTopic(topic));
+  if (home.remote) keepPulling(session.workspace, home.remote, session.frontEnd.ownProcess);
+  const { view } = viewTopic(session, home, checkTopic(topic));
   const reader = await speakerOf(session);
   return view && summarize(view, reader, new ReadMarks(session.workspace, reader));
 }

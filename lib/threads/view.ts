@@ -3,14 +3,15 @@
 import { CockpitError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import type { Session } from "../core/session.ts";
-import { isThreadEvent, type ThreadEventData } from "./events.ts";
-import { interleave } from "./format/interleave.ts";
+import { compareEvents, type LedgerEvent } from "../store/ledger/event.ts";
+import { applyEvents } from "../store/ledger/ledger.ts";
 import type { Entry, Thread } from "./format/thread.ts";
 import { type DamagedFile, readThreadFile, surveyFolder } from "./storage/folder.ts";
 import type { Home } from "./storage/home.ts";
 import { locateTopic } from "./storage/locate.ts";
 import { type Outline, outlineOf } from "./storage/outline.ts";
 import type { ThreadFile } from "./storage/thread_file.ts";
+import { addEntry, type ThreadEvent, threadLog } from "./thread_log.ts";
 import { fileNameOf } from "./topic.ts";
 
 export interface ThreadView {
@@ -23,57 +24,64 @@ export interface ThreadView {
   unmerged: ReadonlyMap<string, string>;
 }
 
-type SiblingEntry = ThreadEventData & { entry: Entry; branch: string };
-
 const NONE: ReadonlyMap<string, string> = new Map();
 
-export async function viewAll(session: Session, home: Home): Promise<{ views: ThreadView[]; damaged: DamagedFile[] }> {
+export function viewAll(session: Session, home: Home): { views: ThreadView[]; damaged: DamagedFile[] } {
   const { files, damaged } = surveyFolder(home.folder, home.cache);
-  const siblings = await siblingEntries(session, home);
+  const siblings = siblingEvents(session, home);
   const byTopic = Map.groupBy(files, (file) => file.topic);
   const topics = new Set([...byTopic.keys(), ...siblings.keys()]);
-  return { views: Array.from(topics, (topic) => viewOf(topic, byTopic.get(topic), siblings.get(topic))), damaged };
+  const views = Array.from(topics, (topic) => viewOf(topic, byTopic.get(topic), siblings.get(topic)));
+  return { views: session.observe({ look: () => views, recall: (_, at) => viewsAt(session, views, at) }), damaged };
 }
 
 /** The thread, if there is one, and the path of the file that holds it or would. */
-export async function viewTopic(session: Session, home: Home, typed: string) {
+export function viewTopic(session: Session, home: Home, typed: string) {
   const path = `${home.folder}/${locateTopic(home.folder, typed)}`;
   const files = [...new Set([path, `${home.folder}/${fileNameOf(typed)}`])]
     .map(readThreadFile).filter((file): file is ThreadFile => file?.isThread === true);
   const topic = files[0]?.topic ?? typed;
-  const siblings = (await siblingEntries(session, home)).get(topic);
+  const siblings = siblingEvents(session, home).get(topic);
   return { path, view: files.length > 0 || siblings ? viewOf(topic, files, siblings) : undefined };
 }
 
-export async function unknownTopic(session: Session, home: Home, topic: string): Promise<CockpitError> {
-  const topics = (await viewAll(session, home)).views.map((view) => view.topic);
+export function unknownTopic(session: Session, home: Home, topic: string): CockpitError {
+  const topics = viewAll(session, home).views.map((view) => view.topic);
   const hint = `${didYouMean(topic, topics)}\`cockpit threads\` lists the topics, and \`say\` starts a new one`;
   return new CockpitError("not_found", `Thread "${topic}" not found`, hint);
 }
 
-async function siblingEntries(session: Session, home: Home): Promise<Map<string, SiblingEntry[]>> {
-  const events = home.travels ? (await session.unmerged()).filter(isThreadEvent) : [];
-  const entries = events.flatMap(({ data, branch }) => data.entry ? [{ ...data, entry: data.entry, branch }] : []);
-  return Map.groupBy(entries, (each) => each.topic);
+function siblingEvents(session: Session, home: Home): Map<string, ThreadEvent[]> {
+  const events = home.travels ? session.unmerged(threadLog.types).filter(({ data }) => data.entry) : [];
+  return Map.groupBy(events, ({ data }) => data.topic);
 }
 
 /** A topic has two files if it was started here before the one that Watercooler named had arrived. */
-function viewOf(topic: string, files: ThreadFile[] = [], siblings: SiblingEntry[] = []): ThreadView {
+function viewOf(topic: string, files: ThreadFile[] = [], siblings: ThreadEvent[] = []): ThreadView {
   const file = files.length > 1 ? files.find(({ name }) => name !== fileNameOf(topic)) : files[0];
   if (file && files.length === 1 && siblings.length === 0) return { topic, file, content: file, unmerged: NONE };
-  const own = new Set(file?.thread.entries.map(({ id }) => id));
-  const stored = files.map(({ thread }) => thread.entries).reduce(interleave, []);
-  const held = new Set(stored.map(({ id }) => id));
-  const absent = siblings.filter(({ entry }) => !held.has(entry.id)).sort((a, b) => a.entry.clock - b.entry.clock);
-  const entries = interleave(stored, absent.map(({ entry }) => entry));
-  // The same rule as in a merge, so that merging changes nothing that was shown.
-  const current = (key: "ball" | "status") => {
-    const setter = entries.findLast((entry) => entry[key] !== undefined);
-    return setter && !own.has(setter.id) ? setter[key]! : (file?.thread ?? absent.at(-1)!)[key];
-  };
-  const { title, opening = "" } = file?.thread ?? {};
-  const updated = entries.at(-1)?.time ?? "";
-  const thread = { title, opening, entries, updated, ball: current("ball"), status: current("status") };
-  const unmerged = new Map(absent.map(({ entry, branch }) => [entry.id, branch]));
+  const thread = file ? { ...file.thread } : threadLog.initial();
+  for (const other of files) if (other !== file) other.thread.entries.forEach((entry) => addEntry(thread, entry));
+  const stored = new Set(thread.entries.map(({ id }) => id));
+  const absent = siblings.filter(({ data }) => !stored.has(data.entry_id));
+  applyEvents(threadLog, thread, absent);
+  const unmerged = new Map(absent.map(({ data, branch = "" }) => [data.entry_id, branch]));
   return { topic, file, content: { thread, outline: outlineOf(thread) }, unmerged };
+}
+
+/** The threads just after an event. An entry that has no event, as one from another tool, goes by its own time. */
+function viewsAt(session: Session, views: ThreadView[], at: LedgerEvent): ThreadView[] {
+  const events = new Map(session.workspace.ledger.events(threadLog.types).map((event) => [event.data.entry_id, event]));
+  const existed = ({ id, clock }: Entry): boolean => {
+    const event = events.get(id);
+    return event ? compareEvents(event, at) <= 0 : clock <= Date.parse(at.time);
+  };
+  return views.flatMap((view) => {
+    const { title, opening, entries: all } = view.content.thread;
+    const entries = all.filter(existed);
+    if (entries.length === all.length) return [view];
+    const thread = { ...threadLog.initial(), title, opening };
+    for (const entry of entries) addEntry(thread, entry);
+    return entries.length > 0 ? [{ ...view, content: { thread, outline: outlineOf(thread) } }] : [];
+  });
 }

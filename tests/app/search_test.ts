@@ -8,11 +8,11 @@ import { connectMcp } from "../support/servers.ts";
 import { entry, threadOf } from "../threads/arbitraries.ts";
 
 const record = (id, title, body = "", facts = {}) => ({ kind: "task", id, title, body, ...facts });
-const holding = (records) => ({ records: () => [{ key: "test", version: undefined, load: () => records }] });
+const holding = (records) => ({ search: () => [{ key: "test", version: undefined, load: () => records }] });
 
-async function searchIn(features, query, filters = {}) {
+async function searchIn(kinds, query, filters = {}) {
   using project = Project.create({}, { git: false });
-  return await find({ query, ...filters }, new Session({ ...callerIn(project).session().caller, features }, {}));
+  return await find({ query, ...filters }, new Session({ ...callerIn(project).session().caller, app: { kinds } }, {}));
 }
 
 async function found(records, query, filters = {}) {

@@ -146,11 +146,10 @@ Deno.test("superseding marks the old ADR, once", async () => {
 Deno.test("an editor's save during a write is kept", async () => {
   using board = boardWith("## Tasks\n- [ ] a\n");
   let saves = 0;
-  const editor = {
-    operations: [],
-    accompany: () => saves++ === 0 && board.project.write(STATE, "## Tasks\n- [ ] a\n- [ ] typed\n"),
-  };
-  board.call.caller.features = [...board.call.caller.features, editor];
+  const save = () => saves++ === 0 && board.project.write(STATE, "## Tasks\n- [ ] a\n- [ ] typed\n");
+  // The last step before the files are replaced.
+  const { app } = board.call.caller;
+  board.call.caller.app = { ...app, sharing: { ...app.sharing, beforeCommit: save } };
   await board.add("added");
   assert.deepEqual(await board.texts(), ["a", "typed", "added"]);
   assert.equal(board.call.workspace.ledger.events(["task.added"]).length, 1);

@@ -4,7 +4,9 @@ import { dirname, join, relative } from "pathe";
 const ROOT = join(import.meta.dirname!, "../..");
 const FRONT_ENDS = ["cli", "mcp", "http"];
 const FEATURES = ["board", "threads", "evidence", "oversight", "code"];
-const LAYERS = [FRONT_ENDS, ["setup"], ["app"], FEATURES, ["core"], ["store", "markdown", "git"], ["base"]];
+const LAYERS = [FRONT_ENDS, ["setup"], ["app"], FEATURES, ["sharing"], ["core"], ["store", "markdown", "git"], [
+  "base",
+]];
 const BETWEEN_FEATURES = ["oversight evidence", "oversight code", "evidence code"];
 
 function sources(folder: string): { path: string; text: string }[] {

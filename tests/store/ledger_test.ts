@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { hashText } from "../../lib/base/hash.ts";
-import { packLedger } from "../../lib/core/pack.ts";
+import { stageLedger } from "../../lib/sharing/stage_ledger.ts";
 import { allFiles } from "../../lib/store/ledger/listing.ts";
 import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
@@ -46,7 +46,7 @@ Deno.test("a fold applies only new events, also in a new process and after packi
   for (let count = 0; count < 30; count++) await note(project, `${count}`);
   notesIn(project);
   await note(project, "new");
-  assert.equal(await packLedger(callerIn(project).session()), 31);
+  await stageLedger(callerIn(project).session());
   applied = 0;
   assert.equal(notesIn(project).length, 31);
   assert.equal(applied, 1);
@@ -81,7 +81,7 @@ Deno.test("an event that stands in two files counts once", async () => {
   await note(project, "b");
   const [first] = filesIn(project);
   const copy = project.read(first);
-  await packLedger(callerIn(project).session());
+  await stageLedger(callerIn(project).session());
   project.write(first, copy);
   assert.deepEqual(notesIn(project), ["a", "b"]);
   assert.equal((await callerIn(project)("log")).events.length, 2);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { FEATURES } from "../../lib/app/features.ts";
+import { APP } from "../../lib/app/app.ts";
 import { OPERATIONS } from "../../lib/app/operations.ts";
 import { perform } from "../../lib/core/gate.ts";
 import { Session } from "../../lib/core/session.ts";
@@ -13,7 +13,7 @@ import { SETUP_OPERATIONS } from "../../lib/setup/operations.ts";
 export function callerIn({ root }: { root: string }, name = "tester", actor = {}) {
   const caller = {
     workspace: openWorkspace(root),
-    features: FEATURES,
+    app: APP,
     actor: { name, source: "--as", via: "cli", ...actor },
   };
   function call(operationName: string, input = {}) {

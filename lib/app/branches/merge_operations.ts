@@ -1,5 +1,6 @@
 import { relative, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
+import type { Feature } from "../../core/feature.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
@@ -14,7 +15,7 @@ import { isThreadName } from "../../threads/topic.ts";
 
 const file = (description: string) => field.text(description, 4096);
 
-export const mergeDriver = defineOperation({
+const mergeDriver = defineOperation({
   name: "merge-file",
   summary: "Git's merge driver for the board and threads",
   effect: "setup",
@@ -76,7 +77,7 @@ function isAsGitLeftIt(marked: Three<string>, versions: Three<string>): boolean 
   return linesOf(marked).isSubsetOf(linesOf(versions));
 }
 
-export const resolveConflicts = defineOperation({
+const resolveConflicts = defineOperation({
   name: "resolve",
   summary: "Merge by id the board and thread files that git left with conflict markers",
   effect: "write",
@@ -127,3 +128,5 @@ export const resolveConflicts = defineOperation({
     ].join("\n") || "No board or thread file has conflict markers.",
   exitCode: ({ conflicts }) => conflicts.length > 0 ? 1 : 0,
 });
+
+export const merging = { operations: [resolveConflicts, mergeDriver] } as const satisfies Feature;

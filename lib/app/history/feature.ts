@@ -1,9 +1,8 @@
 import { plural } from "../../base/text.ts";
 import type { Feature } from "../../core/feature.ts";
-import type { Refusal } from "../../core/refusals.ts";
-import { findEvent } from "../../core/replay.ts";
+import { refusals } from "../../core/refusals.ts";
 import type { Session } from "../../core/session.ts";
-import { log, logEntry, logLine } from "./log.ts";
+import { log } from "../log.ts";
 
 /** The overview looks at this many of the newest ledger files, to stay flat. `check` and `doctor` look at all. */
 const FILES_IN_BRIEF = 500;
@@ -18,6 +17,7 @@ export function ledgerDamage({ workspace }: Session, newestFiles?: number): stri
 
 export const history = {
   operations: [log],
+  kinds: [refusals],
   brief(session: Session) {
     const damage = ledgerDamage(session, FILES_IN_BRIEF);
     const section = {
@@ -27,16 +27,6 @@ export const history = {
       next: { cli: "cockpit doctor", mcp: "cockpit_health" },
     };
     return { facts: { damage }, sections: damage.length > 0 ? [section] : [] };
-  },
-  show(id, session) {
-    // Only with its prefix: looking for any short id here would read the whole history.
-    const event = id.startsWith("ev-") ? findEvent(session, id) : undefined;
-    if (!event) return undefined;
-    const text = `${logLine(logEntry(event, session))}\n${JSON.stringify(event.data, null, 2)}`;
-    return { kind: "event", id: event.id, text, record: event };
-  },
-  describe({ type, data, via }) {
-    return type === "refused" ? `${(data as Refusal).operation} (${via}): ${(data as Refusal).message}` : undefined;
   },
   health(session) {
     const damage = ledgerDamage(session);

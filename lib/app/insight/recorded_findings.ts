@@ -17,14 +17,20 @@ export function identityOf({ path, anchor, message, wide, line }: StoredFinding)
   return JSON.stringify([path, anchor, message, wide && line]);
 }
 
+declare module "../../store/ledger/event.ts" {
+  interface EventData {
+    "review.recorded": { findings: StoredFinding[] };
+  }
+}
+
 /** Findings only accumulate: no later review can wipe one, and only an edit of its line ends it. */
-const findingLog: Projection<Record<string, StoredFinding>> = {
+export const findingLog: Projection<Record<string, StoredFinding>, "review.recorded"> = {
   name: "findings",
   version: 1,
   types: [REVIEW_RECORDED],
   initial: () => ({}),
   apply(findings, { data }) {
-    for (const finding of (data as { findings: StoredFinding[] }).findings) findings[identityOf(finding)] ??= finding;
+    for (const finding of data.findings) findings[identityOf(finding)] ??= finding;
   },
 };
 

@@ -1,5 +1,5 @@
 import { asCockpitError } from "../../base/errors.ts";
-import type { RecordGroup, SearchRecord } from "../../core/feature.ts";
+import type { RecordGroup, SearchRecord } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import { perWorkspace } from "../../core/workspace.ts";
 import { fold } from "./query.ts";
@@ -38,7 +38,7 @@ function searchable({ kind, id, author, status, time, title, body }: SearchRecor
   return { kind, id, author, status, time, text: fold(`${title}\n${body}`) };
 }
 
-/** Every feature's records as they are now. A damaged file of one feature does not stop a search of the others. */
+/** Every kind's records as they are now. A damaged file of one kind does not stop a search of the others. */
 export async function gather(session: Session): Promise<{ shelves: Shelf[]; unsearched: string[] }> {
   const { groups, unsaved } = memoryOf(session.workspace);
   async function shelve(group: RecordGroup): Promise<Shelf[]> {
@@ -54,8 +54,8 @@ export async function gather(session: Session): Promise<{ shelves: Shelf[]; unse
   const shelves: Shelf[] = [];
   const unsearched: string[] = [];
   const note = (thrown: unknown) => (unsearched.push(asCockpitError(thrown).message), []);
-  for (const feature of session.features) {
-    for (const group of await Promise.try(() => feature.records?.(session) ?? []).catch(note)) {
+  for (const kind of session.app.kinds) {
+    for (const group of await Promise.try(() => kind.search?.(session) ?? []).catch(note)) {
       shelves.push(...await shelve(group).catch(note));
     }
   }

@@ -1,38 +1,37 @@
 import { plural } from "../../base/text.ts";
 import { Tasks } from "../../board/tasks/views.ts";
 import * as field from "../../core/fields.ts";
+import { logEntry } from "../../core/log_entry.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
-import type { Session } from "../../core/session.ts";
+import type { Observation, Session } from "../../core/session.ts";
 import { currentBranch } from "../../git/repository.ts";
-import type { ReportRecord } from "../../oversight/changes/report_log.ts";
 import { scanChanges } from "../../oversight/changes/scan.ts";
 import { AUTOMATIC_ASKER } from "../../oversight/decisions/awaited.ts";
 import { openDecisions } from "../../oversight/decisions/list.ts";
-import { foldWithSiblings } from "../../oversight/with_siblings.ts";
-import type { LedgerEvent } from "../../store/ledger/event.ts";
-import type { Projection } from "../../store/ledger/ledger.ts";
-import { logEntry } from "../history/log.ts";
-import { type Missed, REPORT_MISSED } from "./hooks/missed.ts";
+import type { EventType, LedgerEvent } from "../../store/ledger/event.ts";
+import { applyEvents, type Projection } from "../../store/ledger/ledger.ts";
 
-const COUNTED = {
-  "run.recorded": "runs",
-  "claim.recorded": "claims",
-  "task.done": "tasks_done",
-  "report.filed": "reports",
-  "refused": "refusals",
-} as const;
+type Count = "runs" | "claims" | "tasks_done" | "reports" | "refusals";
+
+const COUNTED = new Map<EventType, Count>([
+  ["run.recorded", "runs"],
+  ["claim.recorded", "claims"],
+  ["task.done", "tasks_done"],
+  ["report.filed", "reports"],
+  ["refused", "refusals"],
+]);
 
 interface Activity {
   name: string;
-  counts: Record<typeof COUNTED[keyof typeof COUNTED], number>;
+  counts: Record<Count, number>;
   reportedFiles: number;
   /** What was unreported when it last reported or was stopped by its hook. */
   left: string[];
   last: Pick<LedgerEvent, "id" | "clock">;
 }
 
-const activityLog: Projection<Record<string, Activity>> = {
+const activityLog: Projection<Record<string, Activity>, "*"> = {
   name: "activity",
   version: 1,
   types: ["*"],
@@ -47,35 +46,50 @@ const activityLog: Projection<Record<string, Activity>> = {
       left: [],
       last: { id, clock },
     };
-    if (Object.hasOwn(COUNTED, type)) activity.counts[COUNTED[type as keyof typeof COUNTED]]++;
+    const count = COUNTED.get(type);
+    if (count) activity.counts[count]++;
     if (clock > activity.last.clock) activity.last = { id, clock };
-    if (type === REPORT_MISSED) activity.left = (data as Missed).paths;
+    if (type === "report.missed") activity.left = data.paths;
     if (type !== "report.filed") return;
-    activity.reportedFiles += (data as ReportRecord).files.length;
-    activity.left = (data as ReportRecord).left ?? [];
+    activity.reportedFiles += data.files.length;
+    activity.left = data.left ?? [];
   },
 };
 
+interface Worktree {
+  branch: string | null;
+  isUnreported(path: string): boolean;
+}
+
+const WORKTREE: Observation<Promise<Worktree>> = {
+  async look(session) {
+    const { git } = session.workspace;
+    const unreported = new Set((await scanChanges(session)).map(({ path }) => path));
+    return { branch: git ? await currentBranch(git) : null, isUnreported: (path) => unreported.has(path) };
+  },
+  // What an agent left counts until its next report.
+  recall: () => Promise.resolve({ branch: null, isUnreported: () => true }),
+};
+
 async function listAgents(session: Session) {
-  const { git, ledger } = session.workspace;
-  const [activities, tasks, decisions, siblings, changes, ownBranch] = await Promise.all([
-    foldWithSiblings(session, activityLog),
+  const { ledger } = session.workspace;
+  const siblings = session.unmerged(["*"]);
+  // It reads every event, so only its totals are kept. Totals do not depend on the order.
+  const activities = applyEvents(activityLog, structuredClone(session.fold(activityLog)), siblings);
+  const [tasks, decisions, worktree] = await Promise.all([
     Tasks.load(session),
     openDecisions(session),
-    session.unmerged(),
-    session.past ? [] : scanChanges(session),
-    git && !session.past ? currentBranch(git) : null,
+    session.observe(WORKTREE),
   ]);
-  const unreported = new Set(changes.map(({ path }) => path));
   const held = Map.groupBy(tasks.held(), ({ id }) => tasks.leases.get(id)!.holder);
   return Object.values(activities).sort((a, b) => b.last.clock - a.last.clock).map((activity) => {
     const { name, counts, reportedFiles, last } = activity;
     const abroad = siblings.findLast(({ id }) => id === last.id);
     const event = abroad ?? ledger.newestFirst(last.clock).find(({ id }) => id === last.id);
-    const left = session.past ? activity.left : activity.left.filter((path) => unreported.has(path));
+    const left = activity.left.filter(worktree.isUnreported);
     return {
       name,
-      branch: abroad?.branch ?? ownBranch,
+      branch: abroad?.branch ?? worktree.branch,
       holds: (held.get(name) ?? []).map(({ id, text }) => ({ id, text, branch: tasks.leases.get(id)!.branch })),
       waits_for: decisions.filter(({ asker }) => asker === name).map(({ id }) => id),
       last_action: event ? logEntry(event, session) : null,

@@ -1,18 +1,18 @@
 import { CockpitError } from "../../base/errors.ts";
 import { loadBoard } from "../../board/board.ts";
 import { findTask } from "../../board/tasks/find.ts";
-import { liveLeases } from "../../board/tasks/leases.ts";
-import type { Call } from "../../core/feature.ts";
-import { holderKey } from "../../core/presence.ts";
 import type { Session } from "../../core/session.ts";
 import { isAsker } from "../../oversight/decisions/awaited.ts";
 import { type Decision, openDecisions } from "../../oversight/decisions/list.ts";
 import { waitCall } from "../../oversight/decisions/wording.ts";
+import { liveLeases } from "../../sharing/leases.ts";
+import { holderKey } from "../../sharing/presence.ts";
 
 const WORK = new Set(["run", "launch", "rerun", "claim", "task done"]);
 
 /** Refuses work that an open, blocking decision holds back. */
-export async function admitPastDecisions({ operation, input }: Call, session: Session): Promise<void> {
+export async function admitPastDecisions(session: Session): Promise<void> {
+  const { operation, input } = session.call;
   if (!WORK.has(operation) || input.cancel) return;
   for (const decision of await openDecisions(session)) {
     if (!decision.blocking) continue;

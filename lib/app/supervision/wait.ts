@@ -49,7 +49,7 @@ export const wait = defineOperation({
   async run({ id, timeout }, session) {
     await prepareToWatch(session);
     const probe = id === undefined ? await anyNews(session) : await probeFor(session, id);
-    const seconds = timeout ?? (session.actor.via === "cli" ? WAIT_SECONDS_MAX : TOOL_WAIT_SECONDS);
+    const seconds = timeout ?? (session.frontEnd.ownProcess ? WAIT_SECONDS_MAX : TOOL_WAIT_SECONDS);
     const news = await sleepUntil(session, seconds, probe ?? ballArrives(session, id!));
     const advice = probe ? "Call again to keep waiting" : `No record or thread was called "${id}", so check the name`;
     const text = `Timed out after ${seconds} s with nothing new. ${advice}.`;

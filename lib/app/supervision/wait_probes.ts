@@ -1,9 +1,7 @@
 // What `wait` can sleep on. A probe looks once, and gives the news if there is any.
 
-import type { BoardTask } from "../../board/board.ts";
-import { liveLeases } from "../../board/tasks/leases.ts";
+import type { BoardTask } from "../../board/board_state.ts";
 import { Tasks } from "../../board/tasks/views.ts";
-import { holderKey } from "../../core/presence.ts";
 import type { Session } from "../../core/session.ts";
 import { liveFolder, liveRuns } from "../../evidence/execute/live_runs.ts";
 import { runState } from "../../evidence/runs/run_state.ts";
@@ -13,6 +11,8 @@ import { type Decision, openDecisions } from "../../oversight/decisions/list.ts"
 import { takeOutcome } from "../../oversight/decisions/operations.ts";
 import { outcomeLine } from "../../oversight/decisions/wording.ts";
 import type { Alarms } from "../../oversight/sleep_until.ts";
+import { liveLeases } from "../../sharing/leases.ts";
+import { holderKey } from "../../sharing/presence.ts";
 import type { ThreadSummary } from "../../threads/summary.ts";
 import { myTurns, standingIn } from "../../threads/turns.ts";
 

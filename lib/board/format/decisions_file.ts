@@ -138,7 +138,13 @@ function reference({ label, id }: Pick<Adr, "label" | "id">): string {
   return `${label} (${id})`;
 }
 
-export function appendAdr(file: DecisionsFile, adr: Adr, superseded?: Pick<Adr, "label" | "id">): Splice {
+/** Adds a record at the end, and marks the one that it supersedes if the file has that. */
+export function insertAdr(file: DecisionsFile, adr: Adr, superseded?: Pick<Adr, "label" | "id">): Splice[] {
+  const inFile = file.adrs.find(({ id }) => id === superseded?.id);
+  return [...inFile ? markSuperseded(file, inFile, adr) : [], appendAdr(file, adr, inFile ?? superseded)];
+}
+
+function appendAdr(file: DecisionsFile, adr: Adr, superseded?: Pick<Adr, "label" | "id">): Splice {
   // Text of several lines is indented under its bullet, where no heading, rule or field in it can count as one.
   const field = (label: Parameters<typeof labelled>[1], value: string | undefined) => {
     const lines = splitLines(value?.trim() ?? "");
@@ -161,7 +167,7 @@ export function appendAdr(file: DecisionsFile, adr: Adr, superseded?: Pick<Adr, 
 }
 
 /** Says on the old record what replaced it, for whoever reads the file itself. */
-export function markSuperseded(file: DecisionsFile, old: FileAdr, by: Adr): Splice[] {
+function markSuperseded(file: DecisionsFile, old: FileAdr, by: Adr): Splice[] {
   const heading = file.lines[old.from]!;
   const status = `${WORDS[file.language].supersededBy} ${reference(by)}`;
   const pin = old.inlineId ? [] : [{ start: heading.end, end: heading.end, text: ` <!-- id:${old.id} -->` }];

@@ -57,7 +57,8 @@ function lineReader(known: readonly FileTask[]): (source: string) => TaskLine | 
       next = at + 1;
       return known[at]!.line;
     }
-    return parseTaskLine(source);
+    // A slice keeps its whole string alive. Without a copy, each line would hold the version of the file that added it.
+    return parseTaskLine(known.length > 0 ? structuredClone(source) : source);
   };
 }
 
@@ -103,6 +104,8 @@ export function notesEnd(file: StateLayout, task: FileTask): number {
 }
 
 export function notesOf(file: StateLayout, task: FileTask): string {
+  // Most tasks have nothing under them, and the board asks for the notes of all.
+  if ((file.lines[task.index + 1]?.indent ?? 0) <= file.lines[task.index]!.indent) return "";
   const notes = file.lines.slice(task.index + 1, notesEnd(file, task));
   if (notes.length === 0) return "";
   const lines = splitLines(file.text.slice(notes[0]!.start, notes.at(-1)!.end));

@@ -4,7 +4,6 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { loadBoard } from "../board.ts";
-import { record } from "../events.ts";
 import { type BoardFiles, writeBoard } from "../files.ts";
 import { addTask as insertTask, changeTask } from "../format/task_edits.ts";
 import { tooDeep } from "../format/task_list.ts";
@@ -50,7 +49,7 @@ export const addTask = defineOperation({
       files.edit("state", insertTask(file, task, notes ?? "", { parent }));
       // Nothing waits for a new task but its parent, so only then can it close a cycle.
       if (parent && after.length > 0) refuseCycle(await loadBoard(session, files), [task.id]);
-      record(transaction, "task.added", { ...task, notes });
+      transaction.record("task.added", { ...task, notes });
       return { task_id: task.id, text, total_tasks: file.tasks.length + 1 };
     }),
   render: ({ task_id, text }) => `Added ${task_id}  ${text}`,

@@ -5,11 +5,10 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import { adrLine, type AdrView, findAdr, loadAdrs, withProof } from "../adrs.ts";
-import { record } from "../events.ts";
 import { writeBoard } from "../files.ts";
-import { type Adr, appendAdr, labelFor, markSuperseded, nextNumber } from "../format/decisions_file.ts";
+import { type Adr, insertAdr, labelFor, nextNumber } from "../format/decisions_file.ts";
 import { localTime } from "../format/language.ts";
-import { resolveGrounds } from "../tasks/views.ts";
+import { resolveGrounds } from "../proofs.ts";
 import { AT } from "./list_tasks.ts";
 
 function toSupersede(adrs: readonly AdrView[], typed: string): AdrView {
@@ -59,10 +58,8 @@ export const addAdr = defineOperation({
         supersedes: old?.id ?? null,
         rests_on,
       };
-      const file = files.decisions();
-      const inFile = file.adrs.find(({ id }) => id === old?.id);
-      files.edit("decisions", ...inFile ? markSuperseded(file, inFile, adr) : [], appendAdr(file, adr, old));
-      record(transaction, "adr.added", adr);
+      files.edit("decisions", ...insertAdr(files.decisions(), adr, old));
+      transaction.record("adr.added", adr);
       return { id: adr.id, adr_id: adr.label, title, proposer: adr.proposer, supersedes: old?.label ?? null };
     });
   },

@@ -1,13 +1,13 @@
 import { CockpitError } from "../../base/errors.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
+import { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
 import { loadBoard } from "../board.ts";
-import { record } from "../events.ts";
-import { type BoardFiles, writeBoard } from "../files.ts";
-import { addBlocker, isPlaceholder, readBlockers, removeBlocker } from "../format/blockers.ts";
-import { milestone, setMilestone } from "./milestone.ts";
+import { type BoardFiles, dropBlocker, writeBoard } from "../files.ts";
+import { addBlocker, isPlaceholder, readBlockers } from "../format/blockers.ts";
 import { readMilestone } from "../format/milestone.ts";
+import { milestone, setMilestone } from "./milestone.ts";
 
 function raise(files: BoardFiles, transaction: Transaction, text: string): void {
   if (isPlaceholder(text)) {
@@ -15,24 +15,24 @@ function raise(files: BoardFiles, transaction: Transaction, text: string): void 
   }
   if (readBlockers(files.state()).includes(text)) return;
   files.edit("state", addBlocker(files.state(), text));
-  record(transaction, "blocker.added", { text });
+  transaction.record("blocker.added", { text });
 }
 
 /** By its whole text, its number in the list, or a part that only it has. */
-function clear(files: BoardFiles, transaction: Transaction, typed: string): void {
-  const blockers = readBlockers(files.state());
+async function clear(session: Session, files: BoardFiles, transaction: Transaction, typed: string): Promise<void> {
+  const { blockers } = await loadBoard(session, files);
   const exact = blockers.includes(typed) ? typed : blockers[Number(typed) - 1];
   const [text, another] = exact
     ? [exact]
     : blockers.filter((blocker) => blocker.toLowerCase().includes(typed.toLowerCase()));
   if (text === undefined) {
-    throw new CockpitError("not_found", `No blocker of this worktree matches "${typed}"`, "See `cockpit blocker`");
+    throw new CockpitError("not_found", `No blocker matches "${typed}"`, "See `cockpit blocker`");
   }
   if (another) {
     throw new CockpitError("refused", `Several blockers match "${typed}"`, "Give its number or its whole text");
   }
-  while (readBlockers(files.state()).includes(text)) files.edit("state", removeBlocker(files.state(), text));
-  record(transaction, "blocker.removed", { text });
+  if (readBlockers(files.state()).includes(text)) dropBlocker(files, transaction, text);
+  else transaction.record("blocker.removed", { text, elsewhere: true });
 }
 
 function render({ blockers }: { blockers: string[] }): string {
@@ -77,7 +77,7 @@ export const clearBlocker = defineOperation({
   input: { text: field.line("Its number, or enough of its text") },
   cli: { positional: ["text"], example: "cockpit blocker rm 1" },
   async run({ text }, session) {
-    await writeBoard(session, (files, transaction) => clear(files, transaction, text));
+    await writeBoard(session, (files, transaction) => clear(session, files, transaction, text));
     return blocker.run({}, session);
   },
   render,
@@ -95,9 +95,9 @@ export const updateBoard = defineOperation({
   },
   mcp: { tool: "cockpit_update_board", set: "board", json: true, explain: ["add_blockers"] },
   run: ({ milestone, owner, add_blockers = [], remove_blockers = [] }, session) =>
-    writeBoard(session, (files, transaction) => {
+    writeBoard(session, async (files, transaction) => {
       if (milestone !== undefined || owner !== undefined) setMilestone(files, transaction, milestone, owner);
-      for (const text of remove_blockers) clear(files, transaction, text);
+      for (const text of remove_blockers) await clear(session, files, transaction, text);
       for (const text of add_blockers) raise(files, transaction, text);
       return { milestone: readMilestone(files.state()), blockers: readBlockers(files.state()) };
     }),

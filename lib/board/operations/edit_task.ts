@@ -3,7 +3,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { loadBoard } from "../board.ts";
-import { record, recordOf } from "../events.ts";
+import { recordOf } from "../events.ts";
 import { type BoardFiles, writeBoard } from "../files.ts";
 import { blockOf, changeNotes, changeTask, insertBlock, removeTask } from "../format/task_edits.ts";
 import { subtreeOf } from "../format/task_list.ts";
@@ -59,7 +59,7 @@ export const editTask = defineOperation({
           subtreeOf(files.state(), edited).map(({ id }) => id),
         );
       }
-      record(transaction, "task.edited", { ...recordOf(edited), notes, before });
+      transaction.record("task.edited", { ...recordOf(edited), notes, before });
       return { task_id: id, text: edited.text };
     }),
   render: ({ task_id, text }) => `Changed ${task_id}  ${text}`,

@@ -1,28 +1,29 @@
 import { CockpitError } from "../../base/errors.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { holderKey } from "../../core/presence.ts";
 import type { Session } from "../../core/session.ts";
-import { notePulledTasks } from "../../core/worktrees/pulled.ts";
-import { record } from "../events.ts";
+import { endLeases, liveLeases } from "../../sharing/leases.ts";
+import { holderKey } from "../../sharing/presence.ts";
+import { recheckSiblings } from "../../sharing/siblings.ts";
+import { checkSiblingFiles } from "../board.ts";
+import type { BoardTask } from "../board_state.ts";
 import { writeBoard } from "../files.ts";
 import { changeTask } from "../format/task_edits.ts";
+import { resolveGrounds } from "../proofs.ts";
 import { inOwnFile, lookUp } from "../tasks/find.ts";
-import { endLeases, liveLeases } from "../tasks/leases.ts";
-import { resolveGrounds } from "../tasks/views.ts";
 
 /** The sibling's branch on which a task was finished, if it was. */
-function finishedOn({ completed, unmerged = null }: { completed: boolean; unmerged?: string | null }): string | null {
+function finishedOn({ completed, unmerged }: BoardTask): string | null {
   return completed ? unmerged : null;
 }
 
 async function setCompleted(session: Session, typed: string, completed: boolean, evidence?: string[]) {
   // Judging evidence can mean hashing files, which must not happen under the lock.
   const rests_on = await resolveGrounds(session, evidence);
-  await notePulledTasks(session.workspace);
+  await checkSiblingFiles(session);
   return writeBoard(session, async (files, transaction) => {
     let found = await lookUp(session, files, typed);
-    if (finishedOn(found) && await session.checkSiblings()) found = await lookUp(session, files, typed);
+    if (finishedOn(found) && await recheckSiblings(session)) found = await lookUp(session, files, typed);
     if (finishedOn(found)) {
       const message = `${found.id} was finished on ${finishedOn(found)}, which is not merged here`;
       throw new CockpitError("conflict", message, "Merge that branch, or change the task there");
@@ -38,8 +39,8 @@ async function setCompleted(session: Session, typed: string, completed: boolean,
     // A repeated call changes nothing, so a retry never drops a proof.
     if (task.completed !== completed || rests_on.length > 0) {
       files.edit("state", changeTask(file, task, { completed }));
-      if (completed) record(transaction, "task.done", { id, text, rests_on });
-      else record(transaction, "task.reopened", { id, text });
+      if (completed) transaction.record("task.done", { id, text, rests_on });
+      else transaction.record("task.reopened", { id, text });
       transaction.afterCommit(() => endLeases(session.workspace, [id]));
     }
     return { task_id: id, text, completed, rests_on, done, total: file.tasks.length, held_by };

@@ -1,13 +1,12 @@
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { holderKey } from "../../core/presence.ts";
+import { endLeases } from "../../sharing/leases.ts";
+import { holderKey } from "../../sharing/presence.ts";
 import { type Board, loadBoard } from "../board.ts";
-import { record } from "../events.ts";
 import { writeBoard } from "../files.ts";
 import { changeHandover, readHandover } from "../format/handover.ts";
 import { localTime } from "../format/language.ts";
 import { LAST_HANDOVER } from "../projections.ts";
-import { endLeases } from "../tasks/leases.ts";
 import { Tasks } from "../tasks/views.ts";
 import { refuseIfChanged, WAS } from "./expected.ts";
 
@@ -45,11 +44,11 @@ export const handover = defineOperation({
       const left = { author: author ?? session.actor.name, timestamp: localTime(), body: note };
       const held_tasks = tasks.held(holderKey(session)).map(({ id, text }) => ({ id, text }));
       files.edit("state", changeHandover(files.state(), left, new Date().toISOString()));
-      record(transaction, "handover.left", {
+      transaction.record("handover.left", {
         ...left,
         ...old && old.body !== session.fold(LAST_HANDOVER).last?.body && { replaced: old },
       });
-      for (const task of held_tasks) record(transaction, "task.released", task);
+      for (const task of held_tasks) transaction.record("task.released", task);
       transaction.afterCommit(() => endLeases(session.workspace, held_tasks.map(({ id }) => id)));
       return { ...left, held_tasks };
     });

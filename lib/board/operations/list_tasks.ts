@@ -1,6 +1,8 @@
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
+import { recheckSiblings } from "../../sharing/siblings.ts";
+import { checkSiblingFiles } from "../board.ts";
 import { TASK_STATES, taskLine, Tasks } from "../tasks/views.ts";
 
 export const AT = field.optional(field.id("An event: as it was just after it"));
@@ -18,9 +20,9 @@ export const listTasks = defineOperation({
   cli: { example: "cockpit task list --ready" },
   mcp: { tool: "cockpit_list_tasks", set: "all" },
   async run({ ready, state = ready ? "ready" : undefined, at }, present) {
+    await recheckSiblings(present);
     const session = sessionAt(present, at);
-    // Agents ask for the ready list in a loop, and `task take` makes this check when it matters.
-    if (!(ready && session.actor.via === "mcp")) await session.checkSiblings();
+    await checkSiblingFiles(session);
     const tasks = await Tasks.load(session);
     const { milestone, blockers, tasks: all } = tasks.board;
     const listed = state === "ready"

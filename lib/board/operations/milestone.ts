@@ -2,7 +2,6 @@ import { NAME_CHARS_MAX, TITLE_CHARS_MAX } from "../../base/limits.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Transaction } from "../../core/transaction.ts";
-import { record } from "../events.ts";
 import { BoardFiles, writeBoard } from "../files.ts";
 import { changeMilestone, type Milestone, readMilestone } from "../format/milestone.ts";
 import { refuseIfChanged, WAS } from "./expected.ts";
@@ -10,7 +9,7 @@ import { refuseIfChanged, WAS } from "./expected.ts";
 export function setMilestone(files: BoardFiles, transaction: Transaction, title?: string, owner?: string): Milestone {
   files.edit("state", ...changeMilestone(files.state(), { title, active_agent: owner }));
   const milestone = readMilestone(files.state());
-  record(transaction, "milestone.set", milestone);
+  transaction.record("milestone.set", milestone);
   return milestone;
 }
 

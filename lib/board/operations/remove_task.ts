@@ -3,12 +3,13 @@ import { abbreviates, resolveId } from "../../base/ids.ts";
 import { plural } from "../../base/text.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { type BoardEvents, record, recordOf } from "../events.ts";
+import { endLeases } from "../../sharing/leases.ts";
+import type { EventData } from "../../store/ledger/event.ts";
+import { recordOf } from "../events.ts";
 import { writeBoard } from "../files.ts";
 import { blockOf, insertBlock, removeTask as cutTask } from "../format/task_edits.ts";
-import { subtreeOf } from "../format/task_list.ts";
+import { notesOf, subtreeOf } from "../format/task_list.ts";
 import { lookUp } from "../tasks/find.ts";
-import { endLeases } from "../tasks/leases.ts";
 
 export const removeTask = defineOperation({
   name: "task rm",
@@ -31,7 +32,7 @@ export const removeTask = defineOperation({
       const ids = subtreeOf(file, task).map(({ id }) => id);
       const before = file.tasks.find(({ index, above }) => index > task.index && above === task.above)?.id ?? null;
       files.edit("state", cutTask(file, task));
-      record(transaction, "task.removed", {
+      transaction.record("task.removed", {
         id,
         text,
         ids,
@@ -56,12 +57,9 @@ export const restoreTask = defineOperation({
   cli: { positional: ["task_id"], example: "cockpit task restore task-7k2m" },
   mcp: { tool: "cockpit_restore_task", set: "all" },
   run({ task_id }, session) {
-    const removals = new Map<string, BoardEvents["task.removed"]>();
-    for (const event of session.workspace.ledger.newestFirst(Infinity, "task.removed")) {
-      const data = event.data as BoardEvents["task.removed"];
-      if (event.type === "task.removed" && abbreviates(task_id, data.id) && !removals.has(data.id)) {
-        removals.set(data.id, data);
-      }
+    const removals = new Map<string, EventData["task.removed"]>();
+    for (const { type, data } of session.workspace.ledger.newestFirst(Infinity, "task.removed")) {
+      if (type === "task.removed" && abbreviates(task_id, data.id)) removals.getOrInsert(data.id, data);
       if (removals.has(task_id)) break;
     }
     const { id, text, lines, parent, before } = resolveId(removals.values(), task_id, {
@@ -77,11 +75,9 @@ export const restoreTask = defineOperation({
         "state",
         insertBlock(file, lines, { parent: file.byId.get(parent ?? ""), before: file.byId.get(before ?? "") }),
       );
-      record(transaction, "task.restored", {
-        id,
-        text,
-        tasks: files.state().tasks.filter((task) => !file.byId.has(task.id)).map(recordOf),
-      });
+      const restored = files.state().tasks.filter((task) => !file.byId.has(task.id));
+      const tasks = restored.map((task) => ({ ...recordOf(task), notes: notesOf(files.state(), task) || undefined }));
+      transaction.record("task.restored", { id, text, tasks });
       return { task_id: id, text };
     });
   },

@@ -1,14 +1,13 @@
 import { CockpitError } from "../../base/errors.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { holderKey } from "../../core/presence.ts";
 import { currentBranch } from "../../git/repository.ts";
-import { type BoardTask, loadBoard } from "../board.ts";
-import { record } from "../events.ts";
-import { BoardFiles } from "../files.ts";
-import { notesOf } from "../format/task_list.ts";
+import { endLeases, grantLease, type Lease, liveLeases } from "../../sharing/leases.ts";
+import { holderKey } from "../../sharing/presence.ts";
+import { recheckSiblings } from "../../sharing/siblings.ts";
+import { checkSiblingFiles, loadBoard } from "../board.ts";
+import type { BoardTask } from "../board_state.ts";
 import { findTask } from "../tasks/find.ts";
-import { endLeases, grantLease, type Lease, liveLeases } from "../tasks/leases.ts";
 import { Tasks } from "../tasks/views.ts";
 
 const NOT_SHARED =
@@ -49,6 +48,7 @@ export const takeTask = defineOperation({
   run: ({ task_id }, session) =>
     session.write(async (transaction) => {
       const { workspace } = session;
+      await checkSiblingFiles(session);
       let tasks!: Tasks;
       const { id, shared } = await grantLease(
         session,
@@ -58,7 +58,7 @@ export const takeTask = defineOperation({
           session.refresh();
           tasks = await Tasks.load(session);
           const seemsTaken = task_id ? findTask(tasks.board, task_id).unmerged !== null : tasks.ready().length === 0;
-          if (seemsTaken && await session.checkSiblings()) tasks = await Tasks.load(session);
+          if (seemsTaken && await recheckSiblings(session)) tasks = await Tasks.load(session);
           return (task_id ? chosen(tasks, task_id, holderKey(session)) : tasks.ready()[0])?.id;
         },
       );
@@ -68,10 +68,8 @@ export const takeTask = defineOperation({
           open_tasks: tasks.board.tasks.filter(({ completed }) => !completed).length,
         };
       }
-      const { text } = tasks.board.byId.get(id)!;
-      const file = new BoardFiles(workspace).state();
-      if (!tasks.leases.has(id)) record(transaction, "task.taken", { id, text });
-      const notes = file.byId.has(id) ? notesOf(file, file.byId.get(id)!) : "";
+      const { text, notes } = tasks.board.byId.get(id)!;
+      if (!tasks.leases.has(id)) transaction.record("task.taken", { id, text });
       return {
         task_id: id,
         text,
@@ -100,7 +98,7 @@ export const releaseTask = defineOperation({
         throw heldBy(id, lease, "Only its holder releases it, unless you pass --force");
       }
       if (lease) {
-        record(transaction, "task.released", { id, text });
+        transaction.record("task.released", { id, text });
       }
       transaction.afterCommit(() => endLeases(session.workspace, [id]));
       return { task_id: id, text, released: lease !== undefined };

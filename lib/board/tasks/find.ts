@@ -1,6 +1,7 @@
 import { resolveId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
-import { type Board, type BoardTask, loadBoard } from "../board.ts";
+import { type Board, loadBoard } from "../board.ts";
+import type { BoardTask } from "../board_state.ts";
 import type { BoardFiles } from "../files.ts";
 import { addTask } from "../format/task_edits.ts";
 import type { FileTask } from "../format/task_list.ts";
@@ -12,11 +13,9 @@ export function findTask<Task extends { id: string }>(
   return byId.get(typed) ?? resolveId(byId.values(), typed, { kind: "Task", listedBy: "task list" });
 }
 
-/** The task that `typed` names, here or in a sibling worktree. With no siblings, the file alone is read. */
-export async function lookUp(session: Session, files: BoardFiles, typed: string): Promise<FileTask | BoardTask> {
-  return (await session.unmerged()).length === 0
-    ? findTask(files.state(), typed)
-    : findTask(await loadBoard(session, files), typed);
+/** The task that `typed` names, here or in a sibling worktree. */
+export async function lookUp(session: Session, files: BoardFiles, typed: string): Promise<BoardTask> {
+  return findTask(await loadBoard(session, files), typed);
 }
 
 /**
@@ -31,7 +30,7 @@ function adopt(files: BoardFiles, board: Board, id: string): FileTask {
   if (!files.state().byId.has(id)) {
     const task = board.byId.get(id)!;
     const parent = task.parent === null ? undefined : adopt(files, board, task.parent);
-    files.edit("state", addTask(files.state(), { ...task, completed: false }, "", { parent }));
+    files.edit("state", addTask(files.state(), { ...task, completed: false }, task.notes, { parent }));
   }
   return files.state().byId.get(id)!;
 }

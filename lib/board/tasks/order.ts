@@ -1,7 +1,8 @@
 // What comes before what. A task waits for its own prerequisites, for those of the tasks above it, and for its sub-tasks.
 
 import { CockpitError } from "../../base/errors.ts";
-import type { Board, BoardTask } from "../board.ts";
+import type { Board } from "../board.ts";
+import type { BoardTask } from "../board_state.ts";
 
 export class TaskOrder {
   private readonly children = new Map<string, BoardTask[]>();

@@ -1,24 +1,30 @@
-import type { Session } from "../../core/session.ts";
-import { notePulledTasks } from "../../core/worktrees/pulled.ts";
-import { type Board, type BoardTask, loadBoard } from "../board.ts";
+import type { Observation, Session } from "../../core/session.ts";
+import { type Lease, liveLeases } from "../../sharing/leases.ts";
+import { type Board, loadBoard } from "../board.ts";
+import type { BoardTask } from "../board_state.ts";
 import type { BoardFiles } from "../files.ts";
-import { TASK_PROOFS } from "../projections.ts";
-import { type Lease, liveLeases, pastLeases } from "./leases.ts";
+import { leaseLog, TASK_PROOFS } from "../projections.ts";
+import { type Proof, proofJudge } from "../proofs.ts";
 import { TaskOrder } from "./order.ts";
 
 export const TASK_STATES = ["ready", "held", "blocked", "done"] as const;
 export type TaskState = typeof TASK_STATES[number];
 
-export interface TaskView extends Omit<BoardTask, "removedOn"> {
+export interface TaskView extends Omit<BoardTask, "removedOn" | "notes"> {
   state: TaskState;
   holder: string | null;
   /** The branch that its holder took it on. */
   branch: string | null;
   /** Why it is not ready, in words. */
   waiting: string[];
-  proof: "valid" | "stale" | null;
+  proof: Proof;
   rests_on: string[];
 }
+
+const LEASES: Observation<ReadonlyMap<string, Lease>> = {
+  look: ({ workspace }) => liveLeases(workspace),
+  recall: (session) => session.fold(leaseLog),
+};
 
 /** The board with all that decides whether a task may be started. */
 export class Tasks {
@@ -38,9 +44,8 @@ export class Tasks {
   }
 
   static async load(session: Session, files?: BoardFiles): Promise<Tasks> {
-    if (!session.past && await notePulledTasks(session.workspace)) session.refresh();
     // Leases first: a sibling records "done" before it lets go, so a task is never seen as both free and open.
-    const leases = session.past ? pastLeases(session) : liveLeases(session.workspace);
+    const leases = session.observe(LEASES);
     const obstacles = await session.gather((feature) => feature.taskObstacles?.(session));
     return new Tasks(await loadBoard(session, files), leases, obstacles);
   }
@@ -110,24 +115,6 @@ export class Tasks {
       };
     });
   }
-}
-
-/** Says whether what rests on some of these runs and claims is still proven. In doubt, it is stale. */
-export async function proofJudge(session: Session, grounds: readonly string[]) {
-  const ids = [...new Set(grounds)];
-  const verdicts = ids.length > 0 ? await session.gather((feature) => feature.groundsHold?.(ids, session)) : [];
-  return (restsOn: readonly string[]) =>
-    restsOn.length === 0
-      ? null
-      : restsOn.every((id) => verdicts.some((holds) => holds.get(id)))
-      ? "valid" as const
-      : "stale" as const;
-}
-
-/** The full ids of the runs and claims that a caller cited. Each must hold now. */
-export async function resolveGrounds(session: Session, typed: readonly string[] = []): Promise<string[]> {
-  const ids = await Promise.all(typed.map((id) => session.gather((feature) => feature.resolveGround?.(id, session))));
-  return [...new Set(ids.flat())];
 }
 
 export function taskLine(task: TaskView, indent = true): string {

@@ -16,6 +16,12 @@ export interface Comparison {
   lacks?: Record<string, string[]>;
 }
 
+declare module "../../store/ledger/event.ts" {
+  interface EventData {
+    "claim.compared": Comparison;
+  }
+}
+
 export interface ComparisonLog {
   /** By address, then by run. */
   values: Record<string, Record<string, Found>>;
@@ -28,13 +34,13 @@ export function addressKey({ path, key, match, rows }: Citation): string {
   return JSON.stringify([path, key, match, rows?.[0] ?? 0]);
 }
 
-export const comparisonLog: Projection<ComparisonLog> = {
+export const comparisonLog: Projection<ComparisonLog, typeof COMPARED> = {
   name: "comparisons",
   version: 1,
   types: [COMPARED],
   initial: () => ({ values: {}, lacks: {} }),
   apply(log, { data }): void {
-    const { run, values = {}, lacks = {} } = data as Comparison;
+    const { run, values = {}, lacks = {} } = data;
     for (const [address, found] of Object.entries(values)) rowOf(log.values, address)[run] = found;
     for (const [claim, numbers] of Object.entries(lacks)) rowOf(log.lacks, claim)[run] = numbers;
   },

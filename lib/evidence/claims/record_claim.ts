@@ -69,8 +69,8 @@ async function checkRequest(evidence: Evidence, request: ClaimRequest): Promise<
     citations.push(await cite(evidence, run, { ...address, path }, { isNew: true }));
   }
   const premises = request.premises.map((typed) => {
-    const premise = resolveId(Object.values(evidence.log.premises), typed, { kind: "Premise", listedBy: "status" });
-    if (!premise.rejected) return premise.id;
+    const premise = resolveId(evidence.premises.values(), typed, { kind: "Premise", listedBy: "status" });
+    if (premise.verdict !== "rejected") return premise.id;
     throw new CockpitError("refused", `${premise.id} was rejected: ${premise.text}`, "Do not lean on that premise");
   });
   return {

@@ -1,11 +1,11 @@
-import type { Dependent } from "../../core/feature.ts";
+import type { Dependent } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import type { Evidence } from "../evidence.ts";
 import { type Verdict, verdictOf } from "../verdicts/verdict.ts";
 
 /** The tasks, ADRs, hypotheses and decisions that rest on runs and claims. */
 export async function dependentsOf(session: Session): Promise<Dependent[]> {
-  const lists = await session.gather((feature) => feature.dependents?.(session));
+  const lists = await Promise.all(session.app.kinds.map(async (kind) => await kind.dependents?.(session) ?? []));
   return lists.flat().filter(({ rests_on }) => rests_on.length > 0);
 }
 

@@ -128,7 +128,8 @@ export async function evidenceGraph(evidence: Evidence, focus?: string): Promise
 
   const graph = new GraphBuilder();
   for (const id of new Set(claims.flatMap(({ premises }) => premises))) {
-    const { text = id, rejected } = evidence.log.premises[id] ?? {};
+    const { text = id, verdict } = evidence.premises.get(id) ?? {};
+    const rejected = verdict === "rejected";
     const standing = rejected ? { status: "stale", cause: true } as const : { status: "valid" } as const;
     graph.nodes.set(id, { id, kind: "premise", label: text, reasons: [], ...standing });
   }

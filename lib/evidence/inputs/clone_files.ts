@@ -1,7 +1,7 @@
 // Small files that all worktrees of a clone share, and that never leave it.
 
-import { registries } from "../../core/presence.ts";
 import type { Workspace } from "../../core/workspace.ts";
+import { registries } from "../../sharing/presence.ts";
 import { withLock } from "../../store/lock.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";

@@ -3,6 +3,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import { openEvidence } from "../evidence.ts";
+import { noteVerdicts } from "../verdicts/note_verdicts.ts";
 import { isBroken, showReasons } from "../verdicts/verdict.ts";
 
 export const listClaims = defineOperation({
@@ -16,8 +17,10 @@ export const listClaims = defineOperation({
   pages: ["claims"],
   cli: { example: "cockpit claims --status stale" },
   mcp: { tool: "cockpit_claims", set: "all" },
-  async run({ status, at }, session) {
-    const claims = await openEvidence(sessionAt(session, at)).judgeClaims();
+  async run({ status, at }, present) {
+    const session = sessionAt(present, at);
+    await noteVerdicts(session);
+    const claims = await openEvidence(session).judgeClaims();
     return { claims: claims.filter((claim) => !status || claim.status === status) };
   },
   render: ({ claims }) =>

@@ -1,27 +1,22 @@
 import { clip, oneLine } from "../../base/text.ts";
 import type { Feature } from "../../core/feature.ts";
+import type { RecordKind } from "../../core/record_kind.ts";
 import { openEvidence } from "../evidence.ts";
-import { showReasons } from "../verdicts/verdict.ts";
+import { liveRuns } from "../execute/live_runs.ts";
 import { allow } from "../operations/allow.ts";
 import { listRuns } from "../operations/list_runs.ts";
-import { liveRuns } from "../execute/live_runs.ts";
 import { cancel, launch, run, runDetached } from "../operations/run.ts";
-import { RUN_RECORDED, runHistory } from "./run_history.ts";
-import { commandLine, outputPaths, type RunRecord, succeeded } from "./run_record.ts";
+import { showReasons } from "../verdicts/verdict.ts";
+import { type RecordedRun, runHistory } from "./run_history.ts";
+import { commandLine, outputPaths, succeeded } from "./run_record.ts";
 import { knownRuns, runState } from "./run_state.ts";
 import { renderSummary, statusOf } from "./run_summary.ts";
 
-export const runs = {
-  operations: [run, launch, cancel, listRuns, allow, runDetached],
-
-  brief({ workspace, past }) {
-    const going = past ? [] : liveRuns(workspace).filter(({ alive }) => alive);
-    const items = going.map(({ draft, actor }) =>
-      `${draft.id} (${actor}): ${clip(oneLine(commandLine(draft.command)), 100)}`
-    );
-    const sections = items.length > 0 ? [{ urgency: 55, title: "Running:", items }] : [];
-    return { facts: { running: going.map(({ draft }) => draft.id) }, sections };
-  },
+const runKind: RecordKind<RecordedRun[], "run.recorded"> = {
+  ...runHistory,
+  idPrefix: "run",
+  scope: "tree",
+  describe: ({ data: run }) => `${run.id} ${statusOf(run)}: ${commandLine(run.command)}`,
 
   async show(typed, session) {
     const state = runState(session, typed);
@@ -36,7 +31,7 @@ export const runs = {
     return { kind: "run", id: state.id, text, record: { ...record, verdict, settings, output } };
   },
 
-  records(session) {
+  search(session) {
     const history = session.fold(runHistory);
     const load = () =>
       history.map((run) => ({
@@ -50,9 +45,19 @@ export const runs = {
       }));
     return [{ key: "runs", version: `${history.length} ${history.at(-1)?.id}`, load }];
   },
+};
 
-  describe({ type, data }) {
-    const run = data as RunRecord;
-    return type === RUN_RECORDED ? `${run.id} ${statusOf(run)}: ${commandLine(run.command)}` : undefined;
+export const runs = {
+  operations: [run, launch, cancel, listRuns, allow, runDetached],
+  kinds: [runKind],
+
+  brief(session) {
+    const going = session.observe({ look: () => liveRuns(session.workspace), recall: () => [] })
+      .filter(({ alive }) => alive);
+    const items = going.map(({ draft, actor }) =>
+      `${draft.id} (${actor}): ${clip(oneLine(commandLine(draft.command)), 100)}`
+    );
+    const sections = items.length > 0 ? [{ urgency: 55, title: "Running:", items }] : [];
+    return { facts: { running: going.map(({ draft }) => draft.id) }, sections };
   },
 } as const satisfies Feature;

@@ -1,6 +1,7 @@
 import type { ClaimLog } from "../claims/claim_log.ts";
 import type { Citation, Claim } from "../claims/claim_record.ts";
 import type { ComparisonLog } from "../claims/comparison_log.ts";
+import type { StoredPremise } from "../claims/premise_log.ts";
 import { succeeded } from "../runs/run_record.ts";
 import { laterFailure, laterValue } from "./contradiction.ts";
 import { editedCitation } from "./edited_citation.ts";
@@ -13,6 +14,7 @@ import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } f
 
 export interface Records {
   log: ClaimLog;
+  premises: ReadonlyMap<string, StoredPremise>;
   history: RunIndex;
   files: ResultFiles;
   runJudge: RunJudge;
@@ -81,7 +83,7 @@ export class ClaimJudge {
   }
 
   async #judge(claim: Claim): Promise<Verdict> {
-    const { claims, premises } = this.records.log;
+    const { claims } = this.records.log;
     const reasons = [];
     for (const [index, citation] of claim.evidence.entries()) {
       const found = await this.#citationReasons(citation, claim);
@@ -92,7 +94,8 @@ export class ClaimJudge {
       reasons.push(...claims[id]?.retracted ? found : passedOn(found, `by way of ${id}`));
     }
     for (const id of claim.premises) {
-      if (premises[id]?.rejected) reasons.push(reason(id, `its premise ${id} was rejected: ${premises[id].text}`));
+      const premise = this.records.premises.get(id);
+      if (premise?.verdict === "rejected") reasons.push(reason(id, `its premise ${id} was rejected: ${premise.text}`));
     }
     return verdictOf(reasons);
   }

@@ -2,7 +2,7 @@ import { VERSIONS_PER_FILE_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import type { Projection } from "../../store/ledger/ledger.ts";
 import type { BlobId } from "./git_view.ts";
-import { REPORT_FILED, type ReportRecord } from "./report_log.ts";
+import { REPORT_FILED } from "./report_log.ts";
 import type { Version } from "./versions.ts";
 
 /** Content that was there when cockpit came, or that cockpit wrote itself. */
@@ -13,13 +13,13 @@ export interface Found extends Version {
 }
 
 /** The latest reported contents of each file. The slash keeps a file called "constructor" from meeting a member. */
-const reportedVersions: Projection<Record<string, (Version & { time: string })[]>> = {
+const reportedVersions: Projection<Record<string, (Version & { time: string })[]>, "report.filed"> = {
   name: "reported-versions",
   version: 1,
   types: [REPORT_FILED],
   initial: () => ({}),
   apply(byPath, { data, time }) {
-    for (const { path, blob, hash } of (data as ReportRecord).files) {
+    for (const { path, blob, hash } of data.files) {
       byPath[`/${path}`] = [...byPath[`/${path}`] ?? [], { blob, hash, time }].slice(-VERSIONS_PER_FILE_MAX);
     }
   },

@@ -1,6 +1,7 @@
+import type { RecordKind } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import type { LedgerEvent } from "../../store/ledger/event.ts";
-import type { Projection } from "../../store/ledger/ledger.ts";
+import { nameSome } from "../short_lists.ts";
 import type { Version } from "./versions.ts";
 
 export const REPORT_FILED = "report.filed";
@@ -26,13 +27,30 @@ export interface ReportRecord {
 
 export type Report = ReportRecord & Pick<LedgerEvent, "actor" | "time">;
 
+declare module "../../store/ledger/event.ts" {
+  interface EventData {
+    "report.filed": ReportRecord;
+    /** An agent tried to stop with these files unreported. */
+    "report.missed": { paths: string[] };
+  }
+}
+
 /** Oldest first. */
-export const reportLog: Projection<Report[]> = {
+export const reportLog: RecordKind<Report[], "report."> = {
   name: "reports",
   version: 1,
-  types: [REPORT_FILED],
+  idPrefix: "report",
+  scope: "tree",
+  types: ["report."],
+  fleeting: ["report.missed"],
   initial: () => [],
-  apply: (reports, { data, actor, time }) => void reports.push({ ...data as ReportRecord, actor, time }),
+  apply(reports, { type, data, actor, time }) {
+    if (type === REPORT_FILED) reports.push({ ...data, actor, time });
+  },
+  describe({ type, data }) {
+    if (type === "report.missed") return `Stopped by its hook for ${nameSome(data.paths, 3)}`;
+    return `${data.id}: ${data.summary} (${nameSome(data.files.map(({ path }) => path), 3) || "no files"})`;
+  },
 };
 
 /** The latest report of a file that was made after `time`. */

@@ -7,7 +7,7 @@ import { isClaim, openEvidence } from "../../evidence/evidence.ts";
 import { commandLine } from "../../evidence/runs/run_record.ts";
 import { requirePerson } from "../person.ts";
 import { AUTOMATIC_ASKER, isAsker, markAwaited } from "./awaited.ts";
-import type { Answer, Question } from "./decision_log.ts";
+import type { Question } from "./decision_log.ts";
 import { openDecisions, requireDecision } from "./list.ts";
 import { outcomeLine } from "./wording.ts";
 
@@ -58,7 +58,7 @@ export function recordAnswer(session: Session, typed: string, option: number, co
     const { id, question, options, status } = decision;
     if (status !== "open") throw new CockpitError("conflict", `${id} is already ${status}`, outcomeLine(decision));
     const choice = requireOption(options, option, "answer");
-    transaction.record<Answer>("decision.answered", { id, question, option, choice, comment: comment || undefined });
+    transaction.record("decision.answered", { id, question, option, choice, comment: comment || undefined });
     return id;
   });
 }

@@ -4,8 +4,8 @@
 import { OPEN_BREAKS_MAX, PATHS_NAMED_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
-import { isLookingBack } from "../../core/worktrees/unmerged.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
+import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { blames, type Change, changeLine, summarizeChange } from "../changes/unreported.ts";
 import { type Loop, triedText } from "../loops/find_loops.ts";
@@ -23,31 +23,32 @@ interface Steps {
   clear: { id: string; reason: string }[];
 }
 
-/** Raises and clears decisions to match the findings. Gives the ids of new ones, or undefined if nothing changed. */
-export async function reconcile(session: Session, findings: Findings): Promise<string[] | undefined> {
+/** Raises and clears decisions to match the findings. Gives the ids of the new ones. */
+export async function reconcile(session: Session, findings: Findings): Promise<string[]> {
   const isDue = ({ raise, clear }: Steps) => raise.length + clear.length > 0;
   // What is written on an old commit would follow its visitor back to the branch.
-  if (!isDue(await stepsFor(session, findings)) || await isLookingBack(session.workspace)) return undefined;
-  return session.write(async (transaction) => {
+  if (!isDue(await stepsFor(session, findings)) || await session.observe(ON_OLD_COMMIT)) return [];
+  const raised = await session.writeIfAble(async (transaction) => {
     // Again under the lock: another process may have seen the same.
     const { raise, clear } = await stepsFor(session, findings);
     for (const cleared of clear) transaction.record("decision.cleared", cleared, { actor: "cockpit" });
     return raise.map((draft) => recordQuestion(session, transaction, draft));
-  }, { admit: false });
+  });
+  return raised ?? [];
 }
 
 async function stepsFor(session: Session, { changes, loops }: Findings): Promise<Steps> {
-  const standing = (await listDecisions(session)).filter(({ cause, cleared, branch }) => cause && !cleared && !branch);
+  const inForce = (await listDecisions(session)).filter(({ cause, cleared, branch }) => cause && !cleared && !branch);
   const steps: Steps = { raise: [], clear: [] };
-  if (changes) await planBreaks(session, changes, standing, steps);
-  if (loops) planLoops(loops, standing, steps);
+  if (changes) await planBreaks(session, changes, inForce, steps);
+  if (loops) planLoops(loops, inForce, steps);
   return steps;
 }
 
-async function planBreaks(session: Session, changes: readonly Change[], standing: Decision[], steps: Steps) {
+async function planBreaks(session: Session, changes: readonly Change[], inForce: Decision[], steps: Steps) {
   const breaking = new Map(changes.filter(({ broke }) => broke.length > 0).map((change) => [change.path, change]));
   let room = OPEN_BREAKS_MAX;
-  for (const decision of standing) {
+  for (const decision of inForce) {
     const { id, cause, answer } = decision;
     if (cause?.kind !== "break") continue;
     const change = breaking.get(cause.path);
@@ -84,9 +85,9 @@ function breakQuestion(change: Change): Draft {
   };
 }
 
-function planLoops(loops: readonly Loop[], standing: Decision[], steps: Steps): void {
+function planLoops(loops: readonly Loop[], inForce: Decision[], steps: Steps): void {
   const unasked = new Set(loops);
-  for (const { id, cause } of standing) {
+  for (const { id, cause } of inForce) {
     if (cause?.kind !== "loop") continue;
     const loop = loops.find(({ script, tried }) =>
       script === cause.script && tried.some(({ run }) => run === cause.runs.at(-1))

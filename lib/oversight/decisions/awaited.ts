@@ -71,8 +71,8 @@ export function hear(session: Session, decision: Decision): boolean {
 }
 
 export async function answerNotices(session: Session): Promise<string[]> {
-  const { actor, call } = session;
+  const { frontEnd, call } = session;
   // None of these is a reply to an agent.
-  if (actor.via === "http" || call.operation === "answer" || call.input.hook) return [];
+  if (!frontEnd.carriesNotices || call.operation === "answer" || call.input.hook) return [];
   return (await takeAnswers(session)).map(outcomeLine);
 }

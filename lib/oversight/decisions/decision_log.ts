@@ -1,5 +1,5 @@
-import { compareEvents, type LedgerEvent } from "../../store/ledger/event.ts";
-import type { Projection } from "../../store/ledger/ledger.ts";
+import type { RecordKind } from "../../core/record_kind.ts";
+import type { LedgerEvent } from "../../store/ledger/event.ts";
 
 /** What made cockpit raise a decision by itself. */
 export type Cause =
@@ -34,49 +34,47 @@ export interface Answer {
   comment?: string;
 }
 
-interface EventData {
-  "decision.asked": Question;
-  "decision.answered": Answer;
-  /** Its cause has gone. */
-  "decision.cleared": { id: string; reason: string };
-  "decision.promoted": { id: string; adr: string };
+declare module "../../store/ledger/event.ts" {
+  interface EventData {
+    "decision.asked": Question;
+    "decision.answered": Answer;
+    /** Its cause has gone. */
+    "decision.cleared": { id: string; reason: string };
+    "decision.promoted": { id: string; adr: string };
+  }
 }
-
-export type DecisionEvent = {
-  [Type in keyof EventData]: LedgerEvent<EventData[Type]> & { type: Type; branch?: string };
-}[keyof EventData];
 
 type Signed<Data> = Data & Pick<LedgerEvent, "actor" | "time" | "clock">;
 
 /** Each part is kept apart, because an answer can reach a worktree before its question does. */
 export interface DecisionParts {
   asked?: Signed<Question> & { branch?: string };
-  answered?: Signed<Answer> & { event: string };
+  answered?: Signed<Answer>;
   cleared?: string;
   adr?: string;
 }
 
-function apply(log: Record<string, DecisionParts>, event: DecisionEvent): void {
-  if (!event.data.id.startsWith("decision-")) return;
-  // A copy, so that siblings' events can be applied to a shallow copy of the log.
-  const parts = log[event.data.id] = { ...log[event.data.id] };
-  const { actor, time, clock } = event;
-  if (event.type === "decision.asked") parts.asked ??= { ...event.data, actor, time, clock, branch: event.branch };
-  else if (event.type === "decision.cleared") parts.cleared = event.data.reason;
-  else if (event.type === "decision.promoted") parts.adr ??= event.data.adr;
-  else if (event.type === "decision.answered") {
-    // Of two people who answered at once in different worktrees, the same one wins everywhere.
-    const rival = parts.answered && { clock: parts.answered.clock, id: parts.answered.event };
-    if (!rival || compareEvents(event, rival) < 0) {
-      parts.answered = { ...event.data, actor, time, clock, event: event.id };
-    }
-  }
-}
-
-export const decisionLog: Projection<Record<string, DecisionParts>> = {
+export const decisionLog: RecordKind<Map<string, DecisionParts>, "decision."> = {
   name: "decisions",
   version: 1,
+  idPrefix: "decision",
+  scope: "everyone",
   types: ["decision."],
-  initial: () => ({}),
-  apply: (log, event) => apply(log, event as DecisionEvent),
+  replies: ["decision.answered", "decision.cleared", "decision.promoted"],
+  initial: () => new Map(),
+
+  apply(log, { type, data, actor, time, clock, branch }) {
+    const parts = log.getOrInsert(data.id, {});
+    if (type === "decision.asked") parts.asked ??= { ...data, actor, time, clock, branch };
+    // Of two people who answered at once in different worktrees, the first in the ledger's order wins everywhere.
+    else if (type === "decision.answered") parts.answered ??= { ...data, actor, time, clock };
+    else if (type === "decision.cleared") parts.cleared = data.reason;
+    else parts.adr ??= data.adr;
+  },
+
+  describe({ type, data }) {
+    if (type === "decision.asked") return `${data.id}${data.blocking ? " (blocking)" : ""}: ${data.question}`;
+    if (type === "decision.answered") return `${data.id}: [${data.option}] ${data.choice}`;
+    return type === "decision.cleared" ? `${data.id}: ${data.reason}` : `${data.id} is now ${data.adr}`;
+  },
 };

@@ -1,9 +1,8 @@
 import { abbreviates, resolveId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
-import { isLookingBack } from "../../core/worktrees/unmerged.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
+import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { reportSince } from "../changes/report_log.ts";
-import { foldWithSiblings } from "../with_siblings.ts";
 import { decisionLog, type DecisionParts } from "./decision_log.ts";
 
 function assemble({ asked, answered, cleared, adr }: DecisionParts) {
@@ -30,9 +29,9 @@ export type Decision = ReturnType<typeof assemble>[number];
 const isOpenFinding = ({ asked, answered, cleared }: DecisionParts) => asked?.cause && !answered && !cleared;
 
 async function allParts(session: Session): Promise<DecisionParts[]> {
-  const parts = Object.values(await foldWithSiblings(session, decisionLog, (log) => ({ ...log })));
+  const parts = [...session.fold(decisionLog).values()];
   // Uncommitted ledger files stay through a checkout, but what cockpit found on the branch is not true of an old commit.
-  const isElsewhere = !session.past && parts.some(isOpenFinding) && await isLookingBack(session.workspace);
+  const isElsewhere = parts.some(isOpenFinding) && await session.observe(ON_OLD_COMMIT);
   return isElsewhere ? parts.filter((part) => !isOpenFinding(part)) : parts;
 }
 

@@ -4,6 +4,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import type { Session } from "../../core/session.ts";
+import { recheckSiblings } from "../../sharing/siblings.ts";
 import { resolveTask } from "../resolve_task.ts";
 import { sleepUntil } from "../sleep_until.ts";
 import { surveyIfAble } from "../survey.ts";
@@ -46,7 +47,7 @@ export const decide = defineOperation({
   async run({ wait_seconds, blocking = false, task: typed, ...draft }, session) {
     const task = await resolveTask(session, typed);
     const id = await askOnce(session, { ...draft, blocking, task });
-    const seconds = wait_seconds ?? (session.actor.via === "mcp" ? DECIDE_WAIT_SECONDS : 0);
+    const seconds = wait_seconds ?? (session.frontEnd.prefersWaiting ? DECIDE_WAIT_SECONDS : 0);
     const ended = await sleepUntil(session, seconds, () => takeOutcome(session, id));
     const { status = "open", answer = null } = ended ?? {};
     return { id, question: draft.question, status, answer, blocking, task: task ?? null, wait: waitCall(session, id) };
@@ -93,8 +94,8 @@ export const decisions = defineOperation({
   cli: { example: "cockpit decisions --all" },
   mcp: { tool: "cockpit_decisions", set: "all", omit: ["at"] },
   async run({ all, at }, present) {
+    await recheckSiblings(present);
     const session = sessionAt(present, at);
-    await session.checkSiblings();
     await surveyIfAble(session);
     const { open = [], past = [] } = Object.groupBy(
       await listDecisions(session),

@@ -4,8 +4,8 @@ import type { Decision, ShownDecision } from "./list.ts";
 
 type Worded = Pick<Decision, "id" | "question" | "answer" | "cleared">;
 
-export function waitCall({ actor }: Session, id: string): string {
-  return actor.via === "mcp" ? `cockpit_wait {"id":"${id}"}` : `cockpit wait ${id}`;
+export function waitCall({ frontEnd }: Session, id: string): string {
+  return frontEnd.spelling === "mcp" ? `cockpit_wait {"id":"${id}"}` : `cockpit wait ${id}`;
 }
 
 /** How a decision ended, in one sentence. */

@@ -1,7 +1,7 @@
 import { relative } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
-import { noteVerdicts } from "../../evidence/verdicts/sightings.ts";
+import { noteVerdicts } from "../../evidence/verdicts/note_verdicts.ts";
 import { realPath } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";

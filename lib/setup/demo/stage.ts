@@ -43,8 +43,8 @@ export class Stage {
   }
 
   caller(name: string, via: Via = "cli"): Caller {
-    const { features, signal } = this.outer;
-    return { workspace: this.#workspace, features, signal, actor: { name, source: "--as", via } };
+    const { app, signal } = this.outer;
+    return { workspace: this.#workspace, app, signal, actor: { name, source: "--as", via } };
   }
 
   session(name: string, operation = "demo"): Session {

@@ -15,7 +15,7 @@ type Finding = Omit<HealthCheck, "name">;
 export async function runChecks(session: Session): Promise<HealthCheck[]> {
   const own = Object.entries({ identity, folders, lock, git: repository })
     .map(([name, check]) => failing(name, async () => [{ name, ...await check(session) }]));
-  const features = session.features.map((feature) =>
+  const features = session.app.features.map((feature) =>
     failing("records", async () => await feature.health?.(session) ?? [])
   );
   return (await Promise.all([...own, ...features])).flat();

@@ -6,8 +6,31 @@ const FORMAT_VERSION = 1;
 /** The front end that a call came through. */
 export type Via = "cli" | "mcp" | "http";
 
-/** One line of the ledger. */
-export interface LedgerEvent<Data = unknown> {
+/**
+ * The data of each type of event. Every record kind adds its own types with `declare module`, so that events are typed
+ * wherever they are written or read, and nothing below the features has to name one.
+ */
+// deno-lint-ignore no-empty-interface
+export interface EventData {}
+
+export type EventType = keyof EventData;
+
+/** Picks events: one type, a family such as "task.", or "*" for all. */
+export type EventSelector = EventType | `${string}.` | "*";
+
+type Selected<Selector> = Selector extends "*" ? string
+  : Selector extends `${string}.` ? `${Selector}${string}`
+  : Selector;
+
+type AnyEvent = { [Type in EventType]: Envelope & { type: Type; data: EventData[Type] } }[EventType];
+
+/** One line of the ledger. Testing its `type` tells the compiler what its `data` is. */
+export type LedgerEvent<Selector extends EventSelector = "*"> = Extract<AnyEvent, { type: Selected<Selector> }>;
+
+/** An event that has yet to be recorded. */
+export type NewEvent = { [Type in EventType]: [type: Type, data: EventData[Type]] }[EventType];
+
+interface Envelope {
   v: number;
   id: string;
   /** One more than the highest clock its writer had seen. Events are ordered by this, then by id; never by time. */
@@ -15,15 +38,29 @@ export interface LedgerEvent<Data = unknown> {
   time: string;
   actor: string;
   via: Via;
-  type: string;
   /** The hash of the event before it, where it was written. */
   prev: string | null;
-  data: Data;
   /** SHA-256 of this line without its `hash` member. */
   hash: string;
+  /** Set on an event that another worktree has and this one lacks: the branch that holds it. It is never stored. */
+  branch?: string;
 }
 
-export type EventPosition = Pick<LedgerEvent, "clock" | "id">;
+export type EventPosition = Pick<Envelope, "clock" | "id">;
+
+export function selects(selectors: readonly EventSelector[], type: string): boolean {
+  return selectors.some((selector) =>
+    selector === "*" || (selector.endsWith(".") ? type.startsWith(selector) : type === selector)
+  );
+}
+
+/** The events that any of the selectors picks. */
+export function eventsOfType<Selector extends EventSelector>(
+  events: readonly LedgerEvent[],
+  selectors: readonly Selector[],
+): LedgerEvent<Selector>[] {
+  return events.filter((event): event is LedgerEvent<Selector> => selects(selectors, event.type));
+}
 
 export function compareEvents(a: EventPosition, b: EventPosition): number {
   return a.clock - b.clock || (a.id < b.id ? -1 : a.id > b.id ? 1 : 0);
@@ -36,7 +73,7 @@ export interface SealedEvent {
 }
 
 export function sealEvent(
-  { id, clock, time, actor, via, type, prev, data }: Omit<LedgerEvent, "v" | "hash">,
+  { id, clock, time, actor, via, type, prev, data }: Omit<Envelope, "v" | "hash"> & { type: string; data: unknown },
 ): SealedEvent {
   const unsealed = JSON.stringify({ v: FORMAT_VERSION, id, clock, time, actor, via, type, prev, data });
   const line = `${unsealed.slice(0, -1)},"hash":"${hashText(unsealed)}"}`;

@@ -11,8 +11,12 @@ export function fileNameOf(events: readonly Pick<LedgerEvent, "clock" | "hash">[
   const last = events.at(-1)!;
   // Each hash covers its line, so this covers the file, whatever its line ends.
   const hash = events.length === 1 ? last.hash : hashText(events.map((event) => event.hash).join(""));
-  const folder = String(Math.floor(last.clock / CLOCKS_PER_FOLDER)).padStart(4, "0");
-  return `${folder}/${String(last.clock).padStart(7, "0")}-${hash.slice(0, 16)}.jsonl`;
+  return placeInLedger(`${String(last.clock).padStart(7, "0")}-${hash.slice(0, 16)}.jsonl`);
+}
+
+/** A file's name with its folder. */
+export function placeInLedger(name: string): string {
+  return `${String(Math.floor(parseInt(name) / CLOCKS_PER_FOLDER)).padStart(4, "0")}/${name}`;
 }
 
 /** The highest clock that a file can hold. A file that someone named otherwise can hold any. */
@@ -24,3 +28,6 @@ export function lastClockOf(file: string): number {
 export function lastClockOfFolder(folder: string): number {
   return /^\d+$/.test(folder) ? (Number(folder) + 1) * CLOCKS_PER_FOLDER - 1 : Infinity;
 }
+
+/** The ledger's own .gitignore. Without it, git would drop the ledger of a project that ignores *.jsonl. */
+export const LEDGER_IGNORE_FILE = "# cockpit's records are committed, whatever a rule for data files says.\n!*.jsonl\n";

@@ -1,21 +1,47 @@
+import { basename, dirname } from "pathe";
 import type { Cache } from "../cache.ts";
-import { compareEvents, type EventPosition, type LedgerEvent } from "./event.ts";
-import { fileNameOf, lastClockOf, lastClockOfFolder } from "./file_name.ts";
-import { allFiles, filesBeyond, filesIn, Lister, type Listing } from "./listing.ts";
+import { ifPresent } from "../files.ts";
+import {
+  compareEvents,
+  type EventPosition,
+  type EventSelector,
+  eventsOfType,
+  type LedgerEvent,
+  selects,
+} from "./event.ts";
+import { fileNameOf, lastClockOf, lastClockOfFolder, placeInLedger } from "./file_name.ts";
+import { allFiles, filesBeyond, filesIn, Lister, type Listing, NOTICED, withoutFiles } from "./listing.ts";
 import { type Damage, inLedgerOrder, Reader, type Reading } from "./reader.ts";
 
 /** State that is a pure fold of events. It must survive JSON, because it is kept as a snapshot. */
-export interface Projection<State> {
+export interface Projection<State, Selector extends EventSelector = EventSelector> {
   /** Names the snapshot. Raise `version` whenever `apply` or the state's shape changes. */
   name: string;
   version: number;
-  /** The event types that it reads; one that ends in "." stands for all that start so, and "*" for all. */
-  types: readonly string[];
+  types: readonly Selector[];
   /** Kept in memory only. */
   transient?: boolean;
   initial(): State;
   /** Changes `state` in place. After a merge or a cherry-pick, an event may name records that never arrive. */
-  apply(state: State, event: LedgerEvent): void;
+  apply(state: State, event: LedgerEvent<Selector>): void;
+}
+
+/** The projection that only collects its events, oldest first. */
+export function eventList<Selector extends EventSelector>(
+  name: string,
+  types: readonly Selector[],
+): Projection<LedgerEvent<Selector>[], Selector> {
+  return { name, version: 1, types, initial: () => [], apply: (events, event) => void events.push(event) };
+}
+
+/** Applies, in their order, those of `events` that the projection reads. Gives the same state. */
+export function applyEvents<State>(
+  projection: Pick<Projection<State>, "types" | "apply">,
+  state: State,
+  events: readonly LedgerEvent[],
+): State {
+  for (const event of eventsOfType(events, projection.types)) projection.apply(state, event);
+  return state;
 }
 
 interface Snapshot<State = unknown> {
@@ -30,21 +56,42 @@ interface Snapshot<State = unknown> {
 /** Lines gone through before a snapshot is saved again. A later process reads at most this many to catch up. */
 const LINES_PER_SNAPSHOT = 24;
 
-export function typeFilter(types: readonly string[]): (type: string) => boolean {
-  if (types.includes("*")) return () => true;
-  return (type) => types.some((wanted) => wanted.endsWith(".") ? type.startsWith(wanted) : type === wanted);
-}
-
-/** Reads the events of one worktree. The cost of a fold follows the new events, not the history. */
+/**
+ * Reads the events of one worktree. The cost of a fold follows the new events, not the history.
+ *
+ * What a read notices, such as a break, must not show in `git status`. Such events wait in a folder that git ignores,
+ * one to a file. They count like any others, and the next write moves them in.
+ */
 export class Ledger {
   readonly reader: Reader;
   private readonly lister: Lister;
   private readonly snapshots = new Map<string, { snapshot: Snapshot; unsaved: number }>();
   private listed: Listing | undefined;
+  private setAside: ReadonlySet<string> = new Set();
 
-  constructor(readonly root: string, private readonly cache: Cache) {
-    this.reader = new Reader(root, cache);
-    this.lister = new Lister(root, cache);
+  constructor(readonly root: string, readonly noticed: string, private readonly cache: Cache) {
+    this.reader = new Reader((file) => this.pathOf(file), cache);
+    this.lister = new Lister(root, noticed, cache);
+  }
+
+  pathOf(file: string): string {
+    return file.startsWith(`${NOTICED}/`) ? this.noticed + file.slice(NOTICED.length) : `${this.root}/${file}`;
+  }
+
+  /** Reads on as if these files were not there. */
+  ignoreFiles(files: readonly string[]): void {
+    if (files.length + this.setAside.size > 0) this.refresh();
+    this.setAside = new Set(files);
+  }
+
+  /** Moves the noticed events into the ledger. Hold the write lock. */
+  publishNoticed(): void {
+    for (const file of filesIn(this.listing, NOTICED)) {
+      const target = `${this.root}/${placeInLedger(basename(file))}`;
+      Deno.mkdirSync(dirname(target), { recursive: true });
+      ifPresent(() => Deno.renameSync(this.pathOf(file), target));
+    }
+    this.refresh();
   }
 
   /** Makes the next read look at the disk again. The gate does so at each call and each write. */
@@ -53,7 +100,7 @@ export class Ledger {
   }
 
   get listing(): Listing {
-    return this.listed ??= this.lister.list();
+    return this.listed ??= withoutFiles(this.lister.list(), this.setAside);
   }
 
   /** The present state of a projection. It is shared between calls, so never change it. */
@@ -64,7 +111,7 @@ export class Ledger {
     if (snapshot?.listing === this.listing) return snapshot.state;
     // If `apply` throws, the half-changed state must not be used again.
     this.snapshots.delete(name);
-    const wants = typeFilter(projection.types);
+    const wants = (type: string): boolean => selects(projection.types, type);
     let news = snapshot && this.continuation(snapshot, wants);
     if (!snapshot || !news) {
       snapshot = { listing: {}, last: null, damaged: { files: [], stamp: "" }, state: projection.initial() };
@@ -76,6 +123,7 @@ export class Ledger {
     const damaged = [...new Set([...snapshot.damaged.files, ...news.damage.map(({ file }) => file)])];
     snapshot.damaged = { files: damaged, stamp: this.reader.stamp(damaged) };
     snapshot.listing = this.listing;
+    if (news.isPartial) return snapshot.state;
     const unsaved = (held?.unsaved ?? 0) + news.lineCount;
     const due = unsaved >= LINES_PER_SNAPSHOT;
     if (due && !projection.transient) this.cache.write(name, projection.version, snapshot);
@@ -94,18 +142,17 @@ export class Ledger {
   /** The wanted events that have arrived since `earlier` was listed; undefined if some event may have left. */
   since(earlier: Listing, wants: (type: string) => boolean): Reading | undefined {
     const arrived = filesBeyond(this.listing, earlier);
-    const left = new Set(filesBeyond(earlier, this.listing));
+    const left = new Set(filesBeyond(earlier, this.listing).map((file) => basename(file)));
     if (left.size === 0) return this.reader.read(arrived, wants);
-    // Packing moves events from files of their own into one. Such an event is known by the name its file had.
+    // Packing and publishing move events out of files of their own. Such an event is known by the name its file had.
     const { events, ...rest } = this.reader.read(arrived, () => true);
-    const fresh = events.filter((event) => !left.delete(fileNameOf([event])) && wants(event.type));
+    const fresh = events.filter((event) => !left.delete(basename(fileNameOf([event]))) && wants(event.type));
     return left.size === 0 ? { events: fresh, ...rest } : undefined;
   }
 
   /** All events of these types, or of every type, oldest first. A process reads the whole history for the first call: prefer `fold`. */
-  events(types: readonly string[] = ["*"]): LedgerEvent[] {
-    const apply = (events: LedgerEvent[], event: LedgerEvent) => void events.push(event);
-    return this.fold({ name: `events-${types}`, version: 0, transient: true, types, initial: () => [], apply }).slice();
+  events<Selector extends EventSelector>(types: readonly Selector[]): LedgerEvent<Selector>[] {
+    return this.fold({ ...eventList(`events-${types}`, types), transient: true }).slice();
   }
 
   /**
@@ -126,6 +173,20 @@ export class Ledger {
       }
     }
     yield* waiting.reverse();
+  }
+
+  /** Those of these events that no file holds. */
+  lacks<Event extends EventPosition>(events: readonly Event[]): Event[] {
+    const oldest = events.reduce((least, { clock }) => Math.min(least, clock), Infinity);
+    const files = events.length > 0 ? allFiles(this.listing).filter((file) => lastClockOf(file) >= oldest) : [];
+    const held = new Set(this.reader.read(files, () => true).events.map(({ id }) => id));
+    return events.filter(({ id }) => !held.has(id));
+  }
+
+  /** The events from `clock` on, oldest first. */
+  from(clock: number): LedgerEvent[] {
+    const files = allFiles(this.listing).filter((file) => lastClockOf(file) >= clock);
+    return this.reader.read(files, () => true).events.filter((event) => event.clock >= clock);
   }
 
   /** Every place where a file differs from what was written. An unchanged file costs one stat. */

@@ -7,19 +7,24 @@ import { ifPresent, listFolder, settledStamp } from "../files.ts";
  */
 export type Listing = Readonly<Record<string, string>>;
 
+/** Stands in a listing for the folder of noticed events, which is outside the ledger's own. */
+export const NOTICED = ".noticed";
+
 type Listed = Record<string, { stamp: string | undefined; names: string }>;
 
 /** Lists the ledger, reading only the folders that changed. */
 export class Lister {
   private listed: Listed | undefined;
 
-  constructor(private readonly root: string, private readonly cache: Cache) {}
+  constructor(private readonly root: string, private readonly noticed: string, private readonly cache: Cache) {}
 
   list(): Listing {
     const before = this.listed ?? this.cache.read<Listed>("ledger-listing", 1) ?? {};
     const listed: Listed = {};
     const listing: Record<string, string> = {};
     let newlySettled = false;
+    // First, so that a file which is moved into the ledger meanwhile is seen at least once.
+    const noticed = namesOf(listFolder(this.noticed));
     const entries = listFolder(this.root);
     // New files go to the newest folder, and on FAT and some network disks adding a file moves no time on its folder.
     const newest = entries.map(({ name }) => name).filter((name) => /^\d+$/.test(name)).sort().at(-1);
@@ -33,6 +38,7 @@ export class Lister {
       newlySettled ||= !known && stamp !== undefined;
     }
     listing["."] = namesOf(entries);
+    listing[NOTICED] = noticed;
     this.listed = listed;
     if (newlySettled) this.cache.write("ledger-listing", 1, listed);
     return listing;
@@ -51,6 +57,16 @@ export function filesIn(listing: Listing, folder: string): string[] {
 
 export function allFiles(listing: Listing): string[] {
   return Object.keys(listing).flatMap((folder) => filesIn(listing, folder));
+}
+
+export function withoutFiles(listing: Listing, files: ReadonlySet<string>): Listing {
+  const changed = { ...listing };
+  for (const folder of new Set(files.values().map((file) => file.split("/")[0]!))) {
+    if (changed[folder]) {
+      changed[folder] = changed[folder].split("/").filter((name) => !files.has(`${folder}/${name}`)).join("/");
+    }
+  }
+  return changed;
 }
 
 /** The files that `listing` has and `other` lacks. */

@@ -17,6 +17,8 @@ export interface Reading {
   damage: Damage[];
   /** What the reading cost: the lines that it went through, wanted or not. */
   lineCount: number;
+  /** A file had gone since it was listed, so its events may be missing. */
+  isPartial: boolean;
 }
 
 /** With fewer files than this, hashing them again is cheaper than loading the list of verified ones. */
@@ -30,20 +32,23 @@ export class Reader {
   private verified: Record<string, string> | undefined;
   private readonly soundTexts = new Map<string, string>();
 
-  constructor(private readonly root: string, private readonly cache: Cache) {}
+  constructor(private readonly pathOf: (file: string) => string, private readonly cache: Cache) {}
 
   /** The events in `files` whose type is wanted. Without `wants`, only the damage is looked for. */
   read(files: readonly string[], wants?: (type: string) => boolean): Reading {
     const many = files.length > FEW_FILES;
     const verified = many ? this.verified ??= this.cache.read("ledger-verified", 1) ?? {} : {};
-    const reading: Reading = { events: [], damage: [], lineCount: 0 };
+    const reading: Reading = { events: [], damage: [], lineCount: 0, isPartial: false };
     let learnt = 0;
     for (const file of files) {
-      const stat = many ? ifPresent(() => Deno.statSync(`${this.root}/${file}`)) : undefined;
+      const stat = many ? ifPresent(() => Deno.statSync(this.pathOf(file))) : undefined;
       const stamp = stat && settledStamp(stat);
       const known = stamp !== undefined && verified[file] === stamp;
       const text = known && !wants ? undefined : this.text(file);
-      if (text === undefined) continue;
+      if (text === undefined) {
+        reading.isPartial ||= wants !== undefined;
+        continue;
+      }
       const { lines, damage } = known ? { lines: linesOf(text).filter(Boolean), damage: [] } : this.check(file, text);
       for (const line of lines) if (wants?.(typeOfLine(line))) reading.events.push(JSON.parse(line));
       for (const place of damage) reading.damage.push(place);
@@ -66,24 +71,24 @@ export class Reader {
   /** The sound events on the lines of one file that `mention` matches. Other lines are neither parsed nor hashed. */
   search(file: string, mention?: RegExp): LedgerEvent[] {
     if (!mention) return this.open(file).sealed.map(({ event }) => event);
-    return linesOf(this.text(file) ?? "").filter((line) => mention.test(line) && isSound(line, `${this.root}/${file}`))
+    return linesOf(this.text(file) ?? "").filter((line) => mention.test(line) && isSound(line, this.pathOf(file)))
       .map((line) => JSON.parse(line));
   }
 
   /** Changes when any of these files does. */
   stamp(files: readonly string[]): string {
-    return files.map((file) => ifPresent(() => stampOf(Deno.statSync(`${this.root}/${file}`)))).join();
+    return files.map((file) => ifPresent(() => stampOf(Deno.statSync(this.pathOf(file))))).join();
   }
 
   private text(file: string): string | undefined {
-    return ifPresent(() => Deno.readTextFileSync(`${this.root}/${file}`));
+    return ifPresent(() => Deno.readTextFileSync(this.pathOf(file)));
   }
 
   private check(file: string, text: string): { lines: string[]; damage: Damage[] } {
     const damage: Damage[] = [];
     if (this.soundTexts.get(file) === text) return { lines: linesOf(text).filter(Boolean), damage };
     const lines = linesOf(text).filter((line, index) => {
-      if (line === "" || isSound(line, `${this.root}/${file}`)) return line !== "";
+      if (line === "" || isSound(line, this.pathOf(file))) return line !== "";
       damage.push({ file, line: index + 1, message: "the line was altered: it does not match its hash" });
     });
     const named = lastClockOf(file) !== Infinity;

@@ -24,7 +24,7 @@ export const listThreads = defineOperation({
     if (home.remote) await pullIfOld(session, home.remote);
     const reader = await speakerOf(session, agent_func);
     const marks = new ReadMarks(session.workspace, reader);
-    const { views, damaged } = await viewAll(session, home);
+    const { views, damaged } = viewAll(session, home);
     const sync = home.remote && standingOf(home, home.remote);
     const threads = views.map((view) => ({
       ...summarize(view, reader, marks),

@@ -36,8 +36,8 @@ export const readThread = defineOperation({
     const topic = checkTopic(input.topic);
     const home = await openHome(session.workspace, code_path);
     if (home.remote) await pullIfOld(session, home.remote);
-    const { view } = await viewTopic(session, home, topic);
-    if (!view) throw await unknownTopic(session, home, topic);
+    const { view } = viewTopic(session, home, topic);
+    if (!view) throw unknownTopic(session, home, topic);
     const { thread, outline } = view.content;
     const reader = await speakerOf(session, agent_func);
     const marks = new ReadMarks(session.workspace, reader);
@@ -89,8 +89,8 @@ export const readThread = defineOperation({
 });
 
 /** Text is cut to fit an agent's context, at a terminal too. JSON, for scripts and the page, is whole. */
-function budgetBytes({ actor, caller }: Session, limit: number | undefined): number {
-  const atTerminal = actor.via === "cli" && !caller.json && limit === undefined;
+function budgetBytes({ frontEnd, caller }: Session, limit: number | undefined): number {
+  const atTerminal = frontEnd.ownProcess && !caller.json && limit === undefined;
   return (caller.replyBytes ?? (atTerminal ? REPLY_BYTES : Infinity)) - FRAME_BYTES;
 }
 

@@ -2,6 +2,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { BODY_CHARS_MAX } from "../../base/limits.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
+import { findRecords } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import { ENTRY_TYPES } from "../format/thread.ts";
 import { post, renderPosted } from "../post.ts";
@@ -53,9 +54,7 @@ export const say = defineOperation({
 });
 
 async function fullId(typed: string, session: Session): Promise<string> {
-  for (const feature of session.features) {
-    const shown = await feature.show?.(typed, session);
-    if (shown) return shown.id;
-  }
+  const [record] = await findRecords(session, typed);
+  if (record) return record.id;
   throw new CockpitError("not_found", `Cannot link "${typed}": no record has that id`, "Find it with `cockpit search`");
 }

@@ -9,7 +9,7 @@ import {
 } from "../../base/limits.ts";
 import { sleep, within } from "../../base/wait.ts";
 import { selfCommand } from "../../core/self.ts";
-import type { Caller, Session } from "../../core/session.ts";
+import type { Session } from "../../core/session.ts";
 import { perWorkspace, type Workspace } from "../../core/workspace.ts";
 import { ifPresent } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
@@ -17,24 +17,24 @@ import type { Remote } from "../storage/home.ts";
 import { lastProblem, readState } from "./standing.ts";
 
 /** After a write. Returns at once. */
-export function pushSoon({ actor, workspace }: Session, remote: Remote): void {
-  if (actor.via === "cli") leaveBehind(workspace, remote);
+export function pushSoon({ frontEnd, workspace }: Session, remote: Remote): void {
+  if (frontEnd.ownProcess) leaveBehind(workspace, remote);
   else syncLoopOf(workspace).wake(remote, true);
 }
 
 /** Keeps the local copy fresh for as long as this process lives. True if it is due for a fetch, which has begun. */
-export function keepPulling({ actor, workspace }: Caller, remote: Remote): boolean {
+export function keepPulling(workspace: Workspace, remote: Remote, endsSoon: boolean): boolean {
   const loop = syncLoopOf(workspace);
   const first = loop.start(remote);
   if (msUntilOld(workspace, remote) > 0) return false;
-  if (actor.via === "cli" && first) leaveBehind(workspace, remote);
+  if (endsSoon && first) leaveBehind(workspace, remote);
   else loop.wake(remote, false);
   return true;
 }
 
 /** Before a read. A remote that is slow, or that failed last time, is not waited for. */
 export async function pullIfOld(session: Session, remote: Remote): Promise<void> {
-  if (!keepPulling(session, remote) || lastProblem(remote)) return;
+  if (!keepPulling(session.workspace, remote, session.frontEnd.ownProcess) || lastProblem(remote)) return;
   const { promise, resolve } = Promise.withResolvers();
   // The sync may belong to another process, so its record is what shows that it has ended.
   const watch = setInterval(() => msUntilOld(session.workspace, remote) > 0 && resolve(undefined), 10);

@@ -57,8 +57,8 @@ export function mustLetGo({ stop_hook_active, loop_count = 0, status = "complete
   return Boolean(stop_hook_active) || loop_count > 0 || status !== "completed";
 }
 
-export function requireCommandLine({ actor }: Session): void {
-  if (actor.via !== "cli") throw new CockpitError("usage", "A hook runs on the command line", "Leave out `hook`");
+export function requireCommandLine({ frontEnd }: Session): void {
+  if (!frontEnd.ownProcess) throw new CockpitError("usage", "A hook runs on the command line", "Leave out `hook`");
 }
 
 /** A hook runs under the user's login, but speaks for the client's agent. */

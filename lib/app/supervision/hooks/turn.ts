@@ -1,13 +1,12 @@
 import { PATHS_NAMED_MAX } from "../../../base/limits.ts";
 import type { Session } from "../../../core/session.ts";
-import { noteVerdicts } from "../../../evidence/verdicts/sightings.ts";
+import { noteVerdicts } from "../../../evidence/verdicts/note_verdicts.ts";
 import { scanChanges } from "../../../oversight/changes/scan.ts";
 import { changeLine, findUnreported, summarizeChange } from "../../../oversight/changes/unreported.ts";
+import { reconcile } from "../../../oversight/decisions/automatic.ts";
 import { titledList } from "../../../oversight/short_lists.ts";
-import { noteFindings } from "../../../oversight/survey.ts";
 import { statIfPresent } from "../../../store/files.ts";
 import { answerElsewhere, readHookInput } from "./hook_input.ts";
-import { type Missed, REPORT_MISSED } from "./missed.ts";
 import {
   type AgentClient,
   asAgent,
@@ -53,12 +52,12 @@ async function replyTo(input: HookInput, session: Session, client: AgentClient):
   }
   if (!notes) return {};
   const changes = await findUnreported(session);
-  await noteFindings(session, { changes });
+  await reconcile(session, { changes });
   await noteVerdicts(session);
   const own = notes.end(changes, !mustLetGo(input));
   if (own.length === 0) return {};
-  const missed: Missed = { paths: own.slice(0, PATHS_NAMED_MAX).map(({ path }) => path) };
-  await asAgent(session, client).write((transaction) => transaction.record(REPORT_MISSED, missed), { admit: false });
+  const missed = { paths: own.slice(0, PATHS_NAMED_MAX).map(({ path }) => path) };
+  await asAgent(session, client).write((transaction) => transaction.record("report.missed", missed), { admit: false });
   const list = titledList("These changed while you worked, and are unreported:", own.map(summarizeChange), changeLine);
   return DIALECTS[client].keepGoing([...list, ADVICE].join("\n"));
 }

@@ -1,7 +1,8 @@
+import { plural } from "../../../base/text.ts";
+import type { RecordKind } from "../../../core/record_kind.ts";
 import type { Session } from "../../../core/session.ts";
-import { foldWithSiblings } from "../../../oversight/with_siblings.ts";
-import { compareEvents, type EventPosition, type LedgerEvent } from "../../../store/ledger/event.ts";
-import type { Projection } from "../../../store/ledger/ledger.ts";
+import { nameSome } from "../../../oversight/short_lists.ts";
+import type { LedgerEvent } from "../../../store/ledger/event.ts";
 
 export const NEEDS = ["run", "claim", "report", "decision", "task"] as const;
 export type Need = typeof NEEDS[number];
@@ -23,7 +24,6 @@ export interface PlannedStage {
   planned: string;
 }
 
-/** The data of `stage.set`. */
 export interface StageMark {
   id: string;
   title: string;
@@ -33,37 +33,45 @@ export interface StageMark {
   approved_by?: string;
 }
 
-type Placed<Data> = Data & Pick<LedgerEvent, "actor" | "time"> & { at: EventPosition };
-
-interface PlanLog {
-  plan: Placed<{ stages: PlannedStage[] }> | null;
-  marks: Record<string, Placed<StageMark>>;
+declare module "../../../store/ledger/event.ts" {
+  interface EventData {
+    "plan.set": { stages: PlannedStage[] };
+    "stage.set": StageMark;
+  }
 }
 
-const planLog: Projection<PlanLog> = {
+type SignedMark = StageMark & Pick<LedgerEvent, "actor" | "time" | "clock">;
+
+interface PlanLog {
+  stages: PlannedStage[];
+  marks: Map<string, SignedMark>;
+}
+
+export const planLog: RecordKind<PlanLog, "plan.set" | "stage.set"> = {
   name: "plan",
   version: 1,
+  idPrefix: "stage",
+  scope: "everyone",
   types: ["plan.set", "stage.set"],
-  initial: () => ({ plan: null, marks: {} }),
-  apply(log, { type, data, actor, time, id, clock }) {
-    const at = { id, clock };
-    const isLatest = (rival?: { at: EventPosition } | null) => !rival || compareEvents(at, rival.at) > 0;
-    if (type === "plan.set") {
-      if (isLatest(log.plan)) log.plan = { ...data as { stages: PlannedStage[] }, actor, time, at };
-      return;
-    }
-    const mark = data as StageMark;
-    if (mark.id.startsWith("stage-") && isLatest(log.marks[mark.id])) log.marks[mark.id] = { ...mark, actor, time, at };
+  initial: () => ({ stages: [], marks: new Map() }),
+  apply(log, { type, data, actor, time, clock }) {
+    if (type === "plan.set") log.stages = data.stages;
+    else log.marks.set(data.id, { ...data, actor, time, clock });
+  },
+  describe({ type, data }) {
+    if (type === "stage.set") return `${data.title}: ${data.status}`;
+    const titles = data.stages.map(({ title }) => title);
+    return `${plural(titles.length, "stage")}: ${nameSome(titles, 5)}`;
   },
 };
 
-export type Stage = PlannedStage & { status: StageMark["status"]; mark?: Placed<StageMark> };
+export type Stage = PlannedStage & { status: StageMark["status"]; mark?: SignedMark };
 
 /** The stages of the plan that all worktrees share, in order. */
-export async function loadStages(session: Session): Promise<Stage[]> {
-  const { plan, marks } = await foldWithSiblings(session, planLog);
-  return (plan?.stages ?? []).map((stage) => {
-    const mark = marks[stage.id];
+export function loadStages(session: Session): Stage[] {
+  const { stages, marks } = session.fold(planLog);
+  return stages.map((stage) => {
+    const mark = marks.get(stage.id);
     return { ...stage, status: mark?.status ?? "todo", mark };
   });
 }

@@ -48,7 +48,7 @@ function requireNoWeaker(session: Session, before: Stage[], after: PlannedStage[
 /** Replaces the plan with what `draw` makes of the present one. A stage that stays keeps its id and its status. */
 export function replan(session: Session, draw: (stages: Stage[]) => StageDraft[]): Promise<void> {
   return session.write(async (transaction) => {
-    const [before, board] = [await loadStages(session), await loadBoard(session)];
+    const [before, board] = [loadStages(session), await loadBoard(session)];
     const drafts = draw(before);
     if (drafts.length > STAGES_MAX) {
       throw new CockpitError("too_large", `A plan has at most ${STAGES_MAX} stages`, "Use tasks for the smaller steps");

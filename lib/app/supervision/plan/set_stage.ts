@@ -20,7 +20,7 @@ function findStage(stages: Stage[], typed: string): Stage {
 /** Moves a stage. An agent that would close one which needs approval asks for it instead, and is refused for now. */
 export async function setStage(session: Session, typed: string, status: StageMark["status"], named: string[]) {
   const { id, awaited } = await session.write(async (transaction): Promise<{ id: string; awaited?: string }> => {
-    const stages = await loadStages(session);
+    const stages = loadStages(session);
     const stage = findStage(stages, typed);
     const { id, title } = stage;
     const mark: StageMark = { id, title, status };

@@ -83,7 +83,7 @@ export async function standingOf(session: Session, stages: Stage[], stage: Stage
 
 /** The latest question about approving a stage, unless the stage has been reopened since. */
 export async function approvalOf(session: Session, { id, mark }: Stage) {
-  const sinceClock = mark?.status === "done" ? 0 : mark?.at.clock ?? 0;
+  const sinceClock = mark?.status === "done" ? 0 : mark?.clock ?? 0;
   return (await listDecisions(session)).findLast(({ cause, clock, status }) =>
     cause?.kind === "stage" && cause.stage === id && (status === "open" || clock > sinceClock)
   );

@@ -1,6 +1,7 @@
 import { matchId } from "../../../base/ids.ts";
 import { loadBoard } from "../../../board/board.ts";
-import type { BriefSection, Shown } from "../../../core/feature.ts";
+import type { BriefSection } from "../../../core/feature.ts";
+import type { Shown } from "../../../core/record_kind.ts";
 import type { Session } from "../../../core/session.ts";
 import { nameSome } from "../../../oversight/short_lists.ts";
 import { loadStages } from "./plan_log.ts";
@@ -8,7 +9,7 @@ import { approvalOf, standingOf } from "./standing.ts";
 
 /** The stages with their tasks. What is missing is worked out for the current one, the first that is not done. */
 export async function viewStages(session: Session) {
-  const stages = await loadStages(session);
+  const stages = loadStages(session);
   if (stages.length === 0) return [];
   const { byId } = await loadBoard(session);
   const current = stages.find(({ status }) => status !== "done");
@@ -57,13 +58,13 @@ export async function planBrief(session: Session) {
 }
 
 export async function showStage(typed: string, session: Session): Promise<Shown | undefined> {
-  const { id } = matchId(await loadStages(session), typed) ?? {};
+  const { id } = matchId(loadStages(session), typed) ?? {};
   const record = id ? (await viewStages(session)).find((stage) => stage.id === id) : undefined;
   return record && { kind: "stage", id: record.id, text: stageText(record), record };
 }
 
 /** The tasks of later stages wait for the current one, which is what makes its approval a gate. */
-export async function laterTasks(session: Session): Promise<Map<string, string>> {
-  const [current, ...later] = (await loadStages(session)).filter(({ status }) => status !== "done");
+export function laterTasks(session: Session): Map<string, string> {
+  const [current, ...later] = loadStages(session).filter(({ status }) => status !== "done");
   return new Map(later.flatMap(({ tasks }) => tasks.map((id) => [id, `the end of the stage "${current!.title}"`])));
 }

@@ -1,5 +1,6 @@
 import type { Citation, ClaimRecord } from "../../../evidence/claims/claim_record.ts";
 import { storeValue } from "../../../evidence/values/value.ts";
+import type { NewEvent } from "../../../store/ledger/event.ts";
 import { type EntryOf, idFor } from "./events.ts";
 import { isInside } from "./old_files.ts";
 
@@ -17,7 +18,7 @@ export class ClaimHistory {
   }
 
   /** The ledger events that stand for a claim. None if the log lacks its runs; one on a failed run is retracted. */
-  eventsFor(entry: EntryOf<"claim_recorded">): [type: string, data: object][] {
+  eventsFor(entry: EntryOf<"claim_recorded">): NewEvent[] {
     const { id: alias, text, hypothesis, evidence: cited } = entry.claim;
     const authors = cited.map((one) => this.#authorsOf(one));
     const evidence = cited.flatMap((one, at) => authors[at]!.map((author) => citationOf(one, author)));
@@ -34,7 +35,7 @@ export class ClaimHistory {
     if (earlier && !failed && substanceOf(earlier) === substanceOf(claim)) {
       return [["claim.renewed", { id: earlier.id, evidence }]];
     }
-    const recorded: [string, object] = ["claim.recorded", { ...claim, replaces: earlier?.id }];
+    const recorded: NewEvent = ["claim.recorded", { ...claim, replaces: earlier?.id }];
     if (!failed) this.claims.set(alias, claim);
     else this.claims.delete(alias);
     return failed

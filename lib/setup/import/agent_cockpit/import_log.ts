@@ -12,18 +12,19 @@ import { readLog } from "./read_log.ts";
 import { convertRuns } from "./runs.ts";
 import { Translator } from "./translate.ts";
 
-/** The data of `import.recorded`. `keys` stand for the source's events, so that none is imported twice. */
-interface ImportRecord {
-  from: "agent-cockpit";
-  keys: string[];
+declare module "../../../store/ledger/event.ts" {
+  interface EventData {
+    /** `keys` stand for the source's events, so that none is imported twice. */
+    "import.recorded": { from: "agent-cockpit"; keys: string[] };
+  }
 }
 
-const importedKeys: Projection<string[]> = {
+const importedKeys: Projection<string[], "import.recorded"> = {
   name: "imports",
   version: 1,
   types: ["import.recorded"],
   initial: () => [],
-  apply: (keys, { data }) => (data as ImportRecord).keys.forEach((key) => keys.push(key)),
+  apply: (keys, { data }) => data.keys.forEach((key) => keys.push(key)),
 };
 
 /** The events that each count as one record brought in. */
@@ -75,7 +76,7 @@ export async function importLog(path: string, session: Session, tally: Tally): P
       else orphans.push(entry.type);
     }
     const types = transaction.sealed.map(({ event }) => event.type);
-    if (keys.length > 0) transaction.record<ImportRecord>("import.recorded", { from: "agent-cockpit", keys });
+    if (keys.length > 0) transaction.record("import.recorded", { from: "agent-cockpit", keys });
     return { types, orphans };
   });
   for (const type of orphans) tally.count("left_out", `${type} events on a missing record`);

@@ -1,11 +1,9 @@
 import { LINE_CHARS_MAX } from "../../../base/limits.ts";
 import { clip, oneLine } from "../../../base/text.ts";
-import type { BoardEvents } from "../../../board/events.ts";
 import type { BoardFiles } from "../../../board/files.ts";
 import { addTask, changeNotes, changeTask } from "../../../board/format/task_edits.ts";
+import type { NewEvent } from "../../../store/ledger/event.ts";
 import type { EntryOf } from "./events.ts";
-
-type BoardChange = { [Type in keyof BoardEvents]: [type: Type, data: BoardEvents[Type]] }[keyof BoardEvents];
 
 /** Puts a task card on the board, or brings its task up to date. Gives the ledger events that say so. */
 export function placeCard(files: BoardFiles, id: string, card: EntryOf<"task_upserted">["task"], isNew: boolean) {
@@ -15,7 +13,7 @@ export function placeCard(files: BoardFiles, id: string, card: EntryOf<"task_ups
     "\n",
   );
   const existing = files.state().byId.get(id);
-  const changes: BoardChange[] = [];
+  const changes: NewEvent[] = [];
   if (existing) {
     files.edit("state", changeTask(files.state(), existing, { text, completed: task.completed }));
     files.edit("state", changeNotes(files.state(), files.state().byId.get(id)!, notes));

@@ -1,7 +1,7 @@
 import { NEEDS, type PlannedStage, type StageMark } from "../../../app/supervision/plan/plan_log.ts";
 import { clip, oneLine } from "../../../base/text.ts";
 import type { BoardFiles } from "../../../board/files.ts";
-import type { Refusal } from "../../../core/refusals.ts";
+import type { PremiseRecord, PremiseVerdict } from "../../../evidence/claims/premise_log.ts";
 import { maskText } from "../../../evidence/execute/secrets/text.ts";
 import { RUN_RECORDED } from "../../../evidence/runs/run_history.ts";
 import type { RunRecord } from "../../../evidence/runs/run_record.ts";
@@ -9,13 +9,11 @@ import { REPORT_FILED, type ReportRecord } from "../../../oversight/changes/repo
 import type { Answer, Question } from "../../../oversight/decisions/decision_log.ts";
 import type { HypothesisChange } from "../../../oversight/hypotheses.ts";
 import { toLevel } from "../../../oversight/level.ts";
-import type { PremiseRecord, PremiseVerdict } from "../../../oversight/premises.ts";
+import type { NewEvent } from "../../../store/ledger/event.ts";
 import { ClaimHistory } from "./claims.ts";
 import { type Entry, type EntryOf, idFor } from "./events.ts";
 import { isInside, type OldFiles } from "./old_files.ts";
 import { placeCard } from "./tasks.ts";
-
-type Translated = [type: string, data: object][];
 
 /** Turns a log's events into ledger events, one at a time and in order, remembering what its short ids stand for. */
 export class Translator {
@@ -32,7 +30,7 @@ export class Translator {
   ) {}
 
   /** The board is edited only for an entry that `isNew`. */
-  async translate(entry: Entry, isNew: boolean): Promise<Translated> {
+  async translate(entry: Entry, isNew: boolean): Promise<NewEvent[]> {
     switch (entry.type) {
       case "run_recorded":
         this.#history.noteRun(entry);
@@ -70,7 +68,7 @@ export class Translator {
       case "gate_rejected":
         return [[
           "refused",
-          { operation: entry.tool, code: "refused", message: clip(maskText(entry.message), 300) } satisfies Refusal,
+          { operation: entry.tool, code: "refused", message: clip(maskText(entry.message), 300) },
         ]];
       case "node_created":
         return [];
@@ -117,7 +115,7 @@ export class Translator {
   }
 
   /** The decisions that Agent Cockpit raised by itself have no question in the log. */
-  #answer({ decisionId, answer: option, comment }: EntryOf<"decision_answered">): Translated {
+  #answer({ decisionId, answer: option, comment }: EntryOf<"decision_answered">): NewEvent[] {
     const asked = this.#questions.get(decisionId);
     const choice = asked?.options[option];
     if (!asked || choice === undefined) return [];

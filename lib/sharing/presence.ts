@@ -1,10 +1,10 @@
 // Who is still here. Each holder has a file: its time is the holder's last call, and an MCP process keeps it locked.
 
 import { hashText } from "../base/hash.ts";
+import type { Session } from "../core/session.ts";
+import type { Workspace } from "../core/workspace.ts";
 import { ifPresent, listFolder } from "../store/files.ts";
 import { acquireLock, isLocked } from "../store/lock.ts";
-import type { Session } from "./session.ts";
-import type { Workspace } from "./workspace.ts";
 
 const ownLocks = new Map<string, Disposable>();
 

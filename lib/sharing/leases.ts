@@ -1,14 +1,12 @@
-import { LEASE_IDLE_MINUTES } from "../../base/limits.ts";
-import { readConfig } from "../../core/config.ts";
-import * as field from "../../core/fields.ts";
-import { holderFile, holderKey, presentUntilMs, register, registries, sweepHolders } from "../../core/presence.ts";
-import type { Session } from "../../core/session.ts";
-import type { Workspace } from "../../core/workspace.ts";
-import { compareEvents } from "../../store/ledger/event.ts";
-import { withLock } from "../../store/lock.ts";
-import { readText } from "../../store/text_file.ts";
-import { writeAtomic } from "../../store/write_atomic.ts";
-import type { BoardEvent } from "../events.ts";
+import { LEASE_IDLE_MINUTES } from "../base/limits.ts";
+import { readConfig } from "../core/config.ts";
+import * as field from "../core/fields.ts";
+import type { Session } from "../core/session.ts";
+import type { Workspace } from "../core/workspace.ts";
+import { withLock } from "../store/lock.ts";
+import { readText } from "../store/text_file.ts";
+import { writeAtomic } from "../store/write_atomic.ts";
+import { holderFile, holderKey, presentUntilMs, register, registries, sweepHolders } from "./presence.ts";
 
 /** A task that someone is working on. */
 export interface Lease {
@@ -51,18 +49,6 @@ function leasesIn(registry: string): [string, LiveLease][] {
 /** The leases in force in all worktrees, by task. */
 export function liveLeases(workspace: Workspace): Map<string, LiveLease> {
   return new Map(registries(workspace).flatMap(leasesIn));
-}
-
-/** The leases that the ledger shows just after `session.past`. It cannot show that a holder died or went idle. */
-export function pastLeases({ workspace, past }: Session): Map<string, Lease> {
-  const leases = new Map<string, Lease>();
-  for (const event of workspace.ledger.events(["task."]) as BoardEvent[]) {
-    if (compareEvents(event, past!) > 0) break;
-    const { type, data, actor, time } = event;
-    if (type === "task.taken") leases.set(data.id, { key: actor, holder: actor, branch: null, since: time });
-    else if (type === "task.released" || type === "task.done") leases.delete(data.id);
-  }
-  return leases;
 }
 
 function store(registry: string, leases: [string, Lease][]): void {

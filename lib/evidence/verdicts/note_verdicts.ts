@@ -1,5 +1,6 @@
 import { NOTED_REASONS_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
+import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { isLive } from "../claims/claim_record.ts";
 import { openEvidence } from "../evidence.ts";
 import type { Verdict } from "./verdict.ts";
@@ -26,9 +27,13 @@ async function unnotedVerdicts(session: Session): Promise<Record<string, Verdict
  * later reverted. It writes nothing when none has. No present verdict ever depends on it.
  */
 export async function noteVerdicts(session: Session): Promise<void> {
-  if (Object.keys(await unnotedVerdicts(session)).length === 0) return;
-  await session.write(async (transaction) => {
+  const isDue = async (): Promise<boolean> =>
+    Object.keys(await unnotedVerdicts(session)).length > 0 && !await session.observe(ON_OLD_COMMIT);
+  // What is true of an old commit, or of the past, says nothing of this moment in the ledger.
+  if (!await session.observe({ look: isDue, recall: () => Promise.resolve(false) })) return;
+  await session.writeIfAble(async (transaction) => {
+    // Again under the lock: another process may have noted the same.
     const verdicts = await unnotedVerdicts(session);
     if (Object.keys(verdicts).length > 0) transaction.record("claim.seen", { verdicts }, { actor: "cockpit" });
-  }, { admit: false });
+  });
 }

@@ -1,17 +1,14 @@
 // The journal is a copy of every event written in this clone, each line led by its worktree and branch. It lets
 // siblings see each other's work before any commit, and lets `recover` restore what git erased.
 
-import { dirname } from "pathe";
-import { newId } from "../../base/ids.ts";
-import { currentBranch, readGitFile, type Repository } from "../../git/repository.ts";
-import { ifPresent } from "../../store/files.ts";
-import type { SealedEvent } from "../../store/ledger/event.ts";
-import type { Workspace } from "../workspace.ts";
+import { newId } from "../base/ids.ts";
+import type { Workspace } from "../core/workspace.ts";
+import { currentBranch, readGitFile, type Repository } from "../git/repository.ts";
+import { appendText, ifPresent } from "../store/files.ts";
+import type { SealedEvent } from "../store/ledger/event.ts";
 
 export interface JournalEntry {
   worktree: string;
-  /** That worktree did not write it, but got it from another clone. */
-  pulled: boolean;
   /** Empty for work on a detached HEAD. */
   branch: string;
   id: string;
@@ -30,30 +27,22 @@ export function journalPaths({ shared }: Workspace): { main: string; linked: str
   return { main: `${shared}/journal-main.log`, linked: `${shared}/journal-linked.log` };
 }
 
-/** With `puller`, the events are ones that this sibling got from another clone. */
-export async function appendToJournal(
-  workspace: Workspace,
-  sealed: readonly SealedEvent[],
-  puller?: Repository,
-): Promise<void> {
-  const git = puller ?? workspace.git;
+export async function appendToJournal(workspace: Workspace, sealed: readonly SealedEvent[]): Promise<void> {
+  const { git } = workspace;
   if (!git || sealed.length === 0) return;
   try {
     if (!worktreeId(git)) Deno.writeTextFileSync(`${git.dir}/cockpit-worktree`, newId("worktree"));
     const [worktree, branch] = [worktreeId(git), await currentBranch(git) ?? ""];
     const path = journalPaths(workspace)[worktree === "main" ? "main" : "linked"];
     // One append, so that writers never interleave. Its leading line break keeps a line torn by a crash from spoiling it.
-    const text = `\n${sealed.map(({ line }) => `${worktree}${puller ? "+" : ""}\t${branch}\t${line}\n`).join("")}`;
-    const append = () => (Deno.writeTextFileSync(path, text, { append: true }), true);
-    if (ifPresent(append)) return;
-    Deno.mkdirSync(dirname(path), { recursive: true });
-    append();
+    const text = `\n${sealed.map(({ line }) => `${worktree}\t${branch}\t${line}\n`).join("")}`;
+    appendText(path, text);
   } catch {
     // Some agents' shells cannot write under .git. The write is safe in the ledger; only sharing is lost.
   }
 }
 
-const ENTRY = /^([\w-]+)(\+?)\t([^\t\n]*)\t(\{"v":\d+,"id":"([\w-]+)","clock":(\d+),[^\n]*)/gm;
+const ENTRY = /^([\w-]+)\t([^\t\n]*)\t(\{"v":\d+,"id":"([\w-]+)","clock":(\d+),[^\n]*)/gm;
 
 /** The whole entries of a journal file from byte `offset` on, and the offset after them. */
 export function readJournal(path: string, offset = 0): { entries: JournalEntry[]; offset: number } {
@@ -65,9 +54,13 @@ export function readJournal(path: string, offset = 0): { entries: JournalEntry[]
   const end = bytes.lastIndexOf(10) + 1;
   const entries = Array.from(
     new TextDecoder().decode(bytes.subarray(0, end)).matchAll(ENTRY),
-    ([, worktree, mark, branch, line, id, clock]) => (
-      { worktree: worktree!, pulled: mark === "+", branch: branch!, id: id!, clock: Number(clock), line: line! }
+    ([, worktree, branch, line, id, clock]) => (
+      { worktree: worktree!, branch: branch!, id: id!, clock: Number(clock), line: line! }
     ),
   );
   return { entries, offset: offset + end };
+}
+
+export function wholeJournal(workspace: Workspace): JournalEntry[] {
+  return Object.values(journalPaths(workspace)).flatMap((path) => readJournal(path).entries);
 }

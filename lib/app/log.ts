@@ -1,9 +1,9 @@
-import { byteLength, clip, oneLine } from "../../base/text.ts";
-import { timeSpan } from "../../base/time.ts";
-import * as field from "../../core/fields.ts";
-import { defineOperation } from "../../core/operation.ts";
-import type { Session } from "../../core/session.ts";
-import { compareEvents, type LedgerEvent } from "../../store/ledger/event.ts";
+import { byteLength } from "../base/text.ts";
+import { timeSpan } from "../base/time.ts";
+import * as field from "../core/fields.ts";
+import { logEntry, logLine } from "../core/log_entry.ts";
+import { defineOperation } from "../core/operation.ts";
+import { compareEvents } from "../store/ledger/event.ts";
 
 const EVENTS_BY_DEFAULT = 50;
 const CURSOR_LINE_BYTES = 100;
@@ -41,14 +41,3 @@ export const log = defineOperation({
   },
   render: ({ events }) => events.map(logLine).join("\n") || "No events.",
 });
-
-export function logEntry(event: LedgerEvent, { features }: Session) {
-  const { id, clock, time, actor, via, type } = event;
-  const summary = features.values().map((feature) => feature.describe?.(event)).find(Boolean) ?? "";
-  const { id: record, topic } = (event.data ?? {}) as { id?: string; topic?: string };
-  return { id, clock, time, actor, via, type, subject: topic ?? record ?? null, summary: clip(oneLine(summary), 240) };
-}
-
-export function logLine({ id, time, actor, type, summary }: ReturnType<typeof logEntry>): string {
-  return `${time.slice(0, 19)}Z  ${id}  ${actor}  ${type}  ${summary}`.trimEnd();
-}

@@ -1,0 +1,49 @@
+import { board } from "../board/feature.ts";
+import { startBoard } from "../board/starter.ts";
+import type { App } from "../core/app.ts";
+import type { Feature } from "../core/feature.ts";
+import { claims, proofs } from "../evidence/feature.ts";
+import { runs } from "../evidence/runs/feature.ts";
+import { startBaseline } from "../oversight/changes/baseline.ts";
+import { answerNotices } from "../oversight/decisions/awaited.ts";
+import { oversight } from "../oversight/feature.ts";
+import { circleNotices } from "../oversight/survey.ts";
+import { recovery } from "../sharing/feature.ts";
+import { worktreeSharing } from "../sharing/worktree_sharing.ts";
+import { threads } from "../threads/feature.ts";
+import { merging } from "./branches/merge_operations.ts";
+import { history } from "./history/feature.ts";
+import { insight } from "./insight/feature.ts";
+import { promotion } from "./promotion.ts";
+import { search } from "./search/feature.ts";
+import { admitPastDecisions } from "./supervision/blocking.ts";
+import { supervision } from "./supervision/feature.ts";
+
+export const FEATURES = [
+  board,
+  promotion,
+  runs,
+  claims,
+  oversight,
+  supervision,
+  insight,
+  threads,
+  search,
+  history,
+  merging,
+  recovery,
+] as const;
+
+export const APP: App = {
+  features: FEATURES,
+  kinds: FEATURES.flatMap((feature: Feature) => feature.kinds ?? []),
+  sharing: worktreeSharing,
+  proofs,
+  admit: admitPastDecisions,
+  createMissingFiles: (transaction, { workspace }) => startBoard(transaction, workspace),
+  async afterCall(session) {
+    // Any call may be the first here, and the baseline must be there before the next edit.
+    await startBaseline(session);
+    return [...await circleNotices(session), ...await answerNotices(session)];
+  },
+};

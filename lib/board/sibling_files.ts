@@ -1,0 +1,90 @@
+// A box ticked by hand leaves no event, and work pulled from another clone is in no journal here. So the state.md of
+// each other worktree is read too, or this one would hand out a task that is already finished.
+
+import { relative } from "pathe";
+import { CockpitError } from "../base/errors.ts";
+import type { Session } from "../core/session.ts";
+import type { Workspace } from "../core/workspace.ts";
+import { headStamp } from "../git/head.ts";
+import { currentBranch, type Repository } from "../git/repository.ts";
+import { hashesInWorktrees, otherWorktrees, readAtMergeBase, readInWorktree } from "../git/worktrees.ts";
+import { ON_OLD_COMMIT } from "../sharing/old_commit.ts";
+import { boardLog } from "./board_log.ts";
+import { addTask, type BoardState, type BoardTask, setCompleted } from "./board_state.ts";
+import { boardPath } from "./starter.ts";
+
+const CACHE_NAME = "sibling-boards";
+const CACHE_VERSION = 1;
+
+/** The tasks that one worktree has added or ticked since it parted from this one, and that no event tells of. */
+export interface HandEdits {
+  /** Of that worktree's file. */
+  hash: string;
+  branch: string;
+  tasks: BoardTask[];
+}
+
+interface Stored {
+  /** A merge or a checkout here changes what is new there. */
+  head: string;
+  byWorktree: Record<string, HandEdits>;
+}
+
+function readStored({ git, cache }: Workspace): Stored["byWorktree"] {
+  const stored = git && cache.read<Stored>(CACHE_NAME, CACHE_VERSION);
+  return git && stored?.head === headStamp(git) ? stored.byWorktree : {};
+}
+
+/** As `readSiblingFiles` last found them. */
+export function handEditsOfSiblings(workspace: Workspace): HandEdits[] {
+  return Object.values(readStored(workspace)).filter(({ tasks }) => tasks.length > 0);
+}
+
+export function applyHandEdits(state: BoardState, edits: readonly HandEdits[]): void {
+  for (const { branch, tasks } of edits) {
+    for (const task of tasks) {
+      addTask(state, task, branch);
+      if (task.completed) setCompleted(state, task, true, branch);
+    }
+  }
+}
+
+/** Reads the files that have changed. `known` gives the board as the events alone show it. */
+export async function readSiblingFiles(session: Session, known: () => BoardState): Promise<void> {
+  const { workspace } = session;
+  const { git, cache } = workspace;
+  if (!git) return;
+  const before = readStored(workspace);
+  const siblings = otherWorktrees(git);
+  const path = relative(git.top, boardPath(workspace, "state"));
+  const hashes = siblings.length > 0 && !await session.observe(ON_OLD_COMMIT)
+    ? await hashesInWorktrees(git, siblings, path)
+    : new Map<Repository, string>();
+  const head = headStamp(git);
+  const byWorktree: Stored["byWorktree"] = {};
+  await Promise.all(Array.from(hashes, async ([sibling, hash]) => {
+    const earlier = before[sibling.dir];
+    const branch = await currentBranch(sibling) ?? "HEAD";
+    const tasks = earlier?.hash === hash ? earlier.tasks : await tasksAhead(git, sibling, path, known());
+    byWorktree[sibling.dir] = { hash, branch, tasks };
+  }));
+  const gist = (all: Stored["byWorktree"]): string =>
+    Object.entries(all).map(([dir, { hash, branch }]) => `${dir} ${hash} ${branch}`).sort().join();
+  if (gist(byWorktree) !== gist(before)) cache.write(CACHE_NAME, CACHE_VERSION, { head, byWorktree });
+}
+
+async function tasksAhead(own: Repository, sibling: Repository, path: string, known: BoardState): Promise<BoardTask[]> {
+  const isNewTo = ({ byId }: BoardState) => ({ id, completed }: BoardTask): boolean =>
+    !byId.has(id) || (completed && !byId.get(id)!.completed);
+  try {
+    const theirs = boardLog.markdown.read(await readInWorktree(sibling, path), path);
+    const candidates = [...theirs.byId.values()].filter(isNewTo(known));
+    if (candidates.length === 0) return [];
+    // What both had when they parted was since reopened or deleted here.
+    return candidates.filter(isNewTo(boardLog.markdown.read(await readAtMergeBase(own, sibling, path), path)));
+  } catch (error) {
+    // A file in the middle of a merge is that worktree's trouble.
+    if (error instanceof CockpitError) return [];
+    throw error;
+  }
+}

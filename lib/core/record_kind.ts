@@ -1,0 +1,114 @@
+import type { EventSelector, LedgerEvent } from "../store/ledger/event.ts";
+import { selects } from "../store/ledger/event.ts";
+import type { Projection } from "../store/ledger/ledger.ts";
+import type { Session } from "./session.ts";
+import type { Workspace } from "./workspace.ts";
+
+type Maybe<T> = T | Promise<T>;
+
+/**
+ * One kind of record, such as a task or a claim. Its `apply` is the only code that says what its events mean: the
+ * present state, the view of other worktrees, replay and recovery all fold that one function over different events.
+ */
+export interface RecordKind<State = unknown, Selector extends EventSelector = EventSelector>
+  extends Projection<State, Selector> {
+  /** What its ids start with, such as "task". */
+  idPrefix?: string;
+  /** "tree": it describes the files of one worktree, as a run does. "everyone": other worktrees see it at once. */
+  scope: "tree" | "everyone";
+  /** Events that say nothing once their moment has passed, so that losing one is no loss. */
+  fleeting?: readonly EventSelector[];
+  /** Events that settle a record which may be on another branch. That branch takes a copy, so they merge together. */
+  replies?: readonly EventSelector[];
+  /** Set if a Markdown file is the truth about these records, and the events are its history. */
+  markdown?: MarkdownForm<State, LedgerEvent<Selector>>;
+  /** One line for the log. */
+  describe(event: LedgerEvent<Selector>): string;
+  /** What an event is about, for the log. By default it is the `id` in its data. */
+  subjectOf?(event: LedgerEvent<Selector>): string;
+  /** The record that an id or a unique prefix names, if it is of this kind. */
+  show?(id: string, session: Session): Maybe<Shown | undefined>;
+  search?(session: Session): Maybe<RecordGroup[]>;
+  /** Its records that rest on runs or claims. */
+  dependents?(session: Session): Maybe<Dependent[]>;
+}
+
+/** A kind whose truth is a Markdown file. */
+export interface MarkdownKind<State, Selector extends EventSelector = EventSelector>
+  extends RecordKind<State, Selector> {
+  markdown: MarkdownForm<State, LedgerEvent<Selector>>;
+}
+
+/** How the state of a kind stands in a file that people edit too. */
+export interface MarkdownForm<State, Event> {
+  /** The tracked file that an event changed; undefined if it changed none. */
+  fileOf(event: Event, workspace: Workspace): string | undefined;
+  /** What the text says, as a new state that `apply` may change. */
+  read(text: string, path: string): State;
+  /** The text, changed only where it differs from the state. */
+  write(text: string, path: string, state: State): string;
+  /** The same for all events about one record. */
+  keyOf(event: Event): string;
+  /** The record that an event is about, as the state has it. Records are compared as JSON. */
+  recordOf(state: State, event: Event): unknown;
+}
+
+/** The first kind that reads a type is the one that it belongs to. Undefined for a type that a later version added. */
+export function kindOfEvent(kinds: readonly RecordKind[], type: string): RecordKind | undefined {
+  return kinds.find(({ types }) => selects(types, type));
+}
+
+export function isFleeting(kinds: readonly RecordKind[], { type }: LedgerEvent): boolean {
+  return selects(kindOfEvent(kinds, type)?.fleeting ?? [], type);
+}
+
+/** The id of the record that an event is about, if it names one. */
+export function recordIdOf({ data }: LedgerEvent): string | undefined {
+  return "id" in data ? data.id : undefined;
+}
+
+/** The records that an id or a prefix may name, at most one of each kind. An exact match stands alone. */
+export async function findRecords(session: Session, typed: string): Promise<Shown[]> {
+  const found: Shown[] = [];
+  for (const kind of session.app.kinds) {
+    const shown = await kind.show?.(typed, session);
+    if (shown?.id === typed) return [shown];
+    if (shown) found.push(shown);
+  }
+  return found;
+}
+
+export interface Dependent {
+  id: string;
+  kind: string;
+  label: string;
+  rests_on: string[];
+}
+
+export interface Shown {
+  kind: string;
+  id: string;
+  text: string;
+  record: object;
+}
+
+export interface SearchRecord {
+  kind: string;
+  id: string;
+  title: string;
+  body: string;
+  author?: string;
+  status?: string;
+  /** ISO 8601, or a date. */
+  time?: string;
+  /** For a thread entry, its thread. */
+  topic?: string;
+}
+
+/** Records that change together, such as those of one file. They are loaded only when `version` has changed. */
+export interface RecordGroup {
+  key: string;
+  /** Differs whenever the records do, in any process. Undefined when that cannot be told without loading them. */
+  version: string | undefined;
+  load(): Maybe<SearchRecord[]>;
+}

@@ -1,0 +1,41 @@
+// Records that were dropped on purpose, and are no longer reported as lost.
+
+import { shortList } from "../base/short_list.ts";
+import type { RecordKind } from "../core/record_kind.ts";
+import { Workspace } from "../core/workspace.ts";
+import { appendText, confined } from "../store/files.ts";
+import type { LedgerEvent } from "../store/ledger/event.ts";
+import { readText } from "../store/text_file.ts";
+
+declare module "../store/ledger/event.ts" {
+  interface EventData {
+    /** Events that a commit removed. Every clone would report them, so every clone must hear of this. */
+    "events.discarded": { ids: string[] };
+    /** Events of another worktree that this write took in, because they settle records of this branch. */
+    "events.copied": { ids: string[] };
+  }
+}
+
+/** The ids of the events that this tree's history has let go. */
+export const discardLog: RecordKind<string[], "events."> = {
+  name: "discards",
+  version: 1,
+  scope: "tree",
+  types: ["events."],
+  fleeting: ["events.copied"],
+  initial: () => [],
+  apply(ids, { type, data }) {
+    if (type === "events.discarded") { for (const id of data.ids) ids.push(id); }
+  },
+  describe: ({ data }) => shortList(data.ids, 3),
+};
+
+const listPath = ({ shared }: Workspace): string => `${shared}/discarded.txt`;
+
+export function discardedInClone(workspace: Workspace): Set<string> {
+  return new Set(readText(listPath(workspace))?.split("\n"));
+}
+
+export function discardInClone(workspace: Workspace, events: readonly LedgerEvent[]): void {
+  appendText(confined(listPath(workspace), "write"), events.map(({ id }) => `${id}\n`).join(""));
+}

@@ -1,0 +1,59 @@
+import { asCockpitError } from "../base/errors.ts";
+import { LIST_ITEMS_MAX } from "../base/limits.ts";
+import { plural } from "../base/text.ts";
+import type { Feature } from "../core/feature.ts";
+import { type LogEntry, logEntry } from "../core/log_entry.ts";
+import type { Observation } from "../core/session.ts";
+import type { LedgerEvent } from "../store/ledger/event.ts";
+import { discardLog } from "./discards.ts";
+import { lostRecords } from "./lost.ts";
+import { recover } from "./recover.ts";
+
+export const RECOVERY_ADVICE = "`cockpit recover` brings them back; `cockpit recover --discard` lets them go";
+
+const LOST_HERE: Observation<Promise<LedgerEvent[]>> = {
+  async look(session) {
+    try {
+      return (await lostRecords(session, "branch")).events;
+    } catch (error) {
+      // The overview tells of a repository that git cannot read, and must still show all else.
+      if (asCockpitError(error).code === "unavailable") return [];
+      throw error;
+    }
+  },
+  recall: () => Promise.resolve([]),
+};
+
+export function lostLine({ type, summary, id }: LogEntry): string {
+  return `${type} ${summary || id}`;
+}
+
+export const recovery = {
+  operations: [recover],
+  kinds: [discardLog],
+
+  async brief(session) {
+    const events = await session.observe(LOST_HERE);
+    const lost = events.slice(-LIST_ITEMS_MAX).map((event) => logEntry(event, session));
+    const section = {
+      urgency: 5,
+      title: `${plural(events.length, "lost record")} (${RECOVERY_ADVICE}):`,
+      items: lost.map(lostLine),
+      total: events.length,
+      next: { cli: "cockpit recover --dry-run", mcp: "cockpit recover --dry-run, in a shell" },
+    };
+    return { facts: { lost }, sections: lost.length > 0 ? [section] : [] };
+  },
+
+  async health(session) {
+    const { events } = await lostRecords(session, "clone");
+    if (events.length === 0) {
+      return session.workspace.git
+        ? [{ name: "journal", ok: true, detail: "every record is held by a worktree, branch or stash" }]
+        : [];
+    }
+    const named = events.slice(-10).map((event) => lostLine(logEntry(event, session)));
+    const detail = `no worktree, branch or stash holds ${plural(events.length, "record")}: ${named.join("; ")}`;
+    return [{ name: "journal", ok: false, detail, fix: RECOVERY_ADVICE }];
+  },
+} as const satisfies Feature;

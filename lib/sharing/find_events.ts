@@ -1,0 +1,92 @@
+// Finds which other worktree, branch or stash still holds an event.
+
+import { relative } from "pathe";
+import { hashText } from "../base/hash.ts";
+import { Workspace } from "../core/workspace.ts";
+import { readBlobTexts } from "../git/blobs.ts";
+import { localTips, unmergedVersions } from "../git/history.ts";
+import { currentBranch, type Repository } from "../git/repository.ts";
+import { grepInWorktree, headRefOf, otherWorktrees } from "../git/worktrees.ts";
+import type { LedgerEvent } from "../store/ledger/event.ts";
+import { lastClockOfFolder } from "../store/ledger/file_name.ts";
+
+/** Where something is kept, as a ref: `refs/heads/main`, `refs/stash`, or the `HEAD` of a detached worktree. */
+export type Place = string;
+
+const EVENT_START = '"id":"ev-[0-9a-z]+","clock"';
+const CACHE_NAME = "unmerged-commits";
+const CACHE_VERSION = 1;
+
+/**
+ * The place of each of these events, where there is one. This worktree's own files are left aside. The worktrees on the
+ * events' own branches are always searched, and the others only for an event that is `expected` to be somewhere.
+ */
+export async function findPlaces(
+  workspace: Workspace,
+  events: readonly LedgerEvent[],
+  isExpected: (event: LedgerEvent) => boolean = () => true,
+): Promise<Map<string, Place>> {
+  const git = workspace.git!;
+  const places = new Map<string, Place>();
+  const unfound = (): LedgerEvent[] => events.filter(({ id }) => !places.has(id));
+  const worktrees = await Promise.all(
+    otherWorktrees(git).map(async (worktree) => ({ worktree, branch: await currentBranch(worktree) ?? "" })),
+  );
+  async function searchCommits(): Promise<void> {
+    const committed = await eventsInUnmergedCommits(workspace);
+    for (const { id } of unfound()) if (Object.hasOwn(committed, id)) places.set(id, committed[id]!);
+  }
+  async function searchWorktrees(chosen: typeof worktrees): Promise<void> {
+    const wanted = unfound();
+    await Promise.all(chosen.map(async ({ worktree, branch }) => {
+      const held = await eventsInWorktree(workspace, worktree, wanted);
+      for (const { id } of wanted) {
+        if (held.has(id)) places.getOrInsert(id, branch ? `refs/heads/${branch}` : headRefOf(worktree));
+      }
+    }));
+  }
+
+  if (events.length > 0) await searchCommits();
+  const branches = new Set(unfound().map(({ branch }) => branch));
+  await searchWorktrees(worktrees.filter(({ branch }) => branches.has(branch)));
+  // Also a second look: a commit or a stash may have moved files during the first.
+  if (unfound().some(isExpected)) await searchWorktrees(worktrees);
+  if (unfound().some(isExpected)) await searchCommits();
+  return places;
+}
+
+function idsIn(text: string): string[] {
+  return Array.from(text.matchAll(/"id":"(ev-[0-9a-z]+)","clock"/g), ([, id]) => id!);
+}
+
+async function eventsInWorktree(
+  { git, ledger }: Workspace,
+  worktree: Repository,
+  wanted: readonly LedgerEvent[],
+): Promise<Set<string>> {
+  const [folder, noticed] = [relative(git!.top, ledger.root), relative(git!.top, ledger.noticed)];
+  const oldest = wanted.reduce((least, { clock }) => Math.min(least, clock), Infinity);
+  const tooOld = Object.keys(ledger.listing).filter((name) => lastClockOfFolder(name) < oldest);
+  const matches = await grepInWorktree(worktree, EVENT_START, [
+    folder,
+    noticed,
+    ...tooOld.map((name) => `:!${folder}/${name}`),
+  ]);
+  return new Set(idsIn(matches.join("\n")));
+}
+
+/** Reads only the commits that HEAD lacks, of all branches at once, and only when one of them has moved. */
+async function eventsInUnmergedCommits({ git, ledger, cache }: Workspace): Promise<Record<string, Place>> {
+  const { tips, stamp } = await localTips(git!);
+  const key = hashText(stamp);
+  const cached = cache.read<{ key: string; places: Record<string, Place> }>(CACHE_NAME, CACHE_VERSION);
+  if (cached?.key === key) return cached.places;
+  const files = await unmergedVersions(git!, tips, [relative(git!.top, ledger.root)]);
+  const texts = await readBlobTexts(git!.top, files.map(({ after }) => after));
+  const places: Record<string, Place> = {};
+  files.forEach(({ tip }, index) => {
+    for (const id of idsIn(texts[index]!)) places[id] ??= tip.startsWith("refs/") ? tip : "refs/stash";
+  });
+  cache.write(CACHE_NAME, CACHE_VERSION, { key, places });
+  return places;
+}

@@ -1,0 +1,86 @@
+// The three ways in which records are lost: a commit removed them, git erased their files, or their Markdown went back.
+
+import { relative } from "pathe";
+import { isFleeting } from "../core/record_kind.ts";
+import type { Session } from "../core/session.ts";
+import { readBlobTexts } from "../git/blobs.ts";
+import { localTips, unmergedVersions } from "../git/history.ts";
+import { currentBranch } from "../git/repository.ts";
+import type { LedgerEvent } from "../store/ledger/event.ts";
+import { inLedgerOrder } from "../store/ledger/reader.ts";
+import { discardedInClone, discardLog } from "./discards.ts";
+import { findPlaces } from "./find_events.ts";
+import { journalPaths, wholeJournal } from "./journal.ts";
+import { type FileEvents, lacking } from "./markdown_state.ts";
+import { journalSource, missingEvents, notInLedger } from "./missing_events.ts";
+import { ON_OLD_COMMIT } from "./old_commit.ts";
+import { removedEvents } from "./removed.ts";
+import { filesOfOtherBranches } from "./uncommitted.ts";
+import { undoneEvents, unlessUnreadable } from "./undone.ts";
+
+export interface Lost {
+  /** All of them, oldest first. */
+  events: LedgerEvent[];
+  /** The ids of those that are still in the ledger, and missing only from their Markdown. */
+  inLedger: Set<string>;
+  /** The ids of those that a commit removed. */
+  removed: Set<string>;
+}
+
+/** What nothing holds any more and nobody has discarded: of the branch that is checked out, or of the whole clone. */
+export async function lostRecords(session: Session, extent: "branch" | "clone"): Promise<Lost> {
+  // First, since it may take the write lock, and that makes the session look at the disk again.
+  const undone = await notHeldElsewhere(session, await undoneEvents(session));
+  const [removed, erased] = await Promise.all([removedEvents(session), erasedEvents(session, extent)]);
+  const idsOf = (events: LedgerEvent[]): Set<string> => new Set(events.map(({ id }) => id));
+  return {
+    events: inLedgerOrder([...undone, ...removed, ...erased]),
+    inLedger: idsOf(undone),
+    removed: idsOf(removed),
+  };
+}
+
+/** Events that were written in this clone, and whose files no worktree, branch or stash has. */
+async function erasedEvents(session: Session, extent: "branch" | "clone"): Promise<LedgerEvent[]> {
+  const { workspace, app } = session;
+  const { git, ledger } = workspace;
+  if (!git || (extent === "branch" && await session.observe(ON_OLD_COMMIT))) return [];
+  const branch = await currentBranch(git) ?? "";
+  const paths = Object.values(journalPaths(workspace));
+  const missing = extent === "clone"
+    ? notInLedger(workspace, wholeJournal(workspace))
+    : missingEvents(workspace, journalSource("branch-events", branch, paths, (entry) => entry.branch === branch));
+  if (missing.length === 0) return [];
+  const ofOtherBranches = (await filesOfOtherBranches(workspace)).map(({ file }) => file);
+  const accountedFor = new Set([
+    ...discardedInClone(workspace),
+    ...session.fold(discardLog),
+    ...ledger.reader.read(ofOtherBranches, () => true).events.map(({ id }) => id),
+  ]);
+  // What cockpit noticed by itself, it will notice again.
+  const candidates = missing.filter((event) =>
+    !isFleeting(app.kinds, event) && event.actor !== "cockpit" && !accountedFor.has(event.id)
+  );
+  const places = await findPlaces(workspace, candidates);
+  return candidates.filter(({ id }) => !places.has(id));
+}
+
+/** A stash, or a commit on another branch, may have taken the Markdown and left the ledger file behind. */
+async function notHeldElsewhere(session: Session, files: readonly FileEvents[]): Promise<LedgerEvent[]> {
+  const { git } = session.workspace;
+  const events = inLedgerOrder(files.flatMap((file) => file.events));
+  if (!git || events.length === 0) return events;
+  const since = new Date(events.reduce((least, { time }) => Math.min(least, Date.parse(time)), Infinity) - 1000);
+  const { tips } = await localTips(git);
+  const lost: LedgerEvent[] = [];
+  for (const file of files) {
+    const versions = await unmergedVersions(git, tips, [relative(git.top, file.path)], since);
+    let missing = file.events;
+    for (const text of await readBlobTexts(git.top, [...new Set(versions.map(({ after }) => after))])) {
+      const lackedThere = new Set(await unlessUnreadable(() => lacking(file, text)) ?? missing);
+      missing = missing.filter((event) => lackedThere.has(event));
+    }
+    lost.push(...missing);
+  }
+  return lost;
+}

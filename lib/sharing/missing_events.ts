@@ -1,0 +1,98 @@
+// Which events of some other source this worktree's ledger lacks. The answer is kept, so the cost follows the news.
+
+import { perWorkspace, type Workspace } from "../core/workspace.ts";
+import { ifPresent } from "../store/files.ts";
+import { type LedgerEvent, openEvent } from "../store/ledger/event.ts";
+import type { Listing } from "../store/ledger/listing.ts";
+import { inLedgerOrder } from "../store/ledger/reader.ts";
+import { type JournalEntry, readJournal } from "./journal.ts";
+
+/** An event's line, not yet checked against its hash. */
+export type Candidate = Pick<JournalEntry, "id" | "clock" | "line" | "branch">;
+
+/** Events that are kept somewhere other than the ledger, and that only grow in number while `key` stays the same. */
+export interface EventSource {
+  /** Names what is kept about it. */
+  name: string;
+  key: string;
+  /** How much each of its parts holds, in any unit. */
+  sizes: Record<string, number>;
+  /** What a part holds from `offset` on, and the offset after that. */
+  read(part: string, offset: number): { entries: Candidate[]; offset: number };
+}
+
+interface Snapshot {
+  key: string;
+  offsets: Record<string, number>;
+  /** The ledger that `events` was last checked against. */
+  listing: Listing;
+  events: LedgerEvent[];
+}
+
+const CACHE_VERSION = 1;
+/** Lines of the source and the ledger that are read before the snapshot is saved again. */
+const READS_PER_SNAPSHOT = 50;
+
+const memories = perWorkspace(() => new Map<string, { snapshot: Snapshot; unsaved: number }>());
+
+/** The entries of the journal that `wants` picks. `key` must change whenever `wants` does. */
+export function journalSource(
+  name: string,
+  key: string,
+  paths: readonly string[],
+  wants: (entry: JournalEntry) => boolean,
+): EventSource {
+  const sizes = Object.fromEntries(paths.map((path) => [path, ifPresent(() => Deno.statSync(path).size) ?? 0]));
+  return {
+    name,
+    key,
+    sizes,
+    read(path, from) {
+      const { entries, offset } = readJournal(path, from);
+      return { entries: entries.filter(wants), offset };
+    },
+  };
+}
+
+/** The sound events among the candidates that the ledger lacks, oldest first, each with its branch. */
+export function notInLedger({ ledger, shared }: Workspace, candidates: readonly Candidate[]): LedgerEvent[] {
+  // An event that was put back is listed again, with the branch that now has it.
+  const latest = new Map(ledger.lacks(candidates).map((candidate) => [candidate.id, candidate]));
+  return inLedgerOrder([...latest.values()].flatMap(({ line, branch }) => {
+    const event = openEvent(line, shared);
+    return event ? [{ ...event, branch }] : [];
+  }));
+}
+
+/** As `notInLedger`, for all of a source. */
+export function missingEvents(workspace: Workspace, source: EventSource): readonly LedgerEvent[] {
+  const { ledger, cache } = workspace;
+  const { name, key } = source;
+  const sizes = Object.entries(source.sizes);
+  if (sizes.every(([, size]) => size === 0)) return [];
+  const held = memories(workspace).get(name);
+  const earlier = held?.snapshot ?? cache.read<Snapshot>(name, CACHE_VERSION);
+  const hasOnlyGrown = earlier?.key === key && sizes.every(([part, size]) => size >= (earlier.offsets[part] ?? 0));
+  // If events have left the ledger, any of those seen before may be missing now.
+  const arrived = hasOnlyGrown ? ledger.since(earlier.listing, () => true) : undefined;
+  const snapshot: Snapshot = earlier && arrived ? earlier : { key, offsets: {}, listing: {}, events: [] };
+  const offsets = { ...snapshot.offsets };
+  const entries = sizes.flatMap(([part, size]) => {
+    if (size === offsets[part]) return [];
+    const read = source.read(part, offsets[part] ?? 0);
+    offsets[part] = read.offset;
+    return read.entries;
+  });
+  const fresh = notInLedger(workspace, entries);
+  const settled = new Set([...arrived?.events ?? [], ...fresh].map(({ id }) => id));
+  const events = settled.size === 0
+    ? snapshot.events
+    : inLedgerOrder([...snapshot.events.filter(({ id }) => !settled.has(id)), ...fresh]);
+  if (arrived?.isPartial) return events;
+  const updated = { key, offsets, listing: ledger.listing, events };
+  const unsaved = (held?.unsaved ?? 0) + entries.length + (arrived?.lineCount ?? READS_PER_SNAPSHOT);
+  const isDue = unsaved >= READS_PER_SNAPSHOT;
+  if (isDue) cache.write(name, CACHE_VERSION, updated);
+  memories(workspace).set(name, { snapshot: updated, unsaved: isDue ? 0 : unsaved });
+  return events;
+}

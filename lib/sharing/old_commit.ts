@@ -1,0 +1,21 @@
+import type { Observation } from "../core/session.ts";
+import { perWorkspace } from "../core/workspace.ts";
+import { branchesAtHead, headStamp, recentCheckouts } from "../git/head.ts";
+import { currentBranch } from "../git/repository.ts";
+
+const known = perWorkspace(() => ({ stamp: "", answer: false }));
+
+/** Whether someone checked out an old commit to look at it. One who starts detached, or detaches at a branch, is at work. */
+export const ON_OLD_COMMIT: Observation<Promise<boolean>> = {
+  async look({ workspace }) {
+    const { git } = workspace;
+    if (!git || await currentBranch(git) !== null) return false;
+    const [last, stamp] = [known(workspace), headStamp(git)];
+    if (last.stamp !== stamp) {
+      const [[checkout], branches] = await Promise.all([recentCheckouts(git, 1), branchesAtHead(git)]);
+      Object.assign(last, { stamp, answer: checkout !== undefined && !["HEAD", ...branches].includes(checkout.to) });
+    }
+    return last.answer;
+  },
+  recall: () => Promise.resolve(false),
+};

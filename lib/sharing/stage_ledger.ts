@@ -1,0 +1,87 @@
+// What the pre-commit hook does with the ledger files that no commit holds yet.
+
+import { relative } from "pathe";
+import { Session } from "../core/session.ts";
+import { Workspace } from "../core/workspace.ts";
+import { readBlobTexts } from "../git/blobs.ts";
+import { isCommittingNamedFiles, restage, wouldIgnore } from "../git/staging.ts";
+import { ifPresent } from "../store/files.ts";
+import { compareEvents, type SealedEvent } from "../store/ledger/event.ts";
+import { fileNameOf } from "../store/ledger/file_name.ts";
+import { allFiles } from "../store/ledger/listing.ts";
+import { inLedgerOrder } from "../store/ledger/reader.ts";
+import { readText } from "../store/text_file.ts";
+import { writeAtomic } from "../store/write_atomic.ts";
+import { eventsByFile, lacking } from "./markdown_state.ts";
+import { copyReplies } from "./replies.ts";
+import { filesOfOtherBranches, type OwnedFile, uncommittedFiles } from "./uncommitted.ts";
+import { examineFiles, plainText, stillUndone, unlessUnreadable } from "./undone.ts";
+
+type OpenedFile = { file: string; sealed: SealedEvent[] };
+
+/**
+ * Joins the files that belong in this commit into one, and stages it. The others are kept out, even if they were staged:
+ * those whose Markdown is not in the commit, and those of other branches. Gives the latter.
+ */
+export async function stageLedger(hook: Session): Promise<OwnedFile[]> {
+  // The hook is a read, but this step is the write that takes in what it has noticed.
+  const session = new Session(hook.caller, { ...hook.call, isRead: false });
+  const { workspace } = session;
+  const { git, ledger } = workspace;
+  if (!git || allFiles(ledger.listing).length === 0 || isCommittingNamedFiles()) return [];
+  const inRepository = (file: string): string => relative(git.top, `${ledger.root}/${file}`);
+  // Ignoring the whole ledger is a choice. A rule for *.jsonl is meant for other files.
+  if (await wouldIgnore(git, inRepository("0000/any"))) return [];
+  await session.write((transaction) => copyReplies(transaction, session), { admit: false });
+  const ofOtherBranches = await filesOfOtherBranches(workspace);
+  await session.write(async () => {
+    ledger.publishNoticed();
+    const elsewhere = new Set(ofOtherBranches.map(({ file }) => file));
+    // A file that a merge or cherry-pick brings is committed already, on the other side.
+    const pending = (await uncommittedFiles(workspace, ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD"]))
+      .filter((file) => !elsewhere.has(file))
+      .map((file) => ({ file, ...ledger.reader.open(file) }))
+      // Damage stays where it can be seen.
+      .filter(({ damage }) => damage.length === 0);
+    const waiting = await eventsWithoutMarkdown(session, pending);
+    const { ready = [], held = [] } = Object.groupBy(
+      pending,
+      ({ sealed }) => sealed.some(({ event }) => waiting.has(event.id)) ? "held" : "ready",
+    );
+    const changed = joinFiles(workspace, ready);
+    await restage(git, changed.map(inRepository), [...elsewhere, ...held.map(({ file }) => file)].map(inRepository));
+  }, { admit: false });
+  return ofOtherBranches;
+}
+
+/** The ids of the events whose change to a Markdown file is not in the commit. */
+async function eventsWithoutMarkdown(session: Session, pending: readonly OpenedFile[]): Promise<Set<string>> {
+  const { top } = session.workspace.git!;
+  await examineFiles(session);
+  const waiting = (await stillUndone(session)).flatMap(({ events }) => events);
+  const events = inLedgerOrder(pending.flatMap(({ sealed }) => sealed.map(({ event }) => event)));
+  const files = [...eventsByFile(session, events).values()];
+  const staged = await readBlobTexts(top, files.map(({ path }) => `:${relative(top, path)}`), { hookIndex: true });
+  for (const [index, file] of files.entries()) {
+    const missing = await unlessUnreadable(() => {
+      // What the file on disk lacks too was taken out by hand. It is history, and goes in with that edit.
+      const isWhollyStaged = plainText(staged[index]) === plainText(readText(file.path));
+      return isWhollyStaged ? [] : lacking(file, staged[index]!);
+    });
+    waiting.push(...missing ?? file.events);
+  }
+  return new Set(waiting.map(({ id }) => id));
+}
+
+/** Replaces the files with one, so that a commit carries about one ledger file. Gives the names of all that changed. */
+function joinFiles({ ledger, local }: Workspace, files: readonly OpenedFile[]): string[] {
+  if (files.length === 0) return [];
+  const unique = new Map(files.flatMap(({ sealed }) => sealed).map((sealed) => [sealed.event.id, sealed]));
+  const sealed = [...unique.values()].sort((a, b) => compareEvents(a.event, b.event));
+  const pack = fileNameOf(sealed.map(({ event }) => event));
+  // The pack is durable before any file goes, so a crash leaves at worst copies, which readers drop.
+  writeAtomic(`${ledger.root}/${pack}`, sealed.map(({ line }) => `${line}\n`).join(""), { scratch: local });
+  const replaced = files.map(({ file }) => file).filter((file) => file !== pack);
+  for (const file of replaced) ifPresent(() => Deno.removeSync(`${ledger.root}/${file}`));
+  return [pack, ...replaced];
+}

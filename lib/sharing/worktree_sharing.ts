@@ -1,0 +1,38 @@
+import { asCockpitError } from "../base/errors.ts";
+import type { Sharing } from "../core/app.ts";
+import { appendToJournal } from "./journal.ts";
+import { markActive } from "./presence.ts";
+import { copyReplies } from "./replies.ts";
+import { followSiblings, unmergedEvents } from "./siblings.ts";
+import { filesOfOtherBranches, noteBranch } from "./uncommitted.ts";
+import { examineFiles, noteVersions } from "./undone.ts";
+
+/** Sharing with the board in the branch: each worktree has its own files, and sees the others' through the journal. */
+export const worktreeSharing: Sharing = {
+  async beforeCall(session) {
+    const { workspace } = session;
+    markActive(session);
+    try {
+      const others = await filesOfOtherBranches(workspace);
+      workspace.ledger.ignoreFiles(others.filter(({ scope }) => scope === "tree").map(({ file }) => file));
+      await followSiblings(session);
+    } catch (error) {
+      // Where git fails, this worktree's own records can still be used.
+      if (asCockpitError(error).code !== "unavailable") throw error;
+    }
+  },
+
+  unmerged: unmergedEvents,
+
+  async beforeCommit(transaction, session) {
+    if (transaction.changesLedger) copyReplies(transaction, session);
+    await examineFiles(session, transaction.changedFiles.map(({ path }) => path));
+  },
+
+  async afterCommit(transaction, session) {
+    await appendToJournal(session.workspace, transaction.sealed);
+    await noteVersions(transaction, session);
+    // The write is safe. Without this note, its file only counts as belonging to every branch.
+    await noteBranch(transaction, session).catch(() => {});
+  },
+};
