@@ -77,8 +77,8 @@ Deno.test("filters narrow by kind, author, status and date, and a wrong one is r
   await assert.rejects(only({ since: "01/02/2026" }), { code: "usage" });
 });
 
-Deno.test("a miss says which word found nothing, and one damaged feature does not stop the rest", async () => {
-  const damaged = { records: () => Promise.reject(new CockpitError("damaged", "state.md:3 is broken", "Fix it")) };
+Deno.test("a miss says which word found nothing, and one damaged kind does not stop the rest", async () => {
+  const damaged = { search: () => Promise.reject(new CockpitError("damaged", "state.md:3 is broken", "Fix it")) };
   const { words, unsearched } = await searchIn([damaged, holding([record("a", "cache")])], "cache zebra");
   assert.deepEqual(words, [{ word: "cache", records: 1 }, { word: "zebra", records: 0 }]);
   assert.deepEqual(unsearched, ["state.md:3 is broken"]);

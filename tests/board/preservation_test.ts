@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { oneLine } from "../../lib/base/text.ts";
 import { addBlocker, readBlockers, removeBlocker } from "../../lib/board/format/blockers.ts";
-import { appendAdr, parseDecisions } from "../../lib/board/format/decisions_file.ts";
+import { insertAdr, parseDecisions } from "../../lib/board/format/decisions_file.ts";
 import { changeHandover, readHandover } from "../../lib/board/format/handover.ts";
 import { changeMilestone, readMilestone } from "../../lib/board/format/milestone.ts";
 import { parseState } from "../../lib/board/format/state_file.ts";
@@ -134,7 +134,7 @@ Deno.test("an ADR's fields read back, and can forge no record", async () => {
             rests_on: [],
           }
         ));
-        for (const adr of adrs) file = parseDecisions(applySplices(file.text, [appendAdr(file, adr)]), "decisions.md");
+        for (const adr of adrs) file = parseDecisions(applySplices(file.text, insertAdr(file, adr)), "decisions.md");
         assert.deepEqual(
           file.adrs.map((read) => Object.fromEntries(Object.keys(adrs[0]).map((key) => [key, read[key]]))),
           adrs,

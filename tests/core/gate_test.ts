@@ -9,7 +9,7 @@ Deno.test("a refused write is logged without its arguments; a refused read is no
   await assert.rejects(call("task done", { task_id: "hunter2-secret" }), { code: "not_found" });
   await assert.rejects(call("task add", { text: "a", hunter2: 1 }), { code: "usage", message: /unknown argument/ });
   await assert.rejects(call("show", { id: "nothing" }), { code: "not_found" });
-  const events = call.session().workspace.ledger.events();
+  const events = call.session().workspace.ledger.events(["*"]);
   assert.deepEqual(events.map(({ type, data }) => [type, data.operation, data.code]), [[
     "refused",
     "task done",

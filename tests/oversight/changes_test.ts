@@ -138,7 +138,7 @@ Deno.test("a workspace below the repository's root sees only its own files", asy
 Deno.test("a repository that git cannot read fails check, but still gets its overview", async () => {
   using lab = await openLab();
   lab.project.write(".git/index", "garbage");
-  await assert.rejects(lab.agent("check"), /git status failed/);
+  await assert.rejects(lab.agent("check"), /git \S+ failed/);
   assert.match((await lab.agent("status")).brief, /Cannot look for unreported changes:[^]*None yet/);
 });
 

@@ -72,7 +72,7 @@ Deno.test("a running process follows checkouts and merges, and every clone folds
   project.git("merge", "-q", "--no-edit", "side");
   assert.match(seen(), /^a(sm|ms)n$/);
   assert.equal(seen(), notesIn(project).join(""));
-  assert.deepEqual([...running.workspace.ledger.newestFirst()].reverse(), running.workspace.ledger.events());
+  assert.deepEqual([...running.workspace.ledger.newestFirst()].reverse(), running.workspace.ledger.events(["*"]));
 });
 
 Deno.test("an event that stands in two files counts once", async () => {

@@ -1,6 +1,7 @@
+import { oneLine } from "../../base/text.ts";
 import { escapeInline, quote, splitLines, unescapeInline, unquote } from "../../markdown/escape.ts";
 import { fieldOf } from "../../markdown/field.ts";
-import type { Line } from "../../markdown/scan.ts";
+import { type Line, textOf } from "../../markdown/scan.ts";
 import { contentEnd } from "../../markdown/sections.ts";
 import { replaceLines, type Splice } from "../../markdown/splice.ts";
 import { labelled } from "./language.ts";
@@ -18,6 +19,10 @@ const TIME = /^(time(stamp)?|date|(交接)?[时時][间間])$/i;
 const BODY = /^(note|本次产出(与交接说明)?|留给下一个 Agent 的指引)$/i;
 /** The time that people read is local and to the minute, so a merge goes by this one. */
 const INSTANT = /<!-- at:(\S+) -->/;
+
+/** The three fields as cockpit writes them, once a formatter has wrapped them into one paragraph with the note. */
+const FIELD = String.raw`\*\*[^*]+\*\*[:：]\s*`;
+const REFLOWED = new RegExp(String.raw`^${FIELD}(.*?)\s*${FIELD}(.*?)\s*${FIELD}<!--\s+at:\S+\s+-->\s*(.*)`, "s");
 
 /** When a note was left, from its source, in a form that sorts. */
 export function instantOf(source: string): string {
@@ -49,6 +54,10 @@ export function readHandover(file: StateLayout): Handover | null {
     } else if (field && timestamp === undefined && TIME.test(field.label)) timestamp = field.value;
     else if (field?.value.replace(INSTANT, "") === "" && BODY.test(field.label)) labelledBody = true;
     else break;
+  }
+  const reflowed = !labelledBody && REFLOWED.exec(unquote(lines.map((line) => textOf(file, line))));
+  if (reflowed) {
+    return { author: unescapeInline(oneLine(reflowed[1]!)), timestamp: oneLine(reflowed[2]!), body: reflowed[3]! };
   }
   const source = first < lines.length ? splitLines(file.text.slice(lines[first]!.start, lines.at(-1)!.end)) : [];
   const body = lines[0]!.kind === "quote" ? unquote(source) : source.join("\n");

@@ -80,6 +80,12 @@ async function sharingGap(root: string): Promise<{ detail: string; fix: string }
       fix: "Take .context/ out of .gitignore",
     };
   }
+  if (await finds("check-ignore", "--no-index", ".context/ledger/0000/0000001.jsonl")) {
+    return {
+      detail: "it ignores the ledger's files, so no other clone gets the runs, claims and decisions",
+      fix: "Run `cockpit init`, and take any rule for the folder .context/ledger out of .gitignore",
+    };
+  }
   const wired = ifPresent(() => Deno.statSync(`${root}/${mergeAttributes.path}`));
   if (!wired || await finds("config", "--get", `${DRIVER_SECTION}.driver`)) return undefined;
   return { detail: "this clone lacks the merge driver, so boards merge as text", fix: "Run `cockpit init` here" };

@@ -7,6 +7,7 @@ import { requireBoardCheckedOut } from "../../core/sparse_checkout.ts";
 import { acceptAsFound } from "../../oversight/changes/baseline.ts";
 import { DESKTOP_CLIENTS, PROJECT_CLIENTS, type ProjectClient } from "./client_names.ts";
 import { CLIENTS, DESKTOP, desktopConfig } from "./clients.ts";
+import { formatterWirings } from "./formatters.ts";
 import { agentRules } from "./instructions.ts";
 import { NAME, versionOnPath } from "./program.ts";
 import type { InitReport } from "./report.ts";
@@ -38,7 +39,7 @@ export async function initialise(options: InitOptions, session: Session): Promis
   if (!remove) await createBoard(rewiring, session, lang);
   const sharedToo = !remove || everyClient;
   const wirings = clients.flatMap((name) => CLIENTS[name].wirings(program, exists));
-  await rewiring.apply(sharedToo ? [agentRules(lang), ...wirings] : wirings);
+  await rewiring.apply(sharedToo ? [agentRules(lang), ...wirings, ...formatterWirings(exists)] : wirings);
   if (git && sharedToo) await wireGit(rewiring, git, program);
 
   const { changes, skipped } = rewiring;

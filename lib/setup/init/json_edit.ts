@@ -79,12 +79,19 @@ function insertMember(text: string, container: Node, label: string, value: unkno
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const outer = indentAt(text, container.offset);
   const inner = last ? indentAt(text, last.offset) : outer + step;
-  const member = `\n${label}${JSON.stringify(value, null, step)}`.replaceAll("\n", eol + inner);
+  const member = `\n${label}${laidOut(value, step)}`.replaceAll("\n", eol + inner);
   // After any closing comment, which thus stays beside the line that it describes.
   const at = text.slice(0, close).trimEnd().length;
   if (!last) return splice(text, at, close, member + eol + outer);
   if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${member},`);
   return splice(splice(text, at, at, member), endOf(last), endOf(last), ",");
+}
+
+/** With a list of strings on one line, as formatters have it. */
+function laidOut(value: unknown, step: string): string {
+  return JSON.stringify(value, null, step).replace(/\[\n\s*((?:".*",?\n\s*)+)\]/g, (_list, items: string) => {
+    return `[${items.trim().split(/\n\s*/).join(" ")}]`;
+  });
 }
 
 function cutMember(text: string, member: Node): string {

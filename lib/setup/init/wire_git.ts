@@ -3,13 +3,23 @@ import { isBelow } from "../../base/paths.ts";
 import { git, tryGit } from "../../git/git.ts";
 import type { Repository } from "../../git/repository.ts";
 import { ifPresent, readIfPresent } from "../../store/files.ts";
+import { LEDGER_IGNORE_FILE } from "../../store/ledger/file_name.ts";
 import { DRIVER_SECTION, driverCommand, mergeAttributes } from "./merge_driver.ts";
 import { preCommitHook, preCommitLine, preCommitPaths } from "./pre_commit.ts";
 import type { Rewiring } from "./rewire.ts";
+import type { Wiring } from "./wiring.ts";
+
+/** The first write makes this file too. It stays when the wiring is removed, as the ledger does. */
+const ledgerIgnoreFile: Wiring = {
+  path: ".context/ledger/.gitignore",
+  purpose: "keeps the ledger in git",
+  add: (text) => text || LEDGER_IGNORE_FILE,
+  remove: (text) => text,
+};
 
 /** The pre-commit hook and the merge driver. */
 export async function wireGit(rewiring: Rewiring, repository: Repository, program: string): Promise<void> {
-  await rewiring.apply([mergeAttributes]);
+  await rewiring.apply([mergeAttributes, ledgerIgnoreFile]);
   await rewiring.attempt(join(repository.commonDir, "hooks"), () => wireHook(rewiring, repository, program));
   await rewiring.attempt(join(repository.commonDir, "config"), () => wireDriver(rewiring, repository, program));
 }

@@ -1,5 +1,6 @@
 import { renderEntry } from "./entry.ts";
 import { setHeaderField } from "./header.ts";
+import { withFieldsOnLines } from "./reflowed.ts";
 import { type Entry, lineEndOf, plainLines } from "./thread.ts";
 
 export function startThread(thread: { topic: string; status: string; ball: string; created: string }): string {
@@ -9,6 +10,7 @@ export function startThread(thread: { topic: string; status: string; ball: strin
 
 /** Adds the entry after the file's last byte, and gives the header the ball and status that the entry sets. */
 export function appendEntry(text: string, entry: Entry): string {
+  text = withFieldsOnLines(text);
   if (entry.status !== undefined) text = setHeaderField(text, "Status", entry.status);
   if (entry.ball !== undefined) text = setHeaderField(text, "Ball", entry.ball);
   const addition = `${gapAfter(plainLines(text.slice(-4)))}---\n${renderEntry(entry)}`;

@@ -1,6 +1,7 @@
 import { hashText } from "../../base/hash.ts";
 import { readEntry } from "./entry.ts";
 import { readHeader } from "./header.ts";
+import { withFieldsOnLines } from "./reflowed.ts";
 import { type Block, splitThread } from "./split.ts";
 import { type Entry, normalStatus, plainLines, type Thread } from "./thread.ts";
 
@@ -24,7 +25,7 @@ export function parseThread(text: string, name = ""): Thread {
 
 /** The entries in file order, each with a clock and an id that no other has. An exact repeat is dropped. */
 export function readBlocks(text: string, name = ""): { preamble: string; blocks: EntryBlock[] } {
-  const { preamble, blocks } = splitThread(text);
+  const { preamble, blocks } = splitThread(withFieldsOnLines(text));
   const byId = new Map<string, EntryBlock>();
   const namesakes = new Map<string, number>();
   let clock = 0;

@@ -2,8 +2,10 @@ import { basename } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { readText } from "../../store/text_file.ts";
 import { conflictLine } from "../format/conflict.ts";
-import { readHeader } from "../format/header.ts";
+import { type Header, readHeader } from "../format/header.ts";
 import { parseThread } from "../format/parse.ts";
+import { withFieldsOnLines } from "../format/reflowed.ts";
+import { STAMP } from "../format/split.ts";
 import type { Thread } from "../format/thread.ts";
 import { topicOfFile } from "../topic.ts";
 import { type Outline, outlineOf } from "./outline.ts";
@@ -39,13 +41,26 @@ export class ThreadFile {
   }
 
   get topic(): string {
-    return this.known.topic ??= topicOfFile(this.name, readHeader(this.text).fields.get("topic")?.value || undefined);
+    return this.known.topic ??= topicOfFile(this.name, this.header.fields.get("topic")?.value || undefined);
   }
 
-  /** False for the index, a README and other Markdown that shares the folder. */
+  /** False for the index, a README and other Markdown that shares the folder. Throws for a thread that is unreadable. */
   get isThread(): boolean {
-    return this.known.isThread ??= ["ball", "topic"].some((key) => readHeader(this.text).fields.has(key)) ||
-      this.thread.entries.length > 0;
+    return this.known.isThread ??= this.examine();
+  }
+
+  private get header(): Header {
+    return readHeader(withFieldsOnLines(this.text));
+  }
+
+  private examine(): boolean {
+    const { fields, heading = "" } = this.header;
+    const hasHeader = fields.has("ball") || fields.has("topic");
+    const wasWritten = this.text.includes(STAMP.trim()) || (!hasHeader && heading.endsWith("— Thread"));
+    if (hasHeader && !wasWritten) return true;
+    if (!wasWritten || this.thread.entries.length > 0) return this.thread.entries.length > 0;
+    const hint = "Restore the file with git, or give each field a line of its own again; it was left as it is";
+    throw new CockpitError("damaged", `${this.path} is a thread, but no entry in it can be read`, hint);
   }
 
   get outline(): Outline {
