@@ -12,7 +12,7 @@ import {
   type SealedEvent,
   sealEvent,
 } from "../store/ledger/event.ts";
-import { fileNameOf, LEDGER_IGNORE_FILE } from "../store/ledger/file_name.ts";
+import { fileNameOf, KEEP_LEDGER_RULE } from "../store/ledger/file_name.ts";
 import { readText } from "../store/text_file.ts";
 import { stageFile } from "../store/write_atomic.ts";
 import type { Actor } from "./actor.ts";
@@ -111,8 +111,8 @@ export class Transaction {
     const changed = this.changedFiles;
     const isFirst = this.changesLedger && Object.values(ledger.listing).every((names) => names === "");
     const staged = changed.map(({ path, after }) => stage(path, after));
-    const ignoreFile = `${ledger.root}/.gitignore`;
-    if (isFirst && !statIfPresent(ignoreFile)) staged.push(stage(ignoreFile, LEDGER_IGNORE_FILE));
+    const ignoreFile = `${context}/.gitignore`;
+    if (isFirst && !statIfPresent(ignoreFile)) staged.push(stage(ignoreFile, `${KEEP_LEDGER_RULE}\n`));
     if (this.changesLedger) {
       staged.push(stage(`${ledger.root}/${this.ledgerFile}`, this.sealed.map(({ line }) => `${line}\n`).join("")));
     }

@@ -24,6 +24,7 @@ Deno.test("init wires Claude Code, the clients that the repository shows signs o
   assert.deepEqual(changed.toSorted(), [
     ".claude/settings.json",
     ".context/.gitattributes",
+    ".context/.gitignore",
     ".context/decisions.md",
     ".context/state.md",
     ".context/system.md",
@@ -32,6 +33,7 @@ Deno.test("init wires Claude Code, the clients that the repository shows signs o
     ".git/config",
     ".git/hooks/pre-commit",
     ".mcp.json",
+    ".prettierignore",
     "AGENTS.md",
     "CLAUDE.md",
   ]);

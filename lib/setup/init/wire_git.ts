@@ -3,17 +3,17 @@ import { isBelow } from "../../base/paths.ts";
 import { git, tryGit } from "../../git/git.ts";
 import type { Repository } from "../../git/repository.ts";
 import { ifPresent, readIfPresent } from "../../store/files.ts";
-import { LEDGER_IGNORE_FILE } from "../../store/ledger/file_name.ts";
+import { KEEP_LEDGER_RULE } from "../../store/ledger/file_name.ts";
 import { DRIVER_SECTION, driverCommand, mergeAttributes } from "./merge_driver.ts";
 import { preCommitHook, preCommitLine, preCommitPaths } from "./pre_commit.ts";
 import type { Rewiring } from "./rewire.ts";
-import type { Wiring } from "./wiring.ts";
+import { appendParagraph, type Wiring } from "./wiring.ts";
 
 /** The first write makes this file too. It stays when the wiring is removed, as the ledger does. */
 const ledgerIgnoreFile: Wiring = {
-  path: ".context/ledger/.gitignore",
+  path: ".context/.gitignore",
   purpose: "keeps the ledger in git",
-  add: (text) => text || LEDGER_IGNORE_FILE,
+  add: (text) => text.includes(KEEP_LEDGER_RULE) ? text : appendParagraph(text, [KEEP_LEDGER_RULE]),
   remove: (text) => text,
 };
 

@@ -29,5 +29,5 @@ export function lastClockOfFolder(folder: string): number {
   return /^\d+$/.test(folder) ? (Number(folder) + 1) * CLOCKS_PER_FOLDER - 1 : Infinity;
 }
 
-/** The ledger's own .gitignore. Without it, git would drop the ledger of a project that ignores *.jsonl. */
-export const LEDGER_IGNORE_FILE = "# cockpit's records are committed, whatever a rule for data files says.\n!*.jsonl\n";
+/** For `.context/.gitignore`. Without it, git would drop the ledger of a project that ignores *.jsonl for its data. */
+export const KEEP_LEDGER_RULE = "!/ledger/**/*.jsonl";

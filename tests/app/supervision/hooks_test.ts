@@ -147,7 +147,7 @@ testNeeding(
     assert.equal(await exits(), 1);
     project.write("judge.mjs", JUDGE);
     assert.equal(await exits(), 0);
-    const [file] = project.git("ls-files", ".context/ledger/*.jsonl").split("\n");
+    const [file] = project.git("ls-files", ".context/ledger").split("\n");
     project.write(file, project.read(file).replace("None", "Some"));
     assert.match((await project.cli(["check"])).stdout, /Failed:.*1 damaged place/);
   },

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { noteVerdicts } from "../../../lib/evidence/verdicts/sightings.ts";
+import { noteVerdicts } from "../../../lib/evidence/verdicts/note_verdicts.ts";
 import { PIPELINE, testStudy } from "./study.ts";
 
 const broken = ({ edges }) => edges.filter((edge) => edge.broken).map(({ from, to }) => [from, to]);
@@ -30,7 +30,7 @@ testStudy(
   PIPELINE,
   async (study) => {
     const { prepare, score, claim } = await study.pipeline();
-    const lastEvent = () => study.call.session().workspace.ledger.events().at(-1).id;
+    const lastEvent = () => study.call.session().workspace.ledger.events(["*"]).at(-1).id;
     const before = lastEvent();
     await noteVerdicts(study.call.session());
     assert.equal(lastEvent(), before, "nothing is noted while nothing changed");

@@ -30,7 +30,7 @@ Deno.test("a server joins a JSON file in that file's own layout, beside its comm
   assert.equal(
     addReversibly(server(), before),
     '// ours\r\n{\r\n\t"mcpServers": {\r\n\t\t"db": { "command": "pg" }, // staging\r\n\t\t"cockpit": {\r\n' +
-      '\t\t\t"command": "cockpit",\r\n\t\t\t"args": [\r\n\t\t\t\t"mcp"\r\n\t\t\t]\r\n\t\t}\r\n\t}\r\n}',
+      '\t\t\t"command": "cockpit",\r\n\t\t\t"args": ["mcp"]\r\n\t\t}\r\n\t}\r\n}',
   );
 });
 
