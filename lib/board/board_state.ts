@@ -57,6 +57,7 @@ export function applyToBoard(state: BoardState, { type, data, time, branch }: Bo
   const { byId } = state;
   switch (type) {
     case "task.added":
+    case "task.copied":
       return addTask(state, data, branch);
     case "task.restored":
       return data.tasks.forEach((task) => addTask(state, task, branch));

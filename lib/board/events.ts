@@ -24,6 +24,8 @@ declare module "../store/ledger/event.ts" {
     /** With what is needed to put it back: its lines, and the task that it stood before. */
     "task.removed": Named & { ids: string[]; lines: string[]; parent: string | null; before: string | null };
     "task.restored": Named & { tasks: TaskRecord[] };
+    /** The line of a task that only another worktree had was written here too. */
+    "task.copied": TaskRecord;
     "task.taken": Named;
     "task.released": Named;
     "milestone.set": Milestone;
@@ -44,6 +46,7 @@ export const BOARD_EVENTS = [
   "task.reopened",
   "task.removed",
   "task.restored",
+  "task.copied",
   "milestone.",
   "blocker.",
   "handover.",

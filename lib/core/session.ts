@@ -135,9 +135,9 @@ export class Session {
         if (admit && transaction.changesLedger) app.createMissingFiles(transaction, this);
         await app.sharing.beforeCommit(transaction, this);
         if (!transaction.commit()) continue;
-        await app.sharing.afterCommit(transaction, this);
         if (transaction.changesLedger) workspace.ledger.publishNoticed();
         this.refresh();
+        await app.sharing.afterCommit(transaction, this);
         for (const followUp of transaction.followUps) await followUp();
         return result;
       }

@@ -1,9 +1,11 @@
 // The three ways in which records are lost: a commit removed them, git erased their files, or their Markdown went back.
 
 import { relative } from "pathe";
+import { REFLOG_ENTRIES_MAX } from "../base/limits.ts";
 import { isFleeting } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { readBlobTexts } from "../git/blobs.ts";
+import { recentCheckouts } from "../git/head.ts";
 import { localTips, unmergedVersions } from "../git/history.ts";
 import { currentBranch } from "../git/repository.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
@@ -71,7 +73,10 @@ async function notHeldElsewhere(session: Session, files: readonly FileEvents[]):
   const events = inLedgerOrder(files.flatMap((file) => file.events));
   if (!git || events.length === 0) return events;
   const since = new Date(events.reduce((least, { time }) => Math.min(least, Date.parse(time)), Infinity) - 1000);
-  const { tips } = await localTips(git);
+  const [all, checkouts] = await Promise.all([localTips(git), recentCheckouts(git, REFLOG_ENTRIES_MAX)]);
+  // Only a branch that was checked out here: that another worktree finished the same task does not save this one's work.
+  const visited = new Set(checkouts.map(({ from }) => `refs/heads/${from}`));
+  const tips = all.tips.filter((tip) => visited.has(tip) || !tip.startsWith("refs/heads/"));
   const lost: LedgerEvent[] = [];
   for (const file of files) {
     const versions = await unmergedVersions(git, tips, [relative(git.top, file.path)], since);

@@ -31,7 +31,8 @@ export async function stageLedger(hook: Session): Promise<OwnedFile[]> {
   if (!git || allFiles(ledger.listing).length === 0 || isCommittingNamedFiles()) return [];
   const inRepository = (file: string): string => relative(git.top, `${ledger.root}/${file}`);
   // Ignoring the whole ledger is a choice. A rule for *.jsonl is meant for other files.
-  if (await wouldIgnore(git, inRepository("0000/any"))) return [];
+  const isIgnored = (name: string): Promise<boolean> => wouldIgnore(git, inRepository(`0000/${name}`));
+  if (await isIgnored("any.jsonl") && await isIgnored("any")) return [];
   await session.write((transaction) => copyReplies(transaction, session), { admit: false });
   const ofOtherBranches = await filesOfOtherBranches(workspace);
   await session.write(async () => {

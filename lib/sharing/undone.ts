@@ -62,7 +62,8 @@ async function hashOf(text: string | undefined): Promise<string> {
 }
 
 /** After a write, under its lock. */
-export async function noteVersions({ changedFiles, sealed }: Transaction, { workspace }: Session): Promise<void> {
+export async function noteVersions({ changedFiles, sealed }: Transaction, session: Session): Promise<void> {
+  const { workspace } = session;
   const tracked = changedFiles.filter(({ path }) => isWithin(workspace.context, path));
   if (tracked.length === 0) return;
   const versions = readVersions(workspace);
@@ -72,6 +73,8 @@ export async function noteVersions({ changedFiles, sealed }: Transaction, { work
     if (sealed[0]) versions.earlier.push([path, await hashOf(before), sealed[0].event.clock]);
   }
   saveVersions(workspace, { ...versions, earlier: versions.earlier.slice(-VERSIONS_KEPT_MAX) });
+  // What this write put back may later be deleted by hand, and is then no loss.
+  if (versions.undone.length > 0) await stillUndone(session);
 }
 
 /** Examines those of the files that something else has changed. Hold the write lock. */

@@ -31,8 +31,7 @@ export const worktreeSharing: Sharing = {
 
   async afterCommit(transaction, session) {
     await appendToJournal(session.workspace, transaction.sealed);
-    await noteVersions(transaction, session);
-    // The write is safe. Without this note, its file only counts as belonging to every branch.
-    await noteBranch(transaction, session).catch(() => {});
+    // The write is safe, and to fail now would make the caller repeat it.
+    await Promise.allSettled([noteVersions(transaction, session), noteBranch(transaction, session)]);
   },
 };

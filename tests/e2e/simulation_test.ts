@@ -52,7 +52,7 @@ for (const seed of SEEDS) {
       call: callerIn(project, `agent-${index}`),
       branch: project.git("branch", "--show-current"),
     }));
-    const expected = { tasks: new Map(), adrs: [], entries: [], notes: [], blockers: [] };
+    const expected = { tasks: new Map(), adrs: [], entries: [], notes: [], blockers: [], premises: [] };
 
     async function bringIn({ project }, from, how: string) {
       project.commit();
@@ -66,10 +66,20 @@ for (const seed of SEEDS) {
       if (how === "squash") project.commit("Squashed");
     }
 
+    /** Git takes away at least one record, the agent may work on unawares, and then `recover` must mend it all. */
+    async function losing(place, text: string, lose: () => void) {
+      await actions.add(place, `${text}, lost`);
+      lose();
+      if (random.below(2)) await random.one([actions.add, actions.say, actions.note, actions.adr])(place, text);
+      assert((await place.call("status")).lost.some(({ summary }) => summary.endsWith(`${text}, lost`)));
+      await place.call("recover");
+      assert.deepEqual((await place.call("status")).lost, []);
+    }
+
     const actions = {
       async add({ call }, text) {
         const parent = random.below(3) === 0 ? random.one((await call("task list")).tasks)?.id : undefined;
-        expected.tasks.set((await call("task add", { text, parent })).task_id, {
+        expected.tasks.set((await call("task add", { text, parent, notes: `On ${text}` })).task_id, {
           text,
           completed: false,
           parent: parent ?? null,
@@ -83,6 +93,7 @@ for (const seed of SEEDS) {
       say: ({ call }, body) => (expected.entries.push(body), call("say", { topic: "talk", title: "t", body })),
       note: ({ call }, note) => (expected.notes.push(note), call("handover", { note })),
       block: ({ call }, text) => (expected.blockers.push(text), call("blocker", { text })),
+      premise: ({ call }, text) => (expected.premises.push(text), call("premise", { text })),
       commit: ({ project }) => project.commit(),
       commitAll: ({ project }) => project.git("commit", "-qam", "Tracked files", "--allow-empty"),
       softReset: ({ project }) => (project.commit(), project.git("reset", "-q", "--soft", "HEAD~")),
@@ -92,6 +103,32 @@ for (const seed of SEEDS) {
         await actions.add({ call }, text);
         project.commit();
         await merging(project, ["stash", "pop"], ["stash", "drop"]);
+      },
+      commitCode({ project }, text) {
+        project.write(`code/${text}.txt`, text);
+        project.git("add", "code");
+        project.git("commit", "-qm", "Code alone", ...random.below(2) ? ["code"] : []);
+      },
+      commitOneFile({ project }) {
+        project.git("add", random.one([".context/state.md", ".context/decisions.md"]));
+        project.git("commit", "-qm", "One file", "--allow-empty");
+      },
+      hardReset: (place, text) => losing(place, text, () => place.project.git("reset", "-q", "--hard")),
+      restore: (place, text) => losing(place, text, () => place.project.git("restore", ".")),
+      dropCommit: (place, text) =>
+        losing(place, text, () => (place.project.commit(), place.project.git("reset", "-q", "--hard", "HEAD~"))),
+      revert: (place, text) =>
+        losing(place, text, () => (place.project.commit(), place.project.git("revert", "--no-edit", "HEAD"))),
+      async visitBranch(place, text) {
+        const { project, branch } = place;
+        await actions.premise(place, text);
+        const elsewhere = project.git("commit-tree", "HEAD^{tree}", "-p", "HEAD", "-m", "Elsewhere");
+        project.git("branch", "visited", elsewhere);
+        project.git("checkout", "-q", "visited");
+        actions.commitCode(place, text);
+        project.git("checkout", "-q", branch);
+        project.git("branch", "-qD", "visited");
+        assert(place.call.session().workspace.ledger.events(["premise."]).some(({ data }) => data.text === text));
       },
       merge: (place) => bringIn(place, random.one(places), "merge"),
       rebase: (place) => bringIn(place, random.one(places), "rebase"),
@@ -113,6 +150,9 @@ for (const seed of SEEDS) {
         expected.tasks,
       );
       assert(tasks.every(({ unmerged }) => unmerged === null));
+      for (const { id, text } of tasks) assert.equal((await call("show", { id })).record.notes, `On ${text}`);
+      const { premises } = await call("premise list");
+      assert.deepEqual(sorted(premises.map(({ text }) => text)), sorted(expected.premises));
       assert.deepEqual(sorted(blockers), sorted(expected.blockers));
       const { adrs } = await call("adr list");
       assert.deepEqual(sorted(adrs.map(({ title }) => title)), sorted(expected.adrs));
@@ -128,6 +168,7 @@ for (const seed of SEEDS) {
         sorted([...expected.tasks.keys()]),
       ]);
       assert.deepEqual((await call("recover", { dry_run: true })).events, []);
+      assert.deepEqual((await call("check")).removed, []);
     }
   });
 }

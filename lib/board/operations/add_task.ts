@@ -41,7 +41,7 @@ export const addTask = defineOperation({
     writeBoard(session, async (files, transaction) => {
       const after = await pinPrerequisites(session, files, links.after ?? []);
       const parent = links.parent
-        ? await inOwnFile(session, files, (await lookUp(session, files, links.parent)).id)
+        ? await inOwnFile(session, files, transaction, (await lookUp(session, files, links.parent)).id)
         : undefined;
       if (parent && parent.depth + 1 >= TASK_DEPTH_MAX) throw tooDeep("The new task");
       const task = { id: newId("task"), text, completed: false, parent: parent?.id ?? null, after, priority };

@@ -2,6 +2,7 @@ import { CockpitError } from "../../base/errors.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
+import { Transaction } from "../../core/transaction.ts";
 import { loadBoard } from "../board.ts";
 import { recordOf } from "../events.ts";
 import { type BoardFiles, writeBoard } from "../files.ts";
@@ -44,14 +45,14 @@ export const editTask = defineOperation({
         : clear.includes("after")
         ? []
         : undefined;
-      const task = await inOwnFile(session, files, id);
+      const task = await inOwnFile(session, files, transaction, id);
       refuseIfChanged("task", was, task.text);
       const priority = order.priority ?? (clear.includes("priority") ? null : task.priority);
       const file = files.state();
       const line = changeTask(file, task, { text: text ?? task.text, after: after ?? task.after, priority });
       files.edit("state", line, ...notes === undefined ? [] : [changeNotes(file, task, notes)]);
       const moves = order.parent || order.before || clear.includes("parent");
-      const before = moves ? await move(session, files, id, order) : undefined;
+      const before = moves ? await move(session, files, transaction, id, order) : undefined;
       const edited = files.state().byId.get(id)!;
       if (moves || after) {
         refuseCycle(
@@ -66,9 +67,17 @@ export const editTask = defineOperation({
 });
 
 /** Moves a task with all that is under it: before a task, else last under a parent, else last of all. */
-async function move(session: Session, files: BoardFiles, id: string, to: { parent?: string; before?: string }) {
+async function move(
+  session: Session,
+  files: BoardFiles,
+  transaction: Transaction,
+  id: string,
+  to: { parent?: string; before?: string },
+) {
   const typed = to.before ?? to.parent;
-  const target = typed ? await inOwnFile(session, files, (await lookUp(session, files, typed)).id) : undefined;
+  const target = typed
+    ? await inOwnFile(session, files, transaction, (await lookUp(session, files, typed)).id)
+    : undefined;
   let file = files.state();
   const task = file.byId.get(id)!;
   if (target && subtreeOf(file, task).includes(target)) {

@@ -28,7 +28,7 @@ async function setCompleted(session: Session, typed: string, completed: boolean,
       const message = `${found.id} was finished on ${finishedOn(found)}, which is not merged here`;
       throw new CockpitError("conflict", message, "Merge that branch, or change the task there");
     }
-    const task = await inOwnFile(session, files, found.id);
+    const task = await inOwnFile(session, files, transaction, found.id);
     const { id, text } = task;
     const lease = liveLeases(session.workspace).get(id);
     // Anyone may tick a task, since one agent is two holders over MCP and the CLI, but never unawares.

@@ -1,6 +1,7 @@
 import { resolveId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
-import { type Board, loadBoard } from "../board.ts";
+import { Transaction } from "../../core/transaction.ts";
+import { loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
 import type { BoardFiles } from "../files.ts";
 import { addTask } from "../format/task_edits.ts";
@@ -22,15 +23,18 @@ export async function lookUp(session: Session, files: BoardFiles, typed: string)
  * The task as a line of this worktree's file. One that only a sibling has is copied in first, under the same id, so
  * that the merge finds one task.
  */
-export async function inOwnFile(session: Session, files: BoardFiles, id: string): Promise<FileTask> {
-  return files.state().byId.get(id) ?? adopt(files, await loadBoard(session, files), id);
-}
-
-function adopt(files: BoardFiles, board: Board, id: string): FileTask {
-  if (!files.state().byId.has(id)) {
-    const task = board.byId.get(id)!;
-    const parent = task.parent === null ? undefined : adopt(files, board, task.parent);
-    files.edit("state", addTask(files.state(), { ...task, completed: false }, task.notes, { parent }));
-  }
+export async function inOwnFile(
+  session: Session,
+  files: BoardFiles,
+  transaction: Transaction,
+  id: string,
+): Promise<FileTask> {
+  const own = files.state().byId.get(id);
+  if (own) return own;
+  const { text, parent, after, priority, notes } = (await loadBoard(session, files)).byId.get(id)!;
+  const above = parent === null ? undefined : await inOwnFile(session, files, transaction, parent);
+  const task = { id, text, completed: false, parent, after, priority };
+  files.edit("state", addTask(files.state(), task, notes, { parent: above }));
+  transaction.record("task.copied", { ...task, notes: notes || undefined });
   return files.state().byId.get(id)!;
 }

@@ -1,6 +1,6 @@
 import { basename, dirname } from "pathe";
 import type { Cache } from "../cache.ts";
-import { ifPresent } from "../files.ts";
+import { confined } from "../files.ts";
 import {
   compareEvents,
   type EventPosition,
@@ -88,8 +88,12 @@ export class Ledger {
   publishNoticed(): void {
     for (const file of filesIn(this.listing, NOTICED)) {
       const target = `${this.root}/${placeInLedger(basename(file))}`;
-      Deno.mkdirSync(dirname(target), { recursive: true });
-      ifPresent(() => Deno.renameSync(this.pathOf(file), target));
+      try {
+        Deno.mkdirSync(dirname(confined(target, "write")), { recursive: true });
+        Deno.renameSync(this.pathOf(file), target);
+      } catch {
+        // It still counts where it is, and the next write tries again.
+      }
     }
     this.refresh();
   }

@@ -1,0 +1,71 @@
+// The past is shown as it was, and looking leaves nothing that git can see.
+
+import assert from "node:assert/strict";
+import { LOOSE_JUDGE, openLab } from "../oversight/lab.ts";
+import { callerIn } from "../support/in_process.ts";
+import { testNeeding } from "../support/needs.ts";
+import { Project } from "../support/project.ts";
+
+const lastEvent = async (call, kind?: string) => (await call("log", { kind, limit: 1 })).events[0].id;
+
+Deno.test("status at a past event shows no later thread or entry", async () => {
+  using project = Project.create();
+  const [ada, bea] = [callerIn(project, "ada"), callerIn(project, "bea")];
+  await ada("task add", { text: "a" });
+  const beforeThread = await lastEvent(ada);
+  await ada("say", { topic: "plan", title: "first", body: "b", target_agent: "bea" });
+  const afterFirst = await lastEvent(ada);
+  await bea("say", { topic: "plan", title: "second", body: "b", target_agent: "ada" });
+  const turns = async (call, at?) => (await call("status", { at })).my_turn.map(({ last_entry }) => last_entry.title);
+  assert.deepEqual([await turns(ada, beforeThread), await turns(bea, beforeThread)], [[], []]);
+  assert.deepEqual([await turns(ada, afterFirst), await turns(bea, afterFirst)], [[], ["first"]]);
+  assert.deepEqual([await turns(ada), await turns(bea)], [["second"], []]);
+});
+
+testNeeding(["node"], "a break that a read notices is kept from git until the next write, with its time", async () => {
+  using lab = await openLab();
+  const { project, agent } = lab;
+  await lab.claim();
+  project.commit();
+  project.write("judge.mjs", LOOSE_JUDGE);
+  for (const read of ["status", "check", "claims", "decisions", "unreported", "doctor"]) await agent(read);
+  assert.equal(project.git("status", "--porcelain", "-uall"), "M judge.mjs");
+  const noticed = async (call) => (await call("log", { actor: "cockpit" })).events;
+  const events = await noticed(agent);
+  assert.deepEqual(events.map(({ type }) => type).sort(), ["claim.seen", "decision.asked"]);
+
+  await agent("task add", { text: "a" });
+  project.commit();
+  using clone = Project.create({}, { git: false });
+  clone.git("clone", "-q", project.root, ".");
+  assert.deepEqual([await noticed(agent), await noticed(callerIn(clone))], [events, events]);
+});
+
+testNeeding(["node"], "replay shows a break by ignored data, and its repair", async () => {
+  using lab = await openLab({ ".gitignore": "config.json\n" });
+  const { project, agent } = lab;
+  await lab.claim();
+  const moments = [await lastEvent(agent)];
+  for (const text of ['{"depth": 2}', project.read("config.json")]) {
+    project.write("config.json", text);
+    await agent("status");
+    await agent("task add", { text: "a" });
+    moments.push(await lastEvent(agent));
+  }
+  const statuses = [];
+  for (const at of moments) statuses.push((await agent("claims", { at })).claims[0].status);
+  assert.deepEqual(statuses, ["valid", "stale", "valid"]);
+});
+
+testNeeding(["node"], "archiving a claim leaves its hypothesis verified", async () => {
+  using lab = await openLab();
+  await lab.agent("hypothesis", { id: "H1", label: "It scores" });
+  const id = await lab.claim({ hypothesis: "H1" });
+  await lab.agent("hypothesis", { id: "H1", status: "verified" });
+  const status = async () => (await lab.agent("hypothesis list")).hypotheses[0].status;
+  await lab.agent("archive", { id });
+  lab.project.write("judge.mjs", LOOSE_JUDGE);
+  assert.equal(await status(), "verified");
+  await lab.agent("retract", { id });
+  assert.equal(await status(), "pending");
+});

@@ -1,0 +1,98 @@
+// What a worktree sees of the others, beyond the events of tasks. See also tests/e2e/worktrees_test.ts.
+
+import assert from "node:assert/strict";
+import { agentIn, openLab } from "../oversight/lab.ts";
+import { callerIn } from "../support/in_process.ts";
+import { testNeeding } from "../support/needs.ts";
+import { Project } from "../support/project.ts";
+
+const STATE = ".context/state.md";
+
+async function pair() {
+  const main = Project.create();
+  const here = callerIn(main, "here");
+  const { task_id } = await here("task add", { text: "shared" });
+  main.commit();
+  const side = main.worktree("side");
+  const dispose = () => [side, main].forEach((project) => project[Symbol.dispose]());
+  return { main, side, here, there: callerIn(side, "there"), shared: task_id, [Symbol.dispose]: dispose };
+}
+
+Deno.test("a sibling's task comes with its notes, wherever it is shown or copied", async () => {
+  using repo = await pair();
+  const { main, here, there } = repo;
+  const { task_id } = await there("task add", { text: "new", notes: "first" });
+  await there("task edit", { task_id, notes: "Mind the zebra" });
+  assert.equal((await here("show", { id: task_id })).record.notes, "Mind the zebra");
+  assert.equal((await here("search", { query: "zebra" })).total, 1);
+  assert.equal((await here("task take", { task_id })).notes, "Mind the zebra");
+  await here("task done", { task_id });
+  assert.match(main.read(STATE), /\[x\] new.*\n {2}> Mind the zebra/);
+});
+
+Deno.test("a sibling's blocker can be cleared, and stays so when its line is merged", async () => {
+  using repo = await pair();
+  const { main, side, here, there, shared } = repo;
+  const blockers = async (call) => (await call("blocker list")).blockers;
+  const text = `${shared} needs a key`;
+  await there("blocker add", { text });
+  side.commit();
+  await here("blocker rm", { text: "1" });
+  assert.deepEqual([await blockers(here), await blockers(there)], [[], []]);
+  main.commit();
+  main.git("merge", "-q", "--no-edit", "side");
+  assert.deepEqual([await blockers(here), (await here("task list", { ready: true })).count], [[], 1]);
+  await here("task add", { text: "any write" });
+  assert.doesNotMatch(main.read(STATE), /needs a key/);
+  await here("blocker add", { text });
+  assert.deepEqual(await blockers(here), [text]);
+});
+
+Deno.test("a box ticked or a task typed by hand in a sibling counts here, until it is undone", async () => {
+  using repo = await pair();
+  const { side, here, shared } = repo;
+  const before = side.read(STATE);
+  side.write(STATE, before.replace("- [ ] shared", "- [x] typed\n- [x] shared"));
+  assert.equal((await here("task take")).task_id, null);
+  assert.deepEqual((await here("task list")).tasks.map(({ text, state, unmerged }) => [text, state, unmerged]), [
+    ["shared", "done", "side"],
+    ["typed", "done", "side"],
+  ]);
+  side.write(STATE, before);
+  assert.equal((await here("task take")).task_id, shared);
+});
+
+Deno.test("a sibling that is only behind does not take back what was reopened or deleted here", async () => {
+  using repo = await pair();
+  const { main, side, here, shared } = repo;
+  const { task_id } = await here("task add", { text: "doomed" });
+  await here("task done", { task_id: shared });
+  main.commit();
+  side.git("merge", "-q", "main");
+  await here("task reopen", { task_id: shared });
+  await here("task rm", { task_id });
+  assert.deepEqual((await here("task list")).tasks.map(({ text, state }) => [text, state]), [["shared", "ready"]]);
+});
+
+testNeeding(["node"], "hypotheses and premises reach every worktree, and a rejection breaks claims there", async () => {
+  using lab = await openLab();
+  using side = lab.project.worktree("side");
+  const sibling = agentIn(side, "bea");
+  const { id: premise } = await lab.agent("premise", {
+    text: "The judge is fair",
+    grounds: ["judge.mjs"],
+    risk: "low",
+  });
+  await lab.agent("hypothesis", { id: "H1", label: "It scores" });
+  const claim = await lab.claim({ hypothesis: "H1", premises: [premise] });
+  await lab.agent("hypothesis", { id: "H1", status: "verified" });
+  side.write("judge.mjs", "// Another judge\n");
+
+  const [seen] = (await sibling("premise list")).premises;
+  assert.deepEqual([seen.id, seen.risk, seen.unmerged], [premise, "low", "main"]);
+  // Its claim describes the other tree, so here it proves nothing yet. That is no alarm either.
+  assert.match((await sibling("show", { id: "H1" })).text, /^H1 pending: .*verified by claim-\w+; unmerged, from main/);
+  assert.doesNotMatch((await sibling("status")).brief, /lost their evidence/);
+  await sibling("premise", { id: premise, verdict: "rejected" });
+  assert.equal((await lab.agent("show", { id: claim })).record.status, "stale");
+});
