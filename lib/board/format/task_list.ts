@@ -58,7 +58,7 @@ function lineReader(known: readonly FileTask[]): (source: string) => TaskLine | 
       return known[at]!.line;
     }
     // A slice keeps its whole string alive. Without a copy, each line would hold the version of the file that added it.
-    return parseTaskLine(known.length > 0 ? structuredClone(source) : source);
+    return parseTaskLine(known.length > 0 ? JSON.parse(JSON.stringify(source)) : source);
   };
 }
 
