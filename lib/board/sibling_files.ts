@@ -5,12 +5,15 @@ import { relative } from "pathe";
 import { CockpitError } from "../base/errors.ts";
 import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
+import { readBlobTexts } from "../git/blobs.ts";
 import { headStamp } from "../git/head.ts";
+import { linesAddedSince } from "../git/history.ts";
 import { currentBranch, type Repository } from "../git/repository.ts";
-import { hashesInWorktrees, otherWorktrees, readAtMergeBase, readInWorktree } from "../git/worktrees.ts";
+import { hashesInWorktrees, mergeBaseWith, otherWorktrees, readInWorktree } from "../git/worktrees.ts";
 import { ON_OLD_COMMIT } from "../sharing/old_commit.ts";
 import { boardLog } from "./board_log.ts";
 import { addTask, type BoardState, type BoardTask, setCompleted } from "./board_state.ts";
+import { parseTaskLine } from "./format/task_line.ts";
 import { boardPath } from "./starter.ts";
 
 const CACHE_NAME = "sibling-boards";
@@ -79,9 +82,20 @@ async function tasksAhead(own: Repository, sibling: Repository, path: string, kn
   try {
     const theirs = boardLog.markdown.read(await readInWorktree(sibling, path), path);
     const candidates = [...theirs.byId.values()].filter(isNewTo(known));
-    if (candidates.length === 0) return [];
-    // What both had when they parted was since reopened or deleted here.
-    return candidates.filter(isNewTo(boardLog.markdown.read(await readAtMergeBase(own, sibling, path), path)));
+    const base = candidates.length > 0 ? await mergeBaseWith(own, sibling) : undefined;
+    if (base === undefined) return [];
+    // What this branch has had, it has since reopened or deleted. A squash merge brings tasks and leaves the base behind.
+    const [[shared], added] = await Promise.all([
+      readBlobTexts(own.top, [`${base}:${path}`]),
+      linesAddedSince(own, base, path),
+    ]);
+    const had = Map.groupBy(
+      added.flatMap((line) => parseTaskLine(line.trim()) ?? []),
+      ({ inlineId, text }) => inlineId ?? text,
+    );
+    const hasHad = ({ id, text, completed }: BoardTask): boolean =>
+      (had.get(id) ?? had.get(text) ?? []).some((line) => line.completed || !completed);
+    return candidates.filter(isNewTo(boardLog.markdown.read(shared!, path))).filter((task) => !hasHad(task));
   } catch (error) {
     // A file in the middle of a merge is that worktree's trouble.
     if (error instanceof CockpitError) return [];

@@ -82,6 +82,22 @@ export function deletions(
   return changesIn(repository, revisions, [path], options);
 }
 
+/** Every line that a commit after `base`, up to HEAD, added to a file, even if a later one took it out again. */
+export async function linesAddedSince({ top }: Repository, base: string, path: string): Promise<string[]> {
+  const patch = [
+    "-p",
+    "-U0",
+    "--text",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-show-signature",
+    "--format=",
+  ];
+  const { text } = await tryGit(top, ["--literal-pathspecs", "log", ...patch, `${base}..HEAD`, "--", path]);
+  return Array.from(text.matchAll(/^\+(.*)$/gm), ([, line]) => line!);
+}
+
 export async function isAncestor({ top }: Repository, earlier: string, later: string): Promise<boolean> {
   return (await tryGit(top, ["merge-base", "--is-ancestor", earlier, later])).code === 0;
 }

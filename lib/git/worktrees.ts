@@ -2,7 +2,6 @@
 
 import { dirname, join, relative } from "pathe";
 import { listFolder, statIfPresent } from "../store/files.ts";
-import { readBlobTexts } from "./blobs.ts";
 import { tryGit } from "./git.ts";
 import { readGitFile, type Repository } from "./repository.ts";
 
@@ -61,9 +60,8 @@ export async function grepInWorktree(
   return text.split("\n").filter(Boolean);
 }
 
-/** A file as it was in the last commit that both worktrees have; empty if there is none. */
-export async function readAtMergeBase(own: Repository, other: Repository, path: string): Promise<string> {
+/** The last commit that both worktrees have, if there is one. */
+export async function mergeBaseWith(own: Repository, other: Repository): Promise<string | undefined> {
   const theirs = other.dir === other.commonDir ? "main-worktree/HEAD" : headRefOf(other);
-  const base = (await tryGit(own.top, ["merge-base", "HEAD", theirs])).text.trim();
-  return base === "" ? "" : (await readBlobTexts(own.top, [`${base}:${path}`]))[0]!;
+  return (await tryGit(own.top, ["merge-base", "HEAD", theirs])).text.trim() || undefined;
 }

@@ -101,7 +101,9 @@ async function withoutCommitted({ git, ledger }: Workspace, files: OwnedFile[]):
   const present = files.filter(({ file }) => statIfPresent(ledger.pathOf(file)));
   if (present.length === 0) return [];
   const folder = relative(git!.top, ledger.root);
-  const committed = await Promise.all(["HEAD", "MERGE_HEAD"].map((commit) => filesInCommit(git!, commit, folder)));
+  // One that its branch has committed is here because a squash merge or a cherry-pick is bringing it.
+  const commits = new Set(["HEAD", ...present.map(({ branch }) => `refs/heads/${branch}`)]);
+  const committed = await Promise.all([...commits].map((commit) => filesInCommit(git!, commit, folder)));
   const held = new Set(committed.flat());
   return present.filter(({ file }) => !held.has(file));
 }

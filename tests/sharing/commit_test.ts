@@ -87,6 +87,17 @@ testNeeding(
   },
 );
 
+Deno.test("a squash merge brings the records that its branch committed", async () => {
+  using project = await wired();
+  project.git("checkout", "-qb", "feature");
+  await callerIn(project)("premise", { text: "The data is clean" });
+  project.commit();
+  project.git("checkout", "-q", "main");
+  project.git("merge", "-q", "--squash", "feature");
+  project.git("commit", "-qm", "Squashed");
+  assert.deepEqual(committed(project), ["premise.recorded"]);
+});
+
 Deno.test("a rule for *.jsonl keeps no record out of git, with or without init", async () => {
   for (const setUp of [wired, (project) => project]) {
     using project = await setUp(projectWithCockpit({ ".gitignore": "*.jsonl\n", "data.jsonl": "{}\n" }));

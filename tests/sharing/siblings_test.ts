@@ -62,16 +62,29 @@ Deno.test("a box ticked or a task typed by hand in a sibling counts here, until 
   assert.equal((await here("task take")).task_id, shared);
 });
 
-Deno.test("a sibling that is only behind does not take back what was reopened or deleted here", async () => {
+for (const how of ["--ff", "--squash"]) {
+  Deno.test(`a sibling that was merged ${how} does not take back what was since reopened or deleted here`, async () => {
+    using repo = await pair();
+    const { main, side, here, there, shared } = repo;
+    const { task_id } = await there("task add", { text: "doomed" });
+    await there("task done", { task_id: shared });
+    side.commit();
+    main.git("merge", "-q", how, "side");
+    main.commit();
+    await here("task reopen", { task_id: shared });
+    await here("task rm", { task_id });
+    assert.deepEqual((await here("task list")).tasks.map(({ text, state }) => [text, state]), [["shared", "ready"]]);
+  });
+}
+
+Deno.test("a task is not offered again when its event was merged without its Markdown", async () => {
   using repo = await pair();
-  const { main, side, here, shared } = repo;
-  const { task_id } = await here("task add", { text: "doomed" });
-  await here("task done", { task_id: shared });
-  main.commit();
-  side.git("merge", "-q", "main");
-  await here("task reopen", { task_id: shared });
-  await here("task rm", { task_id });
-  assert.deepEqual((await here("task list")).tasks.map(({ text, state }) => [text, state]), [["shared", "ready"]]);
+  const { main, side, here, there, shared } = repo;
+  await there("task done", { task_id: shared });
+  side.git("add", ".context/ledger");
+  side.git("commit", "-qm", "The ledger alone, with no hook to stop it");
+  main.git("merge", "-q", "side");
+  assert.equal((await here("task take")).task_id, null);
 });
 
 testNeeding(["node"], "hypotheses and premises reach every worktree, and a rejection breaks claims there", async () => {

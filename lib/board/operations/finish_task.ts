@@ -9,12 +9,13 @@ import { checkSiblingFiles } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
 import { writeBoard } from "../files.ts";
 import { changeTask } from "../format/task_edits.ts";
+import type { FileTask } from "../format/task_list.ts";
 import { resolveGrounds } from "../proofs.ts";
 import { inOwnFile, lookUp } from "../tasks/find.ts";
 
 /** The sibling's branch on which a task was finished, if it was. */
-function finishedOn({ completed, unmerged }: BoardTask): string | null {
-  return completed ? unmerged : null;
+function finishedOn(task: FileTask | BoardTask): string | null {
+  return task.completed && "unmerged" in task ? task.unmerged : null;
 }
 
 async function setCompleted(session: Session, typed: string, completed: boolean, evidence?: string[]) {

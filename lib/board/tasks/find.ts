@@ -3,9 +3,11 @@ import type { Session } from "../../core/session.ts";
 import { Transaction } from "../../core/transaction.ts";
 import { loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
+import { BOARD_EVENTS } from "../events.ts";
 import type { BoardFiles } from "../files.ts";
 import { addTask } from "../format/task_edits.ts";
 import type { FileTask } from "../format/task_list.ts";
+import { handEditsOfSiblings } from "../sibling_files.ts";
 
 export function findTask<Task extends { id: string }>(
   { byId }: { byId: ReadonlyMap<string, Task> },
@@ -15,8 +17,10 @@ export function findTask<Task extends { id: string }>(
 }
 
 /** The task that `typed` names, here or in a sibling worktree. */
-export async function lookUp(session: Session, files: BoardFiles, typed: string): Promise<BoardTask> {
-  return findTask(await loadBoard(session, files), typed);
+export async function lookUp(session: Session, files: BoardFiles, typed: string): Promise<FileTask | BoardTask> {
+  // Building the board costs as much as parsing the file, and a write would do it for each new version.
+  const isAlone = session.unmerged(BOARD_EVENTS).length === 0 && handEditsOfSiblings(session.workspace).length === 0;
+  return isAlone ? findTask(files.state(), typed) : findTask(await loadBoard(session, files), typed);
 }
 
 /**
