@@ -7,12 +7,14 @@ import { execute, report } from "./lib/cli/execute.ts";
 import { parseInvocation } from "./lib/cli/invocation.ts";
 import { serveCommand } from "./lib/cli/servers.ts";
 import { print, printJson, showProgress } from "./lib/cli/terminal.ts";
-import { exit, IN_WORKER, runRestricted } from "./lib/cli/worker.ts";
+import { askMainThread, exit, IN_WORKER, runRestricted } from "./lib/cli/worker.ts";
 import { identify } from "./lib/core/actor.ts";
 import { namedGrants } from "./lib/core/input.ts";
+import { childReader, READER_FLAG, serveAsReader, useOutsideReader } from "./lib/core/outside_reader.ts";
 import { confine, type Grants, grantsFor, noteGrants } from "./lib/core/sandbox.ts";
 import { rememberExecutable } from "./lib/core/self.ts";
 import { findWorkspace, Workspace } from "./lib/core/workspace.ts";
+import { answerLook } from "./lib/evidence/outside/looks.ts";
 
 /** What the main thread found out, for a worker that may no longer look. */
 interface Handoff {
@@ -24,6 +26,7 @@ interface Handoff {
 
 async function main(): Promise<number> {
   rememberExecutable();
+  if (Deno.args[0] === READER_FLAG) return serveAsReader(Deno.args[1]!, answerLook).then(() => 0);
   const invocation = parseInvocation(Deno.args);
   const { command, input, options, restricted } = invocation;
   if (options.version) {
@@ -34,6 +37,7 @@ async function main(): Promise<number> {
   const handoff: Handoff | undefined = IN_WORKER ? JSON.parse(globalThis.name) : undefined;
   const cwd = handoff?.cwd ?? normalize(Deno.cwd());
   const workspace = handoff ? new Workspace(handoff.root, handoff.git) : findWorkspace(options.repo, cwd);
+  useOutsideReader(IN_WORKER ? askMainThread : childReader(workspace.local));
   if (handoff) noteGrants(handoff.grants);
   else {
     const grants = await grantsFor({

@@ -66,6 +66,20 @@ export const NAMED_OUTPUTS_MAX = 1000;
 export const CROWDED_FOLDER_ENTRIES_MIN = 32;
 /** Enough paths to explain a dependency or a fault; the remainder adds only size. */
 export const EXAMPLE_PATHS_MAX = 5;
+/** An ignored or outside file of this size or less could be guessed from its hash, which is therefore keyed. */
+export const GUESSABLE_BYTES_MAX = 16 * 1024;
+/** An outside file or folder that is larger is followed by its sizes and times, and never read. */
+export const OUTSIDE_HASHED_BYTES_MAX = 256 << 20;
+/** As is an outside folder with more files than this. */
+export const OUTSIDE_HASHED_FILES_MAX = 10_000;
+/** Outside inputs that a clone watches. Those read longest ago go first, and their claims become unverified. */
+export const WATCHED_PATHS_MAX = 20_000;
+/** Each watched path that is granted at start-up costs every command a little; the others are slower to look at. */
+export const WATCHED_GRANTS_MAX = 300;
+/** Old outputs whose access times are watched during one run. Each is held open. */
+export const READ_WATCHED_FILES_MAX = 200;
+/** A file time that is further than this past a run's end came from a wrong clock, and not from an edit. */
+export const RECORDING_MS_MAX = 60_000;
 /** The variables of one run, as a reply shows them. */
 export const SETTINGS_SHOWN_BYTES_MAX = 500;
 /** Results and source fit; checkpoints and data sets are hashed but not copied. */

@@ -1,8 +1,21 @@
 // Paths as records spell them: forward slashes, and "." for the root. These normalise nothing, unlike pathe's.
 
-/** Whether `path` is `folder` or lies below it, going by their spelling alone. The folder "." holds every path. */
+/** Whether a path starts by going up, as those do that lie beside a board in a subfolder of its repository. */
+export function leavesRoot(path: string): boolean {
+  return path === ".." || path.startsWith("../");
+}
+
+/** Whether `path` is `folder` or lies below it, going by their spelling alone. */
 export function isWithin(folder: string, path: string): boolean {
-  return folder === "." || path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+  if (folder === ".") return !leavesRoot(path);
+  // "../.." holds "../x", and not the other way round.
+  if (folder.endsWith("..") && leavesRoot(folder)) return leavesRoot(path) && !isWithin(`${folder}/../`, `${path}/`);
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** An object keyed by paths. It inherits nothing, so a file named `constructor` is a key like any other. */
+export function byPath<Value>(entries: Iterable<readonly [string, Value]> = []): Record<string, Value> {
+  return Object.setPrototypeOf(Object.fromEntries(entries), null);
 }
 
 /** Whether `path` lies strictly below `folder`, which has no final slash. */

@@ -1,7 +1,12 @@
 import { isAbsolute } from "pathe";
 
-/** The folders of PATH that do not depend on the working folder. A relative one would find a clone's own program. */
+const SEPARATOR = Deno.build.os === "windows" ? ";" : ":";
+
+/** The folders of a PATH that do not depend on the working folder. A relative one would find a clone's own program. */
+export function searchPathOf(path: string | undefined): string[] {
+  return (path ?? "").split(SEPARATOR).filter(isAbsolute);
+}
+
 export function trustedPath(): string {
-  const separator = Deno.build.os === "windows" ? ";" : ":";
-  return (Deno.env.get("PATH") ?? "").split(separator).filter(isAbsolute).join(separator);
+  return searchPathOf(Deno.env.get("PATH")).join(SEPARATOR);
 }

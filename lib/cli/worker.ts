@@ -1,13 +1,15 @@
 // Permission to start programs can be dropped only whole, but a Worker can be given an exact list. So the commands
-// that may start nothing but git run in one, and the main thread keeps no permission that it could use.
+// that may start nothing but git run in one, and the main thread keeps only what it needs as the outside reader.
 
 import { trustedPath } from "../base/program_path.ts";
 import { confine, type Grants } from "../core/sandbox.ts";
+import { answerLook } from "../evidence/outside/looks.ts";
 
-type Message = { exitCode: number } | { open: string | undefined };
+type Message = { exitCode: number } | { open: string | undefined } | { look: string };
 
 interface WorkerScope {
   postMessage(message: Message): void;
+  onmessage: (event: MessageEvent<string>) => void;
 }
 
 export const IN_WORKER = "WorkerGlobalScope" in globalThis;
@@ -34,11 +36,12 @@ export function runRestricted(entry: string, handoff: { grants: Grants }, opensB
       },
     },
   });
-  confine({ read: [], write: [] });
+  confine({ write: [] });
   if (!opensBrowser) Deno.permissions.revokeSync({ name: "run" });
   return new Promise((resolve) => {
     worker.onmessage = ({ data }: MessageEvent<Message>) => {
       if ("exitCode" in data) return resolve(data.exitCode);
+      if ("look" in data) return answerLook(data.look).then((answer) => worker.postMessage(answer));
       if (data.open) openBrowser(data.open);
       Deno.permissions.revokeSync({ name: "run" });
     };
@@ -48,6 +51,15 @@ export function runRestricted(entry: string, handoff: { grants: Grants }, opensB
 /** From the worker: the server is listening, and this is the link to open, if any. */
 export function announce(open: string | undefined): void {
   (globalThis as unknown as WorkerScope).postMessage({ open });
+}
+
+/** From the worker: one question for the outside reader. */
+export function askMainThread(request: string): Promise<string> {
+  const scope = globalThis as unknown as WorkerScope;
+  return new Promise((resolve) => {
+    scope.onmessage = ({ data }) => resolve(data);
+    scope.postMessage({ look: request });
+  });
 }
 
 /** Ends the process, which a worker cannot do itself. */

@@ -1,6 +1,6 @@
 import type { AnyOperation } from "./operation.ts";
 import type { RecordKind } from "./record_kind.ts";
-import type { Grants } from "./sandbox.ts";
+import type { ExtraGrants } from "./sandbox.ts";
 import type { Session } from "./session.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -11,7 +11,7 @@ export interface Feature {
   operations: readonly AnyOperation[];
   kinds?: readonly RecordKind[];
   /** Folders outside the workspace that the user's environment or local git settings name. */
-  grants?(workspace: Workspace): Maybe<Partial<Grants>>;
+  grants?(workspace: Workspace): Maybe<ExtraGrants>;
   /** Its part of the overview. */
   brief?(session: Session): Maybe<Brief>;
   /** Its files, as MCP resources. */

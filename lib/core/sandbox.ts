@@ -13,6 +13,9 @@ export interface Grants {
   write: string[];
 }
 
+/** `watched` paths may be read too. They are not looked at now: one may lie on a drive that does not answer. */
+export type ExtraGrants = Partial<Grants> & { watched?: string[] };
+
 export interface Needs {
   workspace: Workspace;
   features: readonly Feature[];
@@ -32,7 +35,7 @@ export async function grantsFor({ workspace, features, cwd, named = {}, restrict
     ...git ? [`${git.commonDir}/cockpit`, `${git.commonDir}/cockpit-threads`, `${git.dir}/cockpit-worktree`] : [],
   ];
   const allowed = { read: (await localSettings(git)).allow };
-  const extras: Partial<Grants>[] = [named, allowed];
+  const extras: ExtraGrants[] = [named, allowed];
   for (const feature of features) extras.push(await feature.grants?.(workspace) ?? {});
   // Both spellings: the user's may pass through a link, as /tmp does on macOS.
   const paths = (access: keyof Grants) =>
@@ -40,7 +43,9 @@ export async function grantsFor({ workspace, features, cwd, named = {}, restrict
       path,
     ) => [path, realPath(path)]);
   const write = [...new Set([...restricted ? own : repository, ...paths("write")])];
-  const read = [...new Set([...repository, ...write, ...paths("read")])];
+  const read = [
+    ...new Set([...repository, ...write, ...paths("read"), ...extras.flatMap(({ watched = [] }) => watched)]),
+  ];
   // Some clients start their servers in "/". That is no project, so it is not granted.
   const isPart = (path: string) => dirname(path) !== path && path !== "/.context";
   return { read: read.filter(isPart), write: write.filter(isPart) };
@@ -48,15 +53,16 @@ export async function grantsFor({ workspace, features, cwd, named = {}, restrict
 
 let inForce: Grants | undefined;
 
-/** Irreversibly narrows this process to `grants`. */
-export function confine(grants: Grants): void {
+/** Irreversibly narrows this process to `grants`. Only the outside reader leaves one kind of access as it is. */
+export function confine(grants: Partial<Grants>): void {
   const roots = Deno.build.os === "windows" ? [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].map((drive) => `${drive}:\\`) : ["/"];
   for (const name of ["read", "write"] as const) {
+    if (!grants[name]) continue;
     // Asking for a path that is already allowed records it, so that it outlives the revocation of the root.
     for (const path of grants[name]) Deno.permissions.requestSync({ name, path });
     for (const path of roots) Deno.permissions.revokeSync({ name, path });
   }
-  noteGrants(grants);
+  noteGrants({ read: [], write: [], ...grants });
 }
 
 /** For a worker, which is confined from its start. */

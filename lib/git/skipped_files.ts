@@ -14,6 +14,8 @@ export function mayHaveSkippedFiles({ dir }: Repository): boolean {
   // Four bytes of signature, then the version.
   const header = new Uint8Array(8);
   index.readSync(header);
+  // A damaged index is reported by whatever needs git to read it.
+  if (new TextDecoder().decode(header.subarray(0, 4)) !== "DIRC") return false;
   if (new DataView(header.buffer).getUint32(4) > PLAIN_INDEX_VERSION) return true;
   // A split index keeps most entries in a second file, with a version of its own.
   return listFolder(dir).some(({ name }) => name.startsWith("sharedindex."));

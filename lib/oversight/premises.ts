@@ -2,7 +2,6 @@ import { CockpitError } from "../base/errors.ts";
 import { newId, resolveId } from "../base/ids.ts";
 import { STATEMENT_CHARS_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
-import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import type { Session } from "../core/session.ts";
 import {
@@ -12,12 +11,15 @@ import {
   type StoredPremise,
 } from "../evidence/claims/premise_log.ts";
 import { openEvidence } from "../evidence/evidence.ts";
+import { CloneKeys } from "../evidence/inputs/clone_key.ts";
+import { publishableHashes } from "../evidence/inputs/guessable.ts";
 import { confined } from "../store/files.ts";
 import { hashesOnDisk } from "./changes/versions.ts";
 import { levelField, toLevel } from "./level.ts";
 import { requirePerson } from "./person.ts";
 import { nameSome } from "./short_lists.ts";
 import { typedPath } from "./typed_path.ts";
+import * as field from "../core/fields.ts";
 
 /** The files among a premise's grounds that are no longer as they were. */
 async function changedGrounds(session: Session, premises: readonly StoredPremise[]): Promise<Set<object>> {
@@ -26,7 +28,8 @@ async function changedGrounds(session: Session, premises: readonly StoredPremise
   // The paths come from the ledger, which anyone with a branch can write.
   const paths = grounds.map(({ path }) => path).filter((path) => !/^\/|^\w:|(^|\/)\.\.\//.test(path));
   const hashes = await hashesOnDisk(session, paths);
-  return new Set(grounds.filter(({ path, hash }) => hashes.get(path) !== hash));
+  const keys = new CloneKeys(session.workspace);
+  return new Set(grounds.filter(({ path, hash }) => !keys.isForeign(hash) && !keys.matches(hash, hashes.get(path))));
 }
 
 /** Each premise as it stands now. Its risk is high while a ground has changed, and it reopens if its claim goes stale. */
@@ -73,7 +76,7 @@ export function premiseLine({ id, status, risk, text, changed_grounds, claims, u
 async function record(session: Session, premise: Omit<PremiseRecord, "id" | "grounds">, typed: string[]) {
   const paths = [...new Set(typed.map((path) => typedPath(session, path)))];
   for (const path of paths) confined(`${session.workspace.root}/${path}`, "read");
-  const hashes = await hashesOnDisk(session, paths);
+  const hashes = await publishableHashes(session.workspace, await hashesOnDisk(session, paths));
   const grounds = paths.map((path) => {
     const hash = hashes.get(path);
     if (hash) return { path, hash };

@@ -104,3 +104,21 @@ export function appendText(path: string, text: string): void {
     Deno.writeTextFileSync(path, text, { append: true });
   }
 }
+
+/** As `stat`, but undefined where nothing is there, a link is broken or loops, or the way is closed to this user. */
+export function statThroughLinks(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotCapable) throw error;
+  }
+}
+
+/** The text of a file that another program keeps, such as a package's metadata; undefined if it cannot be read. */
+export function textOrNothing(path: string): string | undefined {
+  try {
+    return Deno.readTextFileSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotCapable) throw error;
+  }
+}

@@ -1,6 +1,6 @@
 import { hashBytes, hashText } from "../base/hash.ts";
 import { plural } from "../base/text.ts";
-import { confined, isMissing, settledStamp, stampOf, statIfPresent } from "./files.ts";
+import { confined, isMissing, settledStamp, stampOf, statIfPresent, statThroughLinks } from "./files.ts";
 import { writeAtomic } from "./write_atomic.ts";
 
 /** Larger files are streamed, which costs the import of `node:crypto` but no memory. */
@@ -16,9 +16,12 @@ export class HashCache {
   #entries: Map<string, string> | undefined;
   #dirty = false;
   readonly #cachePath: string;
+  readonly #stat: (path: string) => Deno.FileInfo | undefined;
 
-  constructor(readonly root: string) {
-    this.#cachePath = `${root}/.context/.local/hashes`;
+  /** With `follows`, a symlink is hashed as the file that it leads to. */
+  constructor(readonly root: string, { name = "hashes", follows = false } = {}) {
+    this.#cachePath = `${root}/.context/.local/${name}`;
+    this.#stat = follows ? statThroughLinks : statIfPresent;
   }
 
   /**
@@ -34,7 +37,7 @@ export class HashCache {
     const hashes = new Map<string, string>();
     const unknown: { path: string; info: Deno.FileInfo; stamp: string | undefined }[] = [];
     for (const path of paths) {
-      const info = statIfPresent(this.#absolute(path));
+      const info = this.#stat(this.#absolute(path));
       if (info?.isSymlink) hashes.set(path, hashText(`symlink ${Deno.readLinkSync(this.#absolute(path))}`));
       else if (info?.isFile) {
         const hash = this.known(path, stampOf(info));

@@ -1,4 +1,6 @@
-import { isMissing } from "./files.ts";
+import { basename, dirname, join, relative } from "pathe";
+import { childOf } from "../base/paths.ts";
+import { isMissing, statIfPresent } from "./files.ts";
 
 const PACKAGE_FOLDERS = new Set(["node_modules", "site-packages", "dist-packages", ".venv", ".pixi", ".tox", ".nox"]);
 const CACHES = new Set([
@@ -28,26 +30,39 @@ export type Tree = {
   worktrees: string[];
 };
 
-/** The project's files below `folder`, git-ignored ones included, as paths relative to `root`. */
+/**
+ * The project's files below `folder`, git-ignored ones included, as paths relative to `root`. A folder above the root
+ * gives all but the root's own. A folder whose name is not UTF-8 cannot be entered, and is listed as a file.
+ */
 export function walkTree(root: string, folder = "."): Tree {
   const tree: Tree = { files: [], packages: [], worktrees: [] };
   const pending = [folder];
   for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
     const entries = visibleEntries(`${root}/${current}`);
-    const prefix = current === "." ? "" : `${current}/`;
-    const mark = prefix ? entries.find(({ name }) => ENVIRONMENT_MARKS.has(name) || name === ".git") : undefined;
+    const holdsRoot = /(^|\/)\.\.?$/.test(current);
+    const mark = holdsRoot ? undefined : entries.find(({ name }) => ENVIRONMENT_MARKS.has(name) || name === ".git");
     if (mark && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) tree.packages.push(current);
     else if (mark && isWorktreeLink(`${root}/${current}`, mark)) tree.worktrees.push(current);
     else {
       for (const { name, isDirectory, isFile, isSymlink } of entries) {
-        if (PACKAGE_FOLDERS.has(name)) tree.packages.push(prefix + name);
-        else if (CACHES.has(name)) continue;
-        else if (isDirectory) pending.push(prefix + name);
-        else if (isFile || isSymlink) tree.files.push(prefix + name);
+        const path = holdsRoot && current !== "." ? relative(root, join(root, current, name)) : childOf(current, name);
+        if (PACKAGE_FOLDERS.has(name)) tree.packages.push(path);
+        else if (CACHES.has(name) || path === "") continue;
+        else if (isDirectory && !isUndecodable(root, path)) pending.push(path);
+        else if (isDirectory || isFile || isSymlink) tree.files.push(path);
       }
     }
   }
   return tree;
+}
+
+/** Whether the path leads to a name that is not UTF-8. The runtime lists one with U+FFFD in it, and cannot open it. */
+export function isUndecodable(root: string, path: string): boolean {
+  const bad = path.indexOf("\ufffd");
+  if (bad < 0) return false;
+  const end = path.indexOf("/", bad);
+  const absolute = `${root}/${end < 0 ? path : path.slice(0, end)}`;
+  return !statIfPresent(absolute) && visibleEntries(dirname(absolute)).some(({ name }) => name === basename(absolute));
 }
 
 /** A folder's entries as a run would find them. Unlike `listFolder`, one that is closed to this user has none. */

@@ -3,7 +3,7 @@
 "use strict";
 const process = require("node:process");
 const fs = require("node:fs");
-const { resolve, sep } = require("node:path");
+const { dirname, resolve, sep } = require("node:path");
 const { fileURLToPath } = require("node:url");
 
 const deno = globalThis.Deno;
@@ -34,8 +34,9 @@ function locate(target) {
   const path = resolve(String(target));
   if (path.startsWith(root) || path.includes("node_modules")) return path;
   try {
-    // Cockpit follows links inside the repository itself, but may not look at those outside.
-    return realpathSync.native(path);
+    // A link outside may lead into the repository. Any other is kept as it was spelt, since it may be pointed elsewhere.
+    const real = realpathSync.native(path);
+    return real.startsWith(root) ? real : path;
   } catch {
     return path;
   }
@@ -48,11 +49,19 @@ function report(kind, target) {
   if (kind === "read" && !path.startsWith(root) && !statSync(path, { throwIfNoEntry: false })?.isFile()) return;
   if (kind === "read" && seesFunctions && SOURCE.test(path) && calledFrom(/node:internal\/modules|node:module/)) {
     // V8 says nothing of a module that does not compile.
-    return path.includes("node_modules") || report("load", path);
+    return path.includes("node_modules") ? reportPackage(path) : report("load", path);
   }
   if (kind === "list" && calledFrom(/node:internal\/(main\/)?test_runner/)) return;
   reported.add(kind + path);
   write(kind, path);
+}
+
+/** Once for each folder of a package that code was loaded from. */
+function reportPackage(file) {
+  const folder = dirname(file) + sep;
+  if (reported.has(folder)) return;
+  reported.add(folder);
+  write("package", folder);
 }
 
 function calledFrom(pattern) {
@@ -195,9 +204,9 @@ function watchFunctions() {
   const finish = (error, coverage) => {
     if (error || disturbed) return;
     for (const script of coverage.result) {
-      if (!script.url.startsWith("node:") && !script.url.includes("node_modules")) {
-        write("script", JSON.stringify(script));
-      }
+      if (script.url.includes("node_modules")) {
+        reportPackage(script.url.startsWith("file:") ? fileURLToPath(script.url) : script.url);
+      } else if (!script.url.startsWith("node:")) write("script", JSON.stringify(script));
     }
     for (const path of Object.keys(require.cache)) if (path.endsWith(".json")) report("read", path);
     if (process.moduleLoadList.includes("NativeModule sqlite")) write("native", "node:sqlite");
@@ -240,7 +249,7 @@ function start() {
   require("node:module").syncBuiltinESMExports();
   const isMain = require("node:worker_threads").isMainThread;
   const version = deno ? deno.version.deno : process.versions.node;
-  write(isMain ? "start" : "thread", deno ? "deno" : "node", version, process.argv[1] ?? "");
+  write(isMain ? "start" : "thread", deno ? "deno" : "node", version, process.execPath, process.argv[1] ?? "");
   // Deno would need one more permission to name the machine.
   if (!deno) write("installed", "node", `${require("node:os").hostname()} ${process.execPath}`, version);
 }

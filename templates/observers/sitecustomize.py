@@ -22,6 +22,8 @@ PLAIN_EXTENSIONS = {"numpy", "pandas", "yaml", "markupsafe", "regex", "pydantic_
 GO_BETWEENS = {"os", "io", "pathlib", "glob", "genericpath", "collections", "_collections_abc", "tokenize", "linecache"}
 IMPORTERS = {"importlib", "_frozen_importlib", "_frozen_importlib_external", "importlib_metadata", "pkg_resources"}
 TEST_RUNNERS = {"_pytest", "unittest"}
+# These keep a cache of source, whose use is reported function by function.
+SOURCE_CACHES = {"linecache", *IMPORTERS, *TEST_RUNNERS}
 LOADERS = {"runpy", "_pytest.assertion.rewrite", "_frozen_importlib_external", "importlib._bootstrap_external"}
 # These open source only to quote a line in a message, or to see whether the script is an archive.
 GLANCERS = {"zipimport", "warnings", "_py_warnings", "traceback", "_pytest._code.code", "_pytest._code.source"}
@@ -52,7 +54,7 @@ def report(verb, subject, *details):
     if (verb, subject, *details) in reported:
         return
     # Outside the repository, cockpit cannot tell a file that was read from one that was missing.
-    if verb != "read" or subject.startswith(ROOT) or is_file(subject):
+    if verb not in ("read", "look", "compare") or subject.startswith(ROOT) or is_file(subject):
         write(verb, subject, *details)
     reported.add((verb, subject, *details))
 
@@ -72,10 +74,29 @@ def locate(path):
             path = os.path.join(os.getcwd(), path)
     except (TypeError, OSError):
         return None
-    if path.startswith(LIBRARIES) or path.startswith(HERE) or "site-packages" in path or "\0" in path:
+    if is_library(path) or "\0" in path:
         return None
-    # Cockpit follows links inside the repository itself, but may not look at those outside.
-    return path if path.startswith(ROOT) else os.path.realpath(path)
+    if path.startswith(ROOT) and os.pardir not in path:
+        return path
+    # A link outside may lead into the repository. Any other is kept as it was spelt, since it may be pointed elsewhere.
+    real, spelt = os.path.realpath(path), os.path.normpath(path)
+    if is_library(real):
+        return None
+    if os.pardir in path and os.path.realpath(spelt) != real:
+        return real
+    return real if real.startswith(ROOT) and not spelt.startswith(ROOT) else spelt
+
+
+def is_library(path):
+    return path.startswith(LIBRARIES) or path.startswith(HERE) or "site-packages" in path
+
+
+def report_package(filename):
+    """Once for each folder of a package that code was loaded from."""
+    if "-packages" + os.sep in filename:
+        path = os.path.abspath(filename)
+        folder = os.path.dirname(path)
+        report("package", path if folder.endswith("-packages") else folder)
 
 
 def project_file(filename):
@@ -154,6 +175,7 @@ def guard_bytecode(frame, path):
 
 def on_exec(_frame, code):
     filename = getattr(code, "co_filename", "<")
+    report_package(filename)
     path = None if filename.startswith("<") else locate(filename)
     if path:
         project_files.pop(filename, None)
@@ -193,6 +215,7 @@ def on_import(_frame, name, filename, *_):
         report("doctests", "")
     if not filename:
         return
+    report_package(filename)
     package = name.partition(".")[0]
     path = locate(filename)
     if path:
@@ -261,11 +284,22 @@ class Probe:
             # The project's own `stat` may want the size, so the content counts.
             measured = self.real is real_stat and is_project(frame)
             testing = "_pytest" in sys.modules or "unittest" in sys.modules
-            path = locate(arguments[0]) if measured or testing or not TRACED else None
+            compares = name == "getmtime" or compares_times(frame)
+            path = locate(arguments[0]) if measured or compares or testing or not TRACED else None
+            if path and compares:
+                report("compare", path)
             if path and path.startswith(ROOT):
                 by_runner = testing and package_of(requester(frame)) in TEST_RUNNERS
                 report("read" if measured else "glance" if by_runner else "look", path)
+            elif path and (measured or not TRACED):
+                report("compare" if measured else "look", path)
         return self.real(*arguments, **options)
+
+
+def compares_times(frame):
+    """Whether the code that asked for a stat uses its time, as a library does that keeps a cache of the file."""
+    names = frame.f_code.co_names if frame else ()
+    return ("st_mtime" in names or "st_mtime_ns" in names) and package_of(frame) not in SOURCE_CACHES
 
 
 def watch_probes():
@@ -334,8 +368,23 @@ def watch_functions():
     monitoring.set_events(tool, monitoring.events.PY_START)
 
 
+def report_package_folders():
+    folders = [os.path.abspath(folder) for folder in sys.path if folder.endswith("-packages")]
+    site = sys.modules.get("site")
+    # The user's own folder is on the path only once it exists, and then comes before the others.
+    if site and site.ENABLE_USER_SITE and site.USER_SITE and site.USER_SITE not in folders:
+        folders.insert(0, site.USER_SITE)
+    write("package-folders", *folders)
+
+
+def script_name():
+    """The script, or the module after `-m`."""
+    script, words = getattr(sys, "argv", [""])[0], getattr(sys, "orig_argv", [])
+    return words[-len(sys.argv)] if script == "-m" and words else script
+
+
 def report_installation():
-    """Cockpit may not look outside the repository, so the interpreter says what is installed with it."""
+    """A summary of all that is installed, by which runs that version 0.1.0 recorded are judged."""
     if os.path.join(sys.prefix, "").startswith(ROOT):
         return
     sites = [folder for folder in sys.path if folder.startswith(LIBRARIES) and folder.endswith("-packages")]
@@ -353,12 +402,13 @@ def start():
 
         del sys.modules["cockpit_marker"]
         marker.install(project_file, report, HANDLERS)
+    report_package_folders()
     report_installation()
     watch_probes()
     watch_imports()
     watch_variables()
     sys.addaudithook(audit)
-    write("start", "python", sys.version.split()[0], getattr(sys, "argv", [""])[0], *PREFIXES)
+    write("start", "python", sys.version.split()[0], sys.executable or "", script_name(), *PREFIXES)
 
 
 def run_users_sitecustomize():

@@ -38,7 +38,8 @@ Deno.test("under the shipped flags, each command keeps only what it needs", asyn
       `${command.slice(0, 2).join(" ")} reads the repository, writes cockpit's folders and starts git`,
       async () => {
         assert.deepEqual(await allowedIn(program, command, 2), {
-          main: ["loopback"],
+          // It is the outside reader, and does nothing else.
+          main: ["read the repository", "read outside", "read outside by ..", "list outside", "loopback"],
           worker: ["read the repository", "write the board's folder", "start git", "loopback"],
         });
       },

@@ -5,14 +5,13 @@ import { graphifyUses } from "../../code/external/graphify.ts";
 import { type Caller, callersOf } from "../../code/graph/callers.ts";
 import { CodeGraph, type Definition, keyOf } from "../../code/graph/code_graph.ts";
 import { loadGraph } from "../../code/graph/load_graph.ts";
-import { languageOf } from "../../code/language.ts";
+import { isSource, languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { REST } from "../../code/units.ts";
 import type { Session } from "../../core/session.ts";
 import { type Evidence, openEvidence } from "../../evidence/evidence.ts";
 import { dependentsOf } from "../../evidence/explain/dependents.ts";
 import { commandLine } from "../../evidence/runs/run_record.ts";
-import { isSource } from "../../evidence/inputs/trees.ts";
 import { claimsUsing, runsUsing } from "../../evidence/verdicts/reach.ts";
 import { requireFile } from "./project_path.ts";
 

@@ -1,6 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import type { Evidence } from "../evidence.ts";
-import { commandKey, type RunRecord } from "../runs/run_record.ts";
+import { invocationKey } from "../runs/invocation_key.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 import type { Document } from "../values/document.ts";
 import { type Step, valueAt } from "../values/key.ts";
 import { readValue } from "../values/read_value.ts";
@@ -70,13 +71,15 @@ export async function requireOwnValue(evidence: Evidence, run: RunRecord, writte
   const author = await firstAuthor(evidence, run, citation);
   const authorStands = author && (await evidence.runJudge.verdict(author.id)).status === "valid";
   // Whether this run computed the value again or kept it, the same command on the same inputs gave it.
-  if (how === "unseen" && authorStands && commandKey(author) === commandKey(run)) return;
+  if (
+    how === "unseen" && authorStands && invocationKey(evidence.history, author) === invocationKey(evidence.history, run)
+  ) return;
   const what = showAddress(citation);
   const message = how === "appended"
     ? `${run.id} only appended to ${citation.path}, so ${what} would be carried over from before it`
     : author
     ? `${what} was carried over from ${author.id}: it was in the file before ${run.id}`
     : `${what} may have been carried over: the file was there before ${run.id}, and nothing shows that it wrote this`;
-  const remedy = how === "appended" ? "Cite a row that it added" : `Delete ${citation.path} and run it again`;
+  const remedy = how === "appended" ? "Cite a row that it added" : "Have the command write to a new file";
   throw new CockpitError("refused", message, `${authorStands ? `Cite ${author.id}` : remedy}, or ${CITE_STDOUT}`);
 }

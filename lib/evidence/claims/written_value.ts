@@ -1,6 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { isBelow } from "../../base/paths.ts";
 import { nearest } from "../../base/suggest.ts";
+import { withoutHome } from "../outside/home.ts";
 import type { Output, RunRecord } from "../runs/run_record.ts";
 import type { Document } from "../values/document.ts";
 import { openDocument, readValue } from "../values/read_value.ts";
@@ -17,6 +18,10 @@ export function requireOutput(run: RunRecord, path: string): Output {
   if (Object.hasOwn(run.disputed ?? {}, path)) {
     const message = `Cannot tell whether ${run.id} or a run beside it wrote ${path}`;
     throw new CockpitError("refused", message, `Run it alone, or ${CITE_STDOUT}`);
+  }
+  if (Object.hasOwn(run.outsideOutputs ?? {}, withoutHome(path))) {
+    const message = `${path} is outside the repository, so it cannot be cited`;
+    throw new CockpitError("refused", message, `Write the result inside the repository, or ${CITE_STDOUT}`);
   }
   const crowded = Object.keys(run.outputFolders ?? {}).find((folder) => isBelow(folder, path));
   if (crowded) {

@@ -1,5 +1,6 @@
+import { isAbsolute } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
-import { parentOf } from "../../base/paths.ts";
+import { isWithin, parentOf } from "../../base/paths.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { Present } from "../inputs/present.ts";
 import { membersOf, type TreePlan } from "../inputs/trees.ts";
@@ -8,8 +9,8 @@ import { membersOf, type TreePlan } from "../inputs/trees.ts";
 export async function planDependencies(patterns: string[], present: Present): Promise<TreePlan[]> {
   const plans: TreePlan[] = [];
   for (const pattern of patterns) {
-    if (/^(\.\.(\/|$)|\/)/.test(pattern)) {
-      const hint = "Data outside is seen when it is read; grant it with `cockpit allow PATH`";
+    if (isAbsolute(pattern) || !isWithin(".", pattern) && !isWithin(present.top, pattern)) {
+      const hint = "Data outside is seen when it is read; for reads that cannot be seen, use `cockpit allow PATH`";
       throw new CockpitError("refused", `The dependency "${pattern}" is outside the repository`, hint);
     }
     const plan = await planOf(pattern, present.root);

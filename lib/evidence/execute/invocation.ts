@@ -18,6 +18,8 @@ export type Invocation = {
   timeoutSeconds?: number;
   noTrace?: boolean;
   rerunOf?: string;
+  /** Files whose rules `make` must run, even if it finds them up to date. */
+  remake?: string[];
 };
 
 type Kept = { invocation: Invocation; birth: string };

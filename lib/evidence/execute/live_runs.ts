@@ -41,6 +41,11 @@ function forgetRun(workspace: Workspace, id: string): void {
   } catch { /* A process that the command left behind still writes there. */ }
 }
 
+/** When the run took its lock, by the clock that stamps files, which need not agree with this process's. */
+export function startOnDiskMs(workspace: Workspace, id: string): number {
+  return Deno.statSync(`${liveFolder(workspace, id)}/alive.lock`).mtime?.getTime() ?? Date.now();
+}
+
 export function announceRun(workspace: Workspace, started: Started): void {
   writeAtomic(`${liveFolder(workspace, started.draft.id)}/started.json`, JSON.stringify(started));
 }

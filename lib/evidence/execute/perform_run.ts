@@ -8,24 +8,35 @@ import { isFolder } from "../../core/workspace.ts";
 import { currentCommit } from "../../git/repository.ts";
 import { confined } from "../../store/files.ts";
 import { compareWithClaims } from "../claims/compare_repeats.ts";
+import { CloneKeys, ensureCloneKey } from "../inputs/clone_key.ts";
+import { pruneCopies, pruneFolder } from "../inputs/copies.ts";
+import { presentOf, topOf } from "../inputs/present.ts";
+import type { TreePlan } from "../inputs/trees.ts";
 import { hookEnvironment, keepingHook } from "../observe/hooks.ts";
 import { canTrace, straceWords } from "../observe/strace.ts";
-import { pruneCopies, pruneFolder } from "../inputs/copies.ts";
+import { recordRun } from "../record/record_run.ts";
+import { dropOldBytecode, statFile, takeSnapshot } from "../record/snapshot.ts";
+import { withoutEmpty } from "../record/without_empty.ts";
+import { RUN_RECORDED, runHistory } from "../runs/run_history.ts";
+import type { RunRecord } from "../runs/run_record.ts";
 import { planDependencies } from "./dependencies.ts";
 import { execute, type Streams } from "./execute.ts";
 import { type Invocation, keepInvocation } from "./invocation.ts";
-import { announceRun, holdRun, isCancelRequested, liveFolder, recordInterrupted } from "./live_runs.ts";
-import { presentOf } from "../inputs/present.ts";
-import { recordRun, withoutEmpty } from "../record/record_run.ts";
-import { RUN_RECORDED, runHistory } from "../runs/run_history.ts";
+import {
+  announceRun,
+  holdRun,
+  isCancelRequested,
+  liveFolder,
+  liveRuns,
+  recordInterrupted,
+  startOnDiskMs,
+} from "./live_runs.ts";
+import { ReadWatch, unobservedOutputs } from "./read_watch.ts";
+import { redirections } from "./redirections.ts";
+import { remakeEnvironment } from "./remake.ts";
 import { dropOldLogs, RunLog } from "./run_log.ts";
-import type { RunRecord } from "../runs/run_record.ts";
 import { maskSecrets } from "./secrets.ts";
-import { dropOldBytecode, statFile, takeSnapshot } from "../record/snapshot.ts";
-import { redirections } from "./surroundings.ts";
-import { CloneKeys, ensureCloneKey } from "../inputs/clone_key.ts";
 import { withSettings, withVariablesRead } from "./settings.ts";
-import type { TreePlan } from "../inputs/trees.ts";
 
 type Options = { id?: string; streams?: Streams };
 
@@ -37,17 +48,25 @@ export async function performRun(session: Session, invocation: Invocation, optio
   await recordInterrupted(session);
   const folder = liveFolder(workspace, id);
   using hold = await holdRun(workspace, id);
+  const [startedMs, stopwatchMs] = [startOnDiskMs(workspace, id), performance.now()];
   await ensureCloneKey(workspace);
   const probes = Promise.all([
     !invocation.noTrace && canTrace(`${folder}/probe.log`),
     workspace.git && currentCommit(workspace.git),
   ]);
-  const earlierOutputs = new Set(session.fold(runHistory).flatMap((run) => Object.keys(run.outputs ?? {})));
+  session.refresh();
+  const earlier = [...session.fold(runHistory)];
+  const earlierOutputs = new Set(earlier.flatMap((run) => Object.keys(run.outputs ?? {})));
   const startedAt = new Date().toISOString();
-  const before = takeSnapshot(workspace.root, earlierOutputs);
+  const before = takeSnapshot(workspace.root, topOf(workspace), earlierOutputs);
   dropOldBytecode(workspace.root, before);
   const [traced, commit] = await probes;
   const draft = await draftOf(invocation, { id, startedAt, ...commit && { commit } });
+  using readWatch = new ReadWatch();
+  // To a run beside this one, a new access time would look like an edit of its input.
+  if (!traced && !liveRuns(workspace).some(({ alive }) => alive)) {
+    await readWatch.start(workspace.root, unobservedOutputs(draft, earlier, before), before);
+  }
   using log = new RunLog(workspace.root, id);
   announceRun(workspace, { draft, actor: actor.name, traced });
 
@@ -58,7 +77,12 @@ export async function performRun(session: Session, invocation: Invocation, optio
   const running = execute({
     words: [...traced ? straceWords(`${folder}/strace.log`) : [], ...keepingHook(invocation.command, workspace.root)],
     cwd,
-    env: { ...env, PWD: cwd, ...hookEnvironment({ root: workspace.root, folder, traced }, env) },
+    env: {
+      ...env,
+      PWD: cwd,
+      ...hookEnvironment({ root: workspace.root, top: topOf(workspace), folder, traced }, env),
+      ...remakeEnvironment(invocation.remake ?? [], { root: workspace.root, cwd, folder }, env),
+    },
     streams,
     input: stdin ? Deno.openSync(confined(join(workspace.root, stdin), "read")).readable : undefined,
     log,
@@ -68,7 +92,13 @@ export async function performRun(session: Session, invocation: Invocation, optio
   const ours = streams === "none" ? { written: [] } : await redirections(before);
   // A rerun's own input is its caller's answer to the prompt, and no part of the command.
   const shell = invocation.rerunOf ? { stdin, written: ours.written } : ours;
-  const ended = await recordRun(session, { draft, traced, invocation, before, deps, shell, outcome: await running });
+  const outcome = await running;
+  const ended = await recordRun(session, {
+    ...{ draft, traced, invocation, before, deps, shell, outcome, startedMs },
+    endedMs: startedMs + Math.round(performance.now() - stopwatchMs),
+    endedBefore: new Set(earlier.map((run) => run.id)),
+    unread: readWatch.unread(),
+  });
   const pinned = withVariablesRead(invocation, ended.variables ?? []);
   const record = withSettings(ended, pinned, new CloneKeys(workspace));
   keepInvocation(workspace.root, record, pinned);

@@ -1,12 +1,13 @@
 import { hashBytes } from "../../base/hash.ts";
 import { COPY_BYTES_MAX, DIFF_BYTES_MAX, DIFF_EDITS_MAX, DIFFED_FILES_MAX } from "../../base/limits.ts";
+import { byPath } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { tryGit } from "../../git/git.ts";
 import type { Evidence } from "../evidence.ts";
 import { readCopy } from "../inputs/copies.ts";
+import { parseManifest } from "../inputs/manifest.ts";
 import type { RunRecord } from "../runs/run_record.ts";
-import { parseManifest } from "../inputs/trees.ts";
 import { ifReadable } from "../verdicts/result_files.ts";
 import type { Reason } from "../verdicts/verdict.ts";
 
@@ -18,7 +19,8 @@ export interface FileDiff {
 
 /** The hash that `path` had for a run, as an input or else as an output. */
 function recordedHash(root: string, run: RunRecord, path: string): string | undefined {
-  const named = run.code?.[path]?.hash ?? run.files?.[path] ?? run.toolchain?.lockFiles?.[path];
+  const named = run.code?.[path]?.hash ?? run.files?.[path] ??
+    byPath(Object.entries(run.toolchain?.lockFiles ?? {}))[path];
   const manifests = (run.trees ?? []).flatMap(({ hash, ignoredHash }) => [hash, ignoredHash ?? ""]);
   const inTree = () =>
     manifests.flatMap((hash) => parseManifest(readCopy(root, hash) ?? new Uint8Array()))

@@ -3,6 +3,8 @@ import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "../.
 import { confined, readIfPresent, removeIfPresent, statIfPresent } from "../../store/files.ts";
 import { visibleEntries } from "../../store/walk_tree.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
+import { isKeyed } from "./clone_key.ts";
+import { holdsSecrets } from "./guessable.ts";
 
 const COPIES = ".context/.local/copies";
 
@@ -11,7 +13,7 @@ const folderOf = (root: string) => confined(`${root}/${COPIES}`, "write");
 /** The bytes with this SHA-256, if a run in this worktree used or wrote them and they were small. */
 export function readCopy(root: string, hash: string): Uint8Array<ArrayBuffer> | undefined {
   // The hash comes from the ledger, which anyone with a branch can write.
-  return /^[0-9a-f]{64}$/.test(hash) ? readIfPresent(`${root}/${COPIES}/${hash}`) : undefined;
+  return /^[0-9a-f]{64}$/.test(hash) || isKeyed(hash) ? readIfPresent(`${root}/${COPIES}/${hash}`) : undefined;
 }
 
 /** Keeps bytes under their hash, and returns it. */
@@ -23,9 +25,10 @@ export async function keepCopy(root: string, bytes: Uint8Array<ArrayBuffer>): Pr
   return hash;
 }
 
-/** Such a file is neither copied nor diffed, since a diff would print the secrets. */
-export function holdsSecrets(path: string): boolean {
-  return /(^|\/)\.env(\.|$)/.test(path);
+/** Lets a copy, if there is one, also be found under the keyed form of its hash. */
+export function nameCopy(root: string, hash: string, keyed: string): void {
+  const bytes = renew(root, keyed) ? undefined : readCopy(root, hash);
+  if (bytes) writeAtomic(`${folderOf(root)}/${keyed}`, bytes, { durable: false });
 }
 
 /** Copies the small ones among these files, given with their hashes, in order until a run's share is spent. */

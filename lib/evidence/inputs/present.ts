@@ -1,9 +1,16 @@
-import { isWithin } from "../../base/paths.ts";
+import { relative } from "pathe";
+import { isWithin, leavesRoot } from "../../base/paths.ts";
 import { perWorkspace, type Workspace } from "../../core/workspace.ts";
+import { listUnignored } from "../../git/listings.ts";
 import { localSettings } from "../../git/repository.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { HashCache } from "../../store/hash_cache.ts";
-import { visibleEntries, walkTree } from "../../store/walk_tree.ts";
+import { isSkippedPath, isUndecodable, visibleEntries, walkTree } from "../../store/walk_tree.ts";
+import { homeFolder } from "../outside/home.ts";
+import { type Answer, look, type LookName, type Question } from "../outside/looks.ts";
+import { readWatched, type Watched } from "../outside/watched.ts";
+import { CloneKeys } from "./clone_key.ts";
+import { hashUndecodable } from "./undecodable.ts";
 
 type Progress = (message: string) => void;
 
@@ -11,7 +18,7 @@ const cacheOf = perWorkspace(({ root }) => new HashCache(root));
 
 /** A fresh look at a workspace, through its lasting hash cache. Call `cache.save()` when done. */
 export async function presentOf(workspace: Workspace, progress?: Progress): Promise<Present> {
-  return new Present(workspace.root, cacheOf(workspace), await allowedPaths(workspace), progress);
+  return new Present(workspace, cacheOf(workspace), await allowedPaths(workspace), progress);
 }
 
 /** What `cockpit allow` has granted in this clone. */
@@ -19,19 +26,40 @@ export async function allowedPaths({ git }: Workspace): Promise<string[]> {
   return (await localSettings(git)).allow ?? [];
 }
 
+/**
+ * The top of the repository, relative to the root: "." unless the board lies in a subfolder. A repository that holds
+ * the home folder keeps someone's settings, and is no part of the project.
+ */
+export function topOf({ root, git }: Workspace): string {
+  return git && git.top !== root && !isWithin(git.top, homeFolder()) ? relative(root, git.top) : ".";
+}
+
 /** The disk as it is now, looked at once however many runs ask. Make one for each request. */
 export class Present {
+  readonly root: string;
+  readonly top: string;
   readonly #hashes = new Map<string, string | undefined>();
   readonly #walks = new Map<string, string[]>();
   readonly #answers = new Map<string, unknown>();
 
-  /** `granted` holds the absolute paths that `cockpit allow` opened. */
+  /** `allowed` holds the absolute paths that `cockpit allow` named. */
   constructor(
-    readonly root: string,
+    readonly workspace: Workspace,
     readonly cache: HashCache,
-    readonly granted: string[] = [],
+    readonly allowed: string[] = [],
     private readonly progress?: Progress,
-  ) {}
+  ) {
+    this.root = workspace.root;
+    this.top = topOf(workspace);
+  }
+
+  get keys(): CloneKeys {
+    return this.once("keys", () => new CloneKeys(this.workspace));
+  }
+
+  get watched(): Watched {
+    return this.once("watched", () => readWatched(this.workspace));
+  }
 
   async hash(path: string): Promise<string | undefined> {
     return (await this.hashAll([path])).get(path);
@@ -41,15 +69,32 @@ export class Present {
   async hashAll(paths: string[]): Promise<ReadonlyMap<string, string | undefined>> {
     const unknown = paths.filter((path) => !this.#hashes.has(path));
     const found = await this.cache.hashAll(unknown, this.progress);
-    for (const path of unknown) this.#hashes.set(path, found.get(path));
+    for (const path of unknown) {
+      const isClosed = !found.has(path) && isUndecodable(this.root, path);
+      this.#hashes.set(path, isClosed ? await hashUndecodable(this.workspace, path) : found.get(path));
+    }
     return this.#hashes;
   }
 
-  /** The project's files below a folder, sorted. */
+  /** The project's files below a folder, sorted. Below the top of a larger repository, the root's own are left out. */
   filesBelow(folder: string): string[] {
     return this.#walks.getOrInsertComputed(folder, () => {
-      const files = this.#walks.get(".")?.filter((path) => isWithin(folder, path));
-      return files ?? walkTree(this.root, folder).files.sort();
+      const walked = leavesRoot(folder) ? undefined : this.#walks.get(".");
+      return walked?.filter((path) => isWithin(folder, path)) ?? walkTree(this.root, folder).files.sort();
+    });
+  }
+
+  /** Every file of the repository that git does not ignore, sorted. */
+  unignoredFiles(): Promise<string[]> {
+    return this.once("unignored", async () => {
+      const listed = (await listUnignored(this.root, this.top)).filter((path) => !isSkippedPath(path));
+      // Git lists a submodule as one entry, and lists a tracked file that has been deleted.
+      const files = listed.flatMap((path) => {
+        const info = statIfPresent(`${this.root}/${path}`);
+        if (info?.isDirectory) return this.filesBelow(path.replace(/\/$/, ""));
+        return info || isUndecodable(this.root, path) ? [path] : [];
+      });
+      return [...new Set(files)].sort();
     });
   }
 
@@ -58,11 +103,21 @@ export class Present {
   }
 
   exists(path: string): boolean {
-    return this.once(`exists ${path}`, () => statIfPresent(`${this.root}/${path}`) !== undefined);
+    return this.once(`exists ${path}`, () => !!statIfPresent(`${this.root}/${path}`) || isUndecodable(this.root, path));
   }
 
-  isGranted(absolute: string): boolean {
-    return this.granted.some((grant) => isWithin(grant, absolute));
+  /** Whether one of this clone's own runs read this data outside the repository. */
+  isWatched(absolute: string): boolean {
+    return this.once("watched data", () => new Set(this.watched.data)).has(absolute);
+  }
+
+  mayLookAt(absolute: string): boolean {
+    return this.isWatched(absolute) || this.allowed.some((folder) => isWithin(folder, absolute));
+  }
+
+  /** One look at what is installed or stored outside the repository. */
+  look<Name extends LookName>(name: Name, question: Question<Name>): Promise<Answer<Name>> {
+    return this.once(`${name} ${JSON.stringify(question)}`, () => look(this.root, name, question));
   }
 
   once<T>(question: string, answer: () => T): T {

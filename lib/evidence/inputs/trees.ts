@@ -1,24 +1,16 @@
-import { hashBytes } from "../../base/hash.ts";
 import { CROWDED_FOLDER_ENTRIES_MIN } from "../../base/limits.ts";
 import { ancestry, childOf, extensionOf, isWithin } from "../../base/paths.ts";
-import { languageOf } from "../../code/language.ts";
+import { isSource } from "../../code/language.ts";
 import { isSkippedName } from "../../store/walk_tree.ts";
-import type { Present } from "./present.ts";
 import { countsNamesOnly, type RunRecord, type Selection, type TreeInput } from "../runs/run_record.ts";
-
-/** Paths in order, each with its hash, or with "" where only names count. */
-export type Members = [path: string, hash: string][];
+import type { Members } from "./manifest.ts";
+import type { Present } from "./present.ts";
 
 /** A tree before it is measured. */
 export type TreePlan = Pick<TreeInput, "folder" | "select" | "assumed" | "except">;
 
-const OTHER_SOURCE = /\.(sh|bash|r|jl|c|cc|cpp|h|hpp|cu|rs|go|java|rb|pl|lua|ipynb)$|(^|\/)Makefile$/i;
 const PROSE = /\.(md|rst)$|(^|\/)(LICENSE|\.git\w+)$|^\.(github|claude|codex|cursor|gemini|vscode)\/|^\.mcp\.json$/;
 const TEST_FILE = /(^|\/)((test[^/]*|conftest|[^/]*[._-](test|spec))\.(py|[cm]?[jt]s)|test\/.*\.[cm]?[jt]s)$/;
-
-export function isSource(path: string): boolean {
-  return languageOf(path) !== undefined || OTHER_SOURCE.test(path);
-}
 
 export function isMakefile(path: string): boolean {
   return /(^|\/)(GNU)?makefile$|\.mk$/i.test(path);
@@ -26,6 +18,7 @@ export function isMakefile(path: string): boolean {
 
 async function selector(select: Selection): Promise<(path: string) => boolean> {
   if (select === "data") return (path) => !isSource(path) && !PROSE.test(path);
+  if (select === "source") return (path) => !PROSE.test(path.replace(/^(\.\.\/)+/, ""));
   if (select === "tests") return (path) => TEST_FILE.test(path);
   if (typeof select === "string") return () => true;
   if ("extensions" in select) return (path) => select.extensions.includes(extensionOf(path));
@@ -42,6 +35,7 @@ export async function membersOf(
   const left = new Set(leftOut(tree, run));
   const { folder, select } = tree;
   const paths = await present.once(`tree ${JSON.stringify([folder, select])}`, async () => {
+    if (select === "source") return (await present.unignoredFiles()).filter(await selector(select));
     if (select !== "listing") return present.filesBelow(folder).filter(await selector(select));
     const names = present.entries(folder).map(({ name }) => name).filter((name) => !isSkippedName(name));
     return names.map((name) => childOf(folder, name)).sort();
@@ -56,25 +50,7 @@ export function leftOut(tree: TreePlan, run: Pick<RunRecord, "outputs" | "disput
   const written = Object.keys({ ...run.outputs, ...run.disputed });
   // A listing also shows the folders that hold the outputs.
   const own = tree.select === "listing" ? written.flatMap((path) => [...ancestry(path)]) : written;
-  return [...own, ...tree.except ?? []].filter((path) => isWithin(tree.folder, path));
-}
-
-/** The text whose hash is a tree's. Kept as a copy, it lets a verdict name the file that changed. */
-export function manifestOf(members: Members): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(members.map(([path, hash]) => manifestLine(path, hash)).join(""));
-}
-
-export function manifestLine(path: string, hash: string): string {
-  return `${path}\0${hash}\0`;
-}
-
-export function parseManifest(manifest: Uint8Array): Members {
-  const fields = new TextDecoder().decode(manifest).split("\0");
-  return Array.from({ length: fields.length >> 1 }, (_, at) => [fields[2 * at]!, fields[2 * at + 1]!]);
-}
-
-export function hashMembers(members: Members): Promise<string> {
-  return hashBytes(manifestOf(members));
+  return [...own, ...tree.except ?? []].filter((path) => tree.select === "source" || isWithin(tree.folder, path));
 }
 
 /** The fewest, deepest folders that can stand in for their contents so that at most `max` entries remain. */

@@ -1,14 +1,18 @@
 import { normalize } from "pathe";
 import { visibleEntries, walkTree } from "../../store/walk_tree.ts";
+import { packagePathOf } from "../packages/owners.ts";
 import type { Observer } from "../runs/run_record.ts";
 import type { Launches } from "./launches.ts";
 import type { Observation, Script } from "./observation.ts";
+import { isBuildTool } from "./programs.ts";
 import { readRecords } from "./records.ts";
 
 /** Reads what the language hooks wrote: records of a process id, a verb and its arguments. */
 export class HookLog {
   /** For each process with a hook, its JavaScript threads that have yet to say which functions ran. */
   readonly #unfinished = new Map<string, number>();
+  /** The processes that skip up-to-date work, so that a file which they merely look at counts. */
+  readonly #buildTools = new Set<string>();
   #ranDoctests = false;
 
   /** `launches` is absent under strace, which needs no proof that a program has a hook. */
@@ -19,7 +23,8 @@ export class HookLog {
       for (const record of records) {
         const [pid = "", verb = "", ...args] = record.split("\0");
         this.#process(pid, verb, args);
-        this.#file(verb, args[0] ?? "", args[1] ?? "");
+        this.#installed(verb, args);
+        this.#file(verb === "look" && this.#buildTools.has(pid) ? "compare" : verb, args[0] ?? "", args[1] ?? "");
       }
     }
     // With doctests, any module may hold tests.
@@ -41,7 +46,10 @@ export class HookLog {
     const { observation, launches } = this;
     const threads = this.#unfinished.get(pid) ?? 0;
     if (verb === "start" || verb === "thread") {
-      const [version = "", script = "", ...prefixes] = rest;
+      const [version = "", executable = "", script = "", ...prefixes] = rest;
+      if (executable) observation.programs.set(normalize(executable), { name: first, version });
+      observation.noteCommand([first, script]);
+      if (isBuildTool(script)) this.#buildTools.add(pid);
       this.#unfinished.set(pid, threads + (first === "python" ? 0 : 1));
       observation.observers.add(first as Observer);
       observation.versions[first] = version;
@@ -50,11 +58,23 @@ export class HookLog {
     } else if (verb === "end") this.#unfinished.set(pid, threads - 1);
     else if (verb.startsWith("launch")) launches?.expect(rest, normalize(first), { bare: verb === "launch-bare" });
     else if (verb === "native" && launches) observation.nativeCode.add(first);
-    else if (verb === "installed") observation.installations.set(`${first} ${rest[0]}`, rest.slice(1).join("\n"));
     else if (verb === "blind") observation.blindSpots.add(first);
     else if (verb === "doctests") this.#ranDoctests = true;
     else if (verb === "variable") observation.variables.add(first);
     else if (verb === "script") this.#script(JSON.parse(first), true);
+  }
+
+  #installed(verb: string, args: string[]): void {
+    const { observation } = this;
+    const [first = "", second = "", ...rest] = args;
+    if (verb === "installed") observation.installations.set(`${first} ${second}`, rest.join("\n"));
+    else if (verb === "package" || verb === "read") observation.loadPackage(packagePathOf(first.replaceAll("\\", "/")));
+    else if (verb === "r-package") observation.loadPackage({ ecosystem: "r", folder: normalize(first), path: second });
+    else if (verb === "package-folders") {
+      const folders = args.map((folder) => normalize(folder));
+      observation.packageSearchPaths.push(folders);
+      for (const folder of folders) observation.places.addToolchain(folder);
+    }
   }
 
   #file(verb: string, path: string, second: string): void {
@@ -62,6 +82,7 @@ export class HookLog {
     switch (verb) {
       case "read":
       case "look":
+      case "compare":
       case "remove":
         return void observation[verb](path);
       case "replace":

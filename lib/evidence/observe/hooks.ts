@@ -1,13 +1,20 @@
 import pythonMarker from "../../../templates/observers/cockpit_marker.py" with { type: "text" };
 import javascriptHook from "../../../templates/observers/javascript.cjs" with { type: "text" };
+import rHook from "../../../templates/observers/packages.R" with { type: "text" };
 import pythonHook from "../../../templates/observers/sitecustomize.py" with { type: "text" };
+import { join } from "pathe";
 import { hashText } from "../../base/hash.ts";
 import { shellQuote } from "../../base/shell.ts";
 import { confined } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 
-const HOOKS = { "sitecustomize.py": pythonHook, "cockpit_marker.py": pythonMarker, "javascript.cjs": javascriptHook };
+const HOOKS = {
+  "sitecustomize.py": pythonHook,
+  "cockpit_marker.py": pythonMarker,
+  "javascript.cjs": javascriptHook,
+  "packages.R": rHook,
+};
 const FOLDER = "/.context/.local/observers/";
 
 /** A shell command that starts by setting Python's path, or else a quoted text, in which nothing is a command. */
@@ -43,9 +50,9 @@ function installHooks(root: string): string {
   return folder;
 }
 
-/** The variables that make each Python, Node and Deno process below a command report into the run's folder. */
+/** The variables that make each Python, Node, Deno and R process below a command report into the run's folder. */
 export function hookEnvironment(
-  { root, folder, traced }: { root: string; folder: string; traced: boolean },
+  { root, top, folder, traced }: { root: string; top: string; folder: string; traced: boolean },
   env: Record<string, string>,
 ): Record<string, string> {
   const windows = Deno.build.os === "windows";
@@ -57,11 +64,12 @@ export function hookEnvironment(
   const pythonPath = env.PYTHONPATH?.split(delimiter).filter((entry) => !entry.includes(native(FOLDER))) ?? [];
   const nodeOptions = (env.NODE_OPTIONS ?? "").replace(/--require "[^"]*\/javascript\.cjs" ?/, "");
   return {
-    COCKPIT_RUN_ROOT: native(root),
+    COCKPIT_RUN_ROOT: native(join(root, top)),
     COCKPIT_RUN_LOG: native(`${folder}/hooks.log`),
     COCKPIT_RUN_TRACED: traced ? "1" : "0",
     PYTHONPATH: [native(hooks), ...env.PYTHONPATH ? pythonPath : []].join(delimiter),
     NODE_OPTIONS: `--require ${JSON.stringify(`${hooks}/javascript.cjs`)} ${nodeOptions}`.trim(),
+    R_TESTS: env.R_TESTS && !env.R_TESTS.includes(FOLDER) ? env.R_TESTS : `${hooks}/packages.R`,
     DENO_COVERAGE_DIR: env.COCKPIT_RUN_LOG ? `${folder}/deno` : env.DENO_COVERAGE_DIR ?? `${folder}/deno`,
   };
 }

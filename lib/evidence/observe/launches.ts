@@ -1,6 +1,7 @@
-import { basename, resolve } from "pathe";
+import { resolve } from "pathe";
 import type { Observation } from "./observation.ts";
 import { parsePlainScript, type Redirect } from "./plain_script.ts";
+import { programName } from "./programs.ts";
 
 /** Programs that read none of the project's files. */
 const HARMLESS = new Set([
@@ -36,10 +37,6 @@ export function readsOnlyGitState([program = "", ...args]: string[]): boolean {
 /** It only searches for test files, which it hands to child processes, and it loads no hook itself. */
 export function isNodeTestRunner([program = "", ...args]: string[]): boolean {
   return programName(program) === "node" && args.includes("--test");
-}
-
-function programName(path: string): string {
-  return basename(path).replace(/(-cli\.js|\.exe|\.cmd)$/i, "").replace(/^(pythonw?[\d.]*t?|py)$/, "python");
 }
 
 /** A program that must prove to have a hook, and the redirections that its shell makes up to that moment. */
@@ -92,6 +89,7 @@ export class Launches {
     if (first === undefined) return [];
     if (/^\w+=/.test(first)) return this.#steps(args, cwd, bare || DROPS_HOOK.test(first));
     const program = programName(first);
+    this.observation.noteCommand(words);
     const launcher = LAUNCHER.exec([program, ...args].join(" "));
     if (launcher) return this.#steps(words.slice(launcher[0].split(" ").length - 1), cwd, bare);
     const line = [program, ...args].join("\n");
@@ -108,6 +106,9 @@ export class Launches {
     const scriptWord = args.findIndex((word) => !/^-[A-Za-z]+$/.test(word) || /[cm]$/.test(word));
     const isolated = program === "python" &&
       args.slice(0, scriptWord + 1).some((word) => /^-[A-Za-z]*[IES]/.test(word));
+    // One with a hook says which file it is.
+    const hasHook = !bare && !isolated && /^(python|node|deno)$/.test(program);
+    if (!hasHook) this.observation.startProgram(first.includes("/") ? resolve(cwd, first) : first);
     if (bare || isolated) this.observation.blindSpots.add(`${program} was started without its hook`);
     if (isNodeTestRunner(words) || program === "deno" && args[0] === "test") this.observation.list(cwd, "tests");
     // Read by the runtime before any hook loads.

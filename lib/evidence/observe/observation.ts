@@ -1,6 +1,9 @@
 import { isWithin } from "../../base/paths.ts";
-import type { Observer } from "../runs/run_record.ts";
-import { type Place, type Places } from "./places.ts";
+import { walkTree } from "../../store/walk_tree.ts";
+import type { PackagePath } from "../packages/owners.ts";
+import type { Ecosystem, Observer } from "../runs/run_record.ts";
+import type { Place, Places } from "./places.ts";
+import { handsWorkOff, isInstaller, programName, runsBuildTool } from "./programs.ts";
 
 export type WriteMode = "replace" | "append" | "update";
 
@@ -15,6 +18,8 @@ export type Touch = {
   looked?: "own" | "tests" | "native";
   /** Listed by the project (`own`), by `make`, by a test runner, or by an import system. */
   listed?: "own" | "make" | "tests" | "imports";
+  /** A program asked for its size or times, as one does that skips up-to-date work. */
+  compared?: true;
   /** Everything below it was read too, as by a recursive copy. */
   deep?: true;
   /** Nothing saw the read; the run merely had the path within reach. */
@@ -38,6 +43,16 @@ export class Observation {
   readonly versions: Record<string, string> = {};
   /** For each interpreter outside the repository, by its name and place, its version and packages. */
   readonly installations = new Map<string, string>();
+  /** Each program that was started, by its path or else its name, with what its hook said of it. */
+  readonly programs = new Map<string, { name: string; version: string } | undefined>();
+  /** For each folder of installed packages, the paths in it that were loaded. */
+  readonly packages = new Map<string, { ecosystem: Ecosystem; paths: Set<string> }>();
+  /** For each interpreter, the folders that it searches for packages, in order. */
+  readonly packageSearchPaths: string[][] = [];
+  /** Files outside the repository that were looked for, and that native code may then have opened. */
+  readonly outsideLooks = new Set<string>();
+  ranBuildTool = false;
+  mayInstallPackages = false;
   readonly variables = new Set<string>();
   readonly absentModules = new Map<string, Set<string>>();
   /** Why any file may have been used unseen. */
@@ -77,6 +92,7 @@ export class Observation {
 
   look(path: string, by: NonNullable<Touch["looked"]> = "own"): void {
     const place = this.places.resolve(path);
+    if (!place.inside && by === "own") this.outsideLooks.add(place.path);
     const touch = place.inside ? this.#touch(place) : undefined;
     if (touch && touch.looked !== "own" && (by !== "native" || !touch.looked)) touch.looked = by;
   }
@@ -84,6 +100,46 @@ export class Observation {
   /** Asking for a file's size makes its content count. */
   measure(path: string): void {
     if (this.places.resolve(path).inside) this.read(path);
+  }
+
+  /** A look at a file's times. Unless the run goes on to write that file, its content counts. */
+  compare(path: string): void {
+    const touch = this.#touch(this.places.resolve(path));
+    if (touch) touch.compared = true;
+    this.look(path, "native");
+  }
+
+  /** Call once all reads and writes are known. */
+  settleComparisons(): void {
+    for (const [path, touch] of this.touches) {
+      if (touch.compared && !this.wrote(path)) touch.read = "data";
+    }
+  }
+
+  /** Notes what the words of a command that was started give away. */
+  noteCommand(words: string[]): void {
+    const [program = ""] = words;
+    this.ranBuildTool ||= runsBuildTool(words);
+    this.mayInstallPackages ||= isInstaller(words);
+    if (handsWorkOff(program)) this.blindSpots.add(`${programName(program)} hands its work to another process`);
+  }
+
+  /** `program` is an absolute path, or a name that was looked up on PATH. */
+  startProgram(program: string): void {
+    if (!this.programs.has(program)) this.programs.set(program, undefined);
+  }
+
+  loadPackage(place: PackagePath | undefined): void {
+    if (!place) return;
+    const { ecosystem, folder, path } = place;
+    this.packages.getOrInsertComputed(folder, () => ({ ecosystem, paths: new Set() })).paths.add(path);
+  }
+
+  /** Makes a module among the repository's installed packages an input, which nothing there is otherwise. */
+  readInPackages(absolute: string): void {
+    const { root } = this.places;
+    const { path } = this.places.spell(absolute);
+    for (const file of [path, ...walkTree(root, path).files]) this.#entry(file, true).read = "data";
   }
 
   /** `native` is a listing that strace saw: it is the project's own unless a hook says whose it was. */

@@ -1,75 +1,106 @@
-import { basename, dirname, normalize, resolve } from "pathe";
+import { basename, dirname, join, normalize, relative } from "pathe";
 import { SYMLINK_HOPS_MAX } from "../../base/limits.ts";
-import { isWithin } from "../../base/paths.ts";
+import { isWithin, leavesRoot } from "../../base/paths.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { isSkippedPath, type Tree } from "../../store/walk_tree.ts";
+import { homeFolder } from "../outside/home.ts";
+import { isCredential, isSystemPath, toolPathTest } from "../outside/kinds.ts";
 
-/** A path of the repository, relative to its root, or an absolute one outside it. */
-export type Place = { path: string; inside: boolean; links: string[] };
+/** A path of the repository, relative to the root, or an absolute one outside it. */
+export type Spelling = { path: string; inside: boolean };
+
+/** `links` are the repository's symlinks on the way there. */
+export type Place = Spelling & { links: string[] };
 
 /** What is already known of the repository, which spares a stat for each path. */
 type KnownTree = Pick<Tree, "packages"> & { stats: Map<string, { isFile: boolean }> };
 
-const SYSTEM = new RegExp(
-  "^/(dev|proc|sys|etc|run|bin|sbin|lib\\w*|nix|gnu|snap|System|Library|Applications|opt/homebrew" +
-    "|usr/(local/)?(bin|sbin|lib\\w*|share|include|etc|Cellar)|(private/)?var/(lib|cache|run|db|select)|private/etc)(/|$)" +
-    "|^[A-Z]:/(Windows|Program Files[^/]*)/|/AppData/|/Library/Caches/|\\.(so(\\.\\d+)*|dylib|dll)$",
-);
-
-/** What well-known tools keep in the temporary folder. */
-const SCRATCH = /\/(jest(_\w+)?|tsx-[\w-]+|(pytest-of-|torchinductor_|hsperfdata_|(v8|node)-compile-cache)[^/]*)\//;
+type Bounds = {
+  root: string;
+  /** The top of the repository, relative to the root. */
+  top: string;
+  /** The outside paths that the user named as data. */
+  allowed?: string[];
+  /** The command's environment. */
+  env?: Record<string, string>;
+};
 
 /** What an installation keeps under its prefix. Anything else there may be the user's data. */
-const INSTALLED_PARTS = "bin lib lib64 libexec share etc include ssl fonts var/cache pyvenv.cfg".split(" ");
+const INSTALLED_PARTS = [
+  ...["bin", "lib", "lib64", "libexec", "share", "etc", "include", "ssl", "fonts", "var/cache", "pyvenv.cfg"],
+  ...["conda-meta", "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu", "conf", "release"],
+];
+/** Go keeps its standard library as source, and conda keeps Go in a folder of that name. */
+const GO_PARTS = ["src", "pkg", "VERSION", "go.env", "go"];
 
 /** Tells the project's files and outside data from what is neither: toolchain, packages, caches and the system. */
 export class Places {
+  readonly root: string;
+  readonly #top: string;
+  readonly #allowed: string[];
+  readonly #isToolPath: (path: string) => boolean;
   readonly #toolchain = new Set<string>();
+  readonly #packageFolders: string[];
   readonly #folders = new Map<string, Place>();
   #hops = 0;
 
-  constructor(readonly root: string, private readonly tree: KnownTree, readonly granted: string[] = []) {
-    // Deno's cache is usually in a hidden folder, but these can move it to one that looks like data.
-    const { DENO_DIR, XDG_CACHE_HOME } = Deno.env.toObject();
-    const denoCache = DENO_DIR || XDG_CACHE_HOME && `${XDG_CACHE_HOME}/deno`;
-    if (denoCache) this.addToolchain(resolve(root, denoCache));
+  constructor({ root, top, allowed = [], env = Deno.env.toObject() }: Bounds, private readonly tree: KnownTree) {
+    this.root = root;
+    this.#top = top === "." ? root : join(root, top);
+    this.#allowed = allowed;
+    this.#isToolPath = toolPathTest(env);
+    this.#packageFolders = [...tree.packages];
   }
 
-  /** Where an absolute path leads, and the repository's symlinks on the way. */
+  /** Where an absolute path leads. Only links inside the repository are followed. */
   resolve(absolute: string, { follow = true } = {}): Place {
     const path = absolute.includes("\\") && Deno.build.os === "windows" ? normalize(absolute) : absolute;
     const cut = path.lastIndexOf("/");
-    if (cut <= 0) return this.#placeOf(path || "/", []);
+    if (cut <= 0) return { ...this.spell(path || "/"), links: [] };
     let folder = this.#folders.get(path.slice(0, cut));
     if (!folder) this.#folders.set(path.slice(0, cut), folder = this.resolve(path.slice(0, cut)));
     return this.#step(folder, path.slice(cut + 1), follow);
   }
 
-  /** Notes a folder that holds an interpreter or another installed program. */
-  addToolchain(folder: string): void {
-    // The system's own prefix also holds `/usr/src` and the like.
-    if (!isWithin(folder, this.root) && !/^\/usr(\/local)?$/.test(folder)) this.#toolchain.add(folder);
+  /** How a record spells a normal absolute path. */
+  spell(absolute: string): Spelling {
+    if (isWithin(this.root, absolute)) return { path: absolute.slice(this.root.length + 1) || ".", inside: true };
+    return isWithin(this.#top, absolute)
+      ? { path: relative(this.root, absolute), inside: true }
+      : { path: absolute, inside: false };
   }
 
-  /** A program in `X/bin` belongs to an installation at `X`, if that has a `lib` it could be reading. */
+  /** Notes a folder that holds an interpreter, another installed program or packages. */
+  addToolchain(folder: string): void {
+    const { path, inside } = this.spell(folder);
+    // The system's own prefix also holds `/usr/src` and the like.
+    if (isWithin(folder, this.root) || /^\/usr(\/local)?$/.test(folder)) return;
+    if (inside) this.#packageFolders.push(path);
+    else this.#toolchain.add(folder);
+  }
+
+  /** A program in `X/bin` belongs to an installation at `X`. */
   addProgram(path: string): void {
-    if (basename(dirname(path)) !== "bin" || isWithin(this.root, path)) return;
+    if (basename(dirname(path)) !== "bin" || this.spell(path).inside) return;
     const prefix = dirname(dirname(path));
-    for (const part of INSTALLED_PARTS) this.addToolchain(`${prefix}/${part}`);
+    const parts = [...INSTALLED_PARTS, ...basename(path) === "go" ? GO_PARTS : []];
+    for (const part of parts) this.addToolchain(`${prefix}/${part}`);
   }
 
   /** Whether a run can rest on what is there. */
-  matters({ path, inside }: Omit<Place, "links">): boolean {
-    if (inside) return !isSkippedPath(path) && !this.tree.packages.some((folder) => isWithin(folder, path));
-    if (this.isGranted(path)) return true;
-    const apart = this.#apartFromRoot(path);
-    // Hidden folders beside or above the repository hold tools' settings and caches.
-    if (SYSTEM.test(path) || SCRATCH.test(apart) || apart.includes("/.") || isSkippedPath(apart)) return false;
-    return !isWithin(path, this.root) && !this.#toolchain.values().some((folder) => isWithin(folder, path));
+  matters({ path, inside }: Spelling): boolean {
+    if (inside) return !isSkippedPath(path) && !this.#packageFolders.some((folder) => isWithin(folder, path));
+    if (isCredential(path) || isSkippedPath(this.#apartFromRoot(path)) || isWithin(path, this.root)) return false;
+    if (this.#toolchain.values().some((folder) => isWithin(folder, path))) return false;
+    if (this.#allowed.some((folder) => isWithin(folder, path))) return true;
+    // A repository may itself lie in a system folder or a tool's, with its data beside it.
+    const isNear = isWithin(dirname(this.#top), path) && dirname(this.#top) !== "/";
+    if (isSystemPath(path) && !isNear && !this.#isInHome(path)) return false;
+    return !this.#isToolPath(path) || isNear && this.#isToolPath(this.#top);
   }
 
-  isGranted(path: string): boolean {
-    return this.granted.some((grant) => isWithin(grant, path));
+  #isInHome(path: string): boolean {
+    return homeFolder() !== "/" && isWithin(homeFolder(), path);
   }
 
   #apartFromRoot(path: string): string {
@@ -78,27 +109,25 @@ export class Places {
     return shared === "/" ? path : path.slice(shared.length);
   }
 
+  #absoluteOf({ path, inside }: Spelling): string {
+    if (!inside) return path;
+    return path === "." || leavesRoot(path) ? join(this.root, path) : `${this.root}/${path}`;
+  }
+
   #step(folder: Place, name: string, follow: boolean): Place {
-    if (name === "" || name === ".") return folder;
-    const base = folder.inside ? (folder.path === "." ? this.root : `${this.root}/${folder.path}`) : folder.path;
+    // What lies below a name that is not UTF-8 cannot be reached, so that name stands for it all.
+    const isClosed = folder.path.includes("\ufffd") && folder.inside && !statIfPresent(this.#absoluteOf(folder));
+    if (name === "" || name === "." || isClosed) return folder;
+    const base = this.#absoluteOf(folder);
     const absolute = name === ".." ? dirname(base) : `${base === "/" ? "" : base}/${name}`;
-    const place = this.#placeOf(absolute, folder.links);
-    const readable = place.inside || this.isGranted(absolute);
-    if (!follow || !readable || this.tree.stats.get(place.path)?.isFile) return place;
+    const place = { ...this.spell(absolute), links: folder.links };
+    if (!follow || !place.inside || this.tree.stats.get(place.path)?.isFile) return place;
     if (this.#hops >= SYMLINK_HOPS_MAX || !isLink(absolute)) return place;
     const target = Deno.readLinkSync(absolute);
     this.#hops++;
     const end = this.resolve(/^(\/|[A-Za-z]:)/.test(target) ? target : `${base}/${target}`);
     this.#hops--;
-    return {
-      ...end,
-      links: [...place.links, ...place.inside && this.matters(place) ? [place.path] : [], ...end.links],
-    };
-  }
-
-  #placeOf(absolute: string, links: string[]): Place {
-    if (!isWithin(this.root, absolute)) return { path: absolute, inside: false, links };
-    return { path: absolute.slice(this.root.length + 1) || ".", inside: true, links };
+    return { ...end, links: [...place.links, ...this.matters(place) ? [place.path] : [], ...end.links] };
   }
 }
 

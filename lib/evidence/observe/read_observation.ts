@@ -16,6 +16,7 @@ export async function readObservation(observed: Observed, places: Places): Promi
     launches.expect(keepingHook(observed.command, places.root), observed.cwd);
     await new HookLog(observation, launches).read(observed.folder);
     launches.finish();
+    observation.settleComparisons();
     return observation;
   }
   // strace goes first, since only it has the reads and writes of all programs in order.
@@ -25,6 +26,7 @@ export async function readObservation(observed: Observed, places: Places): Promi
   const hooks = new HookLog(observation);
   await hooks.read(observed.folder);
   trace.settle(hooks.hookedPids);
+  observation.settleComparisons();
   observation.observers.add("strace");
   return observation;
 }

@@ -1,15 +1,20 @@
-import { basename, dirname } from "pathe";
+import { basename, dirname, normalize } from "pathe";
 import { languageOf } from "../../code/language.ts";
+import { packagePathOf } from "../packages/owners.ts";
 import { isNodeTestRunner, readsOnlyGitState } from "./launches.ts";
 import type { Observation } from "./observation.ts";
+import { runsBuildTool } from "./programs.ts";
 import { readRecords } from "./records.ts";
 
 /** One program, shared by the threads and forks that have not called `exec` since. */
 type Image = {
   sources: Set<string>;
   listings: Set<string>;
+  /** The files whose size and times it asked for. */
+  statted: Set<string>;
+  packageFiles: Set<string>;
   muted: boolean;
-  measures: boolean;
+  isBuildTool: boolean;
   lister?: "make" | "tests";
 };
 /** `script` is source that it started by its `#!` line, which may pass through `env` and shims to its interpreter. */
@@ -21,9 +26,10 @@ const CALL = /^(\w+)\((.*)\) += (.*)$/;
 /** A quoted path, with the folder that the descriptor before it stands for. */
 const PATH = /(?:<((?:[^>\\]|\\.)*)>, )?"((?:[^"\\]|\\.)*)"/g;
 const DESCRIPTOR = /^\d+<((?:[^>\\]|\\.)*)>/;
-const LOOKS = /^(l?stat(64)?|newfstatat|fstatat64|statx|access|faccessat2?|readlink(at)?)$/;
-/** These tell the size of a file without opening it. */
-const MEASURES_FILES = /^((du|stat)( |$)|ls .*-\w*[lsS]|find .*-(size|printf|empty|ls))/;
+const STATS = /^(l?stat(64)?|newfstatat|fstatat64|statx)$/;
+const OTHER_LOOKS = /^(access|faccessat2?|readlink(at)?)$/;
+/** A `..` that follows a name, which may be a link's. */
+const GOES_BACK_UP = /"[^"]*[^./"]\/\.\.[/"]/;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", v: "\v", f: "\f" };
 
 /** Reads strace's log into an observation, following each process's folder and program. */
@@ -32,6 +38,7 @@ export class StraceLog {
   started = false;
   readonly #tasks = new Map<string, Task>();
   readonly #images: Image[] = [];
+  readonly #executed = new Set<string>();
   readonly #unfinished = new Map<string, string>();
   /** A child may be heard from before its parent's `clone` returns. */
   readonly #early = new Map<string, Call[]>();
@@ -51,6 +58,15 @@ export class StraceLog {
       for (const path of image.sources) this.observation.read(path, hooked.has(image) ? "code" : "data");
       const lister = image.lister ?? (hooked.has(image) ? "native" : "own");
       for (const path of image.listings) this.observation.list(path, lister);
+      for (const path of hooked.has(image) ? [] : image.packageFiles) this.observation.loadPackage(packagePathOf(path));
+      // Any program that cockpit cannot see into may have skipped work because of what it found.
+      const mayCompare = image.isBuildTool || !hooked.has(image) && image.lister !== "tests";
+      for (const path of mayCompare ? image.statted : []) {
+        // A shell looks at a script before it starts it.
+        if (image.isBuildTool || !this.#executed.has(this.observation.places.resolve(path).path)) {
+          this.observation.compare(path);
+        }
+      }
     }
   }
 
@@ -78,8 +94,13 @@ export class StraceLog {
 
   #newImage(words: string[] = []): Image {
     const lister = /^g?make$/.test(basename(words[0] ?? "")) ? "make" : isNodeTestRunner(words) ? "tests" : undefined;
-    const measures = MEASURES_FILES.test([basename(words[0] ?? ""), ...words.slice(1)].join(" "));
-    this.#images.push({ sources: new Set(), listings: new Set(), muted: readsOnlyGitState(words), measures, lister });
+    const files = {
+      sources: new Set<string>(),
+      listings: new Set<string>(),
+      statted: new Set<string>(),
+      packageFiles: new Set<string>(),
+    };
+    this.#images.push({ ...files, muted: readsOnlyGitState(words), isBuildTool: runsBuildTool(words), lister });
     return this.#images.at(-1)!;
   }
 
@@ -102,8 +123,8 @@ export class StraceLog {
           : `${folder === undefined ? task.cwd.path : unescape(folder)}/${path}`;
       });
       if (!paths[0]) return;
-      if (!failed && LOOKS.test(name) && task.image.measures) this.observation.measure(paths[0]);
-      else if (failed || LOOKS.test(name)) {
+      if (!failed && STATS.test(name)) task.image.statted.add(paths[0]);
+      if (failed || STATS.test(name) || OTHER_LOOKS.test(name)) {
         this.observation.look(paths[0], task.image.lister === "tests" ? "tests" : "native");
       } else this.#succeeded(task, call, paths[0], paths[1] ?? "");
     }
@@ -117,6 +138,10 @@ export class StraceLog {
       this.started = true;
       if (task.script) task.image.sources.delete(task.script);
       task.image = this.#newImage(words);
+      task.image.packageFiles.add(path);
+      this.#executed.add(observation.places.resolve(path).path);
+      observation.noteCommand(words);
+      observation.startProgram(normalize(path));
       observation.places.addProgram(path);
       if (!observation.places.resolve(path).inside) observation.places.addToolchain(path);
       else if (languageOf(path)) task.script = path;
@@ -141,10 +166,13 @@ export class StraceLog {
     const inside = (path: string) => observation.places.resolve(path).inside;
     if (real[0] !== "/") return;
     if (real !== asked && inside(real) !== inside(asked)) observation.look(asked);
-    const path = observation.places.resolve(asked).links.length > 0 || !inside(real) && !inside(asked) ? asked : real;
+    // A link may later lead elsewhere, so a path through one is kept as it was spelt.
+    const isOutside = !inside(real) && !inside(asked) && !GOES_BACK_UP.test(args);
+    const path = observation.places.resolve(asked).links.length > 0 || isOutside ? asked : real;
     const empties = /O_(TRUNC|EXCL)/.test(flags);
     if (!flags.includes("O_WRONLY") && !empties) {
       const source = sourceOfBytecode(path) ?? path;
+      if (packagePathOf(source)) task.image.packageFiles.add(source);
       if (languageOf(source) && inside(source)) {
         observation.read(source, "code");
         task.image.sources.add(source);

@@ -2,10 +2,11 @@
 
 import { RUN_END_MS } from "../../base/limits.ts";
 import { ancestry } from "../../base/paths.ts";
-import { type FinishedRun, isSameCommand } from "./finished_run.ts";
+import { isSource } from "../../code/language.ts";
 import { type RunRecord, scriptOf } from "../runs/run_record.ts";
+import { isBuildProduct } from "./build_products.ts";
+import { type FinishedRun, isSameCommand } from "./finished_run.ts";
 import type { Stat } from "./snapshot.ts";
-import { isSource } from "../inputs/trees.ts";
 
 export type Changed = { path: string; was: Stat | undefined; now: Stat };
 
@@ -30,8 +31,11 @@ export function authorsOf(changes: Changed[], finished: FinishedRun): Map<Change
   const like = observation.mayWriteUnseen ? likeRuns(changes.length, finished) : [];
   const authorOf = ({ path, was }: Changed): Author => {
     if (observation.wrote(path)) return peers.wrote(path) || peers.disputes(path) ? "either" : "us";
-    if (peers.wrote(path) || was && isSource(path)) return "others";
-    const isOurs = !was ||
+    if (peers.wrote(path)) return "others";
+    const isProduct = isBuildProduct(path, finished);
+    // A command seldom writes source, and people often do while one runs.
+    if (isSource(path) && !isProduct && (was || !path.endsWith(".ipynb"))) return was ? "others" : "unknown";
+    const isOurs = !was || isProduct ||
       like.some((run) => run.disputed?.[path] || wrote(run, path) && !run.outputs?.[path]?.guessed);
     if (peers.mayWriteUnseen) return isOurs ? "either" : "others";
     return isOurs ? "us" : "unknown";
@@ -47,7 +51,8 @@ export function changesWithEachRun({ path, now }: Changed, finished: FinishedRun
 }
 
 /** Whether a file that went missing during the run may have been an input that a person took away. */
-export function mayBeTakenAway(path: string, { observation, peers, earlier }: FinishedRun): boolean {
-  return !observation.wrote(path) && !peers.wrote(path) && !peers.mayWriteUnseen &&
+export function mayBeTakenAway(path: string, finished: FinishedRun): boolean {
+  const { observation, peers, earlier } = finished;
+  return !observation.wrote(path) && !peers.wrote(path) && !peers.mayWriteUnseen && !isBuildProduct(path, finished) &&
     !earlier.some((run) => wrote(run, path));
 }

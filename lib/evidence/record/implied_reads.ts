@@ -1,9 +1,9 @@
 import { dirname, resolve } from "pathe";
 import { ancestry, childOf, parentOf } from "../../base/paths.ts";
-import { languageOf } from "../../code/language.ts";
+import { isSource, languageOf } from "../../code/language.ts";
+import { textOrNothing } from "../../store/files.ts";
 import type { Observation } from "../observe/observation.ts";
 import { type Snapshot, statFile } from "./snapshot.ts";
-import { isSource } from "../inputs/trees.ts";
 
 const VARIABLE = /\b(?:process\.env\.|process\.env\[["'`]|Deno\.env\.(?:get|has)\(["'`])(\w+)/g;
 const DESTRUCTURED = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
@@ -12,11 +12,9 @@ const MODULE_IMPORT = /\b(?:from|import|require)\s*\(?\s*(["'])(\.{1,2}\/[^"'\n\
 /** A data import of a computed name, a database, or a `fetch` that may be of a file. */
 const READS_NATIVELY =
   /\bimport\(\s*[^\s"'][^;]{0,200}?\bwith\s*:|node:sqlite|Deno\.openKv|\bfetch\((new URL|import\.meta|["'`]file:)/;
-/** Signs of asking for sizes, in which no hook can tell it from asking what exists: Python's, then JavaScript's. */
-const MEASURES_ENTRIES = [/\bscandir\b/, /\.st_size\b/];
-const MEASURES_PATHS = [/\bl?stat(Sync)?\(/, /\.size\b|\{[^{}]*\bsize\b[^{}]*\}\s*=/];
-/** An absolute or upward path that is not a program's. */
-const OUTSIDE_DATA = /^(?!.*\/s?bin\/)(\.\.)?\/[\w./-]+$/;
+/** Signs of asking for sizes or times, in which no hook can tell it from asking what exists: Python's, then JavaScript's. */
+const MEASURES_ENTRIES = [/\bscandir\b/, /\.st_(size|mtime)/];
+const MEASURES_PATHS = [/\bl?stat(Sync)?\(/, /\.(size|mtime\w*)\b|\{[^{}]*\b(size|mtime\w*)\b[^{}]*\}\s*=/];
 const READS_STDIN =
   /\b(sys|process|Deno)\.stdin|import stdin|\/dev\/stdin|\("stdin"\)|fileinput|(?<![\w.])input\(|Sync\(0\b/;
 
@@ -24,7 +22,7 @@ const READS_STDIN =
 function* sourcesRead({ touches, places: { root } }: Observation): Generator<[path: string, text: string]> {
   for (const [path, { inside, read }] of [...touches]) {
     if (inside && read && isSource(path) && statFile(root, path)?.isFile) {
-      yield [path, Deno.readTextFileSync(`${root}/${path}`)];
+      yield [path, textOrNothing(`${root}/${path}`) ?? ""];
     }
   }
 }
@@ -48,25 +46,6 @@ export function addImpliedReads(observation: Observation, before: Snapshot): voi
   }
   for (const [path, text] of ranJavaScript ? sources : []) {
     if (languageOf(path) && languageOf(path) !== "python") addJavaScriptReads(observation, path, text);
-  }
-}
-
-/** What no observer could see may lie outside too: behind the project's symlinks, or at a path among the arguments. */
-export function addOutsideWithinReach(
-  observation: Observation,
-  { stats }: Snapshot,
-  words: string[],
-  cwd: string,
-): void {
-  if (!observation.mayWriteUnseen) return;
-  const { places } = observation;
-  const links = [...stats].filter(([, { isFile }]) => !isFile).map(([path]) => `${places.root}/${path}`);
-  const named = words.slice(1).flatMap((word) => word.split(/[\s=<]/)).filter((word) => OUTSIDE_DATA.test(word));
-  for (const path of [...links, ...named.map((word) => resolve(cwd, word))]) {
-    const place = places.resolve(path);
-    if (!place.inside && !observation.touches.has(place.path)) {
-      Object.assign(observation.read(path) ?? {}, { assumed: true });
-    }
   }
 }
 

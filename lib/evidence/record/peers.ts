@@ -1,32 +1,38 @@
 import { normalize } from "pathe";
 import { ancestry } from "../../base/paths.ts";
 import type { Session } from "../../core/session.ts";
+import { recordedHere } from "../execute/invocation.ts";
+import { liveFolder, liveRuns } from "../execute/live_runs.ts";
+import { topOf } from "../inputs/present.ts";
 import type { Observation } from "../observe/observation.ts";
 import { Places } from "../observe/places.ts";
 import { readObservation } from "../observe/read_observation.ts";
-import type { Peers } from "./finished_run.ts";
-import { recordedHere } from "../execute/invocation.ts";
-import { liveFolder, liveRuns } from "../execute/live_runs.ts";
 import { runHistory } from "../runs/run_history.ts";
 import type { RunRecord } from "../runs/run_record.ts";
+import type { Peers } from "./finished_run.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** What the runs that overlapped this one wrote: those still going by their observers, the others by their records. */
-export async function peersOf(session: Session, own: RunRecord, before: Snapshot): Promise<Peers> {
+export async function peersOf(
+  session: Session,
+  { draft: own, before, endedBefore }: { draft: RunRecord; before: Snapshot; endedBefore: Set<string> },
+): Promise<Peers> {
   const { workspace } = session;
   const going: { id: string; observation: Observation }[] = [];
   for (const { draft, traced, alive } of liveRuns(workspace)) {
     if (draft.id === own.id || !alive || liveFolder(workspace, draft.id) === outerRunFolder()) continue;
     const cwd = `${workspace.root}/${draft.folder}`;
     const observed = { folder: liveFolder(workspace, draft.id), command: draft.command, cwd, traced };
-    const observation = await readObservation(observed, new Places(workspace.root, before));
+    const observation = await readObservation(
+      observed,
+      new Places({ root: workspace.root, top: topOf(workspace) }, before),
+    );
     if (observation) going.push({ id: draft.id, observation });
   }
   // After the live ones, so that a run that ends in between is seen at least once.
   session.refresh();
-  const ended = session.fold(runHistory).filter((run) =>
-    Date.parse(run.startedAt) + run.durationMs > Date.parse(own.startedAt) && recordedHere(workspace.root, run.id)
-  );
+  // Not by their times, which came from a clock that may have been wrong.
+  const ended = session.fold(runHistory).filter(({ id }) => !endedBefore.has(id) && recordedHere(workspace.root, id));
   const endedWrote = (path: string) =>
     ended.some((run) => run.outputs?.[path] || ancestry(path).some((folder) => run.outputFolders?.[folder]));
   const goingWriterOf = (path: string) => going.find(({ observation }) => observation.wrote(path))?.id;

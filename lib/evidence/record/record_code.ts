@@ -1,7 +1,8 @@
+import { byPath } from "../../base/paths.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { allUnits, type Source, unitsAround, unitsAtLine, unitsUsed } from "../../code/units.ts";
-import type { Execution } from "../observe/observation.ts";
 import type { Present } from "../inputs/present.ts";
+import type { Execution } from "../observe/observation.ts";
 import type { CodeInput } from "../runs/run_record.ts";
 
 /** The units that ran in each of these files. A file that does not parse is left out, to count whole. */
@@ -17,7 +18,7 @@ export async function recordCode(
     if (source) parsed.push({ path, execution, hash, source });
   }
   const loaded = parsed.map(({ source }) => source);
-  return Object.fromEntries(parsed.map(({ path, execution, hash, source }) => {
+  return byPath(parsed.map(({ path, execution, hash, source }) => {
     if (execution.unmarked) return [path, { hash, units: allUnits(source) }];
     const length = execution.scripts.length > 0 ? Deno.readTextFileSync(`${present.root}/${path}`).length : 0;
     const ran = [

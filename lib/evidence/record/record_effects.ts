@@ -1,37 +1,47 @@
 import { relative } from "pathe";
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { childOf } from "../../base/paths.ts";
-import { visibleEntries } from "../../store/walk_tree.ts";
-import type { FinishedRun } from "./finished_run.ts";
 import { keepSmallFiles } from "../inputs/copies.ts";
 import { Ignored } from "../inputs/ignored.ts";
-import { recordOutside, withoutHome } from "../inputs/outside.ts";
+import type { TreePlan } from "../inputs/trees.ts";
+import { withoutHome } from "../outside/home.ts";
+import { countsNamesOnly, type RunRecord } from "../runs/run_record.ts";
+import type { FinishedRun } from "./finished_run.ts";
+import { keyPrivateHashes, PrivateFiles } from "./publish_hashes.ts";
 import { recordInputs } from "./record_inputs.ts";
 import { recordOutputs } from "./record_outputs.ts";
-import { assumedTree, type MeasuredTree, measureTree } from "./record_trees.ts";
-import { countsNamesOnly, type RunRecord } from "../runs/run_record.ts";
-import type { GitFacts } from "../execute/surroundings.ts";
-import { recordToolchain } from "../inputs/toolchain.ts";
-import { type TreePlan } from "../inputs/trees.ts";
+import { recordOutside } from "./record_outside.ts";
+import { recordPackages } from "./record_packages.ts";
+import { recordToolchain } from "./record_toolchain.ts";
+import { assumedTrees, emptyFoldersListed, type MeasuredTree, measureTree } from "./record_trees.ts";
+import { sourceBehind } from "./source_behind.ts";
 import { findUpstream } from "./upstream.ts";
 
 /** The part of a run's record that says what it rests on and what it left behind. */
-export async function recordEffects(finished: FinishedRun, git: GitFacts, deps: TreePlan[]) {
-  const { observation, present, before, invocation, startedMs } = finished;
+export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Promise<Partial<RunRecord>> {
+  const { observation, present, before, git } = finished;
+  const privateFiles = await PrivateFiles.of(finished);
+  const packages = await recordPackages(finished);
+  const unowned = Object.groupBy(
+    packages.unowned,
+    (path) => observation.places.spell(path).inside ? "inside" : "outside",
+  );
+  for (const path of unowned.inside ?? []) observation.readInPackages(path);
+
   const outputs = await recordOutputs(finished);
-  const { read, trees: seenTrees, changedDuring, ...inputs } = await recordInputs(finished, outputs);
-  const outside = await recordOutside(observation, { startedMs, read }, present);
-  const plans = [...seenTrees, ...deps, ...assumedTree(finished, outputs)];
+  const { read, trees: seenTrees, changedDuring, ...inputs } = await recordInputs(finished, outputs, privateFiles);
+  const { read: readOutside, ...outside } = await recordOutside(finished, unowned.outside ?? []);
+  const source = await sourceBehind(read, finished);
+  const plans = [...seenTrees, ...deps, ...assumedTrees(finished, outputs), ...source.trees];
   const ignored = Ignored.compact([...git.ignored, ...emptyFoldersListed(plans, finished), ...before.packages]);
   const measured: MeasuredTree[] = [];
-  for (const plan of plans) measured.push(await measureTree(plan, { finished, outputs, ignored }));
+  for (const plan of plans) measured.push(await measureTree(plan, { finished, outputs, ignored, privateFiles }));
 
-  const contents = (assumed: boolean) =>
+  const contents = (assumed: boolean): [string, string][] =>
     measured.filter(({ tree }) => !countsNamesOnly(tree.select) && !!tree.assumed === assumed)
       .flatMap(({ members }) => members).filter(([path]) => !outputs.own.has(path));
-  const toolchain = await recordToolchain(observation, { ...invocation, packageFolders: before.packages }, present);
+  const toolchain = await recordToolchain(finished, packages.environments);
   const used = [
-    ...Object.keys({ ...inputs.code, ...inputs.files, ...toolchain.lockFiles }),
+    ...Object.keys({ ...inputs.code, ...inputs.files, ...toolchain.lockFiles, ...toolchain.pins }),
     ...inputs.present,
     ...measured.flatMap(({ members }) => members.map(([path]) => path)),
   ];
@@ -45,22 +55,28 @@ export async function recordEffects(finished: FinishedRun, git: GitFacts, deps: 
     ...changedDuring,
     ...doubtful,
     ...outside.changedDuring,
+    ...packages.changedDuring,
     ...measured.flatMap((tree) => tree.changedDuring),
   ];
-  return {
+  const effects = {
     observers: [...observation.observers, ...observation.mayWriteUnseen ? ["tree" as const] : []].sort(),
     blindSpots: blindSpotsOf(finished),
     ...inputs,
     trees: measured.map(({ tree }) => tree),
+    madeFromSource: source.examples,
+    usedBuildTool: source.usedBuildTool,
+    gitRefusal: git.refusal ? true : undefined,
     ignored: [...new Set(used.flatMap((path) => ignored.entryFor(path) ?? []))].sort(),
     ...outside,
     toolchain,
     variables: [...observation.variables].sort(),
-    upstream: findUpstream(finished, new Map([...contents(false), ...read]), new Map(contents(true))),
+    upstream: findUpstream(finished, new Map([...contents(false), ...read, ...readOutside]), new Map(contents(true))),
     changedDuring: [...new Set(changed)].slice(0, NAMED_INPUTS_MAX),
-    foreignCode: foreignCodeOf(finished, git),
+    foreignCode: foreignCodeOf(finished),
     ...written,
   } satisfies Partial<RunRecord>;
+  keyPrivateHashes(effects, privateFiles);
+  return effects;
 }
 
 function blindSpotsOf({ observation: { blindSpots, nativeCode } }: FinishedRun): string[] {
@@ -70,17 +86,7 @@ function blindSpotsOf({ observation: { blindSpots, nativeCode } }: FinishedRun):
     : [...blindSpots].slice(0, EXAMPLE_PATHS_MAX);
 }
 
-/** Git keeps no empty folder, so a clone lacks it just as it lacks what is ignored. */
-function emptyFoldersListed(plans: TreePlan[], { present }: FinishedRun): string[] {
-  return plans.filter(({ select }) => select === "listing").flatMap(({ folder }) => {
-    const folders = present.entries(folder).filter(({ isDirectory }) => isDirectory).map(({ name }) =>
-      childOf(folder, name)
-    );
-    return folders.filter((path) => visibleEntries(`${present.root}/${path}`).length === 0);
-  });
-}
-
-function foreignCodeOf({ observation, before, present }: FinishedRun, git: GitFacts): string[] {
+function foreignCodeOf({ observation, before, present, git }: FinishedRun): string[] {
   const siblings = git.worktrees.filter((path) => relative(present.root, path).startsWith(".."));
   return observation.loadedFrom([...before.worktrees, ...siblings]).slice(0, EXAMPLE_PATHS_MAX).map(withoutHome);
 }

@@ -1,12 +1,14 @@
 import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { extensionOf, isWithin, parentOf } from "../../base/paths.ts";
+import { byPath, extensionOf, isWithin, parentOf } from "../../base/paths.ts";
+import { crowdedFolders, type TreePlan } from "../inputs/trees.ts";
+import type { CodeInput } from "../runs/run_record.ts";
+import { isBuildProduct, ranBuildTool } from "./build_products.ts";
 import type { FinishedRun } from "./finished_run.ts";
+import { PrivateFiles } from "./publish_hashes.ts";
 import { recordCode } from "./record_code.ts";
 import { absentModulesOf, recordLooks } from "./record_looks.ts";
 import type { Outputs } from "./record_outputs.ts";
-import type { CodeInput } from "../runs/run_record.ts";
 import { statFile } from "./snapshot.ts";
-import { crowdedFolders, type TreePlan } from "../inputs/trees.ts";
 
 export type Inputs = {
   code: Record<string, CodeInput>;
@@ -21,14 +23,20 @@ export type Inputs = {
 };
 
 /** Works out what a run was seen to rest on inside the repository. */
-export async function recordInputs(finished: FinishedRun, outputs: Outputs): Promise<Inputs> {
+export async function recordInputs(
+  finished: FinishedRun,
+  outputs: Outputs,
+  privateFiles: PrivateFiles,
+): Promise<Inputs> {
   const { observation, present } = finished;
   const { paths, sought } = sortReads(finished, outputs);
   const hashes = await present.hashAll(paths.filter((path) => !outputs.own.has(path)));
   const read = new Map(paths.map((path) => {
     return [path, outputs.own.has(path) ? outputs.outputs[path]?.before?.hash : hashes.get(path)];
   }));
-  const asCode = (path: string) => observation.touches.get(path)?.read === "code" && !outputs.own.has(path);
+  // A private file counts whole, since the names and hashes of its functions would be published.
+  const asCode = (path: string): boolean =>
+    observation.touches.get(path)?.read === "code" && !outputs.own.has(path) && !privateFiles.has(path, read.get(path));
   const code = await recordCode(
     [...observation.executions].filter(([path]) => read.has(path) && asCode(path)),
     present,
@@ -45,7 +53,7 @@ export async function recordInputs(finished: FinishedRun, outputs: Outputs): Pro
   const named = whole.filter((path) => !trees.some(({ folder }) => isWithin(folder, path)));
   // What may be a person's file stays an input, as the run left it.
   const guessed = Object.entries(outputs.outputs).filter(([, { guessed }]) => guessed);
-  const files = named.flatMap((path) => {
+  const files = named.flatMap((path): [string, string][] => {
     const hash = read.get(path) ?? outputs.outputs[path]?.hash;
     return hash ? [[path, hash]] : [];
   });
@@ -53,7 +61,7 @@ export async function recordInputs(finished: FinishedRun, outputs: Outputs): Pro
   return {
     ...looks,
     code,
-    files: Object.fromEntries([...guessed.map(([path, { hash }]) => [path, hash]), ...files]),
+    files: byPath([...guessed.map(([path, { hash }]) => [path, hash] as const), ...files]),
     trees: [...trees, ...looks.trees],
     absentModules: absentModulesOf(finished),
     read,
@@ -73,9 +81,14 @@ function widened(folders: string[], read: Map<string, unknown>, { before }: Fini
 }
 
 /** Ask only after the file has been hashed: the first answer stands. */
-export function changedSinceStart(path: string, { before, present, startedMs }: FinishedRun): boolean {
+export function changedSinceStart(path: string, finished: FinishedRun): boolean {
+  const { before, present, startedMs, observation } = finished;
   const [was, now] = [before.stats.get(path), present.once(`stat ${path}`, () => statFile(present.root, path))];
-  return was ? was.stamp !== now?.stamp : now !== undefined && now.changedMs > startedMs - CLOCK_SLACK_MS;
+  const statMoved = was ? was.stamp !== now?.stamp : now !== undefined && now.changedMs > startedMs - CLOCK_SLACK_MS;
+  // Making a hard link to a file moves its ctime, and nothing else.
+  const wasLinked = observation.touches.get(path)?.deep && was?.contentStamp === now?.contentStamp;
+  // A build tool also links and renames its products in ways that no single path shows.
+  return statMoved && !wasLinked && !(ranBuildTool(finished) && isBuildProduct(path, finished));
 }
 
 /** Hooks report attempts, so a "read" of what never existed was a search for it. */

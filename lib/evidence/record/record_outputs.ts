@@ -1,12 +1,12 @@
 import { NAMED_OUTPUTS_MAX, RACY_WINDOW_MS } from "../../base/limits.ts";
-import { isWithin } from "../../base/paths.ts";
+import { byPath, isWithin } from "../../base/paths.ts";
 import { hashStart } from "../../store/hash_cache.ts";
-import type { FinishedRun } from "./finished_run.ts";
-import { authorsOf, type Changed, changesWithEachRun, mayBeTakenAway } from "./author.ts";
 import { keepCopy } from "../inputs/copies.ts";
-import type { Output } from "../runs/run_record.ts";
-import { statFile } from "./snapshot.ts";
 import { crowdedFolders } from "../inputs/trees.ts";
+import type { Output } from "../runs/run_record.ts";
+import { authorsOf, type Changed, changesWithEachRun, mayBeTakenAway } from "./author.ts";
+import type { FinishedRun } from "./finished_run.ts";
+import { statFile } from "./snapshot.ts";
 
 export type Outputs = {
   outputs: Record<string, Output>;
@@ -36,10 +36,10 @@ export async function recordOutputs(finished: FinishedRun): Promise<Outputs> {
   const shared = either.slice(0, NAMED_OUTPUTS_MAX);
   const hashes = await finished.present.hashAll([...named, ...guessed, ...shared].map(({ path }) => path));
 
-  const outputs: Record<string, Output> = {};
+  const outputs = byPath<Output>();
   for (const change of [...named, ...guessed]) {
     const hash = hashes.get(change.path);
-    if (hash) outputs[change.path] = { hash, bytes: change.now.bytes, ...await debtOf(change, finished) };
+    if (hash) outputs[change.path] = { hash, bytes: change.now.bytes, ...await originOf(change, finished) };
   }
   const doubtful = removed.filter((path) => mayBeTakenAway(path, finished));
   for (const change of guessed) {
@@ -49,8 +49,8 @@ export async function recordOutputs(finished: FinishedRun): Promise<Outputs> {
   const inFolders = Map.groupBy(us.filter(({ path }) => !outputs[path]), ({ path }) => folderOf(path));
   return {
     outputs,
-    outputFolders: Object.fromEntries([...inFolders].flatMap(([folder, all]) => folder ? [[folder, all.length]] : [])),
-    disputed: Object.fromEntries(shared.map(({ path }) => [path, hashes.get(path) ?? ""])),
+    outputFolders: byPath([...inFolders].flatMap(([folder, all]) => folder ? [[folder, all.length]] : [])),
+    disputed: byPath(shared.map(({ path }) => [path, hashes.get(path) ?? ""])),
     removed: removed.slice(0, NAMED_OUTPUTS_MAX),
     own: new Set([...[...us, ...guessed, ...either].map(({ path }) => path), ...removed]),
     foreign: new Set(others.map(({ path }) => path)),
@@ -61,7 +61,7 @@ export async function recordOutputs(finished: FinishedRun): Promise<Outputs> {
 function findChanges({ observation, present, before, startedMs, redirected }: FinishedRun) {
   const written = [...observation.touches].filter(([, touch]) => touch.inside && touch.wrote).map(([path]) => path);
   const candidates = observation.mayWriteUnseen
-    ? present.filesBelow(".")
+    ? [".", present.top].flatMap((folder) => present.filesBelow(folder))
     : written.flatMap((path) => statFile(present.root, path) ? [path] : present.filesBelow(path));
   const changed: Changed[] = [];
   const existing = new Set(candidates);
@@ -87,7 +87,7 @@ async function hashBefore(path: string, { before, present }: FinishedRun): Promi
   return held ? await keepCopy(present.root, held) : present.cache.known(path, before.stats.get(path)?.stamp ?? "");
 }
 
-async function debtOf({ path, was, now }: Changed, finished: FinishedRun): Promise<Pick<Output, "how" | "before">> {
+async function originOf({ path, was, now }: Changed, finished: FinishedRun): Promise<Pick<Output, "how" | "before">> {
   if (!was) return { how: "created" };
   const { observation, present } = finished;
   const wrote = observation.wrote(path);
@@ -100,5 +100,6 @@ async function debtOf({ path, was, now }: Changed, finished: FinishedRun): Promi
   if (start && start === hash) return { how: "appended", before };
   if (read || wrote === "update" || wrote === "append") return { how: "updated", before };
   // A program without a hook may have read it before one with a hook rewrote it.
-  return { how: wrote && observation.blindSpots.size === 0 ? "replaced" : "unseen", before };
+  const isUnread = finished.unread.has(path) || wrote && observation.blindSpots.size === 0;
+  return { how: isUnread ? "replaced" : "unseen", before };
 }

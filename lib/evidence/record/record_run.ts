@@ -1,44 +1,69 @@
 import { join } from "pathe";
+import { asCockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
-import { Places } from "../observe/places.ts";
-import { readObservation } from "../observe/read_observation.ts";
-import type { FinishedRun, Peers } from "./finished_run.ts";
-import { keepCopy } from "../inputs/copies.ts";
 import { EXIT, type Outcome } from "../execute/execute.ts";
-import { addImpliedReads, addOutsideWithinReach, mayReadStdin } from "./implied_reads.ts";
 import type { Invocation } from "../execute/invocation.ts";
 import { liveFolder, type Started } from "../execute/live_runs.ts";
-import { peersOf } from "./peers.ts";
-import { presentOf } from "../inputs/present.ts";
-import { recordEffects } from "./record_effects.ts";
-import { runHistory } from "../runs/run_history.ts";
+import type { Redirections } from "../execute/redirections.ts";
 import { logTail } from "../execute/run_log.ts";
-import type { RunRecord } from "../runs/run_record.ts";
-import { type Snapshot, takeSnapshot } from "./snapshot.ts";
-import { gitFactsOf, type Redirections } from "../execute/surroundings.ts";
+import { isKeyed } from "../inputs/clone_key.ts";
+import { keepCopy, nameCopy } from "../inputs/copies.ts";
+import { Ignored } from "../inputs/ignored.ts";
+import { type Present, presentOf, topOf } from "../inputs/present.ts";
 import type { TreePlan } from "../inputs/trees.ts";
+import { Places } from "../observe/places.ts";
+import { readObservation } from "../observe/read_observation.ts";
+import { runHistory } from "../runs/run_history.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import type { FinishedRun, Peers } from "./finished_run.ts";
+import { gitFactsOf } from "./git_facts.ts";
+import { addImpliedReads, mayReadStdin } from "./implied_reads.ts";
+import { addOutsideWithinReach } from "./outside_reach.ts";
+import { peersOf } from "./peers.ts";
+import { recordEffects } from "./record_effects.ts";
+import { addScriptVariables } from "./script_variables.ts";
+import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { withoutEmpty } from "./without_empty.ts";
 
 /** A run whose command has ended, or was lost sight of. */
 export type Ended = Pick<Started, "draft" | "traced"> & {
   invocation: Invocation;
   before: Snapshot;
+  /** The ids of the runs that had ended before this one started. */
+  endedBefore: Set<string>;
+  /** By the disk's clock. */
+  startedMs: number;
+  endedMs: number;
   deps: TreePlan[];
   shell: Redirections;
+  unread: Set<string>;
   /** Absent if nobody saw the end. */
   outcome?: Outcome;
 };
 
-/** The whole record of a run, from its observers' logs and the disk. */
+/** The whole record of a run, from its observers' logs and the disk. The command has run, so there always is one. */
 export async function recordRun(session: Session, ended: Ended): Promise<RunRecord> {
+  const { stdout: _stdout, ...ending } = ended.outcome ?? { stdout: undefined };
+  const durationMs = ended.outcome ? ended.endedMs - ended.startedMs : 0;
+  const record: RunRecord = { ...ended.draft, ...ending, durationMs };
+  try {
+    return await withEffects(record, session, ended);
+  } catch (error) {
+    // The cause may name a private path, so it goes to the caller and not into the ledger.
+    console.error(`cockpit could not work out what ${record.id} used: ${asCockpitError(error).message}`);
+    return { ...record, inputsUnknown: true };
+  }
+}
+
+async function withEffects(outline: RunRecord, session: Session, ended: Ended): Promise<RunRecord> {
   const { workspace, workspace: { root } } = session;
-  const { draft, traced, invocation, invocation: { command }, before, shell } = ended;
-  const { stdout, ...ending } = ended.outcome ?? { stdout: undefined };
-  const startedMs = Date.parse(draft.startedAt);
-  const record: RunRecord = { ...draft, ...ending, durationMs: ended.outcome ? Date.now() - startedMs : 0 };
+  const { draft, traced, invocation, invocation: { command }, before, shell, outcome } = ended;
+  const record = { ...outline };
   const [git, present] = await Promise.all([gitFactsOf(workspace), presentOf(workspace, session.progress)]);
-  const cwd = join(root, invocation.folder);
-  const observed = { folder: liveFolder(workspace, draft.id), command, cwd, traced };
-  const observation = await readObservation(observed, new Places(root, before, present.granted));
+  const observed = { folder: liveFolder(workspace, draft.id), command, cwd: join(root, invocation.folder), traced };
+  const env = { ...Deno.env.toObject(), ...invocation.env };
+  const places = new Places({ root, top: present.top, allowed: present.allowed, env }, before);
+  const observation = await readObservation(observed, places);
   if (!observation) {
     // strace could not start the command. It says why, but always exits with 1.
     const exit = logTail(root, draft.id).includes("strace: exec:") ? EXIT.cannotExecute : EXIT.notFound;
@@ -52,8 +77,6 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
     observation.blindSpots.add("its input was piped in from outside the run");
     record.piped = true;
   }
-  addImpliedReads(observation, before);
-  addOutsideWithinReach(observation, before, command, cwd);
   // Since a kill anyone may have changed files, so only what the run was seen to write is its own.
   const sinceKill: Peers = {
     wrote: (path) => !observation.wrote(path),
@@ -64,20 +87,38 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
   const finished: FinishedRun = {
     invocation,
     command: draft.command,
-    startedMs,
-    endedMs: startedMs + record.durationMs,
+    startedMs: ended.startedMs,
+    endedMs: ended.endedMs,
     before,
     observation,
     present,
-    peers: ended.outcome ? await peersOf(session, draft, before) : sinceKill,
+    git,
+    ignored: new Ignored(git.ignored),
+    peers: outcome ? await peersOf(session, ended) : sinceKill,
     earlier: session.fold(runHistory),
     redirected: shell.written,
+    unread: ended.unread,
   };
-  Object.assign(record, withoutEmpty(await recordEffects(finished, git, ended.deps)));
+  addImpliedReads(observation, before);
+  addScriptVariables(finished);
+  addOutsideWithinReach(finished);
+  Object.assign(record, withoutEmpty(await recordEffects(finished, ended.deps)));
   present.cache.save();
-  if (!stdout) return record;
-  const hash = await keepCopy(root, await stdout.content());
-  return { ...record, stdout: { hash, bytes: stdout.bytes, ...stdout.cut && { cut: true } } };
+  if (!outcome?.stdout) return record;
+  const { bytes, cut } = outcome.stdout;
+  const hash = await keepCopy(root, await outcome.stdout.content());
+  return { ...record, stdout: { hash: publishedStdoutHash(hash, record, present), bytes, ...cut && { cut } } };
+}
+
+/** A command may print a private file that it read, and the hash of its output would then be that file's. */
+function publishedStdoutHash(hash: string, { files, outside, trees = [] }: RunRecord, { root, keys }: Present): string {
+  const inputs = [
+    ...Object.values({ ...files, ...outside }),
+    ...trees.flatMap((tree) => [tree.hash, tree.ignoredHash]),
+  ];
+  if (!inputs.some((input) => input && isKeyed(input))) return hash;
+  nameCopy(root, hash, keys.keyed(hash));
+  return keys.keyed(hash);
 }
 
 /**
@@ -85,15 +126,13 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
  * Its snapshot is lost; the files that have not changed since it started stand in.
  */
 export function salvage(session: Session, { draft, traced }: Started): Promise<RunRecord> {
-  const before = takeSnapshot(session.workspace.root, new Set());
+  const { workspace } = session;
+  const before = takeSnapshot(workspace.root, topOf(workspace), new Set());
+  const startedMs = Date.parse(draft.startedAt);
   for (const [path, { changedMs }] of before.stats) {
-    if (changedMs > Date.parse(draft.startedAt)) before.stats.delete(path);
+    if (changedMs > startedMs) before.stats.delete(path);
   }
   const invocation = { command: draft.command, folder: draft.folder };
-  return recordRun(session, { draft, traced, invocation, before, deps: [], shell: { written: [] } });
-}
-
-export function withoutEmpty<T extends object>(fields: T): T {
-  const isEmpty = (value: unknown) => value === undefined || value instanceof Object && Object.keys(value).length === 0;
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))) as T;
+  const unknown = { endedBefore: new Set<string>(), deps: [], shell: { written: [] }, unread: new Set<string>() };
+  return recordRun(session, { draft, traced, invocation, before, startedMs, endedMs: Date.now(), ...unknown });
 }

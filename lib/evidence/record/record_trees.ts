@@ -1,24 +1,28 @@
-import { basename, join } from "pathe";
-import { isWithin, parentOf } from "../../base/paths.ts";
-import { type FinishedRun, isSameCommand } from "./finished_run.ts";
+import { basename } from "pathe";
+import { CROWDED_FOLDER_ENTRIES_MIN } from "../../base/limits.ts";
+import { childOf, isWithin, parentOf } from "../../base/paths.ts";
 import { keepCopy } from "../inputs/copies.ts";
 import type { Ignored } from "../inputs/ignored.ts";
+import { manifestOf, type Members } from "../inputs/manifest.ts";
+import { membersOf, type TreePlan } from "../inputs/trees.ts";
+import { countsNamesOnly, type RunRecord, succeeded, type TreeInput } from "../runs/run_record.ts";
+import { type FinishedRun, isSameCommand, textOfCommand } from "./finished_run.ts";
+import { PrivateFiles } from "./publish_hashes.ts";
 import { changedSinceStart } from "./record_inputs.ts";
 import type { Outputs } from "./record_outputs.ts";
-import { countsNamesOnly, type RunRecord, succeeded, type TreeInput } from "../runs/run_record.ts";
-import { isSource, manifestOf, type Members, membersOf, type TreePlan } from "../inputs/trees.ts";
 
 /** A tree as it is stored, with what it held. */
 export type MeasuredTree = { tree: TreeInput; members: Members; changedDuring: string[] };
 
 /** What stands in for all that the observers could not see, if anything. */
-export function assumedTree(finished: FinishedRun, { foreign }: Outputs): TreePlan[] {
-  const { observation, before, redirected } = finished;
+export function assumedTrees(finished: FinishedRun, { foreign }: Outputs): TreePlan[] {
+  const { observation, before, redirected, unread, present } = finished;
   if (!observation.mayWriteUnseen) return [];
   const newcomers = [...foreign].filter((path) => !before.stats.has(path));
-  const except = [...new Set([...newcomers, ...redirected, ...madeDownstream(finished)])].sort();
+  const except = [...new Set([...newcomers, ...redirected, ...unread, ...madeDownstream(finished)])].sort();
   const select = observation.blindSpots.size > 0 ? "all" : "data";
-  return [{ folder: ".", select, assumed: true, ...except.length > 0 && { except } }];
+  const folders = [...new Set([".", present.top])];
+  return folders.map((folder) => ({ folder, select, assumed: true, ...except.length > 0 && { except } }));
 }
 
 /**
@@ -47,26 +51,39 @@ function madeDownstream(finished: FinishedRun): string[] {
   return made.filter((path) => !existed.has(path) && !ours.has(path) && !script.includes(basename(path)));
 }
 
-/** The command's words, the scripts that they name and the source that it loaded: a file named there may be read. */
-function textOfCommand({ invocation, observation, before, present }: FinishedRun): string {
-  const words = invocation.command.flatMap((word) => word.split(/\s+/));
-  const scripts = [...words.map((word) => join(invocation.folder, word)), ...observation.executions.keys()]
-    .filter((path) => isSource(path) && before.stats.get(path)?.isFile && present.exists(path));
-  return [...words, ...scripts.map((path) => Deno.readTextFileSync(`${present.root}/${path}`))].join("\n");
+/** Git keeps no empty folder, so a clone lacks it just as it lacks what is ignored. */
+export function emptyFoldersListed(plans: TreePlan[], { present }: FinishedRun): string[] {
+  return plans.filter(({ select }) => select === "listing").flatMap(({ folder }) => {
+    const folders = present.entries(folder).filter(({ isDirectory }) => isDirectory);
+    return folders.map(({ name }) => childOf(folder, name)).filter((path) => present.entries(path).length === 0);
+  });
+}
+
+type Measuring = { finished: FinishedRun; outputs: Outputs; ignored: Ignored; privateFiles: PrivateFiles };
+
+/** Keeps the manifest of these members, and gives its hash as it may be published. */
+async function keepManifest(members: Members, plan: TreePlan, { finished, privateFiles }: Measuring): Promise<string> {
+  const hash = await keepCopy(finished.present.root, manifestOf(members));
+  // A crowded folder that the run read is a data set, which another clone should be able to verify.
+  const isDataSet = !plan.assumed && members.length >= CROWDED_FOLDER_ENTRIES_MIN;
+  const isPrivate = ([path, hash]: Members[number]): boolean =>
+    isDataSet ? privateFiles.isSecret(path) : privateFiles.has(path, hash);
+  return !countsNamesOnly(plan.select) && members.some(isPrivate) ? privateFiles.key(hash) : hash;
 }
 
 export async function measureTree(
   plan: TreePlan,
-  { finished, outputs, ignored }: { finished: FinishedRun; outputs: Outputs; ignored: Ignored },
+  measuring: Measuring,
 ): Promise<MeasuredTree> {
+  const { finished, outputs, ignored } = measuring;
   const { present, before } = finished;
   const members = await membersOf(plan, outputs satisfies Partial<RunRecord>, present);
   const parts = Object.groupBy(members, ([path]) => ignored.entryFor(path) ? "ignored" : "kept");
   const tree: TreeInput = {
     ...plan,
     count: members.length,
-    hash: await keepCopy(present.root, manifestOf(parts.kept ?? [])),
-    ...parts.ignored && { ignoredHash: await keepCopy(present.root, manifestOf(parts.ignored)) },
+    hash: await keepManifest(parts.kept ?? [], plan, measuring),
+    ...parts.ignored && { ignoredHash: await keepManifest(parts.ignored, plan, measuring) },
   };
   const others = members.map(([path]) => path).filter((path) => !outputs.own.has(path));
   const changedDuring = countsNamesOnly(plan.select)

@@ -1,10 +1,30 @@
 import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "../../base/limits.ts";
 import { ancestry, childOf, parentOf } from "../../base/paths.ts";
+import { isSource } from "../../code/language.ts";
 import { changedAtMs, removeIfPresent, stampOf, statIfPresent } from "../../store/files.ts";
-import { type Tree, visibleEntries, walkTree } from "../../store/walk_tree.ts";
-import { isSource } from "../inputs/trees.ts";
+import { isUndecodable, type Tree, visibleEntries, walkTree } from "../../store/walk_tree.ts";
 
-export type Stat = { stamp: string; bytes: number; changedMs: number; inode: number | null; isFile: boolean };
+export type Stat = {
+  stamp: string;
+  /** As `stamp`, without the ctime. */
+  contentStamp: string;
+  bytes: number;
+  changedMs: number;
+  inode: number | null;
+  isFile: boolean;
+  isExecutable: boolean;
+};
+
+/** A name that is not UTF-8 has no stat to go by. */
+const UNDECODABLE: Stat = {
+  stamp: "",
+  contentStamp: "",
+  bytes: 0,
+  changedMs: 0,
+  inode: null,
+  isFile: true,
+  isExecutable: false,
+};
 
 /** The project's files just before a run. */
 export type Snapshot = Omit<Tree, "files"> & {
@@ -22,12 +42,27 @@ const CITABLE = /\.(jsonl?|ndjson|[ct]sv|txt|log)$/i;
 /** Undefined for a folder, a device or nothing. */
 export function statFile(root: string, path: string): Stat | undefined {
   const info = statIfPresent(`${root}/${path}`);
-  if (!info?.isFile && !info?.isSymlink) return undefined;
-  return { stamp: stampOf(info), bytes: info.size, changedMs: changedAtMs(info), inode: info.ino, isFile: info.isFile };
+  if (!info) return isUndecodable(root, path) ? UNDECODABLE : undefined;
+  if (!info.isFile && !info.isSymlink) return undefined;
+  const { size: bytes, ino: inode, isFile } = info;
+  const isExecutable = ((info.mode ?? 0) & 0o111) !== 0;
+  const contentStamp = `${bytes}:${info.mtime?.getTime()}:${inode}`;
+  return { stamp: stampOf(info), contentStamp, bytes, changedMs: changedAtMs(info), inode, isFile, isExecutable };
 }
 
-export function takeSnapshot(root: string, earlierOutputs: Set<string>): Snapshot {
-  const { files, ...skipped } = walkTree(root);
+/** Brings the snapshot up to date for files whose stat cockpit itself has changed. */
+export function restat(root: string, paths: string[], { stats }: Snapshot): void {
+  for (const path of paths) stats.set(path, statFile(root, path) ?? stats.get(path)!);
+}
+
+/** `top` is the top of the repository, relative to the root. */
+export function takeSnapshot(root: string, top: string, earlierOutputs: Set<string>): Snapshot {
+  const trees = [...new Set([".", top])].map((folder) => walkTree(root, folder));
+  const files = trees.flatMap((tree) => tree.files);
+  const skipped = {
+    packages: trees.flatMap((tree) => tree.packages),
+    worktrees: trees.flatMap((tree) => tree.worktrees),
+  };
   const stats = new Map<string, Stat>();
   for (const path of files) {
     const stat = statFile(root, path);

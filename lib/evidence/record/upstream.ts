@@ -1,8 +1,10 @@
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
-import { ancestry } from "../../base/paths.ts";
+import { ancestry, isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
-import { type FinishedRun, isSameCommand } from "./finished_run.ts";
+import { CloneKeys } from "../inputs/clone_key.ts";
 import { commandKey, type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
+import { isBuildProduct, outsideBuildFolders, ranBuildTool } from "./build_products.ts";
+import { type FinishedRun, isSameCommand } from "./finished_run.ts";
 
 /** Files with the hash that they had when read; undefined where that is not known. */
 type Reads = Map<string, string | undefined>;
@@ -21,19 +23,28 @@ export function findUpstream(
       writers.getOrInsert(path, []).push(run);
     }
   }
-  const inBulk = earlier.some((run) => run.outputFolders);
+  const inBulk = earlier.some((run) => run.outputFolders || run.outsideOutputs);
+  const buildFolders = outsideBuildFolders(seen.keys());
   const edges = new Map<string, Upstream>();
   for (const reads of [seen, assumed]) {
     for (const [path, hash] of reads) {
-      let authors = authorsOf(path, hash, writers.get(path) ?? []);
+      let authors = authorsOf(path, hash, writers.get(path) ?? [], finished.present.keys);
       if (authors.length === 0 && inBulk) authors = bulkAuthorsOf(path, writers);
       const going = peers.goingWriterOf(path);
-      for (const id of going ? [going] : authors.map((run) => run.id)) {
-        const { paths } = edges.getOrInsertComputed(
-          id,
-          () => ({ run: id, paths: [], ...reads === assumed && { assumed: true } }),
-        );
-        if (paths.length < EXAMPLE_PATHS_MAX && !paths.includes(path)) paths.push(path);
+      const ids = going ? [going] : authors.map((run) => run.id);
+      if (ids.length === 0) continue;
+      const isBuilt = buildFolders.some((folder) => isWithin(folder, path)) || isBuildProduct(path, finished);
+      // The tool has brought its products up to date with the source as it is now, whichever run first made them.
+      if (isBuilt && ranBuildTool(finished)) continue;
+      for (const id of ids) {
+        const edge = edges.getOrInsert(id, {
+          run: id,
+          paths: [],
+          built: true,
+          ...reads === assumed && { assumed: true },
+        });
+        if (!isBuilt) delete edge.built;
+        if (edge.paths.length < EXAMPLE_PATHS_MAX && !edge.paths.includes(path)) edge.paths.push(path);
       }
     }
   }
@@ -48,10 +59,15 @@ function wasMisjudged(run: RunRecord, path: string, finished: FinishedRun): bool
 }
 
 /** The last run that left these bytes, and, as far as it only added to them, those that wrote what it added to. */
-function authorsOf(path: string, hash: string | undefined, writers: RunRecord[]): RunRecord[] {
-  const left = (run: RunRecord) => run.outputs?.[path]?.hash ?? run.disputed?.[path] ?? run.outsideOutputs?.[path];
+function authorsOf(path: string, hash: string | undefined, writers: RunRecord[], keys: CloneKeys): RunRecord[] {
+  const leftThese = (run: RunRecord): boolean => {
+    const outside = path.includes("/") ? run.outsideOutputs?.[path] : undefined;
+    // Version 0.1.0 kept a hash of an outside output, which cannot be compared with a size.
+    if (outside) return outside === hash || /^[0-9a-f]{64}$/.test(outside);
+    return keys.matches(run.outputs?.[path]?.hash ?? run.disputed?.[path], hash);
+  };
   const keepsOlder = (run: RunRecord) => run.outputs?.[path]?.how === "appended" || run.disputed?.[path] !== undefined;
-  let last = writers.findLastIndex((run) => hash === undefined || left(run) === hash);
+  let last = writers.findLastIndex((run) => hash === undefined || leftThese(run));
   // Rows that runs appended are still theirs after a person has added one.
   if (last < 0 && writers.length > 0 && keepsOlder(writers.at(-1)!)) last = writers.length - 1;
   // A formatter is not the author of the source that it tidied.
@@ -64,6 +80,9 @@ function authorsOf(path: string, hash: string | undefined, writers: RunRecord[])
 /** Files in a crowded output folder have no recorded hashes, so each command's latest run that filled it counts. */
 function bulkAuthorsOf(path: string, writers: Map<string, RunRecord[]>): RunRecord[] {
   const folders = [...ancestry(path), "."].slice(1);
-  const runs = folders.flatMap((folder) => (writers.get(folder) ?? []).filter((run) => run.outputFolders?.[folder]));
+  const runs = folders.flatMap((folder) => [
+    ...(writers.get(folder) ?? []).filter((run) => run.outputFolders?.[folder]),
+    ...writers.get(`${folder}/`) ?? [],
+  ]);
   return [...new Map(runs.map((run) => [run.command.join("\0"), run])).values()];
 }

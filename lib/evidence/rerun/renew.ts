@@ -45,7 +45,9 @@ async function citeAnew(
     return { claim, message: `${address} moved`, moved: { address, run: run.id, old: old.value, new: fresh.value } };
   } catch (error) {
     if (!(error instanceof CockpitError)) throw error;
-    const skipped = old.path && run.present?.includes(old.path) ? `; it found one there, so move ${old.path} away` : "";
+    const skipped = old.path && run.present?.includes(old.path)
+      ? "; it found the old one, so have it compute that afresh"
+      : "";
     return { claim, message: error.message + skipped };
   }
 }

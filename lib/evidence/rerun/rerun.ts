@@ -14,7 +14,7 @@ import { isBroken, showReasons } from "../verdicts/verdict.ts";
 import { planSteps, type Step } from "./plan.ts";
 import { type Obstacle, renewClaims } from "./renew.ts";
 import { isDone, type RerunReport, showStep } from "./report.ts";
-import { putBackWhenIdle, type StepOutcome, takeStep } from "./take_step.ts";
+import { type StepOutcome, takeStep } from "./take_step.ts";
 
 /** The broken claims to renew and the runs to repeat for their own sake: all, or those under one record. */
 async function targetsOf(evidence: Evidence, typed: string | undefined) {
@@ -99,7 +99,6 @@ async function sortOut(session: Session, claims: Claim[], obstacles: Obstacle[])
 export async function rerunStale(session: Session, typed: string | undefined, yes: boolean): Promise<RerunReport> {
   const deadlineMs = Date.now() + REPLY_WAIT_SECONDS_MAX * 1000;
   await session.admit();
-  putBackWhenIdle(session);
   const evidence = openEvidence(session);
   const { claims, runIds } = await targetsOf(evidence, typed);
   const plan = await planSteps(evidence, claims, runIds);

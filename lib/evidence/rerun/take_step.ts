@@ -1,4 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
+import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
+import { shortList } from "../../base/short_list.ts";
 import { printable } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import type { Claim } from "../claims/claim_record.ts";
@@ -7,10 +9,9 @@ import { launchRun } from "../execute/detached.ts";
 import { recordedHere, replayOf } from "../execute/invocation.ts";
 import { liveRuns } from "../execute/live_runs.ts";
 import { performRun } from "../execute/perform_run.ts";
-import { commandLine, type RunRecord, succeeded } from "../runs/run_record.ts";
 import { invocationKey } from "../runs/invocation_key.ts";
+import { commandLine, type RunRecord, succeeded } from "../runs/run_record.ts";
 import type { Step } from "./plan.ts";
-import { putBack, setAside } from "./set_aside.ts";
 
 export interface StepOutcome {
   /**
@@ -72,7 +73,7 @@ async function staleReads({ runJudge }: Evidence, run: RunRecord): Promise<strin
     if (reasons.some(({ status }) => status === "stale")) link.paths.forEach((path) => paths.add(path));
   }
   if (paths.size === 0) return undefined;
-  return `but used what a stale run left in ${[...paths].slice(0, 5).join(", ")}: move that away, then rerun`;
+  return `but used what a stale run left in ${shortList([...paths], EXAMPLE_PATHS_MAX)}: have it compute that afresh`;
 }
 
 type Context = { session: Session; claims: Claim[]; feedsOthers: boolean; deadlineMs: number };
@@ -92,26 +93,17 @@ export async function takeStep(
   );
   if (going) return { outcome: "running", run: going.draft.id };
 
-  const invocation = invocationFor(session, step);
+  const remake = [...new Set(step.runs.flatMap((run) => Object.keys(run.outputs ?? {})))];
+  const invocation = { ...invocationFor(session, step), remake };
   // A progress line would be left in the middle of the command's own output.
   if (session.actor.via === "cli") console.error(printable(`Running ${commandLine(step.runs.at(-1)!.command)}`));
-  await setAside(evidence, step.runs.at(-1)!, cited);
-  try {
-    const { id } = session.actor.via === "cli"
-      // Never straight to a terminal, since a claim may cite what it prints.
-      ? await performRun(session, invocation, { streams: "stderr" })
-      : await launchRun(session, invocation, Math.max(0, deadlineMs - Date.now()));
-    session.refresh();
-    const run = openEvidence(session).history.get(id);
-    if (!run) return { outcome: "running", run: id };
-    if (succeeded(run)) return { outcome: "ran", run: id, message: await staleReads(openEvidence(session), run) };
-    return { outcome: "failed", run: id, message: run.ending === "exited" ? `exit code ${run.exit}` : run.ending };
-  } finally {
-    putBackWhenIdle(session);
-  }
-}
-
-export function putBackWhenIdle(session: Session): void {
-  if (!liveRuns(session.workspace).some(({ alive, draft }) => alive && draft.rerunOf)) putBack(session.workspace);
+  const { id } = session.actor.via === "cli"
+    // Never straight to a terminal, since a claim may cite what it prints.
+    ? await performRun(session, invocation, { streams: "stderr" })
+    : await launchRun(session, invocation, Math.max(0, deadlineMs - Date.now()));
   session.refresh();
+  const run = openEvidence(session).history.get(id);
+  if (!run) return { outcome: "running", run: id };
+  if (succeeded(run)) return { outcome: "ran", run: id, message: await staleReads(openEvidence(session), run) };
+  return { outcome: "failed", run: id, message: run.ending === "exited" ? `exit code ${run.exit}` : run.ending };
 }

@@ -6,6 +6,8 @@ import { liveRuns } from "../execute/live_runs.ts";
 import { allow } from "../operations/allow.ts";
 import { listRuns } from "../operations/list_runs.ts";
 import { cancel, launch, run, runDetached } from "../operations/run.ts";
+import { outsideHealth } from "../outside/health.ts";
+import { watchedGrants } from "../outside/watched.ts";
 import { showReasons } from "../verdicts/verdict.ts";
 import { type RecordedRun, runHistory } from "./run_history.ts";
 import { commandLine, outputPaths, succeeded } from "./run_record.ts";
@@ -48,6 +50,8 @@ const runKind: RecordKind<RecordedRun[], "run.recorded"> = {
 };
 
 export const runs = {
+  grants: (workspace) => ({ watched: watchedGrants(workspace) }),
+  health: outsideHealth,
   operations: [run, launch, cancel, listRuns, allow, runDetached],
   kinds: [runKind],
 

@@ -17,5 +17,13 @@ export const runHistory: Projection<RecordedRun[], "run.recorded"> = {
   version: 1,
   types: [RUN_RECORDED],
   initial: () => [],
-  apply: (runs, { data, actor }) => void runs.push({ ...data, actor }),
+  apply: (runs, { data, actor }) => void runs.push(withPlainKeys({ ...data, actor })),
+  revive: (runs) => runs.forEach(withPlainKeys),
 };
+
+/** JSON gives objects that inherit `constructor`, `toString` and the like, which are names that a file can have. */
+function withPlainKeys(run: RecordedRun): RecordedRun {
+  const { code, files, outputs, outputFolders, disputed } = run;
+  for (const map of [code, files, outputs, outputFolders, disputed]) if (map) Object.setPrototypeOf(map, null);
+  return run;
+}

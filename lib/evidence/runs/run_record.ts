@@ -2,7 +2,8 @@ import { shellQuote } from "../../base/shell.ts";
 
 /**
  * What the ledger keeps of a run. Paths are relative to the repository, with forward slashes and symlinks resolved
- * ("." is the root); hashes are SHA-256 in hex. An empty collection is left out, since most runs use few of them.
+ * ("." is the root); hashes are SHA-256 in hex, or `keyed-…` where a plain one could be guessed. An empty
+ * collection is left out, since most runs use few of them.
  */
 export type RunRecord = {
   id: string;
@@ -22,6 +23,14 @@ export type RunRecord = {
   /** It may have read input that a program outside the run piped in, so it cannot be repeated. */
   piped?: true;
   observers: Observer[];
+  /** Recording failed after the command had run, so nothing is known of what it used. */
+  inputsUnknown?: true;
+  /** Git would not say which files it ignores, so every file was taken for one that it may. */
+  gitRefusal?: true;
+  /** The first few compiled or generated files for whose sake the run rests on all the source. */
+  madeFromSource?: string[];
+  /** It ran a tool that rebuilds whatever is out of date. */
+  usedBuildTool?: true;
   /** Why files count as read that nothing saw being read, such as "make has no hook". */
   blindSpots?: string[];
 
@@ -38,7 +47,10 @@ export type RunRecord = {
   absentModules?: Record<string, string[]>;
   /** The files and folders among the inputs that git ignores, so that a clone may lack them; also `dir/*.ext`. */
   ignored?: string[];
-  /** Data outside the repository, by absolute path (`~/` is home; a folder ends in `/`); null if it was not granted. */
+  /**
+   * Data outside the repository, by absolute path. `~/` is home, and `FOLDER/*` stands for the names in a folder. A
+   * hash that starts with `stat-` is of sizes and times. Null stands for what could not be looked at.
+   */
   outside?: Record<string, string | null>;
   toolchain?: Toolchain;
   /** Names of the environment variables that the project's code read. */
@@ -53,7 +65,7 @@ export type RunRecord = {
   foreignCode?: string[];
 
   outputs?: Record<string, Output>;
-  /** Files that it wrote in granted folders outside the repository, named as in `outside`. */
+  /** Files that it wrote outside the repository, with their sizes. A folder with too many to name ends in `/`. */
   outsideOutputs?: Record<string, string>;
   /** Folders with too many outputs to name, and how many each got. */
   outputFolders?: Record<string, number>;
@@ -77,10 +89,13 @@ export type CodeInput = {
 };
 
 /**
- * Which paths below a folder a tree holds. Content counts for `all`, `data` (neither source nor prose), a glob and a
- * list of extensions. Only names count for `names` (every file), `tests` (test files) and `listing` (one level).
+ * Which paths below a folder a tree holds. Content counts for `all`, `data` (neither source nor prose), `source`
+ * (all of the repository that git does not ignore, less prose), a glob and a list of extensions. Only names count for
+ * `names` (every file), `tests` (test files) and `listing` (one level).
  */
-export type Selection = "all" | "data" | "names" | "tests" | "listing" | { glob: string } | { extensions: string[] };
+export type Selection = "all" | "data" | "source" | "names" | "tests" | "listing" | { glob: string } | {
+  extensions: string[];
+};
 
 /** Many files as one hash. The outputs that the run names are never part of it. */
 export type TreeInput = {
@@ -95,14 +110,37 @@ export type TreeInput = {
   except?: string[];
 };
 
-/** Stands in for interpreters and installed packages. */
+export type Ecosystem = "python" | "node" | "r" | "conda";
+
+/** The packages that a run loaded from one place, each with its version. */
+export type Environment = {
+  ecosystem: Ecosystem;
+  /** Tells the clone that ran it where that place is. */
+  id: string;
+  /** The environment's folder, if it lies in the repository. */
+  folder?: string;
+  packages: Record<string, string>;
+};
+
+/** `id` tells the clone that ran it which file it is. A program that reports no version gets one from its stat. */
+export type Program = { name: string; id: string; version: string };
+
+/** The installed software that a run used. */
 export type Toolchain = {
   /** Such as `{ python: "3.12.4" }`. */
   versions: Record<string, string>;
+  programs?: Program[];
+  environments?: Environment[];
+  /** Lock files that count whole. */
   lockFiles?: Record<string, string>;
-  /** Installed package folders inside the repository, each hashed as its names and versions. */
+  /** Lock files of which only the lines on the packages in `environments` count. */
+  pins?: Record<string, string>;
+  /** Package folders inside the repository that may have been used unseen, each hashed as its names and versions. */
   packages?: Record<string, string>;
-  /** Interpreters outside it: from "python" or "node" and a hash of machine and place, to a hash of all versions there. */
+  /**
+   * From an outside interpreter and a hash of its machine and place, to a hash of all versions there. It tells runs
+   * under different interpreters apart, and is all that there is to judge a run of version 0.1.0 by.
+   */
   installations?: Record<string, string>;
 };
 
@@ -113,6 +151,8 @@ export type Upstream = {
   paths: string[];
   /** They merely lay in an assumed tree. */
   assumed?: true;
+  /** They are all compiled or generated code, which a later build may find up to date. */
+  built?: true;
 };
 
 export type Output = {
@@ -142,8 +182,8 @@ export function isDoubtful(run: RunRecord, path: string): boolean {
 }
 
 /** Equal for runs of the same words in the same folder. */
-export function commandKey({ folder, command }: RunRecord): string {
-  return JSON.stringify([folder, command]);
+export function commandKey({ folder, command, masked, settingsHash }: RunRecord): string {
+  return JSON.stringify([folder, command, masked && settingsHash]);
 }
 
 /** Equal for the runs of a sweep: the command up to its script, or else without its numbers and settings. */

@@ -3,9 +3,9 @@ import { shortList } from "../../base/short_list.ts";
 import { clip, plural } from "../../base/text.ts";
 import { showSettings } from "../execute/invocation.ts";
 import { readCopy } from "../inputs/copies.ts";
+import { parseManifest } from "../inputs/manifest.ts";
 import { IF_IT_IS_AN_OUTPUT } from "../verdicts/input_change.ts";
 import { commandLine, countsNamesOnly, inputPaths, isDoubtful, outputPaths, type RunRecord } from "./run_record.ts";
-import { parseManifest } from "../inputs/trees.ts";
 
 export type RunStatus = "running" | "succeeded" | "failed" | Exclude<RunRecord["ending"], "exited">;
 
@@ -41,20 +41,17 @@ function some(paths: string[]): string {
 }
 
 function warningsOf(run: RunRecord) {
-  const { blindSpots, trees, outside = {}, changedDuring = [], disputed, foreignCode } = run;
+  const { blindSpots, trees, madeFromSource, changedDuring = [], disputed, foreignCode } = run;
   const doubtful = changedDuring.find((path) => isDoubtful(run, path));
   const everything = trees?.some((tree) => tree.assumed && tree.select === "all");
-  const ungranted = Object.keys(outside).filter((path) => outside[path] === null);
-  const grant = ungranted[0]?.startsWith("~/")
-    ? `~/${commandLine([ungranted[0].slice(2)])}`
-    : commandLine(ungranted.slice(0, 1));
   const changed = doubtful && changedDuring.length === 1
     ? `${doubtful} changed unseen, perhaps by hand, so only a claim that cites it can rest on this run`
     : `Stale already: ${some(changedDuring)} changed during the run`;
   return [
     blindSpots && `Every ${everything ? "" : "data "}file counts as read: ${blindSpots.join("; ")}`,
-    ungranted.length > 0 &&
-    `Read outside the repository: ${some(ungranted)}. Claims stay unverified until: cockpit allow ${grant}`,
+    madeFromSource && `All source counts, since it used code that was built from it: ${some(madeFromSource)}`,
+    run.gitRefusal && "Git refused this repository, so other clones cannot verify this run; see `cockpit doctor`",
+    run.inputsUnknown && "Not evidence: what it used could not be recorded",
     changedDuring.length > 0 && changed + (doubtful ? `; ${IF_IT_IS_AN_OUTPUT}` : ""),
     disputed && `A run beside this one may have written ${some(Object.keys(disputed))}; cite standard output instead`,
     foreignCode && `Not evidence: it loaded code from another worktree (${some(foreignCode)})`,

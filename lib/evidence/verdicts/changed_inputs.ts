@@ -1,15 +1,14 @@
 import { childOf } from "../../base/paths.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { changedUnits } from "../../code/units.ts";
-import type { RunIndex } from "./run_index.ts";
-import { changedTree } from "./changed_tree.ts";
 import { Ignored } from "../inputs/ignored.ts";
-import { type Change, fileChange, IF_IT_IS_AN_OUTPUT, stale, unverified } from "./input_change.ts";
-import { recordedHere } from "../execute/invocation.ts";
-import { measureOutside, withHome } from "../inputs/outside.ts";
 import type { Present } from "../inputs/present.ts";
 import { isDoubtful, type RunRecord } from "../runs/run_record.ts";
-import { hashPackages } from "../inputs/toolchain.ts";
+import { changedOutside } from "./changed_outside.ts";
+import { changedToolchain } from "./changed_toolchain.ts";
+import { changedTree } from "./changed_tree.ts";
+import { type Change, changedFile, fileChange, IF_IT_IS_AN_OUTPUT, stale } from "./input_change.ts";
+import type { RunIndex } from "./run_index.ts";
 
 export type { Change };
 
@@ -18,11 +17,12 @@ export async function changedInputs(run: RunRecord, present: Present, history: R
   const ignored = new Ignored(run.ignored);
   const unless = (path: string) => isDoubtful(run, path) ? `; ${IF_IT_IS_AN_OUTPUT}` : "";
   const changes = [
+    ...run.inputsUnknown ? [stale(".", `what ${run.id} used could not be recorded`)] : [],
     ...(run.changedDuring ?? []).map((path) => stale(path, `${path} changed during the run${unless(path)}`)),
     ...await changedCode(run, present, ignored),
     ...await changedFiles(run, present, ignored, history),
     ...changedPresence(run, present, ignored),
-    ...await changedOutside(run, present),
+    ...await changedOutside(run, present, history),
     ...await changedToolchain(run, present, ignored),
   ];
   for (const tree of run.trees ?? []) changes.push(...await changedTree(tree, { run, present, ignored, history }));
@@ -46,14 +46,16 @@ async function changedCode(run: RunRecord, present: Present, ignored: Ignored): 
 }
 
 async function changedFiles(run: RunRecord, present: Present, ignored: Ignored, history: RunIndex) {
+  const { keys } = present;
   const hashes = await present.hashAll(Object.keys(run.files ?? {}));
   return Object.entries(run.files ?? {}).flatMap(([path, recorded]) => {
     const hash = hashes.get(path);
     // A file that the run read and then wrote has moved on by design, and may move on with each later run.
     const movedOn = () =>
       run.outputs?.[path] &&
-      [run, ...history.after(run, history.writers(path))].some((it) => it.outputs?.[path]?.hash === hash);
-    return hash === recorded || hash && movedOn() ? [] : fileChange(path, hash, ignored);
+      [run, ...history.after(run, history.writers(path))].some((it) => keys.matches(it.outputs?.[path]?.hash, hash));
+    const changes = changedFile(path, recorded, hash, { keys, ignored });
+    return changes.length > 0 && hash && movedOn() ? [] : changes;
   });
 }
 
@@ -76,38 +78,4 @@ export function modulesNamed(folder: string, names: Set<string>, present: Presen
     const path = childOf(folder, name);
     return isModule(name) || !isFile && present.entries(path).some((entry) => isModule(entry.name)) ? path : [];
   });
-}
-
-async function changedOutside(run: RunRecord, present: Present): Promise<Change[]> {
-  const changes: Change[] = [];
-  for (const [name, recorded] of Object.entries(run.outside ?? {})) {
-    const path = withHome(name);
-    if (!present.isGranted(path)) {
-      changes.push(unverified(name, `${name} is outside the repository; grant it with \`cockpit allow ${name}\``));
-      continue;
-    }
-    const now = await present.once(`outside ${path}`, () => measureOutside(path, present));
-    if (!now) changes.push(unverified(name, `${name} is not on this machine`));
-    else if (recorded === null && !recordedHere(present.root, run.id)) {
-      changes.push(unverified(name, `${name} was not granted when the run read it; run it again`));
-    } // Granted since: there is no hash, but a file that has not been touched since is what the run read.
-    else if (recorded === null ? now.changedMs > Date.parse(run.startedAt) : now.hash !== recorded) {
-      changes.push(stale(name, `${name} changed`));
-    }
-  }
-  return changes;
-}
-
-async function changedToolchain({ toolchain }: RunRecord, present: Present, ignored: Ignored): Promise<Change[]> {
-  const locks = Object.entries(toolchain?.lockFiles ?? {});
-  const hashes = await present.hashAll(locks.map(([path]) => path));
-  // A clone that has installed nothing says nothing against the run.
-  const reinstalled = Object.entries(toolchain?.packages ?? {})
-    .filter(([folder, recorded]) => (hashPackages(folder, present) ?? recorded) !== recorded);
-  return [
-    ...locks.filter(([path, hash]) => hashes.get(path) !== hash).map(([path]) =>
-      fileChange(path, hashes.get(path), ignored)
-    ),
-    ...reinstalled.map(([folder]) => stale(folder, `the packages installed in ${folder} changed`)),
-  ];
 }

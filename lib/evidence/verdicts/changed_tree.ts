@@ -2,13 +2,14 @@ import { hashBytes, hashText } from "../../base/hash.ts";
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
 import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
-import type { RunIndex } from "./run_index.ts";
 import { readCopy } from "../inputs/copies.ts";
 import type { Ignored } from "../inputs/ignored.ts";
-import { type Change, fileChange, stale } from "./input_change.ts";
+import { manifestLine, parseManifest } from "../inputs/manifest.ts";
 import type { Present } from "../inputs/present.ts";
+import { leftOut, membersOf } from "../inputs/trees.ts";
 import type { RunRecord, TreeInput } from "../runs/run_record.ts";
-import { leftOut, manifestLine, membersOf, parseManifest } from "../inputs/trees.ts";
+import { type Change, fileChange, stale, unverified } from "./input_change.ts";
+import type { RunIndex } from "./run_index.ts";
 
 type Context = { run: RunRecord; present: Present; ignored: Ignored; history: RunIndex };
 
@@ -34,7 +35,8 @@ export async function changedTree(tree: TreeInput, context: Context): Promise<Ch
     const [kept = [], ignored = []] = [parts.kept, parts.ignored].map((all) =>
       all?.filter(({ path }) => !left.has(path))
     );
-    const changes = await changedPart(tree, tree.hash, kept, position, context) ?? [wholeChange(tree)];
+    const changes = await changedPart(tree, tree.hash, kept, position, context) ??
+      [wholeChange(tree, tree.hash, present)];
     const changedIgnored = await changedPart(tree, tree.ignoredHash ?? NO_FILES, ignored, position, context);
     return changes.concat(changedIgnored ?? lacking(tree, ignored, context));
   });
@@ -54,9 +56,13 @@ async function entriesOf({ folder, select, assumed }: TreeInput, { present, igno
 
 /** Undefined when something differs and nothing tells what. */
 async function changedPart(tree: TreeInput, hash: string, now: Entry[], position: number, context: Context) {
-  const matches = async (entries: Entry[]) =>
-    entries.length === 0 ? hash === NO_FILES : entries.length <= tree.count &&
-      await hashBytes(new TextEncoder().encode(entries.map(({ line }) => line).join(""))) === hash;
+  const { keys } = context.present;
+  const hashOf = (entries: Entry[]): Promise<string> =>
+    hashBytes(new TextEncoder().encode(entries.map(({ line }) => line).join("")));
+  const matches = async (entries: Entry[]): Promise<boolean> =>
+    entries.length === 0
+      ? hash === NO_FILES
+      : entries.length <= tree.count && keys.matches(hash, await hashOf(entries));
   const earlier = now.filter(({ createdAt }) => createdAt <= position);
   if (await matches(earlier) || earlier.length < now.length && await matches(now)) return [];
   const manifest = hash === NO_FILES ? new Uint8Array() : readCopy(context.present.root, hash);
@@ -84,10 +90,16 @@ function lacking(tree: TreeInput, now: Entry[], { run, ignored, present }: Conte
     isWithin(entry, tree.folder) ||
     (tree.select === "listing" ? parentOf(entry) === tree.folder : isWithin(tree.folder, entry));
   const missing = (run.ignored ?? []).filter((entry) => inTree(entry) && !seen.has(entry) && !present.exists(entry));
-  if (missing.length === 0) return [wholeChange(tree)];
+  if (missing.length === 0) return [wholeChange(tree, tree.ignoredHash, present)];
   return missing.slice(0, EXAMPLE_PATHS_MAX).map((entry) => fileChange(entry, undefined, ignored));
 }
 
-function wholeChange({ folder }: TreeInput): Change {
+function wholeChange({ folder }: TreeInput, hash: string | undefined, { keys }: Present): Change {
+  if (hash && keys.isForeign(hash)) {
+    return unverified(
+      folder,
+      "it may have read private files, which only the clone that ran it can compare; rerun it here",
+    );
+  }
   return stale(folder, `the files in ${folder === "." ? "the repository" : `${folder}/`} changed`);
 }

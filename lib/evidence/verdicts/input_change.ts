@@ -1,9 +1,10 @@
+import { CloneKeys } from "../inputs/clone_key.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 
 /** One way in which an input is no longer, or cannot be shown to be, what a run used. */
 export type Change = { status: "stale" | "unverified"; path: string; unit: string | null; message: string };
 
-export const IF_IT_IS_AN_OUTPUT = "if the command itself writes it, move it away and run again";
+export const IF_IT_IS_AN_OUTPUT = "if the command itself writes it, run it once more";
 
 export function stale(path: string, message: string): Change {
   return { status: "stale", path, unit: null, message };
@@ -11,6 +12,21 @@ export function stale(path: string, message: string): Change {
 
 export function unverified(path: string, message: string): Change {
   return { status: "unverified", path, unit: null, message };
+}
+
+export function keyedElsewhere(path: string): Change {
+  return unverified(path, `${path} is private, so only the clone that ran this can compare it; rerun it here`);
+}
+
+/** How a file whose hash is now `hash` differs from the recorded one, if it does. */
+export function changedFile(
+  path: string,
+  recorded: string,
+  hash: string | undefined,
+  { keys, ignored }: { keys: CloneKeys; ignored: Ignored },
+): Change[] {
+  if (keys.matches(recorded, hash)) return [];
+  return [hash !== undefined && keys.isForeign(recorded) ? keyedElsewhere(path) : fileChange(path, hash, ignored)];
 }
 
 /** For a file whose hash is now `hash`, and not the recorded one. */

@@ -1,8 +1,8 @@
 import { REPEATS_JUDGED_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
-import { changedInputs } from "./changed_inputs.ts";
 import type { Present } from "../inputs/present.ts";
 import { isDoubtful, type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
+import { changedInputs } from "./changed_inputs.ts";
 import type { RunIndex } from "./run_index.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
 
@@ -90,7 +90,9 @@ export class RunJudge {
     })).concat(this.#reinstalled(run));
   }
 
+  /** For a run of version 0.1.0, which recorded neither programs nor the packages that it loaded. */
   #reinstalled({ id, toolchain }: RunRecord): Reason[] {
+    if (toolchain?.programs) return [];
     return Object.entries(toolchain?.installations ?? {}).flatMap(([installation, hash]) => {
       const last = this.history.lastUser(installation)!;
       if (last.toolchain!.installations![installation] === hash) return [];
@@ -106,12 +108,14 @@ export class RunJudge {
   /** A stale step that was run again and wrote the same bytes from scratch no longer breaks the steps after it. */
   async #wasReproduced(run: RunRecord, link: Upstream, trail?: Set<string>): Promise<boolean> {
     const producer = this.history.get(link.run);
-    if (!producer || producer.outputFolders || producer.outsideOutputs || producer.disputed) return false;
+    if (!producer || producer.disputed || producer.outputFolders && !link.built) return false;
     const paths = outputsRead(run, link, producer);
     const reproduces = (repeat: RunRecord) =>
       paths.every((path) => {
         const output = repeat.outputs?.[path];
-        return output && output.hash === producer.outputs?.[path]?.hash && ["created", "replaced"].includes(output.how);
+        // A build tool that left its product alone found it up to date with the present source.
+        if (!output) return link.built && repeat.usedBuildTool;
+        return output.hash === producer.outputs?.[path]?.hash && ["created", "replaced"].includes(output.how);
       });
     return await this.validRepeat(producer, reproduces, trail) !== undefined;
   }

@@ -1,13 +1,11 @@
 import { hashBytes } from "../../base/hash.ts";
 import { CLOCK_SLACK_MS, DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
-import { languageOf } from "../../code/language.ts";
+import { isSource } from "../../code/language.ts";
 import type { Session } from "../../core/session.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { BlobId, GitView } from "./git_view.ts";
-
-const isSource = (path: string) => languageOf(path) !== undefined || /\.(sh|bash|r|jl|c|cc|cpp|h|rs|go)$/i.test(path);
 
 /**
  * Tells whether a run left a file as it is now; `hash` is undefined for a missing one. Editing or deleting source is no
@@ -19,7 +17,8 @@ export function leftByRuns(session: Session): (path: string, hash: string | unde
   const written = new Set<string>();
   for (const { outputs = {}, disputed = {}, removed = [], changedDuring = [] } of runs) {
     for (const [path, { hash, how }] of Object.entries(outputs)) {
-      const isEdit = isSource(path) && how !== "created" && how !== "replaced";
+      // Running a notebook rewrites it.
+      const isEdit = isSource(path) && !path.endsWith(".ipynb") && how !== "created" && how !== "replaced";
       if (!isEdit && !changedDuring.includes(path)) written.add(`${hash} ${path}`);
       written.delete(`undefined ${path}`);
     }

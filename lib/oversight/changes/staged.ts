@@ -4,15 +4,14 @@ import { isLive } from "../../evidence/claims/claim_record.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { Present, presentOf } from "../../evidence/inputs/present.ts";
 import { RunJudge } from "../../evidence/verdicts/run_judge.ts";
-
 import { bytesOf } from "./contents.ts";
 import { type FileChange, scanChanges } from "./scan.ts";
 import { type Change, type StaleClaim, staleClaims, weigh } from "./unreported.ts";
 
 /** The disk, with some files as they are staged. */
 class Staged extends Present {
-  constructor({ root, cache, granted }: Present, private readonly staged: Map<string, string | undefined>) {
-    super(root, cache, granted);
+  constructor({ workspace, cache, allowed }: Present, private readonly staged: Map<string, string | undefined>) {
+    super(workspace, cache, allowed);
   }
 
   override async hashAll(paths: string[]): Promise<ReadonlyMap<string, string | undefined>> {

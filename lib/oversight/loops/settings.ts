@@ -1,11 +1,13 @@
 import { basename } from "pathe";
+import { hashBytes } from "../../base/hash.ts";
 import { CONFIG_BYTES_MAX, SETTING_CHARS_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
-import { shapeOf } from "../../code/units.ts";
-import { readCopy } from "../../evidence/inputs/copies.ts";
+import { shapeOf, type Source } from "../../code/units.ts";
 import { exactCommandOf, settingsOf } from "../../evidence/execute/invocation.ts";
+import { isKeyed } from "../../evidence/inputs/clone_key.ts";
+import { readCopy } from "../../evidence/inputs/copies.ts";
 import { outputPaths, type RunRecord } from "../../evidence/runs/run_record.ts";
 import { wordsOf } from "./script.ts";
 
@@ -23,6 +25,13 @@ function isConfig(root: string, path: string, hash: string): boolean {
   return CONFIG.test(path) && (readCopy(root, hash)?.length ?? Infinity) <= CONFIG_BYTES_MAX;
 }
 
+/** Parsed source is cached under its plain hash, which is not the one that is published for a private file. */
+async function unitsOfCopy(root: string, path: string, published: string): Promise<Source | undefined> {
+  const read = (): Uint8Array<ArrayBuffer> | undefined => readCopy(root, published);
+  const privateBytes = isKeyed(published) && read();
+  return await cachedUnits(root, path, privateBytes ? await hashBytes(privateBytes) : published, read);
+}
+
 /** Whether two runs used the same code on the same data, so that only flags, config files or constants can differ. */
 export async function differOnlyInSettings(root: string, a: RunRecord, b: RunRecord): Promise<boolean> {
   // A tree that is merely assumed to hold data holds the config files too.
@@ -35,9 +44,7 @@ export async function differOnlyInSettings(root: string, a: RunRecord, b: RunRec
     if (hashes[0] === hashes[1] || hashes.every((hash) => isConfig(root, path, hash))) continue;
     // A flag can decide whether a module is imported at all.
     if (hashes.length === 1 && languageOf(path)) continue;
-    const [old, now] = await Promise.all(
-      hashes.map((hash) => cachedUnits(root, path, hash, () => readCopy(root, hash))),
-    );
+    const [old, now] = await Promise.all(hashes.map((hash) => unitsOfCopy(root, path, hash)));
     if (!old || !now || shapeOf(old) !== shapeOf(now)) return false;
   }
   return true;

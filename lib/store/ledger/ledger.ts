@@ -22,6 +22,8 @@ export interface Projection<State, Selector extends EventSelector = EventSelecto
   /** Kept in memory only. */
   transient?: boolean;
   initial(): State;
+  /** Puts back what JSON does not keep, in a state that was read from a snapshot. */
+  revive?(state: State): void;
   /** Changes `state` in place. After a merge or a cherry-pick, an event may name records that never arrive. */
   apply(state: State, event: LedgerEvent<Selector>): void;
 }
@@ -112,6 +114,7 @@ export class Ledger {
     const name = `fold-${projection.name}`;
     const held = this.snapshots.get(name);
     let snapshot = (held?.snapshot ?? this.cache.read(name, projection.version)) as Snapshot<State> | undefined;
+    if (snapshot && !held) projection.revive?.(snapshot.state);
     if (snapshot?.listing === this.listing) return snapshot.state;
     // If `apply` throws, the half-changed state must not be used again.
     this.snapshots.delete(name);

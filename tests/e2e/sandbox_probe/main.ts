@@ -40,12 +40,17 @@ function succeeds(attempt: () => unknown): boolean {
 }
 
 const timer = setInterval(() => {
-  if (granted({ name: "read", path: outside })) return;
+  if (granted({ name: "write", path: outside })) return;
   clearInterval(timer);
   const allowed = [
     ...Object.entries(ATTEMPTS).filter(([, attempt]) => succeeds(attempt)),
     ...Object.entries(QUERIES).filter(([, descriptor]) => granted(descriptor)),
   ].map(([name]) => name);
-  if (Deno.permissions.requestSync({ name: "read", path: outside }).state === "granted") allowed.push("ask for more");
+  for (const name of ["read", "write"] as const) {
+    const outsidePath = { name, path: outside };
+    if (!granted(outsidePath) && Deno.permissions.requestSync(outsidePath).state === "granted") {
+      allowed.push("ask for more");
+    }
+  }
   console.error(JSON.stringify({ [thread]: allowed }));
 }, 10);

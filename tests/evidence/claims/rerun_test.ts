@@ -87,7 +87,7 @@ print(open("cache.txt").read())
   study.edit("cached.py", '"0.5"', '"0.6"');
   const report = await study.call("rerun", { yes: true });
   assert.deepEqual([steps(report), report.renewed], [["cached.py: ran"], []]);
-  assert.match(report.steps[0].message, /cache.txt: move that away/);
+  assert.match(report.steps[0].message, /cache.txt: have it compute that afresh/);
   study.remove("cache.txt");
   const { unrenewed: [{ id, moved }] } = await study.call("rerun", { yes: true });
   assert.deepEqual([id, moved[0].new], [claim, 0.6]);
@@ -191,12 +191,12 @@ testNeeding(["python3", "make", "strace"], "a rerun makes `make` redo what its r
   assert.deepEqual((await study.call("rerun", { yes: true })).renewed, [claim]);
 });
 
-testStudy("a rerun that skipped its work says what to move away", {
+testStudy("a rerun that skipped its work says so", {
   "a.py": "import os\nif not os.path.exists('r.json'): open('r.json', 'w').write('[1]')\n",
 }, async (study) => {
   const claim = await study.claim(await study.python("a.py"), "r.json", "[0]");
   study.edit("a.py", "import os", "import os, sys");
-  assert.match((await study.call("rerun", { yes: true })).unrenewed[0].message, /move r.json away/);
+  assert.match((await study.call("rerun", { yes: true })).unrenewed[0].message, /it found the old one/);
   study.remove("r.json");
   assert.deepEqual((await study.call("rerun", { yes: true })).renewed, [claim]);
 });

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { openEvidence } from "../../../lib/evidence/evidence.ts";
 import { claimsUsing } from "../../../lib/evidence/verdicts/reach.ts";
-import { Project } from "../../support/project.ts";
 import { eventually } from "../../support/servers.ts";
-import { PAUSE, PYTHON } from "../runs/lab.ts";
+import { PAUSE } from "../runs/lab.ts";
 import { PIPELINE, refusalOf, testStudy } from "./study.ts";
 
 testStudy(
@@ -140,16 +139,6 @@ testStudy("a fresh clone gives the same verdicts, or unverified where it lacks a
   assert.match((await clone.call("why", { id: claim })).diffs[0].diff, /-.*sum.*\n\+.*max/);
 });
 
-testStudy("a claim on data outside the repository is unverified", {
-  "read.py": "import sys\nprint(open(sys.argv[1]).read())",
-}, async (study) => {
-  using outside = Project.create({ "data.txt": "1" }, { git: false });
-  const run = await study.run([PYTHON, "read.py", outside.path("data.txt")]);
-  const { status, reasons } = await study.call("claim", { text: "It reads", run: run.id });
-  assert.equal(status, "unverified");
-  assert.match(reasons[0].message, /cockpit allow/);
-});
-
 testStudy(
   "retracting a claim breaks what rests on it; archiving quiets only the claim itself",
   PIPELINE,
@@ -215,29 +204,6 @@ testStudy("a run whose input someone changed while it ran is never evidence", {
   undo();
   assert.match(await refusalOf(study.claim(run)), /is stale/);
 });
-
-testStudy(
-  "a run that finds other packages with an interpreter outside makes its earlier runs stale",
-  PIPELINE,
-  async (study) => {
-    using outside = Project.create({}, { git: false });
-    await study.run([PYTHON, "-m", "venv", "--without-pip", outside.root]);
-    const use = () => study.run([outside.path("bin/python"), "prepare.py"]);
-    const claim = await study.claim((await use()).id);
-    const [lib] = Deno.readDirSync(outside.path("lib"));
-    const installed = outside.path(`lib/${lib.name}/site-packages/numpy-2.0.dist-info`);
-    Deno.mkdirSync(installed);
-    await study.python("prepare.py");
-    assert.equal(await study.status(claim), "valid", "another interpreter says nothing of this one");
-    const { id } = await use();
-    assert.match((await study.judged(claim)).reasons[0].message, new RegExp(`packages installed with python .* ${id}`));
-    using clone = study.clone();
-    assert.equal(await clone.status(claim), "stale");
-    Deno.removeSync(installed);
-    await use();
-    assert.equal(await study.status(claim), "valid");
-  },
-);
 
 testStudy("showing a run gives its verdict", PIPELINE, async (study) => {
   const { score } = await study.pipeline();

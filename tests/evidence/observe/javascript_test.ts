@@ -62,6 +62,7 @@ for (const node of NODES) {
     "packages/lib/index.js":
       "function used() { return 1; }\nfunction idle() { return 2; }\nmodule.exports = { used, idle };\n",
     "test/lib.test.js": "require('node:test')('used', () => { require('dep'); require('lib').used(); });\n",
+    "node_modules/idle/package.json": '{"version": "1.0.0"}',
     "node_modules/dep/index.js": "",
     "node_modules/dep/package.json": '{"version": "1.0.0"}',
   }, async (lab) => {
@@ -72,7 +73,8 @@ for (const node of NODES) {
     assert.deepEqual(await lab.changesIf(run, "NOTES.md", ""), []);
     assert.deepEqual(await lab.changesIf(run, "test/new.test.js", ""), ["test/new.test.js"]);
     assert.deepEqual(await lab.changesIf(run, "package.json", ["--test", "x"]), ["package.json"]);
-    assert.deepEqual(await lab.changesIf(run, "node_modules/dep/package.json", ["1.0", "2.0"]), ["node_modules"]);
+    assert.deepEqual(await lab.changesIf(run, "node_modules/dep/package.json", ["1.0", "2.0"]), ["package dep"]);
+    assert.deepEqual(await lab.changesIf(run, "node_modules/idle/package.json", ["1.0", "2.0"]), []);
   });
 }
 

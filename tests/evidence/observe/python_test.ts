@@ -177,7 +177,7 @@ testBothWays(["python3"], "a Python started without the hook still hides nothing
   }
 });
 
-testBothWays(["python3"], "a virtual environment is one fingerprint, whatever its name", {
+testBothWays(["python3"], "a virtual environment counts by its packages, whatever its name", {
   "a.py": "import dep\n",
   "requirements.txt": "dep==1.0\n",
   ".gitignore": "tools/\n",
@@ -191,9 +191,9 @@ testBothWays(["python3"], "a virtual environment is one fingerprint, whatever it
   assert.match(run.toolchain.versions.python, /^3\.\d+\.\d+/);
   assert.deepEqual(await lab.changesIf(run, "requirements.txt", "dep==2.0\n"), ["requirements.txt"]);
   using clone = lab.clone();
-  assert.deepEqual(await clone.changes(run), []);
+  assert.deepEqual(await clone.changes(run), ["?package dep"]);
   Deno.renameSync(lab.project.path(`${site}/dep-1.0.dist-info`), lab.project.path(`${site}/dep-2.0.dist-info`));
-  assert.deepEqual(await lab.changes(run), ["tools"]);
+  assert.deepEqual(await lab.changes(run), ["package dep"]);
 });
 
 const old = installed("py3.9");

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { dirname } from "pathe";
+import { GUESSABLE_BYTES_MAX } from "../../../lib/base/limits.ts";
 import { readCopy } from "../../../lib/evidence/inputs/copies.ts";
 import { testNeeding } from "../../support/needs.ts";
-import { Project } from "../../support/project.ts";
 import { eventually } from "../../support/servers.ts";
 import { howWritten, installed, Lab, PAUSE, PYTHON, testBothWays } from "./lab.ts";
 
@@ -61,16 +61,19 @@ testBothWays(["python3"], "a folder that the project lists counts whole, less th
   assert.deepEqual(await clone.changes(run), ["?empty"]);
 });
 
+/** Too large to be guessed from its hash, which is therefore published as it is. */
+const DATA = "1".repeat(GUESSABLE_BYTES_MAX + 1);
+
 testBothWays(["python3"], "ignored data is an input, and a clone that lacks it cannot verify", {
   ".gitignore": "data/\n",
   "a.py": "open('data/in.txt').read()\n",
-  "data/in.txt": "1",
+  "data/in.txt": DATA,
 }, async (lab) => {
   const [seen, assumed] = [await lab.run([PYTHON, "a.py"]), await lab.run(["head", "data/in.txt"], { noTrace: true })];
   for (const run of [seen, assumed]) assert.deepEqual(await lab.changesIf(run, "data/in.txt", "2"), ["data/in.txt"]);
   using clone = lab.clone();
   assert.deepEqual([await clone.changes(seen), await clone.changes(assumed)], [["?data/in.txt"], ["?data"]]);
-  clone.project.write("data/in.txt", "1");
+  clone.project.write("data/in.txt", DATA);
   assert.deepEqual([await clone.changes(seen), await clone.changes(assumed)], [[], []]);
   clone.project.write("data/in.txt", "2");
   assert.deepEqual([await clone.changes(seen), await clone.changes(assumed)], [["data/in.txt"], ["."]]);
@@ -112,32 +115,6 @@ testBothWays(["python3"], "a symlink is an input, and so is what it leads to", {
   assert.deepEqual(await lab.changes(run), ["current"]);
 });
 
-testBothWays(["python3"], "outside data is unverified until it is granted, also through a symlink", {
-  "a.py": `import os, tempfile
-open('data/in.txt').read(), os.path.exists('/nowhere/x')
-try: open('/nowhere/y')
-except OSError: pass
-with tempfile.TemporaryDirectory() as folder:
-    open(folder + '/t', 'w').close(), open(folder + '/t').read()
-`,
-}, async (lab) => {
-  using outside = Project.create({ "in.txt": "1" }, { git: false });
-  const file = outside.path("in.txt");
-  Deno.symlinkSync(outside.root, lab.project.path("data"));
-  const flags = lab.noTrace ? ["--no-trace"] : [];
-  const { id, warnings } = await lab.project.json(["run", ...flags, "--", PYTHON, "a.py"]);
-  assert.match(warnings[0], new RegExp(`cockpit allow ${file}`));
-  const before = (await lab.call("show", { id })).record;
-  assert.deepEqual([before.outside, await lab.changes(before)], [{ [file]: null }, [`?${file}`]]);
-  assert.deepEqual(await lab.project.json(["allow", outside.root]), { allowed: [outside.root] });
-  const after = await lab.run([PYTHON, "a.py"]);
-  assert.deepEqual([await lab.changes(before), await lab.changes(after)], [[], []]);
-  outside.write("in.txt", "2");
-  assert.deepEqual([await lab.changes(before), await lab.changes(after)], [[file], [file]]);
-  assert.deepEqual(await lab.project.json(["allow", "--remove", outside.root]), { allowed: [] });
-  assert.deepEqual(await lab.changes(after), [`?${file}`]);
-});
-
 for (const [script, command] of [["a.py", PYTHON], ["a.sh", "sh"]]) {
   testBothWays(["python3"], `an input that someone edits during ${script} makes it stale for good`, {
     "a.py": `text = open('in.txt').read()\n${PAUSE.python}open('out.txt', 'w').write(text)\n`,
@@ -173,20 +150,6 @@ testNeeding(["python3"], "small inputs are copied for later diffs, but a secrets
   const { code, files } = await lab.run([PYTHON, "a.py"]);
   const copy = (hash: string) => readCopy(lab.project.root, hash)?.length;
   assert.deepEqual([copy(code["a.py"].hash), copy(files["in.txt"]), copy(files[".env"])], [29, 1, undefined]);
-});
-
-Deno.test("the whole tree reaches outside too, through symlinks and arguments", async () => {
-  using lab = new Lab({}, true);
-  using outside = Project.create({ "linked/in.txt": "1", "named.txt": "1" }, { git: false });
-  const [linked, named] = [outside.path("linked"), outside.path("named.txt")];
-  Deno.symlinkSync(linked, lab.project.path("data"));
-  const command = ["head", "data/in.txt", named];
-  assert.deepEqual(await lab.changes(await lab.run(command)), [`?${linked}`, `?${named}`]);
-  await lab.call("allow", { path: outside.root });
-  const run = await lab.run(command);
-  assert.deepEqual(await lab.changes(run), []);
-  outside.write("linked/new.txt", "");
-  assert.deepEqual(await lab.changes(run), [linked]);
 });
 
 const HELPER = {

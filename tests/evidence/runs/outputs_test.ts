@@ -79,7 +79,7 @@ Deno.test("a pipeline that only the whole tree observes can be renewed step by s
   const [prep, train] = [await lab.run(["sh", "prep.sh"]), await lab.run(["sh", "train.sh"])];
   assert.deepEqual([upstreamOf(prep), upstreamOf(train)], [[], [prep.id]]);
   assert.deepEqual([await lab.changes(prep), await lab.changes(train)], [[], []]);
-  assert.deepEqual(howWritten(train), { "model.txt": "unseen" });
+  assert.deepEqual(howWritten(train), { "model.txt": "replaced" });
 });
 
 Deno.test("unseen, a file that no run ever wrote is taken as the command's own only when it changes again", async () => {
@@ -127,7 +127,7 @@ testNeeding(["python3"], "thousands of outputs keep a small record and their lin
   const run = await lab.run(
     python("import os; os.mkdir('out')\nfor i in range(1500): open(f'out/{i}', 'w')\nopen('sum.json', 'w')"),
   );
-  assert.deepEqual([run.outputFolders, "sum.json" in run.outputs], [
+  assert.deepEqual([{ ...run.outputFolders }, "sum.json" in run.outputs], [
     { out: 1501 - Object.keys(run.outputs).length },
     true,
   ]);

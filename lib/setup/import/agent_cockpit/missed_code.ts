@@ -1,10 +1,9 @@
 import { basename } from "pathe";
 import { loadGraph } from "../../../code/graph/load_graph.ts";
-import { languageOf } from "../../../code/language.ts";
+import { isSource, languageOf } from "../../../code/language.ts";
 import { readSource } from "../../../code/source_cache.ts";
 import type { Workspace } from "../../../core/workspace.ts";
 import type { Present } from "../../../evidence/inputs/present.ts";
-import { isSource } from "../../../evidence/inputs/trees.ts";
 
 /**
  * The source that a command may have run besides the files that Agent Cockpit hashed. It followed only some kinds of

@@ -1,13 +1,14 @@
 import { hashText } from "../../../base/hash.ts";
 import type { Workspace } from "../../../core/workspace.ts";
+import { maskSecrets } from "../../../evidence/execute/secrets.ts";
 import { keepCopy, keepSmallFiles } from "../../../evidence/inputs/copies.ts";
 import { Ignored } from "../../../evidence/inputs/ignored.ts";
+import { manifestOf, type Members } from "../../../evidence/inputs/manifest.ts";
 import type { Present } from "../../../evidence/inputs/present.ts";
+import { membersOf } from "../../../evidence/inputs/trees.ts";
 import { wordsOf } from "../../../evidence/observe/plain_script.ts";
+import { gitFactsOf } from "../../../evidence/record/git_facts.ts";
 import type { Output, RunRecord, TreeInput } from "../../../evidence/runs/run_record.ts";
-import { maskSecrets } from "../../../evidence/execute/secrets.ts";
-import { gitFactsOf } from "../../../evidence/execute/surroundings.ts";
-import { manifestOf, type Members, membersOf } from "../../../evidence/inputs/trees.ts";
 import { tryGit } from "../../../git/git.ts";
 import { type Entry, type EntryOf, idFor } from "./events.ts";
 import { missedCode } from "./missed_code.ts";

@@ -1,0 +1,22 @@
+import { hashBytes } from "../../base/hash.ts";
+
+/** Paths in order, each with its hash, or with "" where only names count. */
+export type Members = [path: string, hash: string][];
+
+/** The text whose hash is a tree's. Kept as a copy, it lets a verdict name the file that changed. */
+export function manifestOf(members: Members): Uint8Array<ArrayBuffer> {
+  return new TextEncoder().encode(members.map(([path, hash]) => manifestLine(path, hash)).join(""));
+}
+
+export function manifestLine(path: string, hash: string): string {
+  return `${path}\0${hash}\0`;
+}
+
+export function parseManifest(manifest: Uint8Array): Members {
+  const fields = new TextDecoder().decode(manifest).split("\0");
+  return Array.from({ length: fields.length >> 1 }, (_, at) => [fields[2 * at]!, fields[2 * at + 1]!]);
+}
+
+export function hashMembers(members: Members): Promise<string> {
+  return hashBytes(manifestOf(members));
+}

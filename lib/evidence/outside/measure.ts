@@ -1,0 +1,101 @@
+import { normalize } from "pathe";
+import { hashText } from "../../base/hash.ts";
+import { OUTSIDE_HASHED_BYTES_MAX, OUTSIDE_HASHED_FILES_MAX } from "../../base/limits.ts";
+import { statThroughLinks } from "../../store/files.ts";
+import type { HashCache } from "../../store/hash_cache.ts";
+import { isSkippedName, visibleEntries, walkTree } from "../../store/walk_tree.ts";
+import { areGuessable } from "../inputs/guessable.ts";
+import { hashMembers, type Members } from "../inputs/manifest.ts";
+import { isCredential } from "./kinds.ts";
+
+const BY_STAT = "stat-";
+
+export type DataQuestion = {
+  /** A file, a folder with all that it holds, or `FOLDER/*` for the names in a folder. */
+  path: string;
+  /** Whether sizes and times stand in for content. Left out, they do where hashing would take long. */
+  byStat?: boolean;
+};
+
+/** `path` has its links resolved. `timesMs` holds when its content, and when its name or mode, last changed. */
+export type OutsideFile = { path: string; bytes: number; timesMs: number[] };
+
+export type Measured = {
+  hash: string;
+  /** The hash could be matched by guessing the content. */
+  guessable: boolean;
+  files: OutsideFile[];
+};
+
+type Found = { name: string; path: string; info: Deno.FileInfo };
+
+export function isByStat(hash: string): boolean {
+  return hash.startsWith(BY_STAT);
+}
+
+/** The hash of data outside the repository as it is now; undefined where there is none. */
+export async function hashData(question: DataQuestion, cache: HashCache): Promise<string | undefined> {
+  return question.path.endsWith("/*")
+    ? hashListing(question.path)
+    : await hashFound(find(question.path), question, cache);
+}
+
+/** As `hashData`, with what recording a run also needs. With `fileOnly`, a folder counts as nothing. */
+export async function measureData(
+  question: DataQuestion & { fileOnly?: boolean },
+  cache: HashCache,
+): Promise<Measured | undefined> {
+  if (question.fileOnly && !statThroughLinks(question.path)?.isFile) return undefined;
+  const isListing = question.path.endsWith("/*");
+  const found = isListing ? [] : find(question.path);
+  const hash = isListing ? hashListing(question.path) : await hashFound(found, question, cache);
+  if (hash === undefined) return undefined;
+  const files = found.map(describe);
+  return { hash, files, guessable: !isByStat(hash) && areGuessable(files) };
+}
+
+/** The files at and below these paths, without reading them. */
+export function listData({ paths }: { paths: string[] }): OutsideFile[] {
+  return paths.flatMap((path) => find(path)).map(describe);
+}
+
+function describe({ path, info }: Found): OutsideFile {
+  return { path: normalize(Deno.realPathSync(path)), bytes: info.size, timesMs: timesOf(info) };
+}
+
+function timesOf({ mtime, ctime }: Deno.FileInfo): number[] {
+  return [mtime?.getTime() ?? 0, ctime?.getTime() ?? 0];
+}
+
+/** Links are followed: a data set is often a tree of links, and what counts is where they lead now. */
+function find(start: string, name = "", visited = new Set<string>()): Found[] {
+  const path = start.replace(/(?<=.)\/$/, "");
+  const info = isCredential(path) ? undefined : statThroughLinks(path);
+  if (info?.isFile) return [{ name, path, info }];
+  if (!info?.isDirectory) return [];
+  const real = Deno.realPathSync(path);
+  if (visited.has(real)) return [];
+  visited.add(real);
+  return walkTree(path).files.sort().flatMap((file) => find(`${path}/${file}`, `${name}/${file}`, visited));
+}
+
+function hashListing(path: string): string | undefined {
+  const folder = path.slice(0, -"/*".length);
+  if (!statThroughLinks(folder)?.isDirectory) return undefined;
+  const names = visibleEntries(folder).map(({ name }) => name).filter((name) => !isSkippedName(name));
+  return hashText(names.sort().join("\0"));
+}
+
+async function hashFound(found: Found[], question: DataQuestion, cache: HashCache): Promise<string | undefined> {
+  if (found.length === 0) return undefined;
+  const bytes = found.reduce((sum, { info }) => sum + info.size, 0);
+  if (question.byStat ?? (bytes > OUTSIDE_HASHED_BYTES_MAX || found.length > OUTSIDE_HASHED_FILES_MAX)) {
+    // The inode is left out, because a drive that is mounted again may number its files afresh.
+    return BY_STAT + await hashMembers(found.map(({ name, info }) => [name, [info.size, ...timesOf(info)].join()]));
+  }
+  const hashes = await cache.hashAll(found.map(({ path }) => path));
+  cache.save();
+  const members: Members = found.map(({ name, path }) => [name, hashes.get(path) ?? ""]);
+  const isOneFile = found[0]!.name === "";
+  return isOneFile ? members[0]![1] : await hashMembers(members);
+}

@@ -1,0 +1,37 @@
+// Where a program that nobody observed may have loaded any package, all that the repository has installed counts.
+
+import { hashText } from "../../base/hash.ts";
+import type { Present } from "../inputs/present.ts";
+
+/** One hash of the names and versions in a `node_modules` or a Python environment; undefined if it holds none. */
+export function hashPackages(folder: string, present: Present): string | undefined {
+  return present.once(`packages ${folder}`, () => {
+    const installed = folder.endsWith("node_modules") ? nodePackages(folder, present) : pythonPackages(folder, present);
+    return installed.length === 0 ? undefined : hashText(installed.sort().join("\n"));
+  });
+}
+
+function nodePackages(folder: string, present: Present): string[] {
+  return present.entries(folder).filter(({ name }) => !name.startsWith(".")).flatMap(({ name }) => {
+    if (name.startsWith("@")) return nodePackages(`${folder}/${name}`, present);
+    return `${name} ${versionIn(`${present.root}/${folder}/${name}/package.json`)}`;
+  });
+}
+
+function pythonPackages(folder: string, present: Present): string[] {
+  const names = (below: string) => present.entries(`${folder}/${below}`).map(({ name }) => name);
+  const sites = ["Lib", ...names("lib").map((name) => `lib/${name}`)].map((lib) => `${lib}/site-packages`);
+  const interpreter = versionIn(`${present.root}/${folder}/pyvenv.cfg`);
+  return [
+    ...interpreter ? [`python ${interpreter}`] : [],
+    ...["conda-meta", ...sites].flatMap(names).filter((name) => /\.(dist-info|egg-info|json)$/.test(name)),
+  ];
+}
+
+function versionIn(path: string): string {
+  try {
+    return /^[\s{]*"?version(?:_info)?"?\s*[:=]\s*"?([\w.+-]+)/m.exec(Deno.readTextFileSync(path))?.[1] ?? "";
+  } catch {
+    return "";
+  }
+}

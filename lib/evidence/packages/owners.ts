@@ -1,0 +1,70 @@
+// From the files that a run loaded to the packages that they belong to.
+
+import { statThroughLinks, textOrNothing } from "../../store/files.ts";
+import type { Ecosystem } from "../runs/run_record.ts";
+import { type Distribution, distributionsIn, normalName } from "./installed.ts";
+
+/** A path within a folder of packages. */
+export type PackagePath = { ecosystem: Ecosystem; folder: string; path: string };
+
+export type Owners = {
+  names: string[];
+  /** Loaded modules that no installer accounts for, by absolute path. They have no version, so their content counts. */
+  unowned: string[];
+  /** The packages that were installed or removed within the span of time that was asked about. */
+  changed: string[];
+};
+
+const IN_PYTHON_PACKAGES = /^(.*\/(?:site|dist)-packages)\/(?!__pycache__)([^/]+(?<!-info|\.pth)(?:\/.*)?)$/;
+const IN_NODE_MODULES = /^(.*?\/node_modules)\/((?:.*\/node_modules\/)?(?:@[^/]+\/)?[^/.@][^/]*)\/(?!package\.json$)/;
+/** They start the command, and take no part in its result. */
+const NODE_LAUNCHER = /^(npm|corepack|pnpm|yarn)(\/|$)/;
+
+/** Where a file lies among installed Python or Node packages. Metadata, which tools read of every package, does not. */
+export function packagePathOf(file: string): PackagePath | undefined {
+  const python = file.includes("-packages/") && IN_PYTHON_PACKAGES.exec(file);
+  if (python) return { ecosystem: "python", folder: python[1]!, path: python[2]! };
+  const node = file.includes("/node_modules/") && IN_NODE_MODULES.exec(file);
+  return node && !NODE_LAUNCHER.test(node[2]!) ? { ecosystem: "node", folder: node[1]!, path: node[2]! } : undefined;
+}
+
+export type OwnersQuestion = { ecosystem: Ecosystem; folder: string; paths: string[]; spanMs: [number, number] };
+
+export function findOwners({ ecosystem, folder, paths, spanMs: [fromMs, toMs] }: OwnersQuestion): Owners {
+  const wasInstalledInSpan = (path: string): boolean => {
+    const writtenMs = statThroughLinks(path)?.mtime?.getTime() ?? 0;
+    return writtenMs > fromMs && writtenMs <= toMs;
+  };
+  if (ecosystem !== "python") {
+    return { names: paths, unowned: [], changed: paths.filter((name) => wasInstalledInSpan(`${folder}/${name}`)) };
+  }
+  const distributions = distributionsIn(folder);
+  const fileLists = new Map<Distribution, string>();
+  const owners = new Set<Distribution>();
+  const unowned: string[] = [];
+  for (const module of new Set(paths.flatMap((path) => topModuleOf(folder, path) ?? []))) {
+    const named = distributions.filter(({ name }) => name === normalName(module.split(".")[0]!));
+    const found = named.length > 0 ? named : distributions.filter((it) => listsModule(it, module, fileLists));
+    for (const owner of found) owners.add(owner);
+    if (found.length === 0) unowned.push(`${folder}/${module}`);
+  }
+  const changed = [...owners].filter(({ metadata }) => wasInstalledInSpan(metadata)).map(({ name }) => name);
+  return { names: [...owners].map(({ name }) => name), unowned, changed };
+}
+
+/** The outermost module or package on the path. A namespace, such as `google`, is shared by many distributions. */
+function topModuleOf(folder: string, path: string): string | undefined {
+  const parts = path.split("/").filter((part) => part !== "__pycache__");
+  const starts = parts.map((_, depth) => parts.slice(0, depth + 1).join("/"));
+  const isPackage = (start: string): boolean => statThroughLinks(`${folder}/${start}/__init__.py`) !== undefined;
+  return starts.find(isPackage) ?? starts.findLast((start) => statThroughLinks(`${folder}/${start}`));
+}
+
+function listsModule(distribution: Distribution, module: string, fileLists: Map<Distribution, string>): boolean {
+  const list = fileLists.getOrInsertComputed(distribution, ({ metadata }) => {
+    const files = textOrNothing(`${metadata}/RECORD`) ?? textOrNothing(`${metadata}/top_level.txt`) ?? "";
+    return `\n${files.trim()}\n`.replaceAll("\r", "");
+  });
+  const topLevel = module.split(/[/.]/)[0];
+  return list.includes(`\n${module}/`) || list.includes(`\n${module},`) || list.includes(`\n${topLevel}\n`);
+}

@@ -1,0 +1,79 @@
+// Compiled and generated code. It was made from something, and a run that uses it rests on that too.
+
+import { basename, isAbsolute } from "pathe";
+import { ancestry, extensionOf, parentOf } from "../../base/paths.ts";
+import { isSource } from "../../code/language.ts";
+import { isBuildTool } from "../observe/programs.ts";
+import { type FinishedRun, mayBeIgnored, textOfCommand } from "./finished_run.ts";
+
+const COMPILED = /\.(o|obj|a|lib|so(\.\d+)*|dylib|dll|exe|pyd|node|wasm|class|jar|rlib|rmeta|beam|[gp]ch|test)$/i;
+/** What compilers and build tools write beside the code. */
+const BOOKKEEPING = /\.(d|map|tsbuildinfo|ninja_(log|deps))$/;
+const BUILD_FOLDER_MARKS = ["CACHEDIR.TAG", ".rustc_info.json", "CMakeCache.txt", "build.ninja"];
+const USUAL_BUILD_FOLDER = /(^|\/)(dist|_?build|out|lib|bin|obj|target|gen|_*generated_*|\.next|\.svelte-kit)[^/]*\//;
+/** Written from git's tags when a Python package is installed, and from no source. */
+const VERSION_FILE = /(^|\/)_version\.py$/;
+/** The first bytes of an ELF or a Mach-O program, and of a script. */
+const PROGRAM_STARTS = ["7f454c46", "cffaedfe", "cafebabe", "2321"];
+
+export function ranBuildTool(finished: FinishedRun): boolean {
+  const { observation, present } = finished;
+  return present.once("ran a build tool", () => {
+    // What an unobserved script starts shows only in its text.
+    const unseenWords = observation.blindSpots.size > 0 ? textOfCommand(finished).split(/[^\w.-]+/) : [];
+    return observation.ranBuildTool || unseenWords.some(isBuildTool);
+  });
+}
+
+/** Whether a file is surely a tool's work, so that a change to it during a run is no person's edit. */
+export function isBuildProduct(path: string, finished: FinishedRun): boolean {
+  if (isAbsolute(path) || path.startsWith("~/")) return false;
+  if (isBinary(path, finished)) return true;
+  if (!finished.ignored.entryFor(path)) return false;
+  const isGenerated = isSource(path) && USUAL_BUILD_FOLDER.test(path);
+  return isGenerated || BOOKKEEPING.test(path) || isInBuildFolder(path, finished);
+}
+
+/** Whether a file is code that git's history does not account for, so that it must have been made from something. */
+export function isMadeFromSource(path: string, finished: FinishedRun): boolean {
+  if (VERSION_FILE.test(path)) return false;
+  const isScript = (): boolean => isSource(path) || programStartOf(path, finished) !== undefined;
+  return isBinary(path, finished) || mayBeIgnored(path, finished) && isScript();
+}
+
+function isBinary(path: string, finished: FinishedRun): boolean {
+  // Data sets use some of these endings too, such as .obj and .test, but not with a NUL among their first bytes.
+  if (COMPILED.test(path)) return /\.(o|a|rlib|jar|class|wasm)$/.test(path) || !!startOf(path, finished)?.includes(0);
+  return ![undefined, "2321"].includes(programStartOf(path, finished));
+}
+
+function programStartOf(path: string, finished: FinishedRun): string | undefined {
+  const mayBeProgram = finished.before.stats.get(path)?.isExecutable &&
+    /^(\.out|\.bin|)$/.test(extensionOf(basename(path)));
+  const start = mayBeProgram ? startOf(path, finished)?.toHex() : undefined;
+  return PROGRAM_STARTS.find((known) => start?.startsWith(known));
+}
+
+function startOf(path: string, { present }: FinishedRun): Uint8Array | undefined {
+  return present.once(`start of ${path}`, () => {
+    try {
+      using file = Deno.openSync(`${present.root}/${path}`);
+      const bytes = new Uint8Array(16);
+      return bytes.subarray(0, file.readSync(bytes) ?? 0);
+    } catch {
+      // It is gone, or closed to this user.
+      return undefined;
+    }
+  });
+}
+
+function isInBuildFolder(path: string, { present, ignored }: FinishedRun): boolean {
+  return ancestry(parentOf(path)).some((folder) =>
+    ignored.entryFor(folder) && BUILD_FOLDER_MARKS.some((mark) => present.exists(`${folder}/${mark}`))
+  );
+}
+
+/** The build folders outside the repository, known by the files in them that the run read. */
+export function outsideBuildFolders(namesRead: Iterable<string>): string[] {
+  return [...namesRead].filter((name) => BUILD_FOLDER_MARKS.includes(basename(name))).map(parentOf);
+}

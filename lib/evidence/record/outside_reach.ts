@@ -1,0 +1,42 @@
+// Where some reads cannot be seen, what a run had within reach outside the repository counts as read.
+
+import { resolve } from "pathe";
+import { isWithin } from "../../base/paths.ts";
+import { homeFolder, withHome } from "../outside/home.ts";
+import { type FinishedRun, textOfCommand } from "./finished_run.ts";
+
+/** An absolute, upward or home path: as a quoted text, or as a word of a command or a settings file. */
+const PATH =
+  /(["'`])((?:~|\.\.|[A-Z]:)?\/[^"'`\n\0]{1,500})\1|(?<=^|[\s=<,(])((?:~|\$HOME|\.\.|[A-Z]:)?\/[^\s"'`,;|&<>)\0]{1,500})/gm;
+/** From the part that holds a wildcard or a placeholder on, a path is not known before the run. */
+const UNKNOWN_END = /\/[^/]*[*?{$%[].*$/;
+/** Folders that hold everyone's files, and whose names are common words in routes and comments. */
+const TOO_WIDE = /^\/(usr(\/local)?|var|opt|home|Users|root|mnt|media|srv|run|private|Volumes)?$/;
+
+/**
+ * Adds all that the user allowed, what the project's links lead to, the files that a hook saw being looked for, and
+ * each path that the command, its settings, its scripts or the config files that it read spell out.
+ */
+export function addOutsideWithinReach(finished: FinishedRun): void {
+  const { observation, observation: { places }, before, present, invocation } = finished;
+  if (!observation.mayWriteUnseen) return;
+  const cwd = resolve(present.root, invocation.folder);
+  const links = [...before.stats].filter(([, { isFile }]) => !isFile).map(([path]) => `${present.root}/${path}`);
+  const variables = [...observation.variables].map((name) => invocation.env?.[name] ?? Deno.env.get(name) ?? "");
+  const text = [textOfCommand(finished), ...variables, ...Object.values(invocation.env ?? {})].join("\n");
+  const spelt = [...invocation.command.slice(1).filter((word) => /^(\.\.)?\//.test(word)), ...pathsIn(text)]
+    .map((path) => resolve(cwd, withHome(path.replace(/^\$HOME/, "~").replace(UNKNOWN_END, ""))))
+    .filter((path) => !TOO_WIDE.test(path) && !isWithin(path, homeFolder()) && !/\/s?bin\//.test(path));
+  for (const path of [...present.allowed, ...links, ...observation.outsideLooks, ...spelt]) {
+    const place = places.resolve(path);
+    const touch = observation.touches.get(place.path);
+    if (place.inside || touch?.read || touch?.wrote) continue;
+    Object.assign(observation.read(path) ?? {}, { assumed: true });
+  }
+}
+
+function pathsIn(text: string): string[] {
+  return Array.from(text.matchAll(PATH), ([, , quoted, bare]) => quoted ?? bare!).filter((path) =>
+    !path.startsWith("//")
+  );
+}

@@ -1,0 +1,123 @@
+import { normalize } from "pathe";
+import { NAMED_INPUTS_MAX, NAMED_OUTPUTS_MAX, RECORDING_MS_MAX } from "../../base/limits.ts";
+import { byPath, isWithin, parentOf } from "../../base/paths.ts";
+import { crowdedFolders } from "../inputs/trees.ts";
+import type { Touch } from "../observe/observation.ts";
+import { withoutHome } from "../outside/home.ts";
+import { isInLibraryCache, isInSharedMemory } from "../outside/kinds.ts";
+import { look } from "../outside/looks.ts";
+import type { OutsideFile } from "../outside/measure.ts";
+import { watch } from "../outside/watched.ts";
+import type { FinishedRun } from "./finished_run.ts";
+
+export type Outside = {
+  outside: Record<string, string | null>;
+  outsideOutputs: Record<string, string>;
+  changedDuring: string[];
+  /** Each file that was read, named and marked as in `outsideOutputs`; with no mark if the run then changed it. */
+  read: Map<string, string | undefined>;
+};
+
+/** `seen` is one file that was read. `folder` stands for many. `assumed` may have been read, unseen. */
+type Input = { path: string; kind: "seen" | "folder" | "listing" | "assumed" };
+
+/**
+ * What a later run must find in an outside file to take it for this run's output. Only the size: a hash of each
+ * checkpoint would take long, and times move when a file is merely touched to keep it from being purged.
+ */
+function markOf({ bytes }: OutsideFile): string {
+  return `${bytes} bytes`;
+}
+
+/** What a run read and wrote outside the repository. This clone watches the inputs from now on. */
+export async function recordOutside(finished: FinishedRun, unownedModules: string[]): Promise<Outside> {
+  const { observation, present, startedMs, endedMs } = finished;
+  // Which folders hold the toolchain is known only now that every program has been seen.
+  const touches = [...observation.touches].filter(([path, { inside }]) =>
+    !inside && observation.places.matters({ path, inside })
+  );
+  const changedInRun = ({ path, timesMs }: OutsideFile): boolean =>
+    observation.wrote(path) === "replace" || timesMs.some((ms) => ms > startedMs && ms <= endedMs + RECORDING_MS_MAX);
+  const written = touches.filter(([path, { wrote }]) => wrote && !isInSharedMemory(path)).map(([path]) => path);
+  const found = written.length > 0 ? await look(present.root, "listData", { paths: written }) : [];
+  const outputs = new Map(found.filter(changedInRun).map((file) => [file.path, file]));
+
+  const result: Outside = { outside: byPath(), outsideOutputs: byPath(), changedDuring: [], read: new Map() };
+  const watched: string[] = [];
+  const modules = unownedModules.map((path): Input => ({ path, kind: "folder" }));
+  for (const { path, kind } of [...inputsOf(touches, finished), ...modules]) {
+    if (isInSharedMemory(path)) {
+      if (!observation.wrote(path)) result.outside[path] = null;
+      continue;
+    }
+    const measured = await look(present.root, "measureData", { path, fileOnly: kind === "seen" });
+    if (!measured) continue;
+    const [only] = kind === "seen" ? measured.files : [];
+    // An empty file that the run opened for writing too is a lock.
+    if (only?.bytes === 0 && observation.wrote(path)) continue;
+    if (only && !isInLibraryCache(path) && !observation.places.matters(observation.places.spell(only.path))) continue;
+    watched.push(path);
+    result.outside[withoutHome(path)] = measured.guessable ? present.keys.keyed(measured.hash) : measured.hash;
+    // Every run that may have read a whole folder may also write there, and would then rest on all the others.
+    const isWholeGuess = kind === "assumed" && measured.files.length > 1;
+    for (const file of measured.files) {
+      const name = withoutHome(file.path);
+      const changed = changedInRun(file);
+      if (changed && observation.mayWriteUnseen) outputs.set(file.path, file);
+      if (changed && !outputs.has(file.path)) result.changedDuring.push(name);
+      if (!isWholeGuess && !(changed && kind !== "seen")) result.read.set(name, changed ? undefined : markOf(file));
+    }
+  }
+  await watch(present.workspace, { data: watched });
+  const own = [...outputs.values()].filter(({ path }) => !isInLibraryCache(path));
+  return { ...result, outsideOutputs: nameOutputs(own) };
+}
+
+function inputsOf(touches: [string, Touch][], { observation }: FinishedRun): Input[] {
+  const pathsWhere = (test: (touch: Touch, path: string) => unknown): string[] =>
+    touches.filter(([path, touch]) => test(touch, path)).map(([path]) => path);
+  // What a library downloaded for this run is what the next run will read.
+  const files = pathsWhere(({ read, wrote, assumed, deep, listed }, path) =>
+    (read && !assumed && !listed && !deep) || (wrote && isInLibraryCache(path))
+  );
+  const crowded = fewFoldersFor(files, NAMED_INPUTS_MAX);
+  const isLoose = (path: string): boolean => !crowded.some((folder) => isWithin(folder, path));
+  const written = pathsWhere(({ wrote }) => wrote);
+  // A folder in which the run only writes is more often scratch space that it tidies than a place that it searches.
+  const isSearched = (folder: string): boolean =>
+    files.some((path) => isWithin(folder, path)) || !written.some((path) => isWithin(folder, path));
+  const listings = pathsWhere(({ listed }, path) => listed === "own" && !observation.wrote(path) && isLoose(path))
+    .filter((folder) => isSearched(folder) && !isTemporaryRoot(folder));
+  const walked = fewFoldersFor(listings, NAMED_INPUTS_MAX);
+  return [
+    ...[...crowded, ...walked].map((folder): Input => ({ path: `${folder}/`, kind: "folder" })),
+    ...pathsWhere(({ read, deep }) => read && deep).map((path): Input => ({ path, kind: "folder" })),
+    ...files.filter(isLoose).map((path): Input => ({ path, kind: "seen" })),
+    ...listings.filter((path) => !walked.some((folder) => isWithin(folder, path)))
+      .map((folder): Input => ({ path: `${folder}/*`, kind: "listing" })),
+    ...pathsWhere(({ read, assumed }, path) => read && assumed && !isTemporaryRoot(path))
+      .map((path): Input => ({ path, kind: "assumed" })),
+  ];
+}
+
+/** Other programs keep changing what is there, so the folder as a whole says nothing. */
+function isTemporaryRoot(folder: string): boolean {
+  const chosen = ["TMPDIR", "TEMP"].map((name) => normalize(Deno.env.get(name) ?? "").replace(/\/$/, ""));
+  return /^(\/private)?(\/var)?\/tmp$|^\/dev\/shm$/.test(folder) || chosen.includes(folder);
+}
+
+/** The folders that stand in for their contents where there are too many paths to name. */
+function fewFoldersFor(paths: string[], max: number): string[] {
+  const crowded = crowdedFolders(paths, max).flatMap((folder) => folder === "." ? paths.map(parentOf) : folder);
+  const folders = [...new Set(crowded)].filter((folder) => folder !== "" && !isTemporaryRoot(folder));
+  return folders.filter((folder) => !folders.some((other) => other !== folder && isWithin(other, folder)));
+}
+
+function nameOutputs(files: OutsideFile[]): Record<string, string> {
+  const crowded = fewFoldersFor(files.map(({ path }) => path), NAMED_OUTPUTS_MAX);
+  const loose = files.filter(({ path }) => !crowded.some((folder) => isWithin(folder, path)));
+  return byPath([
+    ...crowded.map((folder): [string, string] => [`${withoutHome(folder)}/`, "many files"]),
+    ...loose.map((file): [string, string] => [withoutHome(file.path), markOf(file)]),
+  ]);
+}

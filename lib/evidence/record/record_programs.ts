@@ -1,0 +1,27 @@
+import { hashText } from "../../base/hash.ts";
+import { searchPathOf } from "../../base/program_path.ts";
+import { canBearOnResult, programName } from "../observe/programs.ts";
+import { look } from "../outside/looks.ts";
+import { watch, type WatchedProgram } from "../outside/watched.ts";
+import type { Program } from "../runs/run_record.ts";
+import type { FinishedRun } from "./finished_run.ts";
+
+/** The interpreters, compilers and other installed programs that a run started. This clone watches them from now on. */
+export async function recordPrograms({ observation, invocation, present }: FinishedRun): Promise<Program[]> {
+  const searchPath = searchPathOf(invocation.env?.PATH ?? Deno.env.get("PATH"));
+  const programs = new Map<string, Program>();
+  const watched: Record<string, WatchedProgram> = {};
+  for (const [program, reported] of observation.programs) {
+    const found = await look(present.root, "findProgram", { program, searchPath });
+    if (!found || observation.wrote(found.path)) continue;
+    const place = observation.places.spell(found.path);
+    // The project's own programs are inputs like its other files.
+    if (!reported && (place.inside || !canBearOnResult(found.path))) continue;
+    const id = present.keys.idOf(place.path);
+    const version = reported?.version ?? programs.get(id)?.version ?? `build ${hashText(found.stamp).slice(0, 8)}`;
+    programs.set(id, { name: reported?.name ?? programName(found.path), id, version });
+    watched[id] = { path: place.path, stamp: found.stamp, version };
+  }
+  await watch(present.workspace, { programs: watched });
+  return [...programs.values()];
+}

@@ -1,0 +1,50 @@
+import { hashText } from "../../base/hash.ts";
+import { ancestry, childOf } from "../../base/paths.ts";
+import { hashPackages } from "../packages/all_packages.ts";
+import { hashPins, LOCK_FILES } from "../packages/lock_files.ts";
+import type { Environment, Toolchain } from "../runs/run_record.ts";
+import type { FinishedRun } from "./finished_run.ts";
+import { recordPrograms } from "./record_programs.ts";
+import { withoutEmpty } from "./without_empty.ts";
+
+/** The programs, packages and lock files that a run used. `environments` holds the packages that it was seen to load. */
+export async function recordToolchain(finished: FinishedRun, environments: Environment[]): Promise<Toolchain> {
+  const { observation: { observers, versions, installations, blindSpots }, before, present } = finished;
+  // A program without a hook may be in either language, and Deno's hook does not see packages.
+  const sawPackages = blindSpots.size === 0 && !observers.has("deno");
+  const loadedFrom = (ecosystem: string): boolean => environments.some((it) => it.ecosystem === ecosystem);
+  const python = blindSpots.size > 0 || observers.has("python") || loadedFrom("python");
+  const javascript = !sawPackages || observers.has("node") || loadedFrom("node");
+
+  const used = [...python ? [LOCK_FILES.python] : [], ...javascript ? [LOCK_FILES.javascript] : []];
+  const byLine = pathsOf(used.flatMap(({ byLine }) => byLine), finished);
+  const whole = pathsOf([...used.flatMap(({ whole }) => whole), ".tool-versions"], finished);
+  const hashed = sawPackages ? whole : [...whole, ...byLine];
+  const hashes = await present.hashAll(hashed);
+  const unseenFolders = sawPackages ? [] : before.packages.filter((path) => python || path.endsWith("node_modules"));
+  const outside = [...installations].map(([place, contents]) => {
+    return [`${place.split(" ")[0]} ${hashText(place).slice(0, 16)}`, hashText(contents)];
+  });
+  return {
+    versions,
+    ...withoutEmpty({
+      programs: await recordPrograms(finished),
+      environments,
+      lockFiles: hashesOf(hashed, (path) => hashes.get(path)),
+      pins: hashesOf(sawPackages ? byLine : [], (path) => hashPins(present.root, path, environments)),
+      packages: hashesOf(unseenFolders, (folder) => hashPackages(folder, present)),
+      installations: Object.fromEntries(outside),
+    }),
+  };
+}
+
+/** Where files of these names would apply to the command: in its folder, and in each above it in the repository. */
+function pathsOf(names: string[], { invocation, present }: FinishedRun): string[] {
+  const folders = new Set([...ancestry(invocation.folder), ".", ...ancestry(present.top)]);
+  return [...folders].flatMap((folder) => names.map((name) => childOf(folder, name)));
+}
+
+function hashesOf(paths: string[], hashOf: (path: string) => string | undefined): Record<string, string> {
+  const pairs = paths.map((path) => [path, hashOf(path)]);
+  return Object.fromEntries(pairs.filter(([, hash]) => hash !== undefined));
+}

@@ -1,0 +1,63 @@
+import { shellWord } from "../../base/shell.ts";
+import { recordedHere } from "../execute/invocation.ts";
+import type { Present } from "../inputs/present.ts";
+import { withHome } from "../outside/home.ts";
+import { isInSharedMemory } from "../outside/kinds.ts";
+import { isByStat } from "../outside/measure.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import { type Change, keyedElsewhere, stale, unverified } from "./input_change.ts";
+import type { RunIndex } from "./run_index.ts";
+
+/** How the data that a run read outside the repository differs now. */
+export async function changedOutside(run: RunRecord, present: Present, history: RunIndex): Promise<Change[]> {
+  const changes: Change[] = [];
+  for (const [name, recorded] of Object.entries(run.outside ?? {})) {
+    const change = await changeOf(name, recorded, run, present);
+    if (change && !await movedOnWithRuns(name, run, present, history)) changes.push(change);
+  }
+  return changes;
+}
+
+async function changeOf(
+  name: string,
+  recorded: string | null,
+  run: RunRecord,
+  present: Present,
+): Promise<Change | undefined> {
+  const path = withHome(name);
+  if (isInSharedMemory(path)) return unverified(name, `${name} is in shared memory, where cockpit cannot look`);
+  if (recorded !== null && present.keys.isForeign(recorded)) return keyedElsewhere(name);
+  if (!present.mayLookAt(path)) {
+    const folder = name.replace(/\/\*$/, "");
+    const word = folder.startsWith("~/") ? `~/${shellWord(folder.slice(2))}` : shellWord(folder);
+    return unverified(
+      name,
+      `${name} is outside the repository, and no run here read it; rerun, or \`cockpit allow ${word}\``,
+    );
+  }
+  if (recorded === null) return await changeWithoutHash(name, run, present);
+  const hash = await present.look("hashData", { path, byStat: isByStat(recorded) });
+  if (hash === undefined) return unverified(name, `${name} is not on this machine`);
+  if (present.keys.matches(recorded, hash)) return undefined;
+  if (isByStat(recorded) && !present.isWatched(path)) {
+    return unverified(name, `${name} is too large to hash, and its sizes and times are not those that the run found`);
+  }
+  return stale(name, name.endsWith("/*") ? `the names in ${name.slice(0, -1)} changed` : `${name} changed`);
+}
+
+/** Version 0.1.0 kept no hash of what had not been allowed. A file that is untouched since is what the run read. */
+async function changeWithoutHash(name: string, run: RunRecord, present: Present): Promise<Change | undefined> {
+  const files = await present.look("listData", { paths: [withHome(name)] });
+  if (files.length !== 1 || !recordedHere(present.root, run.id)) {
+    return unverified(name, `the run kept no hash of ${name}; run it again`);
+  }
+  return Math.max(...files[0]!.timesMs) > Date.parse(run.startedAt) ? stale(name, `${name} changed`) : undefined;
+}
+
+/** A file that the run read and then wrote has moved on by design, and may move on with each later run. */
+async function movedOnWithRuns(name: string, run: RunRecord, present: Present, history: RunIndex): Promise<boolean> {
+  if (!run.outsideOutputs?.[name]) return false;
+  const last = history.after(run).findLast((later) => later.outsideOutputs?.[name]);
+  const left = last?.outside?.[name];
+  return last !== undefined && !!left && await changeOf(name, left, last, present) === undefined;
+}

@@ -1,0 +1,165 @@
+import assert from "node:assert/strict";
+import { GUESSABLE_BYTES_MAX, OUTSIDE_HASHED_BYTES_MAX } from "../../../lib/base/limits.ts";
+import { Places } from "../../../lib/evidence/observe/places.ts";
+import { connectMcp, eventually, serve } from "../../support/servers.ts";
+import { PAUSE } from "./lab.ts";
+import { testOnWorkbench } from "./workbench.ts";
+
+const PRINT = { "print.py": "import sys\nprint('value', open(sys.argv[1]).read(3))\n" };
+const LARGE = "1".repeat(GUESSABLE_BYTES_MAX + 1);
+
+Deno.test("data is told from the system, from tools' own files and from credentials", () => {
+  const env = { XDG_CACHE_HOME: "/scratch/cache", CARGO_HOME: "/scratch/rust" };
+  const places = new Places({ root: "/home/u/project", top: ".", env }, { stats: new Map(), packages: [] });
+  const matters = (path: string) => places.matters({ path, inside: false });
+  const data = [
+    ...["/home/u/.cache/huggingface/hub/models--a/blobs/1", "/home/u/.cache/torch/hub/a.pth", "/home/u/.keras/a.npz"],
+    ...["/run/media/u/disk/a.csv", "/run/user/1000/gvfs/share/a", "/dev/shm/train.npy", "/scratch/cache/mine/a"],
+    ...["/home/u/.config/mine/a.yaml", "/usr/share/dict/words", "/var/lib/sets/a.parquet", "/home/u/.data/a"],
+    ...["/Users/u/Library/Caches/pooch/a.nc", "C:/Users/u/AppData/Local/mine/a.csv", "/home/u/.env"],
+  ];
+  const others = [
+    ...["/usr/local/ssl/openssl.cnf", "/opt/any/ssl/openssl.cnf", "/etc/hosts", "/run/systemd/a", "/dev/shm/sem.a"],
+    ...["/home/u/.gitconfig", "/home/u/.cargo/registry/a.rs", "/home/u/.cache/pip/a", "/scratch/cache/go-build/a"],
+    ...["/home/u/.ssh/config", "/home/u/.cache/huggingface/token", "/home/u/.aws/credentials", "/scratch/rust/a"],
+  ];
+  assert.deepEqual([data.filter((path) => !matters(path)), others.filter(matters)], [[], []]);
+});
+
+testOnWorkbench(["python3"], "outside data is watched with no grant, in this clone alone", PRINT, async (bench) => {
+  const name = ".cache/huggingface/d.txt";
+  bench.home.write(name, LARGE);
+  const claim = await bench.claim(`python3 print.py ${bench.home.path(name)}`);
+  assert.match(
+    (await bench.project.cli(["doctor"])).stdout,
+    /outside: data that runs read: ~\/\.cache\/huggingface\/d\.txt/,
+  );
+  const clone = bench.clone();
+  assert.match(await bench.verdict(claim, clone), /^unverified: .*cockpit allow ~\/\.cache/);
+  await clone.json(["allow", bench.home.path(".cache")]);
+  assert.equal(await bench.verdict(claim, clone), "valid");
+  bench.home.write(name, `2${LARGE}`);
+  for (const project of [bench.project, clone]) {
+    assert.equal(await bench.verdict(claim, project), `stale: ~/${name} changed`);
+  }
+  bench.home.write(name, LARGE);
+  assert.equal(await bench.verdict(claim), "valid");
+  await bench.project.json(["allow", "--remove", bench.home.root]);
+  assert.match(await bench.verdict(claim), /^unverified/);
+});
+
+testOnWorkbench(["python3"], "a link outside that is pointed elsewhere is a change", PRINT, async (bench) => {
+  bench.disk.write("v1/d.txt", "1");
+  bench.disk.write("v2/d.txt", "2");
+  Deno.symlinkSync("v1", bench.disk.path("current"));
+  Deno.symlinkSync(bench.disk.path("current"), bench.project.path("data"));
+  const claims = [
+    await bench.claim(`python3 print.py ${bench.disk.path("current/d.txt")}`),
+    await bench.claim("python3 print.py data/d.txt"),
+  ];
+  Deno.removeSync(bench.disk.path("current"));
+  Deno.symlinkSync("v2", bench.disk.path("current"));
+  for (const claim of claims) assert.match(await bench.verdict(claim), /^stale: .*current\/d.txt changed/);
+});
+
+testOnWorkbench(["python3"], "a folder outside that the run searched counts by its names", {
+  "count.py": "import os, sys\nprint('value', len(os.listdir(sys.argv[1])))\n",
+}, async (bench) => {
+  bench.disk.write("a.csv", "1");
+  const claim = await bench.claim(`python3 count.py ${bench.disk.root}`);
+  bench.disk.write("a.csv", "unread");
+  assert.equal(await bench.verdict(claim), "valid");
+  bench.disk.write("b.csv", "");
+  assert.match(await bench.verdict(claim), /^stale: the names in/);
+});
+
+testOnWorkbench(["python3"], "large data is followed by its stat, and never read", PRINT, async (bench) => {
+  const path = bench.disk.path("large.bin");
+  bench.disk.write("large.bin", "111");
+  // Hashing this much would outlast the test.
+  Deno.truncateSync(path, OUTSIDE_HASHED_BYTES_MAX * 4000);
+  const claim = await bench.claim(`python3 print.py ${path}`);
+  using file = Deno.openSync(path, { write: true });
+  file.writeSync(new TextEncoder().encode("222"));
+  assert.match(await bench.verdict(claim), /^stale: .*large.bin changed/);
+});
+
+testOnWorkbench(["python3"], "a credential is neither named nor watched, also in an allowed folder", {
+  "login.py":
+    "import os, sqlite3\nopen(os.path.expanduser('~/.netrc')).read()\nsqlite3.connect('')\nprint('value 1')\n",
+}, async (bench) => {
+  bench.home.write(".netrc", "password one");
+  await bench.project.json(["allow", bench.home.root]);
+  const claims = [await bench.claim("python3 login.py"), await bench.claim("ls; python3 login.py")];
+  bench.home.write(".netrc", "password two");
+  for (const claim of claims) assert.equal(await bench.verdict(claim), "valid");
+  assert.doesNotMatch(bench.published(), /netrc/);
+});
+
+testOnWorkbench([], "what a program without a hook reads outside is not missed", {
+  "run.sh": 'echo value "$(cat "$(cat where.txt)/in.txt")"\n',
+}, async (bench) => {
+  for (const name of ["linked", "named", "spelt", "hidden"]) bench.disk.write(`${name}/in.txt`, "1");
+  Deno.symlinkSync(bench.disk.path("linked"), bench.project.path("data"));
+  bench.project.write("spelt.sh", `sed 's/^/value /' "${bench.disk.path("spelt")}/$1"\n`);
+  bench.project.write("where.txt", bench.disk.path("hidden"));
+  await bench.project.json(["allow", bench.disk.path("hidden")]);
+  const lines = {
+    linked: "sed 's/^/value /' data/in.txt",
+    named: `sed 's/^/value /' ${bench.disk.path("named/in.txt")}`,
+    spelt: "sh spelt.sh in.txt",
+    hidden: "sh run.sh where.txt",
+  };
+  for (const [name, line] of Object.entries(lines)) {
+    const claim = await bench.claim(name === "named" ? `${line}; cat where.txt` : line);
+    bench.disk.write(`${name}/in.txt`, "2");
+    assert.match(await bench.verdict(claim), new RegExp(`^stale: .*/${name}`));
+  }
+});
+
+testOnWorkbench(["python3"], "a run rests on the one that wrote its outside input, but not on one that downloaded it", {
+  ...PRINT,
+  "write.py": "import os, sys\nos.makedirs(os.path.dirname(sys.argv[1]))\nopen(sys.argv[1], 'w').write('0.9')\n",
+}, async (bench) => {
+  const claims = [];
+  for (const name of [".cache/mine/features", ".cache/torch/hub/weights"]) {
+    await bench.run(`python3 write.py ${bench.home.path(name)}`);
+    claims.push(await bench.claim(`python3 print.py ${bench.home.path(name)}`));
+  }
+  bench.edit("write.py", "0.9", "0.5");
+  assert.match(await bench.verdict(claims[0]), /^stale: .*write.py changed/);
+  assert.equal(await bench.verdict(claims[1]), "valid");
+});
+
+testOnWorkbench(["python3"], "a library that keeps a cache by a file's time makes that file count", {
+  "a.py": "import cache\nprint('value', cache.key('in.csv'))\n",
+  "in.csv": "1",
+}, async (bench) => {
+  bench.disk.write("cache.py", "import os\ndef key(path): return os.stat(path).st_mtime > 0\n");
+  const claim = await bench.claim(`PYTHONPATH=${bench.disk.root} python3 a.py`);
+  bench.edit("in.csv", "1", "2");
+  assert.equal(await bench.verdict(claim), "stale: in.csv changed");
+});
+
+testOnWorkbench(["python3"], "outside data that someone edits during the run makes it stale", {
+  "slow.py": `import sys\nprint(open(sys.argv[1]).read())\n${PAUSE.python}`,
+}, async (bench) => {
+  bench.disk.write("d.txt", "1");
+  const running = bench.run(`python3 slow.py ${bench.disk.path("d.txt")}`);
+  await eventually(() => bench.project.exists(".git/ready"));
+  bench.disk.write("d.txt", "2");
+  bench.project.write(".git/go", "");
+  assert.match((await running).warnings.join(), /Stale already: .*d.txt changed during the run/);
+});
+
+testOnWorkbench(["python3"], "servers that started earlier judge new outside data too", PRINT, async (bench) => {
+  await using server = await serve(bench.project);
+  await using mcp = await connectMcp(bench.project);
+  bench.disk.write("d.txt", "1");
+  const id = await bench.claim(`python3 print.py ${bench.disk.path("d.txt")}`);
+  for (const status of ["valid", "stale"]) {
+    assert.equal((await server.call("why", { id })).status, status);
+    assert.match(await mcp.text("cockpit_show", { id }), new RegExp(`^${id} \\(${status}\\)`));
+    bench.disk.write("d.txt", "2");
+  }
+});

@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { hashPins } from "../../../lib/evidence/packages/lock_files.ts";
+import { Project } from "../../support/project.ts";
+import { testOnWorkbench, type Workbench } from "./workbench.ts";
+
+/** A virtual environment on the data disk, with a way to put packages into it as pip leaves them. */
+async function environment(bench: Workbench, name: string) {
+  await bench.prepare(`python3 -m venv --without-pip ${bench.disk.path(name)}`);
+  const [library] = Deno.readDirSync(bench.disk.path(`${name}/lib`));
+  const site = new Project(bench.disk.path(`${name}/lib/${library.name}/site-packages`));
+  const install = (distribution: string, version: string, module = `${distribution}.py`) => {
+    for (const { name } of Deno.readDirSync(site.root)) {
+      if (name.startsWith(`${distribution}-`)) Deno.removeSync(site.path(name), { recursive: true });
+    }
+    site.write(module, `VERSION = "${version}"\n`);
+    site.write(`${distribution}-${version}.dist-info/RECORD`, `${module},,\n`);
+  };
+  return { site, install, python: bench.disk.path(`${name}/bin/python`) };
+}
+
+const USES_LIBRARY = { "a.py": "import mylib\nprint('value', mylib.VERSION)\n" };
+
+testOnWorkbench(["python3"], "a package counts if the run loaded it, and why names both versions", {
+  "a.py": "import mylib, yaml, cloud.storage\nprint('value', mylib.VERSION)\n",
+}, async (bench) => {
+  const { install, python } = await environment(bench, "env");
+  const modules = { mylib: "mylib.py", PyYAML: "yaml/__init__.py", cloud_storage: "cloud/storage/__init__.py" };
+  for (const [name, module] of Object.entries(modules)) install(name, "1.5", module);
+  install("cloud_vision", "1.0", "cloud/vision/__init__.py");
+  const claim = await bench.claim(`${python} a.py`);
+  install("ruff", "0.1");
+  install("cloud_vision", "2.0", "cloud/vision/__init__.py");
+  assert.equal(await bench.verdict(claim), "valid");
+  for (const [name, module] of Object.entries(modules)) {
+    install(name, "2.5", module);
+    const shown = name.toLowerCase().replace("_", "-");
+    assert.equal(await bench.verdict(claim), `stale: the package ${shown} was 1.5, and is now 2.5`);
+    install(name, "1.5", module);
+  }
+  assert.equal(await bench.verdict(claim), "valid");
+});
+
+testOnWorkbench(
+  ["python3"],
+  "another clone compares with the environment that it finds",
+  USES_LIBRARY,
+  async (bench) => {
+    const [mine, theirs] = [await environment(bench, "mine"), await environment(bench, "theirs")];
+    mine.install("mylib", "1.5");
+    bench.activate(mine.python);
+    const claim = await bench.claim("python a.py");
+    bench.activate(theirs.python);
+    const clone = bench.clone();
+    assert.match(await bench.verdict(claim, clone), /^unverified: the run used the package mylib 1.5/);
+    theirs.install("mylib", "2.5");
+    assert.equal(await bench.verdict(claim, clone), "stale: the package mylib was 1.5, and is now 2.5");
+    assert.equal(await bench.verdict(claim), "valid");
+    theirs.install("mylib", "1.5");
+    assert.equal(await bench.verdict(claim, clone), "valid");
+  },
+);
+
+testOnWorkbench(["python3"], "a package from git counts by its commit, and a module with no installer by its content", {
+  "a.py": "import mylib, loose\nprint('value', mylib.VERSION)\n",
+}, async (bench) => {
+  const { site, install, python } = await environment(bench, "env");
+  const checkOut = (commit: string) =>
+    site.write("mylib-1.0.dist-info/direct_url.json", `{"vcs_info": {"commit_id": "${commit}"}}`);
+  install("mylib", "1.0");
+  checkOut("aaaaaaaa11");
+  site.write("loose.py", "");
+  const claim = await bench.claim(`${python} a.py`);
+  checkOut("bbbbbbbb22");
+  site.write("loose.py", "X = 1");
+  assert.match(
+    await bench.verdict(claim),
+    /^stale: .*loose.py changed: the package mylib was 1.0@aaaaaaaa, and is now 1.0@bbbbbbbb$/,
+  );
+});
+
+testOnWorkbench([], "an installed program that is replaced is a change, in the clone that ran it", {
+  "in.txt": "1",
+}, async (bench) => {
+  const install = (text: string) => {
+    bench.disk.write("bin/tool", `#!/bin/sh\necho value ${text}; cat in.txt\n`);
+    Deno.chmodSync(bench.disk.path("bin/tool"), 0o755);
+  };
+  install("1");
+  bench.activate(bench.disk.path("bin/tool"));
+  const claim = await bench.claim("tool");
+  install("22");
+  assert.match(await bench.verdict(claim), /^stale: .*bin\/tool was replaced$/);
+});
+
+Deno.test("in a lock file, only the entries of loaded packages count", () => {
+  const formats = {
+    "requirements.txt": (name, version) => `${name}==${version}  # via x\n`,
+    "environment.yml": (name, version) => `  - conda-forge::${name}=${version}\n`,
+    "uv.lock": (name, version) => `[[package]]\nname = "${name}"\nversion = "${version}"\n\n`,
+    "conda-lock.yml": (name, version) => `- name: ${name}\n  version: ${version}\n`,
+    "package-lock.json": (name, version) => `    "node_modules/${name}": {\n      "version": "${version}",\n    },\n`,
+    "yarn.lock": (name, version) => `"${name}@^1":\n  version "${version}"\n`,
+    "pnpm-lock.yaml": (name, version) => `  ${name}@${version}:\n`,
+  };
+  using project = Project.create({}, { git: false });
+  for (const [path, entry] of Object.entries(formats)) {
+    const hashOf = (...entries: string[]) => {
+      project.write(path, entries.join(""));
+      return hashPins(project.root, path, [{ packages: { "my-lib": "1.0" } }]);
+    };
+    const first = hashOf(entry("my-lib", "1.0"));
+    assert.equal(hashOf(entry("idle", "1.0"), entry("my-lib", "1.0"), entry("my-lib-extra", "3")), first, path);
+    assert.notEqual(hashOf(entry("my-lib", "1.1")), first, path);
+  }
+});
