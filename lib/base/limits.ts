@@ -196,7 +196,7 @@ export const PARSE_CACHE_BYTES_MAX = 128 << 20;
 /** Reflog entries read at once. Older movements of HEAD count as arrivals. */
 export const REFLOG_ENTRIES_MAX = 1_000;
 /** Unreported commits remembered for one file, so that checking one out again does not excuse it. */
-export const DEBTS_PER_FILE_MAX = 20;
+export const UNREPORTED_COMMITS_PER_FILE_MAX = 20;
 /** Reported contents of one file that it may go back to without a new report. */
 export const VERSIONS_PER_FILE_MAX = 20;
 /** Changes whose functions are named in one call. Each costs two parses the first time. */

@@ -6,7 +6,7 @@ import { signature } from "./identity.ts";
 import { speakerOf } from "./speaker.ts";
 import { surveyFolder } from "./storage/folder.ts";
 import { type Home, homeOf, type Remote } from "./storage/home.ts";
-import { standingOf } from "./sync/standing.ts";
+import { syncStatusOf } from "./sync/sync_status.ts";
 
 export async function checkThreads(session: Session): Promise<HealthCheck[]> {
   const home = await homeOf(session.workspace);
@@ -41,7 +41,7 @@ async function checkRemote({ workspace }: Session, remote: Remote): Promise<Heal
 }
 
 function checkPending(home: Home, remote: Remote): HealthCheck {
-  const { pending, problem, last_sync } = standingOf(home, remote);
+  const { pending, problem, last_sync } = syncStatusOf(home, remote);
   const name = "pending pushes";
   if (pending === 0) return { name, ok: true, detail: `none; last sync: ${last_sync ?? "never"}` };
   const detail = `${plural(pending, "entry", "entries")} not pushed${problem ? `. ${problem.message}` : ""}`;

@@ -8,7 +8,7 @@ import { signature } from "./identity.ts";
 import { speakerOf } from "./speaker.ts";
 import { openHome } from "./storage/open_home.ts";
 import { writeThreads } from "./storage/write_threads.ts";
-import { lastProblem } from "./sync/standing.ts";
+import { lastProblem } from "./sync/sync_status.ts";
 import type { ThreadEvent, ThreadEventData } from "./thread_log.ts";
 import { checkTopic } from "./topic.ts";
 import { unknownTopic, viewTopic } from "./view.ts";

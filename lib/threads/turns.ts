@@ -5,7 +5,7 @@ import { makeNamedFolder } from "./storage/home.ts";
 import { openHome } from "./storage/open_home.ts";
 import { byUrgency, summarize, type ThreadSummary } from "./summary.ts";
 import { keepPulling } from "./sync/background.ts";
-import { lastProblem } from "./sync/standing.ts";
+import { lastProblem } from "./sync/sync_status.ts";
 import { checkTopic } from "./topic.ts";
 import { ReadMarks } from "./unread.ts";
 import { viewAll, viewTopic } from "./view.ts";
@@ -28,7 +28,7 @@ export async function prepareToWatch({ workspace }: Session): Promise<void> {
 }
 
 /** One thread as the caller sees it, whoever holds the ball; undefined if nobody has started it. */
-export async function standingIn(session: Session, topic: string): Promise<ThreadSummary | undefined> {
+export async function threadSummary(session: Session, topic: string): Promise<ThreadSummary | undefined> {
   const home = await openHome(session.workspace);
   if (home.remote) keepPulling(session.workspace, home.remote, session.frontEnd.ownProcess);
   const { view } = viewTopic(session, home, checkTopic(topic));

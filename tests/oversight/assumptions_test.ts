@@ -6,21 +6,21 @@ for (const status of ["verified", "refuted", "optimized"]) {
   testNeeding(["node"], `a hypothesis is ${status} only while a valid claim bears it`, async () => {
     using lab = await openLab();
     const { agent, project } = lab;
-    const standing = async () => (await agent("hypothesis list")).hypotheses[0].status;
+    const current = async () => (await agent("hypothesis list")).hypotheses[0].status;
     await agent("hypothesis", { id: "H1", label: "Depth helps" });
     await lab.claim();
     await assert.rejects(agent("hypothesis", { id: "H1", status }), /no claim names it/);
     await lab.claim({ text: "Depth tested", hypothesis: "H1" });
     await agent("hypothesis", { id: "h1", status });
-    assert.equal(await standing(), status);
+    assert.equal(await current(), status);
     const opposite = status === "refuted" ? "verified" : "refuted";
     await assert.rejects(agent("hypothesis", { id: "H1", status: opposite }), /showed the opposite/);
     project.write("judge.mjs", LOOSE_JUDGE);
-    assert.equal(await standing(), "pending");
+    assert.equal(await current(), "pending");
     assert.match((await agent("status")).brief, new RegExp(`H1 pending: Depth helps \\(was ${status}`));
     await assert.rejects(agent("hypothesis", { id: "H1", status }), /is stale/);
     project.write("judge.mjs", JUDGE);
-    assert.equal(await standing(), status);
+    assert.equal(await current(), status);
   });
 }
 

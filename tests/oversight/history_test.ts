@@ -103,7 +103,7 @@ Deno.test("a stash hides a change only until it is popped", async () => {
   assert.deepEqual(await lab.unreported(), ["edited notes.md"]);
 });
 
-Deno.test("an expired reflog neither forgets a debt nor invents one", async () => {
+Deno.test("an expired reflog neither forgets an unreported commit nor invents one", async () => {
   using lab = await openLab();
   lab.project.write("notes.md", "one\n");
   lab.project.commit();

@@ -3,7 +3,7 @@ import type { Feature } from "../../core/feature.ts";
 import type { RecordKind } from "../../core/record_kind.ts";
 import { showFinding, withClaims } from "./doubts.ts";
 import { impact } from "./impact.ts";
-import { findingLog, standingFindings, type StoredFinding } from "./recorded_findings.ts";
+import { currentFindings, findingLog, type StoredFinding } from "./recorded_findings.ts";
 import { listFindings, review } from "./review.ts";
 import { tour } from "./tour.ts";
 
@@ -22,7 +22,7 @@ export const insight = {
   async brief(session) {
     // The files as they were at a past event are not kept.
     const grave = session.observe({
-      look: () => standingFindings(session, ({ severity }) => severity === "high"),
+      look: () => currentFindings(session, ({ severity }) => severity === "high"),
       recall: () => [],
     });
     const findings = await withClaims(grave, session);

@@ -9,10 +9,10 @@ import { type Doubt, withClaims } from "./doubts.ts";
 import { findFile, requireFile } from "./project_path.ts";
 import {
   Anchors,
+  currentFindings,
   identityOf,
   recordedFindings,
   REVIEW_RECORDED,
-  standingFindings,
   type StoredFinding,
 } from "./recorded_findings.ts";
 
@@ -39,7 +39,7 @@ export async function gatherFindings(request: Request, session: Session): Promis
     : await runReviewers(request, session, anchors);
   if (request.record) facts.notes.push(...await recordFindings(found, session));
   const fresh = new Set(found.map(identityOf));
-  const earlier = standingFindings(session, (finding) => !fresh.has(identityOf(finding)));
+  const earlier = currentFindings(session, (finding) => !fresh.has(identityOf(finding)));
   return { findings: await withClaims([...found, ...earlier], session), ...facts };
 }
 

@@ -76,7 +76,7 @@ export class Anchors {
 }
 
 /** The recorded findings whose code is still there. */
-export function standingFindings(session: Session, wanted: (finding: StoredFinding) => boolean): StoredFinding[] {
+export function currentFindings(session: Session, wanted: (finding: StoredFinding) => boolean): StoredFinding[] {
   const anchors = new Anchors(session.workspace.root);
   return Object.values(recordedFindings(session)).filter(wanted).flatMap((finding) => anchors.follow(finding) ?? []);
 }

@@ -13,13 +13,13 @@ const FRAME_BYTES = 1_000;
 
 export async function find(input: Filters & { query: string; limit?: number; cursor?: string }, session: Session) {
   const query = parseQuery(input.query);
-  const { shelves, unsearched } = await gather(session);
-  const { ranked, counts } = rank(filterRecords(shelves.flatMap(({ stored }) => stored.items), input), query);
+  const { loaded, unsearched } = await gather(session);
+  const { ranked, counts } = rank(filterRecords(loaded.flatMap(({ stored }) => stored.items), input), query);
   const start = offsetOf(input.cursor);
   const count = input.limit ?? (session.caller.json ? Infinity : HITS_SHOWN);
   const hits = [];
   let room = (session.caller.replyBytes ?? Infinity) - FRAME_BYTES;
-  for (const { title, body, ...facts } of await recordsOf(shelves, ranked.slice(start, start + count))) {
+  for (const { title, body, ...facts } of await recordsOf(loaded, ranked.slice(start, start + count))) {
     const hit = { ...facts, title: clip(oneLine(title), SNIPPET_CHARS), snippet: snippet([body, title], query) };
     if ((room -= byteLength(Object.values(hit).join(" | "))) < 0 && hits.length > 0) break;
     hits.push(hit);

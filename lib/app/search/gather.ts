@@ -10,7 +10,7 @@ export type Searchable = Omit<SearchRecord, "title" | "body" | "topic"> & {
   text: string;
 };
 
-export interface Shelf {
+export interface LoadedGroup {
   group: RecordGroup;
   stored: Stored;
 }
@@ -39,9 +39,9 @@ function searchable({ kind, id, author, status, time, title, body }: SearchRecor
 }
 
 /** Every kind's records as they are now. A damaged file of one kind does not stop a search of the others. */
-export async function gather(session: Session): Promise<{ shelves: Shelf[]; unsearched: string[] }> {
+export async function gather(session: Session): Promise<{ loaded: LoadedGroup[]; unsearched: string[] }> {
   const { groups, unsaved } = memoryOf(session.workspace);
-  async function shelve(group: RecordGroup): Promise<Shelf[]> {
+  async function loadGroup(group: RecordGroup): Promise<LoadedGroup[]> {
     const { key, version } = group;
     if (version === undefined || groups.get(key)?.version !== version) {
       const records = await group.load();
@@ -51,27 +51,27 @@ export async function gather(session: Session): Promise<{ shelves: Shelf[]; unse
     }
     return [{ group, stored: groups.get(key)! }];
   }
-  const shelves: Shelf[] = [];
+  const loaded: LoadedGroup[] = [];
   const unsearched: string[] = [];
   const note = (thrown: unknown) => (unsearched.push(asCockpitError(thrown).message), []);
   for (const kind of session.app.kinds) {
     for (const group of await Promise.try(() => kind.search?.(session) ?? []).catch(note)) {
-      shelves.push(...await shelve(group).catch(note));
+      loaded.push(...await loadGroup(group).catch(note));
     }
   }
   if (unsaved.values().reduce((sum, count) => sum + count, 0) >= RECORDS_PER_SAVE) {
-    const versioned = shelves.filter(({ group }) => group.version !== undefined);
+    const versioned = loaded.filter(({ group }) => group.version !== undefined);
     const saved = versioned.map(({ group, stored: { version, items } }) => [group.key, { version, items }]);
     session.workspace.cache.write("search", CACHE_VERSION, saved);
     unsaved.clear();
   }
-  return { shelves, unsearched };
+  return { loaded, unsearched };
 }
 
 /** The records behind `wanted`, in its order, less any that has just been removed. */
-export async function recordsOf(shelves: Shelf[], wanted: Searchable[]): Promise<SearchRecord[]> {
+export async function recordsOf(loaded: LoadedGroup[], wanted: Searchable[]): Promise<SearchRecord[]> {
   const found = new Map<Searchable, SearchRecord | undefined>(wanted.map((item) => [item, undefined]));
-  for (const { group, stored } of shelves) {
+  for (const { group, stored } of loaded) {
     const { items } = stored;
     if (!items.some((item) => found.has(item))) continue;
     const records = stored.records ??= await group.load();

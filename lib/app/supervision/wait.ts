@@ -9,13 +9,13 @@ import type { Session } from "../../core/session.ts";
 import { knownRuns } from "../../evidence/runs/run_state.ts";
 import { listDecisions } from "../../oversight/decisions/list.ts";
 import { sleepUntil } from "../../oversight/sleep_until.ts";
-import { prepareToWatch, standingIn } from "../../threads/turns.ts";
+import { prepareToWatch, threadSummary } from "../../threads/turns.ts";
 import { anyNews, ballArrives, decisionEnds, type Probe, runEnds, taskBecomesReady } from "./wait_probes.ts";
 
 /** The probe for what `typed` names; undefined for a word that may yet become a topic. */
 async function probeFor(session: Session, typed: string): Promise<Probe | undefined> {
   const looksLikeId = /^(decision|run|task)-[0-9a-z]{1,8}$/.test(typed);
-  const thread = await standingIn(session, typed).catch((error) => {
+  const thread = await threadSummary(session, typed).catch((error) => {
     if (error instanceof CockpitError && error.code !== "damaged") return undefined;
     throw error;
   });

@@ -14,7 +14,7 @@ import type { Alarms } from "../../oversight/sleep_until.ts";
 import { liveLeases } from "../../sharing/leases.ts";
 import { holderKey } from "../../sharing/presence.ts";
 import type { ThreadSummary } from "../../threads/summary.ts";
-import { myTurns, standingIn } from "../../threads/turns.ts";
+import { myTurns, threadSummary } from "../../threads/turns.ts";
 
 export interface News {
   event: "answered" | "cleared" | "run_ended" | "task_ready" | "task_done" | "task_removed" | "your_turn" | "closed";
@@ -83,7 +83,7 @@ function threadNews({ topic, status, closed, last_entry }: ThreadSummary): News 
 
 export function ballArrives(session: Session, topic: string): Probe {
   return async () => {
-    const thread = await standingIn(session, topic);
+    const thread = await threadSummary(session, topic);
     return thread?.my_turn || thread?.closed ? threadNews(thread) : undefined;
   };
 }

@@ -11,23 +11,23 @@ import { statIfPresent } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 
 import { Accounts, type Found } from "./accounts.ts";
-import { type Debt, Debts, type Rebase } from "./debts.ts";
+import { type CommittedEdit, type Rebase, UnreportedCommits } from "./unreported_commits.ts";
 import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
 import { movesSince, type ReflogMark } from "./reflog.ts";
 import { committedOutputs } from "./run_outputs.ts";
 import { blobsOnDisk, hashesOnDisk, keepForDiffs } from "./versions.ts";
 
 export interface Baseline {
-  /** The commit for which `owed` holds. */
+  /** The commit for which `inHead` holds. */
   head: string | null;
   mark: ReflogMark | null;
   /** Shows that HEAD has been away and come back. */
   reflogBytes?: number;
   rebase: Rebase | null;
   found: Map<string, Found>;
-  debts: Map<string, Debt[]>;
-  /** The debts that HEAD holds. */
-  owed: Map<string, Debt>;
+  committedEdits: Map<string, CommittedEdit[]>;
+  /** Those of them that HEAD holds. */
+  inHead: Map<string, CommittedEdit>;
 }
 
 type Status = Awaited<ReturnType<GitView["status"]>>;
@@ -52,8 +52,10 @@ function load(workspace: Workspace): Baseline | undefined {
 
 function read(path: string): Baseline | undefined {
   try {
-    const { v, found, debts, owed, ...rest } = JSON.parse(Deno.readTextFileSync(path));
-    return v === FORMAT ? { ...rest, found: new Map(found), debts: new Map(debts), owed: new Map(owed) } : undefined;
+    const { v, found, debts: edits, owed: atHead, ...rest } = JSON.parse(Deno.readTextFileSync(path));
+    return v === FORMAT
+      ? { ...rest, found: new Map(found), committedEdits: new Map(edits), inHead: new Map(atHead) }
+      : undefined;
   } catch {
     return undefined;
   }
@@ -62,7 +64,10 @@ function read(path: string): Baseline | undefined {
 export function saveBaseline(workspace: Workspace, baseline: Baseline): void {
   try {
     makeLocalFolder(workspace.local);
-    const text = JSON.stringify({ v: FORMAT, ...baseline }, (_, value) => value instanceof Map ? [...value] : value);
+    const { committedEdits, inHead, ...rest } = baseline;
+    // Under the names that format 1 gave them.
+    const stored = { v: FORMAT, ...rest, debts: committedEdits, owed: inHead };
+    const text = JSON.stringify(stored, (_, value) => value instanceof Map ? [...value] : value);
     writeAtomic(pathOf(workspace), text);
     writeAtomic(sparePathOf(workspace), text, { durable: false });
   } catch {
@@ -103,7 +108,7 @@ export async function acceptAsFound(session: Session, paths: readonly string[]):
 }
 
 async function firstBaseline(session: Session, view: GitView, status: Status): Promise<Baseline> {
-  const empty = { head: null, rebase: null, debts: new Map(), owed: new Map() };
+  const empty = { head: null, rebase: null, committedEdits: new Map(), inHead: new Map() };
   // A worktree added to a clone that already uses cockpit has no "before": all that happened in it is its own.
   const { dir, commonDir } = view.repository;
   const [added, inUse] = [`${dir}/commondir`, session.workspace.shared].map((path) => statIfPresent(path));
@@ -126,23 +131,23 @@ async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]
 
 async function advance(baseline: Baseline, session: Session, view: GitView, head: string | null): Promise<void> {
   const { found } = baseline;
-  const debts = new Debts(baseline.debts, baseline.rebase, view, new Accounts(session, found));
+  const commits = new UnreportedCommits(baseline.committedEdits, baseline.rebase, view, new Accounts(session, found));
   const { moves, mark } = await movesSince(view.repository, baseline.mark);
-  await debts.follow(moves);
-  const tree = debts.byPath.size + found.size > 0 ? await view.tree(head) : new Map<string, string>();
-  const owed = new Map<string, Debt>();
-  for (const path of debts.byPath.keys()) {
-    const debt = debts.unpaid(path, tree.get(path) ?? null);
-    if (debt) owed.set(path, debt);
+  await commits.follow(moves);
+  const tree = commits.byPath.size + found.size > 0 ? await view.tree(head) : new Map<string, string>();
+  const inHead = new Map<string, CommittedEdit>();
+  for (const path of commits.byPath.keys()) {
+    const edit = commits.unreported(path, tree.get(path) ?? null);
+    if (edit) inHead.set(path, edit);
   }
   // Or the next run's output, once committed, would be measured against whatever was there before any run.
-  for (const path of await committedOutputs(session, view, owed)) {
-    debts.byPath.delete(path);
-    owed.delete(path);
+  for (const path of await committedOutputs(session, view, inHead)) {
+    commits.byPath.delete(path);
+    inHead.delete(path);
   }
   for (const [path, entry] of found) {
     if (entry.blob === (tree.get(path) ?? null)) found.delete(path);
-    else if (tree.has(path) || debts.committed.has(path)) entry.untracked = false;
+    else if (tree.has(path) || commits.committed.has(path)) entry.untracked = false;
   }
-  Object.assign(baseline, { head, mark, rebase: debts.rebase, owed });
+  Object.assign(baseline, { head, mark, rebase: commits.rebase, inHead });
 }

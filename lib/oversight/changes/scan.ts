@@ -32,7 +32,7 @@ export interface ScanOptions {
   withFound?: boolean;
 }
 
-type Start = Pick<Baseline, "found" | "owed">;
+type Start = Pick<Baseline, "found" | "inHead">;
 
 /** The unreported changes, by path. There are none outside a git repository, or before cockpit has come. */
 export async function scanChanges(session: Session, options: ScanOptions = {}): Promise<FileChange[]> {
@@ -57,9 +57,9 @@ export async function scanChanges(session: Session, options: ScanOptions = {}): 
   const contents = await contentsOf(own, session, view, options.staged);
   const changes = own.flatMap(([path, { head, staged, from, edited }]): FileChange[] => {
     const after = contents.get(path);
-    const [debt, found] = [start.owed.get(path), start.found.get(path)];
-    const isOwed = debt && !accounts.covers(path, debt.before, debt.blob);
-    const accounted = accounts.since(path, isOwed ? debt.before : found?.untracked ? found.blob : head);
+    const [edit, found] = [start.inHead.get(path), start.found.get(path)];
+    const isUnreported = edit && !accounts.covers(path, edit.before, edit.blob);
+    const accounted = accounts.since(path, isUnreported ? edit.before : found?.untracked ? found.blob : head);
     const brought = incoming.blended.has(path) ? staged : incoming.taken.get(path);
     if (brought !== undefined && brought !== head) accounted.push(...accounts.since(path, brought));
     if (!after || accounted.some((version) => isSameContent(version, after))) return [];
@@ -77,23 +77,23 @@ async function startAt(view: GitView, ref: string, head: string | null): Promise
     throw new CockpitError("not_found", `Cannot find where HEAD parted from "${ref}"`, hint);
   }
   const changes = await view.changes([{ from, to: head }]);
-  return { found: new Map(), owed: new Map(changes.map(([path, before, blob]) => [path, { before, blob }])) };
+  return { found: new Map(), inHead: new Map(changes.map(([path, before, blob]) => [path, { before, blob }])) };
 }
 
 /** The reflog will show a squash as an ordinary commit, so what it brings is noted while git still says what it is. */
 function acceptSquash({ workspace }: Session, baseline: Baseline, dirty: Map<string, Dirty>, incoming: Incoming): void {
   for (const [path, { head, staged: blob }] of dirty) {
-    const isBrought = incoming.blended.has(path) ? !baseline.owed.has(path) : incoming.taken.get(path) === blob;
-    if (!isBrought || blob === head || baseline.debts.get(path)?.some((debt) => debt.blob === blob)) continue;
+    const isBrought = incoming.blended.has(path) ? !baseline.inHead.has(path) : incoming.taken.get(path) === blob;
+    if (!isBrought || blob === head || baseline.committedEdits.get(path)?.some((edit) => edit.blob === blob)) continue;
     baseline.found.set(path, { blob, time: new Date().toISOString() });
   }
   saveBaseline(workspace, baseline);
 }
 
 /** Files that git has nothing to say about: committed without a report, or deleted without ever having been added. */
-function cleanSuspects({ workspace: { root } }: Session, { owed, found }: Start): [string, Dirty][] {
+function cleanSuspects({ workspace: { root } }: Session, { inHead, found }: Start): [string, Dirty][] {
   const gone = [...found].filter(([path, { untracked }]) => untracked && !statIfPresent(`${root}/${path}`));
-  return [...gone.map(([path]) => [path, { blob: null }] as const), ...owed]
+  return [...gone.map(([path]) => [path, { blob: null }] as const), ...inHead]
     .map(([path, { blob }]) => [path, { head: blob, staged: blob, edited: false }]);
 }
 

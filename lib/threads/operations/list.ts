@@ -6,7 +6,7 @@ import { speakerOf } from "../speaker.ts";
 import { openHome } from "../storage/open_home.ts";
 import { byUrgency, sectionOf, SECTIONS, summarize, type ThreadSummary } from "../summary.ts";
 import { pullIfOld } from "../sync/background.ts";
-import { pendingIds, renderStanding, standingOf } from "../sync/standing.ts";
+import { pendingIds, renderSyncStatus, syncStatusOf } from "../sync/sync_status.ts";
 import { ReadMarks } from "../unread.ts";
 import { viewAll } from "../view.ts";
 import { CALLER } from "./arguments.ts";
@@ -25,7 +25,7 @@ export const listThreads = defineOperation({
     const reader = await speakerOf(session, agent_func);
     const marks = new ReadMarks(session.workspace, reader);
     const { views, damaged } = viewAll(session, home);
-    const sync = home.remote && standingOf(home, home.remote);
+    const sync = home.remote && syncStatusOf(home, home.remote);
     const threads = views.map((view) => ({
       ...summarize(view, reader, marks),
       pending: view.file && sync?.pending_topics.includes(view.topic)
@@ -48,7 +48,7 @@ export const listThreads = defineOperation({
       total === 0 ? "No threads found. `say` starts one." : `# Threads (${total} total)`,
       ...sections,
       ...damaged.slice(0, 5).map(({ message, hint }) => `Not shown: ${message}. ${hint}`),
-      ...sync ? [renderStanding(sync)] : [],
+      ...sync ? [renderSyncStatus(sync)] : [],
       `You are: ${viewer} | Threads dir: ${folder}`,
     ].join("\n\n");
   },

@@ -9,7 +9,7 @@ import { renderEntry, showEntry, type ShownEntry } from "../shown_entry.ts";
 import { speakerOf } from "../speaker.ts";
 import { openHome } from "../storage/open_home.ts";
 import { pullIfOld } from "../sync/background.ts";
-import { lastProblem, pendingIds } from "../sync/standing.ts";
+import { lastProblem, pendingIds } from "../sync/sync_status.ts";
 import { checkTopic } from "../topic.ts";
 import { ReadMarks } from "../unread.ts";
 import { unknownTopic, viewTopic } from "../view.ts";

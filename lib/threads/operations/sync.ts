@@ -2,10 +2,10 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { openHome } from "../storage/open_home.ts";
 import { syncWithRetries } from "../sync/background.ts";
-import { renderStanding, type Standing, standingOf } from "../sync/standing.ts";
+import { renderSyncStatus, type SyncStatus, syncStatusOf } from "../sync/sync_status.ts";
 import { CALLER } from "./arguments.ts";
 
-const LOCAL_ONLY: Standing = { remote: null, pending: 0, pending_topics: [], last_sync: null, problem: null };
+const LOCAL_ONLY: SyncStatus = { remote: null, pending: 0, pending_topics: [], last_sync: null, problem: null };
 
 export const sync = defineOperation({
   name: "sync",
@@ -28,13 +28,13 @@ export const sync = defineOperation({
     } finally {
       clearInterval(ticking);
     }
-    const standing = standingOf(home, home.remote);
-    return { ...standing, failed: !status && standing.problem !== null };
+    const syncStatus = syncStatusOf(home, home.remote);
+    return { ...syncStatus, failed: !status && syncStatus.problem !== null };
   },
-  render: (standing) =>
-    standing.remote === null
+  render: (syncStatus) =>
+    syncStatus.remote === null
       ? "Threads are local-only: no remote is set, so nothing is pending.\n" +
         "To keep them in a repository of their own: git config --local cockpit.threadsRemote URL"
-      : renderStanding(standing),
+      : renderSyncStatus(syncStatus),
   exitCode: ({ failed }) => Number(failed),
 });

@@ -14,7 +14,7 @@ import { perWorkspace, type Workspace } from "../../core/workspace.ts";
 import { ifPresent } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
 import type { Remote } from "../storage/home.ts";
-import { lastProblem, readState } from "./standing.ts";
+import { lastProblem, readState } from "./sync_status.ts";
 
 /** After a write. Returns at once. */
 export function pushSoon({ frontEnd, workspace }: Session, remote: Remote): void {

@@ -6,7 +6,7 @@ import { type Home, isMainBranch, lockThreads } from "../storage/home.ts";
 import { isMerged, tipOf } from "./code_branches.ts";
 import type { RemoteRepository } from "./remote_repository.ts";
 import { remoteThreads } from "./remote_threads.ts";
-import { branchFolders, folderStamp, type SyncState } from "./standing.ts";
+import { branchFolders, folderStamp, type SyncState } from "./sync_status.ts";
 
 /**
  * Brings into the checked-out branch's threads those of the trunk, and those of every branch whose code it has merged.

@@ -1,7 +1,7 @@
 import { clip, plural, printable } from "../../base/text.ts";
 import type { Home } from "../storage/home.ts";
 import type { ThreadFile } from "../storage/thread_file.ts";
-import { pendingIds } from "./standing.ts";
+import { pendingIds } from "./sync_status.ts";
 
 /** A subject and footers in Watercooler's form. `code` is the paired branch, and its commit if it has one of its own. */
 export function commitMessage(

@@ -5,7 +5,7 @@ import { absorb } from "../storage/absorb.ts";
 import { readFolder, readThreadFile, threadNames } from "../storage/folder.ts";
 import { type Home, lockThreads } from "../storage/home.ts";
 import type { ThreadFile } from "../storage/thread_file.ts";
-import { mirrorOf } from "./standing.ts";
+import { mirrorOf } from "./sync_status.ts";
 
 /**
  * Merges the remote's threads into a folder, and gives the files that then differ from the remote's. Each of those

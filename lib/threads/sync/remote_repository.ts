@@ -9,7 +9,7 @@ import { loginName } from "../../core/actor.ts";
 import { git, type GitResult, tryGit } from "../../git/git.ts";
 import { confined, ifPresent } from "../../store/files.ts";
 import { type Remote, variable } from "../storage/home.ts";
-import { withoutSecrets } from "./standing.ts";
+import { withoutSecrets } from "./sync_status.ts";
 
 const OUTGOING = "refs/cockpit/outgoing";
 

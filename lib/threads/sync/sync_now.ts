@@ -11,7 +11,7 @@ import { commitMessage } from "./commit_message.ts";
 import { notePushed, pull } from "./exchange.ts";
 import { RemoteRepository } from "./remote_repository.ts";
 import { remoteThreads } from "./remote_threads.ts";
-import { branchFolders, folderStamp, isActive, readState, type SyncState, writeState } from "./standing.ts";
+import { branchFolders, folderStamp, isActive, readState, type SyncState, writeState } from "./sync_status.ts";
 
 /** One sync's parts. */
 interface Round {

@@ -26,14 +26,15 @@ const TILES: [name: keyof ReturnType<typeof waitingFor>, IconName, Tone][] = [
 
 /** All that waits for a person, most urgent first, under a line that counts it. */
 export function Attention({ overview }: { overview: Overview }): View {
-  const { damage, decisions, stale, unreported, my_turn, ready } = overview;
+  const { damage, lost, decisions, stale, unreported, my_turn, ready } = overview;
   const question = (decision: Decision) =>
     htm`<article class="card stack" key=${decision.id}><${Question} decision=${decision} /></article>`;
   const tasks = ready.slice(0, TASKS_NAMED).map(({ id, text }) => ({ kind: "task", id, text }));
   const calm = htm`<div class="notice good"><strong>${nowWords.calm}</strong><p>${nowWords.calmHint}</p></div>`;
   return htm`
     ${tiles(overview)}
-    ${damage.length > 0 && damageNotice(damage)}
+    ${damage.length > 0 && troubleNotice(nowWords.damaged, damage, "cockpit doctor")}
+    ${lost.length > 0 && troubleNotice(nowWords.lost, lost.map(({ summary }) => summary), "cockpit recover")}
     ${waitingCount(overview) === 0 && calm}
     ${listSection(nowWords.decisions, decisions, question, { id: "decisions", cards: true, atFirst: 3 })}
     ${stale.length > 0 && staleSection(stale)}
@@ -58,12 +59,12 @@ function tiles(overview: Overview): View {
   return htm`<div class="tiles">${buttons}</div>`;
 }
 
-function damageNotice(places: string[]): View {
+function troubleNotice(title: string, places: string[], command: string): View {
   return htm`
     <div class="notice bad" role="alert">
-      <strong>${nowWords.damaged}</strong>
+      <strong>${title}</strong>
       ${places.slice(0, 5).map((place) => htm`<p>${place}</p>`)}
-      <${Command} text="cockpit doctor" />
+      <${Command} text=${command} />
     </div>
   `;
 }

@@ -8,5 +8,6 @@ export function waitingFor({ decisions, stale, unreported, my_turn }: Overview) 
 }
 
 export function waitingCount(overview: Overview): number {
-  return Object.values(waitingFor(overview)).reduce((sum, count) => sum + count, overview.damage.length);
+  const troubles = overview.damage.length + overview.lost.length;
+  return Object.values(waitingFor(overview)).reduce((sum, count) => sum + count, troubles);
 }

@@ -6,7 +6,7 @@ import { waitCall } from "../../../oversight/decisions/wording.ts";
 import { isPerson } from "../../../oversight/person.ts";
 import { nameSome } from "../../../oversight/short_lists.ts";
 import { loadStages, type Stage, type StageMark } from "./plan_log.ts";
-import { approvalOf, standingOf } from "./standing.ts";
+import { approvalOf, requirementsOf } from "./requirements.ts";
 
 const APPROVE = 0;
 
@@ -26,7 +26,7 @@ export async function setStage(session: Session, typed: string, status: StageMar
     const mark: StageMark = { id, title, status };
     if (status === stage.status) return { id };
     if (status === "done") {
-      const { missing, met_by } = await standingOf(session, stages, stage, named);
+      const { missing, met_by } = await requirementsOf(session, stages, stage, named);
       if (missing.length > 0) {
         const hint =
           "Finish its tasks with their evidence, or name a run, claim or report made in this stage as evidence";

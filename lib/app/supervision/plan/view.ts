@@ -5,7 +5,7 @@ import type { Shown } from "../../../core/record_kind.ts";
 import type { Session } from "../../../core/session.ts";
 import { nameSome } from "../../../oversight/short_lists.ts";
 import { loadStages } from "./plan_log.ts";
-import { approvalOf, standingOf } from "./standing.ts";
+import { approvalOf, requirementsOf } from "./requirements.ts";
 
 /** The stages with their tasks. What is missing is worked out for the current one, the first that is not done. */
 export async function viewStages(session: Session) {
@@ -13,7 +13,7 @@ export async function viewStages(session: Session) {
   if (stages.length === 0) return [];
   const { byId } = await loadBoard(session);
   const current = stages.find(({ status }) => status !== "done");
-  const { missing = [] } = current ? await standingOf(session, stages, current) : {};
+  const { missing = [] } = current ? await requirementsOf(session, stages, current) : {};
   const approval = current?.human ? await approvalOf(session, current) : undefined;
   if (current?.human && approval?.answer?.option !== 0) missing.push("a person's approval");
   return stages.map((stage) => {
@@ -31,7 +31,7 @@ export async function viewStages(session: Session) {
 
 export type StageView = Awaited<ReturnType<typeof viewStages>>[number];
 
-function standingText({ current, missing, needs, human, status, approved_by }: StageView): string {
+function progressText({ current, missing, needs, human, status, approved_by }: StageView): string {
   if (current) return missing.length > 0 ? `still needs ${nameSome(missing, 5)}` : "can be closed";
   if (status === "done") return approved_by ? `approved by ${approved_by}` : "";
   const required = [...needs, ...human ? ["approval"] : []];
@@ -40,9 +40,9 @@ function standingText({ current, missing, needs, human, status, approved_by }: S
 
 export function stageText(stage: StageView): string {
   const { id, name, status, title, out, tasks } = stage;
-  const standing = standingText(stage);
+  const progress = progressText(stage);
   return [
-    `${name ?? id} ${status}: ${title}${out ? ` → ${out}` : ""}${standing && ` (${standing})`}`,
+    `${name ?? id} ${status}: ${title}${out ? ` → ${out}` : ""}${progress && ` (${progress})`}`,
     ...tasks.map(({ id, text, completed }) => `     [${completed ? "x" : " "}] ${id}  ${text}`),
   ].join("\n");
 }
@@ -52,7 +52,7 @@ export async function planBrief(session: Session) {
   const index = stages.findIndex(({ current }) => current);
   const stage = stages[index];
   const sections: BriefSection[] = stage
-    ? [{ urgency: 62, title: `Stage ${index + 1} of ${stages.length}: ${stage.title} (${standingText(stage)})` }]
+    ? [{ urgency: 62, title: `Stage ${index + 1} of ${stages.length}: ${stage.title} (${progressText(stage)})` }]
     : [];
   return { facts: { stage: stage ? { id: stage.id, title: stage.title, missing: stage.missing } : null }, sections };
 }

@@ -26,7 +26,7 @@ export interface SyncState {
   carried?: Record<string, string>;
 }
 
-export interface Standing {
+export interface SyncStatus {
   remote: string | null;
   /** Entries that the remote does not have. */
   pending: number;
@@ -87,7 +87,7 @@ export function isActive(home: Home, folder: string, state: SyncState): boolean 
   return folder === home.folder || pushed === undefined || pushed !== folderStamp(folder);
 }
 
-export function standingOf(home: Home, remote: Remote): Standing {
+export function syncStatusOf(home: Home, remote: Remote): SyncStatus {
   const state = readState(remote);
   const folders = [home.trunk, ...branchFolders(remote).values().filter((folder) => isActive(home, folder, state))];
   const topics = new Map<string, string>();
@@ -112,7 +112,7 @@ export function withoutSecrets(text: string): string {
   return text.replace(/(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^/\s:]*):[^/\s]*@/g, "$1@");
 }
 
-export function renderStanding({ remote, pending, pending_topics, last_sync, problem }: Standing): string {
+export function renderSyncStatus({ remote, pending, pending_topics, last_sync, problem }: SyncStatus): string {
   const topics = pending_topics.slice(0, 5).join(", ") + (pending_topics.length > 5 ? ", …" : "");
   return [
     `Remote: ${remote} | Last sync: ${last_sync ?? "never"}`,

@@ -50,7 +50,7 @@ async function candidatesFor(need: Exclude<Need, "task">, tasks: string[], sessi
  * What stands between a stage and its end. A need is met only by a record that belongs to the stage and still holds:
  * one made for one of its tasks, or one made since it began, by name. Where it has no tasks, the closer's own will do.
  */
-export async function standingOf(session: Session, stages: Stage[], stage: Stage, named: readonly string[] = []) {
+export async function requirementsOf(session: Session, stages: Stage[], stage: Stage, named: readonly string[] = []) {
   const earlier = stages.slice(0, stages.indexOf(stage));
   const began = [stage.planned, ...earlier.map(({ mark }) => mark?.time ?? "")].sort().at(-1)!;
   const { byId } = await loadBoard(session);

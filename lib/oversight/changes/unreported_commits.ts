@@ -1,0 +1,87 @@
+// Committing a change does not report it. So each content that this worktree committed is kept, with the content that
+// it replaced. It counts as unreported whenever HEAD holds it, even after a checkout away and back, or a rebase.
+
+import { UNREPORTED_COMMITS_PER_FILE_MAX } from "../../base/limits.ts";
+import type { Accounts } from "./accounts.ts";
+import type { BlobId, GitView, TreeChange } from "./git_view.ts";
+import type { Move } from "./reflog.ts";
+import { slippedInto } from "./slipped_in.ts";
+
+export interface CommittedEdit {
+  blob: BlobId;
+  before: BlobId;
+}
+
+/** Where a rebase that has not finished began. */
+export type Rebase = Pick<Move, "from" | "to">;
+
+export class UnreportedCommits {
+  /** The files that the followed commits changed. */
+  readonly committed = new Set<string>();
+
+  constructor(
+    readonly byPath: Map<string, CommittedEdit[]>,
+    public rebase: Rebase | null,
+    private readonly view: GitView,
+    private readonly accounts: Accounts,
+  ) {}
+
+  /** The commit of this content of a file, unless it has been reported since. */
+  unreported(path: string, blob: BlobId): CommittedEdit | undefined {
+    const edit = this.byPath.get(path)?.findLast((edit) => edit.blob === blob);
+    return edit && !this.accounts.covers(path, edit.before, blob) ? edit : undefined;
+  }
+
+  async follow(moves: readonly Move[]): Promise<void> {
+    let commits: Move[] = [];
+    for (const move of moves) {
+      if (move.kind === "commit") commits.push(move);
+      else if (move.kind === "rebase start") this.rebase = move;
+      else if (move.kind !== "arrival" || move.byHand) {
+        await this.addCommits(commits);
+        commits = [];
+        if (move.byHand) this.addChanges(await slippedInto(this.view, move.to));
+        if (move.kind === "merge") await this.carry(move.from, `${move.to}^2`, move.to);
+        else if (move.kind === "rebase finish" && this.rebase) {
+          await this.carry(this.rebase.from, this.rebase.to, move.to);
+        }
+      }
+    }
+    await this.addCommits(commits);
+    for (const [path, edits] of this.byPath) {
+      const unreported = edits.filter(({ blob }) => this.unreported(path, blob)).slice(
+        -UNREPORTED_COMMITS_PER_FILE_MAX,
+      );
+      if (unreported.length > 0) this.byPath.set(path, unreported);
+      else this.byPath.delete(path);
+    }
+  }
+
+  private async addCommits(commits: readonly Move[]): Promise<void> {
+    this.addChanges(await this.view.changes(commits));
+  }
+
+  private addChanges(changes: readonly TreeChange[]): void {
+    for (const [path, before, after] of changes) {
+      this.committed.add(path);
+      const earlier = this.unreported(path, before);
+      this.add(path, { blob: after, before: earlier ? earlier.before : before });
+    }
+  }
+
+  /** Where a merge or rebase blended an unreported change with the other side's, the blend is unreported against that side. */
+  private async carry(ours: string | null, theirs: string, result: string): Promise<void> {
+    if (this.byPath.size === 0) return;
+    const trees = await Promise.all([ours, theirs, result].map((commit) => this.view.tree(commit)));
+    for (const path of this.byPath.keys()) {
+      const [left = null, right = null, blob = null] = trees.map((tree) => tree.get(path));
+      if (blob === left || blob === right || this.unreported(path, blob)) continue;
+      if (this.unreported(path, left)) this.add(path, { blob, before: right });
+      else if (this.unreported(path, right)) this.add(path, { blob, before: left });
+    }
+  }
+
+  private add(path: string, edit: CommittedEdit): void {
+    this.byPath.set(path, [...this.byPath.get(path)?.filter(({ blob }) => blob !== edit.blob) ?? [], edit]);
+  }
+}
