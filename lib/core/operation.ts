@@ -11,7 +11,7 @@ export interface Operation<Name extends string = string, Input extends Shape = S
   name: Name;
   summary: string;
   /**
-   * - read: changes no tracked file.
+   * - read: changes nothing that git can see.
    * - write: may change records; its refusals are logged.
    * - run: a write that starts programs, so neither `serve` nor `mcp --no-run` offers it.
    * - setup: for the command line only.

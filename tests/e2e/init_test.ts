@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { contentsOf, PATH_WITHOUT_COCKPIT, projectWithCockpit } from "../support/installed.ts";
+import { testNeeding } from "../support/needs.ts";
 import { COCKPIT, Project } from "../support/project.ts";
 
 const USERS_FILES = {
@@ -135,3 +136,31 @@ Deno.test("--lang zh writes the board and the rules in Chinese, also outside git
   for (const path of ["AGENTS.md", ".context/state.md"]) assert.match(project.read(path), /\p{Script=Han}/u);
   assert.match(next.join(), /not a git repository/);
 });
+
+testNeeding(
+  ["prettier"],
+  "after init and some work, the project's formatters pass and leave the board alone",
+  async () => {
+    using project = projectWithCockpit({ "deno.json": '{\n  "fmt": {\n    "lineWidth": 120\n  }\n}\n' });
+    await project.json(["init", "--client", "all"]);
+    await project.json(["task", "add", "Make *this* fast"]);
+    await project.json(["say", "plan", "--title", "t", "--body", "* an item"]);
+    await project.json(["status"]);
+    for (
+      const [program, ...args] of [["prettier", "--check", "."], [
+        Deno.execPath(),
+        "fmt",
+        "--check",
+        ".context",
+        "deno.json",
+      ]]
+    ) {
+      const { code, stderr } = await project.exec(program, args);
+      assert.equal(code, 0, stderr);
+    }
+    await project.json(["init", "--remove"]);
+    assert.deepEqual([project.exists(".prettierignore"), JSON.parse(project.read("deno.json"))], [false, {
+      fmt: { lineWidth: 120 },
+    }]);
+  },
+);

@@ -232,3 +232,38 @@ Deno.test("WATERCOOLER_DIR is made by the first write, not by a read, and its te
   assert.equal(events.length, 1);
   assert.doesNotMatch(JSON.stringify(events), /secret/);
 });
+
+Deno.test("a thread and a handover that a formatter wrapped read as before, and writing goes on", async () => {
+  using project = Project.create();
+  const call = callerIn(project, "codex");
+  const title = "A title that is long enough to be wrapped by any formatter, even with Type: in it";
+  const { task_id } = await call("task add", { text: title });
+  await call("say", { topic: "plan", title, body: "hello", links: [task_id], target_agent: "Claude" });
+  await call("set-status", { topic: "plan", status: "IN_REVIEW" });
+  await call("handover", { note: "Over to you" });
+  async function seen() {
+    const { status, ball, entries } = await call("read", { topic: "plan" });
+    return [status, ball, entries.map((entry) => ({ ...entry, body: entry.body.trim() })), await call("handover")];
+  }
+  const [before, board] = [await seen(), project.read(".context/state.md")];
+  const format = () => project.exec(Deno.execPath(), ["fmt", "-q", ".context/threads/plan.md", ".context/state.md"]);
+  await format();
+  assert.match(project.read(".context/threads/plan.md"), /^Status: IN_REVIEW Ball: /m);
+  assert.equal(project.read(".context/state.md"), board);
+  project.write(".context/state.md", board.replace("<!-- deno-fmt-ignore-file -->", ""));
+  await format();
+  assert.match(project.read(".context/state.md"), /codex \*\*Time/);
+  assert.deepEqual(await seen(), before);
+  assert.equal((await call("say", { topic: "plan", title: "t", body: "b", target_agent: "Gemini" })).created, false);
+  assert.match(project.read(".context/threads/plan.md"), /^Status: IN_REVIEW\nBall: Gemini\nTopic: plan\n/m);
+});
+
+Deno.test("a thread in which no entry can be read is named, and not written over", async () => {
+  using project = Project.create();
+  const call = callerIn(project);
+  await call("say", { topic: "plan", title: "t", body: "b" });
+  project.write(".context/threads/plan.md", project.read(".context/threads/plan.md").replaceAll("\n", " "));
+  assert.deepEqual((await call("threads")).damaged.map(({ file }) => file), ["plan.md"]);
+  assert.match((await call("status")).brief, /Threads that cannot be read/);
+  await assert.rejects(call("say", { topic: "plan", title: "t", body: "b" }), { code: "damaged" });
+});
