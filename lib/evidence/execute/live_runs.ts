@@ -4,7 +4,7 @@
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
-import { confined, ifPresent, listFolder, removeIfPresent } from "../../store/files.ts";
+import { confined, ifPresent, listFolder, removeIfPresent, statIfPresent, textOrNothing } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { RUN_RECORDED, runHistory } from "../runs/run_history.ts";
@@ -43,10 +43,16 @@ function forgetRun(workspace: Workspace, id: string): void {
 
 /** When the run took its lock, by the clock that stamps files, which need not agree with this process's. */
 export function startOnDiskMs(workspace: Workspace, id: string): number {
-  return Deno.statSync(`${liveFolder(workspace, id)}/alive.lock`).mtime?.getTime() ?? Date.now();
+  return statIfPresent(`${liveFolder(workspace, id)}/alive.lock`)?.mtime?.getTime() ?? Date.now();
 }
 
-export function announceRun(workspace: Workspace, started: Started): void {
+/** The project's files as the run found them. */
+export function filesAtStart(workspace: Workspace, id: string): Set<string> {
+  return new Set(textOrNothing(`${liveFolder(workspace, id)}/files`)?.split("\0"));
+}
+
+export function announceRun(workspace: Workspace, started: Started, files: string[]): void {
+  Deno.writeTextFileSync(`${liveFolder(workspace, started.draft.id)}/files`, files.join("\0"));
   writeAtomic(`${liveFolder(workspace, started.draft.id)}/started.json`, JSON.stringify(started));
 }
 

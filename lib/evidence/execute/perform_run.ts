@@ -68,7 +68,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
     await readWatch.start(workspace.root, unobservedOutputs(draft, earlier, before), before);
   }
   using log = new RunLog(workspace.root, id);
-  announceRun(workspace, { draft, actor: actor.name, traced });
+  announceRun(workspace, { draft, actor: actor.name, traced }, [...before.stats.keys()]);
 
   const env = { ...Deno.env.toObject(), ...invocation.env };
   for (const name of invocation.unset ?? []) delete env[name];

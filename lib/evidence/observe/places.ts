@@ -13,7 +13,7 @@ export type Spelling = { path: string; inside: boolean };
 export type Place = Spelling & { links: string[] };
 
 /** What is already known of the repository, which spares a stat for each path. */
-type KnownTree = Pick<Tree, "packages"> & { stats: Map<string, { isFile: boolean }> };
+export type KnownTree = Pick<Tree, "packages"> & { stats: Map<string, { isFile: boolean }> };
 
 type Bounds = {
   root: string;

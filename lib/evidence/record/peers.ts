@@ -3,13 +3,11 @@ import { ancestry } from "../../base/paths.ts";
 import type { Session } from "../../core/session.ts";
 import { recordedHere } from "../execute/invocation.ts";
 import { liveFolder, liveRuns } from "../execute/live_runs.ts";
-import { topOf } from "../inputs/present.ts";
 import type { Observation } from "../observe/observation.ts";
-import { Places } from "../observe/places.ts";
-import { readObservation } from "../observe/read_observation.ts";
 import { runHistory } from "../runs/run_history.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import type { Peers } from "./finished_run.ts";
+import { observeSoFar } from "./observe_so_far.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** What the runs that overlapped this one wrote: those still going by their observers, the others by their records. */
@@ -19,14 +17,10 @@ export async function peersOf(
 ): Promise<Peers> {
   const { workspace } = session;
   const going: { id: string; observation: Observation }[] = [];
-  for (const { draft, traced, alive } of liveRuns(workspace)) {
+  for (const run of liveRuns(workspace)) {
+    const { draft, alive } = run;
     if (draft.id === own.id || !alive || liveFolder(workspace, draft.id) === outerRunFolder()) continue;
-    const cwd = `${workspace.root}/${draft.folder}`;
-    const observed = { folder: liveFolder(workspace, draft.id), command: draft.command, cwd, traced };
-    const observation = await readObservation(
-      observed,
-      new Places({ root: workspace.root, top: topOf(workspace) }, before),
-    );
+    const observation = await observeSoFar(workspace, run, before);
     if (observation) going.push({ id: draft.id, observation });
   }
   // After the live ones, so that a run that ends in between is seen at least once.

@@ -4,10 +4,11 @@ import { changedUnits } from "../../code/units.ts";
 import { Ignored } from "../inputs/ignored.ts";
 import type { Present } from "../inputs/present.ts";
 import { isDoubtful, type RunRecord } from "../runs/run_record.ts";
+import { allowForRunsInProgress } from "./being_written.ts";
 import { changedOutside } from "./changed_outside.ts";
 import { changedToolchain } from "./changed_toolchain.ts";
 import { changedTree } from "./changed_tree.ts";
-import { type Change, changedFile, fileChange, IF_IT_IS_AN_OUTPUT, stale } from "./input_change.ts";
+import { type Change, changedFile, fileChange, IF_IT_IS_AN_OUTPUT, stale, staleFile } from "./input_change.ts";
 import type { RunIndex } from "./run_index.ts";
 
 export type { Change };
@@ -26,7 +27,9 @@ export async function changedInputs(run: RunRecord, present: Present, history: R
     ...await changedToolchain(run, present, ignored),
   ];
   for (const tree of run.trees ?? []) changes.push(...await changedTree(tree, { run, present, ignored, history }));
-  return [...new Map(changes.reverse().map((change) => [`${change.path}\0${change.unit}`, change])).values()].reverse();
+  // Of several ways in which one file or function shows as changed, the first is kept.
+  const byInput = Map.groupBy(changes, ({ path, unit }) => `${path}\0${unit}`);
+  return await allowForRunsInProgress(Array.from(byInput.values(), ([first]) => first!), present, history);
 }
 
 async function changedCode(run: RunRecord, present: Present, ignored: Ignored): Promise<Change[]> {
@@ -65,7 +68,7 @@ function changedPresence(run: RunRecord, present: Present, ignored: Ignored): Ch
     appeared.push(...modulesNamed(folder, new Set(names), present));
   }
   return [
-    ...appeared.map((path) => stale(path, `${path} now exists; the run looked for it and found none`)),
+    ...appeared.map((path) => staleFile(path, `${path} now exists; the run looked for it and found none`)),
     ...(run.present ?? []).filter((path) => !present.exists(path)).map((path) => fileChange(path, undefined, ignored)),
   ];
 }

@@ -8,7 +8,8 @@ import { manifestLine, parseManifest } from "../inputs/manifest.ts";
 import type { Present } from "../inputs/present.ts";
 import { leftOut, membersOf } from "../inputs/trees.ts";
 import type { RunRecord, TreeInput } from "../runs/run_record.ts";
-import { type Change, fileChange, stale, unverified } from "./input_change.ts";
+import { allowForRunsInProgress } from "./being_written.ts";
+import { type Change, fileChange, stale, staleFile, unverified } from "./input_change.ts";
 import type { RunIndex } from "./run_index.ts";
 
 type Context = { run: RunRecord; present: Present; ignored: Ignored; history: RunIndex };
@@ -69,18 +70,19 @@ async function changedPart(tree: TreeInput, hash: string, now: Entry[], position
   if (!manifest) return undefined;
   const unmatched = new Map(parseManifest(manifest));
   const why = tree.assumed ? ", and the run may have read it" : ", in a folder that the run searched";
-  const changes: Change[] = [];
+  const found: Change[] = [];
   for (const { path, hash, createdAt } of now) {
     const was = unmatched.get(path);
-    if (was === undefined && createdAt <= position) changes.push(stale(path, `${path} is new${why}`));
-    else if (was !== undefined && was !== hash) changes.push(fileChange(path, hash, context.ignored));
+    if (was === undefined && createdAt <= position) found.push(staleFile(path, `${path} is new${why}`));
+    else if (was !== undefined && was !== hash) found.push(fileChange(path, hash, context.ignored));
     unmatched.delete(path);
   }
-  for (const path of unmatched.keys()) changes.push(fileChange(path, undefined, context.ignored));
+  for (const path of unmatched.keys()) found.push(fileChange(path, undefined, context.ignored));
+  const changes = await allowForRunsInProgress(found, context.present, context.history);
   changes.sort((a, b) => Number(b.status === "stale") - Number(a.status === "stale"));
   const [shown, more] = [changes.slice(0, EXAMPLE_PATHS_MAX), changes.slice(EXAMPLE_PATHS_MAX)];
   const message = `${plural(more.length, "more file")} in ${tree.folder}/ differ`;
-  return more[0] ? [...shown, { ...more[0], path: tree.folder, message }] : shown;
+  return more[0] ? [...shown, { ...more[0], path: tree.folder, message, isOfContent: undefined }] : shown;
 }
 
 /** Ignored entries of the tree that are wholly missing explain a difference; otherwise something changed. */

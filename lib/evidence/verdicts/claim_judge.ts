@@ -2,9 +2,12 @@ import type { ClaimLog } from "../claims/claim_log.ts";
 import type { Citation, Claim } from "../claims/claim_record.ts";
 import type { ComparisonLog } from "../claims/comparison_log.ts";
 import type { StoredPremise } from "../claims/premise_log.ts";
+import { Present } from "../inputs/present.ts";
 import { succeeded } from "../runs/run_record.ts";
+import { allowForRunsInProgress } from "./being_written.ts";
 import { laterFailure, laterValue } from "./contradiction.ts";
 import { editedCitation } from "./edited_citation.ts";
+import { staleFile } from "./input_change.ts";
 import type { RepeatedValues } from "./repeated_values.ts";
 import type { Repeats } from "./repeats.ts";
 import type { ResultFiles } from "./result_files.ts";
@@ -21,6 +24,7 @@ export interface Records {
   repeats: Repeats;
   repeatedValues: RepeatedValues;
   comparisons(): ComparisonLog;
+  present(): Promise<Present>;
 }
 
 function hasStale(reasons: Reason[]): boolean {
@@ -101,14 +105,21 @@ export class ClaimJudge {
   }
 
   async #citationReasons(citation: Citation, claim: Claim): Promise<Reason[]> {
-    const edit = await editedCitation(citation, this.records).catch(uncheckable);
     const otherValue = await this.otherValue(citation, claim).catch((error) => reason(claim.id, uncheckable(error)));
     return [
-      edit ? reason(claim.id, edit, { path: citation.path }) : undefined,
+      await this.#edit(citation, claim),
       otherValue,
       await this.failure(citation),
       ...await this.runReasons(citation),
     ].filter((found) => found !== undefined);
+  }
+
+  async #edit(citation: Citation, claim: Claim): Promise<Reason | undefined> {
+    const edit = await editedCitation(citation, this.records).catch(uncheckable);
+    if (!edit) return undefined;
+    const present = await this.records.present();
+    const [change] = await allowForRunsInProgress([staleFile(citation.path!, edit)], present, this.records.history);
+    return reason(claim.id, change!.message, change);
   }
 
   /** When the edit behind a renewal is reverted, the run that gave the value before it bears the claim again. */

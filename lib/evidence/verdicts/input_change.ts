@@ -2,12 +2,25 @@ import { CloneKeys } from "../inputs/clone_key.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 
 /** One way in which an input is no longer, or cannot be shown to be, what a run used. */
-export type Change = { status: "stale" | "unverified"; path: string; unit: string | null; message: string };
+export type Change = {
+  status: "stale" | "unverified";
+  path: string;
+  unit: string | null;
+  message: string;
+  /** `path` is a file of the repository, and putting it back as it was would undo the change. */
+  isOfContent?: true;
+  /** A run that is still going is writing that file. */
+  inProgress?: true;
+};
 
 export const IF_IT_IS_AN_OUTPUT = "if the command itself writes it, run it once more";
 
 export function stale(path: string, message: string): Change {
   return { status: "stale", path, unit: null, message };
+}
+
+export function staleFile(path: string, message: string): Change {
+  return { ...stale(path, message), isOfContent: true };
 }
 
 export function unverified(path: string, message: string): Change {
@@ -31,7 +44,7 @@ export function changedFile(
 
 /** For a file whose hash is now `hash`, and not the recorded one. */
 export function fileChange(path: string, hash: string | undefined, ignored: Ignored): Change {
-  if (hash !== undefined) return stale(path, `${path} changed`);
+  if (hash !== undefined) return staleFile(path, `${path} changed`);
   if (ignored.entryFor(path)) return unverified(path, `${path} is git-ignored, and this clone lacks it`);
-  return stale(path, `${path} was deleted`);
+  return staleFile(path, `${path} was deleted`);
 }

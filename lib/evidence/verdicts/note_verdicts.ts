@@ -16,6 +16,7 @@ async function unnotedVerdicts(session: Session): Promise<Record<string, Verdict
   const runs = evidence.history.withUpstream(claims.flatMap((claim) => claim.evidence.map(({ run }) => run)));
   const unnoted: Record<string, Verdict> = {};
   for (const [id, verdict] of await evidence.verdicts([...claims, ...runs].map(({ id }) => id))) {
+    if (verdict.reasons[0]?.inProgress) continue;
     if (gist(verdict) === gist(evidence.log.seenBroken[id] ?? { status: "valid", reasons: [] })) continue;
     unnoted[id] = { status: verdict.status, reasons: verdict.reasons.slice(0, NOTED_REASONS_MAX) };
   }

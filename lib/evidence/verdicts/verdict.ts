@@ -18,6 +18,8 @@ export interface Reason {
   origin: string;
   /** `path` is a file in which runs gather their results, and it was edited since, or perhaps during the run. */
   sharedResults?: true;
+  /** A run that is still going is writing `path`, so this reason will end with that run. */
+  inProgress?: true;
 }
 
 export interface Verdict {
@@ -28,9 +30,11 @@ export interface Verdict {
 export function reason(
   origin: string,
   message: string,
-  { status = "stale", path = null, unit = null }: Partial<Pick<Reason, "status" | "path" | "unit">> = {},
+  { status = "stale", path = null, unit = null, inProgress }: Partial<
+    Pick<Reason, "status" | "path" | "unit" | "inProgress">
+  > = {},
 ): Reason {
-  return { status, path, unit, message, cause: message, origin };
+  return { status, path, unit, message, cause: message, origin, ...inProgress && { inProgress } };
 }
 
 /** One file that cannot be read puts in doubt what used it, and must not silence every other verdict. */

@@ -3,6 +3,7 @@ import { CLOCK_SLACK_MS, DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
 import type { Session } from "../../core/session.ts";
+import { RunsInProgress } from "../../evidence/execute/in_progress.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { BlobId, GitView } from "./git_view.ts";
@@ -33,6 +34,15 @@ export function leftByRuns(session: Session): (path: string, hash: string | unde
       return sinceStartMs >= -CLOCK_SLACK_MS && sinceStartMs <= durationMs + CLOCK_SLACK_MS;
     });
   return (path, hash) => written.has(`${hash} ${path}`) || wasInCrowd(path);
+}
+
+/** Those of these changed files that a run in progress is writing. */
+export async function beingWritten(session: Session, paths: string[]): Promise<Set<string>> {
+  const isEarlierOutput = (path: string): boolean => session.fold(runHistory).some(({ outputs }) => outputs?.[path]);
+  const going = new RunsInProgress(session.workspace, isEarlierOutput);
+  const written = new Set<string>();
+  for (const path of paths) if (await going.writerOf(path)) written.add(path);
+  return written;
 }
 
 /** The paths among these whose committed content is a run's output. */

@@ -7,7 +7,7 @@ import { Accounts } from "./accounts.ts";
 import { type Baseline, currentBaseline, saveBaseline } from "./baseline.ts";
 import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
 import { type Incoming, incomingFiles } from "./incoming.ts";
-import { leftByRuns } from "./run_outputs.ts";
+import { beingWritten, leftByRuns } from "./run_outputs.ts";
 import { blobsOnDisk, hashesOnDisk, isSameContent, type Version } from "./versions.ts";
 
 /** A file whose content nobody has answered for. */
@@ -112,7 +112,9 @@ async function contentsOf(suspects: [string, Dirty][], session: Session, view: G
     if (staged) hashes.set(path, bytes ? await hashBytes(bytes) : staged);
   }
   const isOutput = leftByRuns(session);
-  const rest = suspects.filter(([path]) => !isOutput(path, hashes.get(path)));
+  const others = suspects.filter(([path]) => !isOutput(path, hashes.get(path)));
+  const unfinished = await beingWritten(session, others.map(([path]) => path));
+  const rest = others.filter(([path]) => !unfinished.has(path));
   const unhashed = rest.filter(([path, { edited }]) => !staged && edited && hashes.has(path));
   const blobs = await blobsOnDisk(session, view, unhashed.map(([path]) => [path, hashes.get(path)!]));
   return new Map(rest.map(([path, dirty]): [string, Version] => {
