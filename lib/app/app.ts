@@ -11,12 +11,12 @@ import { circleNotices } from "../oversight/survey.ts";
 import { recovery } from "../sharing/feature.ts";
 import { worktreeSharing } from "../sharing/worktree_sharing.ts";
 import { threads } from "../threads/feature.ts";
-import { merging } from "./branches/merge_operations.ts";
-import { history } from "./history/feature.ts";
-import { insight } from "./insight/feature.ts";
-import { promotion } from "./promotion.ts";
-import { search } from "./search/feature.ts";
-import { admitPastDecisions } from "./supervision/blocking.ts";
+import { merging } from "../merge/feature.ts";
+import { history } from "./history.ts";
+import { insight } from "../review/feature.ts";
+import { promotion } from "../promote/entry_to_adr.ts";
+import { search } from "../search/feature.ts";
+import { admitPastDecisions } from "../agents/blocking.ts";
 import { supervision } from "./supervision/feature.ts";
 
 export const FEATURES = [

@@ -2,7 +2,7 @@ import type { AnyOperation, InputOf, ResultOf } from "../core/operation.ts";
 import { FEATURES } from "./app.ts";
 import { show } from "./show.ts";
 import { status } from "./status.ts";
-import { whoami } from "./whoami.ts";
+import { whoami } from "../agents/whoami.ts";
 
 type Defined = typeof status | typeof show | typeof whoami | typeof FEATURES[number]["operations"][number];
 

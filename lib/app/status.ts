@@ -6,7 +6,7 @@ import type { Session } from "../core/session.ts";
 import { recheckSiblings } from "../sharing/siblings.ts";
 import type { FEATURES } from "./app.ts";
 import { renderBrief } from "./brief.ts";
-import { AGENT_CLIENTS, asAgent, requireCommandLine } from "./supervision/hooks/protocol.ts";
+import { AGENT_CLIENTS, asAgent, requireCommandLine } from "../agents/hooks/protocol.ts";
 
 type FactsOf<F> = F extends { brief(session: Session): infer B }
   ? Awaited<B> extends { facts: infer Facts } ? Facts : never
@@ -44,7 +44,7 @@ export const status = defineOperation({
     await recheckSiblings(session);
     if (!hook) return overview(sessionAt(session, at));
     requireCommandLine(session);
-    const { onSessionStart } = await import("./supervision/hooks/turn.ts");
+    const { onSessionStart } = await import("../agents/hooks/turn.ts");
     const result = await overview(asAgent(session, hook));
     return { ...result, output: await onSessionStart(session, hook, result.brief) };
   },

@@ -1,5 +1,5 @@
 import { SOCKET_BACKLOG_BYTES_MAX } from "../base/limits.ts";
-import { SourceWatcher } from "../app/watch/source_watcher.ts";
+import { SourceWatcher } from "./watch/source_watcher.ts";
 import type { Caller } from "../core/session.ts";
 import { watchRecords } from "../core/watch.ts";
 import { boardFileWatcher } from "./board_events.ts";

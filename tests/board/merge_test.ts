@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { mergeFile } from "../../lib/app/branches/merge_file.ts";
+import { mergeFile } from "../../lib/merge/merge_file.ts";
 import { parseDecisions } from "../../lib/board/format/decisions_file.ts";
 import { parseState } from "../../lib/board/format/state_file.ts";
 import { addTask, changeTask, removeTask } from "../../lib/board/format/task_edits.ts";

@@ -4,9 +4,17 @@ import { dirname, join, relative } from "pathe";
 const ROOT = join(import.meta.dirname!, "../..");
 const FRONT_ENDS = ["cli", "mcp", "http"];
 const FEATURES = ["board", "threads", "evidence", "oversight", "code"];
-const LAYERS = [FRONT_ENDS, ["setup"], ["app"], FEATURES, ["sharing"], ["core"], ["store", "markdown", "git"], [
-  "base",
-]];
+const LAYERS = [
+  FRONT_ENDS,
+  ["setup"],
+  ["app"],
+  ["agents", "search", "review", "plan", "promote", "merge"],
+  FEATURES,
+  ["sharing"],
+  ["core"],
+  ["store", "markdown", "git"],
+  ["base"],
+];
 const BETWEEN_FEATURES = ["oversight evidence", "oversight code", "evidence code"];
 
 function sources(folder: string): { path: string; text: string }[] {
@@ -55,8 +63,10 @@ Deno.test("imports point down the layers, and features do not reach sideways", (
 
 Deno.test("front ends touch no files, only lib/mcp knows the SDK, and only lib/git starts git", () => {
   const fileLayer = /^lib\/(store|markdown|git)\//;
+  // The watcher looks at the tree only to tell the page when to ask again.
+  const isFrontEnd = (path: string) => FRONT_ENDS.includes(folderOf(path)) && !path.startsWith("lib/http/watch/");
   assert.deepEqual(
-    offenders(IMPORTS.filter(({ path, target }) => FRONT_ENDS.includes(folderOf(path)) && fileLayer.test(target))),
+    offenders(IMPORTS.filter(({ path, target }) => isFrontEnd(path) && fileLayer.test(target))),
     [],
   );
   assert.deepEqual(

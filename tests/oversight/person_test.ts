@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { install } from "../app/insight/study.ts";
+import { install } from "../review/study.ts";
 import { testNeeding } from "../support/needs.ts";
 import { COCKPIT, Project } from "../support/project.ts";
 import { eventually } from "../support/servers.ts";

@@ -1,0 +1,46 @@
+import { CockpitError } from "../base/errors.ts";
+import { loadBoard } from "../board/board.ts";
+import { findTask } from "../board/tasks/find.ts";
+import type { Session } from "../core/session.ts";
+import { isAsker } from "../oversight/decisions/awaited.ts";
+import { type Decision, openDecisions } from "../oversight/decisions/list.ts";
+import { waitCall } from "../oversight/decisions/wording.ts";
+import { liveLeases } from "../sharing/leases.ts";
+import { holderKey } from "../sharing/presence.ts";
+
+const WORK = new Set(["run", "launch", "rerun", "claim", "task done"]);
+
+/** Refuses work that an open, blocking decision holds back. */
+export async function admitPastDecisions(session: Session): Promise<void> {
+  const { operation, input } = session.call;
+  if (!WORK.has(operation) || input.cancel) return;
+  for (const decision of await openDecisions(session)) {
+    if (!decision.blocking) continue;
+    const isHeldBack = operation === "task done"
+      ? await stopsCompletion(session, decision, String(input.task_id))
+      : stopsEvidence(session, decision);
+    if (!isHeldBack) continue;
+    const { id, question, task } = decision;
+    const meanwhile = task ? ", or take another task meanwhile" : "";
+    throw new CockpitError(
+      "refused",
+      `Blocked until a person answers ${id}: "${question}"`,
+      `Wait for the answer with ${waitCall(session, id)}${meanwhile}`,
+    );
+  }
+}
+
+/** A named task is held back for everyone, or finishing it would only take another name. */
+async function stopsCompletion(session: Session, decision: Decision, typed: string): Promise<boolean> {
+  return decision.task ? findTask(await loadBoard(session), typed).id === decision.task : isAsker(session, decision);
+}
+
+/** A run or claim names no task, so it counts as the blocked task's while the asker holds that one and no other. */
+function stopsEvidence(session: Session, decision: Decision): boolean {
+  if (!isAsker(session, decision)) return false;
+  if (!decision.task) return true;
+  const leases = liveLeases(session.workspace);
+  // By name, because one agent is two holders over MCP and the CLI.
+  if (leases.get(decision.task)?.holder !== session.actor.name) return false;
+  return ![...leases].some(([id, { key }]) => id !== decision.task && key === holderKey(session));
+}

@@ -1,0 +1,69 @@
+// What each agent client sends to its hooks, and how it wants to be answered. Every reply is JSON with exit code 0,
+// since to these clients an exit code of 2 blocks without a loop guard.
+
+import { CockpitError } from "../../base/errors.ts";
+import { CLIENT_NAMES } from "../../core/agent_shell.ts";
+import { Session } from "../../core/session.ts";
+
+export const AGENT_CLIENTS = ["claude", "codex", "cursor", "gemini"] as const;
+export type AgentClient = typeof AGENT_CLIENTS[number];
+
+export interface HookReply {
+  ok: boolean;
+  /** Exactly what the hook prints. */
+  output: string;
+}
+
+interface Dialect {
+  context(text: string): object;
+  keepGoing(reason: string): object;
+  /** The reply to a prompt that lets it through. */
+  proceed: object;
+}
+
+const context = (additionalContext: string) => ({
+  hookSpecificOutput: { hookEventName: "SessionStart", additionalContext },
+});
+const CLAUDE_STYLE = { context, keepGoing: (reason: string) => ({ decision: "block", reason }), proceed: {} };
+
+export const DIALECTS: Record<AgentClient, Dialect> = {
+  claude: CLAUDE_STYLE,
+  codex: CLAUDE_STYLE,
+  gemini: { ...CLAUDE_STYLE, keepGoing: (reason) => ({ decision: "deny", reason }) },
+  cursor: {
+    context: (additional_context) => ({ additional_context }),
+    keepGoing: (followup_message) => ({ followup_message }),
+    proceed: { continue: true },
+  },
+};
+
+export const PROMPT_EVENTS = ["UserPromptSubmit", "BeforeAgent", "beforeSubmitPrompt"];
+
+/** The fields that matter here. Any may be missing. */
+export interface HookInput {
+  session_id?: string;
+  conversation_id?: string;
+  hook_event_name?: string;
+  cwd?: string;
+  source?: string;
+  stop_hook_active?: boolean;
+  loop_count?: number;
+  status?: string;
+}
+
+/** Whether a stop must go through: a hook has already prolonged this turn, or the user broke it off. */
+export function mustLetGo({ stop_hook_active, loop_count = 0, status = "completed" }: HookInput): boolean {
+  // Cursor also runs the hooks written for Claude Code, with its own fields and no cap on loops.
+  return Boolean(stop_hook_active) || loop_count > 0 || status !== "completed";
+}
+
+export function requireCommandLine({ frontEnd }: Session): void {
+  if (!frontEnd.ownProcess) throw new CockpitError("usage", "A hook runs on the command line", "Leave out `hook`");
+}
+
+/** A hook runs under the user's login, but speaks for the client's agent. */
+export function asAgent(session: Session, client: AgentClient): Session {
+  const { actor, caller, call } = session;
+  if (actor.source !== "login" && actor.source !== "shell") return session;
+  return new Session({ ...caller, actor: { ...actor, name: CLIENT_NAMES[client], source: "client" } }, call);
+}

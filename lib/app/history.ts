@@ -1,0 +1,40 @@
+import { plural } from "../base/text.ts";
+import type { Feature } from "../core/feature.ts";
+import { refusals } from "../core/refusals.ts";
+import type { Session } from "../core/session.ts";
+import { log } from "./log.ts";
+
+/** The overview looks at this many of the newest ledger files, to stay flat. `check` and `doctor` look at all. */
+const FILES_IN_BRIEF = 500;
+const REPAIR = "Restore the file with `git checkout`, or run `cockpit recover`";
+
+/** Each damaged place in the ledger, as "file:line: what is wrong". */
+export function ledgerDamage({ workspace }: Session, newestFiles?: number): string[] {
+  return workspace.ledger.damage(newestFiles).map(({ file, line, message }) =>
+    `.context/ledger/${file}:${line}: ${message}`
+  );
+}
+
+export const history = {
+  operations: [log],
+  kinds: [refusals],
+  brief(session: Session) {
+    const damage = ledgerDamage(session, FILES_IN_BRIEF);
+    const section = {
+      urgency: 0,
+      title: "The ledger is damaged:",
+      items: damage,
+      next: { cli: "cockpit doctor", mcp: "cockpit_health" },
+    };
+    return { facts: { damage }, sections: damage.length > 0 ? [section] : [] };
+  },
+  health(session) {
+    const damage = ledgerDamage(session);
+    const detail = `${plural(damage.length, "damaged place")}: ${damage.slice(0, 10).join("; ")}`;
+    return [
+      damage.length > 0
+        ? { name: "ledger", ok: false, detail, fix: REPAIR }
+        : { name: "ledger", ok: true, detail: "every line matches its hash" },
+    ];
+  },
+} as const satisfies Feature;

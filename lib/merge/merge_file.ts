@@ -1,0 +1,34 @@
+import { basename } from "pathe";
+import { CockpitError } from "../base/errors.ts";
+import { isThreadName } from "../threads/topic.ts";
+import { mergeDecisions } from "../board/merge/merge_decisions.ts";
+import { mergeState } from "../board/merge/merge_state.ts";
+import { splitConflicts } from "../markdown/conflict_markers.ts";
+import { type MergedText, pick, type Three } from "../markdown/merge_tree.ts";
+import { mergeThread } from "../threads/merge.ts";
+
+/** Merges any of cockpit's Markdown files by id. The merge driver and `resolve` both come here. With `keepDeleted`, a task or ADR that only one side has always stays. */
+export function mergeFile(path: string, [base, ours, theirs]: Three<string>, { keepDeleted = false } = {}): MergedText {
+  const sides: Three<string> = [withoutMarkers(path, base), ours, theirs];
+  const board = /(?:^|\/)\.context\/(state|decisions)\.md$/.exec(path)?.[1];
+  if (!board && isThreadName(basename(path))) return mergeThread(...sides);
+  if (!board) throw new CockpitError("refused", `${path} is neither a board file nor a thread`, "Merge it as text");
+  const settled = keepDeleted ? undefined : pick(sides);
+  if (settled !== undefined) return { text: settled, conflicts: [] };
+  const kept = (read: (text: string) => string) => pick(sides.map(read) as Three<string>) ?? read(sides[1]);
+  const plain = sides.map((text) => text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")) as Three<string>;
+  const { text, conflicts } = (board === "state" ? mergeState : mergeDecisions)(plain, path, keepDeleted);
+  const [bom, eol] = [
+    kept((side) => side.startsWith("\ufeff") ? "\ufeff" : ""),
+    kept((side) => /\r\n?|\n/.exec(side)?.[0] ?? "\n"),
+  ];
+  return { text: bom + text.replaceAll("\n", eol), conflicts };
+}
+
+/** After criss-cross merges git makes the ancestor by merging several, and leaves their conflict markers in it. */
+function withoutMarkers(path: string, ancestor: string): string {
+  const sides = splitConflicts(ancestor)?.map((side) => withoutMarkers(path, side)) as Three<string> | undefined;
+  if (!sides) return ancestor;
+  const { text, conflicts } = mergeFile(path, sides, { keepDeleted: true });
+  return conflicts.length === 0 ? text : sides[0];
+}

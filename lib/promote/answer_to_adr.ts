@@ -1,0 +1,46 @@
+import { CockpitError } from "../base/errors.ts";
+import { TITLE_CHARS_MAX } from "../base/limits.ts";
+import { clip } from "../base/text.ts";
+import { addAdr } from "../board/operations/adrs.ts";
+import * as field from "../core/fields.ts";
+import { defineOperation } from "../core/operation.ts";
+import { makeLocalFolder } from "../store/cache.ts";
+import { withLock } from "../store/lock.ts";
+import { requireDecision, withGrounds } from "../oversight/decisions/list.ts";
+
+export const answerToAdr = defineOperation({
+  name: "answer adr",
+  summary: "Record an answered decision as an ADR",
+  effect: "write",
+  input: {
+    id: field.id("The decision"),
+    title: field.optional(field.line("By default, the question and its answer", TITLE_CHARS_MAX)),
+    consequence: field.optional(field.anyText("What follows from it")),
+  },
+  cli: { positional: ["id"], example: 'cockpit answer adr decision-7k2m --title "Keep the noisy split"' },
+  mcp: { tool: "cockpit_answer_to_adr", set: "all" },
+  // It takes two writes, and a double click must not make two ADRs.
+  async run({ id: typed, title, consequence }, session) {
+    const { id } = await requireDecision(session, typed);
+    makeLocalFolder(session.workspace.local);
+    return withLock(`${session.workspace.local}/promote.lock`, async () => {
+      session.refresh();
+      const [decision] = await withGrounds(session, [await requireDecision(session, id)]);
+      const { question, options, reason, asker, grounds, answer, adr } = decision!;
+      if (!answer) throw new CockpitError("refused", `${id} has no answer`, "Only a person's answer can become an ADR");
+      if (adr) throw new CockpitError("conflict", `${id} is already recorded as ${adr}`, `See \`cockpit show ${adr}\``);
+      const others = options.filter((_, index) => index !== answer.option).join("; ");
+      const recorded = await addAdr.run({
+        title: title ?? clip(`${clip(question, TITLE_CHARS_MAX / 2)} ${answer.choice}`, TITLE_CHARS_MAX),
+        context: `${asker} asked in ${id}: ${question} ${reason}`,
+        decision: [answer.choice, answer.comment].filter(Boolean).join(". "),
+        consequence: consequence ?? `Not chosen: ${others}`,
+        proposer: answer.by,
+        evidence: grounds.filter(({ status }) => status === "valid").map((ground) => ground.id),
+      }, session);
+      await session.write((transaction) => transaction.record("decision.promoted", { id, adr: recorded.id }));
+      return recorded;
+    });
+  },
+  render: addAdr.render,
+});

@@ -1,0 +1,40 @@
+import { SEVERITIES } from "../code/review/finding.ts";
+import { cachedUnits } from "../code/source_cache.ts";
+import { REST, unitsAtLine } from "../code/units.ts";
+import type { Session } from "../core/session.ts";
+import { openEvidence } from "../evidence/evidence.ts";
+import { claimsUsing } from "../evidence/verdicts/reach.ts";
+import type { StoredFinding } from "./recorded_findings.ts";
+
+export interface Doubt extends Omit<StoredFinding, "anchor"> {
+  /** The unit that holds the line. */
+  unit?: string;
+  /** The live claims whose runs executed that code. A finding casts doubt on them, but never makes them stale. */
+  claims: { id: string; text: string }[];
+}
+
+/** Each finding with the claims that it bears on, the gravest first. */
+export async function withClaims(findings: StoredFinding[], session: Session): Promise<Doubt[]> {
+  if (findings.length === 0) return [];
+  const evidence = openEvidence(session);
+  const present = await evidence.present();
+  const doubts: Doubt[] = [];
+  for (const { anchor: _, ...finding } of findings) {
+    const { path, line } = finding;
+    const source = await present.once(`reviewed ${path}`, async () => {
+      return await cachedUnits(present.root, path, await present.hash(path) ?? "");
+    });
+    const unit = source && line ? unitsAtLine(source, line).at(-1)?.name ?? REST : undefined;
+    const claims = await present.once(
+      `doubted ${path}\0${unit}`,
+      () => claimsUsing(evidence, path, unit ? [unit] : undefined),
+    );
+    doubts.push({ ...finding, ...unit && { unit }, claims: claims.map(({ id, text }) => ({ id, text })) });
+  }
+  const rank = ({ severity, claims }: Doubt) => 2 * SEVERITIES.indexOf(severity) + (claims.length > 0 ? 0 : 1);
+  return doubts.sort((a, b) => rank(a) - rank(b));
+}
+
+export function showFinding({ path, line, severity, message, rule, by }: Omit<StoredFinding, "anchor">): string {
+  return `${path}${line ? `:${line}` : ""} [${severity}] ${message} (${rule ?? by})`;
+}

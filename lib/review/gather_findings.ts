@@ -1,0 +1,106 @@
+import { CockpitError } from "../base/errors.ts";
+import { plural } from "../base/text.ts";
+import { openCodeReview } from "../code/external/open_code_review.ts";
+import { reviewChanges, type Scope } from "../code/review/changes.ts";
+import type { Finding } from "../code/review/finding.ts";
+import type { Session } from "../core/session.ts";
+import { notIgnored } from "../git/public_files.ts";
+import { type Doubt, withClaims } from "./doubts.ts";
+import { findFile, requireFile } from "./project_path.ts";
+import {
+  Anchors,
+  currentFindings,
+  identityOf,
+  recordedFindings,
+  REVIEW_RECORDED,
+  type StoredFinding,
+} from "./recorded_findings.ts";
+
+export interface Review {
+  /** Those just found, and the recorded ones whose code is still there. */
+  findings: Doubt[];
+  reviewers: string[];
+  /** The number of source files that the built-in rules read. */
+  files: number;
+  notes: string[];
+}
+
+interface Request extends Scope {
+  /** The caller's own findings, in place of a review. */
+  findings?: Finding[] | undefined;
+  builtin?: boolean | undefined;
+  record: boolean;
+}
+
+export async function gatherFindings(request: Request, session: Session): Promise<Review> {
+  const anchors = new Anchors(session.workspace.root);
+  const { found, ...facts } = request.findings?.length
+    ? reported(request.findings, session, anchors)
+    : await runReviewers(request, session, anchors);
+  if (request.record) facts.notes.push(...await recordFindings(found, session));
+  const fresh = new Set(found.map(identityOf));
+  const earlier = currentFindings(session, (finding) => !fresh.has(identityOf(finding)));
+  return { findings: await withClaims([...found, ...earlier], session), ...facts };
+}
+
+/** Gives a note on those that it leaves out: a finding quotes and hashes its line, and the ledger is published. */
+async function recordFindings(found: StoredFinding[], session: Session): Promise<string[]> {
+  const { root, git } = session.workspace;
+  const paths = [...new Set(found.map(({ path }) => path))];
+  const allowed = git ? await notIgnored(root, paths) : new Set(paths);
+  const unrecorded = (): StoredFinding[] => {
+    const recorded = recordedFindings(session);
+    return found.filter((finding) => allowed.has(finding.path) && !Object.hasOwn(recorded, identityOf(finding)));
+  };
+  if (unrecorded().length > 0) {
+    await session.write((transaction) => {
+      const findings = unrecorded();
+      if (findings.length > 0) transaction.record(REVIEW_RECORDED, { findings });
+    });
+  }
+  const withheld = paths.filter((path) => !allowed.has(path));
+  if (withheld.length === 0) return [];
+  return [
+    `Not recorded, as git does not publish their content: ${plural(withheld.length, "file")}, such as ${withheld[0]}`,
+  ];
+}
+
+function reported(findings: Finding[], session: Session, anchors: Anchors) {
+  const by = session.actor.name;
+  const found = findings.map((finding): StoredFinding => {
+    const path = requireFile(finding.path, session);
+    const anchor = anchors.at(path, finding.line);
+    if (anchor) return { ...finding, path, by, anchor };
+    const problem = anchors.at(path, 1)
+      ? `has no line ${finding.line}`
+      : "is too large to review, or a link leads it away";
+    throw new CockpitError("refused", `${path} ${problem}`, "Name a line of the file as it is now");
+  });
+  return { found, reviewers: [by], files: 0, notes: [] as string[] };
+}
+
+async function runReviewers({ base, all, builtin }: Request, session: Session, anchors: Anchors) {
+  const { findings, files, unparsed } = await reviewChanges(session.workspace, { base, all });
+  const ocr = builtin ? undefined : await openCodeReview(session.workspace, base, session.signal);
+  const sign = (by: string) => ({ line, ...finding }: Finding): StoredFinding[] => {
+    const path = findFile(`${session.workspace.root}/${finding.path}`, session);
+    const anchor = path && anchors.at(path, finding.wide ? undefined : line);
+    // A model may name a line that is not there; what it says of the file still counts.
+    if (!anchor) return line === undefined ? [] : sign(by)(finding);
+    return [{ ...finding, path, ...line && { line }, by, anchor }];
+  };
+  // A model may say the same thing twice.
+  const external = new Map(ocr?.findings.flatMap(sign("open-code-review")).map((one) => [identityOf(one), one]));
+  return {
+    found: [...findings.flatMap(sign("built-in")), ...external.values()],
+    reviewers: ocr?.used ? ["built-in", "open-code-review"] : ["built-in"],
+    files,
+    notes: [
+      ...ocr?.used ? ["open-code-review was used too; it sent the changes to its model."] : [],
+      ...(ocr?.problems ?? []).map((problem) => `open-code-review ${problem}`),
+      ...unparsed.length > 0
+        ? [`Not reviewed, as they do not parse: ${plural(unparsed.length, "file")}, such as ${unparsed[0]}`]
+        : [],
+    ],
+  };
+}

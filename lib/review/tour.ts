@@ -1,0 +1,60 @@
+import * as z from "zod/mini";
+import { CockpitError } from "../base/errors.ts";
+import { defineOperation } from "../core/operation.ts";
+import { readText } from "../store/text_file.ts";
+
+/** Where Understand-Anything leaves its description of a repository. */
+const GRAPH_FILES = [".ua/knowledge-graph.json", ".understand-anything/knowledge-graph.json"];
+
+function parseGraph(text: string, path: string) {
+  const maybeText = z.nullish(z.string());
+  const node = z.object({ id: z.string(), filePath: maybeText, summary: maybeText });
+  const step = z.object({
+    order: z.nullish(z.number()),
+    title: z.string(),
+    description: maybeText,
+    nodeIds: z.nullish(z.array(z.string())),
+  });
+  try {
+    return z.object({ nodes: z.nullish(z.array(node)), tour: z.nullish(z.array(step)) }).parse(JSON.parse(text.trim()));
+  } catch (cause) {
+    const problem = cause instanceof SyntaxError ? cause.message : "its `tour` or `nodes` have another shape";
+    throw new CockpitError("damaged", `${path} cannot be read: ${problem}`, "Generate it again, or correct it", {
+      cause,
+    });
+  }
+}
+
+export const tour = defineOperation({
+  name: "tour",
+  summary: "Walk through the architecture tour that Understand-Anything wrote for this repository",
+  effect: "read",
+  input: {},
+  pages: ["steps"],
+  cli: { example: "cockpit tour" },
+  mcp: { tool: "cockpit_tour", set: "all" },
+  run(_input, { workspace }) {
+    const graph = GRAPH_FILES.values().map((path) => {
+      const text = readText(`${workspace.root}/${path}`);
+      return text === undefined ? undefined : parseGraph(text, path);
+    }).find(Boolean);
+    const nodes = new Map(graph?.nodes?.map((node) => [node.id, node]));
+    const fileOf = (id: string) => ({
+      path: nodes.get(id)?.filePath ?? id.replace(/^file:/, ""),
+      summary: nodes.get(id)?.summary ?? "",
+    });
+    const steps = (graph?.tour ?? []).toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0));
+    return {
+      steps: steps.map(({ title, description, nodeIds }) => ({
+        title,
+        description: description ?? "",
+        files: nodeIds?.map(fileOf) ?? [],
+      })),
+    };
+  },
+  render: ({ steps }) =>
+    steps.map(({ title, description, files }) =>
+      [`${title}:`, description, ...files.map(({ path, summary }) => `  ${path}  ${summary}`.trimEnd())].join("\n")
+    )
+      .join("\n\n") || `There is no tour. One is read from ${GRAPH_FILES[0]}.`,
+});

@@ -1,0 +1,46 @@
+import { CockpitError } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { timeSpan } from "../base/time.ts";
+import type { Searchable } from "./gather.ts";
+
+export interface Filters {
+  kind?: string;
+  author?: string;
+  status?: string;
+  since?: string;
+  until?: string;
+}
+
+const KINDS = ["task", "adr", "handover", "entry", "claim", "run", "decision"];
+
+export function filterRecords(records: Searchable[], filters: Filters): Searchable[] {
+  const tests: ((record: Searchable) => boolean)[] = [];
+  if (filters.kind) {
+    const kinds = kindsNamed(filters.kind, new Set([...KINDS, "thread", ...records.map(({ kind }) => kind)]));
+    tests.push(({ kind }) => kinds.includes(kind));
+  }
+  if (filters.author) {
+    const wanted = filters.author.toLowerCase();
+    tests.push(({ author }) => author?.toLowerCase().startsWith(wanted) ?? false);
+  }
+  if (filters.status) {
+    const plain = (status = "") => status.toLowerCase().replace(/[\s-]/g, "_");
+    const wanted = plain(filters.status);
+    tests.push(({ status }) => plain(status) === wanted);
+  }
+  if (filters.since || filters.until) {
+    const [since, until] = timeSpan(filters.since, filters.until);
+    tests.push(({ time = "" }) => Date.parse(time) >= since && Date.parse(time) <= until);
+  }
+  return tests.length === 0 ? records : records.filter((record) => tests.every((test) => test(record)));
+}
+
+/** Kinds are separated by commas, and may be plural. `thread` covers a thread's entries too. */
+function kindsNamed(typed: string, known: Set<string>): string[] {
+  return typed.toLowerCase().split(/[\s,]+/).filter(Boolean).flatMap((word) => {
+    const kind = [word, word.replace(/ies$/, "y"), word.replace(/s$/, "")].find((each) => known.has(each));
+    if (kind) return kind === "thread" ? [kind, "entry"] : [kind];
+    const hint = `${didYouMean(word, known)}The kinds are ${[...known].join(", ")}`;
+    throw new CockpitError("usage", `There is no kind "${word}"`, hint);
+  });
+}

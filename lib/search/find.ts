@@ -1,0 +1,36 @@
+import { HITS_SHOWN, SNIPPET_CHARS } from "../base/limits.ts";
+import { byteLength, clip, oneLine } from "../base/text.ts";
+import { offsetOf } from "../core/paging.ts";
+import type { Session } from "../core/session.ts";
+import { filterRecords, type Filters } from "./filter.ts";
+import { gather, recordsOf } from "./gather.ts";
+import { parseQuery } from "./query.ts";
+import { rank } from "./rank.ts";
+import { snippet } from "./snippet.ts";
+
+/** Room in a reply for the count, the way to the next page, and notices. */
+const FRAME_BYTES = 1_000;
+
+export async function find(input: Filters & { query: string; limit?: number; cursor?: string }, session: Session) {
+  const query = parseQuery(input.query);
+  const { loaded, unsearched } = await gather(session);
+  const { ranked, counts } = rank(filterRecords(loaded.flatMap(({ stored }) => stored.items), input), query);
+  const start = offsetOf(input.cursor);
+  const count = input.limit ?? (session.caller.json ? Infinity : HITS_SHOWN);
+  const hits = [];
+  let room = (session.caller.replyBytes ?? Infinity) - FRAME_BYTES;
+  for (const { title, body, ...facts } of await recordsOf(loaded, ranked.slice(start, start + count))) {
+    const hit = { ...facts, title: clip(oneLine(title), SNIPPET_CHARS), snippet: snippet([body, title], query) };
+    if ((room -= byteLength(Object.values(hit).join(" | "))) < 0 && hits.length > 0) break;
+    hits.push(hit);
+  }
+  const end = start + hits.length;
+  return {
+    hits,
+    total: ranked.length,
+    /** How many records match each word alone, which shows the word to drop when none matches all. */
+    words: query.terms.map(({ typed }, index) => ({ word: typed, records: counts[index]! })),
+    unsearched,
+    ...end < ranked.length && { truncated: true, cursor: String(end) },
+  };
+}

@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+import { promotion } from "../../lib/promote/entry_to_adr.ts";
+import { perform } from "../../lib/core/gate.ts";
+import { callerIn } from "../support/in_process.ts";
+import { Project } from "../support/project.ts";
+
+Deno.test("a Decision entry becomes an ADR that names its source, once", async () => {
+  using project = Project.create();
+  const call = callerIn(project, "Claude (dev)");
+  const promote = (entry) => perform(promotion.operations[0], { entry }, call.session().caller);
+  const { task_id } = await call("task add", { text: "Cache lookups" });
+  const decision = { topic: "cache", title: "Use an LRU", body: "Bounded.\n\n## Not a heading", links: [task_id] };
+  const note = await call("say", decision);
+  await assert.rejects(promote(note.entry_id), { code: "refused" });
+
+  const { entry_id } = await call("say", { ...decision, entry_type: "decision" });
+  const { adr_id } = await promote(entry_id);
+  const [{ title, proposer, context, decision: text }] = (await call("adr list")).adrs;
+  assert.deepEqual([title, proposer, text], [decision.title, "Claude (dev)", decision.body]);
+  assert.equal(context, `Decided in ${entry_id}, in the thread cache. See ${task_id}.`);
+  await assert.rejects(promote(entry_id), { code: "conflict", message: new RegExp(adr_id) });
+});
