@@ -1,32 +1,39 @@
+import { admitPastDecisions } from "../agents/blocking.ts";
+import { agents } from "../agents/list_agents.ts";
 import { board } from "../board/feature.ts";
 import { startBoard } from "../board/starter.ts";
 import type { App } from "../core/app.ts";
 import type { Feature } from "../core/feature.ts";
 import { claims, proofs } from "../evidence/feature.ts";
 import { runs } from "../evidence/runs/feature.ts";
+import { merging } from "../merge/feature.ts";
 import { startBaseline } from "../oversight/changes/baseline.ts";
 import { answerNotices } from "../oversight/decisions/awaited.ts";
 import { oversight } from "../oversight/feature.ts";
 import { circleNotices } from "../oversight/survey.ts";
+import { planning } from "../plan/feature.ts";
+import { answerToAdr } from "../promote/answer_to_adr.ts";
+import { entryToAdr } from "../promote/entry_to_adr.ts";
+import { codeReview } from "../review/feature.ts";
+import { search } from "../search/feature.ts";
 import { recovery } from "../sharing/feature.ts";
 import { worktreeSharing } from "../sharing/worktree_sharing.ts";
 import { threads } from "../threads/feature.ts";
-import { merging } from "../merge/feature.ts";
+import { check } from "./check.ts";
 import { history } from "./history.ts";
-import { insight } from "../review/feature.ts";
-import { promotion } from "../promote/entry_to_adr.ts";
-import { search } from "../search/feature.ts";
-import { admitPastDecisions } from "../agents/blocking.ts";
-import { supervision } from "./supervision/feature.ts";
+import { wait } from "./wait.ts";
 
+/** In the order of the reference and of the MCP tool list. */
 export const FEATURES = [
   board,
-  promotion,
+  { operations: [entryToAdr] },
   runs,
   claims,
   oversight,
-  supervision,
-  insight,
+  { operations: [answerToAdr, wait, check] },
+  planning,
+  { operations: [agents] },
+  codeReview,
   threads,
   search,
   history,

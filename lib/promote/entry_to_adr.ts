@@ -2,7 +2,6 @@ import { CockpitError } from "../base/errors.ts";
 import { NAME_CHARS_MAX, TITLE_CHARS_MAX } from "../base/limits.ts";
 import { loadAdrs } from "../board/adrs.ts";
 import { addAdr } from "../board/operations/adrs.ts";
-import type { Feature } from "../core/feature.ts";
 import * as field from "../core/fields.ts";
 import { parseInput } from "../core/input.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -10,7 +9,7 @@ import { findEntry } from "../threads/records.ts";
 
 const { consequence, supersedes, evidence } = addAdr.input;
 
-const promoteEntry = defineOperation({
+export const entryToAdr = defineOperation({
   name: "adr promote",
   summary: "Make an ADR of a thread's Decision entry",
   effect: "write",
@@ -45,6 +44,3 @@ const promoteEntry = defineOperation({
   },
   render: addAdr.render,
 });
-
-/** Where threads meet the board. */
-export const promotion = { operations: [promoteEntry] } as const satisfies Feature;

@@ -15,7 +15,7 @@ const reviews: RecordKind<Record<string, StoredFinding>, "review.recorded"> = {
   },
 };
 
-export const insight = {
+export const codeReview = {
   operations: [impact, review, listFindings, tour],
   kinds: [reviews],
 

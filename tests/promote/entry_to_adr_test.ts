@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { promotion } from "../../lib/promote/entry_to_adr.ts";
+import { entryToAdr } from "../../lib/promote/entry_to_adr.ts";
 import { perform } from "../../lib/core/gate.ts";
 import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
@@ -7,7 +7,7 @@ import { Project } from "../support/project.ts";
 Deno.test("a Decision entry becomes an ADR that names its source, once", async () => {
   using project = Project.create();
   const call = callerIn(project, "Claude (dev)");
-  const promote = (entry) => perform(promotion.operations[0], { entry }, call.session().caller);
+  const promote = (entry) => perform(entryToAdr, { entry }, call.session().caller);
   const { task_id } = await call("task add", { text: "Cache lookups" });
   const decision = { topic: "cache", title: "Use an LRU", body: "Bounded.\n\n## Not a heading", links: [task_id] };
   const note = await call("say", decision);

@@ -1,4 +1,3 @@
-import { NEEDS, type PlannedStage, type StageMark } from "../../../app/supervision/plan/plan_log.ts";
 import { clip, oneLine } from "../../../base/text.ts";
 import type { BoardFiles } from "../../../board/files.ts";
 import type { PremiseRecord, PremiseVerdict } from "../../../evidence/claims/premise_log.ts";
@@ -9,6 +8,7 @@ import { REPORT_FILED, type ReportRecord } from "../../../oversight/changes/repo
 import type { Answer, Question } from "../../../oversight/decisions/decision_log.ts";
 import type { HypothesisChange } from "../../../oversight/hypotheses.ts";
 import { toLevel } from "../../../oversight/level.ts";
+import { NEEDS, type PlannedStage, type StageMark } from "../../../plan/plan_log.ts";
 import type { NewEvent } from "../../../store/ledger/event.ts";
 import { ClaimHistory } from "./claims.ts";
 import { type Entry, type EntryOf, idFor } from "./events.ts";

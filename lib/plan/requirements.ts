@@ -1,13 +1,13 @@
-import { abbreviates } from "../../../base/ids.ts";
-import { loadBoard } from "../../../board/board.ts";
-import { TASK_PROOFS } from "../../../board/projections.ts";
-import type { Session } from "../../../core/session.ts";
-import { isLive } from "../../../evidence/claims/claim_record.ts";
-import { openEvidence } from "../../../evidence/evidence.ts";
-import { runHistory } from "../../../evidence/runs/run_history.ts";
-import { succeeded } from "../../../evidence/runs/run_record.ts";
-import { reportLog } from "../../../oversight/changes/report_log.ts";
-import { listDecisions } from "../../../oversight/decisions/list.ts";
+import { abbreviates } from "../base/ids.ts";
+import { loadBoard } from "../board/board.ts";
+import { TASK_PROOFS } from "../board/projections.ts";
+import type { Session } from "../core/session.ts";
+import { isLive } from "../evidence/claims/claim_record.ts";
+import { openEvidence } from "../evidence/evidence.ts";
+import { runHistory } from "../evidence/runs/run_history.ts";
+import { succeeded } from "../evidence/runs/run_record.ts";
+import { reportLog } from "../oversight/changes/report_log.ts";
+import { listDecisions } from "../oversight/decisions/list.ts";
 import type { Need, Stage } from "./plan_log.ts";
 
 interface Candidate {

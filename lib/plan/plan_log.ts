@@ -1,8 +1,8 @@
-import { plural } from "../../../base/text.ts";
-import type { RecordKind } from "../../../core/record_kind.ts";
-import type { Session } from "../../../core/session.ts";
-import { nameSome } from "../../../oversight/short_lists.ts";
-import type { LedgerEvent } from "../../../store/ledger/event.ts";
+import { plural } from "../base/text.ts";
+import type { RecordKind } from "../core/record_kind.ts";
+import type { Session } from "../core/session.ts";
+import { nameSome } from "../oversight/short_lists.ts";
+import type { LedgerEvent } from "../store/ledger/event.ts";
 
 export const NEEDS = ["run", "claim", "report", "decision", "task"] as const;
 export type Need = typeof NEEDS[number];
@@ -33,7 +33,7 @@ export interface StageMark {
   approved_by?: string;
 }
 
-declare module "../../../store/ledger/event.ts" {
+declare module "../store/ledger/event.ts" {
   interface EventData {
     "plan.set": { stages: PlannedStage[] };
     "stage.set": StageMark;

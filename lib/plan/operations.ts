@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { STAGES_MAX, TITLE_CHARS_MAX } from "../../../base/limits.ts";
-import * as field from "../../../core/fields.ts";
-import { defineOperation } from "../../../core/operation.ts";
-import { sessionAt } from "../../../core/replay.ts";
+import { STAGES_MAX, TITLE_CHARS_MAX } from "../base/limits.ts";
+import * as field from "../core/fields.ts";
+import { defineOperation } from "../core/operation.ts";
+import { sessionAt } from "../core/replay.ts";
 import { NEEDS, STAGE_STATUSES } from "./plan_log.ts";
 import { replan } from "./replan.ts";
 import { setStage } from "./set_stage.ts";

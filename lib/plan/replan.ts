@@ -1,10 +1,10 @@
-import { CockpitError } from "../../../base/errors.ts";
-import { newId } from "../../../base/ids.ts";
-import { STAGES_MAX } from "../../../base/limits.ts";
-import { loadBoard } from "../../../board/board.ts";
-import { findTask } from "../../../board/tasks/find.ts";
-import type { Session } from "../../../core/session.ts";
-import { requirePerson } from "../../../oversight/person.ts";
+import { CockpitError } from "../base/errors.ts";
+import { newId } from "../base/ids.ts";
+import { STAGES_MAX } from "../base/limits.ts";
+import { loadBoard } from "../board/board.ts";
+import { findTask } from "../board/tasks/find.ts";
+import type { Session } from "../core/session.ts";
+import { requirePerson } from "../oversight/person.ts";
 import { loadStages, type Need, NEEDS, type PlannedStage, type Stage } from "./plan_log.ts";
 
 export interface StageDraft {

@@ -1,10 +1,10 @@
-import { CockpitError } from "../../../base/errors.ts";
-import { resolveId } from "../../../base/ids.ts";
-import type { Session } from "../../../core/session.ts";
-import { recordQuestion } from "../../../oversight/decisions/ask.ts";
-import { waitCall } from "../../../oversight/decisions/wording.ts";
-import { isPerson } from "../../../oversight/person.ts";
-import { nameSome } from "../../../oversight/short_lists.ts";
+import { CockpitError } from "../base/errors.ts";
+import { resolveId } from "../base/ids.ts";
+import type { Session } from "../core/session.ts";
+import { recordQuestion } from "../oversight/decisions/ask.ts";
+import { waitCall } from "../oversight/decisions/wording.ts";
+import { isPerson } from "../oversight/person.ts";
+import { nameSome } from "../oversight/short_lists.ts";
 import { loadStages, type Stage, type StageMark } from "./plan_log.ts";
 import { approvalOf, requirementsOf } from "./requirements.ts";
 

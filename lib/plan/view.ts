@@ -1,9 +1,9 @@
-import { matchId } from "../../../base/ids.ts";
-import { loadBoard } from "../../../board/board.ts";
-import type { BriefSection } from "../../../core/feature.ts";
-import type { Shown } from "../../../core/record_kind.ts";
-import type { Session } from "../../../core/session.ts";
-import { nameSome } from "../../../oversight/short_lists.ts";
+import { matchId } from "../base/ids.ts";
+import { loadBoard } from "../board/board.ts";
+import type { BriefSection } from "../core/feature.ts";
+import type { Shown } from "../core/record_kind.ts";
+import type { Session } from "../core/session.ts";
+import { nameSome } from "../oversight/short_lists.ts";
 import { loadStages } from "./plan_log.ts";
 import { approvalOf, requirementsOf } from "./requirements.ts";
 
