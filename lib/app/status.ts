@@ -1,4 +1,6 @@
+import { AGENT_CLIENTS, asAgent, requireCommandLine } from "../agents/hooks/protocol.ts";
 import { BRIEF_BYTES_MAX } from "../base/limits.ts";
+import { gather } from "../core/app.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import { sessionAt } from "../core/replay.ts";
@@ -6,7 +8,6 @@ import type { Session } from "../core/session.ts";
 import { recheckSiblings } from "../sharing/siblings.ts";
 import type { FEATURES } from "./app.ts";
 import { renderBrief } from "./brief.ts";
-import { AGENT_CLIENTS, asAgent, requireCommandLine } from "../agents/hooks/protocol.ts";
 
 type FactsOf<F> = F extends { brief(session: Session): infer B }
   ? Awaited<B> extends { facts: infer Facts } ? Facts : never
@@ -19,7 +20,7 @@ type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) ext
 export type Overview = Merged<FactsOf<typeof FEATURES[number]>> & { brief: string };
 
 export async function overview(session: Session): Promise<Overview> {
-  const briefs = await session.gather((feature) => feature.brief?.(session));
+  const briefs = await gather(session, (feature) => feature.brief?.(session));
   const sections = briefs.flatMap(({ sections }) => sections);
   const brief = renderBrief(sections, session.frontEnd.spelling, BRIEF_BYTES_MAX);
   return Object.assign({}, ...briefs.map(({ facts }) => facts), { brief });

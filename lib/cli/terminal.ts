@@ -1,26 +1,10 @@
 import { CockpitError } from "../base/errors.ts";
 import { REQUEST_BYTES_MAX } from "../base/limits.ts";
 import { clip, oneLine, printable } from "../base/text.ts";
+import { type Stream, writeRaw } from "../base/write_raw.ts";
 
-type Stream = typeof Deno.stdout;
-
-const encoder = new TextEncoder();
 const PROGRESS_AFTER_MS = 500;
 let progressShown = false;
-
-export function writeRaw(stream: Stream, text: string): void {
-  const bytes = encoder.encode(text);
-  for (let written = 0; written < bytes.length;) {
-    try {
-      written += stream.writeSync(bytes.subarray(written));
-    } catch (error) {
-      // The reader has left, as `head` does; a pipe that a parent made non-blocking is merely full.
-      if (error instanceof Deno.errors.BrokenPipe) return;
-      if (!(error instanceof Deno.errors.WouldBlock)) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
-}
 
 /** Prints text that may hold anything a user stored. Only a terminal gets colour. */
 export function print(stream: Stream, text: string): void {

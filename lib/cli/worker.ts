@@ -2,7 +2,8 @@
 // that may start nothing but git run in one, and the main thread keeps only what it needs as the outside reader.
 
 import { trustedPath } from "../base/program_path.ts";
-import { confine, type Grants } from "../core/sandbox.ts";
+import type { Grants } from "../core/grants.ts";
+import { confine } from "../core/sandbox.ts";
 import { answerLook } from "../evidence/outside/looks.ts";
 
 type Message = { exitCode: number } | { open: string | undefined } | { look: string };

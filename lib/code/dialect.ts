@@ -1,3 +1,4 @@
+import type { Names } from "./names.ts";
 import type { Syntax, SyntaxNode } from "./syntax.ts";
 
 /** A piece of a node's canonical form: fixed text, a literal constant, or a node that is spelled out in turn. */
@@ -24,9 +25,9 @@ export interface Reflection {
   passed: string[];
 }
 
-/** What hashing must know about one language. */
+/** What hashing and the call graph must know about one family of languages. */
 export interface Dialect {
-  family: "python" | "javascript";
+  names: Names;
   /** False for what the grammar tolerates but the interpreter refuses. */
   isValid(syntax: Syntax): boolean;
   /** Comments that change how the file runs. */

@@ -1,5 +1,6 @@
 import { hashText } from "../base/hash.ts";
 import type { FunctionSite, Piece } from "./dialect.ts";
+import { DIALECTS } from "./dialects.ts";
 import type { Syntax, SyntaxNode } from "./syntax.ts";
 import type { Hashes, Source, Unit } from "./units.ts";
 
@@ -24,7 +25,7 @@ class Spelling {
 
 /** Splits a parsed file into function bodies, docstrings and the rest, and hashes each. */
 export function hashUnits(syntax: Syntax): Source {
-  const { dialect } = syntax;
+  const dialect = DIALECTS[syntax.family];
   const functions: Unit[] = [];
   const docstrings = new Spelling();
   const timesNamed = new Map<string, number>();

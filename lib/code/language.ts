@@ -18,6 +18,14 @@ export function languageOf(path: string): Language | undefined {
   return BY_EXTENSION.get(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "");
 }
 
+/** Languages that import each other and share a runtime. */
+export type Family = "python" | "javascript";
+
+export function familyOf(path: string): Family | undefined {
+  const language = languageOf(path);
+  return language === undefined || language === "python" ? language : "javascript";
+}
+
 const UNPARSED_EXTENSIONS = [
   ...["sh", "bash", "zsh", "fish", "ps1", "bat", "r", "jl", "rb", "pl", "pm", "php", "lua", "ipynb", "pyx", "pxd"],
   ...["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "cu", "cuh", "m", "mm", "f", "f90", "rs", "go", "zig", "swift"],

@@ -1,9 +1,8 @@
 import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
 import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "bytes" };
 import { PARSE_WAIT_MS, SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "../base/limits.ts";
-import { javascript } from "./javascript/dialect.ts";
-import { type Language, languageOf } from "./language.ts";
-import { python } from "./python/dialect.ts";
+import { DIALECTS } from "./dialects.ts";
+import { familyOf, type Language, languageOf } from "./language.ts";
 import { Syntax, type SyntaxNode } from "./syntax.ts";
 
 const GRAMMARS = {
@@ -48,8 +47,8 @@ export async function parse(path: string, bytes: Uint8Array): Promise<Syntax | u
   const cursor = tree.walk();
   try {
     const nodes = tree.rootNode.hasError ? undefined : copyNodes(cursor, tools);
-    const syntax = nodes && new Syntax(language === "python" ? python : javascript, text, nodes);
-    return syntax?.dialect.isValid(syntax) ? syntax : undefined;
+    const syntax = nodes && new Syntax(familyOf(path)!, text, nodes);
+    return syntax && DIALECTS[syntax.family].isValid(syntax) ? syntax : undefined;
   } finally {
     cursor.delete();
     tree.delete();

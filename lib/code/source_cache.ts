@@ -5,7 +5,8 @@ import { Cache } from "../store/cache.ts";
 import { confined, ifPresent } from "../store/files.ts";
 import type { Outline } from "./graph/outline.ts";
 import { languageOf } from "./language.ts";
-import { parseUnits, type Source } from "./units.ts";
+import { parseUnits } from "./parse_units.ts";
+import type { Source } from "./units.ts";
 
 /** Something worked out from one file's bytes. Raise `version` whenever a grammar or the working changes. */
 interface Analysis<Result> {

@@ -1,4 +1,4 @@
-import type { Dialect } from "./dialect.ts";
+import type { Family } from "./language.ts";
 
 /** A syntax tree in plain objects, without comments. Offsets count UTF-16 code units of `Syntax.text`. */
 export interface SyntaxNode {
@@ -18,7 +18,7 @@ export class Syntax {
   readonly #lineStarts = [0];
 
   /** `nodes` lists the whole tree in source order, parents first. */
-  constructor(readonly dialect: Dialect, readonly text: string, readonly nodes: SyntaxNode[]) {
+  constructor(readonly family: Family, readonly text: string, readonly nodes: SyntaxNode[]) {
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.#lineStarts.push(at + 1);
   }
 

@@ -1,6 +1,5 @@
 import { hashText } from "../base/hash.ts";
 import type { Reflection } from "./dialect.ts";
-import { languageOf } from "./language.ts";
 
 /** The unit for all that runs at import: constants, imports, class attributes, decorators, signatures, defaults. */
 export const REST = "(top level)";
@@ -36,14 +35,6 @@ export interface Source extends Reflection {
 
 /** Unit names with their hashes: what a run stores for each source file. */
 export type UnitHashes = Record<string, string>;
-
-/** The units of a file, or undefined when it counts whole: it is not source, or it does not parse. */
-export async function parseUnits(path: string, bytes: Uint8Array): Promise<Source | undefined> {
-  if (!languageOf(path)) return undefined;
-  const [{ parse }, { hashUnits }] = await Promise.all([import("./parse.ts"), import("./hash_units.ts")]);
-  const syntax = await parse(path, bytes);
-  return syntax && hashUnits(syntax);
-}
 
 /** The functions that hold a line, outermost first: what ran, given the `co_firstlineno` of executed code. */
 export function unitsAtLine(source: Source, line: number): Unit[] {

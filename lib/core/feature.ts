@@ -1,6 +1,6 @@
+import type { ExtraGrants } from "./grants.ts";
 import type { AnyOperation } from "./operation.ts";
 import type { RecordKind } from "./record_kind.ts";
-import type { ExtraGrants } from "./sandbox.ts";
 import type { Session } from "./session.ts";
 import type { Workspace } from "./workspace.ts";
 

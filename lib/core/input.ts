@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { CockpitError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import * as field from "./fields.ts";
+import type { Grants } from "./grants.ts";
 import type { AnyOperation, Shape } from "./operation.ts";
-import type { Grants } from "./sandbox.ts";
 
 /** A call whose arguments do not fit, with each problem by field. */
 export class InputError extends CockpitError {

@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import type { Grants } from "./sandbox.ts";
+import type { Grants } from "./grants.ts";
 import type { Session } from "./session.ts";
 
 export type Shape = Record<string, z.ZodMiniType>;

@@ -1,7 +1,7 @@
 import type { EventSelector, LedgerEvent } from "../store/ledger/event.ts";
 import { selects } from "../store/ledger/event.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
-import type { Session } from "./session.ts";
+import type { Scope, Session } from "./session.ts";
 import type { Workspace } from "./workspace.ts";
 
 type Maybe<T> = T | Promise<T>;
@@ -14,8 +14,7 @@ export interface RecordKind<State = unknown, Selector extends EventSelector = Ev
   extends Projection<State, Selector> {
   /** What its ids start with, such as "task". */
   idPrefix?: string;
-  /** "tree": it describes the files of one worktree, as a run does. "everyone": other worktrees see it at once. */
-  scope: "tree" | "everyone";
+  scope: Scope;
   /** Events that say nothing once their moment has passed, so that losing one is no loss. */
   fleeting?: readonly EventSelector[];
   /** Events that settle a record which may be on another branch. That branch takes a copy, so they merge together. */

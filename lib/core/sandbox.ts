@@ -5,16 +5,8 @@ import { dirname, resolve } from "pathe";
 import { localSettings } from "../git/repository.ts";
 import { realPath } from "../store/files.ts";
 import type { Feature } from "./feature.ts";
+import type { ExtraGrants, Grants } from "./grants.ts";
 import type { Workspace } from "./workspace.ts";
-
-/** Absolute paths. Whatever may be written may also be read. */
-export interface Grants {
-  read: string[];
-  write: string[];
-}
-
-/** `watched` paths may be read too. They are not looked at now: one may lie on a drive that does not answer. */
-export type ExtraGrants = Partial<Grants> & { watched?: string[] };
 
 export interface Needs {
   workspace: Workspace;

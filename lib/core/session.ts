@@ -6,12 +6,33 @@ import { applyEvents, eventList, type Projection } from "../store/ledger/ledger.
 import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { withLock } from "../store/lock.ts";
 import type { Actor } from "./actor.ts";
-import type { App } from "./app.ts";
-import type { Feature } from "./feature.ts";
 import { FRONT_ENDS, type FrontEnd } from "./front_end.ts";
-import type { RecordKind } from "./record_kind.ts";
 import { Transaction } from "./transaction.ts";
 import type { Workspace } from "./workspace.ts";
+
+/**
+ * What the write path needs from the layers above it. `app.ts` adds the features, which themselves take a session.
+ * `lib/app/app.ts` puts it all together, and a front end passes it in.
+ */
+export interface App {
+  sharing: Sharing;
+  /** Throws to refuse the session's call. Called under the write lock, and by `session.admit()`. */
+  admit(session: Session): Promise<void>;
+  /** Adds to a write the files that a workspace starts with, where they are missing. */
+  createMissingFiles(transaction: Transaction, session: Session): void;
+}
+
+/** How one worktree's records meet those of the others. */
+export interface Sharing {
+  /** Learns what git has done since the last call. It starts git only when something has moved. */
+  beforeCall(session: Session): Promise<void>;
+  /** The events for everyone that this worktree lacks, oldest first, each with its `branch`. */
+  unmerged(session: Session): readonly LedgerEvent[];
+  /** Under the write lock, with the files still as they were. */
+  beforeCommit(transaction: Transaction, session: Session): Promise<void>;
+  /** Under the write lock, once the write is durable. It must not fail. */
+  afterCommit(transaction: Transaction, session: Session): Promise<void>;
+}
 
 /** What a front end knows about a call. */
 export interface Caller {
@@ -37,6 +58,9 @@ export interface Call {
   /** The call must change nothing that git can see, so what it records stays local until the next write. */
   isRead?: boolean;
 }
+
+/** "tree": it describes the files of one worktree, as a run does. "everyone": other worktrees see it at once. */
+export type Scope = "tree" | "everyone";
 
 /** A fact that the ledger does not hold in full, such as what a file says or who holds a task. */
 export interface Observation<T> {
@@ -78,13 +102,6 @@ export class Session {
     return this.memos.get(make) as T;
   }
 
-  /** Asks every feature at once, and joins the answers of those that have one. */
-  async gather<T>(ask: (feature: Feature) => T | Promise<T> | undefined): Promise<T[]> {
-    // Each in a promise of its own: if one threw at once, the failure of an earlier one would go unhandled.
-    const answers = await Promise.all(this.app.features.map(async (feature) => await ask(feature)));
-    return answers.filter((answer) => answer !== undefined) as T[];
-  }
-
   /** The present moment, or that of the past event. */
   nowMs(): number {
     return this.past ? Date.parse(this.past.time) : Date.now();
@@ -95,7 +112,7 @@ export class Session {
   }
 
   /** The state of a record kind, or of another projection, over the events that this session sees. Never change it. */
-  fold<State>(projection: Projection<State> & Partial<Pick<RecordKind, "scope">>): State {
+  fold<State>(projection: Projection<State> & { scope?: Scope }): State {
     const { past, workspace: { ledger } } = this;
     const { name, types, scope } = projection;
     if (!past && scope !== "everyone") return ledger.fold(projection);

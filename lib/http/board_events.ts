@@ -1,7 +1,6 @@
 import { basename, dirname } from "pathe";
 import { contentHashOf } from "../board/operations/export.ts";
 import type { Workspace } from "../core/workspace.ts";
-import type { Live } from "./live.ts";
 
 /** An event of `/ws/events`, as Context Cockpit sends it. */
 export function contextUpdated(filename: string, event_type: "api_update" | "disk_modified", metadata: object) {
@@ -9,7 +8,10 @@ export function contextUpdated(filename: string, event_type: "api_update" | "dis
 }
 
 /** Announces each new content of a Markdown file directly in `.context/`, once. */
-export function boardFileWatcher(workspace: Workspace, live: Live): (path: string) => Promise<void> {
+export function boardFileWatcher(
+  workspace: Workspace,
+  broadcast: (event: object) => void,
+): (path: string) => Promise<void> {
   const announced = new Map<string, string>();
   return async (path) => {
     const name = basename(path);
@@ -17,6 +19,6 @@ export function boardFileWatcher(workspace: Workspace, live: Live): (path: strin
     const hash = await contentHashOf(path);
     if (hash === undefined || announced.get(name) === hash) return;
     announced.set(name, hash);
-    live.broadcast(contextUpdated(name, "disk_modified", { hash }));
+    broadcast(contextUpdated(name, "disk_modified", { hash }));
   };
 }

@@ -1,8 +1,8 @@
 import { SOCKET_BACKLOG_BYTES_MAX } from "../base/limits.ts";
-import { SourceWatcher } from "./watch/source_watcher.ts";
 import type { Caller } from "../core/session.ts";
 import { watchRecords } from "../core/watch.ts";
 import { boardFileWatcher } from "./board_events.ts";
+import { SourceWatcher } from "./watch/source_watcher.ts";
 
 /** Long enough to gather the files of one write, short enough to feel instant. */
 const SETTLE_MS = 10;
@@ -19,7 +19,7 @@ export class Live {
   private sources: SourceWatcher | undefined;
 
   constructor(private readonly caller: Caller) {
-    this.announceBoardFile = boardFileWatcher(caller.workspace, this);
+    this.announceBoardFile = boardFileWatcher(caller.workspace, (event) => this.broadcast(event));
     watchRecords(caller.workspace, (path) => this.changed(path));
   }
 

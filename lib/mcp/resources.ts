@@ -1,10 +1,11 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import * as mcp from "@modelcontextprotocol/sdk/types.js";
 import { asCockpitError } from "../base/errors.ts";
+import { gather } from "../core/app.ts";
 import type { Resource } from "../core/feature.ts";
 import { type Caller, Session } from "../core/session.ts";
 import { watchRecords } from "../core/watch.ts";
-import type { Connection } from "./server.ts";
+import type { Connection } from "./connection.ts";
 
 const RESOURCE_NOT_FOUND = -32002;
 const SETTLE_MS = 10;
@@ -14,7 +15,7 @@ export function serveResources(connection: Connection, caller: Caller): void {
   async function resources(): Promise<Resource[]> {
     const session = new Session(caller, { operation: "resources", input: {} });
     session.refresh();
-    return (await session.gather((feature) => feature.resources?.(session))).flat();
+    return (await gather(session, (feature) => feature.resources?.(session))).flat();
   }
   async function read(uri: string): Promise<string | undefined> {
     return await (await resources()).find((resource) => [resource.uri, decodeURI(resource.uri)].includes(uri))?.read();

@@ -1,7 +1,3 @@
-// Built on the SDK's Protocol, not its Server: that one loads a JSON Schema compiler which we never use.
-
-// @ts-types="@modelcontextprotocol/sdk/shared/protocol"
-import { Protocol } from "@modelcontextprotocol/sdk/shared/protocol.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import * as mcp from "@modelcontextprotocol/sdk/types.js";
 import { asCockpitError } from "../base/errors.ts";
@@ -12,20 +8,12 @@ import { identify } from "../core/actor.ts";
 import type { Caller } from "../core/session.ts";
 import { pullThreadsInBackground } from "../threads/feature.ts";
 import { callTool } from "./call_tool.ts";
+import { Connection } from "./connection.ts";
 import { INSTRUCTIONS, PROMPTS } from "./prompts.ts";
 import { serveResources } from "./resources.ts";
 import { StdioTransport } from "./stdio.ts";
 import { listingOf } from "./tool.ts";
 import { chooseTools, type ToolChoice } from "./tools.ts";
-
-/** Its capabilities are fixed and it asks nothing of the client, so there is nothing to assert. */
-export class Connection extends Protocol<mcp.Request, mcp.Notification, mcp.Result> {
-  protected assertCapabilityForMethod() {}
-  protected assertNotificationCapability() {}
-  protected assertRequestHandlerCapability() {}
-  protected assertTaskCapability() {}
-  protected assertTaskHandlerCapability() {}
-}
 
 /** Serves one client on standard input and output, until the input ends. Starting has no side effects. */
 export async function serveMcp(base: Caller, choice: ToolChoice): Promise<void> {

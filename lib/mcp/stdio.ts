@@ -5,7 +5,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { REQUEST_BYTES_MAX } from "../base/limits.ts";
-import { writeRaw } from "../cli/terminal.ts";
+import { writeRaw } from "../base/write_raw.ts";
 
 /** One JSON-RPC message a line. A bad line gets an error, and the connection goes on. */
 export class StdioTransport implements Transport {

@@ -1,5 +1,5 @@
 import { asCockpitError } from "../base/errors.ts";
-import type { Sharing } from "../core/app.ts";
+import type { Sharing } from "../core/session.ts";
 import { appendToJournal } from "./journal.ts";
 import { markActive } from "./presence.ts";
 import { copyReplies } from "./replies.ts";

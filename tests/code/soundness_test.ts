@@ -3,8 +3,9 @@ import * as fc from "fast-check";
 import { outlineOf } from "../../lib/code/graph/outline.ts";
 import { hashUnits } from "../../lib/code/hash_units.ts";
 import { parse } from "../../lib/code/parse.ts";
+import { parseUnits } from "../../lib/code/parse_units.ts";
 import { reviewFile } from "../../lib/code/review/review_file.ts";
-import { allUnits, parseUnits } from "../../lib/code/units.ts";
+import { allUnits } from "../../lib/code/units.ts";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
 

@@ -1,15 +1,7 @@
 import assert from "node:assert/strict";
 import { SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "../../lib/base/limits.ts";
-import {
-  DOCSTRINGS,
-  parseUnits,
-  REST,
-  shapeOf,
-  touchedUnits,
-  unitsAround,
-  unitsAtLine,
-  unitsUsed,
-} from "../../lib/code/units.ts";
+import { parseUnits } from "../../lib/code/parse_units.ts";
+import { DOCSTRINGS, REST, shapeOf, touchedUnits, unitsAround, unitsAtLine, unitsUsed } from "../../lib/code/units.ts";
 
 const units = (extension, text) => parseUnits(`file.${extension}`, new TextEncoder().encode(text));
 

@@ -61,6 +61,27 @@ Deno.test("imports point down the layers, and features do not reach sideways", (
   );
 });
 
+/** One cycle for each import that closes one, among the nodes that `nodeOf` makes of paths. */
+function cycles(imports: { path: string; target: string }[], nodeOf: (path: string) => string): string[] {
+  const edges = Map.groupBy(imports, ({ path }) => nodeOf(path));
+  const visited = new Set<string>();
+  function visit(node: string, trail: string[]): string[] {
+    if (trail.includes(node)) return [[...trail.slice(trail.indexOf(node)), node].join(" → ")];
+    if (visited.has(node)) return [];
+    visited.add(node);
+    const targets = new Set(edges.get(node)?.map(({ target }) => nodeOf(target)));
+    return [...targets].flatMap((target) => target === node ? [] : visit(target, [...trail, node]));
+  }
+  return [...edges.keys()].flatMap((node) => visit(node, []));
+}
+
+Deno.test("no files import each other in a circle, not even for types, and neither do the folders of lib", () => {
+  const circle = [{ path: "a", target: "b" }, { path: "b", target: "c" }, { path: "c", target: "b" }];
+  assert.deepEqual(cycles(circle, String), ["b → c → b"]);
+  assert.deepEqual(cycles([...IMPORTS, ...sources("web").flatMap(importsOf)], String), []);
+  assert.deepEqual(cycles(IMPORTS.filter(({ target }) => target.startsWith("lib/")), folderOf), []);
+});
+
 Deno.test("front ends touch no files, only lib/mcp knows the SDK, and only lib/git starts git", () => {
   const fileLayer = /^lib\/(store|markdown|git)\//;
   // The watcher looks at the tree only to tell the page when to ask again.

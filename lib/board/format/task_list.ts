@@ -2,9 +2,8 @@ import { CockpitError } from "../../base/errors.ts";
 import { hashText } from "../../base/hash.ts";
 import { TASK_DEPTH_MAX } from "../../base/limits.ts";
 import { dedent, splitLines, unquote } from "../../markdown/escape.ts";
-import { textOf } from "../../markdown/scan.ts";
-import { itemEnd } from "../../markdown/sections.ts";
-import type { StateFile, StateLayout } from "./state_file.ts";
+import { type Document, textOf } from "../../markdown/scan.ts";
+import { itemEnd, type Section } from "../../markdown/sections.ts";
 import { parseTaskLine, type TaskFields, type TaskLine } from "./task_line.ts";
 
 /** A task as it stands in the file. */
@@ -16,13 +15,19 @@ export interface FileTask extends TaskFields {
   line: TaskLine;
 }
 
+/** What finding tasks needs to know of state.md. */
+interface Layout extends Document {
+  path: string;
+  sections: Section[];
+}
+
 export interface TaskIndex {
   /** In file order. */
   tasks: FileTask[];
   byId: Map<string, FileTask>;
 }
 
-export function readTasks(file: StateLayout, previous?: TaskIndex): TaskIndex {
+export function readTasks(file: Layout, previous?: TaskIndex): TaskIndex {
   const tasks: FileTask[] = [];
   const read = lineReader(previous?.tasks ?? []);
   for (const { kind, from, to } of file.sections) {
@@ -84,18 +89,18 @@ function assignIds(tasks: readonly FileTask[]): Map<string, FileTask> {
 }
 
 /** The index after a task and all that is indented under it. */
-export function blockEnd(file: StateLayout, { index }: FileTask): number {
+export function blockEnd(file: Layout, { index }: FileTask): number {
   return itemEnd(file, index, file.sections.find(({ from, to }) => from <= index && index < to)!.to);
 }
 
 /** A task and its sub-tasks at every depth. */
-export function subtreeOf(file: StateFile, task: FileTask): FileTask[] {
+export function subtreeOf(file: Layout & TaskIndex, task: FileTask): FileTask[] {
   const end = blockEnd(file, task);
   return file.tasks.filter(({ index }) => index >= task.index && index < end);
 }
 
 /** The index after a task's notes: the lines under it, up to its first sub-task. */
-export function notesEnd(file: StateLayout, task: FileTask): number {
+export function notesEnd(file: Layout, task: FileTask): number {
   const end = blockEnd(file, task);
   for (let index = task.index + 1; index < end; index++) {
     if (file.lines[index]!.kind === "item" && parseTaskLine(textOf(file, file.lines[index]!))) return index;
@@ -103,7 +108,7 @@ export function notesEnd(file: StateLayout, task: FileTask): number {
   return end;
 }
 
-export function notesOf(file: StateLayout, task: FileTask): string {
+export function notesOf(file: Layout, task: FileTask): string {
   // Most tasks have nothing under them, and the board asks for the notes of all.
   if ((file.lines[task.index + 1]?.indent ?? 0) <= file.lines[task.index]!.indent) return "";
   const notes = file.lines.slice(task.index + 1, notesEnd(file, task));

@@ -1,3 +1,4 @@
+import { gather } from "../../core/app.ts";
 import type { Observation, Session } from "../../core/session.ts";
 import { type Lease, liveLeases } from "../../sharing/leases.ts";
 import { type Board, loadBoard } from "../board.ts";
@@ -46,7 +47,7 @@ export class Tasks {
   static async load(session: Session, files?: BoardFiles): Promise<Tasks> {
     // Leases first: a sibling records "done" before it lets go, so a task is never seen as both free and open.
     const leases = session.observe(LEASES);
-    const obstacles = await session.gather((feature) => feature.taskObstacles?.(session));
+    const obstacles = await gather(session, (feature) => feature.taskObstacles?.(session));
     return new Tasks(await loadBoard(session, files), leases, obstacles);
   }
 

@@ -1,5 +1,6 @@
+import type { Import } from "../names.ts";
 import { Modules } from "./modules.ts";
-import type { Import, Outline, Reference } from "./outline.ts";
+import type { Outline, Reference } from "./outline.ts";
 
 /** A function, class or top-level variable, or a file's top level. */
 export interface Definition {

@@ -1,16 +1,7 @@
-import { javascriptNames } from "../javascript/names.ts";
-import { pythonNames } from "../python/names.ts";
+import { DIALECTS } from "../dialects.ts";
+import type { Import } from "../names.ts";
 import { field, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { REST } from "../units.ts";
-
-export interface Import {
-  /** As written: `..pkg.judge` or `./judge.js`. Empty for an alias within the file, as `export { a as b }` makes. */
-  module: string;
-  /** The name that it binds: "*" for every name, and none for an import that only loads the module. */
-  local?: string;
-  /** The name within the module; none for the module itself. */
-  member?: string;
-}
 
 /** A use of a name: who uses it, the dotted name, and the line. The name starts with a dot where the object is unknown. */
 export type Reference = [user: string, name: string, line: number];
@@ -21,16 +12,6 @@ export interface Outline {
   definitions: [name: string, line: number][];
   imports: Import[];
   references: Reference[];
-}
-
-/** What the outline must know about one language. */
-export interface Names {
-  access: { type: string; member: string };
-  importsAt(node: SyntaxNode, syntax: Syntax): Import[];
-  /** The name that this node assigns to, if it is a plain assignment. */
-  assignedBy(node: SyntaxNode): SyntaxNode | undefined;
-  /** Whether an identifier introduces a name, labels something, or uses a name. */
-  roleOf(identifier: SyntaxNode): "binds" | "labels" | "uses";
 }
 
 interface Place {
@@ -44,7 +25,8 @@ interface Place {
 const NAMES = /^(identifier|shorthand_property_identifier(_pattern)?|this|super)$/;
 
 export function outlineOf(syntax: Syntax): Outline {
-  const names = syntax.dialect.family === "python" ? pythonNames : javascriptNames;
+  const dialect = DIALECTS[syntax.family];
+  const { names } = dialect;
   const definitions = new Map<string, number>();
   const imports: Import[] = [];
   const uses: { place: Place; parts: string[]; node: SyntaxNode }[] = [];
@@ -53,8 +35,8 @@ export function outlineOf(syntax: Syntax): Outline {
     const inner = node.type === "decorated_definition" ? field(node, "definition")! : node;
     // A decorated definition was entered with its decorators.
     if (node.parent?.type === "decorated_definition" && node.field === "definition") return place;
-    const site = syntax.dialect.functionAt(inner, syntax);
-    const scope = site?.name ?? syntax.dialect.scopeName(inner, syntax);
+    const site = dialect.functionAt(inner, syntax);
+    const scope = site?.name ?? dialect.scopeName(inner, syntax);
     const name = scope ?? (place.user === REST ? syntax.textOf(names.assignedBy(node)) : "");
     if (!name) return place;
     const user = place.prefix + name;

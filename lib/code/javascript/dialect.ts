@@ -1,6 +1,7 @@
 import type { Dialect, FunctionSite, Reflection } from "../dialect.ts";
 import { field, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { canonicalJavaScript } from "./canonical.ts";
+import { javascriptNames } from "./names.ts";
 
 const FUNCTIONS = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
 const SCOPES = /^((abstract_)?class(_declaration)?|object|internal_module)$/;
@@ -17,7 +18,7 @@ const SHIPPERS = /^@?(playwright|puppeteer|selenium-webdriver|webdriverio|worker
 
 /** JavaScript, TypeScript and their JSX forms. */
 export const javascript: Dialect = {
-  family: "javascript",
+  names: javascriptNames,
   isValid: () => true,
   pragmas: (syntax) => syntax.text.match(/@jsx\w*\s+[^\s*]+/g) ?? [],
   functionAt,

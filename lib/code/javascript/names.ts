@@ -1,4 +1,4 @@
-import type { Import, Names } from "../graph/outline.ts";
+import type { Import, Names } from "../names.ts";
 import { descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 
 const BINDING_LISTS = /^(formal_parameters|(object|array|rest)_pattern)$/;

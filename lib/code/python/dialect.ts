@@ -2,6 +2,7 @@ import type { Dialect, FunctionSite, Reflection } from "../dialect.ts";
 import { descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { canonicalPython } from "./canonical.ts";
 import { docstringOwner, isInertDocstring } from "./docstrings.ts";
+import { pythonNames } from "./names.ts";
 
 /** Libraries that compile a function's bytecode or source, or send it to another machine. */
 const SHIPPERS = /\b(numba|triton|taichi|warp|cython|cupy|ray|modal|pyspark|dask|distributed|cloudpickle|dill)\b/;
@@ -10,7 +11,7 @@ const DOCSTRING_READERS = /^(__doc__|getdoc|doctest|pydoc|fire|ply)$/;
 const VALUE_LISTS = new Set(["argument_list", "list", "tuple", "set", "keyword_argument", "pair"]);
 
 export const python: Dialect = {
-  family: "python",
+  names: pythonNames,
   isValid: (syntax) => syntax.nodes.every((node) => isValidNode(node, syntax)),
   pragmas(syntax) {
     const [first = "", second = ""] = syntax.text.split(/\r?\n/, 2);

@@ -1,4 +1,4 @@
-import type { Import, Names } from "../graph/outline.ts";
+import type { Import, Names } from "../names.ts";
 import { field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 
 const BINDING_LISTS = /^((lambda_)?parameters|typed_parameter|pattern_list|\w+_pattern|as_pattern_target)$/;

@@ -1,3 +1,4 @@
+import { DIALECTS } from "../dialects.ts";
 import { field, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { callAt, hasWord, isString } from "./calls.ts";
 
@@ -88,7 +89,7 @@ function signalsByFunction(syntax: Syntax): Map<string, { node: SyntaxNode; sign
     const inner = field(node, "definition") ?? node;
     const own = node.field === "definition"
       ? undefined
-      : syntax.dialect.functionAt(inner, syntax)?.name ?? syntax.dialect.scopeName(inner, syntax);
+      : DIALECTS[syntax.family].functionAt(inner, syntax)?.name ?? DIALECTS[syntax.family].scopeName(inner, syntax);
     // Skipping a test renames it from `it(adds)` to `it.skip(adds)`.
     const name = own ? `${outer}.${own.replace(".skip(", "(")}` : outer;
     functions.getOrInsertComputed(name, () => ({ node: inner, signals: [] })).signals.push(...signalsAt(node, syntax));

@@ -1,3 +1,4 @@
+import { DIALECTS } from "../dialects.ts";
 import { ancestor, descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { type Call, callAt, hasWord, isConstantString, isString } from "./calls.ts";
 import type { Finding } from "./finding.ts";
@@ -24,7 +25,7 @@ export const RULES: Rule[] = [{
   severity: "high",
   message: "Text is run as code; parse it instead",
   isBrokenBy: (_node, call, { syntax }) =>
-    (syntax.dialect.family === "python" ? /^(eval|exec)$/ : /^(eval|Function)$/).test(call?.callee ?? "") &&
+    (syntax.family === "python" ? /^(eval|exec)$/ : /^(eval|Function)$/).test(call?.callee ?? "") &&
     !call!.positional.every(isConstantString),
 }, {
   rule: "shell-string",
@@ -101,7 +102,7 @@ function namesTestFile(string: SyntaxNode, path: string, syntax: Syntax): boolea
   const text = syntax.textOf(string);
   if (!/^\S+\.(csv|tsv|jsonl?|parquet|np[yz]|txt|pkl)["'`]$/.test(text) || !hasWord(text, TEST)) return false;
   const holder = ancestor(string, ({ type }) => /^(augmented_)?assignment|^variable_declarator$/.test(type));
-  const owner = ancestor(string, (node) => syntax.dialect.functionAt(node, syntax) !== undefined);
+  const owner = ancestor(string, (node) => DIALECTS[syntax.family].functionAt(node, syntax) !== undefined);
   const names = [field(holder, "left") ?? field(holder, "name"), field(owner, "name")].map((name) =>
     syntax.textOf(name)
   );

@@ -3,7 +3,7 @@ import { isBelow } from "../../base/paths.ts";
 import { nearest } from "../../base/suggest.ts";
 import { withoutHome } from "../outside/home.ts";
 import type { Output, RunRecord } from "../runs/run_record.ts";
-import type { Document } from "../values/document.ts";
+import type { Document } from "../values/parsed.ts";
 import { openDocument, readValue } from "../values/read_value.ts";
 import { clearKey } from "../values/table_key.ts";
 import { ifReadable, type ResultFiles } from "../verdicts/result_files.ts";

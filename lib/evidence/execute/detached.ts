@@ -2,15 +2,16 @@ import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { POLL_MS } from "../../base/limits.ts";
 import { sleep, within } from "../../base/wait.ts";
+import type { Actor } from "../../core/actor.ts";
 import { selfCommand } from "../../core/self.ts";
 import { Session } from "../../core/session.ts";
-import type { Actor } from "../../core/actor.ts";
-import type { Invocation } from "./invocation.ts";
-import { liveRuns, recordInterrupted, requestCancel } from "./live_runs.ts";
-import { admitRun, performRun } from "./perform_run.ts";
-import { logTail } from "./run_log.ts";
 import { runState } from "../runs/run_state.ts";
 import type { RunSummary } from "../runs/run_summary.ts";
+import type { Invocation } from "./invocation.ts";
+import { liveRuns, requestCancel } from "./live_runs.ts";
+import { admitRun, performRun } from "./perform_run.ts";
+import { recordInterrupted } from "./record_interrupted.ts";
+import { logTail } from "./run_log.ts";
 
 /** Sent over standard input, since arguments show in the process list. */
 type Handover = { id: string; invocation: Invocation; actor: Actor };

@@ -1,13 +1,11 @@
 // A run in progress has a folder, in which its process holds a kernel lock. The folder goes once the run is in the
 // ledger, so one whose lock is free belongs to a run that was killed.
 
-import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
 import { confined, ifPresent, listFolder, removeIfPresent, statIfPresent, textOrNothing } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { RUN_RECORDED, runHistory } from "../runs/run_history.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 
 /** `draft` is the record as it stands if the run never ends. */
@@ -34,7 +32,7 @@ export async function holdRun(workspace: Workspace, id: string): Promise<Disposa
   };
 }
 
-function forgetRun(workspace: Workspace, id: string): void {
+export function forgetRun(workspace: Workspace, id: string): void {
   removeIfPresent(`${liveFolder(workspace, id)}/started.json`);
   try {
     removeIfPresent(liveFolder(workspace, id));
@@ -82,19 +80,4 @@ export function requestCancel(workspace: Workspace, id: string): void {
 
 export function isCancelRequested(workspace: Workspace, id: string): boolean {
   return ifPresent(() => Deno.statSync(`${liveFolder(workspace, id)}/cancel`)) !== undefined;
-}
-
-/** Puts each killed run into the ledger as interrupted. */
-export async function recordInterrupted(session: Session): Promise<void> {
-  const { workspace } = session;
-  for (const killed of liveRuns(workspace).filter(({ alive }) => !alive)) {
-    const { salvage } = await import("../record/record_run.ts");
-    // That it was interrupted must be recorded even if its logs make no sense.
-    const record = await salvage(session, killed).catch(() => killed.draft);
-    await session.write((transaction) => {
-      const isKnown = session.fold(runHistory).some(({ id }) => id === record.id);
-      if (!isKnown) transaction.record(RUN_RECORDED, record, { actor: killed.actor });
-      transaction.afterCommit(() => forgetRun(workspace, record.id));
-    }, { admit: false });
-  }
 }

@@ -22,16 +22,9 @@ import type { RunRecord } from "../runs/run_record.ts";
 import { planDependencies } from "./dependencies.ts";
 import { execute, type Streams } from "./execute.ts";
 import { type Invocation, keepInvocation } from "./invocation.ts";
-import {
-  announceRun,
-  holdRun,
-  isCancelRequested,
-  liveFolder,
-  liveRuns,
-  recordInterrupted,
-  startOnDiskMs,
-} from "./live_runs.ts";
+import { announceRun, holdRun, isCancelRequested, liveFolder, liveRuns, startOnDiskMs } from "./live_runs.ts";
 import { ReadWatch, unobservedOutputs } from "./read_watch.ts";
+import { recordInterrupted } from "./record_interrupted.ts";
 import { redirections } from "./redirections.ts";
 import { remakeEnvironment } from "./remake.ts";
 import { dropOldLogs, RunLog } from "./run_log.ts";

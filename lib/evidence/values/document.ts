@@ -1,26 +1,8 @@
 import { extname } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { clip, oneLine } from "../../base/text.ts";
-import type { Step } from "./key.ts";
+import { BadRow, type Document } from "./parsed.ts";
 import { typed } from "./value.ts";
-
-/** A parsed result file. */
-export interface Document {
-  root: unknown;
-  /** The root is a list to which a run can append: lines, table rows or matches. */
-  hasRows: boolean;
-  /** The column whose cells name the rows of a table. */
-  labelColumn?: string;
-  /** A table's row or cell, with numbers such as 0,912 read. `root` holds those as text, and digests are made of it. */
-  withNumbers?(at: Step[]): unknown;
-  /** The same table without its comments, under each line that may be its header, the likeliest first. */
-  otherReadings?(): Iterable<Document>;
-}
-
-/** Stands for a row that cannot be read, so that it costs only the claims that cite it. */
-export class BadRow {
-  constructor(readonly problem: string) {}
-}
 
 const LONG_INTEGER = /[\s:,[]-?\d{16,}\s*[,\]}]/;
 

@@ -1,12 +1,9 @@
 import { CockpitError } from "../../base/errors.ts";
 import { nearest } from "../../base/suggest.ts";
 import { clip, plural } from "../../base/text.ts";
-import { BadRow, type Document } from "./document.ts";
 import { readNumber } from "./notation.ts";
+import { BadRow, type Document, type Step } from "./parsed.ts";
 import { isRecord, typed } from "./value.ts";
-
-/** One level down into a document: a field's name or an index. */
-export type Step = string | number;
 
 /** A way down from one node, and what is left of the key after it. */
 interface Move {

@@ -1,6 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
 import { SEARCH_MS_MAX, SEARCH_STEPS_MAX, SEARCHED_TEXT_BYTES_MAX } from "../../base/limits.ts";
-import type { Document } from "./document.ts";
+import type { Document } from "./parsed.ts";
 import { typed } from "./value.ts";
 
 async function compile(pattern: string) {

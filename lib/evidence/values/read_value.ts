@@ -1,6 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
-import { type Document, parseDocument } from "./document.ts";
-import { locateKey, type Step, valueAt } from "./key.ts";
+import { parseDocument } from "./document.ts";
+import { locateKey, valueAt } from "./key.ts";
+import type { Document, Step } from "./parsed.ts";
 import { findMatches } from "./pattern.ts";
 import { readingFor } from "./table_key.ts";
 import { digestOf, showValue, type StoredValue, storeValue } from "./value.ts";

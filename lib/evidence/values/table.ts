@@ -1,8 +1,7 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { TABLE_SAMPLE_LINES } from "../../base/limits.ts";
-import { BadRow, type Document } from "./document.ts";
-import type { Step } from "./key.ts";
 import { type DecimalMark, decimalMarkOf, isAmbiguous, readNumber } from "./notation.ts";
+import { BadRow, type Document, type Step } from "./parsed.ts";
 import { typed } from "./value.ts";
 
 type Line = string[];

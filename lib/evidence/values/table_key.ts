@@ -1,8 +1,8 @@
 // What a key means in a table, where neither the header nor the way to name a row is certain.
 
 import { CockpitError } from "../../base/errors.ts";
-import type { Document } from "./document.ts";
 import { locateKey, rowsWhere, valueAt } from "./key.ts";
+import type { Document } from "./parsed.ts";
 import { digestOf } from "./value.ts";
 
 /** The row in which `key` finds something, if it does. */

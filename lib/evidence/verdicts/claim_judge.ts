@@ -1,31 +1,11 @@
-import type { ClaimLog } from "../claims/claim_log.ts";
 import type { Citation, Claim } from "../claims/claim_record.ts";
-import type { ComparisonLog } from "../claims/comparison_log.ts";
-import type { StoredPremise } from "../claims/premise_log.ts";
-import { Present } from "../inputs/present.ts";
 import { succeeded } from "../runs/run_record.ts";
 import { allowForRunsInProgress } from "./being_written.ts";
 import { laterFailure, laterValue } from "./contradiction.ts";
 import { editedCitation } from "./edited_citation.ts";
 import { staleFile } from "./input_change.ts";
-import type { RepeatedValues } from "./repeated_values.ts";
-import type { Repeats } from "./repeats.ts";
-import type { ResultFiles } from "./result_files.ts";
-import type { RunIndex } from "./run_index.ts";
-import type { RunJudge } from "./run_judge.ts";
+import type { Records } from "./records.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
-
-export interface Records {
-  log: ClaimLog;
-  premises: ReadonlyMap<string, StoredPremise>;
-  history: RunIndex;
-  files: ResultFiles;
-  runJudge: RunJudge;
-  repeats: Repeats;
-  repeatedValues: RepeatedValues;
-  comparisons(): ComparisonLog;
-  present(): Promise<Present>;
-}
 
 function hasStale(reasons: Reason[]): boolean {
   return reasons.some(({ status }) => status === "stale");

@@ -3,7 +3,7 @@
 import { type Citation, type Claim, hasSelector, showAddress } from "../claims/claim_record.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { isSameValue, showValue } from "../values/value.ts";
-import type { Records } from "./claim_judge.ts";
+import type { Records } from "./records.ts";
 import { type OtherValue, type OtherValues, skippedWork } from "./repeated_values.ts";
 import { resumedElsewhere } from "./same_inputs.ts";
 import { type Reason, reason } from "./verdict.ts";

@@ -4,7 +4,7 @@ import { CITED_FILE_BYTES_MAX } from "../../base/limits.ts";
 import { readIfPresent, statIfPresent } from "../../store/files.ts";
 import { readCopy } from "../inputs/copies.ts";
 import type { Present } from "../inputs/present.ts";
-import type { Document } from "../values/document.ts";
+import type { Document } from "../values/parsed.ts";
 import { parseBytes, type Selector } from "../values/read_value.ts";
 import { readingFor } from "../values/table_key.ts";
 

@@ -1,13 +1,11 @@
 import { signal } from "@preact/signals";
-import type { Result } from "../../data/api.ts";
 import { attempt } from "../../data/change.ts";
 import { openDialog } from "../../ui/dialog.ts";
 import type { Bindings } from "../../ui/keys.ts";
 import { showToast } from "../../ui/toasts.ts";
+import type { Task } from "./task.ts";
 import { EditTaskDialog } from "./task_dialogs.ts";
 import { taskWords } from "./words.ts";
-
-export type Task = Result<"task list">["tasks"][number];
 
 /** In the order that work flows. */
 export const STATES: readonly Task["state"][] = ["ready", "held", "blocked", "done"];

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Task } from "./actions.ts";
+import type { Task } from "./task.ts";
 
 let dragged: Task | undefined;
 /** The place that a dragged task is over. */

@@ -6,8 +6,9 @@ import { Count, StatusIcon } from "../../ui/marks.ts";
 import { Row } from "../../ui/rows.ts";
 import { virtualList } from "../../ui/virtual_list.ts";
 import { statusWords } from "../../words/common.ts";
-import { release, STATES, type Task, toggle } from "./actions.ts";
+import { release, STATES, toggle } from "./actions.ts";
 import { dragSource, dropPlace, dropTarget } from "./dragging.ts";
+import type { Task } from "./task.ts";
 import { focusedTaskKeys, type TasksProps } from "./task_list.ts";
 import { TaskMarks, Tick } from "./task_marks.ts";
 

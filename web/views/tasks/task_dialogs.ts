@@ -7,7 +7,7 @@ import { htm, type View } from "../../ui/html.ts";
 import { type Choice, Picker } from "../../ui/picker.ts";
 import { showToast } from "../../ui/toasts.ts";
 import { words } from "../../words/common.ts";
-import type { Task } from "./actions.ts";
+import type { Task } from "./task.ts";
 import { taskWords } from "./words.ts";
 
 const CHOICES_SHOWN = 50;

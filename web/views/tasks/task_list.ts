@@ -6,8 +6,9 @@ import { onKeys } from "../../ui/keys.ts";
 import { Row, stepRows } from "../../ui/rows.ts";
 import { matchList } from "../../ui/virtual_list.ts";
 import { viewWords, words } from "../../words/common.ts";
-import { remove, shownState, type Task, taskKeys } from "./actions.ts";
+import { remove, shownState, taskKeys } from "./actions.ts";
 import { dragSource, dropPlace, dropTarget } from "./dragging.ts";
+import type { Task } from "./task.ts";
 import { TaskMarks, Tick } from "./task_marks.ts";
 
 /** Deeper tasks are drawn at this level, to leave room for their text. */

@@ -1,6 +1,7 @@
 import { htm, type View } from "../../ui/html.ts";
 import { Badge, Branch, Person, StatusIcon } from "../../ui/marks.ts";
-import { shownState, type Task, toggle } from "./actions.ts";
+import { shownState, toggle } from "./actions.ts";
+import type { Task } from "./task.ts";
 import { taskWords } from "./words.ts";
 
 /** The sign of a task's state, which is also its tick box. */

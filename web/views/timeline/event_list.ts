@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Input, Result } from "../../data/api.ts";
+import type { Input } from "../../data/api.ts";
 import { useSteadyQuery } from "../../data/query.ts";
 import { EVENTS_PER_PAGE } from "../../limits.ts";
 import { iconOf } from "../../shell/records.ts";
@@ -10,10 +10,8 @@ import { Age, Person } from "../../ui/marks.ts";
 import { Row } from "../../ui/rows.ts";
 import { Empty, loaded } from "../../ui/states.ts";
 import { matchList } from "../../ui/virtual_list.ts";
-import { gistOf } from "./wording.ts";
+import { gistOf, type LogEvent } from "./wording.ts";
 import { timelineWords } from "./words.ts";
-
-export type LogEvent = Result<"log">["events"][number];
 
 export function signOf({ type }: LogEvent): { icon: IconName; tone: Tone } {
   return type === "refused" ? { icon: "failed", tone: "bad" } : { icon: iconOf(type.split(".")[0]!), tone: "neutral" };

@@ -11,8 +11,8 @@ import { formatNumber } from "../../words/formats.ts";
 import { EvidenceGraph } from "../evidence/graph/graph.ts";
 import { TaskColumns } from "../tasks/task_columns.ts";
 import { useTasksById } from "../tasks/tasks_view.ts";
-import { type LogEvent, NoEvents, signOf } from "./event_list.ts";
-import { gistOf } from "./wording.ts";
+import { NoEvents, signOf } from "./event_list.ts";
+import { gistOf, type LogEvent } from "./wording.ts";
 import { timelineWords } from "./words.ts";
 
 /** Milliseconds for each event. */

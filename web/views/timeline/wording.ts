@@ -1,5 +1,7 @@
+import type { Result } from "../../data/api.ts";
 import { RECORD_ID } from "../../shell/records.ts";
-import type { LogEvent } from "./event_list.ts";
+
+export type LogEvent = Result<"log">["events"][number];
 
 /** The summary without the id that it opens with, which a link makes needless. */
 export function gistOf(summary: string): string {
