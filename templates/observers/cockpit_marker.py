@@ -10,6 +10,8 @@ lookup. The mark needs no import and no name that a module could rebind, so it a
 and in a function that is pickled and sent to an unobserved process. Marked bytecode never enters `__pycache__`.
 """
 
+from __future__ import annotations
+
 import _ast
 import _imp
 import builtins
@@ -17,26 +19,36 @@ import marshal
 import os
 import sys
 
+# The `typing` module takes longer to import than Python takes to start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from importlib.machinery import SourceFileLoader
+    from types import CodeType
+    from typing import Any
+
 CACHE = os.path.join(os.path.dirname(__file__), "marked")
 SIGNATURE = "cockpit.marked"
 KEY_START = "<ran "
 
 bootstrap = sys.modules["_frozen_importlib_external"]
-project_file = report = None
+# The observer passes these to `install`.
+project_file: Callable[[str], str | None]
+report: Callable[..., None]
 
 
-def mark_for(function, path):
+def mark_for(function: _ast.FunctionDef | _ast.AsyncFunctionDef, path: str) -> _ast.Try:
     line = min([function.lineno] + [decorator.lineno for decorator in function.decorator_list])
     key = f"{KEY_START}{path}:{line}>"
     at = {name: getattr(function.body[0], name) for name in ("lineno", "col_offset")}
 
-    def name(identifier):
+    def name(identifier: str) -> _ast.Name:
         return _ast.Name(identifier, _ast.Load(), **at)
 
-    def call(callee, *texts):
+    def call(callee: _ast.expr, *texts: str) -> _ast.Call:
         return _ast.Call(callee, [_ast.Constant(text, None, **at) for text in texts], [], **at)
 
-    def attribute(owner, identifier):
+    def attribute(owner: _ast.expr, identifier: str) -> _ast.Attribute:
         return _ast.Attribute(owner, identifier, _ast.Load(), **at)
 
     signal = call(attribute(attribute(name("__build_class__"), "__self__"), "compile"), "", key, "exec")
@@ -44,7 +56,7 @@ def mark_for(function, path):
     return _ast.Try([_ast.Expr(name(key), **at)], [first_call], [], [], **at)
 
 
-def add_marks(node, path):
+def add_marks(node: _ast.AST, path: str) -> None:
     for field in ("body", "orelse", "finalbody", "handlers", "cases"):
         for child in getattr(node, field, ()):
             add_marks(child, path)
@@ -54,28 +66,30 @@ def add_marks(node, path):
         node.body.insert(int(documented), mark_for(node, path))
 
 
-def compile_marked(source, filename, mode="exec", flags=0, dont_inherit=True, optimize=-1):
+def compile_marked(
+    source: Any, filename: Any, mode: str = "exec", flags: int = 0, dont_inherit: bool = True, optimize: int = -1
+) -> Any:
     path = mode == "exec" and not flags and project_file(os.fsdecode(filename))
     # PyTorch's compiler reads running frames, and would stop at a mark.
     compiled = "torch._dynamo" in sys.modules or isinstance(source, bytes) and b"torch.compile" in source
     if not path or compiled:
         return compile(source, filename, mode, flags, True, optimize)
-    tree = source if isinstance(source, _ast.AST) else compile(source, filename, mode, _ast.PyCF_ONLY_AST, True)
+    tree: Any = source if isinstance(source, _ast.AST) else compile(source, filename, mode, _ast.PyCF_ONLY_AST, True)
     add_marks(tree, path)
     code = compile(tree, filename, mode, 0, True, optimize)
     return code.replace(co_consts=code.co_consts + (SIGNATURE,))
 
 
-def is_marked(code):
+def is_marked(code: CodeType) -> bool:
     return code.co_consts[-1:] == (SIGNATURE,)
 
 
-def adopt(loader_globals):
+def adopt(loader_globals: dict[str, Any]) -> None:
     """Makes a module that compiles source by itself, as `runpy` and pytest do, compile it marked."""
     loader_globals["compile"] = compile_marked
 
 
-def load_marked(filename):
+def load_marked(filename: str) -> Any:
     """One cache entry for each file, valid for exactly the bytes it was compiled from."""
     with open(filename, "rb") as file:
         source = file.read()
@@ -97,7 +111,7 @@ def load_marked(filename):
     return code
 
 
-def unmark_for_numba(event, arguments):
+def unmark_for_numba(event: str, arguments: tuple[Any, ...]) -> None:
     """Numba compiles a function from its bytecode and cannot digest a mark, so it is handed the plain code."""
     if event != "object.__getattr__" or arguments[1] != "__code__":
         return
@@ -115,7 +129,7 @@ def unmark_for_numba(event, arguments):
             function.__code__ = code
 
 
-def run_script(event, arguments):
+def run_script(event: str, arguments: tuple[Any, ...]) -> None:
     """Runs the main script marked, in place of the interpreter, which compiles it where no Python code can reach."""
     if event != "cpython.run_file" or sys.flags.inspect:
         return
@@ -133,22 +147,26 @@ def run_script(event, arguments):
     except SystemExit:
         raise
     except BaseException as error:
-        error.__traceback__ = error.__traceback__.tb_next
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error, error.__traceback__)
         raise SystemExit(130 if isinstance(error, KeyboardInterrupt) else 1) from None
     raise SystemExit
 
 
 # Debuggers and profilers are otherwise switched off inside an audit hook, which here is the whole script.
-run_script.__cantrace__ = True
+run_script.__dict__["__cantrace__"] = True
 
 
-def install(find_project_file, report_fact, handlers):
+def install(
+    find_project_file: Callable[[str], str | None],
+    report_fact: Callable[..., None],
+    handlers: dict[str, Callable[..., object]],
+) -> None:
     global project_file, report
     project_file, report = find_project_file, report_fact
     get_plain_code = bootstrap.SourceFileLoader.get_code
 
-    def get_code(loader, name):
+    def get_code(loader: SourceFileLoader, name: str) -> Any:
         if name == "numba":
             sys.addaudithook(unmark_for_numba)
         # A subclass may transform the source in its own way.
@@ -157,7 +175,7 @@ def install(find_project_file, report_fact, handlers):
             return load_marked(loader.path)
         return get_plain_code(loader, name)
 
-    def on_compile(_frame, _source, key):
+    def on_compile(_frame: object, _source: object, key: object) -> None:
         if isinstance(key, str) and key.startswith(KEY_START):
             report("ran", *key[len(KEY_START) : -1].rsplit(":", 1))
             setattr(builtins, key, None)

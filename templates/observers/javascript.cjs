@@ -1,6 +1,8 @@
 // Tells `cockpit run` which of the project's functions and files this Node or Deno process uses.
 // Both load it through NODE_OPTIONS, once in each thread.
+// @ts-check
 "use strict";
+/** @type {any} It is used for members that Node does not document. */
 const process = require("node:process");
 const fs = require("node:fs");
 const { dirname, resolve, sep } = require("node:path");
@@ -9,12 +11,15 @@ const { fileURLToPath } = require("node:url");
 const deno = globalThis.Deno;
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const { openSync, writeSync, closeSync, realpathSync, statSync, constants } = fs;
+/** @type {Set<string>} */
 const reported = new Set();
-let log, root;
+let log = "";
+let root = "";
 let seesFunctions = true;
 // The functions below call one another, and only the outermost call is the program's.
 let nested = false;
 
+/** @param {unknown[]} fields */
 function write(...fields) {
   const record = [process.pid, ...fields].map((field) => String(field).replaceAll("\x1e", "")).join("\0") + "\x1e";
   const wasNested = nested;
@@ -27,7 +32,11 @@ function write(...fields) {
   nested = wasNested;
 }
 
-/** The absolute path, or nothing for a descriptor. */
+/**
+ * The absolute path, or nothing for a descriptor.
+ * @param {unknown} target
+ * @returns {string}
+ */
 function locate(target) {
   if (target instanceof URL) target = fileURLToPath(target);
   if (typeof target !== "string" && !(target instanceof Uint8Array)) return "";
@@ -42,6 +51,11 @@ function locate(target) {
   }
 }
 
+/**
+ * @param {string} kind
+ * @param {unknown} target
+ * @returns {void}
+ */
 function report(kind, target) {
   const path = locate(target);
   if (!path || reported.has(kind + path)) return;
@@ -56,7 +70,10 @@ function report(kind, target) {
   write(kind, path);
 }
 
-/** Once for each folder of a package that code was loaded from. */
+/**
+ * Once for each folder of a package that code was loaded from.
+ * @param {string} file
+ */
 function reportPackage(file) {
   const folder = dirname(file) + sep;
   if (reported.has(folder)) return;
@@ -64,18 +81,28 @@ function reportPackage(file) {
   write("package", folder);
 }
 
+/**
+ * @param {RegExp} pattern
+ * @returns {boolean}
+ */
 function calledFrom(pattern) {
   const { stackTraceLimit, prepareStackTrace } = Error;
   Object.assign(Error, { stackTraceLimit: 10, prepareStackTrace: undefined });
-  const frames = new Error().stack.split("\n").slice(1);
+  const frames = (new Error().stack ?? "").split("\n").slice(1);
   Object.assign(Error, { stackTraceLimit, prepareStackTrace });
   return pattern.test(frames.find((frame) => !frame.includes(__filename) && !frame.includes("node:fs:")) ?? "");
 }
 
-/** Calls `observe` with the arguments before each call of `owner[name]` and of its `Sync` twin. */
+/**
+ * Calls `observe` with the arguments before each call of `owner[name]` and of its `Sync` twin.
+ * @param {any} owner
+ * @param {string[]} names
+ * @param {(...parameters: any[]) => unknown} observe
+ */
 function watch(owner, names, observe) {
   for (const name of names.flatMap((name) => [name, `${name}Sync`])) {
     if (typeof owner[name] !== "function") continue;
+    /** @type {(proceed: () => unknown, parameters: unknown[]) => unknown} */
     const around = (proceed, parameters) => {
       if (nested) return proceed();
       nested = true;
@@ -94,12 +121,21 @@ function watch(owner, names, observe) {
   }
 }
 
+/**
+ * @param {unknown} path
+ * @param {{ reads: unknown, writes: unknown, truncates: unknown, appends: unknown }} how
+ */
 function opened(path, { reads, writes, truncates, appends }) {
   if (reads && !truncates) report("read", path);
   if (writes) report(truncates ? "replace" : appends ? "append" : "update", path);
 }
 
+/**
+ * @param {unknown} path
+ * @param {string | number} flags
+ */
 function openedWith(path, flags) {
+  /** @type {(letters: RegExp, bits: number) => unknown} */
   const has = (letters, bits) => typeof flags === "number" ? flags & bits : letters.test(flags);
   opened(path, {
     reads: typeof flags === "number" ? !(flags & constants.O_WRONLY) : /[r+]/.test(flags),
@@ -109,6 +145,10 @@ function openedWith(path, flags) {
   });
 }
 
+/**
+ * @param {string} kind
+ * @returns {(...targets: unknown[]) => void}
+ */
 function changed(kind) {
   return (...targets) => {
     write(kind, ...targets.slice(0, kind === "remove" ? 1 : 2).map(locate));
@@ -116,7 +156,10 @@ function changed(kind) {
   };
 }
 
-/** The functions that Node's `fs` and the `Deno` namespace have in common, or nearly. */
+/**
+ * The functions that Node's `fs` and the `Deno` namespace have in common, or nearly.
+ * @param {object} owner
+ */
 function watchFiles(owner) {
   watch(owner, ["stat", "lstat", "access", "exists", "readlink", "readLink"], (path) => report("look", path));
   watch(owner, ["readFile", "readTextFile", "openAsBlob"], (path) => report("read", path));
@@ -144,15 +187,21 @@ function watchFiles(owner) {
   watch(owner, ["unlink", "rm", "remove"], changed("remove"));
 }
 
+/**
+ * @param {unknown[]} words
+ * @param {unknown} cwd
+ * @param {boolean} keepsHook
+ */
 function launched(words, cwd, keepsHook) {
   write(keepsHook ? "launch" : "launch-bare", locate(cwd ?? "."), ...words);
 }
 
 function watchChildren() {
   const children = require("node:child_process");
+  /** @type {(env?: Record<string, string>) => boolean} */
   const keepsHook = (env) => !env || String(env.NODE_OPTIONS).includes("javascript.cjs");
   watch(children.ChildProcess.prototype, ["spawn"], ({ args, cwd, envPairs }) => {
-    launched(args, cwd, !envPairs || envPairs.some((pair) => /^NODE_OPTIONS=.*javascript\.cjs/.test(pair)));
+    launched(args, cwd, !envPairs || /^NODE_OPTIONS=.*javascript\.cjs/m.test(envPairs.join("\n")));
   });
   watch(children, ["spawnSync", "execFileSync", "execSync"], function (file, ...rest) {
     const words = [file, ...rest.find(Array.isArray) ?? []];
@@ -173,6 +222,10 @@ function watchDeno() {
   watchFiles(deno);
   watch(deno, ["dlopen"], () => write("native", "Deno.dlopen"));
   deno.Command = class Command extends deno.Command {
+    /**
+     * @param {string | URL} program
+     * @param {Deno.CommandOptions} options
+     */
     constructor(program, options = {}) {
       super(program, options);
       launched([program, ...options.args ?? []], options.cwd, !options.clearEnv);
@@ -186,6 +239,7 @@ function watchDeno() {
 function watchFunctions() {
   // V8 has one set of counters, and the program's own coverage tool has the better right to it.
   if (process.env.NODE_V8_COVERAGE) return;
+  /** @type {import("node:inspector").Session} */
   let session;
   try {
     session = new (require("node:inspector").Session)();
@@ -201,6 +255,7 @@ function watchFunctions() {
   let disturbed = false;
   session.post = session.post.bind(session);
   watch(Object.getPrototypeOf(session), ["post"], (method) => disturbed ||= method.includes("Coverage"));
+  /** @type {(error: Error | null, coverage: { result: { url: string }[] }) => void} */
   const finish = (error, coverage) => {
     if (error || disturbed) return;
     for (const script of coverage.result) {
@@ -219,14 +274,14 @@ function watchFunctions() {
     finished = true;
   };
   const { emit, reallyExit } = process;
-  process.emit = function (event, ...details) {
+  process.emit = function (/** @type {string} */ event, /** @type {unknown[]} */ ...details) {
     try {
       return emit.call(this, event, ...details);
     } finally {
       if (event === "exit") finishOnce();
     }
   };
-  process.reallyExit = function (code) {
+  process.reallyExit = function (/** @type {number} */ code) {
     finishOnce();
     return reallyExit.call(this, code);
   };
@@ -234,6 +289,7 @@ function watchFunctions() {
 
 function start() {
   // Where the program runs with fewer permissions, asking for more would stop it.
+  /** @type {(name: any) => boolean} */
   const granted = (name) => deno.permissions.querySync({ name }).state === "granted";
   if (deno ? !["read", "write", "env"].every(granted) : process.permission) return;
   log = process.env.COCKPIT_RUN_LOG;

@@ -1,11 +1,14 @@
 // A run in progress has a folder, in which its process holds a kernel lock. The folder goes once the run is in the
 // ledger, so one whose lock is free belongs to a run that was killed.
 
+import { join } from "pathe";
 import type { Workspace } from "../../core/workspace.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
 import { confined, ifPresent, listFolder, removeIfPresent, statIfPresent, textOrNothing } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
+import { topOf } from "../inputs/present.ts";
+import type { Observed } from "../observe/observer.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 
 /** `draft` is the record as it stands if the run never ends. */
@@ -14,6 +17,14 @@ export type LiveRun = Started & { alive: boolean };
 
 export function liveFolder({ local }: Workspace, id: string): string {
   return confined(`${local}/running/${id}`, "read");
+}
+
+export function observedRun(
+  workspace: Workspace,
+  { id, command, folder, traced }: Pick<RunRecord, "id" | "command" | "folder"> & { traced: boolean },
+): Observed {
+  const { root } = workspace;
+  return { root, top: topOf(workspace), folder: liveFolder(workspace, id), command, cwd: join(root, folder), traced };
 }
 
 /** Marks a run as alive until the result is disposed of, or this process ends. */

@@ -12,8 +12,8 @@ import { CloneKeys, ensureCloneKey } from "../inputs/clone_key.ts";
 import { pruneCopies, pruneFolder } from "../inputs/copies.ts";
 import { presentOf, topOf } from "../inputs/present.ts";
 import type { TreePlan } from "../inputs/trees.ts";
-import { hookEnvironment, keepingHook } from "../observe/hooks.ts";
-import { canTrace, straceWords } from "../observe/strace.ts";
+import { observedLaunch } from "../observe/observers.ts";
+import { canTrace } from "../observe/strace.ts";
 import { recordRun } from "../record/record_run.ts";
 import { dropOldBytecode, statFile, takeSnapshot } from "../record/snapshot.ts";
 import { withoutEmpty } from "../record/without_empty.ts";
@@ -22,7 +22,15 @@ import type { RunRecord } from "../runs/run_record.ts";
 import { planDependencies } from "./dependencies.ts";
 import { execute, type Streams } from "./execute.ts";
 import { type Invocation, keepInvocation } from "./invocation.ts";
-import { announceRun, holdRun, isCancelRequested, liveFolder, liveRuns, startOnDiskMs } from "./live_runs.ts";
+import {
+  announceRun,
+  holdRun,
+  isCancelRequested,
+  liveFolder,
+  liveRuns,
+  observedRun,
+  startOnDiskMs,
+} from "./live_runs.ts";
 import { ReadWatch, unobservedOutputs } from "./read_watch.ts";
 import { recordInterrupted } from "./record_interrupted.ts";
 import { redirections } from "./redirections.ts";
@@ -65,17 +73,12 @@ export async function performRun(session: Session, invocation: Invocation, optio
 
   const env = { ...Deno.env.toObject(), ...invocation.env };
   for (const name of invocation.unset ?? []) delete env[name];
-  const cwd = join(workspace.root, invocation.folder);
+  const observed = observedRun(workspace, { id, ...invocation, traced });
+  const { cwd } = observed;
   const { stdin } = invocation;
   const running = execute({
-    words: [...traced ? straceWords(`${folder}/strace.log`) : [], ...keepingHook(invocation.command, workspace.root)],
+    ...observedLaunch(observed, { ...env, PWD: cwd, ...remakeEnvironment(invocation.remake ?? [], observed, env) }),
     cwd,
-    env: {
-      ...env,
-      PWD: cwd,
-      ...hookEnvironment({ root: workspace.root, top: topOf(workspace), folder, traced }, env),
-      ...remakeEnvironment(invocation.remake ?? [], { root: workspace.root, cwd, folder }, env),
-    },
     streams,
     input: stdin ? Deno.openSync(confined(join(workspace.root, stdin), "read")).readable : undefined,
     log,

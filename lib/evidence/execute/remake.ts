@@ -1,6 +1,7 @@
 // A makefile's rules may not name the file that changed, and `make` would then find a stale result up to date.
 
 import { relative } from "pathe";
+import type { Observed } from "../observe/observer.ts";
 
 /** What `make` takes as one literal target. */
 const PLAIN_TARGET = /^[\w@+,./-]+$/;
@@ -11,7 +12,7 @@ const PLAIN_TARGET = /^[\w@+,./-]+$/;
  */
 export function remakeEnvironment(
   paths: string[],
-  { root, cwd, folder }: { root: string; cwd: string; folder: string },
+  { root, cwd, folder }: Observed,
   env: Record<string, string>,
 ): Record<string, string> {
   const makefile = `${folder}/remake.mk`;

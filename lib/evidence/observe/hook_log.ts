@@ -1,7 +1,7 @@
 import { normalize } from "pathe";
 import { visibleEntries, walkTree } from "../../store/walk_tree.ts";
 import { packagePathOf } from "../packages/owners.ts";
-import type { Observer } from "../runs/run_record.ts";
+import type { ObserverName } from "../runs/run_record.ts";
 import type { Launches } from "./launches.ts";
 import type { Observation, Script } from "./observation.ts";
 import { isBuildTool } from "./programs.ts";
@@ -35,11 +35,7 @@ export class HookLog {
     if (this.launches && this.#unfinished.values().some((threads) => threads > 0)) {
       this.observation.blindSpots.add("a JavaScript process or thread was stopped before it could report");
     }
-  }
-
-  /** The processes whose hook told everything. */
-  get hookedPids(): Set<string> {
-    return new Set([...this.#unfinished].filter(([, threads]) => threads <= 0).map(([pid]) => pid));
+    for (const [pid, threads] of this.#unfinished) if (threads <= 0) this.observation.hookedPids.add(pid);
   }
 
   #process(pid: string, verb: string, [first = "", ...rest]: string[]): void {
@@ -51,7 +47,7 @@ export class HookLog {
       observation.noteCommand([first, script]);
       if (isBuildTool(script)) this.#buildTools.add(pid);
       this.#unfinished.set(pid, threads + (first === "python" ? 0 : 1));
-      observation.observers.add(first as Observer);
+      observation.observers.add(first as ObserverName);
       observation.versions[first] = version;
       for (const prefix of prefixes) observation.places.addToolchain(normalize(prefix));
       if (verb === "start") launches?.arrive(first, script);

@@ -1,6 +1,7 @@
 import pythonMarker from "../../../templates/observers/cockpit_marker.py" with { type: "text" };
 import javascriptHook from "../../../templates/observers/javascript.cjs" with { type: "text" };
 import rHook from "../../../templates/observers/packages.R" with { type: "text" };
+import pythonObserver from "../../../templates/observers/cockpit_observer.py" with { type: "text" };
 import pythonHook from "../../../templates/observers/sitecustomize.py" with { type: "text" };
 import { join } from "pathe";
 import { hashText } from "../../base/hash.ts";
@@ -8,9 +9,13 @@ import { shellQuote } from "../../base/shell.ts";
 import { confined } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
+import { HookLog } from "./hook_log.ts";
+import { Launches } from "./launches.ts";
+import type { Observed, Observer } from "./observer.ts";
 
 const HOOKS = {
   "sitecustomize.py": pythonHook,
+  "cockpit_observer.py": pythonObserver,
   "cockpit_marker.py": pythonMarker,
   "javascript.cjs": javascriptHook,
   "packages.R": rHook,
@@ -21,13 +26,29 @@ const FOLDER = "/.context/.local/observers/";
 const SETS_PYTHON_PATH =
   /((?:^|[;&|\n])\s*(?:export +|env +)?(?:\w+=[^\s"']* +)*PYTHONPATH=)(?![\s;&|]|""|''|$)|<<[^]*|'[^']*'|"(?:[^"\\]|\\.)*"/g;
 
+/** Code that each Python, Node, Deno and R process loads as it starts, and that reports into one log. */
+export const languageHooks: Observer = {
+  prepare: ({ words, env }, run) => ({
+    words: keepingHook(words, run.root),
+    env: { ...env, ...hookEnvironment(run, env) },
+  }),
+
+  async read(observation, { root, folder, command, cwd, traced }) {
+    // Without strace, each program that the run starts must prove that it has a hook.
+    const launches = traced ? undefined : new Launches(observation);
+    launches?.expect(keepingHook(command, root), cwd);
+    await new HookLog(observation, launches).read(folder);
+    return () => launches?.finish();
+  },
+};
+
 /** The hooks' folder is named by their content and outlives the run, since a background process may still load them. */
 function hooksFolder(root: string): string {
   return confined(root + FOLDER + hashText(Object.values(HOOKS).join()).slice(0, 12), "write");
 }
 
 /** The command as it is started: where it sets `PYTHONPATH`, the hook goes in front, to take itself off again. */
-export function keepingHook(command: string[], root: string): string[] {
+function keepingHook(command: string[], root: string): string[] {
   if (Deno.build.os === "windows" || !command.some((word) => word.includes("PYTHONPATH="))) return command;
   const [program = "", ...args] = command;
   const hooks = hooksFolder(root);
@@ -51,8 +72,8 @@ function installHooks(root: string): string {
 }
 
 /** The variables that make each Python, Node, Deno and R process below a command report into the run's folder. */
-export function hookEnvironment(
-  { root, top, folder, traced }: { root: string; top: string; folder: string; traced: boolean },
+function hookEnvironment(
+  { root, top, folder, traced }: Observed,
   env: Record<string, string>,
 ): Record<string, string> {
   const windows = Deno.build.os === "windows";

@@ -1,7 +1,7 @@
 import { isWithin } from "../../base/paths.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { PackagePath } from "../packages/owners.ts";
-import type { Ecosystem, Observer } from "../runs/run_record.ts";
+import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
 import type { Place, Places } from "./places.ts";
 import { handsWorkOff, isInstaller, programName, runsBuildTool } from "./programs.ts";
 
@@ -39,7 +39,7 @@ export type Execution = { lines: Set<number>; scripts: (Script & { exact: boolea
 export class Observation {
   readonly touches = new Map<string, Touch>();
   readonly executions = new Map<string, Execution>();
-  readonly observers = new Set<Observer>();
+  readonly observers = new Set<ObserverName>();
   readonly versions: Record<string, string> = {};
   /** For each interpreter outside the repository, by its name and place, its version and packages. */
   readonly installations = new Map<string, string>();
@@ -51,6 +51,9 @@ export class Observation {
   readonly packageSearchPaths: string[][] = [];
   /** Files outside the repository that were looked for, and that native code may then have opened. */
   readonly outsideLooks = new Set<string>();
+  /** The processes whose hook told everything. */
+  readonly hookedPids = new Set<string>();
+  started = true;
   ranBuildTool = false;
   mayInstallPackages = false;
   readonly variables = new Set<string>();

@@ -1,5 +1,21 @@
+import type { Observer } from "./observer.ts";
+import { StraceLog } from "./strace_log.ts";
+
+/** Sees every file that any process opens, lists, looks for or writes. */
+export const strace: Observer = {
+  prepare: ({ words, env }, { folder }) => ({ words: [...straceWords(`${folder}/strace.log`), ...words], env }),
+
+  async read(observation, { folder, cwd }) {
+    const trace = new StraceLog(observation, cwd);
+    await trace.read(`${folder}/strace.log`);
+    observation.started = trace.started;
+    observation.observers.add("strace");
+    return () => trace.settle(observation.hookedPids);
+  },
+};
+
 /** The words that put a command under strace. */
-export function straceWords(log: string): string[] {
+function straceWords(log: string): string[] {
   return [
     "strace",
     // The tracer steps aside into its own session, so the command is our direct child: its terminal, signals and exit

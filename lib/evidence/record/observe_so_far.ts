@@ -1,9 +1,8 @@
 import type { Workspace } from "../../core/workspace.ts";
-import { liveFolder, type Started } from "../execute/live_runs.ts";
-import { topOf } from "../inputs/present.ts";
+import { observedRun, type Started } from "../execute/live_runs.ts";
 import type { Observation } from "../observe/observation.ts";
+import { readObservation } from "../observe/observers.ts";
 import { type KnownTree, Places } from "../observe/places.ts";
-import { readObservation } from "../observe/read_observation.ts";
 
 /** What the observers of another process's run have written up to now. */
 export function observeSoFar(
@@ -11,12 +10,6 @@ export function observeSoFar(
   { draft, traced }: Started,
   tree: KnownTree,
 ): Promise<Observation | undefined> {
-  const { root } = workspace;
-  const observed = {
-    folder: liveFolder(workspace, draft.id),
-    command: draft.command,
-    cwd: `${root}/${draft.folder}`,
-    traced,
-  };
-  return readObservation(observed, new Places({ root, top: topOf(workspace) }, tree));
+  const run = observedRun(workspace, { ...draft, traced });
+  return readObservation(run, new Places(run, tree));
 }

@@ -1,9 +1,8 @@
-import { join } from "pathe";
 import { asCockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
 import { EXIT, type Outcome } from "../execute/execute.ts";
 import type { Invocation } from "../execute/invocation.ts";
-import { liveFolder, type Started } from "../execute/live_runs.ts";
+import { observedRun, type Started } from "../execute/live_runs.ts";
 import type { Redirections } from "../execute/redirections.ts";
 import { logTail } from "../execute/run_log.ts";
 import { isKeyed } from "../inputs/clone_key.ts";
@@ -11,8 +10,8 @@ import { keepCopy, nameCopy } from "../inputs/copies.ts";
 import { Ignored } from "../inputs/ignored.ts";
 import { type Present, presentOf, topOf } from "../inputs/present.ts";
 import type { TreePlan } from "../inputs/trees.ts";
+import { readObservation } from "../observe/observers.ts";
 import { Places } from "../observe/places.ts";
-import { readObservation } from "../observe/read_observation.ts";
 import { runHistory } from "../runs/run_history.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import type { FinishedRun, Peers } from "./finished_run.ts";
@@ -60,9 +59,9 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
   const { draft, traced, invocation, invocation: { command }, before, shell, outcome } = ended;
   const record = { ...outline };
   const [git, present] = await Promise.all([gitFactsOf(workspace), presentOf(workspace, session.progress)]);
-  const observed = { folder: liveFolder(workspace, draft.id), command, cwd: join(root, invocation.folder), traced };
+  const observed = observedRun(workspace, { id: draft.id, ...invocation, traced });
   const env = { ...Deno.env.toObject(), ...invocation.env };
-  const places = new Places({ root, top: present.top, allowed: present.allowed, env }, before);
+  const places = new Places({ ...observed, allowed: present.allowed, env }, before);
   const observation = await readObservation(observed, places);
   if (!observation) {
     // strace could not start the command. It says why, but always exits with 1.

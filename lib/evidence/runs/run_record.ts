@@ -22,7 +22,7 @@ export type RunRecord = {
   options?: RunOptions;
   /** It may have read input that a program outside the run piped in, so it cannot be repeated. */
   piped?: true;
-  observers: Observer[];
+  observers: ObserverName[];
   /** Recording failed after the command had run, so nothing is known of what it used. */
   inputsUnknown?: true;
   /** Git would not say which files it ignores, so every file was taken for one that it may. */
@@ -76,7 +76,7 @@ export type RunRecord = {
   stdout?: { hash: string; bytes: number; cut?: true };
 };
 
-export type Observer = "python" | "node" | "deno" | "strace" | "tree";
+export type ObserverName = "python" | "node" | "deno" | "strace" | "tree";
 
 /** What a rerun repeats. `env` names the variables that were given, or exported and read; values stay in the clone. */
 export type RunOptions = { deps?: string[]; env?: string[]; stdin?: string; timeoutSeconds?: number; noTrace?: true };
