@@ -5,7 +5,7 @@ import { logEntry } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
 import { sessionAt } from "../core/replay.ts";
 import type { Observation, Session } from "../core/session.ts";
-import { currentBranch } from "../git/repository.ts";
+import { currentBranch } from "../git/refs.ts";
 import { scanChanges } from "../oversight/changes/scan.ts";
 import { AUTOMATIC_ASKER } from "../oversight/decisions/awaited.ts";
 import { openDecisions } from "../oversight/decisions/list.ts";

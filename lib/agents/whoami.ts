@@ -1,5 +1,5 @@
 import { defineOperation } from "../core/operation.ts";
-import { currentBranch } from "../git/repository.ts";
+import { currentBranch } from "../git/refs.ts";
 
 export const whoami = defineOperation({
   name: "whoami",

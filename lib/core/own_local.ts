@@ -1,7 +1,8 @@
 import { relative } from "pathe";
 import { CockpitError } from "../base/errors.ts";
-import { tryGit } from "../git/git.ts";
-import { confined, ifPresent, stampOf } from "../store/files.ts";
+import { findTracked } from "../git/listings.ts";
+import { indexStamp } from "../git/repository.ts";
+import { confined } from "../store/files.ts";
 import { perWorkspace, type Workspace } from "./workspace.ts";
 
 const CACHE_NAME = "checked-index";
@@ -16,17 +17,17 @@ const checked = perWorkspace(({ cache }) => ({ stamp: cache.read<string>(CACHE_N
  */
 export async function requireOwnLocal(workspace: Workspace): Promise<void> {
   const { git, local, cache } = workspace;
-  const index = git && ifPresent(() => Deno.statSync(`${git.dir}/index`));
-  if (!index || checked(workspace).stamp === stampOf(index)) return;
-  const paths = [local, confined(local, "read")].map((path) => `:(literal,icase)${relative(git.top, path)}`);
+  const stamp = git && indexStamp(git);
+  if (!stamp || checked(workspace).stamp === stamp) return;
+  const folders = [local, confined(local, "read")].map((path) => relative(git.top, path));
   // Where git cannot run, it has brought nothing.
-  const tracked = await tryGit(git.top, ["ls-files", "--recurse-submodules", "--", ...paths]).catch(() => undefined);
-  if (tracked?.text) {
+  const tracked = await findTracked(git.top, folders).catch(() => undefined);
+  if (tracked) {
     throw new CockpitError(
       "forbidden",
-      `Git tracks ${tracked.text.split("\n", 1)[0]}, but .context/.local may hold only what this clone made`,
+      `Git tracks ${tracked}, but .context/.local may hold only what this clone made`,
       "Run `git rm -rf .context/.local` and commit that. The folder holds caches and logs, and no records",
     );
   }
-  cache.write(CACHE_NAME, CACHE_VERSION, checked(workspace).stamp = stampOf(index));
+  cache.write(CACHE_NAME, CACHE_VERSION, checked(workspace).stamp = stamp);
 }

@@ -2,7 +2,7 @@
 // works out what it needs, and gives up all else for good before it reads any project data.
 
 import { dirname, resolve } from "pathe";
-import { localSettings } from "../git/repository.ts";
+import { localSettings } from "../git/config.ts";
 import { realPath } from "../store/files.ts";
 import type { Feature } from "./feature.ts";
 import type { ExtraGrants, Grants } from "./grants.ts";

@@ -4,9 +4,10 @@
 import { join, relative } from "pathe";
 import { CockpitError } from "../base/errors.ts";
 import { isWithin, parentOf } from "../base/paths.ts";
-import type { Repository } from "../git/repository.ts";
-import { commandToCheckOut, mayHaveSkippedFiles, skippedFiles } from "../git/skipped_files.ts";
-import { ifPresent, stampOf } from "../store/files.ts";
+import { listSkipped } from "../git/listings.ts";
+import { indexStamp, type Repository } from "../git/repository.ts";
+import { commandToCheckOut, mayHaveSkippedFiles } from "../git/skipped_files.ts";
+import { ifPresent } from "../store/files.ts";
 import type { Session } from "./session.ts";
 
 const CACHE_NAME = "skipped-records";
@@ -20,12 +21,12 @@ interface Skipped {
 
 /** Refuses to go on while git keeps any file of the board off the disk. */
 export async function requireBoardCheckedOut({ workspace: { git, root, cache }, cwd }: Session): Promise<void> {
-  const index = git && ifPresent(() => Deno.statSync(`${git.dir}/index`));
-  if (!index || !mayHaveSkippedFiles(git)) return;
+  const stamp = git && indexStamp(git);
+  if (!stamp || !mayHaveSkippedFiles(git)) return;
   const folders = boardFolders(git, root, cwd);
-  const key = JSON.stringify([stampOf(index), folders]);
+  const key = JSON.stringify([stamp, folders]);
   const cached = cache.read<Skipped>(CACHE_NAME, CACHE_VERSION);
-  const paths = cached?.key === key ? cached.paths : await skippedFiles(git, folders);
+  const paths = cached?.key === key ? cached.paths : await listSkipped(git.top, folders);
   // A file that someone marked by hand, to keep their edits from git, is still there to be read.
   const missing = paths.find((path) => !ifPresent(() => Deno.lstatSync(join(git.top, path))));
   if (missing !== undefined) {

@@ -1,3 +1,5 @@
+// Starts git. Only the other files of this folder use these functions: they turn git's output into typed values.
+
 import { CockpitError } from "../base/errors.ts";
 import { GIT_WAIT_MS } from "../base/limits.ts";
 import { trustedPath } from "../base/program_path.ts";
@@ -61,15 +63,40 @@ export async function tryGit(cwd: string, args: readonly string[], options: GitO
 }
 
 /** The output of a git command that is expected to succeed. */
-export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
-  const result = await tryGit(cwd, args, options);
-  if (result.code === 0) return result.text;
-  throw new CockpitError("unavailable", `git ${args[0]} failed: ${result.stderr}`, "Fix what git reports, then retry");
+export async function gitBytes(cwd: string, args: readonly string[], options?: GitOptions): Promise<Uint8Array> {
+  const { code, stdout, stderr } = await tryGit(cwd, args, options);
+  if (code === 0) return stdout;
+  throw new CockpitError("unavailable", `git ${args[0]} failed: ${stderr}`, "Fix what git reports, then retry");
 }
 
-/** The items of a command that was given `-z`. */
+/** As `gitBytes`, for text. */
+export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
+  return new TextDecoder().decode(await gitBytes(cwd, args, options));
+}
+
+/** The items of a command that was given `-z` and is expected to succeed. */
 export async function gitList(cwd: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
   return (await git(cwd, args, options)).split("\0").filter(Boolean);
+}
+
+/** The lines that a command printed, whether or not it went on to fail. */
+export async function gitLines(cwd: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
+  return (await tryGit(cwd, args, options)).text.split("\n").filter(Boolean);
+}
+
+/** The one value that a command prints, or undefined if its exit code says that there is none. */
+export async function gitValue(
+  cwd: string,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<string | undefined> {
+  const { code, text } = await tryGit(cwd, args, options);
+  return code === 0 ? text.trim() : undefined;
+}
+
+/** A pathspec in which no character is a wildcard. */
+export function literal(path: string): string {
+  return `:(literal)${path}`;
 }
 
 function spawnGit(cwd: string, args: readonly string[], options: GitOptions): Deno.ChildProcess {

@@ -1,6 +1,7 @@
-// What commits did to files. Paths start at the root of the worktree.
+// Finds commits, and what they did to files. Paths start at the root of the worktree, or at `cwd` where that is given.
 
-import { git, tryGit } from "./git.ts";
+import { git, gitLines, literal, tryGit } from "./git.ts";
+import { type BlobId, parseBlobId } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 
 export interface CommittedChange {
@@ -8,9 +9,8 @@ export interface CommittedChange {
   /** The tip, as it was given, from which git reached the commit. */
   tip: string;
   path: string;
-  /** Blob ids; null where the file is missing. */
-  before: string | null;
-  after: string | null;
+  before: BlobId;
+  after: BlobId;
 }
 
 /** The user's settings must not change what is printed. */
@@ -34,25 +34,14 @@ async function changesIn(
     ...paths,
   ];
   const text = await git(top, args, { stdin: revisions.map((revision) => `${revision}\n`).join("") });
-  const blob = (id: string): string | null => /^0+$/.test(id) ? null : id;
   return text.split("\x01").slice(1).flatMap((entry) => {
     const [commit = "", tip = ""] = entry.split("\n", 1)[0]!.split(" ");
     // Modes and then ids, one of each for every parent and last for the commit itself.
     return Array.from(entry.matchAll(/^:+(?:\d{6} )+([0-9a-f ]+) [A-Z]+\t(.*)$/gm), ([, ids, path]) => {
       const blobs = ids!.split(" ");
-      return { commit, tip, path: path!, before: blob(blobs[0]!), after: blob(blobs.at(-1)!) };
+      return { commit, tip, path: path!, before: parseBlobId(blobs[0]!), after: parseBlobId(blobs.at(-1)!) };
     });
   });
-}
-
-/** The tips of all local branches and stashes, as revisions, and a text that changes when any of them or HEAD does. */
-export async function localTips({ top }: Repository): Promise<{ tips: string[]; stamp: string }> {
-  const [refs, stashes] = await Promise.all([
-    tryGit(top, ["show-ref", "--head", "--heads"]),
-    tryGit(top, ["rev-list", "--walk-reflogs", "refs/stash", "--"]),
-  ]);
-  const branches = Array.from(refs.text.matchAll(/ (refs\/heads\/.*)$/gm), ([, ref]) => ref!);
-  return { tips: [...branches, ...stashes.text.split("\n").filter(Boolean)], stamp: refs.text + stashes.text };
 }
 
 /** For each tip, the last change to each file under `paths` that HEAD does not have. Deleted files are left out. */
@@ -98,22 +87,44 @@ export async function linesAddedSince({ top }: Repository, base: string, path: s
   return Array.from(text.matchAll(/^\+(.*)$/gm), ([, line]) => line!);
 }
 
-export async function isAncestor({ top }: Repository, earlier: string, later: string): Promise<boolean> {
-  return (await tryGit(top, ["merge-base", "--is-ancestor", earlier, later])).code === 0;
+export interface Commit {
+  id: string;
+  parents: string[];
+  authorEmail: string;
+  authoredSeconds: number;
+  committedSeconds: number;
+  subject: string;
 }
 
-/** The files under a folder in a commit, relative to that folder; none if there is no such commit. */
-export async function filesInCommit({ top }: Repository, revision: string, folder: string): Promise<string[]> {
-  const { text } = await tryGit(top, ["ls-tree", "-r", "-z", "--name-only", `${revision}:${folder}`]);
-  return text.split("\0").filter(Boolean);
+interface CommitSearch {
+  /** As `git log` takes them: "HEAD", "^OLD", "--branches". */
+  revisions: readonly string[];
+  /** Only the commits that changed one of these. */
+  paths?: readonly string[];
+  count?: number;
+  firstParent?: boolean;
+  /** Bounds on the commit time, both included. */
+  sinceSeconds?: number;
+  untilSeconds?: number;
+}
+
+/** Newest first; none if a revision is unknown. */
+export async function findCommits(cwd: string, search: CommitSearch): Promise<Commit[]> {
+  const { revisions, paths = [], count, firstParent, sinceSeconds, untilSeconds } = search;
+  const args = ["log", "--no-show-signature", "--no-follow", "--format=%H%x00%P%x00%ae%x00%at%x00%ct%x00%s"];
+  if (count !== undefined) args.push(`-n${count}`);
+  if (firstParent) args.push("--first-parent");
+  if (sinceSeconds !== undefined) args.push(`--max-age=${sinceSeconds}`);
+  if (untilSeconds !== undefined) args.push(`--min-age=${untilSeconds}`);
+  return (await gitLines(cwd, [...args, ...revisions, "--", ...paths.map(literal)])).map((line) => {
+    const [id = "", parents = "", authorEmail = "", authored, committed, subject = ""] = line.split("\0");
+    const times = { authoredSeconds: Number(authored), committedSeconds: Number(committed) };
+    return { id, parents: parents.split(" ").filter(Boolean), authorEmail, ...times, subject };
+  });
 }
 
 /** The newest commit of this branch that was certainly made before a moment. Commit times are whole seconds. */
-export async function lastCommitBefore(
-  { top }: Repository,
-  timeMs: number,
-): Promise<string | undefined> {
-  const before = `--before=${new Date(timeMs - 1000).toISOString().replace(/\.\d+/, "")}`;
-  const { text } = await tryGit(top, ["log", "-1", "--first-parent", "--no-show-signature", "--format=%H", before]);
-  return text.trim() || undefined;
+export async function lastCommitBefore({ top }: Repository, timeMs: number): Promise<string | undefined> {
+  const untilSeconds = Math.floor(timeMs / 1000) - 1;
+  return (await findCommits(top, { revisions: ["HEAD"], count: 1, firstParent: true, untilSeconds }))[0]?.id;
 }

@@ -1,60 +1,100 @@
-// What git says of the files in a working tree. Paths are relative to `cwd`; `top` is a folder at or above it.
+// Which files git tracks and which it ignores. Paths are relative to `cwd`; `top` is a folder at or above it.
 
-import { normalize } from "pathe";
-import { CockpitError } from "../base/errors.ts";
-import { git, gitList, tryGit } from "./git.ts";
+import { relative } from "pathe";
+import { realPath } from "../store/files.ts";
+import { gitBytes, gitLines, gitList, literal, tryGit } from "./git.ts";
+
+function lsFiles(cwd: string, flags: readonly string[], pathspecs: readonly string[]): Promise<string[]> {
+  return gitList(cwd, ["ls-files", "-z", ...flags, "--", ...pathspecs]);
+}
+
+/** The paths of the entries to which `ls-files -t` or `-v` gave this tag. */
+function tagged(tag: string, entries: string[]): string[] {
+  return entries.filter((entry) => entry.startsWith(`${tag} `)).map((entry) => entry.slice(`${tag} `.length));
+}
 
 /** The ignored files. A folder that is ignored whole is one entry. */
 export async function listIgnored(cwd: string, top: string): Promise<string[]> {
-  const paths = await gitList(cwd, [
-    "ls-files",
-    "-z",
-    "--others",
-    "--ignored",
-    "--exclude-standard",
-    "--directory",
-    top,
-  ]);
+  const paths = await lsFiles(cwd, ["--others", "--ignored", "--exclude-standard", "--directory"], [top]);
   return paths.map((path) => path.replace(/\/$/, ""));
 }
 
 /** The tracked files, and the untracked ones that are not ignored. */
-export function listUnignored(cwd: string, top: string): Promise<string[]> {
-  return gitList(cwd, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", top]);
+export function listUnignored(cwd: string, top = "."): Promise<string[]> {
+  return lsFiles(cwd, ["--cached", "--others", "--exclude-standard"], [top]);
+}
+
+/** The files that are neither tracked nor ignored. */
+export function listUntracked(cwd: string): Promise<string[]> {
+  return lsFiles(cwd, ["--others", "--exclude-standard"], []);
 }
 
 /** Those of `paths` that git tracks. */
-export function listTracked(cwd: string, paths: string[]): Promise<string[]> {
-  return gitList(cwd, ["ls-files", "-z", "--", ...paths.map((path) => `:(literal)${path}`)]);
+export function listTracked(cwd: string, paths: readonly string[]): Promise<string[]> {
+  return lsFiles(cwd, [], paths.map(literal));
 }
 
-/** The absolute path of each worktree of the clone. */
-export async function listWorktrees(cwd: string): Promise<string[]> {
-  const { text } = await tryGit(cwd, ["worktree", "list", "--porcelain"]);
-  return Array.from(text.matchAll(/^worktree (.+)/gm), (match) => normalize(match[1]!));
+/** The files in `folders` with git's skip-worktree bit, which a sparse checkout sets on all that it leaves off the disk. */
+export async function listSkipped(cwd: string, folders: readonly string[]): Promise<string[]> {
+  return tagged("S", await lsFiles(cwd, ["-t"], folders.map(literal)));
+}
+
+/** Any file that git or a submodule tracks in `folders`, in any letter case. One found before git fails still counts. */
+export async function findTracked(cwd: string, folders: readonly string[]): Promise<string | undefined> {
+  const pathspecs = folders.map((folder) => `:(literal,icase)${folder}`);
+  return (await gitLines(cwd, ["ls-files", "--recurse-submodules", "--", ...pathspecs]))[0];
+}
+
+/** Those of `paths` whose present content goes into commits as it stands. */
+export async function trackedAsIs(cwd: string, paths: readonly string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  // A filter may encrypt the file, as git-crypt does.
+  const unfiltered = paths.map((path) => `:(literal,attr:!filter)${path}`);
+  // Any other tag means that the user has told git to overlook their edits.
+  return new Set(tagged("H", await lsFiles(cwd, ["-v"], unfiltered)));
+}
+
+/** Those of `paths` that `git add` would take, and that are no link to a file that it would not. */
+export async function notIgnored(cwd: string, paths: readonly string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  const listed = new Set(await listUnignored(cwd));
+  return new Set(paths.filter((path) => listed.has(relative(cwd, realPath(`${cwd}/${path}`)))));
+}
+
+/**
+ * Those of `paths` that git's rules ignore. The files need not exist. A tracked one is not ignored, unless
+ * `evenIfTracked` is set. If git fails, nothing is ignored.
+ */
+export async function ignoredAmong(
+  cwd: string,
+  paths: readonly string[],
+  { evenIfTracked = false } = {},
+): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  // "./" keeps a name that starts with a colon from being read as a pattern.
+  const stdin = paths.map((path) => `./${path}\0`).join("");
+  const { text } = await tryGit(cwd, ["check-ignore", "--stdin", "-z", ...evenIfTracked ? ["--no-index"] : []], {
+    stdin,
+  });
+  const listed = new Set(text.split("\0"));
+  return new Set(paths.filter((path) => listed.has(`./${path}`)));
+}
+
+/** As `ignoredAmong`, for one path. */
+export async function isIgnored(cwd: string, path: string, options?: { evenIfTracked: boolean }): Promise<boolean> {
+  return (await ignoredAmong(cwd, [path], options)).has(path);
 }
 
 /** The name of every file on disk below `folder`, ignored ones too, as bytes: it need not be UTF-8. */
 export async function listRawNames(cwd: string, folder: string): Promise<Uint8Array[]> {
-  const list = async (...which: string[]): Promise<Set<string>> => {
-    const { code, stdout, stderr } = await tryGit(cwd, ["ls-files", "-z", ...which, "--", `:(literal)${folder}`]);
-    if (code !== 0) throw new CockpitError("unavailable", `git ls-files failed: ${stderr}`, "Fix what git reports");
+  const namesInHex = async (...flags: string[]): Promise<Set<string>> => {
+    const listing = await gitBytes(cwd, ["ls-files", "-z", ...flags, "--", literal(folder)]);
     const names = new Set<string>();
-    for (let start = 0, end; (end = stdout.indexOf(0, start)) !== -1; start = end + 1) {
-      names.add(stdout.subarray(start, end).toHex());
+    for (let start = 0, end; (end = listing.indexOf(0, start)) !== -1; start = end + 1) {
+      names.add(listing.subarray(start, end).toHex());
     }
     return names;
   };
-  const present = (await list("--cached", "--others")).difference(await list("--deleted"));
+  const present = (await namesInHex("--cached", "--others")).difference(await namesInHex("--deleted"));
   return Array.from(present, (hex) => Uint8Array.fromHex(hex));
-}
-
-/** Git's id for the exact content of each file that `listRawNames` gave. */
-export async function hashRawNames(cwd: string, names: Uint8Array[]): Promise<string[]> {
-  const inOctal = (bytes: Uint8Array): string =>
-    Array.from(bytes, (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
-  // These paths are taken from the top of the repository, wherever git starts.
-  const start = inOctal(new TextEncoder().encode(`${cwd}/`));
-  const stdin = names.map((name) => `"${start}${inOctal(name)}"\n`).join("");
-  return (await git(cwd, ["hash-object", "--no-filters", "--stdin-paths"], { stdin })).split("\n");
 }

@@ -2,8 +2,8 @@
 // than most calls do.
 
 import { dirname, join, resolve } from "pathe";
-import { ifPresent, realPath } from "../store/files.ts";
-import { tryGit } from "./git.ts";
+import { ifPresent, realPath, stampOf } from "../store/files.ts";
+import { git } from "./git.ts";
 
 export interface Repository {
   /** The root of this worktree. */
@@ -30,30 +30,24 @@ export function findRepository(folder: string): Repository | undefined {
   return dirname(folder) === folder ? undefined : findRepository(dirname(folder));
 }
 
-/** The checked-out branch, or the one being rebased; null when HEAD is detached. */
-export async function currentBranch({ top, dir }: Repository): Promise<string | null> {
-  let head = readGitFile(`${dir}/HEAD`)?.replace(/^ref: /, "");
-  // A reftable repository keeps a placeholder here.
-  if (head === "refs/heads/.invalid") head = (await tryGit(top, ["symbolic-ref", "-q", "HEAD"])).text.trim();
-  if (!head?.startsWith("refs/")) {
-    head = readGitFile(`${dir}/rebase-merge/head-name`) ?? readGitFile(`${dir}/rebase-apply/head-name`);
-  }
-  return head?.startsWith("refs/heads/") ? head.slice("refs/heads/".length) : null;
+/** Changes whenever git's index does; undefined while there is none. */
+export function indexStamp({ dir }: Repository): string | undefined {
+  return ifPresent(() => stampOf(Deno.statSync(`${dir}/index`)));
 }
 
-/** The full hash of HEAD; null before the first commit. */
-export async function currentCommit({ top }: Repository): Promise<string | null> {
-  return (await tryGit(top, ["rev-parse", "-q", "--verify", "HEAD"])).text.trim() || null;
+/** Where git looks for hooks, which a setting can move. */
+export async function hooksFolder({ top }: Repository): Promise<string> {
+  return resolve(top, (await git(top, ["rev-parse", "--git-path", "hooks"])).trim());
 }
 
-/** This clone's own `cockpit.*` settings, by lower-case key. A clone never carries them, so they may grant access. */
-export async function localSettings(repository: Repository | undefined): Promise<Record<string, string[]>> {
-  const settings: Record<string, string[]> = {};
-  if (!repository || !/\[\s*cockpit/i.test(readGitFile(`${repository.commonDir}/config`) ?? "")) return settings;
-  const { text } = await tryGit(repository.top, ["config", "--local", "-z", "--get-regexp", "^cockpit\\."]);
-  for (const entry of text.split("\0").filter(Boolean)) {
-    const [key, ...value] = entry.split("\n");
-    (settings[key!.slice("cockpit.".length)] ??= []).push(value.join("\n"));
-  }
-  return settings;
+/** The version of a git that can work here. It cannot where it distrusts the folder's owner or cannot read its settings. */
+export async function workingGitVersion(cwd: string): Promise<string> {
+  const version = (await git(cwd, ["version"])).trim();
+  await git(cwd, ["rev-parse", "--git-dir"]);
+  return version;
+}
+
+/** Makes a repository on the branch `main`, without the user's template. */
+export async function createRepository(folder: string): Promise<void> {
+  await git(folder, ["-c", "init.defaultBranch=main", "init", "-q", "--template="]);
 }

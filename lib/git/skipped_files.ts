@@ -2,7 +2,7 @@
 
 import { shellWord } from "../base/shell.ts";
 import { listFolder } from "../store/files.ts";
-import { gitList, tryGit } from "./git.ts";
+import { isConfigOn } from "./config.ts";
 import type { Repository } from "./repository.ts";
 
 /** The usual version of the index has no room for the bit, so git moves to a later one while any file has it. */
@@ -21,20 +21,12 @@ export function mayHaveSkippedFiles({ dir }: Repository): boolean {
   return listFolder(dir).some(({ name }) => name.startsWith("sharedindex."));
 }
 
-/** Those in `folders`. All paths are relative to git's root. */
-export async function skippedFiles({ top }: Repository, folders: string[]): Promise<string[]> {
-  const entries = await gitList(top, ["ls-files", "-t", "-z", "--", ...folders.map((folder) => `:(literal)${folder}`)]);
-  return entries.filter((entry) => entry.startsWith("S ")).map((entry) => entry.slice("S ".length));
-}
-
 /** The command, for git's root, that brings a skipped `file` back. In a sparse checkout it brings all of `folder`. */
 export async function commandToCheckOut({ top }: Repository, folder: string, file: string): Promise<string> {
-  const isOn = async (key: string): Promise<boolean> =>
-    (await tryGit(top, ["config", "--type=bool", key])).text.trim() === "true";
-  if (!await isOn("core.sparseCheckout")) {
+  if (!await isConfigOn(top, "all", "core.sparseCheckout")) {
     return `git update-index --no-skip-worktree ${shellWord(file)} && git restore ${shellWord(file)}`;
   }
   // Outside cone mode only a pattern for the files themselves overrides one that excludes a subfolder.
-  const pattern = await isOn("core.sparseCheckoutCone") ? folder : `/${folder}/**`;
+  const pattern = await isConfigOn(top, "all", "core.sparseCheckoutCone") ? folder : `/${folder}/**`;
   return `git sparse-checkout add ${shellWord(pattern)}`;
 }

@@ -1,4 +1,7 @@
-import { git, tryGit } from "./git.ts";
+// Git's index: what the next commit will hold.
+
+import { git, literal } from "./git.ts";
+import { readBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 
 /** In a hook of `git commit FILE`. Git builds a throwaway index for that, so what is staged would show as deleted afterwards. */
@@ -18,7 +21,27 @@ export async function restage(
   }
 }
 
-/** Whether git's rules would ignore a file of this name, which need not exist. */
-export async function wouldIgnore({ top }: Repository, path: string): Promise<boolean> {
-  return (await tryGit(top, ["check-ignore", "-q", "--no-index", "--", path])).code === 0;
+/** As `git add`. Paths are relative to `cwd`. */
+export async function stageFiles(cwd: string, paths: readonly string[]): Promise<void> {
+  if (paths.length > 0) await git(cwd, ["add", "--", ...paths.map(literal)]);
+}
+
+/** The base, our side and their side of a file that a merge left in conflict. A side that lacks the file is empty. */
+export async function conflictedVersions(cwd: string, path: string): Promise<[string, string, string] | undefined> {
+  const [base, ours, theirs] = await readBlobs(cwd, [1, 2, 3].map((stage) => `:${stage}:./${path}`));
+  if (!base && !ours && !theirs) return undefined;
+  const decoder = new TextDecoder();
+  return [decoder.decode(base), decoder.decode(ours), decoder.decode(theirs)];
+}
+
+/** Commits every file. The user's identity, ignore rules, signing and hooks have no part in it. */
+export async function commitAllAs(
+  cwd: string,
+  { name, email }: { name: string; email: string },
+  subject: string,
+): Promise<void> {
+  await git(cwd, ["-c", "core.excludesFile=/dev/null", "add", "-A"]);
+  const settings = ["-c", "commit.gpgSign=false", "-c", "core.hooksPath=/dev/null"];
+  const env = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
+  await git(cwd, [...settings, "commit", "-q", "-m", subject], { env });
 }

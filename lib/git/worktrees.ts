@@ -1,11 +1,19 @@
 // The other worktrees of a clone. Git does the reading, because the sandbox keeps this process out of their folders.
 
-import { dirname, join, relative } from "pathe";
+import { dirname, join, normalize, relative } from "pathe";
 import { listFolder, statIfPresent } from "../store/files.ts";
-import { tryGit } from "./git.ts";
+import { gitLines, literal, tryGit } from "./git.ts";
+import { blobIdsOfFiles } from "./objects.ts";
+import { mergeBase } from "./refs.ts";
 import { readGitFile, type Repository } from "./repository.ts";
 
 const PLAIN_GREP = ["grep", "--no-index", "--no-color", "--no-line-number", "--no-column", "--text", "-h", "-E"];
+
+/** The absolute path of each worktree of the clone. */
+export async function listWorktrees(cwd: string): Promise<string[]> {
+  const { text } = await tryGit(cwd, ["worktree", "list", "--porcelain"]);
+  return Array.from(text.matchAll(/^worktree (.+)/gm), (match) => normalize(match[1]!));
+}
 
 /** Those that have their files checked out. A bare repository has none of its own. */
 export function otherWorktrees({ commonDir, dir: own }: Repository): Repository[] {
@@ -29,25 +37,13 @@ export async function hashesInWorktrees(
   worktrees: readonly Repository[],
   path: string,
 ): Promise<Map<Repository, string>> {
-  const hashes = new Map<Repository, string>();
-  for (let rest = worktrees; rest.length > 0;) {
-    const { text } = await tryGit(own.top, [
-      "hash-object",
-      "--no-filters",
-      "--",
-      ...rest.map(({ top }) => join(top, path)),
-    ]);
-    const found = text.split("\n").filter(Boolean);
-    found.forEach((hash, index) => hashes.set(rest[index]!, hash));
-    // Git stops at the first file that is missing.
-    rest = rest.slice(found.length + 1);
-  }
-  return hashes;
+  const ids = await blobIdsOfFiles(own.top, worktrees.map(({ top }) => join(top, path)), { unfiltered: true });
+  return new Map(ids.flatMap((id, index) => id ? [[worktrees[index]!, id]] : []));
 }
 
 /** A file as it is on disk there; empty if it is missing. */
 export async function readInWorktree({ top, commonDir }: Repository, path: string): Promise<string> {
-  return (await tryGit(commonDir, ["-C", top, ...PLAIN_GREP, "-e", "", "--", `:(literal)${path}`])).text;
+  return (await tryGit(commonDir, ["-C", top, ...PLAIN_GREP, "-e", "", "--", literal(path)])).text;
 }
 
 /** Each match of an extended regular expression in the files on disk there, tracked or not. */
@@ -56,12 +52,11 @@ export async function grepInWorktree(
   pattern: string,
   pathspecs: readonly string[],
 ): Promise<string[]> {
-  const { text } = await tryGit(commonDir, ["-C", top, ...PLAIN_GREP, "-o", "-e", pattern, "--", ...pathspecs]);
-  return text.split("\n").filter(Boolean);
+  return await gitLines(commonDir, ["-C", top, ...PLAIN_GREP, "-o", "-e", pattern, "--", ...pathspecs]);
 }
 
 /** The last commit that both worktrees have, if there is one. */
 export async function mergeBaseWith(own: Repository, other: Repository): Promise<string | undefined> {
   const theirs = other.dir === other.commonDir ? "main-worktree/HEAD" : headRefOf(other);
-  return (await tryGit(own.top, ["merge-base", "HEAD", theirs])).text.trim() || undefined;
+  return await mergeBase(own.top, "HEAD", theirs);
 }

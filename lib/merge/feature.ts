@@ -3,8 +3,8 @@ import { CockpitError } from "../base/errors.ts";
 import type { Feature } from "../core/feature.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
-import type { Session } from "../core/session.ts";
-import { git, tryGit } from "../git/git.ts";
+import { mergeAsText } from "../git/diffs.ts";
+import { conflictedVersions, stageFiles } from "../git/staging.ts";
 import { splitConflicts } from "../markdown/conflict_markers.ts";
 import { splitLines } from "../markdown/escape.ts";
 import type { Three } from "../markdown/merge_tree.ts";
@@ -37,39 +37,13 @@ const mergeDriver = defineOperation({
     } catch (error) {
       if (!(error instanceof CockpitError)) throw error;
       // A side that cannot be read still gets the merge that git would have given it.
-      const { code } = await tryGit(cwd, [
-        "merge-file",
-        "-L",
-        "ours",
-        "-L",
-        "base",
-        "-L",
-        "theirs",
-        "--",
-        ours,
-        base,
-        theirs,
-      ]);
-      return { path, conflicts: code === 0 ? [] : [error.message] };
+      return { path, conflicts: await mergeAsText(cwd, base, ours, theirs) ? [] : [error.message] };
     }
   },
   render: ({ path, conflicts }) =>
     conflicts.length > 0 ? `cockpit: in ${path}, both sides changed ${conflicts.join(", ")}` : "",
   exitCode: ({ conflicts }) => conflicts.length > 0 ? 1 : 0,
 });
-
-/** The three versions that git's index holds while a merge is under way. */
-async function versionsInIndex(
-  { workspace: { root, git: repository } }: Session,
-  path: string,
-): Promise<Three<string> | undefined> {
-  const stages = repository ? await git(root, ["--literal-pathspecs", "ls-files", "--unmerged", "--", path]) : "";
-  const read = (stage: number) => {
-    const blob = new RegExp(`^\\d+ (\\w+) ${stage}\\t`, "m").exec(stages)?.[1];
-    return blob ? git(root, ["cat-file", "blob", blob]) : "";
-  };
-  return stages === "" ? undefined : await Promise.all([read(1), read(2), read(3)]);
-}
 
 /** Whether the marked file holds no line that someone typed after the merge stopped. */
 function isAsGitLeftIt(marked: Three<string>, versions: Three<string>): boolean {
@@ -88,7 +62,7 @@ const resolveConflicts = defineOperation({
   http: false,
   async run(_input, session) {
     const { mergeFile } = await import("./merge_file.ts");
-    const { root, context } = session.workspace;
+    const { root, context, git } = session.workspace;
     const threads = listFolder(`${context}/threads`).filter(({ name }) => isThreadName(name)).map(({ name }) =>
       `threads/${name}`
     );
@@ -98,7 +72,7 @@ const resolveConflicts = defineOperation({
         const sides = splitConflicts(transaction.read(absolute) ?? "");
         if (!sides) continue;
         const path = relative(root, absolute);
-        const versions = await versionsInIndex(session, path);
+        const versions = git && await conflictedVersions(root, path);
         // The marked text is a poor witness: where lines moved, git's text merge can make a record look deleted.
         const { text, conflicts } = versions && isAsGitLeftIt(sides, versions)
           ? mergeFile(path, versions)
@@ -110,7 +84,7 @@ const resolveConflicts = defineOperation({
       return files;
     }, { admit: false });
     const staged = files.filter(({ stage }) => stage).map(({ path }) => path);
-    if (staged.length > 0) await git(root, ["--literal-pathspecs", "add", "--", ...staged]);
+    await stageFiles(root, staged);
     return {
       resolved: files.filter(({ conflicts }) => conflicts.length === 0).map(({ path }) => path),
       conflicts: files.filter(({ conflicts }) => conflicts.length > 0).map(({ path, conflicts }) => ({

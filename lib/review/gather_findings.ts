@@ -4,7 +4,7 @@ import { openCodeReview } from "../code/external/open_code_review.ts";
 import { reviewChanges, type Scope } from "../code/review/changes.ts";
 import type { Finding } from "../code/review/finding.ts";
 import type { Session } from "../core/session.ts";
-import { notIgnored } from "../git/public_files.ts";
+import { notIgnored } from "../git/listings.ts";
 import { type Doubt, withClaims } from "./doubts.ts";
 import { findFile, requireFile } from "./project_path.ts";
 import {

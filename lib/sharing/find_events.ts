@@ -3,9 +3,10 @@
 import { relative } from "pathe";
 import { hashText } from "../base/hash.ts";
 import { Workspace } from "../core/workspace.ts";
-import { readBlobTexts } from "../git/blobs.ts";
-import { localTips, unmergedVersions } from "../git/history.ts";
-import { currentBranch, type Repository } from "../git/repository.ts";
+import { unmergedVersions } from "../git/history.ts";
+import { readBlobTexts } from "../git/objects.ts";
+import { currentBranch, localTips } from "../git/refs.ts";
+import { type Repository } from "../git/repository.ts";
 import { grepInWorktree, headRefOf, otherWorktrees } from "../git/worktrees.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
 import { lastClockOfFolder } from "../store/ledger/file_name.ts";

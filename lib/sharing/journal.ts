@@ -3,7 +3,8 @@
 
 import { newId } from "../base/ids.ts";
 import type { Workspace } from "../core/workspace.ts";
-import { currentBranch, readGitFile, type Repository } from "../git/repository.ts";
+import { currentBranch } from "../git/refs.ts";
+import { readGitFile, type Repository } from "../git/repository.ts";
 import { appendText, ifPresent } from "../store/files.ts";
 import type { SealedEvent } from "../store/ledger/event.ts";
 

@@ -3,8 +3,8 @@
 import { relative } from "pathe";
 import { kindOfEvent, type MarkdownKind } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
-import { readBlobTexts } from "../git/blobs.ts";
-import { filesInCommit, lastCommitBefore } from "../git/history.ts";
+import { lastCommitBefore } from "../git/history.ts";
+import { filesInCommit, readBlobTexts } from "../git/objects.ts";
 import { compareEvents, type LedgerEvent, selects } from "../store/ledger/event.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import { allFiles } from "../store/ledger/listing.ts";

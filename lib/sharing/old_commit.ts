@@ -1,7 +1,7 @@
 import type { Observation } from "../core/session.ts";
 import { perWorkspace } from "../core/workspace.ts";
-import { branchesAtHead, headStamp, recentCheckouts } from "../git/head.ts";
-import { currentBranch } from "../git/repository.ts";
+import { recentCheckouts } from "../git/reflog.ts";
+import { branchesAtHead, currentBranch, headStamp } from "../git/refs.ts";
 
 const known = perWorkspace(() => ({ stamp: "", answer: false }));
 

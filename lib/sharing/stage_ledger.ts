@@ -3,8 +3,9 @@
 import { relative } from "pathe";
 import { Session } from "../core/session.ts";
 import { Workspace } from "../core/workspace.ts";
-import { readBlobTexts } from "../git/blobs.ts";
-import { isCommittingNamedFiles, restage, wouldIgnore } from "../git/staging.ts";
+import { isIgnored } from "../git/listings.ts";
+import { readBlobTexts } from "../git/objects.ts";
+import { isCommittingNamedFiles, restage } from "../git/staging.ts";
 import { ifPresent } from "../store/files.ts";
 import { compareEvents, type SealedEvent } from "../store/ledger/event.ts";
 import { fileNameOf } from "../store/ledger/file_name.ts";
@@ -31,8 +32,9 @@ export async function stageLedger(hook: Session): Promise<OwnedFile[]> {
   if (!git || allFiles(ledger.listing).length === 0 || isCommittingNamedFiles()) return [];
   const inRepository = (file: string): string => relative(git.top, `${ledger.root}/${file}`);
   // Ignoring the whole ledger is a choice. A rule for *.jsonl is meant for other files.
-  const isIgnored = (name: string): Promise<boolean> => wouldIgnore(git, inRepository(`0000/${name}`));
-  if (await isIgnored("any.jsonl") && await isIgnored("any")) return [];
+  const wouldIgnore = (name: string): Promise<boolean> =>
+    isIgnored(git.top, inRepository(`0000/${name}`), { evenIfTracked: true });
+  if (await wouldIgnore("any.jsonl") && await wouldIgnore("any")) return [];
   await session.write((transaction) => copyReplies(transaction, session), { admit: false });
   const ofOtherBranches = await filesOfOtherBranches(workspace);
   await session.write(async () => {

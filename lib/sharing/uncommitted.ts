@@ -10,9 +10,10 @@ import { isFleeting, kindOfEvent, type RecordKind } from "../core/record_kind.ts
 import type { Session } from "../core/session.ts";
 import { Transaction } from "../core/transaction.ts";
 import { Workspace } from "../core/workspace.ts";
-import { headStamp, recentCheckouts, refChecker } from "../git/head.ts";
-import { filesInCommit } from "../git/history.ts";
-import { currentBranch, type Repository } from "../git/repository.ts";
+import { filesInCommit } from "../git/objects.ts";
+import { recentCheckouts } from "../git/reflog.ts";
+import { currentBranch, headStamp, refChecker } from "../git/refs.ts";
+import { type Repository } from "../git/repository.ts";
 import {
   appendText,
   confined,

@@ -10,7 +10,7 @@ import { isWithin } from "../base/paths.ts";
 import type { Session } from "../core/session.ts";
 import { Transaction } from "../core/transaction.ts";
 import { Workspace } from "../core/workspace.ts";
-import { readBlobTexts } from "../git/blobs.ts";
+import { readBlobTexts } from "../git/objects.ts";
 import { ifPresent, stampOf } from "../store/files.ts";
 import type { EventPosition, LedgerEvent } from "../store/ledger/event.ts";
 import { readText } from "../store/text_file.ts";

@@ -101,6 +101,19 @@ Deno.test("front ends touch no files, only lib/mcp knows the SDK, and only lib/g
   ]);
 });
 
+Deno.test("only lib/git reads git's output", () => {
+  assert.deepEqual(
+    offenders(IMPORTS.filter(({ path, target }) => target === "lib/git/git.ts" && folderOf(path) !== "git")),
+    [],
+  );
+  const filesWith = (word: string) =>
+    sources("lib").filter(({ text }) => text.includes(`"${word}"`)).map(({ path }) => path);
+  assert.deepEqual(filesWith("cat-file"), ["lib/git/objects.ts"]);
+  assert.deepEqual(filesWith("--walk-reflogs"), ["lib/git/reflog.ts"]);
+  assert.deepEqual(filesWith("ls-files"), ["lib/git/listings.ts"]);
+  assert.deepEqual(filesWith("check-ignore"), ["lib/git/listings.ts"]);
+});
+
 Deno.test("the page imports only types from lib", () => {
   assert.deepEqual(
     offenders(

@@ -3,7 +3,7 @@ import { HOOK_INPUT_WAIT_MS, REQUEST_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { selfCommand } from "../../core/self.ts";
 import type { Session } from "../../core/session.ts";
-import { git as runGit } from "../../git/git.ts";
+import { listWorktrees } from "../../git/worktrees.ts";
 import type { HookInput } from "./protocol.ts";
 
 /** The client's JSON. Whatever is missing, late or malformed counts as no input: a hook must not fail its agent. */
@@ -39,8 +39,7 @@ export async function answerElsewhere(
   const { git, root } = workspace;
   const cwd = typeof input.cwd === "string" ? normalize(input.cwd) : root;
   if (!git || cwd === root) return undefined;
-  const listing = await runGit(git.top, ["worktree", "list", "--porcelain"]);
-  const [top] = Array.from(listing.matchAll(/^worktree (.*)$/gm), (match) => match[1]!)
+  const [top] = (await listWorktrees(git.top))
     .filter((path) => isWithin(path, cwd)).sort((a, b) => b.length - a.length);
   if (top === undefined || top === git.top) return undefined;
   const [program, ...args] = [...selfCommand(), call.operation, "--hook", String(call.input.hook)];

@@ -1,9 +1,9 @@
 import { basename, relative } from "pathe";
 import { defineOperation } from "../../core/operation.ts";
 import type { Workspace } from "../../core/workspace.ts";
-import { tryGit } from "../../git/git.ts";
 import { sessionAt } from "../../core/replay.ts";
-import { currentBranch, currentCommit } from "../../git/repository.ts";
+import { findCommits } from "../../git/history.ts";
+import { currentBranch, currentCommit } from "../../git/refs.ts";
 import { BoardFiles, writeBoard } from "../files.ts";
 import { missingBoardFiles } from "../starter.ts";
 import { Tasks } from "../tasks/views.ts";
@@ -52,16 +52,8 @@ export const boardSummary = defineOperation({
 
 /** Untracked files of the same names would make git refuse to check out or merge that branch. */
 async function areOnAnotherBranch({ root, git }: Workspace, paths: string[]): Promise<boolean> {
-  const args = [
-    "rev-list",
-    "-1",
-    "--branches",
-    "--remotes",
-    "^HEAD",
-    "--",
-    ...paths.map((path) => relative(root, path)),
-  ];
-  return git !== undefined && (await tryGit(root, args)).text !== "";
+  const search = { revisions: ["--branches", "--remotes", "^HEAD"], paths: paths.map((path) => relative(root, path)) };
+  return git !== undefined && (await findCommits(root, { ...search, count: 1 })).length > 0;
 }
 
 /** For `serve`, so that a person who opens the board finds files to edit. */

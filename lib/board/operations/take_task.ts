@@ -1,7 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { currentBranch } from "../../git/repository.ts";
+import { currentBranch } from "../../git/refs.ts";
 import { endLeases, grantLease, type Lease, liveLeases } from "../../sharing/leases.ts";
 import { holderKey } from "../../sharing/presence.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";

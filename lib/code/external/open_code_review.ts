@@ -5,8 +5,9 @@ import * as z from "zod/mini";
 import { FINDING_CHARS_MAX, OPEN_CODE_REVIEW_WAIT_MS } from "../../base/limits.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import type { Workspace } from "../../core/workspace.ts";
-import { tryGit } from "../../git/git.ts";
-import { currentCommit, type Repository } from "../../git/repository.ts";
+import { isConfigOn } from "../../git/config.ts";
+import { currentCommit } from "../../git/refs.ts";
+import { type Repository } from "../../git/repository.ts";
 import { baseCommit, changedSince } from "../review/changes.ts";
 import type { Finding } from "../review/finding.ts";
 import { consult } from "./program.ts";
@@ -42,9 +43,8 @@ interface Pass {
 }
 
 /** Only this clone's own config counts: no commit, tool or web request can write there. */
-async function isTurnedOn({ top }: Repository): Promise<boolean> {
-  const { text } = await tryGit(top, ["config", "--local", "--type=bool", "cockpit.openCodeReview"]);
-  return text.trim() === "true";
+function isTurnedOn({ top }: Repository): Promise<boolean> {
+  return isConfigOn(top, "local", "cockpit.openCodeReview");
 }
 
 async function passesFor(workspace: Workspace, base: string | undefined): Promise<Pass[]> {

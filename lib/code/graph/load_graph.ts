@@ -1,5 +1,5 @@
 import { perWorkspace, type Workspace } from "../../core/workspace.ts";
-import { gitList } from "../../git/git.ts";
+import { listUnignored } from "../../git/listings.ts";
 import type { HashCache } from "../../store/hash_cache.ts";
 import { isSkippedPath, walkTree } from "../../store/walk_tree.ts";
 import { languageOf } from "../language.ts";
@@ -9,9 +9,7 @@ import type { Outline } from "./outline.ts";
 
 /** The project's own source files: those that git tracks or would track. */
 export async function sourcePaths({ root, git }: Workspace): Promise<string[]> {
-  const listed = git
-    ? await gitList(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
-    : walkTree(root).files;
+  const listed = git ? await listUnignored(root) : walkTree(root).files;
   return [...new Set(listed)].filter((path) => languageOf(path) && !isSkippedPath(path)).sort();
 }
 

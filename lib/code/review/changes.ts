@@ -1,6 +1,9 @@
 import { CockpitError } from "../../base/errors.ts";
 import type { Workspace } from "../../core/workspace.ts";
-import { gitList, tryGit } from "../../git/git.ts";
+import { changesOnDisk } from "../../git/diffs.ts";
+import { listUntracked } from "../../git/listings.ts";
+import { readCommitted } from "../../git/objects.ts";
+import { mergeBase, resolveRevision } from "../../git/refs.ts";
 import { isSkippedPath } from "../../store/walk_tree.ts";
 import { sourcePaths } from "../graph/load_graph.ts";
 import { languageOf } from "../language.ts";
@@ -33,11 +36,11 @@ export async function reviewChanges(workspace: Workspace, { base, all }: Scope):
     const after = readSource(root, path);
     if (!after) continue;
     const formerPath = changed?.get(path);
-    const [{ reviewFile }, former] = await Promise.all([
+    const [{ reviewFile }, before] = await Promise.all([
       import("./review_file.ts"),
-      formerPath ? tryGit(root, ["cat-file", "blob", `${commit}:./${formerPath}`]) : undefined,
+      formerPath ? readCommitted(root, commit!, formerPath) : undefined,
     ]);
-    const findings = await reviewFile({ path, after, before: former?.code === 0 ? former.stdout : undefined }, all);
+    const findings = await reviewFile({ path, after, before }, all);
     reviewed.files++;
     if (findings) reviewed.findings.push(...findings);
     else reviewed.unparsed.push(path);
@@ -46,23 +49,15 @@ export async function reviewChanges(workspace: Workspace, { base, all }: Scope):
 }
 
 export async function baseCommit({ root, git }: Workspace, base: string | undefined): Promise<string | undefined> {
-  const args = base ? ["merge-base", "--end-of-options", base, "HEAD"] : ["rev-parse", "-q", "--verify", "HEAD"];
-  const commit = git && (await tryGit(root, args)).text.trim();
-  if (commit || !base) return commit || undefined;
+  const commit = git && await (base ? mergeBase(root, base, "HEAD") : resolveRevision(root, "HEAD"));
+  if (commit || !base) return commit;
   throw new CockpitError("not_found", `HEAD shares no commit with "${base}"`, "Name a branch or commit, such as main");
 }
 
 /** Each changed path, with the path that it had at `commit` if it had one. */
 export async function changedSince(root: string, commit: string): Promise<Map<string, string | undefined>> {
-  const [fields, untracked] = await Promise.all([
-    gitList(root, ["diff", "-z", "--name-status", "--find-renames", "--relative", commit, "--"]),
-    gitList(root, ["ls-files", "-z", "--others", "--exclude-standard"]),
-  ]);
+  const [tracked, untracked] = await Promise.all([changesOnDisk(root, commit), listUntracked(root)]);
   const changed = new Map<string, string | undefined>(untracked.map((path) => [path, undefined]));
-  for (let at = 0; at < fields.length;) {
-    const [status, former] = [fields[at++]!, fields[at++]!];
-    const path = status.startsWith("R") ? fields[at++]! : former;
-    changed.set(path, status === "A" ? undefined : former);
-  }
+  for (const { path, formerPath } of tracked) changed.set(path, formerPath);
   return new Map([...changed].filter(([path]) => !isSkippedPath(path)));
 }

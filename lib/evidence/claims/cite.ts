@@ -1,5 +1,5 @@
 import { CockpitError } from "../../base/errors.ts";
-import { tryGit } from "../../git/git.ts";
+import { isIgnored } from "../../git/listings.ts";
 import type { Evidence } from "../evidence.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { editedCitation } from "../verdicts/edited_citation.ts";
@@ -8,11 +8,6 @@ import { requireOwnValue } from "./authorship.ts";
 import { requireCitable, requireNotStale } from "./citable_run.ts";
 import type { Citation } from "./claim_record.ts";
 import { clearAddress, readWritten } from "./written_value.ts";
-
-async function isIgnored({ session: { workspace } }: Evidence, path: string | undefined): Promise<boolean> {
-  if (!workspace.git || path === undefined) return false;
-  return (await tryGit(workspace.root, ["check-ignore", "-q", "--", `./${path}`])).code === 0;
-}
 
 /**
  * The gate for one piece of evidence: what `run` wrote at the address, if it really did and that still stands.
@@ -32,7 +27,9 @@ export async function cite(
     isNew ? await clearAddress(evidence.files, run, address) : address,
   );
   await requireOwnValue(evidence, run, written);
-  const citation = { ...written.citation, ...(await isIgnored(evidence, address.path) && { ignored: true as const }) };
+  const { root, git } = evidence.session.workspace;
+  const ignored = git && address.path !== undefined && await isIgnored(root, address.path);
+  const citation = { ...written.citation, ...(ignored && { ignored }) };
   const edit = await editedCitation(citation, evidence);
   if (edit) throw new CockpitError("refused", edit, "Undo that change, or run the command again");
   return citation;

@@ -1,7 +1,7 @@
 import { relative, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
-import { notIgnored } from "../../git/public_files.ts";
+import { notIgnored } from "../../git/listings.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { type Address, hasSelector } from "./claim_record.ts";
 

@@ -5,7 +5,7 @@ import { PARSE_CACHE_BYTES_MAX } from "../../base/limits.ts";
 import { parseCacheFolders } from "../../code/source_cache.ts";
 import type { Session } from "../../core/session.ts";
 import { isFolder } from "../../core/workspace.ts";
-import { currentCommit } from "../../git/repository.ts";
+import { currentCommit } from "../../git/refs.ts";
 import { confined } from "../../store/files.ts";
 import { compareWithClaims } from "../claims/compare_repeats.ts";
 import { CloneKeys, ensureCloneKey } from "../inputs/clone_key.ts";

@@ -3,7 +3,8 @@ import { COPY_BYTES_MAX, DIFF_BYTES_MAX, DIFF_EDITS_MAX, DIFFED_FILES_MAX } from
 import { byPath } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
-import { tryGit } from "../../git/git.ts";
+import { findCommits } from "../../git/history.ts";
+import { isObjectId, readCommitted } from "../../git/objects.ts";
 import type { Evidence } from "../evidence.ts";
 import { readCopy } from "../inputs/copies.ts";
 import { parseManifest } from "../inputs/manifest.ts";
@@ -32,10 +33,10 @@ function recordedHash(root: string, run: RunRecord, path: string): string | unde
 async function oldBytes({ session: { workspace } }: Evidence, run: RunRecord, path: string, hash: string) {
   const copy = readCopy(workspace.root, hash);
   if (copy || !workspace.git) return copy;
-  const recent = (await tryGit(workspace.root, ["log", "-n", "10", "--format=%H", "--", `./${path}`])).text.split("\n");
-  for (const commit of [run.commit ?? "", ...recent].filter((commit) => /^[0-9a-f]{40,}$/.test(commit))) {
-    const { stdout } = await tryGit(workspace.root, ["cat-file", "blob", `${commit}:./${path}`]);
-    if (await hashBytes(stdout) === hash) return stdout;
+  const recent = await findCommits(workspace.root, { revisions: ["HEAD"], paths: [path], count: 10 });
+  for (const commit of [run.commit, ...recent.map(({ id }) => id)].filter(isObjectId)) {
+    const bytes = await readCommitted(workspace.root, commit, path);
+    if (bytes && await hashBytes(bytes) === hash) return bytes;
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { CROWDED_FOLDER_ENTRIES_MIN, GUESSABLE_BYTES_MAX } from "../../base/limits.ts";
 import { Workspace } from "../../core/workspace.ts";
-import { notIgnored } from "../../git/public_files.ts";
+import { notIgnored } from "../../git/listings.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { CloneKeys, ensureCloneKey } from "./clone_key.ts";
 

@@ -1,8 +1,8 @@
 import { relative } from "pathe";
 import { isWithin, leavesRoot } from "../../base/paths.ts";
 import { perWorkspace, type Workspace } from "../../core/workspace.ts";
+import { localSettings } from "../../git/config.ts";
 import { listUnignored } from "../../git/listings.ts";
-import { localSettings } from "../../git/repository.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { HashCache } from "../../store/hash_cache.ts";
 import { isSkippedPath, isUndecodable, visibleEntries, walkTree } from "../../store/walk_tree.ts";

@@ -2,7 +2,7 @@ import { dirname, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { isWithin } from "../../base/paths.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { git } from "../../git/git.ts";
+import { changeLocalConfig } from "../../git/config.ts";
 import { ifPresent, realPath } from "../../store/files.ts";
 import { allowedPaths, topOf } from "../inputs/present.ts";
 import { readWatched, stopWatching } from "../outside/watched.ts";
@@ -37,8 +37,7 @@ export const allow = defineOperation({
       throw new CockpitError("refused", `"${path}" is inside the repository`, "It needs no grant");
     }
     for (const spelling of spellings.filter((it) => allowed.includes(it) === !!remove)) {
-      const change = remove ? ["--fixed-value", "--unset-all"] : ["--add"];
-      await git(workspace.root, ["config", "--local", ...change, "cockpit.allow", spelling]);
+      await changeLocalConfig(workspace.root, remove ? "remove" : "add", "cockpit.allow", spelling);
     }
     for (const spelling of remove ? spellings : []) await stopWatching(workspace, spelling);
     return { allowed: await allowedPaths(workspace), watched: readWatched(workspace).data };

@@ -1,7 +1,8 @@
 import { asCockpitError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Workspace } from "../../core/workspace.ts";
-import { listIgnored, listWorktrees } from "../../git/listings.ts";
+import { listIgnored } from "../../git/listings.ts";
+import { listWorktrees } from "../../git/worktrees.ts";
 import { listFolder } from "../../store/files.ts";
 import { topOf } from "../inputs/present.ts";
 

@@ -2,7 +2,7 @@ import { IGNORE_ANSWERS_MAX } from "../../base/limits.ts";
 import { ancestry } from "../../base/paths.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
-import { tryGit } from "../../git/git.ts";
+import { ignoredAmong } from "../../git/listings.ts";
 
 /** Which paths can change a verdict or be an unreported change: all that git does not ignore, and what runs used. */
 export class Relevance {
@@ -38,12 +38,9 @@ export class Relevance {
     const { ignoredByPath, workspace } = this;
     if (ignoredByPath.size > IGNORE_ANSWERS_MAX) ignoredByPath.clear();
     const unknown = paths.filter((path) => !ignoredByPath.has(path));
-    if (workspace.git && unknown.length > 0) {
-      // "./" keeps a name that starts with a colon from being read as a pattern. If git fails, nothing is ignored.
-      const stdin = unknown.map((path) => `./${path}\0`).join("");
-      const { text } = await tryGit(workspace.root, ["check-ignore", "--stdin", "-z"], { stdin });
-      const listed = new Set(text.split("\0"));
-      for (const path of unknown) ignoredByPath.set(path, listed.has(`./${path}`));
+    if (workspace.git) {
+      const ignored = await ignoredAmong(workspace.root, unknown);
+      for (const path of unknown) ignoredByPath.set(path, ignored.has(path));
     }
     return new Set(paths.filter((path) => ignoredByPath.get(path)));
   }

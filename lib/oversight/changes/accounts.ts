@@ -1,7 +1,7 @@
 import { VERSIONS_PER_FILE_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
+import type { BlobId } from "../../git/objects.ts";
 import type { Projection } from "../../store/ledger/ledger.ts";
-import type { BlobId } from "./git_view.ts";
 import { REPORT_FILED } from "./report_log.ts";
 import type { Version } from "./versions.ts";
 

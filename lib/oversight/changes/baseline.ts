@@ -6,14 +6,15 @@ import { hashText } from "../../base/hash.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 
+import { movesSince, type ReflogMark } from "../../git/reflog.ts";
+import type { Dirty } from "../../git/status.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 
 import { Accounts, type Found } from "./accounts.ts";
 import { type CommittedEdit, type Rebase, UnreportedCommits } from "./unreported_commits.ts";
-import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
-import { movesSince, type ReflogMark } from "./reflog.ts";
+import { type GitView, gitViewOf } from "./git_view.ts";
 import { committedOutputs } from "./run_outputs.ts";
 import { blobsOnDisk, hashesOnDisk, keepForDiffs } from "./versions.ts";
 

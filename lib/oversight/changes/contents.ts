@@ -6,8 +6,8 @@ import { touchedUnits } from "../../code/units.ts";
 import type { Session } from "../../core/session.ts";
 import { readCopy } from "../../evidence/inputs/copies.ts";
 import { holdsSecrets } from "../../evidence/inputs/guessable.ts";
+import { readSmallBlobs } from "../../git/objects.ts";
 import { readIfPresent, statIfPresent } from "../../store/files.ts";
-import { gitViewOf } from "./git_view.ts";
 import type { FileChange } from "./scan.ts";
 import type { Version } from "./versions.ts";
 
@@ -27,7 +27,7 @@ function readSmallFile(path: string): Bytes | undefined {
 /** The bytes before and after each change: empty for no file, undefined where they are large or no longer kept. */
 export async function bytesOf({ workspace }: Session, changes: readonly FileChange[]) {
   const blobs = changes.flatMap(({ before, after, onlyStaged }) => [before.blob ?? [], onlyStaged && after.blob || []]);
-  const inGit = await gitViewOf(workspace)?.read(blobs.flat(), DIFF_FILE_BYTES_MAX);
+  const inGit = workspace.git && await readSmallBlobs(workspace.git.top, blobs.flat(), DIFF_FILE_BYTES_MAX);
   const kept = ({ blob, hash }: Version) =>
     blob === null ? new Uint8Array() : inGit?.get(blob) ?? readCopy(workspace.root, hash ?? "");
 

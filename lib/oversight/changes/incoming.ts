@@ -1,8 +1,8 @@
 // What a merge brings is nobody's change, but what someone edits before committing it is theirs.
 
-import { readGitFile } from "../../git/repository.ts";
-import { statIfPresent } from "../../store/files.ts";
-import type { BlobId, GitView } from "./git_view.ts";
+import type { BlobId } from "../../git/objects.ts";
+import { unfinishedMerge } from "../../git/refs.ts";
+import type { GitView } from "./git_view.ts";
 
 export interface Incoming {
   /** The files that only the other side changed, with its content. */
@@ -29,14 +29,7 @@ export async function broughtBy(view: GitView, base: string | undefined, ours: s
 
 /** What an unfinished merge, squash, rebase or cherry-pick is bringing in. */
 export async function incomingFiles(view: GitView, head: string | null): Promise<Incoming & { isSquash: boolean }> {
-  const file = (name: string) => `${view.repository.dir}/${name}`;
-  const commitIn = (name: string) => /\b[0-9a-f]{40,}\b/.exec(readGitFile(file(name)) ?? "")?.[0];
-  // Git leaves REBASE_HEAD behind when a rebase ends.
-  const isRebasing = statIfPresent(file("rebase-merge")) ?? statIfPresent(file("rebase-apply"));
-  const squashed = commitIn("SQUASH_MSG");
-  const merged = commitIn("MERGE_HEAD") ?? squashed;
-  const theirs = merged ?? commitIn("CHERRY_PICK_HEAD") ?? (isRebasing && commitIn("REBASE_HEAD"));
-  if (!theirs) return { taken: new Map(), blended: new Set(), isSquash: false };
-  const base = await view.commit(...merged ? ["merge-base", "HEAD", merged] : ["rev-parse", "--verify", `${theirs}^`]);
-  return { ...await broughtBy(view, base, head, theirs), isSquash: squashed !== undefined };
+  const merge = await unfinishedMerge(view.repository);
+  if (!merge) return { taken: new Map(), blended: new Set(), isSquash: false };
+  return { ...await broughtBy(view, merge.base, head, merge.theirs), isSquash: merge.isSquash };
 }

@@ -5,8 +5,9 @@ import { isSource } from "../../code/language.ts";
 import type { Session } from "../../core/session.ts";
 import { RunsInProgress } from "../../evidence/execute/in_progress.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
+import { type BlobId, readSmallBlobs } from "../../git/objects.ts";
 import { statIfPresent } from "../../store/files.ts";
-import type { BlobId, GitView } from "./git_view.ts";
+import type { GitView } from "./git_view.ts";
 
 /**
  * Tells whether a run left a file as it is now; `hash` is undefined for a missing one. Editing or deleting source is no
@@ -50,7 +51,7 @@ export async function committedOutputs(session: Session, view: GitView, files: R
   if (files.size === 0) return [];
   const everWritten = new Set(session.fold(runHistory).flatMap(({ outputs = {} }) => Object.keys(outputs)));
   const likely = [...files].filter(([path, { blob }]) => blob && everWritten.has(path));
-  const contents = await view.read(likely.map(([, { blob }]) => blob!), DIFF_FILE_BYTES_MAX);
+  const contents = await readSmallBlobs(view.repository.top, likely.map(([, { blob }]) => blob!), DIFF_FILE_BYTES_MAX);
   const isOutput = leftByRuns(session);
   const paths = [];
   for (const [path, { blob }] of likely) {

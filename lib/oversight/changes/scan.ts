@@ -2,10 +2,13 @@ import { CockpitError } from "../../base/errors.ts";
 import { hashBytes } from "../../base/hash.ts";
 import { DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
+import { readSmallBlobs } from "../../git/objects.ts";
+import { mergeBase } from "../../git/refs.ts";
+import type { Dirty } from "../../git/status.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { Accounts } from "./accounts.ts";
 import { type Baseline, currentBaseline, saveBaseline } from "./baseline.ts";
-import { type Dirty, type GitView, gitViewOf } from "./git_view.ts";
+import { type GitView, gitViewOf } from "./git_view.ts";
 import { type Incoming, incomingFiles } from "./incoming.ts";
 import { beingWritten, leftByRuns } from "./run_outputs.ts";
 import { blobsOnDisk, hashesOnDisk, isSameContent, type Version } from "./versions.ts";
@@ -71,7 +74,7 @@ export async function scanChanges(session: Session, options: ScanOptions = {}): 
 }
 
 async function startAt(view: GitView, ref: string, head: string | null): Promise<Start> {
-  const from = await view.commit("merge-base", "--end-of-options", ref, "HEAD");
+  const from = await mergeBase(view.repository.top, ref, "HEAD");
   if (!from || !head) {
     const hint = "Name a branch or commit that shares history with HEAD; in a shallow clone, fetch that history first";
     throw new CockpitError("not_found", `Cannot find where HEAD parted from "${ref}"`, hint);
@@ -105,7 +108,11 @@ async function contentsOf(suspects: [string, Dirty][], session: Session, view: G
   );
   const hashes = await hashesOnDisk(session, onDisk.map(([path]) => path));
 
-  const stagedBytes = await view.read(inIndex.flatMap(([, { staged }]) => staged ?? []), DIFF_FILE_BYTES_MAX);
+  const stagedBytes = await readSmallBlobs(
+    view.repository.top,
+    inIndex.flatMap(([, { staged }]) => staged ?? []),
+    DIFF_FILE_BYTES_MAX,
+  );
   for (const [path, { staged }] of inIndex) {
     const bytes = stagedBytes.get(staged!);
     // No run knows a file by git's id, so one that is too large to read counts as changed.

@@ -1,16 +1,21 @@
 // A merge, cherry-pick or rebase that stops lets its user edit any file, and `commit -a` then sweeps those edits into a
 // commit that looks like an arrival.
 
-import type { GitView, TreeChange } from "./git_view.ts";
+import type { TreeChange } from "../../git/diffs.ts";
+import { type Commit, findCommits } from "../../git/history.ts";
+import { mergeBase } from "../../git/refs.ts";
+import type { GitView } from "./git_view.ts";
 import { broughtBy } from "./incoming.ts";
 
 /** What a merge or a copy of a commit, finished by hand, holds that neither side brought. */
 export async function slippedInto(view: GitView, commit: string): Promise<TreeChange[]> {
-  const [ours, ...merged] = (await view.commit("rev-parse", `${commit}^@`))?.split("\n") ?? [];
-  if (!ours || merged.length > 1) return [];
+  const { top } = view.repository;
+  const [made] = await findCommits(top, { revisions: [commit], count: 1 });
+  const [ours, ...merged] = made?.parents ?? [];
+  if (!made || !ours || merged.length > 1) return [];
   const sources = merged[0]
-    ? [{ theirs: merged[0], base: await view.commit("merge-base", ours, merged[0]) }]
-    : await originalsOf(view, commit);
+    ? [{ theirs: merged[0], base: await mergeBase(top, ours, merged[0]) }]
+    : (await originalsOf(top, made)).map(({ id, parents }) => ({ theirs: id, base: parents[0] }));
   const changes = await view.changes([{ from: ours, to: commit }]);
   let fewest: TreeChange[] | undefined;
   for (const { base, theirs } of sources.filter(({ base }) => base)) {
@@ -25,17 +30,14 @@ export async function slippedInto(view: GitView, commit: string): Promise<TreeCh
 }
 
 /** Git does not record what a commit was copied from, but the copy keeps its author, date and subject. */
-async function originalsOf(view: GitView, copy: string) {
-  const log = async (...args: string[]) =>
-    (await view.commit("log", "--no-show-signature", "--format=%H %P%x00%at %ae %s", ...args, "--") ?? "")
-      .split("\n").map((line) => line.split("\0"));
-  const signature = (await log("-1", copy))[0]?.[1];
-  if (!signature) return [];
-  const since = `--max-age=${parseInt(signature)}`;
-  // A later copy of the copy would account for its edits, so only commits made up to then count.
-  const until = `--min-age=${await view.commit("log", "-1", "--no-show-signature", "--format=%ct", copy, "--")}`;
-  return (await log("--all", "--reflog", since, until, `^${copy}`)).flatMap(([ids = "", other]) => {
-    const [theirs, base] = ids.split(" ");
-    return other === signature ? [{ theirs: theirs!, base }] : [];
+async function originalsOf(top: string, copy: Commit): Promise<Commit[]> {
+  const candidates = await findCommits(top, {
+    revisions: ["--all", "--reflog", `^${copy.id}`],
+    sinceSeconds: copy.authoredSeconds,
+    // A later copy of the copy would account for its edits, so only commits made up to then count.
+    untilSeconds: copy.committedSeconds,
   });
+  return candidates.filter(({ authorEmail, authoredSeconds, subject }) =>
+    authorEmail === copy.authorEmail && authoredSeconds === copy.authoredSeconds && subject === copy.subject
+  );
 }

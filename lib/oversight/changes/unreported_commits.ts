@@ -2,9 +2,11 @@
 // it replaced. It counts as unreported whenever HEAD holds it, even after a checkout away and back, or a rebase.
 
 import { UNREPORTED_COMMITS_PER_FILE_MAX } from "../../base/limits.ts";
+import type { TreeChange } from "../../git/diffs.ts";
+import type { BlobId } from "../../git/objects.ts";
+import type { Move } from "../../git/reflog.ts";
 import type { Accounts } from "./accounts.ts";
-import type { BlobId, GitView, TreeChange } from "./git_view.ts";
-import type { Move } from "./reflog.ts";
+import type { GitView } from "./git_view.ts";
 import { slippedInto } from "./slipped_in.ts";
 
 export interface CommittedEdit {

@@ -3,8 +3,9 @@ import { COPIED_FILES_MAX, GIT_HASHED_BYTES_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import { keepSmallFiles } from "../../evidence/inputs/copies.ts";
 import { presentOf } from "../../evidence/inputs/present.ts";
+import { type BlobId, blobIdOfText } from "../../git/objects.ts";
 import { stampOf, statIfPresent } from "../../store/files.ts";
-import type { BlobId, GitView } from "./git_view.ts";
+import type { GitView } from "./git_view.ts";
 
 /** One content of a file. */
 export interface Version {
@@ -51,7 +52,7 @@ export async function blobsOnDisk(session: Session, view: GitView, files: [path:
   });
   const blobs = await view.hashFiles(plain.map(([path]) => path));
   plain.forEach((file, index) => known.set(keyOf(file), blobs[index]));
-  for (const link of links) known.set(keyOf(link), await view.hashText(Deno.readLinkSync(`${root}/${link[0]}`)));
+  for (const link of links) known.set(keyOf(link), await blobIdOfText(root, Deno.readLinkSync(`${root}/${link[0]}`)));
   const read = [...links, ...plain];
   if (read.length > 0) {
     // If a file was saved between the two readings, remembering the pair would let one content pass for the other.

@@ -5,7 +5,7 @@ import type { Workspace } from "../../core/workspace.ts";
 import { MASK, maskText } from "../../evidence/execute/secrets/text.ts";
 import { Ignored } from "../../evidence/inputs/ignored.ts";
 import type { RunRecord } from "../../evidence/runs/run_record.ts";
-import { trackedAsIs } from "../../git/public_files.ts";
+import { trackedAsIs } from "../../git/listings.ts";
 import { flagsOf, type Setting } from "./settings.ts";
 
 /** For each run, its settings in words that hold nothing but what git or the run's record publishes anyway. */

@@ -6,19 +6,14 @@ import { openWorkspace, type Workspace } from "../../core/workspace.ts";
 import { performRun } from "../../evidence/execute/perform_run.ts";
 import { logTail } from "../../evidence/execute/run_log.ts";
 import { commandLine, succeeded } from "../../evidence/runs/run_record.ts";
-import { git } from "../../git/git.ts";
+import { createRepository } from "../../git/repository.ts";
+import { commitAllAs } from "../../git/staging.ts";
 import type { Via } from "../../store/ledger/event.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { init } from "../init/feature.ts";
 import { STUDY_FILES } from "./study_files.ts";
 
-// The user's identity, signing and hooks have no part in these commits.
-const GIT_ENV = {
-  GIT_AUTHOR_NAME: "cockpit demo",
-  GIT_AUTHOR_EMAIL: "demo@example.invalid",
-  GIT_COMMITTER_NAME: "cockpit demo",
-  GIT_COMMITTER_EMAIL: "demo@example.invalid",
-};
+const COMMITTER = { name: "cockpit demo", email: "demo@example.invalid" };
 
 /** The demo's repository, where the story's actors call the real operations through the real gate. */
 export class Stage {
@@ -30,7 +25,7 @@ export class Stage {
 
   static async create(root: string, outer: Session): Promise<Stage> {
     for (const [path, text] of Object.entries(STUDY_FILES)) writeAtomic(`${root}/${path}`, text, { durable: false });
-    await git(root, ["-c", "init.defaultBranch=main", "init", "-q", "--template="]);
+    await createRepository(root);
     const stage = new Stage(root, outer);
     await perform(init.operations[0], { client: ["claude"] }, stage.caller("owner"));
     await stage.commit("Write the corrector and the grader");
@@ -74,10 +69,8 @@ export class Stage {
     return JSON.parse(Deno.readTextFileSync(`${this.root}/${path}`));
   }
 
-  async commit(subject: string): Promise<void> {
-    await git(this.root, ["-c", "core.excludesFile=/dev/null", "add", "-A"]);
-    const settings = ["-c", "commit.gpgSign=false", "-c", "core.hooksPath=/dev/null"];
-    await git(this.root, [...settings, "commit", "-q", "-m", subject], { env: GIT_ENV });
+  commit(subject: string): Promise<void> {
+    return commitAllAs(this.root, COMMITTER, subject);
   }
 }
 

@@ -3,8 +3,10 @@ import { newId } from "../../base/ids.ts";
 import { LOCK_PROBE_MS } from "../../base/limits.ts";
 import type { HealthCheck } from "../../core/feature.ts";
 import type { Session } from "../../core/session.ts";
-import { git, tryGit } from "../../git/git.ts";
-import { currentBranch } from "../../git/repository.ts";
+import { configValue } from "../../git/config.ts";
+import { isIgnored } from "../../git/listings.ts";
+import { currentBranch } from "../../git/refs.ts";
+import { workingGitVersion } from "../../git/repository.ts";
 import { confined, ifPresent } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
 import { DRIVER_SECTION, mergeAttributes } from "../init/merge_driver.ts";
@@ -63,9 +65,7 @@ async function lock({ workspace }: Session): Promise<Finding> {
 
 async function repository({ workspace }: Session): Promise<Finding> {
   if (!workspace.git) return { ok: true, detail: "not a git repository: all works but history and worktree sharing" };
-  const version = (await git(workspace.root, ["version"])).trim();
-  // This fails where git distrusts the folder's owner or cannot read its settings.
-  await git(workspace.root, ["rev-parse", "--git-dir"]);
+  const version = await workingGitVersion(workspace.root);
   const detail = `${version}, on ${await currentBranch(workspace.git) ?? "a detached HEAD"}`;
   const gap = await sharingGap(workspace.root);
   return gap ? { ok: true, detail: `${detail}; ${gap.detail}`, fix: gap.fix } : { ok: true, detail };
@@ -73,20 +73,19 @@ async function repository({ workspace }: Session): Promise<Finding> {
 
 /** What keeps the board from travelling well with the code. Either may be a choice, so neither is a failure. */
 async function sharingGap(root: string): Promise<{ detail: string; fix: string } | undefined> {
-  const finds = async (...args: string[]) => (await tryGit(root, args)).text !== "";
-  if (await finds("check-ignore", ".context/state.md")) {
+  if (await isIgnored(root, ".context/state.md")) {
     return {
       detail: "it ignores .context/, so no other clone gets the board",
       fix: "Take .context/ out of .gitignore",
     };
   }
-  if (await finds("check-ignore", "--no-index", ".context/ledger/0000/0000001.jsonl")) {
+  if (await isIgnored(root, ".context/ledger/0000/0000001.jsonl", { evenIfTracked: true })) {
     return {
       detail: "it ignores the ledger's files, so no other clone gets the runs, claims and decisions",
       fix: "Run `cockpit init`, and take any rule for the folder .context/ledger out of .gitignore",
     };
   }
   const wired = ifPresent(() => Deno.statSync(`${root}/${mergeAttributes.path}`));
-  if (!wired || await finds("config", "--get", `${DRIVER_SECTION}.driver`)) return undefined;
+  if (!wired || await configValue(root, "all", `${DRIVER_SECTION}.driver`)) return undefined;
   return { detail: "this clone lacks the merge driver, so boards merge as text", fix: "Run `cockpit init` here" };
 }

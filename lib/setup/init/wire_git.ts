@@ -1,7 +1,7 @@
-import { join, relative, resolve } from "pathe";
+import { join, relative } from "pathe";
 import { isBelow } from "../../base/paths.ts";
-import { git, tryGit } from "../../git/git.ts";
-import type { Repository } from "../../git/repository.ts";
+import { changeLocalConfig, configValue, removeLocalConfigSection } from "../../git/config.ts";
+import { hooksFolder, type Repository } from "../../git/repository.ts";
 import { ifPresent, readIfPresent } from "../../store/files.ts";
 import { KEEP_LEDGER_RULE } from "../../store/ledger/file_name.ts";
 import { DRIVER_SECTION, driverCommand, mergeAttributes } from "./merge_driver.ts";
@@ -24,8 +24,9 @@ export async function wireGit(rewiring: Rewiring, repository: Repository, progra
   await rewiring.attempt(join(repository.commonDir, "config"), () => wireDriver(rewiring, repository, program));
 }
 
-async function wireHook(rewiring: Rewiring, { top, commonDir }: Repository, program: string): Promise<void> {
-  const folder = resolve(top, (await git(top, ["rev-parse", "--git-path", "hooks"])).trim());
+async function wireHook(rewiring: Rewiring, repository: Repository, program: string): Promise<void> {
+  const { top, commonDir } = repository;
+  const folder = await hooksFolder(repository);
   const line = preCommitLine(program, relative(top, rewiring.workspace.root));
   const hook = join(folder, "pre-commit");
   const leave = (reason: string) => {
@@ -51,9 +52,10 @@ async function wireHook(rewiring: Rewiring, { top, commonDir }: Repository, prog
 
 async function wireDriver(rewiring: Rewiring, { top, commonDir }: Repository, program: string): Promise<void> {
   const key = `${DRIVER_SECTION}.driver`;
-  const wanted = rewiring.remove ? "" : driverCommand(program);
-  if ((await tryGit(top, ["config", "--local", "--get", key])).text.trim() === wanted) return;
-  const change = rewiring.remove ? ["--remove-section", DRIVER_SECTION] : ["--replace-all", key, wanted];
-  if (!rewiring.dryRun) await git(top, ["config", "--local", ...change]);
+  const wanted = rewiring.remove ? undefined : driverCommand(program);
+  if (await configValue(top, "local", key) === wanted) return;
+  if (!rewiring.dryRun) {
+    await (wanted ? changeLocalConfig(top, "set", key, wanted) : removeLocalConfigSection(top, DRIVER_SECTION));
+  }
   rewiring.note(join(commonDir, "config"), "update", "merge driver");
 }

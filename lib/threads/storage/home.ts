@@ -1,7 +1,7 @@
 import { resolve } from "pathe";
 import { given, perWorkspace, type Workspace } from "../../core/workspace.ts";
-import { tryGit } from "../../git/git.ts";
-import { currentBranch, localSettings, readGitFile } from "../../git/repository.ts";
+import { configValue, localConfigText, localSettings } from "../../git/config.ts";
+import { currentBranch } from "../../git/refs.ts";
 import { type Cache, makeLocalFolder } from "../../store/cache.ts";
 import { acquireLock } from "../../store/lock.ts";
 import { safeStem } from "../topic.ts";
@@ -88,7 +88,7 @@ const lastSettings = perWorkspace((): { key?: string; settings?: Promise<RemoteS
 
 /** Asks git only when its configuration has changed, because starting it costs more than a whole call. */
 function remoteSettings(workspace: Workspace): Promise<RemoteSettings> {
-  const config = workspace.git && readGitFile(`${workspace.git.commonDir}/config`);
+  const config = localConfigText(workspace.git);
   const key = JSON.stringify([config, ["GIT_REPO", "THREADS_PATTERN", "CODE_REPO", "AUTO_BRANCH"].map(variable)]);
   const last = lastSettings(workspace);
   if (last.key !== key) Object.assign(last, { key, settings: readRemoteSettings(workspace) });
@@ -102,7 +102,7 @@ async function readRemoteSettings(workspace: Workspace): Promise<RemoteSettings>
   const paired = /^(1|true|yes|on)$/i.test(variable("AUTO_BRANCH") ?? local.threadsautobranch?.at(-1) ?? "");
   if (!/\{(org|repo|namespace)\}/.test(pattern)) return { url: pattern, paired };
   const origin = variable("CODE_REPO") ??
-    (workspace.git && (await tryGit(workspace.root, ["config", "remote.origin.url"])).text.trim());
+    (workspace.git && await configValue(workspace.root, "all", "remote.origin.url"));
   return { url: origin ? fillPattern(pattern, origin) : undefined, paired };
 }
 

@@ -11,6 +11,7 @@ import { sleep, within } from "../../base/wait.ts";
 import { selfCommand } from "../../core/self.ts";
 import type { Session } from "../../core/session.ts";
 import { perWorkspace, type Workspace } from "../../core/workspace.ts";
+import { headMovedAtMs } from "../../git/refs.ts";
 import { ifPresent } from "../../store/files.ts";
 import { acquireLock, isLocked } from "../../store/lock.ts";
 import type { Remote } from "../storage/home.ts";
@@ -63,7 +64,7 @@ function msUntilOld({ git }: Workspace, remote: Remote): number {
   const { attemptedMs = 0 } = readState(remote);
   const now = Date.now();
   // A checkout or a merge changes which threads a paired branch should show.
-  const movedMs = Number(remote.codeBranch && ifPresent(() => Deno.statSync(`${git!.dir}/logs/HEAD`))?.mtime);
+  const movedMs = Number(remote.codeBranch && headMovedAtMs(git!));
   return attemptedMs > now || attemptedMs < movedMs && movedMs <= now ? 0 : attemptedMs + PULL_EVERY_MS - now;
 }
 

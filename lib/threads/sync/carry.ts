@@ -1,9 +1,10 @@
 import type { Workspace } from "../../core/workspace.ts";
-import { currentCommit } from "../../git/repository.ts";
+import { isMerged } from "../../git/diffs.ts";
+import { isObjectId } from "../../git/objects.ts";
+import { currentCommit, tipOf } from "../../git/refs.ts";
 import { addMissing } from "../storage/absorb.ts";
 import { readFolder } from "../storage/folder.ts";
 import { type Home, isMainBranch, lockThreads } from "../storage/home.ts";
-import { isMerged, tipOf } from "./code_branches.ts";
 import type { RemoteRepository } from "./remote_repository.ts";
 import { remoteThreads } from "./remote_threads.ts";
 import { branchFolders, folderStamp, type SyncState } from "./sync_status.ts";
@@ -33,11 +34,11 @@ export async function carryMerged(workspace: Workspace, home: Home, repository: 
 
 async function hasLanded(root: string, home: Home, repository: RemoteRepository, source: string, wasHere: boolean) {
   const tip = await tipOf(root, source);
-  if (tip !== undefined) return tip !== null && await isMerged(root, tip);
+  if (tip !== undefined) return tip !== null && await isMerged(root, tip, ".context");
   // The branch was worked on here and has been deleted, so the trunk is the only place left to read its threads.
   if (wasHere && home.folder === home.trunk) return true;
   const recorded = repository.heads.has(source) ? await repository.codeCommit(source) : undefined;
-  return recorded !== undefined && /^[0-9a-f]{7,64}$/.test(recorded) && await isMerged(root, recorded);
+  return isObjectId(recorded) && await isMerged(root, recorded, ".context");
 }
 
 function textsOf(folder: string): Map<string, string> {

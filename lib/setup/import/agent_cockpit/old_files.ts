@@ -4,7 +4,7 @@ import { COPY_BYTES_MAX } from "../../../base/limits.ts";
 import type { Workspace } from "../../../core/workspace.ts";
 import { keepCopy } from "../../../evidence/inputs/copies.ts";
 import type { Present } from "../../../evidence/inputs/present.ts";
-import { tryGit } from "../../../git/git.ts";
+import { isObjectId, readCommitted } from "../../../git/objects.ts";
 import { confined, statIfPresent } from "../../../store/files.ts";
 
 export type Version = { hash: string; bytes: number };
@@ -12,10 +12,6 @@ export type Version = { hash: string; bytes: number };
 /** A log comes with a repository, so its paths and commits are anyone's text. */
 export function isInside(path: string): boolean {
   return !/^\/|^\w:|(^|\/)\.{0,2}(\/|$)|\0/.test(path);
-}
-
-export function isCommitName(commit: string | null | undefined): commit is string {
-  return /^[0-9a-f]{4,64}$/.test(commit ?? "");
 }
 
 /** Finds the content that a short SHA-1 of Agent Cockpit's stands for, so as to give its SHA-256. */
@@ -27,7 +23,7 @@ export class OldFiles {
     return this.present.once(`version ${sha1} ${path}`, async () => {
       const onDisk = await this.present.once(`sha1 ${path}`, () => this.#sha1OnDisk(path));
       if (onDisk?.sha1 === sha1) return { hash: (await this.present.hash(path))!, bytes: onDisk.bytes };
-      for (const revision of isCommitName(commit) ? [commit, "HEAD"] : ["HEAD"]) {
+      for (const revision of isObjectId(commit) ? [commit, "HEAD"] : ["HEAD"]) {
         const bytes = await this.#committed(revision, path);
         if (bytes && createHash("sha1").update(bytes).digest("hex").slice(0, 12) === sha1) return this.#keep(bytes);
       }
@@ -53,8 +49,7 @@ export class OldFiles {
 
   async #committed(revision: string, path: string) {
     const { root, git } = this.workspace;
-    const blob = git && await tryGit(root, ["cat-file", "blob", `${revision}:./${path}`]);
-    return blob?.code === 0 ? blob.stdout : undefined;
+    return git && await readCommitted(root, revision, path);
   }
 
   /** A copy lets `why` show the difference. */

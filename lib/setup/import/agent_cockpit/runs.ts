@@ -9,10 +9,12 @@ import { membersOf } from "../../../evidence/inputs/trees.ts";
 import { wordsOf } from "../../../evidence/observe/plain_script.ts";
 import { gitFactsOf } from "../../../evidence/record/git_facts.ts";
 import type { Output, RunRecord, TreeInput } from "../../../evidence/runs/run_record.ts";
-import { tryGit } from "../../../git/git.ts";
+import { changesOnDisk } from "../../../git/diffs.ts";
+import { isObjectId } from "../../../git/objects.ts";
+import { resolveRevision } from "../../../git/refs.ts";
 import { type Entry, type EntryOf, idFor } from "./events.ts";
 import { missedCode } from "./missed_code.ts";
-import { isCommitName, isInside, type OldFiles } from "./old_files.ts";
+import { isInside, type OldFiles } from "./old_files.ts";
 
 type RunEntry = EntryOf<"run_recorded">;
 
@@ -89,7 +91,7 @@ async function outline(entry: RunEntry): Promise<RunRecord> {
     durationMs: Math.round(ms),
     ending: wasKilled ? "interrupted" : "exited",
     exit: wasKilled ? null : exit,
-    ...isCommitName(commit) && { commit },
+    ...isObjectId(commit) && { commit },
     observers: [],
     blindSpots: [`imported from Agent Cockpit, as ${entry.run.id}`],
   };
@@ -99,7 +101,7 @@ async function inputsOf({ run }: RunEntry, setting: Setting): Promise<Record<str
   const { workspace, present, old } = setting;
   const files: Record<string, string> = {};
   for (const path of await missedCode(run.cmd, Object.keys(run.hashes).filter(isInside), workspace, present)) {
-    const then = isCommitName(run.commit) ? await old.at(run.commit, path) : undefined;
+    const then = isObjectId(run.commit) ? await old.at(run.commit, path) : undefined;
     const hash = then?.hash ?? await present.hash(path);
     if (hash && !Object.hasOwn(run.outputs, path)) files[path] = hash;
   }
@@ -120,10 +122,12 @@ async function dataChangedSince(
   { workspace, old }: Setting,
 ) {
   const hashes = new Map<string, string | undefined>();
-  if (!workspace.git || !isCommitName(commit)) return hashes;
-  const args = ["diff", "-z", "--name-only", "--no-renames", "--diff-filter=M", "--relative", commit, "--"];
-  for (const path of (await tryGit(workspace.root, args)).text.split("\0")) {
-    if (givenData.has(path)) hashes.set(path, (await old.at(commit, path))?.hash);
+  // The commit may never have reached this clone.
+  if (!workspace.git || !isObjectId(commit) || !await resolveRevision(workspace.root, `${commit}^{commit}`)) {
+    return hashes;
+  }
+  for (const { path, isEdit } of await changesOnDisk(workspace.root, commit)) {
+    if (isEdit && givenData.has(path)) hashes.set(path, (await old.at(commit, path))?.hash);
   }
   return hashes;
 }

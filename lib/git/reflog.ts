@@ -1,0 +1,98 @@
+// Where HEAD and branches have been. Git records why a ref moved only in words, which it never translates, so this is
+// the one place that reads them.
+
+import { REFLOG_ENTRIES_MAX } from "../base/limits.ts";
+import { gitLines } from "./git.ts";
+import type { Repository } from "./repository.ts";
+
+interface ReflogEntry {
+  /** The whole entry as git printed it. */
+  line: string;
+  commit: string;
+  seconds: number;
+  subject: string;
+}
+
+/** A place in the reflog. Checkouts within one second can leave identical entries, so `copies` counts them. */
+export interface ReflogMark {
+  entry: string;
+  copies: number;
+}
+
+/** One movement of HEAD. */
+export interface Move {
+  kind: "commit" | "merge" | "rebase start" | "rebase finish" | "arrival";
+  from: string | null;
+  to: string;
+  /** It ends a merge, cherry-pick or step of a rebase that had stopped. */
+  byHand: boolean;
+}
+
+export interface Checkout {
+  /** A branch, or whatever else was typed to get there. */
+  from: string;
+  to: string;
+  /** Only the name changed, as with `git checkout -b`. */
+  sameCommit: boolean;
+}
+
+const BY_HAND = /^(commit \((merge|cherry-pick)\)|(rebase|pull)[^:]* \(continue\)):/;
+
+function parseEntry(line: string): ReflogEntry {
+  const [, commit = "", seconds, subject = ""] = /^(\w+) \S*\{(\d+)\} ?(.*)$/s.exec(line) ?? [];
+  return { line, commit, seconds: Number(seconds), subject };
+}
+
+/** The last `count` movements of a ref, or all of them, oldest first. None if there is no such ref. */
+export async function readReflog(cwd: string, ref: string, count?: number): Promise<ReflogEntry[]> {
+  const format = ["--format=%H %gd %gs", "--date=unix", "--no-show-signature"];
+  const lines = await gitLines(cwd, ["log", "--walk-reflogs", ...format, ...count ? [`-n${count}`] : [], ref, "--"]);
+  return lines.reverse().map(parseEntry);
+}
+
+/** The checkouts among the last `count` movements of HEAD, oldest first. */
+export async function recentCheckouts({ top }: Repository, count: number): Promise<Checkout[]> {
+  const entries = await readReflog(top, "HEAD", count);
+  return entries.flatMap(({ commit, subject }, index) => {
+    const [, from, to] = /^checkout: moving from (\S+) to (\S+)/.exec(subject) ?? [];
+    return from && to ? [{ from, to, sameCommit: entries[index - 1]?.commit === commit }] : [];
+  });
+}
+
+/** Whether a branch was made here, other than from its namesake on origin, and has not moved since. */
+export async function isUnusedBranch(cwd: string, branch: string): Promise<boolean> {
+  const [first, second] = await readReflog(cwd, `refs/heads/${branch}`, 2);
+  if (!first || second) return false;
+  return first.subject.startsWith("branch: Created from ") && !first.subject.endsWith(`origin/${branch}`);
+}
+
+function kindOf(subject: string): Move["kind"] {
+  if (/^(commit( \((amend|initial)\))?|revert):/.test(subject)) return "commit";
+  if (/^(rebase|pull)[^:]* \(start\):/.test(subject)) return "rebase start";
+  if (/^(rebase|pull)[^:]* \(finish\):/.test(subject)) return "rebase finish";
+  return /^commit \(merge\):|^(merge|pull)\b.*: Merge made by/.test(subject) ? "merge" : "arrival";
+}
+
+/** How HEAD has moved since `mark`, oldest first, and the mark for the present. A null mark is the very start. */
+export async function movesSince(
+  { top }: Repository,
+  mark: ReflogMark | null,
+): Promise<{ moves: Move[]; mark: ReflogMark | null }> {
+  const entries = await readReflog(top, "HEAD", REFLOG_ENTRIES_MAX);
+  const placesOf = (wanted: string): number[] => entries.flatMap(({ line }, index) => line === wanted ? [index] : []);
+  let lastSeen = -1;
+  if (mark) {
+    // `git gc` may have expired the marked entry.
+    const markedSeconds = parseEntry(mark.entry).seconds;
+    lastSeen = placesOf(mark.entry).at(mark.copies - 1) ??
+      entries.findLastIndex(({ seconds }) => seconds < markedSeconds);
+  }
+  const moves = entries.map(({ commit, subject }, index): Move => ({
+    kind: kindOf(subject),
+    from: entries[index - 1]?.commit ?? null,
+    to: commit,
+    byHand: BY_HAND.test(subject),
+  }));
+  const newest = entries.at(-1)?.line;
+  return { moves: moves.slice(lastSeen + 1), mark: newest ? { entry: newest, copies: placesOf(newest).length } : mark };
+}

@@ -1,0 +1,118 @@
+// Where HEAD is, which branches exist, and how commits are related.
+
+import { ifPresent, stampOf, statIfPresent } from "../store/files.ts";
+import { gitLines, gitValue, tryGit } from "./git.ts";
+import { isUnusedBranch, readReflog } from "./reflog.ts";
+import { readGitFile, type Repository } from "./repository.ts";
+
+/** A merge, squash, rebase or cherry-pick that has stopped for the user. */
+export interface UnfinishedMerge {
+  /** The commit that is being brought in. */
+  theirs: string;
+  /** The commit that its changes are measured from, if git has one. */
+  base: string | undefined;
+  isSquash: boolean;
+}
+
+/** The checked-out branch, or the one being rebased; null when HEAD is detached. */
+export async function currentBranch({ top, dir }: Repository): Promise<string | null> {
+  let head = readGitFile(`${dir}/HEAD`)?.replace(/^ref: /, "");
+  // A reftable repository keeps a placeholder here.
+  if (head === "refs/heads/.invalid") head = await gitValue(top, ["symbolic-ref", "-q", "HEAD"]);
+  if (!head?.startsWith("refs/")) {
+    head = readGitFile(`${dir}/rebase-merge/head-name`) ?? readGitFile(`${dir}/rebase-apply/head-name`);
+  }
+  return head?.startsWith("refs/heads/") ? head.slice("refs/heads/".length) : null;
+}
+
+/** The full id that a revision names, if it names anything. */
+export function resolveRevision(cwd: string, revision: string): Promise<string | undefined> {
+  return gitValue(cwd, ["rev-parse", "-q", "--verify", revision]);
+}
+
+/** The full hash of HEAD; null before the first commit. */
+export async function currentCommit({ top }: Repository): Promise<string | null> {
+  return await resolveRevision(top, "HEAD") ?? null;
+}
+
+/** Changes whenever HEAD moves, and is found without starting git. */
+export function headStamp({ dir }: Repository): string {
+  const stamps = ["logs/HEAD", "reftable/tables.list"].map((file) =>
+    ifPresent(() => stampOf(Deno.statSync(`${dir}/${file}`)))
+  );
+  return [readGitFile(`${dir}/HEAD`), ...stamps].join(" ");
+}
+
+/** When HEAD last moved; undefined where git keeps no log of it in a file. */
+export function headMovedAtMs({ dir }: Repository): number | undefined {
+  return ifPresent(() => Deno.statSync(`${dir}/logs/HEAD`))?.mtime?.getTime();
+}
+
+/** The last commit that both revisions have, if there is one. Either may be a user's text. */
+export function mergeBase(cwd: string, one: string, other: string): Promise<string | undefined> {
+  return gitValue(cwd, ["merge-base", "--end-of-options", one, other]);
+}
+
+export async function isAncestor({ top }: Repository, earlier: string, later: string): Promise<boolean> {
+  return (await tryGit(top, ["merge-base", "--is-ancestor", earlier, later])).code === 0;
+}
+
+export async function unfinishedMerge({ top, dir }: Repository): Promise<UnfinishedMerge | undefined> {
+  const commitIn = (name: string): string | undefined =>
+    /\b[0-9a-f]{40,}\b/.exec(readGitFile(`${dir}/${name}`) ?? "")?.[0];
+  const squashed = commitIn("SQUASH_MSG");
+  const merged = commitIn("MERGE_HEAD") ?? squashed;
+  if (merged) return { theirs: merged, base: await mergeBase(top, "HEAD", merged), isSquash: squashed !== undefined };
+  // Git leaves REBASE_HEAD behind when a rebase ends.
+  const isRebasing = statIfPresent(`${dir}/rebase-merge`) ?? statIfPresent(`${dir}/rebase-apply`);
+  const copied = commitIn("CHERRY_PICK_HEAD") ?? (isRebasing && commitIn("REBASE_HEAD"));
+  return copied ? { theirs: copied, base: await resolveRevision(top, `${copied}^`), isSquash: false } : undefined;
+}
+
+/** The tips of all local branches and stashes, as revisions, and a text that changes when any of them or HEAD does. */
+export async function localTips({ top }: Repository): Promise<{ tips: string[]; stamp: string }> {
+  const [refs, stashLog] = await Promise.all([
+    gitLines(top, ["show-ref", "--head", "--heads"]),
+    readReflog(top, "refs/stash"),
+  ]);
+  const branches = refs.map((line) => line.split(" ")[1]!).filter((ref) => ref !== "HEAD");
+  const stashes = stashLog.map(({ commit }) => commit).reverse();
+  return { tips: [...branches, ...stashes], stamp: [...refs, ...stashes].join("\n") };
+}
+
+/**
+ * The last commit of a branch, here or on origin. Null while it has no commit of its own: it then lies within the
+ * branch that it left, without having been merged. Undefined when there is no such branch.
+ */
+export async function tipOf(cwd: string, branch: string): Promise<string | null | undefined> {
+  if (await isUnusedBranch(cwd, branch)) return null;
+  return await resolveRevision(cwd, `refs/heads/${branch}`) ??
+    await resolveRevision(cwd, `refs/remotes/origin/${branch}`);
+}
+
+/** The local and remote branches whose last commit is HEAD, by their short names. */
+export async function branchesAtHead({ top }: Repository): Promise<string[]> {
+  const args = ["for-each-ref", "--points-at=HEAD", "--format=%(refname:short)", "refs/heads", "refs/remotes"];
+  return await gitLines(top, args);
+}
+
+/** Tells whether a ref such as `refs/heads/main` or `worktrees/NAME/HEAD` exists. Only a reftable makes it start git. */
+export async function refChecker({ top, commonDir }: Repository): Promise<(ref: string) => boolean> {
+  const reftable = ifPresent(() => Deno.statSync(`${commonDir}/reftable`));
+  let listed = reftable ? (await tryGit(top, ["show-ref"])).text : undefined;
+  const known = new Map<string, boolean>();
+  function look(ref: string): boolean {
+    if (!(reftable && ref.startsWith("refs/")) && isFile(`${commonDir}/${ref}`)) return true;
+    return (listed ??= `${readGitFile(`${commonDir}/packed-refs`)}\n`).includes(` ${ref}\n`);
+  }
+  return (ref) => known.getOrInsertComputed(ref, look);
+}
+
+function isFile(path: string): boolean {
+  try {
+    return Deno.statSync(path).isFile;
+  } catch {
+    // Also when a branch `a` now stands where the folder of `a/b` was.
+    return false;
+  }
+}
