@@ -4,7 +4,7 @@ import * as field from "../core/fields.ts";
 import { logEntry } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
 import { sessionAt } from "../core/replay.ts";
-import type { Observation, Session } from "../core/session.ts";
+import type { LiveFact, Session } from "../core/session.ts";
 import { currentBranch } from "../git/refs.ts";
 import { scanChanges } from "../oversight/changes/scan.ts";
 import { AUTOMATIC_ASKER } from "../oversight/decisions/awaited.ts";
@@ -61,7 +61,7 @@ interface Worktree {
   isUnreported(path: string): boolean;
 }
 
-const WORKTREE: Observation<Promise<Worktree>> = {
+const WORKTREE: LiveFact<Promise<Worktree>> = {
   async look(session) {
     const { git } = session.workspace;
     const unreported = new Set((await scanChanges(session)).map(({ path }) => path));
@@ -79,7 +79,7 @@ async function listAgents(session: Session) {
   const [tasks, decisions, worktree] = await Promise.all([
     Tasks.load(session),
     openDecisions(session),
-    session.observe(WORKTREE),
+    session.fact(WORKTREE),
   ]);
   const held = Map.groupBy(tasks.held(), ({ id }) => tasks.leases.get(id)!.holder);
   return Object.values(activities).sort((a, b) => b.last.clock - a.last.clock).map((activity) => {

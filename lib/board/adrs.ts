@@ -67,7 +67,7 @@ export function findAdr<Found extends Adr>(adrs: readonly Found[], typed: string
 
 /** Oldest first, with those of sibling worktrees last. */
 export async function loadAdrs(session: Session, files = new BoardFiles(session.workspace)): Promise<AdrView[]> {
-  const state = await session.observe<Map<string, StoredAdr> | Promise<Map<string, StoredAdr>>>({
+  const state = await session.fact<Map<string, StoredAdr> | Promise<Map<string, StoredAdr>>>({
     look: () => applyEvents(adrLog, byId(files.decisions().adrs), session.unmerged(adrLog.types)),
     recall: (_, at) => recallFile(session, adrLog, boardPath(session.workspace, "decisions"), at),
   });

@@ -33,7 +33,7 @@ function boardOf(state: BoardState): Board {
 
 /** With what other worktrees have done, or as it was at a past event. */
 export async function loadBoard(session: Session, files = new BoardFiles(session.workspace)): Promise<Board> {
-  const board = await session.observe<Board | Promise<Board>>({
+  const board = await session.fact<Board | Promise<Board>>({
     look: () => withSiblings(session, ownBoard(files.state()), handEditsOfSiblings(session.workspace)),
     recall: async (_, at) => boardOf(await recallFile(session, boardLog, boardPath(session.workspace, "state"), at)),
   });
@@ -45,7 +45,7 @@ export async function loadBoard(session: Session, files = new BoardFiles(session
 /** Looks for what other worktrees have done to their tasks without an event. It starts git if there are any. */
 export function checkSiblingFiles(session: Session): Promise<void> {
   const known = (): Board => withSiblings(session, ownBoard(new BoardFiles(session.workspace).state()), []);
-  return session.observe({ look: () => readSiblingFiles(session, known), recall: () => Promise.resolve() });
+  return session.fact({ look: () => readSiblingFiles(session, known), recall: () => Promise.resolve() });
 }
 
 function withSiblings(session: Session, own: Board, handEdits: readonly HandEdits[]): Board {

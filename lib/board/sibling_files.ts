@@ -60,7 +60,7 @@ export async function readSiblingFiles(session: Session, known: () => BoardState
   const before = readStored(workspace);
   const siblings = otherWorktrees(git);
   const path = relative(git.top, boardPath(workspace, "state"));
-  const hashes = siblings.length > 0 && !await session.observe(ON_OLD_COMMIT)
+  const hashes = siblings.length > 0 && !await session.fact(ON_OLD_COMMIT)
     ? await hashesInWorktrees(git, siblings, path)
     : new Map<Repository, string>();
   const head = headStamp(git);

@@ -63,7 +63,7 @@ export interface Call {
 export type Scope = "tree" | "everyone";
 
 /** A fact that the ledger does not hold in full, such as what a file says or who holds a task. */
-export interface Observation<T> {
+export interface LiveFact<T> {
   /** Finds it out now. */
   look(session: Session): T;
   /** What can still be told of it as it was just after an event. */
@@ -82,7 +82,7 @@ export class Session {
   private readonly memos = new Map<object, unknown>();
 
   /** With `past`, the session sees the ledger as it stood just after that event. */
-  constructor(readonly caller: Caller, readonly call: Call, readonly past?: LedgerEvent) {
+  constructor(readonly caller: Caller, readonly call: Call, private readonly past?: LedgerEvent) {
     ({ workspace: this.workspace, actor: this.actor, app: this.app } = caller);
     this.frontEnd = FRONT_ENDS[caller.actor.via];
     this.cwd = caller.cwd ?? caller.workspace.root;
@@ -107,8 +107,9 @@ export class Session {
     return this.past ? Date.parse(this.past.time) : Date.now();
   }
 
-  observe<T>(observation: Observation<T>): T {
-    return this.past ? observation.recall(this, this.past) : observation.look(this);
+  /** As it is now, or as it was at the past event. */
+  fact<T>(fact: LiveFact<T>): T {
+    return this.past ? fact.recall(this, this.past) : fact.look(this);
   }
 
   /** The state of a record kind, or of another projection, over the events that this session sees. Never change it. */

@@ -56,7 +56,7 @@ export class Evidence {
     this.runJudge = new RunJudge(this.history, present);
     this.repeats = new Repeats(this.history, this.runJudge);
     this.repeatedValues = new RepeatedValues(this.repeats, this.files, () => this.comparisons());
-    this.claimJudge = new ClaimJudge(this, session.past !== undefined);
+    this.claimJudge = new ClaimJudge(this);
   }
 
   present(): Promise<Present> {
@@ -141,19 +141,23 @@ export class Evidence {
     return verdicts;
   }
 
-  async #hasValidRepeat(run: RunRecord): Promise<boolean> {
-    if (!this.session.past) {
-      const repeat = await this.runJudge.validRepeat(run);
-      return repeat !== undefined && !await this.repeats.failure(repeat);
-    }
-    const repeats = this.history.after(run, this.history.repeats(run));
-    return repeats.some((repeat) => succeeded(repeat) && !this.log.seenBroken[repeat.id]);
+  #hasValidRepeat(run: RunRecord): Promise<boolean> {
+    return this.session.fact({
+      look: async () => {
+        const repeat = await this.runJudge.validRepeat(run);
+        return repeat !== undefined && !await this.repeats.failure(repeat);
+      },
+      recall: () => {
+        const repeats = this.history.after(run, this.history.repeats(run));
+        return Promise.resolve(repeats.some((repeat) => succeeded(repeat) && !this.log.seenBroken[repeat.id]));
+      },
+    });
   }
 
   async #verdict(id: string): Promise<Verdict> {
     const claim = this.log.claims[id];
     if (claim?.retracted) return { status: "retracted", reasons: [] };
     if (claim?.archived) return { status: "archived", reasons: [] };
-    return await this.claimJudge.standing(id);
+    return await this.claimJudge.verdict(id);
   }
 }

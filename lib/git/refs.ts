@@ -31,7 +31,12 @@ export function resolveRevision(cwd: string, revision: string): Promise<string |
 }
 
 /** The full hash of HEAD; null before the first commit. */
-export async function currentCommit({ top }: Repository): Promise<string | null> {
+export async function currentCommit({ top, dir, commonDir }: Repository): Promise<string | null> {
+  const head = readGitFile(`${dir}/HEAD`) ?? "";
+  // A branch's own file overrules the packed list. Any other case is left to git.
+  const isLoose = head.startsWith("ref: refs/heads/") && !head.endsWith("/.invalid");
+  const commit = isLoose ? readGitFile(`${commonDir}/${head.slice("ref: ".length)}`) : head;
+  if (commit && /^[0-9a-f]{40,64}$/.test(commit)) return commit;
   return await resolveRevision(top, "HEAD") ?? null;
 }
 

@@ -2,6 +2,7 @@ import { CockpitError } from "../base/errors.ts";
 import { newId, resolveId } from "../base/ids.ts";
 import { STATEMENT_CHARS_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
+import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import type { Session } from "../core/session.ts";
 import {
@@ -19,7 +20,6 @@ import { levelField, toLevel } from "./level.ts";
 import { requirePerson } from "./person.ts";
 import { nameSome } from "./short_lists.ts";
 import { typedPath } from "./typed_path.ts";
-import * as field from "../core/fields.ts";
 
 /** The files among a premise's grounds that are no longer as they were. */
 async function changedGrounds(session: Session, premises: readonly StoredPremise[]): Promise<Set<object>> {
@@ -37,7 +37,7 @@ export async function listPremises(session: Session) {
   const stored = [...session.fold(premiseLog).values()];
   if (stored.length === 0) return [];
   const evidence = openEvidence(session);
-  const outdated = await session.observe({
+  const outdated = await session.fact({
     look: () => changedGrounds(session, stored),
     recall: () => Promise.resolve(new Set<object>()),
   });

@@ -1,5 +1,5 @@
 import { asCockpitError } from "../base/errors.ts";
-import type { Observation, Session } from "../core/session.ts";
+import type { LiveFact, Session } from "../core/session.ts";
 import { noteVerdicts } from "../evidence/verdicts/note_verdicts.ts";
 import { reportSince } from "./changes/report_log.ts";
 import { type ChangeSummary, findUnreported, summarizeChange } from "./changes/unreported.ts";
@@ -12,7 +12,7 @@ export interface Survey {
   loops: Loop[];
 }
 
-const SURVEY: Observation<Promise<Survey>> = {
+const SURVEY: LiveFact<Promise<Survey>> = {
   async look(session) {
     const [changes, loops] = await Promise.all([findUnreported(session), findLoops(session)]);
     await reconcile(session, { changes, loops });
@@ -25,7 +25,7 @@ const SURVEY: Observation<Promise<Survey>> = {
 
 /** Looks for unreported changes and circles, and raises or clears their decisions. */
 export function survey(session: Session): Promise<Survey> {
-  return session.observe(SURVEY);
+  return session.fact(SURVEY);
 }
 
 /** For callers with more to show, which a repository that git cannot read must not take from them. */

@@ -21,7 +21,7 @@ export const codeReview = {
 
   async brief(session) {
     // The files as they were at a past event are not kept.
-    const grave = session.observe({
+    const grave = session.fact({
       look: () => currentFindings(session, ({ severity }) => severity === "high"),
       recall: () => [],
     });

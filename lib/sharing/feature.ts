@@ -1,26 +1,17 @@
-import { asCockpitError } from "../base/errors.ts";
 import { LIST_ITEMS_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
 import type { Feature } from "../core/feature.ts";
 import { type LogEntry, logEntry } from "../core/log_entry.ts";
-import type { Observation } from "../core/session.ts";
+import type { LiveFact } from "../core/session.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
 import { discardLog } from "./discards.ts";
-import { lostRecords } from "./lost.ts";
+import { lostRecords, noneIfGitFails } from "./lost.ts";
 import { recover } from "./recover.ts";
 
 export const RECOVERY_ADVICE = "`cockpit recover` brings them back; `cockpit recover --discard` lets them go";
 
-const LOST_HERE: Observation<Promise<LedgerEvent[]>> = {
-  async look(session) {
-    try {
-      return (await lostRecords(session, "branch")).events;
-    } catch (error) {
-      // The overview tells of a repository that git cannot read, and must still show all else.
-      if (asCockpitError(error).code === "unavailable") return [];
-      throw error;
-    }
-  },
+const LOST_HERE: LiveFact<Promise<LedgerEvent[]>> = {
+  look: (session) => lostRecords(session, "branch").then(({ events }) => events, noneIfGitFails),
   recall: () => Promise.resolve([]),
 };
 
@@ -33,7 +24,7 @@ export const recovery = {
   kinds: [discardLog],
 
   async brief(session) {
-    const events = await session.observe(LOST_HERE);
+    const events = await session.fact(LOST_HERE);
     const lost = events.slice(-LIST_ITEMS_MAX).map((event) => logEntry(event, session));
     const section = {
       urgency: 5,

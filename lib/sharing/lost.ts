@@ -1,6 +1,7 @@
 // The three ways in which records are lost: a commit removed them, git erased their files, or their Markdown went back.
 
 import { relative } from "pathe";
+import { asCockpitError } from "../base/errors.ts";
 import { REFLOG_ENTRIES_MAX } from "../base/limits.ts";
 import { isFleeting } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
@@ -8,7 +9,7 @@ import { unmergedVersions } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { recentCheckouts } from "../git/reflog.ts";
 import { currentBranch, localTips } from "../git/refs.ts";
-import type { LedgerEvent } from "../store/ledger/event.ts";
+import { type EventSelector, eventsOfType, type LedgerEvent } from "../store/ledger/event.ts";
 import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { discardedInClone, discardLog } from "./discards.ts";
 import { findPlaces } from "./find_events.ts";
@@ -42,17 +43,39 @@ export async function lostRecords(session: Session, extent: "branch" | "clone"):
   };
 }
 
+/** For callers with more to show. `check` and `doctor` tell of a repository that git cannot read. */
+export function noneIfGitFails(error: unknown): never[] {
+  if (asCockpitError(error).code === "unavailable") return [];
+  throw error;
+}
+
+/** Lost events of types that change no Markdown. It starts git only if there may be any, or HEAD has moved. */
+export async function eventsGoneFromBranch<Selector extends EventSelector>(
+  session: Session,
+  types: readonly Selector[],
+): Promise<LedgerEvent<Selector>[]> {
+  const found = await Promise.all([removedEvents(session), erasedEvents(session, "branch", types)]).catch(
+    noneIfGitFails,
+  );
+  return eventsOfType(inLedgerOrder(found.flat()), types);
+}
+
 /** Events that were written in this clone, and whose files no worktree, branch or stash has. */
-async function erasedEvents(session: Session, extent: "branch" | "clone"): Promise<LedgerEvent[]> {
+async function erasedEvents(
+  session: Session,
+  extent: "branch" | "clone",
+  types: readonly EventSelector[] = ["*"],
+): Promise<LedgerEvent[]> {
   const { workspace, app } = session;
   const { git, ledger } = workspace;
-  if (!git || (extent === "branch" && await session.observe(ON_OLD_COMMIT))) return [];
+  if (!git || (extent === "branch" && await session.fact(ON_OLD_COMMIT))) return [];
   const branch = await currentBranch(git) ?? "";
   const paths = Object.values(journalPaths(workspace));
   const missing = extent === "clone"
     ? notInLedger(workspace, wholeJournal(workspace))
     : missingEvents(workspace, journalSource("branch-events", branch, paths, (entry) => entry.branch === branch));
-  if (missing.length === 0) return [];
+  const wanted = eventsOfType(missing, types);
+  if (wanted.length === 0) return [];
   const ofOtherBranches = (await filesOfOtherBranches(workspace)).map(({ file }) => file);
   const accountedFor = new Set([
     ...discardedInClone(workspace),
@@ -60,7 +83,7 @@ async function erasedEvents(session: Session, extent: "branch" | "clone"): Promi
     ...ledger.reader.read(ofOtherBranches, () => true).events.map(({ id }) => id),
   ]);
   // What cockpit noticed by itself, it will notice again.
-  const candidates = missing.filter((event) =>
+  const candidates = wanted.filter((event) =>
     !isFleeting(app.kinds, event) && event.actor !== "cockpit" && !accountedFor.has(event.id)
   );
   const places = await findPlaces(workspace, candidates);

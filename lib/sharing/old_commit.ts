@@ -1,4 +1,4 @@
-import type { Observation } from "../core/session.ts";
+import type { LiveFact } from "../core/session.ts";
 import { perWorkspace } from "../core/workspace.ts";
 import { recentCheckouts } from "../git/reflog.ts";
 import { branchesAtHead, currentBranch, headStamp } from "../git/refs.ts";
@@ -6,7 +6,7 @@ import { branchesAtHead, currentBranch, headStamp } from "../git/refs.ts";
 const known = perWorkspace(() => ({ stamp: "", answer: false }));
 
 /** Whether someone checked out an old commit to look at it. One who starts detached, or detaches at a branch, is at work. */
-export const ON_OLD_COMMIT: Observation<Promise<boolean>> = {
+export const ON_OLD_COMMIT: LiveFact<Promise<boolean>> = {
   async look({ workspace }) {
     const { git } = workspace;
     if (!git || await currentBranch(git) !== null) return false;

@@ -44,7 +44,7 @@ export async function followSiblings(session: Session): Promise<void> {
   if (events.length === 0) return;
   const git = workspace.git!;
   const ownPlace = `refs/heads/${await currentBranch(git)}`;
-  const isOnOldCommit = await session.observe(ON_OLD_COMMIT);
+  const isOnOldCommit = await session.fact(ON_OLD_COMMIT);
   Object.assign(checkouts(workspace), { ownPlace, isOnOldCommit });
   if (isOnOldCommit) return;
   const [moved, exists] = [readMoved(workspace), await refChecker(git)];

@@ -32,7 +32,7 @@ export function viewAll(session: Session, home: Home): { views: ThreadView[]; da
   const byTopic = Map.groupBy(files, (file) => file.topic);
   const topics = new Set([...byTopic.keys(), ...siblings.keys()]);
   const views = Array.from(topics, (topic) => viewOf(topic, byTopic.get(topic), siblings.get(topic)));
-  return { views: session.observe({ look: () => views, recall: (_, at) => viewsAt(session, views, at) }), damaged };
+  return { views: session.fact({ look: () => views, recall: (_, at) => viewsAt(session, views, at) }), damaged };
 }
 
 /** The thread, if there is one, and the path of the file that holds it or would. */

@@ -1,8 +1,10 @@
 // What everyday git and editors take away is named, and can be put back. A deliberate hand edit is no loss.
 
 import assert from "node:assert/strict";
+import { openLab } from "../oversight/lab.ts";
 import { callerIn } from "../support/in_process.ts";
 import { projectWithCockpit } from "../support/installed.ts";
+import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
 
 const STATE = ".context/state.md";
@@ -198,3 +200,25 @@ Deno.test("check names records that a merge dropped, but not on a branch that ne
   project.git("checkout", "-q", "side");
   assert.deepEqual((await call("check")).removed, []);
 });
+
+for (
+  const [name, choice, after] of [["a revert", {}, "retracted"], [
+    "a dropped commit",
+    { discard: true },
+    "valid",
+  ]] as const
+) {
+  testNeeding(["node"], `${name} that takes a retraction with it does not make the claim valid again`, async () => {
+    using lab = await openLab();
+    const { project, agent } = lab;
+    const id = await lab.claim();
+    project.commit();
+    await agent("retract", { id, reason: "The test set leaked" });
+    LOSSES[name](project);
+    const [claim] = (await agent("claims")).claims;
+    assert.equal(claim.status, "stale");
+    assert.match(claim.reasons[0].message, /it was retracted.*cockpit recover/);
+    await agent("recover", choice);
+    assert.equal((await agent("claims")).claims[0].status, after);
+  });
+}

@@ -69,3 +69,29 @@ testNeeding(["node"], "archiving a claim leaves its hypothesis verified", async 
   await lab.agent("retract", { id });
   assert.equal(await status(), "pending");
 });
+
+testNeeding(["node"], "replay shows a claim as stale from the very event that withdrew what it rests on", async () => {
+  using lab = await openLab();
+  const { agent } = lab;
+  const { id: premise } = await agent("premise", { text: "The judge is fair" });
+  const base = await lab.claim();
+  const ids = [
+    await lab.claim({ text: "On a claim", rests_on: [base] }),
+    await lab.claim({ text: "On a premise", premises: [premise] }),
+  ];
+  const moments = [await lastEvent(agent)];
+  await agent("retract", { id: base });
+  moments.push(await lastEvent(agent));
+  await agent("premise", { id: premise, verdict: "rejected" });
+  moments.push(await lastEvent(agent));
+  await agent("status");
+  await lab.person("premise", { id: premise, verdict: "verified" });
+  moments.push(await lastEvent(agent));
+  const statuses = [];
+  for (const at of moments) {
+    statuses.push(
+      (await agent("claims", { at })).claims.filter(({ id }) => ids.includes(id)).map(({ status }) => status).join(),
+    );
+  }
+  assert.deepEqual(statuses, ["valid,valid", "stale,valid", "stale,stale", "stale,valid"]);
+});

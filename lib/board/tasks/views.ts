@@ -1,5 +1,5 @@
 import { gather } from "../../core/app.ts";
-import type { Observation, Session } from "../../core/session.ts";
+import type { LiveFact, Session } from "../../core/session.ts";
 import { type Lease, liveLeases } from "../../sharing/leases.ts";
 import { type Board, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
@@ -22,7 +22,7 @@ export interface TaskView extends Omit<BoardTask, "removedOn" | "notes"> {
   rests_on: string[];
 }
 
-const LEASES: Observation<ReadonlyMap<string, Lease>> = {
+const LEASES: LiveFact<ReadonlyMap<string, Lease>> = {
   look: ({ workspace }) => liveLeases(workspace),
   recall: (session) => session.fold(leaseLog),
 };
@@ -46,7 +46,7 @@ export class Tasks {
 
   static async load(session: Session, files?: BoardFiles): Promise<Tasks> {
     // Leases first: a sibling records "done" before it lets go, so a task is never seen as both free and open.
-    const leases = session.observe(LEASES);
+    const leases = session.fact(LEASES);
     const obstacles = await gather(session, (feature) => feature.taskObstacles?.(session));
     return new Tasks(await loadBoard(session, files), leases, obstacles);
   }

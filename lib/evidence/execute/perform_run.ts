@@ -44,7 +44,8 @@ type Options = { id?: string; streams?: Streams };
 /** Runs a command under observation, and records it however it ends. Only the command line shares its streams. */
 export async function performRun(session: Session, invocation: Invocation, options: Options = {}): Promise<RunRecord> {
   const { workspace, actor, caller } = session;
-  const { id = newId("run"), streams = actor.via !== "cli" ? "none" : caller.json ? "stderr" : "shared" } = options;
+  const { id = newId("run"), streams = !session.frontEnd.ownProcess ? "none" : caller.json ? "stderr" : "shared" } =
+    options;
   const deps = await admitRun(session, invocation);
   await recordInterrupted(session);
   const folder = liveFolder(workspace, id);

@@ -31,7 +31,10 @@ export async function explain(evidence: Evidence, typed: string): Promise<Explan
     claim: evidence.log.claims[id],
     chain: chainFrom(graph, id),
     // The files as they were at a past event are not kept.
-    diffs: evidence.session.past ? [] : await diffsFor(evidence, reasons),
+    diffs: await evidence.session.fact({
+      look: () => diffsFor(evidence, reasons),
+      recall: () => Promise.resolve([]),
+    }),
     bears: graph.edges.filter(({ from }) => from === id).map(({ to }) => to),
   };
 }

@@ -130,8 +130,8 @@ export async function evidenceGraph(evidence: Evidence, focus?: string): Promise
   for (const id of new Set(claims.flatMap(({ premises }) => premises))) {
     const { text = id, verdict } = evidence.premises.get(id) ?? {};
     const rejected = verdict === "rejected";
-    const standing = rejected ? { status: "stale", cause: true } as const : { status: "valid" } as const;
-    graph.nodes.set(id, { id, kind: "premise", label: text, reasons: [], ...standing });
+    const verdictOfNode = rejected ? { status: "stale", cause: true } as const : { status: "valid" } as const;
+    graph.nodes.set(id, { id, kind: "premise", label: text, reasons: [], ...verdictOfNode });
   }
   for (const run of runs) {
     graph.addRun(run, showCommand(evidence.session.workspace.root, run), verdicts.get(run.id)!);

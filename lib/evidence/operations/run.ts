@@ -5,8 +5,8 @@ import { isWithin } from "../../base/paths.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
-import { wordsOf } from "../observe/plain_script.ts";
 import type { Invocation } from "../execute/invocation.ts";
+import { wordsOf } from "../observe/plain_script.ts";
 import { renderSummary, type RunSummary, summarize } from "../runs/run_summary.ts";
 
 const options = {
@@ -59,7 +59,7 @@ export const launch = defineOperation({
   async run({ command = "", cancel, wait_seconds, ...rest }, session): Promise<RunSummary> {
     const { cancelRun, launchRun } = await import("../execute/detached.ts");
     if (cancel) return cancelRun(session, cancel, REPLY_WAIT_SECONDS_MAX * 1000);
-    const seconds = wait_seconds ?? (session.actor.via === "cli" ? 0 : REPLY_WAIT_SECONDS_MAX);
+    const seconds = wait_seconds ?? (session.frontEnd.ownProcess ? 0 : REPLY_WAIT_SECONDS_MAX);
     const invocation = invocationOf(wordsOf(command), rest, session);
     return launchRun(session, invocation, Math.min(seconds, REPLY_WAIT_SECONDS_MAX) * 1000);
   },

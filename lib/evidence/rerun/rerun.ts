@@ -36,7 +36,7 @@ async function targetsOf(evidence: Evidence, typed: string | undefined) {
 
 /** Commands come from the ledger, which anyone with a branch can write, so a person sees them first. */
 function isConfirmed(session: Session, report: RerunReport): boolean {
-  if (session.actor.via !== "cli") return true;
+  if (!session.frontEnd.ownProcess) return true;
   if (session.caller.json || !isPersonAtTerminal(session.actor)) return false;
   console.error(printable(report.steps.map(showStep).join("\n")));
   return confirm("Run these commands?");

@@ -26,9 +26,9 @@ export interface StepOutcome {
 }
 
 /** The exact command. Over MCP nobody is asked first, so one that merely arrived with a pull is refused. */
-function invocationFor({ workspace: { root }, actor }: Session, step: Step) {
+function invocationFor({ workspace: { root }, frontEnd }: Session, step: Step) {
   const run = step.runs.findLast(({ id }) => recordedHere(root, id));
-  if (run || actor.via === "cli") return replayOf(root, run ?? step.runs.at(-1)!);
+  if (run || frontEnd.ownProcess) return replayOf(root, run ?? step.runs.at(-1)!);
   const { id, command } = step.runs.at(-1)!;
   const hint = `Read it, then run it yourself: ${commandLine(command)}`;
   throw new CockpitError("refused", `${id} was not recorded in this clone, so it is not run unasked`, hint);
@@ -96,8 +96,8 @@ export async function takeStep(
   const remake = [...new Set(step.runs.flatMap((run) => Object.keys(run.outputs ?? {})))];
   const invocation = { ...invocationFor(session, step), remake };
   // A progress line would be left in the middle of the command's own output.
-  if (session.actor.via === "cli") console.error(printable(`Running ${commandLine(step.runs.at(-1)!.command)}`));
-  const { id } = session.actor.via === "cli"
+  if (session.frontEnd.ownProcess) console.error(printable(`Running ${commandLine(step.runs.at(-1)!.command)}`));
+  const { id } = session.frontEnd.ownProcess
     // Never straight to a terminal, since a claim may cite what it prints.
     ? await performRun(session, invocation, { streams: "stderr" })
     : await launchRun(session, invocation, Math.max(0, deadlineMs - Date.now()));

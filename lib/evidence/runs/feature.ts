@@ -2,7 +2,6 @@ import { clip, oneLine } from "../../base/text.ts";
 import type { Feature } from "../../core/feature.ts";
 import type { RecordKind } from "../../core/record_kind.ts";
 import { openEvidence } from "../evidence.ts";
-import { liveRuns } from "../execute/live_runs.ts";
 import { allow } from "../operations/allow.ts";
 import { listRuns } from "../operations/list_runs.ts";
 import { cancel, launch, run, runDetached } from "../operations/run.ts";
@@ -11,7 +10,7 @@ import { watchedGrants } from "../outside/watched.ts";
 import { showReasons } from "../verdicts/verdict.ts";
 import { type RecordedRun, runHistory } from "./run_history.ts";
 import { commandLine, outputPaths, succeeded } from "./run_record.ts";
-import { knownRuns, runState } from "./run_state.ts";
+import { knownRuns, LIVE_RUNS, runState } from "./run_state.ts";
 import { renderSummary, statusOf } from "./run_summary.ts";
 
 const runKind: RecordKind<RecordedRun[], "run.recorded"> = {
@@ -27,8 +26,10 @@ const runKind: RecordKind<RecordedRun[], "run.recorded"> = {
     const onCommit = record.commit ? `, on ${record.commit.slice(0, 12)}` : "";
     const origin = `By ${record.actor} at ${record.startedAt}, in ${record.folder}${onCommit}`;
     const verdict = succeeded(record) ? await openEvidence(session).verdict(record.id) : undefined;
-    const standing = verdict ? [[`Verdict: ${verdict.status}`, showReasons(verdict)].filter(Boolean).join("; ")] : [];
-    const text = [`$ ${state.command}`, origin, ...standing, renderSummary(state)].join("\n");
+    const verdictLines = verdict
+      ? [[`Verdict: ${verdict.status}`, showReasons(verdict)].filter(Boolean).join("; ")]
+      : [];
+    const text = [`$ ${state.command}`, origin, ...verdictLines, renderSummary(state)].join("\n");
     const { settings, output } = state;
     return { kind: "run", id: state.id, text, record: { ...record, verdict, settings, output } };
   },
@@ -56,8 +57,7 @@ export const runs = {
   kinds: [runKind],
 
   brief(session) {
-    const going = session.observe({ look: () => liveRuns(session.workspace), recall: () => [] })
-      .filter(({ alive }) => alive);
+    const going = session.fact(LIVE_RUNS).filter(({ alive }) => alive);
     const items = going.map(({ draft, actor }) =>
       `${draft.id} (${actor}): ${clip(oneLine(commandLine(draft.command)), 100)}`
     );

@@ -1,15 +1,20 @@
 import { matchId } from "../../base/ids.ts";
-import type { Session } from "../../core/session.ts";
+import type { LiveFact, Session } from "../../core/session.ts";
 import { liveRuns } from "../execute/live_runs.ts";
-import { type RecordedRun, runHistory } from "./run_history.ts";
 import { logTail } from "../execute/run_log.ts";
+import { type RecordedRun, runHistory } from "./run_history.ts";
 import { type RunStatus, type RunSummary, statusOf, summarize } from "./run_summary.ts";
 
 export type KnownRun = RecordedRun & { status: RunStatus };
 
+export const LIVE_RUNS: LiveFact<ReturnType<typeof liveRuns>> = {
+  look: ({ workspace }) => liveRuns(workspace),
+  recall: () => [],
+};
+
 /** Every run, oldest first, with those in progress and those killed but not yet recorded at the end. */
 export function knownRuns(session: Session): KnownRun[] {
-  const live = session.past ? [] : liveRuns(session.workspace);
+  const live = session.fact(LIVE_RUNS);
   // After the live ones, so that a run that ends in between is seen at least once.
   session.refresh();
   const recorded = session.fold(runHistory);

@@ -4,6 +4,7 @@ import { allowForRunsInProgress } from "./being_written.ts";
 import { laterFailure, laterValue } from "./contradiction.ts";
 import { editedCitation } from "./edited_citation.ts";
 import { staleFile } from "./input_change.ts";
+import { lostWithdrawals } from "./lost_withdrawals.ts";
 import type { Records } from "./records.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
 
@@ -13,24 +14,27 @@ function hasStale(reasons: Reason[]): boolean {
 
 /** Whether claims are true of the present code: their runs, their cited values, and the claims and premises under them. */
 export class ClaimJudge {
-  readonly #standings = new Map<string, Promise<Verdict>>();
+  readonly #verdicts = new Map<string, Promise<Verdict>>();
   readonly #restored = new Map<string, Citation[]>();
 
-  /** With `isPast`, it answers as cockpit last noted, since the files of the past are not kept. */
-  constructor(private readonly records: Records, private readonly isPast: boolean) {}
+  constructor(private readonly records: Records) {}
 
   /** Of a claim or a run. It takes no account of archiving, which makes nothing true for what rests on the claim. */
-  standing(id: string): Promise<Verdict> {
-    const { log } = this.records;
-    if (this.isPast) return Promise.resolve(log.seenBroken[id] ?? verdictOf([]));
-    const claim = log.claims[id];
-    return this.#standings.getOrInsertComputed(id, () => claim ? this.#judge(claim) : this.#judgeRun(id));
+  verdict(id: string): Promise<Verdict> {
+    return this.#verdicts.getOrInsertComputed(id, async () => {
+      const claim = this.records.log.claims[id];
+      const fromFiles = await this.records.session.fact({
+        look: () => claim ? this.#claimReasons(claim) : this.#reasonsOfRun(id),
+        recall: () => Promise.resolve(this.#notedReasons(id)),
+      });
+      return verdictOf([...fromFiles, ...claim ? await this.#reasonsFromRecords(claim) : []]);
+    });
   }
 
   /** Why a claim or a run no longer bears what rests on it. */
   async groundReasons(id: string): Promise<Reason[]> {
     const retracted = this.records.log.claims[id]?.retracted;
-    if (!retracted) return (await this.standing(id)).reasons;
+    if (!retracted) return (await this.verdict(id)).reasons;
     const fate = retracted.replacedBy ? `replaced by ${retracted.replacedBy}` : "retracted";
     return [reason(id, `${id}, on which it rests, was ${fate}`)];
   }
@@ -60,19 +64,37 @@ export class ClaimJudge {
     return this.#restored.get(claim.id) ?? claim.evidence;
   }
 
-  async #judgeRun(id: string): Promise<Verdict> {
-    const verdict = await this.records.runJudge.verdict(id);
+  async #reasonsOfRun(id: string): Promise<Reason[]> {
+    const { reasons } = await this.records.runJudge.verdict(id);
     const failure = await this.failure({ run: id });
-    return failure ? verdictOf([failure, ...verdict.reasons]) : verdict;
+    return failure ? [failure, ...reasons] : reasons;
   }
 
-  async #judge(claim: Claim): Promise<Verdict> {
-    const { claims } = this.records.log;
+  async #claimReasons(claim: Claim): Promise<Reason[]> {
     const reasons = [];
     for (const [index, citation] of claim.evidence.entries()) {
       const found = await this.#citationReasons(citation, claim);
       if (found.length > 0 && !await this.#restoreFormer(claim, index)) reasons.push(...found);
     }
+    const withdrawn = await this.records.session.once(lostWithdrawals);
+    for (const id of [claim.id, ...claim.premises]) {
+      if (withdrawn.has(id)) reasons.push(reason(claim.id, withdrawn.get(id)!));
+    }
+    return reasons;
+  }
+
+  /** The files of the past are not kept, so this is what cockpit had last noted of them. */
+  #notedReasons(id: string): Reason[] {
+    const { log, premises } = this.records;
+    const isFromRecord = ({ origin }: Reason): boolean =>
+      origin !== id && (premises.has(origin) || Object.hasOwn(log.claims, origin));
+    return (log.seenBroken[id]?.reasons ?? []).filter((noted) => !isFromRecord(noted));
+  }
+
+  /** The ledger alone shows these, so they are exact for the past too. */
+  async #reasonsFromRecords(claim: Claim): Promise<Reason[]> {
+    const { claims } = this.records.log;
+    const reasons = [];
     for (const id of claim.rests_on) {
       const found = await this.groundReasons(id);
       reasons.push(...claims[id]?.retracted ? found : passedOn(found, `by way of ${id}`));
@@ -81,7 +103,7 @@ export class ClaimJudge {
       const premise = this.records.premises.get(id);
       if (premise?.verdict === "rejected") reasons.push(reason(id, `its premise ${id} was rejected: ${premise.text}`));
     }
-    return verdictOf(reasons);
+    return reasons;
   }
 
   async #citationReasons(citation: Citation, claim: Claim): Promise<Reason[]> {

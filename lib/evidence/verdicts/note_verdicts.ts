@@ -29,9 +29,9 @@ async function unnotedVerdicts(session: Session): Promise<Record<string, Verdict
  */
 export async function noteVerdicts(session: Session): Promise<void> {
   const isDue = async (): Promise<boolean> =>
-    Object.keys(await unnotedVerdicts(session)).length > 0 && !await session.observe(ON_OLD_COMMIT);
+    Object.keys(await unnotedVerdicts(session)).length > 0 && !await session.fact(ON_OLD_COMMIT);
   // What is true of an old commit, or of the past, says nothing of this moment in the ledger.
-  if (!await session.observe({ look: isDue, recall: () => Promise.resolve(false) })) return;
+  if (!await session.fact({ look: isDue, recall: () => Promise.resolve(false) })) return;
   await session.writeIfAble(async (transaction) => {
     // Again under the lock: another process may have noted the same.
     const verdicts = await unnotedVerdicts(session);

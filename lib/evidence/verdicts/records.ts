@@ -1,3 +1,4 @@
+import { Session } from "../../core/session.ts";
 import type { ClaimLog } from "../claims/claim_log.ts";
 import type { ComparisonLog } from "../claims/comparison_log.ts";
 import type { StoredPremise } from "../claims/premise_log.ts";
@@ -10,6 +11,7 @@ import type { RunJudge } from "./run_judge.ts";
 
 /** What judging a claim looks at. */
 export interface Records {
+  session: Session;
   log: ClaimLog;
   premises: ReadonlyMap<string, StoredPremise>;
   history: RunIndex;

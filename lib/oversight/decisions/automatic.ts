@@ -27,7 +27,7 @@ interface Steps {
 export async function reconcile(session: Session, findings: Findings): Promise<string[]> {
   const isDue = ({ raise, clear }: Steps) => raise.length + clear.length > 0;
   // What is written on an old commit would follow its visitor back to the branch.
-  if (!isDue(await stepsFor(session, findings)) || await session.observe(ON_OLD_COMMIT)) return [];
+  if (!isDue(await stepsFor(session, findings)) || await session.fact(ON_OLD_COMMIT)) return [];
   const raised = await session.writeIfAble(async (transaction) => {
     // Again under the lock: another process may have seen the same.
     const { raise, clear } = await stepsFor(session, findings);

@@ -31,7 +31,7 @@ const isOpenFinding = ({ asked, answered, cleared }: DecisionParts) => asked?.ca
 async function allParts(session: Session): Promise<DecisionParts[]> {
   const parts = [...session.fold(decisionLog).values()];
   // Uncommitted ledger files stay through a checkout, but what cockpit found on the branch is not true of an old commit.
-  const isElsewhere = parts.some(isOpenFinding) && await session.observe(ON_OLD_COMMIT);
+  const isElsewhere = parts.some(isOpenFinding) && await session.fact(ON_OLD_COMMIT);
   return isElsewhere ? parts.filter((part) => !isOpenFinding(part)) : parts;
 }
 

@@ -24,7 +24,7 @@ const ATTEMPTS_SHOWN_MAX = 8;
 /** The streaks that are still going on. */
 export async function findLoops(session: Session): Promise<Loop[]> {
   const { root } = session.workspace;
-  const nowMs = session.past ? Date.parse(session.past.time) : Date.now();
+  const nowMs = session.nowMs();
   const recent = session.fold(runHistory).slice(-CIRCLE_RUNS_MAX).filter(succeeded);
   const loops: Loop[] = [];
   let values: Values | undefined;
