@@ -3,11 +3,11 @@ import { Tasks } from "../board/tasks/views.ts";
 import * as field from "../core/fields.ts";
 import { logEntry } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
+import { AUTOMATIC_ACTOR } from "../core/record_kind.ts";
 import { sessionAt } from "../core/replay.ts";
 import type { LiveFact, Session } from "../core/session.ts";
 import { currentBranch } from "../git/refs.ts";
 import { scanChanges } from "../oversight/changes/scan.ts";
-import { AUTOMATIC_ASKER } from "../oversight/decisions/awaited.ts";
 import { openDecisions } from "../oversight/decisions/list.ts";
 import type { EventType, LedgerEvent } from "../store/ledger/event.ts";
 import { applyEvents, type Projection } from "../store/ledger/ledger.ts";
@@ -37,7 +37,7 @@ const activityLog: Projection<Record<string, Activity>, "*"> = {
   types: ["*"],
   initial: () => ({}),
   apply(log, { id, clock, actor, type, data }) {
-    if (actor === AUTOMATIC_ASKER) return;
+    if (actor === AUTOMATIC_ACTOR) return;
     // The prefix keeps a name such as "constructor" from meeting a member of every object.
     const activity = log[`@${actor}`] ??= {
       name: actor,

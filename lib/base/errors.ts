@@ -59,3 +59,9 @@ export function asCockpitError(thrown: unknown): CockpitError {
   if (diskHint) return new CockpitError("unavailable", message, diskHint, options);
   return new CockpitError("internal", message, "This is a bug; set COCKPIT_DEBUG=1 to see where it arose", options);
 }
+
+/** As a `catch`, for a side task that must not fail the call where git or the disk does. It gives an empty list. */
+export function noneIfUnavailable(error: unknown): never[] {
+  if (asCockpitError(error).code === "unavailable") return [];
+  throw error;
+}

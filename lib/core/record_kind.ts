@@ -57,8 +57,12 @@ export function kindOfEvent(kinds: readonly RecordKind[], type: string): RecordK
   return kinds.find(({ types }) => selects(types, type));
 }
 
-export function isFleeting(kinds: readonly RecordKind[], { type }: LedgerEvent): boolean {
-  return selects(kindOfEvent(kinds, type)?.fleeting ?? [], type);
+/** Signs the events that nobody asked for, such as a break that a read noticed. */
+export const AUTOMATIC_ACTOR = "cockpit";
+
+/** Whether losing an event is no loss. What cockpit noticed by itself, it will notice again if it still holds. */
+export function isFleeting(kinds: readonly RecordKind[], { type, actor }: LedgerEvent): boolean {
+  return actor === AUTOMATIC_ACTOR || selects(kindOfEvent(kinds, type)?.fleeting ?? [], type);
 }
 
 /** The id of the record that an event is about, if it names one. */

@@ -28,7 +28,6 @@ const claimKind: RecordKind<ClaimLog, "claim."> = {
   ...claimLog,
   idPrefix: "claim",
   scope: "tree",
-  fleeting: ["claim.seen"],
 
   describe({ type, data }) {
     switch (type) {

@@ -22,7 +22,6 @@ export const discardLog: RecordKind<string[], "events."> = {
   version: 1,
   scope: "tree",
   types: ["events."],
-  fleeting: ["events.copied"],
   initial: () => [],
   apply(ids, { type, data }) {
     if (type === "events.discarded") { for (const id of data.ids) ids.push(id); }

@@ -1,3 +1,4 @@
+import { noneIfUnavailable } from "../base/errors.ts";
 import { LIST_ITEMS_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
 import type { Feature } from "../core/feature.ts";
@@ -5,13 +6,13 @@ import { type LogEntry, logEntry } from "../core/log_entry.ts";
 import type { LiveFact } from "../core/session.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
 import { discardLog } from "./discards.ts";
-import { lostRecords, noneIfGitFails } from "./lost.ts";
+import { lostRecords } from "./lost.ts";
 import { recover } from "./recover.ts";
 
 export const RECOVERY_ADVICE = "`cockpit recover` brings them back; `cockpit recover --discard` lets them go";
 
 const LOST_HERE: LiveFact<Promise<LedgerEvent[]>> = {
-  look: (session) => lostRecords(session, "branch").then(({ events }) => events, noneIfGitFails),
+  look: (session) => lostRecords(session, "branch").then(({ events }) => events, noneIfUnavailable),
   recall: () => Promise.resolve([]),
 };
 

@@ -1,7 +1,7 @@
 // The three ways in which records are lost: a commit removed them, git erased their files, or their Markdown went back.
 
 import { relative } from "pathe";
-import { asCockpitError } from "../base/errors.ts";
+import { noneIfUnavailable } from "../base/errors.ts";
 import { REFLOG_ENTRIES_MAX } from "../base/limits.ts";
 import { isFleeting } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
@@ -43,19 +43,13 @@ export async function lostRecords(session: Session, extent: "branch" | "clone"):
   };
 }
 
-/** For callers with more to show. `check` and `doctor` tell of a repository that git cannot read. */
-export function noneIfGitFails(error: unknown): never[] {
-  if (asCockpitError(error).code === "unavailable") return [];
-  throw error;
-}
-
 /** Lost events of types that change no Markdown. It starts git only if there may be any, or HEAD has moved. */
 export async function eventsGoneFromBranch<Selector extends EventSelector>(
   session: Session,
   types: readonly Selector[],
 ): Promise<LedgerEvent<Selector>[]> {
   const found = await Promise.all([removedEvents(session), erasedEvents(session, "branch", types)]).catch(
-    noneIfGitFails,
+    noneIfUnavailable,
   );
   return eventsOfType(inLedgerOrder(found.flat()), types);
 }
@@ -82,10 +76,7 @@ async function erasedEvents(
     ...session.fold(discardLog),
     ...ledger.reader.read(ofOtherBranches, () => true).events.map(({ id }) => id),
   ]);
-  // What cockpit noticed by itself, it will notice again.
-  const candidates = wanted.filter((event) =>
-    !isFleeting(app.kinds, event) && event.actor !== "cockpit" && !accountedFor.has(event.id)
-  );
+  const candidates = wanted.filter((event) => !isFleeting(app.kinds, event) && !accountedFor.has(event.id));
   const places = await findPlaces(workspace, candidates);
   return candidates.filter(({ id }) => !places.has(id));
 }

@@ -1,4 +1,4 @@
-import { recordIdOf } from "../core/record_kind.ts";
+import { AUTOMATIC_ACTOR, recordIdOf } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { Transaction } from "../core/transaction.ts";
 import { selects } from "../store/ledger/event.ts";
@@ -21,5 +21,5 @@ export function copyReplies(transaction: Transaction, session: Session): void {
   if (replies.length === 0) return;
   transaction.copy(replies);
   // This also gives the file a name of its own. Git will not pull a file that the other worktree has untracked.
-  transaction.record("events.copied", { ids: replies.map(({ id }) => id) }, { actor: "cockpit" });
+  transaction.record("events.copied", { ids: replies.map(({ id }) => id) }, { actor: AUTOMATIC_ACTOR });
 }

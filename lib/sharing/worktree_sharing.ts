@@ -1,4 +1,4 @@
-import { asCockpitError } from "../base/errors.ts";
+import { noneIfUnavailable } from "../base/errors.ts";
 import type { Sharing } from "../core/session.ts";
 import { appendToJournal } from "./journal.ts";
 import { markActive } from "./presence.ts";
@@ -10,23 +10,18 @@ import { examineFiles, noteVersions } from "./undone.ts";
 /** Sharing with the board in the branch: each worktree has its own files, and sees the others' through the journal. */
 export const worktreeSharing: Sharing = {
   async beforeCall(session) {
-    const { workspace } = session;
     markActive(session);
-    try {
-      const others = await filesOfOtherBranches(workspace);
-      workspace.ledger.ignoreFiles(others.filter(({ scope }) => scope === "tree").map(({ file }) => file));
-      await followSiblings(session);
-    } catch (error) {
-      // Where git fails, this worktree's own records can still be used.
-      if (asCockpitError(error).code !== "unavailable") throw error;
-    }
+    // Where git fails, this worktree's own records can still be used.
+    const others = await filesOfOtherBranches(session.workspace).catch(noneIfUnavailable);
+    session.workspace.ledger.ignoreFiles(others.filter(({ scope }) => scope === "tree").map(({ file }) => file));
+    await followSiblings(session).catch(noneIfUnavailable);
   },
 
   unmerged: unmergedEvents,
 
   async beforeCommit(transaction, session) {
     if (transaction.changesLedger) copyReplies(transaction, session);
-    await examineFiles(session, transaction.changedFiles.map(({ path }) => path));
+    await examineFiles(session, transaction.changedFiles.map(({ path }) => path)).catch(noneIfUnavailable);
   },
 
   async afterCommit(transaction, session) {

@@ -46,7 +46,7 @@ Deno.test("reading changes nothing that git sees, and leaves nothing in an empty
   assert.equal(project.git("status", "--porcelain"), "");
   assert.deepEqual(
     project.git("ls-files").split("\n").filter((path) => !path.includes("/ledger/")).map((path) => path.slice(9)),
-    ["decisions.md", "state.md", "system.md"],
+    [".gitignore", "decisions.md", "state.md", "system.md"],
   );
 });
 

@@ -106,6 +106,9 @@ testNeeding(["node"], "hypotheses and premises reach every worktree, and a rejec
   // Its claim describes the other tree, so here it proves nothing yet. That is no alarm either.
   assert.match((await sibling("show", { id: "H1" })).text, /^H1 pending: .*verified by claim-\w+; unmerged, from main/);
   assert.doesNotMatch((await sibling("status")).brief, /lost their evidence/);
+  side.git("restore", "judge.mjs");
+  const run = await sibling("run", { command: ["node", "eval.mjs"] });
+  await sibling("claim", { text: "It scores here too", run: run.id, hypothesis: "H1", premises: [premise] });
   await sibling("premise", { id: premise, verdict: "rejected" });
   assert.equal((await lab.agent("show", { id: claim })).record.status, "stale");
 });

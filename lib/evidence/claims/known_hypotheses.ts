@@ -2,19 +2,20 @@ import { CockpitError } from "../../base/errors.ts";
 import { abbreviates } from "../../base/ids.ts";
 import { shortList } from "../../base/short_list.ts";
 import { nearest } from "../../base/suggest.ts";
+import type { RecordKind } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import type { Projection } from "../../store/ledger/ledger.ts";
 
 const HYPOTHESES_NAMED = 10;
 
 /** Hypotheses belong to oversight, which evidence may not import, so their ids are read from the ledger. */
-const hypothesisIds: Projection<string[]> = {
+const hypothesisIds: Projection<string[], "hypothesis.set"> & Pick<RecordKind, "scope"> = {
   name: "hypothesis-ids",
   version: 1,
+  scope: "everyone",
   types: ["hypothesis.set"],
   initial: () => [],
-  apply(ids, { data }): void {
-    const { id } = data as { id: string };
+  apply(ids, { data: { id } }): void {
     if (!ids.includes(id)) ids.push(id);
   },
 };

@@ -1,4 +1,5 @@
 import { NOTED_REASONS_MAX } from "../../base/limits.ts";
+import { AUTOMATIC_ACTOR } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { isLive } from "../claims/claim_record.ts";
@@ -35,6 +36,6 @@ export async function noteVerdicts(session: Session): Promise<void> {
   await session.writeIfAble(async (transaction) => {
     // Again under the lock: another process may have noted the same.
     const verdicts = await unnotedVerdicts(session);
-    if (Object.keys(verdicts).length > 0) transaction.record("claim.seen", { verdicts }, { actor: "cockpit" });
+    if (Object.keys(verdicts).length > 0) transaction.record("claim.seen", { verdicts }, { actor: AUTOMATIC_ACTOR });
   });
 }

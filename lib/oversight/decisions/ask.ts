@@ -1,12 +1,13 @@
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { clip } from "../../base/text.ts";
+import { AUTOMATIC_ACTOR } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
 import { isClaim, openEvidence } from "../../evidence/evidence.ts";
 import { commandLine } from "../../evidence/runs/run_record.ts";
 import { requirePerson } from "../person.ts";
-import { AUTOMATIC_ASKER, isAsker, markAwaited } from "./awaited.ts";
+import { isAsker, markAwaited } from "./awaited.ts";
 import type { Question } from "./decision_log.ts";
 import { openDecisions, requireDecision } from "./list.ts";
 import { outcomeLine } from "./wording.ts";
@@ -34,7 +35,7 @@ export function recordQuestion(session: Session, transaction: Transaction, { gro
     ground_texts: records.map((record) => clip(isClaim(record) ? record.text : commandLine(record.command), 300)),
     instance: isAutomatic ? undefined : session.actor.instance,
   };
-  transaction.record("decision.asked", question, isAutomatic ? { actor: AUTOMATIC_ASKER } : {});
+  transaction.record("decision.asked", question, isAutomatic ? { actor: AUTOMATIC_ACTOR } : {});
   transaction.afterCommit(() => markAwaited(session, question.id, question.instance));
   return question.id;
 }

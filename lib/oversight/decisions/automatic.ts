@@ -3,6 +3,7 @@
 
 import { OPEN_BREAKS_MAX, PATHS_NAMED_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
+import { AUTOMATIC_ACTOR } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
@@ -31,7 +32,7 @@ export async function reconcile(session: Session, findings: Findings): Promise<s
   const raised = await session.writeIfAble(async (transaction) => {
     // Again under the lock: another process may have seen the same.
     const { raise, clear } = await stepsFor(session, findings);
-    for (const cleared of clear) transaction.record("decision.cleared", cleared, { actor: "cockpit" });
+    for (const cleared of clear) transaction.record("decision.cleared", cleared, { actor: AUTOMATIC_ACTOR });
     return raise.map((draft) => recordQuestion(session, transaction, draft));
   });
   return raised ?? [];

@@ -3,6 +3,7 @@
 
 import { hashText } from "../../base/hash.ts";
 import { ANSWER_KEPT_MS, ANSWER_NEWS_MS } from "../../base/limits.ts";
+import { AUTOMATIC_ACTOR } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { listFolder, removeIfPresent, statIfPresent } from "../../store/files.ts";
@@ -10,8 +11,6 @@ import { acquireLock, isLocked } from "../../store/lock.ts";
 import { isPerson } from "../person.ts";
 import { type Decision, listDecisions } from "./list.ts";
 import { outcomeLine } from "./wording.ts";
-
-export const AUTOMATIC_ASKER = "cockpit";
 
 const folderOf = ({ local }: Workspace, id = "") => `${local}/awaited/${id}`;
 const ownLocks = new Map<string, Disposable>();
@@ -33,7 +32,7 @@ export function isAsker({ actor, workspace }: Session, decision: Decision): bool
 
 /** An automatic decision has no asker, so its answer is for every agent in the worktree. */
 export function concerns(session: Session, decision: Decision): boolean {
-  return decision.asker === AUTOMATIC_ASKER ? decision.branch === null : isAsker(session, decision);
+  return decision.asker === AUTOMATIC_ACTOR ? decision.branch === null : isAsker(session, decision);
 }
 
 /** The answers that the caller has not heard yet. Taking one counts as hearing it. */
@@ -49,7 +48,7 @@ export async function takeAnswers(session: Session, countMax = Infinity): Promis
 export function hear(session: Session, decision: Decision): boolean {
   const { id, answer, asker } = decision;
   const folder = folderOf(session.workspace, id);
-  const isForAll = asker === AUTOMATIC_ASKER;
+  const isForAll = asker === AUTOMATIC_ACTOR;
   if (!answer || Date.now() - Date.parse(answer.time) > (isForAll ? ANSWER_NEWS_MS : ANSWER_KEPT_MS)) {
     removeIfPresent(folder);
     return false;
