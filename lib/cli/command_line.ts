@@ -1,5 +1,6 @@
 import { CockpitError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
+import { expandFlag } from "../compat/context_cockpit/command_line.ts";
 import type { AnyOperation } from "../core/operation.ts";
 import { flagsOf, GLOBAL_FLAGS, tokenize } from "./arguments.ts";
 import { COMMANDS } from "./commands.ts";
@@ -24,12 +25,4 @@ export function findCommand(args: readonly string[]): { command: AnyOperation; a
   const typed = `${first!.value} ${second?.value ?? ""}`.trim();
   const hint = `${second ? didYouMean(typed, group) : ""}Choose from: ${group.join(", ")}`;
   throw new CockpitError("usage", `"${typed}" is not a whole command`, hint);
-}
-
-/** The bare command accepts any unambiguous start of a flag, as Context Cockpit does. */
-function expandFlag(arg: string, names: string[]): string {
-  return arg.replace(/^--([a-z-]+)/, (whole, start) => {
-    const matches = names.filter((name) => name.startsWith(start));
-    return matches.length === 1 ? `--${matches[0]}` : whole;
-  });
 }

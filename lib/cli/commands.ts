@@ -1,4 +1,5 @@
 import { OPERATIONS } from "../app/operations.ts";
+import { importRecords } from "../compat/import/operation.ts";
 import * as field from "../core/fields.ts";
 import { type AnyOperation, defineOperation } from "../core/operation.ts";
 import { SETUP_OPERATIONS } from "../setup/operations.ts";
@@ -22,6 +23,7 @@ export const COMMANDS: readonly AnyOperation[] = [
   serveCommand,
   mcpCommand,
   ...SETUP_OPERATIONS,
+  importRecords,
   ...completionOperations(() => COMMANDS),
   helpCommand,
 ].filter((operation: AnyOperation) => operation.cli);

@@ -1,9 +1,10 @@
 import { CockpitError } from "../base/errors.ts";
 import { createBoard } from "../board/operations/summary.ts";
-import { perform } from "../core/gate.ts";
+import { defineBareCommand } from "../compat/context_cockpit/command_line.ts";
+import { COMPAT_TOOL_SET } from "../compat/names.ts";
 import * as field from "../core/fields.ts";
+import { perform } from "../core/gate.ts";
 import { defineOperation } from "../core/operation.ts";
-import { selfCommand } from "../core/self.ts";
 import { print, printJson } from "./terminal.ts";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
@@ -53,7 +54,7 @@ export const mcpCommand = defineOperation({
   effect: "setup",
   input: {
     tools: field.optional(
-      field.line("Tool sets, with commas: board, evidence, threads (the default three), watercooler, all"),
+      field.line(`Tool sets, with commas: board, evidence, threads (the default three), ${COMPAT_TOOL_SET}, all`),
     ),
     no_run: field.flag("Offer no tool that starts a program, and write only cockpit's own folders"),
   },
@@ -66,23 +67,4 @@ export const mcpCommand = defineOperation({
   render: () => "",
 });
 
-/** `cockpit [PATH]`, as Context Cockpit is started. */
-export const bareCommand = defineOperation({
-  name: "",
-  summary: "Serve a folder",
-  effect: "setup",
-  input: {
-    path: field.optional(field.anyText("The workspace")),
-    mcp: field.flag("Serve MCP instead of the web board"),
-    print_mcp_config: field.flag("Print the settings that an MCP client needs, and exit"),
-    ...serveCommand.input,
-    ...mcpCommand.input,
-  },
-  cli: { positional: ["path"], example: "cockpit . --port 9000" },
-  // The other two modes are the commands above.
-  run(_input, { workspace }) {
-    const [command, ...args] = selfCommand();
-    return { mcpServers: { "context-cockpit": { command, args: [...args, "--mcp", workspace.root] } } };
-  },
-  render: (config) => JSON.stringify(config, null, 2),
-});
+export const bareCommand = defineBareCommand({ ...serveCommand.input, ...mcpCommand.input });

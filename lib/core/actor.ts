@@ -2,13 +2,14 @@ import { NAME_CHARS_MAX } from "../base/limits.ts";
 import { oneLine } from "../base/text.ts";
 import type { Via } from "../store/ledger/event.ts";
 import { clientOfShell } from "./agent_shell.ts";
+import { namesOf, type VariableName } from "./variables.ts";
 import { given } from "./workspace.ts";
 
 /** Who is calling. The name is self-declared. */
 export interface Actor {
   name: string;
   /** Where the name came from. */
-  source: "--as" | "COCKPIT_AGENT" | "WATERCOOLER_AGENT" | "client" | "shell" | "login";
+  source: "--as" | VariableName | "client" | "shell" | "login";
   via: Via;
   /** Set for an MCP process, so that two instances of one client are told apart. */
   instance?: string;
@@ -28,8 +29,7 @@ export function identify(
   const shell = clientOfShell();
   const candidates = [
     ["--as", as],
-    ["COCKPIT_AGENT", Deno.env.get("COCKPIT_AGENT")],
-    ["WATERCOOLER_AGENT", Deno.env.get("WATERCOOLER_AGENT")],
+    ...namesOf("COCKPIT_AGENT").map((name) => [name, Deno.env.get(name)] as const),
     ["client", client],
     ["shell", shell],
   ] as const;

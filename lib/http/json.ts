@@ -1,5 +1,6 @@
 import { asCockpitError, CockpitError, type ErrorCode } from "../base/errors.ts";
 import { REQUEST_BYTES_MAX } from "../base/limits.ts";
+import { errorDetail } from "../compat/context_cockpit/errors.ts";
 import { InputError } from "../core/input.ts";
 
 const STATUS: Record<ErrorCode, number> = {
@@ -18,19 +19,10 @@ export function jsonResponse(body: object, status = 200): Response {
   return Response.json(body, { status, headers: { "cache-control": "no-store", "x-content-type-options": "nosniff" } });
 }
 
-/** `error` is ours; `detail` is what clients of Context Cockpit read. */
 export function errorResponse(thrown: unknown): Response {
   if (Deno.env.get("COCKPIT_DEBUG")) console.error(thrown);
   const error = asCockpitError(thrown);
-  const detail = error instanceof InputError
-    ? error.problems.map(({ field, message }) => ({
-      type: message === "is missing" ? "missing" : "value_error",
-      loc: ["body", ...field.split(".")],
-      msg: `${field} ${message}`,
-      input: null,
-    }))
-    : error.message;
-  return jsonResponse({ detail, error }, STATUS[error.code]);
+  return jsonResponse({ detail: errorDetail(error), error }, STATUS[error.code]);
 }
 
 /** The JSON body of a request; an empty body is an empty object. */

@@ -1,7 +1,7 @@
 import { SOCKET_BACKLOG_BYTES_MAX } from "../base/limits.ts";
+import { boardFileWatcher } from "../compat/context_cockpit/events.ts";
 import type { Caller } from "../core/session.ts";
 import { watchRecords } from "../core/watch.ts";
-import { boardFileWatcher } from "./board_events.ts";
 import { SourceWatcher } from "./watch/source_watcher.ts";
 
 /** Long enough to gather the files of one write, short enough to feel instant. */

@@ -3,16 +3,8 @@ import { factsOf, fromWord } from "../core/fields.ts";
 import { perform, refuse } from "../core/gate.ts";
 import { shapeOf } from "../core/input.ts";
 import type { AnyOperation } from "../core/operation.ts";
-import type { Caller } from "../core/session.ts";
+import type { Route } from "../core/route.ts";
 import { SETUP_OPERATIONS } from "../setup/operations.ts";
-import { readBody } from "./json.ts";
-
-export interface Route {
-  method: string;
-  /** A path that ends in "/" also takes whatever follows it. */
-  path: string;
-  handle(request: Request, url: URL, caller: Caller): Promise<object>;
-}
 
 /** The operations that have a route: those that start no program and are not set-up. */
 export const SERVED_OPERATIONS: readonly AnyOperation[] = [...OPERATIONS, ...SETUP_OPERATIONS]
@@ -28,8 +20,8 @@ export const OPERATION_ROUTES: Route[] = SERVED_OPERATIONS.flatMap((operation): 
   const post: Route = {
     method: "POST",
     path,
-    async handle(request, _url, caller) {
-      const body = await readBody(request).catch(async (error) =>
+    async handle(request, caller) {
+      const body = await request.body().catch(async (error) =>
         Promise.reject(await refuse(operation, {}, caller, error))
       );
       return perform(operation, body as Record<string, unknown>, caller);
@@ -38,7 +30,7 @@ export const OPERATION_ROUTES: Route[] = SERVED_OPERATIONS.flatMap((operation): 
   const get: Route = {
     method: "GET",
     path,
-    handle: (_, url, caller) => perform(operation, fromQuery(operation, url), caller),
+    handle: ({ url }, caller) => perform(operation, fromQuery(operation, url), caller),
   };
   return operation.effect === "read" ? [post, get] : [post];
 });

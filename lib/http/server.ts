@@ -1,12 +1,12 @@
 import { CockpitError } from "../base/errors.ts";
 import { PORTS_TRIED_MAX } from "../base/limits.ts";
+import { compatRoutes } from "../compat/context_cockpit/routes.ts";
 import { type Actor, loginName } from "../core/actor.ts";
 import type { Caller } from "../core/session.ts";
 import { given } from "../core/workspace.ts";
 import { pullThreadsInBackground } from "../threads/feature.ts";
-import { contextCockpitRoutes } from "./context_cockpit_routes.ts";
 import { bearsToken, foreignRefusal, tokenRefusal } from "./guard.ts";
-import { errorResponse, jsonResponse } from "./json.ts";
+import { errorResponse, jsonResponse, readBody } from "./json.ts";
 import { Live } from "./live.ts";
 import { pageResponse } from "./page.ts";
 import { OPERATION_ROUTES } from "./routes.ts";
@@ -48,7 +48,7 @@ export function startServer(caller: Caller, hostname: string, port: number): Ser
 
 function handlerFor(caller: Caller, accesses: Access[]): Deno.ServeHandler {
   const live = new Live(caller);
-  const routes = [...contextCockpitRoutes(live), ...OPERATION_ROUTES];
+  const routes = [...compatRoutes((event) => live.broadcast(event)), ...OPERATION_ROUTES];
 
   async function respond(request: Request, signal: AbortSignal): Promise<Response> {
     const foreign = foreignRefusal(request);
@@ -65,7 +65,7 @@ function handlerFor(caller: Caller, accesses: Access[]): Deno.ServeHandler {
     const route = here.find(({ method }) => method === request.method);
     if (route) {
       const requester = { ...caller, actor, cwd: undefined, progress: undefined, signal };
-      return jsonResponse(await route.handle(request, url, requester));
+      return jsonResponse(await route.handle({ url, body: () => readBody(request) }, requester));
     }
     if (here.length > 0) return jsonResponse({ detail: `Use ${here.map(({ method }) => method).join(" or ")}` }, 405);
     throw new CockpitError(

@@ -8,8 +8,9 @@ import type { Shape } from "../core/operation.ts";
 import { offsetOf } from "../core/paging.ts";
 import { withNotices } from "../core/render.ts";
 import type { Caller } from "../core/session.ts";
+import type { AnyTool } from "../core/tool.ts";
 import { cursorNote, fitResult, fitText, type Present } from "./budget.ts";
-import { type AnyTool, argumentsOf, pagesText } from "./tool.ts";
+import { argumentsOf, pagesText } from "./tool.ts";
 
 /** One text block, with `isError` on a failure. */
 export async function callTool(tool: AnyTool, raw: Record<string, unknown>, caller: Caller) {

@@ -1,35 +1,8 @@
 import * as z from "zod/mini";
 import * as field from "../core/fields.ts";
 import { PAGING } from "../core/input.ts";
-import type { AnyOperation, InputOf, ResultOf, Shape, ToolSet } from "../core/operation.ts";
-
-/** An operation under an MCP name. The tools of the replaced programs also rename arguments and reshape results. */
-export interface Tool<Op extends AnyOperation = AnyOperation, Input extends Shape = Shape> {
-  name: string;
-  set: ToolSet | "watercooler";
-  description: string;
-  operation: Op;
-  /** For a tool whose arguments choose between two operations with like results. */
-  operationFor?(args: z.output<z.ZodMiniObject<Input>>): AnyOperation;
-  /** Without `limit` and `cursor`, which `pages` and `long` add. */
-  input: Input;
-  /** The arguments as the operation takes them. By default they pass as they are. */
-  toInput?(args: z.output<z.ZodMiniObject<Input>>): InputOf<Op>;
-  /** An object is sent as JSON. By default the reply is the operation's text. */
-  reply?(result: ResultOf<Op>, args: z.output<z.ZodMiniObject<Input>>): object | string;
-  /** If given, only these arguments keep their description in the tool list. */
-  explain?: readonly string[];
-  long?: boolean;
-  destructive?: boolean;
-  openWorld?: boolean;
-}
-
-// deno-lint-ignore no-explicit-any -- a list of tools holds many different inputs
-export type AnyTool = Tool<any, any>;
-
-export function defineTool<Op extends AnyOperation, Input extends Shape>(tool: Tool<Op, Input>): AnyTool {
-  return tool;
-}
+import type { AnyOperation, Shape } from "../core/operation.ts";
+import type { AnyTool } from "../core/tool.ts";
 
 /** The tool that an operation declares for itself, if any. */
 export function ownTool(operation: AnyOperation): AnyTool[] {

@@ -1,18 +1,16 @@
 import { OPERATIONS } from "../app/operations.ts";
 import { CockpitError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
+import { COMPAT_TOOL_SET } from "../compat/names.ts";
+import { defaultThreadToolSet, withCompatTools } from "../compat/tools.ts";
+import type { AnyTool } from "../core/tool.ts";
 import { SETUP_OPERATIONS } from "../setup/operations.ts";
-import { CONTEXT_COCKPIT_TOOLS } from "./context_cockpit_tools.ts";
-import { type AnyTool, ownTool } from "./tool.ts";
-import { WATERCOOLER_TOOLS, withFormat } from "./watercooler_tools.ts";
+import { ownTool } from "./tool.ts";
 
-const SETS = ["board", "evidence", "threads", "watercooler", "all"];
+const SETS = ["board", "evidence", "threads", COMPAT_TOOL_SET, "all"];
 
-export const TOOLS: readonly AnyTool[] = [
-  ...[...OPERATIONS, ...SETUP_OPERATIONS].flatMap(ownTool),
-  ...CONTEXT_COCKPIT_TOOLS,
-  ...WATERCOOLER_TOOLS,
-].map(withFormat).sort((a, b) => SETS.indexOf(a.set) - SETS.indexOf(b.set));
+export const TOOLS: readonly AnyTool[] = withCompatTools([...OPERATIONS, ...SETUP_OPERATIONS].flatMap(ownTool))
+  .sort((a, b) => SETS.indexOf(a.set) - SETS.indexOf(b.set));
 
 export interface ToolChoice {
   /** As given to `--tools`. */
@@ -21,9 +19,7 @@ export interface ToolChoice {
 }
 
 export function chooseTools({ sets, noRun }: ToolChoice): AnyTool[] {
-  const usedWatercooler = Object.keys(Deno.env.toObject()).some((name) => name.startsWith("WATERCOOLER_"));
-  const chosen = sets?.split(",").map((set) => set.trim()) ??
-    ["board", "evidence", usedWatercooler ? "watercooler" : "threads"];
+  const chosen = sets?.split(",").map((set) => set.trim()) ?? ["board", "evidence", defaultThreadToolSet()];
   const unknown = chosen.find((set) => !SETS.includes(set));
   if (unknown !== undefined) {
     throw new CockpitError(

@@ -1,15 +1,15 @@
 import { CockpitError } from "../base/errors.ts";
+import { LEVEL_ALIASES } from "../compat/names.ts";
 import * as field from "../core/fields.ts";
 
-export type Level = "high" | "medium" | "low";
+const LEVELS = ["high", "medium", "low"] as const;
+
+export type Level = typeof LEVELS[number];
 
 export const levelField = (what: string) => field.id(`${what}: high, medium or low`);
 
-/** Agent Cockpit's callers write the three levels in Chinese. */
-const SPELLINGS: [Level, string][] = [["high", "高"], ["medium", "中"], ["low", "低"]];
-
 export function toLevel(typed: string): Level {
-  const level = SPELLINGS.find((spellings) => spellings.includes(typed.toLowerCase()))?.[0];
+  const level = LEVELS.find((level) => level === (LEVEL_ALIASES.get(typed) ?? typed.toLowerCase()));
   if (level) return level;
   throw new CockpitError("usage", `"${typed}" is not a level`, "Write high, medium or low");
 }

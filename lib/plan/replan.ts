@@ -3,6 +3,7 @@ import { newId } from "../base/ids.ts";
 import { STAGES_MAX } from "../base/limits.ts";
 import { loadBoard } from "../board/board.ts";
 import { findTask } from "../board/tasks/find.ts";
+import { needOfToolName } from "../compat/names.ts";
 import type { Session } from "../core/session.ts";
 import { requirePerson } from "../oversight/person.ts";
 import { loadStages, type Need, NEEDS, type PlannedStage, type Stage } from "./plan_log.ts";
@@ -16,9 +17,8 @@ export interface StageDraft {
   human?: boolean;
 }
 
-/** Agent Cockpit names a need by the tool that meets it. */
 function toNeed(typed: string): Need {
-  const need = NEEDS.find((need) => need === typed.replace(/^cockpit_/, "").replace(/^decide$/, "decision"));
+  const need = NEEDS.find((need) => need === needOfToolName(typed));
   if (need) return need;
   throw new CockpitError("usage", `A stage cannot need "${typed}"`, `Choose from: ${NEEDS.join(", ")}`);
 }

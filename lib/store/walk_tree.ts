@@ -1,5 +1,6 @@
 import { basename, dirname, join, relative } from "pathe";
 import { childOf } from "../base/paths.ts";
+import { COMPAT_FOLDERS } from "../compat/names.ts";
 import { isMissing, statIfPresent } from "./files.ts";
 
 const PACKAGE_FOLDERS = new Set(["node_modules", "site-packages", "dist-packages", ".venv", ".pixi", ".tox", ".nox"]);
@@ -7,7 +8,7 @@ const CACHES = new Set([
   ...[".git", ".hg", ".svn", ".jj", ".DS_Store", ".eslintcache", ".coverage", ".nyc_output", ".turbo"],
   ...["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".ipynb_checkpoints"],
   // Cockpit's own records, and those of the tools that it imports from.
-  ...[".context", ".cockpit", ".watercooler"],
+  ...[".context", ...COMPAT_FOLDERS],
 ]);
 /** What marks a Python environment, whatever its folder is called. */
 const ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);

@@ -2,6 +2,7 @@ import { shellQuote } from "../base/shell.ts";
 import { plural } from "../base/text.ts";
 import type { Brief, Feature } from "../core/feature.ts";
 import type { Caller, Session } from "../core/session.ts";
+import { pathVariable, type Variable } from "../core/variables.ts";
 import { ack } from "./operations/ack.ts";
 import { handoff } from "./operations/handoff.ts";
 import { listThreads } from "./operations/list.ts";
@@ -12,7 +13,6 @@ import { setStatus } from "./operations/set_status.ts";
 import { signer } from "./operations/signer.ts";
 import { sync } from "./operations/sync.ts";
 import { searchRecords, showRecord, threadResources } from "./records.ts";
-import { pathVariable } from "./storage/home.ts";
 import { openHome } from "./storage/open_home.ts";
 import { keepPulling } from "./sync/background.ts";
 import { threadLog } from "./thread_log.ts";
@@ -21,8 +21,8 @@ import { myTurns } from "./turns.ts";
 export const threads = {
   operations: [listThreads, readThread, say, ack, handoff, setStatus, reindex, sync, signer],
   grants(workspace) {
-    const named = (name: string) => [pathVariable(name, workspace) ?? []].flat();
-    return { write: named("DIR"), read: named("AGENT_REGISTRY") };
+    const named = (name: Variable) => [pathVariable(name, workspace) ?? []].flat();
+    return { write: named("COCKPIT_THREADS_DIR"), read: named("COCKPIT_AGENT_REGISTRY") };
   },
   kinds: [{ ...threadLog, show: showRecord, search: searchRecords }],
   brief,

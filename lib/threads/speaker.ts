@@ -6,11 +6,11 @@ import { readConfig } from "../core/config.ts";
 import * as field from "../core/fields.ts";
 import { parseInput } from "../core/input.ts";
 import type { Session } from "../core/session.ts";
+import { expandPath, findVariable, pathVariable, variable } from "../core/variables.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { readText } from "../store/text_file.ts";
 import type { Registry } from "./ball.ts";
 import { type Identity, readIdentity } from "./identity.ts";
-import { pathVariable, variable } from "./storage/home.ts";
 
 /** The one identity that signs a caller's entries, holds its turn and keeps its place in each thread. */
 export interface Speaker {
@@ -36,7 +36,7 @@ export async function speakerOf({ actor, workspace }: Session, agentFunc?: strin
   if (base && actor.instance) declaredNames.set(actor, base);
   const declared = base || declaredNames.get(actor);
   const registry = await readRegistry(workspace);
-  const tag = variable("AGENT_TAG") ?? loginName();
+  const tag = variable("COCKPIT_AGENT_TAG") ?? loginName();
   const name = declared ?? (actor.source === "login" ? tag : printable(actor.name));
   const identity = { tag, ...readIdentity(name === "Team" ? tag : name, registry.canonical) };
   return { identity, registry, role: suffixes.at(-1) || undefined, declared };
@@ -45,7 +45,7 @@ export async function speakerOf({ actor, workspace }: Session, agentFunc?: strin
 /** The team's settings, and over them the user's own registry file. */
 async function readRegistry(workspace: Workspace): Promise<Registry> {
   const team = await readConfig(workspace, REGISTRY_KEYS);
-  const path = pathVariable("AGENT_REGISTRY", workspace);
+  const path = pathVariable("COCKPIT_AGENT_REGISTRY", workspace);
   const own = path === undefined ? {} : readRegistryFile(path);
   const aliases = Object.entries({ ...team.canonical, ...own.canonical });
   return {
@@ -55,7 +55,7 @@ async function readRegistry(workspace: Workspace): Promise<Registry> {
 }
 
 function readRegistryFile(path: string): Partial<Registry> {
-  const hint = "Correct that file, or unset WATERCOOLER_AGENT_REGISTRY";
+  const hint = `Correct that file, or unset ${findVariable("COCKPIT_AGENT_REGISTRY", expandPath)?.name}`;
   const text = readText(path);
   if (text === undefined) throw new CockpitError("not_found", `The agent registry ${path} does not exist`, hint);
   try {

@@ -2,6 +2,7 @@ import { CockpitError } from "../base/errors.ts";
 import { hashText } from "../base/hash.ts";
 import { FILE_STEM_BYTES_MAX, TOPIC_CHARS_MAX } from "../base/limits.ts";
 import { byteLength, clip } from "../base/text.ts";
+import { compatFileNameOf } from "../compat/names.ts";
 
 const PLAIN_STEM = /^[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}._-]*[\p{L}\p{M}\p{N}])?$/u;
 // Windows' devices, and names that mean something else in a folder: agents take CLAUDE.md for their instructions.
@@ -37,17 +38,12 @@ export function fileNameOf(topic: string): string {
   return `${safeStem(topic)}.md`;
 }
 
-/** The name that Watercooler gives the topic's file. Many topics share one. */
-export function watercoolerNameOf(topic: string): string {
-  return `${topic.replace(/[^\w.-]+/g, "-").replace(/^[-._]+|[-._]+$/g, "") || "thread"}.md`;
-}
-
 /** The topic of a file: the one that it declares, unless the file has since been given another name. */
 export function topicOfFile(name: string, declared: string | undefined): string {
   const stem = name.slice(0, -".md".length).normalize("NFC");
   if (declared === undefined || declared === stem || declared.length > TOPIC_CHARS_MAX) return stem;
   const topic = declared.normalize("NFC");
-  return name === watercoolerNameOf(declared) || stem === safeStem(topic) ? topic : stem;
+  return name === compatFileNameOf(declared) || stem === safeStem(topic) ? topic : stem;
 }
 
 /** Whether a file in the threads folder can be a thread. Templates start with an underscore. */

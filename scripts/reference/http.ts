@@ -1,7 +1,6 @@
+import { compatRoutes } from "../../lib/compat/context_cockpit/routes.ts";
 import { shapeOf } from "../../lib/core/input.ts";
 import type { AnyOperation } from "../../lib/core/operation.ts";
-import { contextCockpitRoutes } from "../../lib/http/context_cockpit_routes.ts";
-import type { Live } from "../../lib/http/live.ts";
 import { pathOf, SERVED_OPERATIONS } from "../../lib/http/routes.ts";
 import { code, fieldTable, page, prose, table } from "./markdown.ts";
 
@@ -39,7 +38,7 @@ function section(operation: AnyOperation): string[] {
 
 export function httpReference(): string {
   // The routes are only listed here, so they need no live connection.
-  const compatible = contextCockpitRoutes({} as Live)
+  const compatible = compatRoutes(() => {})
     .map(({ method, path }) => [method, code(path.endsWith("/") ? `${path}{id}` : path)]);
   return page(
     "HTTP",

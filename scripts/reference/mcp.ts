@@ -1,6 +1,7 @@
 import { REPLY_BYTES } from "../../lib/base/limits.ts";
+import type { AnyTool } from "../../lib/core/tool.ts";
 import { PROMPTS } from "../../lib/mcp/prompts.ts";
-import { type AnyTool, argumentsOf } from "../../lib/mcp/tool.ts";
+import { argumentsOf } from "../../lib/mcp/tool.ts";
 import { TOOLS } from "../../lib/mcp/tools.ts";
 import { code, fieldTable, linkTo, page, prose, table } from "./markdown.ts";
 

@@ -4,8 +4,11 @@ import { dirname, join, relative } from "pathe";
 const ROOT = join(import.meta.dirname!, "../..");
 const FRONT_ENDS = ["cli", "mcp", "http"];
 const FEATURES = ["board", "threads", "evidence", "oversight", "code"];
+/** The one file of compat/ that lower layers may import. It counts as a folder of its own. */
+const COMPAT_NAMES = "lib/compat/names.ts";
 const LAYERS = [
   FRONT_ENDS,
+  ["compat"],
   ["setup"],
   ["app"],
   ["agents", "search", "review", "plan", "promote", "merge"],
@@ -14,6 +17,7 @@ const LAYERS = [
   ["core"],
   ["store", "markdown", "git"],
   ["base"],
+  [COMPAT_NAMES],
 ];
 const BETWEEN_FEATURES = ["oversight evidence", "oversight code", "evidence code"];
 
@@ -42,7 +46,7 @@ function importsOf({ path, text }: { path: string; text: string }) {
   );
 }
 
-const folderOf = (path: string) => path.split("/")[1];
+const folderOf = (path: string) => path === COMPAT_NAMES ? path : path.split("/")[1];
 const layerOf = (path: string) => LAYERS.findIndex((layer) => layer.includes(folderOf(path)));
 const offenders = (imports: ReturnType<typeof importsOf>) =>
   imports.map(({ path, target }) => `${path} imports ${target}`);
@@ -112,6 +116,14 @@ Deno.test("only lib/git reads git's output", () => {
   assert.deepEqual(filesWith("--walk-reflogs"), ["lib/git/reflog.ts"]);
   assert.deepEqual(filesWith("ls-files"), ["lib/git/listings.ts"]);
   assert.deepEqual(filesWith("check-ignore"), ["lib/git/listings.ts"]);
+});
+
+Deno.test("the replaced tools' names are in lib/compat alone, though a comment may say where a format comes from", () => {
+  const names = /watercooler|(context|agent)[ _-]?cockpit|"\/api\/(?!v1)/i;
+  const codeOf = (text: string) => text.replace(/\/\*\*[^]*?\*\/|^\s*\/\/.*|from "\.[^"]+"/gm, "");
+  const naming = sources("lib").filter(({ text }) => names.test(codeOf(text))).map(({ path }) => path);
+  assert(naming.includes(COMPAT_NAMES));
+  assert.deepEqual(naming.filter((path) => !path.startsWith("lib/compat/")), []);
 });
 
 Deno.test("the page imports only types from lib", () => {

@@ -59,15 +59,6 @@ const USES: Record<string, (project: Project) => Promise<void>> = {
     assert.match((await project.cli(["diff", "a.txt"])).stdout, /-old\n\+new/);
   },
 
-  async "node-diff3"(project) {
-    const board = (first, last) => `# State\n\n${first}\n\nKept\n\n${last}\n`;
-    project.write("base", board("One", "Two"));
-    project.write("ours", board("Ours", "Two"));
-    project.write("theirs", board("One", "Theirs"));
-    await project.json(["merge-file", "base", "ours", "theirs", ".context/state.md"]);
-    assert.equal(project.read("ours"), board("Ours", "Theirs"));
-  },
-
   async "jsonc-parser"(project) {
     project.write(".mcp.json", "{\n  // Ours\n}\n");
     await project.json(["init"]);

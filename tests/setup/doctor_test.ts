@@ -41,7 +41,7 @@ Deno.test("doctor names each failure with its fix, and exits 1", async () => {
   project.write(ledgerFile, project.read(ledgerFile).replace("hello", "jello"));
   project.write(".context/threads/plan.md", "<<<<<<< a\n=======\n>>>>>>> b\n");
   using _held = await acquireLock(project.path(".context/.local/write.lock"));
-  const env = { COCKPIT_AGENT: "${agentName}", WATERCOOLER_GIT_REPO: project.path("missing.git") };
+  const env = { COCKPIT_AGENT: "${agentName}", COCKPIT_THREADS_REMOTE: project.path("missing.git") };
   const { code, stdout } = await project.cli(["doctor", "--json"], { env });
   const { code: plainCode, stdout: plain } = await project.cli(["doctor"]);
   assert.deepEqual([code, plainCode], [1, 1]);

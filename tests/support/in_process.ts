@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { APP } from "../../lib/app/app.ts";
 import { OPERATIONS } from "../../lib/app/operations.ts";
+import { importRecords } from "../../lib/compat/import/operation.ts";
 import { perform } from "../../lib/core/gate.ts";
 import { Session } from "../../lib/core/session.ts";
 import { openWorkspace } from "../../lib/core/workspace.ts";
@@ -17,7 +18,9 @@ export function callerIn({ root }: { root: string }, name = "tester", actor = {}
     actor: { name, source: "--as", via: "cli", ...actor },
   };
   function call(operationName: string, input = {}) {
-    const operation = [...OPERATIONS, ...SETUP_OPERATIONS].find((operation) => operation.name === operationName);
+    const operation = [...OPERATIONS, ...SETUP_OPERATIONS, importRecords].find((operation) =>
+      operation.name === operationName
+    );
     assert(operation, `There is no operation "${operationName}"`);
     return perform(operation, input, caller);
   }

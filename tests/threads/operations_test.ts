@@ -218,10 +218,10 @@ Deno.test("importing a thread twice adds its entries once, and skips an index", 
   assert.deepEqual(titles(await claude("read", { topic: "plan" })), ["theirs", "ours"]);
 });
 
-Deno.test("WATERCOOLER_DIR is made by the first write, not by a read, and its text stays out of the ledger", async () => {
+Deno.test("COCKPIT_THREADS_DIR is made by the first write, not by a read, and its text stays out of the ledger", async () => {
   using outside = Project.create({}, { git: false });
   using project = Project.create();
-  project.env = { WATERCOOLER_DIR: "$BASE/deep/threads", BASE: outside.root };
+  project.env = { COCKPIT_THREADS_DIR: "$BASE/deep/threads", BASE: outside.root };
   assert.deepEqual((await project.json(["threads"])).threads, []);
   await project.json(["doctor"]);
   assert.ok(!outside.exists("deep"));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { say, ThreadsRemote, titlesIn } from "./remote.ts";
 
-const PAIRED = { WATERCOOLER_AUTO_BRANCH: "1" };
+const PAIRED = { COCKPIT_THREADS_AUTO_BRANCH: "1" };
 
 function work(project, name) {
   project.write(`${name}.txt`, `${name}\n`);

@@ -30,7 +30,7 @@ export class ThreadsRemote {
   /** A code repository whose threads live here. */
   client(env = {}): Project {
     const project = Project.create();
-    project.env = { WATERCOOLER_GIT_REPO: this.url, ...env };
+    project.env = { COCKPIT_THREADS_REMOTE: this.url, ...env };
     project.commit();
     this.clones.push(project);
     return project;

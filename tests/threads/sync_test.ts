@@ -52,7 +52,7 @@ Deno.test("an entry written just before its server ends is still pushed", async 
   remote.set("away");
   {
     await using mcp = await connectMcp(remote.client());
-    await mcp.text("watercooler_v1_say", { topic: "plan", title: "last words", body: "b" });
+    await mcp.text("cockpit_say", { topic: "plan", title: "last words", body: "b" });
   }
   remote.set("up");
   await eventually(() => remote.git("branch"));
@@ -63,7 +63,7 @@ Deno.test("the first sync keeps a plain folder of threads, and publishes nothing
   using remote = new ThreadsRemote();
   const files = { "plan.md": threadOf(entry("mine")), "notes.md": "private", ".env": "KEY=1" };
   using folder = Project.create(files, { git: false });
-  const [first, second] = [remote.client(), remote.client({ WATERCOOLER_DIR: folder.root })];
+  const [first, second] = [remote.client(), remote.client({ COCKPIT_THREADS_DIR: folder.root })];
   await say(first, "theirs");
   for (const clone of [first, second]) await clone.json(["sync"]);
   assert.deepEqual(await titlesIn(second), ["mine", "theirs"]);
@@ -115,7 +115,7 @@ Deno.test("an unpushed entry and another clone's entry and edit merge, and writi
   await say(a, "first");
   for (const clone of [a, b]) await clone.json(["sync"]);
   await a.json(["say", "plan", "--title", "unpushed", "--body", "x"], {
-    env: { WATERCOOLER_GIT_REPO: `${remote.url}.none` },
+    env: { COCKPIT_THREADS_REMOTE: `${remote.url}.none` },
   });
   b.write(stored(), b.read(stored()).replace("Title: first", "Title: edited"));
   await say(b, "pushed");
@@ -156,7 +156,7 @@ Deno.test("a remote that wants a password gets no prompt, and its URL's secret i
   Deno.chmodSync(project.path("askpass"), 0o755);
   for (const user of ["", "dev:hunter2@"]) {
     const url = `http://${user}127.0.0.1:${server.addr.port}/threads.git`;
-    project.env = { WATERCOOLER_GIT_REPO: url, GIT_ASKPASS: project.path("askpass"), no_proxy: "127.0.0.1" };
+    project.env = { COCKPIT_THREADS_REMOTE: url, GIT_ASKPASS: project.path("askpass"), no_proxy: "127.0.0.1" };
     const result = await trySync(project);
     assert.match(result.problem.message, /prompts disabled|Authentication failed/);
     assert.doesNotMatch(JSON.stringify(result), /hunter2/);
@@ -170,7 +170,7 @@ Deno.test("ssh is told not to ask, and one that hangs holds up no write or read"
   using project = Project.create({ "bin/ssh": ssh });
   Deno.chmodSync(project.path("bin/ssh"), 0o755);
   project.env = {
-    WATERCOOLER_GIT_REPO: "git@threads.invalid:t.git",
+    COCKPIT_THREADS_REMOTE: "git@threads.invalid:t.git",
     PATH: `${project.path("bin")}:${Deno.env.get("PATH")}`,
   };
   await say(project, "one");
@@ -196,7 +196,7 @@ Deno.test("a pattern takes its parts from the code's origin, and its host from t
 
   using remote = new ThreadsRemote();
   using project = Project.create();
-  project.env = { WATERCOOLER_THREADS_PATTERN: remote.folder.path("{repo}.git") };
+  project.env = { COCKPIT_THREADS_REMOTE: remote.folder.path("{repo}.git") };
   await say(project, "one");
   assert.match((await trySync(project)).problem.message, /needs the code's origin/);
   project.git("remote", "add", "origin", remote.folder.path("code/remote.git"));

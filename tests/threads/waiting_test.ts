@@ -27,7 +27,7 @@ Deno.test("wait wakes on a turn passed by another project, in a shared folder th
   using outside = Project.create({}, { git: false });
   using first = Project.create();
   using second = Project.create();
-  first.env = second.env = { WATERCOOLER_DIR: outside.path("threads") };
+  first.env = second.env = { COCKPIT_THREADS_DIR: outside.path("threads") };
   await wakes(first, handOver(second));
 });
 

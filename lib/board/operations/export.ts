@@ -1,10 +1,10 @@
 // The board in Context Cockpit's shapes, which its MCP tool and its REST routes both return.
 
+import { CockpitError } from "../../base/errors.ts";
 import { hashBytes } from "../../base/hash.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
-import { CockpitError } from "../../base/errors.ts";
 import { currentBranch, currentCommit } from "../../git/refs.ts";
 import { readText } from "../../store/text_file.ts";
 import { loadAdrs } from "../adrs.ts";
@@ -94,7 +94,6 @@ export const exportBoard = defineOperation({
   effect: "read",
   input: { raw_content: field.flag("Add each file's text"), complete: field.flag("Refuse if a file is missing") },
   pages: ["state.tasks", "state.blockers", "decisions.records"],
-  mcp: { tool: "cockpit_get_overview", set: "board", json: true, omit: ["complete"] },
   http: false,
   async run({ raw_content, complete }, session) {
     const { root, git } = session.workspace;

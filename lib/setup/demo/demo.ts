@@ -1,6 +1,7 @@
 import { relative } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
+import { namesOf, VARIABLES } from "../../core/variables.ts";
 import { noteVerdicts } from "../../evidence/verdicts/note_verdicts.ts";
 import { realPath } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
@@ -30,9 +31,7 @@ export async function openDemo(
   session: Session,
 ): Promise<DemoState> {
   // These would send the demo's thread to the user's own threads folder or remote.
-  for (const name of Object.keys(Deno.env.toObject())) {
-    if (name.startsWith("WATERCOOLER_")) Deno.env.delete(name);
-  }
+  for (const name of VARIABLES.flatMap(namesOf)) Deno.env.delete(name);
   const built = !isDemo(path);
   if (built) {
     const python = await findPython();

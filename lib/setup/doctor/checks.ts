@@ -3,6 +3,7 @@ import { newId } from "../../base/ids.ts";
 import { LOCK_PROBE_MS } from "../../base/limits.ts";
 import type { HealthCheck } from "../../core/feature.ts";
 import type { Session } from "../../core/session.ts";
+import { namesOf } from "../../core/variables.ts";
 import { configValue } from "../../git/config.ts";
 import { isIgnored } from "../../git/listings.ts";
 import { currentBranch } from "../../git/refs.ts";
@@ -31,7 +32,7 @@ function failing(name: string, check: () => Promise<HealthCheck[]>): Promise<Hea
 }
 
 function identity({ actor }: Session): Finding {
-  const unexpanded = ["COCKPIT_AGENT", "WATERCOOLER_AGENT"].find((name) => Deno.env.get(name)?.includes("${"));
+  const unexpanded = namesOf("COCKPIT_AGENT").find((name) => Deno.env.get(name)?.includes("${"));
   if (unexpanded === undefined) return { ok: true, detail: `${actor.name}, from ${actor.source}` };
   const detail = `${unexpanded} holds a placeholder that was never filled in, so you are ${actor.name}`;
   return { ok: false, detail, fix: `Give ${unexpanded} a name in the client's settings, or remove it` };

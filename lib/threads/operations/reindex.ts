@@ -1,4 +1,5 @@
 import { plural } from "../../base/text.ts";
+import { COMPAT_INDEX_HEADING } from "../../compat/names.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { isClosed } from "../format/thread.ts";
 import { readThreadFile, surveyFolder } from "../storage/folder.ts";
@@ -8,7 +9,7 @@ import type { ThreadFile } from "../storage/thread_file.ts";
 
 const HEADING = "# Thread index";
 // Ours, or the one that Watercooler wrote. Any other file of that name is someone's work.
-const IS_INDEX = /^\s*(# (Thread index|Watercooler Index)\s|$)/;
+const IS_INDEX = new RegExp(`^\\s*((${HEADING}|${COMPAT_INDEX_HEADING})\\s|$)`);
 
 export const reindex = defineOperation({
   name: "reindex",

@@ -1,4 +1,4 @@
-import { resolve } from "pathe";
+import { pathVariable, variable, VARIABLES } from "../../core/variables.ts";
 import { given, perWorkspace, type Workspace } from "../../core/workspace.ts";
 import { configValue, localConfigText, localSettings } from "../../git/config.ts";
 import { currentBranch } from "../../git/refs.ts";
@@ -33,22 +33,9 @@ export interface Remote {
 /** The name of the file in which a paired folder says which branch it belongs to. */
 export const BRANCH_FILE = ".branch";
 
-/** A `WATERCOOLER_` variable. */
-export function variable(name: string): string | undefined {
-  return given(Deno.env.get(`WATERCOOLER_${name}`))?.trim();
-}
-
-/** The path in a variable, with `~` and `$NAME` expanded. A relative one starts at the workspace. */
-export function pathVariable(name: string, { root }: Workspace): string | undefined {
-  const expanded = Deno.env.get(`WATERCOOLER_${name}`)?.trim()
-    .replace(/^~(?=$|[/\\])/, (tilde) => Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE") ?? tilde)
-    .replace(/\$(?:\{(\w+)\}|(\w+))/g, (typed, braced, bare) => Deno.env.get(braced ?? bare) ?? typed);
-  return given(expanded) && resolve(root, expanded!);
-}
-
 export async function homeOf(workspace: Workspace): Promise<Home> {
   const { context, git, cache } = workspace;
-  const named = pathVariable("DIR", workspace);
+  const named = pathVariable("COCKPIT_THREADS_DIR", workspace);
   const settings = await remoteSettings(workspace);
   if (!settings) {
     const folder = named ?? `${context}/threads`;
@@ -77,7 +64,7 @@ export function lockThreads(home: Home): Promise<Disposable> {
   return acquireLock(`${home.trunk}/.local/threads.lock`);
 }
 
-/** Makes `WATERCOOLER_DIR` in one step, because the sandbox grants that folder but not its parents. */
+/** Makes the folder that the user named in one step, because the sandbox grants that folder but not its parents. */
 export function makeNamedFolder({ named }: Home): void {
   if (named !== undefined) Deno.mkdirSync(named, { recursive: true });
 }
@@ -89,7 +76,7 @@ const lastSettings = perWorkspace((): { key?: string; settings?: Promise<RemoteS
 /** Asks git only when its configuration has changed, because starting it costs more than a whole call. */
 function remoteSettings(workspace: Workspace): Promise<RemoteSettings> {
   const config = localConfigText(workspace.git);
-  const key = JSON.stringify([config, ["GIT_REPO", "THREADS_PATTERN", "CODE_REPO", "AUTO_BRANCH"].map(variable)]);
+  const key = JSON.stringify([config, VARIABLES.map(variable)]);
   const last = lastSettings(workspace);
   if (last.key !== key) Object.assign(last, { key, settings: readRemoteSettings(workspace) });
   return last.settings!;
@@ -97,11 +84,13 @@ function remoteSettings(workspace: Workspace): Promise<RemoteSettings> {
 
 async function readRemoteSettings(workspace: Workspace): Promise<RemoteSettings> {
   const local = await localSettings(workspace.git);
-  const pattern = variable("GIT_REPO") ?? variable("THREADS_PATTERN") ?? given(local.threadsremote?.at(-1));
+  const pattern = variable("COCKPIT_THREADS_REMOTE") ?? given(local.threadsremote?.at(-1));
   if (pattern === undefined) return undefined;
-  const paired = /^(1|true|yes|on)$/i.test(variable("AUTO_BRANCH") ?? local.threadsautobranch?.at(-1) ?? "");
+  const paired = /^(1|true|yes|on)$/i.test(
+    variable("COCKPIT_THREADS_AUTO_BRANCH") ?? local.threadsautobranch?.at(-1) ?? "",
+  );
   if (!/\{(org|repo|namespace)\}/.test(pattern)) return { url: pattern, paired };
-  const origin = variable("CODE_REPO") ??
+  const origin = variable("COCKPIT_THREADS_CODE_REPO") ??
     (workspace.git && await configValue(workspace.root, "all", "remote.origin.url"));
   return { url: origin ? fillPattern(pattern, origin) : undefined, paired };
 }

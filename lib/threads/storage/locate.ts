@@ -1,10 +1,11 @@
+import { compatFileNameOf } from "../../compat/names.ts";
 import { statIfPresent } from "../../store/files.ts";
-import { fileNameOf, watercoolerNameOf } from "../topic.ts";
+import { fileNameOf } from "../topic.ts";
 import { readThreadFile, threadNames } from "./folder.ts";
 
 /** The name of the file that holds a topic, or that would. One that Watercooler started is continued. */
 export function locateTopic(folder: string, topic: string): string {
-  const [own, older] = [fileNameOf(topic), watercoolerNameOf(topic)];
+  const [own, older] = [fileNameOf(topic), compatFileNameOf(topic)];
   if (older !== own && mayHold(`${folder}/${older}`, topic)) return older;
   if (statIfPresent(`${folder}/${own}`)) return own;
   const names = threadNames(folder);

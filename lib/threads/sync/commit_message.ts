@@ -1,4 +1,5 @@
 import { clip, plural, printable } from "../../base/text.ts";
+import { COMMIT_FOOTERS } from "../../compat/names.ts";
 import type { Home } from "../storage/home.ts";
 import type { ThreadFile } from "../storage/thread_file.ts";
 import { pendingIds } from "./sync_status.ts";
@@ -20,8 +21,8 @@ export function commitMessage(
     ? `${clip(only!.agent, 60)}: ${clip(only!.title, 100)} (${topics})`
     : `${only ? `Add ${entries.length} entries to` : "Update"} ${topics}`;
   const footers = [
-    ...entries.map(({ id }) => `Watercooler-Entry-ID: ${id}`),
-    ...files.map(({ topic }) => `Watercooler-Topic: ${topic}`),
+    ...entries.map(({ id }) => `${COMMIT_FOOTERS.entry}: ${id}`),
+    ...files.map(({ topic }) => `${COMMIT_FOOTERS.topic}: ${topic}`),
     ...code ? [`Code-Branch: ${code.branch}`] : [],
     ...code?.tip ? [`Code-Commit: ${code.tip}`] : [],
   ];

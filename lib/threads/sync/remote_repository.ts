@@ -3,10 +3,11 @@
 import { CockpitError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { loginName } from "../../core/actor.ts";
+import { variable } from "../../core/variables.ts";
 import { configValues } from "../../git/config.ts";
 import { BareClone, type Failure, type NewCommit } from "../../git/remote.ts";
 import { confined } from "../../store/files.ts";
-import { type Remote, variable } from "../storage/home.ts";
+import type { Remote } from "../storage/home.ts";
 import { withoutSecrets } from "./sync_status.ts";
 
 export class RemoteRepository {
@@ -20,15 +21,20 @@ export class RemoteRepository {
   /** `root` is the workspace, where a relative path in the URL starts. */
   static async open(root: string, { url, store }: Remote): Promise<RemoteRepository> {
     if (url === undefined) {
-      const hint = "Add a remote named origin, or set WATERCOOLER_GIT_REPO to the full URL";
+      const hint = "Add a remote named origin, or set COCKPIT_THREADS_REMOTE to the full URL";
       throw new CockpitError("refused", "The threads pattern needs the code's origin, and there is none", hint);
     }
     const settings = await configValues(root, "all", "^(user\\.(name|email)|core\\.sshcommand)$");
     const setting = (key: string): string | undefined => settings[key]?.at(-1);
-    const access = { cwd: root, url, sshCommand: setting("core.sshcommand"), sshKey: variable("GIT_SSH_KEY") };
+    const access = {
+      cwd: root,
+      url,
+      sshCommand: setting("core.sshcommand"),
+      sshKey: variable("COCKPIT_THREADS_SSH_KEY"),
+    };
     return new RemoteRepository(new BareClone(`${store}/.git`, access), store, url, {
-      name: variable("GIT_AUTHOR") ?? setting("user.name") ?? loginName(),
-      email: variable("GIT_EMAIL") ?? setting("user.email") ?? `${loginName()}@localhost`,
+      name: variable("COCKPIT_THREADS_GIT_AUTHOR") ?? setting("user.name") ?? loginName(),
+      email: variable("COCKPIT_THREADS_GIT_EMAIL") ?? setting("user.email") ?? `${loginName()}@localhost`,
     });
   }
 

@@ -7,7 +7,9 @@ const withStatus = ({ claims }, wanted) => claims.filter(({ status }) => status 
 testNeeding(["python3"], "the demo", async (t) => {
   using home = Project.create({}, { git: false });
   using theirThreads = Project.create({}, { git: false });
-  const built = await home.json(["demo", "new folder/演示"], { env: { WATERCOOLER_DIR: theirThreads.root } });
+  const built = await home.json(["demo", "new folder/演示"], {
+    env: { COCKPIT_THREADS_DIR: theirThreads.root, WATERCOOLER_DIR: theirThreads.root },
+  });
   const demo = new Project(built.path);
 
   await t.step("is committed, checks out, and touches nothing of the user's", async () => {

@@ -1,12 +1,11 @@
 import { plural } from "../../base/text.ts";
-import type { Feature } from "../../core/feature.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Imported } from "./import_path.ts";
 
 const LINES_SHOWN_MAX = 10;
 
-const importRecords = defineOperation({
+export const importRecords = defineOperation({
   name: "import",
   summary: "Bring in an Agent Cockpit log or Watercooler threads; the source is only read",
   effect: "setup",
@@ -39,5 +38,3 @@ function render({ sources, added, left_out, unreadable }: Imported): string {
     ...more > 0 ? [`  … and ${more} more; --json gives all`] : [],
   ].join("\n");
 }
-
-export const importing = { operations: [importRecords] } as const satisfies Feature;

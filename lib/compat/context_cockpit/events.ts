@@ -1,6 +1,6 @@
 import { basename, dirname } from "pathe";
-import { contentHashOf } from "../board/operations/export.ts";
-import type { Workspace } from "../core/workspace.ts";
+import { contentHashOf } from "../../board/operations/export.ts";
+import type { Workspace } from "../../core/workspace.ts";
 
 /** An event of `/ws/events`, as Context Cockpit sends it. */
 export function contextUpdated(filename: string, event_type: "api_update" | "disk_modified", metadata: object) {

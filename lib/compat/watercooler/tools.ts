@@ -1,19 +1,20 @@
 // Watercooler's ten tools, with its argument names, over our own operations.
 
-import * as field from "../core/fields.ts";
-import type { AnyOperation } from "../core/operation.ts";
-import { examine } from "../setup/doctor/feature.ts";
-import { ack } from "../threads/operations/ack.ts";
-import { CALLER } from "../threads/operations/arguments.ts";
-import { handoff } from "../threads/operations/handoff.ts";
-import { listThreads } from "../threads/operations/list.ts";
-import { readThread } from "../threads/operations/read.ts";
-import { reindex } from "../threads/operations/reindex.ts";
-import { say } from "../threads/operations/say.ts";
-import { setStatus } from "../threads/operations/set_status.ts";
-import { signer } from "../threads/operations/signer.ts";
-import { sync } from "../threads/operations/sync.ts";
-import { type AnyTool, defineTool } from "./tool.ts";
+import * as field from "../../core/fields.ts";
+import type { AnyOperation } from "../../core/operation.ts";
+import { type AnyTool, defineTool } from "../../core/tool.ts";
+import { examine } from "../../setup/doctor/feature.ts";
+import { ack } from "../../threads/operations/ack.ts";
+import { CALLER } from "../../threads/operations/arguments.ts";
+import { handoff } from "../../threads/operations/handoff.ts";
+import { listThreads } from "../../threads/operations/list.ts";
+import { readThread } from "../../threads/operations/read.ts";
+import { reindex } from "../../threads/operations/reindex.ts";
+import { say } from "../../threads/operations/say.ts";
+import { setStatus } from "../../threads/operations/set_status.ts";
+import { signer } from "../../threads/operations/signer.ts";
+import { sync } from "../../threads/operations/sync.ts";
+import { COMPAT_TOOL_SET } from "../names.ts";
 
 /** The two reading tools take Watercooler's `format`, under its names and under ours. */
 export function withFormat(tool: AnyTool): AnyTool {
@@ -31,12 +32,12 @@ function like<Op extends AnyOperation>(name: string, operation: Op) {
   const input: Op["input"] = operation.input;
   return {
     name: `watercooler_v1_${name}`,
-    set: "watercooler" as const,
+    set: COMPAT_TOOL_SET,
     description,
     operation,
     input,
     explain: operation.mcp?.explain,
-  };
+  } as const;
 }
 
 export const WATERCOOLER_TOOLS: AnyTool[] = [

@@ -1,25 +1,23 @@
 // Context Cockpit's routes, bodies and results, as a table over our operations.
 
 import * as z from "zod/mini";
-import { NAME_CHARS_MAX } from "../base/limits.ts";
-import { addTask } from "../board/operations/add_task.ts";
-import { addAdr } from "../board/operations/adrs.ts";
-import { exportBoard, exportFile } from "../board/operations/export.ts";
-import { finishTask, reopenTask } from "../board/operations/finish_task.ts";
-import { handover } from "../board/operations/handover.ts";
-import { milestone } from "../board/operations/milestone.ts";
-import { prompt } from "../board/operations/prompt.ts";
-import { removeTask } from "../board/operations/remove_task.ts";
-import { BOARD_FILES } from "../board/starter.ts";
-import * as field from "../core/fields.ts";
-import { perform, refuse } from "../core/gate.ts";
-import { parseInput } from "../core/input.ts";
-import type { AnyOperation, Shape } from "../core/operation.ts";
-import type { Caller } from "../core/session.ts";
-import { contextUpdated } from "./board_events.ts";
-import { readBody } from "./json.ts";
-import type { Live } from "./live.ts";
-import type { Route } from "./routes.ts";
+import { NAME_CHARS_MAX } from "../../base/limits.ts";
+import { addTask } from "../../board/operations/add_task.ts";
+import { addAdr } from "../../board/operations/adrs.ts";
+import { exportBoard, exportFile } from "../../board/operations/export.ts";
+import { finishTask, reopenTask } from "../../board/operations/finish_task.ts";
+import { handover } from "../../board/operations/handover.ts";
+import { milestone } from "../../board/operations/milestone.ts";
+import { prompt } from "../../board/operations/prompt.ts";
+import { removeTask } from "../../board/operations/remove_task.ts";
+import { BOARD_FILES } from "../../board/starter.ts";
+import * as field from "../../core/fields.ts";
+import { perform, refuse } from "../../core/gate.ts";
+import { parseInput } from "../../core/input.ts";
+import type { AnyOperation, Shape } from "../../core/operation.ts";
+import type { Route, RouteRequest } from "../../core/route.ts";
+import type { Caller } from "../../core/session.ts";
+import { contextUpdated } from "./events.ts";
 
 /** A POST route. Keys that `shape` does not name are ignored. */
 function post<Body extends Shape>(
@@ -28,14 +26,14 @@ function post<Body extends Shape>(
   shape: Body,
   handle: (body: z.output<z.ZodMiniObject<Body>>, caller: Caller) => Promise<object>,
 ): Route {
-  async function parse(request: Request) {
-    const known = Object.entries(await readBody(request) ?? {}).filter(([key]) => Object.hasOwn(shape, key));
+  async function parse(request: RouteRequest) {
+    const known = Object.entries(await request.body() ?? {}).filter(([key]) => Object.hasOwn(shape, key));
     return parseInput(shape, shape, Object.fromEntries(known)) as z.output<z.ZodMiniObject<Body>>;
   }
   return {
     method: "POST",
     path,
-    handle: async (request, _url, caller) =>
+    handle: async (request, caller) =>
       handle(
         await parse(request).catch(async (error) => Promise.reject(await refuse(operation, {}, caller, error))),
         caller,
@@ -64,7 +62,7 @@ const BODIES = {
 const get = (path: string, read: (caller: Caller) => Promise<object>): Route => ({
   method: "GET",
   path,
-  handle: (_, __, caller) => read(caller),
+  handle: (_request, caller) => read(caller),
 });
 
 const READS = [
@@ -76,10 +74,10 @@ const READS = [
   }),
 ];
 
-export function contextCockpitRoutes(live: Live): Route[] {
+export function compatRoutes(broadcast: (event: object) => void): Route[] {
   /** Announces a write, and answers with the file that it changed. */
   function written(file: "state" | "decisions", caller: Caller, action: string, details: object) {
-    live.broadcast(contextUpdated(`${file}.md`, "api_update", { action, ...details }));
+    broadcast(contextUpdated(`${file}.md`, "api_update", { action, ...details }));
     return perform(exportFile, { file }, caller);
   }
   async function remove({ task_id }: { task_id: string }, caller: Caller) {
@@ -100,7 +98,7 @@ export function contextCockpitRoutes(live: Live): Route[] {
     {
       method: "DELETE",
       path: "/api/tasks/",
-      handle: (_, url, caller) => remove({ task_id: lastSegment(url) }, caller),
+      handle: ({ url }, caller) => remove({ task_id: lastSegment(url) }, caller),
     },
     post("/api/handover", handover, BODIES.handover, async ({ author, body }, caller) => {
       const left = await perform(handover, { author: author || "Agent", note: body }, caller);

@@ -5,8 +5,8 @@ import { requireBoardCheckedOut } from "../../core/sparse_checkout.ts";
 import { isFolder } from "../../core/workspace.ts";
 import { ifPresent } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
-import { threadNames } from "../../threads/storage/folder.ts";
 import { importThread } from "../../threads/import_thread.ts";
+import { threadNames } from "../../threads/storage/folder.ts";
 import { importLog } from "./agent_cockpit/import_log.ts";
 import { Tally } from "./tally.ts";
 

@@ -1,19 +1,28 @@
-// Context Cockpit's names, arguments and result keys. `cockpit_get_overview` is declared by its operation.
+// Context Cockpit's names, arguments and result keys.
 
-import { addTask } from "../board/operations/add_task.ts";
-import { addAdr } from "../board/operations/adrs.ts";
-import { finishTask, reopenTask } from "../board/operations/finish_task.ts";
-import { handover } from "../board/operations/handover.ts";
-import { listTasks } from "../board/operations/list_tasks.ts";
-import { prompt } from "../board/operations/prompt.ts";
-import { removeTask } from "../board/operations/remove_task.ts";
-import { PROMPT_TARGETS } from "../board/prompt_layouts.ts";
-import * as field from "../core/fields.ts";
-import { type AnyTool, defineTool } from "./tool.ts";
+import { addTask } from "../../board/operations/add_task.ts";
+import { addAdr } from "../../board/operations/adrs.ts";
+import { exportBoard } from "../../board/operations/export.ts";
+import { finishTask, reopenTask } from "../../board/operations/finish_task.ts";
+import { handover } from "../../board/operations/handover.ts";
+import { listTasks } from "../../board/operations/list_tasks.ts";
+import { prompt } from "../../board/operations/prompt.ts";
+import { removeTask } from "../../board/operations/remove_task.ts";
+import { PROMPT_TARGETS } from "../../board/prompt_layouts.ts";
+import * as field from "../../core/fields.ts";
+import { type AnyTool, defineTool } from "../../core/tool.ts";
 
 const { text: task_text, ...taskOptions } = addTask.input;
 
 export const CONTEXT_COCKPIT_TOOLS: AnyTool[] = [
+  defineTool({
+    name: "cockpit_get_overview",
+    set: "board",
+    description: exportBoard.summary,
+    operation: exportBoard,
+    input: { raw_content: exportBoard.input.raw_content },
+    reply: (board) => board,
+  }),
   defineTool({
     name: "cockpit_get_ready_tasks",
     set: "board",

@@ -1,0 +1,15 @@
+import type { Caller } from "./session.ts";
+
+/** An HTTP route that answers with JSON. */
+export interface Route {
+  method: string;
+  /** A path that ends in "/" also takes whatever follows it. */
+  path: string;
+  handle(request: RouteRequest, caller: Caller): Promise<object>;
+}
+
+export interface RouteRequest {
+  url: URL;
+  /** The body, parsed as JSON. */
+  body(): Promise<unknown>;
+}
