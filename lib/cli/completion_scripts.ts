@@ -3,7 +3,7 @@
 import bash from "../../templates/completions/cockpit.bash" with { type: "text" };
 import fish from "../../templates/completions/cockpit.fish" with { type: "text" };
 import zsh from "../../templates/completions/cockpit.zsh" with { type: "text" };
-import { shellQuote } from "../base/shell.ts";
+import { shellQuote } from "../platform/shell.ts";
 import { factsOf } from "../core/fields.ts";
 import type { AnyOperation } from "../core/operation.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS } from "./arguments.ts";

@@ -1,7 +1,8 @@
 // Permission to start programs can be dropped only whole, but a Worker can be given an exact list. So the commands
 // that may start nothing but git run in one, and the main thread keeps only what it needs as the outside reader.
 
-import { trustedPath } from "../base/program_path.ts";
+import { openInBrowser } from "../platform/processes.ts";
+import { trustedPath } from "../platform/search_path.ts";
 import type { Grants } from "../core/grants.ts";
 import { confine } from "../core/sandbox.ts";
 import { answerLook } from "../evidence/outside/looks.ts";
@@ -43,7 +44,7 @@ export function runRestricted(entry: string, handoff: { grants: Grants }, opensB
     worker.onmessage = ({ data }: MessageEvent<Message>) => {
       if ("exitCode" in data) return resolve(data.exitCode);
       if ("look" in data) return answerLook(data.look).then((answer) => worker.postMessage(answer));
-      if (data.open) openBrowser(data.open);
+      if (data.open) openInBrowser(data.open);
       Deno.permissions.revokeSync({ name: "run" });
     };
   });
@@ -67,17 +68,4 @@ export function askMainThread(request: string): Promise<string> {
 export function exit(exitCode: number): void {
   if (IN_WORKER) (globalThis as unknown as WorkerScope).postMessage({ exitCode });
   else Deno.exit(exitCode);
-}
-
-function openBrowser(url: string): void {
-  const openers: Partial<Record<typeof Deno.build.os, string[]>> = {
-    darwin: ["open"],
-    windows: ["rundll32", "url.dll,FileProtocolHandler"],
-  };
-  const [program, ...args] = openers[Deno.build.os] ?? ["xdg-open"];
-  try {
-    new Deno.Command(program!, { args: [...args, url], stdin: "null", stdout: "null", stderr: "null" }).spawn().unref();
-  } catch {
-    // There is no desktop here. The link has been printed.
-  }
 }

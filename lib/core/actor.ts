@@ -1,5 +1,6 @@
 import { NAME_CHARS_MAX } from "../base/limits.ts";
 import { oneLine } from "../base/text.ts";
+import { loginNames } from "../platform/user.ts";
 import type { Via } from "../store/ledger/event.ts";
 import { clientOfShell } from "./agent_shell.ts";
 import { namesOf, type VariableName } from "./variables.ts";
@@ -18,8 +19,7 @@ export interface Actor {
 }
 
 export function loginName(): string {
-  return given(Deno.env.get("USER")) ?? given(Deno.env.get("LOGNAME")) ?? given(Deno.env.get("USERNAME")) ??
-    Deno.env.get("HOME")?.split("/").findLast(Boolean) ?? "user";
+  return loginNames().map(given).find(Boolean) ?? "user";
 }
 
 export function identify(

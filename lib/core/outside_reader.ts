@@ -3,7 +3,7 @@
 
 import { CockpitError } from "../base/errors.ts";
 import { confine } from "./sandbox.ts";
-import { selfCommand } from "./self.ts";
+import { selfCommand } from "../platform/self.ts";
 
 /** As the first argument, followed by the folder that may be written, it starts cockpit as the reader. */
 export const READER_FLAG = "--outside-reader";

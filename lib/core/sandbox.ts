@@ -3,6 +3,7 @@
 
 import { dirname, resolve } from "pathe";
 import { localSettings } from "../git/config.ts";
+import { diskRoots } from "../platform/paths.ts";
 import { realPath } from "../store/files.ts";
 import type { Feature } from "./feature.ts";
 import type { ExtraGrants, Grants } from "./grants.ts";
@@ -47,12 +48,11 @@ let inForce: Grants | undefined;
 
 /** Irreversibly narrows this process to `grants`. Only the outside reader leaves one kind of access as it is. */
 export function confine(grants: Partial<Grants>): void {
-  const roots = Deno.build.os === "windows" ? [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].map((drive) => `${drive}:\\`) : ["/"];
   for (const name of ["read", "write"] as const) {
     if (!grants[name]) continue;
     // Asking for a path that is already allowed records it, so that it outlives the revocation of the root.
     for (const path of grants[name]) Deno.permissions.requestSync({ name, path });
-    for (const path of roots) Deno.permissions.revokeSync({ name, path });
+    for (const path of diskRoots()) Deno.permissions.revokeSync({ name, path });
   }
   noteGrants({ read: [], write: [], ...grants });
 }

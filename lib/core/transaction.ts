@@ -2,6 +2,7 @@ import { basename } from "pathe";
 import { CockpitError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { TEXT_FILE_BYTES_MAX } from "../base/limits.ts";
+import { isBelow } from "../base/paths.ts";
 import { byteLength } from "../base/text.ts";
 import { statIfPresent } from "../store/files.ts";
 import {
@@ -107,7 +108,7 @@ export class Transaction {
     using cleanUp = new DisposableStack();
     // Git must never see a temporary file, but a folder elsewhere may be on another disk.
     const stage = (path: string, text: string) =>
-      cleanUp.use(stageFile(path, text, { scratch: path.startsWith(`${context}/`) ? local : undefined }));
+      cleanUp.use(stageFile(path, text, { scratch: isBelow(context, path) ? local : undefined }));
     const changed = this.changedFiles;
     const isFirst = this.changesLedger && Object.values(ledger.listing).every((names) => names === "");
     const staged = changed.map(({ path, after }) => stage(path, after));

@@ -1,5 +1,6 @@
 import { resolve } from "pathe";
 import { FALLBACK_VARIABLES } from "../compat/names.ts";
+import { homeFolder } from "../platform/user.ts";
 import { given, type Workspace } from "./workspace.ts";
 
 /** An environment variable of ours that may also be set under a replaced tool's name. */
@@ -36,6 +37,6 @@ export function pathVariable(ours: Variable, { root }: Workspace): string | unde
 
 export function expandPath(typed: string): string {
   return typed
-    .replace(/^~(?=$|[/\\])/, (tilde) => Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE") ?? tilde)
+    .replace(/^~(?=$|[/\\])/, homeFolder)
     .replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare) => Deno.env.get(braced ?? bare) ?? whole);
 }

@@ -1,4 +1,5 @@
 import { normalize } from "pathe";
+import { isWithin } from "../base/paths.ts";
 import { ifPresent } from "../store/files.ts";
 import { grantsInForce } from "./sandbox.ts";
 import type { Workspace } from "./workspace.ts";
@@ -21,7 +22,7 @@ export function watchRecords(workspace: Workspace, changed: (path: string) => vo
       path.startsWith(`${shared}/holders`)
     ) return false;
     if (path.startsWith(local)) return /^\/(shared\/|noticed\/|running\/[^/]+$)/.test(path.slice(local.length));
-    return trees.some((tree) => path === tree || path.startsWith(`${tree}/`)) ||
+    return trees.some((tree) => isWithin(tree, path)) ||
       /\/(HEAD|packed-refs|refs\/heads\/.*)$/.test(path);
   };
   const watchers = new Map<string, Deno.FsWatcher>();

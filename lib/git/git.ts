@@ -2,7 +2,7 @@
 
 import { CockpitError } from "../base/errors.ts";
 import { GIT_WAIT_MS } from "../base/limits.ts";
-import { trustedPath } from "../base/program_path.ts";
+import { trustedPath } from "../platform/search_path.ts";
 
 export interface GitOptions {
   stdin?: string | Uint8Array;

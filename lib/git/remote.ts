@@ -3,7 +3,7 @@
 
 import { CockpitError } from "../base/errors.ts";
 import { REMOTE_WAIT_MS } from "../base/limits.ts";
-import { shellQuote } from "../base/shell.ts";
+import { shellQuote } from "../platform/shell.ts";
 import { byteLength, oneLine } from "../base/text.ts";
 import { ifPresent, removeIfPresent } from "../store/files.ts";
 import { git, tryGit } from "./git.ts";

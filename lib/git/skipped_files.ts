@@ -1,6 +1,6 @@
 // Files with git's skip-worktree bit, which a sparse checkout sets on all that it leaves off the disk.
 
-import { shellWord } from "../base/shell.ts";
+import { shellWord } from "../platform/shell.ts";
 import { listFolder } from "../store/files.ts";
 import { isConfigOn } from "./config.ts";
 import type { Repository } from "./repository.ts";

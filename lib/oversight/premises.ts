@@ -14,19 +14,19 @@ import {
 import { openEvidence } from "../evidence/evidence.ts";
 import { CloneKeys } from "../evidence/inputs/clone_key.ts";
 import { publishableHashes } from "../evidence/inputs/guessable.ts";
+import { staysInside } from "../platform/paths.ts";
 import { confined } from "../store/files.ts";
 import { hashesOnDisk } from "./changes/versions.ts";
 import { levelField, toLevel } from "./level.ts";
 import { requirePerson } from "./person.ts";
 import { nameSome } from "./short_lists.ts";
-import { typedPath } from "./typed_path.ts";
+import { typedPath } from "../core/typed_path.ts";
 
 /** The files among a premise's grounds that are no longer as they were. */
 async function changedGrounds(session: Session, premises: readonly StoredPremise[]): Promise<Set<object>> {
   // A sibling's premise speaks of the files in that worktree.
   const grounds = premises.flatMap(({ grounds, branch }) => branch === undefined ? grounds : []);
-  // The paths come from the ledger, which anyone with a branch can write.
-  const paths = grounds.map(({ path }) => path).filter((path) => !/^\/|^\w:|(^|\/)\.\.\//.test(path));
+  const paths = grounds.map(({ path }) => path).filter(staysInside);
   const hashes = await hashesOnDisk(session, paths);
   const keys = new CloneKeys(session.workspace);
   return new Set(grounds.filter(({ path, hash }) => !keys.isForeign(hash) && !keys.matches(hash, hashes.get(path))));

@@ -9,11 +9,11 @@ import { isSource, languageOf } from "../code/language.ts";
 import { cachedUnits } from "../code/source_cache.ts";
 import { REST } from "../code/units.ts";
 import type { Session } from "../core/session.ts";
+import { requireFile } from "../core/typed_path.ts";
 import { type Evidence, openEvidence } from "../evidence/evidence.ts";
 import { dependentsOf } from "../evidence/explain/dependents.ts";
 import { commandLine } from "../evidence/runs/run_record.ts";
 import { claimsUsing, runsUsing } from "../evidence/verdicts/reach.ts";
-import { requireFile } from "./project_path.ts";
 
 export interface Impact {
   path: string;
@@ -34,7 +34,7 @@ export async function findImpact(
   input: { file: string; function?: string; builtin?: boolean },
   session: Session,
 ): Promise<Impact> {
-  const path = requireFile(input.file, session);
+  const path = requireFile(session, input.file);
   const evidence = openEvidence(session);
   const { cache } = await evidence.present();
   const { graph, unparsed } = languageOf(path)

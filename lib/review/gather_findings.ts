@@ -4,9 +4,9 @@ import { openCodeReview } from "../code/external/open_code_review.ts";
 import { reviewChanges, type Scope } from "../code/review/changes.ts";
 import type { Finding } from "../code/review/finding.ts";
 import type { Session } from "../core/session.ts";
+import { findFile, requireFile } from "../core/typed_path.ts";
 import { notIgnored } from "../git/listings.ts";
 import { type Doubt, withClaims } from "./doubts.ts";
-import { findFile, requireFile } from "./project_path.ts";
 import {
   Anchors,
   currentFindings,
@@ -68,7 +68,7 @@ async function recordFindings(found: StoredFinding[], session: Session): Promise
 function reported(findings: Finding[], session: Session, anchors: Anchors) {
   const by = session.actor.name;
   const found = findings.map((finding): StoredFinding => {
-    const path = requireFile(finding.path, session);
+    const path = requireFile(session, finding.path);
     const anchor = anchors.at(path, finding.line);
     if (anchor) return { ...finding, path, by, anchor };
     const problem = anchors.at(path, 1)
@@ -83,7 +83,7 @@ async function runReviewers({ base, all, builtin }: Request, session: Session, a
   const { findings, files, unparsed } = await reviewChanges(session.workspace, { base, all });
   const ocr = builtin ? undefined : await openCodeReview(session.workspace, base, session.signal);
   const sign = (by: string) => ({ line, ...finding }: Finding): StoredFinding[] => {
-    const path = findFile(`${session.workspace.root}/${finding.path}`, session);
+    const path = findFile(session, `${session.workspace.root}/${finding.path}`);
     const anchor = path && anchors.at(path, finding.wide ? undefined : line);
     // A model may name a line that is not there; what it says of the file still counts.
     if (!anchor) return line === undefined ? [] : sign(by)(finding);

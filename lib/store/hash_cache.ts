@@ -1,5 +1,6 @@
 import { hashBytes, hashText } from "../base/hash.ts";
 import { plural } from "../base/text.ts";
+import { isAbsolute } from "../platform/paths.ts";
 import { confined, isMissing, settledStamp, stampOf, statIfPresent, statThroughLinks } from "./files.ts";
 import { writeAtomic } from "./write_atomic.ts";
 
@@ -93,7 +94,7 @@ export class HashCache {
   }
 
   #absolute(path: string): string {
-    return path[0] === "/" || path.startsWith(":/", 1) ? path : `${this.root}/${path}`;
+    return isAbsolute(path) ? path : `${this.root}/${path}`;
   }
 }
 

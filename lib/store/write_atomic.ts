@@ -1,5 +1,6 @@
 import { dirname, join } from "pathe";
 import { newId } from "../base/ids.ts";
+import { HAS_FILE_MODES, renameOver, syncFolder } from "../platform/file_system.ts";
 import { confined, ifPresent, writeAll } from "./files.ts";
 
 /** New content that is on disk but not yet in place. Disposing of it unpublished removes it. */
@@ -17,7 +18,6 @@ export interface WriteOptions {
 }
 
 const encoder = new TextEncoder();
-const WINDOWS = Deno.build.os === "windows";
 
 /** Replaces a file so that readers, and a crash, see all of the old content or all of the new. */
 export function writeAtomic(path: string, content: string | Uint8Array, options?: WriteOptions): void {
@@ -40,7 +40,7 @@ export function stageFile(path: string, content: string | Uint8Array, options: W
     const mode = options.mode ?? existing?.mode ?? undefined;
     using file = Deno.openSync(temporary, { write: true, createNew: true, mode });
     // The umask has trimmed the mode given to open.
-    if (mode !== undefined && !WINDOWS) Deno.chmodSync(temporary, mode & 0o7777);
+    if (mode !== undefined && HAS_FILE_MODES) Deno.chmodSync(temporary, mode & 0o7777);
     writeAll(file, typeof content === "string" ? encoder.encode(content) : content);
     // Sync before renaming, or a power cut can leave the new name on an empty file.
     if (durable) file.syncSync();
@@ -63,23 +63,4 @@ function makeFolder(folder: string, durable: boolean): void {
   makeFolder(dirname(folder), durable);
   Deno.mkdirSync(folder, { recursive: true });
   if (durable) syncFolder(dirname(folder));
-}
-
-/** Makes the names in a folder survive a power cut. Windows cannot open a folder, and journals its names anyway. */
-function syncFolder(folder: string): void {
-  if (WINDOWS) return;
-  using handle = Deno.openSync(folder);
-  handle.syncSync();
-}
-
-/** Windows refuses while a scanner or an editor has the target open, which lasts milliseconds. */
-function renameOver(from: string, to: string): void {
-  for (let pauseMs = 1;; pauseMs *= 2) {
-    try {
-      return Deno.renameSync(from, to);
-    } catch (error) {
-      if (!WINDOWS || pauseMs > 1000 || error instanceof Deno.errors.NotFound) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
-    }
-  }
 }

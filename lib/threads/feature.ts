@@ -1,8 +1,8 @@
-import { shellQuote } from "../base/shell.ts";
 import { plural } from "../base/text.ts";
 import type { Brief, Feature } from "../core/feature.ts";
 import type { Caller, Session } from "../core/session.ts";
 import { pathVariable, type Variable } from "../core/variables.ts";
+import { shellWord } from "../platform/shell.ts";
 import { ack } from "./operations/ack.ts";
 import { handoff } from "./operations/handoff.ts";
 import { listThreads } from "./operations/list.ts";
@@ -49,8 +49,7 @@ async function brief(session: Session) {
       (unread > 0 ? ` (${plural(unread, "unread entry", "unread entries")})` : "")
     );
     const { topic } = turns[0];
-    const word = /^\w[\w.-]*$/.test(topic) ? topic : shellQuote(topic);
-    const next = { cli: `cockpit read ${word}`, mcp: `cockpit_read_thread ${JSON.stringify({ topic })}` };
+    const next = { cli: `cockpit read ${shellWord(topic)}`, mcp: `cockpit_read_thread ${JSON.stringify({ topic })}` };
     sections.push({ urgency: 40, title: "Your turn:", items, next });
   }
   if (syncProblem) sections.push({ urgency: 45, title: "Threads are not syncing:", items: [syncProblem] });

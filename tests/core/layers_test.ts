@@ -16,6 +16,7 @@ const LAYERS = [
   ["sharing"],
   ["core"],
   ["store", "markdown", "git"],
+  ["platform"],
   ["base"],
   [COMPAT_NAMES],
 ];
@@ -124,6 +125,25 @@ Deno.test("the replaced tools' names are in lib/compat alone, though a comment m
   const naming = sources("lib").filter(({ text }) => names.test(codeOf(text))).map(({ path }) => path);
   assert(naming.includes(COMPAT_NAMES));
   assert.deepEqual(naming.filter((path) => !path.startsWith("lib/compat/")), []);
+});
+
+/** The lines of code, outside the files that may have them, that match a pattern. */
+function linesMatching(pattern: RegExp, mayHave: RegExp): string[] {
+  return sources("lib").filter(({ path }) => !mayHave.test(path)).flatMap(({ path, text }) =>
+    text.split("\n").filter((line) => !/^\s*(\/\/|\/?\*)/.test(line) && pattern.test(line))
+      .map((line) => `${path}: ${line.trim()}`)
+  );
+}
+
+Deno.test("only lib/platform knows the operating system", () => {
+  const platform = /^lib\/platform\//;
+  const asksTheSystem = /Deno\.(build|kill|\w+SignalListener)\b|platform\/os\.ts|"node:(os|process|path)"/;
+  const namesItsParts = /"SIG[A-Z]+\d?"|["`]\/(bin|proc|usr|tmp)\b|env\.get\("(HOME|USERPROFILE)"\)/;
+  assert.deepEqual(linesMatching(asksTheSystem, platform), []);
+  assert.deepEqual(linesMatching(namesItsParts, platform), []);
+  // In strace's log, which only Linux writes, and in a JSON pointer, a first slash means the same on every system.
+  const testsForRoot = /\[0\] [!=]== "\/"|startsWith\("\/"\)|isAbsolute.*"pathe"/;
+  assert.deepEqual(linesMatching(testsForRoot, /^lib\/platform\/|\/strace_log\.ts$|\/values\/key\.ts$/), []);
 });
 
 Deno.test("the page imports only types from lib", () => {

@@ -1,7 +1,7 @@
 import { join, normalize, relative } from "pathe";
 import { HOOK_INPUT_WAIT_MS, REQUEST_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
-import { selfCommand } from "../../core/self.ts";
+import { selfCommand } from "../../platform/self.ts";
 import type { Session } from "../../core/session.ts";
 import { listWorktrees } from "../../git/worktrees.ts";
 import type { HookInput } from "./protocol.ts";

@@ -1,4 +1,4 @@
-import { trustedPath } from "../../base/program_path.ts";
+import { trustedPath } from "../../platform/search_path.ts";
 import { clip, oneLine } from "../../base/text.ts";
 
 /** What an optional program contributed, or why it did not. */

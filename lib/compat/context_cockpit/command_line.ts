@@ -2,7 +2,7 @@
 
 import * as field from "../../core/fields.ts";
 import { type AnyOperation, defineOperation, type Shape } from "../../core/operation.ts";
-import { selfCommand } from "../../core/self.ts";
+import { selfCommand } from "../../platform/self.ts";
 
 /** The command with no name. It also takes `serverFlags`, since it starts a server unless it only prints settings. */
 export function defineBareCommand(serverFlags: Shape): AnyOperation {

@@ -1,17 +1,17 @@
-import { relative, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
+import { meaningsOf } from "../../core/typed_path.ts";
 import { notIgnored } from "../../git/listings.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { type Address, hasSelector } from "./claim_record.ts";
 
-async function isPublic(address: Address, { cwd, workspace: { root, git } }: Session): Promise<boolean> {
+async function isPublic(address: Address, session: Session): Promise<boolean> {
+  const { root, git } = session.workspace;
   const { path } = address;
   // Standard output can hold anything that the command read.
   if (path === undefined) return !hasSelector(address);
   if (!git) return true;
-  const meanings = [...new Set([cwd, root].map((folder) => relative(root, resolve(folder, path))))];
-  const files = meanings.filter((meaning) => !meaning.startsWith("../") && statIfPresent(`${root}/${meaning}`));
+  const files = meaningsOf(session, path).filter((meaning) => statIfPresent(`${root}/${meaning}`));
   return files.length > 0 && (await notIgnored(root, files)).size === files.length;
 }
 

@@ -1,9 +1,9 @@
-import { relative, resolve } from "pathe";
+import { relative } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { newId, resolveId } from "../../base/ids.ts";
-import { isBelow } from "../../base/paths.ts";
 import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
+import { meaningsOf } from "../../core/typed_path.ts";
 import { realPath } from "../../store/files.ts";
 import { type Evidence, isClaim, openEvidence } from "../evidence.ts";
 import type { RunRecord } from "../runs/run_record.ts";
@@ -26,14 +26,14 @@ export interface ClaimRequest {
   id?: string;
 }
 
-/** People type a path from where they stand, agents from the root or from the run's folder: take the one it wrote. */
-function outputPath(typed: string | undefined, run: RunRecord, { cwd, workspace: { root } }: Session) {
+/** Of the paths that a caller may mean, the one that the run wrote. No path stands for its standard output. */
+function outputPath(typed: string | undefined, run: RunRecord, session: Session): string | undefined {
   if (typed === undefined) return undefined;
-  const spellings = [cwd, root, resolve(root, run.folder)].map((folder) => resolve(folder, typed));
-  const wrote = (path: string) => Object.hasOwn(run.outputs ?? {}, path);
-  const inside = spellings.filter((path) => isBelow(root, path));
-  const paths = [...inside, ...inside.map(realPath)].map((path) => relative(root, path));
-  return paths.find(wrote) ?? (typed === "stdout" ? undefined : paths[0] ?? typed);
+  const { root } = session.workspace;
+  const meanings = meaningsOf(session, typed, [run.folder]);
+  const throughLinks = meanings.map((path) => relative(root, realPath(`${root}/${path}`)));
+  const written = [...meanings, ...throughLinks].find((path) => Object.hasOwn(run.outputs ?? {}, path));
+  return written ?? (typed === "stdout" ? undefined : meanings[0] ?? typed);
 }
 
 type Content = Omit<ClaimRecord, "id">;

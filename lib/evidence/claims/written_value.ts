@@ -1,7 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { isBelow } from "../../base/paths.ts";
 import { nearest } from "../../base/suggest.ts";
-import { withoutHome } from "../outside/home.ts";
+import { withoutHome } from "../../platform/user.ts";
 import type { Output, RunRecord } from "../runs/run_record.ts";
 import type { Document } from "../values/parsed.ts";
 import { openDocument, readValue } from "../values/read_value.ts";

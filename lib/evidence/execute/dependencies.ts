@@ -1,6 +1,6 @@
-import { isAbsolute } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { isWithin, parentOf } from "../../base/paths.ts";
+import { isAbsolute } from "../../platform/paths.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { Present } from "../inputs/present.ts";
 import { membersOf, type TreePlan } from "../inputs/trees.ts";

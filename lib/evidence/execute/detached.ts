@@ -3,7 +3,7 @@ import { newId } from "../../base/ids.ts";
 import { POLL_MS } from "../../base/limits.ts";
 import { sleep, within } from "../../base/wait.ts";
 import type { Actor } from "../../core/actor.ts";
-import { selfCommand } from "../../core/self.ts";
+import { selfCommand } from "../../platform/self.ts";
 import { Session } from "../../core/session.ts";
 import { runState } from "../runs/run_state.ts";
 import type { RunSummary } from "../runs/run_summary.ts";

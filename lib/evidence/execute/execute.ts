@@ -1,6 +1,7 @@
 import { DRAIN_MS, POLL_MS, STOP_GRACE_MS } from "../../base/limits.ts";
 import { sleep, within } from "../../base/wait.ts";
-import { signal, stopTree } from "./process_tree.ts";
+import { spawnCommand, stopTree } from "../../platform/processes.ts";
+import { type HeardSignal, listenForSignals, TERMINATED_EXIT_CODE } from "../../platform/signals.ts";
 import { type RunLog } from "./run_log.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { StdoutCapture } from "./stdout_capture.ts";
@@ -25,9 +26,6 @@ export type Outcome = Pick<RunRecord, "ending" | "exit"> & { stdout?: StdoutCapt
 
 type Stream = typeof Deno.stdout;
 
-const FORWARDED: Deno.Signal[] = Deno.build.os === "windows"
-  ? ["SIGINT", "SIGBREAK"]
-  : ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"];
 /** As `timeout` and the shells report them. */
 export const EXIT = { timedOut: 124, cannotExecute: 126, notFound: 127 };
 
@@ -42,7 +40,7 @@ export async function execute(execution: Execution): Promise<Outcome> {
   // on holds such a signal until this turn is over, when the real listeners are in place.
   using held = listen(streams, () => {});
   try {
-    child = spawn(words, {
+    child = spawnCommand(words, {
       cwd,
       env,
       clearEnv: true,
@@ -70,33 +68,13 @@ export async function execute(execution: Execution): Promise<Outcome> {
   const { code, signal } = await child.status;
   if (ending === "timed_out") return { ending, exit: EXIT.timedOut, stdout };
   // A command may answer a request to stop with success.
-  const exit = ending === "cancelled" && code === 0 ? 143 : code;
+  const exit = ending === "cancelled" && code === 0 ? TERMINATED_EXIT_CODE : code;
   return { ending: ending ?? (signal ? "interrupted" : "exited"), exit, stdout };
 }
 
-function spawn([program = "", ...args]: string[], options: Deno.CommandOptions): Deno.ChildProcess {
-  if (Deno.build.os !== "windows") return new Deno.Command(program, { ...options, args }).spawn();
-  // `cmd` does not understand the usual escaping of quotes.
-  const viaCmd = (line: string) =>
-    new Deno.Command("cmd", { ...options, args: ["/d", "/s", "/c", `"${line}"`], windowsRawArguments: true }).spawn();
-  if (program === "cmd" && args[0] === "/c" && args.length === 2) return viaCmd(args[1]!);
-  try {
-    return new Deno.Command(program, { ...options, args }).spawn();
-  } catch (error) {
-    // Deno will not start a batch file, which is what `npm` is.
-    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
-    return viaCmd([program, ...args.map((word) => `"${word.replaceAll('"', '""')}"`)].join(" "));
-  }
-}
-
-function listen(streams: Streams, heard: (name: Deno.Signal) => void): Disposable {
-  const listeners = new DisposableStack();
-  for (const name of streams === "none" ? [] : FORWARDED) {
-    const listener = () => heard(name);
-    Deno.addSignalListener(name, listener);
-    listeners.defer(() => Deno.removeSignalListener(name, listener));
-  }
-  return listeners;
+/** A command with no streams of ours belongs to a server, which handles its own signals. */
+function listen(streams: Streams, heard: (signal: HeardSignal) => void): Disposable {
+  return streams === "none" ? new DisposableStack() : listenForSignals(heard);
 }
 
 /** Waits for the command, passing on signals. Says why it was stopped, if it was. */
@@ -104,11 +82,9 @@ async function supervise(child: Deno.ChildProcess, { streams, timeoutSeconds, is
   using cleanUp = new DisposableStack();
   let ending: Exclude<Outcome["ending"], "exited"> | undefined;
   let stopping: Promise<void> | undefined;
-  cleanUp.use(listen(streams, (name) => {
-    if (!name.startsWith("SIGUSR")) ending ??= "interrupted";
-    // The terminal has already sent its keys to the whole process group.
-    const fromKeys = /INT|QUIT|BREAK/.test(name) && [Deno.stdin, Deno.stderr].some((stream) => stream.isTerminal());
-    if (!fromKeys) signal(child.pid, name);
+  cleanUp.use(listen(streams, ({ asksToStop, passOn }) => {
+    if (asksToStop) ending ??= "interrupted";
+    passOn(child);
   }));
   const stop = (why: typeof ending) => {
     if (stopping) return;

@@ -2,10 +2,12 @@ import { join, normalize } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { PARSE_CACHE_BYTES_MAX } from "../../base/limits.ts";
+import { leavesRoot } from "../../base/paths.ts";
 import { parseCacheFolders } from "../../code/source_cache.ts";
 import type { Session } from "../../core/session.ts";
 import { isFolder } from "../../core/workspace.ts";
 import { currentCommit } from "../../git/refs.ts";
+import { isAbsolute } from "../../platform/paths.ts";
 import { confined } from "../../store/files.ts";
 import { compareWithClaims } from "../claims/compare_repeats.ts";
 import { CloneKeys, ensureCloneKey } from "../inputs/clone_key.ts";
@@ -115,7 +117,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
 export async function admitRun(session: Session, { folder, deps = [], stdin }: Invocation): Promise<TreePlan[]> {
   await session.admit();
   const { root } = session.workspace;
-  if (/^(\.\.(\/|$)|\/)/.test(normalize(folder)) || !isFolder(join(root, folder))) {
+  if (isAbsolute(folder) || leavesRoot(normalize(folder)) || !isFolder(join(root, folder))) {
     throw new CockpitError(
       "not_found",
       `"${folder}" is not a folder of the repository`,

@@ -2,7 +2,7 @@
 // back. The file's access time tells them apart.
 
 import { READ_WATCHED_FILES_MAX } from "../../base/limits.ts";
-import { trustedPath } from "../../base/program_path.ts";
+import { CAN_WATCH_ACCESS_TIMES, setAccessTimes } from "../../platform/file_system.ts";
 import { restat, type Snapshot } from "../record/snapshot.ts";
 import { type RunRecord, scriptOf } from "../runs/run_record.ts";
 
@@ -25,12 +25,9 @@ export class ReadWatch implements Disposable {
 
   /** Sets back the access time of these files, and nothing else of them. */
   async start(root: string, paths: string[], before: Snapshot): Promise<void> {
-    // Windows has no `touch`, and refuses to replace a file that is open.
-    if (paths.length === 0 || Deno.build.os === "windows") return;
+    if (paths.length === 0 || !CAN_WATCH_ACCESS_TIMES) return;
     try {
-      // The runtime's own call would also round the time of the last write, which `make` and git compare.
-      const args = ["-c", "-a", "-t", LONG_AGO, ...paths.map((path) => `${root}/${path}`)];
-      await new Deno.Command("touch", { args, env: { PATH: trustedPath() }, stdin: "null" }).output();
+      await setAccessTimes(paths.map((path) => `${root}/${path}`), LONG_AGO);
       for (const path of paths) this.#files.set(path, Deno.openSync(`${root}/${path}`));
     } catch { /* The files that are not watched may then have been read. */ }
     restat(root, paths, before);

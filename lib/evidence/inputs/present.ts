@@ -6,7 +6,7 @@ import { listUnignored } from "../../git/listings.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { HashCache } from "../../store/hash_cache.ts";
 import { isSkippedPath, isUndecodable, visibleEntries, walkTree } from "../../store/walk_tree.ts";
-import { homeFolder } from "../outside/home.ts";
+import { homeFolder } from "../../platform/user.ts";
 import { type Answer, look, type LookName, type Question } from "../outside/looks.ts";
 import { readWatched, type Watched } from "../outside/watched.ts";
 import { CloneKeys } from "./clone_key.ts";

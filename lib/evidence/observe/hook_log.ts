@@ -1,4 +1,5 @@
 import { normalize } from "pathe";
+import { pathOfFileUrl } from "../../platform/paths.ts";
 import { visibleEntries, walkTree } from "../../store/walk_tree.ts";
 import { packagePathOf } from "../packages/owners.ts";
 import type { ObserverName } from "../runs/run_record.ts";
@@ -132,7 +133,7 @@ export class HookLog {
 
   #script(script: Script, exact: boolean): void {
     const url = script.url.startsWith("file:") ? new URL(script.url) : undefined;
-    const path = url ? decodeURIComponent(url.pathname).replace(/^\/(?=[A-Za-z]:)/, "") : normalize(script.url);
+    const path = url ? pathOfFileUrl(url) : normalize(script.url);
     if (/^(\/|[A-Za-z]:\/)/.test(path)) this.observation.load(path)?.scripts.push({ ...script, exact });
   }
 }

@@ -5,7 +5,9 @@ import pythonObserver from "../../../templates/observers/cockpit_observer.py" wi
 import pythonHook from "../../../templates/observers/sitecustomize.py" with { type: "text" };
 import { join } from "pathe";
 import { hashText } from "../../base/hash.ts";
-import { shellQuote } from "../../base/shell.ts";
+import { toNativePath } from "../../platform/paths.ts";
+import { PATH_LIST_SEPARATOR } from "../../platform/search_path.ts";
+import { HAS_POSIX_SHELL, shellQuote } from "../../platform/shell.ts";
 import { confined } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
@@ -49,7 +51,7 @@ function hooksFolder(root: string): string {
 
 /** The command as it is started: where it sets `PYTHONPATH`, the hook goes in front, to take itself off again. */
 function keepingHook(command: string[], root: string): string[] {
-  if (Deno.build.os === "windows" || !command.some((word) => word.includes("PYTHONPATH="))) return command;
+  if (!HAS_POSIX_SHELL || !command.some((word) => word.includes("PYTHONPATH="))) return command;
   const [program = "", ...args] = command;
   const hooks = hooksFolder(root);
   if (/(^|\/)(ba|da|z)?sh$/.test(program) && args[0] === "-c") {
@@ -76,19 +78,17 @@ function hookEnvironment(
   { root, top, folder, traced }: Observed,
   env: Record<string, string>,
 ): Record<string, string> {
-  const windows = Deno.build.os === "windows";
-  const native = (path: string) => windows ? path.replaceAll("/", "\\") : path;
-  const delimiter = windows ? ";" : ":";
   const hooks = installHooks(root);
   Deno.writeTextFileSync(`${folder}/hooks.log`, "");
   // A run inside a run has only its own hooks; the outer one sees cockpit as a program without any.
-  const pythonPath = env.PYTHONPATH?.split(delimiter).filter((entry) => !entry.includes(native(FOLDER))) ?? [];
+  const pythonPath =
+    env.PYTHONPATH?.split(PATH_LIST_SEPARATOR).filter((entry) => !entry.includes(toNativePath(FOLDER))) ?? [];
   const nodeOptions = (env.NODE_OPTIONS ?? "").replace(/--require "[^"]*\/javascript\.cjs" ?/, "");
   return {
-    COCKPIT_RUN_ROOT: native(join(root, top)),
-    COCKPIT_RUN_LOG: native(`${folder}/hooks.log`),
+    COCKPIT_RUN_ROOT: toNativePath(join(root, top)),
+    COCKPIT_RUN_LOG: toNativePath(`${folder}/hooks.log`),
     COCKPIT_RUN_TRACED: traced ? "1" : "0",
-    PYTHONPATH: [native(hooks), ...env.PYTHONPATH ? pythonPath : []].join(delimiter),
+    PYTHONPATH: [toNativePath(hooks), ...env.PYTHONPATH ? pythonPath : []].join(PATH_LIST_SEPARATOR),
     NODE_OPTIONS: `--require ${JSON.stringify(`${hooks}/javascript.cjs`)} ${nodeOptions}`.trim(),
     R_TESTS: env.R_TESTS && !env.R_TESTS.includes(FOLDER) ? env.R_TESTS : `${hooks}/packages.R`,
     DENO_COVERAGE_DIR: env.COCKPIT_RUN_LOG ? `${folder}/deno` : env.DENO_COVERAGE_DIR ?? `${folder}/deno`,

@@ -1,10 +1,12 @@
-import { basename, dirname, join, normalize, relative } from "pathe";
+import { basename, dirname, join, relative } from "pathe";
 import { SYMLINK_HOPS_MAX } from "../../base/limits.ts";
 import { isWithin, leavesRoot } from "../../base/paths.ts";
+import { fromNativePath, isAbsolute } from "../../platform/paths.ts";
+import { isSystemPath, isSystemPrefix } from "../../platform/system_paths.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { isSkippedPath, type Tree } from "../../store/walk_tree.ts";
-import { homeFolder } from "../outside/home.ts";
-import { isCredential, isSystemPath, toolPathTest } from "../outside/kinds.ts";
+import { homeFolder } from "../../platform/user.ts";
+import { isCredential, toolPathTest } from "../outside/kinds.ts";
 
 /** A path of the repository, relative to the root, or an absolute one outside it. */
 export type Spelling = { path: string; inside: boolean };
@@ -54,7 +56,7 @@ export class Places {
 
   /** Where an absolute path leads. Only links inside the repository are followed. */
   resolve(absolute: string, { follow = true } = {}): Place {
-    const path = absolute.includes("\\") && Deno.build.os === "windows" ? normalize(absolute) : absolute;
+    const path = fromNativePath(absolute);
     const cut = path.lastIndexOf("/");
     if (cut <= 0) return { ...this.spell(path || "/"), links: [] };
     let folder = this.#folders.get(path.slice(0, cut));
@@ -74,7 +76,7 @@ export class Places {
   addToolchain(folder: string): void {
     const { path, inside } = this.spell(folder);
     // The system's own prefix also holds `/usr/src` and the like.
-    if (isWithin(folder, this.root) || /^\/usr(\/local)?$/.test(folder)) return;
+    if (isWithin(folder, this.root) || isSystemPrefix(folder)) return;
     if (inside) this.#packageFolders.push(path);
     else this.#toolchain.add(folder);
   }
@@ -125,7 +127,7 @@ export class Places {
     if (this.#hops >= SYMLINK_HOPS_MAX || !isLink(absolute)) return place;
     const target = Deno.readLinkSync(absolute);
     this.#hops++;
-    const end = this.resolve(/^(\/|[A-Za-z]:)/.test(target) ? target : `${base}/${target}`);
+    const end = this.resolve(isAbsolute(target) ? target : `${base}/${target}`);
     this.#hops--;
     return { ...end, links: [...place.links, ...this.matters(place) ? [place.path] : [], ...end.links] };
   }

@@ -1,3 +1,5 @@
+import { readsAsPosix, shellCommand } from "../../platform/shell.ts";
+
 export type Redirect = { mode: "read" | "replace" | "append"; path: string };
 export type SimpleCommand = { words: string[]; redirects: Redirect[] };
 
@@ -9,8 +11,7 @@ const TOKEN =
  * files or compute words (a glob, a variable, a subshell, a background job) gives undefined.
  */
 export function parsePlainScript(script: string): SimpleCommand[] | undefined {
-  // To `cmd` these mean something else.
-  if (Deno.build.os === "windows" && /[\\%'^]/.test(script)) return undefined;
+  if (!readsAsPosix(script)) return undefined;
   const commands: SimpleCommand[] = [{ words: [], redirects: [] }];
   let pending: Redirect["mode"] | undefined;
   for (TOKEN.lastIndex = 0; TOKEN.lastIndex < script.length;) {
@@ -45,5 +46,5 @@ export function wordsOf(line: string): string[] {
     /=|^(cd|exit|export|exec|source|\.|:|time|command)$/.test(only.words[0] ?? "");
   if (!needsShell) return only.words;
   if (line.trim() === "") return [];
-  return Deno.build.os === "windows" ? ["cmd", "/c", line] : ["sh", "-c", line];
+  return shellCommand(line);
 }

@@ -1,7 +1,7 @@
 // What cockpit knows of programs by their names.
 
 import { basename } from "pathe";
-import { isSystemPath } from "../outside/kinds.ts";
+import { isInstalledLocally, isSystemPath } from "../../platform/system_paths.ts";
 
 /** Tools that skip work whose products are up to date. They look at a source file's times, and need not read it. */
 const BUILD_TOOLS = new Set([
@@ -54,5 +54,5 @@ export function isInstaller(words: string[]): boolean {
 export function canBearOnResult(path: string): boolean {
   const name = programName(path);
   if (PLUMBING.test(name) || /\/(shims|node_modules|go-build[^/]*)\//.test(path)) return false;
-  return !isSystemPath(path) || path.startsWith("/usr/local/") || LANGUAGE.test(name);
+  return !isSystemPath(path) || isInstalledLocally(path) || LANGUAGE.test(name);
 }

@@ -1,3 +1,4 @@
+import { HAS_STRACE } from "../../platform/processes.ts";
 import type { Observer } from "./observer.ts";
 import { StraceLog } from "./strace_log.ts";
 
@@ -30,7 +31,7 @@ function straceWords(log: string): string[] {
 
 /** Whether strace is installed, recent enough and permitted to trace here. */
 export async function canTrace(scratchLog: string): Promise<boolean> {
-  if (Deno.build.os !== "linux") return false;
+  if (!HAS_STRACE) return false;
   const [program, ...args] = [...straceWords(scratchLog), "true"];
   try {
     const { success, stderr } = await new Deno.Command(program!, { args, stdin: "null" }).output();

@@ -1,10 +1,9 @@
-import { relative, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
 import { COMMAND_WORDS_MAX, REPLY_WAIT_SECONDS_MAX, TIMEOUT_SECONDS_MAX } from "../../base/limits.ts";
-import { isWithin } from "../../base/paths.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
+import { pathFromCaller } from "../../core/typed_path.ts";
 import type { Invocation } from "../execute/invocation.ts";
 import { wordsOf } from "../observe/plain_script.ts";
 import { renderSummary, type RunSummary, summarize } from "../runs/run_summary.ts";
@@ -97,13 +96,10 @@ function invocationOf(
   if ([...command, ...env].some((word) => word.includes("\0"))) throw usage("A command cannot hold a NUL", "Remove it");
   const pairs = env.map((pair) => /^([A-Za-z_]\w*)=(.*)$/s.exec(pair)?.slice(1));
   if (pairs.includes(undefined)) throw usage("A variable is not written as NAME=value", "Write it as in: --env SEED=1");
-  const { root } = session.workspace;
-  // With --repo, a command typed elsewhere runs at the root.
-  const start = resolve(isWithin(root, session.cwd) ? session.cwd : root, cwd);
   return {
     command,
-    folder: relative(root, start) || ".",
-    deps: dep.map((pattern) => relative(root, resolve(start, pattern)) || "."),
+    folder: pathFromCaller(session, cwd),
+    deps: dep.map((pattern) => pathFromCaller(session, cwd, pattern)),
     env: Object.fromEntries(pairs as string[][]),
     timeoutSeconds: timeout && Math.min(timeout, TIMEOUT_SECONDS_MAX) || undefined,
     noTrace: no_trace,

@@ -1,8 +1,10 @@
 // What a path outside the repository holds, going by its name. Whatever is not listed here is the user's data: taking
 // a tool's file for data costs a needless alarm, but taking data for a tool's file would hide a change.
 
-import { isAbsolute, normalize } from "pathe";
+import { normalize } from "pathe";
 import { isWithin } from "../../base/paths.ts";
+import { isAbsolute } from "../../platform/paths.ts";
+import { isSystemFile } from "../../platform/system_paths.ts";
 
 function anyOf(...groups: string[]): string {
   return `(${groups.join("|")})`;
@@ -16,22 +18,6 @@ const CREDENTIAL = new RegExp(`/${
     "\\.?credentials(\\.\\w+)?|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\\.(pem|key|p12|pfx|keytab)|krb5cc_\\w+",
   )
 }(/|$)`);
-
-const SYSTEM = new RegExp(anyOf(
-  "^/(dev(?!/shm/.*\\w\\.[a-z]\\w*$)|proc|sys|etc|boot|bin|sbin|lib\\w*|nix|gnu|snap|System|Library|Applications|opt/homebrew)(/|$)",
-  "^/run(?!/media/|/mount/|/shm/|/user/\\d+/gvfs/)(/|$)",
-  "^/usr/(local/)?(bin|sbin|lib\\w*|share|include|etc|ssl|Cellar|cuda[^/]*)(/|$)",
-  "^/(private/)?(var/(lib|cache|run|db|select)|etc)(/|$)",
-  "^[A-Z]:/(Windows|Program Files[^/]*)/",
-));
-/** Data sets are also installed for all users of a machine. */
-const SHARED_DATA = new RegExp(anyOf(
-  "^/usr/(local/)?share/(dict|nltk_data|data|datasets)/",
-  "^/(usr|var)/.*\\.([ct]sv|jsonl|parquet|arrow|np[yz]|h5|hdf5|nc|pt|pkl|safetensors|onnx|gguf|fa|fasta|sqlite3?)$",
-));
-/** Parts of the system, wherever a program was built to look for them. */
-const SYSTEM_FILE =
-  /\.(so(\.\d+)*|dylib|dll)$|\/(openssl[\w-]*\.cnf|ca-(bundle|certificates)\.crt)$|^\/dev\/shm\/sem\./;
 
 const TOOLS = anyOf(
   "cargo|rustup|go|go-build|gopls|gradle|m2|ivy2|sbt|java|dotnet|nuget|gem|bundle|rbenv|julia|cabal|ghcup|stack",
@@ -73,15 +59,6 @@ export function isCredential(path: string): boolean {
   return CREDENTIAL.test(path);
 }
 
-/** Data is copied there for speed, but the runtime lets no sandboxed program look below /dev. */
-export function isInSharedMemory(path: string): boolean {
-  return path.startsWith("/dev/");
-}
-
-export function isSystemPath(path: string): boolean {
-  return SYSTEM.test(path) && !SHARED_DATA.test(path);
-}
-
 /** Whether a run that wrote here only stored something, which then owes nothing to the code of that run. */
 export function isInLibraryCache(path: string): boolean {
   return LIBRARY_CACHE.test(path);
@@ -96,7 +73,7 @@ export function toolPathTest(env: Record<string, string>): (path: string) => boo
   return (path) => {
     const root = roots.find(({ folder }) => folder && isWithin(folder, path));
     const asUsual = root ? root.usual + path.slice(root.folder!.length) : path;
-    return SYSTEM_FILE.test(path) || TOOL_FOLDER.test(asUsual) || TOOL_FILE.test(path) ||
+    return isSystemFile(path) || TOOL_FOLDER.test(asUsual) || TOOL_FILE.test(path) ||
       moved.some((folder) => isWithin(folder, path));
   };
 }

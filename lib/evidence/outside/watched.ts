@@ -1,10 +1,10 @@
 // What this clone's own runs used outside the repository. A verdict looks at nothing else out there but what
 // `cockpit allow` named, so a ledger that someone else wrote cannot point cockpit at a file of their choosing.
 
-import { isAbsolute } from "pathe";
 import { WATCHED_GRANTS_MAX, WATCHED_PATHS_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Workspace } from "../../core/workspace.ts";
+import { isAbsolute } from "../../platform/paths.ts";
 import { readText } from "../../store/text_file.ts";
 import { readCloneFiles, updateCloneFile } from "../inputs/clone_files.ts";
 

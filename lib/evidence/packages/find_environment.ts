@@ -4,7 +4,7 @@
 import { basename, dirname, normalize } from "pathe";
 import { statThroughLinks, textOrNothing } from "../../store/files.ts";
 import { visibleEntries } from "../../store/walk_tree.ts";
-import { homeFolder } from "../outside/home.ts";
+import { homeFolder } from "../../platform/user.ts";
 import { findProgram } from "./programs.ts";
 
 export type EnvironmentQuestion = {

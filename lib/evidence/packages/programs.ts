@@ -1,4 +1,6 @@
-import { dirname, isAbsolute, normalize, resolve } from "pathe";
+import { dirname, normalize, resolve } from "pathe";
+import { isAbsolute } from "../../platform/paths.ts";
+import { executablesAt } from "../../platform/search_path.ts";
 import { statThroughLinks, textOrNothing } from "../../store/files.ts";
 import { visibleEntries } from "../../store/walk_tree.ts";
 
@@ -13,7 +15,7 @@ export type FoundProgram = { path: string; stamp: string };
 
 export function findProgram({ program, searchPath = [] }: ProgramQuestion): FoundProgram | undefined {
   const candidates = isAbsolute(program) ? [program] : searchPath.map((folder) => resolve(folder, program));
-  for (const path of candidates.flatMap((path) => [path, `${path}.exe`])) {
+  for (const path of candidates.flatMap(executablesAt)) {
     const info = statThroughLinks(path);
     // No ctime: conda links one file into every environment, and each new link would move it.
     if (info?.isFile) return { path, stamp: `${info.size}:${info.mtime?.getTime()}` };

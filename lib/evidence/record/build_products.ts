@@ -1,8 +1,9 @@
 // Compiled and generated code. It was made from something, and a run that uses it rests on that too.
 
-import { basename, isAbsolute } from "pathe";
+import { basename } from "pathe";
 import { ancestry, extensionOf, parentOf } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
+import { isAbsolute } from "../../platform/paths.ts";
 import { isBuildTool } from "../observe/programs.ts";
 import { type FinishedRun, mayBeIgnored, textOfCommand } from "./finished_run.ts";
 

@@ -2,7 +2,9 @@
 
 import { resolve } from "pathe";
 import { isWithin } from "../../base/paths.ts";
-import { homeFolder, withHome } from "../outside/home.ts";
+import { isAbsolute } from "../../platform/paths.ts";
+import { holdsEveryonesFiles } from "../../platform/system_paths.ts";
+import { homeFolder, withHome } from "../../platform/user.ts";
 import { type FinishedRun, textOfCommand } from "./finished_run.ts";
 
 /** An absolute, upward or home path: as a quoted text, or as a word of a command or a settings file. */
@@ -10,8 +12,6 @@ const PATH =
   /(["'`])((?:~|\.\.|[A-Z]:)?\/[^"'`\n\0]{1,500})\1|(?<=^|[\s=<,(])((?:~|\$HOME|\.\.|[A-Z]:)?\/[^\s"'`,;|&<>)\0]{1,500})/gm;
 /** From the part that holds a wildcard or a placeholder on, a path is not known before the run. */
 const UNKNOWN_END = /\/[^/]*[*?{$%[].*$/;
-/** Folders that hold everyone's files, and whose names are common words in routes and comments. */
-const TOO_WIDE = /^\/(usr(\/local)?|var|opt|home|Users|root|mnt|media|srv|run|private|Volumes)?$/;
 
 /**
  * Adds all that the user allowed, what the project's links lead to, the files that a hook saw being looked for, and
@@ -24,9 +24,12 @@ export function addOutsideWithinReach(finished: FinishedRun): void {
   const links = [...before.stats].filter(([, { isFile }]) => !isFile).map(([path]) => `${present.root}/${path}`);
   const variables = [...observation.variables].map((name) => invocation.env?.[name] ?? Deno.env.get(name) ?? "");
   const text = [textOfCommand(finished), ...variables, ...Object.values(invocation.env ?? {})].join("\n");
-  const spelt = [...invocation.command.slice(1).filter((word) => /^(\.\.)?\//.test(word)), ...pathsIn(text)]
+  const spelt = [
+    ...invocation.command.slice(1).filter((word) => isAbsolute(word) || word.startsWith("../")),
+    ...pathsIn(text),
+  ]
     .map((path) => resolve(cwd, withHome(path.replace(/^\$HOME/, "~").replace(UNKNOWN_END, ""))))
-    .filter((path) => !TOO_WIDE.test(path) && !isWithin(path, homeFolder()) && !/\/s?bin\//.test(path));
+    .filter((path) => !holdsEveryonesFiles(path) && !isWithin(path, homeFolder()) && !/\/s?bin\//.test(path));
   for (const path of [...present.allowed, ...links, ...observation.outsideLooks, ...spelt]) {
     const place = places.resolve(path);
     const touch = observation.touches.get(place.path);

@@ -1,6 +1,7 @@
 // The ledger is published, so the hashes of private files that could be guessed enter it keyed to this clone.
 
 import { listTracked } from "../../git/listings.ts";
+import { isAbsolute } from "../../platform/paths.ts";
 import { nameCopy } from "../inputs/copies.ts";
 import { isGuessable, looksSecret } from "../inputs/guessable.ts";
 import type { Output, RunRecord } from "../runs/run_record.ts";
@@ -22,7 +23,7 @@ export class PrivateFiles {
   /** A secrets file that someone forgot to ignore is private too, for as long as git does not track it. */
   static async of(finished: FinishedRun): Promise<PrivateFiles> {
     const { before, observation, git, present: { workspace } } = finished;
-    const paths = [...before.stats.keys(), ...observation.touches.keys().filter((path) => path[0] !== "/")];
+    const paths = [...before.stats.keys(), ...observation.touches.keys().filter((path) => !isAbsolute(path))];
     const secrets = paths.filter((path) => looksSecret(path) && !mayBeIgnored(path, finished));
     const canAsk = secrets.length > 0 && workspace.git && !git.refusal;
     const tracked = canAsk ? await listTracked(workspace.root, secrets) : [];

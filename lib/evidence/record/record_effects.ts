@@ -1,9 +1,10 @@
 import { relative } from "pathe";
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
+import { leavesRoot } from "../../base/paths.ts";
 import { keepSmallFiles } from "../inputs/copies.ts";
 import { Ignored } from "../inputs/ignored.ts";
 import type { TreePlan } from "../inputs/trees.ts";
-import { withoutHome } from "../outside/home.ts";
+import { withoutHome } from "../../platform/user.ts";
 import { countsNamesOnly, type RunRecord } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { keyPrivateHashes, PrivateFiles } from "./publish_hashes.ts";
@@ -87,6 +88,6 @@ function blindSpotsOf({ observation: { blindSpots, nativeCode } }: FinishedRun):
 }
 
 function foreignCodeOf({ observation, before, present, git }: FinishedRun): string[] {
-  const siblings = git.worktrees.filter((path) => relative(present.root, path).startsWith(".."));
+  const siblings = git.worktrees.filter((path) => leavesRoot(relative(present.root, path)));
   return observation.loadedFrom([...before.worktrees, ...siblings]).slice(0, EXAMPLE_PATHS_MAX).map(withoutHome);
 }

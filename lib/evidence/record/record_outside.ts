@@ -1,10 +1,10 @@
-import { normalize } from "pathe";
 import { NAMED_INPUTS_MAX, NAMED_OUTPUTS_MAX, RECORDING_MS_MAX } from "../../base/limits.ts";
 import { byPath, isWithin, parentOf } from "../../base/paths.ts";
+import { isInSharedMemory, isTemporaryRoot } from "../../platform/system_paths.ts";
 import { crowdedFolders } from "../inputs/trees.ts";
 import type { Touch } from "../observe/observation.ts";
-import { withoutHome } from "../outside/home.ts";
-import { isInLibraryCache, isInSharedMemory } from "../outside/kinds.ts";
+import { withoutHome } from "../../platform/user.ts";
+import { isInLibraryCache } from "../outside/kinds.ts";
 import { look } from "../outside/looks.ts";
 import type { OutsideFile } from "../outside/measure.ts";
 import { watch } from "../outside/watched.ts";
@@ -98,12 +98,6 @@ function inputsOf(touches: [string, Touch][], { observation }: FinishedRun): Inp
     ...pathsWhere(({ read, assumed }, path) => read && assumed && !isTemporaryRoot(path))
       .map((path): Input => ({ path, kind: "assumed" })),
   ];
-}
-
-/** Other programs keep changing what is there, so the folder as a whole says nothing. */
-function isTemporaryRoot(folder: string): boolean {
-  const chosen = ["TMPDIR", "TEMP"].map((name) => normalize(Deno.env.get(name) ?? "").replace(/\/$/, ""));
-  return /^(\/private)?(\/var)?\/tmp$|^\/dev\/shm$/.test(folder) || chosen.includes(folder);
 }
 
 /** The folders that stand in for their contents where there are too many paths to name. */

@@ -1,5 +1,5 @@
 import { hashText } from "../../base/hash.ts";
-import { searchPathOf } from "../../base/program_path.ts";
+import { searchPathOf } from "../../platform/search_path.ts";
 import { canBearOnResult, programName } from "../observe/programs.ts";
 import { look } from "../outside/looks.ts";
 import { watch, type WatchedProgram } from "../outside/watched.ts";

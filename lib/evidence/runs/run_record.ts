@@ -1,4 +1,4 @@
-import { shellQuote } from "../../base/shell.ts";
+import { shellWord } from "../../platform/shell.ts";
 
 /**
  * What the ledger keeps of a run. Paths are relative to the repository, with forward slashes and symlinks resolved
@@ -209,5 +209,5 @@ export function outputPaths(run: RunRecord): string[] {
 
 /** The command as a POSIX shell would need it typed. */
 export function commandLine(command: readonly string[]): string {
-  return command.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word)).join(" ");
+  return command.map(shellWord).join(" ");
 }

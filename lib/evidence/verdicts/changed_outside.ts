@@ -1,8 +1,8 @@
-import { shellWord } from "../../base/shell.ts";
+import { shellWord } from "../../platform/shell.ts";
+import { isInSharedMemory } from "../../platform/system_paths.ts";
 import { recordedHere } from "../execute/invocation.ts";
 import type { Present } from "../inputs/present.ts";
-import { withHome } from "../outside/home.ts";
-import { isInSharedMemory } from "../outside/kinds.ts";
+import { withHome } from "../../platform/user.ts";
 import { isByStat } from "../outside/measure.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { type Change, keyedElsewhere, stale, unverified } from "./input_change.ts";

@@ -1,9 +1,10 @@
-import { isAbsolute, resolve } from "pathe";
-import { searchPathOf } from "../../base/program_path.ts";
+import { resolve } from "pathe";
+import { isAbsolute } from "../../platform/paths.ts";
+import { searchPathOf } from "../../platform/search_path.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 import type { Present } from "../inputs/present.ts";
 import { programName } from "../observe/programs.ts";
-import { withoutHome } from "../outside/home.ts";
+import { withoutHome } from "../../platform/user.ts";
 import { hashPackages } from "../packages/all_packages.ts";
 import { hashPins } from "../packages/lock_files.ts";
 import type { Environment, Program, RunRecord } from "../runs/run_record.ts";

@@ -1,4 +1,5 @@
 import { REPEATS_JUDGED_MAX } from "../../base/limits.ts";
+import { meansCrashed, meansStoppedFromOutside } from "../../platform/signals.ts";
 import { touchedRepository } from "../claims/citable_run.ts";
 import { invocationKey } from "../runs/invocation_key.ts";
 import { type RunRecord, succeeded } from "../runs/run_record.ts";
@@ -6,15 +7,13 @@ import type { RunIndex } from "./run_index.ts";
 import type { RunJudge } from "./run_judge.ts";
 import { bulkInputsMatch, hadSameInputs, recordsDiffer, usedOtherInterpreter } from "./same_inputs.ts";
 
-/** The exit codes for SIGHUP, SIGINT, SIGKILL, SIGPIPE and SIGTERM, which come from outside. A shell passes them on. */
-const STOPPED = new Set([129, 130, 137, 141, 143]);
-/** Those for SIGILL, SIGABRT, SIGBUS, SIGFPE and SIGSEGV. A run that a signal ended is recorded as interrupted. */
-const CRASHED = new Set([132, 134, 135, 136, 139]);
-
 /** Whether a run came to its own end, on inputs that are all known. */
 function isComparable(run: RunRecord): boolean {
   const { ending, exit } = run;
-  const endedByItself = ending === "exited" ? !STOPPED.has(exit!) : ending === "interrupted" && CRASHED.has(exit!);
+  // A run that a signal ended is recorded as interrupted, even if that was its own crash.
+  const endedByItself = ending === "exited"
+    ? !meansStoppedFromOutside(exit!)
+    : ending === "interrupted" && meansCrashed(exit!);
   return endedByItself && !run.piped && !run.foreignCode && touchedRepository(run);
 }
 

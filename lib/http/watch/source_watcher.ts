@@ -2,6 +2,7 @@ import { basename, normalize, relative } from "pathe";
 import { BUSY_TREE_MS, EDIT_SETTLE_MS, EDIT_WINDOW_MS, PROMPT_EDITS_MAX } from "../../base/limits.ts";
 import { sleep } from "../../base/wait.ts";
 import { isFolder, type Workspace } from "../../core/workspace.ts";
+import { WATCHES_WHOLE_TREES } from "../../platform/file_system.ts";
 import { isSkippedPath } from "../../store/walk_tree.ts";
 import { foldersToWatch } from "./folders.ts";
 import { Relevance } from "./relevance.ts";
@@ -81,7 +82,7 @@ export class SourceWatcher implements Disposable {
 
   private async watch(): Promise<void> {
     const { root } = this.workspace;
-    const recursive = Deno.build.os !== "linux";
+    const recursive = WATCHES_WHOLE_TREES;
     const folders = recursive ? ["."] : await foldersToWatch(root, this.relevance);
     // A folder made inside a new one, after it was listed and before it is watched, shows only in another listing.
     if (folders.join() !== this.folders) this.foldersOutdated = true;

@@ -6,7 +6,7 @@ import { didYouMean } from "../../base/suggest.ts";
 import type { Session } from "../../core/session.ts";
 
 import { nameSome } from "../short_lists.ts";
-import { typedPath } from "../typed_path.ts";
+import { typedPath } from "../../core/typed_path.ts";
 import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";
 import { type Change, findUnreported } from "./unreported.ts";
 import { keepForDiffs } from "./versions.ts";

@@ -7,7 +7,7 @@ import { noteVerdicts } from "../../evidence/verdicts/note_verdicts.ts";
 import { resolveTask } from "../resolve_task.ts";
 import { nameSome, titledList } from "../short_lists.ts";
 import { survey } from "../survey.ts";
-import { typedPath } from "../typed_path.ts";
+import { typedPath } from "../../core/typed_path.ts";
 import { diffsOf } from "./contents.ts";
 import { changesAt, fileReport } from "./file_report.ts";
 import { changeLine, findUnreported, summarizeChange } from "./unreported.ts";

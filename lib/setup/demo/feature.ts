@@ -1,6 +1,6 @@
 import { resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
-import { shellWord } from "../../base/shell.ts";
+import { shellWord } from "../../platform/shell.ts";
 import { clip, plural } from "../../base/text.ts";
 import type { Feature } from "../../core/feature.ts";
 import * as field from "../../core/fields.ts";

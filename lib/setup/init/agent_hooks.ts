@@ -1,4 +1,4 @@
-import { shellWord } from "../../base/shell.ts";
+import { shellWord } from "../../platform/shell.ts";
 import { type JsonPath, removeValue, setValue, valueAt } from "./json_edit.ts";
 import { startsCockpit } from "./program.ts";
 import type { Wiring } from "./wiring.ts";

@@ -1,3 +1,4 @@
+import { APPLICATION_DATA_FOLDER } from "../../platform/user.ts";
 import { agentHooks } from "./agent_hooks.ts";
 import type { DesktopClient, ProjectClient } from "./client_names.ts";
 import { rulesPointer } from "./instructions.ts";
@@ -69,10 +70,8 @@ export const CLIENTS: Record<ProjectClient, Client> = {
   },
 };
 
-const CLAUDE_DESKTOP_FOLDER = Deno.build.os === "windows" ? "%APPDATA%/Claude" : "~/Library/Application Support/Claude";
-
 export const DESKTOP: Record<DesktopClient, { signs: string[]; file: string }> = {
-  "claude-desktop": { signs: [], file: `${CLAUDE_DESKTOP_FOLDER}/claude_desktop_config.json` },
+  "claude-desktop": { signs: [], file: `${APPLICATION_DATA_FOLDER}/Claude/claude_desktop_config.json` },
   windsurf: { signs: [".windsurf", ".windsurfrules"], file: "~/.codeium/windsurf/mcp_config.json" },
   antigravity: { signs: [".agents/mcp_config.json", ".agent/rules"], file: "~/.gemini/config/mcp_config.json" },
 };

@@ -1,7 +1,7 @@
 import { join, normalize } from "pathe";
 import { VERSION } from "../../base/version.ts";
 import { missingBoardFiles } from "../../board/starter.ts";
-import { selfCommand } from "../../core/self.ts";
+import { selfCommand } from "../../platform/self.ts";
 import type { Session } from "../../core/session.ts";
 import { requireBoardCheckedOut } from "../../core/sparse_checkout.ts";
 import { acceptAsFound } from "../../oversight/changes/baseline.ts";

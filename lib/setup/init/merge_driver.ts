@@ -1,4 +1,4 @@
-import { shellWord } from "../../base/shell.ts";
+import { shellWord } from "../../platform/shell.ts";
 import { cutBlock, HASH_MARKERS, putBlock } from "./marked_block.ts";
 import { NAME } from "./program.ts";
 import type { Wiring } from "./wiring.ts";

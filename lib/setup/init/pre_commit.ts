@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "pathe";
-import { shellWord } from "../../base/shell.ts";
+import { shellWord } from "../../platform/shell.ts";
 import { findBlock, HASH_MARKERS, putBlock } from "./marked_block.ts";
 import { leaveAlone, lineEndOf, splice, type Wiring } from "./wiring.ts";
 

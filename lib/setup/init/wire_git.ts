@@ -2,6 +2,7 @@ import { join, relative } from "pathe";
 import { isBelow } from "../../base/paths.ts";
 import { changeLocalConfig, configValue, removeLocalConfigSection } from "../../git/config.ts";
 import { hooksFolder, type Repository } from "../../git/repository.ts";
+import { HAS_FILE_MODES } from "../../platform/file_system.ts";
 import { ifPresent, readIfPresent } from "../../store/files.ts";
 import { KEEP_LEDGER_RULE } from "../../store/ledger/file_name.ts";
 import { DRIVER_SECTION, driverCommand, mergeAttributes } from "./merge_driver.ts";
@@ -39,7 +40,7 @@ async function wireHook(rewiring: Rewiring, repository: Repository, program: str
   if (ifPresent(() => Deno.lstatSync(hook))?.isSymlink) return leave("It is a link");
   const paths = preCommitPaths(folder, new TextDecoder().decode(readIfPresent(hook)));
   if (rewiring.remove) return rewiring.apply(paths.map((path) => preCommitHook(path, line)));
-  const mode = Deno.build.os === "windows" ? undefined : ifPresent(() => Deno.statSync(hook))?.mode;
+  const mode = HAS_FILE_MODES && ifPresent(() => Deno.statSync(hook))?.mode;
   if (paths[0] === hook && mode && !(mode & 0o100)) {
     return rewiring.skip(
       hook,

@@ -8,7 +8,7 @@ import {
   RETRY_PAUSE_MS_MAX,
 } from "../../base/limits.ts";
 import { sleep, within } from "../../base/wait.ts";
-import { selfCommand } from "../../core/self.ts";
+import { selfCommand } from "../../platform/self.ts";
 import type { Session } from "../../core/session.ts";
 import { perWorkspace, type Workspace } from "../../core/workspace.ts";
 import { headMovedAtMs } from "../../git/refs.ts";

@@ -1,8 +1,8 @@
 import type { Citation, ClaimRecord } from "../../../evidence/claims/claim_record.ts";
 import { storeValue } from "../../../evidence/values/value.ts";
+import { staysInside } from "../../../platform/paths.ts";
 import type { NewEvent } from "../../../store/ledger/event.ts";
 import { type EntryOf, idFor } from "./events.ts";
-import { isInside } from "./old_files.ts";
 
 type RunEntry = EntryOf<"run_recorded">;
 type Evidence = EntryOf<"claim_recorded">["claim"]["evidence"][number];
@@ -48,7 +48,7 @@ export class ClaimHistory {
    * file was credited with the fields that another command had left there.
    */
   #authorsOf({ run: id, path, key }: Evidence): RunEntry[] {
-    const writers = isInside(path) ? this.#writers.get(path) ?? [] : [];
+    const writers = staysInside(path) ? this.#writers.get(path) ?? [] : [];
     const fieldHash = ({ run }: RunEntry) =>
       run.outputKeys[path]?.[key ?? ""] ?? run.outputKeys[path]?.[key?.split(".")[0] ?? ""];
     const authors = writers.flatMap((named, at) => {

@@ -9,11 +9,6 @@ import { confined, statIfPresent } from "../../../store/files.ts";
 
 export type Version = { hash: string; bytes: number };
 
-/** A log comes with a repository, so its paths and commits are anyone's text. */
-export function isInside(path: string): boolean {
-  return !/^\/|^\w:|(^|\/)\.{0,2}(\/|$)|\0/.test(path);
-}
-
 /** Finds the content that a short SHA-1 of Agent Cockpit's stands for, so as to give its SHA-256. */
 export class OldFiles {
   constructor(private readonly workspace: Workspace, private readonly present: Present) {}

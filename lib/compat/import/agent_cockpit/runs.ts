@@ -12,9 +12,10 @@ import type { Output, RunRecord, TreeInput } from "../../../evidence/runs/run_re
 import { changesOnDisk } from "../../../git/diffs.ts";
 import { isObjectId } from "../../../git/objects.ts";
 import { resolveRevision } from "../../../git/refs.ts";
+import { staysInside } from "../../../platform/paths.ts";
 import { type Entry, type EntryOf, idFor } from "./events.ts";
 import { missedCode } from "./missed_code.ts";
-import { isInside, type OldFiles } from "./old_files.ts";
+import type { OldFiles } from "./old_files.ts";
 
 type RunEntry = EntryOf<"run_recorded">;
 
@@ -42,7 +43,7 @@ export async function convertRuns(all: RunEntry[], wanted: Set<Entry>, setting: 
   for (const entry of all) {
     const { run } = entry;
     const outputs: Record<string, Output> = {};
-    for (const [path, sha1] of Object.entries(run.outputs).filter(([path]) => isInside(path))) {
+    for (const [path, sha1] of Object.entries(run.outputs).filter(([path]) => staysInside(path))) {
       const earlier = written.get(path);
       // A size of 0 would say that nothing can have been carried over from the earlier file.
       const origin = earlier && { how: "unseen" as const, before: { hash: earlier.hash, bytes: earlier.bytes || 1 } };
@@ -71,7 +72,7 @@ export async function convertRuns(all: RunEntry[], wanted: Set<Entry>, setting: 
 /** Agent Cockpit hashed nothing for a command in which it found no script, such as `make` or `python -m`. */
 function hasKnownCode({ run }: RunEntry): boolean {
   const paths = Object.keys(run.hashes);
-  return paths.length > 0 && paths.every(isInside);
+  return paths.length > 0 && paths.every(staysInside);
 }
 
 /** No tree has this hash, so a run that rests on it is stale until it is run again. */
@@ -100,13 +101,13 @@ async function outline(entry: RunEntry): Promise<RunRecord> {
 async function inputsOf({ run }: RunEntry, setting: Setting): Promise<Record<string, string>> {
   const { workspace, present, old } = setting;
   const files: Record<string, string> = {};
-  for (const path of await missedCode(run.cmd, Object.keys(run.hashes).filter(isInside), workspace, present)) {
+  for (const path of await missedCode(run.cmd, Object.keys(run.hashes).filter(staysInside), workspace, present)) {
     const then = isObjectId(run.commit) ? await old.at(run.commit, path) : undefined;
     const hash = then?.hash ?? await present.hash(path);
     if (hash && !Object.hasOwn(run.outputs, path)) files[path] = hash;
   }
   for (const [path, sha1] of Object.entries({ ...run.configs, ...run.hashes })) {
-    if (isInside(path) && !Object.hasOwn(run.outputs, path)) {
+    if (staysInside(path) && !Object.hasOwn(run.outputs, path)) {
       files[path] = (await old.find(path, sha1, run.commit)).hash;
     }
   }
@@ -139,7 +140,7 @@ async function dataTree(members: Members, ignored: Ignored, { workspace: { root 
     select: "data",
     assumed: true,
     count: members.length,
-    ...isInside(log) && { except: [log] },
+    ...staysInside(log) && { except: [log] },
     hash: await keepCopy(root, manifestOf(parts.kept ?? [])),
     ...parts.ignored && { ignoredHash: await keepCopy(root, manifestOf(parts.ignored)) },
   };

@@ -9,10 +9,11 @@ import type { Answer, Question } from "../../../oversight/decisions/decision_log
 import type { HypothesisChange } from "../../../oversight/hypotheses.ts";
 import { toLevel } from "../../../oversight/level.ts";
 import { NEEDS, type PlannedStage, type StageMark } from "../../../plan/plan_log.ts";
+import { staysInside } from "../../../platform/paths.ts";
 import type { NewEvent } from "../../../store/ledger/event.ts";
 import { ClaimHistory } from "./claims.ts";
 import { type Entry, type EntryOf, idFor } from "./events.ts";
-import { isInside, type OldFiles } from "./old_files.ts";
+import type { OldFiles } from "./old_files.ts";
 import { placeCard } from "./tasks.ts";
 
 /** Turns a log's events into ledger events, one at a time and in order, remembering what its short ids stand for. */
@@ -89,7 +90,7 @@ export class Translator {
   async #premise(entry: EntryOf<"premise_recorded">): Promise<PremiseRecord> {
     const { id, text, used, risk, groundHashes } = entry.premise;
     const grounds = [];
-    for (const [path, sha1] of Object.entries(groundHashes).filter(([path]) => isInside(path))) {
+    for (const [path, sha1] of Object.entries(groundHashes).filter(([path]) => staysInside(path))) {
       grounds.push({ path, hash: (await this.old.find(path, sha1)).hash });
     }
     this.#premises.set(id, idFor("premise", entry));

@@ -1,3 +1,5 @@
+import { pathOfFileUrl } from "./paths.ts";
+
 /** The self-unpacking file runs as Deno, so its header passes on its own path. */
 let unpackedFrom: string | undefined;
 
@@ -11,6 +13,6 @@ export function rememberExecutable(): void {
 export function selfCommand(): [string, ...string[]] {
   if (unpackedFrom !== undefined) return [unpackedFrom];
   if (Deno.build.standalone) return [Deno.execPath()];
-  const config = decodeURIComponent(new URL("deno.json", Deno.mainModule).pathname).replace(/^\/(?=\w:)/, "");
+  const config = pathOfFileUrl(new URL("deno.json", Deno.mainModule));
   return [Deno.execPath(), "run", "-A", "--config", config, Deno.mainModule];
 }

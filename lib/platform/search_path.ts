@@ -1,0 +1,19 @@
+import { IS_WINDOWS } from "./os.ts";
+import { isAbsolute } from "./paths.ts";
+
+/** What stands between the folders in PATH, PYTHONPATH and the like. */
+export const PATH_LIST_SEPARATOR = IS_WINDOWS ? ";" : ":";
+
+/** The folders of a PATH that do not depend on the working folder. A relative one would find a clone's own program. */
+export function searchPathOf(path: string | undefined): string[] {
+  return (path ?? "").split(PATH_LIST_SEPARATOR).filter(isAbsolute);
+}
+
+export function trustedPath(): string {
+  return searchPathOf(Deno.env.get("PATH")).join(PATH_LIST_SEPARATOR);
+}
+
+/** The files that a program's path may stand for. */
+export function executablesAt(path: string): string[] {
+  return [path, `${path}.exe`];
+}
