@@ -1,4 +1,4 @@
-import { fitOutline } from "../base/outline.ts";
+import { fitOutline } from "../base/fit.ts";
 import { byteLength, clip, oneLine } from "../base/text.ts";
 import type { BriefSection } from "../core/feature.ts";
 
@@ -15,5 +15,5 @@ export function renderBrief(sections: readonly BriefSection[], caller: "cli" | "
     items: items.slice(0, ITEMS_MAX).map((item) => `  ${line(item)}`),
     total,
   }));
-  return [...fitOutline(parts, bytesMax - byteLength(next) - 1, (count) => `  … and ${count} more`), next].join("\n");
+  return [...fitOutline(parts, bytesMax - byteLength(next) - 1), next].join("\n");
 }

@@ -1,3 +1,5 @@
+import { AGENT_CLIENTS, type HookReply, requireCommandLine } from "../agents/hooks/protocol.ts";
+import { titledList } from "../base/fit.ts";
 import { plural } from "../base/text.ts";
 import * as field from "../core/fields.ts";
 import { logEntry } from "../core/log_entry.ts";
@@ -8,11 +10,9 @@ import { noteVerdicts } from "../evidence/verdicts/note_verdicts.ts";
 import { showReasons } from "../evidence/verdicts/verdict.ts";
 import { changeLine, findUnreported, summarizeChange } from "../oversight/changes/unreported.ts";
 import { reconcile } from "../oversight/decisions/automatic.ts";
-import { titledList } from "../oversight/short_lists.ts";
 import { lostLine, RECOVERY_ADVICE } from "../sharing/feature.ts";
 import { removedEvents } from "../sharing/removed.ts";
 import { ledgerDamage } from "./history.ts";
-import { AGENT_CLIENTS, type HookReply, requireCommandLine } from "../agents/hooks/protocol.ts";
 
 async function checkAll(session: Session, strict: boolean, base: string | undefined) {
   const [changes, claims] = await Promise.all([findUnreported(session, { base }), openEvidence(session).judgeClaims()]);

@@ -1,12 +1,12 @@
-import { byteLength } from "../base/text.ts";
+import { fitItems } from "../base/fit.ts";
 import { timeSpan } from "../base/time.ts";
 import * as field from "../core/fields.ts";
 import { logEntry, logLine } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
+import { roomForItems } from "../core/paging.ts";
 import { compareEvents } from "../store/ledger/event.ts";
 
 const EVENTS_BY_DEFAULT = 50;
-const CURSOR_LINE_BYTES = 100;
 
 export const log = defineOperation({
   name: "log",
@@ -33,9 +33,8 @@ export const log = defineOperation({
       (!actor || event.actor.toLowerCase() === actor.toLowerCase()) &&
       (!kind || event.type === kind || event.type.startsWith(`${kind}.`))
     ).take(limit + 1).toArray();
-    let room = (session.caller.replyBytes ?? Infinity) - CURSOR_LINE_BYTES;
-    const events = found.slice(0, limit).map((event) => logEntry(event, session))
-      .filter((entry) => (room -= byteLength(logLine(entry)) + 1) >= 0);
+    const entries = found.slice(0, limit).map((event) => logEntry(event, session));
+    const events = fitItems(entries, roomForItems(session), logLine);
     const last = events.at(-1)!;
     return { events, ...found.length > events.length && { truncated: true, cursor: `${last.clock}:${last.id}` } };
   },

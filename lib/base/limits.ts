@@ -21,6 +21,8 @@ export const REQUEST_BYTES_MAX = 8 * 1024 * 1024;
 export const REPLY_BYTES = 8_000;
 /** A reply to an agent, whatever its `limit`. */
 export const REPLY_BYTES_MAX = 2 * 1024 * 1024;
+/** Kept free in a paged reply for its header, the way to the next page, and notices. */
+export const REPLY_FRAME_BYTES = 1_500;
 /** The overview, at any project size. */
 export const BRIEF_BYTES_MAX = 3_000;
 /** Refusals logged for one actor within the window below. Later ones are still refused, but leave no event. */

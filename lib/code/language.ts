@@ -1,3 +1,5 @@
+// Which files are code, and in which language. `parse.ts` has the grammars, and `dialects.ts` how each is read.
+
 export type Language = "python" | "javascript" | "typescript" | "tsx";
 
 const BY_EXTENSION = new Map<string, Language>([
@@ -13,9 +15,13 @@ const BY_EXTENSION = new Map<string, Language>([
   ["tsx", "tsx"],
 ]);
 
+function extensionOf(path: string): string {
+  return /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
+}
+
 /** The grammar that reads this file, or undefined when it is not source that cockpit parses. */
 export function languageOf(path: string): Language | undefined {
-  return BY_EXTENSION.get(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "");
+  return BY_EXTENSION.get(extensionOf(path));
 }
 
 /** Languages that import each other and share a runtime. */
@@ -26,15 +32,30 @@ export function familyOf(path: string): Family | undefined {
   return language === undefined || language === "python" ? language : "javascript";
 }
 
-const UNPARSED_EXTENSIONS = [
-  ...["sh", "bash", "zsh", "fish", "ps1", "bat", "r", "jl", "rb", "pl", "pm", "php", "lua", "ipynb", "pyx", "pxd"],
+/** Of the files that an interpreter is started on, as in `Rscript fit.R`. */
+export const SCRIPT_EXTENSIONS = [...BY_EXTENSION.keys(), "sh", "bash", "r", "jl", "rb", "pl"];
+
+const SOURCE_EXTENSIONS = new Set([
+  ...SCRIPT_EXTENSIONS,
+  ...["zsh", "fish", "ps1", "bat", "pm", "php", "lua", "pyx", "pxd", "vue", "svelte", "cmake"],
   ...["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "cu", "cuh", "m", "mm", "f", "f90", "rs", "go", "zig", "swift"],
   ...["java", "kt", "kts", "scala", "groovy", "clj", "cs", "fs", "dart", "ex", "exs", "erl", "hs", "ml"],
-  ...["vue", "svelte", "mk", "cmake"],
-];
-const UNPARSED_SOURCE = new RegExp(`\\.(${UNPARSED_EXTENSIONS.join("|")})$|(^|/)(GNU)?makefile$`, "i");
+]);
+
+export function isScript(path: string): boolean {
+  return SCRIPT_EXTENSIONS.includes(extensionOf(path));
+}
+
+/** A notebook is source, but running it writes its outputs into it. */
+export function isNotebook(path: string): boolean {
+  return extensionOf(path) === "ipynb";
+}
+
+export function isMakefile(path: string): boolean {
+  return /(^|\/)(GNU)?makefile$|\.mk$/i.test(path);
+}
 
 /** Whether a file is source code in any language, and not only in those that cockpit parses. */
 export function isSource(path: string): boolean {
-  return languageOf(path) !== undefined || UNPARSED_SOURCE.test(path);
+  return SOURCE_EXTENSIONS.has(extensionOf(path)) || isNotebook(path) || isMakefile(path);
 }

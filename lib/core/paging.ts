@@ -1,4 +1,11 @@
 import { CockpitError } from "../base/errors.ts";
+import { REPLY_FRAME_BYTES } from "../base/limits.ts";
+import type { Session } from "./session.ts";
+
+/** The room for the items of an operation that does its own paging. `otherwise` holds where the caller sets no size. */
+export function roomForItems({ caller }: Session, otherwise: number = Infinity): number {
+  return (caller.replyBytes ?? otherwise) - REPLY_FRAME_BYTES;
+}
 
 /** Where a `cursor` points. */
 export function offsetOf(cursor: unknown): number {

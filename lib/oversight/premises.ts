@@ -1,10 +1,12 @@
 import { CockpitError } from "../base/errors.ts";
+import { shortList } from "../base/fit.ts";
 import { newId, resolveId } from "../base/ids.ts";
 import { STATEMENT_CHARS_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import type { Session } from "../core/session.ts";
+import { typedPath } from "../core/typed_path.ts";
 import {
   premiseLog,
   type PremiseRecord,
@@ -19,8 +21,6 @@ import { confined } from "../store/files.ts";
 import { hashesOnDisk } from "./changes/versions.ts";
 import { levelField, toLevel } from "./level.ts";
 import { requirePerson } from "./person.ts";
-import { nameSome } from "./short_lists.ts";
-import { typedPath } from "../core/typed_path.ts";
 
 /** The files among a premise's grounds that are no longer as they were. */
 async function changedGrounds(session: Session, premises: readonly StoredPremise[]): Promise<Set<object>> {
@@ -67,7 +67,7 @@ export type Premise = Awaited<ReturnType<typeof listPremises>>[number];
 export function premiseLine({ id, status, risk, text, changed_grounds, claims, unmerged }: Premise): string {
   const notes = [
     unmerged && `unmerged, from ${unmerged}`,
-    changed_grounds.length > 0 && `${nameSome(changed_grounds, 3)} changed since`,
+    changed_grounds.length > 0 && `${shortList(changed_grounds, 3)} changed since`,
     claims.length > 0 && `${plural(claims.length, "claim")} on it${status === "rejected" ? " went stale" : ""}`,
   ].filter(Boolean).join("; ");
   return `${id} ${status === "open" ? `open, ${risk} risk` : status}: ${text}${notes && ` (${notes})`}`;

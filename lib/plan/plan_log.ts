@@ -1,7 +1,7 @@
+import { shortList } from "../base/fit.ts";
 import { plural } from "../base/text.ts";
 import type { RecordKind } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
-import { nameSome } from "../oversight/short_lists.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
 
 export const NEEDS = ["run", "claim", "report", "decision", "task"] as const;
@@ -61,7 +61,7 @@ export const planLog: RecordKind<PlanLog, "plan.set" | "stage.set"> = {
   describe({ type, data }) {
     if (type === "stage.set") return `${data.title}: ${data.status}`;
     const titles = data.stages.map(({ title }) => title);
-    return `${plural(titles.length, "stage")}: ${nameSome(titles, 5)}`;
+    return `${plural(titles.length, "stage")}: ${shortList(titles, 5)}`;
   },
 };
 

@@ -1,10 +1,10 @@
 import { CockpitError } from "../base/errors.ts";
+import { shortList } from "../base/fit.ts";
 import { resolveId } from "../base/ids.ts";
 import type { Session } from "../core/session.ts";
 import { recordQuestion } from "../oversight/decisions/ask.ts";
 import { waitCall } from "../oversight/decisions/wording.ts";
 import { isPerson } from "../oversight/person.ts";
-import { nameSome } from "../oversight/short_lists.ts";
 import { loadStages, type Stage, type StageMark } from "./plan_log.ts";
 import { approvalOf, requirementsOf } from "./requirements.ts";
 
@@ -30,7 +30,7 @@ export async function setStage(session: Session, typed: string, status: StageMar
       if (missing.length > 0) {
         const hint =
           "Finish its tasks with their evidence, or name a run, claim or report made in this stage as evidence";
-        throw new CockpitError("refused", `${id} still needs ${nameSome(missing, 5)}`, hint);
+        throw new CockpitError("refused", `${id} still needs ${shortList(missing, 5)}`, hint);
       }
       const asked = stage.human ? await approvalOf(session, stage) : undefined;
       const approver = isPerson(session) ? session.actor.name : asked?.answer?.option === APPROVE && asked.answer.by;

@@ -1,9 +1,9 @@
+import { shortList } from "../base/fit.ts";
 import { matchId } from "../base/ids.ts";
 import { loadBoard } from "../board/board.ts";
 import type { BriefSection } from "../core/feature.ts";
 import type { Shown } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
-import { nameSome } from "../oversight/short_lists.ts";
 import { loadStages } from "./plan_log.ts";
 import { approvalOf, requirementsOf } from "./requirements.ts";
 
@@ -32,7 +32,7 @@ export async function viewStages(session: Session) {
 export type StageView = Awaited<ReturnType<typeof viewStages>>[number];
 
 function progressText({ current, missing, needs, human, status, approved_by }: StageView): string {
-  if (current) return missing.length > 0 ? `still needs ${nameSome(missing, 5)}` : "can be closed";
+  if (current) return missing.length > 0 ? `still needs ${shortList(missing, 5)}` : "can be closed";
   if (status === "done") return approved_by ? `approved by ${approved_by}` : "";
   const required = [...needs, ...human ? ["approval"] : []];
   return required.length > 0 ? `needs ${required.join(", ")}` : "";

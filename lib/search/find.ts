@@ -1,6 +1,7 @@
+import { fitItems } from "../base/fit.ts";
 import { HITS_SHOWN, SNIPPET_CHARS } from "../base/limits.ts";
-import { byteLength, clip, oneLine } from "../base/text.ts";
-import { offsetOf } from "../core/paging.ts";
+import { clip, oneLine } from "../base/text.ts";
+import { offsetOf, roomForItems } from "../core/paging.ts";
 import type { Session } from "../core/session.ts";
 import { filterRecords, type Filters } from "./filter.ts";
 import { gather, recordsOf } from "./gather.ts";
@@ -8,22 +9,19 @@ import { parseQuery } from "./query.ts";
 import { rank } from "./rank.ts";
 import { snippet } from "./snippet.ts";
 
-/** Room in a reply for the count, the way to the next page, and notices. */
-const FRAME_BYTES = 1_000;
-
 export async function find(input: Filters & { query: string; limit?: number; cursor?: string }, session: Session) {
   const query = parseQuery(input.query);
   const { loaded, unsearched } = await gather(session);
   const { ranked, counts } = rank(filterRecords(loaded.flatMap(({ stored }) => stored.items), input), query);
   const start = offsetOf(input.cursor);
   const count = input.limit ?? (session.caller.json ? Infinity : HITS_SHOWN);
-  const hits = [];
-  let room = (session.caller.replyBytes ?? Infinity) - FRAME_BYTES;
-  for (const { title, body, ...facts } of await recordsOf(loaded, ranked.slice(start, start + count))) {
-    const hit = { ...facts, title: clip(oneLine(title), SNIPPET_CHARS), snippet: snippet([body, title], query) };
-    if ((room -= byteLength(Object.values(hit).join(" | "))) < 0 && hits.length > 0) break;
-    hits.push(hit);
-  }
+  const records = await recordsOf(loaded, ranked.slice(start, start + count));
+  const wanted = records.map(({ title, body, ...facts }) => ({
+    ...facts,
+    title: clip(oneLine(title), SNIPPET_CHARS),
+    snippet: snippet([body, title], query),
+  }));
+  const hits = fitItems(wanted, roomForItems(session), (hit) => Object.values(hit).join(" | "));
   const end = start + hits.length;
   return {
     hits,

@@ -1,6 +1,6 @@
 // Records that were dropped on purpose, and are no longer reported as lost.
 
-import { shortList } from "../base/short_list.ts";
+import { shortList } from "../base/fit.ts";
 import type { RecordKind } from "../core/record_kind.ts";
 import { Workspace } from "../core/workspace.ts";
 import { appendText, confined } from "../store/files.ts";

@@ -1,9 +1,9 @@
 import { asCockpitError } from "../../base/errors.ts";
+import { shortList, titledList } from "../../base/fit.ts";
 import type { Session } from "../../core/session.ts";
 import { requireBoardCheckedOut } from "../../core/sparse_checkout.ts";
 import { findStaged } from "../../oversight/changes/staged.ts";
 import { changeLine, summarizeChange } from "../../oversight/changes/unreported.ts";
-import { nameSome, titledList } from "../../oversight/short_lists.ts";
 import { survey } from "../../oversight/survey.ts";
 import { stageLedger } from "../../sharing/stage_ledger.ts";
 import type { OwnedFile } from "../../sharing/uncommitted.ts";
@@ -27,7 +27,7 @@ export async function beforeCommit(session: Session): Promise<HookReply> {
     if (breaking.length === 0) return { ok: true, output: `cockpit could not check this commit: ${message}. ${hint}` };
   }
   if (leftOut.length > 0) {
-    const branches = nameSome([...new Set(leftOut.map(({ branch }) => branch))], 3);
+    const branches = shortList([...new Set(leftOut.map(({ branch }) => branch))], 3);
     return {
       ok: true,
       output: `cockpit: uncommitted records of ${branches} stay out of this commit. Commit them there.`,

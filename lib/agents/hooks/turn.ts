@@ -1,10 +1,10 @@
+import { titledList } from "../../base/fit.ts";
 import { PATHS_NAMED_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import { noteVerdicts } from "../../evidence/verdicts/note_verdicts.ts";
 import { scanChanges } from "../../oversight/changes/scan.ts";
 import { changeLine, findUnreported, summarizeChange } from "../../oversight/changes/unreported.ts";
 import { reconcile } from "../../oversight/decisions/automatic.ts";
-import { titledList } from "../../oversight/short_lists.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { answerElsewhere, readHookInput } from "./hook_input.ts";
 import {

@@ -1,6 +1,6 @@
 import { basename } from "pathe";
+import { fitOutline, type OutlinePart } from "../../base/fit.ts";
 import { INSTRUCTION_CHARS_MAX, PROMPT_BYTES_MAX } from "../../base/limits.ts";
-import { fitOutline, type OutlinePart } from "../../base/outline.ts";
 import { byteLength, clip, oneLine } from "../../base/text.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";

@@ -1,5 +1,5 @@
 import { dirname, join } from "pathe";
-import { languageOf } from "../language.ts";
+import { familyOf } from "../language.ts";
 
 const SCRIPT_ENDINGS = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"].flatMap((end) => [end, `/index${end}`]);
 
@@ -31,7 +31,7 @@ export class Modules {
   /** Where `names` within `module` may lead, best first: in Python the leading names may be modules themselves. */
   resolve(importer: string, module: string, names: string[]): Landing[] {
     if (module === "") return [{ path: importer, names }];
-    const isPython = languageOf(importer) === "python";
+    const isPython = familyOf(importer) === "python";
     const landings: Landing[] = [];
     for (let taken = isPython ? names.length : 0; taken >= 0; taken--) {
       const full = [module, ...names.slice(0, taken)].reduce((a, b) => a.endsWith(".") ? a + b : `${a}.${b}`);

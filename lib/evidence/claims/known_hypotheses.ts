@@ -1,6 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
+import { shortList } from "../../base/fit.ts";
 import { abbreviates } from "../../base/ids.ts";
-import { shortList } from "../../base/short_list.ts";
 import { nearest } from "../../base/suggest.ts";
 import type { RecordKind } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";

@@ -1,6 +1,6 @@
 // Until a run ends, the ledger knows nothing of what it has written, and its outputs would pass for someone's edits.
 
-import { isSource } from "../../code/language.ts";
+import { isNotebook, isSource } from "../../code/language.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { Observation } from "../observe/observation.ts";
@@ -20,7 +20,7 @@ export class RunsInProgress {
 
   /** The id of a run that is probably writing this changed file. When it ends, its record settles the matter. */
   async writerOf(path: string): Promise<string | undefined> {
-    if (this.#going.length === 0 || isSource(path) && !path.endsWith(".ipynb")) return undefined;
+    if (this.#going.length === 0 || isSource(path) && !isNotebook(path)) return undefined;
     const writtenMs = statIfPresent(`${this.workspace.root}/${path}`)?.mtime?.getTime();
     for (const going of this.#going) {
       if (writtenMs !== undefined && writtenMs < going.startedMs) continue;

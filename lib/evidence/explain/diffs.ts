@@ -1,3 +1,4 @@
+import { unifiedDiff } from "../../base/diff.ts";
 import { hashBytes } from "../../base/hash.ts";
 import { COPY_BYTES_MAX, DIFF_BYTES_MAX, DIFF_EDITS_MAX, DIFFED_FILES_MAX } from "../../base/limits.ts";
 import { byPath } from "../../base/paths.ts";
@@ -40,34 +41,27 @@ async function oldBytes({ session: { workspace } }: Evidence, run: RunRecord, pa
   }
 }
 
-function asText(bytes: Uint8Array | undefined): string | undefined {
-  return bytes && bytes.length <= COPY_BYTES_MAX && !bytes.includes(0) ? new TextDecoder().decode(bytes) : undefined;
-}
-
 async function diffOf(evidence: Evidence, path: string, reasons: Reason[]): Promise<string | undefined> {
   const { root } = evidence.session.workspace;
   const { origin } = reasons[0]!;
   const run = evidence.history.get(evidence.log.claims[origin]?.evidence.find((it) => it.path === path)?.run ?? origin);
   const oldHash = run && recordedHash(root, run, path);
   const newHash = oldHash && await evidence.files.hashNow(path);
-  const before = newHash && asText(await oldBytes(evidence, run, path, oldHash));
-  if (before === undefined || !newHash) return undefined;
-  const after = asText(await ifReadable(() => evidence.files.bytes(path, newHash)));
-  if (after === undefined) return undefined;
-  const { structuredPatch } = await import("diff");
-  const options = { context: 2, maxEditLength: DIFF_EDITS_MAX };
-  const { hunks = [] } = structuredPatch(path, path, before, after, "", "", options) ?? {};
+  if (!newHash) return undefined;
+  const before = await oldBytes(evidence, run, path, oldHash);
+  const after = before && await ifReadable(() => evidence.files.bytes(path, newHash));
+  if (!before || !after || Math.max(before.length, after.length) > COPY_BYTES_MAX) return undefined;
   // Where only functions broke the run, edits elsewhere in the file are beside the point.
   const functions = reasons.every(({ unit }) => unit) ? (await cachedUnits(root, path, newHash))?.functions : undefined;
   const broken = reasons.map(({ unit }) => functions?.find(({ name }) => name === unit));
-  const relevant = hunks.filter(({ newStart, newLines }) =>
-    broken.some((unit) => !unit || newStart <= unit.endLine && unit.line < newStart + newLines)
-  );
-  const lines = relevant.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-    ...lines.map((line) => clip(line.replace(/\r$/, ""), 300)),
-  ]);
-  return clip(lines.join("\n"), DIFF_BYTES_MAX);
+  const diff = await unifiedDiff(before, after, {
+    context: 2,
+    editsMax: DIFF_EDITS_MAX,
+    keep: ({ newStart, newLines }) =>
+      broken.some((unit) => !unit || newStart <= unit.endLine && unit.line < newStart + newLines),
+  });
+  const lines = diff?.split("\n").filter(Boolean) ?? [];
+  return clip(lines.map((line) => clip(line, 300)).join("\n"), DIFF_BYTES_MAX);
 }
 
 /** What changed in the first few files that the reasons name, where the old text can still be found. */

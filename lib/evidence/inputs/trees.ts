@@ -12,10 +12,6 @@ export type TreePlan = Pick<TreeInput, "folder" | "select" | "assumed" | "except
 const PROSE = /\.(md|rst)$|(^|\/)(LICENSE|\.git\w+)$|^\.(github|claude|codex|cursor|gemini|vscode)\/|^\.mcp\.json$/;
 const TEST_FILE = /(^|\/)((test[^/]*|conftest|[^/]*[._-](test|spec))\.(py|[cm]?[jt]s)|test\/.*\.[cm]?[jt]s)$/;
 
-export function isMakefile(path: string): boolean {
-  return /(^|\/)(GNU)?makefile$|\.mk$/i.test(path);
-}
-
 async function selector(select: Selection): Promise<(path: string) => boolean> {
   if (select === "data") return (path) => !isSource(path) && !PROSE.test(path);
   if (select === "source") return (path) => !PROSE.test(path.replace(/^(\.\.\/)+/, ""));

@@ -1,10 +1,10 @@
+import { shortList } from "../../base/fit.ts";
 import { PATHS_NAMED_MAX } from "../../base/limits.ts";
-import { shortList } from "../../base/short_list.ts";
 import type { HealthCheck } from "../../core/feature.ts";
 import type { Session } from "../../core/session.ts";
 import { isAbsolute } from "../../platform/paths.ts";
-import { allowedPaths } from "../inputs/present.ts";
 import { withoutHome } from "../../platform/user.ts";
+import { allowedPaths } from "../inputs/present.ts";
 import { readWatched } from "./watched.ts";
 
 /** For `doctor`: all that this clone looks at outside the repository. */

@@ -2,7 +2,7 @@
 
 import { RUN_END_MS } from "../../base/limits.ts";
 import { ancestry } from "../../base/paths.ts";
-import { isSource } from "../../code/language.ts";
+import { isNotebook, isSource } from "../../code/language.ts";
 import { type RunRecord, scriptOf } from "../runs/run_record.ts";
 import { isBuildProduct } from "./build_products.ts";
 import { type FinishedRun, isSameCommand } from "./finished_run.ts";
@@ -34,7 +34,7 @@ export function authorsOf(changes: Changed[], finished: FinishedRun): Map<Change
     if (peers.wrote(path)) return "others";
     const isProduct = isBuildProduct(path, finished);
     // A command seldom writes source, and people often do while one runs.
-    if (isSource(path) && !isProduct && (was || !path.endsWith(".ipynb"))) return was ? "others" : "unknown";
+    if (isSource(path) && !isProduct && (was || !isNotebook(path))) return was ? "others" : "unknown";
     const isOurs = !was || isProduct ||
       like.some((run) => run.disputed?.[path] || wrote(run, path) && !run.outputs?.[path]?.guessed);
     if (peers.mayWriteUnseen) return isOurs ? "either" : "others";

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "pathe";
 import { ancestry, childOf, parentOf } from "../../base/paths.ts";
-import { isSource, languageOf } from "../../code/language.ts";
+import { familyOf, isSource } from "../../code/language.ts";
 import { textOrNothing } from "../../store/files.ts";
 import type { Observation } from "../observe/observation.ts";
 import { type Snapshot, statFile } from "./snapshot.ts";
@@ -45,7 +45,7 @@ export function addImpliedReads(observation: Observation, before: Snapshot): voi
     if ((isListed || isProbed) && !executions.has(path)) observation.measure(`${places.root}/${path}`);
   }
   for (const [path, text] of ranJavaScript ? sources : []) {
-    if (languageOf(path) && languageOf(path) !== "python") addJavaScriptReads(observation, path, text);
+    if (familyOf(path) === "javascript") addJavaScriptReads(observation, path, text);
   }
 }
 

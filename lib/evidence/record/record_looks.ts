@@ -2,12 +2,13 @@
 
 import { NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
+import { isMakefile } from "../../code/language.ts";
 import { statIfPresent } from "../../store/files.ts";
+import { crowdedFolders, type TreePlan } from "../inputs/trees.ts";
 import type { Touch } from "../observe/observation.ts";
-import type { FinishedRun } from "./finished_run.ts";
 import { modulesNamed } from "../verdicts/changed_inputs.ts";
+import type { FinishedRun } from "./finished_run.ts";
 import type { Outputs } from "./record_outputs.ts";
-import { crowdedFolders, isMakefile, type TreePlan } from "../inputs/trees.ts";
 
 /** Tools probe every folder for these, to keep out of installed packages. */
 const ENVIRONMENT_PROBE = /\/(pyvenv\.cfg|conda-meta\/history|(bin|Scripts)\/[aA]ctivate[.\w]*)$/;

@@ -1,6 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
+import { shortList } from "../../base/fit.ts";
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
-import { shortList } from "../../base/short_list.ts";
 import { printable } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import type { Claim } from "../claims/claim_record.ts";

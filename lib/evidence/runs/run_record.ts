@@ -1,3 +1,4 @@
+import { SCRIPT_EXTENSIONS } from "../../code/language.ts";
 import { shellWord } from "../../platform/shell.ts";
 
 /**
@@ -186,10 +187,12 @@ export function commandKey({ folder, command, masked, settingsHash }: RunRecord)
   return JSON.stringify([folder, command, masked && settingsHash]);
 }
 
+const UP_TO_SCRIPT = new RegExp(`^.*?\\S\\.(${SCRIPT_EXTENSIONS.join("|")})(?=\\s|$)|^\\./\\S+`, "is");
+
 /** Equal for the runs of a sweep: the command up to its script, or else without its numbers and settings. */
 export function scriptOf({ folder, command }: Pick<RunRecord, "folder" | "command">): string {
   const line = command.join(" ");
-  const script = /^.*?\S\.(sh|bash|py|r|jl|rb|pl|[cm]?[jt]s)(?=\s|$)|^\.\/\S+/is.exec(line)?.[0];
+  const script = UP_TO_SCRIPT.exec(line)?.[0];
   return `${folder}\0${script ?? line.replace(/=\S*|[\d.]+/g, "")}`;
 }
 

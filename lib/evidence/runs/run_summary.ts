@@ -1,5 +1,5 @@
+import { shortList } from "../../base/fit.ts";
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX, SETTINGS_SHOWN_BYTES_MAX } from "../../base/limits.ts";
-import { shortList } from "../../base/short_list.ts";
 import { clip, plural } from "../../base/text.ts";
 import { showSettings } from "../execute/invocation.ts";
 import { readCopy } from "../inputs/copies.ts";

@@ -1,3 +1,4 @@
+import { unifiedDiff } from "../../base/diff.ts";
 import { hashBytes } from "../../base/hash.ts";
 import { DETAILED_CHANGES_MAX, DIFF_FILE_BYTES_MAX, DIFF_WAIT_MS } from "../../base/limits.ts";
 import { languageOf } from "../../code/language.ts";
@@ -61,18 +62,15 @@ export async function unitsTouched(session: Session, changes: readonly FileChang
 /** Unified diffs; null for a file that is binary, large or secret, or whose old content is no longer kept. */
 export async function diffsOf(session: Session, changes: readonly FileChange[]): Promise<(string | null)[]> {
   const contents = await bytesOf(session, changes);
-  const { createTwoFilesPatch } = await import("diff");
   const deadlineMs = Date.now() + DIFF_WAIT_MS;
-  return contents.map((sides, index) => {
+  const diffs: (string | null)[] = [];
+  for (const [index, [before, after]] of contents.entries()) {
     const { path, from = path } = changes[index]!;
-    if (sides.some((bytes) => !bytes || bytes.includes(0)) || holdsSecrets(path)) return null;
-    const [old, now] = sides.map((bytes) => new TextDecoder().decode(bytes));
-    const options = {
-      context: 3,
-      stripTrailingCr: true,
-      timeout: Math.max(deadlineMs - Date.now(), DIFF_WAIT_MS / 100),
-    };
-    const patch = createTwoFilesPatch(from, path, old!, now!, undefined, undefined, options);
-    return patch?.slice(patch.indexOf("--- ")) ?? null;
-  });
+    const timeoutMs = Math.max(deadlineMs - Date.now(), DIFF_WAIT_MS / 100);
+    const diff = before && after && !holdsSecrets(path)
+      ? await unifiedDiff(before, after, { context: 3, names: [from, path], timeoutMs })
+      : undefined;
+    diffs.push(diff ?? null);
+  }
+  return diffs;
 }

@@ -1,11 +1,11 @@
 import { CockpitError } from "../../base/errors.ts";
+import { shortList } from "../../base/fit.ts";
 import { newId } from "../../base/ids.ts";
 import { PATHS_NAMED_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Session } from "../../core/session.ts";
 
-import { nameSome } from "../short_lists.ts";
 import { typedPath } from "../../core/typed_path.ts";
 import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";
 import { type Change, findUnreported } from "./unreported.ts";
@@ -57,8 +57,8 @@ function filesOf({ path, from, after, units }: Change): ReportedFile[] {
 export function nothingToReport(paths: string[], unreported: readonly Change[]): CockpitError {
   const others = unreported.map(({ path }) => path);
   const hint = others.length > 0
-    ? `${didYouMean(paths[0]!, others)}Unreported now: ${nameSome(others)}`
+    ? `${didYouMean(paths[0]!, others)}Unreported now: ${shortList(others)}`
     : "Nothing is unreported. Outputs of runs, and files that git ignores, need no report";
-  const quoted = nameSome(paths.map((path) => `"${path}"`));
+  const quoted = shortList(paths.map((path) => `"${path}"`));
   return new CockpitError("refused", `${quoted} did not change since the last report`, hint);
 }

@@ -1,13 +1,13 @@
+import { shortList, titledList } from "../../base/fit.ts";
 import { DETAILED_CHANGES_MAX, STATEMENT_CHARS_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
+import { typedPath } from "../../core/typed_path.ts";
 import { noteVerdicts } from "../../evidence/verdicts/note_verdicts.ts";
 import { resolveTask } from "../resolve_task.ts";
-import { nameSome, titledList } from "../short_lists.ts";
 import { survey } from "../survey.ts";
-import { typedPath } from "../../core/typed_path.ts";
 import { diffsOf } from "./contents.ts";
 import { changesAt, fileReport } from "./file_report.ts";
 import { changeLine, findUnreported, summarizeChange } from "./unreported.ts";
@@ -39,8 +39,8 @@ export const report = defineOperation({
   },
   render: ({ id, files, broke, unreported }) =>
     [
-      `Reported ${plural(files.length, "file")} as ${id}${files.length > 0 ? `: ${nameSome(files, 5)}` : ""}`,
-      ...broke.length > 0 ? [`Now stale, to rerun or retract: ${nameSome(broke, 5)}`] : [],
+      `Reported ${plural(files.length, "file")} as ${id}${files.length > 0 ? `: ${shortList(files, 5)}` : ""}`,
+      ...broke.length > 0 ? [`Now stale, to rerun or retract: ${shortList(broke, 5)}`] : [],
       ...unreported.length > 0
         ? titledList("Still unreported:", unreported, changeLine)
         : ["Nothing else is unreported."],

@@ -1,7 +1,7 @@
+import { shortList } from "../../base/fit.ts";
 import type { RecordKind } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import type { LedgerEvent } from "../../store/ledger/event.ts";
-import { nameSome } from "../short_lists.ts";
 import type { Version } from "./versions.ts";
 
 export const REPORT_FILED = "report.filed";
@@ -48,8 +48,8 @@ export const reportLog: RecordKind<Report[], "report."> = {
     if (type === REPORT_FILED) reports.push({ ...data, actor, time });
   },
   describe({ type, data }) {
-    if (type === "report.missed") return `Stopped by its hook for ${nameSome(data.paths, 3)}`;
-    return `${data.id}: ${data.summary} (${nameSome(data.files.map(({ path }) => path), 3) || "no files"})`;
+    if (type === "report.missed") return `Stopped by its hook for ${shortList(data.paths, 3)}`;
+    return `${data.id}: ${data.summary} (${shortList(data.files.map(({ path }) => path), 3) || "no files"})`;
   },
 };
 

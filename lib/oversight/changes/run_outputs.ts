@@ -1,7 +1,7 @@
 import { hashBytes } from "../../base/hash.ts";
 import { CLOCK_SLACK_MS, DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
-import { isSource } from "../../code/language.ts";
+import { isNotebook, isSource } from "../../code/language.ts";
 import type { Session } from "../../core/session.ts";
 import { RunsInProgress } from "../../evidence/execute/in_progress.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
@@ -20,7 +20,7 @@ export function leftByRuns(session: Session): (path: string, hash: string | unde
   for (const { outputs = {}, disputed = {}, removed = [], changedDuring = [] } of runs) {
     for (const [path, { hash, how }] of Object.entries(outputs)) {
       // Running a notebook rewrites it.
-      const isEdit = isSource(path) && !path.endsWith(".ipynb") && how !== "created" && how !== "replaced";
+      const isEdit = isSource(path) && !isNotebook(path) && how !== "created" && how !== "replaced";
       if (!isEdit && !changedDuring.includes(path)) written.add(`${hash} ${path}`);
       written.delete(`undefined ${path}`);
     }

@@ -1,9 +1,9 @@
+import { shortList } from "../../base/fit.ts";
 import { isWithin } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import { type JudgedClaim, openEvidence } from "../../evidence/evidence.ts";
 import type { Reason } from "../../evidence/verdicts/verdict.ts";
-import { nameSome } from "../short_lists.ts";
 import { unitsTouched } from "./contents.ts";
 import { type FileChange, scanChanges, type ScanOptions } from "./scan.ts";
 
@@ -64,7 +64,7 @@ export function changeLine({ path, kind, from, units, broke }: ChangeSummary): s
   return [
     `${shown(path)} ${kind}`,
     from === undefined ? "" : ` from ${shown(from)}`,
-    units.length > 0 ? `: ${nameSome(units, 4)}` : "",
-    broke.length > 0 ? `; broke ${plural(broke.length, "claim")}: ${nameSome(broke, 3)}` : "",
+    units.length > 0 ? `: ${shortList(units, 4)}` : "",
+    broke.length > 0 ? `; broke ${plural(broke.length, "claim")}: ${shortList(broke, 3)}` : "",
   ].join("");
 }

@@ -1,8 +1,8 @@
 import { basename, join } from "pathe";
+import { isNotebook, isScript } from "../../code/language.ts";
 import { parsePlainScript } from "../../evidence/observe/plain_script.ts";
 import type { RunRecord } from "../../evidence/runs/run_record.ts";
 
-const SCRIPT = /\.(py|[cm]?[jt]sx?|sh|r|jl|rb|ipynb)$/i;
 const TESTS = /^(py\.?test|unittest|vitest|jest|mocha|tox|nox|--test|tests?)$/;
 const TASK_RUNNERS = /^(make|just|npm|pnpm|yarn|cargo|go|deno)$/;
 
@@ -19,7 +19,7 @@ export function scriptOf(run: RunRecord): string | undefined {
   for (const [index, word] of words.entries()) {
     if (TESTS.test(basename(word))) return undefined;
     if (words[index - 1] === "-m") return word;
-    if (!word.startsWith("-") && (SCRIPT.test(word) || (index === 0 && word.startsWith("./")))) {
+    if (!word.startsWith("-") && (isScript(word) || isNotebook(word) || (index === 0 && word.startsWith("./")))) {
       return join(run.folder, word);
     }
   }

@@ -1,8 +1,9 @@
+import { fitItems } from "../../base/fit.ts";
 import { REPLY_BYTES } from "../../base/limits.ts";
 import { byteLength, clip, plural } from "../../base/text.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { offsetOf } from "../../core/paging.ts";
+import { offsetOf, roomForItems } from "../../core/paging.ts";
 import type { Session } from "../../core/session.ts";
 import { isTurnOf } from "../ball.ts";
 import { renderEntry, showEntry, type ShownEntry } from "../shown_entry.ts";
@@ -14,9 +15,6 @@ import { checkTopic } from "../topic.ts";
 import { ReadMarks } from "../unread.ts";
 import { unknownTopic, viewTopic } from "../view.ts";
 import { CALLER, topic } from "./arguments.ts";
-
-/** Room in a reply for the thread's header, the way to the next page, and notices. */
-const FRAME_BYTES = 1_500;
 
 export const readThread = defineOperation({
   name: "read",
@@ -89,19 +87,18 @@ export const readThread = defineOperation({
 });
 
 /** Text is cut to fit an agent's context, at a terminal too. JSON, for scripts and the page, is whole. */
-function budgetBytes({ frontEnd, caller }: Session, limit: number | undefined): number {
+function budgetBytes(session: Session, limit: number | undefined): number {
+  const { frontEnd, caller } = session;
   const atTerminal = frontEnd.ownProcess && !caller.json && limit === undefined;
-  return (caller.replyBytes ?? (atTerminal ? REPLY_BYTES : Infinity)) - FRAME_BYTES;
+  return roomForItems(session, atTerminal ? REPLY_BYTES : Infinity);
 }
 
 /** As many whole entries as fit, or the start of the first if not even that does. */
 function fitting(entries: ShownEntry[], bytes: number): ShownEntry[] {
-  if (bytes === Infinity) return entries;
   // Measured as JSON, the larger of the two forms that a reply can take.
   const size = (entry: ShownEntry) => byteLength(JSON.stringify(entry));
-  let left = bytes;
-  const over = entries.findIndex((entry) => (left -= size(entry)) < 0);
-  if (over !== 0) return over === -1 ? entries : entries.slice(0, over);
+  const shown = fitItems(entries, bytes, JSON.stringify);
+  if (shown.length !== 1 || size(shown[0]!) <= bytes) return shown;
   const cut = { ...entries[0]!, cut: true };
   for (let room = bytes; size(cut) > bytes && room > 100; room = Math.floor(room * 0.9)) {
     cut.body = clip(cut.body, room);
