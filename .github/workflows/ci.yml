@@ -18,6 +18,18 @@ defaults:
 
 jobs:
   test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Let the tests make user namespaces, which Ubuntu forbids by default
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run
+
+  portable:
     strategy:
       fail-fast: false
       matrix:
@@ -34,17 +46,18 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - name: Install the programs that the tests drive
-        if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes strace iproute2 zsh fish
-      - run: deno task check
       # --native fails where the runtime cannot be downloaded, so the end-to-end tests get a real `deno compile` binary.
       - run: deno task compile --native
-      - run: deno test -A --no-check --parallel tests
+      - name: Run the tests that need no more than git, sh, Node and Python
+        run: >-
+          .ci/no-skips deno test -A --no-check --parallel
+          tests/{agents,app,board,code,compat,core,git,http,plan,promote,search,setup,sharing,store,threads}
+          tests/evidence/values
+          tests/e2e/{cli,escapes,http,kill,lazy_libraries,leaks,released_format,research_day,sandbox,simulation,worktrees}_test.ts
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: test
+    needs: [test, portable]
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:

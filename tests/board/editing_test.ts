@@ -27,18 +27,16 @@ Deno.test("the starter board keeps a blank line between tasks", async () => {
   assert.match(board.state(), /## Tasks\n\n- \[ \] a .*\n\n- \[ \] b .*\n\n- \[ \] c .*\n\n## Blockers/);
 });
 
-Deno.test({
-  name: "a write keeps the file's mode, and a link to it",
-  ignore: Deno.build.os === "windows",
-  async fn() {
-    using board = boardWith(undefined, { "docs/board.md": "## Tasks\n", ".context/system.md": "" });
-    Deno.chmodSync(board.project.path("docs/board.md"), 0o600);
-    Deno.symlinkSync("../docs/board.md", board.project.path(STATE));
-    await board.add("a");
-    assert(Deno.lstatSync(board.project.path(STATE)).isSymlink);
-    assert.match(board.project.read("docs/board.md"), /- \[ \] a/);
-    assert.equal(Deno.statSync(board.project.path("docs/board.md")).mode & 0o777, 0o600);
-  },
+Deno.test("a write keeps the file's mode, and a link to it", async () => {
+  using board = boardWith(undefined, { "docs/board.md": "## Tasks\n", ".context/system.md": "" });
+  Deno.chmodSync(board.project.path("docs/board.md"), 0o600);
+  const modeOf = () => Deno.statSync(board.project.path("docs/board.md")).mode;
+  const mode = modeOf();
+  Deno.symlinkSync("../docs/board.md", board.project.path(STATE));
+  await board.add("a");
+  assert(Deno.lstatSync(board.project.path(STATE)).isSymlink);
+  assert.match(board.project.read("docs/board.md"), /- \[ \] a/);
+  assert.equal(modeOf(), mode);
 });
 
 Deno.test("blank text is refused, and line breaks become spaces", async () => {

@@ -102,6 +102,6 @@ Deno.test("no damage to a file makes hashing, outlining or reviewing throw, or g
       outlineOf(syntax);
       await reviewFile({ path, before: encode(original), after: encode(text) });
     }),
-    { numRuns: 500 },
+    { seed: 1, numRuns: 500 },
   );
 });

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { basename } from "pathe";
-import { PROJECT_ROOT } from "../../scripts/compile/steps.ts";
+import { bundle } from "../../scripts/compile/bundle.ts";
+import { writeSelfUnpacking } from "../../scripts/compile/self_unpacking.ts";
+import { BUILD_FOLDER, PROJECT_ROOT } from "../../scripts/compile/steps.ts";
 import { namespaces, offline } from "../support/isolation.ts";
 import { testNeeding, which } from "../support/needs.ts";
 import { COCKPIT, Project } from "../support/project.ts";
@@ -13,16 +15,24 @@ function startsWithShebang(path: string): boolean {
   return new TextDecoder().decode(start) === "#!";
 }
 
-/** Tests of the shell header do not apply to a `deno compile` binary. */
-const testHeader = (name, fn) => Deno.test(name, { ignore: !startsWithShebang(COCKPIT) }, fn);
+/** The tests of the shell header need a self-unpacking file, so one is built where `COCKPIT` is a native binary. */
+async function selfUnpacking(): Promise<string> {
+  if (startsWithShebang(COCKPIT)) return COCKPIT;
+  const folder = `${BUILD_FOLDER}/self-unpacking`;
+  await bundle("main.ts", `${folder}/bundle`);
+  await writeSelfUnpacking(`${folder}/bundle`, `${folder}/cockpit`);
+  return `${folder}/cockpit`;
+}
+
+const SELF_UNPACKING = await selfUnpacking();
 
 const COPY = `我的 工具/${basename(COCKPIT)}`;
 
 /** A folder with nothing but a copy of the executable, and empty folders for the project, home and temporary files. */
-function bareMachine(): Project {
+function bareMachine(executable = COCKPIT): Project {
   const machine = Project.create({}, { git: false });
   for (const folder of ["我的 工具", "项目 一", "家 home", "tmp"]) Deno.mkdirSync(machine.path(folder));
-  Deno.copyFileSync(COCKPIT, machine.path(COPY));
+  Deno.copyFileSync(executable, machine.path(COPY));
   return machine;
 }
 
@@ -79,8 +89,8 @@ testNeeding(["node"], "a recorded command sees the user's environment and nothin
   assert.deepEqual(owned(recorded), owned(direct));
 });
 
-testHeader("first starts that race all succeed, and leave no scraps", async () => {
-  using machine = bareMachine();
+Deno.test("first starts that race all succeed, and leave no scraps", async () => {
+  using machine = bareMachine(SELF_UNPACKING);
   const starts = await Promise.all([1, 2, 3, 4].map(() => runBare(machine, [machine.path(COPY), ["--version"]])));
   for (const { stdout } of starts) assert.match(stdout, /^cockpit \d/);
   const cache = machine.path("家 home/.cache/cockpit");
@@ -107,8 +117,8 @@ const DAMAGE = {
 const CACHED_FILES = { runtime: "deno-*", entry: "main.js", chunks: "chunk-*", "code cache": "v8_code_cache_*" };
 
 for (const [part, pattern] of Object.entries(CACHED_FILES)) {
-  testHeader(`damage to the unpacked ${part} changes no answer`, async () => {
-    using machine = bareMachine();
+  Deno.test(`damage to the unpacked ${part} changes no answer`, async () => {
+    using machine = bareMachine(SELF_UNPACKING);
     const run = (...args) => runBare(machine, [machine.path(COPY), args]);
     const find = async (name) => (await machine.exec("find", [machine.root, "-name", name])).stdout.trim().split("\n");
     await run("task", "add", "Still here");
@@ -121,8 +131,8 @@ for (const [part, pattern] of Object.entries(CACHED_FILES)) {
   });
 }
 
-testHeader("compiled code that is damaged within a sound database is not run", async () => {
-  using machine = bareMachine();
+Deno.test("compiled code that is damaged within a sound database is not run", async () => {
+  using machine = bareMachine(SELF_UNPACKING);
   const run = (...args) => runBare(machine, [machine.path(COPY), args]);
   await run("task", "add", "Still here");
   await run("run", "--", "/bin/sh", "-c", ":");
@@ -138,8 +148,8 @@ testHeader("compiled code that is damaged within a sound database is not run", a
   assert.match((await run("task", "list")).stdout, /Still here/);
 });
 
-testHeader("a temporary cache folder that is a link is not trusted", async () => {
-  using machine = bareMachine();
+Deno.test("a temporary cache folder that is a link is not trusted", async () => {
+  using machine = bareMachine(SELF_UNPACKING);
   Deno.symlinkSync(machine.path("家 home"), machine.path("tmp/cockpit-cache-u"));
   const { code, stderr } = await runBare(machine, [machine.path(COPY), ["--version"]], { HOME: "" });
   assert.equal(code, 1);
@@ -147,8 +157,8 @@ testHeader("a temporary cache folder that is a link is not trusted", async () =>
   assert.deepEqual([...Deno.readDirSync(machine.path("家 home"))], []);
 });
 
-testHeader("a download that was cut short says so", async () => {
-  using machine = bareMachine();
+Deno.test("a download that was cut short says so", async () => {
+  using machine = bareMachine(SELF_UNPACKING);
   Deno.truncateSync(machine.path(COPY), 20_000_000);
   const { code, stderr } = await runBare(machine, [machine.path(COPY), ["--version"]]);
   assert.equal(code, 1);

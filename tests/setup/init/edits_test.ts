@@ -48,18 +48,24 @@ Deno.test("any JSON settings keep their values and comments, and come back byte 
     comment: fc.constantFrom("", " // a, }", " /* b */"),
     trailingCommas: fc.boolean(),
   });
-  await fc.assert(fc.property(settings, style, (value, { indent, eol, comment, trailingCommas }) => {
-    let before = JSON.stringify(value, null, indent);
-    if (trailingCommas) before = before.replace(/\n\s*[}\]]/g, ",$&");
-    before = before.replaceAll("\n", comment + eol);
-    const { mcpServers = {}, ...rest } = parseJsonc(before);
-    const errors = [];
-    const added = parseJsonc(addReversibly(server(), before), errors, { allowTrailingComma: trailingCommas });
-    assert.deepEqual(added, { ...rest, mcpServers: { ...mcpServers, cockpit: { command: "cockpit", args: ["mcp"] } } });
-    const hooked = parseJsonc(addReversibly(hooks(), before), errors, { allowTrailingComma: trailingCommas });
-    assert.equal(hooked.hooks.Stop.length, (value.hooks?.Stop.length ?? 0) + 1);
-    assert.deepEqual(errors, []);
-  }));
+  await fc.assert(
+    fc.property(settings, style, (value, { indent, eol, comment, trailingCommas }) => {
+      let before = JSON.stringify(value, null, indent);
+      if (trailingCommas) before = before.replace(/\n\s*[}\]]/g, ",$&");
+      before = before.replaceAll("\n", comment + eol);
+      const { mcpServers = {}, ...rest } = parseJsonc(before);
+      const errors = [];
+      const added = parseJsonc(addReversibly(server(), before), errors, { allowTrailingComma: trailingCommas });
+      assert.deepEqual(added, {
+        ...rest,
+        mcpServers: { ...mcpServers, cockpit: { command: "cockpit", args: ["mcp"] } },
+      });
+      const hooked = parseJsonc(addReversibly(hooks(), before), errors, { allowTrailingComma: trailingCommas });
+      assert.equal(hooked.hooks.Stop.length, (value.hooks?.Stop.length ?? 0) + 1);
+      assert.deepEqual(errors, []);
+    }),
+    { seed: 1 },
+  );
 });
 
 Deno.test("removal keeps what the user put after or beside our entry", () => {
