@@ -24,7 +24,7 @@ export const log = defineOperation({
   cli: { flags: { kind: "kind", type: "kind" }, example: "cockpit log --kind refused --since 2h" },
   mcp: { tool: "cockpit_log", set: "all" },
   run({ actor, kind, since, until, clock: upTo = Infinity, limit = EVENTS_BY_DEFAULT, cursor }, session) {
-    const [from, to] = timeSpan(since, until);
+    const [from, to] = timeSpan(since, until, session.nowMs());
     const [clock = upTo + 1, id = ""] = cursor?.split(":") ?? [];
     const before = { clock: Number(clock), id };
     const mention = kind ? `"type":"${kind}` : actor && `"actor":${JSON.stringify(actor)}`;

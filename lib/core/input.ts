@@ -7,7 +7,7 @@ import type { AnyOperation, Shape } from "./operation.ts";
 
 /** A call whose arguments do not fit, with each problem by field. */
 export class InputError extends CockpitError {
-  constructor(readonly problems: { field: string; message: string }[], hint: string) {
+  constructor(readonly problems: { field: string; message: string; isMissing?: boolean }[], hint: string) {
     super("usage", problems.slice(0, 5).map(({ field, message }) => `${field} ${message}`).join("; "), hint);
   }
 }
@@ -30,13 +30,17 @@ export function parseInput(owner: object, shape: Shape, raw: unknown): Record<st
   // Some clients send null for an argument that they leave out.
   const isObject = typeof raw === "object" && raw !== null && !Array.isArray(raw);
   const given = isObject ? Object.fromEntries(Object.entries(raw).filter(([, value]) => value != null)) : raw;
-  const parsed = schemas.get(owner)!.safeParse(given, { error: explain });
+  const parsed = schemas.get(owner)!.safeParse(given, { error: explain, reportInput: true });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const unknown = issues.flatMap((issue) => issue.code === "unrecognized_keys" ? issue.keys : [])[0];
   const names = Object.keys(shape);
   throw new InputError(
-    issues.map(({ path, message }) => ({ field: path.join(".") || "The call", message })),
+    issues.map(({ path, message, code, input }) => ({
+      field: path.join(".") || "The call",
+      message,
+      isMissing: code === "invalid_type" && input === undefined,
+    })),
     `${unknown ? didYouMean(unknown, names) : ""}It takes: ${names.join(", ") || "no arguments"}`,
   );
 }

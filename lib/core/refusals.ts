@@ -1,3 +1,4 @@
+import { isoTime } from "../base/clock.ts";
 import type { CockpitError, ErrorCode } from "../base/errors.ts";
 import { REFUSAL_WINDOW_MS, REFUSALS_LOGGED_MAX } from "../base/limits.ts";
 import { clip } from "../base/text.ts";
@@ -55,7 +56,7 @@ function withoutArguments(message: string, raw: unknown): string {
 }
 
 function isFlooding({ workspace, actor }: Session): boolean {
-  const windowStart = new Date(Date.now() - REFUSAL_WINDOW_MS).toISOString();
+  const windowStart = isoTime(workspace.nowMs() - REFUSAL_WINDOW_MS);
   const recent = workspace.ledger.newestFirst().take(4 * REFUSALS_LOGGED_MAX)
     .filter((event) => event.type === "refused" && event.time > windowStart).toArray();
   // The second bound holds when a flood changes its name with every call.

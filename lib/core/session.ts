@@ -104,7 +104,7 @@ export class Session {
 
   /** The present moment, or that of the past event. */
   nowMs(): number {
-    return this.past ? Date.parse(this.past.time) : Date.now();
+    return this.past ? Date.parse(this.past.time) : this.workspace.nowMs();
   }
 
   /** As it is now, or as it was at the past event. */

@@ -1,4 +1,5 @@
 import { basename } from "pathe";
+import { isoTime } from "../base/clock.ts";
 import { CockpitError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { TEXT_FILE_BYTES_MAX } from "../base/limits.ts";
@@ -76,7 +77,7 @@ export class Transaction {
     const sealed = sealEvent({
       id: newId("ev", 12),
       clock: this.head.clock + 1,
-      time: origin.time ?? new Date().toISOString(),
+      time: origin.time ?? isoTime(this.workspace.nowMs()),
       actor: origin.actor ?? this.actor.name,
       via: this.actor.via,
       type,

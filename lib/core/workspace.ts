@@ -1,4 +1,5 @@
 import { dirname, join, normalize, relative, resolve } from "pathe";
+import { type Clock, systemClock } from "../base/clock.ts";
 import { CockpitError } from "../base/errors.ts";
 import { hashText } from "../base/hash.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
@@ -17,7 +18,7 @@ export class Workspace {
   readonly cache: Cache;
   readonly ledger: Ledger;
 
-  constructor(readonly root: string, readonly git: Repository | undefined) {
+  constructor(readonly root: string, readonly git: Repository | undefined, readonly nowMs: Clock = systemClock) {
     this.context = join(root, ".context");
     this.local = join(this.context, ".local");
     // Two boards in one repository must not share leases.
@@ -45,8 +46,8 @@ export function findWorkspace(named: string | undefined, cwd: string): Workspace
 }
 
 /** The workspace at exactly this real path. Outside a repository this looks at parent folders, which needs a grant. */
-export function openWorkspace(root: string): Workspace {
-  return new Workspace(root, findRepository(root));
+export function openWorkspace(root: string, clock?: Clock): Workspace {
+  return new Workspace(root, findRepository(root), clock);
 }
 
 export function isFolder(path: string): boolean {

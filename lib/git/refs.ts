@@ -1,6 +1,7 @@
 // Where HEAD is, which branches exist, and how commits are related.
 
-import { ifPresent, stampOf, statIfPresent } from "../store/files.ts";
+import { ifPresent, statIfPresent } from "../store/files.ts";
+import { stampOf } from "../store/stat_cache.ts";
 import { gitLines, gitValue, tryGit } from "./git.ts";
 import { isUnusedBranch, readReflog } from "./reflog.ts";
 import { readGitFile, type Repository } from "./repository.ts";

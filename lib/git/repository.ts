@@ -2,7 +2,8 @@
 // than most calls do.
 
 import { dirname, join, resolve } from "pathe";
-import { ifPresent, realPath, stampOf } from "../store/files.ts";
+import { ifPresent, realPath } from "../store/files.ts";
+import { stampOf } from "../store/stat_cache.ts";
 import { git } from "./git.ts";
 
 export interface Repository {

@@ -20,7 +20,7 @@ export async function sleepUntil<Found>(
   probe: (alarms: Alarms) => Found | undefined | Promise<Found | undefined>,
 ): Promise<Found | undefined> {
   if (seconds <= 0) return await probe({ onUnlock() {}, at() {} });
-  const deadlineMs = Date.now() + Math.min(seconds, WAIT_SECONDS_MAX) * 1000;
+  const deadlineMs = performance.now() + Math.min(seconds, WAIT_SECONDS_MAX) * 1000;
   let woken = Promise.withResolvers<void>();
   const wake = () => woken.resolve();
   using cleanUp = new DisposableStack();
@@ -37,15 +37,18 @@ export async function sleepUntil<Found>(
     session.refresh();
     await session.app.sharing.beforeCall(session);
     const found = await probe({
-      at: (timeMs) => void (nextMs = Math.min(nextMs, timeMs)),
+      at(timeMs) {
+        const delayMs = timeMs - session.nowMs();
+        nextMs = Math.min(nextMs, performance.now() + delayMs);
+      },
       onUnlock(path) {
         if (watched.has(path)) return;
         watched.add(path);
         unlocking(path).then(() => (watched.delete(path), wake()));
       },
     });
-    if (found !== undefined || Date.now() >= deadlineMs) return found;
-    const timer = setTimeout(wake, nextMs - Date.now() + 1);
+    if (found !== undefined || performance.now() >= deadlineMs) return found;
+    const timer = setTimeout(wake, nextMs - performance.now() + 1);
     await woken.promise;
     clearTimeout(timer);
   }

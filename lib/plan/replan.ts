@@ -1,3 +1,4 @@
+import { isoTime } from "../base/clock.ts";
 import { CockpitError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { STAGES_MAX } from "../base/limits.ts";
@@ -64,7 +65,7 @@ export function replan(session: Session, draw: (stages: Stage[]) => StageDraft[]
         tasks: [...new Set(tasks)],
         needs: [...new Set(draft.needs?.map(toNeed))],
         human: draft.human ?? false,
-        planned: old?.planned ?? new Date().toISOString(),
+        planned: old?.planned ?? isoTime(session.nowMs()),
       };
     });
     requireDistinct("title", stages.map(({ title }) => title));

@@ -13,7 +13,7 @@ export interface Filters {
 
 const KINDS = ["task", "adr", "handover", "entry", "claim", "run", "decision"];
 
-export function filterRecords(records: Searchable[], filters: Filters): Searchable[] {
+export function filterRecords(records: Searchable[], filters: Filters, nowMs: number): Searchable[] {
   const tests: ((record: Searchable) => boolean)[] = [];
   if (filters.kind) {
     const kinds = kindsNamed(filters.kind, new Set([...KINDS, "thread", ...records.map(({ kind }) => kind)]));
@@ -29,7 +29,7 @@ export function filterRecords(records: Searchable[], filters: Filters): Searchab
     tests.push(({ status }) => plain(status) === wanted);
   }
   if (filters.since || filters.until) {
-    const [since, until] = timeSpan(filters.since, filters.until);
+    const [since, until] = timeSpan(filters.since, filters.until, nowMs);
     tests.push(({ time = "" }) => Date.parse(time) >= since && Date.parse(time) <= until);
   }
   return tests.length === 0 ? records : records.filter((record) => tests.every((test) => test(record)));

@@ -12,7 +12,8 @@ import { snippet } from "./snippet.ts";
 export async function find(input: Filters & { query: string; limit?: number; cursor?: string }, session: Session) {
   const query = parseQuery(input.query);
   const { loaded, unsearched } = await gather(session);
-  const { ranked, counts } = rank(filterRecords(loaded.flatMap(({ stored }) => stored.items), input), query);
+  const candidates = filterRecords(loaded.flatMap(({ stored }) => stored.items), input, session.nowMs());
+  const { ranked, counts } = rank(candidates, query);
   const start = offsetOf(input.cursor);
   const count = input.limit ?? (session.caller.json ? Infinity : HITS_SHOWN);
   const records = await recordsOf(loaded, ranked.slice(start, start + count));

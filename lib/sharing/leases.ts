@@ -1,3 +1,4 @@
+import { isoTime } from "../base/clock.ts";
 import { LEASE_IDLE_MINUTES } from "../base/limits.ts";
 import { readConfig } from "../core/config.ts";
 import * as field from "../core/fields.ts";
@@ -28,7 +29,7 @@ const SETTINGS = {
   lease_idle_minutes: field.optional(field.number("Minutes without a call after which a lease ends")),
 };
 
-function leasesIn(registry: string): [string, LiveLease][] {
+function leasesIn(registry: string, nowMs: number): [string, LiveLease][] {
   let stored: [string, Lease][] = [];
   try {
     stored = Object.entries(JSON.parse(readText(`${registry}/leases.json`) ?? "{}"));
@@ -37,7 +38,7 @@ function leasesIn(registry: string): [string, LiveLease][] {
     if (!(error instanceof SyntaxError)) throw error;
   }
   const until = new Map(
-    [...new Set(stored.map(([, { key }]) => key))].map((key) => [key, presentUntilMs(registry, key)]),
+    [...new Set(stored.map(([, { key }]) => key))].map((key) => [key, presentUntilMs(registry, key, nowMs)]),
   );
   return stored.flatMap(([id, lease]): [string, LiveLease][] => {
     const untilMs = until.get(lease.key);
@@ -48,7 +49,7 @@ function leasesIn(registry: string): [string, LiveLease][] {
 
 /** The leases in force in all worktrees, by task. */
 export function liveLeases(workspace: Workspace): Map<string, LiveLease> {
-  return new Map(registries(workspace).flatMap(leasesIn));
+  return new Map(registries(workspace).flatMap((registry) => leasesIn(registry, workspace.nowMs())));
 }
 
 function store(registry: string, leases: [string, Lease][]): void {
@@ -67,14 +68,14 @@ export async function grantLease(session: Session, branch: string | null, choose
       const id = await choose();
       if (id === undefined) return undefined;
       // Read before registering, or the caller's own expired leases would come back.
-      const leases = leasesIn(registry);
+      const leases = leasesIn(registry, session.nowMs());
       sweepHolders(registry);
       await register(session, registry, lease_idle_minutes * 60_000);
       store(registry, [...leases, [id, {
         key: holderKey(session),
         holder: session.actor.name,
         branch,
-        since: new Date().toISOString(),
+        since: isoTime(session.nowMs()),
       }]]);
       return id;
     });
@@ -89,10 +90,10 @@ export async function grantLease(session: Session, branch: string | null, choose
 
 export async function endLeases(workspace: Workspace, ids: readonly string[]): Promise<void> {
   for (const registry of registries(workspace)) {
-    if (!leasesIn(registry).some(([id]) => ids.includes(id))) continue;
+    if (!leasesIn(registry, workspace.nowMs()).some(([id]) => ids.includes(id))) continue;
     await withLock(
       `${registry}/leases.lock`,
-      () => store(registry, leasesIn(registry).filter(([id]) => !ids.includes(id))),
+      () => store(registry, leasesIn(registry, workspace.nowMs()).filter(([id]) => !ids.includes(id))),
     )
       .catch((error) => isReadOnly(error) || Promise.reject(error));
   }

@@ -3,7 +3,7 @@
 import { hashText } from "../base/hash.ts";
 import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
-import { ifPresent, listFolder } from "../store/files.ts";
+import { ifPresent, listFolder, touch } from "../store/files.ts";
 import { acquireLock, isLocked } from "../store/lock.ts";
 
 const ownLocks = new Map<string, Disposable>();
@@ -35,19 +35,20 @@ export async function register(session: Session, registry: string, idleMs: numbe
 }
 
 /** When the holder stops counting as present if it makes no further call; undefined if it has already. */
-export function presentUntilMs(registry: string, key: string): number | undefined {
+export function presentUntilMs(registry: string, key: string, nowMs: number): number | undefined {
   const path = holderFile(registry, key);
   const lastCall = ifPresent(() => Deno.statSync(`${path}.idle`))?.mtime;
   const untilMs = lastCall ? lastCall.getTime() + Number(ifPresent(() => Deno.readTextFileSync(`${path}.idle`))) : 0;
-  return untilMs > Date.now() && (key.startsWith("actor-") || isLocked(path)) ? untilMs : undefined;
+  return untilMs > nowMs && (key.startsWith("actor-") || isLocked(path)) ? untilMs : undefined;
 }
 
 /** Notes a call by a registered holder. One that has already timed out stays so. */
 export function markActive(session: Session): void {
   const key = holderKey(session);
+  const nowMs = session.workspace.nowMs();
   for (const registry of registries(session.workspace)) {
     try {
-      if (presentUntilMs(registry, key)) Deno.utimeSync(`${holderFile(registry, key)}.idle`, new Date(), new Date());
+      if (presentUntilMs(registry, key, nowMs)) touch(`${holderFile(registry, key)}.idle`, nowMs);
     } catch {
       // A caller that cannot write here can still read the board.
     }

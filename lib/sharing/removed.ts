@@ -65,8 +65,8 @@ async function removalsUpTo(workspace: Workspace, head: string): Promise<Removal
 }
 
 /** A project's history may be far older than its ledger, and walking all of it would take long for nothing. */
-function searchStart({ ledger }: Workspace): Date {
+function searchStart({ ledger, nowMs }: Workspace): Date {
   const [first] = allFiles(ledger.listing).filter((file) => lastClockOf(file) !== Infinity).sort();
   const [oldest] = first === undefined ? [] : ledger.reader.open(first).sealed;
-  return new Date((Date.parse(oldest?.event.time ?? "") || Date.now()) - REMOVALS_BEFORE_LEDGER_MS);
+  return new Date((Date.parse(oldest?.event.time ?? "") || nowMs()) - REMOVALS_BEFORE_LEDGER_MS);
 }

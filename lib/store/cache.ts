@@ -1,5 +1,6 @@
 import { dirname, join } from "pathe";
 import { ifPresent, readable } from "./files.ts";
+import { type CacheFile, StatCache } from "./stat_cache.ts";
 import { writeAtomic } from "./write_atomic.ts";
 
 /** Makes `.context/.local/`, which git must ignore before anything is put in it. */
@@ -8,14 +9,36 @@ export function makeLocalFolder(local: string): void {
   if (!ifPresent(() => Deno.statSync(ignore))?.size) writeAtomic(ignore, "*\n");
 }
 
-/** Disposable JSON under `.context/.local/cache/`. A missing, broken or outdated entry is a miss, never an error. */
+/** A file under `.context/.local/` that may be lost: a failure to read or write it costs only speed. */
+export function cacheFile(local: string, name: string): CacheFile {
+  const path = `${local}/${name}`;
+  return {
+    read(): string | undefined {
+      try {
+        return Deno.readTextFileSync(readable(path));
+      } catch {
+        return undefined;
+      }
+    },
+    write(text: string): void {
+      try {
+        // Reading a folder that has no board must leave nothing behind.
+        Deno.statSync(dirname(local));
+        makeLocalFolder(local);
+        writeAtomic(path, text, { durable: false });
+      } catch { /* The disk is read-only or full. */ }
+    },
+  };
+}
+
+/** Disposable values under `.context/.local/cache/`. A missing, broken or outdated entry is a miss, never an error. */
 export class Cache {
   constructor(private readonly local: string) {}
 
   /** Raise `version` whenever the shape of the value changes. */
   read<T>(name: string, version: number): T | undefined {
     try {
-      const stored = JSON.parse(Deno.readTextFileSync(readable(this.path(name))));
+      const stored = JSON.parse(this.file(`${name}.json`).read() ?? "{}");
       return stored.version === version ? stored.value : undefined;
     } catch {
       return undefined;
@@ -24,16 +47,16 @@ export class Cache {
 
   write(name: string, version: number, value: unknown): void {
     try {
-      // Reading a folder that has no board must leave nothing behind.
-      Deno.statSync(dirname(this.local));
-      makeLocalFolder(this.local);
-      writeAtomic(this.path(name), JSON.stringify({ version, value }), { durable: false });
-    } catch {
-      // A read-only or full disk costs only speed.
-    }
+      this.file(`${name}.json`).write(JSON.stringify({ version, value }));
+    } catch { /* The value is too large for one string. */ }
   }
 
-  private path(name: string): string {
-    return `${this.local}/cache/${name}.json`;
+  /** Raise `version` whenever the meaning of its texts changes. */
+  openStatCache(name: string, version: number): StatCache {
+    return new StatCache(this.file(`${name}-${version}.stats`));
+  }
+
+  private file(name: string): CacheFile {
+    return cacheFile(this.local, `cache/${name}`);
   }
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join, normalize, resolve } from "pathe";
+import { systemClock } from "../base/clock.ts";
 import { CockpitError } from "../base/errors.ts";
-import { RACY_WINDOW_MS } from "../base/limits.ts";
 
 /** Runs `attempt`; a missing file gives undefined. Any other failure is thrown, so it never looks like "empty". */
 export function ifPresent<T>(attempt: () => T): T | undefined {
@@ -78,16 +78,9 @@ export function removeIfPresent(path: string): void {
   }
 }
 
-/** Everything in a stat that changes when the content does. */
-export function stampOf(stat: Deno.FileInfo): string {
-  return `${stat.size}:${stat.mtime?.getTime()}:${stat.ctime?.getTime()}:${stat.ino}`;
-}
-
-/** A stamp that may stand for the content, or undefined while the file is too fresh. Stat before reading. */
-export function settledStamp(stat: Deno.FileInfo): string | undefined {
-  if (!stat.mtime) return undefined;
-  const changedMs = Math.max(stat.mtime.getTime(), stat.ctime?.getTime() ?? 0);
-  return changedMs < Date.now() - RACY_WINDOW_MS ? stampOf(stat) : undefined;
+/** Sets a file's times, by default to the present. */
+export function touch(path: string, timeMs: number = systemClock()): void {
+  Deno.utimeSync(path, new Date(timeMs), new Date(timeMs));
 }
 
 export function writeAll(file: { writeSync(bytes: Uint8Array): number }, bytes: Uint8Array): void {

@@ -1,27 +1,27 @@
+import { type Clock, systemClock } from "../base/clock.ts";
 import { hashBytes, hashText } from "../base/hash.ts";
 import { plural } from "../base/text.ts";
 import { isAbsolute } from "../platform/paths.ts";
-import { confined, isMissing, settledStamp, stampOf, statIfPresent, statThroughLinks } from "./files.ts";
-import { writeAtomic } from "./write_atomic.ts";
+import { cacheFile } from "./cache.ts";
+import { isMissing, statIfPresent, statThroughLinks } from "./files.ts";
+import { settledStamp, stampOf, StatCache } from "./stat_cache.ts";
 
 /** Larger files are streamed, which costs the import of `node:crypto` but no memory. */
 const WHOLE_READ_BYTES_MAX = 8 << 20;
 /** Enough hashes in flight to hide the cost of each one's trip to the thread pool. */
 const HASHES_AT_ONCE = 16;
 const PROGRESS_EVERY_MS = 250;
-const FORMAT = "hashes-1";
 
 /** Content hashes that cost one `lstat` once a file has settled. Disposable: a lost or broken cache only costs time. */
 export class HashCache {
-  /** Path to "stamp hash". */
-  #entries: Map<string, string> | undefined;
-  #dirty = false;
-  readonly #cachePath: string;
+  readonly #hashes: StatCache;
+  readonly #clock: Clock;
   readonly #stat: (path: string) => Deno.FileInfo | undefined;
 
   /** With `follows`, a symlink is hashed as the file that it leads to. */
-  constructor(readonly root: string, { name = "hashes", follows = false } = {}) {
-    this.#cachePath = `${root}/.context/.local/${name}`;
+  constructor(readonly root: string, { name = "hashes", follows = false, clock = systemClock } = {}) {
+    this.#hashes = new StatCache(cacheFile(`${root}/.context/.local`, name));
+    this.#clock = clock;
     this.#stat = follows ? statThroughLinks : statIfPresent;
   }
 
@@ -43,20 +43,17 @@ export class HashCache {
       else if (info?.isFile) {
         const hash = this.known(path, stampOf(info));
         if (hash) hashes.set(path, hash);
-        // Trust is decided before reading, so an entry never ages into being trusted.
-        else unknown.push({ path, info, stamp: settledStamp(info) });
-      } else if (this.#entries?.delete(path)) this.#dirty = true;
+        else unknown.push({ path, info, stamp: settledStamp(info, this.#clock()) });
+      } else this.#hashes.forget(path);
     }
     const queue = unknown.values();
-    const onRead = progress && meter(unknown.map(({ info }) => info.size), progress);
+    const onRead = progress && meter(unknown.map(({ info }) => info.size), progress, this.#clock);
     await Promise.all(Array.from({ length: Math.min(HASHES_AT_ONCE, unknown.length) }, async () => {
       for (const { path, info, stamp } of queue) {
         const hash = await hashFile(this.#absolute(path), info, onRead);
         if (!hash) continue;
         hashes.set(path, hash);
-        if (!stamp) continue;
-        this.#loaded().set(path, `${stamp} ${hash}`);
-        this.#dirty = true;
+        this.#hashes.keep(path, stamp, hash);
       }
     }));
     return hashes;
@@ -64,33 +61,12 @@ export class HashCache {
 
   /** The hash that the file had when it bore this stamp, if that is remembered. Reads nothing. */
   known(path: string, stamp: string): string | undefined {
-    const entry = this.#loaded().get(path);
-    return entry?.length === stamp.length + 65 && entry.startsWith(stamp) ? entry.slice(-64) : undefined;
+    return this.#hashes.get(path, stamp);
   }
 
-  /** Keeps what was learnt for other processes. Does nothing where cockpit's local folder is missing or read-only. */
+  /** Keeps what was learnt for other processes. */
   save(): void {
-    if (!this.#dirty) return;
-    this.#dirty = false;
-    const fields = [FORMAT];
-    for (const [path, entry] of this.#loaded()) fields.push(path, entry);
-    try {
-      // No sync: a torn cache loses its closing mark and is dropped.
-      if (statIfPresent(`${this.root}/.context/.local/.gitignore`)) {
-        writeAtomic(this.#cachePath, [...fields, FORMAT].join("\0"), { durable: false });
-      }
-    } catch { /* The next process hashes again. */ }
-  }
-
-  #loaded(): Map<string, string> {
-    if (this.#entries) return this.#entries;
-    this.#entries = new Map();
-    try {
-      const fields = Deno.readTextFileSync(confined(this.#cachePath, "read")).split("\0");
-      if (fields[0] !== FORMAT || fields.pop() !== FORMAT) return this.#entries;
-      for (let at = 1; at + 1 < fields.length; at += 2) this.#entries.set(fields[at]!, fields[at + 1]!);
-    } catch { /* Start empty. */ }
-    return this.#entries;
+    this.#hashes.save();
   }
 
   #absolute(path: string): string {
@@ -101,14 +77,14 @@ export class HashCache {
 type OnRead = (bytes: number) => void;
 
 /** Tells how far the hashing of files of these sizes has come, a few times a second. */
-function meter(sizes: number[], progress: (message: string) => void): OnRead {
+function meter(sizes: number[], progress: (message: string) => void, clock: Clock): OnRead {
   const megabytes = (bytes: number) => Math.round(bytes / 2 ** 20);
   const total = megabytes(sizes.reduce((sum, size) => sum + size, 0));
-  let [done, toldMs] = [0, Date.now()];
+  let [done, toldMs] = [0, clock()];
   return (bytes) => {
     done += bytes;
-    if (Date.now() - toldMs < PROGRESS_EVERY_MS) return;
-    toldMs = Date.now();
+    if (clock() - toldMs < PROGRESS_EVERY_MS) return;
+    toldMs = clock();
     progress(`Hashing ${plural(sizes.length, "file")}: ${megabytes(done)} of ${total} MB`);
   };
 }

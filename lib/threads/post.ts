@@ -54,7 +54,13 @@ export async function post(session: Session, request: Post): Promise<Posted> {
     if (!view && !request.starts) throw unknownTopic(session, home, topic);
     const thread = view?.content.thread;
     const draft = request.draft(() => counterpartOf(identity, thread?.entries ?? [], registry));
-    const entry = complete(draft, signature(identity), request.role || role || request.usualRole, thread);
+    const entry = complete(
+      draft,
+      signature(identity),
+      request.role || role || request.usualRole,
+      thread,
+      session.nowMs(),
+    );
     const state = {
       topic: view?.topic ?? topic,
       ball: entry.ball ?? thread!.ball,
@@ -71,19 +77,18 @@ export async function post(session: Session, request: Post): Promise<Posted> {
   return home.remote ? { ...posted, sync: { problem: lastProblem(home.remote) } } : posted;
 }
 
-function complete(draft: Draft, agent: string, role: string, thread: Thread | undefined): Entry {
-  const now = new Date();
+function complete(draft: Draft, agent: string, role: string, thread: Thread | undefined, nowMs: number): Entry {
   return {
     ...draft,
     id: newId("entry"),
     agent,
-    time: entryTime(now),
+    time: entryTime(new Date(nowMs)),
     role: printable(role),
     type: printable(draft.type || "Note"),
     title: printable(draft.title),
     links: draft.links ?? [],
     ball: draft.ball && printable(draft.ball),
-    clock: Math.max(now.getTime(), (thread?.entries.at(-1)?.clock ?? 0) + 1),
+    clock: Math.max(nowMs, (thread?.entries.at(-1)?.clock ?? 0) + 1),
   };
 }
 

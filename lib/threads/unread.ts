@@ -1,6 +1,7 @@
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { makeLocalFolder } from "../store/cache.ts";
-import { confined, ifPresent, stampOf } from "../store/files.ts";
+import { confined, ifPresent } from "../store/files.ts";
+import { stampOf } from "../store/stat_cache.ts";
 import type { Entry } from "./format/thread.ts";
 import { means, readIdentity, signature } from "./identity.ts";
 import type { Speaker } from "./speaker.ts";

@@ -39,7 +39,7 @@ export function viewAll(session: Session, home: Home): { views: ThreadView[]; da
 export function viewTopic(session: Session, home: Home, typed: string) {
   const path = `${home.folder}/${locateTopic(home.folder, typed)}`;
   const files = [...new Set([path, `${home.folder}/${fileNameOf(typed)}`])]
-    .map(readThreadFile).filter((file): file is ThreadFile => file?.isThread === true);
+    .map((path) => readThreadFile(path)).filter((file): file is ThreadFile => file?.isThread === true);
   const topic = files[0]?.topic ?? typed;
   const siblings = siblingEvents(session, home).get(topic);
   return { path, view: files.length > 0 || siblings ? viewOf(topic, files, siblings) : undefined };

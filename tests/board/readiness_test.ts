@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { byteLength } from "../../lib/base/text.ts";
 import { PROMPT_TARGETS } from "../../lib/board/prompt_layouts.ts";
 import { callerIn } from "../support/in_process.ts";
-import { eventually } from "../support/servers.ts";
 import { boardWith, CHINESE_BOARD } from "./boards.ts";
 
 Deno.test("ready means open, not held, and with nothing unfinished before it, best first", async () => {
@@ -60,15 +59,43 @@ Deno.test("a lease belongs to its actor, and ends on release, done and hand-over
 });
 
 Deno.test("a lease ends when its holder is idle, and a later call does not bring it back", async () => {
-  using board = boardWith(undefined, {
-    ".context/config.json": '{\n  // short, for this test\n  "lease_idle_minutes": 0.002,\n}',
-  });
+  using board = boardWith(undefined, { ".context/config.json": '{\n  // a comment\n  "lease_idle_minutes": 10,\n}' });
   await board.add("a");
   await board.add("b");
   assert.equal((await board.call("task take")).text, "a");
   const other = callerIn(board.project, "other");
-  await eventually(async () => (await other("task list", { ready: true })).tasks.length === 2);
+  const readyAfter = async (minutes: number) => {
+    board.project.skipTime(minutes * 60_000);
+    return (await other("task list", { ready: true })).tasks.map(({ text }) => text);
+  };
+  assert.deepEqual(await readyAfter(6), ["b"]);
+  await board.call("task list");
+  assert.deepEqual(await readyAfter(6), ["b"]);
+  assert.deepEqual(await readyAfter(6), ["a", "b"]);
   assert.deepEqual(await board.texts({ ready: true }), ["a", "b"]);
+});
+
+Deno.test("events, handovers and ages all follow the caller's clock", async () => {
+  using board = boardWith();
+  await board.add("old");
+  board.project.skipTime(Date.UTC(2100, 5, 15, 12) - Date.now());
+  await board.add("new");
+  await board.call("handover", { note: "Done for today" });
+  assert.match(board.project.read(".context/state.md"), /2100-06-1\d/);
+  const recent = JSON.stringify(await board.call("log", { since: "1h" }));
+  assert.match(recent, /2100-06-15T12:/);
+  assert.match(recent, /\bnew\b/);
+  assert.doesNotMatch(recent, /\bold\b/);
+});
+
+Deno.test("a task's obstacles leave out the open tasks that it waits for", async () => {
+  using board = boardWith();
+  const id = await board.add("parent");
+  const child = await board.add("child", { parent: id });
+  await board.call("blocker", { text: `${id} has no key` });
+  const [{ waiting, obstacles }] = (await board.call("task list")).tasks;
+  assert.deepEqual(obstacles, [`blocker: ${id} has no key`]);
+  assert.deepEqual(waiting, [`its sub-task ${child}`, ...obstacles]);
 });
 
 Deno.test("every prompt has the task ids, milestone, blockers and ADRs", async () => {

@@ -146,6 +146,12 @@ Deno.test("only lib/platform knows the operating system", () => {
   assert.deepEqual(linesMatching(testsForRoot, /^lib\/platform\/|\/strace_log\.ts$|\/values\/key\.ts$/), []);
 });
 
+Deno.test("features get the time from their session or workspace", () => {
+  assert.deepEqual(linesMatching(/Date\.now|Date\(\)|Temporal\.Now/, /^lib\/base\/clock\.ts$/), []);
+  // The store compares the time with that of files, which the system stamps.
+  assert.deepEqual(linesMatching(/systemClock/, /^lib\/(base\/clock\.ts|core\/workspace\.ts|store\/)/), []);
+});
+
 Deno.test("the page imports only types from lib", () => {
   assert.deepEqual(
     offenders(

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { hashBytes, hashText } from "../../lib/base/hash.ts";
 import { RACY_WINDOW_MS } from "../../lib/base/limits.ts";
-import { stampOf } from "../../lib/store/files.ts";
 import { HashCache } from "../../lib/store/hash_cache.ts";
+import { stampOf } from "../../lib/store/stat_cache.ts";
 import { walkTree } from "../../lib/store/walk_tree.ts";
 import { Project } from "../support/project.ts";
+import { eventually } from "../support/servers.ts";
 
 Deno.test("back-to-back rewrites of equal length are each seen", async () => {
   using project = Project.create({}, { git: false });
@@ -20,17 +21,22 @@ Deno.test("a settled hash is remembered across processes, until the file or the 
   Deno.utimeSync(project.path("a"), 1e9, 1e9);
   const remembered = () => new HashCache(project.root).known("a", stampOf(Deno.statSync(project.path("a"))));
   const learn = async () => {
-    const cache = new HashCache(project.root);
+    const cache = new HashCache(project.root, { clock: project.clock });
     await cache.hash("a");
     cache.save();
   };
-  await new Promise((resolve) => setTimeout(resolve, RACY_WINDOW_MS + 50));
+  await learn();
+  assert.equal(remembered(), undefined);
+  project.skipTime(RACY_WINDOW_MS + 50);
   await learn();
   assert.equal(remembered(), hashText("1"));
   Deno.truncateSync(project.path(".context/.local/hashes"), 100);
   assert.equal(remembered(), undefined);
   await learn();
-  project.write("a", "2");
+  // Only the ctime tells this edit, and the runtime gives that in whole seconds.
+  const ctimeMs = () => Deno.statSync(project.path("a")).ctime!.getTime();
+  const before = ctimeMs();
+  await eventually(() => (project.write("a", "2"), ctimeMs() > before));
   Deno.utimeSync(project.path("a"), 1e9, 1e9);
   assert.equal(await new HashCache(project.root).hash("a"), hashText("2"));
 });
@@ -48,12 +54,9 @@ Deno.test("a large file is streamed to the same hash; a link is not followed; a 
 
 Deno.test("long hashing tells how far it has come", async () => {
   using project = Project.create({ "large": new Uint8Array(9 << 20) }, { git: false });
-  const [messages, { now }] = [[], Date];
-  let clock = now();
-  Date.now = () => clock += 1000;
-  await new HashCache(project.root).hashAll(["large"], (message) => messages.push(message)).finally(() =>
-    Date.now = now
-  );
+  const messages = [];
+  const clock = () => (project.skipTime(1000), project.clock());
+  await new HashCache(project.root, { clock }).hashAll(["large"], (message) => messages.push(message));
   assert.equal(messages.at(-1), "Hashing 1 file: 9 of 9 MB");
 });
 

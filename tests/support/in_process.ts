@@ -11,9 +11,9 @@ import { SETUP_OPERATIONS } from "../../lib/setup/operations.ts";
  * Calls operations by name through the real gate, in this process and unconfined: far quicker than the executable.
  * Each result of this function has its own memory, as a separate process would.
  */
-export function callerIn({ root }: { root: string }, name = "tester", actor = {}) {
+export function callerIn({ root, clock }: { root: string; clock?: () => number }, name = "tester", actor = {}) {
   const caller = {
-    workspace: openWorkspace(root),
+    workspace: openWorkspace(root, clock),
     app: APP,
     actor: { name, source: "--as", via: "cli", ...actor },
   };

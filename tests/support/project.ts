@@ -33,6 +33,10 @@ export interface RunOptions {
 
 /** A temporary folder, removed with `using`. */
 export class Project {
+  #skippedMs = 0;
+  /** The time that callers in this process see. The executable sees the system's. */
+  readonly clock = () => Date.now() + this.#skippedMs;
+
   constructor(readonly root: string, public env: Record<string, string> = {}) {}
 
   /** A new git repository on `main`, with `files` written but not committed. */
@@ -41,6 +45,10 @@ export class Project {
     if (git) project.git("init", "-q", "-b", "main");
     for (const [path, content] of Object.entries(files)) project.write(path, content);
     return project;
+  }
+
+  skipTime(ms: number): void {
+    this.#skippedMs += ms;
   }
 
   path(path: string): string {

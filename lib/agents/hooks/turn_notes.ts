@@ -3,7 +3,7 @@ import { HOOK_NOTES_KEPT_MS, STOP_REFUSALS_MAX } from "../../base/limits.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import type { FileChange } from "../../oversight/changes/scan.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
-import { ifPresent, listFolder } from "../../store/files.ts";
+import { listFolder, removeIfPresent, statIfPresent } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 
 interface Notes {
@@ -61,7 +61,8 @@ export class TurnNotes {
   private dropOldNotes(): void {
     for (const { name } of listFolder(this.folder)) {
       const path = `${this.folder}/${name}`;
-      ifPresent(() => Date.now() - Number(Deno.statSync(path).mtime) > HOOK_NOTES_KEPT_MS && Deno.removeSync(path));
+      const ageMs = this.workspace.nowMs() - Number(statIfPresent(path)?.mtime);
+      if (ageMs > HOOK_NOTES_KEPT_MS) removeIfPresent(path);
     }
   }
 }

@@ -59,6 +59,7 @@ export function labelled(language: Language, label: Label, value: string): strin
 }
 
 /** `YYYY-MM-DD HH:MM` in local time, as people read it. */
-export function localTime(time = new Date()): string {
+export function localTime(timeMs: number): string {
+  const time = new Date(timeMs);
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
 }

@@ -50,7 +50,7 @@ export const addAdr = defineOperation({
         id: newId("adr"),
         label: labelFor(nextNumber(adrs)),
         title,
-        date: localTime().slice(0, 10),
+        date: localTime(session.nowMs()).slice(0, 10),
         proposer: proposer ?? session.actor.name,
         context,
         decision,

@@ -1,3 +1,4 @@
+import { isoTime } from "../../base/clock.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { endLeases } from "../../sharing/leases.ts";
@@ -41,9 +42,9 @@ export const handover = defineOperation({
       const tasks = await Tasks.load(session, files);
       refuseIfChanged("handover note", was, tasks.board.handover?.body ?? "");
       const old = readHandover(files.state());
-      const left = { author: author ?? session.actor.name, timestamp: localTime(), body: note };
+      const left = { author: author ?? session.actor.name, timestamp: localTime(session.nowMs()), body: note };
       const held_tasks = tasks.held(holderKey(session)).map(({ id, text }) => ({ id, text }));
-      files.edit("state", changeHandover(files.state(), left, new Date().toISOString()));
+      files.edit("state", changeHandover(files.state(), left, isoTime(session.nowMs())));
       transaction.record("handover.left", {
         ...left,
         ...old && old.body !== session.fold(LAST_HANDOVER).last?.body && { replaced: old },

@@ -18,6 +18,8 @@ export interface TaskView extends Omit<BoardTask, "removedOn" | "notes"> {
   branch: string | null;
   /** Why it is not ready, in words. */
   waiting: string[];
+  /** Those reasons that are not just another task that is still open. */
+  obstacles: string[];
   proof: Proof;
   rests_on: string[];
 }
@@ -51,11 +53,12 @@ export class Tasks {
     return new Tasks(await loadBoard(session, files), leases, obstacles);
   }
 
-  waiting(task: BoardTask): string[] {
+  /** Why a task is not ready, in words. With `openTasks` false, the unfinished tasks that it waits for are left out. */
+  waiting(task: BoardTask, { openTasks = true } = {}): string[] {
     const reasons = task.removedOn ? [`removed on ${task.removedOn}, which is not merged`] : [];
     for (const { id, completed, unmerged, parent } of this.order.before(task)) {
-      if (!completed) reasons.push(parent === task.id ? `its sub-task ${id}` : id);
-      else if (unmerged) reasons.push(`the merge of ${unmerged}, where ${id} was finished`);
+      if (!completed && openTasks) reasons.push(parent === task.id ? `its sub-task ${id}` : id);
+      if (completed && unmerged) reasons.push(`the merge of ${unmerged}, where ${id} was finished`);
     }
     for (let at: BoardTask | undefined = task; at; at = this.order.above(at)) {
       if (this.blockerOf.has(at.id)) reasons.push(`blocker: ${this.blockerOf.get(at.id)}`);
@@ -106,6 +109,7 @@ export class Tasks {
         proof: judge(rests_on),
         rests_on,
         waiting,
+        obstacles: waiting.length > 0 ? this.waiting(task, { openTasks: false }) : [],
         unmerged,
         parent,
         after,

@@ -1,10 +1,16 @@
 import { basename, dirname } from "pathe";
+import { isoTime } from "../../base/clock.ts";
 import { contentHashOf } from "../../board/operations/export.ts";
 import type { Workspace } from "../../core/workspace.ts";
 
 /** An event of `/ws/events`, as Context Cockpit sends it. */
-export function contextUpdated(filename: string, event_type: "api_update" | "disk_modified", metadata: object) {
-  return { type: "context_updated", filename, event_type, timestamp: new Date().toISOString(), metadata };
+export function contextUpdated(
+  { nowMs }: Workspace,
+  filename: string,
+  event_type: "api_update" | "disk_modified",
+  metadata: object,
+): object {
+  return { type: "context_updated", filename, event_type, timestamp: isoTime(nowMs()), metadata };
 }
 
 /** Announces each new content of a Markdown file directly in `.context/`, once. */
@@ -19,6 +25,6 @@ export function boardFileWatcher(
     const hash = await contentHashOf(path);
     if (hash === undefined || announced.get(name) === hash) return;
     announced.set(name, hash);
-    broadcast(contextUpdated(name, "disk_modified", { hash }));
+    broadcast(contextUpdated(workspace, name, "disk_modified", { hash }));
   };
 }

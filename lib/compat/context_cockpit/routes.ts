@@ -77,7 +77,7 @@ const READS = [
 export function compatRoutes(broadcast: (event: object) => void): Route[] {
   /** Announces a write, and answers with the file that it changed. */
   function written(file: "state" | "decisions", caller: Caller, action: string, details: object) {
-    broadcast(contextUpdated(`${file}.md`, "api_update", { action, ...details }));
+    broadcast(contextUpdated(caller.workspace, `${file}.md`, "api_update", { action, ...details }));
     return perform(exportFile, { file }, caller);
   }
   async function remove({ task_id }: { task_id: string }, caller: Caller) {

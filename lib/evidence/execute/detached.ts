@@ -19,7 +19,7 @@ type Handover = { id: string; invocation: Invocation; actor: Actor };
 /** Starts a run in a process of its own, which outlives this one and records the result itself. */
 export async function launchRun(session: Session, invocation: Invocation, waitMs: number): Promise<RunSummary> {
   const { workspace, actor, signal } = session;
-  const deadline = Date.now() + waitMs;
+  const deadline = performance.now() + waitMs;
   await admitRun(session, invocation);
   const handover: Handover = { id: newId("run"), invocation, actor };
   const [program, ...args] = [...selfCommand(), "run-detached", "--json", "--repo", workspace.root];
@@ -32,10 +32,10 @@ export async function launchRun(session: Session, invocation: Invocation, waitMs
 
   const hasStarted = () => liveRuns(workspace).some(({ draft }) => draft.id === handover.id);
   while (reply === undefined && !hasStarted()) await within(POLL_MS, ended);
-  for (let told = Date.now(); reply === undefined && Date.now() < deadline && !signal.aborted;) {
+  for (let told = performance.now(); reply === undefined && performance.now() < deadline && !signal.aborted;) {
     await within(POLL_MS, ended);
-    if (Date.now() - told < 1000) continue;
-    told = Date.now();
+    if (performance.now() - told < 1000) continue;
+    told = performance.now();
     session.progress(`${handover.id}: ${logTail(workspace.root, handover.id).split("\n").at(-1) || "running"}`);
   }
   // A client that cancels gives a reason. One that merely left, or tired of waiting, leaves the run going.
@@ -64,7 +64,7 @@ export async function cancelRun(session: Session, typed: string, waitMs: number)
   if (!run) throw new CockpitError("not_found", `Run not found with ID: "${typed}"`, "See `cockpit runs` for the ids");
   requestCancel(session.workspace, run.id);
   const isGoing = () => liveRuns(session.workspace).some(({ draft, alive }) => alive && draft.id === run.id);
-  for (const deadline = Date.now() + waitMs; isGoing() && Date.now() < deadline;) await sleep(POLL_MS);
+  for (const deadline = performance.now() + waitMs; isGoing() && performance.now() < deadline;) await sleep(POLL_MS);
   await recordInterrupted(session);
   return runState(session, run.id)!;
 }

@@ -52,7 +52,7 @@ export function forgetRun(workspace: Workspace, id: string): void {
 
 /** When the run took its lock, by the clock that stamps files, which need not agree with this process's. */
 export function startOnDiskMs(workspace: Workspace, id: string): number {
-  return statIfPresent(`${liveFolder(workspace, id)}/alive.lock`)?.mtime?.getTime() ?? Date.now();
+  return statIfPresent(`${liveFolder(workspace, id)}/alive.lock`)?.mtime?.getTime() ?? workspace.nowMs();
 }
 
 /** The project's files as the run found them. */

@@ -1,4 +1,5 @@
 import { join, normalize } from "pathe";
+import { isoTime } from "../../base/clock.ts";
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { PARSE_CACHE_BYTES_MAX } from "../../base/limits.ts";
@@ -61,7 +62,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
   session.refresh();
   const earlier = [...session.fold(runHistory)];
   const earlierOutputs = new Set(earlier.flatMap((run) => Object.keys(run.outputs ?? {})));
-  const startedAt = new Date().toISOString();
+  const startedAt = isoTime(session.nowMs());
   const before = takeSnapshot(workspace.root, topOf(workspace), earlierOutputs);
   dropOldBytecode(workspace.root, before);
   const [traced, commit] = await probes;

@@ -1,6 +1,6 @@
 import { hashBytes } from "../../base/hash.ts";
 import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "../../base/limits.ts";
-import { confined, readIfPresent, removeIfPresent, statIfPresent } from "../../store/files.ts";
+import { confined, readIfPresent, removeIfPresent, statIfPresent, touch } from "../../store/files.ts";
 import { visibleEntries } from "../../store/walk_tree.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { isKeyed } from "./clone_key.ts";
@@ -63,7 +63,7 @@ export function pruneFolder(folder: string, bytesMax: number): void {
 /** Marks a copy as just used; false if there is none. */
 function renew(root: string, hash: string): boolean {
   try {
-    Deno.utimeSync(confined(`${root}/${COPIES}/${hash}`, "write"), new Date(), new Date());
+    touch(confined(`${root}/${COPIES}/${hash}`, "write"));
     return true;
   } catch {
     return false;

@@ -133,5 +133,5 @@ export function salvage(session: Session, { draft, traced }: Started): Promise<R
   }
   const invocation = { command: draft.command, folder: draft.folder };
   const unknown = { endedBefore: new Set<string>(), deps: [], shell: { written: [] }, unread: new Set<string>() };
-  return recordRun(session, { draft, traced, invocation, before, startedMs, endedMs: Date.now(), ...unknown });
+  return recordRun(session, { draft, traced, invocation, before, startedMs, endedMs: session.nowMs(), ...unknown });
 }

@@ -1,7 +1,8 @@
 import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "../../base/limits.ts";
 import { ancestry, childOf, parentOf } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
-import { changedAtMs, removeIfPresent, stampOf, statIfPresent } from "../../store/files.ts";
+import { changedAtMs, removeIfPresent, statIfPresent } from "../../store/files.ts";
+import { stampOf } from "../../store/stat_cache.ts";
 import { isUndecodable, type Tree, visibleEntries, walkTree } from "../../store/walk_tree.ts";
 
 export type Stat = {

@@ -97,7 +97,7 @@ async function sortOut(session: Session, claims: Claim[], obstacles: Obstacle[])
 
 /** Runs the stale commands in dependency order, and renews each claim whose value comes out the same. */
 export async function rerunStale(session: Session, typed: string | undefined, yes: boolean): Promise<RerunReport> {
-  const deadlineMs = Date.now() + REPLY_WAIT_SECONDS_MAX * 1000;
+  const deadlineMs = performance.now() + REPLY_WAIT_SECONDS_MAX * 1000;
   await session.admit();
   const evidence = openEvidence(session);
   const { claims, runIds } = await targetsOf(evidence, typed);

@@ -100,7 +100,7 @@ export async function takeStep(
   const { id } = session.frontEnd.ownProcess
     // Never straight to a terminal, since a claim may cite what it prints.
     ? await performRun(session, invocation, { streams: "stderr" })
-    : await launchRun(session, invocation, Math.max(0, deadlineMs - Date.now()));
+    : await launchRun(session, invocation, Math.max(0, deadlineMs - performance.now()));
   session.refresh();
   const run = openEvidence(session).history.get(id);
   if (!run) return { outcome: "running", run: id };

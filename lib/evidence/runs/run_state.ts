@@ -22,7 +22,7 @@ export function knownRuns(session: Session): KnownRun[] {
   return [
     ...recorded.map((run) => ({ ...run, status: statusOf(run) })),
     ...unrecorded.map(({ draft, actor, alive }): KnownRun => {
-      const durationMs = alive ? Date.now() - Date.parse(draft.startedAt) : 0;
+      const durationMs = alive ? session.nowMs() - Date.parse(draft.startedAt) : 0;
       return { ...draft, actor, durationMs, status: alive ? "running" : "interrupted" };
     }),
   ];

@@ -2,6 +2,7 @@
 // lying there uncommitted when cockpit came. Only those differences are stored, so a scan costs one `git status`.
 
 import { relative } from "pathe";
+import { isoTime } from "../../base/clock.ts";
 import { hashText } from "../../base/hash.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
@@ -124,7 +125,7 @@ async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]
   const hashes = await hashesOnDisk(session, dirty.filter(([, { gone }]) => !gone).map(([path]) => path));
   const blobs = await blobsOnDisk(session, view, [...hashes]);
   await keepForDiffs(session, [...hashes]);
-  const time = new Date().toISOString();
+  const time = isoTime(session.nowMs());
   return new Map(dirty.map(([path, { head }]) => {
     return [path, { blob: blobs.get(path) ?? null, hash: hashes.get(path), time, untracked: head === null }];
   }));

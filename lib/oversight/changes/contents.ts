@@ -62,11 +62,11 @@ export async function unitsTouched(session: Session, changes: readonly FileChang
 /** Unified diffs; null for a file that is binary, large or secret, or whose old content is no longer kept. */
 export async function diffsOf(session: Session, changes: readonly FileChange[]): Promise<(string | null)[]> {
   const contents = await bytesOf(session, changes);
-  const deadlineMs = Date.now() + DIFF_WAIT_MS;
+  const deadlineMs = performance.now() + DIFF_WAIT_MS;
   const diffs: (string | null)[] = [];
   for (const [index, [before, after]] of contents.entries()) {
     const { path, from = path } = changes[index]!;
-    const timeoutMs = Math.max(deadlineMs - Date.now(), DIFF_WAIT_MS / 100);
+    const timeoutMs = Math.max(deadlineMs - performance.now(), DIFF_WAIT_MS / 100);
     const diff = before && after && !holdsSecrets(path)
       ? await unifiedDiff(before, after, { context: 3, names: [from, path], timeoutMs })
       : undefined;

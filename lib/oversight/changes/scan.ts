@@ -1,3 +1,4 @@
+import { isoTime } from "../../base/clock.ts";
 import { CockpitError } from "../../base/errors.ts";
 import { hashBytes } from "../../base/hash.ts";
 import { DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
@@ -88,7 +89,7 @@ function acceptSquash({ workspace }: Session, baseline: Baseline, dirty: Map<str
   for (const [path, { head, staged: blob }] of dirty) {
     const isBrought = incoming.blended.has(path) ? !baseline.inHead.has(path) : incoming.taken.get(path) === blob;
     if (!isBrought || blob === head || baseline.committedEdits.get(path)?.some((edit) => edit.blob === blob)) continue;
-    baseline.found.set(path, { blob, time: new Date().toISOString() });
+    baseline.found.set(path, { blob, time: isoTime(workspace.nowMs()) });
   }
   saveBaseline(workspace, baseline);
 }

@@ -4,7 +4,8 @@ import type { Session } from "../../core/session.ts";
 import { keepSmallFiles } from "../../evidence/inputs/copies.ts";
 import { presentOf } from "../../evidence/inputs/present.ts";
 import { type BlobId, blobIdOfText } from "../../git/objects.ts";
-import { stampOf, statIfPresent } from "../../store/files.ts";
+import { statIfPresent } from "../../store/files.ts";
+import { stampOf } from "../../store/stat_cache.ts";
 import type { GitView } from "./git_view.ts";
 
 /** One content of a file. */

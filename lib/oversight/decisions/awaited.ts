@@ -49,7 +49,7 @@ export function hear(session: Session, decision: Decision): boolean {
   const { id, answer, asker } = decision;
   const folder = folderOf(session.workspace, id);
   const isForAll = asker === AUTOMATIC_ACTOR;
-  if (!answer || Date.now() - Date.parse(answer.time) > (isForAll ? ANSWER_NEWS_MS : ANSWER_KEPT_MS)) {
+  if (!answer || session.nowMs() - Date.parse(answer.time) > (isForAll ? ANSWER_NEWS_MS : ANSWER_KEPT_MS)) {
     removeIfPresent(folder);
     return false;
   }

@@ -1,5 +1,6 @@
 import type { Cache } from "../cache.ts";
-import { ifPresent, listFolder, settledStamp } from "../files.ts";
+import { ifPresent, listFolder } from "../files.ts";
+import { settledStamp, StatCache } from "../stat_cache.ts";
 
 /**
  * Which ledger files exist: for each folder, its sorted file names joined by "/". One string a folder keeps both
@@ -10,19 +11,16 @@ export type Listing = Readonly<Record<string, string>>;
 /** Stands in a listing for the folder of noticed events, which is outside the ledger's own. */
 export const NOTICED = ".noticed";
 
-type Listed = Record<string, { stamp: string | undefined; names: string }>;
-
 /** Lists the ledger, reading only the folders that changed. */
 export class Lister {
-  private listed: Listed | undefined;
+  private readonly namesByFolder: StatCache;
 
-  constructor(private readonly root: string, private readonly noticed: string, private readonly cache: Cache) {}
+  constructor(private readonly root: string, private readonly noticed: string, cache: Cache) {
+    this.namesByFolder = cache.openStatCache("ledger-listing", 1);
+  }
 
   list(): Listing {
-    const before = this.listed ?? this.cache.read<Listed>("ledger-listing", 1) ?? {};
-    const listed: Listed = {};
     const listing: Record<string, string> = {};
-    let newlySettled = false;
     // First, so that a file which is moved into the ledger meanwhile is seen at least once.
     const noticed = namesOf(listFolder(this.noticed));
     const entries = listFolder(this.root);
@@ -32,15 +30,13 @@ export class Lister {
       const stat = isDirectory && ifPresent(() => Deno.statSync(`${this.root}/${name}`));
       if (!stat) continue;
       const stamp = name === newest ? undefined : settledStamp(stat);
-      const known = stamp !== undefined && before[name]?.stamp === stamp;
-      listed[name] = known ? before[name]! : { stamp, names: namesOf(listFolder(`${this.root}/${name}`)) };
-      listing[name] = listed[name].names;
-      newlySettled ||= !known && stamp !== undefined;
+      const known = this.namesByFolder.get(name, stamp);
+      listing[name] = known ?? namesOf(listFolder(`${this.root}/${name}`));
+      if (known === undefined) this.namesByFolder.keep(name, stamp, listing[name]);
     }
     listing["."] = namesOf(entries);
     listing[NOTICED] = noticed;
-    this.listed = listed;
-    if (newlySettled) this.cache.write("ledger-listing", 1, listed);
+    this.namesByFolder.save();
     return listing;
   }
 }

@@ -1,5 +1,6 @@
 import type { Cache } from "../cache.ts";
-import { ifPresent, settledStamp, stampOf } from "../files.ts";
+import { ifPresent } from "../files.ts";
+import { settledStamp, stampOf, StatCache } from "../stat_cache.ts";
 import { compareEvents, isSound, type LedgerEvent, type SealedEvent, sealOfLine, typeOfLine } from "./event.ts";
 import { fileNameOf, lastClockOf } from "./file_name.ts";
 
@@ -29,21 +30,23 @@ const TEXTS_REMEMBERED = 64;
 
 /** Reads ledger files and checks their hashes, once for each version of a file. */
 export class Reader {
-  private verified: Record<string, string> | undefined;
+  /** Has an entry for each file that was found sound. */
+  private readonly verified: StatCache;
   private readonly soundTexts = new Map<string, string>();
 
-  constructor(private readonly pathOf: (file: string) => string, private readonly cache: Cache) {}
+  constructor(private readonly pathOf: (file: string) => string, cache: Cache) {
+    this.verified = cache.openStatCache("ledger-verified", 1);
+  }
 
   /** The events in `files` whose type is wanted. Without `wants`, only the damage is looked for. */
   read(files: readonly string[], wants?: (type: string) => boolean): Reading {
     const many = files.length > FEW_FILES;
-    const verified = many ? this.verified ??= this.cache.read("ledger-verified", 1) ?? {} : {};
     const reading: Reading = { events: [], damage: [], lineCount: 0, isPartial: false };
     let learnt = 0;
     for (const file of files) {
       const stat = many ? ifPresent(() => Deno.statSync(this.pathOf(file))) : undefined;
       const stamp = stat && settledStamp(stat);
-      const known = stamp !== undefined && verified[file] === stamp;
+      const known = this.verified.get(file, stamp) !== undefined;
       const text = known && !wants ? undefined : this.text(file);
       if (text === undefined) {
         reading.isPartial ||= wants !== undefined;
@@ -54,10 +57,10 @@ export class Reader {
       for (const place of damage) reading.damage.push(place);
       reading.lineCount += lines.length;
       if (known || stamp === undefined || damage.length > 0) continue;
-      verified[file] = stamp;
+      this.verified.keep(file, stamp, "");
       learnt += lines.length;
     }
-    if (learnt > FEW_FILES) this.cache.write("ledger-verified", 1, verified);
+    if (learnt > FEW_FILES) this.verified.save();
     return { ...reading, events: inLedgerOrder(reading.events) };
   }
 

@@ -1,7 +1,8 @@
 import { asCockpitError, type CockpitError } from "../../base/errors.ts";
 import { hashText } from "../../base/hash.ts";
 import type { Cache } from "../../store/cache.ts";
-import { ifPresent, listFolder, settledStamp } from "../../store/files.ts";
+import { ifPresent, listFolder } from "../../store/files.ts";
+import { settledStamp, StatCache } from "../../store/stat_cache.ts";
 import { readText } from "../../store/text_file.ts";
 import { isThreadName } from "../topic.ts";
 import { type FileFacts, ThreadFile } from "./thread_file.ts";
@@ -16,18 +17,23 @@ const CACHE_VERSION = 2;
 const FILES_PER_SAVE = 8;
 
 const remembered = new Map<string, ThreadFile>();
-/** For each folder, the stamps of the files in its cache. */
-const savedStamps = new Map<string, Set<string | undefined>>();
+/** For each folder, the facts of its files as JSON, which other processes get too. */
+const savedFacts = new Map<string, StatCache>();
 
 /** Any Markdown file of a threads folder; undefined if it is missing. An unchanged file costs one stat. */
-export function readThreadFile(path: string): ThreadFile | undefined {
+export function readThreadFile(path: string, saved?: StatCache): ThreadFile | undefined {
   const stat = ifPresent(() => Deno.statSync(path));
   const stamp = stat && settledStamp(stat);
   const known = remembered.get(path);
   if (stamp !== undefined && known?.stamp === stamp) return known;
-  const text = stat && readText(path);
-  if (text === undefined) return void remembered.delete(path);
-  const file = known?.wasReadAs(text) ? known : new ThreadFile(path, { text });
+  const facts = saved?.get(path, stamp);
+  let file: ThreadFile;
+  if (facts !== undefined) file = new ThreadFile(path, JSON.parse(facts) as FileFacts);
+  else {
+    const text = stat && readText(path);
+    if (text === undefined) return void remembered.delete(path);
+    file = known?.wasReadAs(text) ? known : new ThreadFile(path, { text });
+  }
   file.stamp = stamp;
   remembered.set(path, file);
   return file;
@@ -41,12 +47,12 @@ export function threadNames(folder: string): string[] {
 }
 
 /** Every thread of a folder. One that cannot be read does not hide the others. */
-export function readFolder(folder: string): { files: ThreadFile[]; damaged: DamagedFile[] } {
+export function readFolder(folder: string, saved?: StatCache): { files: ThreadFile[]; damaged: DamagedFile[] } {
   const files: ThreadFile[] = [];
   const damaged: DamagedFile[] = [];
   for (const name of threadNames(folder)) {
     try {
-      const file = readThreadFile(`${folder}/${name}`);
+      const file = readThreadFile(`${folder}/${name}`, saved);
       if (file?.isThread) files.push(file);
     } catch (thrown) {
       damaged.push({ name, error: asCockpitError(thrown) });
@@ -58,18 +64,13 @@ export function readFolder(folder: string): { files: ThreadFile[]; damaged: Dama
 /** As `readFolder`, for those who mostly want outlines: a new process gets them from the cache. */
 export function surveyFolder(folder: string, cache: Cache): ReturnType<typeof readFolder> {
   const cacheName = `threads-${hashText(folder).slice(0, 12)}`;
-  if (!savedStamps.has(folder)) {
-    const cached = cache.read<[name: string, FileFacts][]>(cacheName, CACHE_VERSION) ?? [];
-    for (const [name, facts] of cached) {
-      remembered.getOrInsertComputed(`${folder}/${name}`, (path) => new ThreadFile(path, facts));
-    }
-    savedStamps.set(folder, new Set(cached.map(([, facts]) => facts.stamp)));
+  const saved = savedFacts.getOrInsertComputed(folder, () => cache.openStatCache(cacheName, CACHE_VERSION));
+  const found = readFolder(folder, saved);
+  for (const file of found.files) {
+    const { path, stamp } = file;
+    if (stamp !== undefined && saved.get(path, stamp) === undefined) saved.keep(path, stamp, JSON.stringify(file));
   }
-  const found = readFolder(folder);
-  const settled = found.files.filter(({ stamp }) => stamp !== undefined);
-  if (settled.filter(({ stamp }) => !savedStamps.get(folder)!.has(stamp)).length >= FILES_PER_SAVE) {
-    cache.write(cacheName, CACHE_VERSION, settled.map((file) => [file.name, file]));
-    savedStamps.set(folder, new Set(settled.map(({ stamp }) => stamp)));
-  }
+  saved.forgetAllBut(new Set(found.files.map(({ path }) => path)));
+  saved.save(FILES_PER_SAVE);
   return found;
 }

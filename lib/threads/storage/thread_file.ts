@@ -25,7 +25,7 @@ export class ThreadFile {
   stamp: string | undefined;
   private readonly known: Partial<FileFacts> & { text?: string; thread?: Thread };
 
-  constructor(private readonly path: string, known: FileFacts | { text: string }) {
+  constructor(readonly path: string, known: FileFacts | { text: string }) {
     this.name = basename(path);
     this.known = { ...known };
     this.stamp = this.known.stamp;

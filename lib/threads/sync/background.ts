@@ -60,9 +60,9 @@ const retryPauseMs = (failures: number) => Math.min(RETRY_PAUSE_MS * 2 ** (failu
 const isGone = ({ store }: Remote) => !ifPresent(() => Deno.statSync(store));
 
 /** Every process of the clone reads the same record, so together they fetch no more often than one would. */
-function msUntilOld({ git }: Workspace, remote: Remote): number {
+function msUntilOld({ git, nowMs }: Workspace, remote: Remote): number {
   const { attemptedMs = 0 } = readState(remote);
-  const now = Date.now();
+  const now = nowMs();
   // A checkout or a merge changes which threads a paired branch should show.
   const movedMs = Number(remote.codeBranch && headMovedAtMs(git!));
   return attemptedMs > now || attemptedMs < movedMs && movedMs <= now ? 0 : attemptedMs + PULL_EVERY_MS - now;

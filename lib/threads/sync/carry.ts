@@ -22,7 +22,7 @@ export async function carryMerged(workspace: Workspace, home: Home, repository: 
   for (const source of new Set([...folders.keys(), ...repository.heads.keys()])) {
     if (source === target || isMainBranch(source)) continue;
     const folder = folders.get(source);
-    const content = `${repository.heads.get(source)} ${folder && (folderStamp(folder) ?? Date.now())}`;
+    const content = `${repository.heads.get(source)} ${folder && (folderStamp(folder) ?? workspace.nowMs())}`;
     const key = `${target} ${source}`;
     if (carried[key] === content || carried[key] === `${content} unmerged at ${head}`) continue;
     const merged = await hasLanded(workspace.root, home, repository, source, folder !== undefined);

@@ -36,12 +36,12 @@ export async function syncNow(workspace: Workspace, begun?: () => void): Promise
     const state = { ...readState(remote), problem: undefined } as SyncState;
     try {
       await syncUntilAccepted(workspace, home, remote, state);
-      state.syncedMs = Date.now();
+      state.syncedMs = workspace.nowMs();
     } catch (thrown) {
       const { message, hint } = asCockpitError(thrown);
       state.problem = { message, fix: hint };
     }
-    writeState(remote, { ...state, attemptedMs: Date.now() });
+    writeState(remote, { ...state, attemptedMs: workspace.nowMs() });
     return state.problem === undefined;
   }, 4 * REMOTE_WAIT_MS);
 }

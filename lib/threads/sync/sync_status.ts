@@ -2,7 +2,8 @@
 
 import { basename } from "pathe";
 import { plural } from "../../base/text.ts";
-import { ifPresent, listFolder, settledStamp } from "../../store/files.ts";
+import { ifPresent, listFolder } from "../../store/files.ts";
+import { settledStamp } from "../../store/stat_cache.ts";
 import { readText } from "../../store/text_file.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { readThreadFile, surveyFolder } from "../storage/folder.ts";

@@ -36,18 +36,18 @@ export function TaskPanel({ id, all, byId }: Omit<Props, "task"> & { id: string 
   `;
   return htm`
     <${Panel} ...${frame} actions=${actions}>
-      <${Details} task=${task} byId=${byId} />
+      <${Details} task=${task} />
       <${Relations} task=${task} all=${all} byId=${byId} />
     <//>
   `;
 }
 
-function Details({ task, byId }: Omit<Props, "all">): View {
+function Details({ task }: Pick<Props, "task">): View {
   const { id, text, state, completed, holder, priority } = task;
   const notes = useWholeTask(id)?.notes;
   const branch = task.unmerged ?? task.branch;
   // The tasks that it waits for are listed below, with their state.
-  const obstacles = task.waiting.filter((reason) => !byId.has(reason.replace("its sub-task ", ""))).join("\n");
+  const obstacles = task.obstacles.join("\n");
   const standing = facts([
     [words.status, htm`<${Status} status=${shownState(task)} /><${Proof} proof=${task.proof} />`],
     [taskWords.holder, holder && htm`<${Person} name=${holder} />`],

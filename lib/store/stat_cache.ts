@@ -1,0 +1,79 @@
+// Knows a file by its stat, so that an unchanged one need not be read again.
+
+import { systemClock } from "../base/clock.ts";
+import { RACY_WINDOW_MS } from "../base/limits.ts";
+
+/** Opens and closes the saved text, so that a torn one is dropped. */
+const FORMAT = "hashes-1";
+
+/** Everything in a stat that changes when the content does. */
+export function stampOf(stat: Deno.FileInfo): string {
+  return `${stat.size}:${stat.mtime?.getTime()}:${stat.ctime?.getTime()}:${stat.ino}`;
+}
+
+/**
+ * A stamp that may stand for the content. It is undefined while the file is so fresh that another write could leave the
+ * same stat. Take it before reading the file, so that what was read too early never ages into being trusted.
+ */
+export function settledStamp(stat: Deno.FileInfo, nowMs: number = systemClock()): string | undefined {
+  if (!stat.mtime) return undefined;
+  const changedMs = Math.max(stat.mtime.getTime(), stat.ctime?.getTime() ?? 0);
+  return changedMs < nowMs - RACY_WINDOW_MS ? stampOf(stat) : undefined;
+}
+
+/** Where a stat cache is kept between processes. Neither function may throw. */
+export interface CacheFile {
+  read(): string | undefined;
+  write(text: string): void;
+}
+
+/** One text for each file, such as its hash, for as long as the file has the same stamp. A text cannot hold a NUL. */
+export class StatCache {
+  /** Path to "stamp text". Loaded on first use. */
+  #entries: Map<string, string> | undefined;
+  #unsaved = 0;
+
+  constructor(private readonly file: CacheFile) {}
+
+  /** What was kept for the file when it had this stamp. */
+  get(path: string, stamp: string | undefined): string | undefined {
+    if (stamp === undefined) return undefined;
+    const entry = this.#loaded().get(path);
+    return entry?.[stamp.length] === " " && entry.startsWith(stamp) ? entry.slice(stamp.length + 1) : undefined;
+  }
+
+  /** `settled` comes from `settledStamp`. Without one, nothing is kept. */
+  keep(path: string, settled: string | undefined, text: string): void {
+    if (settled === undefined) return;
+    this.#loaded().set(path, `${settled} ${text}`);
+    this.#unsaved++;
+  }
+
+  /** For a file that has gone. That alone is no reason to load the cache. */
+  forget(path: string): void {
+    if (this.#entries?.delete(path)) this.#unsaved++;
+  }
+
+  /** For a caller that has listed all the files that are left. */
+  forgetAllBut(paths: ReadonlySet<string>): void {
+    for (const path of this.#entries?.keys() ?? []) if (!paths.has(path)) this.forget(path);
+  }
+
+  /** Shares what was learnt with other processes, once that many entries have changed. */
+  save(changesMin = 1): void {
+    if (this.#unsaved < changesMin) return;
+    this.#unsaved = 0;
+    const fields = [FORMAT];
+    for (const [path, entry] of this.#loaded()) fields.push(path, entry);
+    this.file.write([...fields, FORMAT].join("\0"));
+  }
+
+  #loaded(): Map<string, string> {
+    if (this.#entries) return this.#entries;
+    this.#entries = new Map();
+    const fields = this.file.read()?.split("\0") ?? [];
+    if (fields[0] !== FORMAT || fields.pop() !== FORMAT) return this.#entries;
+    for (let at = 1; at + 1 < fields.length; at += 2) this.#entries.set(fields[at]!, fields[at + 1]!);
+    return this.#entries;
+  }
+}
