@@ -6,7 +6,7 @@ import { isAsker } from "../oversight/decisions/awaited.ts";
 import { type Decision, openDecisions } from "../oversight/decisions/list.ts";
 import { waitCall } from "../oversight/decisions/wording.ts";
 import { liveLeases } from "../sharing/leases.ts";
-import { holderKey } from "../sharing/presence.ts";
+import { callerKey } from "../sharing/presence.ts";
 
 const WORK = new Set(["run", "launch", "rerun", "claim", "task done"]);
 
@@ -30,7 +30,7 @@ export async function admitPastDecisions(session: Session): Promise<void> {
   }
 }
 
-/** A named task is held back for everyone, or finishing it would only take another name. */
+/** A decision that names a task blocks it for everyone. Otherwise the asker could finish it under another name. */
 async function stopsCompletion(session: Session, decision: Decision, typed: string): Promise<boolean> {
   return decision.task ? findTask(await loadBoard(session), typed).id === decision.task : isAsker(session, decision);
 }
@@ -40,7 +40,7 @@ function stopsEvidence(session: Session, decision: Decision): boolean {
   if (!isAsker(session, decision)) return false;
   if (!decision.task) return true;
   const leases = liveLeases(session.workspace);
-  // By name, because one agent is two holders over MCP and the CLI.
+  // Compare names, not callers: the agent may have taken the task over MCP and now be on the CLI.
   if (leases.get(decision.task)?.holder !== session.actor.name) return false;
-  return ![...leases].some(([id, { key }]) => id !== decision.task && key === holderKey(session));
+  return ![...leases].some(([id, { key }]) => id !== decision.task && key === callerKey(session));
 }

@@ -38,7 +38,7 @@ const activityLog: Projection<Record<string, Activity>, "*"> = {
   initial: () => ({}),
   apply(log, { id, clock, actor, type, data }) {
     if (actor === AUTOMATIC_ACTOR) return;
-    // The prefix keeps a name such as "constructor" from meeting a member of every object.
+    // The prefix keeps a name such as "constructor" from being mistaken for a property of every object.
     const activity = log[`@${actor}`] ??= {
       name: actor,
       counts: { runs: 0, claims: 0, tasks_done: 0, reports: 0, refusals: 0 },
@@ -84,12 +84,12 @@ async function listAgents(session: Session) {
   const held = Map.groupBy(tasks.held(), ({ id }) => tasks.leases.get(id)!.holder);
   return Object.values(activities).sort((a, b) => b.last.clock - a.last.clock).map((activity) => {
     const { name, counts, reportedFiles, last } = activity;
-    const abroad = siblings.findLast(({ id }) => id === last.id);
-    const event = abroad ?? ledger.newestFirst(last.clock).find(({ id }) => id === last.id);
+    const unmerged = siblings.findLast(({ id }) => id === last.id);
+    const event = unmerged ?? ledger.newestFirst(last.clock).find(({ id }) => id === last.id);
     const left = activity.left.filter(worktree.isUnreported);
     return {
       name,
-      branch: abroad?.branch ?? worktree.branch,
+      branch: unmerged?.branch ?? worktree.branch,
       holds: (held.get(name) ?? []).map(({ id, text }) => ({ id, text, branch: tasks.leases.get(id)!.branch })),
       waits_for: decisions.filter(({ asker }) => asker === name).map(({ id }) => id),
       last_action: event ? logEntry(event, session) : null,

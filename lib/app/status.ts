@@ -16,7 +16,7 @@ type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) ext
   ? Whole
   : never;
 
-/** Every feature's facts, and the brief that tells of them. */
+/** Every feature's facts, and their summary as text. */
 export type Overview = Merged<FactsOf<typeof FEATURES[number]>> & { brief: string };
 
 export async function overview(session: Session): Promise<Overview> {

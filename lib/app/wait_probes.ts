@@ -12,7 +12,7 @@ import { takeOutcome } from "../oversight/decisions/operations.ts";
 import { outcomeLine } from "../oversight/decisions/wording.ts";
 import type { Alarms } from "../oversight/sleep_until.ts";
 import { liveLeases } from "../sharing/leases.ts";
-import { holderKey } from "../sharing/presence.ts";
+import { callerKey } from "../sharing/presence.ts";
 import type { ThreadSummary } from "../threads/summary.ts";
 import { myTurns, threadSummary } from "../threads/turns.ts";
 
@@ -53,7 +53,7 @@ export function runEnds(session: Session, id: string): Probe {
 /** A held task comes free when its holder dies or goes idle, and neither changes a file. */
 function loadTasks(session: Session, alarms: Alarms): Promise<Tasks> {
   for (const { key, lockFile, untilMs } of liveLeases(session.workspace).values()) {
-    if (key === holderKey(session)) continue;
+    if (key === callerKey(session)) continue;
     if (lockFile) alarms.onUnlock(lockFile);
     alarms.at(untilMs);
   }
@@ -70,7 +70,7 @@ export function taskBecomesReady(session: Session, id: string): Probe {
     const task = tasks.board.byId.get(id);
     if (!task) return { event: "task_removed", id, text: `${id} was removed` };
     if (task.completed) return { event: "task_done", id, text: `${id} is done: ${task.text}` };
-    const isFree = (tasks.leases.get(id)?.key ?? holderKey(session)) === holderKey(session);
+    const isFree = (tasks.leases.get(id)?.key ?? callerKey(session)) === callerKey(session);
     return isFree && tasks.waiting(task).length === 0 ? readyNews(task) : undefined;
   };
 }
@@ -98,7 +98,7 @@ export async function anyNews(session: Session): Promise<Probe> {
   const questions = (await openDecisions(session)).filter((decision) => concerns(session, decision));
   const runs = liveRuns(session.workspace).filter(({ actor, alive }) => alive && actor === session.actor.name);
   const atStart = await Tasks.load(session);
-  const isBusy = runs.length > 0 || atStart.held(holderKey(session)).length > 0 ||
+  const isBusy = runs.length > 0 || atStart.held(callerKey(session)).length > 0 ||
     questions.some((decision) => isAsker(session, decision));
   let seenReady = new Set(isBusy ? atStart.ready().map(({ id }) => id) : []);
   const probes: Probe[] = [

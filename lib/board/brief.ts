@@ -2,7 +2,7 @@ import { plural } from "../base/text.ts";
 import type { BriefSection } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
 import { splitLines } from "../markdown/escape.ts";
-import { holderKey } from "../sharing/presence.ts";
+import { callerKey } from "../sharing/presence.ts";
 import { loadAdrs } from "./adrs.ts";
 import { checkSiblingFiles } from "./board.ts";
 import type { BoardTask } from "./board_state.ts";
@@ -20,7 +20,7 @@ export async function boardBrief(session: Session) {
   const tasks = await Tasks.load(session, files);
   const { milestone, blockers, handover, tasks: all } = tasks.board;
   const ready = tasks.ready();
-  const mine = tasks.held(holderKey(session));
+  const mine = tasks.held(callerKey(session));
   const others = tasks.held().filter((task) => !mine.includes(task));
   const done = all.filter(({ completed }) => completed).length;
   const adrs = (await loadAdrs(session, files)).filter(({ status }) => status !== "superseded");

@@ -58,7 +58,7 @@ const resolveConflicts = defineOperation({
   input: {},
   cli: { example: "cockpit resolve" },
   mcp: { tool: "cockpit_resolve", set: "all" },
-  // It stages what it resolves, and `serve` must start nothing that a repository's filters could name.
+  // No route: it runs `git add`, which can start a repository's filter programs, and `serve` must start none.
   http: false,
   async run(_input, session) {
     const { mergeFile } = await import("./merge_file.ts");
@@ -73,7 +73,7 @@ const resolveConflicts = defineOperation({
         if (!sides) continue;
         const path = relative(root, absolute);
         const versions = git && await conflictedVersions(root, path);
-        // The marked text is a poor witness: where lines moved, git's text merge can make a record look deleted.
+        // Prefer the index to the marked text: where lines moved, git's text merge can make a record look deleted.
         const { text, conflicts } = versions && isAsGitLeftIt(sides, versions)
           ? mergeFile(path, versions)
           : mergeFile(path, sides, { keepDeleted: true });

@@ -1,13 +1,16 @@
 import { basename } from "pathe";
 import { CockpitError } from "../base/errors.ts";
-import { isThreadName } from "../threads/topic.ts";
 import { mergeDecisions } from "../board/merge/merge_decisions.ts";
 import { mergeState } from "../board/merge/merge_state.ts";
 import { splitConflicts } from "../markdown/conflict_markers.ts";
 import { type MergedText, pick, type Three } from "../markdown/merge_tree.ts";
 import { mergeThread } from "../threads/merge.ts";
+import { isThreadName } from "../threads/topic.ts";
 
-/** Merges any of cockpit's Markdown files by id. The merge driver and `resolve` both come here. With `keepDeleted`, a task or ADR that only one side has always stays. */
+/**
+ * Merges any of cockpit's Markdown files by id, for the merge driver and for `resolve`. With `keepDeleted`, a task or
+ * ADR that only one side has always stays.
+ */
 export function mergeFile(path: string, [base, ours, theirs]: Three<string>, { keepDeleted = false } = {}): MergedText {
   const sides: Three<string> = [withoutMarkers(path, base), ours, theirs];
   const board = /(?:^|\/)\.context\/(state|decisions)\.md$/.exec(path)?.[1];

@@ -24,7 +24,7 @@ function toNeed(typed: string): Need {
   throw new CockpitError("usage", `A stage cannot need "${typed}"`, `Choose from: ${NEEDS.join(", ")}`);
 }
 
-/** A finished stage lends its name to no new one, which would otherwise arrive finished. */
+/** A new stage that reuses a finished stage's name is not the same stage, or it would start out finished. */
 function isSame(draft: StageDraft, stage: Stage): boolean {
   if (draft.id === stage.id || draft.title === stage.title) return true;
   return draft.id !== undefined && draft.id === stage.name && stage.status !== "done";

@@ -47,8 +47,9 @@ async function candidatesFor(need: Exclude<Need, "task">, tasks: string[], sessi
 }
 
 /**
- * What stands between a stage and its end. A need is met only by a record that belongs to the stage and still holds:
- * one made for one of its tasks, or one made since it began, by name. Where it has no tasks, the closer's own will do.
+ * What a stage still lacks before it can close. A need is met by a record that is still valid and was made for one of
+ * the stage's tasks, or was made since the stage began and is in `named`. If the stage has no tasks, a record made
+ * since then by the caller, or by whoever started the stage, also counts.
  */
 export async function requirementsOf(session: Session, stages: Stage[], stage: Stage, named: readonly string[] = []) {
   const earlier = stages.slice(0, stages.indexOf(stage));

@@ -1,7 +1,7 @@
 import { plural } from "../base/text.ts";
 import type { Feature } from "../core/feature.ts";
 import type { RecordKind } from "../core/record_kind.ts";
-import { showFinding, withClaims } from "./doubts.ts";
+import { showFinding, withClaims } from "./affected_claims.ts";
 import { impact } from "./impact.ts";
 import { currentFindings, findingLog, type StoredFinding } from "./recorded_findings.ts";
 import { listFindings, review } from "./review.ts";

@@ -6,7 +6,7 @@ import type { Finding } from "../code/review/finding.ts";
 import type { Session } from "../core/session.ts";
 import { findFile, requireFile } from "../core/typed_path.ts";
 import { notIgnored } from "../git/listings.ts";
-import { type Doubt, withClaims } from "./doubts.ts";
+import { type FindingWithClaims, withClaims } from "./affected_claims.ts";
 import {
   Anchors,
   currentFindings,
@@ -18,7 +18,7 @@ import {
 
 export interface Review {
   /** Those just found, and the recorded ones whose code is still there. */
-  findings: Doubt[];
+  findings: FindingWithClaims[];
   reviewers: string[];
   /** The number of source files that the built-in rules read. */
   files: number;
@@ -43,7 +43,10 @@ export async function gatherFindings(request: Request, session: Session): Promis
   return { findings: await withClaims([...found, ...earlier], session), ...facts };
 }
 
-/** Gives a note on those that it leaves out: a finding quotes and hashes its line, and the ledger is published. */
+/**
+ * Skips findings in git-ignored files, because a finding quotes its line and the ledger is published. Returns a note
+ * about those.
+ */
 async function recordFindings(found: StoredFinding[], session: Session): Promise<string[]> {
   const { root, git } = session.workspace;
   const paths = [...new Set(found.map(({ path }) => path))];

@@ -9,7 +9,10 @@ export const REVIEW_RECORDED = "review.recorded";
 export interface StoredFinding extends Finding {
   /** "built-in", "open-code-review", or the name of whoever reported it. */
   by: string;
-  /** A hash of the line's text, or of the file's if it is `wide` or has no line. It stands while that text does. */
+  /**
+   * A hash of the line's text, or of the file's if it is `wide` or has no line. The finding ends when that text
+   * changes.
+   */
   anchor: string;
 }
 
@@ -68,7 +71,7 @@ export class Anchors {
     return this.#lines.getOrInsertComputed(path, () => {
       // The path may come from the ledger, which anyone with a branch can write.
       const bytes = path.split("/").includes("..") ? undefined : readSource(this.root, path);
-      // Spaces and the kind of quote are a formatter's business.
+      // Ignore spaces and the kind of quote, so that running a formatter ends no finding.
       const plain = bytes && new TextDecoder().decode(bytes).replace(/[^\S\n]/g, "").replaceAll("'", '"');
       return plain?.split("\n");
     });

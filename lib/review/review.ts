@@ -4,7 +4,7 @@ import { clip, oneLine, plural } from "../base/text.ts";
 import { SEVERITIES } from "../code/review/finding.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
-import { showFinding } from "./doubts.ts";
+import { showFinding } from "./affected_claims.ts";
 import type { Review } from "./gather_findings.ts";
 
 const CLAIMS_SHOWN_MAX = 8;

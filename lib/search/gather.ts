@@ -23,7 +23,7 @@ interface Stored {
 }
 
 const CACHE_VERSION = 1;
-/** Fewer changed records than this are loaded again sooner than the cache is written. */
+/** With fewer changed records than this, loading them again is quicker than rewriting the cache. */
 const RECORDS_PER_SAVE = 1_000;
 
 const memoryOf = perWorkspace(({ cache }) => ({

@@ -7,7 +7,7 @@ import type { Workspace } from "../core/workspace.ts";
 import { withLock } from "../store/lock.ts";
 import { readText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
-import { holderFile, holderKey, presentUntilMs, register, registries, sweepHolders } from "./presence.ts";
+import { callerKey, presenceFile, presentUntilMs, register, registries, removeEndedCallers } from "./presence.ts";
 
 /** A task that someone is working on. */
 export interface Lease {
@@ -42,7 +42,7 @@ function leasesIn(registry: string, nowMs: number): [string, LiveLease][] {
   );
   return stored.flatMap(([id, lease]): [string, LiveLease][] => {
     const untilMs = until.get(lease.key);
-    const lockFile = lease.key.startsWith("actor-") ? undefined : holderFile(registry, lease.key);
+    const lockFile = lease.key.startsWith("actor-") ? undefined : presenceFile(registry, lease.key);
     return untilMs ? [[id, { ...lease, untilMs, lockFile }]] : [];
   });
 }
@@ -69,10 +69,10 @@ export async function grantLease(session: Session, branch: string | null, choose
       if (id === undefined) return undefined;
       // Read before registering, or the caller's own expired leases would come back.
       const leases = leasesIn(registry, session.nowMs());
-      sweepHolders(registry);
+      removeEndedCallers(registry);
       await register(session, registry, lease_idle_minutes * 60_000);
       store(registry, [...leases, [id, {
-        key: holderKey(session),
+        key: callerKey(session),
         holder: session.actor.name,
         branch,
         since: isoTime(session.nowMs()),

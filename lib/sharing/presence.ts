@@ -1,4 +1,4 @@
-// Who is still here. Each holder has a file: its time is the holder's last call, and an MCP process keeps it locked.
+// Which callers are still active. Each has a file whose time is its last call, and an MCP process keeps its own locked.
 
 import { hashText } from "../base/hash.ts";
 import type { Session } from "../core/session.ts";
@@ -8,23 +8,26 @@ import { acquireLock, isLocked } from "../store/lock.ts";
 
 const ownLocks = new Map<string, Disposable>();
 
-/** An MCP process is its own holder. Otherwise it is the actor in this worktree, across commands. */
-export function holderKey({ actor, workspace }: Pick<Session, "actor" | "workspace">): string {
+/**
+ * Identifies a caller: an MCP process, or else an actor in this worktree, across commands. Two callers may share a
+ * name.
+ */
+export function callerKey({ actor, workspace }: Pick<Session, "actor" | "workspace">): string {
   return actor.instance ?? `actor-${hashText(`${actor.name}\n${workspace.root}`).slice(0, 16)}`;
 }
 
-/** Where holders are registered: with all worktrees, or with this one where the git directory cannot be written. */
+/** Where callers are registered: with all worktrees, or with this one where the git directory cannot be written. */
 export function registries({ shared, local }: Workspace): string[] {
   return [...new Set([shared, `${local}/shared`])];
 }
 
-export function holderFile(registry: string, key: string): string {
+export function presenceFile(registry: string, key: string): string {
   return `${registry}/holders/${key}`;
 }
 
 /** Registers the caller, who then counts as present until it has been idle for `idleMs`, or its process dies. */
 export async function register(session: Session, registry: string, idleMs: number): Promise<void> {
-  const path = holderFile(registry, holderKey(session));
+  const path = presenceFile(registry, callerKey(session));
   if (!ownLocks.has(path)) {
     const lock = await acquireLock(path);
     if (session.actor.instance) ownLocks.set(path, lock);
@@ -34,21 +37,21 @@ export async function register(session: Session, registry: string, idleMs: numbe
   Deno.writeTextFileSync(`${path}.idle`, String(idleMs));
 }
 
-/** When the holder stops counting as present if it makes no further call; undefined if it has already. */
+/** When the caller stops counting as present if it makes no further call; undefined if it has already. */
 export function presentUntilMs(registry: string, key: string, nowMs: number): number | undefined {
-  const path = holderFile(registry, key);
+  const path = presenceFile(registry, key);
   const lastCall = ifPresent(() => Deno.statSync(`${path}.idle`))?.mtime;
   const untilMs = lastCall ? lastCall.getTime() + Number(ifPresent(() => Deno.readTextFileSync(`${path}.idle`))) : 0;
   return untilMs > nowMs && (key.startsWith("actor-") || isLocked(path)) ? untilMs : undefined;
 }
 
-/** Notes a call by a registered holder. One that has already timed out stays so. */
+/** Notes a call by a registered caller. One that has already timed out stays so. */
 export function markActive(session: Session): void {
-  const key = holderKey(session);
+  const key = callerKey(session);
   const nowMs = session.workspace.nowMs();
   for (const registry of registries(session.workspace)) {
     try {
-      if (presentUntilMs(registry, key, nowMs)) touch(`${holderFile(registry, key)}.idle`, nowMs);
+      if (presentUntilMs(registry, key, nowMs)) touch(`${presenceFile(registry, key)}.idle`, nowMs);
     } catch {
       // A caller that cannot write here can still read the board.
     }
@@ -56,9 +59,9 @@ export function markActive(session: Session): void {
 }
 
 /** Removes the files of MCP processes that have ended. Call it under the lock that `register` is called under. */
-export function sweepHolders(registry: string): void {
+export function removeEndedCallers(registry: string): void {
   for (const { name } of listFolder(`${registry}/holders`)) {
-    const path = holderFile(registry, name);
+    const path = presenceFile(registry, name);
     if (!/^mcp-\w+$/.test(name) || isLocked(path)) continue;
     for (const file of [path, `${path}.idle`]) ifPresent(() => Deno.removeSync(file));
   }

@@ -20,8 +20,8 @@ testNeeding(["node"], "each agent has its holdings, branch, counts and report ra
   const { branch, runs, claims, refusals, report_rate, left_unreported, last_action } = await about("ada");
   assert.deepEqual([branch, runs, claims, refusals, report_rate, left_unreported], ["main", 1, 1, 1, 0.5, ["b.txt"]]);
   assert.equal(last_action.type, "report.filed");
-  const abroad = await about("constructor");
-  assert.deepEqual([abroad.branch, abroad.holds[0].id, abroad.last_action.type], ["work", task_id, "task.taken"]);
+  const unmerged = await about("constructor");
+  assert.deepEqual([unmerged.branch, unmerged.holds[0].id, unmerged.last_action.type], ["work", task_id, "task.taken"]);
   await lab.report("b.txt");
   assert.equal((await about("ada")).report_rate, 1);
   assert.deepEqual([(await about("ada", at)).runs, await about("constructor", at)], [0, undefined]);

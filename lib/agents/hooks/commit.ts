@@ -12,7 +12,7 @@ import type { HookReply } from "./protocol.ts";
 const ADVICE = "Say why with `cockpit report FILE… --summary TEXT --why TEXT`, or undo the change. " +
   "`git commit --no-verify` commits it anyway, and it stays unreported.";
 
-/** `check --hook git`. Only an unreported change that breaks a claim stops a commit; no fault of cockpit's does. */
+/** `check --hook git`. Only an unreported change that breaks a claim stops a commit. An error in cockpit never does. */
 export async function beforeCommit(session: Session): Promise<HookReply> {
   const breaking = [];
   let leftOut: OwnedFile[] = [];

@@ -1,9 +1,9 @@
 import { join, normalize, relative } from "pathe";
 import { HOOK_INPUT_WAIT_MS, REQUEST_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
-import { selfCommand } from "../../platform/self.ts";
 import type { Session } from "../../core/session.ts";
 import { listWorktrees } from "../../git/worktrees.ts";
+import { selfCommand } from "../../platform/self.ts";
 import type { HookInput } from "./protocol.ts";
 
 /** The client's JSON. Whatever is missing, late or malformed counts as no input: a hook must not fail its agent. */
@@ -29,8 +29,9 @@ export async function readHookInput(): Promise<HookInput> {
 }
 
 /**
- * An agent that has moved to another worktree of this clone may still have its hooks started in the first. The sandbox
- * was drawn before the input told so, hence a new process answers. Gives its output; undefined if the agent is here.
+ * An agent that has moved to another worktree may still have its hooks started in the first one. This process is
+ * already confined to the first, so a new one is started in the other. Returns its output, or undefined if the agent
+ * has not moved.
  */
 export async function answerElsewhere(
   { workspace, call, actor }: Session,

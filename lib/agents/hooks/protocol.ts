@@ -1,5 +1,5 @@
-// What each agent client sends to its hooks, and how it wants to be answered. Every reply is JSON with exit code 0,
-// since to these clients an exit code of 2 blocks without a loop guard.
+// What each agent client sends to its hooks, and how it wants to be answered. Every reply is JSON with exit code 0:
+// these clients take exit code 2 as a refusal, and may then call the hook again without end.
 
 import { CockpitError } from "../../base/errors.ts";
 import { CLIENT_NAMES } from "../../core/agent_shell.ts";

@@ -31,7 +31,10 @@ export class TurnNotes {
     } catch { /* The session is new. */ }
   }
 
-  /** At the start of a session or a turn. After an interrupted turn nothing tells whose the changes are. */
+  /**
+   * Call at the start of a session or a turn. After an interrupted turn we cannot tell who made the changes, so the
+   * notes stay as they are.
+   */
   begin(changes: readonly FileChange[]): void {
     if (this.notes && !this.notes.atStop) return;
     if (!this.notes) this.dropOldNotes();

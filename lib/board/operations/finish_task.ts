@@ -3,7 +3,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { endLeases, liveLeases } from "../../sharing/leases.ts";
-import { holderKey } from "../../sharing/presence.ts";
+import { callerKey } from "../../sharing/presence.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
 import { checkSiblingFiles } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
@@ -32,8 +32,9 @@ async function setCompleted(session: Session, typed: string, completed: boolean,
     const task = await inOwnFile(session, files, transaction, found.id);
     const { id, text } = task;
     const lease = liveLeases(session.workspace).get(id);
-    // Anyone may tick a task, since one agent is two holders over MCP and the CLI, but never unawares.
-    const held_by = completed && lease?.key !== holderKey(session) ? lease?.holder : undefined;
+    // Anyone may tick a task, since one agent may take it over MCP and finish it on the CLI. The reply names the
+    // holder.
+    const held_by = completed && lease?.key !== callerKey(session) ? lease?.holder : undefined;
     const file = files.state();
     let done = 0;
     for (const other of file.tasks) if (other === task ? completed : other.completed) done++;

@@ -2,7 +2,7 @@ import { isoTime } from "../../base/clock.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { endLeases } from "../../sharing/leases.ts";
-import { holderKey } from "../../sharing/presence.ts";
+import { callerKey } from "../../sharing/presence.ts";
 import { type Board, loadBoard } from "../board.ts";
 import { writeBoard } from "../files.ts";
 import { changeHandover, readHandover } from "../format/handover.ts";
@@ -43,7 +43,7 @@ export const handover = defineOperation({
       refuseIfChanged("handover note", was, tasks.board.handover?.body ?? "");
       const old = readHandover(files.state());
       const left = { author: author ?? session.actor.name, timestamp: localTime(session.nowMs()), body: note };
-      const held_tasks = tasks.held(holderKey(session)).map(({ id, text }) => ({ id, text }));
+      const held_tasks = tasks.held(callerKey(session)).map(({ id, text }) => ({ id, text }));
       files.edit("state", changeHandover(files.state(), left, isoTime(session.nowMs())));
       transaction.record("handover.left", {
         ...left,

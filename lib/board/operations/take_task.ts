@@ -3,7 +3,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { currentBranch } from "../../git/refs.ts";
 import { endLeases, grantLease, type Lease, liveLeases } from "../../sharing/leases.ts";
-import { holderKey } from "../../sharing/presence.ts";
+import { callerKey } from "../../sharing/presence.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
 import { checkSiblingFiles, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
@@ -59,7 +59,7 @@ export const takeTask = defineOperation({
           tasks = await Tasks.load(session);
           const seemsTaken = task_id ? findTask(tasks.board, task_id).unmerged !== null : tasks.ready().length === 0;
           if (seemsTaken && await recheckSiblings(session)) tasks = await Tasks.load(session);
-          return (task_id ? chosen(tasks, task_id, holderKey(session)) : tasks.ready()[0])?.id;
+          return (task_id ? chosen(tasks, task_id, callerKey(session)) : tasks.ready()[0])?.id;
         },
       );
       if (id === undefined) {
@@ -94,7 +94,7 @@ export const releaseTask = defineOperation({
     session.write(async (transaction) => {
       const { id, text } = findTask(await loadBoard(session), task_id);
       const lease = liveLeases(session.workspace).get(id);
-      if (lease && lease.key !== holderKey(session) && !force) {
+      if (lease && lease.key !== callerKey(session) && !force) {
         throw heldBy(id, lease, "Only its holder releases it, unless you pass --force");
       }
       if (lease) {

@@ -38,10 +38,10 @@ function functionAt(node: SyntaxNode, syntax: Syntax): FunctionSite | undefined 
 function nameOf(node: SyntaxNode, syntax: Syntax): string | undefined {
   let value = node;
   while (/^(parenthesized|as|satisfies)_expression$/.test(value.parent!.type)) value = value.parent!;
-  const holder = value.parent!;
-  const naming = NAMING_FIELD[holder.type];
-  const name = (naming && field(holder, naming)) || field(node, "name");
-  if (!name) return holder.type === "export_statement" ? "default" : undefined;
+  const parent = value.parent!;
+  const naming = NAMING_FIELD[parent.type];
+  const name = (naming && field(parent, naming)) || field(node, "name");
+  if (!name) return parent.type === "export_statement" ? "default" : undefined;
   return syntax.textOf(name).replace(/[\s"'()]|#(?=\d)|^(module\.)?exports\.|prototype\./g, "") || undefined;
 }
 

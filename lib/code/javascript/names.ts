@@ -71,10 +71,10 @@ function required(call: SyntaxNode, syntax: Syntax): Import[] {
   const [argument] = namedChildren(field(call, "arguments"));
   if (!/^(require|import)$/.test(syntax.textOf(field(call, "function"))) || argument?.type !== "string") return [];
   const module = unquote(argument, syntax);
-  let holder = call.parent!.type === "await_expression" ? call.parent!.parent! : call.parent!;
-  const member = syntax.textOf(field(holder, "property"));
-  if (member) holder = holder.parent!;
-  const target = holder.type === "variable_declarator" ? field(holder, "name") : undefined;
+  let parent = call.parent!.type === "await_expression" ? call.parent!.parent! : call.parent!;
+  const member = syntax.textOf(field(parent, "property"));
+  if (member) parent = parent.parent!;
+  const target = parent.type === "variable_declarator" ? field(parent, "name") : undefined;
   if (target?.type === "identifier") return [{ module, local: syntax.textOf(target), ...member && { member } }];
   const picked = namedChildren(target).map((entry) => (
     {

@@ -127,16 +127,16 @@ function calleeOfFirstArgument(node: SyntaxNode, syntax: Syntax): string {
 }
 
 function kindOfNumber(number: SyntaxNode, syntax: Syntax): string | undefined {
-  const holder = number.parent!;
-  const [left, operator] = holder.children;
+  const parent = number.parent!;
+  const [left, operator] = parent.children;
   // A longer node is a list, whose numbers are data.
-  if (left === number || holder.children.length > 5) return undefined;
+  if (left === number || parent.children.length > 5) return undefined;
   if (/^[<>]=?$/.test(operator?.type ?? "")) {
     if (operator!.type.startsWith(">")) return "threshold";
     return /^(\w+\.)?f?abs\(/.test(syntax.textOf(left)) ? "tolerance" : undefined;
   }
-  const name = syntax.textOf(field(holder, "name") ?? field(holder, "left") ?? field(holder, "key"));
-  if (field(holder, "operator")) return undefined;
+  const name = syntax.textOf(field(parent, "name") ?? field(parent, "left") ?? field(parent, "key"));
+  if (field(parent, "operator")) return undefined;
   if (hasWord(name, /^([ar]?tol|tolerance|eps|epsilon|delta|abs|rel)$/)) return "tolerance";
   return hasWord(name, /^(threshold|cutoff)$/) ? "threshold" : undefined;
 }

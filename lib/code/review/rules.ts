@@ -101,9 +101,9 @@ function leaksTestData(node: SyntaxNode, call: Call | undefined, { path, syntax 
 function namesTestFile(string: SyntaxNode, path: string, syntax: Syntax): boolean {
   const text = syntax.textOf(string);
   if (!/^\S+\.(csv|tsv|jsonl?|parquet|np[yz]|txt|pkl)["'`]$/.test(text) || !hasWord(text, TEST)) return false;
-  const holder = ancestor(string, ({ type }) => /^(augmented_)?assignment|^variable_declarator$/.test(type));
+  const assignment = ancestor(string, ({ type }) => /^(augmented_)?assignment|^variable_declarator$/.test(type));
   const owner = ancestor(string, (node) => DIALECTS[syntax.family].functionAt(node, syntax) !== undefined);
-  const names = [field(holder, "left") ?? field(holder, "name"), field(owner, "name")].map((name) =>
+  const names = [field(assignment, "left") ?? field(assignment, "name"), field(owner, "name")].map((name) =>
     syntax.textOf(name)
   );
   const nearest = [...names, path].find((name) => hasWord(name, TRAIN) || hasWord(name, SCORING));

@@ -1,5 +1,6 @@
-// What unreported changes are measured from: HEAD, less what this worktree committed without a report, plus what was
-// lying there uncommitted when cockpit came. Only those differences are stored, so a scan costs one `git status`.
+// The baseline is what unreported changes are measured from. It is HEAD, with two corrections: edits that this worktree
+// committed without a report still count, and edits that were uncommitted before cockpit was first used do not. Only
+// those corrections are stored, so a scan costs one `git status`.
 
 import { relative } from "pathe";
 import { isoTime } from "../../base/clock.ts";
@@ -13,22 +14,22 @@ import { makeLocalFolder } from "../../store/cache.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 
-import { Accounts, type Found } from "./accounts.ts";
-import { type CommittedEdit, type Rebase, UnreportedCommits } from "./unreported_commits.ts";
+import { AcceptedVersions, type Found } from "./accepted_versions.ts";
 import { type GitView, gitViewOf } from "./git_view.ts";
 import { committedOutputs } from "./run_outputs.ts";
+import { type CommittedEdit, type Rebase, UnreportedCommits } from "./unreported_commits.ts";
 import { blobsOnDisk, hashesOnDisk, keepForDiffs } from "./versions.ts";
 
 export interface Baseline {
   /** The commit for which `inHead` holds. */
   head: string | null;
   mark: ReflogMark | null;
-  /** Shows that HEAD has been away and come back. */
+  /** The size of the reflog, which grows even when HEAD moves and then returns to the same commit. */
   reflogBytes?: number;
   rebase: Rebase | null;
   found: Map<string, Found>;
   committedEdits: Map<string, CommittedEdit[]>;
-  /** Those of them that HEAD holds. */
+  /** The committed edits whose content is in HEAD now. */
   inHead: Map<string, CommittedEdit>;
 }
 
@@ -38,18 +39,18 @@ const FORMAT = 1;
 
 const pathOf = ({ local }: Workspace) => `${local}/baseline.json`;
 
-/** `git clean -x` empties the local folder, which must not clear what is unreported. */
-const sparePathOf = ({ git, root }: Workspace) =>
+/** A second copy in the git directory, because `git clean -x` deletes the first and would hide unreported commits. */
+const backupPathOf = ({ git, root }: Workspace) =>
   `${git!.dir}/cockpit-baseline-${hashText(relative(git!.top, root)).slice(0, 12)}.json`;
 
 function load(workspace: Workspace): Baseline | undefined {
   const stored = read(pathOf(workspace));
   if (stored) return stored;
-  // A spare that is older than the board's folder is from before cockpit was removed.
-  const [saved, born] = [statIfPresent(sparePathOf(workspace))?.mtime, statIfPresent(workspace.context)?.birthtime];
-  const spare = saved && (!born || born <= saved) ? read(sparePathOf(workspace)) : undefined;
-  if (spare) saveBaseline(workspace, spare);
-  return spare;
+  // A backup older than `.context/` was left by an earlier installation, so it is ignored.
+  const [saved, born] = [statIfPresent(backupPathOf(workspace))?.mtime, statIfPresent(workspace.context)?.birthtime];
+  const backup = saved && (!born || born <= saved) ? read(backupPathOf(workspace)) : undefined;
+  if (backup) saveBaseline(workspace, backup);
+  return backup;
 }
 
 function read(path: string): Baseline | undefined {
@@ -71,7 +72,7 @@ export function saveBaseline(workspace: Workspace, baseline: Baseline): void {
     const stored = { v: FORMAT, ...rest, debts: committedEdits, owed: inHead };
     const text = JSON.stringify(stored, (_, value) => value instanceof Map ? [...value] : value);
     writeAtomic(pathOf(workspace), text);
-    writeAtomic(sparePathOf(workspace), text, { durable: false });
+    writeAtomic(backupPathOf(workspace), text, { durable: false });
   } catch {
     // On a read-only disk, each call works the same out again from the reflog.
   }
@@ -97,7 +98,7 @@ export async function startBaseline(session: Session): Promise<void> {
   await currentBaseline(session, view, await view.status());
 }
 
-/** Takes the present content of these files as nobody's change. For what cockpit itself has written. */
+/** Accepts the present content of these files without a report. For files that cockpit itself has written. */
 export async function acceptAsFound(session: Session, paths: readonly string[]): Promise<void> {
   const view = gitViewOf(session.workspace);
   if (!view || !statIfPresent(session.workspace.context)) return;
@@ -111,7 +112,7 @@ export async function acceptAsFound(session: Session, paths: readonly string[]):
 
 async function firstBaseline(session: Session, view: GitView, status: Status): Promise<Baseline> {
   const empty = { head: null, rebase: null, committedEdits: new Map(), inHead: new Map() };
-  // A worktree added to a clone that already uses cockpit has no "before": all that happened in it is its own.
+  // If cockpit was in use in this clone before the worktree was added, every change in the worktree needs a report.
   const { dir, commonDir } = view.repository;
   const [added, inUse] = [`${dir}/commondir`, session.workspace.shared].map((path) => statIfPresent(path));
   if (dir !== commonDir && added?.mtime && inUse?.birthtime && inUse.birthtime <= added.mtime) {
@@ -133,7 +134,12 @@ async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]
 
 async function advance(baseline: Baseline, session: Session, view: GitView, head: string | null): Promise<void> {
   const { found } = baseline;
-  const commits = new UnreportedCommits(baseline.committedEdits, baseline.rebase, view, new Accounts(session, found));
+  const commits = new UnreportedCommits(
+    baseline.committedEdits,
+    baseline.rebase,
+    view,
+    new AcceptedVersions(session, found),
+  );
   const { moves, mark } = await movesSince(view.repository, baseline.mark);
   await commits.follow(moves);
   const tree = commits.byPath.size + found.size > 0 ? await view.tree(head) : new Map<string, string>();
@@ -142,7 +148,8 @@ async function advance(baseline: Baseline, session: Session, view: GitView, head
     const edit = commits.unreported(path, tree.get(path) ?? null);
     if (edit) inHead.set(path, edit);
   }
-  // Or the next run's output, once committed, would be measured against whatever was there before any run.
+  // Forget commits of a run's output. Otherwise the next run's output, once committed, would be compared with the file
+  // as it was before any run.
   for (const path of await committedOutputs(session, view, inHead)) {
     commits.byPath.delete(path);
     inHead.delete(path);

@@ -38,7 +38,7 @@ export async function bytesOf({ workspace }: Session, changes: readonly FileChan
   ]);
 }
 
-/** The functions that each of the first few changes touched, by path. A file that counts whole is left out. */
+/** The functions that each of the first few changes touched, by path. Files that cannot be parsed are left out. */
 export async function unitsTouched(session: Session, changes: readonly FileChange[]): Promise<Map<string, string[]>> {
   const { cache, root } = session.workspace;
   const sources = changes.filter(({ path }) => languageOf(path)).slice(0, DETAILED_CHANGES_MAX);

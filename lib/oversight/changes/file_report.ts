@@ -13,7 +13,10 @@ import { keepForDiffs } from "./versions.ts";
 
 type Account = Pick<ReportRecord, "summary" | "why" | "next" | "task">;
 
-/** Binds an account to the present content of these files or folders. Gives what it covered, and what it left. */
+/**
+ * Records a report of the present content of these files or folders. Returns the changes that it covers, and those that
+ * remain.
+ */
 export async function fileReport(session: Session, typed: readonly string[], account: Account, base?: string) {
   if (!session.workspace.git) {
     throw new CockpitError("refused", "Changes are tracked only in a git repository", "Run `git init` here first");

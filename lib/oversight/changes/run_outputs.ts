@@ -10,12 +10,12 @@ import { statIfPresent } from "../../store/files.ts";
 import type { GitView } from "./git_view.ts";
 
 /**
- * Tells whether a run left a file as it is now; `hash` is undefined for a missing one. Editing or deleting source is no
- * output, or any change could be hidden by making it with `cockpit run -- sed -i`.
+ * Tells whether a run left a file as it is now; `hash` is undefined for a missing one. Editing or deleting source does
+ * not count as output, or `cockpit run -- sed -i` could hide any change.
  */
 export function leftByRuns(session: Session): (path: string, hash: string | undefined) => boolean {
   const runs = session.fold(runHistory);
-  const crowded = runs.filter((run) => run.outputFolders);
+  const withFolders = runs.filter((run) => run.outputFolders);
   const written = new Set<string>();
   for (const { outputs = {}, disputed = {}, removed = [], changedDuring = [] } of runs) {
     for (const [path, { hash, how }] of Object.entries(outputs)) {
@@ -27,14 +27,15 @@ export function leftByRuns(session: Session): (path: string, hash: string | unde
     for (const [path, hash] of Object.entries(disputed)) if (!isSource(path)) written.add(`${hash} ${path}`);
     for (const path of removed) if (!isSource(path)) written.add(`undefined ${path}`);
   }
-  // Outputs too many to name have no hashes, so they are known by folder and time.
-  const wasInCrowd = (path: string) =>
-    crowded.some(({ outputFolders, startedAt, durationMs }) => {
+  // When a run writes very many files, only their folder is recorded. A file there counts if it was written during the
+  // run.
+  const isInOutputFolder = (path: string) =>
+    withFolders.some(({ outputFolders, startedAt, durationMs }) => {
       if (!Object.keys(outputFolders!).some((folder) => isWithin(folder, path))) return false;
       const sinceStartMs = Number(statIfPresent(`${session.workspace.root}/${path}`)?.mtime) - Date.parse(startedAt);
       return sinceStartMs >= -CLOCK_SLACK_MS && sinceStartMs <= durationMs + CLOCK_SLACK_MS;
     });
-  return (path, hash) => written.has(`${hash} ${path}`) || wasInCrowd(path);
+  return (path, hash) => written.has(`${hash} ${path}`) || isInOutputFolder(path);
 }
 
 /** Those of these changed files that a run in progress is writing. */

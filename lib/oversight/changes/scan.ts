@@ -7,20 +7,20 @@ import { readSmallBlobs } from "../../git/objects.ts";
 import { mergeBase } from "../../git/refs.ts";
 import type { Dirty } from "../../git/status.ts";
 import { statIfPresent } from "../../store/files.ts";
-import { Accounts } from "./accounts.ts";
+import { AcceptedVersions } from "./accepted_versions.ts";
 import { type Baseline, currentBaseline, saveBaseline } from "./baseline.ts";
 import { type GitView, gitViewOf } from "./git_view.ts";
 import { type Incoming, incomingFiles } from "./incoming.ts";
 import { beingWritten, leftByRuns } from "./run_outputs.ts";
 import { blobsOnDisk, hashesOnDisk, isSameContent, type Version } from "./versions.ts";
 
-/** A file whose content nobody has answered for. */
+/** A file whose content nobody has reported. */
 export interface FileChange {
   path: string;
   kind: "edited" | "added" | "deleted" | "renamed";
   /** The old name of a renamed file. */
   from?: string;
-  /** The last content that was accounted for. */
+  /** The last accepted content. */
   before: Version;
   after: Version;
   /** `after` is staged, and the file on disk differs from it. */
@@ -32,13 +32,13 @@ export interface ScanOptions {
   base?: string;
   /** Judge what the commit in progress holds, in place of the disk. */
   staged?: boolean;
-  /** Count what differed from HEAD when cockpit came. */
+  /** Also count the edits that were uncommitted before cockpit was first used. */
   withFound?: boolean;
 }
 
 type Start = Pick<Baseline, "found" | "inHead">;
 
-/** The unreported changes, by path. There are none outside a git repository, or before cockpit has come. */
+/** The unreported changes, by path. There are none outside a git repository, or before `.context/` exists. */
 export async function scanChanges(session: Session, options: ScanOptions = {}): Promise<FileChange[]> {
   const view = gitViewOf(session.workspace);
   if (!view || !(options.base || options.withFound || statIfPresent(session.workspace.context))) return [];
@@ -51,23 +51,23 @@ export async function scanChanges(session: Session, options: ScanOptions = {}): 
     if (incoming.isSquash) acceptSquash(session, baseline, status.dirty, incoming);
     start = options.withFound && status.head ? { ...baseline, found: new Map() } : baseline;
   }
-  const suspects = options.staged
+  const candidates = options.staged
     ? [...status.dirty].filter(([, { head, staged }]) => head !== staged)
-    : [...new Map([...cleanSuspects(session, start), ...status.dirty])];
-  const own = suspects.filter(([path, { conflicted }]) => !(conflicted && incoming.blended.has(path)));
+    : [...new Map([...cleanCandidates(session, start), ...status.dirty])];
+  const own = candidates.filter(([path, { conflicted }]) => !(conflicted && incoming.fromBoth.has(path)));
   if (own.length === 0) return [];
 
-  const accounts = new Accounts(session, start.found);
+  const accepted = new AcceptedVersions(session, start.found);
   const contents = await contentsOf(own, session, view, options.staged);
   const changes = own.flatMap(([path, { head, staged, from, edited }]): FileChange[] => {
     const after = contents.get(path);
     const [edit, found] = [start.inHead.get(path), start.found.get(path)];
-    const isUnreported = edit && !accounts.covers(path, edit.before, edit.blob);
-    const accounted = accounts.since(path, isUnreported ? edit.before : found?.untracked ? found.blob : head);
-    const brought = incoming.blended.has(path) ? staged : incoming.taken.get(path);
-    if (brought !== undefined && brought !== head) accounted.push(...accounts.since(path, brought));
-    if (!after || accounted.some((version) => isSameContent(version, after))) return [];
-    const before = accounted.at(-1)!;
+    const isUnreported = edit && !accepted.covers(path, edit.before, edit.blob);
+    const versions = accepted.since(path, isUnreported ? edit.before : found?.untracked ? found.blob : head);
+    const brought = incoming.fromBoth.has(path) ? staged : incoming.fromTheirs.get(path);
+    if (brought !== undefined && brought !== head) versions.push(...accepted.since(path, brought));
+    if (!after || versions.some((version) => isSameContent(version, after))) return [];
+    const before = versions.at(-1)!;
     const kind = after.blob === null ? "deleted" : before.blob === null ? "added" : "edited";
     return [{ path, kind, from, before, after, onlyStaged: options.staged && edited }];
   });
@@ -84,27 +84,30 @@ async function startAt(view: GitView, ref: string, head: string | null): Promise
   return { found: new Map(), inHead: new Map(changes.map(([path, before, blob]) => [path, { before, blob }])) };
 }
 
-/** The reflog will show a squash as an ordinary commit, so what it brings is noted while git still says what it is. */
+/**
+ * Accepts what a squash merge brings in. This must happen before it is committed, since the reflog then shows it as an
+ * ordinary commit.
+ */
 function acceptSquash({ workspace }: Session, baseline: Baseline, dirty: Map<string, Dirty>, incoming: Incoming): void {
   for (const [path, { head, staged: blob }] of dirty) {
-    const isBrought = incoming.blended.has(path) ? !baseline.inHead.has(path) : incoming.taken.get(path) === blob;
+    const isBrought = incoming.fromBoth.has(path) ? !baseline.inHead.has(path) : incoming.fromTheirs.get(path) === blob;
     if (!isBrought || blob === head || baseline.committedEdits.get(path)?.some((edit) => edit.blob === blob)) continue;
     baseline.found.set(path, { blob, time: isoTime(workspace.nowMs()) });
   }
   saveBaseline(workspace, baseline);
 }
 
-/** Files that git has nothing to say about: committed without a report, or deleted without ever having been added. */
-function cleanSuspects({ workspace: { root } }: Session, { inHead, found }: Start): [string, Dirty][] {
+/** Files that `git status` omits: committed without a report, or deleted without ever having been added. */
+function cleanCandidates({ workspace: { root } }: Session, { inHead, found }: Start): [string, Dirty][] {
   const gone = [...found].filter(([path, { untracked }]) => untracked && !statIfPresent(`${root}/${path}`));
   return [...gone.map(([path]) => [path, { blob: null }] as const), ...inHead]
     .map(([path, { blob }]) => [path, { head: blob, staged: blob, edited: false }]);
 }
 
-/** The content to judge for each suspect. What a run left is omitted, before git is asked to read it. */
-async function contentsOf(suspects: [string, Dirty][], session: Session, view: GitView, staged = false) {
+/** The content of each candidate. Runs' outputs are dropped first, so that git does not have to hash them. */
+async function contentsOf(candidates: [string, Dirty][], session: Session, view: GitView, staged = false) {
   const { inIndex = [], onDisk = [] } = Object.groupBy(
-    suspects,
+    candidates,
     ([, { edited, gone }]) => staged && edited ? "inIndex" : gone ? "nowhere" : "onDisk",
   );
   const hashes = await hashesOnDisk(session, onDisk.map(([path]) => path));
@@ -116,11 +119,11 @@ async function contentsOf(suspects: [string, Dirty][], session: Session, view: G
   );
   for (const [path, { staged }] of inIndex) {
     const bytes = stagedBytes.get(staged!);
-    // No run knows a file by git's id, so one that is too large to read counts as changed.
+    // Runs record SHA-256, not git's ids. So a staged file too large to read matches no output, and counts as changed.
     if (staged) hashes.set(path, bytes ? await hashBytes(bytes) : staged);
   }
   const isOutput = leftByRuns(session);
-  const others = suspects.filter(([path]) => !isOutput(path, hashes.get(path)));
+  const others = candidates.filter(([path]) => !isOutput(path, hashes.get(path)));
   const unfinished = await beingWritten(session, others.map(([path]) => path));
   const rest = others.filter(([path]) => !unfinished.has(path));
   const unhashed = rest.filter(([path, { edited }]) => !staged && edited && hashes.has(path));

@@ -6,7 +6,7 @@ import { Present, presentOf } from "../../evidence/inputs/present.ts";
 import { RunJudge } from "../../evidence/verdicts/run_judge.ts";
 import { bytesOf } from "./contents.ts";
 import { type FileChange, scanChanges } from "./scan.ts";
-import { type Change, type StaleClaim, staleClaims, weigh } from "./unreported.ts";
+import { type Change, type StaleClaim, staleClaims, withImpact } from "./unreported.ts";
 
 /** The disk, with some files as they are staged. */
 class Staged extends Present {
@@ -23,10 +23,15 @@ class Staged extends Present {
 /** The unreported changes in the commit that is being made, and the claims that its content breaks. */
 export async function findStaged(session: Session): Promise<Change[]> {
   const changes = await scanChanges(session, { staged: true });
-  const { apart = [], same = [] } = Object.groupBy(changes, ({ onlyStaged }) => onlyStaged ? "apart" : "same");
+  const { partlyStaged = [], same = [] } = Object.groupBy(
+    changes,
+    ({ onlyStaged }) => onlyStaged ? "partlyStaged" : "same",
+  );
   return [
-    ...same.length > 0 ? await weigh(session, same, await staleClaims(session)) : [],
-    ...apart.length > 0 ? await weigh(session, apart, await staleIfStaged(session, apart)) : [],
+    ...same.length > 0 ? await withImpact(session, same, await staleClaims(session)) : [],
+    ...partlyStaged.length > 0
+      ? await withImpact(session, partlyStaged, await staleIfStaged(session, partlyStaged))
+      : [],
   ];
 }
 

@@ -8,7 +8,7 @@ import { unitsTouched } from "./contents.ts";
 import { type FileChange, scanChanges, type ScanOptions } from "./scan.ts";
 
 export interface Change extends FileChange {
-  /** The functions that it touched; null where the file counts whole. */
+  /** The functions that it touched; null for a file that is not split into functions. */
   units: string[] | null;
   /** The claims that it made stale. */
   broke: string[];
@@ -28,22 +28,23 @@ export function blames({ status, path }: Reason, file: string): boolean {
 /** The unreported changes with what they touched and broke, those that broke claims first. */
 export async function findUnreported(session: Session, options?: ScanOptions): Promise<Change[]> {
   const changes = await scanChanges(session, options);
-  return changes.length === 0 ? [] : weigh(session, changes, await staleClaims(session));
+  return changes.length === 0 ? [] : withImpact(session, changes, await staleClaims(session));
 }
 
-export async function weigh(session: Session, changes: FileChange[], stale: StaleClaim[]): Promise<Change[]> {
+/** Adds to each change the functions that it touched and the claims that it made stale. */
+export async function withImpact(session: Session, changes: FileChange[], stale: StaleClaim[]): Promise<Change[]> {
   const causes = [
     ...Map.groupBy(
       stale.flatMap(({ id, reasons }) => reasons.map((reason) => ({ id, reason }))),
       ({ reason }) => `${reason.status} ${reason.path}`,
     ).values(),
   ];
-  const suspected = changes.map((change) => {
+  const ranked = changes.map((change) => {
     const names = [change.path, change.from ?? change.path];
     return { change, blamed: causes.filter(([one]) => names.some((name) => blames(one!.reason, name))).flat() };
   }).sort((a, b) => b.blamed.length - a.blamed.length);
-  const touched = await unitsTouched(session, suspected.map(({ change }) => change));
-  return suspected.map(({ change, blamed }) => {
+  const touched = await unitsTouched(session, ranked.map(({ change }) => change));
+  return ranked.map(({ change, blamed }) => {
     const units = touched.get(change.path) ?? null;
     // An earlier change to the same file, already reported, may be what broke a claim.
     const own = blamed.filter(({ reason: { unit } }) => !unit || !units || units.includes(unit));

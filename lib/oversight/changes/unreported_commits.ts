@@ -5,9 +5,9 @@ import { UNREPORTED_COMMITS_PER_FILE_MAX } from "../../base/limits.ts";
 import type { TreeChange } from "../../git/diffs.ts";
 import type { BlobId } from "../../git/objects.ts";
 import type { Move } from "../../git/reflog.ts";
-import type { Accounts } from "./accounts.ts";
+import type { AcceptedVersions } from "./accepted_versions.ts";
+import { editsInMerge } from "./edits_in_merge.ts";
 import type { GitView } from "./git_view.ts";
-import { slippedInto } from "./slipped_in.ts";
 
 export interface CommittedEdit {
   blob: BlobId;
@@ -25,13 +25,13 @@ export class UnreportedCommits {
     readonly byPath: Map<string, CommittedEdit[]>,
     public rebase: Rebase | null,
     private readonly view: GitView,
-    private readonly accounts: Accounts,
+    private readonly accepted: AcceptedVersions,
   ) {}
 
   /** The commit of this content of a file, unless it has been reported since. */
   unreported(path: string, blob: BlobId): CommittedEdit | undefined {
     const edit = this.byPath.get(path)?.findLast((edit) => edit.blob === blob);
-    return edit && !this.accounts.covers(path, edit.before, blob) ? edit : undefined;
+    return edit && !this.accepted.covers(path, edit.before, blob) ? edit : undefined;
   }
 
   async follow(moves: readonly Move[]): Promise<void> {
@@ -42,10 +42,10 @@ export class UnreportedCommits {
       else if (move.kind !== "arrival" || move.byHand) {
         await this.addCommits(commits);
         commits = [];
-        if (move.byHand) this.addChanges(await slippedInto(this.view, move.to));
-        if (move.kind === "merge") await this.carry(move.from, `${move.to}^2`, move.to);
+        if (move.byHand) this.addChanges(await editsInMerge(this.view, move.to));
+        if (move.kind === "merge") await this.followMerge(move.from, `${move.to}^2`, move.to);
         else if (move.kind === "rebase finish" && this.rebase) {
-          await this.carry(this.rebase.from, this.rebase.to, move.to);
+          await this.followMerge(this.rebase.from, this.rebase.to, move.to);
         }
       }
     }
@@ -71,8 +71,11 @@ export class UnreportedCommits {
     }
   }
 
-  /** Where a merge or rebase blended an unreported change with the other side's, the blend is unreported against that side. */
-  private async carry(ours: string | null, theirs: string, result: string): Promise<void> {
+  /**
+   * If a merge or rebase combined an unreported edit with the other side's, the result is unreported too, and is
+   * compared with the other side's content.
+   */
+  private async followMerge(ours: string | null, theirs: string, result: string): Promise<void> {
     if (this.byPath.size === 0) return;
     const trees = await Promise.all([ours, theirs, result].map((commit) => this.view.tree(commit)));
     for (const path of this.byPath.keys()) {

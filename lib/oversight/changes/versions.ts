@@ -21,7 +21,7 @@ export function isSameContent(a: Version, b: Version): boolean {
 
 const CACHE = ["blobs", 1] as const;
 
-/** SHA-256 of those of these paths that hold a file. One that is closed to this user is known by its stat. */
+/** SHA-256 of those of these paths that hold a file. For a file that we may not read, it is a hash of its stat. */
 export async function hashesOnDisk(session: Session, paths: string[]): Promise<Map<string, string>> {
   if (paths.length === 0) return new Map();
   const { cache, root } = await presentOf(session.workspace);
@@ -56,16 +56,20 @@ export async function blobsOnDisk(session: Session, view: GitView, files: [path:
   for (const link of links) known.set(keyOf(link), await blobIdOfText(root, Deno.readLinkSync(`${root}/${link[0]}`)));
   const read = [...links, ...plain];
   if (read.length > 0) {
-    // If a file was saved between the two readings, remembering the pair would let one content pass for the other.
+    // Do not cache a file that was saved while we hashed it: its SHA-256 and its git id would describe different
+    // contents.
     const again = await hashesOnDisk(session, read.map(([path]) => path));
-    const torn = new Set(read.filter(([path, hash]) => again.get(path) !== hash));
-    const kept = files.filter((file) => !torn.has(file)).map((file) => [keyOf(file), known.get(keyOf(file))]);
+    const savedMeanwhile = new Set(read.filter(([path, hash]) => again.get(path) !== hash));
+    const kept = files.filter((file) => !savedMeanwhile.has(file)).map((file) => [keyOf(file), known.get(keyOf(file))]);
     cache.write(...CACHE, kept.filter(([, blob]) => blob));
   }
   return new Map(files.map((file) => [file[0], known.get(keyOf(file)) ?? file[1]]));
 }
 
-/** The next change to one of these is shown against this content, which git may never get. A failure costs only that. */
+/**
+ * Keeps copies of these files, so that their next change can be shown as a diff even if git never gets this content. A
+ * failure only loses that diff.
+ */
 export function keepForDiffs({ workspace }: Session, files: [path: string, hash: string][]): Promise<void> {
   return keepSmallFiles(workspace.root, files.slice(0, COPIED_FILES_MAX)).catch(() => {});
 }

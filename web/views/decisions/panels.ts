@@ -36,7 +36,7 @@ function adrDetails(adr: Adr, adrs: Adr[]): View {
   const { id, label, title, status, proof, proposer, superseded_by, unmerged } = adr;
   const link = (other: Adr | undefined) =>
     other && htm`<a class="link" href=${recordHref("adr", other.id)}>${other.label} ${other.title}</a>`;
-  const standing = facts([
+  const factList = facts([
     [words.status, htm`<${Status} status=${status} /><${Proof} proof=${proof} /><${Branch} name=${unmerged} />`],
     [decisionWords.proposer, proposer && htm`<${Person} name=${proposer} />`],
     [words.when, adr.date],
@@ -48,7 +48,7 @@ function adrDetails(adr: Adr, adrs: Adr[]): View {
   const supersede = () => openDialog(AdrDialog, { supersedes: id });
   return htm`
     <h2 class="record-title"><span class="muted">${label}</span> ${title}</h2>
-    ${standing}
+    ${factList}
     ${parts}
     ${adr.rests_on.length > 0 && !superseded_by && !unmerged && htm`<${Grounds} id=${id} />`}
     ${!superseded_by && htm`<div><${Button} label=${decisionWords.supersede} onClick=${supersede} /></div>`}

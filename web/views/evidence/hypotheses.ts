@@ -60,10 +60,10 @@ export function Risk({ level }: { level: Premise["risk"] }): View {
   return htm`<${Badge} tone=${RISK_TONES[level]} text=${evidenceWords.risk(statusWords[level])} />`;
 }
 
-function heading(kind: string, { id, actor, time }: Hypothesis | Premise, standing: View, text: string): View {
+function heading(kind: string, { id, actor, time }: Hypothesis | Premise, badge: View, text: string): View {
   return htm`
     <header class="cluster soft small">
-      ${standing}<a class="grow muted" href=${recordHref(kind, id)}>${id}</a>
+      ${badge}<a class="grow muted" href=${recordHref(kind, id)}>${id}</a>
       <${Person} name=${actor} /><${Age} time=${time} />
     </header>
     <h3>${text}</h3>
@@ -83,7 +83,7 @@ function hypothesisCard(hypothesis: Hypothesis): View {
 
 function premiseCard(premise: Premise, claims: Cited[]): View {
   const { id, text, status, risk, used_by, grounds, changed_grounds } = premise;
-  const standing = status === "open" ? htm`<${Risk} level=${risk} />` : htm`<${Status} status=${status} />`;
+  const badge = status === "open" ? htm`<${Risk} level=${risk} />` : htm`<${Status} status=${status} />`;
   const files = grounds.map((path) =>
     changed_grounds.includes(path)
       ? htm`<${Badge} tone="bad" icon="file" text="${path} · ${statusWords.changed}" />`
@@ -93,7 +93,7 @@ function premiseCard(premise: Premise, claims: Cited[]): View {
     status !== verdict &&
     htm`<${Button} icon=${icon} label=${label} onClick=${() => attempt("premise", { id, verdict })} />`;
   return htm`
-    ${heading("premise", premise, standing, text)}
+    ${heading("premise", premise, badge, text)}
     ${used_by && htm`<p class="soft">${evidenceWords.neededFor(used_by)}</p>`}
     ${groundRows(claims.filter(({ id }) => premise.claims.includes(id)))}
     <footer class="cluster">

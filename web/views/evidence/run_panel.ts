@@ -40,7 +40,7 @@ function RunDetails({ run }: { run: Run }): View {
   }, [running]);
 
   const verdict = why ? htm`<${Status} status=${why.status} />` : exit ? evidenceWords.exit(exit) : null;
-  const standing = facts([
+  const factList = facts([
     [words.status, htm`<${Status} status=${status} />${verdict}`],
     [words.by, htm`<${Person} name=${run.actor} />`],
     [words.when, htm`<${Age} time=${run.started_at} />`],
@@ -54,7 +54,7 @@ function RunDetails({ run }: { run: Run }): View {
     : record && htm`<p class="muted">${evidenceWords.noLog}</p>`;
   return htm`
     <${Command} text=${[...record?.settings ?? [], run.command].join(" ")} />
-    ${standing}
+    ${factList}
     ${why && breakage(why)}
     <${Section} title=${evidenceWords.log}>${log}<//>
     ${record && files(record, run.outputs, new Set(why?.reasons.map(({ path }) => path)))}

@@ -48,7 +48,7 @@ function Details({ task }: Pick<Props, "task">): View {
   const branch = task.unmerged ?? task.branch;
   // The tasks that it waits for are listed below, with their state.
   const obstacles = task.obstacles.join("\n");
-  const standing = facts([
+  const factList = facts([
     [words.status, htm`<${Status} status=${shownState(task)} /><${Proof} proof=${task.proof} />`],
     [taskWords.holder, holder && htm`<${Person} name=${holder} />`],
     [words.branch, branch && htm`<${Branch} name=${branch} />`],
@@ -65,7 +65,7 @@ function Details({ task }: Pick<Props, "task">): View {
       ${state === "held" && htm`<${Button} label=${taskWords.release} onClick=${() => release(task)} />`}
       <${Button} icon="edit" label=${words.edit} shortcut="E" onClick=${() => openDialog(EditTaskDialog, { id })} />
     </div>
-    ${standing}
+    ${factList}
     ${task.rests_on.length > 0 && !task.unmerged && htm`<${Grounds} id=${id} />`}
   `;
 }

@@ -39,7 +39,7 @@ export function Conversation({ topic }: { topic: string }): View {
     <section class="panel conversation" aria-label=${topic}>
       <header>
         <h2 class="truncate">${topic}</h2>
-        ${answer.data ? htm`<${Standing} thread=${answer.data} />` : htm`<span class="grow" />`}
+        ${answer.data ? htm`<${ThreadStatus} thread=${answer.data} />` : htm`<span class="grow" />`}
         <${IconButton} icon="close" label=${words.close} shortcut="Esc" onClick=${close} />
       </header>
       ${body}
@@ -47,7 +47,7 @@ export function Conversation({ topic }: { topic: string }): View {
   `;
 }
 
-function Standing({ thread }: { thread: Thread }): View {
+function ThreadStatus({ thread }: { thread: Thread }): View {
   const { topic, status, entries } = thread;
   const speakers = [...new Set(entries.map(({ agent }) => agent))];
   const statuses = STATUSES.map((value) => ({ value, label: phraseFor(statusWords, value.toLowerCase()) }));

@@ -21,7 +21,7 @@ function toneOf({ status, kind, path }: GraphNode): Tone {
 }
 
 /** A premise is only assumed, so it is never called valid; a task or an ADR is not itself stale, but needs a look. */
-function standingOf({ kind, status, path }: GraphNode): string {
+function statusLabel({ kind, status, path }: GraphNode): string {
   if (status !== "stale") return status === "valid" && (path || kind === "premise") ? "" : statusWords[status];
   if (path) return statusWords.changed;
   if (kind === "premise") return statusWords.rejected;
@@ -43,7 +43,7 @@ export function CardView({ card: { node, functions }, box, lighting, openId }: P
         <span class="node-kind">
           <${Icon} name=${iconOf(node.kind)} />
           <span class="grow">${phraseFor(kindWords, node.kind)}</span>
-          <span class="toned">${standingOf(node)}</span>
+          <span class="toned">${statusLabel(node)}</span>
         </span>
         <span class="clamp">${node.label}</span>
       </a>
@@ -55,7 +55,7 @@ export function CardView({ card: { node, functions }, box, lighting, openId }: P
       <a key=${input.id} class=${classes("node-line", toneOf(input), input.cause && "cause")} ...${linkTo(input)}>
         <${Icon} name=${iconOf(input.kind)} />
         <span class="grow truncate">${input.label}</span>
-        <span class="node-flag">${standingOf(input)}</span>
+        <span class="node-flag">${statusLabel(input)}</span>
       </a>
     `;
   const listed = functions.toSorted((a, b) => Number(isBroken(b)) - Number(isBroken(a)) || a.id.localeCompare(b.id));

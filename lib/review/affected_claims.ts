@@ -6,19 +6,19 @@ import { openEvidence } from "../evidence/evidence.ts";
 import { claimsUsing } from "../evidence/verdicts/reach.ts";
 import type { StoredFinding } from "./recorded_findings.ts";
 
-export interface Doubt extends Omit<StoredFinding, "anchor"> {
+export interface FindingWithClaims extends Omit<StoredFinding, "anchor"> {
   /** The unit that holds the line. */
   unit?: string;
   /** The live claims whose runs executed that code. A finding casts doubt on them, but never makes them stale. */
   claims: { id: string; text: string }[];
 }
 
-/** Each finding with the claims that it bears on, the gravest first. */
-export async function withClaims(findings: StoredFinding[], session: Session): Promise<Doubt[]> {
+/** Each finding with the claims that it may affect, the most severe first. */
+export async function withClaims(findings: StoredFinding[], session: Session): Promise<FindingWithClaims[]> {
   if (findings.length === 0) return [];
   const evidence = openEvidence(session);
   const present = await evidence.present();
-  const doubts: Doubt[] = [];
+  const doubts: FindingWithClaims[] = [];
   for (const { anchor: _, ...finding } of findings) {
     const { path, line } = finding;
     const source = await present.once(`reviewed ${path}`, async () => {
@@ -31,7 +31,8 @@ export async function withClaims(findings: StoredFinding[], session: Session): P
     );
     doubts.push({ ...finding, ...unit && { unit }, claims: claims.map(({ id, text }) => ({ id, text })) });
   }
-  const rank = ({ severity, claims }: Doubt) => 2 * SEVERITIES.indexOf(severity) + (claims.length > 0 ? 0 : 1);
+  const rank = ({ severity, claims }: FindingWithClaims) =>
+    2 * SEVERITIES.indexOf(severity) + (claims.length > 0 ? 0 : 1);
   return doubts.sort((a, b) => rank(a) - rank(b));
 }
 

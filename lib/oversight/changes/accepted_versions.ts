@@ -5,14 +5,17 @@ import type { Projection } from "../../store/ledger/ledger.ts";
 import { REPORT_FILED } from "./report_log.ts";
 import type { Version } from "./versions.ts";
 
-/** Content that was there when cockpit came, or that cockpit wrote itself. */
+/** Content that needs no report: it was there before cockpit was first used, or cockpit wrote it. */
 export interface Found extends Version {
   time: string;
   /** Git does not have the file, so only this entry can show that it was deleted. */
   untracked?: boolean;
 }
 
-/** The latest reported contents of each file. The slash keeps a file called "constructor" from meeting a member. */
+/**
+ * The latest reported contents of each file. Keys start with a slash, so that a file called "constructor" is not
+ * mistaken for a property of every object.
+ */
 const reportedVersions: Projection<Record<string, (Version & { time: string })[]>, "report.filed"> = {
   name: "reported-versions",
   version: 1,
@@ -25,13 +28,13 @@ const reportedVersions: Projection<Record<string, (Version & { time: string })[]
   },
 };
 
-/** The contents of each file that someone has answered for: those found, and those reported. */
-export class Accounts {
+/** The contents of each file that do not count as unreported: those found at the start, and those reported since. */
+export class AcceptedVersions {
   constructor(private readonly session: Session, private readonly found: ReadonlyMap<string, Found>) {}
 
   /**
-   * `base`, and what was accounted for after it, oldest first. Earlier reports do not count: quietly putting back last
-   * month's code is a change like any other.
+   * `base` and the versions accepted after it, oldest first. Earlier reports do not count: putting back last month's
+   * code is a change like any other.
    */
   since(path: string, base: BlobId): Version[] {
     const versions = [...this.session.fold(reportedVersions)[`/${path}`] ?? []];

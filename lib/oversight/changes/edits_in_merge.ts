@@ -1,5 +1,5 @@
-// A merge, cherry-pick or rebase that stops lets its user edit any file, and `commit -a` then sweeps those edits into a
-// commit that looks like an arrival.
+// When a merge, cherry-pick or rebase stops, the user can edit any file, and `commit -a` includes those edits. The
+// commit looks as if it only brought in other work, so the edits must be picked out of it.
 
 import type { TreeChange } from "../../git/diffs.ts";
 import { type Commit, findCommits } from "../../git/history.ts";
@@ -7,8 +7,8 @@ import { mergeBase } from "../../git/refs.ts";
 import type { GitView } from "./git_view.ts";
 import { broughtBy } from "./incoming.ts";
 
-/** What a merge or a copy of a commit, finished by hand, holds that neither side brought. */
-export async function slippedInto(view: GitView, commit: string): Promise<TreeChange[]> {
+/** The changes in a merge, cherry-pick or rebased commit that came from neither side. */
+export async function editsInMerge(view: GitView, commit: string): Promise<TreeChange[]> {
   const { top } = view.repository;
   const [made] = await findCommits(top, { revisions: [commit], count: 1 });
   const [ours, ...merged] = made?.parents ?? [];
@@ -19,10 +19,10 @@ export async function slippedInto(view: GitView, commit: string): Promise<TreeCh
   const changes = await view.changes([{ from: ours, to: commit }]);
   let fewest: TreeChange[] | undefined;
   for (const { base, theirs } of sources.filter(({ base }) => base)) {
-    const { taken, blended } = await broughtBy(view, base, ours, theirs);
+    const { fromTheirs, fromBoth } = await broughtBy(view, base, ours, theirs);
     const edits = changes.flatMap(([path, before, after]): TreeChange[] => {
-      const brought = taken.has(path) ? taken.get(path)! : before;
-      return blended.has(path) || after === brought ? [] : [[path, brought, after]];
+      const brought = fromTheirs.has(path) ? fromTheirs.get(path)! : before;
+      return fromBoth.has(path) || after === brought ? [] : [[path, brought, after]];
     });
     if (!fewest || edits.length < fewest.length) fewest = edits;
   }
@@ -34,7 +34,7 @@ async function originalsOf(top: string, copy: Commit): Promise<Commit[]> {
   const candidates = await findCommits(top, {
     revisions: ["--all", "--reflog", `^${copy.id}`],
     sinceSeconds: copy.authoredSeconds,
-    // A later copy of the copy would account for its edits, so only commits made up to then count.
+    // A later cherry-pick of this commit has the same edits and would hide them, so only earlier commits count.
     untilSeconds: copy.committedSeconds,
   });
   return candidates.filter(({ authorEmail, authoredSeconds, subject }) =>
