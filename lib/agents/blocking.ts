@@ -8,7 +8,7 @@ import { waitCall } from "../oversight/decisions/wording.ts";
 import { liveLeases } from "../sharing/leases.ts";
 import { callerKey } from "../sharing/presence.ts";
 
-const WORK = new Set(["run", "launch", "rerun", "claim", "task done"]);
+const WORK = new Set(["run", "launch", "rerun", "verify", "claim", "task done"]);
 
 /** Refuses work that an open, blocking decision holds back. */
 export async function admitPastDecisions(session: Session): Promise<void> {

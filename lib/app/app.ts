@@ -2,6 +2,7 @@ import { admitPastDecisions } from "../agents/blocking.ts";
 import { agents } from "../agents/list_agents.ts";
 import { board } from "../board/feature.ts";
 import { startBoard } from "../board/starter.ts";
+import { checks } from "../checks/feature.ts";
 import type { Feature } from "../core/feature.ts";
 import type { App } from "../core/session.ts";
 import { claims, proofs } from "../evidence/feature.ts";
@@ -27,6 +28,7 @@ import { wait } from "./wait.ts";
 export const FEATURES = [
   board,
   { operations: [entryToAdr] },
+  checks,
   runs,
   claims,
   oversight,

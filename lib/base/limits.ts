@@ -176,6 +176,21 @@ export const REPEATS_JUDGED_MAX = 20;
 /** How many renewals back a revert can reach and still find a claim's older run. */
 export const RENEWALS_JUDGED_MAX = 5;
 
+// Checks
+
+/** Runs of a check that are judged although a folder that they rest on has another hash now. */
+export const CHECK_RUNS_UNMATCHED_MAX = 3;
+/** Passes in a row that clear a failure on the same inputs, as after a database was down. */
+export const FLAKY_PASSES_MIN = 3;
+/** Why a check is not passing, in a line of a reply. */
+export const CHECK_REASON_BYTES_MAX = 200;
+/** The end of a failed check's output that is searched for failing tests. */
+export const FAILURE_LOG_BYTES = 512 * 1024;
+/** What `verify` shows of it, for all failing checks together, so that the reply stays within 2 KB. */
+export const FAILURE_OUTPUT_BYTES_MAX = 1600;
+/** One line of that. A longer one is usually a dump of data. */
+export const FAILURE_LINE_BYTES_MAX = 200;
+
 // Source code
 
 /** Larger source files are generated or bundled, and would take seconds to parse; they count whole. */

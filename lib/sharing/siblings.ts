@@ -22,14 +22,26 @@ const checkouts = perWorkspace(() => ({ ownPlace: "", isOnOldCommit: false }));
 
 /** What other worktrees wrote for everyone and this one lacks, whether or not anything still holds it. */
 function writtenElsewhere({ workspace, app }: Session): readonly LedgerEvent[] {
+  return missingFromJournal(workspace, "sibling-events", (type) => kindOfEvent(app.kinds, type)?.scope === "everyone");
+}
+
+/** The events of one type that other worktrees wrote and this one lacks, whatever their scope and their fate. */
+export function eventsOfSiblings({ workspace }: Session, type: string): readonly LedgerEvent[] {
+  return missingFromJournal(workspace, `sibling-${type}`, (other) => other === type);
+}
+
+function missingFromJournal(
+  workspace: Workspace,
+  name: string,
+  isWanted: (type: string) => boolean,
+): readonly LedgerEvent[] {
   if (!workspace.git) return [];
   const own = worktreeId(workspace.git);
   const { main, linked } = journalPaths(workspace);
-  const wants = ({ worktree, line }: JournalEntry): boolean =>
-    worktree !== own && kindOfEvent(app.kinds, typeOfLine(line))?.scope === "everyone";
+  const wants = ({ worktree, line }: JournalEntry): boolean => worktree !== own && isWanted(typeOfLine(line));
   return missingEvents(
     workspace,
-    journalSource("sibling-events", VERSION, own === "main" ? [linked] : [main, linked], wants),
+    journalSource(name, VERSION, own === "main" ? [linked] : [main, linked], wants),
   );
 }
 

@@ -11,7 +11,7 @@ const LAYERS = [
   ["compat"],
   ["setup"],
   ["app"],
-  ["agents", "search", "review", "plan", "promote", "merge"],
+  ["agents", "checks", "search", "review", "plan", "promote", "merge"],
   FEATURES,
   ["sharing"],
   ["core"],

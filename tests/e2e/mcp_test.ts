@@ -112,7 +112,7 @@ Deno.test("the default tool list is small and flat, and starting leaves nothing 
   };
   const tools = await names();
   assert(
-    tools.length <= 32 && byteLength(JSON.stringify({ tools })) <= 14_000,
+    tools.length <= 32 && byteLength(JSON.stringify({ tools })) <= 15_000,
     `${tools.length} tools, ${byteLength(JSON.stringify({ tools }))} bytes`,
   );
   for (const { name, inputSchema, outputSchema, annotations } of tools) {

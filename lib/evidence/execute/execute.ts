@@ -6,8 +6,11 @@ import { type RunLog } from "./run_log.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { StdoutCapture } from "./stdout_capture.ts";
 
-/** Where a command's streams lead: ours, ours with its output moved to standard error, or only its log. */
-export type Streams = "shared" | "stderr" | "none";
+/**
+ * Where a command's streams lead: ours, ours with its output moved to standard error, or only its log. A `captured`
+ * command has only its log too, but still gets our signals.
+ */
+export type Streams = "shared" | "stderr" | "captured" | "none";
 
 export type Execution = {
   words: string[];
@@ -32,7 +35,7 @@ export const EXIT = { timedOut: 124, cannotExecute: 126, notFound: 127 };
 /** Runs a command to its end. A terminal is handed over as it is; anything else is read on the way through. */
 export async function execute(execution: Execution): Promise<Outcome> {
   const { words, cwd, env, streams, input, log } = execution;
-  const out = { shared: Deno.stdout, stderr: Deno.stderr, none: undefined }[streams];
+  const out = { shared: Deno.stdout, stderr: Deno.stderr, captured: undefined, none: undefined }[streams];
   const err = out && Deno.stderr;
   let child: Deno.ChildProcess;
   const direct = { stdout: streams === "shared" && Deno.stdout.isTerminal(), stderr: !!err?.isTerminal() };

@@ -89,7 +89,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
     timeoutSeconds: invocation.timeoutSeconds,
     isCancelled: () => session.signal.aborted || isCancelRequested(workspace, id),
   });
-  const ours = streams === "none" ? { written: [] } : await redirections(before);
+  const ours = streams === "none" || streams === "captured" ? { written: [] } : await redirections(before);
   // A rerun's own input is its caller's answer to the prompt, and no part of the command.
   const shell = invocation.rerunOf ? { stdin, written: ours.written } : ours;
   const outcome = await running;

@@ -40,13 +40,13 @@ export function dropOldLogs(root: string, ids: string[]): void {
 }
 
 /** The end of what a run has printed, if it ran in this worktree and not straight to a terminal. */
-export function logTail(root: string, id: string): string {
+export function logTail(root: string, id: string, bytesMax = LOG_TAIL_BYTES): string {
   const ends = [".1", ""].map((suffix) => {
     using file = ifPresent(() => Deno.openSync(confined(`${runFolder(root, id)}/output.log${suffix}`, "read")));
-    file?.seekSync(Math.max(0, file.statSync().size - LOG_TAIL_BYTES), Deno.SeekMode.Start);
-    const bytes = new Uint8Array(LOG_TAIL_BYTES);
+    file?.seekSync(Math.max(0, file.statSync().size - bytesMax), Deno.SeekMode.Start);
+    const bytes = new Uint8Array(bytesMax);
     return new TextDecoder().decode(bytes.subarray(0, file?.readSync(bytes) ?? 0));
   });
   // A progress bar redraws its line; only the last drawing shows.
-  return ends.join("").slice(-LOG_TAIL_BYTES).replace(/^.*\r(?=[^\n])/gm, "").trimEnd();
+  return ends.join("").slice(-bytesMax).replace(/^.*\r(?=[^\n])/gm, "").trimEnd();
 }

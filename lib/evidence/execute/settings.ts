@@ -34,6 +34,10 @@ export function withVariablesRead(invocation: Invocation, namesRead: readonly st
 export function withSettings(record: RunRecord, { command, env = {} }: Invocation, keys: CloneKeys): RunRecord {
   const names = Object.keys(env).sort();
   if (names.length === 0 && !record.masked) return record.variables ? { ...record, settingsHash: "none" } : record;
-  const settingsHash = keys.idOf(JSON.stringify([command, names.map((name) => [name, env[name]])]));
+  const settingsHash = settingsHashOf(command, env, keys);
   return { ...record, ...names.length > 0 && { options: { ...record.options, env: names } }, settingsHash };
+}
+
+export function settingsHashOf(command: string[], env: Record<string, string | undefined>, keys: CloneKeys): string {
+  return keys.idOf(JSON.stringify([command, Object.keys(env).sort().map((name) => [name, env[name]])]));
 }

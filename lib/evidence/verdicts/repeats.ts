@@ -7,14 +7,15 @@ import type { RunIndex } from "./run_index.ts";
 import type { RunJudge } from "./run_judge.ts";
 import { bulkInputsMatch, hadSameInputs, recordsDiffer, usedOtherInterpreter } from "./same_inputs.ts";
 
-/** Whether a run came to its own end, on inputs that are all known. */
-function isComparable(run: RunRecord): boolean {
-  const { ending, exit } = run;
+/** False for a run that was stopped from outside, whose exit code says nothing of the code. */
+export function endedByItself({ ending, exit }: RunRecord): boolean {
   // A run that a signal ended is recorded as interrupted, even if that was its own crash.
-  const endedByItself = ending === "exited"
-    ? !meansStoppedFromOutside(exit!)
-    : ending === "interrupted" && meansCrashed(exit!);
-  return endedByItself && !run.piped && !run.foreignCode && touchedRepository(run);
+  return ending === "exited" ? !meansStoppedFromOutside(exit!) : ending === "interrupted" && meansCrashed(exit!);
+}
+
+/** Whether a run came to its own end, on inputs that are all known. */
+export function isComparable(run: RunRecord): boolean {
+  return endedByItself(run) && !run.piped && !run.foreignCode && touchedRepository(run);
 }
 
 type Outcomes = { passed: RunRecord[]; failed: RunRecord[] };

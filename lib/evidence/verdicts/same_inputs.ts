@@ -48,7 +48,7 @@ export function usedOtherInterpreter(run: RunRecord, repeat: RunRecord): boolean
 }
 
 /** How the repeat's inputs differ from the present, apart from the command's own earlier outputs. */
-async function inputChanges(run: RunRecord, repeat: RunRecord, judge: RunJudge): Promise<Reason[]> {
+export async function inputChanges(run: RunRecord, repeat: RunRecord, judge: RunJudge): Promise<Reason[]> {
   const own = (await judge.verdict(repeat.id)).reasons.filter(({ origin }) => origin === repeat.id);
   const changes = own.filter(({ path }) => !isOwnOutput(path, [run, repeat]));
   for (const link of repeat.upstream ?? []) {

@@ -1,0 +1,41 @@
+import { fieldOf, wordsOf } from "../../markdown/field.ts";
+import { type Document, type Line, scan } from "../../markdown/scan.ts";
+import { findSections } from "../../markdown/sections.ts";
+
+/** A standing command that must pass before an agent finishes a task. */
+export type Check = { name: string; command: string };
+
+const HEADING = /^(checks|[检檢]查[项項]?)(\s*\(.*)?$/i;
+const MENTION = /checks|[检檢]查/i;
+const CODE_SPAN = /(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
+
+/** The list under system.md's "Checks" heading, in its order. A repeated name gets a number, so that none is lost. */
+export function parseChecks(text: string, path: string): Check[] {
+  if (!MENTION.test(text)) return [];
+  const document = scan(text, path);
+  const lines = findSections(document, { checks: HEADING }).flatMap(({ from, to }) => document.lines.slice(from, to));
+  const timesNamed = new Map<string, number>();
+  return lines.flatMap((line) => line.kind === "item" && checkAt(document, line) || []).map(({ name, command }) => {
+    const times = (timesNamed.get(name) ?? 0) + 1;
+    timesNamed.set(name, times);
+    return { name: times === 1 ? name : `${name}-${times}`, command };
+  });
+}
+
+/** Reads ``name: `command` ``. Either the name or the backticks may be left out. An item with neither is a remark. */
+function checkAt(document: Document, line: Line): Check | undefined {
+  const words = wordsOf(document, line).value;
+  const span = CODE_SPAN.exec(words.replace(/^`[^`]+`\s*[:：](?=.*`)/, (name) => name.replaceAll("`", " ")));
+  if (!span) {
+    const field = fieldOf(document, line);
+    return field?.value ? { name: field.label, command: field.value } : undefined;
+  }
+  const command = span[2]!.trim();
+  const name = words.slice(0, span.index).replace(/^\[.\]|[*`]|__/g, "").replace(/[\s:：–—-]+$/, "").trim();
+  return command ? { name: name || command, command } : undefined;
+}
+
+/** A check as its line in system.md. */
+export function checkLine({ name, command }: Check): string {
+  return `- ${name}: \`${command}\``;
+}

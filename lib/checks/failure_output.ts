@@ -1,0 +1,63 @@
+// What an agent needs of a failed check's output, in a few hundred tokens.
+
+import { stripVTControlCharacters } from "node:util";
+import { FAILURE_LINE_BYTES_MAX } from "../base/limits.ts";
+import { byteLength, clip } from "../base/text.ts";
+
+/** The lines on which test runners and compilers name what failed. */
+const NAMES_FAILURE = [
+  /^(FAILED|ERROR) \S/, // pytest
+  /^(FAIL|ERROR): /, // unittest
+  /^not ok \d(?!.*# TODO)/, // TAP
+  /^✖ (?!failing tests|\d+ problem)/, // node --test
+  /^FAIL\s+\S/, // vitest, jest, go test
+  /^● (?!Console)/, // jest
+  /^--- FAIL: /, // go test
+  /\S \.\.\. FAILED/, // cargo test, deno test
+  /\berror TS\d+:|:\d+: error: /, // tsc, mypy
+];
+
+/** Blank lines and rules, stack frames outside the project, and tests that passed. */
+const NOISE = [
+  /^[\s\-=_⎯.]*$/,
+  /^(at |❯ )?.*(\(|^at |^async |^)(node:|ext:)[\w/]+[^ ]*:\d+:\d+\)?( \{)?$/,
+  /^(at|❯) .*node_modules\//,
+  /^(✔|✓|ok \d|PASS |# Subtest: |duration_ms: |type: '(test|suite)'$)/,
+  /^[#ℹ] (suites|cancelled|skipped|todo|duration_ms) /,
+];
+
+/** The names of the failing tests, the first failure's own lines, and the end of the output, within `bytesMax`. */
+export function failureOutput(output: string, bytesMax: number): string {
+  const lines = stripVTControlCharacters(output).split(/\r?\n/)
+    .filter((line) => !matchesAny(NOISE, line))
+    .map((line) => clip(line.trimEnd(), FAILURE_LINE_BYTES_MAX));
+  if (byteLength(lines.join("\n")) <= bytesMax) return lines.join("\n");
+
+  const names = [...new Set(lines.filter((line) => matchesAny(NAMES_FAILURE, line)).map(withoutDuration))];
+  const named = leading(names, bytesMax / 3);
+  if (named.length < names.length) named.push(`… and ${names.length - named.length} more`);
+  // TAP explains a failure where it happens, so the end of a long suite says nothing of it.
+  const firstTap = lines.findIndex((line) => /^\s*not ok \d/.test(line));
+  const detail = firstTap === -1 ? [] : leading(lines.slice(firstTap + 1), bytesMax / 2);
+  const head = [...named, ...detail.length > 0 ? ["First failure:", ...detail] : [], "Output ends:"];
+  const rest = lines.slice(firstTap + 1 + detail.length).filter((line) => !named.includes(withoutDuration(line)));
+  const end = leading(rest.toReversed(), bytesMax - byteLength(head.join("\n"))).reverse();
+  return [...head, ...end].join("\n");
+}
+
+function matchesAny(patterns: RegExp[], line: string): boolean {
+  const words = line.trim().slice(0, 2 * FAILURE_LINE_BYTES_MAX);
+  return patterns.some((pattern) => pattern.test(words));
+}
+
+/** Some runners name a test twice, with and without its time. */
+function withoutDuration(line: string): string {
+  return line.trim().replace(/ \([\d.]+ ?m?s\)$/, "");
+}
+
+/** As many of the first lines as fit. */
+function leading(lines: string[], bytesMax: number): string[] {
+  let bytes = 0;
+  const end = lines.findIndex((line) => (bytes += byteLength(line) + 1) > bytesMax);
+  return end === -1 ? [...lines] : lines.slice(0, end);
+}

@@ -1,0 +1,122 @@
+import { FLAKY_PASSES_MIN } from "../base/limits.ts";
+import type { Session } from "../core/session.ts";
+import { touchedRepository } from "../evidence/claims/citable_run.ts";
+import { openEvidence } from "../evidence/evidence.ts";
+import type { Present } from "../evidence/inputs/present.ts";
+import { succeeded } from "../evidence/runs/run_record.ts";
+import { statusOf } from "../evidence/runs/run_summary.ts";
+import { endedByItself, isComparable } from "../evidence/verdicts/repeats.ts";
+import { inputChanges, usedOtherInterpreter } from "../evidence/verdicts/same_inputs.ts";
+import { showReasons } from "../evidence/verdicts/verdict.ts";
+import { type Check, listedChecks } from "./listed.ts";
+import { type CheckRun, extraSetting, runsOfCheck } from "./runs_of_check.ts";
+import { shortlist } from "./shortlist.ts";
+
+export type CheckState = "passing" | "failing" | "outdated" | "never";
+
+export type JudgedCheck = Check & {
+  state: CheckState;
+  /** The run that passed or failed on the present code; for an outdated check, its last pass or else its last run. */
+  run: string | null;
+  /** Why it is not passing, such as the function that changed. */
+  reason?: string;
+  /** It both passed and failed on the present code. Its state is then `failing`. */
+  flaky?: true;
+};
+
+type Judgement = Omit<JudgedCheck, keyof Check>;
+
+/** The shell's codes for a program that is missing or cannot be started. The check itself never began. */
+const NOT_STARTED = [126, 127];
+
+/** How each listed check stands on the code as it is now. It runs nothing, and looks once until `session.refresh()`. */
+export function judgeChecks(session: Session): Promise<JudgedCheck[]> {
+  return session.once(judgeListed);
+}
+
+async function judgeListed(session: Session): Promise<JudgedCheck[]> {
+  const checks = listedChecks(session);
+  if (checks.length === 0) return [];
+  const present = await openEvidence(session).present();
+  const judged: JudgedCheck[] = [];
+  for (const check of checks) {
+    judged.push({ ...check, ...await judgeCheck(check, runsOfCheck(session, check, present.keys), present) });
+  }
+  present.cache.save();
+  return judged;
+}
+
+async function judgeCheck(check: Check, all: CheckRun[], present: Present): Promise<Judgement> {
+  const ended = all.filter(({ record }) => endedByItself(record) && !extraSetting(record, check, present.keys));
+  const last = ended.at(-1);
+  // A failure that read nothing has no inputs that could outdate it, so it counts only until the next run.
+  const runs = ended.filter((run) => isComparable(run.record) || run === last && !succeeded(run.record));
+  const [passes, failures] = [runs.filter(hasPassed), runs.filter((run) => !hasPassed(run))];
+  const pass = await firstStanding(passes, present);
+  if (!pass) {
+    const failure = await firstStanding(failures, present);
+    if (failure) return failing(failure);
+    return runs.length > 0 ? await outdated(passes.at(-1) ?? runs.at(-1)!) : neverRun(check, all.at(-1), present);
+  }
+  const passedAt = runs.indexOf(pass);
+  const against = runs.filter((run, at) => !hasPassed(run) && (at > passedAt || couldHavePassed(run, pass)));
+  const failure = await firstStanding(against, present);
+  if (failure && !couldHavePassed(failure, pass)) return failing(failure);
+  if (failure) {
+    const passesSince = await countStanding(runs.slice(runs.indexOf(failure)).filter(hasPassed), present);
+    if (passesSince < FLAKY_PASSES_MIN) return flaky(pass, failure, passesSince);
+  }
+  return { state: "passing", run: pass.record.id };
+}
+
+function hasPassed({ record }: CheckRun): boolean {
+  return succeeded(record);
+}
+
+/** False for a failure whose program or environment was missing. One pass after it settles the matter. */
+function couldHavePassed({ record }: CheckRun, pass: CheckRun): boolean {
+  return isComparable(record) && !NOT_STARTED.includes(record.exit!) && !usedOtherInterpreter(pass.record, record);
+}
+
+/** Whether the run had the present inputs. What cannot be checked here counts as different. */
+async function stands({ record, judge }: CheckRun): Promise<boolean> {
+  if (succeeded(record)) return (await judge.verdict(record.id)).status === "valid";
+  return (await inputChanges(record, record, judge)).length === 0;
+}
+
+async function firstStanding(runs: CheckRun[], present: Present): Promise<CheckRun | undefined> {
+  for await (const run of shortlist(runs, present)) if (await stands(run)) return run;
+}
+
+/** Counts no further than a flaky check needs. */
+async function countStanding(passes: CheckRun[], present: Present): Promise<number> {
+  let count = 0;
+  for await (const run of shortlist(passes, present)) if (await stands(run) && ++count === FLAKY_PASSES_MIN) break;
+  return count;
+}
+
+function failing({ record }: CheckRun): Judgement {
+  return { state: "failing", run: record.id, reason: `${record.id} exited with ${record.exit}` };
+}
+
+function flaky(pass: CheckRun, failure: CheckRun, passesSince: number): Judgement {
+  const reason = `flaky: ${pass.record.id} passed and ${failure.record.id} failed on the same inputs. ` +
+    `Fix the cause, or have it pass ${FLAKY_PASSES_MIN} times in a row (${passesSince} so far)`;
+  return { state: "failing", run: failure.record.id, reason, flaky: true };
+}
+
+async function outdated({ record, judge }: CheckRun): Promise<Judgement> {
+  return { state: "outdated", run: record.id, reason: showReasons(await judge.verdict(record.id)) };
+}
+
+/** Says why the last run with the check's words did not count, if there was one. */
+function neverRun(check: Check, last: CheckRun | undefined, { keys }: Present): Judgement {
+  if (!last) return { state: "never", run: null };
+  const { record } = last;
+  const setting = extraSetting(record, check, keys);
+  let fault = `ended early (${statusOf(record).replace("_", " ")})`;
+  if (setting) fault = `had ${setting}`;
+  else if (record.foreignCode) fault = `loaded code from another worktree (${record.foreignCode[0]})`;
+  else if (endedByItself(record) && !touchedRepository(record)) fault = "used no code or data of the repository";
+  return { state: "never", run: null, reason: `${record.id} does not count, as it ${fault}` };
+}

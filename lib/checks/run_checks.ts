@@ -1,0 +1,74 @@
+import { POLL_MS, REPLY_WAIT_SECONDS_MAX } from "../base/limits.ts";
+import { printable } from "../base/text.ts";
+import { sleep } from "../base/wait.ts";
+import type { Session } from "../core/session.ts";
+import { openEvidence } from "../evidence/evidence.ts";
+import { launchRun } from "../evidence/execute/detached.ts";
+import { liveRuns } from "../evidence/execute/live_runs.ts";
+import { performRun } from "../evidence/execute/perform_run.ts";
+import { CloneKeys } from "../evidence/inputs/clone_key.ts";
+import { wordsOf } from "../evidence/observe/plain_script.ts";
+import { type RunRecord, succeeded } from "../evidence/runs/run_record.ts";
+import { endedByItself } from "../evidence/verdicts/repeats.ts";
+import { judgeChecks, type JudgedCheck } from "./judge.ts";
+import { hasWords } from "./runs_of_check.ts";
+
+export type RunOptions = { force?: boolean; noTrace?: boolean };
+
+export type Progress = {
+  /** By the check's name, the runs that ended during this call. */
+  ended: Map<string, RunRecord[]>;
+  /** The run that goes on after the reply. */
+  running?: { name: string; id: string };
+};
+
+/** Runs the named checks that are not passing, one at a time, since they may share a build folder or a port. */
+export async function runChecks(session: Session, names: readonly string[], options: RunOptions): Promise<Progress> {
+  const deadlineMs = session.frontEnd.ownProcess ? Infinity : Date.now() + REPLY_WAIT_SECONDS_MAX * 1000;
+  const ended = new Map<string, RunRecord[]>();
+  while (!session.signal.aborted) {
+    const due = (await judgeChecks(session))
+      .filter((check) => names.includes(check.name) && isDue(check, ended.get(check.name) ?? [], options));
+    // A known failure comes last, or a slow one would use up every call before the others had their turn.
+    const check = due.find((it) => runInProgress(session, it)) ?? due.find(({ state }) => state !== "failing") ??
+      due[0];
+    if (!check) break;
+    const id = await runOnce(session, check, deadlineMs, options);
+    session.refresh();
+    const record = openEvidence(session).history.get(id);
+    if (!record) return { ended, running: { name: check.name, id } };
+    ended.getOrInsert(check.name, []).push(record);
+    if (!endedByItself(record)) break;
+  }
+  return { ended };
+}
+
+/** A pass can be outdated at once, by what the check itself or a later one wrote. That earns one more run. */
+function isDue({ state }: JudgedCheck, runs: RunRecord[], { force }: RunOptions): boolean {
+  if (runs.length === 0) return force || state !== "passing";
+  return runs.length === 1 && succeeded(runs[0]!) && state === "outdated";
+}
+
+function runInProgress({ workspace }: Session, { command }: JudgedCheck): string | undefined {
+  const [words, keys] = [wordsOf(command), new CloneKeys(workspace)];
+  return liveRuns(workspace).find(({ alive, draft }) => alive && !draft.options?.env && hasWords(draft, words, keys))
+    ?.draft.id;
+}
+
+/** Gives the run's id once it has ended, or at the deadline. It joins a run of the check that is already going. */
+async function runOnce(session: Session, check: JudgedCheck, deadlineMs: number, options: RunOptions): Promise<string> {
+  const going = runInProgress(session, check);
+  if (going) {
+    const isAlive = (): boolean => liveRuns(session.workspace).some(({ alive, draft }) => alive && draft.id === going);
+    session.progress(`Waiting for ${going}, a run of ${check.name}`);
+    while (isAlive() && Date.now() < deadlineMs && !session.signal.aborted) await sleep(POLL_MS);
+    return going;
+  }
+  const invocation = { command: wordsOf(check.command), folder: ".", noTrace: options.noTrace };
+  if (!session.frontEnd.ownProcess) {
+    return (await launchRun(session, invocation, Math.max(0, deadlineMs - Date.now()))).id;
+  }
+  await session.admit();
+  console.error(printable(`Running ${check.name}: ${check.command}`));
+  return (await performRun(session, invocation, { streams: "captured" })).id;
+}

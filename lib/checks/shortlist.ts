@@ -1,0 +1,56 @@
+// A check is run thousands of times, and judging one run is costly. The hashes in the records pick the few to judge.
+
+import { CHECK_RUNS_UNMATCHED_MAX, REPEATS_JUDGED_MAX } from "../base/limits.ts";
+import { cachedUnits } from "../code/source_cache.ts";
+import { changedUnits } from "../code/units.ts";
+import { Ignored } from "../evidence/inputs/ignored.ts";
+import { hashMembers } from "../evidence/inputs/manifest.ts";
+import type { Present } from "../evidence/inputs/present.ts";
+import { leftOut, membersOf } from "../evidence/inputs/trees.ts";
+import type { RunRecord, TreeInput } from "../evidence/runs/run_record.ts";
+import type { CheckRun } from "./runs_of_check.ts";
+
+/** Those of these runs that may have had the present inputs, the likeliest first. They are given oldest first. */
+export async function* shortlist(runs: readonly CheckRun[], present: Present): AsyncGenerator<CheckRun> {
+  const unmatched: CheckRun[] = [];
+  let matched = 0;
+  for (const run of runs.toReversed()) {
+    const { record } = run;
+    if (!await filesMatch(record, present) || !await codeMatches(record, present)) continue;
+    if (await treesMatch(record, present)) {
+      yield run;
+      if (++matched === REPEATS_JUDGED_MAX) return;
+    } else unmatched.push(run);
+  }
+  // A tree can differ and the run still stand, as when a later run added a file to it.
+  yield* unmatched.slice(0, CHECK_RUNS_UNMATCHED_MAX);
+}
+
+async function filesMatch({ files = {}, outputs }: RunRecord, present: Present): Promise<boolean> {
+  const hashes = await present.hashAll(Object.keys(files));
+  return Object.keys(files).every((path) => outputs?.[path] || present.keys.matches(files[path], hashes.get(path)));
+}
+
+async function codeMatches({ code = {} }: RunRecord, present: Present): Promise<boolean> {
+  const hashes = await present.hashAll(Object.keys(code));
+  for (const [path, recorded] of Object.entries(code)) {
+    const hash = hashes.get(path);
+    if (hash === recorded.hash) continue;
+    const source = hash && await present.once(`units ${path}`, () => cachedUnits(present.root, path, hash));
+    if (!source || changedUnits(recorded.units, source).length > 0) return false;
+  }
+  return true;
+}
+
+async function treesMatch(run: RunRecord, present: Present): Promise<boolean> {
+  for (const tree of run.trees ?? []) {
+    const key = JSON.stringify(["unignored hash", tree.folder, tree.select, leftOut(tree, run), run.ignored]);
+    if (!present.keys.matches(tree.hash, await present.once(key, () => hashNow(tree, run, present)))) return false;
+  }
+  return true;
+}
+
+async function hashNow(tree: TreeInput, run: RunRecord, present: Present): Promise<string> {
+  const ignored = new Ignored(run.ignored);
+  return await hashMembers((await membersOf(tree, run, present)).filter(([path]) => !ignored.entryFor(path)));
+}

@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { byteLength } from "../../lib/base/text.ts";
+import { testNeeding } from "../support/needs.ts";
+import { Project } from "../support/project.ts";
+import { connectMcp } from "../support/servers.ts";
+import { checkOf, edit, LIB, shop, TEST, verify } from "./shop.ts";
+
+const stateOf = async (project: Project, env = {}) => (await checkOf(project, env)).state;
+
+for (const mode of [[], ["--no-trace"]]) {
+  testNeeding(["node"], `a check follows the code, and runs only when it must ${mode}`, async () => {
+    using project = shop();
+    assert.deepEqual(await checkOf(project), { name: "test", command: "node --test", state: "never", run: null });
+    const [first] = (await verify(project, ...mode)).checks;
+    assert.deepEqual([first.state, first.ran], ["passing", true]);
+    assert.deepEqual(await verify(project, ...mode), { code: 0, checks: [{ ...first, ran: false }] });
+
+    edit(project, "lib.js", "a / 2", "a * 0.5");
+    assert.equal(await stateOf(project), "passing");
+    edit(project, "lib.js", "a + b", "a - b");
+    assert.match((await project.cli(["status"])).stdout, /^Checks: test outdated \(add in lib\.js changed\)$/m);
+    const failed = await verify(project, ...mode);
+    assert.deepEqual([failed.code, failed.checks[0].state], [1, "failing"]);
+    assert.match(failed.checks[0].output, /adds two numbers/);
+    edit(project, "lib.js", "a - b", "b + a");
+    assert.equal(await stateOf(project), "outdated");
+
+    project.write("lib.js", LIB);
+    assert.equal((await checkOf(project)).run, first.run);
+    project.write("test/more.test.js", TEST);
+    assert.match((await checkOf(project)).reason, /test\/more\.test\.js/);
+  });
+
+  testNeeding(["npm"], `a script that changes under its name outdates the check ${mode}`, async () => {
+    using project = shop("- test: `npm test`");
+    assert.equal((await verify(project, ...mode)).code, 0);
+    edit(project, "package.json", "node --test", "node --test && exit 1");
+    assert.equal(await stateOf(project), "outdated");
+  });
+}
+
+testNeeding(["node"], "any run of the same command counts, and no other", async () => {
+  using project = shop("- test: `node check.js`", {
+    "check.js": 'import { add } from "./lib.js";\nif (!process.env.SKIP && add(1, 2) !== 3) process.exit(1);\n',
+    "sub/check.js": "console.log(1);\n",
+  });
+  await project.cli(["run", "--", "node", "check.js", "--fast"]);
+  await project.cli(["run", "--", "node", "check.js"], { cwd: "sub" });
+  await project.cli(["run", "--", "SKIP=1", "node", "check.js"]);
+  await project.cli(["verify"], { env: { SKIP: "2" } });
+  assert.match((await checkOf(project)).reason, /does not count, as it had its own value of SKIP/);
+  assert.equal(await stateOf(project, { SKIP: "2" }), "passing");
+
+  await using mcp = await connectMcp(project);
+  const ways = [
+    () => project.cli(["run", "--", "node", "check.js"]),
+    () => project.cli(["run", "node 'check.js'"]),
+    () => mcp.text("cockpit_run", { command: "node  check.js" }),
+  ];
+  for (const way of ways) {
+    edit(project, "lib.js", "a + b", "a + b + 0");
+    assert.notEqual(await stateOf(project), "passing");
+    await way();
+    assert.equal(await stateOf(project), "passing");
+  }
+});
+
+testNeeding(["node"], "a command with a masked word passes, and one that reads nothing never does", async () => {
+  using project = shop("- secret: `node lib.js --password hunter2hunter2`\n- idle: `node -e 0`");
+  const [secret, idle] = (await verify(project)).checks;
+  assert.deepEqual([secret.state, idle.state], ["passing", "never"]);
+  assert.match(idle.reason, /used no code or data/);
+});
+
+testNeeding(["node"], "a pass and a failure on the same inputs are flaky, until three passes follow", async () => {
+  let status = 500;
+  await using server = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => new Response("", { status }),
+  );
+  using project = shop("- test: `node ask.js`", {
+    "ask.js": `process.exitCode = (await fetch("http://127.0.0.1:${server.addr.port}")).ok ? 0 : 1;\n`,
+  });
+  const outcome = async (...args: string[]) => {
+    const [{ state, flaky }] = (await verify(project, ...args)).checks;
+    return flaky ? `${state}, flaky` : state;
+  };
+  assert.equal(await outcome(), "failing");
+  status = 200;
+  assert.deepEqual([await outcome(), await outcome(), await outcome()], [
+    "failing, flaky",
+    "failing, flaky",
+    "passing",
+  ]);
+  status = 500;
+  assert.equal(await outcome("--force"), "failing, flaky");
+  status = 200;
+  edit(project, "ask.js", ": 1", ": 2");
+  assert.equal(await outcome(), "passing");
+});
+
+testNeeding(["node"], "a sibling worktree's run counts where the inputs are equal", async () => {
+  using project = shop();
+  using sibling = project.worktree("feature");
+  edit(sibling, "lib.js", "a + b", "b + a");
+  const [{ run }] = (await verify(sibling)).checks;
+  assert.equal(await stateOf(project), "outdated");
+  edit(project, "lib.js", "a + b", "b + a");
+  assert.deepEqual((await verify(project)).checks.map((check) => [check.run, check.ran]), [[run, false]]);
+});
+
+testNeeding(["node"], "a failure's reply names the failing test within 2 KB, without colours", async () => {
+  const passing =
+    'for (let n = 0; n < 300; n++) test(`case ${n}`, () => console.log("\\x1b[32mchatter\\x1b[0m", n));\n';
+  using project = shop(undefined, { "test/add.test.js": TEST.replace("), 3)", "), 4)") + passing });
+  await using mcp = await connectMcp(project);
+  const reply = await mcp.text("cockpit_verify");
+  assert.match(reply, /adds two numbers[^]*3 == 4[^]*Not passing: test\.$/);
+  assert(byteLength(reply) <= 2048 && !reply.includes("[32m"), reply);
+});
+
+Deno.test("verify says how to list checks, and which there are", async () => {
+  using bare = Project.create();
+  assert.match((await bare.cli(["verify"])).stderr, /lists no checks[^]*## Checks/);
+  assert.deepEqual((await bare.json(["status"])).checks, []);
+  using project = shop();
+  assert.match((await project.cli(["verify", "tset"])).stderr, /no check "tset"[^]*Choose from: test/);
+});
