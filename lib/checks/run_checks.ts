@@ -24,7 +24,7 @@ export type Progress = {
 
 /** Runs the named checks that are not passing, one at a time, since they may share a build folder or a port. */
 export async function runChecks(session: Session, names: readonly string[], options: RunOptions): Promise<Progress> {
-  const deadlineMs = session.frontEnd.ownProcess ? Infinity : Date.now() + REPLY_WAIT_SECONDS_MAX * 1000;
+  const deadlineMs = session.frontEnd.ownProcess ? Infinity : performance.now() + REPLY_WAIT_SECONDS_MAX * 1000;
   const ended = new Map<string, RunRecord[]>();
   while (!session.signal.aborted) {
     const due = (await judgeChecks(session))
@@ -61,12 +61,12 @@ async function runOnce(session: Session, check: JudgedCheck, deadlineMs: number,
   if (going) {
     const isAlive = (): boolean => liveRuns(session.workspace).some(({ alive, draft }) => alive && draft.id === going);
     session.progress(`Waiting for ${going}, a run of ${check.name}`);
-    while (isAlive() && Date.now() < deadlineMs && !session.signal.aborted) await sleep(POLL_MS);
+    while (isAlive() && performance.now() < deadlineMs && !session.signal.aborted) await sleep(POLL_MS);
     return going;
   }
   const invocation = { command: wordsOf(check.command), folder: ".", noTrace: options.noTrace };
   if (!session.frontEnd.ownProcess) {
-    return (await launchRun(session, invocation, Math.max(0, deadlineMs - Date.now()))).id;
+    return (await launchRun(session, invocation, Math.max(0, deadlineMs - performance.now()))).id;
   }
   await session.admit();
   console.error(printable(`Running ${check.name}: ${check.command}`));
