@@ -9,14 +9,22 @@ const SYSTEM = new RegExp([
   "^/(private/)?(var/(lib|cache|run|db|select)|etc)(/|$)",
   "^[A-Z]:/(Windows|Program Files[^/]*)/",
 ].join("|"));
+const DATA_FILE = /\.([ct]sv|jsonl|parquet|arrow|np[yz]|h5|hdf5|nc|pt|pkl|safetensors|onnx|gguf|fa|fasta|sqlite3?)$/;
 /** Data sets are also installed for all users of a machine. */
 const SHARED_DATA = new RegExp([
   "^/usr/(local/)?share/(dict|nltk_data|data|datasets)/",
-  "^/(usr|var)/.*\\.([ct]sv|jsonl|parquet|arrow|np[yz]|h5|hdf5|nc|pt|pkl|safetensors|onnx|gguf|fa|fasta|sqlite3?)$",
+  `^/(usr|var)/.*${DATA_FILE.source}`,
 ].join("|"));
 /** Parts of the system, wherever a program was built to look for them. */
-const SYSTEM_FILE =
-  /\.(so(\.\d+)*|dylib|dll)$|\/(openssl[\w-]*\.cnf|ca-(bundle|certificates)\.crt)$|^\/dev\/shm\/sem\./;
+const SYSTEM_FILE = /\/(openssl[\w-]*\.cnf|ca-(bundle|certificates)\.crt)$|^\/dev\/shm\/sem\./;
+
+export function isDataFile(path: string): boolean {
+  return DATA_FILE.test(path);
+}
+
+export function isSharedLibrary(path: string): boolean {
+  return /\.(so(\.\d+)*|dylib|dll)$/.test(path);
+}
 
 /** Data is copied there for speed, but the runtime lets no sandboxed program look below /dev. */
 export function isInSharedMemory(path: string): boolean {

@@ -7,6 +7,7 @@ const PACKAGE_FOLDERS = new Set(["node_modules", "site-packages", "dist-packages
 const CACHES = new Set([
   ...[".git", ".hg", ".svn", ".jj", ".DS_Store", ".eslintcache", ".coverage", ".nyc_output", ".turbo"],
   ...["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".ipynb_checkpoints"],
+  ...[".ninja_log", ".ninja_deps", "CTestCostData.txt", "LastTest.log", "LastTestsFailed.log"],
   // Cockpit's own records, and those of the tools that it imports from.
   ...[".context", ...COMPAT_FOLDERS],
 ]);

@@ -72,6 +72,19 @@ def report(verb: str, subject: str, *details: str) -> None:
     reported.add((verb, subject, *details))
 
 
+def report_if_missing(frame: Frame, target: Any) -> None:
+    """Libraries search many places outside the repository. Only what the project's own code seeks there counts."""
+    caller = requester(frame)
+    if not caller or not project_file(caller.f_code.co_filename):
+        return
+    try:
+        real_stat(target)
+    except (OSError, TypeError, ValueError):
+        path = locate(target)
+        if path and not path.startswith(ROOT):
+            report("missing", path)
+
+
 def is_file(path: str) -> bool:
     try:
         return stat.S_ISREG(real_stat(path).st_mode)
@@ -161,6 +174,8 @@ def on_open(frame: Frame, target: Any, mode: str | None, flags: int) -> None:
                 report("read", path)
             report("replace" if empties else "append" if flags & os.O_APPEND else "update", path)
         return
+    if not path.startswith(ROOT):
+        report_if_missing(frame, path)
     if path.endswith((".py", ".pyw")):
         caller = requester(frame)
         if caller and module_of(caller) in LOADERS and not asked_for_text(caller):
@@ -249,9 +264,26 @@ def on_import(_frame: Frame, name: str, filename: str | None, *_: object) -> Non
             report("native", package)
 
 
-def on_database(_frame: Frame, database: object) -> None:
-    if database not in (":memory:", ""):
-        report("native", "sqlite3")
+def on_database(_frame: Frame, database: Any) -> None:
+    if database in (":memory:", ""):
+        return
+    report("native", "sqlite3")
+    name = os.fsdecode(database)
+    path = locate(name[len("file:") :].partition("?")[0] if name.startswith("file:") else name)
+    # SQLite opens its file for both, as strace would see.
+    if path and not TRACED:
+        report("read", path)
+        report("update", path)
+
+
+def on_library(_frame: Frame, library: Any) -> None:
+    if not library:
+        return
+    report("native", os.path.basename(library))
+    # A bare name is looked up among the system's libraries.
+    path = locate(library) if os.path.dirname(library) else None
+    if path and not TRACED:
+        report("read", path)
 
 
 HANDLERS: dict[str, Callable[..., object]] = {
@@ -273,7 +305,7 @@ HANDLERS: dict[str, Callable[..., object]] = {
     "os.spawn": lambda _frame, _mode, _program, words, env: on_launch(words, None, env),
     "os.posix_spawn": on_spawn,
     "sqlite3.connect": on_database,
-    "ctypes.dlopen": lambda _frame, library: report("native", os.path.basename(library)) if library else None,
+    "ctypes.dlopen": on_library,
 }
 
 
@@ -317,6 +349,7 @@ class Probe:
                 report("read" if measured else "glance" if by_runner else "look", path)
             elif path and (measured or not TRACED):
                 report("compare" if measured else "look", path)
+            report_if_missing(frame, arguments[0])
         return self.real(*arguments, **options)
 
 
@@ -340,6 +373,13 @@ def watch_probes() -> None:
                 able.add(probe)
 
 
+def is_imported_by_project() -> bool:
+    frame: Frame = sys._getframe()
+    while frame and (frame.f_globals is globals() or package_of(frame) in IMPORTERS):
+        frame = frame.f_back
+    return frame is not None and bool(project_file(frame.f_code.co_filename))
+
+
 def watch_imports() -> None:
     find_spec = bootstrap.FileFinder.find_spec
 
@@ -350,6 +390,8 @@ def watch_imports() -> None:
             report("no-module", folder, name.rpartition(".")[2])
         elif folder:
             report("look", os.path.join(folder, name.rpartition(".")[2], "__init__.py"))
+        elif spec is None and "." not in name and finder.path.endswith("-packages") and is_imported_by_project():
+            report("no-package", os.path.abspath(finder.path), name)
         return spec
 
     bootstrap.FileFinder.find_spec = find_and_report

@@ -60,7 +60,12 @@ function report(kind, target) {
   const path = locate(target);
   if (!path || reported.has(kind + path)) return;
   // Outside the repository, cockpit cannot tell a file that was read from one that was missing.
-  if (kind === "read" && !path.startsWith(root) && !statSync(path, { throwIfNoEntry: false })?.isFile()) return;
+  if (["read", "look"].includes(kind) && !path.startsWith(root)) {
+    const found = statSync(path, { throwIfNoEntry: false });
+    // Libraries search many places there. Only what the project's own code seeks counts.
+    if (!found && !calledFrom(/node_modules|node:|ext:/)) write("missing", path);
+    if (!found?.isFile()) return;
+  }
   if (kind === "read" && seesFunctions && SOURCE.test(path) && calledFrom(/node:internal\/modules|node:module/)) {
     // V8 says nothing of a module that does not compile.
     return path.includes("node_modules") ? reportPackage(path) : report("load", path);

@@ -219,7 +219,7 @@ testOnWorkbench([tool("Rscript")], "R reads outside data and loads a package", {
   assert.match(verdict, /^stale: .*\/data(\/d.csv)? changed/);
   assert.match(
     await verdictAfterHarm(bench, "Rscript a.R", claim, () => install(2)),
-    /the package mylib was 1.0, and is now 2.0/,
+    /the package mylib was 1.0 \(build \w+\), and is now 2.0/,
   );
   await bench.project.json(["retract", claim]);
 

@@ -12,6 +12,11 @@ export function isKeyed(hash: string): boolean {
   return KEYED.test(hash);
 }
 
+/** Whether two published hashes would be equal for the same content. */
+export function areComparable(first: string, second: string): boolean {
+  return KEYED.exec(first)?.[1] === KEYED.exec(second)?.[1];
+}
+
 /** Makes this clone's key if it has none. Only recording a run needs one; a verdict uses what is there. */
 export async function ensureCloneKey(workspace: Workspace): Promise<void> {
   if (readCloneFiles(workspace, KEY_FILE).some(Boolean)) return;
@@ -35,6 +40,10 @@ export class CloneKeys {
   /** A short name for a text, such as a path, from which nobody else can learn the text. */
   idOf(text: string): string {
     return this.keyed(hashText(text)).slice(-16);
+  }
+
+  formsOf(hash: string): string[] {
+    return [hash, ...this.#keys.keys().map((keyId) => this.#keyedWith(keyId, hash))];
   }
 
   /** Whether a published hash, plain or keyed, stands for the content that has this plain hash. */

@@ -12,10 +12,14 @@ export type TreePlan = Pick<TreeInput, "folder" | "select" | "assumed" | "except
 const PROSE = /\.(md|rst)$|(^|\/)(LICENSE|\.git\w+)$|^\.(github|claude|codex|cursor|gemini|vscode)\/|^\.mcp\.json$/;
 const TEST_FILE = /(^|\/)((test[^/]*|conftest|[^/]*[._-](test|spec))\.(py|[cm]?[jt]s)|test\/.*\.[cm]?[jt]s)$/;
 
+export function isTestFile(path: string): boolean {
+  return TEST_FILE.test(path);
+}
+
 async function selector(select: Selection): Promise<(path: string) => boolean> {
   if (select === "data") return (path) => !isSource(path) && !PROSE.test(path);
   if (select === "source") return (path) => !PROSE.test(path.replace(/^(\.\.\/)+/, ""));
-  if (select === "tests") return (path) => TEST_FILE.test(path);
+  if (select === "tests") return isTestFile;
   if (typeof select === "string") return () => true;
   if ("extensions" in select) return (path) => select.extensions.includes(extensionOf(path));
   const matches = (await import("picomatch")).default(select.glob, { dot: true });

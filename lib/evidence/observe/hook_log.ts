@@ -67,6 +67,7 @@ export class HookLog {
     if (verb === "installed") observation.installations.set(`${first} ${second}`, rest.join("\n"));
     else if (verb === "package" || verb === "read") observation.loadPackage(packagePathOf(first.replaceAll("\\", "/")));
     else if (verb === "r-package") observation.loadPackage({ ecosystem: "r", folder: normalize(first), path: second });
+    else if (verb === "no-package") observation.missingPackages.getOrInsert(normalize(first), new Set()).add(second);
     else if (verb === "package-folders") {
       const folders = args.map((folder) => normalize(folder));
       observation.packageSearchPaths.push(folders);
@@ -99,6 +100,8 @@ export class HookLog {
         return observation.list(path, "imports");
       case "walk":
         return this.#listBelow(path);
+      case "missing":
+        return void observation.outsideMisses.add(normalize(path));
       case "no-module":
         return observation.missModule(path, second);
       case "load":

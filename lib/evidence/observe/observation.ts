@@ -1,4 +1,5 @@
 import { isWithin } from "../../base/paths.ts";
+import { isSharedLibrary } from "../../platform/system_paths.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { PackagePath } from "../packages/owners.ts";
 import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
@@ -51,6 +52,12 @@ export class Observation {
   readonly packageSearchPaths: string[][] = [];
   /** Files outside the repository that were looked for, and that native code may then have opened. */
   readonly outsideLooks = new Set<string>();
+  /** Paths outside the repository that the project's own code looked for in vain. */
+  readonly outsideMisses = new Set<string>();
+  /** Outside the repository: the shared libraries that were loaded, and the build products within reach. */
+  readonly outsideCode = new Set<string>();
+  /** For each folder of installed packages, the modules that the project's own code sought there in vain. */
+  readonly missingPackages = new Map<string, Set<string>>();
   /** The processes whose hook told everything. */
   readonly hookedPids = new Set<string>();
   started = true;
@@ -68,6 +75,7 @@ export class Observation {
   read(path: string, as: "code" | "data" = "data"): Touch | undefined {
     const place = this.places.resolve(path);
     const touch = this.#touch(place);
+    if (!place.inside && isSharedLibrary(place.path)) this.outsideCode.add(place.path);
     if (touch && touch.read !== "data" && this.wrote(place.path) !== "replace") touch.read = as;
     return touch;
   }

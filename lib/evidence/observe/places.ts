@@ -2,10 +2,10 @@ import { basename, dirname, join, relative } from "pathe";
 import { SYMLINK_HOPS_MAX } from "../../base/limits.ts";
 import { isWithin, leavesRoot } from "../../base/paths.ts";
 import { fromNativePath, isAbsolute } from "../../platform/paths.ts";
-import { isSystemPath, isSystemPrefix } from "../../platform/system_paths.ts";
+import { isSharedLibrary, isSystemPath, isSystemPrefix } from "../../platform/system_paths.ts";
+import { homeFolder } from "../../platform/user.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { isSkippedPath, type Tree } from "../../store/walk_tree.ts";
-import { homeFolder } from "../../platform/user.ts";
 import { isCredential, toolPathTest } from "../outside/kinds.ts";
 
 /** A path of the repository, relative to the root, or an absolute one outside it. */
@@ -85,6 +85,8 @@ export class Places {
   addProgram(path: string): void {
     if (basename(dirname(path)) !== "bin" || this.spell(path).inside) return;
     const prefix = dirname(dirname(path));
+    // Many programs are installed there, and keep their users' data beside them.
+    if (prefix === homeFolder() || basename(prefix) === ".local") return;
     const parts = [...INSTALLED_PARTS, ...basename(path) === "go" ? GO_PARTS : []];
     for (const part of parts) this.addToolchain(`${prefix}/${part}`);
   }
@@ -92,13 +94,19 @@ export class Places {
   /** Whether a run can rest on what is there. */
   matters({ path, inside }: Spelling): boolean {
     if (inside) return !isSkippedPath(path) && !this.#packageFolders.some((folder) => isWithin(folder, path));
-    if (isCredential(path) || isSkippedPath(this.#apartFromRoot(path)) || isWithin(path, this.root)) return false;
-    if (this.#toolchain.values().some((folder) => isWithin(folder, path))) return false;
-    if (this.#allowed.some((folder) => isWithin(folder, path))) return true;
+    // A library is followed as a program is, and only in the clone that loaded it.
+    return !isCredential(path) && !isSharedLibrary(path) && !isWithin(path, this.root) && !this.isInstalled(path);
+  }
+
+  /** Whether a path outside belongs to the system, a toolchain, a package or a tool. */
+  isInstalled(path: string): boolean {
+    if (isSkippedPath(this.#apartFromRoot(path))) return true;
+    if (this.#toolchain.values().some((folder) => isWithin(folder, path))) return true;
+    if (this.#allowed.some((folder) => isWithin(folder, path))) return false;
     // A repository may itself lie in a system folder or a tool's, with its data beside it.
     const isNear = isWithin(dirname(this.#top), path) && dirname(this.#top) !== "/";
-    if (isSystemPath(path) && !isNear && !this.#isInHome(path)) return false;
-    return !this.#isToolPath(path) || isNear && this.#isToolPath(this.#top);
+    if (isSystemPath(path) && !isNear && !this.#isInHome(path)) return true;
+    return this.#isToolPath(path) && !(isNear && this.#isToolPath(this.#top));
   }
 
   #isInHome(path: string): boolean {

@@ -4,7 +4,7 @@
 import { normalize } from "pathe";
 import { isWithin } from "../../base/paths.ts";
 import { isAbsolute } from "../../platform/paths.ts";
-import { isSystemFile } from "../../platform/system_paths.ts";
+import { isDataFile, isSystemFile } from "../../platform/system_paths.ts";
 
 function anyOf(...groups: string[]): string {
   return `(${groups.join("|")})`;
@@ -15,7 +15,7 @@ const CREDENTIAL = new RegExp(`/${
     "\\.(ssh|gnupg|aws|azure|kube|docker|oci|kaggle|password-store)",
     "\\.(netrc|git-credentials|npmrc|pypirc|pgpass|my\\.cnf|s3cfg|boto|vault-token|databrickscfg|cdsapirc)|_netrc",
     "\\.config/(gcloud|gh|rclone|op|sops|kaggle)|huggingface/(token|stored_tokens)|keyrings|Keychains",
-    "\\.?credentials(\\.\\w+)?|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\\.(pem|key|p12|pfx|keytab)|krb5cc_\\w+",
+    "\\.credentials|\\.?credentials(\\.\\w+)?$|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\\.(pem|key|p12|pfx|keytab)|krb5cc_\\w+",
   )
 }(/|$)`);
 
@@ -37,6 +37,9 @@ const TOOL_FILE = new RegExp(anyOf(
   // What well-known tools keep in the temporary folder.
   "/(jest(_\\w+)?|tsx-[\\w-]+|(pytest-of-|torchinductor_|hsperfdata_|go-build|(v8|node)-compile-cache)[^/]*)(/|$)",
 ));
+
+/** Some tools keep their users' data beside their own files. */
+const DATA_IN_TOOL_FOLDER = /\/(wandb\/artifacts|dvc\/(cache|files)|\.julia\/(.*\/)?datadeps)\//;
 
 /** Variables that move a tool's folder, or a system file, to a place that looks like data. */
 const TOOL_VARIABLES = [
@@ -71,6 +74,7 @@ export function toolPathTest(env: Record<string, string>): (path: string) => boo
   const moved = TOOL_VARIABLES.flatMap((name) => folderIn(name) ?? []);
   const roots = Object.entries(STANDARD_ROOTS).map(([name, usual]) => ({ folder: folderIn(name), usual }));
   return (path) => {
+    if (isDataFile(path) || DATA_IN_TOOL_FOLDER.test(path)) return false;
     const root = roots.find(({ folder }) => folder && isWithin(folder, path));
     const asUsual = root ? root.usual + path.slice(root.folder!.length) : path;
     return isSystemFile(path) || TOOL_FOLDER.test(asUsual) || TOOL_FILE.test(path) ||

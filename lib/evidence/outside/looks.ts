@@ -4,21 +4,26 @@
 import { CockpitError } from "../../base/errors.ts";
 import { askOutsideReader } from "../../core/outside_reader.ts";
 import { HashCache } from "../../store/hash_cache.ts";
+import { findBuildProducts } from "../packages/build_folders.ts";
 import { findLinkedLibraries } from "../packages/conda.ts";
 import { findEnvironment } from "../packages/find_environment.ts";
-import { installedVersions } from "../packages/installed.ts";
+import { findModules, installedNames, installedVersions } from "../packages/installed.ts";
 import { findOwners } from "../packages/owners.ts";
 import { findProgram, readProgramVersion } from "../packages/programs.ts";
-import { hashData, listData, measureData } from "./measure.ts";
+import { findExisting, hashData, listData, measureData } from "./measure.ts";
 
 /** Each gives hashes, names or versions, and never the content of a file. */
 const LOOKS = {
   hashData,
   measureData,
   listData,
+  findExisting,
+  findBuildProducts,
   findProgram,
   readProgramVersion,
   installedVersions,
+  installedNames,
+  findModules,
   findOwners,
   findLinkedLibraries,
   findEnvironment,

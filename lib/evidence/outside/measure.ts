@@ -18,7 +18,7 @@ export type DataQuestion = {
 };
 
 /** `path` has its links resolved. `timesMs` holds when its content, and when its name or mode, last changed. */
-export type OutsideFile = { path: string; bytes: number; timesMs: number[] };
+export type OutsideFile = { path: string; bytes: number; timesMs: number[]; createdMs: number };
 
 export type Measured = {
   hash: string;
@@ -59,8 +59,13 @@ export function listData({ paths }: { paths: string[] }): OutsideFile[] {
   return paths.flatMap((path) => find(path)).map(describe);
 }
 
+export function findExisting({ paths }: { paths: string[] }): string[] {
+  return paths.filter((path) => statThroughLinks(path));
+}
+
 function describe({ path, info }: Found): OutsideFile {
-  return { path: normalize(Deno.realPathSync(path)), bytes: info.size, timesMs: timesOf(info) };
+  const createdMs = info.birthtime?.getTime() ?? 0;
+  return { path: normalize(Deno.realPathSync(path)), bytes: info.size, timesMs: timesOf(info), createdMs };
 }
 
 function timesOf({ mtime, ctime }: Deno.FileInfo): number[] {

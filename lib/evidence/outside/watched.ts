@@ -20,6 +20,8 @@ export type Watched = {
   programs: Record<string, WatchedProgram>;
   /** The folders that hold an environment's packages, in the order they are searched. */
   environments: Record<string, string[]>;
+  /** Paths that were looked for and missing, whose names are not published. */
+  absent: Record<string, string>;
 };
 
 function parse(text: string | undefined): Partial<Watched> {
@@ -37,6 +39,7 @@ function merged(lists: Partial<Watched>[]): Watched {
     data: [...newestFirst].slice(0, WATCHED_PATHS_MAX).reverse(),
     programs: Object.assign({}, ...lists.map(({ programs }) => programs)),
     environments: Object.assign({}, ...lists.map(({ environments }) => environments)),
+    absent: Object.assign({}, ...lists.map(({ absent }) => absent)),
   };
 }
 
@@ -61,8 +64,9 @@ export async function stopWatching(workspace: Workspace, folder: string): Promis
 export function watchedGrants({ git, shared }: Workspace): string[] {
   // Only the list in the git directory is sure not to have come with a commit or an archive.
   if (!git) return [];
-  const { data = [], programs = {}, environments = {} } = parse(readText(`${shared}/${WATCHED_FILE}`));
+  const { data = [], programs = {}, environments = {}, absent = {} } = parse(readText(`${shared}/${WATCHED_FILE}`));
   const installed = [...Object.values(programs).map(({ path }) => path), ...Object.values(environments).flat()];
-  const newest = [...data.slice(-WATCHED_GRANTS_MAX), ...installed.slice(-WATCHED_GRANTS_MAX)];
+  const missing = Object.values(absent).filter(isAbsolute);
+  const newest = [data, installed, missing].flatMap((paths) => paths.slice(-WATCHED_GRANTS_MAX));
   return newest.filter(isAbsolute).map((path) => path.replace(/\/\*?$/, ""));
 }

@@ -1,5 +1,6 @@
 // The versions of installed packages, read from the files that installers leave. No program is started.
 
+import { hashText } from "../../base/hash.ts";
 import { textOrNothing } from "../../store/files.ts";
 import { visibleEntries } from "../../store/walk_tree.ts";
 import type { Ecosystem } from "../runs/run_record.ts";
@@ -19,12 +20,39 @@ export function distributionsIn(folder: string): Distribution[] {
   }));
 }
 
-/** Code that was installed from git keeps its version number over many commits, so the commit is part of it. */
-function distributionVersion({ metadata }: Distribution): string {
+/** The file or folder that a distribution was copied from, unless it came from the network or is only a link. */
+export function localSourceOf({ metadata }: Distribution): string | undefined {
+  const origin = textOrNothing(`${metadata}/direct_url.json`) ?? "";
+  const url = /"editable": *true|"commit_id"/.test(origin) ? undefined : /"url": *"(file:[^"]+)"/.exec(origin)?.[1];
+  // conda's packages name the folder in which their maker built them.
+  const isConda = textOrNothing(`${metadata}/INSTALLER`)?.trim() === "conda";
+  return url && !isConda ? decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[A-Za-z]:)/, "") : undefined;
+}
+
+/** Code from git or from a folder keeps its version number over many changes, so its commit or content is part of it. */
+function distributionVersion(distribution: Distribution): string {
+  const { metadata } = distribution;
   const number = /\/[^/-]+-([^/-]+)(-py[^/]*)?\.(dist|egg)-info$/.exec(metadata)?.[1] ??
-    versionField(`${metadata}/PKG-INFO`);
+    versionField(`${metadata}/PKG-INFO`) ?? "unknown";
   const commit = /"commit_id": *"(\w{8})/.exec(textOrNothing(`${metadata}/direct_url.json`) ?? "")?.[1];
-  return `${number ?? "unknown"}${commit ? `@${commit}` : ""}`;
+  if (commit) return `${number}@${commit}`;
+  if (!localSourceOf(distribution)) return number;
+  // Each line has a file's hash. Those of scripts, bytecode and metadata differ from one installation to the next.
+  const lines = (textOrNothing(`${metadata}/RECORD`) ?? "").split(/\r?\n/);
+  return withBuild(number, lines.filter((line) => !/^\.\.\/|-info\/|\.pyc,/.test(line)).sort().join("\n"));
+}
+
+function withBuild(number: string, build: string): string {
+  return `${number} (build ${hashText(build).slice(0, 8)})`;
+}
+
+/** A package from no repository was built from a folder, and keeps its version number too. */
+function rVersion(folder: string): string | undefined {
+  const number = versionField(`${folder}/DESCRIPTION`);
+  const description = textOrNothing(`${folder}/DESCRIPTION`) ?? "";
+  const isPublished = /^(Repository|biocViews|Priority):/m.test(description);
+  const build = /^RemoteSha:.*/m.exec(description)?.[0] ?? description;
+  return number === undefined || isPublished ? number : withBuild(number, build);
 }
 
 function versionField(path: string): string | undefined {
@@ -48,7 +76,7 @@ export function condaPackagesIn(folder: string): Map<string, string> {
 
 function versionReader(ecosystem: Ecosystem, folder: string): (name: string) => string | undefined {
   if (ecosystem === "node") return (name) => nodeVersion(`${folder}/${name}`);
-  if (ecosystem === "r") return (name) => versionField(`${folder}/${name}/DESCRIPTION`);
+  if (ecosystem === "r") return (name) => rVersion(`${folder}/${name}`);
   if (ecosystem === "conda") {
     const packages = condaPackagesIn(folder);
     return (name) => packages.get(name);
@@ -56,6 +84,18 @@ function versionReader(ecosystem: Ecosystem, folder: string): (name: string) => 
   // A broken upgrade leaves two versions of one distribution behind.
   const byName = Map.groupBy(distributionsIn(folder), ({ name }) => name);
   return (name) => byName.get(name)?.map(distributionVersion).sort().join(" and ");
+}
+
+/** Every Python distribution in these folders. */
+export function installedNames({ folders }: { folders: string[] }): string[] {
+  return folders.flatMap(distributionsIn).map(({ name }) => name);
+}
+
+/** Those of these top-level modules that Python would find in the folders. */
+export function findModules({ folders, names }: { folders: string[]; names: string[] }): string[] {
+  const entries = folders.flatMap(visibleEntries).filter(({ name }) => !/\.(pth|[a-z]+-info)$/.test(name));
+  const modules = new Set(entries.map(({ name }) => name.split(".")[0]));
+  return names.filter((name) => modules.has(name));
 }
 
 export type VersionsQuestion = { ecosystem: Ecosystem; folders: string[]; names: string[] };

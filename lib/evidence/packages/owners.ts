@@ -1,14 +1,18 @@
 // From the files that a run loaded to the packages that they belong to.
 
-import { statThroughLinks, textOrNothing } from "../../store/files.ts";
+import { ifPresent, statThroughLinks, textOrNothing } from "../../store/files.ts";
 import type { Ecosystem } from "../runs/run_record.ts";
-import { type Distribution, distributionsIn, normalName } from "./installed.ts";
+import { type Distribution, distributionsIn, localSourceOf, normalName } from "./installed.ts";
 
 /** A path within a folder of packages. */
 export type PackagePath = { ecosystem: Ecosystem; folder: string; path: string };
 
+/** A loaded module of a package that was copied from the file or folder `source`. */
+export type LocalPackage = { name: string; module: string; source: string; installedMs: number };
+
 export type Owners = {
   names: string[];
+  local: LocalPackage[];
   /** Loaded modules that no installer accounts for, by absolute path. They have no version, so their content counts. */
   unowned: string[];
   /** The packages that were installed or removed within the span of time that was asked about. */
@@ -36,20 +40,35 @@ export function findOwners({ ecosystem, folder, paths, spanMs: [fromMs, toMs] }:
     return writtenMs > fromMs && writtenMs <= toMs;
   };
   if (ecosystem !== "python") {
-    return { names: paths, unowned: [], changed: paths.filter((name) => wasInstalledInSpan(`${folder}/${name}`)) };
+    const changed = paths.filter((name) => wasInstalledInSpan(`${folder}/${name}`));
+    return { names: paths.map((name) => linkTo(folder, name) ?? name), local: [], unowned: [], changed };
   }
   const distributions = distributionsIn(folder);
   const fileLists = new Map<Distribution, string>();
   const owners = new Set<Distribution>();
   const unowned: string[] = [];
+  const local: LocalPackage[] = [];
   for (const module of new Set(paths.flatMap((path) => topModuleOf(folder, path) ?? []))) {
     const named = distributions.filter(({ name }) => name === normalName(module.split(".")[0]!));
     const found = named.length > 0 ? named : distributions.filter((it) => listsModule(it, module, fileLists));
-    for (const owner of found) owners.add(owner);
+    for (const owner of found) {
+      owners.add(owner);
+      const source = localSourceOf(owner);
+      const installedMs = statThroughLinks(owner.metadata)?.mtime?.getTime() ?? 0;
+      if (source) local.push({ name: owner.name, module, source, installedMs });
+    }
     if (found.length === 0) unowned.push(`${folder}/${module}`);
   }
   const changed = [...owners].filter(({ metadata }) => wasInstalledInSpan(metadata)).map(({ name }) => name);
-  return { names: [...owners].map(({ name }) => name), unowned, changed };
+  return { names: [...owners].map(({ name }) => name), local, unowned, changed };
+}
+
+/** pnpm keeps every version that it ever installed in its store, and only the link tells which is in use. */
+function linkTo(folder: string, stored: string): string | undefined {
+  const [, store, name] = /^(\.\w+)\/.*\/node_modules\/(.+)$/.exec(stored) ?? [];
+  if (!name) return undefined;
+  const realPathOf = (path: string): string | undefined => ifPresent(() => Deno.realPathSync(`${folder}/${path}`));
+  return [name, `${store}/node_modules/${name}`].find((link) => realPathOf(link) === realPathOf(stored));
 }
 
 /** The outermost module or package on the path. A namespace, such as `google`, is shared by many distributions. */

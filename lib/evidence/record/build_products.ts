@@ -5,12 +5,14 @@ import { ancestry, extensionOf, parentOf } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
 import { isAbsolute } from "../../platform/paths.ts";
 import { isBuildTool } from "../observe/programs.ts";
-import { type FinishedRun, mayBeIgnored, textOfCommand } from "./finished_run.ts";
+import { BUILD_FOLDER_MARKS } from "../packages/build_folders.ts";
+import { textOfCommand } from "./command_scripts.ts";
+import { type FinishedRun, mayBeIgnored } from "./finished_run.ts";
 
 const COMPILED = /\.(o|obj|a|lib|so(\.\d+)*|dylib|dll|exe|pyd|node|wasm|class|jar|rlib|rmeta|beam|[gp]ch|test)$/i;
 /** What compilers and build tools write beside the code. */
 const BOOKKEEPING = /\.(d|map|tsbuildinfo|ninja_(log|deps))$/;
-const BUILD_FOLDER_MARKS = ["CACHEDIR.TAG", ".rustc_info.json", "CMakeCache.txt", "build.ninja"];
+const FOLDER_MARKS = ["CACHEDIR.TAG", ...BUILD_FOLDER_MARKS];
 const USUAL_BUILD_FOLDER = /(^|\/)(dist|_?build|out|lib|bin|obj|target|gen|_*generated_*|\.next|\.svelte-kit)[^/]*\//;
 /** Written from git's tags when a Python package is installed, and from no source. */
 const VERSION_FILE = /(^|\/)_version\.py$/;
@@ -42,7 +44,7 @@ export function isMadeFromSource(path: string, finished: FinishedRun): boolean {
   return isBinary(path, finished) || mayBeIgnored(path, finished) && isScript();
 }
 
-function isBinary(path: string, finished: FinishedRun): boolean {
+export function isBinary(path: string, finished: FinishedRun): boolean {
   // Data sets use some of these endings too, such as .obj and .test, but not with a NUL among their first bytes.
   if (COMPILED.test(path)) return /\.(o|a|rlib|jar|class|wasm)$/.test(path) || !!startOf(path, finished)?.includes(0);
   return ![undefined, "2321"].includes(programStartOf(path, finished));
@@ -70,11 +72,11 @@ function startOf(path: string, { present }: FinishedRun): Uint8Array | undefined
 
 function isInBuildFolder(path: string, { present, ignored }: FinishedRun): boolean {
   return ancestry(parentOf(path)).some((folder) =>
-    ignored.entryFor(folder) && BUILD_FOLDER_MARKS.some((mark) => present.exists(`${folder}/${mark}`))
+    ignored.entryFor(folder) && FOLDER_MARKS.some((mark) => present.exists(`${folder}/${mark}`))
   );
 }
 
 /** The build folders outside the repository, known by the files in them that the run read. */
 export function outsideBuildFolders(namesRead: Iterable<string>): string[] {
-  return [...namesRead].filter((name) => BUILD_FOLDER_MARKS.includes(basename(name))).map(parentOf);
+  return [...namesRead].filter((name) => FOLDER_MARKS.includes(basename(name))).map(parentOf);
 }

@@ -1,7 +1,3 @@
-import { join } from "pathe";
-import { CONFIG_BYTES_MAX, SOURCE_BYTES_MAX } from "../../base/limits.ts";
-import { isSource } from "../../code/language.ts";
-import { textOrNothing } from "../../store/files.ts";
 import type { Invocation } from "../execute/invocation.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 import type { Present } from "../inputs/present.ts";
@@ -41,33 +37,10 @@ export type FinishedRun = {
   unread: Set<string>;
 };
 
-const CONFIG = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|gin)$/i;
-
 export function isSameCommand(run: RunRecord, { command, invocation }: FinishedRun): boolean {
   return run.folder === invocation.folder && run.command.join("\0") === command.join("\0");
 }
 
 export function mayBeIgnored(path: string, { git, ignored }: FinishedRun): boolean {
   return git.refusal !== undefined || ignored.entryFor(path) !== undefined;
-}
-
-/** The scripts and config files that the command names or was seen to read, each with its text. */
-export function scriptsOf({ invocation, observation, before, present }: FinishedRun): Map<string, string> {
-  return present.once("scripts of the command", () => {
-    const words = invocation.command.flatMap((word) => word.split(/[\s=]+/));
-    const named = [...words, ...words.includes("make") ? ["Makefile"] : []].map((word) =>
-      join(invocation.folder, word)
-    );
-    const read = [...observation.touches].filter(([, touch]) => touch.inside && touch.read).map(([path]) => path);
-    const scripts = [...named, ...read].filter((path) => {
-      const { isFile, bytes = 0 } = before.stats.get(path) ?? {};
-      return isFile && (isSource(path) ? bytes <= SOURCE_BYTES_MAX : CONFIG.test(path) && bytes <= CONFIG_BYTES_MAX);
-    });
-    return new Map([...new Set(scripts)].map((path) => [path, textOrNothing(`${present.root}/${path}`) ?? ""]));
-  });
-}
-
-/** The command's words and the text of its scripts: a file that is named there may be read. */
-export function textOfCommand(finished: FinishedRun): string {
-  return [...finished.invocation.command, ...scriptsOf(finished).values()].join("\n");
 }

@@ -5,11 +5,13 @@ import { isWithin } from "../../base/paths.ts";
 import { isAbsolute } from "../../platform/paths.ts";
 import { holdsEveryonesFiles } from "../../platform/system_paths.ts";
 import { homeFolder, withHome } from "../../platform/user.ts";
-import { type FinishedRun, textOfCommand } from "./finished_run.ts";
+import { look } from "../outside/looks.ts";
+import { textOfCommand } from "./command_scripts.ts";
+import type { FinishedRun } from "./finished_run.ts";
 
 /** An absolute, upward or home path: as a quoted text, or as a word of a command or a settings file. */
 const PATH =
-  /(["'`])((?:~|\.\.|[A-Z]:)?\/[^"'`\n\0]{1,500})\1|(?<=^|[\s=<,(])((?:~|\$HOME|\.\.|[A-Z]:)?\/[^\s"'`,;|&<>)\0]{1,500})/gm;
+  /(["'`])((?:~|\.\.|[A-Z]:)?\/[^"'`\n\0]{1,500})\1|(?<=^|[\s=<,(]|[\s=]-[IL])((?:~|\$HOME|\.\.|[A-Z]:)?\/[^\s"'`,;|&<>)\0]{1,500})/gm;
 /** From the part that holds a wildcard or a placeholder on, a path is not known before the run. */
 const UNKNOWN_END = /\/[^/]*[*?{$%[].*$/;
 
@@ -17,7 +19,7 @@ const UNKNOWN_END = /\/[^/]*[*?{$%[].*$/;
  * Adds all that the user allowed, what the project's links lead to, the files that a hook saw being looked for, and
  * each path that the command, its settings, its scripts or the config files that it read spell out.
  */
-export function addOutsideWithinReach(finished: FinishedRun): void {
+export async function addOutsideWithinReach(finished: FinishedRun): Promise<void> {
   const { observation, observation: { places }, before, present, invocation } = finished;
   if (!observation.mayWriteUnseen) return;
   const cwd = resolve(present.root, invocation.folder);
@@ -28,9 +30,15 @@ export function addOutsideWithinReach(finished: FinishedRun): void {
     ...invocation.command.slice(1).filter((word) => isAbsolute(word) || word.startsWith("../")),
     ...pathsIn(text),
   ]
-    .map((path) => resolve(cwd, withHome(path.replace(/^\$HOME/, "~").replace(UNKNOWN_END, ""))))
-    .filter((path) => !holdsEveryonesFiles(path) && !isWithin(path, homeFolder()) && !/\/s?bin\//.test(path));
-  for (const path of [...present.allowed, ...links, ...observation.outsideLooks, ...spelt]) {
+    .map((path) => resolve(cwd, withHome(path.replace(/^\$HOME/, "~").replace(UNKNOWN_END, ""))));
+  const guessed = [...new Set([...observation.outsideLooks, ...spelt])].filter((path) =>
+    !holdsEveryonesFiles(path) && !isWithin(path, homeFolder()) && !/\/s?bin\//.test(path) && !places.spell(path).inside
+  );
+  // A build folder is made from the source, on which the run rests already, and each later build changes it.
+  const built = guessed.length > 0 ? await look(present.root, "findBuildProducts", { paths: guessed }) : [];
+  for (const { path } of built) observation.outsideCode.add(path);
+  const data = guessed.filter((path) => !built.some((product) => product.path === path));
+  for (const path of [...present.allowed, ...links, ...data]) {
     const place = places.resolve(path);
     const touch = observation.touches.get(place.path);
     if (place.inside || touch?.read || touch?.wrote) continue;

@@ -2,9 +2,11 @@
 
 import { listTracked } from "../../git/listings.ts";
 import { isAbsolute } from "../../platform/paths.ts";
+import { isKeyed } from "../inputs/clone_key.ts";
 import { nameCopy } from "../inputs/copies.ts";
 import { isGuessable, looksSecret } from "../inputs/guessable.ts";
 import type { Output, RunRecord } from "../runs/run_record.ts";
+import { isBinary } from "./build_products.ts";
 import { type FinishedRun, mayBeIgnored } from "./finished_run.ts";
 import { statFile } from "./snapshot.ts";
 
@@ -43,6 +45,12 @@ export class PrivateFiles {
     return isGuessable({ path, bytes });
   }
 
+  /** Whether a file that the run wrote would give away a secret that the run put into it. */
+  couldHoldSecret(path: string): boolean {
+    const { bytes = 0 } = statFile(this.finished.present.root, path) ?? {};
+    return mayBeIgnored(path, this.finished) && isGuessable({ path, bytes }) && !isBinary(path, this.finished);
+  }
+
   /** The keyed form of a hash. A copy that was kept under the plain hash is found under this one too. */
   key(hash: string): string {
     const { root, keys } = this.finished.present;
@@ -51,23 +59,34 @@ export class PrivateFiles {
   }
 }
 
-type Hashes = Pick<RunRecord, "files" | "outputs" | "disputed" | "toolchain">;
-
-/** Replaces, in place, the plain hashes of private files. */
-export function keyPrivateHashes(
-  { files, outputs = {}, disputed, toolchain }: Hashes,
+/** Replaces, in place, the plain hashes of the private files that a run found. */
+export function keyPrivateInputs(
+  { files, outputs = {}, toolchain }: Partial<RunRecord>,
   privateFiles: PrivateFiles,
 ): void {
-  const keyEach = (hashes: Record<string, string> = {}, isPrivate: (path: string, hash: string) => boolean): void => {
-    for (const [path, hash] of Object.entries(hashes)) if (isPrivate(path, hash)) hashes[path] = privateFiles.key(hash);
-  };
-  for (const hashes of [files, toolchain?.lockFiles, toolchain?.pins]) {
-    keyEach(hashes, (path, hash) => privateFiles.has(path, hash));
+  for (const hashes of [files ?? {}, toolchain?.lockFiles ?? {}, toolchain?.pins ?? {}]) {
+    for (const [path, hash] of Object.entries(hashes)) {
+      if (privateFiles.has(path, hash)) hashes[path] = privateFiles.key(hash);
+    }
   }
-  keyEach(disputed, (path) => privateFiles.isSecret(path));
-  for (const [path, output] of Object.entries<Output>(outputs)) {
-    const { before } = output;
+  for (const [path, { before }] of Object.entries<Output>(outputs)) {
     if (before?.hash && privateFiles.has(path, before.hash)) before.hash = privateFiles.key(before.hash);
-    if (privateFiles.isSecret(path)) output.hash = privateFiles.key(output.hash);
+  }
+}
+
+/** The same for the files that it wrote. */
+export function keyPrivateOutputs(
+  { outputs = {}, disputed = {} }: Partial<RunRecord>,
+  privateFiles: PrivateFiles,
+  knewSecrets: boolean,
+): void {
+  const isPrivate = (path: string): boolean =>
+    privateFiles.isSecret(path) || knewSecrets && privateFiles.couldHoldSecret(path);
+  for (const [path, hash] of Object.entries(disputed)) if (isPrivate(path)) disputed[path] = privateFiles.key(hash);
+  for (const [path, output] of Object.entries<Output>(outputs)) {
+    if (!isPrivate(path) && !isKeyed(output.before?.hash ?? "")) continue;
+    // Both in one form, so that they still tell whether the run changed the file.
+    output.hash = privateFiles.key(output.hash);
+    if (output.before?.hash && !isKeyed(output.before.hash)) output.before.hash = privateFiles.key(output.before.hash);
   }
 }

@@ -1,13 +1,15 @@
 import { relative } from "pathe";
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { leavesRoot } from "../../base/paths.ts";
+import { withoutHome } from "../../platform/user.ts";
 import { keepSmallFiles } from "../inputs/copies.ts";
 import { Ignored } from "../inputs/ignored.ts";
 import type { TreePlan } from "../inputs/trees.ts";
-import { withoutHome } from "../../platform/user.ts";
 import { countsNamesOnly, type RunRecord } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
-import { keyPrivateHashes, PrivateFiles } from "./publish_hashes.ts";
+import { knewSecrets } from "./private_inputs.ts";
+import { keyPrivateInputs, keyPrivateOutputs, PrivateFiles } from "./publish_hashes.ts";
+import { recordAbsent } from "./record_absent.ts";
 import { recordInputs } from "./record_inputs.ts";
 import { recordOutputs } from "./record_outputs.ts";
 import { recordOutside } from "./record_outside.ts";
@@ -16,6 +18,7 @@ import { recordToolchain } from "./record_toolchain.ts";
 import { assumedTrees, emptyFoldersListed, type MeasuredTree, measureTree } from "./record_trees.ts";
 import { sourceBehind } from "./source_behind.ts";
 import { findUpstream } from "./upstream.ts";
+import { usedProducts } from "./used_products.ts";
 
 /** The part of a run's record that says what it rests on and what it left behind. */
 export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Promise<Partial<RunRecord>> {
@@ -31,8 +34,9 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   const outputs = await recordOutputs(finished);
   const { read, trees: seenTrees, changedDuring, ...inputs } = await recordInputs(finished, outputs, privateFiles);
   const { read: readOutside, ...outside } = await recordOutside(finished, unowned.outside ?? []);
-  const source = await sourceBehind(read, finished);
-  const plans = [...seenTrees, ...deps, ...assumedTrees(finished, outputs), ...source.trees];
+  const products = await usedProducts(read, packages.local, finished);
+  const { trees: sourceTrees, ...source } = await sourceBehind(products, finished);
+  const plans = [...seenTrees, ...deps, ...assumedTrees(finished, outputs), ...sourceTrees];
   const ignored = Ignored.compact([...git.ignored, ...emptyFoldersListed(plans, finished), ...before.packages]);
   const measured: MeasuredTree[] = [];
   for (const plan of plans) measured.push(await measureTree(plan, { finished, outputs, ignored, privateFiles }));
@@ -64,8 +68,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     blindSpots: blindSpotsOf(finished),
     ...inputs,
     trees: measured.map(({ tree }) => tree),
-    madeFromSource: source.examples,
-    usedBuildTool: source.usedBuildTool,
+    ...source,
     gitRefusal: git.refusal ? true : undefined,
     ignored: [...new Set(used.flatMap((path) => ignored.entryFor(path) ?? []))].sort(),
     ...outside,
@@ -76,8 +79,9 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     foreignCode: foreignCodeOf(finished),
     ...written,
   } satisfies Partial<RunRecord>;
-  keyPrivateHashes(effects, privateFiles);
-  return effects;
+  keyPrivateInputs(effects, privateFiles);
+  keyPrivateOutputs(effects, privateFiles, knewSecrets(effects, finished));
+  return { ...effects, ...await recordAbsent(effects, finished) };
 }
 
 function blindSpotsOf({ observation: { blindSpots, nativeCode } }: FinishedRun): string[] {

@@ -1,9 +1,9 @@
 import { NAMED_INPUTS_MAX, NAMED_OUTPUTS_MAX, RECORDING_MS_MAX } from "../../base/limits.ts";
 import { byPath, isWithin, parentOf } from "../../base/paths.ts";
 import { isInSharedMemory, isTemporaryRoot } from "../../platform/system_paths.ts";
+import { withoutHome } from "../../platform/user.ts";
 import { crowdedFolders } from "../inputs/trees.ts";
 import type { Touch } from "../observe/observation.ts";
-import { withoutHome } from "../../platform/user.ts";
 import { isInLibraryCache } from "../outside/kinds.ts";
 import { look } from "../outside/looks.ts";
 import type { OutsideFile } from "../outside/measure.ts";
@@ -53,8 +53,9 @@ export async function recordOutside(finished: FinishedRun, unownedModules: strin
     const measured = await look(present.root, "measureData", { path, fileOnly: kind === "seen" });
     if (!measured) continue;
     const [only] = kind === "seen" ? measured.files : [];
-    // An empty file that the run opened for writing too is a lock.
-    if (only?.bytes === 0 && observation.wrote(path)) continue;
+    // A file that the run opened for both reading and writing held nothing if it is an empty lock, or new.
+    const heldNothing = only && (only.bytes === 0 || only.createdMs >= startedMs && !isInLibraryCache(path));
+    if (heldNothing && observation.wrote(path)) continue;
     if (only && !isInLibraryCache(path) && !observation.places.matters(observation.places.spell(only.path))) continue;
     watched.push(path);
     result.outside[withoutHome(path)] = measured.guessable ? present.keys.keyed(measured.hash) : measured.hash;

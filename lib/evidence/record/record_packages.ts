@@ -2,63 +2,80 @@ import { resolve } from "pathe";
 import { RECORDING_MS_MAX } from "../../base/limits.ts";
 import { look } from "../outside/looks.ts";
 import { watch } from "../outside/watched.ts";
+import type { LocalPackage } from "../packages/owners.ts";
 import type { Ecosystem, Environment } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
+import { unseenPackageFolders } from "./unseen_packages.ts";
+import { withoutEmpty } from "./without_empty.ts";
 
 export type LoadedPackages = {
   environments: Environment[];
   /** Loaded modules that belong to no package, by absolute path. */
   unowned: string[];
+  local: LocalPackage[];
   /** Packages that were installed while the run went on, so that it may have loaded the version before. */
   changedDuring: string[];
 };
 
-/** The names of the packages that were loaded from one list of folders. */
-type Loaded = { ecosystem: Ecosystem; folders: string[]; names: Set<string> };
+/** The names of the packages that were loaded from one list of folders, and of the modules sought there in vain. */
+type Loaded = { ecosystem: Ecosystem; folders: string[]; names: Set<string>; missing: string[] };
 
 const PYTHON_FOLDER = /\/lib(64)?\/(python[^/]*\/)?(site|dist)-packages$/i;
 
 /** The name and version of each package that a run loaded. This clone watches their folders from now on. */
 export async function recordPackages(finished: FinishedRun): Promise<LoadedPackages> {
   const { observation, present: { root }, startedMs, endedMs } = finished;
-  const result: LoadedPackages = { environments: [], unowned: [], changedDuring: [] };
+  const result: LoadedPackages = { environments: [], unowned: [], local: [], changedDuring: [] };
   const spanMs: [number, number] = [startedMs, endedMs + RECORDING_MS_MAX];
   const bySearchPath = new Map<string, Loaded>();
+  const loadedFrom = (ecosystem: Ecosystem, folders: string[]): Loaded =>
+    bySearchPath.getOrInsert(folders.join("\0"), { ecosystem, folders, names: new Set(), missing: [] });
+  const searchPathWith = (folder: string): string[] =>
+    observation.packageSearchPaths.find((list) => list.includes(folder)) ?? [folder];
   for (const [folder, { ecosystem, paths }] of observation.packages) {
     const owners = await look(root, "findOwners", { ecosystem, folder, paths: [...paths], spanMs });
-    const folders = observation.packageSearchPaths.find((list) => list.includes(folder)) ?? [folder];
-    const loaded = bySearchPath.getOrInsert(folders.join("\0"), { ecosystem, folders, names: new Set() });
-    for (const name of owners.names) loaded.names.add(name);
+    for (const name of owners.names) loadedFrom(ecosystem, searchPathWith(folder)).names.add(name);
     result.unowned.push(...owners.unowned);
+    result.local.push(...owners.local);
     if (!observation.mayInstallPackages) {
       result.changedDuring.push(...owners.changed.map((name) => `the package ${name}`));
     }
   }
-  for (const { ecosystem, folders, names: unsorted } of bySearchPath.values()) {
+  for (const [folder, modules] of observation.missingPackages) {
+    const folders = searchPathWith(folder);
+    const found = await look(root, "findModules", { folders, names: [...modules] });
+    loadedFrom("python", folders).missing.push(...modules.difference(new Set(found)));
+  }
+  const unseen = await unseenPackageFolders(finished);
+  for (const name of unseen.length > 0 ? await look(root, "installedNames", { folders: unseen }) : []) {
+    loadedFrom("python", unseen).names.add(name);
+  }
+  for (const { ecosystem, folders, names: unsorted, missing } of bySearchPath.values()) {
     const names = [...unsorted].sort();
     const versions = await look(root, "installedVersions", { ecosystem, folders, names });
     const packages = Object.fromEntries(names.flatMap((name, at) => versions[at] ? [[name, versions[at]]] : []));
-    result.environments.push(...await environmentOf(ecosystem, folders, packages, finished));
+    result.environments.push(...await environmentOf({ ecosystem, folders, missing }, packages, finished));
     for (const site of ecosystem === "python" ? folders.filter((it) => observation.packages.has(it)) : []) {
       const folder = resolve(site.replace(PYTHON_FOLDER, ""), "conda-meta");
       const libraries = await look(root, "findLinkedLibraries", { folder, names });
-      result.environments.push(...await environmentOf("conda", [folder], libraries, finished));
+      result.environments.push(
+        ...await environmentOf({ ecosystem: "conda", folders: [folder], missing: [] }, libraries, finished),
+      );
     }
   }
   return result;
 }
 
 async function environmentOf(
-  ecosystem: Ecosystem,
-  folders: string[],
+  { ecosystem, folders, missing }: Omit<Loaded, "names">,
   packages: Record<string, string>,
   { observation, present }: FinishedRun,
 ): Promise<Environment[]> {
-  if (Object.keys(packages).length === 0) return [];
+  if (Object.keys(packages).length + missing.length === 0) return [];
   const places = folders.map((folder) => observation.places.spell(folder));
   const paths = places.map(({ path }) => path);
   const id = present.keys.idOf(paths.join("\0"));
   await watch(present.workspace, { environments: { [id]: paths } });
   const own = places.find(({ inside }) => inside)?.path.replace(PYTHON_FOLDER, "");
-  return [{ ecosystem, id, ...own && { folder: own }, packages }];
+  return [{ ecosystem, id, packages, ...withoutEmpty({ folder: own, missing: [...new Set(missing)].sort() }) }];
 }

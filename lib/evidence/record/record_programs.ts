@@ -1,4 +1,5 @@
 import { hashText } from "../../base/hash.ts";
+import { isAbsolute } from "../../platform/paths.ts";
 import { searchPathOf } from "../../platform/search_path.ts";
 import { canBearOnResult, programName } from "../observe/programs.ts";
 import { look } from "../outside/looks.ts";
@@ -6,12 +7,20 @@ import { watch, type WatchedProgram } from "../outside/watched.ts";
 import type { Program } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
 
+/** The programs that a run started by their paths, and the libraries that it loaded from no known installation. */
+export function installedCodeOf({ observation }: FinishedRun): string[] {
+  const libraries = [...observation.outsideCode].filter((path) => !observation.places.isInstalled(path));
+  return [...observation.programs.keys().filter((path) => isAbsolute(path) && canBearOnResult(path)), ...libraries];
+}
+
 /** The interpreters, compilers and other installed programs that a run started. This clone watches them from now on. */
-export async function recordPrograms({ observation, invocation, present }: FinishedRun): Promise<Program[]> {
+export async function recordPrograms(finished: FinishedRun): Promise<Program[]> {
+  const { observation, invocation, present } = finished;
   const searchPath = searchPathOf(invocation.env?.PATH ?? Deno.env.get("PATH"));
   const programs = new Map<string, Program>();
   const watched: Record<string, WatchedProgram> = {};
-  for (const [program, reported] of observation.programs) {
+  for (const program of new Set([...observation.programs.keys(), ...installedCodeOf(finished)])) {
+    const reported = observation.programs.get(program);
     const found = await look(present.root, "findProgram", { program, searchPath });
     if (!found || observation.wrote(found.path)) continue;
     const place = observation.places.spell(found.path);

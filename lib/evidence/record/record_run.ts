@@ -5,10 +5,9 @@ import type { Invocation } from "../execute/invocation.ts";
 import { observedRun, type Started } from "../execute/live_runs.ts";
 import type { Redirections } from "../execute/redirections.ts";
 import { logTail } from "../execute/run_log.ts";
-import { isKeyed } from "../inputs/clone_key.ts";
 import { keepCopy, nameCopy } from "../inputs/copies.ts";
 import { Ignored } from "../inputs/ignored.ts";
-import { type Present, presentOf, topOf } from "../inputs/present.ts";
+import { presentOf, topOf } from "../inputs/present.ts";
 import type { TreePlan } from "../inputs/trees.ts";
 import { readObservation } from "../observe/observers.ts";
 import { Places } from "../observe/places.ts";
@@ -19,6 +18,7 @@ import { gitFactsOf } from "./git_facts.ts";
 import { addImpliedReads, mayReadStdin } from "./implied_reads.ts";
 import { addOutsideWithinReach } from "./outside_reach.ts";
 import { peersOf } from "./peers.ts";
+import { knewSecrets } from "./private_inputs.ts";
 import { recordEffects } from "./record_effects.ts";
 import { addScriptVariables } from "./script_variables.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
@@ -100,22 +100,19 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
   };
   addImpliedReads(observation, before);
   addScriptVariables(finished);
-  addOutsideWithinReach(finished);
+  await addOutsideWithinReach(finished);
   Object.assign(record, withoutEmpty(await recordEffects(finished, ended.deps)));
   present.cache.save();
   if (!outcome?.stdout) return record;
   const { bytes, cut } = outcome.stdout;
   const hash = await keepCopy(root, await outcome.stdout.content());
-  return { ...record, stdout: { hash: publishedStdoutHash(hash, record, present), bytes, ...cut && { cut } } };
+  return { ...record, stdout: { hash: publishedStdoutHash(hash, record, finished), bytes, ...cut && { cut } } };
 }
 
-/** A command may print a private file that it read, and the hash of its output would then be that file's. */
-function publishedStdoutHash(hash: string, { files, outside, trees = [] }: RunRecord, { root, keys }: Present): string {
-  const inputs = [
-    ...Object.values({ ...files, ...outside }),
-    ...trees.flatMap((tree) => [tree.hash, tree.ignoredHash]),
-  ];
-  if (!inputs.some((input) => input && isKeyed(input))) return hash;
+/** A command may print a secret, which could then be guessed from the hash of its output. */
+function publishedStdoutHash(hash: string, record: RunRecord, finished: FinishedRun): string {
+  const { root, keys } = finished.present;
+  if (!knewSecrets(record, finished)) return hash;
   nameCopy(root, hash, keys.keyed(hash));
   return keys.keyed(hash);
 }

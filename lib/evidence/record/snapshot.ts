@@ -11,6 +11,8 @@ export type Stat = {
   contentStamp: string;
   bytes: number;
   changedMs: number;
+  /** When its content was last written, which is all that a build tool goes by. */
+  writtenMs: number;
   inode: number | null;
   isFile: boolean;
   isExecutable: boolean;
@@ -22,6 +24,7 @@ const UNDECODABLE: Stat = {
   contentStamp: "",
   bytes: 0,
   changedMs: 0,
+  writtenMs: 0,
   inode: null,
   isFile: true,
   isExecutable: false,
@@ -48,7 +51,8 @@ export function statFile(root: string, path: string): Stat | undefined {
   const { size: bytes, ino: inode, isFile } = info;
   const isExecutable = ((info.mode ?? 0) & 0o111) !== 0;
   const contentStamp = `${bytes}:${info.mtime?.getTime()}:${inode}`;
-  return { stamp: stampOf(info), contentStamp, bytes, changedMs: changedAtMs(info), inode, isFile, isExecutable };
+  const times = { changedMs: changedAtMs(info), writtenMs: info.mtime?.getTime() ?? 0 };
+  return { stamp: stampOf(info), contentStamp, bytes, ...times, inode, isFile, isExecutable };
 }
 
 /** Brings the snapshot up to date for files whose stat cockpit itself has changed. */

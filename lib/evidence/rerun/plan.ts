@@ -29,10 +29,12 @@ async function runsToRepeat(evidence: Evidence, claims: Claim[], runIds: string[
   for (const id of visited) {
     const run = history.get(id);
     if (!run) continue;
-    if ((await runJudge.verdict(id)).status === "stale" && !repeated.has(id)) repeated.set(id, false);
+    const { status, reasons } = await runJudge.verdict(id);
+    const mustRun = status === "stale" || reasons.some(({ needsRerun }) => needsRerun);
+    if (mustRun && !repeated.has(id)) repeated.set(id, false);
     for (const link of run.upstream ?? []) {
       if ((await runJudge.upstreamReasons(run, link)).length > 0) visited.add(link.run);
-      for (const path of link.assumed ? [] : link.paths) {
+      for (const path of link.assumed && !link.built ? [] : link.paths) {
         const isLost = history.get(link.run)?.outputs?.[path] && await files.hashNow(path) === undefined;
         if (!isLost || run.removed?.includes(path)) continue;
         repeated.set(link.run, true);

@@ -37,7 +37,7 @@ function invocationFor({ workspace: { root }, frontEnd }: Session, step: Step) {
 /** Whether the files that a run wrote are as it left them, so that the steps after it would read them. */
 async function outputsStand({ files }: Evidence, run: RunRecord): Promise<boolean> {
   for (const [path, { hash, how }] of Object.entries(run.outputs ?? {})) {
-    if (how !== "appended" && await files.hashNow(path) !== hash) return false;
+    if (how !== "appended" && !await files.hasHash(path, hash)) return false;
   }
   return true;
 }

@@ -30,6 +30,8 @@ export type RunRecord = {
   gitRefusal?: true;
   /** The first few compiled or generated files for whose sake the run rests on all the source. */
   madeFromSource?: string[];
+  /** It used a product that was older than its source, so it is stale for good. */
+  notRebuilt?: { product: string; source: string };
   /** It ran a tool that rebuilds whatever is out of date. */
   usedBuildTool?: true;
   /** Why files count as read that nothing saw being read, such as "make has no hook". */
@@ -42,6 +44,8 @@ export type RunRecord = {
   trees?: TreeInput[];
   /** Paths that were looked for and missing. */
   absent?: string[];
+  /** More of them, outside the repository or with private names, by ids that only the clone that ran it can read. */
+  absentHere?: string[];
   /** Paths that were looked for and found, but never read. */
   present?: string[];
   /** For each folder on Python's import path, the module names that were sought there in vain. */
@@ -121,6 +125,8 @@ export type Environment = {
   /** The environment's folder, if it lies in the repository. */
   folder?: string;
   packages: Record<string, string>;
+  /** The modules that the project's own code tried to import, and did not find. */
+  missing?: string[];
 };
 
 /** `id` tells the clone that ran it which file it is. A program that reports no version gets one from its stat. */

@@ -1,14 +1,24 @@
 import { childOf } from "../../base/paths.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
 import { changedUnits } from "../../code/units.ts";
+import { isAbsolute } from "../../platform/paths.ts";
 import { Ignored } from "../inputs/ignored.ts";
 import type { Present } from "../inputs/present.ts";
 import { isDoubtful, type RunRecord } from "../runs/run_record.ts";
 import { allowForRunsInProgress } from "./being_written.ts";
-import { changedOutside } from "./changed_outside.ts";
+import { absentPaths, changedOutside } from "./changed_outside.ts";
 import { changedToolchain } from "./changed_toolchain.ts";
 import { changedTree } from "./changed_tree.ts";
-import { type Change, changedFile, fileChange, IF_IT_IS_AN_OUTPUT, stale, staleFile } from "./input_change.ts";
+import {
+  type Change,
+  changedFile,
+  fileChange,
+  IF_IT_IS_AN_OUTPUT,
+  NOW_EXISTS,
+  stale,
+  staleFile,
+} from "./input_change.ts";
+import { harmlessWriters } from "./moved_on.ts";
 import type { RunIndex } from "./run_index.ts";
 
 export type { Change };
@@ -19,6 +29,7 @@ export async function changedInputs(run: RunRecord, present: Present, history: R
   const unless = (path: string) => isDoubtful(run, path) ? `; ${IF_IT_IS_AN_OUTPUT}` : "";
   const changes = [
     ...run.inputsUnknown ? [stale(".", `what ${run.id} used could not be recorded`)] : [],
+    ...notRebuilt(run),
     ...(run.changedDuring ?? []).map((path) => stale(path, `${path} changed during the run${unless(path)}`)),
     ...await changedCode(run, present, ignored),
     ...await changedFiles(run, present, ignored, history),
@@ -30,6 +41,13 @@ export async function changedInputs(run: RunRecord, present: Present, history: R
   // Of several ways in which one file or function shows as changed, the first is kept.
   const byInput = Map.groupBy(changes, ({ path, unit }) => `${path}\0${unit}`);
   return await allowForRunsInProgress(Array.from(byInput.values(), ([first]) => first!), present, history);
+}
+
+function notRebuilt({ notRebuilt }: RunRecord): Change[] {
+  if (!notRebuilt) return [];
+  const { product, source } = notRebuilt;
+  const fix = "build it again, with `cockpit run` if there is nothing to do";
+  return [stale(source, `${source} is newer than ${product}, which the run used; ${fix}`)];
 }
 
 async function changedCode(run: RunRecord, present: Present, ignored: Ignored): Promise<Change[]> {
@@ -53,22 +71,23 @@ async function changedFiles(run: RunRecord, present: Present, ignored: Ignored, 
   const hashes = await present.hashAll(Object.keys(run.files ?? {}));
   return Object.entries(run.files ?? {}).flatMap(([path, recorded]) => {
     const hash = hashes.get(path);
-    // A file that the run read and then wrote has moved on by design, and may move on with each later run.
-    const movedOn = () =>
-      run.outputs?.[path] &&
-      [run, ...history.after(run, history.writers(path))].some((it) => keys.matches(it.outputs?.[path]?.hash, hash));
+    const movedOn = (): boolean => {
+      if (!run.outputs?.[path]) return false;
+      const writers = [run, ...harmlessWriters(run, path, history.after(run, history.writers(path)))];
+      return writers.some((writer) => keys.matches(writer.outputs![path]!.hash, hash));
+    };
     const changes = changedFile(path, recorded, hash, { keys, ignored });
     return changes.length > 0 && hash && movedOn() ? [] : changes;
   });
 }
 
 function changedPresence(run: RunRecord, present: Present, ignored: Ignored): Change[] {
-  const appeared = (run.absent ?? []).filter((path) => present.exists(path));
+  const appeared = absentPaths(run, present).filter((path) => !isAbsolute(path) && present.exists(path));
   for (const [folder, names] of Object.entries(run.absentModules ?? {})) {
     appeared.push(...modulesNamed(folder, new Set(names), present));
   }
   return [
-    ...appeared.map((path) => staleFile(path, `${path} now exists; the run looked for it and found none`)),
+    ...appeared.map((path) => staleFile(path, `${path} ${NOW_EXISTS}`)),
     ...(run.present ?? []).filter((path) => !present.exists(path)).map((path) => fileChange(path, undefined, ignored)),
   ];
 }

@@ -1,11 +1,13 @@
+import { isAbsolute } from "../../platform/paths.ts";
 import { shellWord } from "../../platform/shell.ts";
 import { isInSharedMemory } from "../../platform/system_paths.ts";
+import { withHome, withoutHome } from "../../platform/user.ts";
 import { recordedHere } from "../execute/invocation.ts";
 import type { Present } from "../inputs/present.ts";
-import { withHome } from "../../platform/user.ts";
 import { isByStat } from "../outside/measure.ts";
 import type { RunRecord } from "../runs/run_record.ts";
-import { type Change, keyedElsewhere, stale, unverified } from "./input_change.ts";
+import { type Change, keyedElsewhere, NOW_EXISTS, stale, unverified, unverifiedUntilRerun } from "./input_change.ts";
+import { harmlessWriters } from "./moved_on.ts";
 import type { RunIndex } from "./run_index.ts";
 
 /** How the data that a run read outside the repository differs now. */
@@ -15,7 +17,17 @@ export async function changedOutside(run: RunRecord, present: Present, history: 
     const change = await changeOf(name, recorded, run, present);
     if (change && !await movedOnWithRuns(name, run, present, history)) changes.push(change);
   }
-  return changes;
+  const paths = absentPaths(run, present).filter(isAbsolute);
+  const appeared = paths.length > 0 ? await present.look("findExisting", { paths }) : [];
+  return [...changes, ...appeared.map(withoutHome).map((name) => stale(name, `${name} ${NOW_EXISTS}`))];
+}
+
+/** All that the run looked for in vain, as far as this clone knows the names. */
+export function absentPaths({ absent = [], absentHere = [] }: RunRecord, present: Present): string[] {
+  return [
+    ...absent.filter((path) => !isAbsolute(path)),
+    ...absentHere.flatMap((id) => present.watched.absent[id] ?? []),
+  ];
 }
 
 async function changeOf(
@@ -30,7 +42,7 @@ async function changeOf(
   if (!present.mayLookAt(path)) {
     const folder = name.replace(/\/\*$/, "");
     const word = folder.startsWith("~/") ? `~/${shellWord(folder.slice(2))}` : shellWord(folder);
-    return unverified(
+    return unverifiedUntilRerun(
       name,
       `${name} is outside the repository, and no run here read it; rerun, or \`cockpit allow ${word}\``,
     );
@@ -49,15 +61,15 @@ async function changeOf(
 async function changeWithoutHash(name: string, run: RunRecord, present: Present): Promise<Change | undefined> {
   const files = await present.look("listData", { paths: [withHome(name)] });
   if (files.length !== 1 || !recordedHere(present.root, run.id)) {
-    return unverified(name, `the run kept no hash of ${name}; run it again`);
+    return unverifiedUntilRerun(name, `the run kept no hash of ${name}; run it again`);
   }
   return Math.max(...files[0]!.timesMs) > Date.parse(run.startedAt) ? stale(name, `${name} changed`) : undefined;
 }
 
-/** A file that the run read and then wrote has moved on by design, and may move on with each later run. */
 async function movedOnWithRuns(name: string, run: RunRecord, present: Present, history: RunIndex): Promise<boolean> {
   if (!run.outsideOutputs?.[name]) return false;
-  const last = history.after(run).findLast((later) => later.outsideOutputs?.[name]);
+  const writers = history.after(run).filter((later) => later.outsideOutputs?.[name]);
+  const last = harmlessWriters(run, name, writers).at(-1);
   const left = last?.outside?.[name];
   return last !== undefined && !!left && await changeOf(name, left, last, present) === undefined;
 }

@@ -1,14 +1,14 @@
 import { resolve } from "pathe";
 import { isAbsolute } from "../../platform/paths.ts";
 import { searchPathOf } from "../../platform/search_path.ts";
+import { withoutHome } from "../../platform/user.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 import type { Present } from "../inputs/present.ts";
 import { programName } from "../observe/programs.ts";
-import { withoutHome } from "../../platform/user.ts";
 import { hashPackages } from "../packages/all_packages.ts";
 import { hashPins } from "../packages/lock_files.ts";
 import type { Environment, Program, RunRecord } from "../runs/run_record.ts";
-import { type Change, changedFile, stale, unverified } from "./input_change.ts";
+import { type Change, changedFile, NOW_EXISTS, stale, unverified } from "./input_change.ts";
 
 const INTERPRETERS = { python: ["python", "python3"], r: ["Rscript"] };
 
@@ -16,7 +16,9 @@ const INTERPRETERS = { python: ["python", "python3"], r: ["Rscript"] };
 export async function changedToolchain(run: RunRecord, present: Present, ignored: Ignored): Promise<Change[]> {
   const { programs = [], environments = [], lockFiles = {}, pins = {}, packages = {} } = run.toolchain ?? {};
   const changes: Change[] = [];
-  for (const environment of environments) changes.push(...await changedPackages(environment, run, present));
+  for (const environment of environments) {
+    changes.push(...await changedPackages(environment, run, present), ...await newModules(environment, run, present));
+  }
   for (const program of programs) changes.push(...await changedProgram(program, present));
   const hashes = await present.hashAll(Object.keys(lockFiles));
   for (const [path, recorded] of Object.entries(lockFiles)) {
@@ -38,6 +40,7 @@ export async function changedToolchain(run: RunRecord, present: Present, ignored
 async function changedPackages(environment: Environment, run: RunRecord, present: Present): Promise<Change[]> {
   const { ecosystem, id, packages } = environment;
   const names = Object.keys(packages);
+  if (names.length === 0) return [];
   const versionsIn = (folders: string[]): Promise<(string | null)[]> =>
     present.look("installedVersions", { ecosystem, folders, names });
   let versions = await versionsIn(present.watched.environments[id]?.map((it) => resolve(present.root, it)) ?? []);
@@ -56,6 +59,15 @@ async function changedPackages(environment: Environment, run: RunRecord, present
       ? stale(subject, `the package ${shown} was ${was}, and is now gone`)
       : unverified(subject, `the run used the package ${shown} ${was}, which is not in the environment found here`);
   });
+}
+
+/** The modules that the project tried to import, did without, and would now find. */
+async function newModules(environment: Environment, run: RunRecord, present: Present): Promise<Change[]> {
+  if (!environment.missing) return [];
+  const folders = present.watched.environments[environment.id]?.map((folder) => resolve(present.root, folder)) ??
+    await foldersFoundHere(environment, run, present);
+  const found = await present.look("findModules", { folders, names: environment.missing });
+  return found.map((name) => stale(`package ${name}`, `the module ${name} ${NOW_EXISTS}`));
 }
 
 /** Where the command would look for these packages if it were run in this worktree. */

@@ -9,7 +9,7 @@ import type { Present } from "../inputs/present.ts";
 import { leftOut, membersOf } from "../inputs/trees.ts";
 import type { RunRecord, TreeInput } from "../runs/run_record.ts";
 import { allowForRunsInProgress } from "./being_written.ts";
-import { type Change, fileChange, stale, staleFile, unverified } from "./input_change.ts";
+import { type Change, fileChange, stale, staleFile, unverifiedUntilRerun } from "./input_change.ts";
 import type { RunIndex } from "./run_index.ts";
 
 type Context = { run: RunRecord; present: Present; ignored: Ignored; history: RunIndex };
@@ -98,7 +98,7 @@ function lacking(tree: TreeInput, now: Entry[], { run, ignored, present }: Conte
 
 function wholeChange({ folder }: TreeInput, hash: string | undefined, { keys }: Present): Change {
   if (hash && keys.isForeign(hash)) {
-    return unverified(
+    return unverifiedUntilRerun(
       folder,
       "it may have read private files, which only the clone that ran it can compare; rerun it here",
     );

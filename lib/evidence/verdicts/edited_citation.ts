@@ -26,13 +26,14 @@ export async function editedCitation(
   if (path === undefined || !run) return undefined;
   const written = run.outputs?.[path]?.hash;
   if (!written) return `${run.id} has no record of writing ${path}`;
-  const now = await files.hashNow(path);
-  if (now === written) return undefined;
+  const forms = await files.hashesNow(path);
+  const [now] = forms;
+  if (forms.includes(written)) return undefined;
   if (now === undefined) {
     const isAccountedFor = citation.ignored || history.after(run).some((later) => later.removed?.includes(path));
     return isAccountedFor ? undefined : `${path} is missing`;
   }
-  if (history.ledTo(run, path, now)) return undefined;
+  if (forms.some((hash) => history.ledTo(run, path, hash))) return undefined;
   if (!hasSelector(citation)) return `${path} was changed outside any run`;
   const found = await valueIn(now, citation, files);
   if (!found) return `${showAddress(citation)} can no longer be read, after a change outside any run`;

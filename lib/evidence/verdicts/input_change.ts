@@ -11,7 +11,11 @@ export type Change = {
   isOfContent?: true;
   /** A run that is still going is writing that file. */
   inProgress?: true;
+  /** Running the command in this clone would settle the doubt. */
+  needsRerun?: true;
 };
+
+export const NOW_EXISTS = "now exists; the run looked for it and found none";
 
 export const IF_IT_IS_AN_OUTPUT = "if the command itself writes it, run it once more";
 
@@ -27,8 +31,15 @@ export function unverified(path: string, message: string): Change {
   return { status: "unverified", path, unit: null, message };
 }
 
+export function unverifiedUntilRerun(path: string, message: string): Change {
+  return { ...unverified(path, message), needsRerun: true };
+}
+
 export function keyedElsewhere(path: string): Change {
-  return unverified(path, `${path} is private, so only the clone that ran this can compare it; rerun it here`);
+  return unverifiedUntilRerun(
+    path,
+    `${path} is private, so only the clone that ran this can compare it; rerun it here`,
+  );
 }
 
 /** How a file whose hash is now `hash` differs from the recorded one, if it does. */

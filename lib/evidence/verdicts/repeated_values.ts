@@ -2,6 +2,7 @@ import { REPEATS_JUDGED_MAX } from "../../base/limits.ts";
 import { type Citation, hasSelector } from "../claims/claim_record.ts";
 import { addressKey, type ComparisonLog, type Found } from "../claims/comparison_log.ts";
 import { readWritten } from "../claims/written_value.ts";
+import { areComparable } from "../inputs/clone_key.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { isSameValue } from "../values/value.ts";
 import type { Repeats } from "./repeats.ts";
@@ -61,7 +62,9 @@ export class RepeatedValues {
     const published = rewriters.length > 0 ? this.log().values[addressKey(citation)] : undefined;
     const values = new Map<RunRecord, Found>();
     for (const repeat of rewriters.filter(({ id }) => !published?.[id]).slice(-count)) {
-      const bytes = await ifReadable(() => this.files.bytes(citation.path, contentHash(repeat, citation.path)!));
+      const hash = contentHash(repeat, citation.path)!;
+      if (!hasSelector(citation) && !areComparable(hash, citation.digest ?? "")) continue;
+      const bytes = await ifReadable(() => this.files.bytes(citation.path, hash));
       if (!bytes) continue;
       const { value, digest } = (await ifReadable(() => readWritten(this.files, repeat, citation)))?.citation ?? {};
       values.set(repeat, { value, digest });

@@ -18,17 +18,27 @@ export class ResultFiles {
     return await (await this.present()).hash(path);
   }
 
+  /** The file's present hash in each form that a record may have it: plain, and keyed to this clone. */
+  async hashesNow(path: string): Promise<string[]> {
+    const hash = await this.hashNow(path);
+    return hash === undefined ? [] : (await this.present()).keys.formsOf(hash);
+  }
+
+  async hasHash(path: string, recorded: string): Promise<boolean> {
+    return (await this.hashesNow(path)).includes(recorded);
+  }
+
   /** The version of `path` that has this hash, from this clone's copies or from the disk. Stdout has no path. */
   async bytes(path: string | undefined, hash: string): Promise<Uint8Array | undefined> {
     const copy = readCopy(this.root, hash);
-    if (copy || path === undefined || await this.hashNow(path) !== hash) return copy;
+    if (copy || path === undefined || !await this.hasHash(path, hash)) return copy;
     if ((statIfPresent(`${this.root}/${path}`)?.size ?? 0) > CITED_FILE_BYTES_MAX) {
       const message = `${path} is over ${CITED_FILE_BYTES_MAX / 2 ** 20} MiB, too large to read a value from`;
       throw new CockpitError("too_large", message, "Cite the whole file, or have the run write a small summary");
     }
     const bytes = readIfPresent(`${this.root}/${path}`);
     // It may have been written to since it was hashed.
-    return bytes && await hashBytes(bytes) === hash ? bytes : undefined;
+    return bytes && await hashBytes(bytes) === await this.hashNow(path) ? bytes : undefined;
   }
 
   /** As `bytes`, parsed for `selector`. */

@@ -3,20 +3,9 @@ import { isWithin } from "../../base/paths.ts";
 import type { Present } from "../inputs/present.ts";
 import { isDoubtful, type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
 import { changedInputs } from "./changed_inputs.ts";
+import { gathersResults } from "./moved_on.ts";
 import type { RunIndex } from "./run_index.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
-
-/** An empty object or list, with its line end: a results file that nobody has put anything in yet. */
-const EMPTY_RESULTS_BYTES_MAX = 4;
-
-/** Whether all that `run` found in `path`, before it wrote there itself, came from other runs, or may have. */
-function gathersResults(run: RunRecord, path: string): boolean {
-  const output = run.outputs?.[path];
-  if (output?.guessed) return true;
-  if (!output || run.changedDuring?.includes(path)) return false;
-  return (output.before?.bytes ?? 0) <= EMPTY_RESULTS_BYTES_MAX ||
-    (run.upstream ?? []).some((link) => link.paths.includes(path));
-}
 
 /** The outputs of `producer` that `run` may have read. A link names only the first few. */
 function outputsRead(run: RunRecord, link: Upstream, producer: RunRecord): string[] {
@@ -110,13 +99,13 @@ export class RunJudge {
     const producer = this.history.get(link.run);
     if (!producer || producer.disputed || producer.outputFolders && !link.built) return false;
     const paths = outputsRead(run, link, producer);
-    const reproduces = (repeat: RunRecord) =>
-      paths.every((path) => {
-        const output = repeat.outputs?.[path];
-        // A build tool that left its product alone found it up to date with the present source.
-        if (!output) return link.built && repeat.usedBuildTool;
-        return output.hash === producer.outputs?.[path]?.hash && ["created", "replaced"].includes(output.how);
-      });
+    const wroteAfresh = (repeat: RunRecord, path: string): boolean => {
+      const { hash, how = "" } = repeat.outputs?.[path] ?? {};
+      return hash === producer.outputs?.[path]?.hash && ["created", "replaced"].includes(how);
+    };
+    // A build tool that left a product alone found it up to date. One that it changed shows among the run's own inputs.
+    const reproduces = (repeat: RunRecord): boolean =>
+      Boolean(link.built && repeat.usedBuildTool) || paths.every((path) => wroteAfresh(repeat, path));
     return await this.validRepeat(producer, reproduces, trail) !== undefined;
   }
 }

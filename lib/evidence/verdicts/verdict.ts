@@ -20,6 +20,8 @@ export interface Reason {
   sharedResults?: true;
   /** A run that is still going is writing `path`, so this reason will end with that run. */
   inProgress?: true;
+  /** Running the command in this clone would settle the doubt. */
+  needsRerun?: true;
 }
 
 export interface Verdict {
@@ -30,11 +32,10 @@ export interface Verdict {
 export function reason(
   origin: string,
   message: string,
-  { status = "stale", path = null, unit = null, inProgress }: Partial<
-    Pick<Reason, "status" | "path" | "unit" | "inProgress">
-  > = {},
+  { status = "stale", path = null, unit = null, inProgress, needsRerun }: Partial<Reason> = {},
 ): Reason {
-  return { status, path, unit, message, cause: message, origin, ...inProgress && { inProgress } };
+  const flags = { ...inProgress && { inProgress }, ...needsRerun && { needsRerun } };
+  return { status, path, unit, message, cause: message, origin, ...flags };
 }
 
 /** One file that cannot be read puts in doubt what used it, and must not silence every other verdict. */

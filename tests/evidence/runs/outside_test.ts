@@ -17,6 +17,8 @@ Deno.test("data is told from the system, from tools' own files and from credenti
     ...["/run/media/u/disk/a.csv", "/run/user/1000/gvfs/share/a", "/dev/shm/train.npy", "/scratch/cache/mine/a"],
     ...["/home/u/.config/mine/a.yaml", "/usr/share/dict/words", "/var/lib/sets/a.parquet", "/home/u/.data/a"],
     ...["/Users/u/Library/Caches/pooch/a.nc", "C:/Users/u/AppData/Local/mine/a.csv", "/home/u/.env"],
+    ...["/home/u/.cache/wandb/artifacts/obj/1", "/home/u/.cache/dvc/files/md5/1", "/home/u/.julia/datadeps/a/b"],
+    ...["/home/u/.local/share/mlflow/model.pkl", "/data/credentials/train.csv", "/data/jest/x.csv"],
   ];
   const others = [
     ...["/usr/local/ssl/openssl.cnf", "/opt/any/ssl/openssl.cnf", "/etc/hosts", "/run/systemd/a", "/dev/shm/sem.a"],
@@ -162,4 +164,64 @@ testOnWorkbench(["python3"], "servers that started earlier judge new outside dat
     assert.match(await mcp.text("cockpit_show", { id }), new RegExp(`^${id} \\(${status}\\)`));
     bench.disk.write("d.txt", "2");
   }
+});
+
+testOnWorkbench(["python3", "node"], "a file outside that the project did without counts once it is there", {
+  "a.py": "import os\nprint('value', os.path.exists(os.path.join(os.path.expanduser('~'), 'one')))\n",
+  "b.py": "import os\ntry: open(os.path.join(os.path.expanduser('~'), 'two'))\nexcept OSError: print('value none')\n",
+  "c.js": "console.log('value', require('fs').existsSync(require('path').join(process.env.HOME, 'three')))\n",
+}, async (bench) => {
+  for (const [line, name] of [["python3 a.py", "one"], ["python3 b.py", "two"], ["node c.js", "three"]]) {
+    const claim = await bench.claim(line);
+    assert.equal(await bench.verdict(claim, bench.clone()), "valid");
+    bench.home.write(name, "");
+    assert.match(await bench.verdict(claim), new RegExp(`^stale: ~/${name} now exists`));
+  }
+});
+
+for (const place of ["pathlib.Path.home() / 'a.db'", "'a.db'"]) {
+  const connect = `import pathlib, sqlite3\ndb = sqlite3.connect(${place}, isolation_level=None)\n`;
+  testOnWorkbench(["python3"], `another script's write to the database at ${place} is a change`, {
+    ".gitignore": "a.db\n",
+    "create.py": `${connect}db.executescript('create table t(x); create table log(x); insert into t values (1)')\n`,
+    "sum.py": `${connect}print('value', *db.execute('select sum(x) from t').fetchone())
+db.execute('insert into log values (1)')\n`,
+    "more.py": `${connect}db.execute('insert into t values (10)')\n`,
+  }, async (bench) => {
+    await bench.run("python3 create.py");
+    const claim = await bench.claim("python3 sum.py");
+    await bench.run("python3 sum.py");
+    assert.equal(await bench.verdict(claim), "valid");
+    await bench.run("python3 more.py");
+    assert.match(await bench.verdict(claim), /^stale: .*a.db changed/);
+  });
+}
+
+testOnWorkbench(["python3"], "a program in ~/.local/bin hides no data in ~/.local/share", PRINT, async (bench) => {
+  bench.home.write(".local/bin/launch", '#!/bin/sh\nexec "$@"\n');
+  Deno.chmodSync(bench.home.path(".local/bin/launch"), 0o755);
+  bench.home.write(".local/share/app/x.txt", "1");
+  const [launch, data] = [".local/bin/launch", ".local/share/app/x.txt"].map((path) => bench.home.path(path));
+  const claim = await bench.claim(`${launch} python3 print.py ${data}`);
+  bench.home.write(".local/share/app/x.txt", "2");
+  assert.match(await bench.verdict(claim), /^stale: .*x.txt changed/);
+});
+
+testOnWorkbench([], "a path counts that only a script's own script spells out", {
+  "a.sh": '. ./settings/paths.sh\necho value $(cat "$data")\n',
+}, async (bench) => {
+  bench.project.write("settings/paths.sh", `data=${bench.disk.path("d.txt")}\n`);
+  bench.disk.write("d.txt", "1");
+  const claim = await bench.claim("sh a.sh");
+  bench.disk.write("d.txt", "2");
+  assert.match(await bench.verdict(claim), /^stale: .*d.txt changed/);
+});
+
+testOnWorkbench(["python3"], "a variable counts that is read from a copy of the environment", {
+  "a.py": `import os
+settings = os.environ.copy()
+print(settings['LR'], [value for name, value in settings.items() if name.startswith('APP_')])\n`,
+}, async (bench) => {
+  const { id } = await bench.run("python3 a.py", { env: { LR: "3", APP_N: "8", OTHER: "1" } });
+  assert.deepEqual((await bench.project.json(["show", id])).record.settings, ["APP_N=8", "LR=3"]);
 });

@@ -113,3 +113,69 @@ Deno.test("in a lock file, only the entries of loaded packages count", () => {
     assert.notEqual(hashOf(entry("my-lib", "1.1")), first, path);
   }
 });
+
+testOnWorkbench(["python3"], "an installed copy of the project's own package rests on its source", {
+  "src/mylib.py": "VERSION = 1\n",
+  ...USES_LIBRARY,
+}, async (bench) => {
+  const { site, python } = await environment(bench, "env");
+  const install = () => {
+    const source = bench.project.read("src/mylib.py");
+    Deno.mkdirSync(site.path("mylib-1.0.dist-info"), { recursive: true });
+    Deno.removeSync(site.path("mylib-1.0.dist-info"), { recursive: true });
+    site.write("mylib.py", source);
+    site.write("mylib-1.0.dist-info/RECORD", `mylib.py,sha256=${btoa(source)},\n`);
+    site.write("mylib-1.0.dist-info/direct_url.json", `{"dir_info": {}, "url": "file://${bench.project.root}"}`);
+  };
+  install();
+  const claim = await bench.claim(`${python} a.py`);
+  const undo = bench.edit("src/mylib.py", "1", "0 + 1");
+  assert.equal(await bench.verdict(claim), "stale: src/mylib.py changed");
+  assert.match((await bench.project.cli(["rerun", "--yes"])).stdout, /is newer than the installed package mylib/);
+  install();
+  undo();
+  assert.match(await bench.verdict(claim), /^stale: the package mylib was 1.0 \(build \w+\), and is now 1.0 \(build/);
+});
+
+testOnWorkbench(["python3"], "a module that the project did without counts once it is installed", {
+  "a.py": "import mylib\ntry: import faster\nexcept ImportError: print('value slow')\n",
+}, async (bench) => {
+  const { install, site, python } = await environment(bench, "env");
+  install("mylib", "1.0");
+  site.write("mylib.py", "try: import colours\nexcept ImportError: pass\n");
+  const claim = await bench.claim(`${python} a.py`);
+  install("colours", "1.0");
+  assert.equal(await bench.verdict(claim), "valid");
+  install("faster", "1.0");
+  assert.match(await bench.verdict(claim), /^stale: the module faster now exists/);
+});
+
+testOnWorkbench(["python3", "make"], "packages count for a Python that dropped its hook", {
+  ...USES_LIBRARY,
+  "Makefile": "all:\n\tPYTHONPATH=. python a.py\n",
+}, async (bench) => {
+  const { install, python } = await environment(bench, "env");
+  install("mylib", "1.0");
+  bench.activate(python);
+  const claims = [await bench.claim("make"), await bench.claim("python -I a.py")];
+  install("mylib", "1.1");
+  for (const claim of claims) {
+    assert.equal(await bench.verdict(claim), "stale: the package mylib was 1.0, and is now 1.1");
+  }
+});
+
+testOnWorkbench(["node"], "under pnpm, the version that is linked counts, though the old one stays in the store", {
+  ".gitignore": "node_modules\n",
+  "a.js": "console.log('value', require('ms'))\n",
+}, async (bench) => {
+  const add = (version: string) => {
+    const folder = `.pnpm/ms@${version}/node_modules/ms`;
+    bench.project.write(`node_modules/${folder}/package.json`, JSON.stringify({ name: "ms", version }));
+    bench.project.write(`node_modules/${folder}/index.js`, `module.exports = "${version}";`);
+    return bench.prepare(`ln -sfn ${folder} node_modules/ms`);
+  };
+  await add("2.1.3");
+  const claim = await bench.claim("node a.js");
+  await add("2.0.0");
+  assert.equal(await bench.verdict(claim), "stale: the package ms was 2.1.3, and is now 2.0.0");
+});

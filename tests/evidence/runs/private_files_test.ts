@@ -62,3 +62,37 @@ testOnWorkbench(["python3"], "a small ignored file that a run wrote can be verif
   clone.write("made.txt", "1");
   assert.equal(await bench.verdict(claim, clone), "valid");
 });
+
+testOnWorkbench(["python3"], "a secret that a run tries as a path is not published", {
+  ".gitignore": ".env\n",
+  ".env": "fromTheFile",
+  "argument.py": "import os, sys\nprint('value', os.path.exists(sys.argv[2] + '.py'), os.path.exists('extra.cfg'))\n",
+  "file.py": "import os\nprint('value', os.path.exists(open('.env').read()))\n",
+}, async (bench) => {
+  const byArgument = await bench.claim("python3 argument.py --db-password hunter2");
+  const byFile = await bench.claim("python3 file.py");
+  assert.doesNotMatch(bench.published(), /hunter2|fromTheFile/);
+  assert.match(bench.published(), /extra\.cfg/);
+  for (const [claim, path] of [[byArgument, "hunter2.py"], [byFile, "fromTheFile"]]) {
+    bench.project.write(path, "");
+    assert.match(await bench.verdict(claim), new RegExp(`^stale: ${path} now exists`));
+  }
+});
+
+testOnWorkbench(["python3"], "an ignored file that a run made from a secret cannot be guessed, and can be cited", {
+  ".gitignore": ".env\nout.json\n",
+  ".env": "hunter2",
+  "a.py": `import json\njson.dump({'password': open('.env').read(), 'score': 1 + 1}, open('out.json', 'w'))\n`,
+}, async (bench) => {
+  const claims = [
+    await bench.claim("python3 a.py", ["--path", "out.json", "--key", "score"]),
+    await bench.claim("python3 a.py", ["--path", "out.json"]),
+  ];
+  const verdicts = () => Promise.all(claims.map((claim) => bench.verdict(claim)));
+  bench.edit("a.py", "1 + 1", "2");
+  await bench.project.cli(["rerun", "--yes"]);
+  assert.deepEqual(await verdicts(), ["valid", "valid"]);
+  assert(!bench.published().includes(hashText(bench.project.read("out.json"))));
+  bench.edit("out.json", "2}", "3}");
+  for (const verdict of await verdicts()) assert.match(verdict, /^stale: .*changed outside any run/);
+});

@@ -1,0 +1,33 @@
+import { look } from "../outside/looks.ts";
+import { watch } from "../outside/watched.ts";
+import type { RunRecord } from "../runs/run_record.ts";
+import type { FinishedRun } from "./finished_run.ts";
+import { holdsSecretWord, readPrivateFile } from "./private_inputs.ts";
+
+type Absent = Pick<RunRecord, "absent" | "absentHere">;
+
+/**
+ * Sorts the paths that a run looked for in vain into those that may be published, and those that only this clone
+ * checks. Programs try any text as a path, a password included, and a path outside means nothing on another machine.
+ */
+export async function recordAbsent(record: Partial<RunRecord>, finished: FinishedRun): Promise<Absent> {
+  const { present } = finished;
+  // Any name may have come from a private file. Other clones cannot verify a run that read one in any case.
+  const readPrivate = readPrivateFile(record);
+  const { published = [], kept = [] } = Object.groupBy(
+    record.absent ?? [],
+    (path) => readPrivate || holdsSecretWord(path, finished) ? "kept" : "published",
+  );
+  const paths = [...kept, ...await missingOutside(finished)];
+  const absent = Object.fromEntries(paths.map((path) => [present.keys.idOf(path), path]));
+  await watch(present.workspace, { absent });
+  return { absent: published, absentHere: Object.keys(absent) };
+}
+
+async function missingOutside({ observation, present }: FinishedRun): Promise<string[]> {
+  const paths = [...observation.outsideMisses].filter((path) =>
+    observation.places.matters({ path, inside: false }) && !observation.wrote(path)
+  );
+  const created = paths.length > 0 ? await look(present.root, "findExisting", { paths }) : [];
+  return paths.filter((path) => !created.includes(path));
+}
