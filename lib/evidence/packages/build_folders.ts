@@ -1,4 +1,5 @@
 import { ancestry } from "../../base/paths.ts";
+import { isInSharedMemory, isSystemPath } from "../../platform/system_paths.ts";
 import { statThroughLinks } from "../../store/files.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 
@@ -11,7 +12,8 @@ export type BuildProduct = { path: string; builtMs: number };
 export function findBuildProducts({ paths }: { paths: string[] }): BuildProduct[] {
   const isBuildFolder = (folder: string): boolean =>
     BUILD_FOLDER_MARKS.some((mark) => statThroughLinks(`${folder}/${mark}`));
-  const products = paths.filter((path) => statThroughLinks(path) && ancestry(path).some(isBuildFolder));
+  const visible = paths.filter((path) => !isSystemPath(path) && !isInSharedMemory(path));
+  const products = visible.filter((path) => statThroughLinks(path) && ancestry(path).some(isBuildFolder));
   return products.map((path) => ({ path, builtMs: lastWrittenMs(path) }));
 }
 

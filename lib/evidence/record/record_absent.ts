@@ -1,3 +1,4 @@
+import { isInSharedMemory } from "../../platform/system_paths.ts";
 import { look } from "../outside/looks.ts";
 import { watch } from "../outside/watched.ts";
 import type { RunRecord } from "../runs/run_record.ts";
@@ -26,7 +27,7 @@ export async function recordAbsent(record: Partial<RunRecord>, finished: Finishe
 
 async function missingOutside({ observation, present }: FinishedRun): Promise<string[]> {
   const paths = [...observation.outsideMisses].filter((path) =>
-    observation.places.matters({ path, inside: false }) && !observation.wrote(path)
+    observation.places.matters({ path, inside: false }) && !observation.wrote(path) && !isInSharedMemory(path)
   );
   const created = paths.length > 0 ? await look(present.root, "findExisting", { paths }) : [];
   return paths.filter((path) => !created.includes(path));

@@ -217,6 +217,13 @@ testOnWorkbench([], "a path counts that only a script's own script spells out", 
   assert.match(await bench.verdict(claim), /^stale: .*d.txt changed/);
 });
 
+testOnWorkbench(["python3"], "a script may name paths at which cockpit cannot look", {
+  "a.sh": `# "/dev" "/proc/self" "/dev/stdin" "/etc/hosts/x" "/${"x".repeat(300)}"\npython3 a.py 2>/dev/null\n`,
+  "a.py": "import os\nprint('value', [os.path.exists(it) for it in ('/dev/none', '/proc/none', '/' + 'x' * 300)])\n",
+}, async (bench) => {
+  assert.equal(await bench.verdict(await bench.claim("sh a.sh")), "valid");
+});
+
 testOnWorkbench(["python3"], "a variable counts that is read from a copy of the environment", {
   "a.py": `import os
 settings = os.environ.copy()
