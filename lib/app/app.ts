@@ -3,6 +3,7 @@ import { agents } from "../agents/list_agents.ts";
 import { board } from "../board/feature.ts";
 import { startBoard } from "../board/starter.ts";
 import { checks } from "../checks/feature.ts";
+import { gateOnChecks } from "../checks/gate.ts";
 import type { Feature } from "../core/feature.ts";
 import type { App } from "../core/session.ts";
 import { claims, proofs } from "../evidence/feature.ts";
@@ -48,6 +49,7 @@ export const APP: App = {
   kinds: FEATURES.flatMap((feature: Feature) => feature.kinds ?? []),
   sharing: worktreeSharing,
   proofs,
+  finishSteps: [gateOnChecks],
   admit: admitPastDecisions,
   createMissingFiles: (transaction, { workspace }) => startBoard(transaction, workspace),
   async afterCall(session) {

@@ -171,6 +171,8 @@ export const DIFFED_FILES_MAX = 5;
 export const DIFF_EDITS_MAX = 2000;
 /** Each point parses one old version of the file. */
 export const METRIC_RUNS_MAX = 500;
+/** The runs at the top of a page of `runs` that show a verdict. `show` judges any run. */
+export const RUNS_LISTED_JUDGED_MAX = 50;
 /** A test suite is run thousands of times, and only its latest runs can be of the present code. */
 export const REPEATS_JUDGED_MAX = 20;
 /** How many renewals back a revert can reach and still find a claim's older run. */
@@ -190,6 +192,10 @@ export const FAILURE_LOG_BYTES = 512 * 1024;
 export const FAILURE_OUTPUT_BYTES_MAX = 1600;
 /** One line of that. A longer one is usually a dump of data. */
 export const FAILURE_LINE_BYTES_MAX = 200;
+/** Functions or files in each list that a finished task keeps. They stay in the ledger for good. */
+export const OUTCOME_ITEMS_MAX = 100;
+/** Those of them that a reply names. */
+export const OUTCOME_ITEMS_SHOWN_MAX = 10;
 
 // Source code
 

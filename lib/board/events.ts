@@ -1,4 +1,6 @@
 import type { LedgerEvent } from "../store/ledger/event.ts";
+import type { TaskOutcome } from "./finishing.ts";
+import type { Check } from "./format/checks_section.ts";
 import type { Adr } from "./format/decisions_file.ts";
 import type { Handover } from "./format/handover.ts";
 import type { Milestone } from "./format/milestone.ts";
@@ -19,14 +21,15 @@ declare module "../store/ledger/event.ts" {
     "task.added": TaskRecord;
     /** `before` is the task that it was moved in front of. */
     "task.edited": TaskRecord & { before?: string };
-    "task.done": Named & { rests_on: string[] };
+    "task.done": Named & { rests_on: string[]; outcome?: TaskOutcome };
     "task.reopened": Named;
     /** With what is needed to put it back: its lines, and the task that it stood before. */
     "task.removed": Named & { ids: string[]; lines: string[]; parent: string | null; before: string | null };
     "task.restored": Named & { tasks: TaskRecord[] };
     /** The line of a task that only another worktree had was written here too. */
     "task.copied": TaskRecord;
-    "task.taken": Named;
+    /** With the commit and the checks that the work began from. */
+    "task.taken": Named & { commit?: string; checks?: Check[] };
     "task.released": Named;
     "milestone.set": Milestone;
     "blocker.added": { text: string };

@@ -4,6 +4,7 @@ import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { applySplices, type Splice } from "../markdown/splice.ts";
 import { readText } from "../store/text_file.ts";
 import { readBlockers, removeBlocker } from "./format/blockers.ts";
+import { type Check, parseChecks } from "./format/checks_section.ts";
 import { type DecisionsFile, parseDecisions } from "./format/decisions_file.ts";
 import { withoutRepeatedAdrs, withoutRepeatedTasks } from "./format/repeats.ts";
 import { parseState, type StateFile } from "./format/state_file.ts";
@@ -50,6 +51,10 @@ export class BoardFiles {
 
   project(): Project {
     return parseSystem(this.text("system") ?? "", boardPath(this.workspace, "system"));
+  }
+
+  checks(): Check[] {
+    return parseChecks(this.text("system") ?? "", boardPath(this.workspace, "system"));
   }
 
   /** The splices must come from the file as it now stands. */

@@ -1,7 +1,9 @@
 import type { RecordKind } from "../core/record_kind.ts";
+import type { Session } from "../core/session.ts";
 import type { Lease } from "../sharing/leases.ts";
 import type { EventPosition } from "../store/ledger/event.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
+import type { TaskOutcome } from "./finishing.ts";
 
 /** The runs and claims that each finished task rests on. */
 export const TASK_PROOFS: Projection<Record<string, string[]>, "task.done" | "task.reopened"> = {
@@ -53,3 +55,19 @@ export const leaseLog: RecordKind<Map<string, Lease>, "task.taken" | "task.relea
   },
   describe: ({ data }) => `${data.id} ${data.text}`,
 };
+
+const TASK_OUTCOMES: Projection<Map<string, TaskOutcome>, "task.done" | "task.reopened"> = {
+  name: "task-outcomes",
+  version: 1,
+  types: ["task.done", "task.reopened"],
+  initial: () => new Map(),
+  apply(outcomes, { type, data }) {
+    if (type === "task.done" && data.outcome) outcomes.set(data.id, data.outcome);
+    else outcomes.delete(data.id);
+  },
+};
+
+/** What was recorded when the task was last finished. Empty for an open task, and where no checks were listed. */
+export function outcomeOf(session: Session, taskId: string): TaskOutcome {
+  return session.fold(TASK_OUTCOMES).get(taskId) ?? {};
+}

@@ -9,9 +9,10 @@ import { adrLine, adrLog, findAdr, loadAdrs, withProof } from "./adrs.ts";
 import { loadBoard } from "./board.ts";
 import { boardLog } from "./board_log.ts";
 import { BoardFiles } from "./files.ts";
+import { outcomeLines } from "./finishing.ts";
 import type { Handover } from "./format/handover.ts";
 import { handoverHeading } from "./operations/handover.ts";
-import { LAST_HANDOVER, TASK_PROOFS } from "./projections.ts";
+import { LAST_HANDOVER, outcomeOf, TASK_PROOFS } from "./projections.ts";
 import { handEditsOfSiblings } from "./sibling_files.ts";
 import type { BoardFile } from "./starter.ts";
 import { taskLine, Tasks } from "./tasks/views.ts";
@@ -53,15 +54,17 @@ export const boardKind: typeof boardLog = {
     if (!task) return undefined;
     const family = [task, ...tasks.board.tasks.filter(({ parent }) => parent === task.id)];
     const [view, ...children] = await tasks.views(family, session);
+    const outcome = task.completed ? outcomeOf(session, task.id) : {};
     const text = [
       taskLine(view!, false),
       task.parent && `Part of ${task.parent}`,
       task.after.length > 0 && `After ${task.after.join(", ")}`,
       view!.rests_on.length > 0 && `Rests on ${view!.rests_on.join(", ")}`,
+      ...outcomeLines(outcome),
       task.notes,
       ...children.map((child) => `  ${taskLine(child, false)}`),
     ].filter(Boolean).join("\n");
-    return { kind: "task", id: task.id, text, record: { ...view, notes: task.notes } };
+    return { kind: "task", id: task.id, text, record: { ...view, ...outcome, notes: task.notes } };
   },
 
   async search(session) {

@@ -10,6 +10,7 @@ import type { Transaction } from "../core/transaction.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { ifPresent } from "../store/files.ts";
 import { readText } from "../store/text_file.ts";
+import { type Check, checkLine } from "./format/checks_section.ts";
 import { type Language, languageOf } from "./format/language.ts";
 
 const TEMPLATES = {
@@ -25,13 +26,20 @@ export function boardPath({ context }: Workspace, file: BoardFile): string {
 }
 
 /** The board files that do not exist yet, as they start: by default in the language of the one that does. */
-export function missingBoardFiles(workspace: Workspace, language?: Language): { path: string; text: string }[] {
+export function missingBoardFiles(
+  workspace: Workspace,
+  language?: Language,
+  checks: Check[] = [],
+): { path: string; text: string }[] {
   const missing = BOARD_FILES.filter((file) => !ifPresent(() => Deno.statSync(boardPath(workspace, file))));
   if (missing.length === 0) return [];
   language ??= languageOf(readText(boardPath(workspace, "state"))?.match(/^## .*/m)?.[0] ?? "");
+  // The template of system.md ends with the heading for these.
+  const checkList = checks.length > 0 ? `\n${checks.map(checkLine).join("\n")}\n` : "";
   return missing.map((file) => ({
     path: boardPath(workspace, file),
-    text: TEMPLATES[language][file].replace("{name}", () => oneLine(basename(workspace.root))),
+    text: TEMPLATES[language][file].replace("{name}", () => oneLine(basename(workspace.root))) +
+      (file === "system" ? checkList : ""),
   }));
 }
 

@@ -34,8 +34,11 @@ export function judgeChecks(session: Session): Promise<JudgedCheck[]> {
   return session.once(judgeListed);
 }
 
-async function judgeListed(session: Session): Promise<JudgedCheck[]> {
-  const checks = listedChecks(session);
+function judgeListed(session: Session): Promise<JudgedCheck[]> {
+  return judgeEach(listedChecks(session), session);
+}
+
+export async function judgeEach(checks: Check[], session: Session): Promise<JudgedCheck[]> {
   if (checks.length === 0) return [];
   const present = await openEvidence(session).present();
   const judged: JudgedCheck[] = [];

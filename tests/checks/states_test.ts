@@ -27,6 +27,9 @@ for (const mode of [[], ["--no-trace"]]) {
 
     project.write("lib.js", LIB);
     assert.equal((await checkOf(project)).run, first.run);
+    const verdicts = async (...page: string[]) =>
+      (await project.json(["runs", ...page])).runs.map((run) => run.verdict);
+    assert.deepEqual([await verdicts(), await verdicts("--limit", "1", "--cursor", "1")], [[null, "valid"], ["valid"]]);
     project.write("test/more.test.js", TEST);
     assert.match((await checkOf(project)).reason, /test\/more\.test\.js/);
   });

@@ -2,14 +2,17 @@ import { CockpitError } from "../../base/errors.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
+import type { Transaction } from "../../core/transaction.ts";
 import { endLeases, liveLeases } from "../../sharing/leases.ts";
 import { callerKey } from "../../sharing/presence.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
 import { checkSiblingFiles } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
-import { writeBoard } from "../files.ts";
+import { BoardFiles, writeBoard } from "../files.ts";
+import { type FinishPart, outcomeLines, type TaskOutcome } from "../finishing.ts";
 import { changeTask } from "../format/task_edits.ts";
 import type { FileTask } from "../format/task_list.ts";
+import { outcomeOf } from "../projections.ts";
 import { resolveGrounds } from "../proofs.ts";
 import { inOwnFile, lookUp } from "../tasks/find.ts";
 
@@ -18,50 +21,114 @@ function finishedOn(task: FileTask | BoardTask): string | null {
   return task.completed && "unmerged" in task ? task.unmerged : null;
 }
 
-async function setCompleted(session: Session, typed: string, completed: boolean, evidence?: string[]) {
-  // Judging evidence can mean hashing files, which must not happen under the lock.
-  const rests_on = await resolveGrounds(session, evidence);
+/** Anyone may tick a task, since one agent is two holders over MCP and the CLI, but never unawares. */
+function otherHolder(session: Session, id: string): string | undefined {
+  const lease = liveLeases(session.workspace).get(id);
+  return lease?.key === callerKey(session) ? undefined : lease?.holder;
+}
+
+/** The task, as this worktree's file has it. Refuses one that a sibling has finished. */
+async function ownTask(
+  session: Session,
+  files: BoardFiles,
+  transaction: Transaction,
+  typed: string,
+): Promise<FileTask> {
+  let found = await lookUp(session, files, typed);
+  if (finishedOn(found) && await recheckSiblings(session)) found = await lookUp(session, files, typed);
+  if (finishedOn(found)) {
+    const message = `${found.id} was finished on ${finishedOn(found)}, which is not merged here`;
+    throw new CockpitError("conflict", message, "Merge that branch, or change the task there");
+  }
+  return inOwnFile(session, files, transaction, found.id);
+}
+
+/** Counted before the edit, which spares parsing the file again. */
+function progressAfter(files: BoardFiles, task: FileTask, completed: boolean): { done: number; total: number } {
+  const { tasks } = files.state();
+  return { done: tasks.filter((other) => other === task ? completed : other.completed).length, total: tasks.length };
+}
+
+type Request = { task_id: string; evidence?: string[]; unproven?: string };
+
+/** What each step adds to finishing the task. Undefined for a repeated call, so that a retry never drops a proof. */
+async function prepare(
+  session: Session,
+  { task_id, evidence = [], unproven }: Request,
+): Promise<FinishPart[] | undefined> {
+  const parts: FinishPart[] = [{
+    rests_on: await resolveGrounds(session, evidence),
+    outcome: unproven ? { unproven } : {},
+  }];
+  const find = (): Promise<FileTask | BoardTask> => lookUp(session, new BoardFiles(session.workspace), task_id);
+  let task = await find();
+  if (finishedOn(task) && await recheckSiblings(session)) task = await find();
+  if (finishedOn(task) || task.completed && evidence.length === 0 && !unproven) return undefined;
+  for (const step of session.app.finishSteps) {
+    parts.push(await step({ id: task.id, text: task.text, unproven }, session));
+  }
+  return parts;
+}
+
+async function finish(request: Request, session: Session) {
   await checkSiblingFiles(session);
+  // Judging can mean hashing files, which must not happen under the lock.
+  const parts = await prepare(session, request);
+  const rests_on = [...new Set(parts?.flatMap((part) => part.rests_on ?? []))];
+  const outcome: TaskOutcome = Object.assign({}, ...parts?.map((part) => part.outcome) ?? []);
   return writeBoard(session, async (files, transaction) => {
-    let found = await lookUp(session, files, typed);
-    if (finishedOn(found) && await recheckSiblings(session)) found = await lookUp(session, files, typed);
-    if (finishedOn(found)) {
-      const message = `${found.id} was finished on ${finishedOn(found)}, which is not merged here`;
-      throw new CockpitError("conflict", message, "Merge that branch, or change the task there");
-    }
-    const task = await inOwnFile(session, files, transaction, found.id);
+    const task = await ownTask(session, files, transaction, request.task_id);
     const { id, text } = task;
-    const lease = liveLeases(session.workspace).get(id);
-    // Anyone may tick a task, since one agent may take it over MCP and finish it on the CLI. The reply names the
-    // holder.
-    const held_by = completed && lease?.key !== callerKey(session) ? lease?.holder : undefined;
-    const file = files.state();
-    let done = 0;
-    for (const other of file.tasks) if (other === task ? completed : other.completed) done++;
-    // A repeated call changes nothing, so a retry never drops a proof.
-    if (task.completed !== completed || rests_on.length > 0) {
-      files.edit("state", changeTask(file, task, { completed }));
-      if (completed) transaction.record("task.done", { id, text, rests_on });
-      else transaction.record("task.reopened", { id, text });
+    const held_by = otherHolder(session, id);
+    if (!parts && !task.completed) {
+      throw new CockpitError("conflict", `${id} was reopened meanwhile`, "Finish it again");
+    }
+    const progress = progressAfter(files, task, true);
+    if (parts) {
+      for (const part of parts) part.record?.(transaction);
+      files.edit("state", changeTask(files.state(), task, { completed: true }));
+      transaction.record("task.done", { id, text, rests_on, ...Object.keys(outcome).length > 0 && { outcome } });
       transaction.afterCommit(() => endLeases(session.workspace, [id]));
     }
-    return { task_id: id, text, completed, rests_on, done, total: file.tasks.length, held_by };
+    const recorded = parts ? outcome : outcomeOf(session, id);
+    return { task_id: id, text, completed: true, rests_on, ...progress, held_by, unexercised: [], ...recorded };
+  });
+}
+
+async function reopen(typed: string, session: Session) {
+  await checkSiblingFiles(session);
+  return writeBoard(session, async (files, transaction) => {
+    const task = await ownTask(session, files, transaction, typed);
+    const { id, text } = task;
+    const progress = progressAfter(files, task, false);
+    if (task.completed) {
+      files.edit("state", changeTask(files.state(), task, { completed: false }));
+      transaction.record("task.reopened", { id, text });
+      transaction.afterCommit(() => endLeases(session.workspace, [id]));
+    }
+    return { task_id: id, text, completed: false, rests_on: [] as string[], ...progress };
   });
 }
 
 export const finishTask = defineOperation({
   name: "task done",
-  summary: "Tick a task, with the run or claim that proves it if you have one",
+  summary: "Tick a task. Where checks are listed, an agent needs them all passing",
   effect: "write",
   input: {
     task_id: field.id("The task"),
     evidence: field.optional(field.list(field.id("Run or claim that proves it"))),
+    unproven: field.optional(field.line("Why it is finished although the checks do not pass")),
   },
-  cli: { positional: ["task_id"], example: "cockpit task done task-7k2m --evidence run-9xq4" },
-  run: ({ task_id, evidence }, session) => setCompleted(session, task_id, true, evidence),
-  render({ task_id, text, rests_on, done, total, held_by }) {
-    const proof = rests_on.length > 0 ? `, proven by ${rests_on.join(", ")}` : "";
-    return `Done ${task_id}  ${text}${proof}  (${done} of ${total})${held_by ? `\nIt was held by ${held_by}.` : ""}`;
+  cli: { positional: ["task_id"], example: "cockpit task done task-7k2m" },
+  run: finish,
+  render(result) {
+    const { task_id, text, rests_on, done, total, held_by } = result;
+    const proof = rests_on.length > 0 ? `, ${result.unproven ? "citing" : "proven by"} ${rests_on.join(", ")}` : "";
+    return [
+      `Done ${task_id}  ${text}${proof}  (${done} of ${total})`,
+      ...outcomeLines(result),
+      ...held_by ? [`It was held by ${held_by}.`] : [],
+    ].join("\n");
   },
 });
 
@@ -71,6 +138,6 @@ export const reopenTask = defineOperation({
   effect: "write",
   input: { task_id: field.id("The task") },
   cli: { positional: ["task_id"], example: "cockpit task reopen task-7k2m" },
-  run: ({ task_id }, session) => setCompleted(session, task_id, false),
+  run: ({ task_id }, session) => reopen(task_id, session),
   render: ({ task_id, text }) => `Reopened ${task_id}  ${text}`,
 });

@@ -1,12 +1,15 @@
 import { CockpitError } from "../../base/errors.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { currentBranch } from "../../git/refs.ts";
+import type { Workspace } from "../../core/workspace.ts";
+import { currentBranch, currentCommit } from "../../git/refs.ts";
 import { endLeases, grantLease, type Lease, liveLeases } from "../../sharing/leases.ts";
 import { callerKey } from "../../sharing/presence.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
 import { checkSiblingFiles, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
+import { BoardFiles } from "../files.ts";
+import type { Check } from "../format/checks_section.ts";
 import { findTask } from "../tasks/find.ts";
 import { Tasks } from "../tasks/views.ts";
 
@@ -31,6 +34,13 @@ function chosen(tasks: Tasks, typed: string, key: string): BoardTask {
     throw new CockpitError("refused", `${task.id} is not ready: it waits for ${waiting.slice(0, 5).join(", ")}`, other);
   }
   return task;
+}
+
+/** What finishing the task will compare with. */
+async function startingPoint(workspace: Workspace): Promise<{ commit?: string; checks?: Check[] }> {
+  const commit = workspace.git && await currentCommit(workspace.git);
+  const checks = new BoardFiles(workspace).checks();
+  return { ...commit && { commit }, ...checks.length > 0 && { checks } };
 }
 
 export const takeTask = defineOperation({
@@ -69,7 +79,7 @@ export const takeTask = defineOperation({
         };
       }
       const { text, notes } = tasks.board.byId.get(id)!;
-      if (!tasks.leases.has(id)) transaction.record("task.taken", { id, text });
+      if (!tasks.leases.has(id)) transaction.record("task.taken", { id, text, ...await startingPoint(workspace) });
       return {
         task_id: id,
         text,

@@ -4,7 +4,7 @@ import { type Lease, liveLeases } from "../../sharing/leases.ts";
 import { type Board, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
 import type { BoardFiles } from "../files.ts";
-import { leaseLog, TASK_PROOFS } from "../projections.ts";
+import { leaseLog, outcomeOf, TASK_PROOFS } from "../projections.ts";
 import { type Proof, proofJudge } from "../proofs.ts";
 import { TaskOrder } from "./order.ts";
 
@@ -22,6 +22,8 @@ export interface TaskView extends Omit<BoardTask, "removedOn" | "notes"> {
   obstacles: string[];
   proof: Proof;
   rests_on: string[];
+  /** Why it was finished without proof, if its finisher said so. */
+  unproven: string | null;
 }
 
 const LEASES: LiveFact<ReadonlyMap<string, Lease>> = {
@@ -108,6 +110,7 @@ export class Tasks {
         branch: lease?.branch ?? null,
         proof: judge(rests_on),
         rests_on,
+        unproven: completed && outcomeOf(session, id).unproven || null,
         waiting,
         obstacles: waiting.length > 0 ? this.waiting(task, { openTasks: false }) : [],
         unmerged,
@@ -129,6 +132,7 @@ export function taskLine(task: TaskView, indent = true): string {
     task.waiting.length > 0 &&
     `waits for ${task.waiting.slice(0, 3).join(", ")}${task.waiting.length > 3 ? ", …" : ""}`,
     task.unmerged && `unmerged, from ${task.unmerged}`,
+    task.unproven && "unproven",
     task.proof && (task.proof === "valid" ? "proof valid" : "proof stale: needs a recheck"),
   ].filter(Boolean);
   const line = `[${task.completed ? "x" : " "}] ${task.id}  ${task.text}${

@@ -1,6 +1,7 @@
 // Context Cockpit's names, arguments and result keys.
 
 import { addTask } from "../../board/operations/add_task.ts";
+import { outcomeLines } from "../../board/finishing.ts";
 import { addAdr } from "../../board/operations/adrs.ts";
 import { exportBoard } from "../../board/operations/export.ts";
 import { finishTask, reopenTask } from "../../board/operations/finish_task.ts";
@@ -54,11 +55,14 @@ export const CONTEXT_COCKPIT_TOOLS: AnyTool[] = [
     description: "Tick a task, or reopen it",
     operation: finishTask,
     operationFor: ({ completed }) => completed === false ? reopenTask : finishTask,
-    input: { task_id: field.id(""), completed: field.flag("Default true"), evidence: finishTask.input.evidence },
-    toInput: ({ task_id, completed, evidence }) => completed === false ? { task_id } : { task_id, evidence },
-    reply: ({ task_id, completed, done, total, held_by }) => (
-      { success: true, task_id, completed, progress: `${done}/${total} (${Math.floor(100 * done / total)}%)`, held_by }
-    ),
+    input: { ...finishTask.input, task_id: field.id(""), completed: field.flag("Default true") },
+    toInput: ({ completed, ...request }) => completed === false ? { task_id: request.task_id } : request,
+    reply(result) {
+      const { task_id, completed, done, total, held_by } = result;
+      const progress = `${done}/${total} (${Math.floor(100 * done / total)}%)`;
+      const outcome = outcomeLines(result);
+      return { success: true, task_id, completed, progress, held_by, ...outcome.length > 0 && { outcome } };
+    },
   }),
   defineTool({
     name: "cockpit_delete_task",

@@ -1,20 +1,28 @@
+import { RUNS_LISTED_JUDGED_MAX } from "../../base/limits.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { commandLine, outputPaths } from "../runs/run_record.ts";
+import { offsetOf } from "../../core/paging.ts";
+import { openEvidence } from "../evidence.ts";
+import { commandLine, outputPaths, succeeded } from "../runs/run_record.ts";
 import { type KnownRun, knownRuns } from "../runs/run_state.ts";
 
 export const listRuns = defineOperation({
   name: "runs",
-  summary: "List runs, newest first",
+  summary: "List runs, newest first, with the verdicts of those that succeeded",
   effect: "read",
   input: { running: field.flag("Only those in progress") },
   pages: ["runs"],
   cli: { example: "cockpit runs --limit 10" },
   mcp: { tool: "cockpit_runs", set: "all" },
-  run: ({ running }, session) => ({
-    runs: knownRuns(session).filter(({ status }) => !running || status === "running").reverse().map(rowOf),
-  }),
+  async run({ running }, session) {
+    const runs = knownRuns(session).filter(({ status }) => !running || status === "running").reverse();
+    // The gate cuts the page afterwards. Judging only its runs keeps the cost flat as they pile up.
+    const { cursor, limit = Infinity } = session.call.input;
+    const page = runs.slice(offsetOf(cursor)).slice(0, Math.min(Number(limit), RUNS_LISTED_JUDGED_MAX));
+    const verdicts = await openEvidence(session).verdicts(page.filter(succeeded).map(({ id }) => id));
+    return { runs: runs.map((run) => ({ ...rowOf(run), verdict: verdicts.get(run.id)?.status ?? null })) };
+  },
   render: ({ runs }) => runs.map(lineOf).join("\n") || "No runs. Record one with: cockpit run -- COMMAND",
 });
 
@@ -34,7 +42,11 @@ function rowOf(run: KnownRun) {
   };
 }
 
-function lineOf({ id, status, started_at, duration_ms, command }: ReturnType<typeof rowOf>): string {
+function lineOf(
+  { id, status, started_at, duration_ms, command, verdict }: ReturnType<typeof rowOf> & { verdict: string | null },
+): string {
   const [time, seconds] = [started_at.slice(0, 16).replace("T", " "), (duration_ms / 1000).toFixed(1)];
-  return `${id}  ${time}  ${status.padEnd(11)} ${seconds.padStart(7)} s  ${clip(oneLine(command), 160)}`;
+  return `${id}  ${time}  ${status.padEnd(11)} ${(verdict ?? "").padEnd(10)} ${seconds.padStart(7)} s  ${
+    clip(oneLine(command), 160)
+  }`;
 }

@@ -1,12 +1,15 @@
 import { join, normalize } from "pathe";
 import { VERSION } from "../../base/version.ts";
-import { missingBoardFiles } from "../../board/starter.ts";
+import { BoardFiles } from "../../board/files.ts";
+import type { Check } from "../../board/format/checks_section.ts";
+import { boardPath, missingBoardFiles } from "../../board/starter.ts";
 import { selfCommand } from "../../platform/self.ts";
 import type { Session } from "../../core/session.ts";
 import { requireBoardCheckedOut } from "../../core/sparse_checkout.ts";
 import { acceptAsFound } from "../../oversight/changes/baseline.ts";
 import { DESKTOP_CLIENTS, PROJECT_CLIENTS, type ProjectClient } from "./client_names.ts";
 import { CLIENTS, DESKTOP, desktopConfig } from "./clients.ts";
+import { detectChecks } from "./detect_checks.ts";
 import { formatterWirings } from "./formatters.ts";
 import { agentRules } from "./instructions.ts";
 import { NAME, versionOnPath } from "./program.ts";
@@ -36,7 +39,8 @@ export async function initialise(options: InitOptions, session: Session): Promis
   const program = onPath !== undefined || sourceArgs.length > 0 ? NAME : normalize(executable);
 
   const rewiring = new Rewiring(session.workspace, remove, dry_run);
-  if (!remove) await createBoard(rewiring, session, lang);
+  const checks = remove ? [] : await detectChecks(root);
+  const isNewBoard = !remove && await createBoard(rewiring, session, lang, checks);
   const sharedToo = !remove || everyClient;
   const wirings = clients.flatMap((name) => CLIENTS[name].wirings(program, exists));
   await rewiring.apply(sharedToo ? [agentRules(lang), ...wirings, ...formatterWirings(exists)] : wirings);
@@ -57,6 +61,8 @@ export async function initialise(options: InitOptions, session: Session): Promis
     changes,
     skipped,
     clients,
+    checks: isNewBoard ? checks : [],
+    suggested_checks: !isNewBoard && checks.length > 0 && !listsChecks(session) ? checks : [],
     snippets: desktops.map((client) => ({ client, file: DESKTOP[client].file, config })),
     next: remove ? [] : [
       ...warnings(onPath, program),
@@ -78,14 +84,25 @@ function isThere(path: string): boolean {
   }
 }
 
-async function createBoard(rewiring: Rewiring, session: Session, lang: InitOptions["lang"]): Promise<void> {
-  const missing = () => missingBoardFiles(session.workspace, lang);
+/** True if system.md is new, and so lists `checks`. One that exists is its owners' to change. */
+async function createBoard(
+  rewiring: Rewiring,
+  session: Session,
+  lang: InitOptions["lang"],
+  checks: Check[],
+): Promise<boolean> {
+  const missing = () => missingBoardFiles(session.workspace, lang, checks);
   const created = rewiring.dryRun ? missing() : await session.write((transaction) => {
     const files = missing();
     for (const { path, text } of files) transaction.replace(path, text);
     return files;
   }, { admit: false });
   for (const { path } of created) rewiring.note(path, "create", "board");
+  return created.some(({ path }) => path === boardPath(session.workspace, "system"));
+}
+
+function listsChecks({ workspace }: Session): boolean {
+  return new BoardFiles(workspace).checks().length > 0;
 }
 
 function warnings(onPath: string | undefined, program: string): string[] {

@@ -1,0 +1,91 @@
+// An agent finishes a task only when the checks pass on the present code, or else says why it is unproven.
+
+import { relative } from "pathe";
+import { CockpitError } from "../base/errors.ts";
+import type { Finishing, FinishPart, TaskOutcome } from "../board/finishing.ts";
+import { parseChecks } from "../board/format/checks_section.ts";
+import { boardPath } from "../board/starter.ts";
+import { AUTOMATIC_ACTOR } from "../core/record_kind.ts";
+import type { Session } from "../core/session.ts";
+import type { Transaction } from "../core/transaction.ts";
+import { openEvidence } from "../evidence/evidence.ts";
+import { withoutEmpty } from "../evidence/record/without_empty.ts";
+import { isObjectId, readCommitted } from "../git/objects.ts";
+import { currentCommit, mergeBase } from "../git/refs.ts";
+import { isPerson } from "../oversight/person.ts";
+import type { LedgerEvent } from "../store/ledger/event.ts";
+import { judgeChecks, type JudgedCheck, judgeEach } from "./judge.ts";
+import { type Check, listedChecks } from "./listed.ts";
+import { siblingRuns } from "./runs_of_check.ts";
+import { startOf, type TaskStart } from "./task_start.ts";
+import { notPassing, showCheck, VERIFY_CALL } from "./wording.ts";
+
+export async function gateOnChecks(task: Finishing, session: Session): Promise<FinishPart> {
+  const listed = listedChecks(session);
+  const start = startOf(session, task.id);
+  const commit = await baseCommit(session, start);
+  const committed = await checksInCommit(session, commit);
+  // A check that was listed when the work began still binds it, or removing one would be the easy way to pass.
+  const binding = lackingIn(listed, start?.checks ?? committed);
+  if (listed.length + binding.length + committed.length === 0) return {};
+  const [current, former] = [await judgeChecks(session), await judgeEach(binding, session)];
+  const judged = [...current, ...former];
+  const isProven = notPassing(judged).length === 0 && !task.unproven;
+  if (!isProven && !task.unproven && !isPerson(session)) throw refusal(task, notPassing(current), former, session);
+
+  const passIds = [...new Set(judged.flatMap(({ state, run }) => state === "passing" ? run! : []))];
+  const siblings = siblingRuns(session);
+  const passes = [...openEvidence(session).runs, ...siblings.runs].filter(({ id }) => passIds.includes(id));
+  const { examineChanges } = await import("./task_changes.ts");
+  const changes = await examineChanges(session, { commit, since: start?.previousDoneAt }, judged, passes);
+  const dropped = [...binding, ...lackingIn([...listed, ...binding], committed)];
+  if (dropped.length + lackingIn(start?.checks ?? committed, listed).length > 0) {
+    changes.changed_config.unshift(systemPath(session));
+  }
+  const checks = current.map(({ name, command, state, run }) => ({ name, command, state, run }));
+  const outcome: TaskOutcome = withoutEmpty({ checks, ...changes, dropped_checks: dropped });
+  const borrowed = siblings.eventsBehind(passIds);
+  return { rests_on: isProven ? passIds : [], outcome, record: (transaction) => copyRuns(borrowed, transaction) };
+}
+
+/** Those of `checks` whose command `list` does not have, under any name. */
+function lackingIn(list: Check[], checks: Check[]): Check[] {
+  return checks.filter((check) => !list.some(({ command }) => command === check.command));
+}
+
+/** The commit that the task's work began from. After a rebase, that is the last one which HEAD shares with it. */
+async function baseCommit({ workspace }: Session, start: TaskStart | undefined): Promise<string | undefined> {
+  if (!workspace.git) return undefined;
+  const head = await currentCommit(workspace.git) ?? undefined;
+  if (!head || !isObjectId(start?.commit) || start.commit === head) return head;
+  return await mergeBase(workspace.root, start.commit, head) ?? head;
+}
+
+function systemPath({ workspace }: Session): string {
+  return relative(workspace.root, boardPath(workspace, "system"));
+}
+
+async function checksInCommit(session: Session, commit: string | undefined): Promise<Check[]> {
+  const bytes = commit && await readCommitted(session.workspace.root, commit, systemPath(session));
+  return bytes ? parseChecks(new TextDecoder().decode(bytes), systemPath(session)) : [];
+}
+
+function refusal({ id }: Finishing, open: JudgedCheck[], former: JudgedCheck[], { frontEnd }: Session): CockpitError {
+  const removed = notPassing(former).map(({ name, command }) =>
+    `${name} (\`${command}\`) was taken off the list of checks during the task, and does not pass`
+  );
+  const fix = removed.length > 0 ? "Put it back in .context/system.md and run" : "Run";
+  const unproven = frontEnd.spelling === "mcp" ? "pass unproven with the reason" : "add --unproven REASON";
+  return new CockpitError(
+    "refused",
+    `Cannot finish ${id}: ${[...open.map(showCheck), ...removed].join("; ")}`,
+    `${fix} ${VERIFY_CALL[frontEnd.spelling]}, and fix what fails. If it cannot pass, ${unproven}; reviewers see that`,
+  );
+}
+
+/** A proof must merge with this branch, even if the sibling that ran it is never merged. */
+function copyRuns(events: LedgerEvent[], transaction: Transaction): void {
+  if (events.length === 0) return;
+  transaction.copy(events);
+  transaction.record("events.copied", { ids: events.map(({ id }) => id) }, { actor: AUTOMATIC_ACTOR });
+}
