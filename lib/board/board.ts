@@ -1,14 +1,14 @@
 import type { Session } from "../core/session.ts";
 import { recallFile } from "../sharing/markdown_state.ts";
-import { compareEvents } from "../store/ledger/event.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import { boardLog } from "./board_log.ts";
 import { type BoardState, type BoardTask, inListOrder, readBoardState } from "./board_state.ts";
 import { BOARD_EVENTS, type BoardEvent } from "./events.ts";
 import { BoardFiles } from "./files.ts";
 import type { StateFile } from "./format/state_file.ts";
-import { CLEARED_BLOCKERS, LAST_HANDOVER } from "./projections.ts";
+import { CLEARED_BLOCKERS, LAST_HANDOVER, REOPENED_ELSEWHERE } from "./projections.ts";
 import { applyHandEdits, type HandEdits, handEditsOfSiblings, readSiblingFiles } from "./sibling_files.ts";
+import { sideHandover } from "./side_handover.ts";
 import { boardPath } from "./starter.ts";
 
 /** The board as a session sees it. Its parts are shared between calls, so copy before changing one. */
@@ -34,7 +34,8 @@ function boardOf(state: BoardState): Board {
 /** With what other worktrees have done, or as it was at a past event. */
 export async function loadBoard(session: Session, files = new BoardFiles(session.workspace)): Promise<Board> {
   const board = await session.fact<Board | Promise<Board>>({
-    look: () => withSiblings(session, ownBoard(files.state()), handEditsOfSiblings(session.workspace)),
+    look: () =>
+      withSiblings(session, withSideHandover(session, ownBoard(files.state())), handEditsOfSiblings(session.workspace)),
     recall: async (_, at) => boardOf(await recallFile(session, boardLog, boardPath(session.workspace, "state"), at)),
   });
   if (board.blockers.length === 0) return board;
@@ -48,12 +49,21 @@ export function checkSiblingFiles(session: Session): Promise<void> {
   return session.fact({ look: () => readSiblingFiles(session, known), recall: () => Promise.resolve() });
 }
 
+function withSideHandover(session: Session, own: Board): Board {
+  const handover = sideHandover(session, own.handover);
+  return handover ? { ...own, handover } : own;
+}
+
 function withSiblings(session: Session, own: Board, handEdits: readonly HandEdits[]): Board {
   const events = session.unmerged(BOARD_EVENTS);
   if (events.length === 0 && handEdits.length === 0) return own;
   const shown = events.filter((event) => !waitsForMerge(session, own, event));
   const state = applyEvents(boardLog, { ...own, byId: new Map(own.byId) }, shown);
-  applyHandEdits(state, handEdits);
+  const reopened = session.fold(REOPENED_ELSEWHERE);
+  applyHandEdits(
+    state,
+    handEdits.map((edits) => ({ ...edits, tasks: edits.tasks.filter(({ id }) => !reopened.has(id)) })),
+  );
   // A task of this file that a sibling deleted stays listed, and is not offered.
   for (const { type, data, branch } of events) {
     if (type !== "task.removed" && type !== "task.restored") continue;
@@ -73,14 +83,14 @@ function waitsForMerge(session: Session, own: Board, event: BoardEvent): boolean
       return own.byId.has(event.data.id);
     case "task.removed":
       return event.data.ids.some((id) => own.byId.has(id));
+    case "task.done":
+      return event.clock < (session.fold(REOPENED_ELSEWHERE).get(event.data.id) ?? 0);
     case "task.reopened":
       return own.byId.get(event.data.id)?.completed ?? false;
     case "blocker.removed":
       return own.blockers.includes(event.data.text);
-    case "handover.left": {
-      const { last } = session.fold(LAST_HANDOVER);
-      return last !== null && compareEvents(event, last) < 0;
-    }
+    case "handover.left":
+      return event.time < (session.fold(LAST_HANDOVER).last?.time ?? "");
     default:
       return false;
   }

@@ -25,7 +25,7 @@ export const boardLog: MarkdownKind<BoardState, typeof BOARD_EVENTS[number]> = {
   },
 
   markdown: {
-    fileOf: (_event, workspace) => boardPath(workspace, "state"),
+    fileOf: (event, workspace) => leftFileAlone(event) ? undefined : boardPath(workspace, "state"),
     read: (text, path) => readBoardState(parse(text, path)),
     write: (text, path, state) => writeBoardState(parse(text, path), state),
     keyOf({ type, data }) {
@@ -35,6 +35,10 @@ export const boardLog: MarkdownKind<BoardState, typeof BOARD_EVENTS[number]> = {
     recordOf,
   },
 };
+
+function leftFileAlone({ type, data }: BoardEvent): boolean {
+  return type === "handover.left" && data.over !== undefined || type === "task.reopened" && data.elsewhere === true;
+}
 
 function recordOf({ milestone, blockers, handover, byId }: BoardState, { type, data }: BoardEvent): unknown {
   if (type === "milestone.set") return [milestone.title, milestone.active_agent];

@@ -22,7 +22,8 @@ declare module "../store/ledger/event.ts" {
     /** `before` is the task that it was moved in front of. */
     "task.edited": TaskRecord & { before?: string };
     "task.done": Named & { rests_on: string[]; outcome?: TaskOutcome };
-    "task.reopened": Named;
+    /** `elsewhere` says that it was done only on a branch that is not merged here, so the file did not change. */
+    "task.reopened": Named & { elsewhere?: true };
     /** With what is needed to put it back: its lines, and the task that it stood before. */
     "task.removed": Named & { ids: string[]; lines: string[]; parent: string | null; before: string | null };
     "task.restored": Named & { tasks: TaskRecord[] };
@@ -35,8 +36,11 @@ declare module "../store/ledger/event.ts" {
     "blocker.added": { text: string };
     /** `elsewhere` says that only another worktree's file had its line, which a merge may yet bring here. */
     "blocker.removed": { text: string; elsewhere?: true };
-    /** `replaced` keeps a note that no event holds, such as one typed by hand. */
-    "handover.left": Handover & { replaced?: Handover };
+    /**
+     * `replaced` keeps a note that no event holds, such as one typed by hand. With `over`, the file did not change, and
+     * kept the note that has this mark.
+     */
+    "handover.left": Handover & { replaced?: Handover; over?: string };
     "adr.added": Adr;
   }
 }

@@ -1,9 +1,9 @@
 import type { RecordKind } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import type { Lease } from "../sharing/leases.ts";
-import type { EventPosition } from "../store/ledger/event.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
 import type { TaskOutcome } from "./finishing.ts";
+import type { Handover } from "./format/handover.ts";
 
 /** The runs and claims that each finished task rests on. */
 export const TASK_PROOFS: Projection<Record<string, string[]>, "task.done" | "task.reopened"> = {
@@ -17,13 +17,29 @@ export const TASK_PROOFS: Projection<Record<string, string[]>, "task.done" | "ta
   },
 };
 
-export const LAST_HANDOVER: Projection<{ last: (EventPosition & { body: string }) | null }, "handover.left"> = {
+export type LeftNote = Handover & { id: string; time: string; over?: string };
+
+/** The latest note, and the latest that was written into the file. Branches count their clocks apart, so time decides. */
+export const LAST_HANDOVER: Projection<{ last: LeftNote | null; lastInFile: LeftNote | null }, "handover.left"> = {
   name: "last-handover",
-  version: 1,
+  version: 2,
   types: ["handover.left"],
-  initial: () => ({ last: null }),
-  apply(state, { clock, id, data }) {
-    state.last = { clock, id, body: data.body };
+  initial: () => ({ last: null, lastInFile: null }),
+  apply(state, { id, time, data: { author, timestamp, body, over } }) {
+    const note = { id, time, author, timestamp, body, over };
+    if (time >= (state.last?.time ?? "")) state.last = note;
+    if (over === undefined && time >= (state.lastInFile?.time ?? "")) state.lastInFile = note;
+  },
+};
+
+/** For each task that was reopened here while it was done only on another branch, the clock of that event. */
+export const REOPENED_ELSEWHERE: Projection<Map<string, number>, "task.reopened"> = {
+  name: "reopened-elsewhere",
+  version: 1,
+  types: ["task.reopened"],
+  initial: () => new Map(),
+  apply(clocks, { clock, data }) {
+    if (data.elsewhere) clocks.set(data.id, clock);
   },
 };
 

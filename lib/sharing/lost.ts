@@ -12,6 +12,7 @@ import { currentBranch, localTips } from "../git/refs.ts";
 import { type EventSelector, eventsOfType, type LedgerEvent } from "../store/ledger/event.ts";
 import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { discardedInClone, discardLog } from "./discards.ts";
+import { fetchedEvents } from "./fetched.ts";
 import { findPlaces } from "./find_events.ts";
 import { journalPaths, wholeJournal } from "./journal.ts";
 import { type FileEvents, lacking } from "./markdown_state.ts";
@@ -74,6 +75,7 @@ async function erasedEvents(
   const accountedFor = new Set([
     ...discardedInClone(workspace),
     ...session.fold(discardLog),
+    ...session.once(fetchedEvents).map(({ id }) => id),
     ...ledger.reader.read(ofOtherBranches, () => true).events.map(({ id }) => id),
   ]);
   const candidates = wanted.filter((event) => !isFleeting(app.kinds, event) && !accountedFor.has(event.id));

@@ -1,5 +1,8 @@
 import { noneIfUnavailable } from "../base/errors.ts";
 import type { Sharing } from "../core/session.ts";
+import { inLedgerOrder } from "../store/ledger/reader.ts";
+import { discardedInClone } from "./discards.ts";
+import { fetchedEvents, followFetched } from "./fetched.ts";
 import { appendToJournal } from "./journal.ts";
 import { markActive } from "./presence.ts";
 import { copyReplies } from "./replies.ts";
@@ -15,9 +18,16 @@ export const worktreeSharing: Sharing = {
     const others = await filesOfOtherBranches(session.workspace).catch(noneIfUnavailable);
     session.workspace.ledger.ignoreFiles(others.filter(({ scope }) => scope === "tree").map(({ file }) => file));
     await followSiblings(session).catch(noneIfUnavailable);
+    await followFetched(session).catch(noneIfUnavailable);
   },
 
-  unmerged: unmergedEvents,
+  unmerged(session) {
+    const [ofSiblings, fetched] = [unmergedEvents(session), session.once(fetchedEvents)];
+    if (fetched.length === 0) return ofSiblings;
+    const shown = new Set(ofSiblings.map(({ id }) => id));
+    const discarded = discardedInClone(session.workspace);
+    return inLedgerOrder([...ofSiblings, ...fetched.filter(({ id }) => !shown.has(id) && !discarded.has(id))]);
+  },
 
   async beforeCommit(transaction, session) {
     if (transaction.changesLedger) copyReplies(transaction, session);

@@ -1,9 +1,8 @@
 import { CockpitError } from "../../base/errors.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
-import { endLeases, liveLeases } from "../../sharing/leases.ts";
+import { endLeases } from "../../sharing/leases.ts";
 import { callerKey } from "../../sharing/presence.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
 import { checkSiblingFiles } from "../board.ts";
@@ -15,6 +14,8 @@ import type { FileTask } from "../format/task_list.ts";
 import { outcomeOf } from "../projections.ts";
 import { resolveGrounds } from "../proofs.ts";
 import { inOwnFile, lookUp } from "../tasks/find.ts";
+import { leasesInForce } from "../tasks/holders.ts";
+import * as field from "../../core/fields.ts";
 
 /** The sibling's branch on which a task was finished, if it was. */
 function finishedOn(task: FileTask | BoardTask): string | null {
@@ -23,7 +24,7 @@ function finishedOn(task: FileTask | BoardTask): string | null {
 
 /** Anyone may tick a task, since one agent is two holders over MCP and the CLI, but never unawares. */
 function otherHolder(session: Session, id: string): string | undefined {
-  const lease = liveLeases(session.workspace).get(id);
+  const lease = leasesInForce(session).get(id);
   return lease?.key === callerKey(session) ? undefined : lease?.holder;
 }
 
@@ -38,7 +39,7 @@ async function ownTask(
   if (finishedOn(found) && await recheckSiblings(session)) found = await lookUp(session, files, typed);
   if (finishedOn(found)) {
     const message = `${found.id} was finished on ${finishedOn(found)}, which is not merged here`;
-    throw new CockpitError("conflict", message, "Merge that branch, or change the task there");
+    throw new CockpitError("conflict", message, "Merge that branch, or reopen the task if that work was rejected");
   }
   return inOwnFile(session, files, transaction, found.id);
 }
@@ -98,10 +99,12 @@ async function finish(request: Request, session: Session) {
 async function reopen(typed: string, session: Session) {
   await checkSiblingFiles(session);
   return writeBoard(session, async (files, transaction) => {
-    const task = await ownTask(session, files, transaction, typed);
+    const found = await lookUp(session, files, typed);
+    const task = await inOwnFile(session, files, transaction, found.id);
     const { id, text } = task;
     const progress = progressAfter(files, task, false);
-    if (task.completed) {
+    if (finishedOn(found)) transaction.record("task.reopened", { id, text, elsewhere: true });
+    else if (task.completed) {
       files.edit("state", changeTask(files.state(), task, { completed: false }));
       transaction.record("task.reopened", { id, text });
       transaction.afterCommit(() => endLeases(session.workspace, [id]));
@@ -134,7 +137,7 @@ export const finishTask = defineOperation({
 
 export const reopenTask = defineOperation({
   name: "task reopen",
-  summary: "Untick a task",
+  summary: "Untick a task, also one that was finished on a branch that will not be merged",
   effect: "write",
   input: { task_id: field.id("The task") },
   cli: { positional: ["task_id"], example: "cockpit task reopen task-7k2m" },

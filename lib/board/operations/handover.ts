@@ -1,5 +1,4 @@
 import { isoTime } from "../../base/clock.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { endLeases } from "../../sharing/leases.ts";
 import { callerKey } from "../../sharing/presence.ts";
@@ -8,8 +7,10 @@ import { writeBoard } from "../files.ts";
 import { changeHandover, readHandover } from "../format/handover.ts";
 import { localTime } from "../format/language.ts";
 import { LAST_HANDOVER } from "../projections.ts";
+import { isOnSideBranch, markOfNote } from "../side_handover.ts";
 import { Tasks } from "../tasks/views.ts";
 import { refuseIfChanged, WAS } from "./expected.ts";
+import * as field from "../../core/fields.ts";
 
 interface Result {
   author: string | null;
@@ -38,17 +39,19 @@ export const handover = defineOperation({
   cli: { positional: ["note"], example: 'cockpit handover "The parser is done. Next: the login page."' },
   async run({ note, author, was }, session): Promise<Result> {
     if (note === undefined) return (await loadBoard(session)).handover ?? { author: null, timestamp: null, body: null };
+    const keepsFile = await isOnSideBranch(session);
     return writeBoard(session, async (files, transaction) => {
       const tasks = await Tasks.load(session, files);
       refuseIfChanged("handover note", was, tasks.board.handover?.body ?? "");
       const old = readHandover(files.state());
       const left = { author: author ?? session.actor.name, timestamp: localTime(session.nowMs()), body: note };
       const held_tasks = tasks.held(callerKey(session)).map(({ id, text }) => ({ id, text }));
-      files.edit("state", changeHandover(files.state(), left, isoTime(session.nowMs())));
-      transaction.record("handover.left", {
-        ...left,
-        ...old && old.body !== session.fold(LAST_HANDOVER).last?.body && { replaced: old },
-      });
+      if (keepsFile) transaction.record("handover.left", { ...left, over: markOfNote(old) });
+      else {
+        files.edit("state", changeHandover(files.state(), left, isoTime(session.nowMs())));
+        const isInLedger = old?.body === session.fold(LAST_HANDOVER).lastInFile?.body;
+        transaction.record("handover.left", { ...left, ...old && !isInLedger && { replaced: old } });
+      }
       for (const task of held_tasks) transaction.record("task.released", task);
       transaction.afterCommit(() => endLeases(session.workspace, held_tasks.map(({ id }) => id)));
       return { ...left, held_tasks };

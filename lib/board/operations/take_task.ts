@@ -1,9 +1,8 @@
 import { CockpitError } from "../../base/errors.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { currentBranch, currentCommit } from "../../git/refs.ts";
-import { endLeases, grantLease, type Lease, liveLeases } from "../../sharing/leases.ts";
+import { endLeases, grantLease, type Lease } from "../../sharing/leases.ts";
 import { callerKey } from "../../sharing/presence.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
 import { checkSiblingFiles, loadBoard } from "../board.ts";
@@ -11,7 +10,9 @@ import type { BoardTask } from "../board_state.ts";
 import { BoardFiles } from "../files.ts";
 import type { Check } from "../format/checks_section.ts";
 import { findTask } from "../tasks/find.ts";
+import { leasesInForce } from "../tasks/holders.ts";
 import { Tasks } from "../tasks/views.ts";
+import * as field from "../../core/fields.ts";
 
 const NOT_SHARED =
   "The git directory cannot be written from here, so other worktrees will not see that you hold this task.";
@@ -103,7 +104,7 @@ export const releaseTask = defineOperation({
   run: ({ task_id, force }, session) =>
     session.write(async (transaction) => {
       const { id, text } = findTask(await loadBoard(session), task_id);
-      const lease = liveLeases(session.workspace).get(id);
+      const lease = leasesInForce(session).get(id);
       if (lease && lease.key !== callerKey(session) && !force) {
         throw heldBy(id, lease, "Only its holder releases it, unless you pass --force");
       }

@@ -1,11 +1,12 @@
 import { gather } from "../../core/app.ts";
 import type { LiveFact, Session } from "../../core/session.ts";
-import { type Lease, liveLeases } from "../../sharing/leases.ts";
+import type { Lease } from "../../sharing/leases.ts";
 import { type Board, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
 import type { BoardFiles } from "../files.ts";
 import { leaseLog, outcomeOf, TASK_PROOFS } from "../projections.ts";
 import { type Proof, proofJudge } from "../proofs.ts";
+import { leasesInForce } from "./holders.ts";
 import { TaskOrder } from "./order.ts";
 
 export const TASK_STATES = ["ready", "held", "blocked", "done"] as const;
@@ -27,7 +28,7 @@ export interface TaskView extends Omit<BoardTask, "removedOn" | "notes"> {
 }
 
 const LEASES: LiveFact<ReadonlyMap<string, Lease>> = {
-  look: ({ workspace }) => liveLeases(workspace),
+  look: leasesInForce,
   recall: (session) => session.fold(leaseLog),
 };
 

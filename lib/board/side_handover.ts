@@ -1,0 +1,30 @@
+// Every pull request would rewrite the one handover section, and a host merges without cockpit's driver. So a note that
+// is left on a side branch stays in the ledger, which cannot conflict, and is shown in place of the file's.
+
+import { hashText } from "../base/hash.ts";
+import type { Session } from "../core/session.ts";
+import { currentBranch } from "../git/refs.ts";
+import { defaultBranches, hasRemote } from "../git/remote_branches.ts";
+import type { Handover } from "./format/handover.ts";
+import { LAST_HANDOVER } from "./projections.ts";
+
+const USUAL_DEFAULTS = ["main", "master"];
+
+export async function isOnSideBranch({ workspace: { git } }: Session): Promise<boolean> {
+  if (!git || !hasRemote(git)) return false;
+  const defaults = await defaultBranches(git);
+  return !(defaults.length > 0 ? defaults : USUAL_DEFAULTS).includes(await currentBranch(git) ?? "");
+}
+
+/** Tells the file's note from any other. A formatter may wrap its lines. */
+export function markOfNote(note: Pick<Handover, "body"> | null): string {
+  return hashText(note?.body.replace(/\s+/g, " ").trim() ?? "").slice(0, 16);
+}
+
+/** The latest note if the file lacks it, unless someone has since typed another one into the file. */
+export function sideHandover(session: Session, inFile: Handover | null): Handover | undefined {
+  const { last, lastInFile } = session.fold(LAST_HANDOVER);
+  if (last?.over === undefined) return undefined;
+  const { author, timestamp, body, over } = last;
+  return [over, markOfNote(lastInFile)].includes(markOfNote(inFile)) ? { author, timestamp, body } : undefined;
+}

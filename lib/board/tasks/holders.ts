@@ -1,0 +1,18 @@
+import { PUSHED_LEASE_MS } from "../../base/limits.ts";
+import type { Session } from "../../core/session.ts";
+import { fetchedEvents } from "../../sharing/fetched.ts";
+import { type Lease, liveLeases } from "../../sharing/leases.ts";
+import { eventsOfType } from "../../store/ledger/event.ts";
+import { leaseLog } from "../projections.ts";
+
+/** Who holds each task: in this clone, or in another that has pushed a branch on which it was taken. */
+export function leasesInForce(session: Session): Map<string, Lease> {
+  const leases = new Map<string, Lease>(liveLeases(session.workspace));
+  for (const { data: { id }, time, branch = null } of eventsOfType(session.once(fetchedEvents), ["task.taken"])) {
+    const lease = session.fold(leaseLog).get(id);
+    // Nothing tells whether a holder on another machine is still there. Its clock may also be ahead of this one.
+    const isRecent = Math.abs(session.nowMs() - Date.parse(time)) < PUSHED_LEASE_MS;
+    if (lease?.since === time && isRecent) leases.getOrInsert(id, { ...lease, key: `pushed ${branch}`, branch });
+  }
+  return leases;
+}

@@ -1,0 +1,41 @@
+// The branches of other repositories, as far as the user has fetched them. Nothing here reaches the network.
+
+import { ifPresent, listFolder } from "../store/files.ts";
+import { stampOf } from "../store/stat_cache.ts";
+import { localConfigText } from "./config.ts";
+import { gitLines } from "./git.ts";
+import type { Repository } from "./repository.ts";
+
+const PREFIX = "refs/remotes/";
+
+export function hasRemote(repository: Repository): boolean {
+  return /^\s*\[\s*remote\b/im.test(localConfigText(repository));
+}
+
+/** Changes whenever a fetch or a push moves one of them, and is found without starting git. */
+export function remoteBranchesStamp({ commonDir }: Repository): string {
+  const folders = [`${commonDir}/${PREFIX}`];
+  // Git moves a branch by renaming a file into its folder. Each folder that is added gets its turn in this loop.
+  for (const folder of folders) {
+    for (const { name, isDirectory } of listFolder(folder)) if (isDirectory) folders.push(`${folder}${name}/`);
+  }
+  const paths = [...folders, `${commonDir}/packed-refs`, `${commonDir}/reftable/tables.list`];
+  return paths.map((path) => ifPresent(() => stampOf(Deno.statSync(path)))).join(" ");
+}
+
+/** As full refs. */
+export async function remoteBranches({ top }: Repository): Promise<string[]> {
+  const refs = await gitLines(top, ["for-each-ref", "--format=%(refname)", PREFIX]);
+  return refs.filter((ref) => !ref.endsWith("/HEAD"));
+}
+
+/** Such as `origin/feature`. */
+export function shortRemoteName(ref: string): string {
+  return ref.slice(PREFIX.length);
+}
+
+/** The branch that a remote takes pull requests on, as its last clone or `git remote set-head` found. */
+export async function defaultBranches({ top }: Repository): Promise<string[]> {
+  const targets = await gitLines(top, ["for-each-ref", "--format=%(symref:lstrip=3)", `${PREFIX}*/HEAD`]);
+  return targets.filter(Boolean);
+}

@@ -1,0 +1,83 @@
+// The events on fetched branches that this worktree has not merged. They count as a sibling's do, so that a task which
+// is done in an open pull request is not handed out again.
+
+import { relative } from "pathe";
+import { hashText } from "../base/hash.ts";
+import { FETCHED_CLOCK_LEAD_MAX } from "../base/limits.ts";
+import { kindOfEvent } from "../core/record_kind.ts";
+import type { Session } from "../core/session.ts";
+import { perWorkspace, type Workspace } from "../core/workspace.ts";
+import { unmergedVersions } from "../git/history.ts";
+import { readBlobTexts } from "../git/objects.ts";
+import { currentBranch, headStamp } from "../git/refs.ts";
+import { hasRemote, remoteBranches, remoteBranchesStamp, shortRemoteName } from "../git/remote_branches.ts";
+import { type LedgerEvent, selects, typeOfLine } from "../store/ledger/event.ts";
+import { journalPaths } from "./journal.ts";
+import { type Candidate, journalSource, missingEvents } from "./missing_events.ts";
+import { ON_OLD_COMMIT } from "./old_commit.ts";
+
+/** The lines are kept apart from this, since most calls need only to know that they have not changed. */
+type Summary = { key: string; count: number };
+
+const CACHE_VERSION = 1;
+/** An event in a later format is left alone until it is merged: a mere fetch must not make the board unreadable. */
+const EVENT_LINE = /^\{"v":1,"id":"([\w-]+)","clock":(\d+),[^\r\n]*/gm;
+const NOTHING: Summary = { key: "", count: 0 };
+
+const latest = perWorkspace(() => ({ summary: NOTHING }));
+
+/** Reads the fetched branches again if one of them, or HEAD, has moved. */
+export async function followFetched(session: Session): Promise<void> {
+  const { workspace, workspace: { git, cache } } = session;
+  const known = latest(workspace);
+  if (!git || !hasRemote(git)) return void (known.summary = NOTHING);
+  const key = hashText(`${headStamp(git)} ${remoteBranchesStamp(git)}`);
+  if (known.summary.key !== key) known.summary = cache.read<Summary>("fetched", CACHE_VERSION) ?? NOTHING;
+  if (known.summary.key === key) return;
+  const lines = await session.fact(ON_OLD_COMMIT) ? [] : await readFetched(session);
+  known.summary = { key, count: lines.length };
+  cache.write("fetched-lines", CACHE_VERSION, lines);
+  cache.write("fetched", CACHE_VERSION, known.summary);
+}
+
+/** Oldest first, each with a `branch` such as `origin/feature`. */
+export function fetchedEvents({ workspace }: Session): readonly LedgerEvent[] {
+  const { key, count } = latest(workspace).summary;
+  return missingEvents(workspace, {
+    name: "fetched-events",
+    key,
+    sizes: { all: count },
+    read: () => ({ entries: workspace.cache.read<Candidate[]>("fetched-lines", CACHE_VERSION) ?? [], offset: count }),
+  });
+}
+
+async function readFetched({ workspace, app }: Session): Promise<Candidate[]> {
+  const { git, ledger } = workspace;
+  const files = await unmergedVersions(git!, await remoteBranches(git!), [relative(git!.top, ledger.root)]);
+  if (files.length === 0) return [];
+  const texts = await readBlobTexts(git!.top, files.map(({ after }) => after));
+  const ownBranch = await currentBranch(git!);
+  const writtenHere = idsWrittenInClone(workspace);
+  const [newest] = ledger.newestFirst();
+  const clockMax = (newest?.clock ?? 0) + FETCHED_CLOCK_LEAD_MAX;
+  return files.flatMap(({ tip }, index) => {
+    const branch = shortRemoteName(tip);
+    const isCopyOfOwnBranch = branch.slice(branch.indexOf("/") + 1) === ownBranch;
+    const candidates = Array.from(texts[index]!.matchAll(EVENT_LINE), ([line, id, clock]) => {
+      return { id: id!, clock: Number(clock), line, branch };
+    });
+    return candidates.filter(({ id, clock, line }) => {
+      const type = typeOfLine(line);
+      const kind = kindOfEvent(app.kinds, type);
+      if (kind?.scope !== "everyone" || clock > clockMax) return false;
+      // This clone knows better what has become of its own: whether a holder is still there, and what was undone here.
+      return !(writtenHere.has(id) && (isCopyOfOwnBranch || selects(kind.fleeting ?? [], type)));
+    });
+  });
+}
+
+/** Of the events that this worktree lacks. */
+function idsWrittenInClone(workspace: Workspace): Set<string> {
+  const source = journalSource("clone-events", "", Object.values(journalPaths(workspace)), () => true);
+  return new Set(missingEvents(workspace, source).map(({ id }) => id));
+}

@@ -1,0 +1,139 @@
+// A team whose clones meet on a host, which runs no merge driver.
+
+import assert from "node:assert/strict";
+import { PUSHED_LEASE_MS } from "../../lib/base/limits.ts";
+import { callerIn } from "../support/in_process.ts";
+import { Project } from "../support/project.ts";
+
+const STATE = ".context/state.md";
+
+/** A host with a board of three tasks, and two clones of it. */
+async function team() {
+  const stack = new DisposableStack();
+  const host = stack.use(Project.create());
+  const tasks: string[] = [];
+  for (const text of ["one", "two", "three"]) tasks.push((await callerIn(host, "lead")("task add", { text })).task_id);
+  await callerIn(host, "lead")("handover", { note: "The first note" });
+  host.commit();
+  const clone = (name: string) => {
+    const project = stack.use(Project.create({}, { git: false }));
+    project.git("clone", "-q", host.root, ".");
+    const push = (branch: string) => {
+      project.commit();
+      project.git("push", "-q", "origin", branch);
+    };
+    return { project, call: callerIn(project, name), push };
+  };
+  return { host, tasks, laptop: clone("laptop"), cloud: clone("cloud"), [Symbol.dispose]: () => stack.dispose() };
+}
+
+const MERGES = {
+  merge: (branch: string) => [["merge", "-q", "--no-ff", "--no-edit", branch]],
+  squash: (branch: string) => [["merge", "-q", "--squash", branch], ["commit", "-qm", branch]],
+  rebase: (branch: string) => [["cherry-pick", branch]],
+};
+
+for (const [how, commands] of Object.entries(MERGES)) {
+  Deno.test(`pull requests that tick a task and leave a handover go in by ${how}`, async () => {
+    using repo = await team();
+    const { host, tasks, laptop: { project, call, push } } = repo;
+    for (const [index, task_id] of tasks.entries()) {
+      project.git("checkout", "-q", "-b", `pr${index}`, "main");
+      await call("task done", { task_id });
+      // The first branch has the highest clock, and the last one the latest note.
+      for (let count = index; count < 3; count++) await call("handover", { note: `Zebra ${index}` });
+      assert.match((await call("status")).brief, new RegExp(`Zebra ${index}`));
+      push(`pr${index}`);
+    }
+    for (const index of tasks.keys()) for (const args of commands(`pr${index}`)) host.git(...args);
+
+    const onHost = callerIn(host, "lead");
+    assert.match(host.read(STATE), /The first note/);
+    assert.match((await onHost("status")).brief, /3 of 3 tasks done[^]*Zebra 2/);
+    assert.match(JSON.stringify(await onHost("prompt", { target: "generic" })), /Zebra 2/);
+    assert.match(JSON.stringify(await onHost("search", { query: "zebra" })), /Zebra.*0/);
+    assert.deepEqual((await onHost("recover", { dry_run: true })).events, []);
+  });
+}
+
+Deno.test("a note on the main branch, or one typed into the file, replaces one from a side branch", async () => {
+  using repo = await team();
+  const { project, call } = repo.laptop;
+  const note = async () => (await call("handover")).body;
+  project.git("checkout", "-q", "-b", "side");
+  await call("handover", { note: "From the side" });
+  const before = project.read(STATE);
+  project.write(STATE, before.replace("The first note", "Typed by hand"));
+  assert.equal(await note(), "Typed by hand");
+  project.write(STATE, before);
+  assert.equal(await note(), "From the side");
+  project.commit();
+  project.git("checkout", "-q", "main");
+  project.git("merge", "-q", "side");
+  await call("handover", { note: "From main" });
+  assert.deepEqual([await note(), project.read(STATE).includes("From main")], ["From main", true]);
+});
+
+Deno.test("a task that is done in a fetched pull request is not handed out, until it is reopened", async () => {
+  using repo = await team();
+  const { tasks: [task_id], laptop, cloud } = repo;
+  laptop.project.git("checkout", "-q", "-b", "fix/one");
+  await laptop.call("task done", { task_id });
+  await laptop.call("handover", { note: "Please review" });
+  laptop.push("fix/one");
+  laptop.project.git("checkout", "-q", "main");
+  laptop.project.git("branch", "-q", "-D", "fix/one");
+  assert.equal((await cloud.call("task list", { ready: true })).count, 3);
+  cloud.project.git("fetch", "-q");
+
+  for (const { call, project } of [laptop, cloud]) {
+    await assert.rejects(call("task take", { task_id }), /is done, on origin\/fix\/one/);
+    assert.match((await call("status")).brief, /unmerged, from origin\/fix\/one\):\n {2}Please review/);
+    assert.deepEqual((await call("recover", { dry_run: true })).events, []);
+    assert.equal(project.git("status", "--porcelain", "--", STATE), "");
+  }
+  await cloud.call("task reopen", { task_id });
+  assert.equal((await cloud.call("task take")).task_id, task_id);
+  await cloud.call("task done", { task_id });
+  assert.match(cloud.project.read(STATE), /\[x\] one/);
+
+  laptop.project.git("push", "-q", "origin", ":fix/one");
+  assert.equal((await laptop.call("task take")).task_id, task_id);
+});
+
+Deno.test("a task that another clone took on a pushed branch is held, for a while", async () => {
+  using repo = await team();
+  const { tasks, laptop, cloud } = repo;
+  laptop.project.git("checkout", "-q", "-b", "work");
+  for (const task_id of tasks.slice(0, 2)) await laptop.call("task take", { task_id });
+  laptop.push("work");
+  cloud.project.git("fetch", "-q");
+  const ready = async () => (await cloud.call("task list", { ready: true })).tasks.map(({ id }) => id);
+  assert.deepEqual(await ready(), tasks.slice(2));
+  await assert.rejects(cloud.call("task take", { task_id: tasks[0] }), /held by laptop on origin\/work/);
+  await cloud.call("task release", { task_id: tasks[1], force: true });
+  assert.deepEqual(await ready(), tasks.slice(1));
+  cloud.project.skipTime(PUSHED_LEASE_MS);
+  assert.deepEqual(await ready(), tasks);
+});
+
+Deno.test("what was pushed and then undone on the same branch does not come back from the remote", async () => {
+  using repo = await team();
+  const { tasks: [task_id], laptop: { project, call, push } } = repo;
+  project.git("checkout", "-q", "-b", "work");
+  await call("task done", { task_id });
+  push("work");
+  project.git("reset", "-q", "--hard", "main");
+  assert.equal((await call("task list", { ready: true })).count, 3);
+});
+
+Deno.test("a fetched event from a later version, or a damaged one, does not close the board", async () => {
+  using repo = await team();
+  const { laptop, cloud } = repo;
+  laptop.project.git("checkout", "-q", "-b", "odd");
+  const line = (version: number) => `{"v":${version},"id":"ev-a${version}","clock":9,"type":"task.added","data":{}}\n`;
+  laptop.project.write(".context/ledger/0000/0000009-0123456789abcdef.jsonl", line(1) + line(2));
+  laptop.push("odd");
+  cloud.project.git("fetch", "-q");
+  assert.equal((await cloud.call("task list")).count, 3);
+});
