@@ -28,6 +28,12 @@ async function oldBranches(bench: Bench, count: number) {
   const size = `${count} branches`;
   const time = await bench.time("status with old branches", size, "CLI", status);
   bench.report("status with old branches", size, "against none", time / without, "×");
+
+  using clone = Project.create({}, { git: false });
+  clone.git("clone", "-q", project.root, ".");
+  await bench.settle();
+  const fetched = await bench.time("status with fetched branches", size, "CLI", () => clone.json(["status"]));
+  bench.report("status with fetched branches", size, "against none", fetched / without, "×");
 }
 
 async function serverMemory(bench: Bench, tasks: number, writes: number) {
