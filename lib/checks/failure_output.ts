@@ -26,21 +26,21 @@ const NOISE = [
   /^[#ℹ] (suites|cancelled|skipped|todo|duration_ms) /,
 ];
 
-/** The names of the failing tests, the first failure's own lines, and the end of the output, within `bytesMax`. */
+/** The names of the failing tests, the first failure's own lines where needed, and the end of the output, within `bytesMax`. */
 export function failureOutput(output: string, bytesMax: number): string {
   const lines = stripVTControlCharacters(output).split(/\r?\n/)
     .filter((line) => !matchesAny(NOISE, line))
-    .map((line) => clip(line.trimEnd(), FAILURE_LINE_BYTES_MAX));
+    .map((line) => clip(withoutPadding(line), FAILURE_LINE_BYTES_MAX));
   if (byteLength(lines.join("\n")) <= bytesMax) return lines.join("\n");
 
   const names = [...new Set(lines.filter((line) => matchesAny(NAMES_FAILURE, line)).map(withoutDuration))];
   const named = leading(names, bytesMax / 3);
   if (named.length < names.length) named.push(`… and ${names.length - named.length} more`);
-  // TAP explains a failure where it happens, so the end of a long suite says nothing of it.
-  const firstTap = lines.findIndex((line) => /^\s*not ok \d/.test(line));
-  const detail = firstTap === -1 ? [] : leading(lines.slice(firstTap + 1), bytesMax / 2);
-  const head = [...named, ...detail.length > 0 ? ["First failure:", ...detail] : [], "Output ends:"];
-  const rest = lines.slice(firstTap + 1 + detail.length).filter((line) => !named.includes(withoutDuration(line)));
+  // TAP explains a failure where it happens, and a linter names a file above its faults: there the end is not enough.
+  const start = names.length === 0 ? 0 : lines.findIndex((line) => /^\s*not ok \d/.test(line));
+  const first = start === -1 ? [] : leading(lines.slice(start), bytesMax / 2);
+  const head = [...named.filter((name) => !first.includes(name)), ...first, "…"];
+  const rest = lines.slice(Math.max(0, start) + first.length).filter((line) => !named.includes(withoutDuration(line)));
   const end = leading(rest.toReversed(), bytesMax - byteLength(head.join("\n"))).reverse();
   return [...head, ...end].join("\n");
 }
@@ -48,6 +48,11 @@ export function failureOutput(output: string, bytesMax: number): string {
 function matchesAny(patterns: RegExp[], line: string): boolean {
   const words = line.trim().slice(0, 2 * FAILURE_LINE_BYTES_MAX);
   return patterns.some((pattern) => pattern.test(words));
+}
+
+/** Keeps the indentation, and shortens what only lines up columns or draws a rule. */
+function withoutPadding(line: string): string {
+  return line.trimEnd().replace(/(?<=\S {2}) +/g, "").replace(/([=_⎯─-])\1{5,}/g, "$1$1$1");
 }
 
 /** Some runners name a test twice, with and without its time. */

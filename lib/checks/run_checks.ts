@@ -1,17 +1,20 @@
+import { newId } from "../base/ids.ts";
 import { POLL_MS, REPLY_WAIT_SECONDS_MAX } from "../base/limits.ts";
-import { printable } from "../base/text.ts";
 import { sleep } from "../base/wait.ts";
 import type { Session } from "../core/session.ts";
 import { openEvidence } from "../evidence/evidence.ts";
 import { launchRun } from "../evidence/execute/detached.ts";
 import { liveRuns } from "../evidence/execute/live_runs.ts";
 import { performRun } from "../evidence/execute/perform_run.ts";
+import { logTail } from "../evidence/execute/run_log.ts";
 import { CloneKeys } from "../evidence/inputs/clone_key.ts";
 import { wordsOf } from "../evidence/observe/plain_script.ts";
 import { type RunRecord, succeeded } from "../evidence/runs/run_record.ts";
 import { endedByItself } from "../evidence/verdicts/repeats.ts";
 import { judgeChecks, type JudgedCheck } from "./judge.ts";
 import { hasWords } from "./runs_of_check.ts";
+
+const PROGRESS_EVERY_MS = 1000;
 
 export type RunOptions = { force?: boolean; noTrace?: boolean };
 
@@ -68,7 +71,12 @@ async function runOnce(session: Session, check: JudgedCheck, deadlineMs: number,
   if (!session.frontEnd.ownProcess) {
     return (await launchRun(session, invocation, Math.max(0, deadlineMs - performance.now()))).id;
   }
-  await session.admit();
-  console.error(printable(`Running ${check.name}: ${check.command}`));
-  return (await performRun(session, invocation, { streams: "captured" })).id;
+  const id = newId("run");
+  const showProgress = (): void => {
+    const lastLine = logTail(session.workspace.root, id).split("\n").at(-1);
+    session.progress(`Running ${check.name}: ${lastLine || check.command}`);
+  };
+  const ticker = setInterval(showProgress, PROGRESS_EVERY_MS);
+  await performRun(session, invocation, { id, streams: "captured" }).finally(() => clearInterval(ticker));
+  return id;
 }

@@ -7,18 +7,30 @@ import type { Bench } from "./harness.ts";
 
 const FOLDER = join(Deno.env.get("XDG_CACHE_HOME") ?? join(Deno.env.get("HOME")!, ".cache"), "cockpit-peers");
 export const BACKLOG_VERSION = "1.52.0";
+export const TURBO_VERSION = "2.11.18";
 export const DVC_VERSION = "3.67.0";
 
 /** The native program itself: the package's launcher would add Node's start-up to Backlog.md's times. */
 export const BACKLOG = `${FOLDER}/backlog/node_modules/backlog.md-${Deno.build.os}-${
   Deno.build.arch === "x86_64" ? "x64" : "arm64"
 }/backlog`;
+export const TURBO = `${FOLDER}/turbo/node_modules/@turbo/${Deno.build.os}-${
+  Deno.build.arch === "x86_64" ? "64" : "arm64"
+}/bin/turbo`;
 export const DVC = `${FOLDER}/dvc/bin/dvc`;
 
 export async function succeed(project: Project, program: string, ...args: string[]): Promise<string> {
-  const { code, stdout, stderr } = await project.exec(program, args, { env: { DVC_NO_ANALYTICS: "1" } });
+  const { code, stdout, stderr } = await project.exec(program, args, {
+    env: { DVC_NO_ANALYTICS: "1", TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" },
+  });
   assert.equal(code, 0, `${program} ${args.join(" ")}: ${stdout}${stderr}`);
   return stdout;
+}
+
+export async function installTurbo(): Promise<void> {
+  Deno.mkdirSync(FOLDER, { recursive: true });
+  const folder = new Project(FOLDER);
+  if (!folder.exists("turbo")) await succeed(folder, "npm", "install", "--prefix", "turbo", `turbo@${TURBO_VERSION}`);
 }
 
 export async function installPeers(): Promise<void> {

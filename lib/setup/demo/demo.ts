@@ -35,7 +35,7 @@ export async function openDemo(
   const built = !isDemo(path);
   if (built) {
     const python = await findPython();
-    await fillFolder(path, async () => playStory(await Stage.create(realPath(path), session), python));
+    await fillFolder(path, async () => playStory(await Stage.create(realPath(path), python, session), python));
   }
   const stage = new Stage(realPath(path), session);
   const grader = `${stage.root}/${GRADER}`;

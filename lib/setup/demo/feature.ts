@@ -47,12 +47,14 @@ function render({ path, from_here, built, broken, claims }: DemoState): string {
     ? [
       [`cockpit why ${stale[0]?.id ?? "CLAIM"}`, "the chain from the claim to the function, with the diff"],
       ["cockpit status", "the unreported change, and the decision that it raised"],
+      ["cockpit verify", "the test that fails, so that no agent can finish a task"],
       ["cockpit review", "what is wrong with the edit"],
       ["cockpit check", "exits 1, as it would in CI"],
       ["cockpit demo --restore", "put the line back"],
     ]
     : [
       ["cockpit status", "the brief that an agent starts from"],
+      ["cockpit verify", "the tests pass on this very code, so nothing has to run"],
       ["cockpit serve", "the same as a live page"],
       ["cockpit impact spell/grader.py is_correct", "what an edit would touch"],
       ["cockpit demo --break", "make that edit, and see which claims go stale"],

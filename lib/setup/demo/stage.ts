@@ -1,5 +1,6 @@
 import { type Api, OPERATIONS } from "../../app/operations.ts";
 import { CockpitError } from "../../base/errors.ts";
+import type { CheckState } from "../../checks/judge.ts";
 import { perform } from "../../core/gate.ts";
 import { type Caller, Session } from "../../core/session.ts";
 import { openWorkspace, type Workspace } from "../../core/workspace.ts";
@@ -13,6 +14,7 @@ import { writeAtomic } from "../../store/write_atomic.ts";
 import { init } from "../init/feature.ts";
 import { STUDY_FILES } from "./study_files.ts";
 
+const SYSTEM = ".context/system.md";
 const COMMITTER = { name: "cockpit demo", email: "demo@example.invalid" };
 
 /** The demo's repository, where the story's actors call the real operations through the real gate. */
@@ -23,8 +25,10 @@ export class Stage {
     this.#workspace = openWorkspace(root);
   }
 
-  static async create(root: string, outer: Session): Promise<Stage> {
+  static async create(root: string, python: string, outer: Session): Promise<Stage> {
     for (const [path, text] of Object.entries(STUDY_FILES)) writeAtomic(`${root}/${path}`, text, { durable: false });
+    const system = STUDY_FILES[SYSTEM]!.replaceAll("python3", python);
+    writeAtomic(`${root}/${SYSTEM}`, system, { durable: false });
     await createRepository(root);
     const stage = new Stage(root, outer);
     await perform(init.operations[0], { client: ["claude"] }, stage.caller("owner"));
@@ -38,8 +42,10 @@ export class Stage {
   }
 
   caller(name: string, via: Via = "cli"): Caller {
-    const { app, signal } = this.outer;
-    return { workspace: this.#workspace, app, signal, actor: { name, source: "--as", via } };
+    const { app, signal, progress } = this.outer;
+    // At the command line the parts are agents, even on the viewer's terminal, where a person could tick any task.
+    const shell = via === "cli" ? name : undefined;
+    return { workspace: this.#workspace, app, signal, progress, actor: { name, source: "--as", via, shell } };
   }
 
   session(name: string, operation = "demo"): Session {
@@ -57,12 +63,13 @@ export class Stage {
     this.outer.progress(`Running ${commandLine(command)}`);
     const run = await performRun(this.session(name, "run"), { command, folder: "." }, { streams: "none" });
     if (succeeded(run)) return run.id;
-    const message = `The demo's \`${commandLine(command)}\` failed: ${logTail(this.root, run.id)}`;
-    throw new CockpitError(
-      "unavailable",
-      message,
-      "Check that this Python works, and that no PYTHON… variable alters it",
-    );
+    throw commandFailed(commandLine(command), logTail(this.root, run.id));
+  }
+
+  /** Runs the study's check, which must come out as the story says. */
+  async verify(name: string, expected: CheckState): Promise<void> {
+    const { command, state, output = "" } = (await this.as(name)("verify", {})).checks[0]!;
+    if (state !== expected) throw commandFailed(command, output);
   }
 
   readJson<T>(path: string): T {
@@ -72,6 +79,11 @@ export class Stage {
   commit(subject: string): Promise<void> {
     return commitAllAs(this.root, COMMITTER, subject);
   }
+}
+
+function commandFailed(command: string, output: string): CockpitError {
+  const hint = "Check that this Python works, and that no PYTHON… variable alters it";
+  return new CockpitError("unavailable", `The demo's \`${command}\` failed: ${output}`, hint);
 }
 
 export async function findPython(): Promise<string> {

@@ -1,5 +1,6 @@
 // A day of work on the study. The parts are scripted, but each step is a real operation and each figure is computed.
 
+import { CockpitError } from "../../base/errors.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { ANALYST, compareMethods, describeTypos, tuneInCircles } from "./experiments.ts";
 import type { Stage } from "./stage.ts";
@@ -47,22 +48,36 @@ async function planTheWork(stage: Stage) {
   return { typos, grader, corrector, compare, tune, realTypos };
 }
 
-async function buildTheBench(stage: Stage, python: string, tasks: Tasks): Promise<void> {
-  const [analyst, reviewer] = [stage.as(ANALYST), stage.as(REVIEWER)];
-  await analyst("task take", { task_id: tasks.typos });
-  await analyst("task done", { task_id: tasks.typos, evidence: [await describeTypos(stage, python)] });
+/** Take, work, verify, finish. The second task's test fails at first, and it cannot be finished until that is fixed. */
+async function proveTheTests(stage: Stage, tasks: Tasks): Promise<void> {
+  const reviewer = stage.as(REVIEWER);
+  const writeTest = (text: string): void => writeAtomic(`${stage.root}/${LATER_TEST.path}`, text, { durable: false });
+  await reviewer("task take", { task_id: tasks.grader });
+  await stage.verify(REVIEWER, "passing");
+  await reviewer("task done", { task_id: tasks.grader });
 
-  writeAtomic(`${stage.root}/${LATER_TEST.path}`, LATER_TEST.text, { durable: false });
+  await reviewer("task take", { task_id: tasks.corrector });
+  writeTest(LATER_TEST.text.replace('keyboard("carf"), "card"', 'keyboard("carf"), "cart"'));
+  await stage.verify(REVIEWER, "failing");
+  await reviewer("task done", { task_id: tasks.corrector }).catch((error: unknown) => {
+    if (!(error instanceof CockpitError && error.code === "refused")) throw error;
+  });
+  writeTest(LATER_TEST.text);
   await reviewer("report", {
     files: [LATER_TEST.path],
     summary: "Test that a neighbouring key beats a commoner word",
     why: "Nothing showed that the keyboard method differs from the frequency method",
     task: tasks.corrector,
   });
-  for (const name of ["grader", "corrector"] as const) {
-    const run = await stage.run(REVIEWER, python, "-m", "unittest", `tests.test_${name}`);
-    await reviewer("task done", { task_id: tasks[name], evidence: [run] });
-  }
+  await stage.verify(REVIEWER, "passing");
+  await reviewer("task done", { task_id: tasks.corrector });
+}
+
+async function buildTheBench(stage: Stage, python: string, tasks: Tasks): Promise<void> {
+  const [analyst, reviewer] = [stage.as(ANALYST), stage.as(REVIEWER)];
+  await proveTheTests(stage, tasks);
+  await analyst("task take", { task_id: tasks.typos });
+  await analyst("task done", { task_id: tasks.typos, evidence: [await describeTypos(stage, python)] });
   await analyst("stage", { id: "1", status: "done" });
 
   const { id } = await reviewer("decide", {

@@ -45,6 +45,11 @@ testNeeding(["python3"], "the demo", async (t) => {
     }
   });
 
+  await t.step("has its check passing, after a task was refused on a failing test", async () => {
+    assert.deepEqual((await demo.json(["verify"])).checks.map(({ state, ran }) => [state, ran]), [["passing", false]]);
+    assert.match((await demo.cli(["log", "--limit", "200"])).stdout, /Cannot finish .*: test failing/);
+  });
+
   await t.step("--break makes stale exactly the claims that used the grader, and changes their values", async () => {
     const { claims: predicted } = await demo.json(["impact", "spell/grader.py", "is_correct", "--builtin"]);
     await demo.json(["demo", "--break"]);
@@ -53,7 +58,7 @@ testNeeding(["python3"], "the demo", async (t) => {
     assert.deepEqual(withStatus(broken, "valid"), withStatus(built, "valid").slice(0, 2));
     assert.equal((await demo.cli(["check"])).code, 1);
     const { tasks } = await demo.json(["task", "list"]);
-    assert.deepEqual(tasks.flatMap(({ proof }) => proof ?? []), ["valid", "stale", "valid", "stale"]);
+    assert.deepEqual(tasks.flatMap(({ proof }) => proof ?? []), ["stale", "stale", "stale", "stale"]);
     assert.deepEqual((await demo.json(["findings"])).findings.map(({ rule }) => rule), ["loosened-grader"]);
 
     await demo.exec("python3", ["evaluate.py", "plain"]);
@@ -88,7 +93,7 @@ testNeeding(["sh"], "without a working Python the demo says so and leaves nothin
   using home = Project.create({ "bin/python3": failing, "bin/python": failing }, { git: false });
   for (const name of ["python3", "python"]) Deno.chmodSync(home.path(`bin/${name}`), 0o755);
   const PATH = `${home.path("bin")}:${Deno.env.get("PATH")}`;
-  for (const [VERSION, message] of [["3.8.1", /needs Python 3\.9/], ["3.12.0", /prepare\.py` failed: no encodings/]]) {
+  for (const [VERSION, message] of [["3.8.1", /needs Python 3\.9/], ["3.12.0", /tests` failed: no encodings/]]) {
     assert.match((await home.cli(["demo"], { env: { PATH, VERSION } })).stderr, message);
     assert.ok(!home.exists("cockpit-demo"));
   }
