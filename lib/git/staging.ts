@@ -34,6 +34,14 @@ export async function conflictedVersions(cwd: string, path: string): Promise<[st
   return [decoder.decode(base), decoder.decode(ours), decoder.decode(theirs)];
 }
 
+/** The files under a folder that one side of a merge deleted and the other changed. No merge driver is asked about those. */
+export async function deletedOnOneSide(cwd: string, folder: string): Promise<string[]> {
+  const entries = await gitList(cwd, ["ls-files", "--unmerged", "-z", "--", literal(folder)]);
+  const byPath = Map.groupBy(entries, (entry) => entry.slice(entry.indexOf("\t") + 1));
+  // Each entry is "MODE ID STAGE", and stage 1 is the base.
+  return [...byPath].filter(([, stages]) => stages.length === 2 && stages[0]!.includes(" 1\t")).map(([path]) => path);
+}
+
 /** Commits every file. The user's identity, ignore rules, signing and hooks have no part in it. */
 export async function commitAllAs(
   cwd: string,

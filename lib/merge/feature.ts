@@ -4,7 +4,7 @@ import type { Feature } from "../core/feature.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import { mergeAsText } from "../git/diffs.ts";
-import { conflictedVersions, stageFiles } from "../git/staging.ts";
+import { conflictedVersions, deletedOnOneSide, stageFiles } from "../git/staging.ts";
 import { splitConflicts } from "../markdown/conflict_markers.ts";
 import { splitLines } from "../markdown/escape.ts";
 import type { Three } from "../markdown/merge_tree.ts";
@@ -68,10 +68,16 @@ const resolveConflicts = defineOperation({
     );
     const files = await session.write(async (transaction) => {
       const files = [];
+      const halfDeleted = git ? await deletedOnOneSide(root, relative(root, context)) : [];
       for (const absolute of ["state.md", "decisions.md", ...threads].map((name) => `${context}/${name}`)) {
-        const sides = splitConflicts(transaction.read(absolute) ?? "");
-        if (!sides) continue;
         const path = relative(root, absolute);
+        const found = transaction.read(absolute);
+        const sides = splitConflicts(found ?? "");
+        // Git leaves the changed file in place. It stays, as a record does that one side deleted and the other changed.
+        if (!sides && found !== undefined && halfDeleted.includes(path)) {
+          files.push({ path, conflicts: [], stage: true });
+        }
+        if (!sides) continue;
         const versions = git && await conflictedVersions(root, path);
         // Prefer the index to the marked text: where lines moved, git's text merge can make a record look deleted.
         const { text, conflicts } = versions && isAsGitLeftIt(sides, versions)

@@ -19,11 +19,9 @@ async function merging(project: Project, args: string[], finish: string[]) {
     const conflicted = project.git("diff", "--name-only", "--diff-filter=U");
     assert(conflicted !== "", `git ${args.join(" ")}: ${result.stdout}${result.stderr}`);
     assert(!conflicted.includes("/ledger/"), conflicted);
-    assert.equal(
-      (await project.exec("git", ["config", "merge.cockpit.driver"])).code,
-      1,
-      `the driver left a conflict:\n${project.git("diff")}`,
-    );
+    const hasDriver = (await project.exec("git", ["config", "merge.cockpit.driver"])).code === 0;
+    // Git asks no driver about a file that one side deleted, as a revert may.
+    assert(!hasDriver || !/^(UU|AA) /m.test(project.git("status", "--porcelain")), project.git("diff"));
     await project.json(["resolve"]);
     assert.equal(project.git("diff", "--name-only", "--diff-filter=U"), "");
   }

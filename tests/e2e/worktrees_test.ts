@@ -106,6 +106,23 @@ Deno.test("resolve also merges a file that was committed with its conflict marke
   assert.equal(project.read(STATE), "## Tasks\n- [x] a <!-- id:a -->\n- [ ] b\n- [ ] c\n");
 });
 
+Deno.test("resolve keeps a thread that one side deleted and the other wrote in", async () => {
+  using project = Project.create();
+  const say = (body) => callerIn(project)("say", { topic: "plan", title: "t", body });
+  await say("one");
+  project.commit();
+  project.git("checkout", "-qb", "side");
+  await say("two");
+  project.commit();
+  project.git("checkout", "-q", "main");
+  project.git("rm", "-q", ".context/threads/plan.md");
+  project.commit();
+  assert.throws(() => project.git("merge", "side"), /modify\/delete/);
+  assert.deepEqual((await project.json(["resolve"])).resolved, [".context/threads/plan.md"]);
+  project.git("commit", "-q", "--no-edit");
+  assert.equal((await project.json(["read", "plan"])).entry_count, 2);
+});
+
 for (const typed of ["", "- [ ] typed <!-- id:typed -->\n"]) {
   Deno.test(`resolve loses no task that both sides moved${typed && ", nor a line typed since the merge stopped"}`, async () => {
     const board = (order: string) =>
