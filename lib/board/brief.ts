@@ -4,7 +4,6 @@ import type { Session } from "../core/session.ts";
 import { splitLines } from "../markdown/escape.ts";
 import { callerKey } from "../sharing/presence.ts";
 import { loadAdrs } from "./adrs.ts";
-import { checkSiblingFiles } from "./board.ts";
 import type { BoardTask } from "./board_state.ts";
 import { BoardFiles } from "./files.ts";
 import { handoverHeading } from "./operations/handover.ts";
@@ -15,7 +14,6 @@ import { Tasks } from "./tasks/views.ts";
 const READY_LISTED = 100;
 
 export async function boardBrief(session: Session) {
-  await checkSiblingFiles(session);
   const files = new BoardFiles(session.workspace);
   const tasks = await Tasks.load(session, files);
   const { milestone, blockers, handover, tasks: all } = tasks.board;

@@ -43,8 +43,7 @@ export const boardKind: typeof boardLog = {
   ...boardLog,
 
   async show(typed, session) {
-    const tasks = await Tasks.load(session);
-    const { handover, byId } = tasks.board;
+    const { handover, byId } = await loadBoard(session);
     if (typed === "handover" && handover) {
       return { kind: "handover", id: typed, text: `${handoverHeading(handover)}\n${handover.body}`, record: handover };
     }
@@ -52,6 +51,7 @@ export const boardKind: typeof boardLog = {
     if (/^\d+$/.test(typed) && findAdr(await loadAdrs(session), typed)) return undefined;
     const task = byId.get(typed) ?? matchId(byId.values(), typed);
     if (!task) return undefined;
+    const tasks = await Tasks.load(session);
     const family = [task, ...tasks.board.tasks.filter(({ parent }) => parent === task.id)];
     const [view, ...children] = await tasks.views(family, session);
     const outcome = task.completed ? outcomeOf(session, task.id) : {};

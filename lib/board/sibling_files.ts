@@ -1,14 +1,13 @@
 // A box ticked by hand leaves no event, and work pulled from another clone is in no journal here. So the state.md of
 // each other worktree is read too, or this one would hand out a task that is already finished.
 
-import { relative } from "pathe";
 import { CockpitError } from "../base/errors.ts";
 import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { linesAddedSince } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { currentBranch, headStamp } from "../git/refs.ts";
-import { type Repository } from "../git/repository.ts";
+import { type Repository, trackedPath } from "../git/repository.ts";
 import { hashesInWorktrees, mergeBaseWith, otherWorktrees, readInWorktree } from "../git/worktrees.ts";
 import { ON_OLD_COMMIT } from "../sharing/old_commit.ts";
 import { boardLog } from "./board_log.ts";
@@ -59,7 +58,7 @@ export async function readSiblingFiles(session: Session, known: () => BoardState
   if (!git) return;
   const before = readStored(workspace);
   const siblings = otherWorktrees(git);
-  const path = relative(git.top, boardPath(workspace, "state"));
+  const path = trackedPath(git, boardPath(workspace, "state"));
   const hashes = siblings.length > 0 && !await session.fact(ON_OLD_COMMIT)
     ? await hashesInWorktrees(git, siblings, path)
     : new Map<Repository, string>();

@@ -98,3 +98,11 @@ export async function listRawNames(cwd: string, folder: string): Promise<Uint8Ar
   const present = (await namesInHex("--cached", "--others")).difference(await namesInHex("--deleted"));
   return Array.from(present, (hex) => Uint8Array.fromHex(hex));
 }
+
+/** The files under a folder that one side of a merge deleted and the other changed. No merge driver is asked about those. */
+export async function deletedOnOneSide(cwd: string, folder: string): Promise<string[]> {
+  const entries = await gitList(cwd, ["ls-files", "--unmerged", "-z", "--", literal(folder)]);
+  const byPath = Map.groupBy(entries, (entry) => entry.slice(entry.indexOf("\t") + 1));
+  // Each entry is "MODE ID STAGE", and stage 1 is the base.
+  return [...byPath].filter(([, stages]) => stages.length === 2 && stages[0]!.includes(" 1\t")).map(([path]) => path);
+}

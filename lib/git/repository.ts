@@ -1,7 +1,7 @@
 // Reads git's own files where their layout is documented: every call needs these facts, and starting git costs more
 // than most calls do.
 
-import { dirname, join, resolve } from "pathe";
+import { dirname, join, relative, resolve } from "pathe";
 import { ifPresent, realPath } from "../store/files.ts";
 import { stampOf } from "../store/stat_cache.ts";
 import { git } from "./git.ts";
@@ -51,4 +51,9 @@ export async function workingGitVersion(cwd: string): Promise<string> {
 /** Makes a repository on the branch `main`, without the user's template. */
 export async function createRepository(folder: string): Promise<void> {
   await git(folder, ["-c", "init.defaultBranch=main", "init", "-q", "--template="]);
+}
+
+/** The name under which git keeps a file's content: from the worktree's root, and at the far end of any link. */
+export function trackedPath({ top }: Repository, path: string): string {
+  return relative(top, realPath(path));
 }

@@ -1,6 +1,6 @@
 // Git's index: what the next commit will hold.
 
-import { git, literal } from "./git.ts";
+import { git, gitList, literal } from "./git.ts";
 import { readBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 
@@ -21,6 +21,22 @@ export async function restage(
   }
 }
 
+/** For a hook: whether the commit has a file as it is on disk, once git has converted line ends and run its filters. */
+export async function isWhollyStaged({ top }: Repository, path: string): Promise<boolean> {
+  const args = [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignored",
+    "--",
+    literal(path),
+  ];
+  // The second letter compares the disk with the index.
+  return (await gitList(top, args, { hookIndex: true })).every((entry) => entry[1] === " ");
+}
+
 /** As `git add`. Paths are relative to `cwd`. */
 export async function stageFiles(cwd: string, paths: readonly string[]): Promise<void> {
   if (paths.length > 0) await git(cwd, ["add", "--", ...paths.map(literal)]);
@@ -32,14 +48,6 @@ export async function conflictedVersions(cwd: string, path: string): Promise<[st
   if (!base && !ours && !theirs) return undefined;
   const decoder = new TextDecoder();
   return [decoder.decode(base), decoder.decode(ours), decoder.decode(theirs)];
-}
-
-/** The files under a folder that one side of a merge deleted and the other changed. No merge driver is asked about those. */
-export async function deletedOnOneSide(cwd: string, folder: string): Promise<string[]> {
-  const entries = await gitList(cwd, ["ls-files", "--unmerged", "-z", "--", literal(folder)]);
-  const byPath = Map.groupBy(entries, (entry) => entry.slice(entry.indexOf("\t") + 1));
-  // Each entry is "MODE ID STAGE", and stage 1 is the base.
-  return [...byPath].filter(([, stages]) => stages.length === 2 && stages[0]!.includes(" 1\t")).map(([path]) => path);
 }
 
 /** Commits every file. The user's identity, ignore rules, signing and hooks have no part in it. */

@@ -1,12 +1,11 @@
 // Finds which other worktree, branch or stash still holds an event.
 
-import { relative } from "pathe";
 import { hashText } from "../base/hash.ts";
 import { Workspace } from "../core/workspace.ts";
 import { unmergedVersions } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { currentBranch, localTips } from "../git/refs.ts";
-import { type Repository } from "../git/repository.ts";
+import { type Repository, trackedPath } from "../git/repository.ts";
 import { grepInWorktree, headRefOf, otherWorktrees } from "../git/worktrees.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
 import { lastClockOfFolder } from "../store/ledger/file_name.ts";
@@ -65,7 +64,7 @@ async function eventsInWorktree(
   worktree: Repository,
   wanted: readonly LedgerEvent[],
 ): Promise<Set<string>> {
-  const [folder, noticed] = [relative(git!.top, ledger.root), relative(git!.top, ledger.noticed)];
+  const [folder, noticed] = [trackedPath(git!, ledger.root), trackedPath(git!, ledger.noticed)];
   const oldest = wanted.reduce((least, { clock }) => Math.min(least, clock), Infinity);
   const tooOld = Object.keys(ledger.listing).filter((name) => lastClockOfFolder(name) < oldest);
   const matches = await grepInWorktree(worktree, EVENT_START, [
@@ -82,7 +81,7 @@ async function eventsInUnmergedCommits({ git, ledger, cache }: Workspace): Promi
   const key = hashText(stamp);
   const cached = cache.read<{ key: string; places: Record<string, Place> }>(CACHE_NAME, CACHE_VERSION);
   if (cached?.key === key) return cached.places;
-  const files = await unmergedVersions(git!, tips, [relative(git!.top, ledger.root)]);
+  const files = await unmergedVersions(git!, tips, [trackedPath(git!, ledger.root)]);
   const texts = await readBlobTexts(git!.top, files.map(({ after }) => after));
   const places: Record<string, Place> = {};
   files.forEach(({ tip }, index) => {

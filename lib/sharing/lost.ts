@@ -1,6 +1,5 @@
 // The three ways in which records are lost: a commit removed them, git erased their files, or their Markdown went back.
 
-import { relative } from "pathe";
 import { noneIfUnavailable } from "../base/errors.ts";
 import { REFLOG_ENTRIES_MAX } from "../base/limits.ts";
 import { isFleeting } from "../core/record_kind.ts";
@@ -9,6 +8,7 @@ import { unmergedVersions } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { recentCheckouts } from "../git/reflog.ts";
 import { currentBranch, localTips } from "../git/refs.ts";
+import { trackedPath } from "../git/repository.ts";
 import { type EventSelector, eventsOfType, type LedgerEvent } from "../store/ledger/event.ts";
 import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { discardedInClone, discardLog } from "./discards.ts";
@@ -95,7 +95,7 @@ async function notHeldElsewhere(session: Session, files: readonly FileEvents[]):
   const tips = all.tips.filter((tip) => visited.has(tip) || !tip.startsWith("refs/heads/"));
   const lost: LedgerEvent[] = [];
   for (const file of files) {
-    const versions = await unmergedVersions(git, tips, [relative(git.top, file.path)], since);
+    const versions = await unmergedVersions(git, tips, [trackedPath(git, file.path)], since);
     let missing = file.events;
     for (const text of await readBlobTexts(git.top, [...new Set(versions.map(({ after }) => after))])) {
       const lackedThere = new Set(await unlessUnreadable(() => lacking(file, text)) ?? missing);

@@ -1,10 +1,10 @@
 // The kinds whose truth is a Markdown file: which events a text lacks, writing them in, and the file in the past.
 
-import { relative } from "pathe";
 import { kindOfEvent, type MarkdownKind } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { lastCommitBefore } from "../git/history.ts";
 import { filesInCommit, readBlobTexts } from "../git/objects.ts";
+import { trackedPath } from "../git/repository.ts";
 import { compareEvents, type LedgerEvent, selects } from "../store/ledger/event.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import { allFiles } from "../store/ledger/listing.ts";
@@ -70,8 +70,8 @@ export async function recallFile<State>(
   at: LedgerEvent,
 ): Promise<State> {
   const last = git && await lastCommitBefore(git, Date.parse(at.time));
-  const [text = ""] = last ? await readBlobTexts(git.top, [`${last}:${relative(git.top, path)}`]) : [];
-  const committed = new Set(last ? await filesInCommit(git, last, relative(git.top, ledger.root)) : []);
+  const [text = ""] = last ? await readBlobTexts(git.top, [`${last}:${trackedPath(git, path)}`]) : [];
+  const committed = new Set(last ? await filesInCommit(git, last, trackedPath(git, ledger.root)) : []);
   // Not by time: a commit of code alone leaves earlier events out. Applying one that the text shows changes nothing.
   const laterFiles = allFiles(ledger.listing).filter((file) => !committed.has(file));
   const events = ledger.reader.read(laterFiles, (type) => selects(kind.types, type)).events

@@ -1,6 +1,5 @@
 // Events that a commit took out of the ledger, as a revert does. Git's history shows them alike in every clone.
 
-import { relative } from "pathe";
 import { REMOVALS_BEFORE_LEDGER_MS } from "../base/limits.ts";
 import { isFleeting } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
@@ -8,6 +7,7 @@ import { Workspace } from "../core/workspace.ts";
 import { deletions } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { currentCommit, isAncestor } from "../git/refs.ts";
+import { trackedPath } from "../git/repository.ts";
 import { statIfPresent } from "../store/files.ts";
 import { type LedgerEvent, openEvent } from "../store/ledger/event.ts";
 import { lastClockOf } from "../store/ledger/file_name.ts";
@@ -50,7 +50,7 @@ async function removalsUpTo(workspace: Workspace, head: string): Promise<Removal
   if (cached?.head === head) return cached;
   const earlier = cached && await isAncestor(git, cached.head, head) ? cached : undefined;
   const revisions = earlier ? [head, `^${earlier.head}`] : [head];
-  const deleted = await deletions(git, revisions, relative(git.top, ledger.root), searchStart(workspace));
+  const deleted = await deletions(git, revisions, trackedPath(git, ledger.root), searchStart(workspace));
   const blobs = new Set(deleted.flatMap(({ path, before }) => path.endsWith(".jsonl") && before ? [before] : []));
   const lines = (await readBlobTexts(git.top, [...blobs])).flatMap((text) =>
     text.split("\n").map((line) => line.trim())

@@ -1,22 +1,21 @@
 // What the pre-commit hook does with the ledger files that no commit holds yet.
 
-import { relative } from "pathe";
 import { Session } from "../core/session.ts";
 import { Workspace } from "../core/workspace.ts";
 import { isIgnored } from "../git/listings.ts";
 import { readBlobTexts } from "../git/objects.ts";
-import { isCommittingNamedFiles, restage } from "../git/staging.ts";
+import { trackedPath } from "../git/repository.ts";
+import { isCommittingNamedFiles, isWhollyStaged, restage } from "../git/staging.ts";
 import { ifPresent } from "../store/files.ts";
 import { compareEvents, type SealedEvent } from "../store/ledger/event.ts";
 import { fileNameOf } from "../store/ledger/file_name.ts";
 import { allFiles } from "../store/ledger/listing.ts";
 import { inLedgerOrder } from "../store/ledger/reader.ts";
-import { readText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { eventsByFile, lacking } from "./markdown_state.ts";
 import { copyReplies } from "./replies.ts";
 import { filesOfOtherBranches, type OwnedFile, uncommittedFiles } from "./uncommitted.ts";
-import { examineFiles, plainText, stillUndone, unlessUnreadable } from "./undone.ts";
+import { examineFiles, stillUndone, unlessUnreadable } from "./undone.ts";
 
 type OpenedFile = { file: string; sealed: SealedEvent[] };
 
@@ -30,7 +29,7 @@ export async function stageLedger(hook: Session): Promise<OwnedFile[]> {
   const { workspace } = session;
   const { git, ledger } = workspace;
   if (!git || allFiles(ledger.listing).length === 0 || isCommittingNamedFiles()) return [];
-  const inRepository = (file: string): string => relative(git.top, `${ledger.root}/${file}`);
+  const inRepository = (file: string): string => trackedPath(git, `${ledger.root}/${file}`);
   // Ignoring the whole ledger is a choice. A rule for *.jsonl is meant for other files.
   const wouldIgnore = (name: string): Promise<boolean> =>
     isIgnored(git.top, inRepository(`0000/${name}`), { evenIfTracked: true });
@@ -59,19 +58,18 @@ export async function stageLedger(hook: Session): Promise<OwnedFile[]> {
 
 /** The ids of the events whose change to a Markdown file is not in the commit. */
 async function eventsWithoutMarkdown(session: Session, pending: readonly OpenedFile[]): Promise<Set<string>> {
-  const { top } = session.workspace.git!;
+  const git = session.workspace.git!;
   await examineFiles(session);
   const waiting = (await stillUndone(session)).flatMap(({ events }) => events);
   const events = inLedgerOrder(pending.flatMap(({ sealed }) => sealed.map(({ event }) => event)));
   const files = [...eventsByFile(session, events).values()];
-  const staged = await readBlobTexts(top, files.map(({ path }) => `:${relative(top, path)}`), { hookIndex: true });
+  const staged = await readBlobTexts(git.top, files.map(({ path }) => `:${trackedPath(git, path)}`), {
+    hookIndex: true,
+  });
   for (const [index, file] of files.entries()) {
-    const missing = await unlessUnreadable(() => {
-      // What the file on disk lacks too was taken out by hand. It is history, and goes in with that edit.
-      const isWhollyStaged = plainText(staged[index]) === plainText(readText(file.path));
-      return isWhollyStaged ? [] : lacking(file, staged[index]!);
-    });
-    waiting.push(...missing ?? file.events);
+    const missing = await unlessUnreadable(() => lacking(file, staged[index]!)) ?? file.events;
+    // What the file on disk lacks too was taken out by hand. It is history, and goes in with that edit.
+    if (missing.length > 0 && !await isWhollyStaged(git, trackedPath(git, file.path))) waiting.push(...missing);
   }
   return new Set(waiting.map(({ id }) => id));
 }

@@ -3,7 +3,6 @@
 //
 // A write that changed Markdown is not listed here, since it goes wherever that text does.
 
-import { relative } from "pathe";
 import { hashText } from "../base/hash.ts";
 import { REFLOG_ENTRIES_MAX } from "../base/limits.ts";
 import { isFleeting, kindOfEvent, type RecordKind } from "../core/record_kind.ts";
@@ -13,7 +12,7 @@ import { Workspace } from "../core/workspace.ts";
 import { filesInCommit } from "../git/objects.ts";
 import { recentCheckouts } from "../git/reflog.ts";
 import { currentBranch, headStamp, refChecker } from "../git/refs.ts";
-import { type Repository } from "../git/repository.ts";
+import { type Repository, trackedPath } from "../git/repository.ts";
 import {
   appendText,
   confined,
@@ -43,7 +42,7 @@ const listName = (branch: string): string => hashText(branch).slice(0, 16);
 /** The files of the ledger that none of these commits holds. Outside a repository there are none. */
 export async function uncommittedFiles({ git, ledger }: Workspace, commits = ["HEAD"]): Promise<string[]> {
   if (!git) return [];
-  const folder = relative(git.top, ledger.root);
+  const folder = trackedPath(git, ledger.root);
   const committed = new Set((await Promise.all(commits.map((commit) => filesInCommit(git, commit, folder)))).flat());
   return allFiles(ledger.listing).filter((file) => !committed.has(file));
 }
@@ -101,7 +100,7 @@ export async function filesOfOtherBranches(workspace: Workspace): Promise<OwnedF
 async function withoutCommitted({ git, ledger }: Workspace, files: OwnedFile[]): Promise<OwnedFile[]> {
   const present = files.filter(({ file }) => statIfPresent(ledger.pathOf(file)));
   if (present.length === 0) return [];
-  const folder = relative(git!.top, ledger.root);
+  const folder = trackedPath(git!, ledger.root);
   // One that its branch has committed is here because a squash merge or a cherry-pick is bringing it.
   const commits = new Set(["HEAD", ...present.map(({ branch }) => `refs/heads/${branch}`)]);
   const committed = await Promise.all([...commits].map((commit) => filesInCommit(git!, commit, folder)));

@@ -11,6 +11,7 @@ import type { Session } from "../core/session.ts";
 import { Transaction } from "../core/transaction.ts";
 import { Workspace } from "../core/workspace.ts";
 import { readBlobTexts } from "../git/objects.ts";
+import { trackedPath } from "../git/repository.ts";
 import { ifPresent } from "../store/files.ts";
 import type { EventPosition, LedgerEvent } from "../store/ledger/event.ts";
 import { stampOf } from "../store/stat_cache.ts";
@@ -54,12 +55,9 @@ function stampAt({ root }: Workspace, path: string): string {
 }
 
 /** A checkout may convert line ends, which makes no new version. */
-export function plainText(text = ""): string {
-  return text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
-}
-
-async function hashOf(text: string | undefined): Promise<string> {
-  return (await hashBytes(new TextEncoder().encode(plainText(text)))).slice(0, 16);
+async function hashOf(text = ""): Promise<string> {
+  const plain = text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  return (await hashBytes(new TextEncoder().encode(plain))).slice(0, 16);
 }
 
 /** After a write, under its lock. */
@@ -88,7 +86,7 @@ export async function examineFiles(session: Session, absolutePaths?: readonly st
   const { git, ledger } = workspace;
   const [files, committedTexts] = await Promise.all([
     uncommittedFiles(workspace),
-    git ? readBlobTexts(git.top, changed.map(({ absolute }) => `HEAD:${relative(git.top, absolute)}`)) : [],
+    git ? readBlobTexts(git.top, changed.map(({ absolute }) => `HEAD:${trackedPath(git, absolute)}`)) : [],
   ]);
   const uncommitted = eventsByFile(session, ledger.reader.read(files, () => true).events);
   for (const [index, { path, absolute, stamp }] of changed.entries()) {

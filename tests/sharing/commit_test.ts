@@ -87,6 +87,37 @@ testNeeding(
   },
 );
 
+const LAYOUTS = {
+  "in a subfolder": (project) => (project.write("app/main.py", ""), "app"),
+  "whose file is a link": (project) => {
+    project.write("docs/board.md", "## Tasks\n");
+    Deno.mkdirSync(project.path(".context"));
+    Deno.symlinkSync("../docs/board.md", project.path(".context/state.md"));
+    return ".";
+  },
+  "that git stores through a filter": (project) => {
+    for (const way of ["clean", "smudge"]) project.git("config", `filter.scramble.${way}`, "tr a-z n-za-m");
+    project.write(".gitattributes", "state.md filter=scramble\n");
+    return ".";
+  },
+};
+
+for (const [name, layOut] of Object.entries(LAYOUTS)) {
+  Deno.test(`a board ${name} is committed with its events, and recovered`, async () => {
+    using project = projectWithCockpit();
+    const folder = layOut(project);
+    await project.json(["init", "--repo", folder]);
+    const call = callerIn({ root: project.path(folder) });
+    await call("task add", { text: "kept" });
+    project.commit();
+    assert.equal(project.git("status", "--porcelain"), "");
+    await call("task add", { text: "lost" });
+    project.git("reset", "-q", "--hard");
+    await call("recover");
+    assert.deepEqual((await call("task list")).tasks.map(({ text }) => text), ["kept", "lost"]);
+  });
+}
+
 Deno.test("a squash merge brings the records that its branch committed", async () => {
   using project = await wired();
   project.git("checkout", "-qb", "feature");

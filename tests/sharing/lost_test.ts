@@ -1,6 +1,7 @@
 // What everyday git and editors take away is named, and can be put back. A deliberate hand edit is no loss.
 
 import assert from "node:assert/strict";
+import { VERSIONS_KEPT_MAX } from "../../lib/base/limits.ts";
 import { openLab } from "../oversight/lab.ts";
 import { callerIn } from "../support/in_process.ts";
 import { projectWithCockpit } from "../support/installed.ts";
@@ -222,3 +223,12 @@ for (
     assert.equal((await agent("claims")).claims[0].status, after);
   });
 }
+
+Deno.test("a loss of more writes than there are remembered versions comes back whole", async () => {
+  using board = await started();
+  for (let count = 0; count <= VERSIONS_KEPT_MAX; count++) await board.add(`task ${count}`);
+  const before = board.contents();
+  board.project.git("restore", ".");
+  await board.call("recover");
+  assert.deepEqual(board.contents(), before);
+});

@@ -2,7 +2,6 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
-import { checkSiblingFiles } from "../board.ts";
 import { TASK_STATES, taskLine, Tasks } from "../tasks/views.ts";
 
 export const AT = field.optional(field.id("An event: as it was just after it"));
@@ -22,7 +21,6 @@ export const listTasks = defineOperation({
   async run({ ready, state = ready ? "ready" : undefined, at }, present) {
     await recheckSiblings(present);
     const session = sessionAt(present, at);
-    await checkSiblingFiles(session);
     const tasks = await Tasks.load(session);
     const { milestone, blockers, tasks: all } = tasks.board;
     const listed = state === "ready"

@@ -1,18 +1,18 @@
 import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { currentBranch, currentCommit } from "../../git/refs.ts";
 import { endLeases, grantLease, type Lease } from "../../sharing/leases.ts";
 import { callerKey } from "../../sharing/presence.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
-import { checkSiblingFiles, loadBoard } from "../board.ts";
+import { loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
 import { BoardFiles } from "../files.ts";
 import type { Check } from "../format/checks_section.ts";
 import { findTask } from "../tasks/find.ts";
 import { leasesInForce } from "../tasks/holders.ts";
 import { Tasks } from "../tasks/views.ts";
-import * as field from "../../core/fields.ts";
 
 const NOT_SHARED =
   "The git directory cannot be written from here, so other worktrees will not see that you hold this task.";
@@ -59,7 +59,6 @@ export const takeTask = defineOperation({
   run: ({ task_id }, session) =>
     session.write(async (transaction) => {
       const { workspace } = session;
-      await checkSiblingFiles(session);
       let tasks!: Tasks;
       const { id, shared } = await grantLease(
         session,

@@ -1,7 +1,7 @@
 import { gather } from "../../core/app.ts";
 import type { LiveFact, Session } from "../../core/session.ts";
 import type { Lease } from "../../sharing/leases.ts";
-import { type Board, loadBoard } from "../board.ts";
+import { type Board, checkSiblingFiles, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
 import type { BoardFiles } from "../files.ts";
 import { leaseLog, outcomeOf, TASK_PROOFS } from "../projections.ts";
@@ -50,6 +50,7 @@ export class Tasks {
   }
 
   static async load(session: Session, files?: BoardFiles): Promise<Tasks> {
+    await session.once(checkSiblingFiles);
     // Leases first: a sibling records "done" before it lets go, so a task is never seen as both free and open.
     const leases = session.fact(LEASES);
     const obstacles = await gather(session, (feature) => feature.taskObstacles?.(session));
