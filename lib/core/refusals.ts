@@ -29,7 +29,8 @@ const REFUSING: ErrorCode[] = ["usage", "refused", "not_found", "conflict", "too
 
 export async function logRefusal(operation: string, raw: unknown, error: CockpitError, caller: Caller): Promise<void> {
   if (!REFUSING.includes(error.code)) return;
-  const session = new Session(caller, { operation, input: {} });
+  // A refused call did nothing, so like a read it leaves git nothing to show. Its event joins the next write or commit.
+  const session = new Session(caller, { operation, input: {}, isRead: true });
   const { root, context, git } = caller.workspace;
   const message = error.publicMessage ?? clip(withoutArguments(error.message.replaceAll(`${root}/`, ""), raw), 300);
   try {

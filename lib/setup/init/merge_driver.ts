@@ -5,13 +5,16 @@ import type { Wiring } from "./wiring.ts";
 
 export const DRIVER_SECTION = `merge.${NAME}`;
 
+/** Git hosts fold such files away in a pull request's diff, and leave them out of a repository's languages. */
+const GENERATED_LEDGER = "/ledger/** linguist-generated";
+
 /** Names the driver for the files that it understands. In a clone that has not defined it, git merges them as text. */
 export const mergeAttributes: Wiring = {
   path: ".context/.gitattributes",
-  purpose: "files for the merge driver",
+  purpose: "how git merges and shows the board",
   add(text) {
     const lines = ["/state.md", "/decisions.md", "/threads/*.md"].map((pattern) => `${pattern} merge=${NAME}`);
-    return putBlock(text, HASH_MARKERS, lines.join("\n"));
+    return putBlock(text, HASH_MARKERS, [...lines, GENERATED_LEDGER].join("\n"));
   },
   remove: (text) => cutBlock(text, HASH_MARKERS),
 };
