@@ -8,8 +8,9 @@ import { type ComparisonLog, comparisonLog } from "./claims/comparison_log.ts";
 import { premiseLog, type StoredPremise } from "./claims/premise_log.ts";
 import { type Present, presentOf } from "./inputs/present.ts";
 import { type RecordedRun, runHistory } from "./runs/run_history.ts";
-import { type RunRecord, succeeded } from "./runs/run_record.ts";
+import type { RunRecord } from "./runs/run_record.ts";
 import { ClaimJudge } from "./verdicts/claim_judge.ts";
+import { judgeLaterRuns } from "./verdicts/later_success.ts";
 import { RepeatedValues } from "./verdicts/repeated_values.ts";
 import { Repeats } from "./verdicts/repeats.ts";
 import { ResultFiles } from "./verdicts/result_files.ts";
@@ -108,9 +109,8 @@ export class Evidence {
   proofs(ids: readonly string[]): Promise<Map<string, Verdict>> {
     return this.#judgeEach(ids, async (id) => {
       const run = this.history.get(id);
-      const reasons = await this.claimJudge.groundReasons(id);
-      const isRenewed = run && reasons.length > 0 && await this.#hasValidRepeat(run);
-      return verdictOf(isRenewed ? [] : reasons);
+      const isRenewed = run !== undefined && await this.#passedLater(run);
+      return verdictOf(isRenewed ? [] : await this.claimJudge.groundReasons(id));
     });
   }
 
@@ -141,16 +141,10 @@ export class Evidence {
     return verdicts;
   }
 
-  #hasValidRepeat(run: RunRecord): Promise<boolean> {
+  #passedLater(run: RunRecord): Promise<boolean> {
     return this.session.fact({
-      look: async () => {
-        const repeat = await this.runJudge.validRepeat(run);
-        return repeat !== undefined && !await this.repeats.failure(repeat);
-      },
-      recall: () => {
-        const repeats = this.history.after(run, this.history.repeats(run));
-        return Promise.resolve(repeats.some((repeat) => succeeded(repeat) && !this.log.seenBroken[repeat.id]));
-      },
+      look: async () => (await judgeLaterRuns(run, this)).passed !== undefined,
+      recall: () => Promise.resolve(this.repeats.passedAfter(run).some(({ id }) => !this.log.seenBroken[id])),
     });
   }
 

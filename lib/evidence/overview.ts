@@ -1,12 +1,22 @@
 import { NOTED_REASONS_MAX } from "../base/limits.ts";
+import { shortList } from "../base/fit.ts";
 import { clip, oneLine, plural } from "../base/text.ts";
 import type { Brief, BriefSection } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
+import type { ClaimLog } from "./claims/claim_log.ts";
 import { isLive } from "./claims/claim_record.ts";
+import { isOutdated, statesValue } from "./claims/success_only.ts";
 import { type JudgedClaim, openEvidence } from "./evidence.ts";
 import { dependentsOf, judgeDependents } from "./explain/dependents.ts";
 import { noteVerdicts } from "./verdicts/note_verdicts.ts";
-import { showReasons } from "./verdicts/verdict.ts";
+import { isBroken, showReasons } from "./verdicts/verdict.ts";
+
+const IDS_NAMED = 3;
+
+export interface ListedClaim extends Pick<JudgedClaim, "id" | "text" | "reasons"> {
+  /** It only says that a command succeeded, and the code has moved on since. */
+  outdated?: true;
+}
 
 function claimSection(claims: JudgedClaim[], urgency: number, title: string): BriefSection[] {
   const [first] = claims;
@@ -18,32 +28,54 @@ function claimSection(claims: JudgedClaim[], urgency: number, title: string): Br
   return [{ urgency, title: `${title}:`, items, total: claims.length, next }];
 }
 
-/** Stale claims by name. Stale proofs get one line, because code moves on under every finished task. */
+function lineOfIds(urgency: number, title: string, ids: readonly string[]): BriefSection[] {
+  return ids.length > 0 ? [{ urgency, title: `${title}: ${shortList(ids.toReversed(), IDS_NAMED)}` }] : [];
+}
+
+/** The newest claim for each cause. When the tests fail, every past claim that they pass says the same. */
+function oneForEachCause(claims: JudgedClaim[]): JudgedClaim[] {
+  return [...new Map(claims.map((claim) => [claim.reasons[0]?.origin, claim])).values()];
+}
+
+/**
+ * Broken claims on values by name. Proofs, and claims that a command succeeded, get one line each, because code moves on
+ * under every finished task.
+ */
 export async function evidenceBrief(session: Session) {
   await noteVerdicts(session);
   const evidence = openEvidence(session);
+  const { log } = evidence;
   const claims = await evidence.judgeClaims(evidence.claims.filter(isLive));
   const { valid = [], stale = [], unverified = [] } = Object.groupBy(claims, ({ status }) => status);
+  const { onValues = [], refuted = [], notShown = [] } = Object.groupBy(claims.filter(isBroken), (claim) => {
+    if (statesValue(log, claim)) return "onValues";
+    return claim.status === "stale" && !isOutdated(log, claim) ? "refuted" : "notShown";
+  });
+  const results = Object.groupBy(onValues, ({ status }) => status);
   const proven = (await dependentsOf(session)).filter(({ kind }) => kind === "task" || kind === "adr");
   const judged = await judgeDependents(evidence, proven);
   const doubted = judged.filter(({ status }) => status === "stale").map(({ id }) => id);
-  const recheck = `Needing a recheck, as their evidence changed: ${doubted.slice(-3).join(", ")}` +
-    (doubted.length > 3 ? ` and ${doubted.length - 3} more` : "");
-  const listed = ({ id, text, reasons }: JudgedClaim) => ({ id, text, reasons: reasons.slice(0, NOTED_REASONS_MAX) });
   return {
     facts: {
-      stale: stale.map(listed),
-      unverified: unverified.map(listed),
+      stale: stale.map((claim) => listedClaim(log, claim, NOTED_REASONS_MAX)),
+      unverified: unverified.map((claim) => listedClaim(log, claim, NOTED_REASONS_MAX)),
       stale_proofs: doubted,
       claim_counts: { valid: valid.length, stale: stale.length, unverified: unverified.length },
     },
     sections: [
-      ...claimSection(stale, 20, "Stale claims"),
-      ...claimSection(unverified, 85, "Unverified claims"),
-      ...doubted.length > 0 ? [{ urgency: 75, title: recheck }] : [],
+      ...claimSection([...results.stale ?? [], ...oneForEachCause(refuted)], 20, "Stale claims"),
+      ...claimSection(results.unverified ?? [], 85, "Unverified claims"),
+      ...lineOfIds(75, "Needing a recheck, as their evidence changed", doubted),
+      ...lineOfIds(88, "Claims of success that were not shown on the present code", notShown.map(({ id }) => id)),
       ...claims.length > 0
         ? [{ urgency: 90, title: `${valid.length} of ${plural(claims.length, "claim")} valid` }]
         : [],
     ],
   } satisfies Brief;
+}
+
+/** A claim as `status` and `check` list it. */
+export function listedClaim(log: ClaimLog, claim: JudgedClaim, reasonsMax = Infinity): ListedClaim {
+  const { id, text, reasons } = claim;
+  return { id, text, reasons: reasons.slice(0, reasonsMax), ...isOutdated(log, claim) && { outdated: true } };
 }

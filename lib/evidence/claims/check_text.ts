@@ -1,11 +1,11 @@
 // The gate for a claim's text: its numbers must follow from its evidence.
 
 import { CockpitError } from "../../base/errors.ts";
-import type { Evidence } from "../evidence.ts";
 import { NumberCheck } from "../values/number_check.ts";
 import { isSetting } from "../values/settings.ts";
 import type { Stated } from "../values/stated_numbers.ts";
 import { isPreview } from "../values/value.ts";
+import type { Records } from "../verdicts/records.ts";
 import { ifReadable } from "../verdicts/result_files.ts";
 import { citationsUnder, citedValue } from "./cited_values.ts";
 import { type Citation, type ClaimRecord, hasSelector, showAddress, showCitation } from "./claim_record.ts";
@@ -45,14 +45,14 @@ export class TextCheck {
   private readonly uncited: Stated[];
 
   private constructor(
-    private readonly evidence: Evidence,
+    private readonly evidence: Records,
     private readonly citations: Citation[],
     private readonly check: NumberCheck,
   ) {
     this.uncited = check.statements.flatMap((statement) => check.unsupported(statement));
   }
 
-  static async of(evidence: Evidence, draft: Draft): Promise<TextCheck> {
+  static async of(evidence: Records, draft: Draft): Promise<TextCheck> {
     const citations = citationsUnder(evidence.log, draft);
     const values = [];
     for (const citation of citations.filter(hasSelector)) {

@@ -4,11 +4,11 @@ import { join } from "pathe";
 import { COPY_BYTES_MAX, SEARCHED_FILE_BYTES_MAX, TEXTS_SEARCHED_MAX } from "../../base/limits.ts";
 import { isBelow } from "../../base/paths.ts";
 import { readIfPresent, statIfPresent } from "../../store/files.ts";
-import type { Evidence } from "../evidence.ts";
 import { exactCommandOf, settingsOf } from "../execute/invocation.ts";
 import { inputPaths, type RunRecord } from "../runs/run_record.ts";
 import { Printout } from "../values/printed_numbers.ts";
 import { type Setting, settingsIn } from "../values/settings.ts";
+import type { Records } from "../verdicts/records.ts";
 import { ifReadable } from "../verdicts/result_files.ts";
 import { type Citation, hasSelector } from "./claim_record.ts";
 
@@ -19,7 +19,7 @@ function textOf(bytes: Uint8Array | undefined): string | undefined {
 }
 
 /** Where nothing saw a run's reads, its arguments still name its config. What a run wrote is a result, not a setting. */
-function configFiles({ history, session: { workspace: { root } } }: Evidence, run: RunRecord): string[] {
+function configFiles({ history, session: { workspace: { root } } }: Records, run: RunRecord): string[] {
   const named = run.command.flatMap((word) => word.split(/[\s=]/)).map((word) => join(run.folder, word));
   const paths = new Set([...named, ...inputPaths(run).filter((path) => !/^[~/]/.test(path))]);
   return [...paths].filter((path) => CONFIG_FILE.test(path) && history.writers(path).length === 0)
@@ -30,7 +30,7 @@ function configFiles({ history, session: { workspace: { root } } }: Evidence, ru
 }
 
 /** The numbers in the arguments, variables and small config files of a run, and of the runs whose outputs it read. */
-export function settingsBehind(evidence: Evidence, run: RunRecord): Setting[] {
+export function settingsBehind(evidence: Records, run: RunRecord): Setting[] {
   const { root } = evidence.session.workspace;
   return evidence.history.withUpstream([run.id]).slice(-TEXTS_SEARCHED_MAX).flatMap((step) => {
     const variables = Object.entries(settingsOf(root, step)).map(([name, value]) => `${name}=${value}`);
@@ -44,7 +44,7 @@ export function settingsBehind(evidence: Evidence, run: RunRecord): Setting[] {
  * `hasStdout` is false if stdout went to a terminal, or stayed in another clone.
  */
 export async function printoutOf(
-  { files }: Evidence,
+  { files }: Records,
   run: RunRecord,
   citation: Citation,
 ): Promise<{ printout: Printout; hasStdout: boolean }> {

@@ -16,7 +16,8 @@ export function isTestFile(path: string): boolean {
   return TEST_FILE.test(path);
 }
 
-async function selector(select: Selection): Promise<(path: string) => boolean> {
+/** Tells whether a path below a tree's folder is of the kind that the tree holds. */
+export async function selector(select: Selection): Promise<(path: string) => boolean> {
   if (select === "data") return (path) => !isSource(path) && !PROSE.test(path);
   if (select === "source") return (path) => !PROSE.test(path.replace(/^(\.\.\/)+/, ""));
   if (select === "tests") return isTestFile;

@@ -1,9 +1,11 @@
 import type { Citation, Claim } from "../claims/claim_record.ts";
+import { citesSuccess } from "../claims/success_only.ts";
 import { succeeded } from "../runs/run_record.ts";
 import { allowForRunsInProgress } from "./being_written.ts";
 import { laterFailure, laterValue } from "./contradiction.ts";
 import { editedCitation } from "./edited_citation.ts";
 import { staleFile } from "./input_change.ts";
+import { judgeLaterRuns, lostNumber, standInsFor } from "./later_success.ts";
 import { lostWithdrawals } from "./lost_withdrawals.ts";
 import type { Records } from "./records.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
@@ -15,7 +17,7 @@ function hasStale(reasons: Reason[]): boolean {
 /** Whether claims are true of the present code: their runs, their cited values, and the claims and premises under them. */
 export class ClaimJudge {
   readonly #verdicts = new Map<string, Promise<Verdict>>();
-  readonly #restored = new Map<string, Citation[]>();
+  readonly #bearing = new Map<string, Citation[]>();
 
   constructor(private readonly records: Records) {}
 
@@ -59,9 +61,9 @@ export class ClaimJudge {
     return await laterFailure(run, this.records);
   }
 
-  /** The citations that bear a claim that has been judged, which after a revert may not be its latest. */
+  /** The citations that bear a claim that has been judged, which after a revert or a later pass are not its own. */
   bearingEvidence(claim: Claim): Citation[] {
-    return this.#restored.get(claim.id) ?? claim.evidence;
+    return this.#bearing.get(claim.id) ?? claim.evidence;
   }
 
   async #reasonsOfRun(id: string): Promise<Reason[]> {
@@ -74,7 +76,8 @@ export class ClaimJudge {
     const reasons = [];
     for (const [index, citation] of claim.evidence.entries()) {
       const found = await this.#citationReasons(citation, claim);
-      if (found.length > 0 && !await this.#restoreFormer(claim, index)) reasons.push(...found);
+      if (found.length === 0 || await this.#restoreFormer(claim, index)) continue;
+      reasons.push(...citesSuccess(citation) ? await this.#afterLaterRuns(claim, index, found) : found);
     }
     const withdrawn = await this.records.session.once(lostWithdrawals);
     for (const id of [claim.id, ...claim.premises]) {
@@ -83,12 +86,33 @@ export class ClaimJudge {
     return reasons;
   }
 
+  /** What is left of the reasons against a citation of a run's success, once later runs of its command are counted. */
+  async #afterLaterRuns(claim: Claim, index: number, found: Reason[]): Promise<Reason[]> {
+    const citation = claim.evidence[index]!;
+    const run = this.records.history.get(citation.run);
+    // Running a command until it prints the stated number again does not make it repeatable.
+    if (!run || await this.otherValue(citation, claim)) return found;
+    const { passed, failure } = await judgeLaterRuns(run, this.records);
+    if (failure && !found.some(({ contradicts }) => contradicts)) return [failure, ...found];
+    if (!passed) return found;
+    const lost = await lostNumber(claim, citation, passed, this.records);
+    if (lost) return [...found, lost];
+    this.#bear(claim, index, { run: passed.id });
+    return [];
+  }
+
+  #bear(claim: Claim, index: number, citation: Citation): void {
+    this.#bearing.set(claim.id, this.bearingEvidence(claim).with(index, citation));
+  }
+
   /** The files of the past are not kept, so this is what cockpit had last noted of them. */
   #notedReasons(id: string): Reason[] {
     const { log, premises } = this.records;
     const isFromRecord = ({ origin }: Reason): boolean =>
       origin !== id && (premises.has(origin) || Object.hasOwn(log.claims, origin));
-    return (log.seenBroken[id]?.reasons ?? []).filter((noted) => !isFromRecord(noted));
+    const standIns = Object.hasOwn(log.claims, id) ? standInsFor(log.claims[id]!, this.records) : undefined;
+    const notedIds = standIns?.map((run) => run.id) ?? [id];
+    return notedIds.flatMap((noted) => log.seenBroken[noted]?.reasons ?? []).filter((noted) => !isFromRecord(noted));
   }
 
   /** The ledger alone shows these, so they are exact for the past too. */
@@ -129,7 +153,7 @@ export class ClaimJudge {
     for (const former of this.records.log.formerEvidence[claim.id] ?? []) {
       const citation = former[index];
       if (!citation || (await this.#citationReasons(citation, claim)).length > 0) continue;
-      this.#restored.set(claim.id, this.bearingEvidence(claim).with(index, citation));
+      this.#bear(claim, index, citation);
       return true;
     }
     return false;

@@ -9,7 +9,8 @@ import { resumedElsewhere } from "./same_inputs.ts";
 import { type Reason, reason } from "./verdict.ts";
 
 function contradiction(repeat: RunRecord, outcome: string): Reason {
-  return reason(repeat.id, `${repeat.id} ran the same command on the same inputs, and ${outcome}`);
+  const message = `${repeat.id} ran the same command on the same inputs, and ${outcome}`;
+  return { ...reason(repeat.id, message), contradicts: true };
 }
 
 /** For a run that is not stale. */

@@ -4,6 +4,7 @@ import type { Session } from "../../core/session.ts";
 import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { isLive } from "../claims/claim_record.ts";
 import { openEvidence } from "../evidence.ts";
+import { standInsFor } from "./later_success.ts";
 import type { Verdict } from "./verdict.ts";
 
 function gist({ status, reasons }: Verdict): string {
@@ -13,8 +14,14 @@ function gist({ status, reasons }: Verdict): string {
 /** The live claims and their runs whose verdicts differ from those last noted. */
 async function unnotedVerdicts(session: Session): Promise<Record<string, Verdict>> {
   const evidence = openEvidence(session);
-  const claims = evidence.claims.filter(isLive);
-  const runs = evidence.history.withUpstream(claims.flatMap((claim) => claim.evidence.map(({ run }) => run)));
+  const claims = [];
+  const runIds = [];
+  for (const claim of evidence.claims.filter(isLive)) {
+    const standIns = standInsFor(claim, evidence);
+    if (!standIns) claims.push(claim);
+    runIds.push(...standIns?.map(({ id }) => id) ?? claim.evidence.map(({ run }) => run));
+  }
+  const runs = evidence.history.withUpstream(runIds);
   const unnoted: Record<string, Verdict> = {};
   for (const [id, verdict] of await evidence.verdicts([...claims, ...runs].map(({ id }) => id))) {
     if (verdict.reasons[0]?.inProgress) continue;

@@ -33,12 +33,14 @@ export class Repeats {
     return this.history.after(run, this.#outcomes(run).passed);
   }
 
+  /** As `passedAfter`, for those that failed under the same interpreter. */
+  failedAfter(run: RunRecord): RunRecord[] {
+    return this.history.after(run, this.#outcomes(run).failed).filter((repeat) => !usedOtherInterpreter(run, repeat));
+  }
+
   /** The newest later run that failed on the same inputs, if `run` is not stale. */
   failure(run: RunRecord): Promise<RunRecord | undefined> {
-    return this.#failures.getOrInsertComputed(run.id, () => {
-      const failed = this.history.after(run, this.#outcomes(run).failed);
-      return this.onSameInputs(run, failed.filter((repeat) => !usedOtherInterpreter(run, repeat)));
-    });
+    return this.#failures.getOrInsertComputed(run.id, () => this.onSameInputs(run, this.failedAfter(run)));
   }
 
   /** The newest of these repeats that had the inputs of `run`, if that is not stale. They are given oldest first. */

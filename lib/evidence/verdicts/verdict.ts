@@ -22,6 +22,8 @@ export interface Reason {
   inProgress?: true;
   /** Running the command in this clone would settle the doubt. */
   needsRerun?: true;
+  /** `origin` is a later run that failed, or gave another value. */
+  contradicts?: true;
 }
 
 export interface Verdict {
