@@ -1,5 +1,6 @@
 import { admitPastDecisions } from "../agents/blocking.ts";
 import { agents } from "../agents/list_agents.ts";
+import { noneIfUnavailable } from "../base/errors.ts";
 import { board } from "../board/feature.ts";
 import { startBoard } from "../board/starter.ts";
 import { checks } from "../checks/feature.ts";
@@ -10,6 +11,7 @@ import { claims, proofs } from "../evidence/feature.ts";
 import { runs } from "../evidence/runs/feature.ts";
 import { merging } from "../merge/feature.ts";
 import { startBaseline } from "../oversight/changes/baseline.ts";
+import { acceptHarmlessChanges, acceptHarmlessCommits } from "../oversight/changes/harmless.ts";
 import { answerNotices } from "../oversight/decisions/awaited.ts";
 import { oversight } from "../oversight/feature.ts";
 import { circleNotices } from "../oversight/survey.ts";
@@ -21,7 +23,7 @@ import { search } from "../search/feature.ts";
 import { recovery } from "../sharing/feature.ts";
 import { worktreeSharing } from "../sharing/worktree_sharing.ts";
 import { threads } from "../threads/feature.ts";
-import { check } from "./check.ts";
+import { check } from "./check/check.ts";
 import { history } from "./history.ts";
 import { wait } from "./wait.ts";
 
@@ -49,12 +51,16 @@ export const APP: App = {
   kinds: FEATURES.flatMap((feature: Feature) => feature.kinds ?? []),
   sharing: worktreeSharing,
   proofs,
-  finishSteps: [gateOnChecks],
+  finishSteps: [gateOnChecks, acceptHarmlessChanges],
   admit: admitPastDecisions,
   createMissingFiles: (transaction, { workspace }) => startBoard(transaction, workspace),
   async afterCall(session) {
     // Any call may be the first here, and the baseline must be there before the next edit.
     await startBaseline(session);
+    // What was committed before a result must be weighed before anything can hold that result against it.
+    if (["run", "launch", "claim"].includes(session.call.operation)) {
+      await acceptHarmlessCommits(session).catch(noneIfUnavailable);
+    }
     return [...await circleNotices(session), ...await answerNotices(session)];
   },
 };

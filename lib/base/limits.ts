@@ -226,6 +226,12 @@ export const REFLOG_ENTRIES_MAX = 1_000;
 export const UNREPORTED_COMMITS_PER_FILE_MAX = 20;
 /** Reported contents of one file that it may go back to without a new report. */
 export const VERSIONS_PER_FILE_MAX = 20;
+/** Items in each list of a pull request's summary. A host takes about 65,000 characters in a comment. */
+export const SUMMARY_ITEMS_MAX = 30;
+/** One line of that summary. */
+export const SUMMARY_LINE_BYTES_MAX = 300;
+/** Files that can still be reported after a commit has accounted for them. */
+export const HARMLESS_EDITS_KEPT_MAX = 500;
 /** Changes whose functions are named in one call. Each costs two parses the first time. */
 export const DETAILED_CHANGES_MAX = 40;
 /** A file that is parsed or shown as a diff. */

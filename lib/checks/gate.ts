@@ -10,6 +10,7 @@ import type { Session } from "../core/session.ts";
 import type { Transaction } from "../core/transaction.ts";
 import { openEvidence } from "../evidence/evidence.ts";
 import { withoutEmpty } from "../evidence/record/without_empty.ts";
+import type { RunRecord } from "../evidence/runs/run_record.ts";
 import { isObjectId, readCommitted } from "../git/objects.ts";
 import { currentCommit, mergeBase } from "../git/refs.ts";
 import { isPerson } from "../oversight/person.ts";
@@ -33,9 +34,8 @@ export async function gateOnChecks(task: Finishing, session: Session): Promise<F
   const isProven = notPassing(judged).length === 0 && !task.unproven;
   if (!isProven && !task.unproven && !isPerson(session)) throw refusal(task, notPassing(current), former, session);
 
-  const passIds = [...new Set(judged.flatMap(({ state, run }) => state === "passing" ? run! : []))];
-  const siblings = siblingRuns(session);
-  const passes = [...openEvidence(session).runs, ...siblings.runs].filter(({ id }) => passIds.includes(id));
+  const passes = passingRuns(session, judged);
+  const passIds = passes.map(({ id }) => id);
   const { examineChanges } = await import("./task_changes.ts");
   const changes = await examineChanges(session, { commit, since: start?.previousDoneAt }, judged, passes);
   const dropped = [...binding, ...lackingIn([...listed, ...binding], committed)];
@@ -44,12 +44,19 @@ export async function gateOnChecks(task: Finishing, session: Session): Promise<F
   }
   const checks = current.map(({ name, command, state, run }) => ({ name, command, state, run }));
   const outcome: TaskOutcome = withoutEmpty({ checks, ...changes, dropped_checks: dropped });
-  const borrowed = siblings.eventsBehind(passIds);
+  const borrowed = siblingRuns(session).eventsBehind(passIds);
   return { rests_on: isProven ? passIds : [], outcome, record: (transaction) => copyRuns(borrowed, transaction) };
 }
 
+/** The runs on which these checks pass, in this worktree or a sibling. */
+export function passingRuns(session: Session, checks: JudgedCheck[]): RunRecord[] {
+  const ids = new Set(checks.flatMap(({ state, run }) => state === "passing" ? run! : []));
+  const runs = [...openEvidence(session).runs, ...siblingRuns(session).runs];
+  return [...ids].map((id) => runs.find((run) => run.id === id)!);
+}
+
 /** Those of `checks` whose command `list` does not have, under any name. */
-function lackingIn(list: Check[], checks: Check[]): Check[] {
+export function lackingIn(list: Check[], checks: Check[]): Check[] {
   return checks.filter((check) => !list.some(({ command }) => command === check.command));
 }
 
@@ -65,7 +72,7 @@ function systemPath({ workspace }: Session): string {
   return relative(workspace.root, boardPath(workspace, "system"));
 }
 
-async function checksInCommit(session: Session, commit: string | undefined): Promise<Check[]> {
+export async function checksInCommit(session: Session, commit: string | undefined): Promise<Check[]> {
   const bytes = commit && await readCommitted(session.workspace.root, commit, systemPath(session));
   return bytes ? parseChecks(new TextDecoder().decode(bytes), systemPath(session)) : [];
 }

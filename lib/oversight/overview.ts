@@ -2,6 +2,7 @@ import { ANSWER_NEWS_MS, PATHS_NAMED_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
 import type { BriefSection } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
+import { needsReport } from "./changes/policy.ts";
 import { changeLine } from "./changes/unreported.ts";
 import { isAsker } from "./decisions/awaited.ts";
 import { type Decision, listDecisions, type ShownDecision, withGrounds } from "./decisions/list.ts";
@@ -19,7 +20,7 @@ function section<T>(urgency: number, title: string, records: T[], line: (record:
 }
 
 export async function oversightBrief(session: Session) {
-  const { unreported, loops, problem } = await surveyIfAble(session);
+  const { unreported, loops, reports, problem } = await surveyIfAble(session);
   const all = await listDecisions(session);
   const open = blockingFirst(all.filter(({ status }) => status === "open"));
   const decisions = await withGrounds(session, open);
@@ -29,6 +30,9 @@ export async function oversightBrief(session: Session) {
     status !== declared && !unmerged
   );
   const risky = (await listPremises(session)).filter(({ status, risk }) => status === "open" && risk === "high");
+  const missed = unreported.filter((change) => needsReport(change, reports));
+  const harmless = unreported.filter((change) => !needsReport(change, reports));
+  const harmlessTitle = `${plural(harmless.length, "uncommitted change")}, needing no report:`;
   const reportNext = {
     cli: "cockpit report FILE… --summary TEXT --why TEXT",
     mcp: "cockpit_report, with the files that you changed",
@@ -38,13 +42,14 @@ export async function oversightBrief(session: Session) {
     ...section(10, "Waiting for a person:", decisions, decisionLine)
       .map((waiting) => ({ ...waiting, next: decisionNext(session, open, decisions) })),
     ...section(25, "Hypotheses that lost their evidence:", fallen, hypothesisLine),
-    ...section(30, `${plural(unreported.length, "unreported change")}:`, unreported, changeLine)
+    ...section(30, `${plural(missed.length, "unreported change")}:`, missed, changeLine)
       .map((changes) => ({ ...changes, next: reportNext })),
     ...section(35, "Going in circles:", loops, (loop) => `${loop.script}: ${triedText(loop)}`),
     ...section(65, "Untested premises with a high risk:", risky, premiseLine),
+    ...section(72, harmlessTitle, harmless, changeLine),
     ...section(78, "Lately answered:", answered.slice(0, 3), outcomeLine),
   ];
-  return { facts: { unreported, decisions, loops, ...problem && { scan_problem: problem } }, sections };
+  return { facts: { unreported, reports, decisions, loops, ...problem && { scan_problem: problem } }, sections };
 }
 
 /** A blocked asker can only wait, and a person can answer. Anyone else has better things to do than either. */

@@ -1,9 +1,11 @@
 import { asCockpitError } from "../base/errors.ts";
 import type { LiveFact, Session } from "../core/session.ts";
 import { noteVerdicts } from "../evidence/verdicts/note_verdicts.ts";
+import { type ReportPolicy, reportPolicy } from "./changes/policy.ts";
 import { reportSince } from "./changes/report_log.ts";
 import { type ChangeSummary, findUnreported, summarizeChange } from "./changes/unreported.ts";
 import { reconcile } from "./decisions/automatic.ts";
+import { filesOfBreak } from "./decisions/decision_log.ts";
 import { listDecisions, openDecisions } from "./decisions/list.ts";
 import { findLoops, type Loop } from "./loops/find_loops.ts";
 
@@ -28,14 +30,14 @@ export function survey(session: Session): Promise<Survey> {
   return session.fact(SURVEY);
 }
 
-/** For callers with more to show, which a repository that git cannot read must not take from them. */
-export async function surveyIfAble(session: Session) {
+/** For callers with more to show, which a repository that git cannot read, or a slip in the settings, must not take from them. */
+export async function surveyIfAble(session: Session): Promise<Survey & { reports: ReportPolicy; problem?: string }> {
   try {
-    return { ...await survey(session), problem: undefined };
+    return { ...await survey(session), reports: await reportPolicy(session) };
   } catch (thrown) {
     const { code, message } = asCockpitError(thrown);
-    if (code !== "unavailable") throw thrown;
-    return { unreported: [], loops: [], problem: message };
+    if (code !== "unavailable" && code !== "damaged") throw thrown;
+    return { unreported: [], loops: [], reports: "breaking", problem: message };
   }
 }
 
@@ -53,8 +55,8 @@ export async function circleNotices(session: Session): Promise<string[]> {
 async function unreportedThen(session: Session): Promise<ChangeSummary[]> {
   return (await listDecisions(session)).flatMap(({ cause, cleared, time, rests_on }) => {
     if (cause?.kind !== "break" || cleared) return [];
-    const { path, blob } = cause;
-    if (reportSince(session, path, time)) return [];
-    return [summarizeChange({ path, kind: blob === null ? "deleted" : "edited", units: null, broke: rests_on })];
+    return filesOfBreak(cause).filter(({ path }) => !reportSince(session, [path], time)).map(({ path, blob }) =>
+      summarizeChange({ path, kind: blob === null ? "deleted" : "edited", units: null, broke: rests_on })
+    );
   });
 }

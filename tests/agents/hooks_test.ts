@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { JUDGE, LOOSE_JUDGE, openLab } from "../oversight/lab.ts";
+import { JUDGE, LOOSE_JUDGE, openLab, openStrictLab } from "../oversight/lab.ts";
 import { testNeeding } from "../support/needs.ts";
 
 async function hook(project, command, client, input) {
@@ -30,7 +30,7 @@ const CLIENTS = {
 
 for (const [client, { session, brief, refusal, prompt, again }] of Object.entries(CLIENTS)) {
   Deno.test(`${client} is briefed at its start, and stopped only for what changed during its turns`, async () => {
-    using lab = await openLab();
+    using lab = await openStrictLab();
     const { project } = lab;
     const check = (input = {}) => hook(project, "check", client, { ...session, ...input });
     project.write("before.txt", "a person's\n");
@@ -51,7 +51,7 @@ for (const [client, { session, brief, refusal, prompt, again }] of Object.entrie
 }
 
 Deno.test("a stop hook cannot loop, whatever the client sends", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   lab.project.write("notes.md", "changed\n");
   assert.deepEqual(await hook(lab.project, "check", "claude", { session_id: "by cursor", loop_count: 2 }), {});
   const replies = [];
@@ -64,7 +64,7 @@ Deno.test("a stop hook cannot loop, whatever the client sends", async () => {
 });
 
 Deno.test("compaction excuses nothing, and a hook leaves an answer for the agent's next reply", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   const session = { session_id: "s1" };
   await hook(lab.project, "status", "claude", session);
   await hook(lab.project, "check", "claude", session);
@@ -77,7 +77,7 @@ Deno.test("compaction excuses nothing, and a hook leaves an answer for the agent
 });
 
 Deno.test("a hook follows its agent into another worktree", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   using sibling = lab.project.worktree("work");
   lab.project.write("here.txt", "");
   sibling.write("there.txt", "");
@@ -109,10 +109,14 @@ testNeeding(["node"], "the git hook blocks only an unreported break, also under 
 });
 
 testNeeding(["node"], "the git hook judges the index, not the disk, whatever a file is called", async () => {
-  const script = "import { score } from './判定.mjs'; score(1);";
+  const script = "import { score } from './判定.mjs'; console.log(score(42));";
   using lab = await withGitHook({ "判定.mjs": JUDGE, "use.mjs": script });
   const { project, agent } = lab;
-  await agent("claim", { text: "It runs", run: (await agent("run", { command: ["node", "use.mjs"] })).id });
+  await agent("claim", {
+    text: "It scores",
+    run: (await agent("run", { command: ["node", "use.mjs"] })).id,
+    match: "\\d",
+  });
   const stageThenWrite = (staged, onDisk) => {
     project.write("判定.mjs", staged);
     project.git("add", "判定.mjs");
@@ -128,7 +132,7 @@ testNeeding(
   ["node"],
   "check fails on a stale claim, an unreported change or damage, and --strict on doubt",
   async () => {
-    using lab = await openLab({
+    using lab = await openStrictLab({
       ".gitignore": "private.json\n",
       "read.mjs": "import fs from 'node:fs'; fs.readFileSync('private.json')",
     });

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { agentIn, openLab } from "../oversight/lab.ts";
+import { agentIn, openStrictLab } from "../oversight/lab.ts";
 import { testNeeding } from "../support/needs.ts";
 
 testNeeding(["node"], "each agent has its holdings, branch, counts and report rate, now and in the past", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   const { agent, person, project } = lab;
   const about = async (name, at) => (await person("agents", { name, at })).agents[0];
   const at = (await agent("log", { limit: 1 })).events[0].id;

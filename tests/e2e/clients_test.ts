@@ -67,6 +67,7 @@ for (const [name, client] of Object.entries(CLIENTS)) {
       using project = projectWithCockpit();
       using home = Project.create(client.home(project.root), { git: false });
       await project.json(["init", "--client", name]);
+      project.write(".context/config.json", '{ "reports": "all" }');
       await project.json(["task", "add", "Polish the lenses"]);
       const { requests, output } = JSON.parse(
         await runClient(project, home, [...MODEL, ...client.command], client.env),
@@ -88,6 +89,7 @@ for (const [name, client] of Object.entries(CLIENTS)) {
     using project = projectWithCockpit();
     using home = Project.create(client.home(project.root), { git: false });
     await project.json(["init", "--client", name]);
+    project.write(".context/config.json", '{ "reports": "all" }');
     const { id } = await project.json([
       "decide",
       "Ship?",

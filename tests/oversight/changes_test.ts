@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { GIT_HASHED_BYTES_MAX } from "../../lib/base/limits.ts";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
-import { agentIn, JUDGE, LOOSE_JUDGE, openLab, unreportedIn } from "./lab.ts";
+import { agentIn, JUDGE, LOOSE_JUDGE, openStrictLab, REPORT_ALL, unreportedIn } from "./lab.ts";
 
 const ACCOUNT = { summary: "Changed it", why: "It was needed" };
 
 Deno.test("edits, new files, deletions and renames are unreported, with the functions they touched", async () => {
-  using lab = await openLab({ "old.txt": "moved\n", "gone.txt": "gone\n", ".gitignore": "*.log\n" });
+  using lab = await openStrictLab({ "old.txt": "moved\n", "gone.txt": "gone\n", ".gitignore": "*.log\n" });
   const { project, agent } = lab;
   assert.deepEqual(await lab.unreported(), []);
   project.write("judge.mjs", LOOSE_JUDGE);
@@ -31,7 +31,7 @@ Deno.test("edits, new files, deletions and renames are unreported, with the func
 });
 
 Deno.test("a staged rename with an edit is one change, and either name reports it", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   lab.project.git("mv", "judge.mjs", "grader.mjs");
   lab.project.write("grader.mjs", LOOSE_JUDGE);
   const [change, ...others] = (await lab.agent("unreported")).unreported;
@@ -41,7 +41,7 @@ Deno.test("a staged rename with an edit is one change, and either name reports i
 });
 
 Deno.test("a report binds to content, and answers with what is left", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   const { project } = lab;
   project.write("notes.md", "one\n");
   project.write("judge.mjs", LOOSE_JUDGE);
@@ -54,7 +54,7 @@ Deno.test("a report binds to content, and answers with what is left", async () =
 });
 
 Deno.test("a report of a file that did not change is refused whole", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   lab.project.write("notes.md", "one\n");
   await assert.rejects(lab.report("notes.md", "judge.mjs"), /"judge.mjs" did not change/);
   await assert.rejects(lab.report("note.md"), ({ hint }) => hint.includes('Did you mean "notes.md"'));
@@ -65,7 +65,7 @@ Deno.test("a report of a file that did not change is refused whole", async () =>
 });
 
 Deno.test("quietly going back to content that was reported long ago is a change", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   for (const text of ["one\n", "two\n"]) {
     lab.project.write("notes.md", text);
     await lab.report("notes.md");
@@ -81,6 +81,7 @@ Deno.test("what was there before cockpit came is nobody's change, until it chang
   assert.deepEqual(await unreportedIn(agent), []);
   assert(!project.exists(".context"), "a read leaves nothing behind");
   await agent("task add", { text: "Begin" });
+  project.write(".context/config.json", REPORT_ALL[".context/config.json"]);
   project.write("a.txt", "changed\n");
   Deno.removeSync(project.path("b.txt"));
   assert.deepEqual(await unreportedIn(agent), ["deleted b.txt", "edited a.txt"]);
@@ -97,7 +98,7 @@ Deno.test("an edit made before cockpit's first call can still be reported", asyn
 });
 
 Deno.test("awkward names, links and line-end settings are tracked like any file", async () => {
-  using lab = await openLab({ ".gitattributes": "*.txt text eol=crlf\n", "lines.txt": "a\r\nb\r\n" });
+  using lab = await openStrictLab({ ".gitattributes": "*.txt text eol=crlf\n", "lines.txt": "a\r\nb\r\n" });
   const odd = Deno.build.os === "windows" ? [] : ['"quoted', "two\nlines", "back\\slash", "*"];
   const names = ["数据 1.md", "__proto__", "constructor", "-rf", ...odd];
   for (const name of names) Deno.writeTextFileSync(`${lab.project.root}/${name}`, name);
@@ -112,7 +113,7 @@ Deno.test("awkward names, links and line-end settings are tracked like any file"
 });
 
 Deno.test("a file too large for git to be asked about stays reported once it is committed", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   const weights = new Uint8Array(GIT_HASHED_BYTES_MAX + 1);
   lab.project.write("weights.bin", weights);
   await lab.report("weights.bin");
@@ -136,7 +137,7 @@ Deno.test("a workspace below the repository's root sees only its own files", asy
 });
 
 Deno.test("a repository that git cannot read fails check, but still gets its overview", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   lab.project.write(".git/index", "garbage");
   await assert.rejects(lab.agent("check"), /git \S+ failed/);
   assert.match((await lab.agent("status")).brief, /Cannot look for unreported changes:[^]*None yet/);
@@ -146,7 +147,7 @@ testNeeding(
   [{ name: "symlinks", present: Deno.build.os !== "windows" }],
   "a folder replaced by a link is not followed",
   async () => {
-    using lab = await openLab({ "data/a.txt": "inside\n" });
+    using lab = await openStrictLab({ "data/a.txt": "inside\n" });
     using outside = Project.create({ "a.txt": "outside\n" }, { git: false });
     Deno.removeSync(lab.project.path("data"), { recursive: true });
     Deno.symlinkSync(outside.root, lab.project.path("data"));
@@ -164,7 +165,7 @@ Deno.test("outside a repository nothing is unreported, and a report says why it 
 });
 
 testNeeding(["node"], "a change names the claims that it broke, and only those", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   const claim = await lab.claim();
   const broke = async () => (await lab.agent("unreported")).unreported.map(({ broke }) => broke);
   lab.project.write("judge.mjs", JUDGE.replace("never", "not"));
@@ -180,7 +181,7 @@ testNeeding(
   ["node"],
   "a run's outputs need no report, but a hand edit of one does, and so does source it edits",
   async () => {
-    using lab = await openLab({
+    using lab = await openStrictLab({
       "patch.mjs": `import fs from "node:fs";
 fs.writeFileSync("judge.mjs", fs.readFileSync("judge.mjs", "utf8").replace("42", "41"));`,
     });

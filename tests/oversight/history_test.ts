@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { Project } from "../support/project.ts";
-import { agentIn, openLab, unreportedIn } from "./lab.ts";
+import { agentIn, openStrictLab, unreportedIn } from "./lab.ts";
 
 const LINES = Array.from({ length: 20 }, (_, index) => `line ${index}\n`).join("");
 const OURS = LINES.replace("line 0", "ours");
@@ -10,7 +10,7 @@ const THEIRS = LINES.replace("line 19", "theirs");
 
 /** A lab whose branch `theirs` has changes made in another worktree. */
 async function withTheirBranch(theirs = THEIRS) {
-  const lab = await openLab({ "shared.txt": LINES });
+  const lab = await openStrictLab({ "shared.txt": LINES });
   using sibling = lab.project.worktree("theirs");
   sibling.write("shared.txt", theirs);
   sibling.write("their.txt", "theirs\n");
@@ -76,7 +76,7 @@ Deno.test("a conflict in the middle of a merge is not an unreported change", asy
 });
 
 Deno.test("no round trip through git clears a commit; reverting it does", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   const { project } = lab;
   project.git("checkout", "-q", "-b", "work");
   project.write("notes.md", "one\n");
@@ -95,7 +95,7 @@ Deno.test("no round trip through git clears a commit; reverting it does", async 
 });
 
 Deno.test("a stash hides a change only until it is popped", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   lab.project.write("notes.md", "one\n");
   lab.project.git("stash", "-q");
   assert.deepEqual(await lab.unreported(), []);
@@ -104,7 +104,7 @@ Deno.test("a stash hides a change only until it is popped", async () => {
 });
 
 Deno.test("an expired reflog neither forgets an unreported commit nor invents one", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   lab.project.write("notes.md", "one\n");
   lab.project.commit();
   await lab.unreported();
@@ -115,7 +115,7 @@ Deno.test("an expired reflog neither forgets an unreported commit nor invents on
 });
 
 Deno.test("a new worktree owes what was done in it before cockpit's first call there", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   using sibling = lab.project.worktree("work");
   sibling.write("notes.md", "one\n");
   sibling.commit();
@@ -125,7 +125,7 @@ Deno.test("a new worktree owes what was done in it before cockpit's first call t
 });
 
 Deno.test("a fresh clone has nothing unreported, and --base finds what its branch never reported", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   lab.project.git("checkout", "-q", "-b", "work");
   lab.project.write("notes.md", "reported\n");
   lab.project.write("quiet.txt", "unreported\n");
@@ -192,7 +192,7 @@ for (const command of ["cherry-pick", "rebase"]) {
 }
 
 Deno.test("git clean does not clear what is unreported", async () => {
-  using lab = await openLab();
+  using lab = await openStrictLab();
   lab.project.write("notes.md", "one\n");
   lab.project.commit();
   lab.project.write("config.json", "{}\n");

@@ -26,6 +26,9 @@ writeFileSync(flag("--out") || "results.json", JSON.stringify({ accuracy, loss: 
 `,
 };
 
+/** The setting under which every change needs a report, and a commit accounts for none. */
+export const REPORT_ALL = { ".context/config.json": '{ "reports": "all" }\n' };
+
 /** An agent in its own MCP process, as far as the rules can tell. */
 export function agentIn(project, name = "ada") {
   return callerIn(project, name, { via: "mcp", instance: crypto.randomUUID() });
@@ -59,6 +62,10 @@ export async function openLab(files = {}) {
     ask: (extra = {}, asker = agent) => ask(asker, extra),
     [Symbol.dispose]: () => project[Symbol.dispose](),
   };
+}
+
+export function openStrictLab(files = {}) {
+  return openLab({ ...REPORT_ALL, ...files });
 }
 
 /** Such as ["edited a.txt"]. */

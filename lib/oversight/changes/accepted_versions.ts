@@ -5,7 +5,7 @@ import type { Projection } from "../../store/ledger/ledger.ts";
 import { REPORT_FILED } from "./report_log.ts";
 import type { Version } from "./versions.ts";
 
-/** Content that needs no report: it was there before cockpit was first used, or cockpit wrote it. */
+/** Content that needs no report: it was there before cockpit was first used, cockpit wrote it, or it broke nothing. */
 export interface Found extends Version {
   time: string;
   /** Git does not have the file, so only this entry can show that it was deleted. */
@@ -27,6 +27,10 @@ const reportedVersions: Projection<Record<string, (Version & { time: string })[]
     }
   },
 };
+
+export function wasEverReported(session: Session, path: string): boolean {
+  return `/${path}` in session.fold(reportedVersions);
+}
 
 /** The contents of each file that do not count as unreported: those found at the start, and those reported since. */
 export class AcceptedVersions {

@@ -5,6 +5,7 @@
 import { relative } from "pathe";
 import { isoTime } from "../../base/clock.ts";
 import { hashText } from "../../base/hash.ts";
+import { HARMLESS_EDITS_KEPT_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 
@@ -14,7 +15,7 @@ import { makeLocalFolder } from "../../store/cache.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 
-import { AcceptedVersions, type Found } from "./accepted_versions.ts";
+import { AcceptedVersions, type Found, wasEverReported } from "./accepted_versions.ts";
 import { type GitView, gitViewOf } from "./git_view.ts";
 import { committedOutputs } from "./run_outputs.ts";
 import { type CommittedEdit, type Rebase, UnreportedCommits } from "./unreported_commits.ts";
@@ -31,6 +32,8 @@ export interface Baseline {
   committedEdits: Map<string, CommittedEdit[]>;
   /** The committed edits whose content is in HEAD now. */
   inHead: Map<string, CommittedEdit>;
+  /** The latest edits in HEAD that needed no report, kept for whoever gives one anyway. */
+  harmless: Map<string, CommittedEdit>;
 }
 
 type Status = Awaited<ReturnType<GitView["status"]>>;
@@ -55,9 +58,15 @@ function load(workspace: Workspace): Baseline | undefined {
 
 function read(path: string): Baseline | undefined {
   try {
-    const { v, found, debts: edits, owed: atHead, ...rest } = JSON.parse(Deno.readTextFileSync(path));
+    const { v, found, debts: edits, owed: atHead, harmless, ...rest } = JSON.parse(Deno.readTextFileSync(path));
     return v === FORMAT
-      ? { ...rest, found: new Map(found), committedEdits: new Map(edits), inHead: new Map(atHead) }
+      ? {
+        ...rest,
+        found: new Map(found),
+        committedEdits: new Map(edits),
+        inHead: new Map(atHead),
+        harmless: new Map(harmless),
+      }
       : undefined;
   } catch {
     return undefined;
@@ -78,10 +87,48 @@ export function saveBaseline(workspace: Workspace, baseline: Baseline): void {
   }
 }
 
+function reflogBytesOf({ repository }: GitView): number | undefined {
+  return statIfPresent(`${repository.dir}/logs/HEAD`)?.size;
+}
+
+/** False if it is plain, without starting git, that HEAD holds nothing that was committed here without a report. */
+export function mayHoldCommittedEdits(view: GitView): boolean {
+  if (!statIfPresent(view.workspace.context)) return false;
+  const stored = load(view.workspace);
+  return !stored || stored.inHead.size > 0 || stored.reflogBytes !== reflogBytesOf(view);
+}
+
+/** The files that were accepted while git did not have them, and have been deleted since. */
+export function goneUntracked({ root }: Workspace, { found }: Pick<Baseline, "found">): string[] {
+  return [...found].filter(([path, { untracked }]) => untracked && !statIfPresent(`${root}/${path}`)).map(([path]) =>
+    path
+  );
+}
+
+/** Accepts without a report what HEAD holds of these files, or that it lacks them. */
+export function acceptCommitted(session: Session, baseline: Baseline, paths: readonly string[]): void {
+  if (paths.length === 0) return;
+  const { committedEdits, inHead, harmless, found } = baseline;
+  const time = isoTime(session.workspace.nowMs());
+  for (const path of paths) {
+    found.delete(path);
+    const edit = inHead.get(path);
+    if (!edit) continue;
+    // This dates the content, so that going back to one that was reported before it is a change.
+    if (wasEverReported(session, path)) found.set(path, { blob: edit.blob, time });
+    const others = committedEdits.get(path)?.filter(({ blob }) => blob !== edit.blob) ?? [];
+    if (others.length > 0) committedEdits.set(path, others);
+    else committedEdits.delete(path);
+    inHead.delete(path);
+    harmless.set(path, edit);
+  }
+  saveBaseline(session.workspace, { ...baseline, harmless: new Map([...harmless].slice(-HARMLESS_EDITS_KEPT_MAX)) });
+}
+
 /** The baseline, brought up to the present HEAD. */
 export async function currentBaseline(session: Session, view: GitView, status: Status): Promise<Baseline> {
   const stored = load(session.workspace);
-  const reflogBytes = statIfPresent(`${view.repository.dir}/logs/HEAD`)?.size;
+  const reflogBytes = reflogBytesOf(view);
   if (stored?.head === status.head && stored.reflogBytes === reflogBytes) return stored;
   const baseline = stored ?? await firstBaseline(session, view, status);
   if (stored || baseline.head !== status.head) await advance(baseline, session, view, status.head);
@@ -98,20 +145,21 @@ export async function startBaseline(session: Session): Promise<void> {
   await currentBaseline(session, view, await view.status());
 }
 
-/** Accepts the present content of these files without a report. For files that cockpit itself has written. */
+/** Accepts the present content of these files without a report, such as what cockpit itself has written. */
 export async function acceptAsFound(session: Session, paths: readonly string[]): Promise<void> {
   const view = gitViewOf(session.workspace);
   if (!view || !statIfPresent(session.workspace.context)) return;
   const status = await view.status();
   const baseline = await currentBaseline(session, view, status);
   for (const path of paths) baseline.found.delete(path);
-  const written = [...status.dirty].filter(([path]) => paths.includes(path));
+  const accepted = new Set(paths);
+  const written = [...status.dirty].filter(([path]) => accepted.has(path));
   for (const [path, found] of await asFound(session, view, written)) baseline.found.set(path, found);
   saveBaseline(session.workspace, baseline);
 }
 
 async function firstBaseline(session: Session, view: GitView, status: Status): Promise<Baseline> {
-  const empty = { head: null, rebase: null, committedEdits: new Map(), inHead: new Map() };
+  const empty = { head: null, rebase: null, committedEdits: new Map(), inHead: new Map(), harmless: new Map() };
   // If cockpit was in use in this clone before the worktree was added, every change in the worktree needs a report.
   const { dir, commonDir } = view.repository;
   const [added, inUse] = [`${dir}/commondir`, session.workspace.shared].map((path) => statIfPresent(path));
@@ -133,7 +181,7 @@ async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]
 }
 
 async function advance(baseline: Baseline, session: Session, view: GitView, head: string | null): Promise<void> {
-  const { found } = baseline;
+  const { found, harmless } = baseline;
   const commits = new UnreportedCommits(
     baseline.committedEdits,
     baseline.rebase,
@@ -142,7 +190,7 @@ async function advance(baseline: Baseline, session: Session, view: GitView, head
   );
   const { moves, mark } = await movesSince(view.repository, baseline.mark);
   await commits.follow(moves);
-  const tree = commits.byPath.size + found.size > 0 ? await view.tree(head) : new Map<string, string>();
+  const tree = commits.byPath.size + found.size + harmless.size > 0 ? await view.tree(head) : new Map<string, string>();
   const inHead = new Map<string, CommittedEdit>();
   for (const path of commits.byPath.keys()) {
     const edit = commits.unreported(path, tree.get(path) ?? null);
@@ -155,8 +203,10 @@ async function advance(baseline: Baseline, session: Session, view: GitView, head
     inHead.delete(path);
   }
   for (const [path, entry] of found) {
-    if (entry.blob === (tree.get(path) ?? null)) found.delete(path);
+    // Once HEAD has the content, the entry is needed only to tell which reports came before it.
+    if (entry.blob === (tree.get(path) ?? null) && !wasEverReported(session, path)) found.delete(path);
     else if (tree.has(path) || commits.committed.has(path)) entry.untracked = false;
   }
+  for (const [path, { blob }] of harmless) if (blob !== (tree.get(path) ?? null)) harmless.delete(path);
   Object.assign(baseline, { head, mark, rebase: commits.rebase, inHead });
 }

@@ -7,9 +7,11 @@ import { didYouMean } from "../../base/suggest.ts";
 import type { Session } from "../../core/session.ts";
 
 import { typedPath } from "../../core/typed_path.ts";
+import { needsReport, reportPolicy } from "./policy.ts";
 import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";
-import { type Change, findUnreported } from "./unreported.ts";
+import { findUnreported } from "./unreported.ts";
 import { keepForDiffs } from "./versions.ts";
+import type { Change } from "./impact.ts";
 
 type Account = Pick<ReportRecord, "summary" | "why" | "next" | "task">;
 
@@ -26,22 +28,24 @@ export async function fileReport(session: Session, typed: readonly string[], acc
   const named = new Map(paths.map((path) => [path, changesAt(path, unreported)]));
   const unchanged = () => paths.filter((path) => named.get(path)!.length === 0);
   if (unchanged().length > 0) {
-    // The edit may have been made before cockpit's first call in this worktree.
-    const uncommitted = await findUnreported(session, { withFound: true });
-    for (const path of unchanged()) named.set(path, changesAt(path, uncommitted));
+    // A change that needs no report may still get one.
+    const accepted = await findUnreported(session, { base, withAccepted: true });
+    for (const path of unchanged()) named.set(path, changesAt(path, accepted));
   }
   if (unchanged().length > 0) throw nothingToReport(unchanged(), unreported);
 
   const covered = new Map([...named.values()].flat().map((change) => [change.path, change]));
   const reported = [...covered.values()];
   const left = unreported.filter(({ path }) => !covered.has(path));
+  const policy = await reportPolicy(session);
+  const missed = left.filter((change) => needsReport(change, policy));
   const broke = [...new Set(reported.flatMap((change) => change.broke))];
   const record: ReportRecord = {
     id: newId("report"),
     ...account,
     files: reported.flatMap(filesOf),
     ...broke.length > 0 && { broke },
-    ...left.length > 0 && { left: left.slice(0, PATHS_NAMED_MAX).map(({ path }) => path) },
+    ...missed.length > 0 && { left: missed.slice(0, PATHS_NAMED_MAX).map(({ path }) => path) },
   };
   await session.write((transaction) => transaction.record(REPORT_FILED, record));
   await keepForDiffs(session, record.files.flatMap(({ path, hash }) => hash ? [[path, hash]] : []));

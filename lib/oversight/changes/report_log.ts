@@ -21,7 +21,7 @@ export interface ReportRecord {
   files: ReportedFile[];
   /** The claims that the changes broke. */
   broke?: string[];
-  /** The first few paths that were still unreported afterwards. */
+  /** The first few paths that still needed a report afterwards. */
   left?: string[];
 }
 
@@ -53,9 +53,9 @@ export const reportLog: RecordKind<Report[], "report."> = {
   },
 };
 
-/** The latest report of a file that was made after `time`. */
-export function reportSince(session: Session, path: string, time: string): Report | undefined {
+/** The latest report of any of these files that was made after `time`. */
+export function reportSince(session: Session, paths: readonly string[], time: string): Report | undefined {
   return session.fold(reportLog).findLast((report) =>
-    report.time >= time && report.files.some((file) => file.path === path)
+    report.time >= time && report.files.some(({ path }) => paths.includes(path))
   );
 }

@@ -8,7 +8,7 @@ import { mergeBase } from "../../git/refs.ts";
 import type { Dirty } from "../../git/status.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { AcceptedVersions } from "./accepted_versions.ts";
-import { type Baseline, currentBaseline, saveBaseline } from "./baseline.ts";
+import { type Baseline, currentBaseline, goneUntracked, saveBaseline } from "./baseline.ts";
 import { type GitView, gitViewOf } from "./git_view.ts";
 import { type Incoming, incomingFiles } from "./incoming.ts";
 import { beingWritten, leftByRuns } from "./run_outputs.ts";
@@ -25,6 +25,8 @@ export interface FileChange {
   after: Version;
   /** `after` is staged, and the file on disk differs from it. */
   onlyStaged?: boolean;
+  /** HEAD holds `after`. */
+  committed: boolean;
 }
 
 export interface ScanOptions {
@@ -32,8 +34,8 @@ export interface ScanOptions {
   base?: string;
   /** Judge what the commit in progress holds, in place of the disk. */
   staged?: boolean;
-  /** Also count the edits that were uncommitted before cockpit was first used. */
-  withFound?: boolean;
+  /** Also count the edits that were accepted without a report: the harmless ones, and those from before cockpit. */
+  withAccepted?: boolean;
 }
 
 type Start = Pick<Baseline, "found" | "inHead">;
@@ -41,7 +43,7 @@ type Start = Pick<Baseline, "found" | "inHead">;
 /** The unreported changes, by path. There are none outside a git repository, or before `.context/` exists. */
 export async function scanChanges(session: Session, options: ScanOptions = {}): Promise<FileChange[]> {
   const view = gitViewOf(session.workspace);
-  if (!view || !(options.base || options.withFound || statIfPresent(session.workspace.context))) return [];
+  if (!view || !(options.base || options.withAccepted || statIfPresent(session.workspace.context))) return [];
   const status = await view.status({ hookIndex: options.staged });
   const incoming = await incomingFiles(view, status.head);
   let start: Start;
@@ -49,7 +51,9 @@ export async function scanChanges(session: Session, options: ScanOptions = {}): 
   else {
     const baseline = await currentBaseline(session, view, status);
     if (incoming.isSquash) acceptSquash(session, baseline, status.dirty, incoming);
-    start = options.withFound && status.head ? { ...baseline, found: new Map() } : baseline;
+    start = options.withAccepted && status.head
+      ? { found: new Map(), inHead: new Map([...baseline.harmless, ...baseline.inHead]) }
+      : baseline;
   }
   const candidates = options.staged
     ? [...status.dirty].filter(([, { head, staged }]) => head !== staged)
@@ -69,7 +73,15 @@ export async function scanChanges(session: Session, options: ScanOptions = {}): 
     if (!after || versions.some((version) => isSameContent(version, after))) return [];
     const before = versions.at(-1)!;
     const kind = after.blob === null ? "deleted" : before.blob === null ? "added" : "edited";
-    return [{ path, kind, from, before, after, onlyStaged: options.staged && edited }];
+    return [{
+      path,
+      kind,
+      from,
+      before,
+      after,
+      onlyStaged: options.staged && edited,
+      committed: !status.dirty.has(path) && !!edit,
+    }];
   });
   return pairRenames(changes).sort((a, b) => a.path < b.path ? -1 : 1);
 }
@@ -98,9 +110,8 @@ function acceptSquash({ workspace }: Session, baseline: Baseline, dirty: Map<str
 }
 
 /** Files that `git status` omits: committed without a report, or deleted without ever having been added. */
-function cleanCandidates({ workspace: { root } }: Session, { inHead, found }: Start): [string, Dirty][] {
-  const gone = [...found].filter(([path, { untracked }]) => untracked && !statIfPresent(`${root}/${path}`));
-  return [...gone.map(([path]) => [path, { blob: null }] as const), ...inHead]
+function cleanCandidates({ workspace }: Session, start: Start): [string, Dirty][] {
+  return [...goneUntracked(workspace, start).map((path) => [path, { blob: null }] as const), ...start.inHead]
     .map(([path, { blob }]) => [path, { head: blob, staged: blob, edited: false }]);
 }
 
@@ -142,7 +153,13 @@ function pairRenames(changes: FileChange[]): FileChange[] {
     const old = deleted.get(from ?? byContent.get(change.after.blob)?.pop()?.path ?? "");
     if (!old) return change;
     deleted.delete(old.path);
-    return { ...change, kind: "renamed", from: old.path, before: old.before };
+    return {
+      ...change,
+      kind: "renamed",
+      from: old.path,
+      before: old.before,
+      committed: change.committed && old.committed,
+    };
   });
   return paired.filter(({ kind, path }) => kind !== "deleted" || deleted.has(path));
 }

@@ -1,12 +1,13 @@
 import { cachedUnits } from "../../code/source_cache.ts";
 import type { Session } from "../../core/session.ts";
-import { isLive } from "../../evidence/claims/claim_record.ts";
+import { citationsUnder } from "../../evidence/claims/cited_values.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { Present, presentOf } from "../../evidence/inputs/present.ts";
 import { RunJudge } from "../../evidence/verdicts/run_judge.ts";
+import { Blame, claimsOnValues } from "./blame.ts";
 import { bytesOf } from "./contents.ts";
 import { type FileChange, scanChanges } from "./scan.ts";
-import { type Change, type StaleClaim, staleClaims, withImpact } from "./unreported.ts";
+import { type Change, withImpact } from "./impact.ts";
 
 /** The disk, with some files as they are staged. */
 class Staged extends Present {
@@ -28,14 +29,14 @@ export async function findStaged(session: Session): Promise<Change[]> {
     ({ onlyStaged }) => onlyStaged ? "partlyStaged" : "same",
   );
   return [
-    ...same.length > 0 ? await withImpact(session, same, await staleClaims(session)) : [],
+    ...await withImpact(session, same),
     ...partlyStaged.length > 0
-      ? await withImpact(session, partlyStaged, await staleIfStaged(session, partlyStaged))
+      ? await withImpact(session, partlyStaged, await blameIfStaged(session, partlyStaged))
       : [],
   ];
 }
 
-async function staleIfStaged(session: Session, changes: FileChange[]): Promise<StaleClaim[]> {
+async function blameIfStaged(session: Session, changes: FileChange[]): Promise<Blame> {
   const { workspace } = session;
   const hashes = new Map<string, string | undefined>();
   for (const [index, [, bytes]] of (await bytesOf(session, changes)).entries()) {
@@ -49,10 +50,10 @@ async function staleIfStaged(session: Session, changes: FileChange[]): Promise<S
   const present = new Staged(await presentOf(workspace), hashes);
   const judge = new RunJudge(evidence.history, () => Promise.resolve(present));
   const judged = [];
-  for (const claim of evidence.claims.filter(isLive)) {
+  for (const claim of claimsOnValues(evidence)) {
     const reasons = [];
-    for (const { run } of claim.evidence) reasons.push(...(await judge.verdict(run)).reasons);
-    judged.push({ id: claim.id, reasons });
+    for (const { run } of citationsUnder(evidence.log, claim)) reasons.push(...(await judge.verdict(run)).reasons);
+    judged.push({ ...claim, reasons });
   }
-  return judged;
+  return await Blame.of(evidence, present, judged);
 }

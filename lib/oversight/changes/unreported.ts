@@ -1,59 +1,24 @@
 import { shortList } from "../../base/fit.ts";
-import { isWithin } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
-import { type JudgedClaim, openEvidence } from "../../evidence/evidence.ts";
-import type { Reason } from "../../evidence/verdicts/verdict.ts";
-import { unitsTouched } from "./contents.ts";
-import { type FileChange, scanChanges, type ScanOptions } from "./scan.ts";
-
-export interface Change extends FileChange {
-  /** The functions that it touched; null for a file that is not split into functions. */
-  units: string[] | null;
-  /** The claims that it made stale. */
-  broke: string[];
-}
-
-export type StaleClaim = Pick<JudgedClaim, "id" | "reasons">;
-
-export async function staleClaims(session: Session): Promise<JudgedClaim[]> {
-  return (await openEvidence(session).judgeClaims()).filter(({ status }) => status === "stale");
-}
-
-/** Whether a claim is stale because of this file. A clone that lacks a tree's manifest can name only its folder. */
-export function blames({ status, path }: Reason, file: string): boolean {
-  return status === "stale" && path !== null && isWithin(path === "./" ? "." : path, file);
-}
+import { acceptHarmlessCommits } from "./harmless.ts";
+import { reportPolicy } from "./policy.ts";
+import { scanChanges, type ScanOptions } from "./scan.ts";
+import { type Change, withImpact } from "./impact.ts";
 
 /** The unreported changes with what they touched and broke, those that broke claims first. */
-export async function findUnreported(session: Session, options?: ScanOptions): Promise<Change[]> {
-  const changes = await scanChanges(session, options);
-  return changes.length === 0 ? [] : withImpact(session, changes, await staleClaims(session));
-}
-
-/** Adds to each change the functions that it touched and the claims that it made stale. */
-export async function withImpact(session: Session, changes: FileChange[], stale: StaleClaim[]): Promise<Change[]> {
-  const causes = [
-    ...Map.groupBy(
-      stale.flatMap(({ id, reasons }) => reasons.map((reason) => ({ id, reason }))),
-      ({ reason }) => `${reason.status} ${reason.path}`,
-    ).values(),
-  ];
-  const ranked = changes.map((change) => {
-    const names = [change.path, change.from ?? change.path];
-    return { change, blamed: causes.filter(([one]) => names.some((name) => blames(one!.reason, name))).flat() };
-  }).sort((a, b) => b.blamed.length - a.blamed.length);
-  const touched = await unitsTouched(session, ranked.map(({ change }) => change));
-  return ranked.map(({ change, blamed }) => {
-    const units = touched.get(change.path) ?? null;
-    // An earlier change to the same file, already reported, may be what broke a claim.
-    const own = blamed.filter(({ reason: { unit } }) => !unit || !units || units.includes(unit));
-    return { ...change, units, broke: [...new Set(own.map(({ id }) => id))] };
-  }).sort((a, b) => b.broke.length - a.broke.length);
+export async function findUnreported(session: Session, options: ScanOptions = {}): Promise<Change[]> {
+  if (!options.base) await acceptHarmlessCommits(session);
+  const changes = await withImpact(session, await scanChanges(session, options));
+  if (changes.length === 0 || options.withAccepted || await reportPolicy(session) === "all") return changes;
+  // Measuring from a base goes past the baseline, which is where harmless commits are taken in.
+  return changes.filter(({ committed, broke }) => !committed || broke.length > 0);
 }
 
 /** A change as callers see it. */
-export function summarizeChange({ path, kind, from, units, broke }: Omit<Change, "before" | "after">) {
+export function summarizeChange(
+  { path, kind, from, units, broke }: Pick<Change, "path" | "kind" | "from" | "units" | "broke">,
+) {
   return { path, kind, ...from !== undefined && { from }, units: units ?? [], broke };
 }
 

@@ -1,9 +1,25 @@
 import type { RecordKind } from "../../core/record_kind.ts";
 import type { LedgerEvent } from "../../store/ledger/event.ts";
 
+type ChangedFile = { path: string; blob: string | null };
+
+/** Unreported changes broke claims. `path` and `blob` are the first one's, and all that version 0.1.0 recorded. */
+export interface BreakCause extends ChangedFile {
+  kind: "break";
+  /** The first few changes, of `count`. */
+  files?: ChangedFile[];
+  count?: number;
+  /** Every claim that they broke. The question's `rests_on` has the first few. */
+  claims?: string[];
+}
+
+export function filesOfBreak({ path, blob, files = [{ path, blob }] }: BreakCause): ChangedFile[] {
+  return files;
+}
+
 /** What made cockpit raise a decision by itself. */
 export type Cause =
-  | { kind: "break"; path: string; blob: string | null }
+  | BreakCause
   | { kind: "loop"; script: string; runs: string[] }
   | { kind: "stage"; stage: string };
 
@@ -23,6 +39,8 @@ export interface Question {
   /** The MCP process that asked. */
   instance?: string;
   cause?: Cause;
+  /** Of the changes that broke claims, as they were when the question was raised. */
+  diff?: string;
 }
 
 /** The data of `decision.answered`. It repeats the words, because the question may be on another branch. */

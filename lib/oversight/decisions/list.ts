@@ -3,7 +3,7 @@ import type { Session } from "../../core/session.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { reportSince } from "../changes/report_log.ts";
-import { decisionLog, type DecisionParts } from "./decision_log.ts";
+import { decisionLog, type DecisionParts, filesOfBreak } from "./decision_log.ts";
 
 function assemble({ asked, answered, cleared, adr }: DecisionParts) {
   if (!asked) return [];
@@ -55,7 +55,8 @@ export async function requireDecision(session: Session, typed: string): Promise<
 /** Whoever is asked about an unreported change needs its author's account, once there is one. */
 function reportedSince(session: Session, decision: Pick<Decision, "cause" | "time" | "status">): string {
   const { cause, time, status } = decision;
-  const report = cause?.kind === "break" && status === "open" && reportSince(session, cause.path, time);
+  if (cause?.kind !== "break" || status !== "open") return "";
+  const report = reportSince(session, filesOfBreak(cause).map(({ path }) => path), time);
   return report ? `. Since then ${report.actor} has reported it: ${report.summary}. Why: ${report.why}` : "";
 }
 

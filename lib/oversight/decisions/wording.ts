@@ -33,13 +33,14 @@ export function decisionLine(decision: ShownDecision): string {
 }
 
 export function decisionText(decision: ShownDecision): string {
-  const { id, status, question, options, recommendation, reason, grounds, adr } = decision;
+  const { id, status, question, options, recommendation, reason, grounds, adr, diff } = decision;
   return [
     `${id} ${status} (${traitsOf(decision)})`,
     question,
     ...options.map((option, index) => `  [${index}] ${option}${index === recommendation ? " (recommended)" : ""}`),
     `Reason: ${oneLine(reason)}`,
     ...grounds.map((ground) => `Ground: ${ground.id} ${ground.status}: ${oneLine(ground.text)}`),
+    ...diff ? [diff.trimEnd()] : [],
     status === "open" ? `A person answers with: cockpit answer ${id} N` : outcomeLine(decision),
     ...adr ? [`Recorded as ${adr}`] : [],
   ].join("\n");

@@ -1,6 +1,7 @@
 import { plural } from "../../base/text.ts";
 import { COMPAT_INDEX_HEADING } from "../../compat/names.ts";
 import { defineOperation } from "../../core/operation.ts";
+import { escapeMarkup } from "../../markdown/literal.ts";
 import { isClosed } from "../format/thread.ts";
 import { readThreadFile, surveyFolder } from "../storage/folder.ts";
 import { openHome } from "../storage/open_home.ts";
@@ -36,16 +37,12 @@ function renderIndex(files: ThreadFile[]): string {
   const rank = ({ outline }: ThreadFile) => `${isClosed(outline.status) ? 0 : 1}${outline.updated}`;
   const rows = files.toSorted((a, b) => Number(rank(b) > rank(a)) - Number(rank(b) < rank(a))).map((file) => {
     const { status, ball, updated, last_entry } = file.outline;
-    const link = `[${asText(file.topic)}](<${encodeURIComponent(file.name)}>)`;
-    const cells = [status, ball, updated, String(idsOf(file.outline).length), last_entry?.title ?? ""].map(asText);
+    const link = `[${escapeMarkup(file.topic)}](<${encodeURIComponent(file.name)}>)`;
+    const cells = [status, ball, updated, String(idsOf(file.outline).length), last_entry?.title ?? ""].map(
+      escapeMarkup,
+    );
     return `| ${link} | ${cells.join(" | ")} |\n`;
   });
   return `${HEADING}\n\nWritten by \`cockpit reindex\`, which replaces this file.\n\n` +
     `| Thread | Status | Ball | Updated | Entries | Last entry |\n|---|---|---|---|---|---|\n${rows.join("")}`;
-}
-
-/** Markdown that shows exactly this text, in a table cell. */
-function asText(text: string): string {
-  return text.replace(/[\\`*[\]|~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
-    .replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }

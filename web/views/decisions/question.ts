@@ -4,6 +4,7 @@ import { useDraft } from "../../data/drafts.ts";
 import { recordHref } from "../../shell/records.ts";
 import { useOnce } from "../../ui/buttons.ts";
 import { Control } from "../../ui/control.ts";
+import { Diff } from "../../ui/diff.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
 import { Markdown } from "../../ui/markdown.ts";
 import { Age, Badge, Branch, Person, Status } from "../../ui/marks.ts";
@@ -16,10 +17,8 @@ export type Decision = Result<"decisions">["decisions"][number];
 
 /** What was asked, by whom and on what grounds; then the options, or the answer. */
 export function Question({ decision }: { decision: Decision }): View {
-  const { id, question, reason, grounds, asker, time, branch, blocking, task, status, cause } = decision;
+  const { id, question, reason, asker, time, branch, blocking, task, status } = decision;
   const open = status === "open";
-  // For a change that broke claims, the change itself is what there is to judge.
-  const changedPath = open && cause?.kind === "break" && !branch && cause.path;
   const urgency = htm`<${Badge} tone="warn" icon="blocked" text=${blocking && decisionWords.blocking} />`;
   return htm`
     <header class="cluster soft small">
@@ -30,9 +29,19 @@ export function Question({ decision }: { decision: Decision }): View {
     </header>
     <h3 class="question"><a href=${recordHref("decision", id)}>${question}</a></h3>
     <div class="soft"><${Markdown} text=${reason} /></div>
-    ${changedPath ? htm`<${UnreportedDiff} path=${changedPath} />` : groundRows(grounds)}
+    ${subjectOf(decision)}
     <${open ? Options : Outcome} key=${id} decision=${decision} />
   `;
+}
+
+/** For changes that broke claims, the changes themselves are what there is to judge. */
+function subjectOf({ diff, cause, status, branch, grounds }: Decision): View {
+  const patches = diff?.split(/^(?=--- .*\n\+\+\+ )/m) ?? [];
+  const pathOf = (patch: string) => /^\+\+\+ (.*)$/m.exec(patch)?.[1];
+  if (patches.length > 0) return htm`${patches.map((patch) => htm`<${Diff} path=${pathOf(patch)} patch=${patch} />`)}`;
+  // The diff of a file that may not be published is still on this disk.
+  if (status === "open" && cause?.kind === "break" && !branch) return htm`<${UnreportedDiff} path=${cause.path} />`;
+  return groundRows(grounds);
 }
 
 function Options({ decision: { id, options, recommendation } }: { decision: Decision }): View {

@@ -13,7 +13,7 @@ import { recordRow } from "../evidence/grounds.ts";
 import { Risk } from "../evidence/hypotheses.ts";
 import { threadRow } from "../threads/threads_view.ts";
 import { unreportedSection } from "./changes.ts";
-import { type Overview, waitingCount, waitingFor } from "./waiting.ts";
+import { brokenClaims, type Overview, waitingCount, waitingFor } from "./waiting.ts";
 import { nowWords } from "./words.ts";
 
 const TASKS_NAMED = 5;
@@ -26,7 +26,8 @@ const TILES: [name: keyof ReturnType<typeof waitingFor>, IconName, Tone][] = [
 
 /** All that waits for a person, most urgent first, under a line that counts it. */
 export function Attention({ overview }: { overview: Overview }): View {
-  const { damage, lost, decisions, stale, unreported, my_turn, ready } = overview;
+  const { damage, lost, decisions, unreported, my_turn, ready } = overview;
+  const stale = brokenClaims(overview);
   const question = (decision: Decision) =>
     htm`<article class="card stack" key=${decision.id}><${Question} decision=${decision} /></article>`;
   const tasks = ready.slice(0, TASKS_NAMED).map(({ id, text }) => ({ kind: "task", id, text }));

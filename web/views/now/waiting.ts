@@ -2,9 +2,20 @@ import type { Result } from "../../data/api.ts";
 
 export type Overview = Result<"status">;
 
+/** A claim that only says a command succeeded goes out of date with ordinary work, and waits for nobody. */
+export function brokenClaims({ stale }: Overview): Overview["stale"] {
+  return stale.filter(({ outdated }) => !outdated);
+}
+
 /** What can wait for a person, most urgent first. */
-export function waitingFor({ decisions, stale, unreported, my_turn }: Overview) {
-  return { decisions: decisions.length, stale: stale.length, unreported: unreported.length, turns: my_turn.length };
+export function waitingFor(overview: Overview) {
+  const { decisions, unreported, reports, my_turn } = overview;
+  return {
+    decisions: decisions.length,
+    stale: brokenClaims(overview).length,
+    unreported: unreported.filter(({ broke }) => reports === "all" || broke.length > 0).length,
+    turns: my_turn.length,
+  };
 }
 
 export function waitingCount(overview: Overview): number {

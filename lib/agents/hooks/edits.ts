@@ -1,0 +1,48 @@
+// Whether files were edited during a turn. Unreported changes cannot tell: a report, a commit or a finished task takes a
+// change off that list, and the checks still have to pass on it.
+
+import type { Session } from "../../core/session.ts";
+import type { BlobId } from "../../git/objects.ts";
+import { movesSince, type ReflogMark } from "../../git/reflog.ts";
+import { gitViewOf } from "../../oversight/changes/git_view.ts";
+import { leftByRuns } from "../../oversight/changes/run_outputs.ts";
+import { blobsOnDisk, hashesOnDisk } from "../../oversight/changes/versions.ts";
+
+/** A worktree at one moment: where HEAD's reflog stood, and the content of each file that differed from HEAD. */
+export interface Snapshot {
+  mark: ReflogMark | null;
+  dirty: [path: string, blob: BlobId][];
+}
+
+export interface Look {
+  snapshot: Snapshot;
+  /** A file was edited since the earlier snapshot. What a run wrote, or a pull or checkout brought, is no edit. */
+  edited: boolean;
+}
+
+/** Undefined outside a git repository. */
+export async function lookForEdits(session: Session, earlier?: Snapshot): Promise<Look | undefined> {
+  const view = gitViewOf(session.workspace);
+  if (!view) return undefined;
+  const [{ dirty }, { moves, mark }] = await Promise.all([
+    view.status(),
+    movesSince(view.repository, earlier?.mark ?? null),
+  ]);
+  const commits = earlier ? await view.changes(moves.filter(({ kind }) => kind === "commit")) : [];
+  const committed = commits.map(([path]) => path);
+  const before = new Map(earlier?.dirty);
+  const paths = [...new Set([...dirty.keys(), ...committed, ...before.keys()])];
+  const hashes = await hashesOnDisk(session, paths.filter((path) => !dirty.get(path)?.gone));
+  const isOutput = leftByRuns(session);
+  const byHand = paths.filter((path) => !isOutput(path, hashes.get(path)));
+  const blobs = await blobsOnDisk(
+    session,
+    view,
+    byHand.flatMap((path) => hashes.has(path) ? [[path, hashes.get(path)!]] : []),
+  );
+  const now = byHand.map((path): [string, BlobId] => [path, blobs.get(path) ?? null]);
+  return {
+    snapshot: { mark, dirty: now.filter(([path]) => dirty.has(path)) },
+    edited: earlier !== undefined && now.some(([path, blob]) => before.get(path) !== blob),
+  };
+}

@@ -1,0 +1,166 @@
+import { titledList } from "../../base/fit.ts";
+import { plural } from "../../base/text.ts";
+import { judgeChecks, type JudgedCheck } from "../../checks/judge.ts";
+import { runsOfCheck } from "../../checks/runs_of_check.ts";
+import { notPassing, showCheck } from "../../checks/wording.ts";
+import { type LogEntry, logEntry } from "../../core/log_entry.ts";
+import type { Session } from "../../core/session.ts";
+import { citationsUnder } from "../../evidence/claims/cited_values.ts";
+import { openEvidence } from "../../evidence/evidence.ts";
+import { type ListedClaim, listedClaim } from "../../evidence/overview.ts";
+import { noteVerdicts } from "../../evidence/verdicts/note_verdicts.ts";
+import { showReasons, type Status } from "../../evidence/verdicts/verdict.ts";
+import { needsReport, type ReportPolicy, reportPolicy } from "../../oversight/changes/policy.ts";
+import { changeLine, type ChangeSummary, findUnreported, summarizeChange } from "../../oversight/changes/unreported.ts";
+import { reconcile } from "../../oversight/decisions/automatic.ts";
+import { lostLine, RECOVERY_ADVICE } from "../../sharing/feature.ts";
+import { removedEvents } from "../../sharing/removed.ts";
+import { ledgerDamage } from "../history.ts";
+
+interface StaleClaim extends ListedClaim {
+  /** It is outdated and says only that listed checks pass, so it fails `check` no sooner than they do. */
+  of_checks?: true;
+}
+
+interface Facts {
+  checks: JudgedCheck[];
+  stale: StaleClaim[];
+  unverified: ListedClaim[];
+  /** The number of valid claims. */
+  valid: number;
+  unreported: ChangeSummary[];
+  reports: ReportPolicy;
+  damage: string[];
+  removed: LogEntry[];
+  base?: string;
+}
+
+export type Outcome = Facts & { ok: boolean };
+
+/** One kind of thing that `check` looks for, with what it found. */
+export interface Finding {
+  title: string;
+  /** For counting them, such as "stale claim". */
+  noun: string;
+  lines: string[];
+  fails: "always" | "strict" | "never";
+  /** It is counted in the verdict even when nothing was found. */
+  alwaysCounted?: true;
+  ofChecks?: true;
+}
+
+export async function checkAll(session: Session, strict: boolean, base: string | undefined): Promise<Outcome> {
+  const evidence = openEvidence(session);
+  const [changes, claims] = await Promise.all([findUnreported(session, { base }), evidence.judgeClaims()]);
+  const checks = await judgeChecks(session);
+  if (base === undefined) await reconcile(session, { changes });
+  await noteVerdicts(session);
+  const listed = (wanted: Status): ListedClaim[] =>
+    claims.filter(({ status }) => status === wanted).map((claim) => listedClaim(evidence.log, claim));
+  const facts: Facts = {
+    checks,
+    stale: await withChecksMarked(session, checks, listed("stale")),
+    unverified: listed("unverified"),
+    valid: listed("valid").length,
+    unreported: changes.map(summarizeChange),
+    reports: await reportPolicy(session),
+    damage: ledgerDamage(session),
+    removed: (await removedEvents(session)).map((event) => logEntry(event, session)),
+    base,
+  };
+  const ok = findingsOf(facts).every(({ fails, lines }) =>
+    lines.length === 0 || fails === "never" || fails === "strict" && !strict
+  );
+  return { ok, ...facts };
+}
+
+async function withChecksMarked(session: Session, checks: JudgedCheck[], stale: ListedClaim[]): Promise<StaleClaim[]> {
+  if (checks.length === 0 || stale.length === 0) return stale;
+  const evidence = openEvidence(session);
+  const { keys } = await evidence.present();
+  const checkRuns = new Set(
+    checks.flatMap((check) => runsOfCheck(session, check, keys)).map(({ record }) => record.id),
+  );
+  return stale.map((claim) => {
+    const citations = citationsUnder(evidence.log, evidence.log.claims[claim.id]!);
+    return claim.outdated && citations.every(({ run }) => checkRuns.has(run)) ? { ...claim, of_checks: true } : claim;
+  });
+}
+
+function claimLine(claim: ListedClaim): string {
+  return `${claim.id} ${claim.text}: ${showReasons(claim)}`;
+}
+
+/** Gravest first. */
+export function findingsOf(
+  { checks, stale, unverified, unreported, reports, damage, removed, base }: Facts,
+): Finding[] {
+  return [
+    { title: "The ledger is damaged (see `cockpit doctor`)", noun: "damaged place", lines: damage, fails: "always" },
+    {
+      title: `Records that a commit removed (${RECOVERY_ADVICE})`,
+      noun: "removed record",
+      lines: removed.map(lostLine),
+      fails: "always",
+    },
+    {
+      title: "Failing checks",
+      noun: "failing check",
+      ofChecks: true,
+      lines: checks.filter(({ state }) => state === "failing").map(showCheck),
+      fails: "always",
+    },
+    {
+      title: "Stale claims (rerun or retract them)",
+      noun: "stale claim",
+      alwaysCounted: true,
+      lines: stale.filter(({ of_checks }) => !of_checks).map(claimLine),
+      fails: "always",
+    },
+    {
+      title: `Unreported changes (revert them, or \`cockpit report${base ? " --base REF" : ""}\`)`,
+      noun: "unreported change",
+      alwaysCounted: true,
+      lines: unreported.filter((change) => needsReport(change, reports)).map(changeLine),
+      fails: "always",
+    },
+    {
+      title: "Checks that have not run on this code (`cockpit verify` runs them)",
+      noun: "outdated check",
+      ofChecks: true,
+      lines: notPassing(checks).filter(({ state }) => state !== "failing").map(showCheck),
+      fails: "strict",
+    },
+    {
+      title: "Claims that a check passed, on code that has changed since",
+      noun: "outdated claim",
+      lines: stale.filter(({ of_checks }) => of_checks).map(claimLine),
+      fails: "strict",
+    },
+    { title: "Unverified claims", noun: "unverified claim", lines: unverified.map(claimLine), fails: "strict" },
+    {
+      title: "Uncommitted changes, needing no report",
+      noun: "uncommitted change",
+      lines: unreported.filter((change) => !needsReport(change, reports)).map(changeLine),
+      fails: "never",
+    },
+  ];
+}
+
+/** Such as "Failed: 2 passing checks, 3 valid claims, 1 stale claim." */
+export function verdictLine(outcome: Outcome): string {
+  const { ok, checks, valid } = outcome;
+  const counts = [
+    ...checks.length > 0 ? [plural(checks.length - notPassing(checks).length, "passing check")] : [],
+    plural(valid, "valid claim"),
+    ...findingsOf(outcome).filter(({ lines, alwaysCounted }) => alwaysCounted || lines.length > 0).map((
+      { noun, lines },
+    ) => plural(lines.length, noun)),
+  ];
+  return `${ok ? "Passed" : "Failed"}: ${counts.join(", ")}.`;
+}
+
+export function outcomeText(outcome: Outcome): string {
+  const lists = findingsOf(outcome).flatMap(({ title, lines }) => titledList(`${title}:`, lines, String));
+  return [...lists, verdictLine(outcome)].join("\n");
+}
