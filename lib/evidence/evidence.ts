@@ -108,9 +108,16 @@ export class Evidence {
   /** Whether each of these still bears a task, an ADR or a decision. A later passing run of the same command does too. */
   proofs(ids: readonly string[]): Promise<Map<string, Verdict>> {
     return this.#judgeEach(ids, async (id) => {
-      const run = this.history.get(id);
-      const isRenewed = run !== undefined && await this.#passedLater(run);
-      return verdictOf(isRenewed ? [] : await this.claimJudge.groundReasons(id));
+      return verdictOf(await this.laterPass(id) ? [] : await this.claimJudge.groundReasons(id));
+    });
+  }
+
+  /** The later run that shows on the present code what the run with this id showed: that its command succeeds. */
+  async laterPass(id: string): Promise<RunRecord | undefined> {
+    const run = this.history.get(id);
+    return run && await this.session.fact({
+      look: async () => (await judgeLaterRuns(run, this)).passed,
+      recall: () => Promise.resolve(this.repeats.passedAfter(run).findLast((later) => !this.log.seenBroken[later.id])),
     });
   }
 
@@ -139,13 +146,6 @@ export class Evidence {
     for (const id of ids) verdicts.set(id, await judge(id));
     (await this.#present)?.cache.save();
     return verdicts;
-  }
-
-  #passedLater(run: RunRecord): Promise<boolean> {
-    return this.session.fact({
-      look: async () => (await judgeLaterRuns(run, this)).passed !== undefined,
-      recall: () => Promise.resolve(this.repeats.passedAfter(run).some(({ id }) => !this.log.seenBroken[id])),
-    });
   }
 
   async #verdict(id: string): Promise<Verdict> {

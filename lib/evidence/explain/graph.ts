@@ -115,12 +115,26 @@ export function withBases(evidence: Evidence, ids: string[]): Claim[] {
   return evidence.claims.filter(({ id }) => found.has(id));
 }
 
+/** A run that was given as proof is drawn as the later pass that has taken its place, unless it is the focus. */
+async function bearingGrounds(evidence: Evidence, grounds: readonly string[], focus?: string): Promise<string[]> {
+  const bearing = [];
+  for (const id of grounds) {
+    const later = id === focus ? undefined : await evidence.laterPass(id);
+    bearing.push(later && isBroken(await evidence.verdict(id)) ? later.id : id);
+  }
+  return bearing;
+}
+
 /** From functions and data, through runs, to claims and what rests on them: all of it, or what touches one record. */
 export async function evidenceGraph(evidence: Evidence, focus?: string): Promise<Graph> {
   const above = focus ? claimsRestingOn(evidence, [focus]) : evidence.claims.filter(({ retracted }) => !retracted);
   const chosen = new Set([...focus ? [focus] : [], ...above.map(({ id }) => id)]);
-  const dependents = (await dependentsOf(evidence.session))
-    .filter(({ id, rests_on }) => !focus || id === focus || rests_on.some((ground) => chosen.has(ground)));
+  const dependents = [];
+  for (const dependent of await dependentsOf(evidence.session)) {
+    const { id, rests_on } = dependent;
+    if (focus && id !== focus && !rests_on.some((ground) => chosen.has(ground))) continue;
+    dependents.push({ ...dependent, rests_on: await bearingGrounds(evidence, rests_on, focus) });
+  }
   const roots = [...chosen, ...dependents.flatMap(({ rests_on }) => rests_on)];
   const claims = await evidence.judgeClaims(withBases(evidence, roots));
   const runs = evidence.history.withUpstream([...roots, ...claims.flatMap((it) => it.evidence.map(({ run }) => run))]);
