@@ -72,18 +72,18 @@ export const leaseLog: RecordKind<Map<string, Lease>, "task.taken" | "task.relea
   describe: ({ data }) => `${data.id} ${data.text}`,
 };
 
-const TASK_OUTCOMES: Projection<Map<string, TaskOutcome>, "task.done" | "task.reopened"> = {
+const TASK_OUTCOMES: Projection<Record<string, TaskOutcome>, "task.done" | "task.reopened"> = {
   name: "task-outcomes",
-  version: 1,
+  version: 2,
   types: ["task.done", "task.reopened"],
-  initial: () => new Map(),
+  initial: () => ({}),
   apply(outcomes, { type, data }) {
-    if (type === "task.done" && data.outcome) outcomes.set(data.id, data.outcome);
-    else outcomes.delete(data.id);
+    if (type === "task.done" && data.outcome) outcomes[data.id] = data.outcome;
+    else delete outcomes[data.id];
   },
 };
 
 /** What was recorded when the task was last finished. Empty for an open task, and where no checks were listed. */
 export function outcomeOf(session: Session, taskId: string): TaskOutcome {
-  return session.fold(TASK_OUTCOMES).get(taskId) ?? {};
+  return session.fold(TASK_OUTCOMES)[taskId] ?? {};
 }
