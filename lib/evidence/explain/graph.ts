@@ -115,12 +115,15 @@ export function withBases(evidence: Evidence, ids: string[]): Claim[] {
   return evidence.claims.filter(({ id }) => found.has(id));
 }
 
-/** A run that was given as proof is drawn as the later pass that has taken its place, unless it is the focus. */
+/** A broken run that was given as proof is drawn as the later pass that has taken its place, unless it is the focus. */
 async function bearingGrounds(evidence: Evidence, grounds: readonly string[], focus?: string): Promise<string[]> {
   const bearing = [];
   for (const id of grounds) {
-    const later = id === focus ? undefined : await evidence.laterPass(id);
-    bearing.push(later && isBroken(await evidence.verdict(id)) ? later.id : id);
+    const run = id === focus ? undefined : evidence.history.get(id);
+    const isReplaceable = run && isBroken(await evidence.verdict(id));
+    // If none stands now, the newest shows the change that matters, without all the work that came before it.
+    const later = isReplaceable ? await evidence.laterPass(id) ?? evidence.repeats.passedAfter(run).at(-1) : undefined;
+    bearing.push(later?.id ?? id);
   }
   return bearing;
 }
