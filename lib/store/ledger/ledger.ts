@@ -13,7 +13,7 @@ import { fileNameOf, lastClockOf, lastClockOfFolder, placeInLedger } from "./fil
 import { allFiles, filesBeyond, filesIn, Lister, type Listing, NOTICED, withoutFiles } from "./listing.ts";
 import { type Damage, inLedgerOrder, Reader, type Reading } from "./reader.ts";
 
-/** State that is a pure fold of events. It must survive JSON, because it is kept as a snapshot. */
+/** State that is a pure fold of events. It is kept as a snapshot, so it must be JSON, or a Map of JSON. */
 export interface Projection<State, Selector extends EventSelector = EventSelector> {
   /** Names the snapshot. Raise `version` whenever `apply` or the state's shape changes. */
   name: string;
@@ -113,8 +113,7 @@ export class Ledger {
   fold<State>(projection: Projection<State>): State {
     const name = `fold-${projection.name}`;
     const held = this.snapshots.get(name);
-    let snapshot = (held?.snapshot ?? this.cache.read(name, projection.version)) as Snapshot<State> | undefined;
-    if (snapshot && !held) projection.revive?.(snapshot.state);
+    let snapshot = held ? held.snapshot as Snapshot<State> : this.readSnapshot(name, projection);
     if (snapshot?.listing === this.listing) return snapshot.state;
     // If `apply` throws, the half-changed state must not be used again.
     this.snapshots.delete(name);
@@ -133,9 +132,27 @@ export class Ledger {
     if (news.isPartial) return snapshot.state;
     const unsaved = (held?.unsaved ?? 0) + news.lineCount;
     const due = unsaved >= LINES_PER_SNAPSHOT;
-    if (due && !projection.transient) this.cache.write(name, projection.version, snapshot);
+    if (due && !projection.transient) this.saveSnapshot(name, projection.version, snapshot);
     this.snapshots.set(name, { snapshot, unsaved: due ? 0 : unsaved });
     return snapshot.state;
+  }
+
+  private saveSnapshot(name: string, version: number, snapshot: Snapshot): void {
+    const { state } = snapshot;
+    this.cache.write(name, version, state instanceof Map ? { ...snapshot, state: [...state] } : snapshot);
+  }
+
+  private readSnapshot<State>(name: string, projection: Projection<State>): Snapshot<State> | undefined {
+    const snapshot = this.cache.read<Snapshot<State>>(name, projection.version);
+    if (!snapshot) return undefined;
+    const empty = projection.initial();
+    if (empty instanceof Map) {
+      if (!Array.isArray(snapshot.state)) return undefined;
+      for (const [key, value] of snapshot.state) empty.set(key, value);
+      snapshot.state = empty;
+    }
+    projection.revive?.(snapshot.state);
+    return snapshot;
   }
 
   /** What to apply to bring a snapshot up to date; undefined if history was rewritten under it. */
