@@ -38,7 +38,7 @@ export const status = defineOperation({
   mcp: {
     tool: "cockpit_overview",
     set: "always",
-    description: "Call first: what needs attention, and the next call",
+    description: "What needs attention, and the next call. Call first, unless already shown",
     omit: ["at", "hook"],
   },
   async run({ at, hook }, session): Promise<Overview & { output?: string }> {

@@ -176,7 +176,7 @@ export const DIFF_EDITS_MAX = 2000;
 /** Each point parses one old version of the file. */
 export const METRIC_RUNS_MAX = 500;
 /** The runs at the top of a page of `runs` that show a verdict. `show` judges any run. */
-export const RUNS_LISTED_JUDGED_MAX = 50;
+export const RUNS_LISTED_JUDGED_MAX = 20;
 /** A test suite is run thousands of times, and only its latest runs can be of the present code. */
 export const REPEATS_JUDGED_MAX = 20;
 /** How many renewals back a revert can reach and still find a claim's older run. */

@@ -17,9 +17,9 @@ const NAMES_FAILURE = [
   /\berror TS\d+:|:\d+: error: /, // tsc, mypy
 ];
 
-/** Blank lines and rules, stack frames outside the project, and tests that passed. */
+/** Blank lines, rules and carets, stack frames outside the project, and tests that passed. */
 const NOISE = [
-  /^[\s\-=_⎯.]*$/,
+  /^[\s\-=_⎯.|^~]*$/,
   /^(at |❯ )?.*(\(|^at |^async |^)(node:|ext:)[\w/]+[^ ]*:\d+:\d+\)?( \{)?$/,
   /^(at|❯) .*node_modules\//,
   /^(✔|✓|ok \d|PASS |# Subtest: |duration_ms: |type: '(test|suite)'$)/,

@@ -13,10 +13,17 @@ import type { CheckRun } from "./runs_of_check.ts";
 /** Those of these runs that may have had the present inputs, the likeliest first. They are given oldest first. */
 export async function* shortlist(runs: readonly CheckRun[], present: Present): AsyncGenerator<CheckRun> {
   const unmatched: CheckRun[] = [];
+  // Most runs differ from the present in the same few files, so those are compared first.
+  const suspects = new Set<string>();
   let matched = 0;
   for (const run of runs.toReversed()) {
     const { record } = run;
-    if (!await filesMatch(record, present) || !await codeMatches(record, present)) continue;
+    const changed = await firstChanged(record, [...suspects], present) ??
+      await firstChanged(record, [...Object.keys(record.files ?? {}), ...Object.keys(record.code ?? {})], present);
+    if (changed !== undefined) {
+      suspects.add(changed);
+      continue;
+    }
     if (await treesMatch(record, present)) {
       yield run;
       if (++matched === REPEATS_JUDGED_MAX) return;
@@ -26,20 +33,16 @@ export async function* shortlist(runs: readonly CheckRun[], present: Present): A
   yield* unmatched.slice(0, CHECK_RUNS_UNMATCHED_MAX);
 }
 
-async function filesMatch({ files = {}, outputs }: RunRecord, present: Present): Promise<boolean> {
-  const hashes = await present.hashAll(Object.keys(files));
-  return Object.keys(files).every((path) => outputs?.[path] || present.keys.matches(files[path], hashes.get(path)));
-}
-
-async function codeMatches({ code = {} }: RunRecord, present: Present): Promise<boolean> {
-  const hashes = await present.hashAll(Object.keys(code));
-  for (const [path, recorded] of Object.entries(code)) {
-    const hash = hashes.get(path);
-    if (hash === recorded.hash) continue;
+/** The first of these paths that the run read, or executed code of, and that differs now. */
+async function firstChanged(run: RunRecord, paths: string[], present: Present): Promise<string | undefined> {
+  const hashes = await present.hashAll(paths);
+  for (const path of paths) {
+    const [hash, whole, code] = [hashes.get(path), run.files?.[path], run.code?.[path]];
+    if (whole && !run.outputs?.[path] && !present.keys.matches(whole, hash)) return path;
+    if (!code || code.hash === hash) continue;
     const source = hash && await present.once(`units ${path}`, () => cachedUnits(present.root, path, hash));
-    if (!source || changedUnits(recorded.units, source).length > 0) return false;
+    if (!source || changedUnits(code.units, source).length > 0) return path;
   }
-  return true;
 }
 
 async function treesMatch(run: RunRecord, present: Present): Promise<boolean> {

@@ -1,8 +1,8 @@
 export const INSTRUCTIONS =
   "cockpit is this repository's shared memory: tasks, decisions, threads, and claims backed by " +
-  "recorded runs. Call cockpit_overview first; it ends with the next useful call. Take a task before working on it. " +
-  "Run experiments and tests with cockpit_run, and state results with cockpit_claim. Report your edits with " +
-  "cockpit_report. Ask a person with cockpit_decide. Finish with cockpit_land_the_plane.";
+  "recorded runs. Call cockpit_overview first, unless the session opened with it. For each task: cockpit_take_task, " +
+  "do the work, cockpit_verify to run the checks, then cockpit_toggle_task. For a result that others will quote, use " +
+  "cockpit_run and cockpit_claim. Ask a person with cockpit_decide. Leave unfinished work with cockpit_land_the_plane.";
 
 export const PROMPTS = [
   {
@@ -12,7 +12,7 @@ export const PROMPTS = [
       "Call cockpit_overview, then cockpit_get_ready_tasks.",
       "Call cockpit_take_task, so that no other agent starts the same task.",
       "Implement and test it, keeping to the project's rules and ADRs.",
-      "Tick it with cockpit_toggle_task, giving a passing run as evidence if you have one.",
+      "Call cockpit_verify if the project lists checks, and tick the task with cockpit_toggle_task.",
       "Finish with cockpit_land_the_plane.",
     ],
   },

@@ -34,6 +34,15 @@ browserTest("Tasks in a browser", {
     assert.equal(await page.evaluate("window.sameDocument"), true);
   },
 
+  async "a task that was finished without proof says so, and why"(browser) {
+    using project = Project.create();
+    const { task_id } = await project.json(["task", "add", "Migrate"]);
+    await project.json(["task", "done", task_id, "--unproven", "The database is down"]);
+    await using board = await openBoard(browser, project, { at: `tasks/${task_id}` });
+    await board.sees("Unproven");
+    await board.sees("The database is down");
+  },
+
   async "the keyboard adds, ticks, moves, edits, deletes and undoes"(browser) {
     using project = boardOf("- [ ] one", "- [ ] two", "  - [ ] inner");
     await using board = await openBoard(browser, project);

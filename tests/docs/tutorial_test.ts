@@ -51,7 +51,7 @@ testNeeding(["python3", "script", linux], "each step of the tutorial gives what 
         options,
       );
       const expected = blocks[at + 1]?.[1] === "text" ? blocks[at + 1][3] : "…";
-      assert.equal(code, /^(Failed|Still stale):/m.test(expected) ? 1 : 0, `${text}\n${stdout}`);
+      assert.equal(code, /^(Failed|Still stale|Not passing|error):/m.test(expected) ? 1 : 0, `${text}\n${stdout}`);
       // A line of progress is drawn over by what follows it.
       ids.match(expected, stdout.replaceAll("\r\n", "\n").replace(/^[^\n]*\r\p{Cc}\[K/gmu, ""));
     }

@@ -196,3 +196,14 @@ Deno.test("bad lines get errors, and piped requests are all answered before the 
   ], [3, undefined]]);
   assert.match(project.read(STATE), /kept/);
 });
+
+Deno.test("the default tools can rerun and retract a claim", async () => {
+  using project = Project.create({ "result.txt": "fine\n" });
+  await using mcp = await connectMcp(project);
+  const { id: run } = await project.json(["run", "--", "cat", "result.txt"]);
+  const { id } = await project.json(["claim", "The result is fine", "--run", run, "--match", "(fine)"]);
+  await mcp.text("cockpit_rerun");
+  assert.match((await mcp.call("cockpit_claim", { text: "Wrong", retract: true })).text, /No claim is named/);
+  assert.equal(await mcp.text("cockpit_claim", { id, text: "It was a fluke", retract: true }), `Retracted ${id}`);
+  assert.equal((await project.json(["show", id])).record.retracted.reason, "It was a fluke");
+});

@@ -48,14 +48,10 @@ async function planTheWork(stage: Stage) {
   return { typos, grader, corrector, compare, tune, realTypos };
 }
 
-/** Take, work, verify, finish. The second task's test fails at first, and it cannot be finished until that is fixed. */
+/** Take, work, verify, finish. The first task is refused until its test is fixed; for the second, nothing has to run. */
 async function proveTheTests(stage: Stage, tasks: Tasks): Promise<void> {
   const reviewer = stage.as(REVIEWER);
   const writeTest = (text: string): void => writeAtomic(`${stage.root}/${LATER_TEST.path}`, text, { durable: false });
-  await reviewer("task take", { task_id: tasks.grader });
-  await stage.verify(REVIEWER, "passing");
-  await reviewer("task done", { task_id: tasks.grader });
-
   await reviewer("task take", { task_id: tasks.corrector });
   writeTest(LATER_TEST.text.replace('keyboard("carf"), "card"', 'keyboard("carf"), "cart"'));
   await stage.verify(REVIEWER, "failing");
@@ -71,6 +67,10 @@ async function proveTheTests(stage: Stage, tasks: Tasks): Promise<void> {
   });
   await stage.verify(REVIEWER, "passing");
   await reviewer("task done", { task_id: tasks.corrector });
+
+  await reviewer("task take", { task_id: tasks.grader });
+  await stage.verify(REVIEWER, "passing");
+  await reviewer("task done", { task_id: tasks.grader });
 }
 
 async function buildTheBench(stage: Stage, python: string, tasks: Tasks): Promise<void> {

@@ -15,19 +15,20 @@ export function Tick({ task }: { task: Task }): View {
   `;
 }
 
-export function Proof({ proof }: { proof: Task["proof"] }): View {
+export function Proof({ task: { proof, unproven } }: { task: Task }): View {
+  if (unproven) return htm`<${Badge} tone="warn" icon="warning" text=${taskWords.unproven} title=${unproven} />`;
   if (proof === "stale") return htm`<${Badge} tone="warn" icon="warning" text=${taskWords.recheck} />`;
   return proof && htm`<${Badge} tone="good" icon="claim" text=${taskWords.proven} />`;
 }
 
 /** All that a row or a card says besides the task's text. */
 export function TaskMarks({ task }: { task: Task }): View {
-  const { priority, waiting, proof, holder, branch, unmerged, completed } = task;
+  const { priority, waiting, holder, branch, unmerged, completed } = task;
   const reasons = waiting.slice(0, 20).join("\n");
   return htm`
     <${Badge} text=${waiting.length > 0 && taskWords.waits(waiting.length)} title=${reasons} />
     <span class="branch roomy"><${Branch} name=${unmerged ?? branch} /></span>
-    <${Proof} proof=${proof} />
+    <${Proof} task=${task} />
     <${Badge} text=${priority !== null && !completed && `P${priority}`} title=${taskWords.priority} />
     <${Person} name=${holder} />
   `;

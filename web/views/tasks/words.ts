@@ -25,6 +25,7 @@ export const taskWords = phrases({
   waitsFor: ["Waits for", "正在等待", "正在等待"],
   waits: (count: number) => [`Waits for ${count}`, `等待 ${count} 项`, `等待 ${count} 項`],
   proven: ["Proven", "已证明", "已證明"],
+  unproven: ["Unproven", "未证明", "未證明"],
   recheck: ["Needs a recheck", "需要复查", "需要複查"],
   finish: ["Mark done", "标记完成", "標記完成"],
   reopen: ["Reopen", "重新打开", "重新開啟"],
