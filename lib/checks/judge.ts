@@ -1,16 +1,17 @@
 import { FLAKY_PASSES_MIN } from "../base/limits.ts";
+import { isSource } from "../code/language.ts";
 import type { Session } from "../core/session.ts";
 import { touchedRepository } from "../evidence/claims/citable_run.ts";
 import { openEvidence } from "../evidence/evidence.ts";
 import type { Present } from "../evidence/inputs/present.ts";
-import { succeeded } from "../evidence/runs/run_record.ts";
+import { type RunRecord, succeeded } from "../evidence/runs/run_record.ts";
 import { statusOf } from "../evidence/runs/run_summary.ts";
 import { endedByItself, isComparable } from "../evidence/verdicts/repeats.ts";
 import { inputChanges, usedOtherInterpreter } from "../evidence/verdicts/same_inputs.ts";
 import { showReasons } from "../evidence/verdicts/verdict.ts";
 import { type Check, listedChecks } from "./listed.ts";
 import { type CheckRun, extraSetting, runsOfCheck } from "./runs_of_check.ts";
-import { shortlist } from "./shortlist.ts";
+import { shortlist, treesMatch } from "./shortlist.ts";
 
 export type CheckState = "passing" | "failing" | "outdated" | "never";
 
@@ -59,7 +60,9 @@ async function judgeCheck(check: Check, all: CheckRun[], present: Present): Prom
   if (!pass) {
     const failure = await firstStanding(failures, present);
     if (failure) return failing(failure);
-    return runs.length > 0 ? await outdated(passes.at(-1) ?? runs.at(-1)!) : neverRun(check, all.at(-1), present);
+    return runs.length > 0
+      ? await outdated(passes.at(-1) ?? runs.at(-1)!, present)
+      : neverRun(check, all.at(-1), present);
   }
   const passedAt = runs.indexOf(pass);
   const against = runs.filter((run, at) => !hasPassed(run) && (at > passedAt || couldHavePassed(run, pass)));
@@ -76,25 +79,42 @@ function hasPassed({ record }: CheckRun): boolean {
   return succeeded(record);
 }
 
-/** False for a failure whose program or environment was missing. One pass after it settles the matter. */
+/** False for a failure whose program or packages were missing. One pass after it settles the matter. */
 function couldHavePassed({ record }: CheckRun, pass: CheckRun): boolean {
-  return isComparable(record) && !NOT_STARTED.includes(record.exit!) && !usedOtherInterpreter(pass.record, record);
+  const environmentsOf = (run: RunRecord): string[] => (run.toolchain?.environments ?? []).map(({ id }) => id);
+  const hadPackages = environmentsOf(pass.record).every((id) => environmentsOf(record).includes(id));
+  return isComparable(record) && !NOT_STARTED.includes(record.exit!) && hadPackages &&
+    !usedOtherInterpreter(pass.record, record);
 }
 
 /** Whether the run had the present inputs. What cannot be checked here counts as different. */
-async function stands({ record, judge }: CheckRun): Promise<boolean> {
-  if (succeeded(record)) return (await judge.verdict(record.id)).status === "valid";
-  return (await inputChanges(record, record, judge)).length === 0;
+async function stands(run: CheckRun, present: Present): Promise<boolean> {
+  const { record, judge } = run;
+  if (!succeeded(record)) return (await inputChanges(record, record, judge)).length === 0;
+  return (await judge.verdict(record.id)).status === "valid" && !await sourceGeneratedSince(run, present);
+}
+
+/**
+ * A verdict forgives a run that nothing observed the files that later runs created, as the steps of a pipeline do. For a
+ * check, generated source may be a new test.
+ */
+async function sourceGeneratedSince({ record, history }: CheckRun, present: Present): Promise<string | undefined> {
+  if (!record.trees?.some(({ assumed }) => assumed) || await treesMatch(record, present)) return undefined;
+  const position = history.position(record);
+  const created = history.lastCreations().entries();
+  return created.find(([path, createdAt]) => createdAt > position && isSource(path) && present.exists(path))?.[0];
 }
 
 async function firstStanding(runs: CheckRun[], present: Present): Promise<CheckRun | undefined> {
-  for await (const run of shortlist(runs, present)) if (await stands(run)) return run;
+  for await (const run of shortlist(runs, present)) if (await stands(run, present)) return run;
 }
 
 /** Counts no further than a flaky check needs. */
 async function countStanding(passes: CheckRun[], present: Present): Promise<number> {
   let count = 0;
-  for await (const run of shortlist(passes, present)) if (await stands(run) && ++count === FLAKY_PASSES_MIN) break;
+  for await (const run of shortlist(passes, present)) {
+    if (await stands(run, present) && ++count === FLAKY_PASSES_MIN) break;
+  }
   return count;
 }
 
@@ -108,8 +128,11 @@ function flaky(pass: CheckRun, failure: CheckRun, passesSince: number): Judgemen
   return { state: "failing", run: failure.record.id, reason, flaky: true };
 }
 
-async function outdated({ record, judge }: CheckRun): Promise<Judgement> {
-  return { state: "outdated", run: record.id, reason: showReasons(await judge.verdict(record.id)) };
+async function outdated(run: CheckRun, present: Present): Promise<Judgement> {
+  const { record, judge } = run;
+  const generated = await sourceGeneratedSince(run, present);
+  const reason = showReasons(await judge.verdict(record.id)) || generated && `${generated} is new`;
+  return { state: "outdated", run: record.id, reason };
 }
 
 /** Says why the last run with the check's words did not count, if there was one. */

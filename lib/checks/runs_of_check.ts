@@ -16,28 +16,28 @@ import { applyEvents } from "../store/ledger/ledger.ts";
 import type { Check } from "./listed.ts";
 
 /** A run, with the judge that can hold it against this worktree's files. */
-export type CheckRun = { record: RunRecord; judge: RunJudge };
+export type CheckRun = { record: RunRecord; judge: RunJudge; history: RunIndex };
 
 /** The runs that other worktrees of the clone recorded and this ledger lacks. */
 export class SiblingRuns {
   readonly runs: RunRecord[];
   readonly judge: RunJudge;
   readonly #events: LedgerEvent<typeof RUN_RECORDED>[];
-  readonly #history: RunIndex;
+  readonly history: RunIndex;
   #present: Promise<Present> | undefined;
 
   constructor(session: Session) {
     this.#events = eventsOfType(eventsOfSiblings(session, RUN_RECORDED), [RUN_RECORDED]);
     this.runs = applyEvents(runHistory, runHistory.initial(), this.#events);
-    this.#history = new RunIndex(this.runs.length > 0 ? [...openEvidence(session).runs, ...this.runs] : []);
+    this.history = new RunIndex(this.runs.length > 0 ? [...openEvidence(session).runs, ...this.runs] : []);
     // A look of its own, because a look remembers which files runs created. What a sibling's run created there must
     // not excuse a new file here.
-    this.judge = new RunJudge(this.#history, () => this.#present ??= presentOf(session.workspace, session.progress));
+    this.judge = new RunJudge(this.history, () => this.#present ??= presentOf(session.workspace, session.progress));
   }
 
   /** The events that this ledger needs in order to judge these runs. */
   eventsBehind(ids: readonly string[]): LedgerEvent[] {
-    const needed = new Set(this.#history.withUpstream(ids).map(({ id }) => id));
+    const needed = new Set(this.history.withUpstream(ids).map(({ id }) => id));
     return this.#events.filter(({ data }) => needed.has(data.id));
   }
 }
@@ -51,11 +51,11 @@ export function siblingRuns(session: Session): SiblingRuns {
 /** The runs of this worktree and its siblings that had the check's words and were started at the root, oldest first. */
 export function runsOfCheck(session: Session, check: Check, keys: CloneKeys): CheckRun[] {
   const words = wordsOf(check.command);
-  const among = (runs: readonly RunRecord[], judge: RunJudge): CheckRun[] =>
-    runs.filter((run) => hasWords(run, words, keys)).map((record) => ({ record, judge }));
+  const among = (runs: readonly RunRecord[], judge: RunJudge, history: RunIndex): CheckRun[] =>
+    runs.filter((run) => hasWords(run, words, keys)).map((record) => ({ record, judge, history }));
   const [evidence, siblings] = [openEvidence(session), siblingRuns(session)];
-  const own = among(evidence.runs, evidence.runJudge);
-  const theirs = among(siblings.runs, siblings.judge);
+  const own = among(evidence.runs, evidence.runJudge, evidence.history);
+  const theirs = among(siblings.runs, siblings.judge, siblings.history);
   if (theirs.length === 0) return own;
   return [...own, ...theirs].sort((a, b) => Date.parse(a.record.startedAt) - Date.parse(b.record.startedAt));
 }

@@ -45,7 +45,8 @@ async function firstChanged(run: RunRecord, paths: string[], present: Present): 
   }
 }
 
-async function treesMatch(run: RunRecord, present: Present): Promise<boolean> {
+/** Whether each folder that the run rests on holds the very same files, ignored ones aside. */
+export async function treesMatch(run: RunRecord, present: Present): Promise<boolean> {
   for (const tree of run.trees ?? []) {
     const key = JSON.stringify(["unignored hash", tree.folder, tree.select, leftOut(tree, run), run.ignored]);
     if (!present.keys.matches(tree.hash, await present.once(key, () => hashNow(tree, run, present)))) return false;

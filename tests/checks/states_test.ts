@@ -102,6 +102,31 @@ testNeeding(["node"], "a pass and a failure on the same inputs are flaky, until 
   assert.equal(await outcome(), "passing");
 });
 
+testNeeding(["node"], "a failure for want of packages is no flakiness once they are installed", async () => {
+  using project = shop("- test: `node t.cjs`", { "t.cjs": 'require("left");\n', ".gitignore": "node_modules\n" });
+  assert.equal((await verify(project)).checks[0].state, "failing");
+  project.write("node_modules/left/package.json", '{ "name": "left", "version": "1.0.0" }');
+  project.write("node_modules/left/index.js", "");
+  assert.equal((await verify(project)).checks[0].state, "passing");
+});
+
+testNeeding(["sh"], "a test that a recorded run generated outdates a check that nothing observed", async () => {
+  using project = shop("- test: `sh all.sh`", { "all.sh": "for t in t_*.sh; do sh $t || exit; done\n", "t_a.sh": "" });
+  assert.equal((await verify(project, "--no-trace")).code, 0);
+  await project.json(["run", "echo 1 > notes.txt"]);
+  assert.equal(await stateOf(project), "passing");
+  await project.json(["run", "echo false > t_b.sh"]);
+  const { state, reason } = await checkOf(project);
+  assert.equal(state, "outdated");
+  assert.match(reason, /t_b\.sh is new/);
+});
+
+testNeeding(["python3"], "a pass with Python's assertions switched off does not count", async () => {
+  using project = shop("- test: `python3 t.py`", { "t.py": "assert False\n" });
+  await project.json(["run", "--", "python3", "t.py"], { env: { PYTHONOPTIMIZE: "1" } });
+  assert.match((await checkOf(project)).reason, /its own value of PYTHONOPTIMIZE/);
+});
+
 testNeeding(["node"], "a sibling worktree's run counts where the inputs are equal", async () => {
   using project = shop();
   using sibling = project.worktree("feature");

@@ -99,7 +99,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
     endedBefore: new Set(earlier.map((run) => run.id)),
     unread: readWatch.unread(),
   });
-  const pinned = withVariablesRead(invocation, ended.variables ?? []);
+  const pinned = withVariablesRead(invocation, ended);
   const record = withSettings(ended, pinned, new CloneKeys(workspace));
   keepInvocation(workspace.root, record, pinned);
   await session.write((transaction) => transaction.record(RUN_RECORDED, record), { admit: false });

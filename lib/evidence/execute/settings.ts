@@ -16,11 +16,19 @@ const DESCRIBES_SESSION = new RegExp(`^(${
   ].join("|")
 })$`);
 
+/** Python and pytest read these themselves. They can deselect tests, or switch off every `assert`. */
+const STEERS_PYTHON = ["PYTEST_ADDOPTS", "PYTHONOPTIMIZE"];
+
+/** The variables that the run's code read, and those exported ones that steer its tools. */
+function variablesUsed({ variables = [], observers }: RunRecord): string[] {
+  return [...variables, ...observers.includes("python") ? STEERS_PYTHON.filter((name) => Deno.env.get(name)) : []];
+}
+
 /** The invocation with each variable that the run read pinned to the value that it had at the start, or to none. */
-export function withVariablesRead(invocation: Invocation, namesRead: readonly string[]): Invocation {
+export function withVariablesRead(invocation: Invocation, run: RunRecord): Invocation {
   const env = { ...invocation.env };
   const unset = new Set(invocation.unset);
-  for (const name of namesRead) {
+  for (const name of variablesUsed(run)) {
     // A secret is no setting: it is not copied to disk, and a rerun should use the present one.
     if (Object.hasOwn(env, name) || unset.has(name) || DESCRIBES_SESSION.test(name) || isSecretName(name)) continue;
     const value = Deno.env.get(name);
