@@ -285,8 +285,6 @@ export const HOOK_NOTES_KEPT_MS = 30 * 86_400_000;
 
 // Lost records
 
-/** The latest writes to Markdown whose earlier text is remembered, to know an old copy that an editor saves. */
-export const VERSIONS_KEPT_MAX = 200;
 /** How long before the ledger's oldest event the search for commits that removed records begins. */
 export const REMOVALS_BEFORE_LEDGER_MS = 90 * 86_400_000;
 

@@ -33,6 +33,7 @@ export const boardLog: MarkdownKind<BoardState, typeof BOARD_EVENTS[number]> = {
       return "text" in data ? `blocker ${data.text}` : type;
     },
     recordOf,
+    isFinished: ({ byId }, { data }) => "id" in data && (byId.get(data.id)?.completed ?? false),
   },
 };
 

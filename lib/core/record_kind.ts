@@ -48,8 +48,10 @@ export interface MarkdownForm<State, Event> {
   write(text: string, path: string, state: State): string;
   /** The same for all events about one record. */
   keyOf(event: Event): string;
-  /** The record that an event is about, as the state has it. Records are compared as JSON. */
+  /** The record that an event is about, as the state has it: one value, a list of its fields, or null. Compared as JSON. */
   recordOf(state: State, event: Event): unknown;
+  /** Whether that record has served its purpose, so that a person may well delete it. */
+  isFinished?(state: State, event: Event): boolean;
 }
 
 /** The first kind that reads a type is the one that it belongs to. Undefined for a type that a later version added. */

@@ -1,5 +1,6 @@
 // The kinds whose truth is a Markdown file: which events a text lacks, writing them in, and the file in the past.
 
+import { relative } from "pathe";
 import { kindOfEvent, type MarkdownKind } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { lastCommitBefore } from "../git/history.ts";
@@ -27,6 +28,23 @@ export function eventsByFile({ app, workspace }: Session, events: readonly Ledge
     files.getOrInsert(path, { kind: { ...kind, markdown: kind.markdown }, path, events: [] }).events.push(event);
   }
   return files;
+}
+
+/** The files that this ledger's events have changed, by their paths in the workspace. */
+export function markdownFiles(session: Session): string[] {
+  const { app, workspace } = session;
+  return workspace.ledger.fold<string[]>({
+    name: "markdown-files",
+    version: 1,
+    types: app.kinds.flatMap(({ markdown, types }) => markdown ? types : []),
+    initial: () => [],
+    apply(paths, event) {
+      for (const absolute of eventsByFile(session, [event]).keys()) {
+        const path = relative(workspace.root, absolute);
+        if (!paths.includes(path)) paths.push(path);
+      }
+    },
+  });
 }
 
 /** The events that the text does not reflect: each would change its record, and no later one changes that back. */

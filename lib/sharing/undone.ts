@@ -1,11 +1,9 @@
 // `git reset --hard`, `git restore` and an editor that saves an old copy all put a Markdown file back, and leave the
 // ledger as it is. A deliberate hand edit also makes the file differ from the events, and that is no loss. They are told
-// apart by the file's content when the change is first seen: a return to an earlier version is not deliberate.
+// apart by the file's content when the change is first seen, and the finding is kept, since later writes would hide it.
 
 import { relative } from "pathe";
 import { CockpitError } from "../base/errors.ts";
-import { hashBytes } from "../base/hash.ts";
-import { VERSIONS_KEPT_MAX } from "../base/limits.ts";
 import { isWithin } from "../base/paths.ts";
 import type { Session } from "../core/session.ts";
 import { Transaction } from "../core/transaction.ts";
@@ -18,23 +16,27 @@ import { stampOf } from "../store/stat_cache.ts";
 import { readText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { discardedInClone } from "./discards.ts";
-import { eventsByFile, type FileEvents, lacking, withLaterEvents } from "./markdown_state.ts";
+import { eventsByFile, type FileEvents, lacking, markdownFiles, withLaterEvents } from "./markdown_state.ts";
+import { undoneByOldCopy } from "./old_copy.ts";
 import { uncommittedFiles } from "./uncommitted.ts";
 
-/** What this worktree knows of the Markdown files that it has written, by their paths in the workspace. */
+interface Undone extends EventPosition {
+  /** It may as well have been undone by hand, and git keeps it. So committing the file as it is settles the matter. */
+  untilCommit?: boolean;
+}
+
+/** What this worktree knows of the Markdown files that events have changed, by their paths in the workspace. */
 interface Versions {
   /** The stat of each when it was last written or examined. */
   stamps: Record<string, string>;
-  /** What a file held before each recent write, oldest first, and the clock of that write's first event. */
-  earlier: [path: string, hash: string, clock: number][];
   /** The events that a return to an earlier version took out. */
-  undone: EventPosition[];
+  undone: Undone[];
 }
 
 const versionsPath = ({ local }: Workspace): string => `${local}/versions.json`;
 
 function readVersions(workspace: Workspace): Versions {
-  const none: Versions = { stamps: {}, earlier: [], undone: [] };
+  const none: Versions = { stamps: {}, undone: [] };
   try {
     return { ...none, ...JSON.parse(readText(versionsPath(workspace)) ?? "{}") };
   } catch {
@@ -55,23 +57,21 @@ function stampAt({ root }: Workspace, path: string): string {
 }
 
 /** A checkout may convert line ends, which makes no new version. */
-async function hashOf(text = ""): Promise<string> {
-  const plain = text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
-  return (await hashBytes(new TextEncoder().encode(plain))).slice(0, 16);
+function plainText(text = ""): string {
+  return text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
 }
 
 /** After a write, under its lock. */
-export async function noteVersions({ changedFiles, sealed }: Transaction, session: Session): Promise<void> {
+export async function noteVersions({ changedFiles }: Transaction, session: Session): Promise<void> {
   const { workspace } = session;
   const tracked = changedFiles.filter(({ path }) => isWithin(workspace.context, path));
   if (tracked.length === 0) return;
   const versions = readVersions(workspace);
-  for (const { path: absolute, before } of tracked) {
+  for (const { path: absolute } of tracked) {
     const path = relative(workspace.root, absolute);
     versions.stamps[path] = stampAt(workspace, path);
-    if (sealed[0]) versions.earlier.push([path, await hashOf(before), sealed[0].event.clock]);
   }
-  saveVersions(workspace, { ...versions, earlier: versions.earlier.slice(-VERSIONS_KEPT_MAX) });
+  saveVersions(workspace, versions);
   // What this write put back may later be deleted by hand, and is then no loss.
   if (versions.undone.length > 0) await stillUndone(session);
 }
@@ -81,49 +81,72 @@ export async function examineFiles(session: Session, absolutePaths?: readonly st
   const { workspace } = session;
   if (absolutePaths?.length === 0) return;
   const versions = readVersions(workspace);
-  const changed = changedFiles(workspace, versions).filter(({ absolute }) => absolutePaths?.includes(absolute) ?? true);
+  const changed = changedFiles(session, versions, absolutePaths);
   if (changed.length === 0) return;
-  const { git, ledger } = workspace;
   const [files, committedTexts] = await Promise.all([
     uncommittedFiles(workspace),
-    git ? readBlobTexts(git.top, changed.map(({ absolute }) => `HEAD:${trackedPath(git, absolute)}`)) : [],
+    readCommitted(workspace, changed.map(({ absolute }) => absolute)),
   ]);
-  const uncommitted = eventsByFile(session, ledger.reader.read(files, () => true).events);
+  const uncommitted = eventsByFile(session, workspace.ledger.reader.read(files, () => true).events);
   for (const [index, { path, absolute, stamp }] of changed.entries()) {
-    const undone = await unlessUnreadable(async () => {
+    const pending = uncommitted.get(absolute);
+    const committed = committedTexts[index];
+    const undone = await unlessUnreadable(async (): Promise<Undone[]> => {
       const text = readText(absolute);
-      const hash = await hashOf(text);
-      // A file that is gone was not saved by an editor, so only what git never had is lost with it.
-      const isAsCommitted = git !== undefined && (text === undefined || hash === await hashOf(committedTexts[index]));
-      const version = versions.earlier.findLast((earlier) => earlier[0] === path && earlier[1] === hash);
-      const suspects = version && !isAsCommitted
-        ? eventsByFile(session, ledger.from(version[2])).get(absolute)
-        : uncommitted.get(absolute);
-      if (!suspects) return [];
-      return version || isAsCommitted ? lacking(suspects, text ?? "") : undoneByOldCopy(suspects, text ?? "");
+      // Git put the file back, or it is gone. Either way, only what git never had is lost.
+      if (text === undefined || committed !== undefined && plainText(text) === plainText(committed)) {
+        return (pending ? lacking(pending, text ?? "") : []).map(({ id, clock }) => ({ id, clock }));
+      }
+      const file = session.once(wholeHistory).get(absolute);
+      return file ? await undoneByEditor(workspace, file, { text, committed, pending: pending?.events ?? [] }) : [];
     });
     if (!undone) continue;
     versions.stamps[path] = stamp;
-    for (const { id, clock } of undone) versions.undone.push({ id, clock });
+    versions.undone = versions.undone.concat(undone);
   }
-  saveVersions(workspace, {
-    ...versions,
-    undone: [...new Map(versions.undone.map((event) => [event.id, event])).values()],
-  });
+  // The first finding about an event stands.
+  const undone = [...Map.groupBy(versions.undone, ({ id }) => id).values()].map(([first]) => first!);
+  saveVersions(workspace, { stamps: versions.stamps, undone });
 }
 
-function changedFiles(workspace: Workspace, { stamps }: Versions): { path: string; absolute: string; stamp: string }[] {
-  return Object.keys(stamps)
+function wholeHistory(session: Session): Map<string, FileEvents> {
+  return eventsByFile(session, session.workspace.ledger.from(0));
+}
+
+/** Each file as HEAD has it, which is empty if it lacks the file. None outside a repository. */
+async function readCommitted({ git }: Workspace, paths: readonly string[]): Promise<string[]> {
+  return git ? await readBlobTexts(git.top, paths.map((path) => `HEAD:${trackedPath(git, path)}`)) : [];
+}
+
+/** `pending` are those of the file's events that no commit holds. */
+async function undoneByEditor(
+  workspace: Workspace,
+  file: FileEvents,
+  { text, committed, pending }: { text: string; committed: string | undefined; pending: readonly LedgerEvent[] },
+): Promise<Undone[]> {
+  if (undoneByOldCopy(file, text).length === 0) return [];
+  const pendingIds = new Set(pending.map(({ id }) => id));
+  const inGit = committed === undefined ? [] : file.events.filter(({ id }) => !pendingIds.has(id));
+  // What a commit has in its ledger and not in its text was taken out on purpose, by whoever made that commit.
+  const overruled = await unlessUnreadable(() => lacking({ ...file, events: inGit }, committed ?? "")) ?? [];
+  const onPurpose = discardedInClone(workspace).union(new Set(overruled.map(({ id }) => id)));
+  const undone = undoneByOldCopy(file, text, onPurpose);
+  const isOneRecord = new Set(undone.map(file.kind.markdown.keyOf)).size === 1;
+  const untilCommit = isOneRecord && undone.every((event) => inGit.includes(event));
+  return undone.map(({ id, clock }) => ({ id, clock, untilCommit }));
+}
+
+/** A file that was never examined counts too: a pull or an earlier version of cockpit may have written it. */
+function changedFiles(
+  session: Session,
+  { stamps }: Versions,
+  absolutePaths?: readonly string[],
+): { path: string; absolute: string; stamp: string }[] {
+  const { workspace } = session;
+  const paths = absolutePaths?.map((absolute) => relative(workspace.root, absolute)) ?? markdownFiles(session);
+  return paths
     .map((path) => ({ path, absolute: `${workspace.root}/${path}`, stamp: stampAt(workspace, path) }))
-    .filter(({ path, stamp }) => stamp !== stamps[path]);
-}
-
-/** An old copy in which someone has also typed matches no version. It shows in that all the newest writes are gone. */
-function undoneByOldCopy(file: FileEvents, text: string): LedgerEvent[] {
-  const missing = new Set(lacking(file, text));
-  const newest = file.events.slice(file.events.findLastIndex((event) => !missing.has(event)) + 1);
-  // One record alone is more likely to have been deleted or unticked on purpose.
-  return new Set(newest.map(file.kind.markdown.keyOf)).size > 1 ? newest : [];
+    .filter(({ path, stamp }) => stamp !== stamps[path] && markdownFiles(session).includes(path));
 }
 
 /** A file with conflict markers is reported by whatever reads it, and is examined once it is mended. */
@@ -140,7 +163,7 @@ export async function unlessUnreadable<T>(read: () => T | Promise<T>): Promise<T
 export async function undoneEvents(session: Session): Promise<FileEvents[]> {
   const { workspace } = session;
   const known = readVersions(workspace);
-  if (known.undone.length === 0 && changedFiles(workspace, known).length === 0) return [];
+  if (known.undone.length === 0 && changedFiles(session, known).length === 0) return [];
   let files: FileEvents[] = [];
   await session.writeIfAble(async () => {
     await examineFiles(session);
@@ -156,13 +179,23 @@ export async function stillUndone(session: Session): Promise<FileEvents[]> {
   if (versions.undone.length === 0) return [];
   const ids = new Set(versions.undone.map(({ id }) => id)).difference(discardedInClone(workspace));
   const oldest = versions.undone.reduce((least, { clock }) => Math.min(least, clock), Infinity);
+  const untilCommit = new Set(versions.undone.filter(({ untilCommit }) => untilCommit).map(({ id }) => id));
   const files: FileEvents[] = [];
   for (const file of eventsByFile(session, workspace.ledger.from(oldest).filter(({ id }) => ids.has(id))).values()) {
-    const missing = await unlessUnreadable(() => lacking(withLaterEvents(session, file), readText(file.path) ?? ""));
-    const events = (missing ?? file.events).filter(({ id }) => ids.has(id));
+    const withLater = withLaterEvents(session, file);
+    const missing = await unlessUnreadable(() => lacking(withLater, readText(file.path) ?? "")) ?? file.events;
+    const [committed] = missing.some(({ id }) => untilCommit.has(id))
+      ? await readCommitted(workspace, [file.path])
+      : [];
+    const notInCommit = committed === undefined
+      ? []
+      : await unlessUnreadable(() => lacking(withLater, committed)) ?? [];
+    const settled = new Set(notInCommit.filter(({ id }) => untilCommit.has(id)));
+    const events = missing.filter((event) => ids.has(event.id) && !settled.has(event));
     if (events.length > 0) files.push({ ...file, events });
   }
-  const undone = files.flatMap(({ events }) => events.map(({ id, clock }) => ({ id, clock })));
+  const remaining = new Set(files.flatMap(({ events }) => events.map(({ id }) => id)));
+  const undone = versions.undone.filter(({ id }) => remaining.has(id));
   if (undone.length !== versions.undone.length) saveVersions(workspace, { ...versions, undone });
   return files;
 }

@@ -1,7 +1,6 @@
 // What everyday git and editors take away is named, and can be put back. A deliberate hand edit is no loss.
 
 import assert from "node:assert/strict";
-import { VERSIONS_KEPT_MAX } from "../../lib/base/limits.ts";
 import { openLab } from "../oversight/lab.ts";
 import { callerIn } from "../support/in_process.ts";
 import { projectWithCockpit } from "../support/installed.ts";
@@ -114,6 +113,96 @@ Deno.test("an old copy is known outside a repository, and when someone has typed
   }
 });
 
+Deno.test("an old copy with typing in it is known after a commit, and in a clone that only pulled", async () => {
+  using board = await started();
+  using clone = Project.create({}, { git: false });
+  clone.git("clone", "-q", board.project.root, ".");
+  const copy = board.project.read(STATE).replace("second", "second!");
+  await board.add("third");
+  await board.call("task done", { task_id: board.first });
+  board.project.commit();
+  clone.git("pull", "-q");
+  for (const project of [board.project, clone]) {
+    const call = callerIn(project);
+    assert.deepEqual((await call("status")).lost, []);
+    project.write(STATE, copy);
+    assert.deepEqual((await call("status")).lost.map(({ type }) => type), ["task.added", "task.done"]);
+    // More than one record is no slip of the hand, so committing it does not settle it.
+    project.commit();
+    await call("recover");
+    assert.match(project.read(STATE), /\[x\] first[^]*second![^]*third/);
+  }
+});
+
+Deno.test("an old copy of a thread is known by one missing reply, and a corrected entry is no loss", async () => {
+  using board = await started();
+  const { project, call } = board;
+  const correct = (text) => project.write(FILES[2], text.replace(/^one$/m, "one!"));
+  const copy = project.read(FILES[2]);
+  await call("say", { topic: "plan", title: "two", body: "two" });
+  correct(project.read(FILES[2]));
+  assert.deepEqual(await board.lost(), []);
+  correct(copy);
+  assert.deepEqual(await board.lost(), ["thread.said"]);
+  await call("recover");
+  assert.deepEqual((await call("read", { topic: "plan" })).entries.map(({ body }) => body), ["one!", "two"]);
+});
+
+Deno.test("an old copy is known past writes that cancel out, and by the box of a task that was typed", async () => {
+  using board = await started();
+  const { project, call, first } = board;
+  board.edit("## Blockers", "- [ ] typed\n\n## Blockers");
+  await board.add("third");
+  const copy = project.read(STATE);
+  await call("task done", { task_id: (await call("task list")).tasks.find(({ text }) => text === "typed").id });
+  await call("task done", { task_id: first });
+  await call("task reopen", { task_id: first });
+  await call("task rm", { task_id: await board.add("brief") });
+  project.write(STATE, copy);
+  assert.deepEqual(await board.lost(), ["task.done"]);
+});
+
+Deno.test("rewording the newest writes and clearing finished tasks away are no loss", async () => {
+  using board = await started();
+  const { call, first, second } = board;
+  await call("task edit", { task_id: first, text: "frist" });
+  await call("milestone", { title: "Shp it" });
+  board.edit("frist", "the first");
+  board.edit("Shp", "Ship");
+  assert.deepEqual(await board.lost(), []);
+  for (const task_id of [first, second, await board.add("third")]) await call("task done", { task_id });
+  board.edit(/- \[x\].*\n\n/g, "");
+  assert.deepEqual([await board.texts(), await board.lost()], [[], []]);
+});
+
+Deno.test("a committed tick that is taken back by hand is named until that is committed, and then nowhere", async () => {
+  using board = await started();
+  const { project } = board;
+  await board.call("task done", { task_id: board.first });
+  project.commit();
+  board.edit("[x]", "[ ]");
+  assert.deepEqual(await board.lost(), ["task.done"]);
+  project.commit();
+  assert.deepEqual(await board.lost(), []);
+  board.edit("second", "second!");
+  assert.deepEqual(await board.lost(), []);
+});
+
+for (const next of ["nothing", "a write"]) {
+  Deno.test(`a reset is noticed in files that an earlier version wrote, after ${next}`, async () => {
+    using board = await started();
+    await board.call("task done", { task_id: board.first });
+    await board.call("adr add", { title: "New", decision: "d" });
+    const forget = () => Deno.removeSync(`${board.project.root}/.context/.local/versions.json`);
+    forget();
+    assert.deepEqual(await board.lost(), []);
+    forget();
+    board.project.git("reset", "-q", "--hard");
+    if (next === "a write") await board.add("later");
+    assert.deepEqual(await board.lost(), ["task.done", "adr.added"]);
+  });
+}
+
 Deno.test("deleting, unticking and rewording by hand are no loss", async () => {
   using board = await started();
   await board.add("third");
@@ -121,7 +210,7 @@ Deno.test("deleting, unticking and rewording by hand are no loss", async () => {
   await board.add("fourth");
   await board.add("fifth");
   for (
-    const [from, to] of [[/- \[ \] third.*\n\n/, ""], ["[x]", "[ ]"], ["fourth", "4th"], [/- \[ \] fifth.*\n\n/, ""]]
+    const [from, to] of [[/- \[ \] third.*\n\n/, ""], ["[x]", "[ ]"], ["fifth", "5th"], [/- \[ \] fourth.*\n\n/, ""]]
   ) {
     board.edit(from, to);
     assert.deepEqual(await board.lost(), []);
@@ -223,12 +312,3 @@ for (
     assert.equal((await agent("claims")).claims[0].status, after);
   });
 }
-
-Deno.test("a loss of more writes than there are remembered versions comes back whole", async () => {
-  using board = await started();
-  for (let count = 0; count <= VERSIONS_KEPT_MAX; count++) await board.add(`task ${count}`);
-  const before = board.contents();
-  board.project.git("restore", ".");
-  await board.call("recover");
-  assert.deepEqual(board.contents(), before);
-});
