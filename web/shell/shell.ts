@@ -52,7 +52,7 @@ function useWorkspace(workspace: string | undefined): void {
 
 /** A fault in one view leaves the others usable. */
 function CurrentView(): View {
-  const [error, reset] = useErrorBoundary(reportError);
+  const [error, reset] = useErrorBoundary((thrown) => reportError(thrown));
   useLayoutEffect(reset, [route.value]);
   if (error) return htm`<${Empty} icon="warning" title=${shellWords.crashed} text=${String(error)} />`;
   return htm`<${currentView()?.component ?? AnyRecord} />`;

@@ -15,7 +15,7 @@ export function Tick({ task }: { task: Task }): View {
   `;
 }
 
-export function Proof({ task: { proof, unproven } }: { task: Task }): View {
+export function Proof({ proof, unproven }: Pick<Task, "proof"> & Partial<Pick<Task, "unproven">>): View {
   if (unproven) return htm`<${Badge} tone="warn" icon="warning" text=${taskWords.unproven} title=${unproven} />`;
   if (proof === "stale") return htm`<${Badge} tone="warn" icon="warning" text=${taskWords.recheck} />`;
   return proof && htm`<${Badge} tone="good" icon="claim" text=${taskWords.proven} />`;
@@ -28,7 +28,7 @@ export function TaskMarks({ task }: { task: Task }): View {
   return htm`
     <${Badge} text=${waiting.length > 0 && taskWords.waits(waiting.length)} title=${reasons} />
     <span class="branch roomy"><${Branch} name=${unmerged ?? branch} /></span>
-    <${Proof} task=${task} />
+    <${Proof} proof=${task.proof} unproven=${task.unproven} />
     <${Badge} text=${priority !== null && !completed && `P${priority}`} title=${taskWords.priority} />
     <${Person} name=${holder} />
   `;

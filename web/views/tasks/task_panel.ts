@@ -49,7 +49,10 @@ function Details({ task }: Pick<Props, "task">): View {
   // The tasks that it waits for are listed below, with their state.
   const obstacles = task.obstacles.join("\n");
   const factList = facts([
-    [words.status, htm`<${Status} status=${shownState(task)} /><${Proof} task=${task} />`],
+    [
+      words.status,
+      htm`<${Status} status=${shownState(task)} /><${Proof} proof=${task.proof} unproven=${task.unproven} />`,
+    ],
     [taskWords.unproven, task.unproven],
     [taskWords.holder, holder && htm`<${Person} name=${holder} />`],
     [words.branch, branch && htm`<${Branch} name=${branch} />`],
