@@ -17,6 +17,8 @@ export interface RecordKind<State = unknown, Selector extends EventSelector = Ev
   scope: Scope;
   /** Events that say nothing once their moment has passed, so that losing one is no loss. */
   fleeting?: readonly EventSelector[];
+  /** Of all the events that commits removed, those of this kind that nothing misses. A revert may take them along. */
+  expendable?(removed: readonly LedgerEvent[], session: Session): Maybe<LedgerEvent[]>;
   /** Events that settle a record which may be on another branch. That branch takes a copy, so they merge together. */
   replies?: readonly EventSelector[];
   /** Set if a Markdown file is the truth about these records, and the events are its history. */

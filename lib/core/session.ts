@@ -1,8 +1,9 @@
 import { asCockpitError, CockpitError } from "../base/errors.ts";
 import { WRITE_ATTEMPTS_MAX } from "../base/limits.ts";
 import { makeLocalFolder } from "../store/cache.ts";
-import { compareEvents, type EventSelector, eventsOfType, type LedgerEvent } from "../store/ledger/event.ts";
+import { type EventSelector, eventsOfType, type LedgerEvent } from "../store/ledger/event.ts";
 import { applyEvents, eventList, type Projection } from "../store/ledger/ledger.ts";
+import { writtenBy } from "../store/ledger/past.ts";
 import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { withLock } from "../store/lock.ts";
 import type { Actor } from "./actor.ts";
@@ -120,7 +121,7 @@ export class Session {
     if (!this.memos.has(projection)) {
       // A sibling's event may sort before this worktree's own, so what is kept between calls is the events.
       const events = past
-        ? ledger.events(types).filter((event) => compareEvents(event, past) <= 0)
+        ? ledger.events(types).filter(writtenBy(ledger, past))
         : inLedgerOrder([...ledger.fold(eventList(`${name}-events`, types)), ...this.unmerged(types)]);
       this.memos.set(projection, applyEvents(projection, projection.initial(), events));
     }

@@ -13,8 +13,13 @@ export function hasRemote(repository: Repository): boolean {
 }
 
 /** Changes whenever a fetch or a push moves one of them, and is found without starting git. */
-export function remoteBranchesStamp({ commonDir }: Repository): string {
-  const folders = [`${commonDir}/${PREFIX}`];
+export function remoteBranchesStamp(repository: Repository): string {
+  return refsStamp(repository, PREFIX);
+}
+
+/** Changes whenever a ref under a prefix such as `refs/heads/` does. */
+export function refsStamp({ commonDir }: Repository, prefix: string): string {
+  const folders = [`${commonDir}/${prefix}`];
   // Git moves a branch by renaming a file into its folder. Each folder that is added gets its turn in this loop.
   for (const folder of folders) {
     for (const { name, isDirectory } of listFolder(folder)) if (isDirectory) folders.push(`${folder}${name}/`);

@@ -4,20 +4,20 @@ import { git, gitList, literal } from "./git.ts";
 import { readBlobs } from "./objects.ts";
 import type { Repository } from "./repository.ts";
 
-/** In a hook of `git commit FILE`. Git builds a throwaway index for that, so what is staged would show as deleted afterwards. */
-export function isCommittingNamedFiles(): boolean {
-  return /next-index-[^/]*$/.test(Deno.env.get("GIT_INDEX_FILE") ?? "");
-}
-
 /** For a hook: stages files as they are on disk, ignored or missing ones too, and takes others out of the index. */
 export async function restage(
-  { top }: Repository,
+  { top, dir }: Repository,
   added: readonly string[],
   removed: readonly string[],
 ): Promise<void> {
+  // `git commit FILE` commits from a throwaway index. The one that takes effect afterwards waits in the lock file, and
+  // must change too, or what was committed would show as deleted.
+  const isThrowaway = /next-index-[^/]*$/.test(Deno.env.get("GIT_INDEX_FILE") ?? "");
+  const indexes = [{ hookIndex: true }, ...isThrowaway ? [{ env: { GIT_INDEX_FILE: `${dir}/index.lock` } }] : []];
   for (const [paths, flags] of [[added, ["--add", "--remove"]], [removed, ["--force-remove"]]] as const) {
     const stdin = paths.map((path) => `${path}\0`).join("");
-    if (stdin !== "") await git(top, ["update-index", ...flags, "-z", "--stdin"], { hookIndex: true, stdin });
+    if (stdin === "") continue;
+    for (const index of indexes) await git(top, ["update-index", ...flags, "-z", "--stdin"], { ...index, stdin });
   }
 }
 

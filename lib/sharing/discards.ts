@@ -9,7 +9,7 @@ import { readText } from "../store/text_file.ts";
 
 declare module "../store/ledger/event.ts" {
   interface EventData {
-    /** Events that a commit removed. Every clone would report them, so every clone must hear of this. */
+    /** Events that a commit removed, or whose Markdown went back. No clone is to report or replay them. */
     "events.discarded": { ids: string[] };
     /** Events of another worktree that this write took in, because they settle records of this branch. */
     "events.copied": { ids: string[] };
@@ -22,6 +22,8 @@ export const discardLog: RecordKind<string[], "events."> = {
   version: 1,
   scope: "tree",
   types: ["events."],
+  // What it let go is then named again, if it is missing.
+  expendable: (removed) => removed.filter(({ type }) => type === "events.discarded"),
   initial: () => [],
   apply(ids, { type, data }) {
     if (type === "events.discarded") { for (const id of data.ids) ids.push(id); }

@@ -6,7 +6,7 @@ import { type LogEntry, logEntry } from "../core/log_entry.ts";
 import type { LiveFact } from "../core/session.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
 import { discardLog } from "./discards.ts";
-import { lostRecords } from "./lost.ts";
+import { ELSEWHERE_ADVICE, lostRecords } from "./lost.ts";
 import { recover } from "./recover.ts";
 
 export const RECOVERY_ADVICE = "`cockpit recover` brings them back; `cockpit recover --discard` lets them go";
@@ -38,7 +38,7 @@ export const recovery = {
   },
 
   async health(session) {
-    const { events } = await lostRecords(session, "clone");
+    const { events, elsewhere } = await lostRecords(session, "clone");
     if (events.length === 0) {
       return session.workspace.git
         ? [{ name: "journal", ok: true, detail: "every record is held by a worktree, branch or stash" }]
@@ -46,6 +46,12 @@ export const recovery = {
     }
     const named = events.slice(-10).map((event) => lostLine(logEntry(event, session)));
     const detail = `no worktree, branch or stash holds ${plural(events.length, "record")}: ${named.join("; ")}`;
-    return [{ name: "journal", ok: false, detail, fix: RECOVERY_ADVICE }];
+    const fixes = [
+      ...events.length > elsewhere.size
+        ? [`This branch lost ${events.length - elsewhere.size}: ${RECOVERY_ADVICE}.`]
+        : [],
+      ...elsewhere.size > 0 ? [`Other branches lost ${elsewhere.size}. ${ELSEWHERE_ADVICE}`] : [],
+    ];
+    return [{ name: "journal", ok: false, detail, fix: fixes.join(" ") }];
   },
 } as const satisfies Feature;

@@ -1,5 +1,5 @@
-// The events on fetched branches that this worktree has not merged. They count as a sibling's do, so that a task which
-// is done in an open pull request is not handed out again.
+// The events on other branches that this worktree has not merged: fetched ones, and local ones that no worktree has
+// checked out. They count as a sibling's do, so that a task which is done in an open pull request is not handed out again.
 
 import { relative } from "pathe";
 import { hashText } from "../base/hash.ts";
@@ -9,8 +9,10 @@ import type { Session } from "../core/session.ts";
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { unmergedVersions } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
-import { currentBranch, headStamp } from "../git/refs.ts";
-import { hasRemote, remoteBranches, remoteBranchesStamp, shortRemoteName } from "../git/remote_branches.ts";
+import { currentBranch, headStamp, localTips } from "../git/refs.ts";
+import type { Repository } from "../git/repository.ts";
+import { otherWorktrees } from "../git/worktrees.ts";
+import { refsStamp, remoteBranches, remoteBranchesStamp, shortRemoteName } from "../git/remote_branches.ts";
 import { type LedgerEvent, selects, typeOfLine } from "../store/ledger/event.ts";
 import { journalPaths } from "./journal.ts";
 import { type Candidate, journalSource, missingEvents } from "./missing_events.ts";
@@ -19,6 +21,7 @@ import { ON_OLD_COMMIT } from "./old_commit.ts";
 /** The lines are kept apart from this, since most calls need only to know that they have not changed. */
 type Summary = { key: string; count: number };
 
+const LOCAL = "refs/heads/";
 const CACHE_VERSION = 1;
 /** An event in a later format is left alone until it is merged: a mere fetch must not make the board unreadable. */
 const EVENT_LINE = /^\{"v":1,"id":"([\w-]+)","clock":(\d+),[^\r\n]*/gm;
@@ -26,12 +29,12 @@ const NOTHING: Summary = { key: "", count: 0 };
 
 const latest = perWorkspace(() => ({ summary: NOTHING }));
 
-/** Reads the fetched branches again if one of them, or HEAD, has moved. */
+/** Reads the branches again if one of them, or HEAD, has moved. */
 export async function followFetched(session: Session): Promise<void> {
   const { workspace, workspace: { git, cache } } = session;
   const known = latest(workspace);
-  if (!git || !hasRemote(git)) return void (known.summary = NOTHING);
-  const key = hashText(`${headStamp(git)} ${remoteBranchesStamp(git)}`);
+  if (!git) return;
+  const key = hashText(`${headStamp(git)} ${refsStamp(git, LOCAL)} ${remoteBranchesStamp(git)}`);
   if (known.summary.key !== key) known.summary = cache.read<Summary>("fetched", CACHE_VERSION) ?? NOTHING;
   if (known.summary.key === key) return;
   const lines = await session.fact(ON_OLD_COMMIT) ? [] : await readFetched(session);
@@ -53,16 +56,18 @@ export function fetchedEvents({ workspace }: Session): readonly LedgerEvent[] {
 
 async function readFetched({ workspace, app }: Session): Promise<Candidate[]> {
   const { git, ledger } = workspace;
-  const files = await unmergedVersions(git!, await remoteBranches(git!), [relative(git!.top, ledger.root)]);
+  const tips = (await Promise.all([idleBranches(git!), remoteBranches(git!)])).flat();
+  const files = await unmergedVersions(git!, tips, [relative(git!.top, ledger.root)]);
   if (files.length === 0) return [];
   const texts = await readBlobTexts(git!.top, files.map(({ after }) => after));
   const ownBranch = await currentBranch(git!);
-  const writtenHere = idsWrittenInClone(workspace);
+  const writtenOn = branchesOfCloneEvents(workspace);
   const [newest] = ledger.newestFirst();
   const clockMax = (newest?.clock ?? 0) + FETCHED_CLOCK_LEAD_MAX;
   return files.flatMap(({ tip }, index) => {
-    const branch = shortRemoteName(tip);
-    const isCopyOfOwnBranch = branch.slice(branch.indexOf("/") + 1) === ownBranch;
+    const isLocal = tip.startsWith(LOCAL);
+    const branch = isLocal ? tip.slice(LOCAL.length) : shortRemoteName(tip);
+    const isCopyOfOwnBranch = !isLocal && branch.slice(branch.indexOf("/") + 1) === ownBranch;
     const candidates = Array.from(texts[index]!.matchAll(EVENT_LINE), ([line, id, clock]) => {
       return { id: id!, clock: Number(clock), line, branch };
     });
@@ -71,13 +76,20 @@ async function readFetched({ workspace, app }: Session): Promise<Candidate[]> {
       const kind = kindOfEvent(app.kinds, type);
       if (kind?.scope !== "everyone" || clock > clockMax) return false;
       // This clone knows better what has become of its own: whether a holder is still there, and what was undone here.
-      return !(writtenHere.has(id) && (isCopyOfOwnBranch || selects(kind.fleeting ?? [], type)));
+      if (writtenOn.has(id) && selects(kind.fleeting ?? [], type)) return false;
+      return !(isCopyOfOwnBranch && writtenOn.get(id) === ownBranch);
     });
   });
 }
 
-/** Of the events that this worktree lacks. */
-function idsWrittenInClone(workspace: Workspace): Set<string> {
+/** The local branches that no worktree has checked out, as full refs. */
+async function idleBranches(git: Repository): Promise<string[]> {
+  const inUse = new Set(await Promise.all([git, ...otherWorktrees(git)].map(currentBranch)));
+  return (await localTips(git)).tips.filter((tip) => tip.startsWith(LOCAL) && !inUse.has(tip.slice(LOCAL.length)));
+}
+
+/** By id, the branch on which each event was written in this clone. Only those that this worktree lacks. */
+function branchesOfCloneEvents(workspace: Workspace): Map<string, string | undefined> {
   const source = journalSource("clone-events", "", Object.values(journalPaths(workspace)), () => true);
-  return new Set(missingEvents(workspace, source).map(({ id }) => id));
+  return new Map(missingEvents(workspace, source).map(({ id, branch }) => [id, branch]));
 }

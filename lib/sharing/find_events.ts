@@ -4,7 +4,8 @@ import { hashText } from "../base/hash.ts";
 import { Workspace } from "../core/workspace.ts";
 import { unmergedVersions } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
-import { currentBranch, localTips } from "../git/refs.ts";
+import { currentBranch, headStamp, localTips } from "../git/refs.ts";
+import { remoteBranches, remoteBranchesStamp } from "../git/remote_branches.ts";
 import { type Repository, trackedPath } from "../git/repository.ts";
 import { grepInWorktree, headRefOf, otherWorktrees } from "../git/worktrees.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
@@ -14,7 +15,6 @@ import { lastClockOfFolder } from "../store/ledger/file_name.ts";
 export type Place = string;
 
 const EVENT_START = '"id":"ev-[0-9a-z]+","clock"';
-const CACHE_NAME = "unmerged-commits";
 const CACHE_VERSION = 1;
 
 /**
@@ -33,7 +33,7 @@ export async function findPlaces(
     otherWorktrees(git).map(async (worktree) => ({ worktree, branch: await currentBranch(worktree) ?? "" })),
   );
   async function searchCommits(): Promise<void> {
-    const committed = await eventsInUnmergedCommits(workspace);
+    const committed = await eventsInUnmergedCommits(workspace, "unmerged-commits", await localTips(git));
     for (const { id } of unfound()) if (Object.hasOwn(committed, id)) places.set(id, committed[id]!);
   }
   async function searchWorktrees(chosen: typeof worktrees): Promise<void> {
@@ -53,6 +53,13 @@ export async function findPlaces(
   if (unfound().some(isExpected)) await searchWorktrees(worktrees);
   if (unfound().some(isExpected)) await searchCommits();
   return places;
+}
+
+/** The events that fetched or pushed branches have and HEAD lacks, by id. */
+export async function eventsOnRemoteBranches(workspace: Workspace): Promise<Record<string, Place>> {
+  const git = workspace.git!;
+  const stamp = `${headStamp(git)} ${remoteBranchesStamp(git)}`;
+  return await eventsInUnmergedCommits(workspace, "remote-commits", { tips: await remoteBranches(git), stamp });
 }
 
 function idsIn(text: string): string[] {
@@ -76,10 +83,13 @@ async function eventsInWorktree(
 }
 
 /** Reads only the commits that HEAD lacks, of all branches at once, and only when one of them has moved. */
-async function eventsInUnmergedCommits({ git, ledger, cache }: Workspace): Promise<Record<string, Place>> {
-  const { tips, stamp } = await localTips(git!);
+async function eventsInUnmergedCommits(
+  { git, ledger, cache }: Workspace,
+  cacheName: string,
+  { tips, stamp }: { tips: readonly string[]; stamp: string },
+): Promise<Record<string, Place>> {
   const key = hashText(stamp);
-  const cached = cache.read<{ key: string; places: Record<string, Place> }>(CACHE_NAME, CACHE_VERSION);
+  const cached = cache.read<{ key: string; places: Record<string, Place> }>(cacheName, CACHE_VERSION);
   if (cached?.key === key) return cached.places;
   const files = await unmergedVersions(git!, tips, [trackedPath(git!, ledger.root)]);
   const texts = await readBlobTexts(git!.top, files.map(({ after }) => after));
@@ -87,6 +97,6 @@ async function eventsInUnmergedCommits({ git, ledger, cache }: Workspace): Promi
   files.forEach(({ tip }, index) => {
     for (const id of idsIn(texts[index]!)) places[id] ??= tip.startsWith("refs/") ? tip : "refs/stash";
   });
-  cache.write(CACHE_NAME, CACHE_VERSION, { key, places });
+  cache.write(cacheName, CACHE_VERSION, { key, places });
   return places;
 }

@@ -6,10 +6,12 @@ import type { Session } from "../core/session.ts";
 import { lastCommitBefore } from "../git/history.ts";
 import { filesInCommit, readBlobTexts } from "../git/objects.ts";
 import { trackedPath } from "../git/repository.ts";
-import { compareEvents, type LedgerEvent, selects } from "../store/ledger/event.ts";
+import { type LedgerEvent, selects } from "../store/ledger/event.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import { allFiles } from "../store/ledger/listing.ts";
+import { writtenBy } from "../store/ledger/past.ts";
 import { inLedgerOrder } from "../store/ledger/reader.ts";
+import { discardLog } from "./discards.ts";
 
 /** The events that changed one file, oldest first. */
 export interface FileEvents {
@@ -82,17 +84,20 @@ export function withEvents({ kind, path, events }: FileEvents, text: string): st
  * and then the events since. So a hand edit shows from the commit that carried it.
  */
 export async function recallFile<State>(
-  { workspace: { git, ledger } }: Session,
+  session: Session,
   kind: MarkdownKind<State>,
   path: string,
   at: LedgerEvent,
 ): Promise<State> {
+  const { git, ledger } = session.workspace;
   const last = git && await lastCommitBefore(git, Date.parse(at.time));
   const [text = ""] = last ? await readBlobTexts(git.top, [`${last}:${trackedPath(git, path)}`]) : [];
   const committed = new Set(last ? await filesInCommit(git, last, trackedPath(git, ledger.root)) : []);
   // Not by time: a commit of code alone leaves earlier events out. Applying one that the text shows changes nothing.
   const laterFiles = allFiles(ledger.listing).filter((file) => !committed.has(file));
+  const discarded = new Set(session.fold(discardLog));
   const events = ledger.reader.read(laterFiles, (type) => selects(kind.types, type)).events
-    .filter((event) => compareEvents(event, at) <= 0);
+    .filter(writtenBy(ledger, at))
+    .filter(({ id }) => !discarded.has(id));
   return applyEvents(kind, kind.markdown.read(text, path), events);
 }

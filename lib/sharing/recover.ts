@@ -10,7 +10,7 @@ import { fileNameOf } from "../store/ledger/file_name.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { discardInClone } from "./discards.ts";
 import { wholeJournal } from "./journal.ts";
-import { type Lost, lostRecords } from "./lost.ts";
+import { ELSEWHERE_ADVICE, type Lost, lostRecords } from "./lost.ts";
 import { eventsByFile, withEvents, withLaterEvents } from "./markdown_state.ts";
 import { notInLedger } from "./missing_events.ts";
 import { forgetPlaces } from "./siblings.ts";
@@ -45,9 +45,10 @@ function bringBack(session: Session, { events: found, inLedger }: Lost): Promise
   }, { admit: false });
 }
 
-function letGo(session: Session, { events, removed }: Lost): Promise<void> {
+function letGo(session: Session, { events, inLedger, removed }: Lost): Promise<void> {
   return session.write((transaction) => {
-    const ids = events.map(({ id }) => id).filter((id) => removed.has(id));
+    // Those that other clones have, or will get with the next commit.
+    const ids = events.map(({ id }) => id).filter((id) => removed.has(id) || inLedger.has(id));
     if (ids.length > 0) transaction.record("events.discarded", { ids });
     transaction.afterCommit(() => discardInClone(session.workspace, events));
   }, { admit: false });
@@ -59,23 +60,30 @@ export const recover = defineOperation({
   effect: "write",
   input: {
     ids: field.optional(field.list(field.id("Only these events"))),
+    all: field.flag("Also those of other branches and worktrees, and of deleted ones"),
     dry_run: field.flag("Only list them"),
     discard: field.flag("They were dropped on purpose: stop reporting them"),
   },
   cli: { positional: ["ids"], example: "cockpit recover --dry-run" },
   mcp: { tool: "cockpit_recover", set: "all" },
-  async run({ ids, dry_run, discard }, session) {
+  async run({ ids, all, dry_run, discard }, session) {
     const repaired = dry_run || discard ? [] : await session.write(() => repairLedger(session), { admit: false });
     const lost = await lostRecords(session, "clone");
-    const named = ids?.map((id) => resolveId(lost.events, id, { kind: "Lost event", listedBy: "recover --dry-run" }));
-    const events = lost.events.filter((event) => named?.includes(event) ?? true);
+    const listedBy = "recover --all --dry-run";
+    const named = ids?.map((id) => resolveId(lost.events, id, { kind: "Lost event", listedBy }));
+    // Unless asked, what `status` showed: an abandoned branch's work must not land here, nor a sibling's be let go.
+    const events = lost.events.filter((event) => named?.includes(event) ?? (all || !lost.elsewhere.has(event.id)));
+    const elsewhere = named || all ? 0 : lost.elsewhere.size;
     const outcome = dry_run ? "lost" : discard ? "discarded" : "recovered";
     if (!dry_run && events.length > 0) await (discard ? letGo : bringBack)(session, { ...lost, events });
-    return { outcome, events: events.map((event) => logEntry(event, session)), repaired };
+    return { outcome, events: events.map((event) => logEntry(event, session)), repaired, elsewhere };
   },
-  render: ({ outcome, events, repaired }) =>
+  render: ({ outcome, events, repaired, elsewhere }) =>
     [
       ...repaired.map((file) => `Repaired .context/ledger/${file}`),
       ...events.length > 0 ? [`${plural(events.length, "record")} ${outcome}:`, ...events.map(logLine)] : [],
+      ...elsewhere > 0
+        ? [`Left alone: ${plural(elsewhere, "record")} that other branches lost. ${ELSEWHERE_ADVICE}`]
+        : [],
     ].join("\n") || "Nothing is lost.",
 });

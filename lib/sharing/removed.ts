@@ -26,8 +26,19 @@ interface Removals {
   entries: Candidate[];
 }
 
-/** Those that are not back in the ledger, and that no commit has discarded. */
+/** Those whose removal is a loss. */
 export async function removedEvents(session: Session): Promise<LedgerEvent[]> {
+  const removed = await session.once(allRemovedEvents);
+  if (removed.length === 0) return [];
+  const lists = await Promise.all(
+    session.app.kinds.map(async (kind) => await kind.expendable?.(removed, session) ?? []),
+  );
+  const expendable = new Set(lists.flat());
+  return removed.filter((event) => !expendable.has(event));
+}
+
+/** Those that are not back in the ledger, and that no commit has discarded. */
+export async function allRemovedEvents(session: Session): Promise<LedgerEvent[]> {
   const { workspace, app } = session;
   const { git, context } = workspace;
   const head = git && statIfPresent(context) && await currentCommit(git);

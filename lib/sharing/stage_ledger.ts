@@ -5,7 +5,7 @@ import { Workspace } from "../core/workspace.ts";
 import { isIgnored } from "../git/listings.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { trackedPath } from "../git/repository.ts";
-import { isCommittingNamedFiles, isWhollyStaged, restage } from "../git/staging.ts";
+import { isWhollyStaged, restage } from "../git/staging.ts";
 import { ifPresent } from "../store/files.ts";
 import { compareEvents, type SealedEvent } from "../store/ledger/event.ts";
 import { fileNameOf } from "../store/ledger/file_name.ts";
@@ -28,7 +28,7 @@ export async function stageLedger(hook: Session): Promise<OwnedFile[]> {
   const session = new Session(hook.caller, { ...hook.call, isRead: false });
   const { workspace } = session;
   const { git, ledger } = workspace;
-  if (!git || allFiles(ledger.listing).length === 0 || isCommittingNamedFiles()) return [];
+  if (!git || allFiles(ledger.listing).length === 0) return [];
   const inRepository = (file: string): string => trackedPath(git, `${ledger.root}/${file}`);
   // Ignoring the whole ledger is a choice. A rule for *.jsonl is meant for other files.
   const wouldIgnore = (name: string): Promise<boolean> =>

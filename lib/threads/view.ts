@@ -3,7 +3,8 @@
 import { CockpitError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import type { Session } from "../core/session.ts";
-import { compareEvents, type LedgerEvent } from "../store/ledger/event.ts";
+import type { LedgerEvent } from "../store/ledger/event.ts";
+import { writtenBy } from "../store/ledger/past.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import type { Entry, Thread } from "./format/thread.ts";
 import { type DamagedFile, readThreadFile, surveyFolder } from "./storage/folder.ts";
@@ -72,9 +73,10 @@ function viewOf(topic: string, files: ThreadFile[] = [], siblings: ThreadEvent[]
 /** The threads just after an event. An entry that has no event, as one from another tool, goes by its own time. */
 function viewsAt(session: Session, views: ThreadView[], at: LedgerEvent): ThreadView[] {
   const events = new Map(session.workspace.ledger.events(threadLog.types).map((event) => [event.data.entry_id, event]));
+  const wasWritten = writtenBy(session.workspace.ledger, at);
   const existed = ({ id, clock }: Entry): boolean => {
     const event = events.get(id);
-    return event ? compareEvents(event, at) <= 0 : clock <= Date.parse(at.time);
+    return event ? wasWritten(event) : clock <= Date.parse(at.time);
   };
   return views.flatMap((view) => {
     const { title, opening, entries: all } = view.content.thread;

@@ -169,3 +169,17 @@ for (const next of ["a write", "the commit hook"]) {
     assert.equal((await callerIn(main)("log", { kind: "decision.answered" })).events.length, 1);
   });
 }
+
+Deno.test("a commit of named paths carries the ledger like any other, and leaves the index in step", async () => {
+  using project = await wired(projectWithCockpit({ "a.txt": "", "b.txt": "" }));
+  const call = callerIn(project);
+  await call("premise", { text: "The data is clean" });
+  await call("task add", { text: "a" });
+  for (const file of ["a.txt", "b.txt"]) project.write(file, "changed");
+  project.git("add", "b.txt");
+  project.git("commit", "-qm", "Code", "a.txt");
+  assert.deepEqual(committed(project), ["premise.recorded"]);
+  project.git("commit", "-qm", "Board", ".context");
+  assert.deepEqual(committed(project), ["premise.recorded", "task.added"]);
+  assert.equal(project.git("status", "--porcelain"), "M  b.txt");
+});

@@ -1,7 +1,7 @@
 // What everyday git and editors take away is named, and can be put back. A deliberate hand edit is no loss.
 
 import assert from "node:assert/strict";
-import { openLab } from "../oversight/lab.ts";
+import { LOOSE_JUDGE, openLab } from "../oversight/lab.ts";
 import { callerIn } from "../support/in_process.ts";
 import { projectWithCockpit } from "../support/installed.ts";
 import { testNeeding } from "../support/needs.ts";
@@ -248,6 +248,8 @@ Deno.test("a loss can be recovered in part and discarded in part, and siblings t
   await board.call("recover", { discard: true });
   assert.deepEqual([await board.texts(), await board.lost()], [["first", "second", "wanted"], []]);
   assert.equal((await callerIn(sibling)("task list")).total, 3);
+  board.project.git("clean", "-fdq");
+  assert.deepEqual(await board.lost(), ["task.added"], "the wanted one, and no word of the discard");
 });
 
 for (const choice of [{}, { discard: true }]) {
@@ -312,3 +314,88 @@ for (
     assert.equal((await agent("claims")).claims[0].status, after);
   });
 }
+
+Deno.test("recover leaves what other branches lost alone, unless it is asked for by id or with --all", async () => {
+  using board = await started();
+  const { project, call } = board;
+  using sibling = project.worktree("side");
+  const there = callerIn(sibling);
+  await there("task add", { text: "the sibling's" });
+  sibling.git("reset", "-q", "--hard");
+  sibling.git("clean", "-fdq");
+  project.git("checkout", "-qb", "abandoned");
+  await board.add("abandoned");
+  project.commit();
+  project.git("checkout", "-q", "main");
+  project.git("branch", "-qD", "abandoned");
+  for (const choice of [{ discard: true }, {}]) {
+    await board.add("own");
+    project.git("reset", "-q", "--hard");
+    const { events, elsewhere } = await call("recover", choice);
+    assert.deepEqual([events.length, elsewhere], [1, 2]);
+  }
+  assert.deepEqual([await board.texts(), (await there("status")).lost.length], [["first", "second", "own"], 1]);
+  for (const command of ["recover", "doctor"]) assert.match((await project.cli([command])).stdout, /recover --all/);
+
+  const { events } = await call("recover", { all: true, dry_run: true });
+  await call("recover", { ids: [events.find(({ summary }) => summary.endsWith("abandoned")).id] });
+  assert.deepEqual(await board.texts(), ["first", "second", "own", "abandoned"]);
+  await call("recover", { all: true });
+  assert.equal((await board.texts()).at(-1), "the sibling's");
+});
+
+Deno.test("work that a stash moved to another worktree is not lost, until it is dropped there", async () => {
+  using board = await started();
+  using sibling = board.project.worktree("side");
+  await board.add("moved");
+  board.project.git("stash", "-q");
+  sibling.git("stash", "pop", "-q");
+  assert.deepEqual(await board.lost(), []);
+  sibling.commit();
+  assert.deepEqual(await board.lost(), []);
+  sibling.git("reset", "-q", "--hard", "HEAD~");
+  assert.deepEqual(await board.lost(), ["task.added"]);
+});
+
+Deno.test("a tick is lost even if a sibling has finished the same task", async () => {
+  using board = await started();
+  using sibling = board.project.worktree("side");
+  await board.call("task done", { task_id: board.first });
+  for (const operation of ["task reopen", "task done"]) await callerIn(sibling)(operation, { task_id: board.first });
+  board.project.git("reset", "-q", "--hard");
+  assert.deepEqual(await board.lost(), ["task.done"]);
+});
+
+testNeeding(
+  ["node"],
+  "a revert may take a report and an uncited run along, but no run that a claim needs",
+  async () => {
+    using lab = await openLab({ ".gitignore": "results.json\n" });
+    const { project, agent } = lab;
+    const run = () => agent("run", { command: ["node", "eval.mjs"] });
+    const revert = (commit = "HEAD") => project.git("revert", "--no-edit", commit);
+    const removed = async () => (await agent("check")).removed.map(({ type }) => type);
+    const { id: cited } = await run();
+    project.commit();
+    const withCitedRun = project.git("rev-parse", "HEAD");
+    await agent("claim", { text: "It scores", run: cited });
+    project.commit();
+
+    project.write("judge.mjs", LOOSE_JUDGE);
+    await agent("report", { files: ["judge.mjs"], summary: "Loosen the judge", why: "To try it" });
+    await run();
+    project.commit();
+    revert();
+    assert.deepEqual([await removed(), (await agent("status")).lost], [[], []]);
+    assert.deepEqual((await agent("recover", { all: true })).events, []);
+
+    await run();
+    project.commit();
+    revert();
+    assert.deepEqual(await removed(), ["run.recorded"], "a repeat on the claim's inputs");
+    await agent("recover", { discard: true });
+    project.commit();
+    revert(withCitedRun);
+    assert.deepEqual(await removed(), ["run.recorded"]);
+  },
+);

@@ -137,3 +137,36 @@ Deno.test("a fetched event from a later version, or a damaged one, does not clos
   cloud.project.git("fetch", "-q");
   assert.equal((await cloud.call("task list")).count, 3);
 });
+
+for (const how of ["pushed to main", "squashed on the host"]) {
+  Deno.test(`work that was ${how} and not yet pulled is neither lost nor handed out again`, async () => {
+    using repo = await team();
+    const { host, tasks: [task_id], laptop: { project, call, push } } = repo;
+    project.git("checkout", "-qb", "work");
+    await call("task done", { task_id });
+    await call("report", { files: [(project.write("a.txt", "a"), "a.txt")], summary: "Add a", why: "It is needed" });
+    if (how === "pushed to main") {
+      host.git("config", "receive.denyCurrentBranch", "updateInstead");
+      push("work:main");
+    } else {
+      push("work");
+      for (const command of [...MERGES.squash("work"), ["branch", "-qD", "work"]]) host.git(...command);
+      project.git("fetch", "-q", "--prune");
+    }
+    project.git("checkout", "-q", "main");
+    project.git("branch", "-qD", "work");
+    await assert.rejects(call("task take", { task_id }), /is done, on origin\/main/);
+    assert.deepEqual((await call("recover", { all: true, dry_run: true })).events, []);
+  });
+}
+
+Deno.test("work that was pushed and then reset away on its own branch is undone there", async () => {
+  using repo = await team();
+  const { tasks: [task_id], laptop: { project, call, push } } = repo;
+  project.git("checkout", "-qb", "work");
+  await call("task done", { task_id });
+  push("work");
+  project.git("reset", "-q", "--hard", "HEAD~");
+  assert.deepEqual((await call("status")).lost.map(({ type }) => type), ["task.done"]);
+  assert.equal((await call("task take")).task_id, task_id);
+});

@@ -95,3 +95,52 @@ testNeeding(["node"], "replay shows a claim as stale from the very event that wi
   }
   assert.deepEqual(statuses, ["valid,valid", "stale,valid", "stale,stale", "stale,valid"]);
 });
+
+Deno.test("the past has nothing that another branch wrote later, though it sorts earlier", async () => {
+  using project = Project.create();
+  const call = callerIn(project);
+  await call("task add", { text: "first" });
+  project.commit();
+  project.git("checkout", "-qb", "side");
+  for (const text of ["a", "b", "c", "d"]) await call("premise", { text });
+  const at = await lastEvent(call);
+  project.commit();
+  using other = Project.create({}, { git: false });
+  other.git("clone", "-qb", "main", project.root, ".");
+  const later = callerIn(other, "bea");
+  await later("task add", { text: "later" });
+  await later("say", { topic: "plan", title: "later", body: "b", target_agent: "ada" });
+  await later("plan", { stages: [{ title: "Later" }] });
+  other.commit();
+  project.git("pull", "-q", "--no-rebase", "--no-edit", other.root, "main");
+  const seen = async (at?) => [
+    (await call("task list", { at })).total,
+    (await callerIn(project, "ada")("status", { at })).my_turn.length,
+    (await call("plan show", { at })).stages.length,
+  ];
+  assert.deepEqual([await seen(at), await seen()], [[1, 0, 0], [2, 1, 1]]);
+});
+
+Deno.test("the past keeps what led to an event, even if a clock that ran ahead wrote it", async () => {
+  using project = Project.create();
+  const call = callerIn(project);
+  await call.session().write((transaction) =>
+    transaction.record("blocker.added", { text: "early" }, { time: "2999-01-01T00:00:00.000Z" })
+  );
+  await call("task add", { text: "a" });
+  assert.deepEqual((await call("task list", { at: await lastEvent(call) })).blockers, ["early"]);
+});
+
+Deno.test("the past shows a record until it was discarded, and not after", async () => {
+  using project = Project.create();
+  const call = callerIn(project);
+  await call("task add", { text: "kept" });
+  project.commit();
+  await call("task add", { text: "dropped" });
+  const before = await lastEvent(call);
+  project.git("reset", "-q", "--hard");
+  await call("recover", { discard: true });
+  await call("task add", { text: "later" });
+  const texts = async (at) => (await call("task list", { at })).tasks.map(({ text }) => text);
+  assert.deepEqual([await texts(before), await texts(await lastEvent(call))], [["kept", "dropped"], ["kept", "later"]]);
+});

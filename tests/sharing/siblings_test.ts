@@ -112,3 +112,17 @@ testNeeding(["node"], "hypotheses and premises reach every worktree, and a rejec
   await sibling("premise", { id: premise, verdict: "rejected" });
   assert.equal((await lab.agent("show", { id: claim })).record.status, "stale");
 });
+
+Deno.test("a task that is done on another local branch is not offered, until that branch is dropped", async () => {
+  using project = Project.create();
+  const call = callerIn(project);
+  const { task_id } = await call("task add", { text: "a" });
+  project.commit();
+  await call("task done", { task_id });
+  project.git("checkout", "-qb", "fix");
+  project.commit();
+  project.git("checkout", "-q", "main");
+  await assert.rejects(call("task take", { task_id }), /is done, on fix/);
+  project.git("branch", "-qD", "fix");
+  assert.equal((await call("task take")).task_id, task_id);
+});

@@ -7,6 +7,7 @@ import { listRuns } from "../operations/list_runs.ts";
 import { cancel, launch, run, runDetached } from "../operations/run.ts";
 import { outsideHealth } from "../outside/health.ts";
 import { watchedGrants } from "../outside/watched.ts";
+import { uncitedRuns } from "../explain/uncited_runs.ts";
 import { showReasons } from "../verdicts/verdict.ts";
 import { type RecordedRun, runHistory } from "./run_history.ts";
 import { commandLine, outputPaths, succeeded } from "./run_record.ts";
@@ -17,6 +18,7 @@ const runKind: RecordKind<RecordedRun[], "run.recorded"> = {
   ...runHistory,
   idPrefix: "run",
   scope: "tree",
+  expendable: uncitedRuns,
   describe: ({ data: run }) => `${run.id} ${statusOf(run)}: ${commandLine(run.command)}`,
 
   async show(typed, session) {

@@ -43,6 +43,8 @@ export const reportLog: RecordKind<Report[], "report."> = {
   scope: "tree",
   types: ["report."],
   fleeting: ["report.missed"],
+  // A report tells only of a change, so it goes when that is undone.
+  expendable: (removed) => removed.filter(({ type }) => type === REPORT_FILED),
   initial: () => [],
   apply(reports, { type, data, actor, time }) {
     if (type === REPORT_FILED) reports.push({ ...data, actor, time });
