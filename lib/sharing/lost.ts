@@ -1,13 +1,15 @@
 // The three ways in which records are lost: a commit removed them, git erased their files, or their Markdown went back.
 
 import { noneIfUnavailable } from "../base/errors.ts";
+import { REFLOG_ENTRIES_MAX } from "../base/limits.ts";
 import { isFleeting } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { unmergedVersions } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
-import { otherWorktrees, readInWorktree } from "../git/worktrees.ts";
+import { recentCheckouts } from "../git/reflog.ts";
 import { currentBranch, localTips } from "../git/refs.ts";
 import { trackedPath } from "../git/repository.ts";
+import { otherWorktrees, readInWorktree } from "../git/worktrees.ts";
 import { type EventSelector, eventsOfType, type LedgerEvent } from "../store/ledger/event.ts";
 import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { discardedInClone, discardLog } from "./discards.ts";
@@ -104,26 +106,41 @@ async function notHeldElsewhere(session: Session, files: readonly FileEvents[]):
   const events = inLedgerOrder(files.flatMap((file) => file.events));
   if (!git || events.length === 0) return events;
   const since = new Date(events.reduce((least, { time }) => Math.min(least, Date.parse(time)), Infinity) - 1000);
-  const { tips } = await localTips(git);
-  const unmerged = eventsByFile(session, session.unmerged(["*"]));
+  const [{ tips }, checkouts] = await Promise.all([localTips(git), recentCheckouts(git, REFLOG_ENTRIES_MAX)]);
+  const visited = new Set(checkouts.map(({ from }) => `refs/heads/${from}`));
+  const { own = [], others = [] } = Object.groupBy(
+    tips,
+    (tip) => visited.has(tip) || !tip.startsWith("refs/heads/") ? "own" : "others",
+  );
   const lost: LedgerEvent[] = [];
   for (const file of files) {
     const path = trackedPath(git, file.path);
-    const versions = await unmergedVersions(git, tips, [path], since);
-    const texts = [
-      ...await readBlobTexts(git.top, [...new Set(versions.map(({ after }) => after))]),
-      ...await Promise.all(otherWorktrees(git).map((worktree) => readInWorktree(worktree, path))),
-    ];
+    const textsOn = async (tips: readonly string[]): Promise<string[]> => {
+      const versions = await unmergedVersions(git, tips, [path], since);
+      return await readBlobTexts(git.top, [...new Set(versions.map(({ after }) => after))]);
+    };
     let missing = file.events;
-    for (const text of texts) {
-      const lackedThere = new Set(await unlessUnreadable(() => lacking(file, text)) ?? missing);
-      missing = missing.filter((event) => lackedThere.has(event));
-    }
-    // That someone else finished the same task does not save this worktree's work.
-    const deedOf = (event: LedgerEvent): string => `${event.type} ${file.kind.markdown.keyOf(event)}`;
-    const doneByOthers = new Set(unmerged.get(file.path)?.events.map(deedOf));
-    const heldNowhere = new Set(missing);
-    lost.push(...file.events.filter((event) => heldNowhere.has(event) || doneByOthers.has(deedOf(event))));
+    for (const text of await textsOn(own)) missing = await stillLacking(file, missing, text);
+    if (missing.length === 0) continue;
+    const inWorktrees = await Promise.all(otherWorktrees(git).map((worktree) => readInWorktree(worktree, path)));
+    if (!await wasMoved(session, file, missing, [...inWorktrees, ...await textsOn(others)])) lost.push(...missing);
   }
   return lost;
+}
+
+/** Those of `missing` that this version of the file lacks too. */
+async function stillLacking(file: FileEvents, missing: LedgerEvent[], text: string): Promise<LedgerEvent[]> {
+  const lackedThere = new Set(await unlessUnreadable(() => lacking(file, text)) ?? missing);
+  return missing.filter((event) => lackedThere.has(event));
+}
+
+/** Whether another worktree was given this work. It must have all of it, and not by having done the same itself. */
+async function wasMoved(session: Session, file: FileEvents, missing: LedgerEvent[], texts: string[]): Promise<boolean> {
+  const deedOf = (event: LedgerEvent): string => `${event.type} ${file.kind.markdown.keyOf(event)}`;
+  const doneByOthers = new Set(
+    eventsByFile(session, session.unmerged(file.kind.types)).get(file.path)?.events.map(deedOf),
+  );
+  if (missing.some((event) => doneByOthers.has(deedOf(event)))) return false;
+  for (const text of texts) if ((await stillLacking(file, missing, text)).length === 0) return true;
+  return false;
 }
