@@ -1,4 +1,5 @@
 import { join, normalize } from "pathe";
+import { CockpitError } from "../../base/errors.ts";
 import { VERSION } from "../../base/version.ts";
 import { BoardFiles } from "../../board/files.ts";
 import type { Check } from "../../board/format/checks_section.ts";
@@ -62,7 +63,7 @@ export async function initialise(options: InitOptions, session: Session): Promis
     skipped,
     clients,
     checks: isNewBoard ? checks : [],
-    suggested_checks: !isNewBoard && checks.length > 0 && !listsChecks(session) ? checks : [],
+    suggested_checks: isNewBoard || remove ? [] : suggestedChecks(session, checks),
     snippets: desktops.map((client) => ({ client, file: DESKTOP[client].file, config })),
     next: remove ? [] : [
       ...warnings(onPath, program),
@@ -101,8 +102,18 @@ async function createBoard(
   return created.some(({ path }) => path === boardPath(session.workspace, "system"));
 }
 
-function listsChecks({ workspace }: Session): boolean {
-  return new BoardFiles(workspace).checks().length > 0;
+/** For a board that lists none. The test command that its owners wrote down is better than one that was found. */
+function suggestedChecks({ workspace }: Session, found: Check[]): Check[] {
+  const files = new BoardFiles(workspace);
+  try {
+    if (files.checks().length > 0) return [];
+    const command = files.project().test_command;
+    return command ? [{ name: "test", command }, ...found.filter(({ name }) => name !== "test")] : found;
+  } catch (error) {
+    // A system.md that cannot be read, as in the middle of a merge, is no reason to fail after all the wiring is done.
+    if (error instanceof CockpitError) return [];
+    throw error;
+  }
 }
 
 function warnings(onPath: string | undefined, program: string): string[] {

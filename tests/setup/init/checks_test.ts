@@ -44,4 +44,6 @@ Deno.test("init lists checks in a new board, only suggests them to an existing o
   using existing = Project.create({ ...manifest, ".context/system.md": "# System\n" });
   assert.deepEqual((await existing.json(["init"])).suggested_checks, [{ name: "test", command: "npm test" }]);
   assert.equal(existing.read(".context/system.md"), "# System\n");
+  existing.write(".context/system.md", "- **Test**: `node t.js`\n");
+  assert.deepEqual((await existing.json(["init"])).suggested_checks, [{ name: "test", command: "node t.js" }]);
 });
