@@ -20,8 +20,9 @@ import { answerToAdr } from "../promote/answer_to_adr.ts";
 import { entryToAdr } from "../promote/entry_to_adr.ts";
 import { codeReview } from "../review/feature.ts";
 import { search } from "../search/feature.ts";
+import { sharedBoard } from "../share/feature.ts";
+import { sharingByHome } from "../share/home_sharing.ts";
 import { recovery } from "../sharing/feature.ts";
-import { worktreeSharing } from "../sharing/worktree_sharing.ts";
 import { threads } from "../threads/feature.ts";
 import { check } from "./check/check.ts";
 import { history } from "./history.ts";
@@ -44,12 +45,13 @@ export const FEATURES = [
   history,
   merging,
   recovery,
+  sharedBoard,
 ] as const;
 
 export const APP: App = {
   features: FEATURES,
   kinds: FEATURES.flatMap((feature: Feature) => feature.kinds ?? []),
-  sharing: worktreeSharing,
+  sharing: sharingByHome,
   proofs,
   finishSteps: [gateOnChecks, acceptHarmlessChanges],
   admit: admitPastDecisions,

@@ -1,3 +1,4 @@
+import { relative } from "pathe";
 import { plural } from "../base/text.ts";
 import type { Feature } from "../core/feature.ts";
 import { refusals } from "../core/refusals.ts";
@@ -11,7 +12,7 @@ const REPAIR = "Restore the file with `git checkout`, or run `cockpit recover`";
 /** Each damaged place in the ledger, as "file:line: what is wrong". */
 export function ledgerDamage({ workspace }: Session, newestFiles?: number): string[] {
   return workspace.ledger.damage(newestFiles).map(({ file, line, message }) =>
-    `.context/ledger/${file}:${line}: ${message}`
+    `${relative(workspace.root, workspace.ledger.pathOf(file))}:${line}: ${message}`
   );
 }
 

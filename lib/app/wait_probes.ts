@@ -13,6 +13,7 @@ import { outcomeLine } from "../oversight/decisions/wording.ts";
 import type { Alarms } from "../oversight/sleep_until.ts";
 import { liveLeases } from "../sharing/leases.ts";
 import { callerKey } from "../sharing/presence.ts";
+import { leasesOfOtherClones } from "../sharing/remote_leases.ts";
 import type { ThreadSummary } from "../threads/summary.ts";
 import { myTurns, threadSummary } from "../threads/turns.ts";
 
@@ -57,6 +58,7 @@ function loadTasks(session: Session, alarms: Alarms): Promise<Tasks> {
     if (lockFile) alarms.onUnlock(lockFile);
     alarms.at(untilMs);
   }
+  for (const { untilMs } of leasesOfOtherClones(session.workspace).values()) alarms.at(untilMs);
   return Tasks.load(session);
 }
 

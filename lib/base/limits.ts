@@ -300,6 +300,18 @@ export const BODY_CHARS_MAX = 1_000_000;
 export const REMOTE_WAIT_MS = 30_000;
 /** How old a copy of remote threads may get before it is fetched again. */
 export const PULL_EVERY_MS = 15_000;
+/** How often a server, or a command that waits, asks the remote of a shared board for news. */
+export const BOARD_POLL_MS = 3_000;
+/** How long `task take` waits for each answer of a shared board's remote, before it holds the task in this clone alone. */
+export const TAKE_WAIT_MS = 10_000;
+/** How long `task take` keeps trying while other clones get their pushes in first. */
+export const TAKE_RACE_MS = 40_000;
+/** The longest pause after losing such a race. */
+export const RACE_PAUSE_MS_MAX = 4_000;
+/** How far another machine's clock may be behind without its leases ending early. */
+export const CLOCK_SKEW_MS = 60 * 60 * 1000;
+/** How many committed versions of a board file are searched for the last one that the shared board took in. */
+export const MOVED_VERSIONS_MAX = 50;
 /** The longest a read waits for that fetch before it answers from the local copy. */
 export const PULL_WAIT_MS = 2_000;
 /** Pushes tried in one sync. Each but the first follows a lost race or a refusal. */

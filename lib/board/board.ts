@@ -3,6 +3,7 @@ import { recallFile } from "../sharing/markdown_state.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import { boardLog } from "./board_log.ts";
 import { type BoardState, type BoardTask, inListOrder, readBoardState } from "./board_state.ts";
+import { AWAITED_MERGES } from "./deliveries.ts";
 import { BOARD_EVENTS, type BoardEvent } from "./events.ts";
 import { BoardFiles } from "./files.ts";
 import type { StateFile } from "./format/state_file.ts";
@@ -38,6 +39,10 @@ export async function loadBoard(session: Session, files = new BoardFiles(session
       withSiblings(session, withSideHandover(session, ownBoard(files.state())), handEditsOfSiblings(session.workspace)),
     recall: async (_, at) => boardOf(await recallFile(session, boardLog, boardPath(session.workspace, "state"), at)),
   });
+  return withoutClearedBlockers(session, withUndeliveredTasks(session, board));
+}
+
+function withoutClearedBlockers(session: Session, board: Board): Board {
   if (board.blockers.length === 0) return board;
   const cleared = session.fold(CLEARED_BLOCKERS);
   return { ...board, blockers: board.blockers.filter((text) => !cleared.has(text)) };
@@ -47,6 +52,16 @@ export async function loadBoard(session: Session, files = new BoardFiles(session
 export function checkSiblingFiles(session: Session): Promise<void> {
   const known = (): Board => withSiblings(session, ownBoard(new BoardFiles(session.workspace).state()), []);
   return session.fact({ look: () => readSiblingFiles(session, known), recall: () => Promise.resolve() });
+}
+
+/** On a shared board a task is ticked everywhere at once, though its code may not be in this tree. */
+function withUndeliveredTasks(session: Session, board: Board): Board {
+  const awaited = session.workspace.home ? session.fold(AWAITED_MERGES) : new Map<string, string>();
+  if (awaited.size === 0) return board;
+  const tasks = board.tasks.map((task) => {
+    return task.completed && awaited.has(task.id) ? { ...task, unmerged: awaited.get(task.id)! } : task;
+  });
+  return { ...board, tasks, byId: new Map(tasks.map((task) => [task.id, task])) };
 }
 
 function withSideHandover(session: Session, own: Board): Board {

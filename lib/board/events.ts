@@ -21,7 +21,10 @@ declare module "../store/ledger/event.ts" {
     "task.added": TaskRecord;
     /** `before` is the task that it was moved in front of. */
     "task.edited": TaskRecord & { before?: string };
-    "task.done": Named & { rests_on: string[]; outcome?: TaskOutcome };
+    /** On a shared board, `awaits_merge` is the branch that has its code. */
+    "task.done": Named & { rests_on: string[]; outcome?: TaskOutcome; awaits_merge?: string };
+    /** Stays with the code, so that a tree which has it has the task's code too. */
+    "task.delivered": Named;
     /** `elsewhere` says that it was done only on a branch that is not merged here, so the file did not change. */
     "task.reopened": Named & { elsewhere?: true };
     /** With what is needed to put it back: its lines, and the task that it stood before. */
@@ -31,7 +34,8 @@ declare module "../store/ledger/event.ts" {
     "task.copied": TaskRecord;
     /** With the commit and the checks that the work began from. */
     "task.taken": Named & { commit?: string; checks?: Check[] };
-    "task.released": Named;
+    /** `since` tells which lease it was, if another clone of a shared board has it. */
+    "task.released": Named & { since?: string };
     "milestone.set": Milestone;
     "blocker.added": { text: string };
     /** `elsewhere` says that only another worktree's file had its line, which a merge may yet bring here. */

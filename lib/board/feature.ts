@@ -1,5 +1,6 @@
 import type { Feature } from "../core/feature.ts";
 import { boardBrief } from "./brief.ts";
+import { deliveries } from "./deliveries.ts";
 import { BoardFiles } from "./files.ts";
 import { boardHealth } from "./health.ts";
 import { addTask } from "./operations/add_task.ts";
@@ -51,7 +52,7 @@ export const board = {
     handover,
     prompt,
   ],
-  kinds: [boardKind, adrKind, leaseLog],
+  kinds: [boardKind, adrKind, leaseLog, deliveries],
   brief: boardBrief,
   health: boardHealth,
   resources: ({ workspace }) =>

@@ -91,7 +91,7 @@ export const boardKind: typeof boardLog = {
     const byId = proofs.length > 0 ? (await loadBoard(session)).byId : undefined;
     return proofs.flatMap(([id, rests_on]) => {
       const task = byId?.get(id);
-      return task?.completed ? [{ id, kind: "task", label: task.text, rests_on }] : [];
+      return task?.completed && !task.unmerged ? [{ id, kind: "task", label: task.text, rests_on }] : [];
     });
   },
 };

@@ -32,7 +32,8 @@ interface Stored {
   byWorktree: Record<string, HandEdits>;
 }
 
-function readStored({ git, cache }: Workspace): Stored["byWorktree"] {
+function readStored({ git, cache, home }: Workspace): Stored["byWorktree"] {
+  if (home) return {};
   const stored = git && cache.read<Stored>(CACHE_NAME, CACHE_VERSION);
   return git && stored?.head === headStamp(git) ? stored.byWorktree : {};
 }
@@ -55,7 +56,7 @@ export function applyHandEdits(state: BoardState, edits: readonly HandEdits[]): 
 export async function readSiblingFiles(session: Session, known: () => BoardState): Promise<void> {
   const { workspace } = session;
   const { git, cache } = workspace;
-  if (!git) return;
+  if (!git || workspace.home) return;
   const before = readStored(workspace);
   const siblings = otherWorktrees(git);
   const path = trackedPath(git, boardPath(workspace, "state"));

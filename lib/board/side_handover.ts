@@ -10,6 +10,10 @@ import { LAST_HANDOVER } from "./projections.ts";
 
 const USUAL_DEFAULTS = ["main", "master"];
 
+export async function keepsHandoverOutOfFile(session: Session): Promise<boolean> {
+  return !session.workspace.home && await isOnSideBranch(session);
+}
+
 export async function isOnSideBranch({ workspace: { git } }: Session): Promise<boolean> {
   if (!git || !hasRemote(git)) return false;
   const defaults = await defaultBranches(git);

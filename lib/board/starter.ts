@@ -1,10 +1,4 @@
 import { basename } from "pathe";
-import enDecisions from "../../templates/board/en/decisions.md" with { type: "text" };
-import enState from "../../templates/board/en/state.md" with { type: "text" };
-import enSystem from "../../templates/board/en/system.md" with { type: "text" };
-import zhDecisions from "../../templates/board/zh/decisions.md" with { type: "text" };
-import zhState from "../../templates/board/zh/state.md" with { type: "text" };
-import zhSystem from "../../templates/board/zh/system.md" with { type: "text" };
 import { oneLine } from "../base/text.ts";
 import type { Transaction } from "../core/transaction.ts";
 import type { Workspace } from "../core/workspace.ts";
@@ -12,6 +6,12 @@ import { ifPresent } from "../store/files.ts";
 import { readText } from "../store/text_file.ts";
 import { type Check, checkLine } from "./format/checks_section.ts";
 import { type Language, languageOf } from "./format/language.ts";
+import enDecisions from "../../templates/board/en/decisions.md" with { type: "text" };
+import enState from "../../templates/board/en/state.md" with { type: "text" };
+import enSystem from "../../templates/board/en/system.md" with { type: "text" };
+import zhDecisions from "../../templates/board/zh/decisions.md" with { type: "text" };
+import zhState from "../../templates/board/zh/state.md" with { type: "text" };
+import zhSystem from "../../templates/board/zh/system.md" with { type: "text" };
 
 const TEMPLATES = {
   en: { state: enState, decisions: enDecisions, system: enSystem },
@@ -21,8 +21,8 @@ const TEMPLATES = {
 export const BOARD_FILES = ["state", "decisions", "system"] as const;
 export type BoardFile = typeof BOARD_FILES[number];
 
-export function boardPath({ context }: Workspace, file: BoardFile): string {
-  return `${context}/${file}.md`;
+export function boardPath(workspace: Workspace, file: BoardFile): string {
+  return `${file === "system" ? workspace.settings : workspace.board}/${file}.md`;
 }
 
 /** The board files that do not exist yet, as they start: by default in the language of the one that does. */

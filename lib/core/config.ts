@@ -7,10 +7,10 @@ import type { Workspace } from "./workspace.ts";
 
 /** The keys of `shape` from the team's optional `.context/config.json`. Other features' keys are left alone. */
 export async function readConfig<Keys extends Shape>(
-  { context }: Workspace,
+  workspace: Workspace,
   shape: Keys,
 ): Promise<z.output<z.ZodMiniObject<Keys>>> {
-  const path = `${context}/config.json`;
+  const path = `${workspace.settings}/config.json`;
   const text = readText(path)?.trim();
   try {
     // JSON5, because people leave comments and trailing commas in settings.

@@ -5,7 +5,7 @@ import { type EventSelector, eventsOfType, type LedgerEvent } from "../store/led
 import { applyEvents, eventList, type Projection } from "../store/ledger/ledger.ts";
 import { writtenBy } from "../store/ledger/past.ts";
 import { inLedgerOrder } from "../store/ledger/reader.ts";
-import { withLock } from "../store/lock.ts";
+import { acquireLock, withLock } from "../store/lock.ts";
 import type { Actor } from "./actor.ts";
 import { FRONT_ENDS, type FrontEnd } from "./front_end.ts";
 import { Transaction } from "./transaction.ts";
@@ -29,6 +29,8 @@ export interface Sharing {
   beforeCall(session: Session): Promise<void>;
   /** The events for everyone that this worktree lacks, oldest first, each with its `branch`. */
   unmerged(session: Session): readonly LedgerEvent[];
+  /** Calls `grant`, again if another clone got in first. True if no other clone can have the task that it leased. */
+  confirmLease(session: Session, grant: () => Promise<{ id: string; isNew: boolean } | undefined>): Promise<boolean>;
   /** Under the write lock, with the files still as they were. */
   beforeCommit(transaction: Transaction, session: Session): Promise<void>;
   /** Under the write lock, once the write is durable. It must not fail. */
@@ -93,7 +95,7 @@ export class Session {
 
   /** Looks at the disk again. Needed only after waiting: each call and each write starts fresh. */
   refresh(): void {
-    this.workspace.ledger.refresh();
+    this.workspace.refresh();
     this.memos.clear();
   }
 
@@ -148,6 +150,7 @@ export class Session {
     return withLock(`${workspace.local}/write.lock`, async () => {
       for (let attempt = 1; attempt <= WRITE_ATTEMPTS_MAX; attempt++) {
         this.refresh();
+        using _homeLock = workspace.home && await acquireLock(workspace.home.lock);
         if (admit) await this.admit();
         const transaction = new Transaction(workspace, this.actor, this.head(), this.call.isRead ?? false);
         const result = await body(transaction);

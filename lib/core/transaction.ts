@@ -16,13 +16,15 @@ import {
 } from "../store/ledger/event.ts";
 import { fileNameOf, KEEP_LEDGER_RULE } from "../store/ledger/file_name.ts";
 import { readText } from "../store/text_file.ts";
-import { stageFile } from "../store/write_atomic.ts";
+import { type StagedFile, stageFile } from "../store/write_atomic.ts";
 import type { Actor } from "./actor.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The changes of one write. Nothing reaches the disk until its body has returned, so a refusal changes nothing. */
 export class Transaction {
-  readonly sealed: SealedEvent[] = [];
+  /** Its events. Once `sendHome` has taken some, those that are left for this worktree's ledger. */
+  sealed: SealedEvent[] = [];
+  private forHome: SealedEvent[] = [];
   readonly followUps: (() => void | Promise<void>)[] = [];
   private readonly files = new Map<string, { before: string | undefined; after: string | undefined }>();
 
@@ -98,6 +100,17 @@ export class Transaction {
     this.sealed.sort((a, b) => compareEvents(a.event, b.event));
   }
 
+  /** Has these of its events written to the ledger in the board's home. */
+  sendHome(belongsThere: (event: LedgerEvent) => boolean): void {
+    this.forHome = this.sealed.filter(({ event }) => belongsThere(event));
+    this.sealed = this.sealed.filter(({ event }) => !belongsThere(event));
+  }
+
+  get changesHome(): boolean {
+    const folder = this.workspace.home?.folder;
+    return this.forHome.length > 0 || this.changedFiles.some(({ path }) => folder && isBelow(folder, path));
+  }
+
   /** Runs once the write is durable, still under the lock. The body may run twice, so other side effects go here. */
   afterCommit(followUp: () => void | Promise<void>): void {
     this.followUps.push(followUp);
@@ -105,19 +118,23 @@ export class Transaction {
 
   /** Writes the files, then the events. False, with nothing written, if an editor got in. */
   commit(): boolean {
-    const { context, local, ledger } = this.workspace;
+    const { context, local, ledger, home } = this.workspace;
     using cleanUp = new DisposableStack();
     // Git must never see a temporary file, but a folder elsewhere may be on another disk.
     const stage = (path: string, text: string) =>
       cleanUp.use(stageFile(path, text, { scratch: isBelow(context, path) ? local : undefined }));
     const changed = this.changedFiles;
-    const isFirst = this.changesLedger && Object.values(ledger.listing).every((names) => names === "");
+    const isFirst = this.changesLedger && Object.values(ledger.ownListing).every((names) => names === "");
     const staged = changed.map(({ path, after }) => stage(path, after));
     const ignoreFile = `${context}/.gitignore`;
     if (isFirst && !statIfPresent(ignoreFile)) staged.push(stage(ignoreFile, `${KEEP_LEDGER_RULE}\n`));
-    if (this.changesLedger) {
-      staged.push(stage(`${ledger.root}/${this.ledgerFile}`, this.sealed.map(({ line }) => `${line}\n`).join("")));
-    }
+    const stageEvents = (folder: string, sealed: SealedEvent[]): StagedFile =>
+      stage(
+        `${folder}/${fileNameOf(sealed.map(({ event }) => event))}`,
+        sealed.map(({ line }) => `${line}\n`).join(""),
+      );
+    if (this.changesLedger) staged.push(stageEvents(ledger.root, this.sealed));
+    if (this.forHome.length > 0) staged.push(stageEvents(home!.ledger, this.forHome));
     for (const { event, line } of this.isLocal ? this.sealed : []) {
       staged.push(stage(`${ledger.noticed}/${basename(fileNameOf([event]))}`, `${line}\n`));
     }

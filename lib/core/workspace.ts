@@ -6,10 +6,11 @@ import { findRepository, type Repository } from "../git/repository.ts";
 import { Cache } from "../store/cache.ts";
 import { ifPresent, realPath } from "../store/files.ts";
 import { Ledger } from "../store/ledger/ledger.ts";
+import { BoardHome } from "./board_home.ts";
 
 /** The folder that cockpit serves, and where its records live. Paths are absolute and use forward slashes. */
 export class Workspace {
-  /** `.context/`: the board, threads and ledger, which are committed. */
+  /** `.context/`: what is committed with the code. Unless the board has a `home`, that is all of it. */
   readonly context: string;
   /** `.context/.local/`: what stays in this worktree. Call `makeLocalFolder` before writing to it. */
   readonly local: string;
@@ -17,6 +18,7 @@ export class Workspace {
   readonly shared: string;
   readonly cache: Cache;
   readonly ledger: Ledger;
+  private found: { home: BoardHome | undefined } | undefined;
 
   constructor(readonly root: string, readonly git: Repository | undefined, readonly nowMs: Clock = systemClock) {
     this.context = join(root, ".context");
@@ -25,7 +27,30 @@ export class Workspace {
     const project = git && git.top !== root ? `projects/${hashText(relative(git.top, root)).slice(0, 12)}` : "";
     this.shared = git ? join(git.commonDir, "cockpit", project) : join(this.local, "shared");
     this.cache = new Cache(this.local);
-    this.ledger = new Ledger(join(this.context, "ledger"), join(this.local, "noticed"), this.cache);
+    const [own, noticed] = [join(this.context, "ledger"), join(this.local, "noticed")];
+    this.ledger = new Ledger(own, noticed, this.cache, () => this.home?.ledger);
+  }
+
+  /** Set if the board is shared or private. */
+  get home(): BoardHome | undefined {
+    this.found ??= { home: this.git && BoardHome.find(this.shared) };
+    return this.found.home;
+  }
+
+  /** The folder of the board, the ADRs and the threads. */
+  get board(): string {
+    return this.home?.folder ?? this.context;
+  }
+
+  /** The folder of `system.md` and `config.json`, which describe the code. */
+  get settings(): string {
+    return this.home?.settings.isPrivate ? this.home.folder : this.context;
+  }
+
+  /** Makes the next read look at the disk again. The board may have moved under a running server. */
+  refresh(): void {
+    this.found = undefined;
+    this.ledger.refresh();
   }
 }
 

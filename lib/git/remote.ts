@@ -3,11 +3,12 @@
 
 import { CockpitError } from "../base/errors.ts";
 import { REMOTE_WAIT_MS } from "../base/limits.ts";
-import { shellQuote } from "../platform/shell.ts";
 import { byteLength, oneLine } from "../base/text.ts";
+import { shellQuote } from "../platform/shell.ts";
 import { ifPresent, removeIfPresent } from "../store/files.ts";
-import { git, tryGit } from "./git.ts";
+import { git, type GitResult, gitValue, tryGit } from "./git.ts";
 import { parseTree, readBlobs, type TreeEntry } from "./objects.ts";
+import { readGitFile } from "./repository.ts";
 
 export interface RemoteAccess {
   /** Where a relative path in the URL starts. */
@@ -16,12 +17,16 @@ export interface RemoteAccess {
   /** The user's `core.sshCommand`. */
   sshCommand: string | undefined;
   sshKey: string | undefined;
+  /** More of git's settings, by key. */
+  config: Record<string, string[]>;
+  /** How long each answer of the remote may take. */
+  waitMs?: number;
 }
 
 export interface NewCommit {
   parent: string | undefined;
-  /** The text of each file that differs from the parent. */
-  files: Map<string, string>;
+  /** The text of each file that differs from the parent; null for one that is removed. */
+  files: ReadonlyMap<string, string | null>;
   message: string;
   author: { name: string; email: string };
 }
@@ -30,6 +35,7 @@ export interface NewCommit {
 export type Failure = string | undefined;
 
 const OUTGOING = "refs/cockpit/outgoing";
+const KEPT = "refs/cockpit/kept";
 const ADVICE = /^(hint:|To |Please make sure|and the repository exists)/;
 
 export class BareClone {
@@ -52,6 +58,45 @@ export class BareClone {
     const heads = await this.local(["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]);
     this.heads.clear();
     for (const line of heads.split("\n").filter(Boolean)) this.heads.set(...line.split(" ") as [string, string]);
+  }
+
+  /** As `fetch`, for one branch. If the remote lacks it, it is missing from `heads`, and its commits are kept. */
+  async fetchBranch(scratch: string, branch: string): Promise<Failure> {
+    if (!ifPresent(() => Deno.statSync(this.gitDir))) {
+      await git(this.access.cwd, ["init", "-q", "--bare", "--template=", scratch]);
+      Deno.renameSync(scratch, this.gitDir);
+    }
+    const { url } = this.access;
+    const ref = `refs/heads/${branch}`;
+    // Straight into FETCH_HEAD: a ref that a killed git left locked would stop every later fetch.
+    const failure = await this.contact(["fetch", "-q", "--no-tags", "--", url, ref], this.gitDir);
+    this.heads.delete(branch);
+    if (failure === undefined) this.heads.set(branch, readGitFile(`${this.gitDir}/FETCH_HEAD`)!.split("\t")[0]!);
+    // A fetch fails alike for a missing branch and a missing host.
+    const isMissing = failure && (await this.ask(["ls-remote", "--exit-code", "--", url, ref], this.gitDir)).code === 2;
+    return isMissing ? undefined : failure;
+  }
+
+  /** Keeps a commit from being cleaned away, and tells the next fetch that it need not be sent again. */
+  async keep(commit: string): Promise<void> {
+    removeIfPresent(`${this.gitDir}/${KEPT}.lock`);
+    await this.local(["update-ref", KEPT, commit]);
+  }
+
+  /** The last commit that both have, if there is one. */
+  mergeBase(one: string, other: string): Promise<string | undefined> {
+    return gitValue(this.access.cwd, ["merge-base", one, other], { env: { GIT_DIR: this.gitDir } });
+  }
+
+  /** The paths that differ between two commits, at any depth. Without `from`, all that `to` has. */
+  async changedPaths(from: string | undefined, to: string): Promise<string[]> {
+    const args = from ? ["diff-tree", "-r", "-z", "--name-only", from, to] : ["ls-tree", "-r", "-z", "--name-only", to];
+    return (await this.local(args)).split("\0").filter(Boolean);
+  }
+
+  /** Each file as a commit has it; undefined where it has none. */
+  readFiles(commit: string, paths: readonly string[]): Promise<(Uint8Array | undefined)[]> {
+    return readBlobs(this.access.cwd, paths.map((path) => `${commit}:${path}`), { env: { GIT_DIR: this.gitDir } });
   }
 
   /** A clone, unlike a fetch, learns the default branch of an empty repository. */
@@ -89,21 +134,28 @@ export class BareClone {
     return lines.split("\n").map((line) => line.split(" "));
   }
 
-  /** Makes a commit and pushes it as the new tip of `branch`. */
-  async push(branch: string, { parent, files, message, author }: NewCommit): Promise<Failure> {
+  /** Makes a commit, and gives its id. Only one process at a time may do so. */
+  async commit({ parent, files, message, author }: NewCommit): Promise<string> {
     const data = (text: string): string => `data ${byteLength(text)}\n${text}\n`;
+    const quoted = (path: string): string => JSON.stringify(path);
     const [name, email] = [author.name, author.email].map((part) => oneLine(part).replace(/[<>]/g, ""));
     const stdin = [
-      `reset ${OUTGOING}\ncommit ${OUTGOING}\ncommitter ${name} <${email}> now\n${data(message)}`,
+      `reset ${OUTGOING}\ncommit ${OUTGOING}\nmark :1\ncommitter ${name} <${email}> now\n${data(message)}`,
       parent ? `from ${parent}\n` : "",
-      ...Array.from(files, ([path, text]) => `M 100644 inline ${JSON.stringify(path)}\n${data(text)}`),
+      ...Array.from(
+        files,
+        ([path, text]) => text === null ? `D ${quoted(path)}\n` : `M 100644 inline ${quoted(path)}\n${data(text)}`,
+      ),
+      "get-mark :1\n",
     ].join("");
-    await this.local(["fast-import", "--quiet", "--force", "--date-format=now"], stdin);
-    const failure = await this.contact(
-      ["push", "--", this.access.url, `${OUTGOING}:refs/heads/${branch}`],
-      this.gitDir,
-    );
-    if (failure === undefined) this.heads.set(branch, (await this.local(["rev-parse", OUTGOING])).trim());
+    removeIfPresent(`${this.gitDir}/${OUTGOING}.lock`);
+    return (await this.local(["fast-import", "--quiet", "--force", "--date-format=now"], stdin)).trim();
+  }
+
+  /** Makes a commit the new tip of `branch`, which the remote allows only if it follows from the present one. */
+  async push(branch: string, commit: string): Promise<Failure> {
+    const failure = await this.contact(["push", "--", this.access.url, `${commit}:refs/heads/${branch}`], this.gitDir);
+    if (failure === undefined) this.heads.set(branch, commit);
     return failure;
   }
 
@@ -112,7 +164,12 @@ export class BareClone {
   }
 
   private async contact(args: string[], gitDir?: string): Promise<Failure> {
-    const { cwd, sshCommand, sshKey } = this.access;
+    const { code, stderr } = await this.ask(args, gitDir);
+    return code === 0 ? undefined : oneLine(stderr.split("\n").filter((line) => !ADVICE.test(line)).join("\n"));
+  }
+
+  private ask(args: string[], gitDir?: string): Promise<GitResult> {
+    const { cwd, sshCommand, sshKey, config, waitMs = REMOTE_WAIT_MS } = this.access;
     const own = Deno.env.get("GIT_SSH_COMMAND") ?? sshCommand;
     // Ssh asks at the terminal even with no input. Forcing it to ask a program that always fails stops that too.
     const env: Record<string, string> = { GIT_ASKPASS: "", SSH_ASKPASS: "false", SSH_ASKPASS_REQUIRE: "force" };
@@ -121,7 +178,19 @@ export class BareClone {
       env.GIT_SSH_COMMAND = (own ?? "ssh -o BatchMode=yes") + withKey;
     }
     if (gitDir) env.GIT_DIR = gitDir;
-    const { code, stderr } = await tryGit(cwd, args, { env, timeoutMs: REMOTE_WAIT_MS });
-    return code === 0 ? undefined : oneLine(stderr.split("\n").filter((line) => !ADVICE.test(line)).join("\n"));
+    return tryGit(cwd, args, { env: { ...env, ...asVariables(config) }, timeoutMs: waitMs });
   }
+}
+
+/** Settings as git takes them from its environment. Arguments would show a token in the list of processes. */
+function asVariables(config: Record<string, string[]>): Record<string, string> {
+  const variables: Record<string, string> = {};
+  let count = Number(Deno.env.get("GIT_CONFIG_COUNT")) || 0;
+  for (const [key, values] of Object.entries(config)) {
+    for (const value of values) {
+      Object.assign(variables, { [`GIT_CONFIG_KEY_${count}`]: key, [`GIT_CONFIG_VALUE_${count}`]: value });
+      variables.GIT_CONFIG_COUNT = String(++count);
+    }
+  }
+  return variables;
 }

@@ -4,7 +4,7 @@ import { compatRoutes } from "../compat/context_cockpit/routes.ts";
 import { type Actor, loginName } from "../core/actor.ts";
 import type { Caller } from "../core/session.ts";
 import { given } from "../core/workspace.ts";
-import { pullThreadsInBackground } from "../threads/feature.ts";
+import { syncInBackground } from "../share/sync.ts";
 import { bearsToken, foreignRefusal, tokenRefusal } from "./guard.ts";
 import { errorResponse, jsonResponse, readBody } from "./json.ts";
 import { Live } from "./live.ts";
@@ -39,7 +39,7 @@ export function startServer(caller: Caller, hostname: string, port: number): Ser
     ? printed
     : { token: newToken(), actor: { name: loginName(), source: "login", via: "http" } };
   const server = listen(hostname, port, handlerFor(caller, [printed, browser]));
-  pullThreadsInBackground(caller);
+  syncInBackground(caller);
   const host = hostname === "::1" ? "[::1]" : hostname;
   const { addr, finished } = server;
   const linkFor = ({ token }: Access): string => `http://${host}:${addr.port}/#token=${encodeURIComponent(token)}`;

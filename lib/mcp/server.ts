@@ -6,7 +6,7 @@ import { didYouMean } from "../base/suggest.ts";
 import { VERSION } from "../base/version.ts";
 import { identify } from "../core/actor.ts";
 import type { Caller } from "../core/session.ts";
-import { pullThreadsInBackground } from "../threads/feature.ts";
+import { syncInBackground } from "../share/sync.ts";
 import { callTool } from "./call_tool.ts";
 import { Connection } from "./connection.ts";
 import { INSTRUCTIONS, PROMPTS } from "./prompts.ts";
@@ -42,7 +42,7 @@ export async function serveMcp(base: Caller, choice: ToolChoice): Promise<void> 
     };
   });
   connection.setNotificationHandler(mcp.InitializedNotificationSchema, () => {
-    pullThreadsInBackground(caller);
+    syncInBackground(caller);
   });
   connection.setRequestHandler(mcp.ListToolsRequestSchema, () => ({ tools: tools.map(listingOf) }));
   connection.setRequestHandler(mcp.CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {

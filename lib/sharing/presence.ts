@@ -35,6 +35,7 @@ export async function register(session: Session, registry: string, idleMs: numbe
   }
   // Windows forbids reading a locked file, so the allowance is kept beside it.
   Deno.writeTextFileSync(`${path}.idle`, String(idleMs));
+  touch(`${path}.idle`, session.nowMs());
 }
 
 /** When the caller stops counting as present if it makes no further call; undefined if it has already. */
@@ -65,4 +66,9 @@ export function removeEndedCallers(registry: string): void {
     if (!/^mcp-\w+$/.test(name) || isLocked(path)) continue;
     for (const file of [path, `${path}.idle`]) ifPresent(() => Deno.removeSync(file));
   }
+}
+
+/** Whether this very process holds the lock of a presence file. */
+export function isOwnLock(path: string): boolean {
+  return ownLocks.has(path);
 }

@@ -44,7 +44,7 @@ export async function uncommittedFiles({ git, ledger }: Workspace, commits = ["H
   if (!git) return [];
   const folder = trackedPath(git, ledger.root);
   const committed = new Set((await Promise.all(commits.map((commit) => filesInCommit(git, commit, folder)))).flat());
-  return allFiles(ledger.listing).filter((file) => !committed.has(file));
+  return allFiles(ledger.ownListing).filter((file) => !committed.has(file));
 }
 
 /** After a write, under its lock. */

@@ -1,5 +1,6 @@
 import { noneIfUnavailable } from "../base/errors.ts";
 import type { Sharing } from "../core/session.ts";
+import { Workspace } from "../core/workspace.ts";
 import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { discardedInClone } from "./discards.ts";
 import { fetchedEvents, followFetched } from "./fetched.ts";
@@ -10,13 +11,18 @@ import { followSiblings, unmergedEvents } from "./siblings.ts";
 import { filesOfOtherBranches, noteBranch } from "./uncommitted.ts";
 import { examineFiles, noteVersions } from "./undone.ts";
 
+/** Leaves out the uncommitted records that describe another branch's code. */
+export async function hideOtherBranches(workspace: Workspace): Promise<void> {
+  // Where git fails, this worktree's own records can still be used.
+  const others = await filesOfOtherBranches(workspace).catch(noneIfUnavailable);
+  workspace.ledger.ignoreFiles(others.filter(({ scope }) => scope === "tree").map(({ file }) => file));
+}
+
 /** Sharing with the board in the branch: each worktree has its own files, and sees the others' through the journal. */
 export const worktreeSharing: Sharing = {
   async beforeCall(session) {
     markActive(session);
-    // Where git fails, this worktree's own records can still be used.
-    const others = await filesOfOtherBranches(session.workspace).catch(noneIfUnavailable);
-    session.workspace.ledger.ignoreFiles(others.filter(({ scope }) => scope === "tree").map(({ file }) => file));
+    await hideOtherBranches(session.workspace);
     await followSiblings(session).catch(noneIfUnavailable);
     await followFetched(session).catch(noneIfUnavailable);
   },
@@ -28,6 +34,8 @@ export const worktreeSharing: Sharing = {
     const discarded = discardedInClone(session.workspace);
     return inLedgerOrder([...ofSiblings, ...fetched.filter(({ id }) => !shown.has(id) && !discarded.has(id))]);
   },
+
+  confirmLease: (_session, grant) => grant().then(() => false),
 
   async beforeCommit(transaction, session) {
     if (transaction.changesLedger) copyReplies(transaction, session);

@@ -40,3 +40,8 @@ function tryDecode(bytes: Uint8Array): string | undefined {
     return undefined;
   }
 }
+
+/** The text as any checkout or editor would have it: without a BOM, and with plain line ends. */
+export function plainText(text = ""): string {
+  return text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+}

@@ -1,6 +1,6 @@
 import { plural } from "../base/text.ts";
 import type { Brief, Feature } from "../core/feature.ts";
-import type { Caller, Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import { pathVariable, type Variable } from "../core/variables.ts";
 import { shellWord } from "../platform/shell.ts";
 import { ack } from "./operations/ack.ts";
@@ -11,15 +11,12 @@ import { reindex } from "./operations/reindex.ts";
 import { say } from "./operations/say.ts";
 import { setStatus } from "./operations/set_status.ts";
 import { signer } from "./operations/signer.ts";
-import { sync } from "./operations/sync.ts";
 import { searchRecords, showRecord, threadResources } from "./records.ts";
-import { openHome } from "./storage/open_home.ts";
-import { keepPulling } from "./sync/background.ts";
 import { threadLog } from "./thread_log.ts";
 import { myTurns } from "./turns.ts";
 
 export const threads = {
-  operations: [listThreads, readThread, say, ack, handoff, setStatus, reindex, sync, signer],
+  operations: [listThreads, readThread, say, ack, handoff, setStatus, reindex, signer],
   grants(workspace) {
     const named = (name: Variable) => [pathVariable(name, workspace) ?? []].flat();
     return { write: named("COCKPIT_THREADS_DIR"), read: named("COCKPIT_AGENT_REGISTRY") };
@@ -29,12 +26,6 @@ export const threads = {
   resources: threadResources,
   health: async (session) => (await import("./health.ts")).checkThreads(session),
 } as const satisfies Feature;
-
-/** For `mcp` and `serve`: keeps threads that have a remote fresh for as long as the process lives. */
-export function pullThreadsInBackground({ workspace }: Caller): void {
-  // A failure here shows in the reply to the first call that needs threads.
-  openHome(workspace).then(({ remote }) => remote && keepPulling(workspace, remote, false), () => {});
-}
 
 async function brief(session: Session) {
   const { turns, damaged, syncProblem } = await myTurns(session);

@@ -12,7 +12,7 @@ export async function checkThreads(session: Session): Promise<HealthCheck[]> {
   const home = await homeOf(session.workspace);
   const { files, damaged } = surveyFolder(home.folder, home.cache);
   const signer = signature((await speakerOf(session)).identity);
-  const kept = home.travels ? "committed with the code" : "kept apart from the code";
+  const kept = home.travels && !session.workspace.home ? "committed with the code" : "kept apart from the code";
   return [
     {
       name: "threads",
@@ -27,9 +27,9 @@ export async function checkThreads(session: Session): Promise<HealthCheck[]> {
 }
 
 async function checkRemote({ workspace }: Session, remote: Remote): Promise<HealthCheck> {
-  const { RemoteRepository } = await import("./sync/remote_repository.ts");
+  const { openRepository } = await import("./sync/threads_remote.ts");
   try {
-    const url = await (await RemoteRepository.open(workspace.root, remote)).probe();
+    const url = await (await openRepository(workspace.root, remote)).probe();
     const pairing = remote.codeBranch === undefined
       ? ""
       : `; branches are paired, and the code is on ${remote.codeBranch}`;

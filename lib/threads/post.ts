@@ -1,6 +1,7 @@
 import { newId } from "../base/ids.ts";
 import { printable } from "../base/text.ts";
 import type { Session } from "../core/session.ts";
+import { lastProblem } from "../sharing/sync/target.ts";
 import { counterpartOf } from "./ball.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import { type Entry, entryTime, type Thread } from "./format/thread.ts";
@@ -8,7 +9,6 @@ import { signature } from "./identity.ts";
 import { speakerOf } from "./speaker.ts";
 import { openHome } from "./storage/open_home.ts";
 import { writeThreads } from "./storage/write_threads.ts";
-import { lastProblem } from "./sync/sync_status.ts";
 import type { ThreadEvent, ThreadEventData } from "./thread_log.ts";
 import { checkTopic } from "./topic.ts";
 import { unknownTopic, viewTopic } from "./view.ts";

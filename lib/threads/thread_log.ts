@@ -60,8 +60,8 @@ export const threadLog: MarkdownKind<ThreadState, "thread."> = {
   subjectOf: ({ data }) => data.topic,
 
   markdown: {
-    fileOf({ data }, { context }) {
-      const folder = `${context}/threads`;
+    fileOf({ data }, { board }) {
+      const folder = `${board}/threads`;
       return data.entry && `${folder}/${locateTopic(folder, data.topic)}`;
     },
     read: (text, path) => new ThreadFile(path, { text }).thread,

@@ -1,11 +1,12 @@
 import type { Session } from "../core/session.ts";
+import { keepPulling } from "../sharing/sync/background.ts";
+import { lastProblem } from "../sharing/sync/target.ts";
 import { isTurnOf } from "./ball.ts";
 import { speakerOf } from "./speaker.ts";
 import { makeNamedFolder } from "./storage/home.ts";
 import { openHome } from "./storage/open_home.ts";
 import { byUrgency, summarize, type ThreadSummary } from "./summary.ts";
-import { keepPulling } from "./sync/background.ts";
-import { lastProblem } from "./sync/sync_status.ts";
+import { threadsTarget } from "./sync/threads_target.ts";
 import { checkTopic } from "./topic.ts";
 import { ReadMarks } from "./unread.ts";
 import { viewAll, viewTopic } from "./view.ts";
@@ -13,7 +14,9 @@ import { viewAll, viewTopic } from "./view.ts";
 /** The threads whose ball the caller holds, most recent first, and what may hide others. */
 export async function myTurns(session: Session) {
   const home = await openHome(session.workspace);
-  if (home.remote) keepPulling(session.workspace, home.remote, session.frontEnd.ownProcess);
+  if (home.remote) {
+    keepPulling(session.workspace, threadsTarget(session.workspace, home.remote), session.frontEnd.ownProcess);
+  }
   const { views, damaged } = viewAll(session, home);
   const reader = await speakerOf(session);
   const marks = new ReadMarks(session.workspace, reader);
@@ -30,7 +33,9 @@ export async function prepareToWatch({ workspace }: Session): Promise<void> {
 /** One thread as the caller sees it, whoever holds the ball; undefined if nobody has started it. */
 export async function threadSummary(session: Session, topic: string): Promise<ThreadSummary | undefined> {
   const home = await openHome(session.workspace);
-  if (home.remote) keepPulling(session.workspace, home.remote, session.frontEnd.ownProcess);
+  if (home.remote) {
+    keepPulling(session.workspace, threadsTarget(session.workspace, home.remote), session.frontEnd.ownProcess);
+  }
   const { view } = viewTopic(session, home, checkTopic(topic));
   const reader = await speakerOf(session);
   return view && summarize(view, reader, new ReadMarks(session.workspace, reader));

@@ -11,6 +11,7 @@ const LAYERS = [
   ["compat"],
   ["setup"],
   ["app"],
+  ["share"],
   ["agents", "checks", "search", "review", "plan", "promote", "merge"],
   FEATURES,
   ["sharing"],

@@ -2,16 +2,12 @@ import assert from "node:assert/strict";
 import { callerIn } from "../support/in_process.ts";
 import { projectWithCockpit } from "../support/installed.ts";
 import { Project } from "../support/project.ts";
+import { randomFrom } from "../support/random.ts";
 import { connectMcp } from "../support/servers.ts";
 
 /** The suite runs two seeds; set SIMULATION_SEEDS to a list of others. */
 const SEEDS = (Deno.env.get("SIMULATION_SEEDS") ?? "1,2").split(",").map(Number);
 const STEPS = 110;
-
-function randomFrom(seed: number) {
-  const below = (bound: number) => Math.floor((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32 * bound);
-  return { below, one: <T>(items: T[]) => items[below(items.length)] };
-}
 
 /** Runs a git command that merges. Where there is no driver it conflicts, and `resolve` must then finish the job. */
 async function merging(project: Project, args: string[], finish: string[]) {

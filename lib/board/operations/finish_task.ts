@@ -7,6 +7,7 @@ import { callerKey } from "../../sharing/presence.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
 import { checkSiblingFiles } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
+import { branchToAwait } from "../deliveries.ts";
 import { BoardFiles, writeBoard } from "../files.ts";
 import { type FinishPart, outcomeLines, type TaskOutcome } from "../finishing.ts";
 import { changeTask } from "../format/task_edits.ts";
@@ -88,7 +89,10 @@ async function finish(request: Request, session: Session) {
     if (parts) {
       for (const part of parts) part.record?.(transaction);
       files.edit("state", changeTask(files.state(), task, { completed: true }));
-      transaction.record("task.done", { id, text, rests_on, ...Object.keys(outcome).length > 0 && { outcome } });
+      const awaits_merge = await branchToAwait(session, id);
+      const extras = { ...Object.keys(outcome).length > 0 && { outcome }, ...awaits_merge && { awaits_merge } };
+      transaction.record("task.done", { id, text, rests_on, ...extras });
+      if (awaits_merge) transaction.record("task.delivered", { id, text });
       transaction.afterCommit(() => endLeases(session.workspace, [id]));
     }
     const recorded = parts ? outcome : outcomeOf(session, id);
@@ -103,7 +107,7 @@ async function reopen(typed: string, session: Session) {
     const task = await inOwnFile(session, files, transaction, found.id);
     const { id, text } = task;
     const progress = progressAfter(files, task, false);
-    if (finishedOn(found)) transaction.record("task.reopened", { id, text, elsewhere: true });
+    if (finishedOn(found) && !task.completed) transaction.record("task.reopened", { id, text, elsewhere: true });
     else if (task.completed) {
       files.edit("state", changeTask(files.state(), task, { completed: false }));
       transaction.record("task.reopened", { id, text });

@@ -7,7 +7,7 @@ import { writeBoard } from "../files.ts";
 import { changeHandover, readHandover } from "../format/handover.ts";
 import { localTime } from "../format/language.ts";
 import { LAST_HANDOVER } from "../projections.ts";
-import { isOnSideBranch, markOfNote } from "../side_handover.ts";
+import { keepsHandoverOutOfFile, markOfNote } from "../side_handover.ts";
 import { Tasks } from "../tasks/views.ts";
 import { refuseIfChanged, WAS } from "./expected.ts";
 import * as field from "../../core/fields.ts";
@@ -39,7 +39,7 @@ export const handover = defineOperation({
   cli: { positional: ["note"], example: 'cockpit handover "The parser is done. Next: the login page."' },
   async run({ note, author, was }, session): Promise<Result> {
     if (note === undefined) return (await loadBoard(session)).handover ?? { author: null, timestamp: null, body: null };
-    const keepsFile = await isOnSideBranch(session);
+    const keepsFile = await keepsHandoverOutOfFile(session);
     return writeBoard(session, async (files, transaction) => {
       const tasks = await Tasks.load(session, files);
       refuseIfChanged("handover note", was, tasks.board.handover?.body ?? "");

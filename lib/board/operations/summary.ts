@@ -1,11 +1,11 @@
 import { basename, relative } from "pathe";
 import { defineOperation } from "../../core/operation.ts";
-import type { Workspace } from "../../core/workspace.ts";
 import { sessionAt } from "../../core/replay.ts";
+import type { Workspace } from "../../core/workspace.ts";
 import { findCommits } from "../../git/history.ts";
 import { currentBranch, currentCommit } from "../../git/refs.ts";
 import { BoardFiles, writeBoard } from "../files.ts";
-import { missingBoardFiles } from "../starter.ts";
+import { boardPath, missingBoardFiles } from "../starter.ts";
 import { Tasks } from "../tasks/views.ts";
 import { handoverHeading } from "./handover.ts";
 import { AT } from "./list_tasks.ts";
@@ -27,6 +27,7 @@ export const boardSummary = defineOperation({
     const project = new BoardFiles(session.workspace).project();
     return {
       workspace: root,
+      path: boardPath(session.workspace, "state"),
       branch: git ? await currentBranch(git) : null,
       commit: git ? (await currentCommit(git))?.slice(0, 7) ?? null : null,
       project: { ...project, project_name: project.project_name || basename(root) },
@@ -36,7 +37,7 @@ export const boardSummary = defineOperation({
       handover,
     };
   },
-  render: ({ project, milestone, counts, blockers, handover }) =>
+  render: ({ path, project, milestone, counts, blockers, handover }) =>
     [
       [project.project_name, project.project_goal].filter(Boolean).join(": "),
       project.tech_stack.length > 0 && `Stack: ${project.tech_stack.join(", ")}`,
@@ -45,6 +46,7 @@ export const boardSummary = defineOperation({
       ...project.critical_rules.map((rule) => `Rule: ${rule}`),
       milestoneLine(milestone),
       `Tasks: ${counts.ready} ready, ${counts.held} held, ${counts.blocked} blocked, ${counts.done} done`,
+      `File: ${path}`,
       ...blockers.map((blocker) => `Blocker: ${blocker}`),
       handover && `${handoverHeading(handover)}\n${handover.body}`,
     ].filter(Boolean).join("\n"),

@@ -1,18 +1,21 @@
 import { CockpitError } from "../../base/errors.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
+import { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { currentBranch, currentCommit } from "../../git/refs.ts";
 import { endLeases, grantLease, type Lease } from "../../sharing/leases.ts";
 import { callerKey } from "../../sharing/presence.ts";
+import { isOfOtherClone } from "../../sharing/remote_leases.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
-import { loadBoard } from "../board.ts";
+import { lastProblem } from "../../sharing/sync/target.ts";
+import { checkSiblingFiles, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
 import { BoardFiles } from "../files.ts";
 import type { Check } from "../format/checks_section.ts";
 import { findTask } from "../tasks/find.ts";
 import { leasesInForce } from "../tasks/holders.ts";
 import { Tasks } from "../tasks/views.ts";
+import * as field from "../../core/fields.ts";
 
 const NOT_SHARED =
   "The git directory cannot be written from here, so other worktrees will not see that you hold this task.";
@@ -44,6 +47,31 @@ async function startingPoint(workspace: Workspace): Promise<{ commit?: string; c
   return { ...commit && { commit }, ...checks.length > 0 && { checks } };
 }
 
+/** `tasks` is the board as it was just before the lease. */
+type Grant = { id: string | undefined; shared: boolean; tasks: Tasks };
+
+/** Leases the named task, or the best ready one, within this clone. */
+async function leaseTask(session: Session, typed: string | undefined): Promise<Grant> {
+  const { git } = session.workspace;
+  await checkSiblingFiles(session);
+  let tasks!: Tasks;
+  const granted = await grantLease(session, git ? await currentBranch(git) : null, async () => {
+    // A sibling may have finished a task while this call waited for the lock.
+    session.refresh();
+    tasks = await Tasks.load(session);
+    const seemsTaken = typed ? findTask(tasks.board, typed).unmerged !== null : tasks.ready().length === 0;
+    if (seemsTaken && await recheckSiblings(session)) tasks = await Tasks.load(session);
+    return (typed ? chosen(tasks, typed, callerKey(session)) : tasks.ready()[0])?.id;
+  });
+  return { ...granted, tasks };
+}
+
+function notConfirmed({ home }: Workspace): string | undefined {
+  if (!home?.settings.remote) return undefined;
+  const reason = lastProblem(home) ?? "The remote is slow to answer";
+  return `You hold it in this clone alone, so another machine may take it too. ${reason}`;
+}
+
 export const takeTask = defineOperation({
   name: "task take",
   summary: "Hold the best ready task, or a named one, so that nobody else starts it",
@@ -56,38 +84,33 @@ export const takeTask = defineOperation({
     description: "Hold a task so that no other agent starts it",
     json: true,
   },
-  run: ({ task_id }, session) =>
-    session.write(async (transaction) => {
-      const { workspace } = session;
-      let tasks!: Tasks;
-      const { id, shared } = await grantLease(
-        session,
-        workspace.git ? await currentBranch(workspace.git) : null,
-        async () => {
-          // A sibling may have finished a task while this call waited for the lock.
-          session.refresh();
-          tasks = await Tasks.load(session);
-          const seemsTaken = task_id ? findTask(tasks.board, task_id).unmerged !== null : tasks.ready().length === 0;
-          if (seemsTaken && await recheckSiblings(session)) tasks = await Tasks.load(session);
-          return (task_id ? chosen(tasks, task_id, callerKey(session)) : tasks.ready()[0])?.id;
-        },
-      );
-      if (id === undefined) {
-        return {
-          task_id: null,
-          open_tasks: tasks.board.tasks.filter(({ completed }) => !completed).length,
-        };
-      }
-      const { text, notes } = tasks.board.byId.get(id)!;
-      if (!tasks.leases.has(id)) transaction.record("task.taken", { id, text, ...await startingPoint(workspace) });
-      return {
-        task_id: id,
-        text,
-        holder: session.actor.name,
-        ...notes && { notes },
-        ...!shared && { warning: NOT_SHARED },
-      };
-    }),
+  async run({ task_id }, session) {
+    const { workspace, app } = session;
+    let grant!: Grant;
+    const isEverywhere = await app.sharing.confirmLease(session, async () => {
+      grant = await session.write(() => leaseTask(session, task_id));
+      return grant.id === undefined ? undefined : { id: grant.id, isNew: !grant.tasks.leases.has(grant.id) };
+    });
+    const { id, shared, tasks } = grant;
+    if (id === undefined) {
+      return { task_id: null, open_tasks: tasks.board.tasks.filter(({ completed }) => !completed).length };
+    }
+    const { text, notes } = tasks.board.byId.get(id)!;
+    if (!tasks.leases.has(id)) {
+      const start = await startingPoint(workspace);
+      await session.write((transaction) => transaction.record("task.taken", { id, text, ...start }));
+    }
+    const exclusive = isEverywhere ? "everywhere" : shared ? "clone" : "worktree";
+    const warning = shared ? !isEverywhere && notConfirmed(workspace) : NOT_SHARED;
+    return {
+      task_id: id,
+      text,
+      holder: session.actor.name,
+      exclusive,
+      ...notes && { notes },
+      ...warning && { warning },
+    };
+  },
   render: (result) =>
     result.task_id === null
       ? `No task is ready${result.open_tasks ? `: ${result.open_tasks} open, all held or waiting` : ""}.`
@@ -107,9 +130,7 @@ export const releaseTask = defineOperation({
       if (lease && lease.key !== callerKey(session) && !force) {
         throw heldBy(id, lease, "Only its holder releases it, unless you pass --force");
       }
-      if (lease) {
-        transaction.record("task.released", { id, text });
-      }
+      if (lease) transaction.record("task.released", { id, text, ...isOfOtherClone(lease) && { since: lease.since } });
       transaction.afterCommit(() => endLeases(session.workspace, [id]));
       return { task_id: id, text, released: lease !== undefined };
     }),

@@ -2,11 +2,13 @@ import { PUSHED_LEASE_MS } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import { fetchedEvents } from "../../sharing/fetched.ts";
 import { type Lease, liveLeases } from "../../sharing/leases.ts";
+import { leasesOnSharedBoard } from "../../sharing/remote_leases.ts";
 import { eventsOfType } from "../../store/ledger/event.ts";
 import { leaseLog } from "../projections.ts";
 
-/** Who holds each task: in this clone, or in another that has pushed a branch on which it was taken. */
+/** Who holds each task: in this clone, in another that shares the board, or on a pushed branch. */
 export function leasesInForce(session: Session): Map<string, Lease> {
+  if (session.workspace.home) return leasesOnSharedBoard(session.workspace);
   const leases = new Map<string, Lease>(liveLeases(session.workspace));
   for (const { data: { id }, time, branch = null } of eventsOfType(session.once(fetchedEvents), ["task.taken"])) {
     const lease = session.fold(leaseLog).get(id);

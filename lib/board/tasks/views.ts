@@ -96,7 +96,8 @@ export class Tasks {
 
   async views(tasks: readonly BoardTask[], session: Session): Promise<TaskView[]> {
     const proofs = tasks.some(({ completed }) => completed) ? session.fold(TASK_PROOFS) : {};
-    const groundsOf = ({ id, completed }: BoardTask) => completed && Object.hasOwn(proofs, id) ? proofs[id]! : [];
+    const groundsOf = ({ id, completed, unmerged }: BoardTask) =>
+      completed && !unmerged && Object.hasOwn(proofs, id) ? proofs[id]! : [];
     const judge = await proofJudge(session, tasks.flatMap(groundsOf));
     return tasks.map((task) => {
       const { id, text, completed, parent, after, priority, depth, line_number, indent_level, unmerged } = task;

@@ -4,6 +4,7 @@ import * as field from "../../core/fields.ts";
 import type { AnyOperation } from "../../core/operation.ts";
 import { type AnyTool, defineTool } from "../../core/tool.ts";
 import { examine } from "../../setup/doctor/feature.ts";
+import { sync } from "../../share/sync.ts";
 import { ack } from "../../threads/operations/ack.ts";
 import { CALLER } from "../../threads/operations/arguments.ts";
 import { handoff } from "../../threads/operations/handoff.ts";
@@ -13,7 +14,6 @@ import { reindex } from "../../threads/operations/reindex.ts";
 import { say } from "../../threads/operations/say.ts";
 import { setStatus } from "../../threads/operations/set_status.ts";
 import { signer } from "../../threads/operations/signer.ts";
-import { sync } from "../../threads/operations/sync.ts";
 import { COMPAT_TOOL_SET } from "../names.ts";
 
 /** The two reading tools take Watercooler's `format`, under its names and under ours. */

@@ -1,8 +1,8 @@
 import type { Feature } from "../../core/feature.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { DESKTOP_CLIENTS, PROJECT_CLIENTS } from "./client_names.ts";
 import { renderReport } from "./report.ts";
+import * as field from "../../core/fields.ts";
 
 const initOperation = defineOperation({
   name: "init",
@@ -14,6 +14,7 @@ const initOperation = defineOperation({
       [...PROJECT_CLIENTS, ...DESKTOP_CLIENTS, "all"],
     ))),
     lang: field.optional(field.choice("The language of the new board and of the agents' rules", ["en", "zh"])),
+    private: field.flag("Keep the board in the git directory, and change no file that git can see"),
     dry_run: field.flag("Say what would change, and change nothing"),
     remove: field.flag("Undo the wiring, or only that of each --client, and keep the data"),
   },

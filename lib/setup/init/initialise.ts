@@ -4,15 +4,22 @@ import { VERSION } from "../../base/version.ts";
 import { BoardFiles } from "../../board/files.ts";
 import type { Check } from "../../board/format/checks_section.ts";
 import { boardPath, missingBoardFiles } from "../../board/starter.ts";
-import { selfCommand } from "../../platform/self.ts";
 import type { Session } from "../../core/session.ts";
 import { requireBoardCheckedOut } from "../../core/sparse_checkout.ts";
+import { hasRemote } from "../../git/remote_branches.ts";
 import { acceptAsFound } from "../../oversight/changes/baseline.ts";
+import { selfCommand } from "../../platform/self.ts";
+import { boardStatusOf } from "../../share/board_status.ts";
+import { WHAT_SHARE_ADDS } from "../../share/feature.ts";
+import { markerPath } from "../../share/marker.ts";
+import { moveOut } from "../../share/move_board.ts";
+import { statIfPresent } from "../../store/files.ts";
 import { DESKTOP_CLIENTS, PROJECT_CLIENTS, type ProjectClient } from "./client_names.ts";
 import { CLIENTS, DESKTOP, desktopConfig } from "./clients.ts";
 import { detectChecks } from "./detect_checks.ts";
 import { formatterWirings } from "./formatters.ts";
 import { agentRules } from "./instructions.ts";
+import { makeBoardPrivate, privateSteps } from "./private_board.ts";
 import { NAME, versionOnPath } from "./program.ts";
 import type { InitReport } from "./report.ts";
 import { Rewiring } from "./rewire.ts";
@@ -21,6 +28,7 @@ import { wireGit } from "./wire_git.ts";
 export interface InitOptions {
   client?: string[];
   lang?: "en" | "zh";
+  private?: boolean;
   dry_run?: boolean;
   remove?: boolean;
 }
@@ -39,13 +47,18 @@ export async function initialise(options: InitOptions, session: Session): Promis
   // Run from source, there is no one file to name.
   const program = onPath !== undefined || sourceArgs.length > 0 ? NAME : normalize(executable);
 
+  if (options.private && !remove) await makeBoardPrivate(session.workspace, dry_run);
+  const isPrivate = options.private || Boolean(session.workspace.home?.settings.isPrivate);
   const rewiring = new Rewiring(session.workspace, remove, dry_run);
   const checks = remove ? [] : await detectChecks(root);
   const isNewBoard = !remove && await createBoard(rewiring, session, lang, checks);
   const sharedToo = !remove || everyClient;
   const wirings = clients.flatMap((name) => CLIENTS[name].wirings(program, exists));
-  await rewiring.apply(sharedToo ? [agentRules(lang), ...wirings, ...formatterWirings(exists)] : wirings);
-  if (git && sharedToo) await wireGit(rewiring, git, program);
+  if (!isPrivate) {
+    await rewiring.apply(sharedToo ? [agentRules(lang), ...wirings, ...formatterWirings(exists)] : wirings);
+    if (git && sharedToo) await wireGit(rewiring, git, program);
+  }
+  const sharing = remove || isPrivate ? [] : await joinIfShared(session, rewiring);
 
   const { changes, skipped } = rewiring;
   const changed = changes.map(({ path }) => path);
@@ -65,8 +78,9 @@ export async function initialise(options: InitOptions, session: Session): Promis
     checks: isNewBoard ? checks : [],
     suggested_checks: isNewBoard || remove ? [] : suggestedChecks(session, checks),
     snippets: desktops.map((client) => ({ client, file: DESKTOP[client].file, config })),
-    next: remove ? [] : [
+    next: remove ? [] : isPrivate ? privateSteps(program) : [
       ...warnings(onPath, program),
+      ...sharing,
       ...git ? [] : ["This is not a git repository. After `git init`, run `cockpit init` again for the git hook"],
       ...clients.includes("codex") && exists("AGENTS.override.md")
         ? ["Codex reads AGENTS.override.md in place of AGENTS.md; copy the cockpit block there"]
@@ -74,6 +88,18 @@ export async function initialise(options: InitOptions, session: Session): Promis
       ...changes.length > 0 && !dry_run ? firstSteps(clients) : [],
     ],
   };
+}
+
+/** Gives what the user should know of where the board lives. */
+async function joinIfShared(session: Session, rewiring: Rewiring): Promise<string[]> {
+  const { workspace, workspace: { git, home } } = session;
+  if (!git || home) return [];
+  if (!statIfPresent(markerPath(workspace))) return hasRemote(git) ? [WHAT_SHARE_ADDS] : [];
+  if (rewiring.dryRun) return ["This project's board is shared, and this clone would join it"];
+  await rewiring.attempt(markerPath(workspace), () => moveOut(session, {}, { joinOnly: true }));
+  session.refresh();
+  const status = boardStatusOf(workspace);
+  return status ? [`This clone has joined the shared board, on the branch ${status.branch} of ${status.remote}`] : [];
 }
 
 function isThere(path: string): boolean {

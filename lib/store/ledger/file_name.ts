@@ -6,6 +6,13 @@ import type { LedgerEvent } from "./event.ts";
 
 const CLOCKS_PER_FOLDER = 250;
 
+/** Ends the name by which a listing knows a file of the board's home, since this worktree may have one of that name. */
+export const IN_HOME = "~";
+
+export function withoutHomeMark(file: string): string {
+  return file.endsWith(IN_HOME) ? file.slice(0, -IN_HOME.length) : file;
+}
+
 /** The name of the file that holds exactly these events, in this order. */
 export function fileNameOf(events: readonly Pick<LedgerEvent, "clock" | "hash">[]): string {
   const last = events.at(-1)!;
@@ -21,7 +28,7 @@ export function placeInLedger(name: string): string {
 
 /** The highest clock that a file can hold. A file that someone named otherwise can hold any. */
 export function lastClockOf(file: string): number {
-  return Number(/^\d+\/(\d+)-[0-9a-f]{16}\.jsonl$/.exec(file)?.[1] ?? Infinity);
+  return Number(/^\d+\/(\d+)-[0-9a-f]{16}\.jsonl$/.exec(withoutHomeMark(file))?.[1] ?? Infinity);
 }
 
 /** The highest clock that a folder can hold. */

@@ -1,6 +1,6 @@
 import { basename, dirname } from "pathe";
 import type { Cache } from "../cache.ts";
-import { confined } from "../files.ts";
+import { confined, listFolder } from "../files.ts";
 import {
   compareEvents,
   type EventPosition,
@@ -9,8 +9,18 @@ import {
   type LedgerEvent,
   selects,
 } from "./event.ts";
-import { fileNameOf, lastClockOf, lastClockOfFolder, placeInLedger } from "./file_name.ts";
-import { allFiles, filesBeyond, filesIn, Lister, type Listing, NOTICED, withoutFiles } from "./listing.ts";
+import { fileNameOf, IN_HOME, lastClockOf, lastClockOfFolder, placeInLedger, withoutHomeMark } from "./file_name.ts";
+import {
+  allFiles,
+  filesBeyond,
+  filesIn,
+  joinListings,
+  Lister,
+  type Listing,
+  namesOf,
+  NOTICED,
+  withoutFiles,
+} from "./listing.ts";
 import { type Damage, inLedgerOrder, Reader, type Reading } from "./reader.ts";
 
 /** State that is a pure fold of events. It is kept as a snapshot, so it must be JSON, or a Map of JSON. */
@@ -68,15 +78,23 @@ export class Ledger {
   readonly reader: Reader;
   private readonly lister: Lister;
   private readonly snapshots = new Map<string, { snapshot: Snapshot; unsaved: number }>();
-  private listed: Listing | undefined;
+  private homeLister: Lister | undefined;
+  private listed: { own: Listing; home: Listing; all: Listing } | undefined;
   private setAside: ReadonlySet<string> = new Set();
 
-  constructor(readonly root: string, readonly noticed: string, private readonly cache: Cache) {
+  /** `homeRoot` gives the ledger folder of a shared or private board, whose events count beside this worktree's. */
+  constructor(
+    readonly root: string,
+    readonly noticed: string,
+    private readonly cache: Cache,
+    private readonly homeRoot: () => string | undefined = () => undefined,
+  ) {
     this.reader = new Reader((file) => this.pathOf(file), cache);
-    this.lister = new Lister(root, noticed, cache);
+    this.lister = new Lister(root, cache);
   }
 
   pathOf(file: string): string {
+    if (file.endsWith(IN_HOME)) return `${this.homeRoot()}/${withoutHomeMark(file)}`;
     return file.startsWith(`${NOTICED}/`) ? this.noticed + file.slice(NOTICED.length) : `${this.root}/${file}`;
   }
 
@@ -106,7 +124,26 @@ export class Ledger {
   }
 
   get listing(): Listing {
-    return this.listed ??= withoutFiles(this.lister.list(), this.setAside);
+    return this.listings().all;
+  }
+
+  /** The part of the listing that lies in this worktree. */
+  get ownListing(): Listing {
+    return this.listings().own;
+  }
+
+  get homeListing(): Listing {
+    return this.listings().home;
+  }
+
+  private listings(): NonNullable<Ledger["listed"]> {
+    if (this.listed) return this.listed;
+    // First, so that a file which is moved into the ledger meanwhile is seen at least once.
+    const noticed = namesOf(listFolder(this.noticed));
+    const own = withoutFiles({ ...this.lister.list(), [NOTICED]: noticed }, this.setAside);
+    const homeRoot = this.homeRoot();
+    const home = homeRoot ? (this.homeLister ??= new Lister(homeRoot, this.cache, IN_HOME)).list() : {};
+    return this.listed = { own, home, all: homeRoot ? joinListings(own, home) : own };
   }
 
   /** The present state of a projection. It is shared between calls, so never change it. */
@@ -188,7 +225,7 @@ export class Ledger {
     const pattern = mention === undefined ? undefined : new RegExp(RegExp.escape(mention), "i");
     let waiting: LedgerEvent[] = [];
     for (const folder of folders) {
-      for (const file of filesIn(this.listing, folder).reverse()) {
+      for (const file of filesIn(this.listing, folder).sort().reverse()) {
         // A pack can reach back past later files, so an event waits until no unread file can hold a newer one.
         const ceiling = Math.max(lastClockOf(file), lastClockOfFolder(folder) === Infinity ? Infinity : 0);
         while (waiting.length > 0 && waiting.at(-1)!.clock > ceiling) yield waiting.pop()!;

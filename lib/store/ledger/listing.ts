@@ -11,18 +11,17 @@ export type Listing = Readonly<Record<string, string>>;
 /** Stands in a listing for the folder of noticed events, which is outside the ledger's own. */
 export const NOTICED = ".noticed";
 
-/** Lists the ledger, reading only the folders that changed. */
+/** Lists a ledger, reading only the folders that changed. */
 export class Lister {
   private readonly namesByFolder: StatCache;
 
-  constructor(private readonly root: string, private readonly noticed: string, cache: Cache) {
-    this.namesByFolder = cache.openStatCache("ledger-listing", 1);
+  /** `mark` is added to the name of each file. */
+  constructor(private readonly root: string, cache: Cache, private readonly mark = "") {
+    this.namesByFolder = cache.openStatCache(mark ? "home-listing" : "ledger-listing", 1);
   }
 
   list(): Listing {
     const listing: Record<string, string> = {};
-    // First, so that a file which is moved into the ledger meanwhile is seen at least once.
-    const noticed = namesOf(listFolder(this.noticed));
     const entries = listFolder(this.root);
     // New files go to the newest folder, and on FAT and some network disks adding a file moves no time on its folder.
     const newest = entries.map(({ name }) => name).filter((name) => /^\d+$/.test(name)).sort().at(-1);
@@ -31,20 +30,27 @@ export class Lister {
       if (!stat) continue;
       const stamp = name === newest ? undefined : settledStamp(stat);
       const known = this.namesByFolder.get(name, stamp);
-      listing[name] = known ?? namesOf(listFolder(`${this.root}/${name}`));
+      listing[name] = known ?? namesOf(listFolder(`${this.root}/${name}`), this.mark);
       if (known === undefined) this.namesByFolder.keep(name, stamp, listing[name]);
     }
-    listing["."] = namesOf(entries);
-    listing[NOTICED] = noticed;
+    listing["."] = namesOf(entries, this.mark);
     this.namesByFolder.save();
     return listing;
   }
 }
 
-function namesOf(entries: Deno.DirEntry[]): string {
-  return entries.filter((entry) => entry.isFile && entry.name.endsWith(".jsonl")).map(({ name }) => name).sort().join(
-    "/",
-  );
+export function namesOf(entries: Deno.DirEntry[], mark = ""): string {
+  const files = entries.filter(({ isFile, name }) => isFile && name.endsWith(".jsonl"));
+  return files.map(({ name }) => name + mark).sort().join("/");
+}
+
+/** The files of both. The names in a folder are then no longer sorted. */
+export function joinListings(first: Listing, second: Listing): Listing {
+  const joined = { ...first };
+  for (const [folder, names] of Object.entries(second)) {
+    joined[folder] = [joined[folder], names].filter(Boolean).join("/");
+  }
+  return joined;
 }
 
 export function filesIn(listing: Listing, folder: string): string[] {

@@ -2,7 +2,7 @@ import type { Cache } from "../cache.ts";
 import { ifPresent } from "../files.ts";
 import { settledStamp, stampOf, StatCache } from "../stat_cache.ts";
 import { compareEvents, isSound, type LedgerEvent, type SealedEvent, sealOfLine, typeOfLine } from "./event.ts";
-import { fileNameOf, lastClockOf } from "./file_name.ts";
+import { fileNameOf, lastClockOf, withoutHomeMark } from "./file_name.ts";
 
 /** A place in the ledger that is not as it was written. */
 export interface Damage {
@@ -95,7 +95,10 @@ export class Reader {
       damage.push({ file, line: index + 1, message: "the line was altered: it does not match its hash" });
     });
     const named = lastClockOf(file) !== Infinity;
-    if (named && damage.length === 0 && (lines.length === 0 || fileNameOf(lines.map(sealOfLine)) !== file)) {
+    if (
+      named && damage.length === 0 &&
+      (lines.length === 0 || fileNameOf(lines.map(sealOfLine)) !== withoutHomeMark(file))
+    ) {
       damage.push({ file, line: lines.length + 1, message: "lines were removed, added or reordered" });
     }
     if (damage.length === 0) this.soundTexts.set(file, text);

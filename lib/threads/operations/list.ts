@@ -1,15 +1,16 @@
 import { clip, plural } from "../../base/text.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
+import { pullIfOld } from "../../sharing/sync/background.ts";
 import { signature } from "../identity.ts";
 import { speakerOf } from "../speaker.ts";
 import { openHome } from "../storage/open_home.ts";
 import { byUrgency, sectionOf, SECTIONS, summarize, type ThreadSummary } from "../summary.ts";
-import { pullIfOld } from "../sync/background.ts";
 import { pendingIds, renderSyncStatus, syncStatusOf } from "../sync/sync_status.ts";
+import { threadsTarget } from "../sync/threads_target.ts";
 import { ReadMarks } from "../unread.ts";
 import { viewAll } from "../view.ts";
 import { CALLER } from "./arguments.ts";
+import * as field from "../../core/fields.ts";
 
 export const listThreads = defineOperation({
   name: "threads",
@@ -21,7 +22,7 @@ export const listThreads = defineOperation({
   mcp: { tool: "cockpit_list_threads", set: "threads", explain: [], description: "Threads, your turn first" },
   async run({ open_only, agent_func, code_path }, session) {
     const home = await openHome(session.workspace, code_path);
-    if (home.remote) await pullIfOld(session, home.remote);
+    if (home.remote) await pullIfOld(session, threadsTarget(session.workspace, home.remote));
     const reader = await speakerOf(session, agent_func);
     const marks = new ReadMarks(session.workspace, reader);
     const { views, damaged } = viewAll(session, home);

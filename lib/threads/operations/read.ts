@@ -1,20 +1,22 @@
 import { fitItems } from "../../base/fit.ts";
 import { REPLY_BYTES } from "../../base/limits.ts";
 import { byteLength, clip, plural } from "../../base/text.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { offsetOf, roomForItems } from "../../core/paging.ts";
 import type { Session } from "../../core/session.ts";
+import { pullIfOld } from "../../sharing/sync/background.ts";
+import { lastProblem } from "../../sharing/sync/target.ts";
 import { isTurnOf } from "../ball.ts";
 import { renderEntry, showEntry, type ShownEntry } from "../shown_entry.ts";
 import { speakerOf } from "../speaker.ts";
 import { openHome } from "../storage/open_home.ts";
-import { pullIfOld } from "../sync/background.ts";
-import { lastProblem, pendingIds } from "../sync/sync_status.ts";
+import { pendingIds } from "../sync/sync_status.ts";
+import { threadsTarget } from "../sync/threads_target.ts";
 import { checkTopic } from "../topic.ts";
 import { ReadMarks } from "../unread.ts";
 import { unknownTopic, viewTopic } from "../view.ts";
 import { CALLER, topic } from "./arguments.ts";
+import * as field from "../../core/fields.ts";
 
 export const readThread = defineOperation({
   name: "read",
@@ -33,7 +35,7 @@ export const readThread = defineOperation({
   async run({ unread, from_entry, limit, cursor, agent_func, code_path, ...input }, session) {
     const topic = checkTopic(input.topic);
     const home = await openHome(session.workspace, code_path);
-    if (home.remote) await pullIfOld(session, home.remote);
+    if (home.remote) await pullIfOld(session, threadsTarget(session.workspace, home.remote));
     const { view } = viewTopic(session, home, topic);
     if (!view) throw unknownTopic(session, home, topic);
     const { thread, outline } = view.content;

@@ -12,7 +12,7 @@ export interface Home {
   folder: string;
   /** The folder of the threads that belong to no paired branch. */
   trunk: string;
-  /** True when threads are committed with the code. */
+  /** True when threads are kept with the board. */
   travels: boolean;
   /** The trunk's folder, if the user chose it. */
   named: string | undefined;
@@ -34,12 +34,12 @@ export interface Remote {
 export const BRANCH_FILE = ".branch";
 
 export async function homeOf(workspace: Workspace): Promise<Home> {
-  const { context, git, cache } = workspace;
+  const { context, board, git, cache } = workspace;
   const named = pathVariable("COCKPIT_THREADS_DIR", workspace);
   const settings = await remoteSettings(workspace);
   if (!settings) {
-    const folder = named ?? `${context}/threads`;
-    return { folder, named, cache, trunk: folder, travels: folder === `${context}/threads` };
+    const folder = named ?? `${board}/threads`;
+    return { folder, named, cache, trunk: folder, travels: folder === `${board}/threads` };
   }
   const store = `${git?.commonDir ?? context}/cockpit-threads`;
   const codeBranch = settings.paired && git ? await currentBranch(git) ?? undefined : undefined;

@@ -16,7 +16,7 @@ export async function openHome(workspace: Workspace, codePath?: string): Promise
   const home = await homeOf(workspace);
   if (!home.remote) return home;
   const { store, codeBranch } = home.remote;
-  await startOnce(home, `${store}/.local/started`, "", `${workspace.context}/threads`, home.trunk);
+  await startOnce(home, `${store}/.local/started`, "", `${workspace.board}/threads`, home.trunk);
   if (home.folder === home.trunk) return home;
   await startOnce(home, `${home.folder}/${BRANCH_FILE}`, codeBranch!, home.trunk, home.folder);
   return home;

@@ -1,6 +1,7 @@
 import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
-import { pushSoon } from "../sync/background.ts";
+import { pushSoon } from "../../sharing/sync/background.ts";
+import { threadsTarget } from "../sync/threads_target.ts";
 import { type Home, lockThreads } from "./home.ts";
 
 /** A write that also holds the threads' own lock where others share them, and that is pushed afterwards. */
@@ -15,6 +16,6 @@ export async function writeThreads<T>(
     if (!home.travels) lock ??= await lockThreads(home);
     return body(transaction);
   }).finally(() => lock?.[Symbol.dispose]());
-  if (home.remote) pushSoon(session, home.remote);
+  if (home.remote) pushSoon(session, threadsTarget(session.workspace, home.remote));
   return result;
 }

@@ -2,18 +2,24 @@ import type { Workspace } from "../../core/workspace.ts";
 import { isMerged } from "../../git/diffs.ts";
 import { isObjectId } from "../../git/objects.ts";
 import { currentCommit, tipOf } from "../../git/refs.ts";
+import type { RemoteRepository } from "../../sharing/sync/remote_repository.ts";
 import { addMissing } from "../storage/absorb.ts";
 import { readFolder } from "../storage/folder.ts";
 import { type Home, isMainBranch, lockThreads } from "../storage/home.ts";
-import type { RemoteRepository } from "./remote_repository.ts";
 import { remoteThreads } from "./remote_threads.ts";
-import { branchFolders, folderStamp, type SyncState } from "./sync_status.ts";
+import { branchFolders, folderStamp, type ThreadsSyncState } from "./sync_status.ts";
+import { codeCommitOf } from "./threads_remote.ts";
 
 /**
  * Brings into the checked-out branch's threads those of the trunk, and those of every branch whose code it has merged.
  * Entries are only ever added, so carrying a branch twice, or too early, loses nothing.
  */
-export async function carryMerged(workspace: Workspace, home: Home, repository: RemoteRepository, state: SyncState) {
+export async function carryMerged(
+  workspace: Workspace,
+  home: Home,
+  repository: RemoteRepository,
+  state: ThreadsSyncState,
+) {
   const target = home.remote!.codeBranch!;
   const folders = branchFolders(home.remote!);
   const head = await currentCommit(workspace.git!);
@@ -37,7 +43,7 @@ async function hasLanded(root: string, home: Home, repository: RemoteRepository,
   if (tip !== undefined) return tip !== null && await isMerged(root, tip, ".context");
   // The branch was worked on here and has been deleted, so the trunk is the only place left to read its threads.
   if (wasHere && home.folder === home.trunk) return true;
-  const recorded = repository.heads.has(source) ? await repository.codeCommit(source) : undefined;
+  const recorded = repository.heads.has(source) ? await codeCommitOf(repository, source) : undefined;
   return isObjectId(recorded) && await isMerged(root, recorded, ".context");
 }
 

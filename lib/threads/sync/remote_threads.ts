@@ -1,8 +1,8 @@
 import { asCockpitError, type CockpitError } from "../../base/errors.ts";
+import type { RemoteRepository } from "../../sharing/sync/remote_repository.ts";
 import { decodeText } from "../../store/text_file.ts";
 import { ThreadFile } from "../storage/thread_file.ts";
 import { isThreadName } from "../topic.ts";
-import type { RemoteRepository } from "./remote_repository.ts";
 
 /** The blob last read under each name, so that a server's next sync reads only what changed. */
 const lastRead = new Map<string, { id: string; content: ThreadFile | CockpitError }>();

@@ -2,25 +2,16 @@
 
 import { basename } from "pathe";
 import { plural } from "../../base/text.ts";
+import { type Problem, readState, type SyncState, withoutSecrets } from "../../sharing/sync/target.ts";
 import { ifPresent, listFolder } from "../../store/files.ts";
 import { settledStamp } from "../../store/stat_cache.ts";
 import { readText } from "../../store/text_file.ts";
-import { writeAtomic } from "../../store/write_atomic.ts";
 import { readThreadFile, surveyFolder } from "../storage/folder.ts";
 import { BRANCH_FILE, type Home, type Remote } from "../storage/home.ts";
 import { idsOf } from "../storage/outline.ts";
 import type { ThreadFile } from "../storage/thread_file.ts";
 
-export interface Problem {
-  message: string;
-  fix: string;
-}
-
-/** Written by each sync. Losing it costs only repeated work. */
-export interface SyncState {
-  attemptedMs?: number;
-  syncedMs?: number;
-  problem?: Problem;
+export interface ThreadsSyncState extends SyncState {
   /** Folders of other branches that had nothing to push, each with its stamp then. */
   pushed?: Record<string, string | undefined>;
   /** For each branch and branch that may have been merged into it, what was last looked at. */
@@ -34,22 +25,6 @@ export interface SyncStatus {
   pending_topics: string[];
   last_sync: string | null;
   problem: Problem | null;
-}
-
-export function readState({ store }: Remote): SyncState {
-  try {
-    return JSON.parse(readText(`${store}/.local/sync.json`)!) ?? {};
-  } catch {
-    return {};
-  }
-}
-
-export function writeState({ store }: Remote, state: SyncState): void {
-  writeAtomic(`${store}/.local/sync.json`, JSON.stringify(state), { durable: false });
-}
-
-export function lastProblem(remote: Remote): string | undefined {
-  return readState(remote).problem?.message;
 }
 
 /** Holds a folder's threads as the remote last had them: the base of the next merge, and the measure of pending. */
@@ -83,13 +58,13 @@ export function branchFolders({ store }: Remote): Map<string, string> {
 }
 
 /** Whether a folder may hold something to push. Each write changes its folder's stamp. */
-export function isActive(home: Home, folder: string, state: SyncState): boolean {
+export function isActive(home: Home, folder: string, state: ThreadsSyncState): boolean {
   const pushed = state.pushed?.[folder];
   return folder === home.folder || pushed === undefined || pushed !== folderStamp(folder);
 }
 
 export function syncStatusOf(home: Home, remote: Remote): SyncStatus {
-  const state = readState(remote);
+  const state: ThreadsSyncState = readState(remote);
   const folders = [home.trunk, ...branchFolders(remote).values().filter((folder) => isActive(home, folder, state))];
   const topics = new Map<string, string>();
   for (const folder of folders) {
@@ -106,11 +81,6 @@ export function syncStatusOf(home: Home, remote: Remote): SyncStatus {
     last_sync: state.syncedMs ? new Date(state.syncedMs).toISOString() : null,
     problem: state.problem ?? null,
   };
-}
-
-/** A URL may carry a token. */
-export function withoutSecrets(text: string): string {
-  return text.replace(/(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^/\s:]*):[^/\s]*@/g, "$1@");
 }
 
 export function renderSyncStatus({ remote, pending, pending_topics, last_sync, problem }: SyncStatus): string {

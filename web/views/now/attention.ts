@@ -36,6 +36,7 @@ export function Attention({ overview }: { overview: Overview }): View {
     ${tiles(overview)}
     ${damage.length > 0 && troubleNotice(nowWords.damaged, damage, "cockpit doctor")}
     ${lost.length > 0 && troubleNotice(nowWords.lost, lost.map(({ summary }) => summary), "cockpit recover")}
+    ${overview.sharing_warning && troubleNotice(nowWords.notSynced, [overview.sharing_warning], "cockpit doctor")}
     ${waitingCount(overview) === 0 && calm}
     ${listSection(nowWords.decisions, decisions, question, { id: "decisions", cards: true, atFirst: 3 })}
     ${stale.length > 0 && staleSection(stale)}

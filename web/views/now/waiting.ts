@@ -19,6 +19,6 @@ export function waitingFor(overview: Overview) {
 }
 
 export function waitingCount(overview: Overview): number {
-  const troubles = overview.damage.length + overview.lost.length;
+  const troubles = overview.damage.length + overview.lost.length + (overview.sharing_warning ? 1 : 0);
   return Object.values(waitingFor(overview)).reduce((sum, count) => sum + count, troubles);
 }

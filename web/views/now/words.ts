@@ -14,6 +14,7 @@ export const nowWords = phrases({
   doubts: ["Worth a look", "值得一看", "值得一看"],
   upNext: ["Ready to start", "可以开始", "可以開始"],
   damaged: ["The ledger is damaged", "账本已损坏", "帳本已損毀"],
+  notSynced: ["The board is not in sync", "看板未同步", "看板未同步"],
   lost: ["Records were lost", "有记录丢失", "有紀錄遺失"],
   showChain: ["Show the chain", "查看证据链", "檢視證據鏈"],
   broke: (count: number) => [`Broke ${counted(count, "claim")}`, `使 ${count} 条结论失效`, `使 ${count} 項結論失效`],

@@ -1,0 +1,140 @@
+// One sync of a shared board with its branch on the remote.
+
+import { asCockpitError, type CockpitError } from "../base/errors.ts";
+import { clip, oneLine, plural, printable } from "../base/text.ts";
+import type { BoardHome } from "../core/board_home.ts";
+import { kindOfEvent, type RecordKind } from "../core/record_kind.ts";
+import type { Workspace } from "../core/workspace.ts";
+import type { Failure } from "../git/remote.ts";
+import { RemoteRepository } from "../sharing/sync/remote_repository.ts";
+import type { Exchange } from "../sharing/sync/target.ts";
+import { removeIfPresent } from "../store/files.ts";
+import { IN_HOME } from "../store/ledger/file_name.ts";
+import { acquireLock } from "../store/lock.ts";
+import { readText } from "../store/text_file.ts";
+import { writeAtomic } from "../store/write_atomic.ts";
+import { kindOfFile, LABEL_FILE, labelText, README } from "./branch_files.ts";
+import { leaseChanges } from "./publish_leases.ts";
+import { pull, type Pulling, requireReadable } from "./pull.ts";
+import {
+  type BoardSyncState,
+  mirrorPath,
+  noteLedgerFile,
+  readRemoteState,
+  saveRemoteState,
+  unpushedLedgerFiles,
+  unpushedMarkdown,
+} from "./remote_state.ts";
+
+type Files = Map<string, string | null>;
+
+export interface ExchangeOptions {
+  workspace: Workspace;
+  home: BoardHome;
+  kinds: readonly RecordKind[];
+  syncState: BoardSyncState;
+  waitMs?: number;
+}
+
+export class BoardExchange implements Exchange {
+  readonly skipped = new Map<string, CockpitError>();
+  /** How many pushes in a row have failed though nobody else had pushed. A lost race leaves the branch moved. */
+  refusals = 0;
+  private failedOn: { head: string | undefined } | undefined;
+  private readonly pulling: Pulling;
+
+  private constructor(private readonly options: ExchangeOptions, private readonly repository: RemoteRepository) {
+    this.pulling = { ...options, clone: repository.clone, state: readRemoteState(options.home), skipped: this.skipped };
+  }
+
+  static async open(options: ExchangeOptions): Promise<BoardExchange> {
+    const { workspace, home: { settings, store }, waitMs } = options;
+    return new BoardExchange(
+      options,
+      await RemoteRepository.open(workspace.root, { remote: settings.remote!, store, waitMs }),
+    );
+  }
+
+  private get head(): string | undefined {
+    return this.repository.heads.get(this.options.home.settings.branch);
+  }
+
+  async round(): Promise<Failure> {
+    await this.pull();
+    return await this.push();
+  }
+
+  async pull(): Promise<void> {
+    await this.repository.fetch(this.options.home.settings.branch);
+    this.refusals = this.failedOn && this.failedOn.head === this.head ? this.refusals + 1 : 0;
+    if (this.refusals > 0) this.options.syncState.isRefused = true;
+    if (this.head) await pull(this.pulling, this.head);
+  }
+
+  /** Pushes all that the remote lacks, on top of what was last pulled. `extra` holds more files to write. */
+  async push(extra: Files = new Map()): Promise<Failure> {
+    const { home, state } = this.pulling;
+    const files = new Map([...await this.unpushed(), ...extra]);
+    if (state.commit === undefined) files.set(LABEL_FILE, labelText(home.settings)).set("README.md", README);
+    // A branch that was deleted comes back with its history, so that other clones still find a base to merge from.
+    if (files.size === 0 && this.head) return this.accepted();
+    const commit = await this.repository.commit(state.commit, files, this.messageFor([...files.keys()]));
+    saveRemoteState(home, Object.assign(state, { sent: commit }));
+    this.failedOn = { head: this.head };
+    const refusal = await this.repository.push(home.settings.branch, commit);
+    if (refusal !== undefined) return refusal;
+    await this.repository.clone.keep(commit);
+    for (const [path, text] of files) this.notePushed(path, text);
+    saveRemoteState(home, Object.assign(state, { commit, sent: undefined }));
+    return this.accepted();
+  }
+
+  private accepted(): undefined {
+    this.failedOn = undefined;
+    this.options.syncState.isRefused = undefined;
+  }
+
+  private async unpushed(): Promise<Files> {
+    const { workspace, home, state } = this.pulling;
+    // A write replaces Markdown and adds its events under this lock, so the two are pushed together.
+    using _lock = await acquireLock(home.lock);
+    workspace.ledger.refresh();
+    const files: Files = leaseChanges(workspace, home);
+    for (const path of [...unpushedMarkdown(home, state), ...unpushedLedgerFiles(workspace, state.listing)]) {
+      // What could not be merged is left alone on both sides, or the push would overwrite it.
+      if (state.skipped.includes(path)) continue;
+      try {
+        const text = readText(`${home.folder}/${path}`)!;
+        requireReadable(`${home.folder}/${path}`, text);
+        files.set(path, text);
+      } catch (thrown) {
+        this.skipped.set(path, asCockpitError(thrown));
+      }
+    }
+    return files;
+  }
+
+  private notePushed(path: string, text: string | null): void {
+    const { home, state } = this.pulling;
+    const kind = kindOfFile(path);
+    if (kind === "events") noteLedgerFile(state, path, true);
+    else if (kind === "leases" && text === null) removeIfPresent(`${home.folder}/${path}`);
+    else if (kind === "leases") writeAtomic(`${home.folder}/${path}`, text!, { durable: false });
+    else if (kind) writeAtomic(mirrorPath(home, path), text!);
+  }
+
+  private messageFor(paths: string[]): string {
+    const { workspace: { ledger }, kinds } = this.pulling;
+    const files = paths.filter((path) => kindOfFile(path) === "events").map((path) =>
+      path.slice("ledger/".length) + IN_HOME
+    );
+    const { events } = ledger.reader.read(files, () => true);
+    const [first] = events;
+    if (!first) {
+      return `Update ${paths.some((path) => kindOfFile(path) !== "leases") ? "the board" : "who holds tasks"}\n`;
+    }
+    const summary = `${first.actor}: ${first.type} ${kindOfEvent(kinds, first.type)?.describe(first) ?? ""}`;
+    const more = events.length > 1 ? `, and ${plural(events.length - 1, "more record")}` : "";
+    return printable(`${clip(oneLine(summary), 100)}${more}\n`);
+  }
+}

@@ -1,0 +1,93 @@
+import { plural } from "../base/text.ts";
+import type { BriefSection, Feature, HealthCheck } from "../core/feature.ts";
+import { defineOperation } from "../core/operation.ts";
+import type { Workspace } from "../core/workspace.ts";
+import { hasRemote } from "../git/remote_branches.ts";
+import { statIfPresent } from "../store/files.ts";
+import { type BoardStatus, boardStatusOf, renderBoardStatus } from "./board_status.ts";
+import { markerPath } from "./marker.ts";
+import { sync } from "./sync.ts";
+import { takenIn } from "./take_in.ts";
+import * as field from "../core/fields.ts";
+
+export const WHAT_SHARE_ADDS =
+  "`cockpit share` gives all clones one live board, so that no two take one task and no pull request conflicts on it";
+const NOT_JOINED = "This project's board is shared, and this clone shows an old copy. Run `cockpit init` to join it";
+
+const share = defineOperation({
+  name: "share",
+  summary: "Move the board to a branch of the remote, where all clones use it at once",
+  effect: "setup",
+  input: {
+    remote: field.optional(field.line("The name or URL of the remote; by default origin")),
+    branch: field.optional(field.line("The branch for the board; by default cockpit")),
+    undo: field.flag("Bring the board back into the code's branch"),
+    force: field.flag("With --undo: even if the remote cannot be read"),
+  },
+  cli: { example: "cockpit share" },
+  async run({ undo, force = false, ...destination }, session) {
+    const { moveBack, moveOut } = await import("./move_board.ts");
+    await (undo ? moveBack(session, force) : moveOut(session, destination));
+    session.refresh();
+    const { board, home } = session.workspace;
+    return {
+      path: `${board}/state.md`,
+      is_private: Boolean(home?.settings.isPrivate),
+      board: boardStatusOf(session.workspace),
+    };
+  },
+  render({ path, is_private, board }) {
+    if (!board) {
+      return "The board is back in .context/. Commit that; each teammate then runs `cockpit share --undo` too.";
+    }
+    const next = is_private ? [] : ["Commit .context/; each teammate then runs `cockpit init` to join."];
+    return [renderBoardStatus(board), `To edit the board by hand: ${path}`, ...next].join("\n");
+  },
+  exitCode: ({ board }) => Number(Boolean(board?.problem)),
+});
+
+function hasNotJoined(workspace: Workspace): boolean {
+  return !workspace.home && statIfPresent(markerPath(workspace)) !== undefined;
+}
+
+/** What a person must be told of where the board lives, if anything. */
+function warningOf(workspace: Workspace, status: BoardStatus | undefined): string | undefined {
+  if (hasNotJoined(workspace)) return NOT_JOINED;
+  if (!status?.problem) return undefined;
+  return `The board is not syncing; ${
+    plural(status.pending, "write")
+  } not pushed. ${status.problem.message}. ${status.problem.fix}`;
+}
+
+export const sharedBoard = {
+  operations: [share, sync],
+  kinds: [takenIn],
+
+  brief({ workspace }) {
+    const status = boardStatusOf(workspace);
+    const warning = warningOf(workspace, status);
+    const [title = "", ...items] = warning?.split(/(?<=\.) (?=[A-Z])/) ?? [];
+    const sections: BriefSection[] = warning ? [{ urgency: status ? 45 : 3, title, items }] : [];
+    return { facts: { shared_board: status ?? null, sharing_warning: warning ?? null }, sections };
+  },
+
+  health({ workspace }): HealthCheck[] {
+    const { git, home } = workspace;
+    const status = boardStatusOf(workspace);
+    const name = "sharing";
+    if (hasNotJoined(workspace)) {
+      return [{ name, ok: false, detail: "this clone has not joined the shared board", fix: "Run `cockpit init`" }];
+    }
+    if (status) {
+      const detail = `on the branch ${status.branch} of ${status.remote}; ${
+        plural(status.pending, "write")
+      } not pushed`;
+      const { problem } = status;
+      return [{ name, ok: !problem, detail: problem ? `${detail}. ${problem.message}` : detail, fix: problem?.fix }];
+    }
+    if (home) return [{ name, ok: true, detail: `private, in ${home.folder}; nothing is pushed` }];
+    return git && hasRemote(git)
+      ? [{ name, ok: true, detail: "the board lives in the code's branch", fix: WHAT_SHARE_ADDS }]
+      : [];
+  },
+} as const satisfies Feature;

@@ -1,0 +1,112 @@
+// Merges what the remote has into the board's home. Doing it twice changes nothing, so it may be cut short anywhere.
+
+import { asCockpitError, CockpitError } from "../base/errors.ts";
+import { FETCHED_CLOCK_LEAD_MAX } from "../base/limits.ts";
+import type { BoardHome } from "../core/board_home.ts";
+import { kindOfEvent, type RecordKind } from "../core/record_kind.ts";
+import type { Workspace } from "../core/workspace.ts";
+import type { BareClone } from "../git/remote.ts";
+import { splitConflicts } from "../markdown/conflict_markers.ts";
+import { mergeInto } from "../sharing/sync/merge_into.ts";
+import { removeIfPresent, textOrNothing, touch } from "../store/files.ts";
+import { openEvent } from "../store/ledger/event.ts";
+import { fileNameOf } from "../store/ledger/file_name.ts";
+import { acquireLock } from "../store/lock.ts";
+import { decodeText } from "../store/text_file.ts";
+import { writeAtomic } from "../store/write_atomic.ts";
+import { holdsSomethingElse, kindOfFile, LABEL_FILE, parseLabel } from "./branch_files.ts";
+import { mergeBoth } from "./merge_both.ts";
+import { mirrorPath, noteLedgerFile, type RemoteState, saveRemoteState } from "./remote_state.ts";
+
+export interface Pulling {
+  workspace: Workspace;
+  home: BoardHome;
+  kinds: readonly RecordKind[];
+  clone: BareClone;
+  state: RemoteState;
+  skipped: Map<string, CockpitError>;
+}
+
+export async function pull(pulling: Pulling, head: string): Promise<void> {
+  const { home, clone, state, skipped } = pulling;
+  if (head === state.commit && state.skipped.length === 0 && !state.sent) return;
+  const bases = await basesFor(pulling, head);
+  const changed = head === state.commit ? [] : await clone.changedPaths(state.commit, head);
+  const paths = [...new Set([...changed, ...state.skipped, ...bases.keys()])].filter((path) => kindOfFile(path));
+  const [labelBytes, ...contents] = await clone.readFiles(head, [LABEL_FILE, ...paths]);
+  const label = parseLabel(labelBytes);
+  if (label?.board !== home.settings.board) throw holdsSomethingElse(home.settings.branch);
+  await clone.keep(head);
+
+  using _lock = await acquireLock(home.lock);
+  skipped.clear();
+  for (const [index, path] of paths.entries()) {
+    try {
+      const bytes = contents[index];
+      takeFile(pulling, path, bytes && decodeText(bytes, `the remote's ${path}`), bases.get(path));
+    } catch (thrown) {
+      skipped.set(path, asCockpitError(thrown));
+    }
+  }
+  Object.assign(state, { commit: head, sent: undefined, skipped: [...skipped.keys()], hasEnded: label.hasEnded });
+  saveRemoteState(home, state);
+}
+
+/**
+ * The Markdown files whose mirror is not the last version that both sides had, each with that version. That happens when
+ * a push got through though its answer was lost, and when the branch was forced back.
+ */
+async function basesFor({ clone, state }: Pulling, head: string): Promise<Map<string, string>> {
+  const ours = state.sent ?? state.commit;
+  const common = ours && await clone.mergeBase(ours, head);
+  if (common === state.commit) return new Map();
+  const differing = common
+    ? await clone.changedPaths(state.commit, common)
+    : await clone.changedPaths(undefined, ours!);
+  const paths = differing.filter((path) => ["board", "thread"].includes(kindOfFile(path) ?? ""));
+  const contents = common ? await clone.readFiles(common, paths) : [];
+  return new Map(paths.map((path, index) => [path, new TextDecoder().decode(contents[index])]));
+}
+
+/** `text` is undefined for a file that the remote no longer has. Only leases are deleted; the rest is pushed again. */
+function takeFile(pulling: Pulling, path: string, text: string | undefined, base: string | undefined): void {
+  const { workspace, home, state } = pulling;
+  const local = `${home.folder}/${path}`;
+  const kind = kindOfFile(path);
+  if (kind === "leases") {
+    if (text === undefined) return removeIfPresent(local);
+    writeAtomic(local, text, { durable: false });
+    touch(local, workspace.nowMs());
+  } else if (kind === "events") {
+    const isKnown = textOrNothing(local) !== undefined;
+    // A ledger file never changes, so one that differs from ours was edited, and ours is pushed again.
+    noteLedgerFile(state, path, text !== undefined && (!isKnown || text === textOrNothing(local)));
+    if (text !== undefined && !isKnown) writeAtomic(local, checkedEvents(pulling, path, text));
+  } else {
+    const mirror = mirrorPath(home, path);
+    delete state.stamps[path];
+    if (text === undefined) return removeIfPresent(mirror);
+    requireReadable(`The remote's ${path}`, text);
+    mergeInto(local, (ours) => mergeBoth(path, [base ?? textOrNothing(mirror) ?? "", text, ours]));
+    writeAtomic(mirror, text);
+  }
+}
+
+/** A file that someone broke in one place must not make the board unreadable in every clone. */
+export function requireReadable(name: string, text: string): void {
+  if (splitConflicts(text) === undefined) return;
+  throw new CockpitError("damaged", `${name} has conflict markers`, "Edit it there, and keep the text that you want");
+}
+
+/** The text, if it is a sound ledger file that holds only the board's records. A run would name a program. */
+function checkedEvents({ workspace, home, kinds }: Pulling, path: string, text: string): string {
+  const events = text.split("\n").filter(Boolean).map((line) => openEvent(line, `the remote's ${path}`));
+  const [newest] = workspace.ledger.newestFirst();
+  const clockMax = (newest?.clock ?? 0) + FETCHED_CLOCK_LEAD_MAX;
+  const sound = events.filter((event) => event !== undefined).filter(({ type, clock }) =>
+    clock <= clockMax && (home.settings.isPrivate || kindOfEvent(kinds, type)?.scope !== "tree")
+  );
+  if (sound.length > 0 && sound.length === events.length && `ledger/${fileNameOf(sound)}` === path) return text;
+  const message = `The remote's ${path} is damaged, or holds records that do not belong on a shared board`;
+  throw new CockpitError("damaged", message, "Delete it on the host. A clone that has it whole pushes it again");
+}
