@@ -22,6 +22,7 @@ import { codeReview } from "../review/feature.ts";
 import { search } from "../search/feature.ts";
 import { sharedBoard } from "../share/feature.ts";
 import { sharingByHome } from "../share/home_sharing.ts";
+import { hasNotJoined, NOT_JOINED } from "../share/marker.ts";
 import { recovery } from "../sharing/feature.ts";
 import { threads } from "../threads/feature.ts";
 import { check } from "./check/check.ts";
@@ -63,6 +64,8 @@ export const APP: App = {
     if (["run", "launch", "claim"].includes(session.call.operation)) {
       await acceptHarmlessCommits(session).catch(noneIfUnavailable);
     }
-    return [...await circleNotices(session), ...await answerNotices(session)];
+    const isTold = ["status", "check"].includes(session.call.operation) || !session.frontEnd.carriesNotices;
+    const joining = !isTold && hasNotJoined(session.workspace) ? [NOT_JOINED] : [];
+    return [...joining, ...await circleNotices(session), ...await answerNotices(session)];
   },
 };

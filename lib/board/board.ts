@@ -54,9 +54,9 @@ export function checkSiblingFiles(session: Session): Promise<void> {
   return session.fact({ look: () => readSiblingFiles(session, known), recall: () => Promise.resolve() });
 }
 
-/** On a shared board a task is ticked everywhere at once, though its code may not be in this tree. */
+/** On a shared board a task is ticked everywhere at once, though its code may not be in this tree. That outlasts an undo. */
 function withUndeliveredTasks(session: Session, board: Board): Board {
-  const awaited = session.workspace.home ? session.fold(AWAITED_MERGES) : new Map<string, string>();
+  const awaited = session.fold(AWAITED_MERGES);
   if (awaited.size === 0) return board;
   const tasks = board.tasks.map((task) => {
     return task.completed && awaited.has(task.id) ? { ...task, unmerged: awaited.get(task.id)! } : task;

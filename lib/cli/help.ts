@@ -7,11 +7,11 @@ import { type Flag, flagsOf, GLOBAL_FLAGS, wrapsProgram } from "./arguments.ts";
 /** The headings of the list of commands, with the first words of the commands under each. */
 const TOPICS = Object.entries({
   "Start": "demo init status serve mcp",
-  "Board": "task board milestone blocker adr handover prompt",
+  "Board": "task board milestone blocker adr handover prompt share sync",
   "Runs and claims": "verify run launch cancel runs allow claim claims why rerun retract archive metric",
   "Changes": "report unreported diff check impact review findings",
   "Decisions and plans": "decide decisions answer wait hypothesis premise plan stage",
-  "Threads": "threads read say ack handoff set-status reindex sync",
+  "Threads": "threads read say ack handoff set-status reindex",
   "Look up": "search show log agents tour whoami",
   "Upkeep": "doctor resolve recover import completions help",
 });

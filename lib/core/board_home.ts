@@ -6,8 +6,6 @@ import { writeAtomic } from "../store/write_atomic.ts";
 export interface HomeSettings {
   /** Tells this board from any other that a remote may hold. */
   board: string;
-  /** Tells this clone's leases from those of the others. */
-  clone: string;
   /** The name of one of the code's remotes, or a URL. Without it nothing is pushed. */
   remote?: string;
   branch: string;

@@ -1,10 +1,10 @@
 // One sync of a shared board with its branch on the remote.
 
-import { asCockpitError, type CockpitError } from "../base/errors.ts";
+import { asCockpitError, CockpitError } from "../base/errors.ts";
 import { clip, oneLine, plural, printable } from "../base/text.ts";
 import type { BoardHome } from "../core/board_home.ts";
-import { kindOfEvent, type RecordKind } from "../core/record_kind.ts";
-import type { Workspace } from "../core/workspace.ts";
+import { kindOfEvent } from "../core/record_kind.ts";
+import { type Caller, Session } from "../core/session.ts";
 import type { Failure } from "../git/remote.ts";
 import { RemoteRepository } from "../sharing/sync/remote_repository.ts";
 import type { Exchange } from "../sharing/sync/target.ts";
@@ -13,9 +13,11 @@ import { IN_HOME } from "../store/ledger/file_name.ts";
 import { acquireLock } from "../store/lock.ts";
 import { readText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
+import { HAS_ENDED } from "./board_status.ts";
 import { kindOfFile, LABEL_FILE, labelText, README } from "./branch_files.ts";
+import { requireReadable } from "./merge_both.ts";
 import { leaseChanges } from "./publish_leases.ts";
-import { pull, type Pulling, requireReadable } from "./pull.ts";
+import { pull, type Pulling } from "./pull.ts";
 import {
   type BoardSyncState,
   mirrorPath,
@@ -29,9 +31,8 @@ import {
 type Files = Map<string, string | null>;
 
 export interface ExchangeOptions {
-  workspace: Workspace;
+  caller: Caller;
   home: BoardHome;
-  kinds: readonly RecordKind[];
   syncState: BoardSyncState;
   waitMs?: number;
 }
@@ -44,11 +45,14 @@ export class BoardExchange implements Exchange {
   private readonly pulling: Pulling;
 
   private constructor(private readonly options: ExchangeOptions, private readonly repository: RemoteRepository) {
-    this.pulling = { ...options, clone: repository.clone, state: readRemoteState(options.home), skipped: this.skipped };
+    const { caller, caller: { workspace, app: { kinds } }, home } = options;
+    const session = new Session(caller, { operation: "sync", input: {}, isRead: true });
+    const state = readRemoteState(home);
+    this.pulling = { session, workspace, home, kinds, state, clone: repository.clone, skipped: this.skipped };
   }
 
   static async open(options: ExchangeOptions): Promise<BoardExchange> {
-    const { workspace, home: { settings, store }, waitMs } = options;
+    const { caller: { workspace }, home: { settings, store }, waitMs } = options;
     return new BoardExchange(
       options,
       await RemoteRepository.open(workspace.root, { remote: settings.remote!, store, waitMs }),
@@ -57,6 +61,13 @@ export class BoardExchange implements Exchange {
 
   private get head(): string | undefined {
     return this.repository.heads.get(this.options.home.settings.branch);
+  }
+
+  /** Throws unless this clone's tasks are now the remote's, and every other clone still goes by those. */
+  requireLiveBoard(): void {
+    const unmerged = this.skipped.get("state.md");
+    if (unmerged) throw unmerged;
+    if (this.pulling.state.hasEnded) throw new CockpitError("conflict", HAS_ENDED.message, HAS_ENDED.fix);
   }
 
   async round(): Promise<Failure> {
@@ -71,11 +82,12 @@ export class BoardExchange implements Exchange {
     if (this.head) await pull(this.pulling, this.head);
   }
 
-  /** Pushes all that the remote lacks, on top of what was last pulled. `extra` holds more files to write. */
-  async push(extra: Files = new Map()): Promise<Failure> {
+  /** Pushes all that the remote lacks, on top of what was last pulled. With `label`, the branch also says that of itself. */
+  async push(label?: { hasEnded: boolean }): Promise<Failure> {
     const { home, state } = this.pulling;
-    const files = new Map([...await this.unpushed(), ...extra]);
+    const files = await this.unpushed();
     if (state.commit === undefined) files.set(LABEL_FILE, labelText(home.settings)).set("README.md", README);
+    if (label) files.set(LABEL_FILE, labelText(home.settings, label.hasEnded));
     // A branch that was deleted comes back with its history, so that other clones still find a base to merge from.
     if (files.size === 0 && this.head) return this.accepted();
     const commit = await this.repository.commit(state.commit, files, this.messageFor([...files.keys()]));
@@ -85,7 +97,7 @@ export class BoardExchange implements Exchange {
     if (refusal !== undefined) return refusal;
     await this.repository.clone.keep(commit);
     for (const [path, text] of files) this.notePushed(path, text);
-    saveRemoteState(home, Object.assign(state, { commit, sent: undefined }));
+    saveRemoteState(home, Object.assign(state, { commit, sent: undefined }, label));
     return this.accepted();
   }
 

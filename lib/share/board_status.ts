@@ -13,7 +13,7 @@ export interface BoardStatus {
   problem: Problem | null;
 }
 
-const HAS_ENDED: Problem = {
+export const HAS_ENDED: Problem = {
   message: "A teammate has moved the board back to the code's branch",
   fix: "Pull that commit, then run `cockpit share --undo` to bring along what you have written since",
 };

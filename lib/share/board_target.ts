@@ -5,8 +5,8 @@ import { isOwnLock } from "../sharing/presence.ts";
 import type { SyncTarget } from "../sharing/sync/target.ts";
 
 /** Undefined while the board has no remote. */
-export function boardTarget({ workspace, app }: Caller): SyncTarget | undefined {
-  const { home } = workspace;
+export function boardTarget(caller: Caller): SyncTarget | undefined {
+  const { workspace, workspace: { home } } = caller;
   if (!home?.settings.remote) return undefined;
   return {
     store: home.store,
@@ -19,7 +19,7 @@ export function boardTarget({ workspace, app }: Caller): SyncTarget | undefined 
       const current = workspace.home;
       if (!current?.settings.remote) return { round: () => Promise.resolve(undefined), skipped: new Map() };
       const { BoardExchange } = await import("./board_exchange.ts");
-      return await BoardExchange.open({ workspace, home: current, kinds: app.kinds, syncState });
+      return await BoardExchange.open({ caller, home: current, syncState });
     },
   };
 }

@@ -52,3 +52,7 @@ export function holdsSomethingElse(branch: string): CockpitError {
     "Pull the commit that shared it, if a teammate did. Else name another with `cockpit share --branch NAME`";
   return new CockpitError("conflict", message, hint);
 }
+
+export function isMarkdown(path: string): boolean {
+  return kindOfFile(path) === "board" || kindOfFile(path) === "thread";
+}

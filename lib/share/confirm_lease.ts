@@ -15,7 +15,7 @@ type Grant = Parameters<Sharing["confirmLease"]>[1];
 const REFUSALS_MAX = 3;
 
 export async function confirmLease(session: Session, target: SyncTarget, grant: Grant): Promise<boolean> {
-  const { workspace, app: { kinds } } = session;
+  const { workspace, caller } = session;
   const deadlineMs = performance.now() + TAKE_RACE_MS;
   let outcome: "unconfirmed" | "confirmed" | { thrown: unknown } = "unconfirmed";
   let granted: Awaited<ReturnType<Grant>>;
@@ -25,16 +25,11 @@ export async function confirmLease(session: Session, target: SyncTarget, grant: 
   }
 
   const race = asSync(workspace, target, TAKE_WAIT_MS, async (syncState) => {
-    const exchange = await BoardExchange.open({
-      workspace,
-      home: workspace.home!,
-      kinds,
-      syncState,
-      waitMs: TAKE_WAIT_MS,
-    });
+    const exchange = await BoardExchange.open({ caller, home: workspace.home!, syncState, waitMs: TAKE_WAIT_MS });
     await exchange.pull();
     for (let attempt = 1;; attempt++) {
       try {
+        exchange.requireLiveBoard();
         granted = await grant();
       } catch (thrown) {
         // The task cannot be had, which is no fault of the sync.

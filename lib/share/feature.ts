@@ -3,16 +3,14 @@ import type { BriefSection, Feature, HealthCheck } from "../core/feature.ts";
 import { defineOperation } from "../core/operation.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { hasRemote } from "../git/remote_branches.ts";
-import { statIfPresent } from "../store/files.ts";
 import { type BoardStatus, boardStatusOf, renderBoardStatus } from "./board_status.ts";
-import { markerPath } from "./marker.ts";
+import { hasNotJoined, NOT_JOINED } from "./marker.ts";
+import { takenIn } from "./old_copies.ts";
 import { sync } from "./sync.ts";
-import { takenIn } from "./take_in.ts";
 import * as field from "../core/fields.ts";
 
 export const WHAT_SHARE_ADDS =
   "`cockpit share` gives all clones one live board, so that no two take one task and no pull request conflicts on it";
-const NOT_JOINED = "This project's board is shared, and this clone shows an old copy. Run `cockpit init` to join it";
 
 const share = defineOperation({
   name: "share",
@@ -26,8 +24,8 @@ const share = defineOperation({
   },
   cli: { example: "cockpit share" },
   async run({ undo, force = false, ...destination }, session) {
-    const { moveBack, moveOut } = await import("./move_board.ts");
-    await (undo ? moveBack(session, force) : moveOut(session, destination));
+    if (undo) await (await import("./move_back.ts")).moveBack(session, force);
+    else await (await import("./move_out.ts")).moveOut(session, destination);
     session.refresh();
     const { board, home } = session.workspace;
     return {
@@ -45,10 +43,6 @@ const share = defineOperation({
   },
   exitCode: ({ board }) => Number(Boolean(board?.problem)),
 });
-
-function hasNotJoined(workspace: Workspace): boolean {
-  return !workspace.home && statIfPresent(markerPath(workspace)) !== undefined;
-}
 
 /** What a person must be told of where the board lives, if anything. */
 function warningOf(workspace: Workspace, status: BoardStatus | undefined): string | undefined {

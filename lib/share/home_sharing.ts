@@ -1,35 +1,51 @@
+import type { BoardHome } from "../core/board_home.ts";
 import type { Session, Sharing } from "../core/session.ts";
-import { appendToJournal } from "../sharing/journal.ts";
-import { markActive } from "../sharing/presence.ts";
 import { keepPulling, pullIfOld, pushSoon } from "../sharing/sync/background.ts";
-import { noteBranch } from "../sharing/uncommitted.ts";
-import { hideOtherBranches, worktreeSharing } from "../sharing/worktree_sharing.ts";
+import { worktreeSharing } from "../sharing/worktree_sharing.ts";
+import { statIfPresent, textOrNothing } from "../store/files.ts";
+import { inLedgerOrder } from "../store/ledger/reader.ts";
+import { writeAtomic } from "../store/write_atomic.ts";
 import { boardTarget } from "./board_target.ts";
+import { mirrorPath } from "./remote_state.ts";
 import { rideWithCode } from "./ride_with_code.ts";
 import { belongsInHome } from "./shared_events.ts";
-import { takeInNews } from "./take_in.ts";
+import { takeInNews, waitingEvents } from "./take_in.ts";
 
 /** The hooks that run at every commit and every turn never wait for the remote. The one that starts a session does. */
 function mayWaitForNews({ call }: Session): boolean {
   return !call.input.hook || call.operation === "status";
 }
 
-/** Sharing for a board with a home: all worktrees use the same files, and other clones meet them through the remote. */
+/** The next write would start a missing file afresh, and pushing that would empty the board for everyone. */
+function restoreMissingFiles(home: BoardHome): void {
+  for (const path of ["state.md", "decisions.md"].filter((path) => !statIfPresent(`${home.folder}/${path}`))) {
+    const text = textOrNothing(mirrorPath(home, path));
+    if (text !== undefined) writeAtomic(`${home.folder}/${path}`, text);
+  }
+}
+
+/**
+ * Sharing for a board with a home: all worktrees use the same files, and other clones meet them through the remote.
+ * Runs and claims, and what branches wrote outside the home, still go the way of a board in the branch.
+ */
 const homeSharing: Sharing = {
   async beforeCall(session) {
     const { workspace, caller, call, frontEnd } = session;
-    markActive(session);
-    await hideOtherBranches(workspace);
-    await takeInNews(session, workspace.home!);
+    const home = workspace.home!;
+    restoreMissingFiles(home);
+    await worktreeSharing.beforeCall(session);
+    if (!home.settings.isPrivate) await takeInNews(session, home);
     const target = boardTarget(caller);
     // A write is pushed afterwards, which brings the news too.
-    if (!target || !call.isRead) return;
-    if (mayWaitForNews(session)) await pullIfOld(session, target);
-    else keepPulling(workspace, target, frontEnd.ownProcess);
+    if (target && call.isRead && mayWaitForNews(session)) await pullIfOld(session, target);
+    else if (target && call.isRead) keepPulling(workspace, target, frontEnd.ownProcess);
     session.refresh();
   },
 
-  unmerged: () => [],
+  unmerged(session) {
+    if (session.workspace.home!.settings.isPrivate) return [];
+    return inLedgerOrder([...waitingEvents(session), ...worktreeSharing.unmerged(session)]);
+  },
 
   async confirmLease(session, grant) {
     const target = boardTarget(session.caller);
@@ -37,18 +53,17 @@ const homeSharing: Sharing = {
     return await (await import("./confirm_lease.ts")).confirmLease(session, target, grant);
   },
 
-  beforeCommit(transaction, { workspace, app }) {
+  async beforeCommit(transaction, session) {
+    const { workspace, app } = session;
+    await worktreeSharing.beforeCommit(transaction, session);
     transaction.sendHome((event) => belongsInHome(workspace.home!, app.kinds, event));
-    return Promise.resolve();
   },
 
   async afterCommit(transaction, session) {
-    const { workspace, caller, call } = session;
-    await appendToJournal(workspace, transaction.sealed);
-    const ride = (): void => call.isRead ? undefined : rideWithCode(workspace, workspace.home!);
+    await worktreeSharing.afterCommit(transaction, session);
     // The write is safe, and to fail now would make the caller repeat it.
-    await Promise.allSettled([noteBranch(transaction, session), Promise.try(ride)]);
-    const target = boardTarget(caller);
+    await Promise.try(() => rideWithCode(session)).catch(() => {});
+    const target = boardTarget(session.caller);
     // After the write's own follow-ups, one of which may end a lease.
     if (target && transaction.changesHome) transaction.afterCommit(() => pushSoon(session, target));
   },

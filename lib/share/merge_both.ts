@@ -1,6 +1,8 @@
 // A sync has nobody to ask, so where both sides changed the same text, both versions are kept.
 
 import { basename } from "pathe";
+import { CockpitError } from "../base/errors.ts";
+import { splitConflicts } from "../markdown/conflict_markers.ts";
 import type { Three } from "../markdown/merge_tree.ts";
 import { mergeFile } from "../merge/merge_file.ts";
 import { mergeThread } from "../threads/merge.ts";
@@ -25,4 +27,10 @@ export function mergeBoth(path: string, [base, settled, other]: Three<string>): 
     const note = `> Edited at the same time to: ${wording.replace(/\s*<!--.*?-->/g, "").trim()}`;
     return `${first}${first.startsWith("#") ? "" : `${indent}  `}${note}${eol}`;
   });
+}
+
+/** A file that someone broke in one place must not make the board unreadable in every clone. */
+export function requireReadable(name: string, text: string): void {
+  if (splitConflicts(text) === undefined) return;
+  throw new CockpitError("damaged", `${name} has conflict markers`, "Edit it there, and keep the text that you want");
 }

@@ -1,9 +1,12 @@
+import { newId } from "../base/ids.ts";
 import { CLOCK_SKEW_MS } from "../base/limits.ts";
 import type { BoardHome } from "../core/board_home.ts";
 import type { Workspace } from "../core/workspace.ts";
 import {
   type LeaseFile,
   LEASES_FOLDER,
+  noteOwnLeaseFile,
+  ownLeaseFiles,
   ownLeases,
   parseLeaseFile,
   type PublishedLease,
@@ -13,22 +16,23 @@ import { listFolder, textOrNothing } from "../store/files.ts";
 /** The lease files to change on the remote: this clone's own, and those that a dead machine left. Null removes one. */
 export function leaseChanges(workspace: Workspace, home: BoardHome): Map<string, string | null> {
   const nowMs = workspace.nowMs();
-  const ownPath = `${LEASES_FOLDER}/${home.settings.clone}.json`;
-  const read = (path: string): LeaseFile | undefined => parseLeaseFile(textOrNothing(`${home.folder}/${path}`));
-  const changes = new Map<string, string | null>();
-  for (const { name } of listFolder(`${home.folder}/${LEASES_FOLDER}`)) {
-    const path = `${LEASES_FOLDER}/${name}`;
-    // Long after every clone has stopped counting them, however wrong this machine's clock is likely to be.
-    if (read(path)?.leases.every(({ untilMs }) => untilMs + 24 * CLOCK_SKEW_MS < nowMs)) changes.set(path, null);
-  }
+  const read = (name: string): LeaseFile | undefined =>
+    parseLeaseFile(textOrNothing(`${home.folder}/${LEASES_FOLDER}/${name}`));
+  const names = listFolder(`${home.folder}/${LEASES_FOLDER}`).map(({ name }) => name);
+  // Long after every clone has stopped counting them, however wrong this machine's clock is likely to be.
+  const dead = names.filter((name) => read(name)?.leases.every(({ untilMs }) => untilMs + 24 * CLOCK_SKEW_MS < nowMs));
+  const own = ownLeaseFiles(home).filter((name) => names.includes(name));
   const leases = Array.from(ownLeases(workspace), ([task, { holder, branch, since, untilMs }]): PublishedLease => {
     return { task, holder, branch, since, untilMs };
   });
-  if (needsPublishing(leases, read(ownPath))) {
-    const file: LeaseFile = { writtenMs: nowMs, leases };
-    changes.set(ownPath, leases.length > 0 ? `${JSON.stringify(file, null, 2)}\n` : null);
-  }
-  return changes;
+  const isDue = own.length > 1 || needsPublishing(leases, own[0] === undefined ? undefined : read(own[0]));
+  const removed = [...dead, ...isDue ? own : []];
+  const changes = new Map<string, string | null>(removed.map((name) => [`${LEASES_FOLDER}/${name}`, null]));
+  if (!isDue || leases.length === 0) return changes;
+  const name = `${newId("clone")}.json`;
+  noteOwnLeaseFile(home, name);
+  const file: LeaseFile = { writtenMs: nowMs, leases };
+  return changes.set(`${LEASES_FOLDER}/${name}`, `${JSON.stringify(file, null, 2)}\n`);
 }
 
 /** Each call of a holder renews its lease here. The remote hears of that once a quarter of the lease has been added. */

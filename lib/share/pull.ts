@@ -4,21 +4,23 @@ import { asCockpitError, CockpitError } from "../base/errors.ts";
 import { FETCHED_CLOCK_LEAD_MAX } from "../base/limits.ts";
 import type { BoardHome } from "../core/board_home.ts";
 import { kindOfEvent, type RecordKind } from "../core/record_kind.ts";
+import { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
 import type { BareClone } from "../git/remote.ts";
-import { splitConflicts } from "../markdown/conflict_markers.ts";
 import { mergeInto } from "../sharing/sync/merge_into.ts";
+import { examineFiles, noteWritten } from "../sharing/undone.ts";
 import { removeIfPresent, textOrNothing, touch } from "../store/files.ts";
 import { openEvent } from "../store/ledger/event.ts";
 import { fileNameOf } from "../store/ledger/file_name.ts";
 import { acquireLock } from "../store/lock.ts";
 import { decodeText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
-import { holdsSomethingElse, kindOfFile, LABEL_FILE, parseLabel } from "./branch_files.ts";
-import { mergeBoth } from "./merge_both.ts";
+import { holdsSomethingElse, isMarkdown, kindOfFile, LABEL_FILE, parseLabel } from "./branch_files.ts";
+import { mergeBoth, requireReadable } from "./merge_both.ts";
 import { mirrorPath, noteLedgerFile, type RemoteState, saveRemoteState } from "./remote_state.ts";
 
 export interface Pulling {
+  session: Session;
   workspace: Workspace;
   home: BoardHome;
   kinds: readonly RecordKind[];
@@ -39,6 +41,11 @@ export async function pull(pulling: Pulling, head: string): Promise<void> {
   await clone.keep(head);
 
   using _lock = await acquireLock(home.lock);
+  // Before the merge, which would hide that an editor has saved an old copy.
+  const markdown = paths.filter(isMarkdown).map((path) => `${home.folder}/${path}`);
+  const { session, workspace } = pulling;
+  session.refresh();
+  if (workspace.home) await examineFiles(session, markdown);
   skipped.clear();
   for (const [index, path] of paths.entries()) {
     try {
@@ -48,6 +55,7 @@ export async function pull(pulling: Pulling, head: string): Promise<void> {
       skipped.set(path, asCockpitError(thrown));
     }
   }
+  if (workspace.home) noteWritten(workspace, markdown);
   Object.assign(state, { commit: head, sent: undefined, skipped: [...skipped.keys()], hasEnded: label.hasEnded });
   saveRemoteState(home, state);
 }
@@ -63,7 +71,7 @@ async function basesFor({ clone, state }: Pulling, head: string): Promise<Map<st
   const differing = common
     ? await clone.changedPaths(state.commit, common)
     : await clone.changedPaths(undefined, ours!);
-  const paths = differing.filter((path) => ["board", "thread"].includes(kindOfFile(path) ?? ""));
+  const paths = differing.filter(isMarkdown);
   const contents = common ? await clone.readFiles(common, paths) : [];
   return new Map(paths.map((path, index) => [path, new TextDecoder().decode(contents[index])]));
 }
@@ -90,12 +98,6 @@ function takeFile(pulling: Pulling, path: string, text: string | undefined, base
     mergeInto(local, (ours) => mergeBoth(path, [base ?? textOrNothing(mirror) ?? "", text, ours]));
     writeAtomic(mirror, text);
   }
-}
-
-/** A file that someone broke in one place must not make the board unreadable in every clone. */
-export function requireReadable(name: string, text: string): void {
-  if (splitConflicts(text) === undefined) return;
-  throw new CockpitError("damaged", `${name} has conflict markers`, "Edit it there, and keep the text that you want");
 }
 
 /** The text, if it is a sound ledger file that holds only the board's records. A run would name a program. */

@@ -1,5 +1,4 @@
-import type { BoardHome } from "../core/board_home.ts";
-import type { Workspace } from "../core/workspace.ts";
+import { Session } from "../core/session.ts";
 import { readState } from "../sharing/sync/target.ts";
 import { readText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
@@ -9,12 +8,15 @@ const CACHE_NAME = "riding-files";
 const CACHE_VERSION = 1;
 
 /**
- * An agent's sandbox may push its own branch and no other. So while the remote refuses the board, its unpushed events
- * are copied into the code's ledger, where a clone that can push will find them. Hold the write lock.
+ * An agent's sandbox may push its own branch and no other. So the board's unpushed events are copied into the code's
+ * ledger, where a clone that can push will find them: at each commit, which may come before a refusal is known, and at
+ * each write once one is. Hold the write lock.
  */
-export function rideWithCode(workspace: Workspace, home: BoardHome): void {
+export function rideWithCode({ workspace, call }: Session): void {
   const { context, cache, local } = workspace;
-  if (home.settings.isPrivate || !(readState(home) as BoardSyncState).isRefused) return;
+  const home = workspace.home!;
+  if (home.settings.isPrivate || call.isRead) return;
+  if (call.input.hook !== "git" && !(readState(home) as BoardSyncState).isRefused) return;
   // The commit hook packs the copies into one file, so their names cannot tell which were made.
   const copied = new Set(cache.read<string[]>(CACHE_NAME, CACHE_VERSION));
   const unpushed = unpushedLedgerFiles(workspace, readRemoteState(home).listing);

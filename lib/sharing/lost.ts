@@ -104,7 +104,7 @@ async function erasedEvents(
 async function notHeldElsewhere(session: Session, files: readonly FileEvents[]): Promise<LedgerEvent[]> {
   const { git } = session.workspace;
   const events = inLedgerOrder(files.flatMap((file) => file.events));
-  if (!git || events.length === 0) return events;
+  if (!git || session.workspace.home || events.length === 0) return events;
   const since = new Date(events.reduce((least, { time }) => Math.min(least, Date.parse(time)), Infinity) - 1000);
   const [{ tips }, checkouts] = await Promise.all([localTips(git), recentCheckouts(git, REFLOG_ENTRIES_MAX)]);
   const visited = new Set(checkouts.map(({ from }) => `refs/heads/${from}`));

@@ -32,17 +32,17 @@ export function eventsByFile({ app, workspace }: Session, events: readonly Ledge
   return files;
 }
 
-/** The files that this ledger's events have changed, by their paths in the workspace. */
+/** The files that this ledger's events have changed, by their paths in the board's folder. */
 export function markdownFiles(session: Session): string[] {
   const { app, workspace } = session;
   return workspace.ledger.fold<string[]>({
     name: "markdown-files",
-    version: 1,
+    version: 2,
     types: app.kinds.flatMap(({ markdown, types }) => markdown ? types : []),
     initial: () => [],
     apply(paths, event) {
       for (const absolute of eventsByFile(session, [event]).keys()) {
-        const path = relative(workspace.root, absolute);
+        const path = relative(workspace.board, absolute);
         if (!paths.includes(path)) paths.push(path);
       }
     },

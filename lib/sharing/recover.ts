@@ -1,6 +1,5 @@
 import { resolveId } from "../base/ids.ts";
 import { plural } from "../base/text.ts";
-import * as field from "../core/fields.ts";
 import { logEntry, logLine } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
 import type { Session } from "../core/session.ts";
@@ -14,6 +13,7 @@ import { ELSEWHERE_ADVICE, type Lost, lostRecords } from "./lost.ts";
 import { eventsByFile, withEvents, withLaterEvents } from "./markdown_state.ts";
 import { notInLedger } from "./missing_events.ts";
 import { forgetPlaces } from "./siblings.ts";
+import * as field from "../core/fields.ts";
 
 /** Rewrites each damaged ledger file whose true lines the journal has. The file's name proves that they are the true ones. */
 function repairLedger({ workspace }: Session): string[] {
@@ -21,7 +21,7 @@ function repairLedger({ workspace }: Session): string[] {
   const damaged = [...new Set(ledger.damage().map(({ file }) => file))];
   const missing = damaged.length > 0 ? notInLedger(workspace, wholeJournal(workspace)).map(sealEvent) : [];
   return damaged.filter((file) => {
-    const text = new TextDecoder().decode(readIfPresent(`${ledger.root}/${file}`));
+    const text = new TextDecoder().decode(readIfPresent(ledger.pathOf(file)));
     const own = missing.filter(({ event }) =>
       text.includes(`"id":"${event.id}"`) || text.includes(`"hash":"${event.hash}"`) || fileNameOf([event]) === file
     );

@@ -2,12 +2,15 @@
 
 import { CLOCK_SKEW_MS } from "../base/limits.ts";
 import { oneLine } from "../base/text.ts";
+import { BoardHome } from "../core/board_home.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { listFolder, statIfPresent, textOrNothing } from "../store/files.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
+import { writeAtomic } from "../store/write_atomic.ts";
 import { type Lease, liveLeases } from "./leases.ts";
 
 export const LEASES_FOLDER = "leases";
+const UNANSWERED_LEASE_FILES_MAX = 20;
 const KEY_START = "remote ";
 
 export interface PublishedLease extends Omit<Lease, "key"> {
@@ -32,6 +35,22 @@ const FORCED_RELEASES: Projection<string[], "task.released"> = {
     if (data.since) released.push(`${data.id} ${data.since}`);
   },
 };
+
+/**
+ * The names under which this clone has lately published its leases. Each version gets a new name, since any fixed id
+ * would be the same in a copy of the clone, such as a sandbox that was started from a snapshot.
+ */
+export function ownLeaseFiles({ store }: BoardHome): string[] {
+  return textOrNothing(`${store}/own-leases.txt`)?.split("\n") ?? [];
+}
+
+export function noteOwnLeaseFile(home: BoardHome, name: string): void {
+  const names = ownLeaseFiles(home);
+  const published = names.filter((old) => statIfPresent(`${home.folder}/${LEASES_FOLDER}/${old}`));
+  // The others were sent without an answer, so the remote may have one of them.
+  const kept = new Set([...published, ...names.slice(-UNANSWERED_LEASE_FILES_MAX), name]);
+  writeAtomic(`${home.store}/own-leases.txt`, [...kept].join("\n"), { durable: false });
+}
 
 export function isOfOtherClone({ key }: Lease): boolean {
   return key.startsWith(KEY_START);
@@ -58,8 +77,9 @@ export function parseLeaseFile(text: string | undefined): LeaseFile | undefined 
 export function leasesOfOtherClones(workspace: Workspace): Map<string, Lease & { untilMs: number }> {
   const { home, nowMs } = workspace;
   const found = new Map<string, Lease & { untilMs: number }>();
+  const own = home ? ownLeaseFiles(home) : [];
   for (const { name } of home ? listFolder(`${home.folder}/${LEASES_FOLDER}`) : []) {
-    if (name === `${home!.settings.clone}.json`) continue;
+    if (own.includes(name)) continue;
     const path = `${home!.folder}/${LEASES_FOLDER}/${name}`;
     const { writtenMs = 0, leases = [] } = parseLeaseFile(textOrNothing(path)) ?? {};
     const arrivedMs = statIfPresent(path)?.mtime?.getTime() ?? 0;

@@ -58,6 +58,7 @@ export async function stageLedger(hook: Session): Promise<OwnedFile[]> {
 
 /** The ids of the events whose change to a Markdown file is not in the commit. */
 async function eventsWithoutMarkdown(session: Session, pending: readonly OpenedFile[]): Promise<Set<string>> {
+  if (session.workspace.home) return new Set();
   const git = session.workspace.git!;
   await examineFiles(session);
   const waiting = (await stillUndone(session)).flatMap(({ events }) => events);

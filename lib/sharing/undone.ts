@@ -13,7 +13,7 @@ import { trackedPath } from "../git/repository.ts";
 import { ifPresent } from "../store/files.ts";
 import type { EventPosition, LedgerEvent } from "../store/ledger/event.ts";
 import { stampOf } from "../store/stat_cache.ts";
-import { readText } from "../store/text_file.ts";
+import { plainText, readText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { discardedInClone } from "./discards.ts";
 import { eventsByFile, type FileEvents, lacking, markdownFiles, withLaterEvents } from "./markdown_state.ts";
@@ -25,7 +25,7 @@ interface Undone extends EventPosition {
   untilCommit?: boolean;
 }
 
-/** What this worktree knows of the Markdown files that events have changed, by their paths in the workspace. */
+/** What this worktree knows of the Markdown files that events have changed, by their paths in the board's folder. */
 interface Versions {
   /** The stat of each when it was last written or examined. */
   stamps: Record<string, string>;
@@ -33,7 +33,7 @@ interface Versions {
   undone: Undone[];
 }
 
-const versionsPath = ({ local }: Workspace): string => `${local}/versions.json`;
+const versionsPath = ({ local, home }: Workspace): string => `${home?.store ?? local}/versions.json`;
 
 function readVersions(workspace: Workspace): Versions {
   const none: Versions = { stamps: {}, undone: [] };
@@ -52,28 +52,28 @@ function saveVersions(workspace: Workspace, versions: Versions): void {
   }
 }
 
-function stampAt({ root }: Workspace, path: string): string {
-  return ifPresent(() => stampOf(Deno.statSync(`${root}/${path}`))) ?? "missing";
-}
-
-/** A checkout may convert line ends, which makes no new version. */
-function plainText(text = ""): string {
-  return text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+function stampAt(workspace: Workspace, path: string): string {
+  return ifPresent(() => stampOf(Deno.statSync(`${workspace.board}/${path}`))) ?? "missing";
 }
 
 /** After a write, under its lock. */
 export async function noteVersions({ changedFiles }: Transaction, session: Session): Promise<void> {
   const { workspace } = session;
-  const tracked = changedFiles.filter(({ path }) => isWithin(workspace.context, path));
-  if (tracked.length === 0) return;
+  const paths = changedFiles.map(({ path }) => path).filter((path) => isWithin(workspace.board, path));
+  if (paths.length === 0) return;
+  const versions = noteWritten(workspace, paths);
+  // What this write put back may later be deleted by hand, and is then no loss.
+  if (versions.undone.length > 0) await stillUndone(session);
+}
+
+/** Notes that cockpit itself has just written these files, so that they need no examining. */
+export function noteWritten(workspace: Workspace, absolutePaths: readonly string[]): Versions {
   const versions = readVersions(workspace);
-  for (const { path: absolute } of tracked) {
-    const path = relative(workspace.root, absolute);
+  for (const path of absolutePaths.map((absolute) => relative(workspace.board, absolute))) {
     versions.stamps[path] = stampAt(workspace, path);
   }
   saveVersions(workspace, versions);
-  // What this write put back may later be deleted by hand, and is then no loss.
-  if (versions.undone.length > 0) await stillUndone(session);
+  return versions;
 }
 
 /** Examines those of the files that something else has changed. Hold the write lock. */
@@ -113,9 +113,9 @@ function wholeHistory(session: Session): Map<string, FileEvents> {
   return eventsByFile(session, session.workspace.ledger.from(0));
 }
 
-/** Each file as HEAD has it, which is empty if it lacks the file. None outside a repository. */
-async function readCommitted({ git }: Workspace, paths: readonly string[]): Promise<string[]> {
-  return git ? await readBlobTexts(git.top, paths.map((path) => `HEAD:${trackedPath(git, path)}`)) : [];
+/** Each file as HEAD has it, which is empty if it lacks the file. None where no commit holds the board. */
+async function readCommitted({ git, home }: Workspace, paths: readonly string[]): Promise<string[]> {
+  return git && !home ? await readBlobTexts(git.top, paths.map((path) => `HEAD:${trackedPath(git, path)}`)) : [];
 }
 
 /** `pending` are those of the file's events that no commit holds. */
@@ -143,9 +143,9 @@ function changedFiles(
   absolutePaths?: readonly string[],
 ): { path: string; absolute: string; stamp: string }[] {
   const { workspace } = session;
-  const paths = absolutePaths?.map((absolute) => relative(workspace.root, absolute)) ?? markdownFiles(session);
+  const paths = absolutePaths?.map((absolute) => relative(workspace.board, absolute)) ?? markdownFiles(session);
   return paths
-    .map((path) => ({ path, absolute: `${workspace.root}/${path}`, stamp: stampAt(workspace, path) }))
+    .map((path) => ({ path, absolute: `${workspace.board}/${path}`, stamp: stampAt(workspace, path) }))
     .filter(({ path, stamp }) => stamp !== stamps[path] && markdownFiles(session).includes(path));
 }
 

@@ -12,7 +12,7 @@ import { filesOfOtherBranches, noteBranch } from "./uncommitted.ts";
 import { examineFiles, noteVersions } from "./undone.ts";
 
 /** Leaves out the uncommitted records that describe another branch's code. */
-export async function hideOtherBranches(workspace: Workspace): Promise<void> {
+async function hideOtherBranches(workspace: Workspace): Promise<void> {
   // Where git fails, this worktree's own records can still be used.
   const others = await filesOfOtherBranches(workspace).catch(noneIfUnavailable);
   workspace.ledger.ignoreFiles(others.filter(({ scope }) => scope === "tree").map(({ file }) => file));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { CLOCK_SKEW_MS, LEASE_IDLE_MINUTES } from "../../lib/base/limits.ts";
 import { callerIn } from "../support/in_process.ts";
 import { testNeeding } from "../support/needs.ts";
-import type { Project } from "../support/project.ts";
+import { Project } from "../support/project.ts";
 import { connectMcp, eventually } from "../support/servers.ts";
 import { Host, sharedProject, sshServer } from "./host.ts";
 
@@ -50,6 +50,17 @@ Deno.test("an uncontended take is one fetch and one push, and the loser of a tas
   await other.json(["task", "release", task_id, "--force"]);
   assert.equal((await other.json(["task", "take", task_id, "--as", "cloud"])).exclusive, "everywhere");
   assert.match((await first.cli(["task", "take", task_id, "--as", "laptop"])).stderr, /is held by cloud/);
+});
+
+Deno.test("a copy of a clone is another holder", async () => {
+  await using host = await Host.start("file");
+  const { first, tasks } = await sharedProject(host);
+  await host.folder.exec("cp", ["-a", first.root, "copy"]);
+  const taken = [];
+  for (const clone of [first, new Project(host.folder.path("copy"))]) {
+    taken.push((await clone.json(["task", "take"])).task_id);
+  }
+  assert.deepEqual(taken, tasks);
 });
 
 Deno.test("a dead machine's lease expires, and a living one's is renewed", async () => {

@@ -51,8 +51,10 @@ Deno.test("share moves the board with its history, a teammate joins, and undo br
   await theirs.json(["task", "add", "Late"]);
   assert.match((await theirs.cli(["sync"])).stdout, /moved the board back/);
   await host.gitIn(theirs, "pull", "-q");
+  assert.match((await theirs.cli(["task", "take"])).stderr, /moved the board back/);
   await theirs.json(["share", "--undo"]);
   assert.match(theirs.read(".context/state.md"), /\[x\] Parse dates[^]*Late/);
+  assert.equal((await theirs.json(["share"])).board.problem, null);
 });
 
 Deno.test("a branch from before the move still merges, and its board changes arrive, hand edits too", async () => {
@@ -109,7 +111,10 @@ Deno.test("what depends on a finished task waits until its code is in this tree,
   assert.deepEqual([await waiting(first), await waiting(other)], [[], [
     `the merge of feature, where ${one} was finished`,
   ]]);
-  await host.gitIn(other, "pull", "-q", "--squash", "origin", "feature");
+  await other.json(["share", "--undo"]);
+  assert.equal((await waiting(other)).length, 1);
+  other.commit();
+  await host.gitIn(other, "pull", "-q", "--no-rebase", "--squash", "origin", "feature");
   assert.deepEqual(await waiting(other), []);
 });
 
@@ -175,6 +180,10 @@ Deno.test("where the host refuses the branch, the records ride with the code, an
   const sandbox = await join();
   host.refuseBoard(true);
   sandbox.git("checkout", "-qb", "agent");
+  // Committed at once, before any push has been refused.
+  await callerIn(sandbox, "agent", { via: "http" })("adr add", { title: "Early", decision: "Yes" });
+  await host.gitIn(sandbox, "commit", "-q", "--allow-empty", "-m", "Early");
+  assert.match(sandbox.git("show"), /adr\.added/);
   const taken = await sandbox.json(["task", "take"]);
   assert.deepEqual([taken.exclusive, /only your own branch/.test(taken.warning)], ["clone", true]);
   await sandbox.json(["task", "done", one]);
@@ -214,7 +223,8 @@ Deno.test("the remote names no path and no program, and a branch that holds code
   const misled = host.clone();
   misled.write(".context/shared.json", misled.read(".context/shared.json").replace('"cockpit"', '"main"'));
   assert.match((await misled.cli(["init"])).stdout, /"main" holds something other than this board/);
-  assert.match((await first.cli(["share", "--branch", "main"])).stderr, /holds something other/);
+  assert.match((await first.cli(["share", "--branch", "other"])).stderr, /already shared, on the branch "cockpit"/);
+  assert.match((await first.cli(["task", "take"])).stderr, /state.md has conflict markers/);
   assert.equal(host.git("rev-parse", "main"), main);
 });
 
@@ -245,4 +255,87 @@ Deno.test("a private board leaves git status clean, and is pushed only to a remo
     "main",
     "",
   ]);
+});
+
+Deno.test("a pull request's board changes show as unmerged, and looking at it pushes none of them", async () => {
+  await using host = await Host.start("file");
+  const { first, tasks: [one, two] } = await sharedProject(host);
+  const outsider = host.clone();
+  outsider.git("checkout", "-qb", "pr");
+  assert.match((await outsider.json(["task", "done", one])).notices.join(), /cockpit init/);
+  await outsider.json(["task", "rm", two]);
+  await outsider.json(["task", "add", "proposed"]);
+  await commitAndPush(host, outsider, "pr");
+  assert.match((await outsider.cli(["check"])).stderr, /has not joined/);
+
+  await host.gitIn(first, "fetch", "-q");
+  for (const branch of ["main", "pr", "main"]) {
+    first.git("checkout", "-q", branch);
+    assert.match((await first.cli(["task", "list"])).stdout, /\[x\].*one.*unmerged[^]*two[^]*proposed.*unmerged/);
+    await first.json(["sync"]);
+  }
+  assert.doesNotMatch(host.git("show", "cockpit:state.md"), /\[x\]|proposed/);
+  first.git("merge", "-q", "pr");
+  await first.json(["sync"]);
+  assert.match(host.git("show", "cockpit:state.md"), /\[x\] one(?![^]*two)[^]*proposed/);
+});
+
+Deno.test("a hand edit of the old copy is taken in once", async () => {
+  await using host = await Host.start("file");
+  const { first } = await sharedProject(host, ["one"]);
+  const type = (text: string) =>
+    first.write(".context/state.md", `${first.read(".context/state.md")}- [ ] ${text}\n\n`);
+  type("two");
+  await first.json(["task", "rm", (await first.json(["task", "list"])).tasks[1].id]);
+  type("three");
+  assert.deepEqual(await textsOf(first), ["one", "three"]);
+});
+
+Deno.test("an editor's old copy of the shared file is named and recovered, and a deleted file comes back", async () => {
+  await using host = await Host.start("file");
+  const { first, tasks: [one], join } = await sharedProject(host);
+  const [other, opened] = [await join(), first.read(STATE)];
+  await other.json(["task", "done", one]);
+  await other.json(["task", "add", "three"]);
+  await syncAll(other, first);
+  first.write(STATE, opened.replace("two", "zwei"));
+  await other.json(["task", "add", "four"]);
+  await syncAll(other, first);
+  assert.match(await brief(first), /2 lost records/);
+  await first.json(["recover"]);
+  await syncAll(first, other);
+  Deno.removeSync(other.path(STATE));
+  assert.deepEqual((await textsOf(other)).sort(), ["four", "one done", "three", "zwei"]);
+  assert.doesNotMatch(await brief(first) + await brief(other), /lost record/);
+});
+
+Deno.test("a clone of a fork joins the original's board, not the fork's copy", async () => {
+  await using host = await Host.start("file");
+  await sharedProject(host);
+  host.folder.git("clone", "-q", "--bare", "host.git", "fork.git");
+  const clone = host.clone();
+  clone.git("remote", "set-url", "origin", host.folder.path("fork.git"));
+  assert.match((await clone.cli(["init"])).stdout, /on none of this clone's remotes/);
+  clone.git("remote", "add", "upstream", host.url);
+  assert.match((await clone.cli(["init"])).stdout, /joined the shared board, on the branch cockpit of upstream/);
+});
+
+Deno.test("of two clones that share at once, one wins, and the other joins with its own tasks", async () => {
+  await using host = await Host.start("http");
+  const clones = [host.clone(), host.clone()];
+  await clones[0].json(["init"]);
+  await commitAndPush(host, clones[0], "main");
+  await host.gitIn(clones[1], "pull", "-q", "origin", "main");
+  for (const [index, clone] of clones.entries()) await clone.json(["task", "add", `of ${index}`]);
+  host.latencyMs = 200;
+  const results = await Promise.all(clones.map((clone) => clone.cli(["share"])));
+  host.latencyMs = 0;
+  assert.deepEqual(results.map(({ code }) => code === 0).sort(), [false, true]);
+  const [winner, loser] = results[0].code === 0 ? clones : clones.toReversed();
+  await commitAndPush(host, winner, "main");
+  loser.commit();
+  await loser.exec("git", ["pull", "-q", "--no-rebase", "--no-edit", "origin", "main"]);
+  await loser.cli(["resolve"]);
+  await loser.json(["init"]);
+  assert.deepEqual((await textsOf(loser)).sort(), ["of 0", "of 1"]);
 });

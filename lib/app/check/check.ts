@@ -1,10 +1,11 @@
 import { AGENT_CLIENTS, type HookReply, requireCommandLine } from "../../agents/hooks/protocol.ts";
 import { CockpitError } from "../../base/errors.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
+import { requireJoined } from "../../share/marker.ts";
 import type { BranchSummary } from "./branch.ts";
 import { checkAll, type Outcome, outcomeText } from "./outcome.ts";
+import * as field from "../../core/fields.ts";
 
 type Summary = Outcome & { branch: BranchSummary; output: string };
 
@@ -34,6 +35,7 @@ export const check = defineOperation({
   },
   cli: { example: "cockpit check --base origin/main" },
   async run({ strict = false, base, format, hook }, session): Promise<Outcome | Summary | HookReply> {
+    if (!hook) requireJoined(session.workspace);
     if (!hook) return format === "markdown" ? summarize(session, strict, base) : checkAll(session, strict, base);
     requireCommandLine(session);
     if (hook === "git") return (await import("../../agents/hooks/commit.ts")).beforeCommit(session);

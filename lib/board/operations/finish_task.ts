@@ -40,7 +40,11 @@ async function ownTask(
   if (finishedOn(found) && await recheckSiblings(session)) found = await lookUp(session, files, typed);
   if (finishedOn(found)) {
     const message = `${found.id} was finished on ${finishedOn(found)}, which is not merged here`;
-    throw new CockpitError("conflict", message, "Merge that branch, or reopen the task if that work was rejected");
+    throw new CockpitError(
+      "conflict",
+      message,
+      "Merge that branch. If it was rejected, or merged without its last records, reopen the task",
+    );
   }
   return inOwnFile(session, files, transaction, found.id);
 }
@@ -86,17 +90,27 @@ async function finish(request: Request, session: Session) {
       throw new CockpitError("conflict", `${id} was reopened meanwhile`, "Finish it again");
     }
     const progress = progressAfter(files, task, true);
+    const awaits_merge = parts && await branchToAwait(session, id);
     if (parts) {
       for (const part of parts) part.record?.(transaction);
       files.edit("state", changeTask(files.state(), task, { completed: true }));
-      const awaits_merge = await branchToAwait(session, id);
       const extras = { ...Object.keys(outcome).length > 0 && { outcome }, ...awaits_merge && { awaits_merge } };
       transaction.record("task.done", { id, text, rests_on, ...extras });
       if (awaits_merge) transaction.record("task.delivered", { id, text });
       transaction.afterCommit(() => endLeases(session.workspace, [id]));
     }
     const recorded = parts ? outcome : outcomeOf(session, id);
-    return { task_id: id, text, completed: true, rests_on, ...progress, held_by, unexercised: [], ...recorded };
+    return {
+      task_id: id,
+      text,
+      completed: true,
+      rests_on,
+      ...progress,
+      held_by,
+      awaits_merge,
+      unexercised: [],
+      ...recorded,
+    };
   });
 }
 
@@ -134,6 +148,7 @@ export const finishTask = defineOperation({
     return [
       `Done ${task_id}  ${text}${proof}  (${done} of ${total})`,
       ...outcomeLines(result),
+      ...result.awaits_merge ? ["Commit .context/ with its code: that tells other trees when they have it."] : [],
       ...held_by ? [`It was held by ${held_by}.`] : [],
     ].join("\n");
   },

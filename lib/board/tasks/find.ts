@@ -3,6 +3,7 @@ import type { Session } from "../../core/session.ts";
 import { Transaction } from "../../core/transaction.ts";
 import { loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
+import { AWAITED_MERGES } from "../deliveries.ts";
 import { BOARD_EVENTS } from "../events.ts";
 import type { BoardFiles } from "../files.ts";
 import { addTask } from "../format/task_edits.ts";
@@ -20,7 +21,9 @@ export function findTask<Task extends { id: string }>(
 export async function lookUp(session: Session, files: BoardFiles, typed: string): Promise<FileTask | BoardTask> {
   // Building the board costs as much as parsing the file, and a write would do it for each new version.
   const isAlone = session.unmerged(BOARD_EVENTS).length === 0 && handEditsOfSiblings(session.workspace).length === 0;
-  return isAlone ? findTask(files.state(), typed) : findTask(await loadBoard(session, files), typed);
+  const own = isAlone ? findTask(files.state(), typed) : undefined;
+  const awaitsMerge = own?.completed && session.fold(AWAITED_MERGES).has(own.id);
+  return own && !awaitsMerge ? own : findTask(await loadBoard(session, files), typed);
 }
 
 /**

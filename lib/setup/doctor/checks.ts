@@ -68,7 +68,7 @@ async function repository({ workspace }: Session): Promise<Finding> {
   if (!workspace.git) return { ok: true, detail: "not a git repository: all works but history and worktree sharing" };
   const version = await workingGitVersion(workspace.root);
   const detail = `${version}, on ${await currentBranch(workspace.git) ?? "a detached HEAD"}`;
-  const gap = await sharingGap(workspace.root);
+  const gap = workspace.home?.settings.isPrivate ? undefined : await sharingGap(workspace.root);
   return gap ? { ok: true, detail: `${detail}; ${gap.detail}`, fix: gap.fix } : { ok: true, detail };
 }
 

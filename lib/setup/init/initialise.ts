@@ -12,7 +12,7 @@ import { selfCommand } from "../../platform/self.ts";
 import { boardStatusOf } from "../../share/board_status.ts";
 import { WHAT_SHARE_ADDS } from "../../share/feature.ts";
 import { markerPath } from "../../share/marker.ts";
-import { moveOut } from "../../share/move_board.ts";
+import { moveOut } from "../../share/move_out.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { DESKTOP_CLIENTS, PROJECT_CLIENTS, type ProjectClient } from "./client_names.ts";
 import { CLIENTS, DESKTOP, desktopConfig } from "./clients.ts";

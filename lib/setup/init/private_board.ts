@@ -6,7 +6,7 @@ import { newId } from "../../base/ids.ts";
 import { BoardHome } from "../../core/board_home.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { findTracked } from "../../git/listings.ts";
-import { DEFAULT_BRANCH } from "../../share/move_board.ts";
+import { DEFAULT_BRANCH } from "../../share/destination.ts";
 import { appendText, statIfPresent } from "../../store/files.ts";
 import { readText } from "../../store/text_file.ts";
 
@@ -33,7 +33,7 @@ export async function makeBoardPrivate(workspace: Workspace, dryRun: boolean): P
   // Caches and logs still go to `.context/`.
   const [exclude, rule] = [`${git.commonDir}/info/exclude`, `/${folder.replace(/[\\*?[]/g, "\\$&")}/`];
   if (!readText(exclude)?.split("\n").includes(rule)) appendText(exclude, `\n${rule}\n`);
-  const settings = { board: newId("board"), clone: newId("clone"), branch: DEFAULT_BRANCH, isPrivate: true };
+  const settings = { board: newId("board"), branch: DEFAULT_BRANCH, isPrivate: true };
   new BoardHome(workspace.shared, settings).activate();
   workspace.refresh();
 }

@@ -25,7 +25,8 @@ export function pushSoon({ frontEnd, workspace }: Session, target: SyncTarget): 
 export function keepPulling(workspace: Workspace, target: SyncTarget, endsSoon: boolean): boolean {
   const loop = syncLoopOf(workspace, target);
   const first = loop.start(target);
-  if (msUntilOld(workspace, target) > 0) return false;
+  // A server may have started before there was anything to sync.
+  if (msUntilOld(workspace, target, first && !endsSoon ? target.pollMs : PULL_EVERY_MS) > 0) return false;
   if (endsSoon && first) leaveBehind(workspace, target);
   else loop.wake(target, false);
   return true;
@@ -33,10 +34,11 @@ export function keepPulling(workspace: Workspace, target: SyncTarget, endsSoon: 
 
 /** Before a read. A remote that is slow, or that failed last time, is not waited for. */
 export async function pullIfOld(session: Session, target: SyncTarget): Promise<void> {
+  const { attemptedMs } = readState(target);
   if (!keepPulling(session.workspace, target, session.frontEnd.ownProcess) || lastProblem(target)) return;
   const { promise, resolve } = Promise.withResolvers();
   // The sync may belong to another process, so its record is what shows that it has ended.
-  const watch = setInterval(() => msUntilOld(session.workspace, target) > 0 && resolve(undefined), 10);
+  const watch = setInterval(() => readState(target).attemptedMs !== attemptedMs && resolve(undefined), 10);
   await within(PULL_WAIT_MS, promise);
   clearInterval(watch);
 }

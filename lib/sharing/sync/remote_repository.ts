@@ -1,6 +1,6 @@
 // A remote that files are synced with: how it is reached, who commits to it, and what is said when it fails.
 
-import { CockpitError } from "../../base/errors.ts";
+import { asCockpitError, CockpitError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { loginName } from "../../core/actor.ts";
 import { configValues } from "../../git/config.ts";
@@ -52,7 +52,9 @@ export class RemoteRepository {
   /** Fetches every branch, or only the named one. */
   async fetch(branch?: string): Promise<void> {
     const scratch = `${confined(`${this.store}/.local`, "write")}/cloning`;
-    this.requireAnswer(await (branch ? this.clone.fetchBranch(scratch, branch) : this.clone.fetch(scratch)));
+    const fetching = branch ? this.clone.fetchBranch(scratch, branch) : this.clone.fetch(scratch);
+    // Git throws when the remote does not answer in time.
+    this.requireAnswer(await fetching.catch((thrown) => asCockpitError(thrown).message));
   }
 
   /** Asks the remote for its branches, changing nothing. Gives its URL as it may be shown. */
