@@ -171,6 +171,16 @@ function mergeTokens(sides: Three<string[]>): (string | string[][])[] {
   return [...sides[1].slice(0, start), ...middle, ...sides[1].slice(sides[1].length - end)];
 }
 
+/** What two sides added at one place. A section that one of them started must not swallow the other's lines. */
+function joinAdditions(ours: string[], theirs: string[]): string[] {
+  const split = (tokens: string[]): [before: string[], fromHeading: string[]] => {
+    const heading = tokens.findIndex((token) => isProse(token) && /^#+\s/.test(token.slice(PROSE.length)));
+    return heading === -1 ? [tokens, []] : [tokens.slice(0, heading), tokens.slice(heading)];
+  };
+  const [[ourLines, ourSections], [theirLines, theirSections]] = [split(ours), split(theirs)];
+  return [...ourLines, ...theirLines, ...ourSections, ...theirSections];
+}
+
 /** Both sides changed the same stretch. That is a conflict only where they rewrote the same line of prose. */
 function settle([base, ours, theirs]: Three<string[]>): (string | string[][])[] {
   if (base.length === ours.length && base.length === theirs.length) {
@@ -181,7 +191,7 @@ function settle([base, ours, theirs]: Three<string[]>): (string | string[][])[] 
   const added = (side: string[]) => side.filter((token) => isProse(token) && !inBase.has(token)).join("");
   const bothRemoved = base.some((token) => isProse(token) && !inOurs.has(token) && !inTheirs.has(token));
   const union = diffComm(ours, theirs).flatMap(({ common, buffer1 = [], buffer2 = [] }) =>
-    common ?? [...buffer1, ...buffer2]
+    common ?? joinAdditions(buffer1, buffer2)
   );
   if (bothRemoved && added(ours) && added(theirs) && added(ours) !== added(theirs)) {
     return [[ours.filter(isProse), theirs.filter(isProse)], ...union.filter((token) => !isProse(token))];

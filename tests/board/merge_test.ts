@@ -175,3 +175,11 @@ Deno.test("a record that git's text merge left in two places is one record", asy
   assert.deepEqual(await outline(), joined);
   assert.equal(board.state().match(/\] a /g).length, 1);
 });
+
+Deno.test("a task that one side added last stays a task where the other side started a section there", () => {
+  const base = "## Tasks\n\n- [ ] a\n";
+  const sides = [`${base}\n## Handover\n\n> note\n`, `${base}\n- [ ] b\n`];
+  for (const [ours, theirs] of [sides, sides.toReversed()]) {
+    assert.equal(mergeFile(STATE, [base, ours, theirs]).text, `${base}\n- [ ] b\n\n## Handover\n\n> note\n`);
+  }
+});
