@@ -142,6 +142,7 @@ function neverRun(check: Check, last: CheckRun | undefined, { keys }: Present): 
   const setting = extraSetting(record, check, keys);
   let fault = `ended early (${statusOf(record).replace("_", " ")})`;
   if (setting) fault = `had ${setting}`;
+  else if (record.inputsUnknown) fault = "ended without a record of what it used";
   else if (record.foreignCode) fault = `loaded code from another worktree (${record.foreignCode[0]})`;
   else if (endedByItself(record) && !touchedRepository(record)) fault = "used no code or data of the repository";
   return { state: "never", run: null, reason: `${record.id} does not count, as it ${fault}` };

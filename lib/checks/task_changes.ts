@@ -1,8 +1,8 @@
 // What a task changed, and how much of that the checks stand behind.
 
 import { normalize } from "pathe";
-import { OUTCOME_ITEMS_MAX } from "../base/limits.ts";
 import { hashBytes } from "../base/hash.ts";
+import { OUTCOME_ITEMS_MAX } from "../base/limits.ts";
 import { isWithin } from "../base/paths.ts";
 import { familyOf, isMakefile } from "../code/language.ts";
 import { changedSince } from "../code/review/changes.ts";
@@ -103,7 +103,7 @@ async function changedFunctions(path: string, before: Source | undefined, presen
 
 /** Whether a check may have executed the file although none shows which of its functions ran. */
 function isUnobserved(path: string, passes: RunRecord[]): boolean {
-  if (passes.some((run) => run.code?.[path])) return false;
+  if (passes.some((run) => run.code?.[path] ?? run.idle?.[path])) return false;
   const runtimes = familyOf(path) === "python" ? ["python", "tree"] : ["node", "deno", "tree"];
   return passes.some(({ observers, files, trees = [] }) => {
     const wasRead = files?.[path] ||
@@ -114,6 +114,8 @@ function isUnobserved(path: string, passes: RunRecord[]): boolean {
 
 /** A function stands for those inside it. */
 function notExecuted(functions: string[], path: string, passes: RunRecord[]): string[] {
-  const idle = functions.filter((name) => !passes.some((run) => Object.hasOwn(run.code?.[path]?.units ?? {}, name)));
+  const executed = (run: RunRecord, name: string): boolean =>
+    Object.hasOwn(run.code?.[path]?.units ?? {}, name) || run.idle?.[path]?.includes(name) === false;
+  const idle = functions.filter((name) => !passes.some((run) => executed(run, name)));
   return idle.filter((name) => !idle.some((outer) => name.startsWith(`${outer}.`)));
 }

@@ -1,6 +1,5 @@
 // Tells `cockpit run` which of the project's functions and files this Node or Deno process uses.
 // Both load it through NODE_OPTIONS, once in each thread.
-/* eslint-disable -- `eslint .` also searches the hidden, git-ignored folder that this is installed in. */
 // @ts-check
 "use strict";
 /** @type {any} It is used for members that Node does not document. */

@@ -23,6 +23,10 @@ export function requireCitable(run: RunRecord): void {
     const hint = `See \`cockpit show ${run.id}\`, fix the cause, and cite a run that succeeds`;
     throw new CockpitError("refused", `${run.id} ${endings[run.ending]}, so it is not evidence`, hint);
   }
+  if (run.inputsUnknown) {
+    const hint = "Run it again, and see what cockpit says when it ends";
+    throw new CockpitError("refused", `What ${run.id} used could not be recorded, so it is not evidence`, hint);
+  }
   if (run.foreignCode?.length) {
     const message = `${run.id} loaded code from another worktree (${
       run.foreignCode[0]

@@ -19,9 +19,19 @@ const DESCRIBES_SESSION = new RegExp(`^(${
 /** Python and pytest read these themselves. They can deselect tests, or switch off every `assert`. */
 const STEERS_PYTHON = ["PYTEST_ADDOPTS", "PYTHONOPTIMIZE"];
 
+/** The same for build tools. */
+const STEERS_BUILDS = ["GOFLAGS", "RUSTFLAGS"];
+
 /** The variables that the run's code read, and those exported ones that steer its tools. */
-function variablesUsed({ variables = [], observers }: RunRecord): string[] {
-  return [...variables, ...observers.includes("python") ? STEERS_PYTHON.filter((name) => Deno.env.get(name)) : []];
+function variablesUsed({ variables = [], observers, usedBuildTool }: RunRecord): string[] {
+  const steering = [...observers.includes("python") ? STEERS_PYTHON : [], ...usedBuildTool ? STEERS_BUILDS : []];
+  // Node's options mostly suit the machine, as a memory limit does. Those for its test runner can deselect tests.
+  const steersNode = /--test-/.test(Deno.env.get("NODE_OPTIONS") ?? "");
+  return [
+    ...variables.filter((name) => !DESCRIBES_SESSION.test(name)),
+    ...steering.filter((name) => Deno.env.get(name)),
+    ...steersNode ? ["NODE_OPTIONS"] : [],
+  ];
 }
 
 /** The invocation with each variable that the run read pinned to the value that it had at the start, or to none. */
@@ -30,7 +40,7 @@ export function withVariablesRead(invocation: Invocation, run: RunRecord): Invoc
   const unset = new Set(invocation.unset);
   for (const name of variablesUsed(run)) {
     // A secret is no setting: it is not copied to disk, and a rerun should use the present one.
-    if (Object.hasOwn(env, name) || unset.has(name) || DESCRIBES_SESSION.test(name) || isSecretName(name)) continue;
+    if (Object.hasOwn(env, name) || unset.has(name) || isSecretName(name)) continue;
     const value = Deno.env.get(name);
     if (value === undefined) unset.add(name);
     else env[name] = value;

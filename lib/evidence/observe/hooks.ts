@@ -19,7 +19,8 @@ const HOOKS = {
   "sitecustomize.py": pythonHook,
   "cockpit_observer.py": pythonObserver,
   "cockpit_marker.py": pythonMarker,
-  "javascript.cjs": javascriptHook,
+  // Linters and formatters search hidden folders too, but none that has this name.
+  "node_modules/javascript.cjs": javascriptHook,
   "packages.R": rHook,
 };
 const FOLDER = "/.context/.local/observers/";
@@ -89,7 +90,7 @@ function hookEnvironment(
     COCKPIT_RUN_LOG: toNativePath(`${folder}/hooks.log`),
     COCKPIT_RUN_TRACED: traced ? "1" : "0",
     PYTHONPATH: [toNativePath(hooks), ...env.PYTHONPATH ? pythonPath : []].join(PATH_LIST_SEPARATOR),
-    NODE_OPTIONS: `--require ${JSON.stringify(`${hooks}/javascript.cjs`)} ${nodeOptions}`.trim(),
+    NODE_OPTIONS: `--require ${JSON.stringify(`${hooks}/node_modules/javascript.cjs`)} ${nodeOptions}`.trim(),
     R_TESTS: env.R_TESTS && !env.R_TESTS.includes(FOLDER) ? env.R_TESTS : `${hooks}/packages.R`,
     DENO_COVERAGE_DIR: env.COCKPIT_RUN_LOG ? `${folder}/deno` : env.DENO_COVERAGE_DIR ?? `${folder}/deno`,
   };

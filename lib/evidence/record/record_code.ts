@@ -29,6 +29,19 @@ export async function recordCode(
   }));
 }
 
+/** For source that counts whole because it was read as data too, as by a coverage tool: the functions that did not run. */
+export async function recordIdleFunctions(
+  executions: [path: string, execution: Execution][],
+  present: Present,
+): Promise<Record<string, string[]>> {
+  const idle = byPath<string[]>();
+  for (const [path, { hash, units }] of Object.entries(await recordCode(executions, present))) {
+    const { functions } = (await cachedUnits(present.root, path, hash))!;
+    idle[path] = functions.map(({ name }) => name).filter((name) => !Object.hasOwn(units, name));
+  }
+  return idle;
+}
+
 function ranInScript({ functions, exact }: Execution["scripts"][number], source: Source, length: number): string[] {
   const calls = functions.map(({ functionName, ranges: [range] }) => ({ name: functionName, ...range! }));
   const [whole, ...inner] = calls;

@@ -5,13 +5,14 @@ import type { CodeInput } from "../runs/run_record.ts";
 import { isBuildProduct, ranBuildTool } from "./build_products.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { PrivateFiles } from "./publish_hashes.ts";
-import { recordCode } from "./record_code.ts";
+import { recordCode, recordIdleFunctions } from "./record_code.ts";
 import { absentModulesOf, recordLooks } from "./record_looks.ts";
 import type { Outputs } from "./record_outputs.ts";
 import { statFile } from "./snapshot.ts";
 
 export type Inputs = {
   code: Record<string, CodeInput>;
+  idle: Record<string, string[]>;
   files: Record<string, string>;
   trees: TreePlan[];
   absent: string[];
@@ -35,12 +36,12 @@ export async function recordInputs(
     return [path, outputs.own.has(path) ? outputs.outputs[path]?.before?.hash : hashes.get(path)];
   }));
   // A private file counts whole, since the names and hashes of its functions would be published.
-  const asCode = (path: string): boolean =>
-    observation.touches.get(path)?.read === "code" && !outputs.own.has(path) && !privateFiles.has(path, read.get(path));
-  const code = await recordCode(
-    [...observation.executions].filter(([path]) => read.has(path) && asCode(path)),
-    present,
+  const executed = [...observation.executions].filter(([path]) =>
+    read.has(path) && !outputs.own.has(path) && !privateFiles.has(path, read.get(path))
   );
+  const isOnlyCode = ([path]: [string, unknown]): boolean => observation.touches.get(path)?.read === "code";
+  const code = await recordCode(executed.filter(isOnlyCode), present);
+  const idle = await recordIdleFunctions(executed.filter((file) => !isOnlyCode(file)), present);
   // Looked at after hashing, so that an edit in between is caught too.
   const changedDuring = paths.filter((path) => !outputs.own.has(path) && changedSinceStart(path, finished));
 
@@ -61,6 +62,7 @@ export async function recordInputs(
   return {
     ...looks,
     code,
+    idle,
     files: byPath([...guessed.map(([path, { hash }]) => [path, hash] as const), ...files]),
     trees: [...trees, ...looks.trees],
     absentModules: absentModulesOf(finished),

@@ -23,7 +23,7 @@ export const runHistory: Projection<RecordedRun[], "run.recorded"> = {
 
 /** JSON gives objects that inherit `constructor`, `toString` and the like, which are names that a file can have. */
 function withPlainKeys(run: RecordedRun): RecordedRun {
-  const { code, files, outputs, outputFolders, disputed } = run;
-  for (const map of [code, files, outputs, outputFolders, disputed]) if (map) Object.setPrototypeOf(map, null);
+  const { code, idle, files, outputs, outputFolders, disputed } = run;
+  for (const map of [code, idle, files, outputs, outputFolders, disputed]) if (map) Object.setPrototypeOf(map, null);
   return run;
 }

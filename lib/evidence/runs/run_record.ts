@@ -39,6 +39,8 @@ export type RunRecord = {
 
   /** Source that was loaded as code and not also read as data. */
   code?: Record<string, CodeInput>;
+  /** For source that was loaded and also read as data, the functions that did not run. No verdict goes by this. */
+  idle?: Record<string, string[]>;
   /** Files that count whole. A symlink that led to an input is one too, hashed as its target's name. */
   files?: Record<string, string>;
   trees?: TreeInput[];
