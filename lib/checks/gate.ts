@@ -21,6 +21,9 @@ import { siblingRuns } from "./runs_of_check.ts";
 import { startOf, type TaskStart } from "./task_start.ts";
 import { notPassing, showCheck, VERIFY_CALL } from "./wording.ts";
 
+const CACHE_NAME = "committed-checks";
+const CACHE_VERSION = 1;
+
 export async function gateOnChecks(task: Finishing, session: Session): Promise<FinishPart> {
   const listed = listedChecks(session);
   const start = startOf(session, task.id);
@@ -73,8 +76,15 @@ function systemPath({ workspace }: Session): string {
 }
 
 export async function checksInCommit(session: Session, commit: string | undefined): Promise<Check[]> {
-  const bytes = commit && await readCommitted(session.workspace.root, commit, systemPath(session));
-  return bytes ? parseChecks(new TextDecoder().decode(bytes), systemPath(session)) : [];
+  if (commit === undefined) return [];
+  const { root, cache } = session.workspace;
+  // Starting git costs as much as all the rest of ticking a task.
+  const known = cache.read<{ commit: string; checks: Check[] }>(CACHE_NAME, CACHE_VERSION);
+  if (known?.commit === commit) return known.checks;
+  const bytes = await readCommitted(root, commit, systemPath(session));
+  const checks = bytes ? parseChecks(new TextDecoder().decode(bytes), systemPath(session)) : [];
+  cache.write(CACHE_NAME, CACHE_VERSION, { commit, checks });
+  return checks;
 }
 
 function refusal({ id }: Finishing, open: JudgedCheck[], former: JudgedCheck[], { frontEnd }: Session): CockpitError {

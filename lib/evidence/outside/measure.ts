@@ -74,7 +74,7 @@ function timesOf({ mtime, ctime }: Deno.FileInfo): number[] {
 
 /** Links are followed: a data set is often a tree of links, and what counts is where they lead now. */
 function find(start: string, name = "", visited = new Set<string>()): Found[] {
-  const path = start.replace(/(?<=.)\/$/, "");
+  const path = start.length > 1 && start.endsWith("/") ? start.slice(0, -1) : start;
   const info = isCredential(path) ? undefined : statThroughLinks(path);
   if (info?.isFile) return [{ name, path, info }];
   if (!info?.isDirectory) return [];
@@ -96,7 +96,7 @@ async function hashFound(found: Found[], question: DataQuestion, cache: HashCach
   const bytes = found.reduce((sum, { info }) => sum + info.size, 0);
   if (question.byStat ?? (bytes > OUTSIDE_HASHED_BYTES_MAX || found.length > OUTSIDE_HASHED_FILES_MAX)) {
     // The inode is left out, because a drive that is mounted again may number its files afresh.
-    return BY_STAT + await hashMembers(found.map(({ name, info }) => [name, [info.size, ...timesOf(info)].join()]));
+    return BY_STAT + await hashMembers(found.map(({ name, info }) => [name, `${info.size},${timesOf(info)}`]));
   }
   const hashes = await cache.hashAll(found.map(({ path }) => path));
   cache.save();

@@ -25,8 +25,8 @@ export function localSourceOf({ metadata }: Distribution): string | undefined {
   const origin = textOrNothing(`${metadata}/direct_url.json`) ?? "";
   const url = /"editable": *true|"commit_id"/.test(origin) ? undefined : /"url": *"(file:[^"]+)"/.exec(origin)?.[1];
   // conda's packages name the folder in which their maker built them.
-  const isConda = textOrNothing(`${metadata}/INSTALLER`)?.trim() === "conda";
-  return url && !isConda ? decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[A-Za-z]:)/, "") : undefined;
+  if (!url || textOrNothing(`${metadata}/INSTALLER`)?.trim() === "conda") return undefined;
+  return decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[A-Za-z]:)/, "");
 }
 
 /** Code from git or from a folder keeps its version number over many changes, so its commit or content is part of it. */
