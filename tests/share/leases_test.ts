@@ -30,8 +30,11 @@ for (const protocol of ["http", "ssh"] as const) {
           if (task_id === null) return;
           if (error) assert.match(error.message, /kept getting in first/);
           else if (exclusive === "everywhere") taken.push(task_id);
-          // On a machine too busy to answer in time, it says that the task is not exclusive.
-          else await clone.json(["task", "release", task_id, "--as", `a${index}`]);
+          else {
+            // A host too busy to answer in time counts as away. Another clone may then have published its lease first.
+            const { code, stderr } = await clone.cli(["task", "release", task_id, "--as", `a${index}`]);
+            if (code !== 0) assert.match(stderr, /is held by a\d+/);
+          }
         }
       }));
       assert.deepEqual(taken.sort(), tasks);
