@@ -118,6 +118,8 @@ export class Host {
       await this.folder.exec("ssh-keygen", ["-qt", "ed25519", "-N", "", "-f", key]);
     }
     const settings = [`HostKey ${path("host_key")}`, `AuthorizedKeysFile ${path("key.pub")}`, "StrictModes no"];
+    // Each login would otherwise run the user's shell start-up files, which can take seconds or wait on a lock.
+    settings.push(`SetEnv HOME=${this.folder.root}`);
     this.folder.write("sshd_config", [...settings, "UsePAM yes", "KexAlgorithms curve25519-sha256", ""].join("\n"));
     const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
     const connections: Promise<unknown>[] = [];
@@ -138,7 +140,9 @@ export class Host {
   async #connect(connection: Deno.Conn): Promise<void> {
     await sleep(this.latencyMs);
     if (this.state === "away") return connection.close();
-    const sshd = this.folder.spawn(SSHD, ["-i", "-q", "-f", this.folder.path("sshd_config")]);
+    // On pipes, sshd calls its peer "UNKNOWN". PAM would look that name up, and wait 5 s for each lost answer.
+    const command = ["RES_OPTIONS=attempts:0", SSHD, "-i", "-q", "-f", this.folder.path("sshd_config")];
+    const sshd = this.folder.spawn("env", command);
     const wire = new TransformStream({
       transform: (chunk, out) => this.state === "away" ? out.error(new Error("cut")) : out.enqueue(chunk),
     });
