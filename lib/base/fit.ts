@@ -24,13 +24,19 @@ export function titledList<Item>(title: string, items: readonly Item[], line: (i
 
 /** The leading items that fit in `bytesMax`. The first is always among them, so that paging gets past a long one. */
 export function fitItems<Item>(items: readonly Item[], bytesMax: number, textOf: (item: Item) => string): Item[] {
+  const fitting = itemsWithin(items, bytesMax, textOf);
+  return fitting.length > 0 ? fitting : items.slice(0, 1);
+}
+
+/** The leading items that fit in `bytesMax`, at one line each. That may be none. */
+export function itemsWithin<Item>(items: readonly Item[], bytesMax: number, textOf: (item: Item) => string): Item[] {
   if (bytesMax === Infinity) return [...items];
   let room = bytesMax;
   const firstOver = items.findIndex((item) => {
     room -= byteLength(textOf(item)) + 1;
     return room < 0;
   });
-  return items.slice(0, firstOver === -1 ? undefined : Math.max(firstOver, 1));
+  return items.slice(0, firstOver === -1 ? undefined : firstOver);
 }
 
 export interface OutlinePart {

@@ -1,6 +1,7 @@
 // What an agent needs of a failed check's output, in a few hundred tokens.
 
 import { stripVTControlCharacters } from "node:util";
+import { itemsWithin } from "../base/fit.ts";
 import { FAILURE_LINE_BYTES_MAX } from "../base/limits.ts";
 import { byteLength, clip } from "../base/text.ts";
 
@@ -34,14 +35,14 @@ export function failureOutput(output: string, bytesMax: number): string {
   if (byteLength(lines.join("\n")) <= bytesMax) return lines.join("\n");
 
   const names = [...new Set(lines.filter((line) => matchesAny(NAMES_FAILURE, line)).map(withoutDuration))];
-  const named = leading(names, bytesMax / 3);
+  const named = itemsWithin(names, bytesMax / 3, String);
   if (named.length < names.length) named.push(`… and ${names.length - named.length} more`);
   // TAP explains a failure where it happens, and a linter names a file above its faults: there the end is not enough.
   const start = names.length === 0 ? 0 : lines.findIndex((line) => /^\s*not ok \d/.test(line));
-  const first = start === -1 ? [] : leading(lines.slice(start), bytesMax / 2);
+  const first = start === -1 ? [] : itemsWithin(lines.slice(start), bytesMax / 2, String);
   const head = [...named.filter((name) => !first.includes(name)), ...first, "…"];
   const rest = lines.slice(Math.max(0, start) + first.length).filter((line) => !named.includes(withoutDuration(line)));
-  const end = leading(rest.toReversed(), bytesMax - byteLength(head.join("\n"))).reverse();
+  const end = itemsWithin(rest.toReversed(), bytesMax - byteLength(head.join("\n")), String).reverse();
   return [...head, ...end].join("\n");
 }
 
@@ -58,11 +59,4 @@ function withoutPadding(line: string): string {
 /** Some runners name a test twice, with and without its time. */
 function withoutDuration(line: string): string {
   return line.trim().replace(/ \([\d.]+ ?m?s\)$/, "");
-}
-
-/** As many of the first lines as fit. */
-function leading(lines: string[], bytesMax: number): string[] {
-  let bytes = 0;
-  const end = lines.findIndex((line) => (bytes += byteLength(line) + 1) > bytesMax);
-  return end === -1 ? [...lines] : lines.slice(0, end);
 }
