@@ -29,8 +29,9 @@ export async function gateOnChecks(task: Finishing, session: Session): Promise<F
   const start = startOf(session, task.id);
   const commit = await baseCommit(session, start);
   const committed = await checksInCommit(session, commit);
+  const listedAtStart = start?.checks ?? committed;
   // A check that was listed when the work began still binds it, or removing one would be the easy way to pass.
-  const binding = lackingIn(listed, start?.checks ?? committed);
+  const binding = lackingIn(listed, listedAtStart);
   if (listed.length + binding.length + committed.length === 0) return {};
   const [current, former] = [await judgeChecks(session), await judgeEach(binding, session)];
   const judged = [...current, ...former];
@@ -42,7 +43,7 @@ export async function gateOnChecks(task: Finishing, session: Session): Promise<F
   const { examineChanges } = await import("./task_changes.ts");
   const changes = await examineChanges(session, { commit, since: start?.previousDoneAt }, judged, passes);
   const dropped = [...binding, ...lackingIn([...listed, ...binding], committed)];
-  if (dropped.length + lackingIn(start?.checks ?? committed, listed).length > 0) {
+  if (dropped.length + lackingIn(listedAtStart, listed).length > 0) {
     changes.changed_config.unshift(systemPath(session));
   }
   const checks = current.map(({ name, command, state, run }) => ({ name, command, state, run }));
