@@ -20,6 +20,7 @@ import { overlap } from "../overlap/feature.ts";
 import { planning } from "../plan/feature.ts";
 import { answerToAdr } from "../promote/answer_to_adr.ts";
 import { entryToAdr } from "../promote/entry_to_adr.ts";
+import { promotedEntries } from "../promote/promoted_entries.ts";
 import { codeReview } from "../review/feature.ts";
 import { search } from "../search/feature.ts";
 import { sharedBoard } from "../share/feature.ts";
@@ -34,7 +35,7 @@ import { wait } from "./wait.ts";
 /** In the order of the reference and of the MCP tool list. */
 export const FEATURES = [
   board,
-  { operations: [entryToAdr] },
+  { operations: [entryToAdr, promotedEntries] },
   checks,
   runs,
   claims,

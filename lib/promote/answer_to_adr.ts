@@ -4,9 +4,8 @@ import { clip, oneLine } from "../base/text.ts";
 import { addAdr } from "../board/operations/adrs.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
-import { makeLocalFolder } from "../store/cache.ts";
-import { withLock } from "../store/lock.ts";
 import { requireDecision, withGrounds } from "../oversight/decisions/list.ts";
+import { withPromoteLock } from "./lock.ts";
 
 export const answerToAdr = defineOperation({
   name: "answer adr",
@@ -19,22 +18,21 @@ export const answerToAdr = defineOperation({
   },
   cli: { positional: ["id"], example: 'cockpit answer adr decision-7k2m --title "Keep the noisy split"' },
   mcp: { tool: "cockpit_answer_to_adr", set: "all" },
-  // It takes two writes, and a double click must not make two ADRs.
   async run({ id: typed, title, consequence }, session) {
     const { id } = await requireDecision(session, typed);
-    makeLocalFolder(session.workspace.local);
-    return withLock(`${session.workspace.local}/promote.lock`, async () => {
-      session.refresh();
+    return withPromoteLock(session, async () => {
       const [decision] = await withGrounds(session, [await requireDecision(session, id)]);
       const { question, options, reason, asker, grounds, answer, adr } = decision!;
       if (!answer) throw new CockpitError("refused", `${id} has no answer`, "Only a person's answer can become an ADR");
       if (adr) throw new CockpitError("conflict", `${id} is already recorded as ${adr}`, `See \`cockpit show ${adr}\``);
-      const others = options.filter((_, index) => index !== answer.option).join("; ");
+      const notChosen = options.filter((_, index) => index !== answer.option).join("; ");
+      // The question gets at most half of the title, so that the answer always shows.
+      const questionAndAnswer = `${clip(question, TITLE_CHARS_MAX / 2)} ${oneLine(answer.choice)}`;
       const recorded = await addAdr.run({
-        title: title ?? clip(`${clip(question, TITLE_CHARS_MAX / 2)} ${oneLine(answer.choice)}`, TITLE_CHARS_MAX),
+        title: title ?? clip(questionAndAnswer, TITLE_CHARS_MAX),
         context: `${asker} asked in ${id}: ${question} ${reason}`.trimEnd(),
         decision: [answer.choice, answer.comment].filter(Boolean).join(". "),
-        consequence: consequence ?? (others && `Not chosen: ${others}`),
+        consequence: consequence ?? (notChosen && `Not chosen: ${notChosen}`),
         proposer: answer.by,
         evidence: grounds.filter(({ status }) => status === "valid").map((ground) => ground.id),
       }, session);

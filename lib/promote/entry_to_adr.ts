@@ -1,11 +1,13 @@
 import { CockpitError } from "../base/errors.ts";
 import { NAME_CHARS_MAX, TITLE_CHARS_MAX } from "../base/limits.ts";
-import { adrLog, loadAdrs } from "../board/adrs.ts";
 import { addAdr } from "../board/operations/adrs.ts";
 import * as field from "../core/fields.ts";
 import { parseInput } from "../core/input.ts";
 import { defineOperation } from "../core/operation.ts";
-import { findEntry } from "../threads/records.ts";
+import type { Session } from "../core/session.ts";
+import { findEntry, type LocatedEntry } from "../threads/records.ts";
+import { withPromoteLock } from "./lock.ts";
+import { adrsMadeFrom, decisionIn, isDecision } from "./promoted_entries.ts";
 
 const { consequence, supersedes, evidence } = addAdr.input;
 
@@ -17,35 +19,33 @@ export const entryToAdr = defineOperation({
   cli: { positional: ["entry"], example: "cockpit adr promote entry-7k2m" },
   mcp: { tool: "cockpit_promote_entry", set: "all" },
   async run({ entry: typed, ...given }, session) {
-    const entry = await findEntry(session, typed);
-    if (!entry) throw new CockpitError("not_found", `No entry has the id "${typed}"`, "`cockpit read` shows the ids");
-    const { entry_id, topic, type, title, body, agent, links } = entry;
-    if (type.toLowerCase() !== "decision") {
-      const hint = "Write the decision with `say --type Decision`, or use `cockpit adr add`";
-      throw new CockpitError("refused", `${entry_id} is of type "${type}", not a Decision`, hint);
-    }
-    const decision = body.trim() ? body : title;
-    // By the ADRs as they were recorded, so that rewording one by hand changes nothing.
-    const recorded = session.fold(adrLog);
-    const earlier = (await loadAdrs(session)).find(({ id }) => {
-      const adr = recorded.get(id);
-      return adr?.decision === decision && adr.context.includes(entry_id);
-    });
-    if (earlier) {
-      throw new CockpitError(
-        "conflict",
-        `${entry_id} is already ${earlier.label}`,
-        `See \`cockpit show ${earlier.id}\``,
-      );
-    }
+    const entry = await requireDecisionEntry(session, typed);
+    const { entry_id, topic, title, agent, links } = entry;
+    const seeAlso = links.length > 0 ? ` See ${links.join(", ")}.` : "";
     const adr = {
       ...given,
       title: (title || topic).slice(0, TITLE_CHARS_MAX),
-      context: `Decided in ${entry_id}, in the thread ${topic}.${links.length > 0 ? ` See ${links.join(", ")}.` : ""}`,
-      decision,
+      context: `Decided in ${entry_id}, in the thread ${topic}.${seeAlso}`,
+      decision: decisionIn(entry),
       proposer: agent.slice(0, NAME_CHARS_MAX) || undefined,
     };
-    return addAdr.run(parseInput(addAdr, addAdr.input, adr) as typeof adr, session);
+    return withPromoteLock(session, async () => {
+      const [earlier] = await adrsMadeFrom(session, [{ id: entry_id, ...entry }]);
+      if (earlier) {
+        const hint = `See \`cockpit show ${earlier.id}\``;
+        throw new CockpitError("conflict", `${entry_id} is already ${earlier.label}`, hint);
+      }
+      // An entry may be longer than an ADR allows, so it gets the same checks as a typed ADR.
+      return addAdr.run(parseInput(addAdr, addAdr.input, adr) as typeof adr, session);
+    });
   },
   render: addAdr.render,
 });
+
+async function requireDecisionEntry(session: Session, typed: string): Promise<LocatedEntry> {
+  const entry = await findEntry(session, typed);
+  if (!entry) throw new CockpitError("not_found", `No entry has the id "${typed}"`, "`cockpit read` shows the ids");
+  if (isDecision(entry)) return entry;
+  const hint = "Write the decision with `say --type Decision`, or use `cockpit adr add`";
+  throw new CockpitError("refused", `${entry.entry_id} is of type "${entry.type}", not a Decision`, hint);
+}

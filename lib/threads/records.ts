@@ -15,8 +15,10 @@ async function allViews(session: Session): Promise<ThreadView[]> {
   return viewAll(session, await openHome(session.workspace)).views;
 }
 
+export type LocatedEntry = ShownEntry & { topic: string };
+
 /** The entry that an id or a unique prefix names. */
-export async function findEntry(session: Session, typed: string): Promise<ShownEntry & { topic: string } | undefined> {
+export async function findEntry(session: Session, typed: string): Promise<LocatedEntry | undefined> {
   const candidates = (await allViews(session)).flatMap((view) =>
     idsOf(view.content.outline).filter((id) => abbreviates(typed, id)).map((id) => ({ id, view }))
   );

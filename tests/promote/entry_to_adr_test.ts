@@ -21,3 +21,19 @@ Deno.test("a Decision entry becomes an ADR that names its source, once", async (
   project.write(".context/decisions.md", project.read(".context/decisions.md").replace(context, "Reworded by hand"));
   await assert.rejects(promote(entry_id), { code: "conflict", message: new RegExp(adr_id) });
 });
+
+Deno.test("two promotions at once make one ADR, which is listed with its entry until it is removed", async () => {
+  using project = Project.create();
+  const call = callerIn(project);
+  const decide = (title) => call("say", { topic: "cache", title, body: title, entry_type: "Decision" });
+  const { entry_id } = await decide("Use an LRU");
+  await decide("Use files");
+  const before = project.read(".context/decisions.md");
+  const results = await Promise.allSettled([1, 2].map(() => call("adr promote", { entry: entry_id })));
+  const made = results.filter(({ status }) => status === "fulfilled").map(({ value }) => value);
+  assert.equal(made.length, 1);
+  const promoted = async () => (await call("adr promoted", { topic: "cache" })).adrs;
+  assert.deepEqual(await promoted(), [{ entry_id, id: made[0].id, label: "ADR-001" }]);
+  project.write(".context/decisions.md", before);
+  assert.deepEqual(await promoted(), []);
+});
