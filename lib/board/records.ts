@@ -120,9 +120,9 @@ export const adrKind: typeof adrLog = {
 
   async search(session) {
     const load = async (): Promise<SearchRecord[]> =>
-      (await loadAdrs(session)).map(({ label, title, context, decision, consequence, proposer, status, date }) => {
+      (await loadAdrs(session)).map(({ id, label, title, context, decision, consequence, proposer, status, date }) => {
         const body = [context, decision, consequence].join("\n");
-        return { kind: "adr", id: label, title, body, author: proposer, status, time: date };
+        return { kind: "adr", id: label, alias: id, title, body, author: proposer, status, time: date };
       });
     return [{ key: "adrs", version: await versionOf(session, "decisions"), load }];
   },

@@ -2,6 +2,7 @@ import { plural } from "../base/text.ts";
 import type { Feature } from "../core/feature.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
+import type { Hit, SearchResult } from "./find.ts";
 
 const searchRecords = defineOperation({
   name: "search",
@@ -20,26 +21,31 @@ const searchRecords = defineOperation({
   },
   cli: { positional: ["query", "more"], example: "cockpit search token expiry --kind entry --since 2026-03-01" },
   mcp: { tool: "cockpit_search", set: "always", explain: ["kind"], description: "Search all records", omit: ["more"] },
-  run: async ({ query, more = [], ...input }, session) =>
-    (await import("./find.ts")).find({ ...input, query: [query, ...more].join(" ") }, session),
-  render({ hits, total, words, unsearched, cursor }) {
-    const alone = words.map(({ word, records }) => `"${word}" is in ${records}`).join(", ");
-    const lines = hits.flatMap(({ kind, id, title, snippet, topic, author, status, time }) => {
-      const facts = [kind === "entry" && `in ${topic}`, author, status, time?.slice(0, 10)].filter(Boolean).join(", ");
-      const named = id === kind || id.toLowerCase().startsWith(`${kind}-`) ? id : `${kind} ${id}`;
-      return [`${named}: ${title}${facts && ` (${facts})`}`, ...snippet === title ? [] : [`  ${snippet}`]];
-    });
-    return [
-      total > 0
-        ? plural(total, "match", "matches")
-        : words.length > 1
-        ? `No record has every word: ${alone}`
-        : "No matches",
-      ...lines,
-      ...cursor ? [`For more, repeat the call with cursor ${cursor}.`] : [],
-      ...unsearched.map((message) => `Not searched: ${message}`),
-    ].join("\n");
+  async run({ query, more = [], ...input }, session) {
+    const { find } = await import("./find.ts");
+    return find({ ...input, query: [query, ...more].join(" ") }, session);
+  },
+  render(result) {
+    const lines = [headline(result), ...result.hits.map(renderHit)];
+    if (result.cursor) lines.push(`For more, repeat the call with cursor ${result.cursor}.`);
+    for (const message of result.unsearched) lines.push(`Not searched: ${message}`);
+    return lines.join("\n");
   },
 });
+
+function headline({ total, words }: SearchResult): string {
+  if (total > 0) return plural(total, "match", "matches");
+  if (words.length === 1) return "No matches";
+  const eachAlone = words.map(({ word, records }) => `"${word}" is in ${records}`);
+  return `No record has every word: ${eachAlone.join(", ")}`;
+}
+
+function renderHit({ kind, id, title, snippet, topic, author, status, time }: Hit): string {
+  const idShowsKind = id === kind || id.toLowerCase().startsWith(`${kind}-`);
+  const name = idShowsKind ? id : `${kind} ${id}`;
+  const facts = [kind === "entry" && `in ${topic}`, author, status, time?.slice(0, 10)].filter(Boolean).join(", ");
+  const heading = facts ? `${name}: ${title} (${facts})` : `${name}: ${title}`;
+  return snippet === title ? heading : `${heading}\n  ${snippet}`;
+}
 
 export const search = { operations: [searchRecords] } as const satisfies Feature;

@@ -24,9 +24,8 @@ export function filterRecords(records: Searchable[], filters: Filters, nowMs: nu
     tests.push(({ author }) => author?.toLowerCase().startsWith(wanted) ?? false);
   }
   if (filters.status) {
-    const plain = (status = "") => status.toLowerCase().replace(/[\s-]/g, "_");
-    const wanted = plain(filters.status);
-    tests.push(({ status }) => plain(status) === wanted);
+    const wanted = comparableStatus(filters.status);
+    tests.push(({ status }) => comparableStatus(status) === wanted);
   }
   if (filters.since || filters.until) {
     const [since, until] = timeSpan(filters.since, filters.until, nowMs);
@@ -35,11 +34,18 @@ export function filterRecords(records: Searchable[], filters: Filters, nowMs: nu
   return tests.length === 0 ? records : records.filter((record) => tests.every((test) => test(record)));
 }
 
+/** `In review` and `IN_REVIEW` are the same status. */
+function comparableStatus(status = ""): string {
+  return status.toLowerCase().replace(/[\s-]/g, "_");
+}
+
 /** Kinds are separated by commas, and may be plural. `thread` covers a thread's entries too. */
 function kindsNamed(typed: string, known: Set<string>): string[] {
   return typed.toLowerCase().split(/[\s,]+/).filter(Boolean).flatMap((word) => {
-    const kind = [word, word.replace(/ies$/, "y"), word.replace(/s$/, "")].find((each) => known.has(each));
-    if (kind) return kind === "thread" ? [kind, "entry"] : [kind];
+    const singulars = [word, word.replace(/ies$/, "y"), word.replace(/s$/, "")];
+    const kind = singulars.find((singular) => known.has(singular));
+    if (kind === "thread") return ["thread", "entry"];
+    if (kind) return [kind];
     const hint = `${didYouMean(word, known)}The kinds are ${[...known].join(", ")}`;
     throw new CockpitError("usage", `There is no kind "${word}"`, hint);
   });

@@ -1,7 +1,7 @@
 import { asCockpitError } from "../base/errors.ts";
 import type { RecordGroup, SearchRecord } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
-import { perWorkspace } from "../core/workspace.ts";
+import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { fold } from "./query.ts";
 
 /** A record as it is filtered and ranked. The record itself is loaded only if it is a hit. */
@@ -22,12 +22,13 @@ interface Stored {
   records?: SearchRecord[];
 }
 
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 /** With fewer changed records than this, loading them again is quicker than rewriting the cache. */
 const RECORDS_PER_SAVE = 1_000;
 
 const memoryOf = perWorkspace(({ cache }) => ({
   groups: new Map(cache.read<[string, Stored][]>("search", CACHE_VERSION)),
+  /** For each group that has changed since the cache was written, its number of records. */
   unsaved: new Map<string, number>(),
 }));
 
@@ -40,44 +41,60 @@ function searchable({ kind, id, alias, author, status, time, title, body }: Sear
 
 /** Every kind's records as they are now. A damaged file of one kind does not stop a search of the others. */
 export async function gather(session: Session): Promise<{ loaded: LoadedGroup[]; unsearched: string[] }> {
-  const { groups, unsaved } = memoryOf(session.workspace);
-  async function loadGroup(group: RecordGroup): Promise<LoadedGroup[]> {
-    const { key, version } = group;
-    if (version === undefined || groups.get(key)?.version !== version) {
-      const records = await group.load();
-      const items = records.map((record) => searchables.getOrInsertComputed(record, searchable));
-      groups.set(key, { version, items, records });
-      if (version !== undefined) unsaved.set(key, items.length);
-    }
-    return [{ group, stored: groups.get(key)! }];
-  }
   const loaded: LoadedGroup[] = [];
   const unsearched: string[] = [];
-  const note = (thrown: unknown) => (unsearched.push(asCockpitError(thrown).message), []);
-  for (const kind of session.app.kinds) {
-    for (const group of await Promise.try(() => kind.search?.(session) ?? []).catch(note)) {
-      loaded.push(...await loadGroup(group).catch(note));
+  async function orNoteFailure(work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+    } catch (thrown) {
+      unsearched.push(asCockpitError(thrown).message);
     }
   }
-  if (unsaved.values().reduce((sum, count) => sum + count, 0) >= RECORDS_PER_SAVE) {
-    const versioned = loaded.filter(({ group }) => group.version !== undefined);
-    const saved = versioned.map(({ group, stored: { version, items } }) => [group.key, { version, items }]);
-    session.workspace.cache.write("search", CACHE_VERSION, saved);
-    unsaved.clear();
+  for (const kind of session.app.kinds) {
+    await orNoteFailure(async () => {
+      for (const group of await kind.search?.(session) ?? []) {
+        await orNoteFailure(async () => loaded.push(await loadGroup(session.workspace, group)));
+      }
+    });
   }
+  saveIfWorthwhile(session.workspace, loaded);
   return { loaded, unsearched };
+}
+
+async function loadGroup(workspace: Workspace, group: RecordGroup): Promise<LoadedGroup> {
+  const { groups, unsaved } = memoryOf(workspace);
+  const { key, version } = group;
+  const known = groups.get(key);
+  if (known && version !== undefined && known.version === version) return { group, stored: known };
+  const records = await group.load();
+  const items = records.map((record) => searchables.getOrInsertComputed(record, searchable));
+  const stored = { version, items, records };
+  groups.set(key, stored);
+  if (version !== undefined) unsaved.set(key, items.length);
+  return { group, stored };
+}
+
+function saveIfWorthwhile(workspace: Workspace, loaded: LoadedGroup[]): void {
+  const { unsaved } = memoryOf(workspace);
+  const changedRecords = unsaved.values().reduce((sum, count) => sum + count, 0);
+  if (changedRecords < RECORDS_PER_SAVE) return;
+  const versioned = loaded.filter(({ group }) => group.version !== undefined);
+  const saved = versioned.map(({ group, stored: { version, items } }) => [group.key, { version, items }]);
+  workspace.cache.write("search", CACHE_VERSION, saved);
+  unsaved.clear();
 }
 
 /** The records behind `wanted`, in its order, less any that has just been removed. */
 export async function recordsOf(loaded: LoadedGroup[], wanted: Searchable[]): Promise<SearchRecord[]> {
-  const found = new Map<Searchable, SearchRecord | undefined>(wanted.map((item) => [item, undefined]));
+  const isWanted = new Set(wanted);
+  const found = new Map<Searchable, SearchRecord>();
   for (const { group, stored } of loaded) {
-    const { items } = stored;
-    if (!items.some((item) => found.has(item))) continue;
-    const records = stored.records ??= await group.load();
-    items.forEach((item, index) =>
-      found.has(item) && records[index]?.id === item.id && found.set(item, records[index])
-    );
+    if (!stored.items.some((item) => isWanted.has(item))) continue;
+    stored.records ??= await group.load();
+    for (const [index, item] of stored.items.entries()) {
+      const record = stored.records[index];
+      if (isWanted.has(item) && record?.id === item.id) found.set(item, record);
+    }
   }
-  return [...found.values()].filter((record) => record !== undefined);
+  return wanted.map((item) => found.get(item)).filter((record) => record !== undefined);
 }

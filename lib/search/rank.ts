@@ -1,6 +1,7 @@
 import { MATCHES_COUNTED_MAX } from "../base/limits.ts";
 import type { Searchable } from "./gather.ts";
-import type { Query } from "./query.ts";
+import { isNamedBy } from "./names.ts";
+import type { Query, Term } from "./query.ts";
 
 // BM25's usual constants: how soon repeats stop counting, and how much a long record is marked down.
 const SATURATION = 1.2;
@@ -9,6 +10,8 @@ const TITLE_WEIGHT = 3;
 const PART_OF_WORD_WEIGHT = 0.3;
 const PHRASE_WEIGHT = 2;
 const OWN_ID_WEIGHT = 100;
+/** The score of a record that lacks a term. No other term can raise it. */
+const NO_MATCH = -Infinity;
 
 /**
  * The records that match every term, best first, and how many match each term alone. It scans the texts: at the size
@@ -17,44 +20,57 @@ const OWN_ID_WEIGHT = 100;
 export function rank(records: readonly Searchable[], query: Query): { ranked: Searchable[]; counts: number[] } {
   const meanLength = records.reduce((sum, { text }) => sum + text.length, 0) / records.length;
   const scores = new Float64Array(records.length);
-  const found = new Float64Array(records.length);
-  const counts = query.terms.map(({ typed, pattern }) => {
-    let count = 0;
-    for (let at = 0; at < records.length; at++) {
-      const { id, alias, text } = records[at]!;
-      const isNamed = id === typed || alias === typed || alias?.endsWith(`/${typed}`);
-      found[at] = isNamed ? OWN_ID_WEIGHT : frequency(text, pattern);
-      if (found[at]! > 0) count++;
-    }
+  const counts: number[] = [];
+  for (const term of query.terms) {
+    const { frequencies, count } = findTerm(records, term);
+    counts.push(count);
     const rarity = Math.log(1 + (records.length - count + 0.5) / (count + 0.5));
     for (let at = 0; at < records.length; at++) {
-      const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * records[at]!.text.length / meanLength);
-      scores[at]! += found[at] === 0 ? -Infinity : rarity * found[at]! / (found[at]! + damping);
+      const frequency = frequencies[at]!;
+      const relativeLength = records[at]!.text.length / meanLength;
+      const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
+      scores[at]! += frequency === 0 ? NO_MATCH : rarity * frequency / (frequency + damping);
     }
-    return count;
-  });
+  }
   const matches: number[] = [];
   for (let at = 0; at < records.length; at++) {
-    if (scores[at]! < 0) continue;
+    if (scores[at] === NO_MATCH) continue;
     if (query.phrase?.test(records[at]!.text)) scores[at]! *= PHRASE_WEIGHT;
     matches.push(at);
   }
-  // Among equals the later record leads.
+  // Of two records with the same score, the later comes first.
   matches.sort((a, b) => scores[b]! - scores[a]! || b - a);
   return { ranked: matches.map((at) => records[at]!), counts };
 }
 
+/** The term's weighted frequency in each record, and the number of records that have it. */
+function findTerm(records: readonly Searchable[], term: Term): { frequencies: Float64Array; count: number } {
+  const isNamed = isNamedBy(term.typed);
+  const frequencies = new Float64Array(records.length);
+  let count = 0;
+  for (let at = 0; at < records.length; at++) {
+    const record = records[at]!;
+    frequencies[at] = isNamed(record) ? OWN_ID_WEIGHT : weightedFrequency(record.text, term.pattern);
+    if (frequencies[at]! > 0) count++;
+  }
+  return { frequencies, count };
+}
+
 /** How often the pattern occurs, counting the first line for more and a part of a word for less. */
-function frequency(text: string, pattern: RegExp): number {
+function weightedFrequency(text: string, pattern: RegExp): number {
   let total = 0;
   pattern.lastIndex = 0;
-  for (let match, seen = 0; seen < MATCHES_COUNTED_MAX && (match = pattern.exec(text)); seen++) {
-    const whole = !isLetter(text.charCodeAt(match.index - 1)) && !isLetter(text.charCodeAt(pattern.lastIndex));
-    total += (whole ? 1 : PART_OF_WORD_WEIGHT) * (match.index < text.indexOf("\n") ? TITLE_WEIGHT : 1);
+  for (let seen = 0; seen < MATCHES_COUNTED_MAX; seen++) {
+    const match = pattern.exec(text);
+    if (!match) break;
+    const isWholeWord = !isLetterOrDigit(text[match.index - 1]) && !isLetterOrDigit(text[pattern.lastIndex]);
+    const isInTitle = match.index < text.indexOf("\n");
+    total += (isWholeWord ? 1 : PART_OF_WORD_WEIGHT) * (isInTitle ? TITLE_WEIGHT : 1);
   }
   return total;
 }
 
-function isLetter(code: number): boolean {
-  return code >= 97 && code <= 122 || code >= 48 && code <= 57;
+/** The text is folded, so it has no capitals. */
+function isLetterOrDigit(character = ""): boolean {
+  return (character >= "a" && character <= "z") || (character >= "0" && character <= "9");
 }

@@ -124,3 +124,29 @@ testNeeding([posix], "one query ranks the records of every feature together", as
     await project.json(["show", id]);
   }
 });
+
+Deno.test("a record is found by any spelling of its id or label, and leads those that mention it", async () => {
+  using project = Project.create();
+  const call = callerIn(project);
+  await call("adr add", { title: "Cache in memory", decision: "Keep an LRU" });
+  const adr = await call("adr add", { title: "Cache on disk", decision: "Use files" });
+  const { task_id } = await call("task add", { text: "Apply ADR-002" });
+  await call("task add", { text: "Draft ADR-20" });
+  const { entry_id } = await call("say", { topic: "plan", title: "Look", body: `See ${task_id}` });
+  const ids = async (query) => (await call("search", { query })).hits.map(({ id }) => id);
+  for (const query of ["ADR-2", "adr-002", "ADR 2", "adr2"]) assert.deepEqual(await ids(query), ["ADR-002", task_id]);
+  for (const query of [adr.id, adr.id.slice(4)]) assert.deepEqual(await ids(query), ["ADR-002"]);
+  for (const query of [task_id.slice(5), task_id.slice(5, 10), task_id.slice(0, -2), task_id.toUpperCase()]) {
+    assert.deepEqual(await ids(query), [task_id, entry_id]);
+  }
+  assert.deepEqual(await ids(entry_id.slice(6)), [entry_id]);
+  assert.deepEqual(await ids("entry"), [], "a kind alone names no record");
+});
+
+Deno.test("highlights cover what matched, as it is written in the record", async () => {
+  const records = [record("a", "Cafe\u0301 ﬁles 🚀 Café", "calls parse_thread on ｃａｆｅ")];
+  const [hit] = (await searchIn([holding(records)], "cafe caf files parseThread")).hits;
+  const marked = (part) => hit.highlights[part].map((span) => hit[part].slice(...span));
+  assert.deepEqual(marked("title"), ["Cafe\u0301", "ﬁles", "Café"]);
+  assert.deepEqual(marked("snippet"), ["parse_thread", "ｃａｆｅ"]);
+});

@@ -7,9 +7,13 @@ import { onKeys } from "./keys.ts";
 
 export interface Choice {
   icon: IconName;
-  title: string;
-  detail?: string;
+  title: View;
+  detail?: View;
+  /** A third line, such as who wrote the record and when. */
+  origin?: View;
   aside?: View;
+  /** Picking it leaves the dialog open. */
+  stays?: boolean;
   pick(): unknown;
 }
 
@@ -20,17 +24,19 @@ interface PickerProps {
   choices: Choice[];
   /** The choices do not answer the text yet, so Enter waits for those that do. */
   pending?: boolean;
+  /** Why there may be more choices than these. It replaces "Nothing matches". */
+  problem?: View;
 }
 
 /** Type to narrow, arrows to move, Enter to pick. */
-export function Picker({ label, text, onText, choices, pending }: PickerProps): View {
+export function Picker({ label, text, onText, choices, pending, problem }: PickerProps): View {
   const [wanted, setWanted] = useState(0);
   const [entered, setEntered] = useState(false);
   const active = Math.min(wanted, choices.length - 1);
   const step = (by: number) => setWanted((active + by + choices.length) % choices.length || 0);
   function pick(choice: Choice | undefined): void {
     if (!choice) return;
-    closeDialog();
+    if (!choice.stays) closeDialog();
     choice.pick();
   }
   useLayoutEffect(() => document.getElementById(`choice-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);
@@ -53,6 +59,7 @@ export function Picker({ label, text, onText, choices, pending }: PickerProps): 
         <div class="grow">
           <p class="truncate">${choice.title}</p>
           <p class="truncate muted small">${choice.detail}</p>
+          ${choice.origin && htm`<p class="origin muted small">${choice.origin}</p>`}
         </div>
         <span class="muted small">${choice.aside}</span>
       </li>
@@ -62,6 +69,7 @@ export function Picker({ label, text, onText, choices, pending }: PickerProps): 
     setWanted(0);
     onText(typed);
   }
+  const noMatch = htm`<p class="padded muted" role="status">${words.noMatch}</p>`;
   const keys = { arrowdown: () => step(1), arrowup: () => step(-1), enter: () => setEntered(true) };
   return htm`
     <${Dialog} bare title=${label}>
@@ -79,7 +87,7 @@ export function Picker({ label, text, onText, choices, pending }: PickerProps): 
           onKeyDown=${onKeys({ ...keys, "mod+k": closeDialog })}
         />
         <ul id="choices" role="listbox" aria-label=${label}>${options}</ul>
-        ${choices.length === 0 && !pending && htm`<p class="padded muted" role="status">${words.noMatch}</p>`}
+        ${problem || (choices.length === 0 && !pending && noMatch)}
       </div>
     <//>
   `;
