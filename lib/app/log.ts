@@ -4,6 +4,7 @@ import * as field from "../core/fields.ts";
 import { logEntry, logLine } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
 import { roomForItems } from "../core/paging.ts";
+import { withRefusalText } from "../core/refusal_texts.ts";
 import { compareEvents } from "../store/ledger/event.ts";
 
 const EVENTS_BY_DEFAULT = 50;
@@ -33,7 +34,7 @@ export const log = defineOperation({
       (!actor || event.actor.toLowerCase() === actor.toLowerCase()) &&
       (!kind || event.type === kind || event.type.startsWith(`${kind}.`))
     ).take(limit + 1).toArray();
-    const entries = found.slice(0, limit).map((event) => logEntry(event, session));
+    const entries = found.slice(0, limit).map((event) => logEntry(withRefusalText(event, session), session));
     const events = fitItems(entries, roomForItems(session), logLine);
     const last = events.at(-1)!;
     return { events, ...found.length > events.length && { truncated: true, cursor: `${last.clock}:${last.id}` } };

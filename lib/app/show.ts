@@ -3,6 +3,7 @@ import * as field from "../core/fields.ts";
 import { logEntry, logLine } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
 import { findRecords, type Shown } from "../core/record_kind.ts";
+import { withRefusalText } from "../core/refusal_texts.ts";
 import { findEvent } from "../core/replay.ts";
 import type { Session } from "../core/session.ts";
 import { wholeJournal } from "../sharing/journal.ts";
@@ -20,8 +21,9 @@ function notFound(id: string, { workspace, app }: Session): CockpitError {
 
 /** Only with its prefix: looking for any short id among the events would read the whole history. */
 function showEvent(id: string, session: Session): Shown[] {
-  const event = id.startsWith("ev-") ? findEvent(session, id) : undefined;
-  if (!event) return [];
+  const found = id.startsWith("ev-") ? findEvent(session, id) : undefined;
+  if (!found) return [];
+  const event = withRefusalText(found, session);
   const text = `${logLine(logEntry(event, session))}\n${JSON.stringify(event.data, null, 2)}`;
   return [{ kind: "event", id: event.id, text, record: event }];
 }

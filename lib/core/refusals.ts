@@ -4,11 +4,13 @@ import { REFUSAL_WINDOW_MS, REFUSALS_LOGGED_MAX } from "../base/limits.ts";
 import { clip } from "../base/text.ts";
 import { ifPresent } from "../store/files.ts";
 import type { RecordKind } from "./record_kind.ts";
+import { keepRefusalText } from "./refusal_texts.ts";
 import { type Caller, Session } from "./session.ts";
 
 declare module "../store/ledger/event.ts" {
   interface EventData {
-    "refused": { operation: string; code: ErrorCode; message: string };
+    /** The ledger never has a `hint`, nor what the message quotes. `withRefusalText` adds them for display. */
+    "refused": { operation: string; code: ErrorCode; message: string; hint?: string };
   }
 }
 
@@ -37,7 +39,10 @@ export async function logRefusal(operation: string, raw: unknown, error: Cockpit
     // A slip of the keyboard in some unrelated folder must leave nothing there.
     if (!git && !ifPresent(() => Deno.statSync(context))) return;
     await session.write((transaction) => {
-      if (!isFlooding(session)) transaction.record("refused", { operation, code: error.code, message });
+      if (isFlooding(session)) return;
+      transaction.record("refused", { operation, code: error.code, message });
+      const eventId = transaction.events.at(-1)!.id;
+      transaction.afterCommit(() => keepRefusalText(caller.workspace, eventId, error));
     }, { admit: false });
   } catch {
     // The caller needs the reason for the refusal more than the reason it went unlogged.
