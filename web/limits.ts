@@ -20,3 +20,5 @@ export const EVENTS_PER_PAGE = 200;
 export const RUNNING_LOG_MS = 1_000;
 /** Findings, hypotheses or premises that are drawn before the rest is asked for. */
 export const CARDS_AT_FIRST = 30;
+/** How long a person needs to notice that the page has moved, and to hold back a click that was already on its way. */
+export const NOTICE_MS = 500;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
+import { pathOf, SERVED_OPERATIONS } from "../../lib/http/routes.ts";
 import { testNeeding, which } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
 import { serve } from "../support/servers.ts";
@@ -72,4 +73,15 @@ export async function demoProject(): Promise<Project> {
   const project = Project.create({}, { git: false });
   await project.json(["demo", "."]);
   return project;
+}
+
+/** The writes that the page sends from now on, as in "task/done". The list grows as they are sent. */
+export function writesOf(page): string[] {
+  const paths = SERVED_OPERATIONS.filter(({ effect }) => effect === "write").map(pathOf);
+  const sent: string[] = [];
+  page.on("request", (request) => {
+    const { pathname } = new URL(request.url());
+    if (paths.includes(pathname)) sent.push(pathname.replace("/api/v1/", ""));
+  });
+  return sent;
 }

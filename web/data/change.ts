@@ -1,13 +1,18 @@
 import { showFailure } from "../ui/toasts.ts";
 import { call, type Input, type Name, type Result } from "./api.ts";
 import { refresh } from "./query.ts";
+import { writes } from "./writes.ts";
 
 /** Performs a write, and resolves once the page shows its effect. A refusal is thrown. */
 export async function change<N extends Name>(name: N, input: Input<N>): Promise<Result<N>> {
+  writes.begun++;
+  writes.pending++;
   try {
     return await call(name, input);
   } finally {
     await refresh();
+    // The page is drawn before any timer runs.
+    setTimeout(() => writes.pending--);
   }
 }
 

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { words } from "../words/common.ts";
 import { classes, htm, type View } from "./html.ts";
 import { Icon, type IconName } from "./icon.ts";
@@ -13,16 +13,22 @@ interface ButtonProps {
   onClick(): unknown;
 }
 
-/** Ignores further clicks until the last one's work is done, so that a double click writes once. */
+/** Ignores further calls until the last one's work is done, however long the server takes. */
 export function useOnce<Args extends unknown[]>(
   work: (...args: Args) => unknown,
 ): [run: (...args: Args) => void, busy: boolean] {
   const [busy, setBusy] = useState(false);
+  // A second call may come before the next render has the new `busy`.
+  const running = useRef(false);
+  function setRunning(value: boolean): void {
+    running.current = value;
+    setBusy(value);
+  }
   function run(...args: Args): void {
-    const result = busy ? undefined : work(...args);
+    const result = running.current ? undefined : work(...args);
     if (!(result instanceof Promise)) return;
-    setBusy(true);
-    result.finally(() => setBusy(false));
+    setRunning(true);
+    result.finally(() => setRunning(false));
   }
   return [run, busy];
 }
@@ -43,6 +49,9 @@ export function Button({ label, icon, primary, disabled, shortcut, onClick }: Bu
   `;
 }
 
+/** An arrow moves something by one step, so quick clicks on it are all meant. */
+const ARROWS: (IconName | undefined)[] = ["up", "down", "left", "right"];
+
 export function IconButton({ label, icon, disabled, shortcut, onClick }: ButtonProps): View {
   const [run] = useOnce(onClick);
   return htm`
@@ -50,6 +59,7 @@ export function IconButton({ label, icon, disabled, shortcut, onClick }: ButtonP
       type="button"
       class="icon-button"
       aria-label=${label}
+      data-repeats=${ARROWS.includes(icon) ? "" : undefined}
       title=${shortcut ? `${label} (${shortcut})` : label}
       disabled=${disabled}
       onClick=${() => run()}

@@ -1,5 +1,7 @@
-import { useId } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
+import { words } from "../words/common.ts";
 import { classes, htm, type View, withValue } from "./html.ts";
+import { onKeys } from "./keys.ts";
 
 export interface Option {
   value: string;
@@ -45,16 +47,56 @@ interface MenuProps {
   label: string;
   value: string;
   options: Option[];
-  onChange(value: string): void;
+  onChange(value: string): unknown;
 }
 
-/** A menu that acts at once. Its value may come from a file or an address, and is shown even if it is not offered. */
+/** On a closed menu the browser takes these, and any letter, as a choice of another option. */
+const BROWSING_KEYS = /^(Arrow\w+|Page\w+|Home|End|\S)$/u;
+
+/**
+ * A menu that acts on a confirmed choice: one picked from its list, or reached with the arrow keys and then entered.
+ * Its value may come from a file or an address, and is shown even if it is not offered.
+ */
 export function Menu({ label, value, options, onChange }: MenuProps): View {
+  const [reached, setReached] = useState<string>();
+  const isBrowsing = useRef(false);
+  const isUnconfirmed = reached !== undefined && reached !== value;
+  function cancel(): void {
+    isBrowsing.current = false;
+    setReached(undefined);
+  }
+  async function confirm(chosen: string): Promise<void> {
+    await onChange(chosen);
+    cancel();
+  }
+  function onPick(chosen: string): void {
+    if (isBrowsing.current) setReached(chosen);
+    else confirm(chosen);
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    isBrowsing.current = BROWSING_KEYS.test(event.key) && !event.altKey;
+    // Where an arrow key opens the list instead, as on macOS, what is then picked there is a confirmed choice.
+    setTimeout(() => isBrowsing.current = false);
+    if (!isUnconfirmed || isBrowsing.current) return;
+    cancel();
+    onKeys({ enter: () => confirm(reached), escape: cancel })(event);
+  }
   const shown = options.some((option) => option.value === value) ? options : [...options, { value, label: value }];
   return htm`
-    <select class="small" aria-label=${label} value=${value} onChange=${withValue(onChange)}>
-      ${shown.map(optionView)}
-    </select>
+    <span class="menu">
+      <select
+        class="small"
+        aria-label=${label}
+        value=${reached ?? value}
+        onChange=${withValue(onPick)}
+        onKeyDown=${onKeyDown}
+        onPointerDown=${cancel}
+        onBlur=${cancel}
+      >
+        ${shown.map(optionView)}
+      </select>
+      ${isUnconfirmed && htm`<span class="menu-hint" role="status">${words.enterToConfirm}</span>`}
+    </span>
   `;
 }
 

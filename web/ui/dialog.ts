@@ -28,6 +28,12 @@ export function Dialog({ title, bare, children }: { title: string; bare?: boolea
     dialog.current!.showModal();
     dialog.current!.querySelector<HTMLElement>("input, textarea, select")?.focus();
   }, []);
+  function closeFromBackdrop(event: MouseEvent): void {
+    if (event.target !== dialog.current) return;
+    // The second half of the double click that opened it must neither close it nor take the focus from its field.
+    if (event.detail > 1) event.preventDefault();
+    else closeDialog();
+  }
   const close = htm`<${IconButton} icon="close" label=${words.close} onClick=${closeDialog} />`;
   return htm`
     <dialog
@@ -35,7 +41,7 @@ export function Dialog({ title, bare, children }: { title: string; bare?: boolea
       class=${classes("dialog", bare && "bare")}
       aria-label=${title}
       onCancel=${closeDialog}
-      onMouseDown=${({ target }: Event) => target === dialog.current && closeDialog()}
+      onMouseDown=${closeFromBackdrop}
     >
       <div class="dialog-body">${!bare && htm`<header><h2>${title}</h2>${close}</header>`}${children}</div>
     </dialog>

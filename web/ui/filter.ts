@@ -32,6 +32,13 @@ export function Filter(): View {
   `;
 }
 
+/** Changes whenever a list is narrowed or ordered in another way, and so should be read from its top again. */
+export function currentFilters(): string {
+  // A replay's position shows the same list at another time.
+  const { clock: _position, ...filters } = route.value.query;
+  return JSON.stringify(filters);
+}
+
 /** The items whose text has every word of the filter. */
 export function filtered<T>(items: readonly T[], textOf: (item: T) => string, filter = route.value.query.q) {
   const wanted = filter?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];

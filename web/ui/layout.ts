@@ -1,5 +1,5 @@
-import { useEffect } from "preact/hooks";
-import { go } from "../shell/router.ts";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { go, route } from "../shell/router.ts";
 import { words } from "../words/common.ts";
 import { CopyButton, IconButton } from "./buttons.ts";
 import { htm, type View } from "./html.ts";
@@ -24,6 +24,9 @@ interface PageProps {
 }
 
 export function Page({ title, tabs, actions, panel, children }: PageProps): View {
+  const content = useRef<HTMLDivElement>(null);
+  // Only when the filter changes: at first a view may have scrolled to the record that its address names.
+  useLayoutEffect(() => () => content.current?.scrollTo(0, 0), [route.value.query.q]);
   const links = tabs?.map(({ href, label, current, count }) =>
     htm`<a href=${href} aria-current=${current ? "page" : undefined}>${label}<${Count} of=${count} /></a>`
   );
@@ -34,7 +37,10 @@ export function Page({ title, tabs, actions, panel, children }: PageProps): View
         ${links && htm`<nav class="tabs" aria-label=${title}>${links}</nav>`}
         <div class="page-actions">${actions}</div>
       </header>
-      <div class="page-body"><div class="content" onKeyDown=${onArrowsInRows}>${children}</div>${panel}</div>
+      <div class="page-body">
+        <div class="content" ref=${content} onKeyDown=${onArrowsInRows}>${children}</div>
+        ${panel}
+      </div>
     </main>
   `;
 }

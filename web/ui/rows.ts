@@ -1,9 +1,10 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { words } from "../words/common.ts";
 import { classes, htm, type View } from "./html.ts";
 import { Icon, type IconName, type Tone } from "./icon.ts";
 import { onKeys } from "./keys.ts";
 import { StatusIcon } from "./marks.ts";
+import { useNeighbourFocus } from "./row_focus.ts";
 
 interface RowProps {
   href: string;
@@ -55,12 +56,14 @@ const REVEALED_AT_ONCE = 50;
 function Some<T>(props: { items: readonly T[]; render(item: T): View; atFirst: number; class: string }): View {
   const { items, render, atFirst } = props;
   const [revealed, setRevealed] = useState(0);
+  const list = useRef<HTMLDivElement>(null);
+  useNeighbourFocus(list);
   const wanted = atFirst + revealed;
   // A last item takes no more room than the button would.
   const hidden = items.length > wanted + 1 ? items.length - wanted : 0;
   const reveal = () => setRevealed(revealed + REVEALED_AT_ONCE);
   return htm`
-    <div class=${props.class}>
+    <div class=${props.class} ref=${list}>
       ${items.slice(0, items.length - hidden).map(render)}
       ${hidden > 0 && htm`<button class="more" onClick=${reveal}>${words.more(hidden)}</button>`}
     </div>

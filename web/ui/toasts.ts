@@ -7,10 +7,14 @@ import { classes, htm, type View } from "./html.ts";
 import { Icon } from "./icon.ts";
 import { useKeys } from "./keys.ts";
 
+const ICONS = { good: "done", warn: "warning", bad: "failed" } as const;
+
 interface Toast {
   text: string;
   hint?: string;
-  failed?: boolean;
+  /** "good" by default. */
+  tone?: keyof typeof ICONS;
+  /** Writes with `attempt`. If that fails, the toast comes back and stays, so that the undo can be tried again. */
   undo?(): unknown;
 }
 
@@ -18,26 +22,37 @@ const SHOWN_MAX = 3;
 const toasts = signal<Toast[]>([]);
 /** Outlives the toasts, so that Ctrl-Z still works after one has gone. */
 const undoable: Toast[] = [];
+let failuresShown = 0;
 
 export function showToast(toast: Toast): void {
-  toasts.value = [...toasts.value, toast].slice(-SHOWN_MAX);
-  if (toast.undo) undoable.push(toast);
+  showUntilClosed(toast);
   setTimeout(() => dismiss(toast), TOAST_MS);
 }
 
 export function showFailure({ message, hint }: ApiError): void {
-  showToast({ text: message, hint, failed: true });
+  failuresShown++;
+  showToast({ text: message, hint, tone: "bad" });
+}
+
+function showUntilClosed(toast: Toast): void {
+  // The same message twice says nothing new, and would push out one that has an Undo button.
+  const others = toasts.value.filter((other) => other.undo || other.text !== toast.text);
+  toasts.value = [...others, toast].slice(-SHOWN_MAX);
+  if (toast.undo) undoable.push(toast);
 }
 
 function dismiss(toast: Toast): void {
   toasts.value = toasts.value.filter((other) => other !== toast);
 }
 
-function undo(toast: Toast | undefined): void {
+async function undo(toast: Toast | undefined): Promise<void> {
   if (!toast) return;
   undoable.splice(undoable.indexOf(toast), 1);
   dismiss(toast);
-  toast.undo?.();
+  const failuresBefore = failuresShown;
+  const result = await toast.undo?.();
+  // A copy, which the first one's timer does not dismiss.
+  if (!result && failuresShown > failuresBefore) showUntilClosed({ ...toast });
 }
 
 export function Toasts(): View {
@@ -46,11 +61,11 @@ export function Toasts(): View {
 }
 
 function toastView(toast: Toast): View {
-  const { text, hint, failed } = toast;
+  const { text, hint, tone = "good" } = toast;
   return htm`
     <div class="toast" key=${toast}>
-      <${Icon} name=${failed ? "failed" : "done"} tone=${failed ? "bad" : "good"} />
-      <div class="grow"><p class=${classes(!failed && "clamp")}>${text}</p><p class="muted">${hint}</p></div>
+      <${Icon} name=${ICONS[tone]} tone=${tone} />
+      <div class="grow"><p class=${classes(tone === "good" && "clamp")}>${text}</p><p class="muted">${hint}</p></div>
       ${toast.undo && htm`<${Button} label=${words.undo} onClick=${() => undo(toast)} />`}
       <${IconButton} icon="close" label=${words.close} onClick=${() => dismiss(toast)} />
     </div>

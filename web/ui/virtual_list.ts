@@ -1,5 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { currentFilters } from "./filter.ts";
 import { htm, type View } from "./html.ts";
+import { useNeighbourFocus } from "./row_focus.ts";
 import { NoMatch } from "./states.ts";
 
 /** Rows drawn beyond each edge, so that scrolling shows no gap and the keyboard always has a row to go to. */
@@ -32,6 +34,8 @@ export function matchList<T>(spec: ListSpec<T>): View {
 
 function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEnd }: ListSpec<T>): View {
   const scroller = useRef<HTMLDivElement>(null);
+  const drawnRows = useRef<HTMLUListElement>(null);
+  useNeighbourFocus(drawnRows);
   const [topRow, setTopRow] = useState(0);
   const [heightPx, setHeightPx] = useState(innerHeight);
 
@@ -40,6 +44,8 @@ function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEn
     observer.observe(scroller.current!);
     return () => observer.disconnect();
   }, []);
+
+  useLayoutEffect(() => scroller.current!.scrollTo(0, 0), [currentFilters()]);
 
   useLayoutEffect(() => {
     const list = scroller.current!;
@@ -59,6 +65,8 @@ function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEn
   const style = { height: `${items.length * rowPx}px`, paddingTop: `${first * rowPx}px`, "--row": `${rowPx}px` };
   const onScroll = () => setTopRow(Math.floor(scroller.current!.scrollTop / rowPx));
   return htm`
-    <div class="virtual" ref=${scroller} onScroll=${onScroll}><ul aria-label=${label} style=${style}>${rows}</ul></div>
+    <div class="virtual" ref=${scroller} onScroll=${onScroll}>
+      <ul ref=${drawnRows} aria-label=${label} style=${style}>${rows}</ul>
+    </div>
   `;
 }

@@ -30,6 +30,12 @@ export const words = phrases({
     "它已被删除，或属于其他分支。",
     "它已被刪除，或屬於其他分支。",
   ],
+  pageMoved: [
+    "The page moved just as you clicked, so nothing was done",
+    "点击时页面刚好发生了变动，因此未执行任何操作",
+    "點擊時頁面剛好有變動，因此未執行任何操作",
+  ],
+  enterToConfirm: ["Press Enter to confirm", "按 Enter 确认", "按 Enter 確認"],
   discard: ["Discard draft", "丢弃草稿", "捨棄草稿"],
   conflict: [
     "Someone saved a newer version while you were typing:",

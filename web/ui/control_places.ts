@@ -1,0 +1,52 @@
+// Where each control is on the screen, and what it says. The click guard compares this before and after a change.
+
+export const CONTROLS = "button, a[href], input, textarea, select, [role=option]";
+
+/** What a control belongs to, and the part of that which names it. */
+const RECORDS = ".row, .card, .toast, .panel";
+const RECORD_NAMES = "a[href], .row-link, h2, h3, p";
+
+/** Edges that touch, and shifts from rounding, are no movement. */
+const SLACK_PX = 3;
+
+export interface Place {
+  box: DOMRect;
+  meaning: string;
+}
+
+export type Places = ReadonlyMap<Element, Place>;
+
+/** The controls that can be clicked now: those in the window, and while a dialog is open only its own. */
+export function measurePlaces(): Places {
+  const places = new Map<Element, Place>();
+  for (const control of (document.querySelector("dialog[open]") ?? document).querySelectorAll(CONTROLS)) {
+    const box = control.getBoundingClientRect();
+    if (box.width > 0 && box.bottom > 0 && box.top < innerHeight) {
+      places.set(control, { box, meaning: meaningOf(control) });
+    }
+  }
+  return places;
+}
+
+/** An element may be used again for another action or another record, so being the same element is not enough. */
+function meaningOf(control: Element): string {
+  if (!control.matches("button")) return control.getAttribute("href") ?? "";
+  const name = control.closest(RECORDS)?.querySelector(RECORD_NAMES);
+  const record = name?.getAttribute("href") ?? name?.textContent;
+  return [control.textContent, control.ariaLabel, control.ariaChecked, record].join("\n");
+}
+
+export function isUnchanged(before: Place | undefined, after: Place | undefined): boolean {
+  if (!before || !after || before.meaning !== after.meaning) return false;
+  return Math.abs(before.box.x - after.box.x) <= SLACK_PX && Math.abs(before.box.y - after.box.y) <= SLACK_PX;
+}
+
+export function overlap(a: DOMRect, b: DOMRect): boolean {
+  const width = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+  const height = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+  return width > SLACK_PX && height > SLACK_PX;
+}
+
+export function holdsPoint(box: DOMRect, { x, y }: { x: number; y: number }): boolean {
+  return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+}
