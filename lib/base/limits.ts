@@ -71,6 +71,8 @@ export const PARALLEL_HANDOVERS_MAX = 7;
 export const PARALLEL_HANDOVER_MS = 24 * 60 * 60 * 1000;
 /** A JSON list with more tasks than this puts the open ones first, since a shell or a client may show only its start. */
 export const TASKS_IN_FILE_ORDER_MAX = 50;
+/** The tasks of one list that a page is sent at a time: a tall screen of rows, and room to scroll both ways. */
+export const TASK_WINDOW_ROWS_MAX = 250;
 /** A synthesised prompt. */
 export const PROMPT_BYTES_MAX = 7_500;
 /** The instruction added to a synthesised prompt. */

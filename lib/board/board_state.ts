@@ -22,6 +22,8 @@ export interface BoardTask extends Task {
   unmerged_notes?: { branch: string; notes: string }[];
   /** Set for a task that is shown from the archive. */
   archived?: true;
+  /** Set for a task that is shown from the record of its deletion. */
+  deleted?: { actor: string; time: string };
 }
 
 export interface BoardState {

@@ -19,6 +19,8 @@ import { prompt } from "./operations/prompt.ts";
 import { removeTask, restoreTask } from "./operations/remove_task.ts";
 import { boardSummary } from "./operations/summary.ts";
 import { releaseTask, takeTask } from "./operations/take_task.ts";
+import { taskDetails } from "./operations/task_details.ts";
+import { taskWindow } from "./operations/task_window.ts";
 import { tickCriteria } from "./operations/tick_criteria.ts";
 import { updateTask } from "./operations/update_task.ts";
 import { leaseLog } from "./projections.ts";
@@ -35,6 +37,8 @@ export const board = {
   operations: [
     addTask,
     listTasks,
+    taskWindow,
+    taskDetails,
     takeTask,
     finishTask,
     reopenTask,

@@ -7,6 +7,7 @@ import { outcomeLines } from "./finishing.ts";
 import { earlierWork, earlierWorkLines } from "./tasks/earlier_work.ts";
 import { matchOnBoard } from "./tasks/find.ts";
 import { markRead } from "./tasks/last_read.ts";
+import { reachJudge, reachLines } from "./tasks/reach.ts";
 import { offBoard, Tasks } from "./tasks/views.ts";
 import { bodyText, taskLine } from "./tasks/wording.ts";
 
@@ -25,10 +26,12 @@ export async function showTask(typed: string, { byId }: Board, session: Session)
   const [view, ...children] = await tasks.views([task, ...nearby.filter(({ parent }) => parent === task.id)], session);
   const outcome = task.completed ? finishOf(session, task.id).outcome : {};
   const work = task.completed ? {} : await earlierWork(session, task.id);
+  const reach = (await reachJudge(session, tasks))(task.id);
   const { notes, unmerged_notes, added_notes } = task;
   const body = { notes, ...unmerged_notes && { unmerged_notes }, added_notes };
   const text = [
     taskLine(view!, false),
+    ...reachLines(reach),
     task.parent && `Part of ${task.parent}`,
     task.after.length > 0 && `After ${task.after.join(", ")}`,
     task.pull_request && `Pull request: ${task.pull_request}`,
@@ -39,5 +42,5 @@ export async function showTask(typed: string, { byId }: Board, session: Session)
     ...earlierWorkLines(work),
     ...children.map((child) => `  ${taskLine(child, false)}`),
   ].filter(Boolean).join("\n");
-  return { kind: "task", id: task.id, text, record: { ...view, ...outcome, ...body, earlier_work: work } };
+  return { kind: "task", id: task.id, text, record: { ...view, ...reach, ...outcome, ...body, earlier_work: work } };
 }

@@ -79,6 +79,20 @@ export function list<Item extends z.ZodMiniType>(item: Item, itemsMax = LIST_ITE
   return deferred(() => z.array(item).check(z.refine(fits, `has more than ${itemsMax} items`)));
 }
 
+/**
+ * Items of a numbered list, each named by its number or its text. It is listed as a list of text, but callers also
+ * send numbers, one item without a list, and several numbers in one text.
+ */
+export function numberedItems(description: string) {
+  function asTexts(item: unknown): unknown {
+    if (typeof item === "number") return String(item);
+    const isNumbers = typeof item === "string" && /^[\d\s,"[\]]+$/.test(item);
+    return isNumbers ? item.match(/\d+/g) ?? item : item;
+  }
+  const asList = (given: unknown): unknown => given === undefined ? given : [given].flat().flatMap(asTexts);
+  return deferred(() => z.pipe(z.transform(asList), list(line(description))));
+}
+
 export interface FieldFacts {
   /** The JSON type of the value, or of each item of a list. */
   type: string;
@@ -91,6 +105,8 @@ export interface FieldFacts {
 /** What a front end needs to know to read a field from words, and to explain it. */
 export function factsOf(schema: z.core.$ZodType): FieldFacts {
   const { def, optin } = (schema as z.core.$ZodTypes)._zod;
+  // A conversion of the input has no type of its own.
+  if (def.type === "pipe" && def.in._zod.def.type === "transform") return factsOf(def.out);
   const inner = "innerType" in def ? def.innerType : "element" in def ? def.element : "in" in def ? def.in : undefined;
   const facts = inner
     ? factsOf(inner)

@@ -7,6 +7,7 @@ import { type BoardStatus, boardStatusOf, renderBoardStatus } from "./board_stat
 import { hasNotJoined, NOT_JOINED_LINES } from "./marker.ts";
 import { takenIn } from "./old_copies.ts";
 import { sync } from "./sync.ts";
+import { unpushedTasks } from "./unpushed_tasks.ts";
 import * as field from "../core/fields.ts";
 
 export const WHAT_SHARE_ADDS =
@@ -55,6 +56,7 @@ function warningOf(workspace: Workspace, status: BoardStatus | undefined): strin
 export const sharedBoard = {
   operations: [share, sync],
   kinds: [takenIn],
+  unpushedTasks: ({ workspace }) => unpushedTasks(workspace),
 
   brief({ workspace }) {
     const status = boardStatusOf(workspace);

@@ -20,6 +20,8 @@ interface ListSpec<T> {
   reveal?: string;
   /** Called when the last rows are drawn. */
   onEnd?(): void;
+  /** Told the index of the first row that is drawn, for a list that fetches only the items near it. */
+  onFirstRow?(index: number): void;
 }
 
 /** A scrolling list of rows of one height, of which only those in view exist. */
@@ -32,7 +34,7 @@ export function matchList<T>(spec: ListSpec<T>): View {
   return spec.items.length === 0 ? htm`<${NoMatch} />` : virtualList(spec);
 }
 
-function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEnd }: ListSpec<T>): View {
+function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEnd, onFirstRow }: ListSpec<T>): View {
   const scroller = useRef<HTMLDivElement>(null);
   const drawnRows = useRef<HTMLUListElement>(null);
   useNeighbourFocus(drawnRows);
@@ -58,6 +60,7 @@ function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEn
   const first = Math.max(0, Math.min(topRow, items.length - rowsInView) - OVERSCAN_ROWS);
   const end = Math.min(items.length, first + rowsInView + 2 * OVERSCAN_ROWS);
   useLayoutEffect(() => void (end === items.length && onEnd?.()), [end, items.length]);
+  useLayoutEffect(() => void onFirstRow?.(first), [first]);
 
   const rows = items.slice(first, end).map((item, index) =>
     htm`<li key=${keyOf(item)} aria-posinset=${first + index + 1} aria-setsize=${items.length}>${row(item)}</li>`

@@ -80,7 +80,14 @@ export function parseBlock({ lines }: CutBlock): StateFile {
   return parseState(`## Tasks\n${lines.join("\n")}`, "the archive");
 }
 
-function tasksIn(block: CutBlock): ArchivedTask[] {
+const parsedBlocks = new WeakMap<CutBlock, ArchivedTask[]>();
+
+/** A server lists the same blocks again at every change, so each is parsed once. */
+export function tasksIn(block: CutBlock): readonly ArchivedTask[] {
+  return parsedBlocks.getOrInsertComputed(block, readTasksIn);
+}
+
+function readTasksIn(block: CutBlock): ArchivedTask[] {
   const file = parseBlock(block);
   const idOf = new Map(file.tasks.map((task, at) => [task, block.ids[at] ?? task.id]));
   return file.tasks.map((task) => {

@@ -21,7 +21,7 @@ import { inOwnFile, lookUp, matchOnBoard } from "../tasks/find.ts";
 import { otherHolder } from "../tasks/holders.ts";
 import { restoreBlock } from "../tasks/restore.ts";
 import { writeCriteria } from "../tasks/update.ts";
-import { CRITERION } from "./tick_criteria.ts";
+import { CRITERIA } from "./tick_criteria.ts";
 
 /** The sibling's branch on which a task was finished, if it was. */
 function finishedOn(task: FileTask | BoardTask): string | null {
@@ -163,7 +163,7 @@ export const finishTask = defineOperation({
     task_id: field.id("The task"),
     evidence: field.optional(field.list(field.id("Run or claim that proves it"))),
     unproven: field.optional(field.line("Why it is finished although the checks do not pass")),
-    tick: field.optional(field.list(CRITERION)),
+    tick: field.optional(CRITERIA),
   },
   cli: { positional: ["task_id"], example: "cockpit task done task-7k2m" },
   run: finish,

@@ -4,11 +4,12 @@ import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import type { Session } from "../../core/session.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
-import { archivedIds, archivedTasks } from "../archive/archived.ts";
+import { archivedIds } from "../archive/archived.ts";
 import type { BoardTask } from "../board_state.ts";
-import { filterWords, matcherOf } from "../tasks/audience.ts";
-import { openFirst, TaskOrder } from "../tasks/order.ts";
-import { offBoard, TASK_STATES, Tasks } from "../tasks/views.ts";
+import { filterWords } from "../tasks/audience.ts";
+import { openFirst } from "../tasks/order.ts";
+import { Place } from "../tasks/places.ts";
+import { TASK_STATES, Tasks } from "../tasks/views.ts";
 import { taskLine } from "../tasks/wording.ts";
 
 export const AT = field.optional(field.id("An event: as it was just after it"));
@@ -33,53 +34,52 @@ export const listTasks = defineOperation({
     ...TASK_FILTERS,
     mine: field.flag("Only those that you could take now, best first"),
     archived: field.flag("The archived ones instead"),
+    deleted: field.flag("The deleted ones instead, latest first"),
     file_order: field.flag("As they stand in state.md"),
     at: AT,
   },
   pages: ["tasks"],
   cli: { flags: { label: "labels" }, example: "cockpit task list --ready --label api" },
   mcp: { tool: "cockpit_list_tasks", set: "all" },
-  async run(
-    { ready, mine, state = ready || mine ? "ready" : undefined, archived, file_order, at, labels, assignee },
-    present,
-  ) {
+  async run(input, present) {
+    const { ready, mine, state = ready || mine ? "ready" : undefined, file_order, at, labels, assignee } = input;
     await recheckSiblings(present);
     const session = sessionAt(present, at);
     const tasks = await Tasks.load(session);
     const { milestone, blockers } = tasks.board;
     const filter = { labels, assignee };
-    const all = archived ? [...archivedTasks(session).values()].map(offBoard) : tasks.board.tasks;
+    const place = new Place(session, tasks, input.deleted ? "deleted" : input.archived ? "archived" : "board");
+    const keepsOrder = file_order || input.deleted;
 
     function choose(): BoardTask[] {
-      if (state === "ready" && !archived) {
+      if (state === "ready" && place.name === "board") {
         return mine ? tasks.readyFor(session.actor, filter) : tasks.ready(filter);
       }
-      const order = archived
-        ? new TaskOrder({ tasks: all, byId: new Map(all.map((task) => [task.id, task])) })
-        : tasks.order;
-      const matching = all.filter(matcherOf(order, filter));
+      const matching = place.matching(filter);
       if (state) return matching.filter((task) => tasks.stateOf(task) === state);
-      return !file_order && mayBeCut(present, matching.length) ? openFirst(matching) : matching;
+      return !keepsOrder && mayBeCut(present, matching.length) ? openFirst(matching) : matching;
     }
 
     const listed = choose();
     return {
       tasks: await tasks.views(listed, session),
       count: listed.length,
-      total: all.length,
+      total: place.tasks.length,
       archived: archivedIds(session).size,
       state: state ?? null,
       filter: filterWords(filter) || null,
       ...file_order && { file_order },
+      ...input.deleted && { deleted: true },
       milestone,
       blockers,
     };
   },
-  render({ tasks, total, archived, state, filter, file_order }) {
+  render({ tasks, total, archived, state, filter, file_order, deleted }) {
     const conditions = [state, filter].filter(Boolean).join(" and ");
-    const shown = file_order || state ? tasks : openFirst(tasks);
+    const shown = file_order || deleted || state ? tasks : openFirst(tasks);
     if (tasks.length > 0) return shown.map((task) => taskLine(task, !conditions)).join("\n");
     if (total > 0) return `No task is ${conditions}.`;
+    if (deleted) return "No task is deleted.";
     if (archived > 0) return `The board is empty; ${archived} archived. Add a task with \`cockpit task add "…"\`.`;
     return 'There are no tasks yet. Add one with `cockpit task add "…"`.';
   },

@@ -49,7 +49,7 @@ export const restoreTask = defineOperation({
   run({ task_id }, session) {
     const block = findCutBlock(session, task_id);
     if (!block) {
-      const hint = "See `cockpit log --kind task.removed` or `cockpit task list --archived` for the ids";
+      const hint = "See `cockpit task list --deleted` or `cockpit task list --archived` for the ids";
       throw new CockpitError("not_found", `Deleted task not found with ID: ${task_id}`, hint);
     }
     return writeBoard(session, (files, transaction) => {

@@ -5,19 +5,21 @@ import { writeBoard } from "../files.ts";
 import { criteriaLines, judgeCriteria, withTicks } from "../tasks/criteria.ts";
 import { inOwnFile, lookUpWhole } from "../tasks/find.ts";
 import { writeCriteria } from "../tasks/update.ts";
+import { refuseIfFieldsChanged, SEEN } from "./expected.ts";
 
-export const CRITERION = field.line("A met criterion's number or text");
+export const CRITERIA = field.numberedItems("A met criterion's number or text");
 
 export const tickCriteria = defineOperation({
   name: "task tick",
   summary: "Tick acceptance criteria of a task",
   effect: "write",
-  input: { task_id: field.id("The task"), criteria: field.list(CRITERION), undo: field.flag("Untick them") },
+  input: { task_id: field.id("The task"), criteria: CRITERIA, undo: field.flag("Untick them"), seen: SEEN },
   cli: { positional: ["task_id", "criteria"], example: "cockpit task tick task-7k2m 1 3" },
-  async run({ task_id, criteria: typed, undo }, session) {
+  async run({ task_id, criteria: typed, undo, seen }, session) {
     await checkSiblingFiles(session);
     const task = await writeBoard(session, async (files, transaction) => {
       const found = await lookUpWhole(session, files, task_id);
+      refuseIfFieldsChanged(found, seen);
       const criteria = withTicks(found, typed, !undo);
       await inOwnFile(session, files, transaction, found.id);
       writeCriteria(files, transaction, found.id, criteria);

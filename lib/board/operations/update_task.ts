@@ -6,7 +6,7 @@ import { editTask } from "./edit_task.ts";
 import { SEEN } from "./expected.ts";
 import { noteTask } from "./note_task.ts";
 import { releaseTask } from "./take_task.ts";
-import { CRITERION, tickCriteria } from "./tick_criteria.ts";
+import { CRITERIA, tickCriteria } from "./tick_criteria.ts";
 
 const { was: _was, seen: _seen, add_labels: _add, remove_labels: _remove, ...EDITS } = editTask.input;
 
@@ -22,7 +22,7 @@ export const updateTask = defineOperation({
     // As text, because some models' function calls take no objects.
     seen: field.optional(field.text("JSON of fields as you read them; refused if one changed")),
     add_note: field.optional(field.text("A signed note")),
-    tick: field.optional(field.list(CRITERION)),
+    tick: field.optional(CRITERIA),
     drop_reason: field.optional(field.line("Why it will not be done")),
     release: field.flag("Let go of it"),
   },

@@ -57,6 +57,18 @@ export function matcherOf(order: TaskOrder, { labels = [], assignee }: TaskFilte
     (assignee === undefined || isSameName(assigneeOf(order, task) ?? "", assignee));
 }
 
+/** The labels and assignees that a filter could name, each in the first spelling that is found. */
+export function namesInUse(tasks: readonly BoardTask[]): { labels: string[]; assignees: string[] } {
+  const [labels, assignees] = [new Set<string>(), new Set<string>()];
+  for (const task of tasks) {
+    for (const label of task.labels) labels.add(label);
+    if (task.assignee !== null) assignees.add(task.assignee);
+  }
+  const distinct = (names: Set<string>, plain: (name: string) => string): string[] =>
+    Array.from(Map.groupBy(names, plain).values(), ([first]) => first!).sort((a, b) => a.localeCompare(b));
+  return { labels: distinct(labels, plainLabel), assignees: distinct(assignees, plainName) };
+}
+
 /** The filter in words, as in "labelled api and assigned to codex". Empty if it lets every task through. */
 export function filterWords({ labels = [], assignee }: TaskFilter): string {
   const parts = [labels.length > 0 && `labelled ${labels.join(", ")}`, assignee && `assigned to ${assignee}`];

@@ -76,6 +76,19 @@ export function openFirst<T extends Pick<BoardTask, "id" | "parent" | "completed
   return ordered;
 }
 
+/** The ids of the tasks just before and after one, among those of a list that have the same parent. */
+export type Neighbours = { previous: string | null; next: string | null };
+
+export function neighbourFinder(list: readonly BoardTask[]): (task: BoardTask) => Neighbours {
+  const byParent = Map.groupBy(list, ({ parent }) => parent);
+  return (task) => {
+    const siblings = byParent.get(task.parent) ?? [];
+    const index = siblings.indexOf(task);
+    if (index === -1) return { previous: null, next: null };
+    return { previous: siblings[index - 1]?.id ?? null, next: siblings[index + 1]?.id ?? null };
+  };
+}
+
 export function cyclePath(cycle: readonly BoardTask[]): string {
   const ids = cycle.map(({ id }) => id);
   return (ids.length > 40 ? [...ids.slice(0, 20), "…", ...ids.slice(-20)] : ids).join(" → ");

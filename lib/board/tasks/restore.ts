@@ -1,5 +1,5 @@
 import { CockpitError } from "../../base/errors.ts";
-import { abbreviates, matchId } from "../../base/ids.ts";
+import { matchId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
 import { archivedIds, blockToRestore, findArchived } from "../archive/archived.ts";
@@ -8,18 +8,13 @@ import { finishOf } from "../finishes.ts";
 import type { Finish } from "../finishing.ts";
 import { type CutBlock, putBack } from "../format/task_place.ts";
 import { recordOf, taskInFile } from "../task.ts";
+import { lastDeletions } from "./deleted.ts";
 
 /** The latest deletion or archiving of the task that `typed` names. */
 export function findCutBlock(session: Session, typed: string): CutBlock | undefined {
   const archived = findArchived(session, typed);
   if (archived) return blockToRestore(session, archived);
-  const removals = new Map<string, CutBlock>();
-  for (const { type, data } of session.workspace.ledger.newestFirst(Infinity, "task.removed")) {
-    if (type !== "task.removed") continue;
-    for (const id of data.ids) if (abbreviates(typed, id)) removals.getOrInsert(id, data);
-    if (removals.has(typed)) break;
-  }
-  return matchId(Array.from(removals, ([id, block]) => ({ id, block })), typed)?.block;
+  return matchId(Array.from(lastDeletions(session), ([id, { block }]) => ({ id, block })), typed)?.block;
 }
 
 /** Puts a block back, after its parent if that has gone too. Gives the blocks that it put back, outermost first. */

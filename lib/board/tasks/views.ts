@@ -127,8 +127,9 @@ export class Tasks {
     return tasks.map((task) => {
       const { id, text, completed, parent, after, priority, depth, line_number, indent_level, unmerged } = task;
       const { labels, assignee, pull_request, old_id, dropped } = task;
-      const lease = completed ? undefined : this.leases.get(id);
-      const waiting = completed ? [] : this.waiting(task);
+      const isOpen = !completed && !task.deleted;
+      const lease = isOpen ? this.leases.get(id) : undefined;
+      const waiting = isOpen ? this.waiting(task) : [];
       const rests_on = groundsOf(task);
       return {
         id,
@@ -156,6 +157,7 @@ export class Tasks {
         line_number,
         indent_level,
         archived: task.archived,
+        deleted: task.deleted,
       };
     });
   }

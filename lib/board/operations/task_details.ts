@@ -1,0 +1,80 @@
+import { CockpitError } from "../../base/errors.ts";
+import * as field from "../../core/fields.ts";
+import { defineOperation } from "../../core/operation.ts";
+import type { Session } from "../../core/session.ts";
+import { archivedIds, archivedTasks } from "../archive/archived.ts";
+import type { BoardTask } from "../board_state.ts";
+import { finishOf } from "../finishes.ts";
+import { assigneeOf } from "../tasks/audience.ts";
+import { groundsIn } from "../tasks/criteria.ts";
+import { historyOf } from "../tasks/history.ts";
+import { neighbourFinder } from "../tasks/order.ts";
+import { Place } from "../tasks/places.ts";
+import { reachJudge } from "../tasks/reach.ts";
+import { offBoard, Tasks, type TaskState } from "../tasks/views.ts";
+import { taskLine } from "../tasks/wording.ts";
+
+/** A task that another is linked with. */
+export type LinkedTask = Pick<BoardTask, "id" | "text" | "archived" | "deleted"> & { state: TaskState };
+
+/** The tasks in the place where this one is. Of the archive, which may be large, only those archived with it. */
+function tasksBeside(session: Session, tasks: Tasks, id: string): readonly BoardTask[] {
+  if (tasks.board.byId.has(id)) return tasks.board.tasks;
+  if (!archivedIds(session).has(id)) return new Place(session, tasks, "deleted").tasks;
+  return [...archivedTasks(session, archivedTasks(session, [id]).get(id)?.block.ids ?? []).values()].map(offBoard);
+}
+
+function findAnywhere(session: Session, tasks: Tasks, id: string): BoardTask | undefined {
+  return tasks.board.byId.get(id) ?? tasksBeside(session, tasks, id).find((task) => task.id === id);
+}
+
+function linksOf(session: Session, tasks: Tasks, task: BoardTask) {
+  function linked(other: BoardTask): LinkedTask {
+    const { id, text, archived, deleted } = other;
+    return { id, text, state: tasks.stateOf(other), archived, deleted };
+  }
+  const named = (ids: string[]): LinkedTask[] =>
+    ids.flatMap((id) => findAnywhere(session, tasks, id) ?? []).map(linked);
+  return {
+    parent: named(task.parent === null ? [] : [task.parent]),
+    sub_tasks: tasksBeside(session, tasks, task.id).filter(({ parent }) => parent === task.id).map(linked),
+    after: named(task.after),
+    needed_by: tasks.board.tasks.filter(({ after }) => after.includes(task.id)).map(linked),
+  };
+}
+
+export const taskDetails = defineOperation({
+  name: "task details",
+  summary: "Give a task with its notes, its outcome and the tasks that it is linked with, also if archived or deleted",
+  effect: "read",
+  input: { task_id: field.id("The task's full id") },
+  async run({ task_id }, session) {
+    const tasks = await Tasks.load(session);
+    const task = findAnywhere(session, tasks, task_id);
+    if (!task) {
+      throw new CockpitError("not_found", `Task not found with ID: ${task_id}`, "See `cockpit task list` for the ids");
+    }
+    const view = (await tasks.views([task], session))[0]!;
+    const reachOf = await reachJudge(session, tasks);
+    return {
+      ...view,
+      ...reachOf(task.id),
+      ...neighbourFinder(tasks.board.tasks)(task),
+      // Nobody can tick one that names a check or a claim.
+      criteria: view.criteria.map((criterion) => ({ ...criterion, automatic: groundsIn(criterion.text).length > 0 })),
+      inherited_assignee: assigneeOf(tasks.order, tasks.order.above(task)),
+      notes: task.notes,
+      unmerged_notes: task.unmerged_notes ?? [],
+      added_notes: task.added_notes,
+      outcome: task.completed ? finishOf(session, task.id).outcome : {},
+      last_attempt: lastAttempt(session, task.id),
+      links: linksOf(session, tasks, task),
+    };
+  },
+  render: (task) => taskLine(task, false),
+});
+
+function lastAttempt(session: Session, taskId: string): { actor: string; branch: string | null } | null {
+  const attempt = historyOf(session, taskId).attempts.at(-1);
+  return attempt ? { actor: attempt.actor, branch: attempt.branch ?? null } : null;
+}
