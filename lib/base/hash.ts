@@ -2,8 +2,15 @@ import { sha256 } from "@noble/hashes/sha2.js";
 
 const encoder = new TextEncoder();
 
-/** SHA-256 as hex, for short text where waiting on a promise would cost more than the hash. */
+/** Node's hash is three times as fast, but takes as long to load as hashing this much does. */
+const CHARACTERS_BEFORE_NATIVE = 500_000;
+
+let charactersHashed = 0;
+
+/** SHA-256 as hex, for text where waiting on a promise would cost more than the hash. */
 export function hashText(text: string): string {
+  charactersHashed += text.length;
+  if (charactersHashed > CHARACTERS_BEFORE_NATIVE) return process.getBuiltinModule("node:crypto").hash("sha256", text);
   return sha256(encoder.encode(text)).toHex();
 }
 

@@ -1,7 +1,7 @@
 import type { Session } from "../core/session.ts";
 import { recallFile } from "../sharing/markdown_state.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
-import { inLedgerOrder } from "../store/ledger/reader.ts";
+import { inLedgerOrder } from "../store/ledger/event.ts";
 import { archivedIds } from "./archive/archived.ts";
 import { hasComeBack } from "./archive/move.ts";
 import { boardLog } from "./board_log.ts";

@@ -19,7 +19,7 @@ export function watchRecords(workspace: Workspace, changed: (path: string) => vo
   const matters = (path: string) => {
     if (
       path.endsWith(".tmp") || path.endsWith(".lock") || path.includes("/shared/holders") ||
-      path.startsWith(`${shared}/holders`) || path.startsWith(`${shared}/board-sync/.git`)
+      ["holders", "cache", "board-sync/.git"].some((folder) => path.startsWith(`${shared}/${folder}`))
     ) return false;
     if (path.startsWith(local)) return /^\/(shared\/|noticed\/|running\/[^/]+$)/.test(path.slice(local.length));
     return trees.some((tree) => isWithin(tree, path)) ||

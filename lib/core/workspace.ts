@@ -4,7 +4,7 @@ import { CockpitError } from "../base/errors.ts";
 import { hashText } from "../base/hash.ts";
 import { given } from "../base/text.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
-import { Cache } from "../store/cache.ts";
+import { Cache, SharedCache } from "../store/cache.ts";
 import { ifPresent, realPath } from "../store/files.ts";
 import { Ledger } from "../store/ledger/ledger.ts";
 import { BoardHome } from "./board_home.ts";
@@ -18,6 +18,7 @@ export class Workspace {
   /** What all worktrees of the clone share. */
   readonly shared: string;
   readonly cache: Cache;
+  readonly sharedCache: Cache;
   readonly ledger: Ledger;
   private found: { home: BoardHome | undefined } | undefined;
 
@@ -28,8 +29,9 @@ export class Workspace {
     const project = git && git.top !== root ? `projects/${hashText(relative(git.top, root)).slice(0, 12)}` : "";
     this.shared = git ? join(git.commonDir, "cockpit", project) : join(this.local, "shared");
     this.cache = new Cache(this.local);
+    this.sharedCache = git ? new SharedCache(this.local, this.shared) : this.cache;
     const [own, noticed] = [join(this.context, "ledger"), join(this.local, "noticed")];
-    this.ledger = new Ledger(own, noticed, this.cache, () => this.home?.ledger);
+    this.ledger = new Ledger(own, noticed, this.cache, this.sharedCache, () => this.home?.ledger);
   }
 
   /** Set if the board is shared or private. */

@@ -7,11 +7,10 @@ import type { Transaction } from "../core/transaction.ts";
 import { lastCommitBefore } from "../git/history.ts";
 import { filesInCommit, readBlobTexts } from "../git/objects.ts";
 import { trackedPath } from "../git/repository.ts";
-import { type LedgerEvent, selects } from "../store/ledger/event.ts";
+import { inLedgerOrder, type LedgerEvent, selects } from "../store/ledger/event.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import { allFiles } from "../store/ledger/listing.ts";
 import { writtenBy } from "../store/ledger/past.ts";
-import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { discardLog } from "./discards.ts";
 
 /** The events that changed one file, oldest first. */

@@ -2,9 +2,8 @@
 
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { ifPresent } from "../store/files.ts";
-import { type LedgerEvent, openEvent } from "../store/ledger/event.ts";
+import { inLedgerOrder, type LedgerEvent, openEvent } from "../store/ledger/event.ts";
 import type { Listing } from "../store/ledger/listing.ts";
-import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { type JournalEntry, readJournal } from "./journal.ts";
 
 /** An event's line, not yet checked against its hash. */

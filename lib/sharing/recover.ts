@@ -5,14 +5,13 @@ import { type LogEntry, logEntry, logLine } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
 import type { Session } from "../core/session.ts";
 import { readIfPresent } from "../store/files.ts";
-import { type LedgerEvent, sealEvent } from "../store/ledger/event.ts";
-import { fileHolding, fileNameOf } from "../store/ledger/file_name.ts";
+import { hashOfLine, type LedgerEvent, openEvent, sealEvent } from "../store/ledger/event.ts";
+import { fileHolding, hashInName } from "../store/ledger/file_name.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { discardInClone } from "./discards.ts";
 import { wholeJournal } from "./journal.ts";
 import { ELSEWHERE_ADVICE, lostRecords, RECOVERY_ADVICE } from "./lost.ts";
 import { writeIntoFiles } from "./markdown_state.ts";
-import { notInLedger } from "./missing_events.ts";
 import { forgetPlaces } from "./siblings.ts";
 import * as field from "../core/fields.ts";
 import { removedOutOfReach } from "./removed.ts";
@@ -22,19 +21,25 @@ const OUT_OF_REACH_ADVICE =
 
 /** Rewrites each damaged ledger file whose true lines the journal has. The file's name proves that they are the true ones. */
 function repairLedger({ workspace }: Session): string[] {
-  const { ledger, local } = workspace;
+  const { ledger, local, shared } = workspace;
   const damaged = [...new Set(ledger.damage().map(({ file }) => file))];
-  const missing = damaged.length > 0 ? notInLedger(workspace, wholeJournal(workspace)).map(sealEvent) : [];
+  const entries = damaged.length > 0 ? wholeJournal(workspace) : [];
   return damaged.filter((file) => {
     const text = new TextDecoder().decode(readIfPresent(ledger.pathOf(file)));
-    const own = missing.filter(({ event }) =>
-      text.includes(`"id":"${event.id}"`) || text.includes(`"hash":"${event.hash}"`) || fileNameOf([event]) === file
-    );
+    const mentioned = new Set(Array.from(text.matchAll(/"(?:id|hash)":"([\w-]+)"/g), ([, value]) => value));
+    const own = entries
+      .filter(({ id, line }) => mentioned.has(id) || mentioned.has(hashOfLine(line)) || isWholeFile(line, file))
+      .flatMap(({ line }) => openEvent(line, shared) ?? [])
+      .map(sealEvent);
     const whole = [...ledger.reader.open(file).sealed, ...own];
     if (whole.length === 0 || fileHolding(whole).name !== file) return false;
     writeAtomic(`${ledger.root}/${file}`, fileHolding(whole).text, { scratch: local });
     return true;
   });
+}
+
+function isWholeFile(line: string, file: string): boolean {
+  return hashOfLine(line).startsWith(hashInName(file));
 }
 
 function bringBack(session: Session, found: readonly LedgerEvent[]): Promise<void> {

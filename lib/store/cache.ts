@@ -1,5 +1,5 @@
 import { dirname, join } from "pathe";
-import { ifPresent, readable } from "./files.ts";
+import { confined, ifPresent, readable } from "./files.ts";
 import { type CacheFile, StatCache } from "./stat_cache.ts";
 import { writeAtomic } from "./write_atomic.ts";
 
@@ -12,30 +12,14 @@ export function makeLocalFolder(local: string): void {
 /** A file under `.context/.local/` that may be lost: a failure to read or write it costs only speed. */
 export function cacheFile(local: string, name: string): CacheFile {
   const path = `${local}/${name}`;
-  return {
-    read(): string | undefined {
-      try {
-        return Deno.readTextFileSync(readable(path));
-      } catch {
-        return undefined;
-      }
-    },
-    write(text: string): void {
-      try {
-        // Reading a folder that has no board must leave nothing behind.
-        Deno.statSync(dirname(local));
-        makeLocalFolder(local);
-        writeAtomic(path, text, { durable: false });
-      } catch { /* The disk is read-only or full. */ }
-    },
-  };
+  return { read: () => readIfAble(path), write: (text) => void writeIfAble(local, path, text) };
 }
 
 const REMEMBERED_VERSION = 2;
 
 /** Disposable values under `.context/.local/cache/`. A missing, broken or outdated entry is a miss, never an error. */
 export class Cache {
-  constructor(private readonly local: string) {}
+  constructor(protected readonly local: string) {}
 
   /** Raise `version` whenever the shape of the value changes. */
   read<T>(name: string, version: number): T | undefined {
@@ -67,7 +51,58 @@ export class Cache {
     return new StatCache(this.file(`${name}-${version}.stats`));
   }
 
-  private file(name: string): CacheFile {
+  /** For text that its reader checks by itself. */
+  file(name: string): CacheFile {
     return cacheFile(this.local, `cache/${name}`);
   }
+}
+
+/**
+ * A cache for all worktrees of a clone, so only for values that follow from content alone. Some agents' shells cannot
+ * write in the git directory, and keep theirs in the worktree.
+ */
+export class SharedCache extends Cache {
+  constructor(local: string, private readonly shared: string) {
+    super(local);
+  }
+
+  override file(name: string): CacheFile {
+    const [ownPath, sharedPath] = [this.local, this.shared].map((folder) => `${folder}/cache/${name}`) as [
+      string,
+      string,
+    ];
+    return {
+      read: () => readIfAble(ownPath) ?? readIfAble(sharedPath),
+      write: (text) => {
+        if (writeIfAble(this.local, sharedPath, text)) removeIfAble(ownPath);
+        else writeIfAble(this.local, ownPath, text);
+      },
+    };
+  }
+}
+
+function readIfAble(path: string): string | undefined {
+  try {
+    return Deno.readTextFileSync(readable(path));
+  } catch {
+    return undefined;
+  }
+}
+
+/** False if the disk is read-only or full, or there is no board: reading such a folder must leave nothing behind. */
+function writeIfAble(local: string, path: string, text: string): boolean {
+  try {
+    Deno.statSync(dirname(local));
+    makeLocalFolder(local);
+    writeAtomic(path, text, { durable: false });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function removeIfAble(path: string): void {
+  try {
+    Deno.removeSync(confined(path, "write"));
+  } catch { /* There is none. */ }
 }

@@ -7,7 +7,7 @@ import { openEvidence } from "../../evidence/evidence.ts";
 import type { Status } from "../../evidence/verdicts/verdict.ts";
 import { mergeBase } from "../../git/refs.ts";
 import { uncommittedFiles } from "../../sharing/uncommitted.ts";
-import { inLedgerOrder } from "../../store/ledger/reader.ts";
+import { inLedgerOrder } from "../../store/ledger/event.ts";
 
 /** What a branch has done since it parted from its base. */
 export interface BranchSummary {

@@ -66,6 +66,11 @@ export function compareEvents(a: EventPosition, b: EventPosition): number {
   return a.clock - b.clock || (a.id < b.id ? -1 : a.id > b.id ? 1 : 0);
 }
 
+/** Sorts, and drops the copies that a squash or cherry-pick leaves in a second file. */
+export function inLedgerOrder<T extends LedgerEvent>(events: T[]): T[] {
+  return events.sort(compareEvents).filter((event, index) => event.id !== events[index - 1]?.id);
+}
+
 /** An event with the exact line that stores it. */
 export interface SealedEvent {
   event: LedgerEvent;
@@ -107,11 +112,21 @@ export function openEvent(line: string, path: string): LedgerEvent | undefined {
 
 /** The clock and hash of a sound line, without parsing it. */
 export function sealOfLine(line: string): Pick<LedgerEvent, "clock" | "hash"> {
-  return { clock: Number(/,"clock":(\d+)/.exec(line)?.[1]), hash: line.slice(-66, -2) };
+  return { clock: Number(/,"clock":(\d+)/.exec(line)?.[1]), hash: hashOfLine(line) };
+}
+
+export function hashOfLine(line: string): string {
+  return line.slice(-66, -2);
 }
 
 /** The type of a sound line, without parsing it. A quote inside an earlier string is escaped, so it cannot match. */
 export function typeOfLine(line: string): string {
   const start = line.indexOf(',"type":"') + ',"type":"'.length;
+  return line.slice(start, line.indexOf('"', start));
+}
+
+/** The id of a sound line, without parsing it. */
+export function idOfLine(line: string): string {
+  const start = line.indexOf(',"id":"') + ',"id":"'.length;
   return line.slice(start, line.indexOf('"', start));
 }

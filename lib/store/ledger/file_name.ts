@@ -6,6 +6,9 @@ import { compareEvents, type LedgerEvent, type SealedEvent } from "./event.ts";
 
 const CLOCKS_PER_FOLDER = 250;
 
+/** How much of the hash a file's name has. */
+export const NAME_HASH_DIGITS = 16;
+
 /** Ends the name by which a listing knows a file of the board's home, since this worktree may have one of that name. */
 export const IN_HOME = "~";
 
@@ -18,7 +21,12 @@ export function fileNameOf(events: readonly Pick<LedgerEvent, "clock" | "hash">[
   const last = events.at(-1)!;
   // Each hash covers its line, so this covers the file, whatever its line ends.
   const hash = events.length === 1 ? last.hash : hashText(events.map((event) => event.hash).join(""));
-  return placeInLedger(`${String(last.clock).padStart(7, "0")}-${hash.slice(0, 16)}.jsonl`);
+  return placeInLedger(`${String(last.clock).padStart(7, "0")}-${hash.slice(0, NAME_HASH_DIGITS)}.jsonl`);
+}
+
+/** The part of a file's name that comes from the hash. */
+export function hashInName(name: string): string {
+  return withoutHomeMark(name).slice(name.indexOf("-") + 1, -".jsonl".length);
 }
 
 /** The file that holds these events, each once and in ledger order. */
@@ -36,6 +44,11 @@ export function placeInLedger(name: string): string {
 /** The highest clock that a file can hold. A file that someone named otherwise can hold any. */
 export function lastClockOf(file: string): number {
   return Number(/^\d+\/(\d+)-[0-9a-f]{16}\.jsonl$/.exec(withoutHomeMark(file))?.[1] ?? Infinity);
+}
+
+/** The lowest clock that the name of a file in a folder can have. */
+export function firstClockOfFolder(folder: string): number {
+  return /^\d+$/.test(folder) ? Number(folder) * CLOCKS_PER_FOLDER : 0;
 }
 
 /** The highest clock that a folder can hold. */

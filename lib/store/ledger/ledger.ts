@@ -7,22 +7,26 @@ import {
   type EventPosition,
   type EventSelector,
   eventsOfType,
+  idOfLine,
+  inLedgerOrder,
   type LedgerEvent,
   selects,
 } from "./event.ts";
-import { fileNameOf, IN_HOME, lastClockOf, lastClockOfFolder, placeInLedger, withoutHomeMark } from "./file_name.ts";
+import { IN_HOME, lastClockOf, lastClockOfFolder, placeInLedger, withoutHomeMark } from "./file_name.ts";
 import {
-  allFiles,
-  filesBeyond,
   filesIn,
   joinListings,
   Lister,
   type Listing,
+  listingBeyond,
+  listingFrom,
   namesOf,
+  newestFiles,
   NOTICED,
   withoutFiles,
 } from "./listing.ts";
-import { type Damage, inLedgerOrder, Reader, type Reading } from "./reader.ts";
+import { type Damage, type Lines, parseLines, type Reading, withoutMoved } from "./lines.ts";
+import { Reader } from "./reader.ts";
 
 /** State that is a pure fold of events. It is kept as a snapshot, so it must be JSON, or a Map of JSON. */
 export interface Projection<State, Selector extends EventSelector = EventSelector> {
@@ -81,6 +85,8 @@ export class Ledger {
   private readonly snapshots = new Map<string, { snapshot: Snapshot; unsaved: number }>();
   private homeLister: Lister | undefined;
   private listed: { own: Listing; home: Listing; all: Listing } | undefined;
+  /** The ids of the listed events from a clock on. Several sources of events are compared with them in one call. */
+  private heldIds: { from: number; ids: Set<string> } | undefined;
   private setAside: ReadonlySet<string> = new Set();
 
   /** `homeRoot` gives the ledger folder of a shared or private board, whose events count beside this worktree's. */
@@ -88,9 +94,10 @@ export class Ledger {
     readonly root: string,
     readonly noticed: string,
     private readonly cache: Cache,
+    sharedCache: Cache,
     private readonly homeRoot: () => string | undefined = () => undefined,
   ) {
-    this.reader = new Reader((file) => this.pathOf(file), cache);
+    this.reader = new Reader((file) => this.pathOf(file), cache, sharedCache);
     this.lister = new Lister(root, cache);
   }
 
@@ -122,6 +129,7 @@ export class Ledger {
   /** Makes the next read look at the disk again. The gate does so at each call and each write. */
   refresh(): void {
     this.listed = undefined;
+    this.heldIds = undefined;
   }
 
   get listing(): Listing {
@@ -203,13 +211,10 @@ export class Ledger {
 
   /** The wanted events that have arrived since `earlier` was listed; undefined if some event may have left. */
   since(earlier: Listing, wants: (type: string) => boolean): Reading | undefined {
-    const arrived = filesBeyond(this.listing, earlier);
-    const left = new Set(filesBeyond(earlier, this.listing).map((file) => basename(file)));
-    if (left.size === 0) return this.reader.read(arrived, wants);
-    // Packing and publishing move events out of files of their own. Such an event is known by the name its file had.
-    const { events, ...rest } = this.reader.read(arrived, () => true);
-    const fresh = events.filter((event) => !left.delete(basename(fileNameOf([event]))) && wants(event.type));
-    return left.size === 0 ? { events: fresh, ...rest } : undefined;
+    const arrived = this.reader.lines(listingBeyond(this.listing, earlier), this.listing);
+    const left = listingBeyond(earlier, this.listing);
+    const fresh = Object.values(left).some(Boolean) ? withoutMoved(arrived, left) : arrived;
+    return fresh && parseLines(fresh, wants);
   }
 
   /** All events of these types, or of every type, oldest first. A process reads the whole history for the first call: prefer `fold`. */
@@ -244,19 +249,29 @@ export class Ledger {
 
   /** Those of these events that no file holds. */
   lacks<Event extends EventPosition>(events: readonly Event[]): Event[] {
+    if (events.length === 0) return [];
     const oldest = events.reduce((least, { clock }) => Math.min(least, clock), Infinity);
-    const held = new Set(events.length > 0 ? this.from(oldest).map(({ id }) => id) : []);
-    return events.filter(({ id }) => !held.has(id));
+    if (!this.heldIds || this.heldIds.from > oldest) {
+      const ids = new Set<string>();
+      for (const [, lines] of this.linesFrom(oldest).groups) for (const line of lines) ids.add(idOfLine(line));
+      this.heldIds = { from: oldest, ids };
+    }
+    const { ids } = this.heldIds;
+    return events.filter(({ id }) => !ids.has(id));
   }
 
   /** The events from `clock` on, oldest first. */
   from(clock: number): LedgerEvent[] {
-    const files = allFiles(this.listing).filter((file) => lastClockOf(file) >= clock);
-    return this.eventsIn(files).filter((event) => event.clock >= clock);
+    return parseLines(this.linesFrom(clock), () => true).events.filter((event) => event.clock >= clock);
   }
 
-  /** Every place where a file differs from what was written. An unchanged file costs one stat. */
-  damage(newestFiles = Infinity): Damage[] {
-    return this.reader.read(allFiles(this.listing).sort().slice(-newestFiles)).damage;
+  private linesFrom(clock: number): Lines {
+    return this.reader.lines(listingFrom(this.listing, clock), this.listing);
+  }
+
+  /** Every place where one of the newest `count` files differs from what was written. */
+  damage(count = Infinity): Damage[] {
+    const files = newestFiles(this.listing, count);
+    return count === Infinity ? this.reader.damageInAll(files) : this.reader.damageInNewest(files);
   }
 }

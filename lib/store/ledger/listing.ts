@@ -1,6 +1,7 @@
 import type { Cache } from "../cache.ts";
 import { ifPresent, listFolder } from "../files.ts";
 import { settledStamp, StatCache } from "../stat_cache.ts";
+import { firstClockOfFolder, lastClockOf, lastClockOfFolder } from "./file_name.ts";
 
 /**
  * Which ledger files exist: for each folder, its sorted file names joined by "/". One string a folder keeps both
@@ -24,7 +25,7 @@ export class Lister {
     const listing: Record<string, string> = {};
     const entries = listFolder(this.root);
     // New files go to the newest folder, and on FAT and some network disks adding a file moves no time on its folder.
-    const newest = entries.map(({ name }) => name).filter((name) => /^\d+$/.test(name)).sort().at(-1);
+    const newest = newestFolder(entries.map(({ name }) => name));
     for (const { name, isDirectory } of entries) {
       const stat = isDirectory && ifPresent(() => Deno.statSync(`${this.root}/${name}`));
       if (!stat) continue;
@@ -37,6 +38,10 @@ export class Lister {
     this.namesByFolder.save();
     return listing;
   }
+}
+
+export function newestFolder(folders: readonly string[]): string | undefined {
+  return folders.filter((name) => /^\d+$/.test(name)).sort().at(-1);
 }
 
 export function namesOf(entries: Deno.DirEntry[], mark = ""): string {
@@ -71,11 +76,40 @@ export function withoutFiles(listing: Listing, files: ReadonlySet<string>): List
   return changed;
 }
 
-/** The files that `listing` has and `other` lacks. */
+/** What `listing` has and `other` lacks. */
+export function listingBeyond(listing: Listing, other: Listing): Listing {
+  const beyond: Record<string, string> = {};
+  for (const [folder, names] of Object.entries(listing)) {
+    if (names === other[folder]) continue;
+    const known = other[folder] ? new Set(other[folder].split("/")) : undefined;
+    beyond[folder] = known ? names.split("/").filter((name) => !known.has(name)).join("/") : names;
+  }
+  return beyond;
+}
+
 export function filesBeyond(listing: Listing, other: Listing): string[] {
-  return Object.keys(listing).flatMap((folder) => {
-    if (listing[folder] === other[folder]) return [];
-    const known = new Set(other[folder]?.split("/"));
-    return listing[folder]!.split("/").filter((name) => name && !known.has(name)).map((name) => `${folder}/${name}`);
-  });
+  return allFiles(listingBeyond(listing, other));
+}
+
+/** The files that may hold an event from `clock` on. */
+export function listingFrom(listing: Listing, clock: number): Listing {
+  const from: Record<string, string> = {};
+  for (const [folder, names] of Object.entries(listing)) {
+    if (lastClockOfFolder(folder) < clock) continue;
+    const mayHold = (name: string): boolean => lastClockOf(`${folder}/${name}`) >= clock;
+    from[folder] = firstClockOfFolder(folder) >= clock ? names : names.split("/").filter(mayHold).join("/");
+  }
+  return from;
+}
+
+/** The last `count` files by name, without going through the older folders. */
+export function newestFiles(listing: Listing, count: number): string[] {
+  const folders: string[][] = [];
+  let found = 0;
+  for (const folder of Object.keys(listing).sort().reverse()) {
+    if (found >= count) break;
+    folders.unshift(filesIn(listing, folder).sort());
+    found += folders[0]!.length;
+  }
+  return folders.flat().slice(-count);
 }

@@ -1,26 +1,16 @@
 import type { Cache } from "../cache.ts";
 import { ifPresent } from "../files.ts";
 import { settledStamp, stampAt, StatCache } from "../stat_cache.ts";
-import { compareEvents, isSound, type LedgerEvent, type SealedEvent, sealOfLine, typeOfLine } from "./event.ts";
+import { isSound, type LedgerEvent, type SealedEvent, sealOfLine } from "./event.ts";
 import { fileNameOf, lastClockOf, withoutHomeMark } from "./file_name.ts";
+import { type FolderCopy, readFolderCopy, writeFolderCopy } from "./folder_copies.ts";
+import { type Damage, groupByType, joinLines, type Lines, parseLines, type Reading } from "./lines.ts";
+import { allFiles, type Listing, newestFolder } from "./listing.ts";
 
-/** A place in the ledger that is not as it was written. */
-export interface Damage {
-  /** Relative to the ledger's folder. */
-  file: string;
-  line: number;
-  message: string;
-}
+export { inLedgerOrder } from "./event.ts";
 
-export interface Reading {
-  /** In ledger order, each once. */
-  events: LedgerEvent[];
-  damage: Damage[];
-  /** What the reading cost: the lines that it went through, wanted or not. */
-  lineCount: number;
-  /** A file had gone since it was listed, so its events may be missing. */
-  isPartial: boolean;
-}
+/** The sound lines of one file, and what is wrong with the rest. */
+type CheckedFile = { lines: string[]; damage: Damage[] };
 
 /** With fewer files than this, hashing them again is cheaper than loading the list of verified ones. */
 const FEW_FILES = 16;
@@ -28,43 +18,57 @@ const FEW_FILES = 16;
 /** Unless a file is as large as this, as after an import or the archiving of a long board. */
 const LARGE_FILE_BYTES = 64 * 1024;
 
-/** Texts remembered as sound. Fresh files cannot be known by their stat, and every projection reads them. */
-const TEXTS_REMEMBERED = 64;
+/** Texts remembered as sound: a folder's worth. Fresh files cannot be known by their stat, and every projection reads them. */
+const TEXTS_REMEMBERED = 256;
+
+/** A call that starts without snapshots goes through every folder for each projection. A server then frees the memory. */
+const FOLDERS_HELD_MS = 10_000;
 
 /** Reads ledger files and checks their hashes, once for each version of a file. */
 export class Reader {
   /** Has an entry for each file that was found sound. */
   private readonly verified: StatCache;
+  private readonly verifiedNewest: StatCache;
+  private unsavedLines = 0;
   private readonly soundTexts = new Map<string, string>();
+  /** The folders that were read whole and found sound, each with the names of its files then. */
+  private readonly heldFolders = new Map<string, { names: string; lines: Lines }>();
 
-  constructor(private readonly pathOf: (file: string) => string, cache: Cache) {
+  constructor(private readonly pathOf: (file: string) => string, cache: Cache, private readonly sharedCache: Cache) {
     this.verified = cache.openStatCache("ledger-verified", 1);
+    this.verifiedNewest = cache.openStatCache("ledger-verified-newest", 1);
   }
 
-  /** The events in `files` whose type is wanted. Without `wants`, only the damage is looked for. */
-  read(files: readonly string[], wants?: (type: string) => boolean): Reading {
-    const many = files.length > FEW_FILES;
-    const reading: Reading = { events: [], damage: [], lineCount: 0, isPartial: false };
-    let learnt = 0;
-    for (const file of files) {
-      const stat = ifPresent(() => Deno.statSync(this.pathOf(file)));
-      const stamp = stat && (many || stat.size > LARGE_FILE_BYTES) ? settledStamp(stat) : undefined;
-      const known = this.verified.get(file, stamp) !== undefined;
-      const text = known && !wants ? undefined : this.text(file);
-      if (text === undefined) {
-        reading.isPartial ||= wants !== undefined;
-        continue;
-      }
-      const { lines, damage } = known ? { lines: linesOf(text).filter(Boolean), damage: [] } : this.check(file, text);
-      for (const line of lines) if (wants?.(typeOfLine(line))) reading.events.push(JSON.parse(line));
-      for (const place of damage) reading.damage.push(place);
-      reading.lineCount += lines.length;
-      if (known || stamp === undefined || damage.length > 0) continue;
-      this.verified.keep(file, stamp, "");
-      learnt += lines.length;
+  /** The events in `files` whose type is wanted. */
+  read(files: readonly string[], wants: (type: string) => boolean): Reading {
+    const lines = this.readFiles(files);
+    this.saveVerified();
+    return parseLines(lines, wants);
+  }
+
+  /** The lines of the files in `part`, which is a part of the present `listing`. */
+  lines(part: Listing, listing: Listing): Lines {
+    const newest = newestFolder(Object.keys(listing));
+    const wholeFolders: Lines[] = [];
+    const rest: Record<string, string> = {};
+    for (const [folder, names] of Object.entries(part)) {
+      const isOld = /^\d+$/.test(folder) && folder !== newest;
+      if (isOld && names === listing[folder]) wholeFolders.push(this.readOldFolder(folder, names));
+      else rest[folder] = names;
     }
-    if (learnt > FEW_FILES) this.verified.save();
-    return { ...reading, events: inLedgerOrder(reading.events) };
+    const lines = joinLines([...wholeFolders, this.readFiles(allFiles(rest))]);
+    this.saveVerified();
+    return lines;
+  }
+
+  /** What is wrong with the ledger's files on the disk, whatever a copy says. An unchanged file costs one stat. */
+  damageInAll(files: readonly string[]): Damage[] {
+    return this.damageIn(files, this.verified);
+  }
+
+  /** As `damageInAll`, without loading what is known of older files. */
+  damageInNewest(files: readonly string[]): Damage[] {
+    return this.damageIn(files, this.verifiedNewest);
   }
 
   /** Every sound line of one file, and what is wrong with the rest. */
@@ -86,11 +90,79 @@ export class Reader {
     return stampAt(...files.map(this.pathOf));
   }
 
+  private damageIn(files: readonly string[], verified: StatCache): Damage[] {
+    const isMany = files.length > FEW_FILES;
+    const damage = files.flatMap((file) => this.checkFile(file, { isMany, needsLines: false }, verified)?.damage ?? []);
+    if (this.unsavedLines > FEW_FILES) verified.forgetAllBut(new Set(files));
+    this.saveVerified();
+    return damage;
+  }
+
+  private readFiles(files: readonly string[]): Lines {
+    const isMany = files.length > FEW_FILES;
+    return asLines(files.map((file) => this.checkFile(file, { isMany, needsLines: true })));
+  }
+
+  /** As `readFiles`, from memory or from the folder's copy as far as those go. */
+  private readOldFolder(folder: string, names: string): Lines {
+    const held = this.heldFolders.get(folder);
+    if (held?.names === names) return held.lines;
+    const stored = readFolderCopy(this.sharedCache, folder);
+    const copy: FolderCopy = new Map();
+    let hasLearnt = false;
+    const checked = names.split("/").filter(Boolean).map((name): CheckedFile | undefined => {
+      const copied = stored.get(name);
+      const file = copied
+        ? { lines: copied, damage: [] }
+        : this.checkFile(`${folder}/${name}`, { isMany: true, needsLines: true });
+      // A file that someone named otherwise can change and keep its name.
+      if (copied || file?.damage.length === 0 && lastClockOf(`${folder}/${name}`) !== Infinity) {
+        copy.set(name, file!.lines);
+        hasLearnt ||= !copied;
+      }
+      return file;
+    });
+    if (hasLearnt) writeFolderCopy(this.sharedCache, folder, copy);
+    const lines = asLines(checked);
+    if (copy.size === checked.length) {
+      if (this.heldFolders.size === 0) AbortSignal.timeout(FOLDERS_HELD_MS).onabort = () => this.heldFolders.clear();
+      this.heldFolders.set(folder, { names, lines });
+    }
+    return lines;
+  }
+
+  /** Undefined if the file has gone. Without `needsLines`, one that is known to be sound is not opened. */
+  private checkFile(
+    file: string,
+    { isMany, needsLines }: { isMany: boolean; needsLines: boolean },
+    verified: StatCache = this.verified,
+  ): CheckedFile | undefined {
+    const stat = ifPresent(() => Deno.statSync(this.pathOf(file)));
+    const stamp = stat && (isMany || stat.size > LARGE_FILE_BYTES) ? settledStamp(stat) : undefined;
+    const isVerified = verified.get(file, stamp) !== undefined;
+    const text = isVerified && !needsLines ? "" : this.text(file);
+    if (text === undefined) return undefined;
+    if (isVerified) return { lines: linesOf(text).filter(Boolean), damage: [] };
+    const checked = this.check(file, text);
+    if (stamp !== undefined && checked.damage.length === 0) {
+      verified.keep(file, stamp, "");
+      this.unsavedLines += checked.lines.length;
+    }
+    return checked;
+  }
+
+  private saveVerified(): void {
+    if (this.unsavedLines <= FEW_FILES) return;
+    this.unsavedLines = 0;
+    this.verified.save();
+    this.verifiedNewest.save();
+  }
+
   private text(file: string): string | undefined {
     return ifPresent(() => Deno.readTextFileSync(this.pathOf(file)));
   }
 
-  private check(file: string, text: string): { lines: string[]; damage: Damage[] } {
+  private check(file: string, text: string): CheckedFile {
     const damage: Damage[] = [];
     if (this.soundTexts.get(file) === text) return { lines: linesOf(text).filter(Boolean), damage };
     const lines = linesOf(text).filter((line, index) => {
@@ -115,7 +187,8 @@ function linesOf(text: string): string[] {
   return text.split("\n").map((line) => line.trim());
 }
 
-/** Sorts, and drops the copies that a squash or cherry-pick leaves in a second file. */
-export function inLedgerOrder<T extends LedgerEvent>(events: T[]): T[] {
-  return events.sort(compareEvents).filter((event, index) => event.id !== events[index - 1]?.id);
+function asLines(files: readonly (CheckedFile | undefined)[]): Lines {
+  const lines = files.flatMap((file) => file?.lines ?? []);
+  const damage = files.flatMap((file) => file?.damage ?? []);
+  return { groups: groupByType(lines), damage, lineCount: lines.length, isPartial: files.includes(undefined) };
 }
