@@ -2,7 +2,7 @@
 
 import { APP } from "./lib/app/app.ts";
 import { VERSION } from "./lib/base/version.ts";
-import { execute, report } from "./lib/cli/execute.ts";
+import { checkOutput, execute, report } from "./lib/cli/execute.ts";
 import { parseInvocation } from "./lib/cli/invocation.ts";
 import { serveCommand } from "./lib/cli/servers.ts";
 import { print, printJson, showProgress } from "./lib/cli/terminal.ts";
@@ -64,4 +64,4 @@ addEventListener("unhandledrejection", (event) => {
   report(event.reason, []);
 });
 
-main().catch((error) => report(error, Deno.args)).then(exit);
+main().catch((error) => report(error, Deno.args)).then(checkOutput).then(exit);

@@ -1,18 +1,36 @@
+import { asCockpitError, CockpitError } from "./errors.ts";
+
 export type Stream = typeof Deno.stdout;
 
 const encoder = new TextEncoder();
 
-/** Writes all of the text before it returns. */
+let lostOutput: CockpitError | undefined;
+
+/** Writes all of the text before it returns. A failure is noted, not thrown: its report could not be printed either. */
 export function writeRaw(stream: Stream, text: string): void {
   const bytes = encoder.encode(text);
   for (let written = 0; written < bytes.length;) {
     try {
       written += stream.writeSync(bytes.subarray(written));
     } catch (error) {
-      // The reader has left, as `head` does; a pipe that a parent made non-blocking is merely full.
-      if (error instanceof Deno.errors.BrokenPipe) return;
-      if (!(error instanceof Deno.errors.WouldBlock)) throw error;
+      if (!(error instanceof Deno.errors.WouldBlock)) return noteFailedWrite(stream, error);
+      // A pipe that a parent made non-blocking is merely full.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
+}
+
+/** Remembers that standard output is incomplete. A reader that has left, as `head` does, has all that it wanted. */
+export function noteFailedWrite(stream: Stream, error: unknown): void {
+  if (stream !== Deno.stdout || error instanceof Deno.errors.BrokenPipe) return;
+  lostOutput ??= new CockpitError(
+    "unavailable",
+    `Cannot write to standard output: ${asCockpitError(error).message}`,
+    "The command itself was carried out. Send its output to a place that has room",
+  );
+}
+
+/** Why standard output is incomplete, if it is. The process must then not end as a success. */
+export function outputFailure(): CockpitError | undefined {
+  return lostOutput;
 }

@@ -3,16 +3,22 @@ import { importRecords } from "../compat/import/operation.ts";
 import * as field from "../core/fields.ts";
 import { type AnyOperation, defineOperation } from "../core/operation.ts";
 import { SETUP_OPERATIONS } from "../setup/operations.ts";
-import { helpText } from "./help.ts";
+import { fullHelp, helpText, shortHelp } from "./help.ts";
 import { mcpCommand, serveCommand } from "./servers.ts";
 
 export const helpCommand = defineOperation({
   name: "help",
-  summary: "List the commands, or explain one",
+  summary: "List the main commands, or explain one",
   effect: "setup",
-  input: { command: field.optional(field.list(field.id("The command to explain"))) },
+  input: {
+    command: field.optional(field.list(field.id("The command to explain"))),
+    all: field.flag("List every command"),
+  },
   cli: { positional: ["command"], example: "cockpit help task add" },
-  run: ({ command = [] }): { help: string } => ({ help: helpText(COMMANDS, command.join(" ")) }),
+  run({ command = [], all }): { help: string } {
+    if (command.length > 0) return { help: helpText(COMMANDS, command.join(" ")) };
+    return { help: all ? fullHelp(COMMANDS) : shortHelp(COMMANDS) };
+  },
   render: ({ help }) => help,
 });
 

@@ -1,5 +1,6 @@
 import { nameShellAgent } from "../agents/names/name_agent.ts";
 import { asCockpitError, CockpitError } from "../base/errors.ts";
+import { outputFailure } from "../base/write_raw.ts";
 import { perform, refuse } from "../core/gate.ts";
 import { InputError } from "../core/input.ts";
 import { withNotices } from "../core/render.ts";
@@ -46,4 +47,12 @@ export function report(thrown: unknown, args: readonly string[]): number {
   else print(Deno.stderr, withNotices(`error: ${error.message}\nhint: ${error.hint}`, error));
   // To an agent's hook, 2 means "block".
   return error.code === "usage" && !own.some((arg) => /^--hook(=|$)/.test(arg)) ? 2 : 1;
+}
+
+/** The exit code, unless it would call output that was cut short a success. */
+export function checkOutput(exitCode: number): number {
+  const failure = outputFailure();
+  if (!failure) return exitCode;
+  const failed = report(failure, []);
+  return exitCode === 0 ? failed : exitCode;
 }

@@ -4,7 +4,14 @@ import { factsOf } from "../core/fields.ts";
 import type { AnyOperation } from "../core/operation.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS, wrapsProgram } from "./arguments.ts";
 
-/** The headings of the list of commands, with the first words of the commands under each. */
+/** What `cockpit help` shows: enough for a first day, in the order of use. */
+const MAIN_COMMANDS = Object.entries({
+  "Start": ["demo", "init", "status", "serve"],
+  "Get work done": ["task add", "task list", "task take", "verify", "task done"],
+  "Keep results true": ["run", "claim", "check"],
+});
+
+/** The headings of the list of all commands, with the first words of the commands under each. */
 const TOPICS = Object.entries({
   "Start": "demo init status serve mcp",
   "Board": "task board milestone blocker adr handover prompt share sync",
@@ -42,29 +49,45 @@ const PLACEHOLDERS: Record<string, string> = {
   why: "TEXT",
 };
 
-/** The help for one command, for a group such as "task", or with no name for cockpit as a whole. */
+/** The help for one command, or for a group such as "task". */
 export function helpText(commands: readonly AnyOperation[], name: string): string {
   const command = commands.find((command) => command.name === name);
-  const members = commands.filter((other) => !other.cli?.hidden && (name === "" || other.name.startsWith(`${name} `)));
+  const members = commands.filter((other) => !other.cli?.hidden && other.name.startsWith(`${name} `));
   if (!command && members.length === 0) {
-    const hint = `${didYouMean(name, commands.map(({ name }) => name))}See \`cockpit help\``;
+    const hint = `${didYouMean(name, commands.map(({ name }) => name))}See \`cockpit help --all\``;
     throw new CockpitError("usage", `There is no command "${name}"`, hint);
   }
-  return (name === ""
-    ? generalHelp(members)
-    : [...command ? commandHelp(command) : [], commandTable("Commands", members)])
-    .filter(Boolean).join("\n\n");
+  const parts = [...command ? commandHelp(command) : [], commandTable("Commands", members)];
+  return parts.filter(Boolean).join("\n\n");
 }
 
-function generalHelp(commands: readonly AnyOperation[]): string[] {
-  const startingWith = (word: string) => commands.filter(({ name }) => name.split(" ")[0] === word);
+/** The help for cockpit as a whole, with the commands that a newcomer needs. */
+export function shortHelp(commands: readonly AnyOperation[]): string {
+  const named = (name: string): AnyOperation[] => commands.filter((command) => command.name === name);
+  return generalHelp(
+    MAIN_COMMANDS.map(([title, names]) => commandTable(title, names.flatMap(named))),
+    "`cockpit help --all` lists every command, also those for decisions, threads, sharing and search.",
+  );
+}
+
+/** As `shortHelp`, with every command. */
+export function fullHelp(commands: readonly AnyOperation[]): string {
+  const startingWith = (word: string): AnyOperation[] =>
+    commands.filter(({ name, cli }) => !cli?.hidden && name.split(" ")[0] === word);
+  return generalHelp(
+    TOPICS.map(([title, words]) => commandTable(title, words.split(" ").flatMap(startingWith))),
+    "Start with `cockpit demo` or `cockpit init`.",
+  );
+}
+
+function generalHelp(commandTables: string[], advice: string): string {
   return [
     "cockpit: a shared, checkable memory of a git repository, for coding agents and people.",
     "Usage:\n  cockpit COMMAND [OPTIONS]\n  cockpit [PATH] [--mcp | --print-mcp-config]    (alone, it serves the web board)",
-    ...TOPICS.map(([title, words]) => commandTable(title, words.split(" ").flatMap(startingWith))),
+    ...commandTables,
     table("Options of every command", flagRows(GLOBAL_FLAGS)),
-    "Start with `cockpit demo` or `cockpit init`. `cockpit help COMMAND` gives an example of each.",
-  ];
+    `${advice}\n\`cockpit help COMMAND\` explains one, with an example.`,
+  ].join("\n\n");
 }
 
 function commandTable(title: string, commands: readonly AnyOperation[]): string {

@@ -26,7 +26,7 @@ export function parseInvocation(words: readonly string[]): Invocation {
   if (options.help) {
     return {
       command: helpCommand,
-      input: { command: command.name.split(" ").filter(Boolean) },
+      input: { command: command.name.split(" ").filter(Boolean), all: words.includes("--all") },
       options,
       restricted: false,
     };
@@ -46,6 +46,6 @@ export function parseInvocation(words: readonly string[]): Invocation {
 function asFolder(word: string | undefined): string | undefined {
   if (word === undefined || word.includes("${") || isFolder(word)) return word;
   const names = COMMANDS.filter(({ cli }) => !cli?.hidden).flatMap(({ name }) => name.split(" ", 1));
-  const hint = `${didYouMean(word, new Set([...names, "--version"]))}See \`cockpit help\``;
+  const hint = `${didYouMean(word, new Set([...names, "--version"]))}See \`cockpit help --all\``;
   throw new CockpitError("usage", `"${word}" is neither a command nor a folder`, hint);
 }

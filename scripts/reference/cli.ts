@@ -8,7 +8,8 @@ import { code, linkTo, meaningOf, page, prose, table } from "./markdown.ts";
 const CONVENTIONS = `- \`--json\` prints one JSON object on standard output and nothing else there. A failure prints
   \`{"error": {"code", "message", "hint"}}\`.
 - The exit code is 0 when done, 1 when refused or when a check failed, and 2 for bad usage (never from a hook, where 2
-  would block the agent). \`run\` exits as its child did.
+  would block the agent). \`run\` exits as its child did. If standard output cannot be written, as on a full disk,
+  the code is never 0; a pipe that its reader closed is no failure.
 - An argument that holds text accepts \`-\` for standard input. An id may be cut to any unique prefix.
 - An option marked \`…\` may be repeated.
 - \`cockpit [PATH]\` with no command is \`serve\`; with \`--mcp\` it is \`mcp\`; \`--print-mcp-config\` prints a client's settings.`;

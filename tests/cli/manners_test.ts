@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { COMMANDS } from "../../lib/cli/commands.ts";
-import { helpText } from "../../lib/cli/help.ts";
 import { parseInvocation } from "../../lib/cli/invocation.ts";
 import { parseInput, shapeOf } from "../../lib/core/input.ts";
 import { testNeeding } from "../support/needs.ts";
@@ -21,9 +20,23 @@ Deno.test("each command's example is a valid call of that command", () => {
   }
 });
 
-Deno.test("the help lists each command under exactly one heading", () => {
-  const listed = Array.from(helpText(COMMANDS, "").matchAll(/^ {2}(?!cockpit )([a-z].*?) {2}/gm), ([, name]) => name);
-  assert.deepEqual(listed.sort(), COMMANDS.filter(({ cli }) => !cli.hidden).map(({ name }) => name).sort());
+const commandsIn = (help) => Array.from(help.matchAll(/^ {2}(?!cockpit )([a-z].*?) {2}/gm), ([, name]) => name);
+
+Deno.test("the help shows a dozen commands, and says how to get the rest", async () => {
+  using project = Project.create();
+  for (const args of [["--help"], ["-h"], ["help"]]) {
+    const { stdout } = await project.cli(args);
+    assert.equal(commandsIn(stdout).length, 12);
+    assert.match(stdout, /cockpit help --all/);
+  }
+});
+
+Deno.test("the full help lists each command under exactly one heading", async () => {
+  using project = Project.create();
+  const names = COMMANDS.filter(({ cli }) => !cli.hidden).map(({ name }) => name);
+  for (const args of [["help", "--all"], ["--help", "--all"]]) {
+    assert.deepEqual(commandsIn((await project.cli(args)).stdout).sort(), names.sort());
+  }
 });
 
 Deno.test("options after a program's name are the program's, with or without --", () => {
@@ -62,4 +75,22 @@ testNeeding(["script", linux], "only a terminal gets colour, and not under NO_CO
   assert.ok((await onTerminal("")).includes("\x1b["));
   assert.ok(!(await onTerminal("1")).includes("\x1b["));
   assert.ok(!(await project.cli(["help"], { env: { NO_COLOR: "" } })).stdout.includes("\x1b["));
+});
+
+testNeeding([linux], "output that a full disk did not take is a failure, whatever wrote it", async () => {
+  using project = Project.create({ "ping.json": '{"jsonrpc":"2.0","id":1,"method":"ping"}\n' });
+  const commands = ["--version", "task list", "task list --json", "task add Kept", "run -- echo hi", "mcp <ping.json"];
+  for (const command of [...commands, "mcp --no-run <ping.json"]) {
+    const { code, stderr } = await project.exec("sh", ["-c", `'${COCKPIT}' ${command} >/dev/full`]);
+    assert.equal(code, 1, command);
+    assert.match(stderr, /^error: Cannot write to standard output: No space left/m, command);
+  }
+  assert.match((await project.cli(["task", "list"])).stdout, /Kept/);
+});
+
+testNeeding([linux], "a reader that has closed the pipe is no failure", async () => {
+  using project = Project.create();
+  const afterReaderLeft = `{ until [ -e left ]; do sleep 0.01; done; '${COCKPIT}' help --all; echo "exit $?" >&2; }`;
+  const { stderr } = await project.exec("sh", ["-c", `${afterReaderLeft} | { exec <&-; : >left; }`]);
+  assert.equal(stderr, "exit 0\n");
 });

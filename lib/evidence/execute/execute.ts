@@ -1,5 +1,6 @@
 import { DRAIN_MS, POLL_MS, STOP_GRACE_MS } from "../../base/limits.ts";
 import { sleep, within } from "../../base/wait.ts";
+import { noteFailedWrite, type Stream } from "../../base/write_raw.ts";
 import { spawnCommand, stopTree } from "../../platform/processes.ts";
 import { type HeardSignal, listenForSignals, TERMINATED_EXIT_CODE } from "../../platform/signals.ts";
 import { type RunLog } from "./run_log.ts";
@@ -32,8 +33,6 @@ export type Execution = {
 export type Printed = { stdout?: Capture; stderr?: Capture; withStderr: boolean };
 
 export type Outcome = Pick<RunRecord, "ending" | "exit"> & { printed?: Printed };
-
-type Stream = typeof Deno.stdout;
 
 /** As `timeout` and the shells report them. */
 export const EXIT = { timedOut: 124, cannotExecute: 126, notFound: 127 };
@@ -170,7 +169,10 @@ async function send(target: Stream | undefined, bytes: Uint8Array): Promise<bool
     try {
       sent += await target.write(bytes.subarray(sent));
     } catch (error) {
-      if (!(error instanceof Deno.errors.WouldBlock)) return false;
+      if (!(error instanceof Deno.errors.WouldBlock)) {
+        noteFailedWrite(target, error);
+        return false;
+      }
       await sleep(1);
     }
   }
