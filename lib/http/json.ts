@@ -22,7 +22,11 @@ export function jsonResponse(body: object, status = 200): Response {
 export function errorResponse(thrown: unknown): Response {
   if (Deno.env.get("COCKPIT_DEBUG")) console.error(thrown);
   const error = asCockpitError(thrown);
-  return jsonResponse({ detail: errorDetail(error), error }, STATUS[error.code]);
+  // By field, so that a form can name each in its own words.
+  const problems = error instanceof InputError
+    ? error.problems.map(({ field, message }) => ({ field, message }))
+    : undefined;
+  return jsonResponse({ detail: errorDetail(error), error, problems }, STATUS[error.code]);
 }
 
 /** The JSON body of a request; an empty body is an empty object. */

@@ -1,14 +1,25 @@
-import { showFailure } from "../ui/toasts.ts";
-import { call, type Input, type Name, type Result } from "./api.ts";
+import { showFailure, showToast } from "../ui/toasts.ts";
+import { words } from "../words/common.ts";
+import { type ApiError, call, type Input, type Name, type Result } from "./api.ts";
 import { refresh } from "./query.ts";
-import { writes } from "./writes.ts";
+import { keyFor, noteAnswered, writes } from "./writes.ts";
 
-/** Performs a write, and resolves once the page shows its effect. A refusal is thrown. */
+/**
+ * Performs a write, and resolves once the page shows its effect. A refusal is thrown. If no answer came, it is safe to
+ * make the same change again.
+ */
 export async function change<N extends Name>(name: N, input: Input<N>): Promise<Result<N>> {
+  const key = keyFor(name, input);
   writes.begun++;
   writes.pending++;
   try {
-    return await call(name, input);
+    const result = await call(name, input, key);
+    noteAnswered(key);
+    if ("repeated" in result) showToast({ text: words.savedEarlier });
+    return result;
+  } catch (error) {
+    if ((error as ApiError).code === "saved") noteAnswered(key);
+    throw error;
   } finally {
     await refresh();
     // The page is drawn before any timer runs.

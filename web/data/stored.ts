@@ -17,6 +17,16 @@ export function remember(key: string, value: unknown): void {
   } catch { /* Storage is full or disabled; the value still lives in this tab. */ }
 }
 
+/** The keys in use that start with `prefix`. */
+export function storedKeys(prefix: string): string[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(`cockpit:${prefix}`));
+    return keys.map((key) => key.slice("cockpit:".length));
+  } catch {
+    return [];
+  }
+}
+
 /** A signal that survives a reload and follows the other tabs of this address. */
 export function storedSignal<T>(key: string, fallback: T): Signal<T> {
   const stored = signal(recall<T>(key) ?? fallback);

@@ -6,6 +6,7 @@ import { IconButton } from "../ui/buttons.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { classes, htm, type View } from "../ui/html.ts";
 import { Icon } from "../ui/icon.ts";
+import { KeptDraftsButton } from "../ui/kept_drafts.ts";
 import { MOD } from "../ui/keys.ts";
 import { Keys } from "../ui/marks.ts";
 import { waitingCount } from "../views/now/waiting.ts";
@@ -54,7 +55,7 @@ export function Sidebar({ me }: { me: Result<"whoami"> }): View {
       <button class="nav-item" onClick=${() => openDialog(Palette, {})}>
         <${Icon} name="search" /><span class="grow">${shellWords.search}</span><${Keys} keys="${MOD} K" />
       </button>
-      <nav aria-label=${shellWords.views}>${VIEWS.map(link)}</nav>
+      <nav aria-label=${shellWords.views}>${VIEWS.map(link)}<${KeptDraftsButton} /></nav>
       <${Footer} />
     </aside>
   `;

@@ -23,11 +23,19 @@ export interface Field {
   unlabelled?: boolean;
 }
 
+interface ControlProps {
+  field: Field;
+  /** Its key in its form. */
+  name?: string;
+  value: string;
+  onInput(text: string): void;
+}
+
 /** One labelled field. */
-export function Control({ field, value, onInput }: { field: Field; value: string; onInput(text: string): void }): View {
+export function Control({ field, name, value, onInput }: ControlProps): View {
   const { label, placeholder, required, rows, options, suggestions, half, unlabelled } = field;
   const id = useId();
-  const shared = { id, value, required, placeholder, onInput: withValue(onInput) };
+  const shared = { id, "data-field": name, value, required, placeholder, onInput: withValue(onInput) };
   const control = options
     ? htm`<select ...${shared}>${options.map(optionView)}</select>`
     : rows

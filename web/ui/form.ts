@@ -1,13 +1,16 @@
+import { Fragment } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { ApiError } from "../data/api.ts";
+import { ApiError, type ArgumentProblem } from "../data/api.ts";
 import { type Draft, useDraft, type Values } from "../data/drafts.ts";
 import { words } from "../words/common.ts";
-import { Button, useOnce } from "./buttons.ts";
+import { useOnce } from "./buttons.ts";
+import { Conflict } from "./conflict.ts";
 import { Control, type Field } from "./control.ts";
 import { closeDialog, Dialog } from "./dialog.ts";
 import { htm, type View } from "./html.ts";
 import { MOD, onKeys } from "./keys.ts";
 import { Problem } from "./states.ts";
+import { showFailure } from "./toasts.ts";
 
 export interface FormSpec<V extends Values> {
   /** Names the draft, which is kept until it is saved or discarded. */
@@ -31,16 +34,19 @@ export function Form<V extends Values>(spec: FormSpec<V>): View {
   const form = useRef<HTMLFormElement>(null);
   const draft = useDraft(name, saved);
   const [error, setError] = useState<ApiError>();
-  const conflicted = draft.conflicts.length > 0;
+  const conflicted = draft.conflicts.some((key) => key in fields);
   const [save, busy] = useOnce(async () => {
     setError(undefined);
     try {
-      await submit(draft.values, draft.base);
-      draft.sent();
-      done?.();
-    } catch (refusal) {
-      setError(refusal as ApiError);
+      await draft.send(() => submit(draft.values, draft.base));
+    } catch (thrown) {
+      const refusal = thrown as ApiError;
+      if (refusal.code !== "saved") return setError(withLabels(refusal, fields, draft.values));
+      showFailure(refusal);
     }
+    await draft.sent();
+    // The person may have closed this form meanwhile, and opened another.
+    if (form.current) done?.();
   });
   function onSubmit(event: Event): void {
     event.preventDefault();
@@ -49,18 +55,22 @@ export function Form<V extends Values>(spec: FormSpec<V>): View {
 
   const controls = Object.entries(fields).map(([key, field]) => {
     const set = (value: string) => draft.set({ [key]: value } as Partial<V>);
-    return htm`<${Control} key=${key} field=${field} value=${draft.values[key]} onInput=${set} />`;
+    const conflict = { draft, name: key, field, theirs: saved[key], onSettled: () => setError(undefined) };
+    return htm`
+      <${Fragment} key=${key}>
+        <${Control} name=${key} field=${field} value=${draft.values[key]} onInput=${set} />
+        ${!busy && draft.conflicts.includes(key) && htm`<${Conflict} ...${conflict} />`}
+      <//>
+    `;
   });
-  const conflict = htm`<${Conflict} draft=${draft} saved=${saved} onSettled=${() => setError(undefined)} />`;
-  const discard = htm`<button type="button" class="text-button" onClick=${draft.discard}>${words.discard}</button>`;
-  const onKeyDown = onKeys({ "mod+enter": () => form.current!.requestSubmit() });
+  const onKeyDown = onKeys({ "mod+enter": () => form.current!.requestSubmit(), "mod+z": draft.undo });
   return htm`
     <form class="form" ref=${form} onSubmit=${onSubmit} onKeyDown=${onKeyDown}>
       ${intro && htm`<p class="soft">${intro}</p>`}
       ${controls}
-      ${conflicted ? !busy && conflict : error && htm`<${Problem} error=${error} />`}
+      ${!conflicted && error && htm`<${Problem} error=${error} />`}
       <footer>
-        ${draft.edited && discard}
+        ${discardOrUndo(draft)}
         <span class="grow" />
         ${extras?.(draft)}
         <button class="button primary" title="${MOD} Enter" disabled=${conflicted} aria-busy=${busy}>${action}</button>
@@ -78,15 +88,23 @@ export function formDialog<V extends Values>(title: string, spec: FormSpec<V>): 
   `;
 }
 
-function Conflict({ draft, saved, onSettled }: { draft: Draft<Values>; saved: Values; onSettled(): void }): View {
-  return htm`
-    <div class="notice warn" role="alert">
-      <strong>${words.conflict}</strong>
-      ${draft.conflicts.map((field) => htm`<pre class="output" tabindex="0">${saved[field]}</pre>`)}
-      <div class="cluster" onClick=${onSettled}>
-        <${Button} label=${words.keepMine} onClick=${draft.keepMine} />
-        <${Button} label=${words.useTheirs} onClick=${draft.discard} />
-      </div>
-    </div>
-  `;
+/** In the form itself, because a toast cannot be reached from within a dialog. */
+function discardOrUndo({ edited, discard, undo }: Pick<Draft<Values>, "edited" | "discard" | "undo">): View {
+  if (!edited && !undo) return null;
+  const label = undo ? words.restoreDraft : words.discard;
+  return htm`<button type="button" class="text-button" onClick=${undo ?? discard}>${label}</button>`;
+}
+
+/** Says a refusal of arguments in the words of the form's labels. */
+function withLabels(error: ApiError, fields: Record<string, Field | undefined>, values: Values): ApiError {
+  function labelOf({ field, sent }: ArgumentProblem): string {
+    // An argument need not have its field's name, but it holds what was typed there.
+    const holdsIt = (key: string) => typeof sent === "string" && values[key]?.trim() === sent.trim();
+    const keys = Object.keys(fields);
+    const key = field in fields ? field : keys.find((key) => values[key] === sent) ?? keys.find(holdsIt);
+    return key === undefined ? words.whatWasEntered : `“${fields[key]!.label}”`;
+  }
+  if (!error.problems?.length) return error;
+  const sentences = error.problems.map((problem) => `${labelOf(problem)} ${problem.message}`);
+  return new ApiError(error.code, [...new Set(sentences)].join("; "));
 }

@@ -29,7 +29,8 @@ export function showToast(toast: Toast): void {
   setTimeout(() => dismiss(toast), TOAST_MS);
 }
 
-export function showFailure({ message, hint }: ApiError): void {
+export function showFailure({ code, message, hint }: ApiError): void {
+  if (code === "saved") return showToast({ text: message });
   failuresShown++;
   showToast({ text: message, hint, tone: "bad" });
 }
