@@ -31,6 +31,8 @@ export interface Sharing {
   unmerged(session: Session): readonly LedgerEvent[];
   /** Calls `grant`, again if another clone got in first. True if no other clone can have the task that it leased. */
   confirmLease(session: Session, grant: () => Promise<{ id: string; isNew: boolean } | undefined>): Promise<boolean>;
+  /** Where a file or folder of the board is kept as the remote last had it. Undefined if the board is not pushed. */
+  pushedCopyOf(workspace: Workspace, pathInBoard: string): string | undefined;
   /** Under the write lock, with the files still as they were. */
   beforeCommit(transaction: Transaction, session: Session): Promise<void>;
   /** Under the write lock, once the write is durable. It must not fail. */

@@ -14,10 +14,17 @@ import {
   sealEvent,
 } from "../store/ledger/event.ts";
 import { fileHolding, fileNameOf, KEEP_LEDGER_RULE } from "../store/ledger/file_name.ts";
-import { readText } from "../store/text_file.ts";
+import { decodeText, readBytes, stillHolds } from "../store/text_file.ts";
 import { type StagedFile, stageFile } from "../store/write_atomic.ts";
 import type { Actor } from "./actor.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** A file that a write has read. Each member is undefined while the file is missing. */
+interface FileVersions {
+  bytesBefore: Uint8Array | undefined;
+  before: string | undefined;
+  after: string | undefined;
+}
 
 /** The changes of one write. Nothing reaches the disk until its body has returned, so a refusal changes nothing. */
 export class Transaction {
@@ -25,7 +32,7 @@ export class Transaction {
   sealed: SealedEvent[] = [];
   private forHome: SealedEvent[] = [];
   readonly followUps: (() => void | Promise<void>)[] = [];
-  private readonly files = new Map<string, { before: string | undefined; after: string | undefined }>();
+  private readonly files = new Map<string, FileVersions>();
 
   /** `clock` is the highest that this worktree has seen, and `prev` the hash of its newest event. */
   constructor(
@@ -45,16 +52,17 @@ export class Transaction {
     return fileHolding(this.sealed).name;
   }
 
-  get changedFiles(): { path: string; before: string | undefined; after: string }[] {
+  get changedFiles(): (FileVersions & { path: string; after: string })[] {
     const changed = [...this.files].filter(([, { before, after }]) => before !== after);
-    return changed.map(([path, { before, after }]) => ({ path, before, after: after! }));
+    return changed.map(([path, file]) => ({ ...file, path, after: file.after! }));
   }
 
   /** A text file as this write has it so far; undefined if it is missing. */
   read(path: string): string | undefined {
     if (!this.files.has(path)) {
-      const text = readText(path);
-      this.files.set(path, { before: text, after: text });
+      const bytesBefore = readBytes(path);
+      const text = bytesBefore && decodeText(bytesBefore, path);
+      this.files.set(path, { bytesBefore, before: text, after: text });
     }
     return this.files.get(path)!.after;
   }
@@ -139,7 +147,7 @@ export class Transaction {
     for (const { event, line } of this.isLocal ? this.sealed : []) {
       staged.push(stage(`${ledger.noticed}/${basename(fileNameOf([event]))}`, `${line}\n`));
     }
-    if (changed.some(({ path, before }) => readText(path) !== before)) return false;
+    if (changed.some(({ path, bytesBefore }) => !stillHolds(path, bytesBefore))) return false;
     for (const file of staged) file.publish();
     return true;
   }

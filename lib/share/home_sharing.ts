@@ -57,6 +57,8 @@ export const sharingByHome: Sharing = {
     return await (await import("./confirm_lease.ts")).confirmLease(session, target, grant);
   },
 
+  pushedCopyOf: ({ home }, path) => home?.settings.remote ? mirrorPath(home, path) : undefined,
+
   async beforeCommit(transaction, session) {
     const { workspace: { home }, app } = session;
     await worktreeSharing.beforeCommit(transaction, session);

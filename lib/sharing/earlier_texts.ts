@@ -27,7 +27,7 @@ const folderOf = ({ local, home }: Workspace): string => `${home?.store ?? local
 const nameOf = ({ clock, id }: LedgerEvent): string => `${String(clock).padStart(9, "0")}-${id}`;
 
 /** Keeps the text that `event` has just changed, and drops the oldest that were kept. */
-export function keepTextBefore(workspace: Workspace, event: LedgerEvent, text: string): void {
+export function keepTextBefore(workspace: Workspace, event: LedgerEvent, text: string | Uint8Array): void {
   const folder = folderOf(workspace);
   const count = Math.min(EARLIER_TEXTS_MAX, Math.ceil(EARLIER_TEXTS_BYTES_MAX / text.length));
   const names = listFolder(folder).map(({ name }) => name).sort();

@@ -45,7 +45,8 @@ function readVersions(workspace: Workspace): Versions {
 export async function noteVersions({ changedFiles, events }: Transaction, session: Session): Promise<void> {
   const written = changedFiles.filter(({ path }) => isWithin(session.workspace.board, path));
   if (written.length === 0) return;
-  noteWritten(session, written, events);
+  // As bytes, which need no encoding before they are kept.
+  noteWritten(session, written.map(({ path, bytesBefore }) => ({ path, before: bytesBefore })), events);
   // What this write put back may later be deleted by hand, and is then no loss.
   await stillUndone(session);
 }
@@ -53,7 +54,7 @@ export async function noteVersions({ changedFiles, events }: Transaction, sessio
 /** Notes that cockpit itself has just written `events` into these files, so that they need no examining. */
 export function noteWritten(
   session: Session,
-  written: readonly { path: string; before?: string }[],
+  written: readonly { path: string; before?: string | Uint8Array }[],
   events: readonly LedgerEvent[] = [],
 ): void {
   const { workspace } = session;
@@ -62,7 +63,7 @@ export function noteWritten(
   for (const { path: absolute, before } of written) {
     versions.stamps[relative(workspace.board, absolute)] = stampAt(absolute);
     const first = byFile.get(absolute)?.events[0];
-    if (first && before) keepTextBefore(workspace, first, before);
+    if (first && before?.length) keepTextBefore(workspace, first, before);
   }
   writeJsonIfAble(versionsPath(workspace), versions);
 }

@@ -37,6 +37,8 @@ export const worktreeSharing: Sharing = {
 
   confirmLease: (_session, grant) => grant().then(() => false),
 
+  pushedCopyOf: () => undefined,
+
   async beforeCommit(transaction, session) {
     if (transaction.changesLedger) copyReplies(transaction, session);
     await examineFiles(session, transaction.changedFiles.map(({ path }) => path)).catch(noneIfUnavailable);

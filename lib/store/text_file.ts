@@ -24,13 +24,25 @@ function decodeInput(bytes: Uint8Array, path: string): string {
   return encoding ? new TextDecoder(encoding).decode(bytes) : decodeText(bytes, path);
 }
 
-function readBytes(path: string): Uint8Array | undefined {
+/** The bytes of a text file; undefined if it is missing. */
+export function readBytes(path: string): Uint8Array | undefined {
   return ifPresent(() => {
     const real = readable(path);
     if (Deno.statSync(real).size <= TEXT_FILE_BYTES_MAX) return Deno.readFileSync(real);
     const message = `${path} is larger than ${TEXT_FILE_BYTES_MAX / 2 ** 20} MB`;
     throw new CockpitError("too_large", message, "Move its older parts to another file");
   });
+}
+
+/** Whether a file still has these bytes, or is still missing. It is quicker than decoding the file again. */
+export function stillHolds(path: string, bytes: Uint8Array | undefined): boolean {
+  const now = readBytes(path);
+  if (!now || !bytes) return now === bytes;
+  if (now.length !== bytes.length) return false;
+  for (let at = 0; at < now.length; at++) {
+    if (now[at] !== bytes[at]) return false;
+  }
+  return true;
 }
 
 /** Decodes UTF-8, or names the first line that is something else. */

@@ -8,6 +8,8 @@ export interface Registry {
   counterpart: Readonly<Record<string, string>>;
 }
 
+type Turns = Pick<Thread, "ball" | "entries">;
+
 const PAIRED: Record<string, string> = { Claude: "Codex", Codex: "Claude" };
 
 /** The title of the entry that a hand-off writes, here and in Watercooler. */
@@ -16,7 +18,8 @@ export function handoffTitle(ball: string): string {
 }
 
 /** Whom `speaker` passes the ball to when they name nobody. It is never the speaker. */
-export function counterpartOf(speaker: Identity, thread: Pick<Thread, "ball" | "entries">, registry: Registry): string {
+export function counterpartOf(speaker: Identity, existing: Turns | undefined, registry: Registry): string {
+  const thread = existing ?? { ball: "", entries: [] };
   const { ball, entries } = thread;
   const read = (signed: string) => readIdentity(signed, registry.canonical);
   const isSpeaker = (signed: string) => means(read(signed), speaker);
@@ -34,7 +37,7 @@ export function counterpartOf(speaker: Identity, thread: Pick<Thread, "ball" | "
 }
 
 /** The entries since the ball was last with anyone but its present holder. */
-function entriesSincePass({ ball, entries }: Pick<Thread, "ball" | "entries">): Entry[] {
+function entriesSincePass({ ball, entries }: Turns): Entry[] {
   return entries.slice(entries.findLastIndex((entry) => entry.ball !== undefined && entry.ball !== ball) + 1);
 }
 

@@ -6,6 +6,7 @@ import { shellWord } from "../platform/shell.ts";
 import { ack } from "./operations/ack.ts";
 import { handoff } from "./operations/handoff.ts";
 import { listThreads } from "./operations/list.ts";
+import { nextTurn } from "./operations/next_turn.ts";
 import { readThread } from "./operations/read.ts";
 import { reindex } from "./operations/reindex.ts";
 import { say } from "./operations/say.ts";
@@ -16,7 +17,7 @@ import { threadLog } from "./thread_log.ts";
 import { myTurns } from "./turns.ts";
 
 export const threads = {
-  operations: [listThreads, readThread, say, ack, handoff, setStatus, reindex, signer],
+  operations: [listThreads, readThread, say, ack, handoff, setStatus, reindex, signer, nextTurn],
   grants(workspace) {
     const named = (name: Variable) => [pathVariable(name, workspace) ?? []].flat();
     return { write: named("COCKPIT_THREADS_DIR"), read: named("COCKPIT_AGENT_REGISTRY") };

@@ -1,4 +1,5 @@
 import { newId } from "../base/ids.ts";
+import { didYouMean } from "../base/suggest.ts";
 import { printable } from "../base/text.ts";
 import type { Session } from "../core/session.ts";
 import { lastProblem } from "../sharing/sync/target.ts";
@@ -6,6 +7,7 @@ import { counterpartOf } from "./ball.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import { type Entry, entryTime, isClosed, type Thread, usualType } from "./format/thread.ts";
 import { signature } from "./identity.ts";
+import { checkName, type NewName, unknownName } from "./participants.ts";
 import { speakerOf } from "./speaker.ts";
 import { openHome } from "./storage/open_home.ts";
 import { writeThreads } from "./storage/write_threads.ts";
@@ -20,13 +22,17 @@ export interface Post {
   agent_func?: string;
   code_path?: string;
   role?: string;
+  /** Who gets the ball, in place of the counterpart. */
+  target_agent?: string;
+  /** Refuse a `target_agent` who is not known here. */
+  known_only?: boolean;
   /** The role when neither `role` nor `agent_func` gives one. */
   usualRole: string;
   event: ThreadEvent["type"];
   /** Whether a topic that does not exist is started, or taken for a typing mistake. */
   starts: boolean;
   /** Called under the lock, so that it sees every entry before its own. */
-  draft(counterpart: () => string): Draft;
+  draft(recipient: () => string): Draft;
 }
 
 export interface Posted {
@@ -42,6 +48,8 @@ export interface Posted {
   created: boolean;
   /** True when the thread was closed until this entry. */
   reopened: boolean;
+  /** Set when the ball went to a name that is not known here. */
+  new_name?: NewName;
   /** Set when threads have a remote, which this entry has yet to reach. */
   sync?: { problem?: string };
 }
@@ -49,13 +57,17 @@ export interface Posted {
 /** The one way that an entry is written: every change of ball or status is an entry too. */
 export async function post(session: Session, request: Post): Promise<Posted> {
   const topic = checkTopic(request.topic);
-  const { identity, registry, role, declared } = await speakerOf(session, request.agent_func);
+  const speaker = await speakerOf(session, request.agent_func);
+  const { identity, registry, role, declared } = speaker;
   const home = await openHome(session.workspace, request.code_path);
+  const { target_agent } = request;
+  const new_name = target_agent ? checkName({ session, home, speaker }, target_agent) : undefined;
+  if (new_name && request.known_only) throw unknownName(new_name);
   const posted = await writeThreads(session, home, (transaction) => {
-    const { path, view } = viewTopic(session, home, topic);
+    const { path, view } = viewTopic(session, home, topic, { read: (path) => transaction.read(path) });
     if (!view && !request.starts) throw unknownTopic(session, home, topic);
     const thread = view?.content.thread;
-    const written = request.draft(() => counterpartOf(identity, thread ?? { ball: "", entries: [] }, registry));
+    const written = request.draft(() => target_agent || counterpartOf(identity, thread, registry));
     const wasClosed = thread !== undefined && isClosed(thread.status);
     const draft = wasClosed ? inClosedThread(written) : written;
     const entry = complete(
@@ -77,13 +89,23 @@ export async function post(session: Session, request: Post): Promise<Posted> {
     transaction.record(request.event, data, { actor: declared });
     const { id, agent, title, type } = entry;
     const reopened = wasClosed && !isClosed(state.status);
-    return { ...state, entry_id: id, agent, title, role: entry.role, type, created: !view, reopened };
+    return {
+      ...state,
+      entry_id: id,
+      agent,
+      title,
+      role: entry.role,
+      type,
+      created: !view,
+      reopened,
+      ...new_name && { new_name },
+    };
   });
   return home.remote ? { ...posted, sync: { problem: lastProblem(home.remote) } } : posted;
 }
 
 /** A closed thread is nobody's turn, so passing its ball opens it again. A closing summary passes nothing. */
-function inClosedThread(draft: Draft): Draft {
+export function inClosedThread<Written extends Partial<Draft>>(draft: Written): Written {
   if (draft.ball === undefined) return draft;
   return usualType(draft.type) === "Closure" ? { ...draft, ball: undefined } : { ...draft, status: "OPEN" };
 }
@@ -105,14 +127,17 @@ function complete(draft: Draft, agent: string, role: string, thread: Thread | un
 
 /** The lines that end the reply to every write. */
 export function renderPosted(headline: string, ballLabel: string, posted: Posted): string {
-  const { entry_id, agent, role, type, ball, status, reopened, sync } = posted;
-  return [
+  const { entry_id, agent, role, type, ball, status, reopened, new_name, sync } = posted;
+  const lines = [
     headline,
     `Entry: ${entry_id} by ${agent} | Role: ${role} | Type: ${type}`,
     isClosed(status) ? "It is nobody's turn while the thread is closed" : `${ballLabel}: ${ball}`,
     `Status: ${status}${reopened ? " (reopened)" : ""}`,
-    ...sync
-      ? [`Saved locally; its push is pending.${sync.problem ? ` The last sync failed: ${sync.problem}` : ""}`]
-      : [],
-  ].join("\n");
+  ];
+  if (new_name) lines.push(`${unknownName(new_name).message}. ${didYouMean(new_name.name, new_name.similar)}`.trim());
+  if (sync) {
+    const failure = sync.problem ? ` The last sync failed: ${sync.problem}` : "";
+    lines.push(`Saved locally; its push is pending.${failure}`);
+  }
+  return lines.join("\n");
 }

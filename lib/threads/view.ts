@@ -7,7 +7,7 @@ import type { LedgerEvent } from "../store/ledger/event.ts";
 import { writtenBy } from "../store/ledger/past.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import type { Entry, Thread } from "./format/thread.ts";
-import { type DamagedFile, readThreadFile, surveyFolder } from "./storage/folder.ts";
+import { type DamagedFile, type ReadOptions, readThreadFile, surveyFolder } from "./storage/folder.ts";
 import type { Home } from "./storage/home.ts";
 import { locateTopic } from "./storage/locate.ts";
 import { type Outline, outlineOf } from "./storage/outline.ts";
@@ -37,13 +37,20 @@ export function viewAll(session: Session, home: Home): { views: ThreadView[]; da
 }
 
 /** The thread, if there is one, and the path of the file that holds it or would. */
-export function viewTopic(session: Session, home: Home, typed: string) {
+export function viewTopic(
+  session: Session,
+  home: Home,
+  typed: string,
+  options?: ReadOptions,
+): { path: string; view: ThreadView | undefined } {
   const path = `${home.folder}/${locateTopic(home.folder, typed)}`;
-  const files = [...new Set([path, `${home.folder}/${fileNameOf(typed)}`])]
-    .map((path) => readThreadFile(path)).filter((file): file is ThreadFile => file?.isThread === true);
+  const candidates = new Set([path, `${home.folder}/${fileNameOf(typed)}`]);
+  const files = Array.from(candidates, (candidate) => readThreadFile(candidate, options))
+    .filter((file): file is ThreadFile => file?.isThread === true);
   const topic = files[0]?.topic ?? typed;
   const siblings = siblingEvents(session, home).get(topic);
-  return { path, view: files.length > 0 || siblings ? viewOf(topic, files, siblings) : undefined };
+  const exists = files.length > 0 || siblings !== undefined;
+  return { path, view: exists ? viewOf(topic, files, siblings) : undefined };
 }
 
 export function unknownTopic(session: Session, home: Home, topic: string): CockpitError {

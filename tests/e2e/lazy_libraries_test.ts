@@ -77,6 +77,10 @@ const USES: Record<string, (project: Project) => Promise<void>> = {
     assert.match((await project.cli(["diff", "a.txt"])).stdout, /-old\n\+new/);
   },
 
+  async "markdown-it"(project) {
+    assert.equal((await project.json(["say", "plan", "--body", "**Ship** it"])).title, "Ship it");
+  },
+
   async "jsonc-parser"(project) {
     project.write(".mcp.json", "{\n  // Ours\n}\n");
     await project.json(["init"]);

@@ -29,7 +29,9 @@ export function withFormat(tool: AnyTool): AnyTool {
 
 function like<Op extends AnyOperation>(name: string, operation: Op) {
   const description = operation.mcp?.description ?? operation.summary;
-  const input: Op["input"] = operation.input;
+  // These two serve the web page, and Watercooler has neither.
+  const { known_only: _known, title_from_body: _title, ...shared } = operation.input;
+  const input: Op["input"] = shared;
   return {
     name: `watercooler_v1_${name}`,
     set: COMPAT_TOOL_SET,

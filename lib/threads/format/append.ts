@@ -11,14 +11,17 @@ export function startThread(thread: { topic: string; status: string; ball: strin
 
 /** Adds the entry after the file's last byte, and gives the header the ball and status that the entry sets. */
 export function appendEntry(text: string, entry: Entry): string {
-  text = withFieldsOnLines(text);
-  if (entry.status !== undefined) text = setHeaderField(text, "Status", entry.status);
-  if (entry.ball !== undefined) text = setHeaderField(text, "Ball", entry.ball);
-  const addition = `${gapAfter(plainLines(text.slice(-4)))}---\n${renderEntry(entry)}`;
-  return text + addition.replaceAll("\n", lineEndOf(text));
+  let edited = withFieldsOnLines(text);
+  // Made before the header changes: reading a string after an edit copies all of it, which shows in a long thread.
+  const gap = gapAfter(plainLines(edited.slice(-4)));
+  const addition = `${gap}---\n${renderEntry(entry)}`.replaceAll("\n", lineEndOf(edited));
+  if (entry.status !== undefined) edited = setHeaderField(edited, "Status", entry.status);
+  if (entry.ball !== undefined) edited = setHeaderField(edited, "Ball", entry.ball);
+  return edited + addition;
 }
 
 /** The line ends that leave a blank line after `text`; without one, Markdown takes `---` for an underline. */
 export function gapAfter(text: string): string {
-  return text === "" || text.endsWith("\n\n") ? "" : text.endsWith("\n") ? "\n" : "\n\n";
+  if (text === "" || text.endsWith("\n\n")) return "";
+  return text.endsWith("\n") ? "\n" : "\n\n";
 }

@@ -3,7 +3,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { handoffTitle } from "../ball.ts";
 import { post, renderPosted } from "../post.ts";
-import { CALLER, topic } from "./arguments.ts";
+import { CALLER, knownOnly, topic } from "./arguments.ts";
 
 export const handoff = defineOperation({
   name: "handoff",
@@ -12,6 +12,7 @@ export const handoff = defineOperation({
   input: {
     topic,
     target_agent: field.optional(field.anyLine("By default, your counterpart", 200)),
+    known_only: knownOnly,
     note: field.optional(field.anyText("What they should do", BODY_CHARS_MAX)),
     ...CALLER,
   },
@@ -20,15 +21,21 @@ export const handoff = defineOperation({
     flags: { to: "target_agent" },
     example: 'cockpit handoff feature-login --to Codex --note "Please add the expiry step"',
   },
-  mcp: { tool: "cockpit_handoff", set: "threads", explain: [], description: "Pass a thread's ball" },
-  run: ({ target_agent, note, ...input }, session) =>
+  mcp: {
+    tool: "cockpit_handoff",
+    set: "threads",
+    explain: [],
+    description: "Pass a thread's ball",
+    omit: ["known_only"],
+  },
+  run: ({ note, ...input }, session) =>
     post(session, {
       ...input,
       event: "thread.handed_off",
       usualRole: "pm",
       starts: true,
-      draft(counterpart) {
-        const ball = target_agent || counterpart();
+      draft(recipient) {
+        const ball = recipient();
         return { title: handoffTitle(ball), body: note || `handoff to ${ball}`, ball };
       },
     }),

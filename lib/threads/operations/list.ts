@@ -3,10 +3,12 @@ import { defineOperation } from "../../core/operation.ts";
 import { pullIfOld } from "../../sharing/sync/background.ts";
 import { signature } from "../identity.ts";
 import { speakerOf } from "../speaker.ts";
+import { surveyFolder } from "../storage/folder.ts";
 import { openHome } from "../storage/open_home.ts";
 import { byUrgency, sectionOf, SECTIONS, summarize, type ThreadSummary } from "../summary.ts";
-import { pendingIds, renderSyncStatus, syncStatusOf } from "../sync/sync_status.ts";
+import { renderSyncStatus, syncStatusOf } from "../sync/sync_status.ts";
 import { threadsTarget } from "../sync/threads_target.ts";
+import { boardMirrorOf, unpushedIds } from "../unpushed.ts";
 import { ReadMarks } from "../unread.ts";
 import { viewAll } from "../view.ts";
 import { CALLER } from "./arguments.ts";
@@ -27,12 +29,13 @@ export const listThreads = defineOperation({
     const marks = new ReadMarks(session.workspace, reader);
     const { views, damaged } = viewAll(session, home);
     const sync = home.remote && syncStatusOf(home, home.remote);
-    const threads = views.map((view) => ({
-      ...summarize(view, reader, marks),
-      pending: view.file && sync?.pending_topics.includes(view.topic)
-        ? pendingIds(home, home.folder, view.file).length
-        : 0,
-    })).filter(({ closed }) => closed !== open_only).sort(byUrgency);
+    const mirror = boardMirrorOf(session, home);
+    // Takes the outlines of the pushed copies from the cache, so that counting below opens no unchanged file.
+    if (mirror) surveyFolder(mirror, home.cache);
+    const threads = views
+      .map((view) => ({ ...summarize(view, reader, marks), pending: unpushedIds(session, home, view.file).length }))
+      .filter(({ closed }) => open_only === undefined || closed !== open_only)
+      .sort(byUrgency);
     return {
       threads,
       total: threads.length,

@@ -11,9 +11,9 @@ import { isClosed } from "../format/thread.ts";
 import { renderEntry, showEntry, type ShownEntry } from "../shown_entry.ts";
 import { speakerOf } from "../speaker.ts";
 import { openHome } from "../storage/open_home.ts";
-import { pendingIds } from "../sync/sync_status.ts";
 import { threadsTarget } from "../sync/threads_target.ts";
 import { checkTopic } from "../topic.ts";
+import { unpushedIds } from "../unpushed.ts";
 import { ReadMarks } from "../unread.ts";
 import { unknownTopic, viewTopic } from "../view.ts";
 import { CALLER, topic } from "./arguments.ts";
@@ -42,7 +42,7 @@ export const readThread = defineOperation({
     const { thread, outline } = view.content;
     const reader = await speakerOf(session, agent_func);
     const marks = new ReadMarks(session.workspace, reader);
-    const pending = new Set(view.file && home.remote ? pendingIds(home, home.folder, view.file) : []);
+    const pending = new Set(unpushedIds(session, home, view.file));
 
     const forward = unread === true || from_entry !== undefined;
     const start = cursor === undefined ? from_entry ?? (forward ? 0 : Infinity) : offsetOf(cursor);

@@ -5,7 +5,7 @@ import { defineOperation } from "../../core/operation.ts";
 import { findRecords } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import { post, renderPosted } from "../post.ts";
-import { CALLER, entryType, topic } from "./arguments.ts";
+import { CALLER, entryType, knownOnly, targetAgent, topic } from "./arguments.ts";
 
 export const say = defineOperation({
   name: "say",
@@ -13,11 +13,12 @@ export const say = defineOperation({
   effect: "write",
   input: {
     topic,
-    title: field.line("One line"),
+    title: field.optional(field.line("One line; by default the first of the body")),
     body: field.anyText("Markdown, kept exactly", BODY_CHARS_MAX),
     role: field.optional(field.anyLine("planner, critic, implementer, tester, pm or scribe", 100)),
     entry_type: entryType,
-    target_agent: field.optional(field.anyLine("Who gets the ball, in place of your counterpart", 200)),
+    target_agent: targetAgent,
+    known_only: knownOnly,
     links: field.optional(field.list(field.id("The id of a task, claim or ADR"), 100)),
     create_if_missing: field.flag("False refuses an unknown topic"),
     ...CALLER,
@@ -32,15 +33,17 @@ export const say = defineOperation({
     set: "threads",
     explain: ["entry_type", "agent_func"],
     description: "Write in a thread; passes the ball",
+    omit: ["known_only"],
   },
-  async run({ title, body, entry_type, target_agent, links = [], create_if_missing, ...input }, session) {
+  async run({ body, entry_type, links = [], create_if_missing, ...input }, session) {
     const ids = [...new Set(await Promise.all(links.map((link) => fullId(link, session))))];
+    const title = input.title ?? await requireTitleIn(body);
     return post(session, {
       ...input,
       event: "thread.said",
       usualRole: "implementer",
       starts: create_if_missing !== false,
-      draft: (counterpart) => ({ title, body, type: entry_type, links: ids, ball: target_agent || counterpart() }),
+      draft: (recipient) => ({ title, body, type: entry_type, links: ids, ball: recipient() }),
     });
   },
   render: (posted) =>
@@ -50,6 +53,17 @@ export const say = defineOperation({
       posted,
     ),
 });
+
+async function requireTitleIn(body: string): Promise<string> {
+  const { titleFromBody } = await import("../title.ts");
+  const title = titleFromBody(body);
+  if (title) return title;
+  throw new CockpitError(
+    "usage",
+    "The entry has no title, and its body has no words to make one of",
+    "Give it a title",
+  );
+}
 
 async function fullId(typed: string, session: Session): Promise<string> {
   const [record] = await findRecords(session, typed);

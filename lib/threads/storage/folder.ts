@@ -13,29 +13,38 @@ export interface DamagedFile {
 }
 
 const CACHE_VERSION = 2;
-/** Fewer changed files than this are parsed again sooner than the cache is written. */
+/** With fewer changed files than this, parsing them again is quicker than rewriting the cache. */
 const FILES_PER_SAVE = 8;
 
+/** The last version that this process has read of each file, by path. */
 const remembered = new Map<string, ThreadFile>();
 /** For each folder, the facts of its files as JSON, which other processes get too. */
 const savedFacts = new Map<string, StatCache>();
 
+export interface ReadOptions {
+  /** Facts that another process has saved. */
+  saved?: StatCache;
+  /** A write passes its own reader, so that the file is read once and not twice. */
+  read?: (path: string) => string | undefined;
+}
+
 /** Any Markdown file of a threads folder; undefined if it is missing. An unchanged file costs one stat. */
-export function readThreadFile(path: string, saved?: StatCache): ThreadFile | undefined {
+export function readThreadFile(path: string, { saved, read = readText }: ReadOptions = {}): ThreadFile | undefined {
   const stat = ifPresent(() => Deno.statSync(path));
   const stamp = stat && settledStamp(stat);
   const known = remembered.get(path);
   if (stamp !== undefined && known?.stamp === stamp) return known;
   const facts = saved?.get(path, stamp);
-  let file: ThreadFile;
-  if (facts !== undefined) file = new ThreadFile(path, JSON.parse(facts) as FileFacts);
-  else {
-    const text = stat && readText(path);
-    if (text === undefined) return void remembered.delete(path);
-    file = known?.wasReadAs(text) ? known : new ThreadFile(path, { text });
-  }
+  if (facts !== undefined) return remember(new ThreadFile(path, JSON.parse(facts) as FileFacts), stamp);
+  const text = stat && read(path);
+  if (text !== undefined) return remember(known?.withText(text) ?? new ThreadFile(path, { text }), stamp);
+  remembered.delete(path);
+  return undefined;
+}
+
+function remember(file: ThreadFile, stamp: string | undefined): ThreadFile {
   file.stamp = stamp;
-  remembered.set(path, file);
+  remembered.set(file.path, file);
   return file;
 }
 
@@ -46,13 +55,18 @@ export function threadNames(folder: string): string[] {
     .map(({ name }) => name).sort();
 }
 
+export interface FolderContents {
+  files: ThreadFile[];
+  damaged: DamagedFile[];
+}
+
 /** Every thread of a folder. One that cannot be read does not hide the others. */
-export function readFolder(folder: string, saved?: StatCache): { files: ThreadFile[]; damaged: DamagedFile[] } {
+export function readFolder(folder: string, saved?: StatCache): FolderContents {
   const files: ThreadFile[] = [];
   const damaged: DamagedFile[] = [];
   for (const name of threadNames(folder)) {
     try {
-      const file = readThreadFile(`${folder}/${name}`, saved);
+      const file = readThreadFile(`${folder}/${name}`, { saved });
       if (file?.isThread) files.push(file);
     } catch (thrown) {
       damaged.push({ name, error: asCockpitError(thrown) });
@@ -61,8 +75,8 @@ export function readFolder(folder: string, saved?: StatCache): { files: ThreadFi
   return { files, damaged };
 }
 
-/** As `readFolder`, for those who mostly want outlines: a new process gets them from the cache. */
-export function surveyFolder(folder: string, cache: Cache): ReturnType<typeof readFolder> {
+/** As `readFolder`, but with the outlines cached on disk, so that a new process need not parse unchanged files. */
+export function surveyFolder(folder: string, cache: Cache): FolderContents {
   const cacheName = `threads-${hashText(folder).slice(0, 12)}`;
   const saved = savedFacts.getOrInsertComputed(folder, () => cache.openStatCache(cacheName, CACHE_VERSION));
   const found = readFolder(folder, saved);

@@ -1,6 +1,7 @@
 import { Project } from "../../support/project.ts";
+import { connectMcp, serve } from "../../support/servers.ts";
 import { entry, START, threadOf } from "../../threads/arbitraries.ts";
-import type { Bench } from "../harness.ts";
+import { type Bench, median } from "../harness.ts";
 
 /** Writes the threads, and gives a maker of words from their vocabulary. */
 export function writeThreads(bench: Bench, project: Project, threads: number, length: number) {
@@ -22,7 +23,43 @@ export function writeThreads(bench: Bench, project: Project, threads: number, le
   return words;
 }
 
+/** `say` in a long thread and in a short one, taken in turns so that both meet the same load. */
+async function sayInLongThread(bench: Bench) {
+  const lengths = [10, bench.pick(1_000, 10_000)];
+  await using cleanUp = new AsyncDisposableStack();
+  const callers = [];
+  for (const length of lengths) {
+    const project = cleanUp.use(Project.create());
+    const words = writeThreads(bench, project, 1, length);
+    project.commit();
+    const mcp = cleanUp.use(await connectMcp(project));
+    const server = cleanUp.use(await serve(project));
+    const posting = () => ({ topic: "topic-0", title: words(5), body: words(40) });
+    callers.push({
+      CLI: () => project.json(["say", "topic-0", "--title", words(5), "--body", words(40)]),
+      MCP: () => mcp.text("cockpit_say", posting()),
+      HTTP: () => server.call("say", posting()),
+    });
+  }
+  await bench.settle();
+  for (const [via, rounds] of [["CLI", 15], ["MCP", 41], ["HTTP", 41]]) {
+    const times = [[], []];
+    for (let round = 0; round < rounds; round++) {
+      for (const [index, caller] of callers.entries()) {
+        const start = performance.now();
+        await caller[via]();
+        times[index].push(performance.now() - start);
+      }
+    }
+    const [short, long] = times.map(median);
+    bench.report("Say", `a thread of ${lengths[0]}`, via, short);
+    bench.report("Say", `a thread of ${lengths[1]}`, via, long);
+    bench.report("Say, against a short thread", `a thread of ${lengths[1]}`, via, long / short, "×");
+  }
+}
+
 export default async function (bench: Bench) {
+  await sayInLongThread(bench);
   const [threads, length] = bench.pick([10, 10], [200, 50]);
   using project = Project.create();
   const words = writeThreads(bench, project, threads, length);
