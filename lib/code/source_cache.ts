@@ -3,7 +3,6 @@ import { hashBytes } from "../base/hash.ts";
 import { NOTEBOOK_BYTES_MAX, SOURCE_BYTES_MAX } from "../base/limits.ts";
 import { Cache } from "../store/cache.ts";
 import { confined, ifPresent } from "../store/files.ts";
-import type { Outline } from "./graph/outline.ts";
 import { isNotebook, languageOf } from "./language.ts";
 import { parseUnits } from "./parse_units.ts";
 import { parseParts } from "./parts/parse_parts.ts";
@@ -23,17 +22,6 @@ const UNITS: Analysis<Source> = { name: "units", version: 6, kindOf: languageOf,
 
 const PARTS: Analysis<Parts> = { name: "parts", version: 5, kindOf: formatOf, of: parseParts };
 
-const OUTLINE: Analysis<Outline> = {
-  name: "outlines",
-  version: 1,
-  kindOf: languageOf,
-  async of(path, bytes) {
-    const [{ parse }, { outlineOf }] = await Promise.all([import("./parse.ts"), import("./graph/outline.ts")]);
-    const syntax = await parse(path, bytes);
-    return syntax && outlineOf(syntax);
-  },
-};
-
 /**
  * The units of a file whose bytes have this SHA-256, parsed only if they were never seen before. Undefined when the
  * file counts whole, or when `readBytes` no longer gives those bytes.
@@ -43,11 +31,8 @@ export const cachedUnits = cached(UNITS);
 /** As `cachedUnits`, for data, notebooks and R. */
 export const cachedParts = cached(PARTS);
 
-/** As `cachedUnits`, for what the code graph needs. */
-export const cachedOutline = cached(OUTLINE);
-
 export function parseCacheFolders(root: string): string[] {
-  return [UNITS, PARTS, OUTLINE].map(({ name }) => confined(`${root}/.context/.local/cache/${name}`, "write"));
+  return [UNITS, PARTS].map(({ name }) => confined(`${root}/.context/.local/cache/${name}`, "write"));
 }
 
 function cached<Result>({ name, version, kindOf, of }: Analysis<Result>) {

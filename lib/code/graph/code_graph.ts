@@ -49,6 +49,7 @@ export class CodeGraph {
   readonly #aliases = new Map<string, Set<string>>();
   readonly #imports = new Map<string, Set<string>>();
   readonly #meanings = new Map<string, Meanings>();
+  readonly #exported = new Map<string, Definition | undefined>();
   readonly #known = new Map<string, Set<string>>();
 
   constructor(readonly outlines: Map<string, Outline>) {
@@ -144,27 +145,46 @@ export class CodeGraph {
       const found = this.#defined(path, isOwn ? names.slice(1, 2) : names, `${scope}.`);
       if (found && (isOwn || scope === user || !this.#file(path).bindings.has(names[0]))) return found;
     }
-    return isOwn ? undefined : this.#fromTop(path, names, new Set());
+    return isOwn ? undefined : this.#fromTop(path, names);
   }
 
-  /** Follows imports and re-exports to the definition. */
-  #fromTop(path: string, names: string[], seen: Set<string>): Definition | undefined {
-    const key = `${path}\0${names[0]}`;
-    if (seen.has(key)) return undefined;
-    seen.add(key);
+  /** Follows imports and re-exports to the definition. `seen` is set from the first import on, and ends circles. */
+  #fromTop(path: string, names: string[], seen?: Set<string>): Definition | undefined {
+    if (seen) {
+      const key = `${path}\0${names[0]}`;
+      if (seen.has(key)) return undefined;
+      seen.add(key);
+    }
     const { bindings } = this.#file(path);
-    const through = ({ module, member, local }: Import) => {
-      const rest = local === "*" ? names : [...member ? [member] : [], ...names.slice(1)];
-      for (const landing of this.#modules.resolve(path, module, rest)) {
-        const found = this.#fromTop(landing.path, landing.names.length > 0 ? landing.names : ["default"], seen);
-        if (found) return found;
-      }
-    };
-    const first = (imports: Import[] = []) => imports.values().map(through).find((found) => found !== undefined);
-    return first(bindings.get(names[0])) ?? this.#defined(path, names, "") ??
+    return this.#throughImports(path, bindings.get(names[0]), names, seen) ?? this.#defined(path, names, "") ??
       this.#defined(path, names, "module.exports.") ??
       (names[0] === "default" ? this.#defined(path, ["module.exports", ...names.slice(1)], "") : undefined) ??
-      first(bindings.get("*"));
+      this.#throughImports(path, bindings.get("*"), names, seen);
+  }
+
+  /** The first definition that one of these imports of the file leads to. */
+  #throughImports(
+    path: string,
+    imports: Import[] | undefined,
+    names: string[],
+    seen: Set<string> | undefined,
+  ): Definition | undefined {
+    for (const { module, member, local } of imports ?? []) {
+      const rest = local === "*" ? names : [...member ? [member] : [], ...names.slice(1)];
+      for (const landing of this.#modules.resolve(path, module, rest)) {
+        const wanted = landing.names.length > 0 ? landing.names : ["default"];
+        const found = seen ? this.#fromTop(landing.path, wanted, seen) : this.#exportedBy(landing.path, wanted);
+        if (found) return found;
+      }
+    }
+  }
+
+  /** Remembered, because many files ask a package for the same name, and its re-exports may be hundreds. */
+  #exportedBy(path: string, names: string[]): Definition | undefined {
+    return this.#exported.getOrInsertComputed(
+      `${path}\0${names.join(".")}`,
+      () => this.#fromTop(path, names, new Set()),
+    );
   }
 
   /** The longest start of a dotted name that the file defines. */
@@ -179,7 +199,7 @@ export class CodeGraph {
   #filesKnownTo(path: string): Set<string> {
     return this.#known.getOrInsertComputed(path, () => {
       const origins = [...this.#file(path).bindings.keys()]
-        .flatMap((local) => (local && this.#fromTop(path, [local], new Set())?.path) || []);
+        .flatMap((local) => (local && this.#fromTop(path, [local])?.path) || []);
       return new Set([path, ...this.importsOf(path), ...origins]);
     });
   }

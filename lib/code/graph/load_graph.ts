@@ -3,9 +3,10 @@ import { listUnignored } from "../../git/listings.ts";
 import type { HashCache } from "../../store/hash_cache.ts";
 import { isSkippedPath, walkTree } from "../../store/walk_tree.ts";
 import { languageOf } from "../language.ts";
-import { cachedOutline } from "../source_cache.ts";
 import { CodeGraph } from "./code_graph.ts";
 import type { Outline } from "./outline.ts";
+import { OutlineCache, type SourceFile } from "./outline_cache.ts";
+import { parseOutlines } from "./parse_outlines.ts";
 
 /** The project's own source files: those that git tracks or would track. */
 export async function sourcePaths({ root, git }: Workspace): Promise<string[]> {
@@ -36,16 +37,40 @@ export async function loadGraph(
   const isUnchanged = (file: string) => last?.hashes.get(file) === hashes.get(file);
   if (last?.hashes.size === hashes.size && hashes.keys().every(isUnchanged)) return last;
 
+  const files = [...hashes.keys()].sort().map((file) => ({ path: file, hash: hashes.get(file)! }));
+  const found = await findOutlines(
+    workspace,
+    files,
+    progress,
+    (file) => isUnchanged(file) ? last?.graph.outlines.get(file) : undefined,
+  );
   const outlines = new Map<string, Outline>();
   const unparsed: string[] = [];
-  for (const file of [...hashes.keys()].sort()) {
-    const outline = (isUnchanged(file) && last?.graph.outlines.get(file)) ||
-      await cachedOutline(workspace.root, file, hashes.get(file)!);
-    if (outline) outlines.set(file, outline);
-    else unparsed.push(file);
-    if (outlines.size % 200 === 199) progress(`Reading source: ${outlines.size} of ${hashes.size} files`);
+  for (const { path } of files) {
+    const outline = found.get(path);
+    if (outline) outlines.set(path, outline);
+    else unparsed.push(path);
   }
   const loaded = { graph: new CodeGraph(outlines), hashes, unparsed };
   lastLoaded(workspace).set(isPython(path), loaded);
   return loaded;
+}
+
+/** By path: from memory, else from the cache, else by parsing. */
+async function findOutlines(
+  { root, sharedCache }: Workspace,
+  files: readonly SourceFile[],
+  progress: (message: string) => void,
+  inMemory: (path: string) => Outline | undefined,
+): Promise<Map<string, Outline | null | undefined>> {
+  const cache = new OutlineCache(sharedCache);
+  const outlines = new Map(files.map((file) => [file.path, inMemory(file.path) ?? cache.get(file)]));
+  const unknown = files.filter(({ path }) => outlines.get(path) === undefined);
+  if (unknown.length === 0) return outlines;
+  await parseOutlines(root, unknown, (file, outline) => {
+    outlines.set(file.path, outline);
+    cache.set(file, outline);
+  }, progress);
+  cache.save(files);
+  return outlines;
 }

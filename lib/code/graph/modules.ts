@@ -1,4 +1,4 @@
-import { dirname, join } from "pathe";
+import { basename, dirname, join } from "pathe";
 import { familyOf } from "../language.ts";
 
 const SCRIPT_ENDINGS = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"].flatMap((end) => [end, `/index${end}`]);
@@ -14,12 +14,15 @@ export class Modules {
   readonly #paths: Set<string>;
   /** Folders that are likely on Python's path: those that hold Python but are no package. */
   readonly #pythonRoots = new Map<string, string[]>();
+  /** The names of Python's files and of their folders. No other name can be a module. */
+  readonly #pythonNames = new Set<string>();
   readonly #found = new Map<string, string | undefined>();
 
   constructor(paths: Iterable<string>) {
     this.#paths = new Set(paths);
     for (const path of this.#paths) {
       if (!path.endsWith(".py")) continue;
+      this.#pythonNames.add(basename(path, ".py")).add(basename(dirname(path)));
       let top = path;
       while (top.includes("/") && this.#paths.has(`${dirname(top)}/__init__.py`)) top = dirname(top);
       const name = top.slice(top.lastIndexOf("/") + 1).replace(/\.py$/, "");
@@ -33,9 +36,10 @@ export class Modules {
     if (module === "") return [{ path: importer, names }];
     const isPython = familyOf(importer) === "python";
     const landings: Landing[] = [];
+    const folder = importer.slice(0, Math.max(0, importer.lastIndexOf("/"))) || ".";
     for (let taken = isPython ? names.length : 0; taken >= 0; taken--) {
+      if (taken > 0 && !this.#pythonNames.has(names[taken - 1]!)) continue;
       const full = [module, ...names.slice(0, taken)].reduce((a, b) => a.endsWith(".") ? a + b : `${a}.${b}`);
-      const folder = importer.slice(0, Math.max(0, importer.lastIndexOf("/"))) || ".";
       const key = `${isPython} ${folder}\0${full}`;
       const path = this.#found.getOrInsertComputed(
         key,

@@ -22,7 +22,15 @@ interface Place {
   locals: Set<string>[];
 }
 
-const NAMES = /^(identifier|shorthand_property_identifier(_pattern)?|this|super)$/;
+const NAMES = new Set([
+  "identifier",
+  "shorthand_property_identifier",
+  "shorthand_property_identifier_pattern",
+  "this",
+  "super",
+]);
+const IMPORTS = new Set(["import_statement", "import_from_statement"]);
+const OWN_OBJECTS = new Set(["self", "cls", "this"]);
 
 export function outlineOf(syntax: Syntax): Outline {
   const dialect = DIALECTS[syntax.family];
@@ -47,15 +55,15 @@ export function outlineOf(syntax: Syntax): Outline {
 
   function visit(node: SyntaxNode, outer: Place): void {
     if (!node.named) return;
-    imports.push(...names.importsAt(node, syntax));
-    if (/^import_(from_)?statement$/.test(node.type)) return;
+    for (const found of names.importsAt(node, syntax)) imports.push(found);
+    if (IMPORTS.has(node.type)) return;
     const place = enter(node, outer);
     const parts: string[] = [];
     let base = node;
     for (; base.type === names.access.type; base = field(base, "object")!) {
       parts.unshift(syntax.textOf(field(base, names.access.member)));
     }
-    if (!NAMES.test(base.type)) {
+    if (!NAMES.has(base.type)) {
       if (base === node) return node.children.forEach((child) => visit(child, place));
       uses.push({ place, parts: ["", ...parts], node });
       return visit(base, place);
@@ -73,7 +81,7 @@ export function outlineOf(syntax: Syntax): Outline {
   for (const { place, parts, node } of uses) {
     const head = parts[0]!;
     const isHidden = place.locals.some((locals) => locals.has(head)) && !definitions.has(`${place.user}.${head}`);
-    const isKnown = /^(self|cls|this)$/.test(head) || imported.has(head) ||
+    const isKnown = OWN_OBJECTS.has(head) || imported.has(head) ||
       (head !== "" && !isHidden && (defined.has(head) || imported.has("*")));
     if (!isKnown && (parts.length === 1 || node.field !== "function")) continue;
     const name = isKnown ? parts.join(".") : `.${parts.at(-1)}`;
