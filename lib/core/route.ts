@@ -10,6 +10,7 @@ export interface Route {
 
 export interface RouteRequest {
   url: URL;
+  headers: Headers;
   /** The body, parsed as JSON. */
   body(): Promise<unknown>;
 }

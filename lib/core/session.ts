@@ -54,6 +54,8 @@ export interface Caller {
   signal?: AbortSignal;
   /** Whether the caller has asked for the work to stop. One that left, or only tired of waiting, has not. */
   hasCancelled?(): boolean;
+  /** Is shown each write that the call asked for, under the lock and just before it takes effect. */
+  beforeCommit?(transaction: Transaction): void;
   /** Tells the caller how a long call is going. */
   progress?: (message: string) => void;
   /** Set where the client can show the person a form. Gives what they entered; nothing if they did not, or `withdraw` came first. */
@@ -167,6 +169,7 @@ export class Session {
         const result = await body(transaction);
         if (admit && transaction.changesLedger) app.createMissingFiles(transaction, this);
         await app.sharing.beforeCommit(transaction, this);
+        if (admit) this.caller.beforeCommit?.(transaction);
         if (!transaction.commit()) continue;
         if (transaction.changesLedger) workspace.ledger.publishNoticed();
         this.refresh();

@@ -4,6 +4,7 @@ import { factsOf, fromWord } from "../core/fields.ts";
 import { perform, refuse } from "../core/gate.ts";
 import { shapeOf } from "../core/input.ts";
 import type { AnyOperation } from "../core/operation.ts";
+import { performOnce } from "../core/receipts.ts";
 import type { Route } from "../core/route.ts";
 import { SETUP_OPERATIONS } from "../setup/operations.ts";
 
@@ -25,7 +26,9 @@ export const OPERATION_ROUTES: Route[] = SERVED_OPERATIONS.flatMap((operation): 
       const body = await request.body().catch(async (error) =>
         Promise.reject(await refuse(operation, {}, caller, error))
       );
-      return perform(operation, body as Record<string, unknown>, caller);
+      const input = body as Record<string, unknown>;
+      const key = operation.effect === "write" && request.headers.get("idempotency-key");
+      return key ? performOnce(operation, input, caller, key) : perform(operation, input, caller);
     },
   };
   const get: Route = {

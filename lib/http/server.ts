@@ -66,7 +66,9 @@ function handlerFor(caller: Caller, accesses: Access[]): Deno.ServeHandler {
     const route = here.find(({ method }) => method === request.method);
     if (route) {
       const requester = { ...caller, actor, cwd: undefined, progress: undefined, signal };
-      return jsonResponse(await route.handle({ url, body: () => readBody(request) }, requester));
+      return jsonResponse(
+        await route.handle({ url, headers: request.headers, body: () => readBody(request) }, requester),
+      );
     }
     if (here.length > 0) return jsonResponse({ detail: `Use ${here.map(({ method }) => method).join(" or ")}` }, 405);
     throw new CockpitError(

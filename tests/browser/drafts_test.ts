@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
-import { connectMcp, eventually } from "../support/servers.ts";
+import { connectMcp, eventually, serve } from "../support/servers.ts";
 import { browserTest, openBoard, writesOf } from "./support.ts";
 
 const STATE = ".context/state.md";
@@ -106,6 +106,44 @@ browserTest("Drafts in a browser", {
     await holds(composerOf(third), "");
     await holds(composerOf(first), "");
     assert.equal(await composerOf(second).inputValue(), "From the second");
+  },
+
+  async "a message whose answer was lost is posted once, after a restart and a reload too"(browser) {
+    using project = Project.create();
+    const call = callerIn(project, "codex");
+    await call("say", { topic: "login", title: "Plan", body: "Use cookies" });
+    await using board = await openBoard(browser, project, { at: "threads/login" });
+    const { page, server, sees, visit } = board;
+    const loseAnswer = (path: string) =>
+      page.route(path, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await loseAnswer("**/say");
+    await composerOf(page).fill("Only once");
+    await page.keyboard.press("Control+Enter");
+    await sees("The server is not answering", ".composer");
+
+    await server.stop();
+    await using _restarted = await serve(project, { port: server.port, env: { COCKPIT_TOKEN: server.token } });
+    await page.reload();
+    await holds(composerOf(page), "Only once");
+    await composerOf(page).press("Control+Enter");
+    await sees("nothing was saved twice", ".toasts");
+    await holds(composerOf(page), "");
+    assert.deepEqual((await call("read", { topic: "login" })).entries.map(({ body }) => body), [
+      "Use cookies",
+      "Only once",
+    ]);
+
+    await visit("tasks");
+    await loseAnswer("**/task/add");
+    const quickAdd = page.getByLabel("Add a task and press Enter");
+    await quickAdd.fill("One task");
+    await quickAdd.press("Enter");
+    await sees("The server is not answering", ".toasts");
+    await holds(quickAdd, "One task");
+    const answered = page.waitForResponse("**/task/add");
+    await quickAdd.press("Enter");
+    await answered;
+    assert.equal((await call("task list")).tasks.length, 1);
   },
 
   async "sent words leave the box, and a word that is being composed stays whole"(browser) {
