@@ -1,4 +1,5 @@
 import { basename, join } from "pathe";
+import { inAscii, withLazyLibraries } from "./quick_start.ts";
 import { BUILD_FOLDER, namesIn, runTool } from "./steps.ts";
 
 /** The bundler names the first chunk after the entry file. */
@@ -6,13 +7,6 @@ export const ENTRY_CHUNK = "main.js";
 
 /** With room for all that start-up allocates, a short call ends before the first collection. A server needs no more. */
 export const V8_FLAG = "--v8-flags=--min-semi-space-size=8,--max-semi-space-size=16";
-
-/**
- * For CommonJS libraries the bundler puts this import in the chunk that every call loads, where starting Node's module
- * system would double the start-up time. All that is left to `require` after bundling is built-in modules.
- */
-const EAGER_REQUIRE = /import\s*\{createRequire as (\w+)\}\s*from\s*"node:module";/g;
-const LAZY_REQUIRE = "var $1=()=>(name)=>globalThis.process.getBuiltinModule(name);";
 
 /** How the chunk of a dynamically imported CommonJS library ends: its `module.exports` is the only export. */
 const COMMONJS_CHUNK_END = /export default [\w$]+\(\);\s*$/;
@@ -23,7 +17,7 @@ export async function bundle(entry: string, folder: string): Promise<void> {
   // Its path goes into the chunks' names, so it is the same at each build.
   const draft = join(BUILD_FOLDER, `${basename(folder)}-draft`);
   await split([entry], draft);
-  editChunks(draft, (code) => code.replace(EAGER_REQUIRE, LAZY_REQUIRE));
+  editChunks(draft, withLazyLibraries);
   restoreNamedExports(draft);
 
   // The bundler groups modules by which dynamic imports use them, which cuts what every call needs into dozens of
@@ -31,7 +25,8 @@ export async function bundle(entry: string, folder: string): Promise<void> {
   const common = Deno.readTextFileSync(join(draft, ENTRY_CHUNK)).match(/"\.\/chunk-\w+\.js"/g) ?? [];
   const imports = common.map((specifier) => `import${specifier};`).join("");
   editChunks(draft, (code, name) => name.startsWith("chunk-") ? code : imports + code);
-  await split(["--no-config", join(draft, ENTRY_CHUNK)], folder);
+  await split(["--no-config", "--minify", join(draft, ENTRY_CHUNK)], folder);
+  editChunks(folder, inAscii);
   await Deno.remove(draft, { recursive: true });
   await Deno.writeTextFile(join(folder, "package.json"), '{ "type": "module" }\n');
 }
@@ -48,7 +43,7 @@ function restoreNamedExports(folder: string): void {
 async function split(input: string[], folder: string): Promise<void> {
   await Deno.mkdir(folder, { recursive: true });
   for (const name of namesIn(folder)) await Deno.remove(join(folder, name));
-  await runTool(Deno.execPath(), ["bundle", "--code-splitting", "--minify", "--outdir", folder, ...input]);
+  await runTool(Deno.execPath(), ["bundle", "--code-splitting", "--outdir", folder, ...input]);
 }
 
 function editChunks(folder: string, edit: (code: string, name: string) => string): void {

@@ -24,14 +24,19 @@ cockpit_ready() {
   done
 }
 
-# Each file arrives whole and by rename, so starts may race, or be killed, and do no harm.
-cockpit_unpack() (
+# For a subshell that writes in the cache folder $1. It gets a $scratch folder there, which goes when it ends.
+cockpit_begin_work() {
   PATH=/usr/bin:/bin:$PATH
-  unset TAR_OPTIONS
   umask 077
   mkdir -p "$1" && cockpit_owns "$1" && scratch=$(mktemp -d "$1/unpack.XXXXXX") || exit 1
   trap 'rm -rf "$scratch"' EXIT
   trap 'exit 1' HUP INT TERM
+}
+
+# Each file arrives whole and by rename, so starts may race, or be killed, and do no harm.
+cockpit_unpack() (
+  cockpit_begin_work "$1"
+  unset TAR_OPTIONS
   [ "$(wc -c <"$COCKPIT_EXECUTABLE")" -eq @FILE_BYTES@ ] || exit 3
   : >"$scratch/stamp" && cockpit_place "$1" "$scratch/stamp" || exit 1
   if ! cockpit_runtime_intact; then
@@ -48,11 +53,39 @@ cockpit_unpack() (
 cockpit_place() {
   folder=$1
   shift
+  cockpit_seal "$@" && mv -f "$@" "$folder"
+}
+
+# Gives files the time of the stamp.
+cockpit_seal() {
   TZ=UTC0 touch -t 202001010000 "$@" || return 1
   # Or a power cut could leave the right name and time on part of a file.
-  sync "$@"
-  mv -f "$@" "$folder"
+  sync "$@" || :
 }
+
+# One damaged byte of compiled code can crash every start, and V8's own checksums take a quarter of Deno's start-up.
+# So all is compiled at once, and the database is then checked like the other files. Whatever Deno adds to it later
+# goes to SQLite's log, which has checksums.
+cockpit_find_compiled() {
+  for cockpit_compiled in "$cockpit_program"/compiled.*; do
+    cockpit_intact "$cockpit_compiled/v8_code_cache_v2" && return
+  done
+  # Given a folder that cannot exist, Deno does without.
+  cockpit_compiled=/dev/null
+  return 1
+}
+
+# A database must stay with its log, so a damaged one is replaced with its whole folder, under a new name.
+cockpit_compile() (
+  cockpit_begin_work "${cockpit_program%/*}"
+  made=$scratch/compiled.${scratch##*.}
+  (cockpit_start "$cockpit_runtime" "$cockpit_chunks/compile_chunks.js" "$made" --version) &&
+    [ -s "$made/v8_code_cache_v2" ] && cockpit_seal "$made/v8_code_cache_v2" && mv "$made" "$cockpit_program" &&
+    cockpit_find_compiled || exit 1
+  for folder in "$cockpit_program"/compiled.*; do
+    [ "$folder" = "$cockpit_compiled" ] || rm -rf "$folder"
+  done
+) </dev/null >/dev/null 2>&1
 
 cockpit_use() {
   case $1 in /*) ;; *) return 1 ;; esac
@@ -75,4 +108,5 @@ cockpit_ready "$cockpit_cache" || {
   exit 1
 }
 
-cockpit_start "$cockpit_runtime" "$cockpit_chunks" "$cockpit_program/cache" "$@"
+cockpit_find_compiled || { cockpit_compile && cockpit_find_compiled; }
+cockpit_start "$cockpit_runtime" "$cockpit_chunks/@ENTRY_CHUNK@" "$cockpit_compiled" "$@"

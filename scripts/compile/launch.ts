@@ -15,9 +15,6 @@ export interface Launch {
   hidden: string[];
 }
 
-/** Deno keeps compiled code in the cache folder. Without checksums, one damaged byte there can crash every start. */
-const VERIFY_CODE_CACHE = "--verify-snapshot-checksum";
-
 const DENO_SETTINGS = { DENO_NO_UPDATE_CHECK: "1", DENO_NO_PACKAGE_JSON: "1", DENO_DISABLE_NODE_SHIM: "1" };
 
 /** Variables that change how Deno starts: those that a launcher sets, and those that would load code or write files. */
@@ -34,10 +31,11 @@ const HIDDEN_VARIABLES = [
   "OTEL_DENO",
 ];
 
-export function launchOn(os: "windows" | "unix"): Launch {
+export function launchOn(os: "windows" | "unix", moreV8Flags: string[] = []): Launch {
+  const v8Flags = [V8_FLAG, ...moreV8Flags].join();
   const ignoreProject = ["--no-config", "--no-lock", "--node-modules-dir=manual"];
   return {
-    denoArguments: ["run", "--quiet", ...ignoreProject, `${V8_FLAG},${VERIFY_CODE_CACHE}`, ...permissionFlags(os)],
+    denoArguments: ["run", "--quiet", ...ignoreProject, v8Flags, ...permissionFlags(os)],
     entryChunk: ENTRY_CHUNK,
     settings: DENO_SETTINGS,
     hidden: HIDDEN_VARIABLES,
@@ -45,15 +43,14 @@ export function launchOn(os: "windows" | "unix"): Launch {
 }
 
 /** Fills each @NAME@ of a shell script. @START_FUNCTIONS@ stands for start.sh. */
-export function fillScript(template: string, values: Record<string, string | number> = {}): string {
-  const { denoArguments, entryChunk, settings, hidden } = launchOn("unix");
+export function fillScript(template: string, launch: Launch, values: Record<string, string | number> = {}): string {
+  const { denoArguments, entryChunk, settings, hidden } = launch;
   const start = fill(startFunctions, {
     DENO_ARGUMENTS: denoArguments.map(shellWord).join(" "),
     DENO_SETTINGS: Object.entries(settings).map(([name, value]) => `${name}=${value}`).join(" "),
-    ENTRY_CHUNK: entryChunk,
     HIDDEN_VARIABLES: hidden.join(" "),
   });
-  return fill(template, { ...values, START_FUNCTIONS: start });
+  return fill(template, { ...values, ENTRY_CHUNK: entryChunk, START_FUNCTIONS: start });
 }
 
 function fill(template: string, values: Record<string, string | number>): string {

@@ -3,11 +3,17 @@ import launcherTemplate from "../npm/launcher.sh" with { type: "text" };
 import { fillScript, launchOn } from "./launch.ts";
 import { namesIn, PROJECT_ROOT, runTool } from "./steps.ts";
 
+/** Deno keeps compiled code in the cache folder. Without checksums, one damaged byte there can crash every start. */
+const VERIFY_CODE_CACHE = ["--verify-snapshot-checksum"];
+
 /** Writes what scripts/npm/cockpit.cjs expects in the package's dist/npm: the bundle, and how each system starts it. */
 export async function writeBuiltFiles(bundleFolder: string, folder: string): Promise<void> {
   await copyFiles(bundleFolder, join(folder, "bundle"), namesIn(bundleFolder));
-  await Deno.writeTextFile(join(folder, "launcher.sh"), fillScript(launcherTemplate));
-  await Deno.writeTextFile(join(folder, "windows.json"), JSON.stringify(launchOn("windows")));
+  await Deno.writeTextFile(
+    join(folder, "launcher.sh"),
+    fillScript(launcherTemplate, launchOn("unix", VERIFY_CODE_CACHE)),
+  );
+  await Deno.writeTextFile(join(folder, "windows.json"), JSON.stringify(launchOn("windows", VERIFY_CODE_CACHE)));
 }
 
 /** Packs a bundle with its launchers, and none of the source, into a tarball in `folder`. Gives the tarball's path. */

@@ -1,7 +1,8 @@
 import { dirname, join } from "pathe";
 import { hashBytes, hashText } from "../../lib/base/hash.ts";
-import { fillScript } from "./launch.ts";
+import { fillScript, launchOn } from "./launch.ts";
 import { namesIn, runTool } from "./steps.ts";
+import compileChunks from "./compile_chunks.js" with { type: "text" };
 import headerTemplate from "./header.sh" with { type: "text" };
 
 /** The header is padded to a fixed size, because it has to state the offsets of what follows it. */
@@ -10,14 +11,20 @@ const NAME_HASH_DIGITS = 20;
 
 /** Writes header.sh, the bundle and the running Deno as one executable file. */
 export async function writeSelfUnpacking(bundleFolder: string, output: string): Promise<void> {
+  await Deno.writeTextFile(join(bundleFolder, "compile_chunks.js"), compileChunks);
   const names = namesIn(bundleFolder);
   const program = await runTool("tar", ["-cf", "-", "-C", bundleFolder, ...names]);
   const runtime = await Deno.readFile(Deno.execPath());
-  // The tar holds times, so the name comes from the contents, and an unchanged program keeps its warm cache.
+  // The tar holds times, so the name comes from the contents, and an unchanged program keeps its compiled code.
+  // That code suits only the Deno and the flags that made it, so they count too.
   const hashes = await Promise.all(names.map((name) => hashBytes(Deno.readFileSync(join(bundleFolder, name)))));
+  const runtimeHash = await hashBytes(runtime);
   const header = fillHeader({
-    RUNTIME_HASH: (await hashBytes(runtime)).slice(0, NAME_HASH_DIGITS),
-    PROGRAM_HASH: hashText(hashes.join()).slice(0, NAME_HASH_DIGITS),
+    RUNTIME_HASH: runtimeHash.slice(0, NAME_HASH_DIGITS),
+    PROGRAM_HASH: hashText([...hashes, ...launchOn("unix").denoArguments, runtimeHash].join()).slice(
+      0,
+      NAME_HASH_DIGITS,
+    ),
     PROGRAM_START: HEADER_BYTES + 1,
     RUNTIME_START: HEADER_BYTES + program.length + 1,
     FILE_BYTES: HEADER_BYTES + program.length + runtime.length,
@@ -31,7 +38,7 @@ export async function writeSelfUnpacking(bundleFolder: string, output: string): 
 }
 
 function fillHeader(values: Record<string, string | number>): Uint8Array {
-  const header = fillScript(headerTemplate, values);
+  const header = fillScript(headerTemplate, launchOn("unix"), values);
   if (header.length > HEADER_BYTES) throw new Error(`header.sh has outgrown its ${HEADER_BYTES} bytes`);
   return new TextEncoder().encode(header.padEnd(HEADER_BYTES, "\n"));
 }

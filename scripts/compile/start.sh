@@ -6,7 +6,7 @@ esac
 # A shared temporary folder lets anyone prepare a name, so only a real folder of our own is trusted.
 cockpit_owns() { [ -d "$1" ] && [ -O "$1" ] && [ ! -L "$1" ]; }
 
-# cockpit_start RUNTIME BUNDLE_FOLDER CACHE_FOLDER ARGUMENT...
+# cockpit_start RUNTIME SCRIPT CACHE_FOLDER ARGUMENT...
 cockpit_start() {
   # Settings meant for the user's own Deno or Node are hidden from this one. The program puts them back as it starts.
   COCKPIT_HIDDEN="@HIDDEN_VARIABLES@"
@@ -16,7 +16,7 @@ cockpit_start() {
   done
   export COCKPIT_EXECUTABLE COCKPIT_HIDDEN DENO_DIR="$3" @DENO_SETTINGS@
   cockpit_runtime=$1
-  cockpit_entry=$2/@ENTRY_CHUNK@
+  cockpit_entry=$2
   shift 3
   exec "$cockpit_runtime" @DENO_ARGUMENTS@ "$cockpit_entry" "$@"
 }

@@ -9,4 +9,4 @@ case $cockpit_cache in
 esac
 cockpit_owns "$cockpit_cache" || cockpit_cache=/dev/null
 
-cockpit_start "$cockpit_runtime" "$cockpit_built/bundle" "$cockpit_cache/npm" "$@"
+cockpit_start "$cockpit_runtime" "$cockpit_built/bundle/@ENTRY_CHUNK@" "$cockpit_cache/npm" "$@"

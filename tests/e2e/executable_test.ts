@@ -96,6 +96,7 @@ Deno.test("first starts that race all succeed, and leave no scraps", async () =>
   for (const { stdout } of starts) assert.match(stdout, /^cockpit \d/);
   const cache = machine.path("家 home/.cache/cockpit");
   assert.equal([...Deno.readDirSync(cache)].length, 3);
+  assert.match((await machine.exec("find", [cache, "-name", "compiled.*"])).stdout, /^.+\n$/);
   assert.equal(Deno.statSync(cache).mode! & 0o777, 0o700);
 });
 
@@ -131,6 +132,21 @@ for (const [part, pattern] of Object.entries(CACHED_FILES)) {
     }
   });
 }
+
+Deno.test("the first start compiles every chunk, and later ones leave that database alone", async () => {
+  using machine = bareMachine(SELF_UNPACKING);
+  const run = (...args) => runBare(machine, [machine.path(COPY), args]);
+  const find = async (name) => (await machine.exec("find", [machine.root, "-name", name])).stdout.trim().split("\n");
+  await run("--version");
+  const [path] = await find("v8_code_cache_v?");
+  await assertWorks(run);
+  assert.deepEqual(await find("v8_code_cache_v?"), [path]);
+  // Without its log.
+  Deno.copyFileSync(path, machine.path("copy.db"));
+  using database = new DatabaseSync(machine.path("copy.db"));
+  const compiled = database.prepare("SELECT specifier FROM codecache").all().map((row) => basename(row.specifier));
+  assert.deepEqual((await find("*.js")).map((chunk) => basename(chunk)).filter((name) => !compiled.includes(name)), []);
+});
 
 Deno.test("compiled code that is damaged within a sound database is not run", async () => {
   using machine = bareMachine(SELF_UNPACKING);
