@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Project } from "../support/project.ts";
 
-const ID = /\b(?:task|run|claim|decision|report|stage)-[0-9a-z]{8}\b/g;
+const ID = /\b(?:task|run|claim|decision|report|stage|premise)-[0-9a-z]{8}\b/g;
 /** How the output of a command that exits with 1 starts one of its lines. */
 const FAILURE = /^(Failed:|Still stale:|Not passing:|error:|cockpit: this commit breaks)/m;
 
