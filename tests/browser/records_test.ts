@@ -115,7 +115,7 @@ browserTest("Threads, ADRs, prompts, the timeline and search in a browser", {
     });
     await page.getByLabel("Kind").selectOption("refused");
     await page.getByRole("link", { name: "task done" }).click();
-    await sees(/not_found/, ".panel");
+    await sees("task-missing", ".panel .notice");
     assert.equal(await page.locator(".content .row").count(), 1);
   },
 

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Result } from "../data/api.ts";
-import { useSteadyQuery } from "../data/query.ts";
+import { type Answer, useSteadyQuery } from "../data/query.ts";
 import { openDialog } from "../ui/dialog.ts";
 import { filtered } from "../ui/filter.ts";
 import { htm, type View } from "../ui/html.ts";
@@ -16,46 +16,63 @@ import { taskWords } from "../views/tasks/words.ts";
 import { NewThreadDialog } from "../views/threads/thread_forms.ts";
 import { threadWords } from "../views/threads/words.ts";
 import { kindWords, viewWords } from "../words/common.ts";
-import { type Language, language, LANGUAGES, phraseFor } from "../words/language.ts";
-import { entryHref, iconOf, recordHref } from "./records.ts";
+import { type Language, language, LANGUAGES } from "../words/language.ts";
+import { recordHref } from "./records.ts";
 import { go, href } from "./router.ts";
+import { hitChoice } from "./search_hit.ts";
 import { SettingsDialog, theme, THEMES } from "./settings.ts";
 import { VIEWS } from "./views.ts";
 import { shellWords } from "./words.ts";
 
-const HITS_SHOWN = 20;
-const LOOKS_LIKE_ID = /^[a-z]+-[0-9a-z]{2,}$/i;
+const HITS_AT_ONCE = 20;
+/** Search covers records. An event is found by its id alone. */
+const EVENT_ID = /^ev-[0-9a-z]{4,}$/;
 
 /** Commands, then every kind of record. */
 export function Palette(): View {
   const [text, setText] = useState("");
+  const [limit, setLimit] = useState(HITS_AT_ONCE);
   const query = text.trim();
-  const found = useSteadyQuery("search", query ? { query, limit: HITS_SHOWN } : undefined);
-  const named = useSteadyQuery("show", LOOKS_LIKE_ID.test(query) ? { id: query } : undefined);
+  const found = useSteadyQuery("search", query ? { query, limit } : undefined);
+  const event = useSteadyQuery("show", EVENT_ID.test(query) ? { id: query } : undefined);
   const matching = filtered(commands(), ({ title }) => title, query);
-  const hits = found.data?.hits ?? [];
-  const byId = named.data && !hits.some(({ id }) => id === named.data!.id) ? [named.data] : [];
-  const choices = [
-    ...matching,
-    ...byId.map(({ kind, id, text }) => hitChoice({ kind, id, title: id, snippet: text })),
-    ...hits.map(hitChoice),
-  ];
-  const pending = matching.length === 0 && (found.behind || named.behind);
-  const label = shellWords.searchHint;
-  return htm`<${Picker} label=${label} text=${text} onText=${setText} choices=${choices} pending=${pending} />`;
+  const { hits = [], total = 0 } = found.data ?? {};
+
+  const choices: Choice[] = [...matching];
+  if (event.data?.kind === "event") choices.push(eventChoice(event.data.id));
+  choices.push(...hits.map(hitChoice));
+  if (total > hits.length) {
+    const showMore = (): void => setLimit(hits.length + HITS_AT_ONCE);
+    choices.push({ icon: "down", title: shellWords.moreHits(total - hits.length), stays: true, pick: showMore });
+  }
+  function onText(typed: string): void {
+    setText(typed);
+    setLimit(HITS_AT_ONCE);
+  }
+  const pending = matching.length === 0 && (found.behind || event.behind);
+  const state = { text, choices, pending, problem: searchProblem(found) };
+  return htm`<${Picker} label=${shellWords.searchHint} onText=${onText} ...${state} />`;
 }
 
-function hitChoice({ kind, id, title, snippet, topic }: Result<"search">["hits"][number]): Choice {
-  return {
-    icon: iconOf(kind),
-    title,
-    detail: snippet === title ? undefined : snippet,
-    aside: phraseFor(kindWords, kind),
-    pick: () => go(kind === "entry" && topic ? entryHref(topic, id) : recordHref(kind, id)),
-  };
+function eventChoice(id: string): Choice {
+  return { icon: "timeline", title: id, aside: kindWords.event, pick: () => go(recordHref("event", id)) };
 }
 
-function commands(): Choice[] {
+/** "Nothing matches" would be false where the search did not take place, or left records out. */
+function searchProblem({ data, error }: Answer<Result<"search">>): View {
+  const reasons = error ? [error.message] : data?.unsearched ?? [];
+  if (reasons.length === 0) return null;
+  return htm`
+    <div class="notice warn" role="alert">
+      <strong>${error ? shellWords.searchFailed : shellWords.partlySearched}</strong>
+      ${reasons.slice(0, 3).map((reason) => htm`<p>${reason}</p>`)}
+    </div>
+  `;
+}
+
+type Command = Choice & { title: string };
+
+function commands(): Command[] {
   const dialog = (icon: IconName, title: string, component: (props: object) => View) => ({
     icon,
     title,
@@ -75,12 +92,12 @@ function commands(): Choice[] {
     dialog("blocked", nowWords.addBlocker, BlockerDialog),
     dialog("edit", nowWords.editHandover, HandoverDialog),
     dialog("settings", shellWords.settings, SettingsDialog),
-    ...THEMES.map((name): Choice => ({
+    ...THEMES.map((name): Command => ({
       icon: "theme",
       title: `${shellWords.theme}: ${shellWords[name]}`,
       pick: () => theme.value = name,
     })),
-    ...Object.entries(LANGUAGES).map(([tag, name]): Choice => ({
+    ...Object.entries(LANGUAGES).map(([tag, name]): Command => ({
       icon: "thread",
       title: `${shellWords.language}: ${name}`,
       pick: () => language.value = tag as Language,

@@ -2,15 +2,16 @@ import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { connection } from "../data/connection.ts";
 import { keepDraftsFor } from "../data/drafts.ts";
 import { useQuery } from "../data/query.ts";
-import { adoptLink } from "../data/token.ts";
 import { DialogHost, openDialog } from "../ui/dialog.ts";
-import { htm, type View, withValue } from "../ui/html.ts";
+import { htm, type View } from "../ui/html.ts";
 import { useKeys } from "../ui/keys.ts";
 import { stepRows } from "../ui/rows.ts";
 import { Empty, loaded } from "../ui/states.ts";
 import { Toasts } from "../ui/toasts.ts";
+import { LeftReplayBanner } from "../views/timeline/left_replay.ts";
 import { words } from "../words/common.ts";
 import { AnyRecord } from "./any_record.ts";
+import { LinkField } from "./link_field.ts";
 import { Palette } from "./palette.ts";
 import { go, href, route } from "./router.ts";
 import { SettingsDialog } from "./settings.ts";
@@ -35,7 +36,7 @@ export function Shell(): View {
   return htm`
     <div class="shell">
       <${Sidebar} me=${me.data} />
-      <div class="stage"><${ConnectionBanner} /><${CurrentView} /></div>
+      <div class="stage"><${ConnectionBanner} /><${LeftReplayBanner} /><${CurrentView} /></div>
       <${DialogHost} />
       <${Toasts} />
     </div>
@@ -67,18 +68,5 @@ function ConnectionBanner(): View {
       <p class="soft">${locked ? words.lockedHint : words.unreachableHint}</p>
       ${locked && htm`<${LinkField} />`}
     </div>
-  `;
-}
-
-function LinkField(): View {
-  return htm`
-    <input
-      class="link-field"
-      type="url"
-      autocomplete="off"
-      aria-label=${shellWords.link}
-      placeholder="${location.origin}/#token=…"
-      onInput=${withValue(adoptLink)}
-    />
   `;
 }

@@ -71,14 +71,25 @@ export function IconButton({ label, icon, disabled, shortcut, onClick }: ButtonP
 
 const COPIED_MS = 1_500;
 
+/** A function is for text that has to be fetched, and tells the person itself if that fails. */
+type Copied = string | (() => Promise<string>);
+
+/** Whether the text reached the clipboard. */
+function copyToClipboard(text: Copied): Promise<boolean> {
+  if (typeof text === "string") return navigator.clipboard.writeText(text).then(() => true);
+  // Safari allows a write only during the click, so the clipboard is given the promise.
+  const blob = text().then((fetched) => new Blob([fetched], { type: "text/plain" }));
+  return navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]).then(() => true, () => false);
+}
+
 /** With a `label` it is a view's main button; without, a small one beside its text. */
-export function CopyButton({ text, label }: { text: string; label?: string }): View {
+export function CopyButton({ text, label }: { text: Copied; label?: string }): View {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     const timer = copied ? setTimeout(() => setCopied(false), COPIED_MS) : undefined;
     return () => clearTimeout(timer);
   }, [copied]);
-  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true));
+  const copy = () => copyToClipboard(text).then(setCopied);
   const look = copied ? { icon: "check", label: words.copied } : { icon: "copy", label: label ?? words.copy };
   return htm`<${label ? Button : IconButton} primary ...${look} onClick=${copy} />`;
 }

@@ -1,4 +1,4 @@
-import type { Input } from "../../data/api.ts";
+import { type ApiError, call, type Input } from "../../data/api.ts";
 import { useDraft } from "../../data/drafts.ts";
 import { useSteadyQuery } from "../../data/query.ts";
 import { storedSignal } from "../../data/stored.ts";
@@ -7,6 +7,7 @@ import { Control } from "../../ui/control.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Page, Section } from "../../ui/layout.ts";
 import { loaded } from "../../ui/states.ts";
+import { showFailure } from "../../ui/toasts.ts";
 import { viewWords } from "../../words/common.ts";
 import { counted, phrases } from "../../words/language.ts";
 
@@ -38,9 +39,20 @@ const promptWords = phrases({
 
 const target = storedSignal<Target>("prompt target", "cursor");
 
+/** Asked for at the click, because the preview may still show the prompt of an earlier target or instruction. */
+async function promptFor(input: Input<"prompt">): Promise<string> {
+  try {
+    return (await call("prompt", input)).prompt;
+  } catch (error) {
+    showFailure(error as ApiError);
+    throw error;
+  }
+}
+
 export function PromptView(): View {
   const draft = useDraft("prompt", { instruction: "" });
-  const answer = useSteadyQuery("prompt", { target: target.value, ...draft.values });
+  const input = { target: target.value, ...draft.values };
+  const answer = useSteadyQuery("prompt", input);
   const text = answer.data?.prompt;
   const field = { label: promptWords.instruction, placeholder: promptWords.instructionHint, rows: 2 };
   const setInstruction = (instruction: string) => draft.set({ instruction });
@@ -48,7 +60,7 @@ export function PromptView(): View {
     const choose = () => target.value = name as Target;
     return htm`<button class="button" aria-pressed=${name === target.value} onClick=${choose}>${label}</button>`;
   });
-  const copy = text && htm`<${CopyButton} text=${text} label=${promptWords.copy} />`;
+  const copy = text && htm`<${CopyButton} text=${() => promptFor(input)} label=${promptWords.copy} />`;
   const size = text && htm`<span class="count">${promptWords.size(text.length)}</span>`;
   return htm`
     <${Page} title=${viewWords.prompt} actions=${copy}>

@@ -27,12 +27,15 @@ export function Turn({ my_turn, ball, closed }: Pick<Thread, "my_turn" | "ball" 
 }
 
 export function Conversation({ topic }: { topic: string }): View {
-  const [limit, setLimit] = useState(ENTRIES_AT_FIRST);
-  const answer = useSteadyQuery("read", { topic, limit });
+  // Once earlier entries were asked for, the first one shown stays, however many arrive after it.
+  const [first, setFirst] = useState<number>();
+  const range = first === undefined ? { limit: ENTRIES_AT_FIRST } : { from_entry: first };
+  const answer = useSteadyQuery("read", { topic, ...range });
   const close = () => go(hrefWithin("threads"));
   useKeys({ escape: close, r: () => document.querySelector<HTMLElement>(".composer textarea")?.focus() });
   const body = loaded(answer, (thread) => {
-    const showOlder = () => setLimit(2 * thread.entries.length);
+    // Each time doubles what is shown, so that the start of a long thread is a few clicks away.
+    const showOlder = (): void => setFirst(Math.max(0, thread.entry_count - 2 * thread.entries.length));
     return htm`<${Entries} thread=${thread} showOlder=${showOlder} /><${Composer} topic=${topic} />`;
   });
   return htm`
@@ -48,14 +51,13 @@ export function Conversation({ topic }: { topic: string }): View {
 }
 
 function ThreadStatus({ thread }: { thread: Thread }): View {
-  const { topic, status, entries } = thread;
-  const speakers = [...new Set(entries.map(({ agent }) => agent))];
+  const { topic, status } = thread;
   const statuses = STATUSES.map((value) => ({ value, label: phraseFor(statusWords, value.toLowerCase()) }));
   const setStatus = (status: string) => attempt("set-status", { topic, status });
   return htm`
     <${Turn} ...${thread} />
     <span class="grow" />
     <${Menu} label=${words.status} value=${status} options=${statuses} onChange=${setStatus} />
-    <${Button} label=${threadWords.handOff} onClick=${() => openDialog(HandOffDialog, { topic, speakers })} />
+    <${Button} label=${threadWords.handOff} onClick=${() => openDialog(HandOffDialog, { topic })} />
   `;
 }

@@ -6,58 +6,67 @@ import { Button } from "../../ui/buttons.ts";
 import { Form, formDialog, type FormSpec } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { words } from "../../words/common.ts";
+import { NextTurn, NO_RECIPIENT, recipientInput, useParticipants } from "./next_turn.ts";
 import { threadWords } from "./words.ts";
 
 const ENTRY_TYPES = ["Note", "Plan", "Decision", "PR", "Closure"].map((value) => ({ value, label: value }));
-const TITLE_CHARS = 80;
-const BLANK = { body: "", title: "", type: "Note" };
+const BLANK_REPLY = { body: "", title: "", type: "Note", ...NO_RECIPIENT };
 
-function titleOf({ title, body }: { title: string; body: string }): string {
-  const line = [...body.trim().split("\n")[0]!.replace(/^#+\s*/, "")];
-  return title.trim() || line.slice(0, TITLE_CHARS).join("") + (line.length > TITLE_CHARS ? "…" : "");
+/** Without a title, the server takes the first line of the body. */
+function typedTitle({ title }: { title: string }): string | undefined {
+  return title.trim() || undefined;
 }
 
 export function NewThreadDialog(): View {
+  const suggestions = useParticipants(undefined);
   return formDialog(threadWords.start, {
     name: "new thread",
     fields: {
       topic: { label: threadWords.topic, placeholder: "feature-login", required: true, half: true },
-      to: { label: threadWords.to, placeholder: "Claude", half: true },
+      to: { label: threadWords.to, placeholder: threadWords.optional, suggestions, half: true },
       title: { label: words.title, placeholder: threadWords.titleHint },
       body: { label: threadWords.message, placeholder: words.markdown, required: true, rows: 6 },
     },
-    saved: { topic: "", to: "", title: "", body: "" },
+    saved: { topic: "", title: "", body: "", ...NO_RECIPIENT },
     action: threadWords.say,
-    async submit({ topic, to, title, body }) {
-      const posted = await change("say", {
-        topic,
-        title: titleOf({ title, body }),
-        body,
-        target_agent: to || undefined,
-      });
+    async submit(values) {
+      const { topic, body } = values;
+      const posted = await change("say", { topic, title: typedTitle(values), body, ...recipientInput(values) });
       go(recordHref("thread", posted.topic));
     },
+    extras: ({ values, set }) =>
+      htm`<${NextTurn} topic=${values.topic.trim() || undefined} values=${values} set=${set} />`,
   });
 }
 
-export function HandOffDialog({ topic, speakers }: { topic: string; speakers: string[] }): View {
+export function HandOffDialog({ topic }: { topic: string }): View {
+  const suggestions = useParticipants(topic);
   return formDialog(threadWords.handOff, {
     name: `handoff ${topic}`,
     fields: {
-      to: { label: threadWords.to, placeholder: threadWords.toHint, suggestions: speakers },
+      to: { label: threadWords.to, placeholder: threadWords.optional, suggestions },
       note: { label: threadWords.note, placeholder: words.markdown, rows: 3 },
     },
-    saved: { to: "", note: "" },
+    saved: { note: "", ...NO_RECIPIENT },
     action: threadWords.handOff,
-    submit: ({ to, note }) => change("handoff", { topic, target_agent: to || undefined, note }),
+    submit: (values) => change("handoff", { topic, note: values.note, ...recipientInput(values) }),
+    extras: ({ values, set }) => htm`<${NextTurn} topic=${topic} values=${values} set=${set} />`,
   });
 }
 
 export function Composer({ topic }: { topic: string }): View {
-  async function acknowledge({ values, sent }: Draft<typeof BLANK>): Promise<void> {
-    if (await attempt("ack", { topic, title: titleOf(values), body: values.body, entry_type: values.type })) sent();
+  const suggestions = useParticipants(topic);
+  const entryOf = (values: typeof BLANK_REPLY) => ({
+    topic,
+    title: typedTitle(values),
+    body: values.body,
+    entry_type: values.type,
+  });
+  async function acknowledge({ values, send, sent }: Draft<typeof BLANK_REPLY>): Promise<void> {
+    const posted = await send(() => attempt("ack", { ...entryOf(values), title_from_body: true }));
+    if (posted) await sent();
   }
-  const spec: FormSpec<typeof BLANK> = {
+  const spec: FormSpec<typeof BLANK_REPLY> = {
     name: `reply ${topic}`,
     fields: {
       body: {
@@ -69,12 +78,16 @@ export function Composer({ topic }: { topic: string }): View {
       },
       title: { label: words.title, placeholder: threadWords.titleHint, unlabelled: true },
       type: { label: threadWords.type, options: ENTRY_TYPES, unlabelled: true },
+      to: { label: threadWords.passTo, placeholder: threadWords.passTo, suggestions, unlabelled: true },
     },
-    saved: BLANK,
+    saved: BLANK_REPLY,
     action: threadWords.say,
-    submit: ({ title, body, type }) =>
-      change("say", { topic, title: titleOf({ title, body }), body, entry_type: type }),
-    extras: (draft) => htm`<${Button} label=${threadWords.ack} onClick=${() => acknowledge(draft)} />`,
+    submit: (values) => change("say", { ...entryOf(values), ...recipientInput(values) }),
+    extras: (draft) =>
+      htm`
+        <${NextTurn} topic=${topic} values=${draft.values} set=${draft.set} />
+        <${Button} label=${threadWords.ack} onClick=${() => acknowledge(draft)} />
+      `,
   };
   return htm`<div class="composer"><${Form} ...${spec} /></div>`;
 }

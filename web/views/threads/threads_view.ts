@@ -16,7 +16,7 @@ import { Conversation, Turn } from "./conversation.ts";
 import { NewThreadDialog } from "./thread_forms.ts";
 import { threadWords } from "./words.ts";
 
-type Summary = Omit<Result<"threads">["threads"][number], "pending">;
+type Summary = Omit<Result<"threads">["threads"][number], "pending"> & { pending?: number };
 
 const EXAMPLE = 'cockpit say feature-login --title "Plan" --body "…"';
 
@@ -50,7 +50,7 @@ export function ThreadsView(): View {
 }
 
 export function threadRow(thread: Summary, selected: boolean): View {
-  const { topic, status, closed, unread, last_entry, updated, my_turn } = thread;
+  const { topic, status, closed, unread, last_entry, updated, my_turn, pending } = thread;
   return htm`
     <${Row}
       key=${topic}
@@ -61,6 +61,7 @@ export function threadRow(thread: Summary, selected: boolean): View {
       title=${topic}
       below=${last_entry ? `${last_entry.agent}: ${last_entry.title}` : ""}
     >
+      <${Badge} tone="warn" text=${Boolean(pending) && threadWords.notPushed} title=${threadWords.notPushedHint} />
       ${unread > 0 && htm`<span class="roomy"><${Badge} text=${threadWords.unread(unread)} /></span>`}
       ${!closed && htm`<span class=${classes(!my_turn && "roomy")}><${Turn} ...${thread} /></span>`}
       <${Age} time=${updated} />

@@ -6,11 +6,12 @@ import { iconOf } from "../../shell/records.ts";
 import { hrefWithin } from "../../shell/router.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
 import type { IconName, Tone } from "../../ui/icon.ts";
-import { Age, Person } from "../../ui/marks.ts";
+import { Person } from "../../ui/marks.ts";
 import { Row } from "../../ui/rows.ts";
 import { Empty, loaded } from "../../ui/states.ts";
 import { matchList } from "../../ui/virtual_list.ts";
-import { gistOf, type LogEvent } from "./wording.ts";
+import { type DayHeading, timeOfDay, withDayHeadings } from "./days.ts";
+import { gistOf, type LogEvent, nameOfEvent } from "./wording.ts";
 import { timelineWords } from "./words.ts";
 
 export function signOf({ type }: LogEvent): { icon: IconName; tone: Tone } {
@@ -33,7 +34,7 @@ interface Props {
 export function EventList({ filters, openId, readUntil }: Props): View {
   const [limit, setLimit] = useState(EVENTS_PER_PAGE);
   function row(event: LogEvent): View {
-    const { id, type, summary, actor, time } = event;
+    const { id, type, actor, time } = event;
     const sign = signOf(event);
     return htm`
       <${Row}
@@ -41,16 +42,23 @@ export function EventList({ filters, openId, readUntil }: Props): View {
         href=${hrefWithin("timeline", id)}
         selected=${id === openId}
         ...${sign}
-        lead=${htm`<code class="event-type truncate">${type}</code>`}
-        title=${gistOf(summary) || type}
+        lead=${htm`<span class="event-type truncate">${nameOfEvent(type)}</span>`}
+        title=${gistOf(event) || nameOfEvent(type)}
       >
-        <${Person} name=${actor} /><${Age} time=${time} />
+        <${Person} name=${actor} /><time class="age" datetime=${time}>${timeOfDay(time)}</time>
       <//>
     `;
   }
   return loaded(useSteadyQuery("log", { ...filters, limit }), ({ events, truncated }) => {
     if (events.length === 0 && !Object.values(filters).some(Boolean)) return htm`<${NoEvents} />`;
     const onEnd = () => truncated && setLimit(events.length + EVENTS_PER_PAGE);
-    return matchList({ label: timelineWords.events, items: events, keyOf: ({ id }) => id, row, reveal: openId, onEnd });
+    return matchList<LogEvent | DayHeading>({
+      label: timelineWords.events,
+      items: withDayHeadings(events),
+      keyOf: ({ id }) => id,
+      row: (item) => "day" in item ? htm`<h2 class="day">${item.day}</h2>` : row(item),
+      reveal: openId,
+      onEnd,
+    });
   });
 }

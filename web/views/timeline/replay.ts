@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { useQuery, useSteadyQuery } from "../../data/query.ts";
-import { route, setQuery } from "../../shell/router.ts";
+import { href, route, setQuery } from "../../shell/router.ts";
 import { IconButton, Segments } from "../../ui/buttons.ts";
 import { htm, type View, withValue } from "../../ui/html.ts";
 import { Icon } from "../../ui/icon.ts";
@@ -12,7 +12,7 @@ import { EvidenceGraph } from "../evidence/graph/graph.ts";
 import { TaskColumns } from "../tasks/task_columns.ts";
 import { useTasksById } from "../tasks/tasks_view.ts";
 import { NoEvents, signOf } from "./event_list.ts";
-import { gistOf, type LogEvent } from "./wording.ts";
+import { gistOf, type LogEvent, nameOfEvent } from "./wording.ts";
 import { timelineWords } from "./words.ts";
 
 /** Milliseconds for each event. */
@@ -35,14 +35,19 @@ function Player({ present }: { present: number }): View {
   const [playing, setPlaying] = useState(false);
   const [stepMs, setStepMs] = useState("800");
   const clock = dragged ?? settled;
-  const seek = (to: number) => setQuery({ clock: within(to) === present ? undefined : String(within(to)) });
+  function seek(to: number): void {
+    // An open panel is about the event that is being left.
+    setQuery({ clock: within(to) === present ? undefined : String(within(to)), event: undefined });
+  }
 
   const found = useSteadyQuery("log", settled < present ? { limit: 1, clock: settled } : undefined);
   const event = found.data?.events[0];
   useEffect(() => {
-    const timer = dragged === undefined
-      ? undefined
-      : setTimeout(() => (seek(dragged), setDragged(undefined)), SCRUB_MS);
+    if (dragged === undefined) return;
+    const timer = setTimeout(() => {
+      seek(dragged);
+      setDragged(undefined);
+    }, SCRUB_MS);
     return () => clearTimeout(timer);
   }, [dragged]);
   useEffect(() => {
@@ -78,10 +83,12 @@ function Player({ present }: { present: number }): View {
 
 function caption(event: LogEvent): View {
   const { icon, tone } = signOf(event);
+  const { path, query } = route.value;
   return htm`
     <${Icon} name=${icon} tone=${tone} />
-    <code class="muted">${event.type}</code>
-    <span class="grow truncate">${gistOf(event.summary)}</span>
+    <a class="grow truncate" href=${href(path, { ...query, event: event.id })} title=${timelineWords.aboutEvent}>
+      <span class="muted">${nameOfEvent(event.type)}</span> ${gistOf(event)}
+    </a>
     <${Person} name=${event.actor} /><${Age} time=${event.time} />
   `;
 }

@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { useQuery } from "../../data/query.ts";
 import { storedSignal } from "../../data/stored.ts";
-import { href, route, setQuery } from "../../shell/router.ts";
+import { href, hrefWithin, route, setQuery } from "../../shell/router.ts";
 import { IconButton, Segments } from "../../ui/buttons.ts";
 import { Menu } from "../../ui/control.ts";
 import { htm, type View } from "../../ui/html.ts";
@@ -37,10 +37,14 @@ export function TimelineView(): View {
     { href: href(["timeline", "replay"]), label: timelineWords.replay, current: replaying },
   ];
   if (replaying) {
-    return htm`<${Page} title=${viewWords.timeline} tabs=${tabs} actions=${sceneSwitch()}><${Replay} /><//>`;
+    const { event, ...moment } = route.value.query;
+    const panel = event && htm`<${EventPanel} id=${event} back=${href(["timeline", "replay"], moment)} inReplay />`;
+    return htm`
+      <${Page} title=${viewWords.timeline} tabs=${tabs} actions=${sceneSwitch()} panel=${panel}><${Replay} /><//>
+    `;
   }
   const filters = { kind, actor, since };
-  const panel = id && htm`<${EventPanel} id=${id} />`;
+  const panel = id && htm`<${EventPanel} id=${id} back=${hrefWithin("timeline")} />`;
   return htm`
     <${Page} title=${viewWords.timeline} tabs=${tabs} actions=${htm`<${Filters} /><${MarkRead} />`} panel=${panel}>
       <${EventList} key=${JSON.stringify(filters)} filters=${filters} openId=${id} readUntil=${readUntil.value} />
