@@ -41,11 +41,21 @@ export function changeNotes(file: StateFile, task: FileTask, notes: string): Spl
 export function changeCriteria(file: StateFile, task: FileTask, wanted: readonly Criterion[]): Splice[] {
   const splices: Splice[] = [];
   const unplaced = [...wanted];
+  const isNew = ({ text }: Criterion): boolean => !task.criteria.some((old) => old.text === text);
   for (const old of task.criteria) {
     const at = unplaced.findIndex(({ text }) => text === old.text);
-    const [kept] = at === -1 ? [] : unplaced.splice(at, 1);
-    if (!kept) splices.push(cut(file, old));
-    else if (kept.done !== old.done) {
+    if (at === -1) {
+      splices.push(cut(file, old));
+      continue;
+    }
+    // New ones go where they are wanted, so that rewording a criterion changes nobody's number.
+    const from = unplaced.findLastIndex((other, index) => index < at && !isNew(other)) + 1;
+    const added = unplaced.splice(from, at - from).map(criterionLine);
+    if (added.length > 0) {
+      splices.push(insertAfter(file, file.lines[old.index - 1], indented(indentOf(file, old), added)));
+    }
+    const kept = unplaced.splice(from, 1)[0]!;
+    if (kept.done !== old.done) {
       const line = file.lines[old.index]!;
       const box = /\[.?\]/.exec(textOf(file, line))!;
       const start = line.textStart + box.index;

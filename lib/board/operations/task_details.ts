@@ -28,6 +28,13 @@ function findAnywhere(session: Session, tasks: Tasks, id: string): BoardTask | u
   return tasks.board.byId.get(id) ?? tasksBeside(session, tasks, id).find((task) => task.id === id);
 }
 
+/** The one task that stands under this parent and between these neighbours, each an id or empty. */
+function taskInSlot({ board }: Tasks, [parent, previous, next]: string[]): BoardTask | undefined {
+  const siblings = board.tasks.filter((task) => (task.parent ?? "") === parent);
+  const idAt = (index: number): string => siblings[index]?.id ?? "";
+  return siblings.find((_, index) => idAt(index - 1) === previous && idAt(index + 1) === next);
+}
+
 function linksOf(session: Session, tasks: Tasks, task: BoardTask) {
   function linked(other: BoardTask): LinkedTask {
     const { id, text, archived, deleted } = other;
@@ -47,19 +54,27 @@ export const taskDetails = defineOperation({
   name: "task details",
   summary: "Give a task with its notes, its outcome and the tasks that it is linked with, also if archived or deleted",
   effect: "read",
-  input: { task_id: field.id("The task's full id") },
-  async run({ task_id }, session) {
+  input: {
+    task_id: field.id("The task's full id"),
+    slot: field.optional(
+      field.list(field.anyLine("From an earlier reply; finds a task whose id changed with its text")),
+    ),
+  },
+  async run({ task_id, slot }, session) {
     const tasks = await Tasks.load(session);
-    const task = findAnywhere(session, tasks, task_id);
+    const task = findAnywhere(session, tasks, task_id) ?? (slot && taskInSlot(tasks, slot));
     if (!task) {
       throw new CockpitError("not_found", `Task not found with ID: ${task_id}`, "See `cockpit task list` for the ids");
     }
     const view = (await tasks.views([task], session))[0]!;
+    const { previous, next } = neighbourFinder(tasks.board.tasks)(task);
     const reachOf = await reachJudge(session, tasks);
     return {
       ...view,
       ...reachOf(task.id),
-      ...neighbourFinder(tasks.board.tasks)(task),
+      previous,
+      next,
+      slot: [task.parent ?? "", previous ?? "", next ?? ""],
       // Nobody can tick one that names a check or a claim.
       criteria: view.criteria.map((criterion) => ({ ...criterion, automatic: groundsIn(criterion.text).length > 0 })),
       inherited_assignee: assigneeOf(tasks.order, tasks.order.above(task)),

@@ -34,6 +34,10 @@ function byState(all: BoardTask[], tasks: Tasks): Lists {
   return lists;
 }
 
+function lengthsOf(lists: Lists): Record<keyof Lists, number> {
+  return Object.fromEntries(LISTS.map((list) => [list, lists[list].length])) as Record<keyof Lists, number>;
+}
+
 /** Where the window starts: as asked, unless it has to hold the task `around`, or the list ends too soon. */
 function startIn(list: BoardTask[], offset: number, rows: number, around: string | undefined): number {
   const index = around === undefined ? -1 : list.findIndex(({ id }) => id === around);
@@ -62,7 +66,10 @@ export const taskWindow = defineOperation({
     const session = sessionAt(present, input.at);
     const tasks = await Tasks.load(session);
     const place = new Place(session, tasks, input.place ?? "board");
-    const matching = byState(withWords(place.matching({ labels, assignee }), words, tasks), tasks);
+    const listsOf = (each: Place): Lists =>
+      byState(withWords(each.matching({ labels, assignee }), words, tasks), tasks);
+    const matching = listsOf(place);
+    const onBoard = place.name === "board" ? matching : listsOf(new Place(session, tasks, "board"));
     const reachOf = await reachJudge(session, tasks);
     const parentOf = ({ parent }: BoardTask): BoardTask | undefined =>
       place.byId.get(parent ?? "") ?? tasks.board.byId.get(parent ?? "");
@@ -80,12 +87,12 @@ export const taskWindow = defineOperation({
       }));
       windows.push({ list, offset, tasks: views });
     }
-    const counts = Object.fromEntries(LISTS.map((list) => [list, matching[list].length]));
     return {
       place: place.name,
       windows,
       /** Of the tasks that pass the filters. */
-      counts: counts as Record<keyof Lists, number>,
+      counts: lengthsOf(matching),
+      board_counts: lengthsOf(onBoard),
       /** Of all tasks. */
       totals: {
         board: tasks.board.tasks.length,
@@ -93,6 +100,8 @@ export const taskWindow = defineOperation({
         deleted: standingDeletions(session, tasks.board).size,
       },
       ...namesInUse(place.tasks),
+      milestone: tasks.board.milestone,
+      blockers: tasks.board.blockers,
     };
   },
   render: ({ windows }) => windows.flatMap(({ tasks }) => tasks.map((task) => taskLine(task))).join("\n"),

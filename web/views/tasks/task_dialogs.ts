@@ -1,93 +1,112 @@
 import { useState } from "preact/hooks";
-import type { AddedNote } from "../../../lib/board/format/task_body.ts";
-import { change } from "../../data/change.ts";
-import { useQuery } from "../../data/query.ts";
-import { filtered } from "../../ui/filter.ts";
+import { attempt, change } from "../../data/change.ts";
+import { useQuery, useSteadyQuery } from "../../data/query.ts";
 import { formDialog } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { type Choice, Picker } from "../../ui/picker.ts";
+import { Problem } from "../../ui/states.ts";
 import { showToast } from "../../ui/toasts.ts";
 import { words } from "../../words/common.ts";
-import type { Task } from "./task.ts";
+import { TASK_DRAFTS, useFollowedTask } from "./followed_task.ts";
+import type { BriefTask, Task } from "./task.ts";
+import { BLANK, editsOf, fieldsOf, newTask, type TaskValues, valuesOf } from "./task_form.ts";
 import { taskWords } from "./words.ts";
 
 const CHOICES_SHOWN = 50;
 
-function taskFields(priority = "") {
-  const priorities = [...new Set(["1", "2", "3", "4", priority])].filter(Boolean).map((value) => ({
-    value,
-    label: `P${value}`,
-  }));
-  return {
-    text: { label: taskWords.text, required: true },
-    notes: { label: taskWords.notes, placeholder: words.markdown, rows: 4 },
-    priority: {
-      label: taskWords.priority,
-      half: true,
-      options: [{ value: "", label: taskWords.noPriority }, ...priorities],
-    },
-  };
+function useAssignees(): string[] | undefined {
+  return useQuery("task window", {}, { patient: true }).data?.assignees;
 }
 
-export function NewTaskDialog({ parent }: { parent?: string }): View {
+interface NewTaskProps {
+  parent?: string;
+  /** What the form starts with. */
+  label?: string;
+  assignee?: string;
+}
+
+export function NewTaskDialog({ parent, label = "", assignee = "" }: NewTaskProps): View {
+  const saved = { ...BLANK, labels: label, assignee };
+  const { pull_request: _, ...fields } = fieldsOf(saved, useAssignees());
   return formDialog(parent ? taskWords.addSubtask : taskWords.add, {
     name: `new task ${parent ?? ""}`,
-    fields: taskFields(),
-    saved: { text: "", notes: "", priority: "" },
+    fields,
+    saved,
     action: taskWords.create,
-    async submit({ text, notes, priority }) {
-      await change("task add", {
-        text,
-        parent,
-        notes: notes || undefined,
-        priority: priority ? Number(priority) : undefined,
-      });
-      showToast({ text: taskWords.added(text) });
+    async submit(values) {
+      await change("task add", { ...newTask(values), parent });
+      showToast({ text: taskWords.added(values.text) });
     },
   });
 }
 
-type WholeTask = Task & { notes: string; added_notes: AddedNote[] };
-
-/** A task with its notes, which the list leaves out. */
-export function useWholeTask(id: string): WholeTask | undefined {
-  return useQuery("show", { id }).data?.record as WholeTask | undefined;
+async function save(task_id: string, values: TaskValues, base: TaskValues): Promise<void> {
+  const edits = editsOf(values, base);
+  if (edits) await change("task edit", { task_id, ...edits });
 }
 
 export function EditTaskDialog({ id }: { id: string }): View {
-  const task = useWholeTask(id);
+  const task = useFollowedTask(id, TASK_DRAFTS.edit);
+  const assignees = useAssignees();
   if (!task) return null;
-  const saved = { text: task.text, notes: task.notes, priority: String(task.priority ?? "") };
+  const saved = valuesOf(task);
   return formDialog(taskWords.editTask, {
-    name: id,
-    fields: taskFields(saved.priority),
+    name: TASK_DRAFTS.edit(id),
+    fields: fieldsOf(saved, assignees),
     saved,
     action: words.save,
-    submit: ({ text, notes, priority }, base) =>
-      change("task edit", {
-        task_id: id,
-        text,
-        was: base.text,
-        seen: {
-          ...notes !== base.notes && { notes: base.notes },
-          ...priority !== base.priority && { priority: base.priority ? Number(base.priority) : null },
-        },
-        ...notes !== base.notes && { notes },
-        ...priority !== base.priority && (priority ? { priority: Number(priority) } : { clear: ["priority"] }),
-      }),
+    submit: (values, base) => save(task.id, values, base),
   });
 }
 
-export function TaskPicker(
-  { label, tasks, onPick }: { label: string; tasks: readonly Task[]; onPick(task: Task): unknown },
-): View {
+export function CriteriaDialog({ id }: { id: string }): View {
+  const task = useFollowedTask(id, TASK_DRAFTS.criteria);
+  if (!task) return null;
+  const saved = valuesOf(task);
+  return formDialog(taskWords.editCriteria, {
+    name: TASK_DRAFTS.criteria(id),
+    intro: taskWords.criteriaIntro,
+    fields: { criteria: { label: taskWords.criteria, rows: 5, unlabelled: true } },
+    saved,
+    action: words.save,
+    submit: (values, base) => save(task.id, values, base),
+  });
+}
+
+export function DropTaskDialog({ task: { id, text } }: { task: BriefTask }): View {
+  async function reopen(ids: string[]): Promise<boolean> {
+    for (const task_id of ids) if (!await attempt("task reopen", { task_id })) return false;
+    return true;
+  }
+  return formDialog(taskWords.dropTask, {
+    name: `drop ${id}`,
+    intro: taskWords.dropIntro(text),
+    fields: { reason: { label: taskWords.dropReason, required: true } },
+    saved: { reason: "" },
+    action: taskWords.dropTask,
+    async submit({ reason }) {
+      const { sub_tasks } = await change("task drop", { task_id: id, reason });
+      showToast({ text: taskWords.dropped(text, sub_tasks.length), undo: () => reopen([id, ...sub_tasks]) });
+    },
+  });
+}
+
+interface PickerProps {
+  label: string;
+  /** The task that another is being picked for. */
+  except: string;
+  onPick(task: Task): unknown;
+}
+
+export function TaskPicker({ label, except, onPick }: PickerProps): View {
   const [text, setText] = useState("");
-  const choices = filtered(tasks, (task) => `${task.text} ${task.id}`, text).slice(0, CHOICES_SHOWN)
-    .map((task): Choice => ({
-      icon: task.state === "dropped" ? "failed" : task.completed ? "done" : "ready",
-      title: task.text,
-      aside: task.id,
-      pick: () => onPick(task),
-    }));
-  return htm`<${Picker} label=${label} text=${text} onText=${setText} choices=${choices} />`;
+  const { data, error, behind } = useSteadyQuery("task window", { words: text, lists: ["all"], rows: CHOICES_SHOWN });
+  const choices = (data?.windows[0]?.tasks ?? []).filter(({ id }) => id !== except).map((task): Choice => ({
+    icon: task.state === "dropped" ? "failed" : task.completed ? "done" : "ready",
+    title: task.text,
+    aside: task.id,
+    pick: () => onPick(task),
+  }));
+  const problem = error && htm`<div class="padded"><${Problem} error=${error} /></div>`;
+  return htm`<${Picker} ...${{ label, text, choices, problem }} onText=${setText} pending=${behind} />`;
 }

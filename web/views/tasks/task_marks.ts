@@ -1,11 +1,17 @@
 import { htm, type View } from "../../ui/html.ts";
+import { Icon } from "../../ui/icon.ts";
 import { Badge, Branch, Person, StatusIcon } from "../../ui/marks.ts";
+import { statusWords } from "../../words/common.ts";
 import { shownState, toggle } from "./actions.ts";
-import { isClosed, type Task } from "./task.ts";
+import { type BriefTask, isClosed, type Task } from "./task.ts";
 import { taskWords } from "./words.ts";
 
-/** The sign of a task's state, which is also its tick box. */
-export function Tick({ task }: { task: Task }): View {
+const LABELS_IN_ROW_MAX = 3;
+
+/** The sign of a task's state. On the board it is also its tick box. */
+export function Tick({ task }: { task: BriefTask }): View {
+  if (task.deleted) return htm`<${Icon} name="trash" tone="neutral" label=${taskWords.deletedOnes} />`;
+  if (task.archived) return htm`<${StatusIcon} status=${task.state} />`;
   const state = shownState(task);
   const onClick = () => toggle(task);
   return htm`
@@ -21,16 +27,53 @@ export function Proof({ proof, unproven }: Pick<Task, "proof"> & Partial<Pick<Ta
   return proof && htm`<${Badge} tone="good" icon="claim" text=${taskWords.proven} />`;
 }
 
+/** The machine of a holder who works in another clone. */
+export function Machine({ task }: { task: Pick<Task, "held_elsewhere"> }): View {
+  return htm`<${Badge} text=${task.held_elsewhere && taskWords.otherMachine} />`;
+}
+
+/** That other clones do not know of a take or a change yet. */
+function Unpushed({ task: { held_here_only, unpushed } }: { task: Task }): View {
+  if (held_here_only) return htm`<${Badge} tone="warn" text=${taskWords.hereOnly} title=${taskWords.hereOnlyHint} />`;
+  return htm`<${Badge} tone="warn" text=${unpushed && taskWords.unpushed} title=${taskWords.unpushedHint} />`;
+}
+
+function Labels({ labels }: Pick<Task, "labels">): View {
+  const more = labels.slice(LABELS_IN_ROW_MAX);
+  return htm`
+    <span class="labels roomy">
+      ${labels.slice(0, LABELS_IN_ROW_MAX).map((label) => htm`<span class="label truncate">${label}</span>`)}
+      ${more.length > 0 && htm`<span class="label">+${more.length}</span>`}
+    </span>
+  `;
+}
+
+/** What says how far an open task has got. */
+function Progress({ task: { waiting, criteria, pull_request, priority } }: { task: Task }): View {
+  const met = criteria.filter(({ done }) => done).length;
+  // The review is one of the things that it waits for.
+  const waits = waiting.length > (pull_request ? 1 : 0) && taskWords.waits(waiting.length);
+  return htm`
+    <${Badge} text=${waits} title=${waiting.slice(0, 20).join("\n")} />
+    <${Badge} tone="accent" text=${pull_request && statusWords.in_review} title=${pull_request} />
+    <span class="slot roomy">
+      <${Badge} icon="check" text=${criteria.length > 0 && `${met}/${criteria.length}`} title=${taskWords.criteria} />
+    </span>
+    <${Badge} text=${priority !== null && `P${priority}`} title=${taskWords.priority} />
+  `;
+}
+
 /** All that a row or a card says besides the task's text. */
 export function TaskMarks({ task }: { task: Task }): View {
-  const { priority, waiting, holder, branch, unmerged, assignee } = task;
-  const reasons = waiting.slice(0, 20).join("\n");
+  const { holder, branch, unmerged, assignee } = task;
+  const isOpen = !isClosed(task) && !task.deleted;
   return htm`
-    <${Badge} text=${waiting.length > 0 && taskWords.waits(waiting.length)} title=${reasons} />
-    <span class="branch roomy"><${Branch} name=${unmerged ?? branch} /></span>
+    <${Labels} labels=${task.labels} />
+    <${Unpushed} task=${task} />
+    ${isOpen && htm`<${Progress} task=${task} />`}
     <${Proof} proof=${task.proof} unproven=${task.unproven} />
-    <${Badge} text=${priority !== null && !isClosed(task) && `P${priority}`} title=${taskWords.priority} />
-    <${Badge} text=${!holder && !isClosed(task) && assignee && `@${assignee}`} title=${taskWords.assignee} />
+    <span class="slot place roomy"><${Machine} task=${task} /><${Branch} name=${unmerged ?? branch} /></span>
+    <${Badge} text=${isOpen && !holder && assignee && `@${assignee}`} title=${taskWords.assignee} />
     <${Person} name=${holder} />
   `;
 }

@@ -1,144 +1,94 @@
-import type { AddedNote } from "../../../lib/board/format/task_body.ts";
-import { attempt } from "../../data/change.ts";
+import { useLayoutEffect } from "preact/hooks";
+import { renameDraft } from "../../data/drafts.ts";
 import { hrefWithin } from "../../shell/router.ts";
 import { Button, IconButton } from "../../ui/buttons.ts";
 import { openDialog } from "../../ui/dialog.ts";
 import { htm, type View } from "../../ui/html.ts";
-import { useKeys } from "../../ui/keys.ts";
-import { facts, Panel, Section } from "../../ui/layout.ts";
+import { type Bindings, useKeys } from "../../ui/keys.ts";
+import { Panel } from "../../ui/layout.ts";
 import { Markdown } from "../../ui/markdown.ts";
-import { Branch, Person, Status, StatusIcon } from "../../ui/marks.ts";
-import { Row, someRows } from "../../ui/rows.ts";
-import { Gone } from "../../ui/states.ts";
-import { kindWords, statusWords, words } from "../../words/common.ts";
-import { Grounds } from "../evidence/grounds.ts";
-import { mover, release, remove, shownState, taskKeys, toggle } from "./actions.ts";
-import { isClosed, type Task } from "./task.ts";
-import { EditTaskDialog, NewTaskDialog, TaskPicker, useWholeTask } from "./task_dialogs.ts";
-import { Proof } from "./task_marks.ts";
+import { Gone, loaded } from "../../ui/states.ts";
+import { kindWords, words } from "../../words/common.ts";
+import { moveKeys, mover, release, remove, restore, take, taskKeys, toggle } from "./actions.ts";
+import { Criteria } from "./criteria.ts";
+import { TASK_DRAFTS, useTaskDetails } from "./followed_task.ts";
+import { Links } from "./links.ts";
+import { Notes } from "./notes.ts";
+import { Review } from "./review.ts";
+import { isClosed, isOnBoard, type TaskDetails } from "./task.ts";
+import { DropTaskDialog, EditTaskDialog } from "./task_dialogs.ts";
+import { TaskFacts, TaskNotices } from "./task_facts.ts";
 import { taskWords } from "./words.ts";
 
-interface Props {
-  task: Task;
-  all: readonly Task[];
-  byId: ReadonlyMap<string, Task>;
+/** The keys of the open task act only from its panel, and not from a row, link or form there, which is another thing. */
+function whileFocused(bindings: Bindings): Bindings {
+  function hasFocus(): boolean {
+    const focused = document.activeElement;
+    return Boolean(focused?.closest(".panel")) && !focused!.closest(".row, a, form");
+  }
+  return Object.fromEntries(Object.entries(bindings).map(([key, action]) => [key, () => hasFocus() && action?.()]));
 }
 
-export function TaskPanel({ id, all, byId }: Omit<Props, "task"> & { id: string }): View {
-  const task = byId.get(id);
-  useKeys(task ? taskKeys(task, all) : {});
-  const frame = { kind: kindWords.task, id, back: hrefWithin("tasks") };
-  if (!task) return htm`<${Panel} ...${frame}><${Gone} /><//>`;
-  const [up, down] = [mover(task, all, -1), mover(task, all, 1)];
-  const actions = htm`
-    <${IconButton} icon="up" label=${taskWords.moveUp} shortcut="Alt ↑" disabled=${!up} onClick=${up} />
-    <${IconButton} icon="down" label=${taskWords.moveDown} shortcut="Alt ↓" disabled=${!down} onClick=${down} />
-    <${IconButton} icon="trash" label=${words.delete} shortcut="Del" onClick=${() => remove(task)} />
-  `;
+/** A task that was opened by a link or a search takes the focus, so that the keys act on what was just opened. */
+function focusPanel(): void {
+  if (document.activeElement?.closest(".content .row.selected, input, textarea, select, dialog")) return;
+  document.querySelector<HTMLElement>(".panel-body")?.focus({ preventScroll: true });
+}
+
+function moveToNewId(id: string, newId: string): void {
+  renameDraft(TASK_DRAFTS.note(id), TASK_DRAFTS.note(newId));
+  location.replace(hrefWithin("tasks", newId));
+}
+
+export function TaskPanel({ id }: { id: string }): View {
+  // The last task stays until the next has come, and takes no key meanwhile.
+  const answer = useTaskDetails(id);
+  useLayoutEffect(() => void (answer.newId && moveToNewId(id, answer.newId)), [answer.newId]);
+  const isGone = answer.error?.code === "not_found";
+  const task = isGone ? undefined : answer.data;
+  useKeys(task?.id === id ? whileFocused({ ...taskKeys(task), ...moveKeys(task) }) : {});
+  useLayoutEffect(focusPanel, [id]);
+  const frame = { kind: kindWords.task, id: task?.id ?? id, back: hrefWithin("tasks") };
   return htm`
-    <${Panel} ...${frame} actions=${actions}>
-      <${Details} task=${task} />
-      <${Relations} task=${task} all=${all} byId=${byId} />
+    <${Panel} ...${frame} actions=${task && isOnBoard(task) && headerActions(task)}>
+      ${isGone ? htm`<${Gone} />` : loaded(answer, (task) => htm`<${Details} key=${task.id} task=${task} />`)}
     <//>
   `;
 }
 
-function Details({ task }: Pick<Props, "task">): View {
-  const { id, text, state, holder, priority } = task;
-  const { notes, added_notes = [] } = useWholeTask(id) ?? {};
-  const branch = task.unmerged ?? task.branch;
-  // The tasks that it waits for are listed below, with their state.
-  const obstacles = task.obstacles.join("\n");
-  const factList = facts([
-    [
-      words.status,
-      htm`<${Status} status=${shownState(task)} /><${Proof} proof=${task.proof} unproven=${task.unproven} />`,
-    ],
-    [taskWords.unproven, task.unproven],
-    [statusWords.dropped, task.dropped],
-    [taskWords.labels, task.labels.join(", ")],
-    [taskWords.assignee, task.assignee && htm`<${Person} name=${task.assignee} />`],
-    [taskWords.pullRequest, task.pull_request],
-    [taskWords.holder, holder && htm`<${Person} name=${holder} />`],
-    [words.branch, branch && htm`<${Branch} name=${branch} />`],
-    [taskWords.priority, priority !== null && `P${priority}`],
-    [taskWords.waitsFor, obstacles && htm`<${Markdown} text=${obstacles} />`],
-  ]);
-  const tick = isClosed(task) ? { label: taskWords.reopen } : { label: taskWords.finish, icon: "check", primary: true };
-  const take = () => attempt("task take", { task_id: id });
+function headerActions(task: TaskDetails): View {
+  const [up, down] = [mover(task, -1), mover(task, 1)];
   return htm`
-    <div class="stack"><h2 class="record-title">${text}</h2>${notes && htm`<${Markdown} text=${notes} />`}</div>
-    <div class="cluster">
-      <${Button} ...${tick} shortcut="X" onClick=${() => toggle(task)} />
-      ${state === "ready" && htm`<${Button} label=${taskWords.take} onClick=${take} />`}
-      ${state === "held" && htm`<${Button} label=${taskWords.release} onClick=${() => release(task)} />`}
-      <${Button} icon="edit" label=${words.edit} shortcut="E" onClick=${() => openDialog(EditTaskDialog, { id })} />
-    </div>
-    ${factList}
-    ${criteriaSection(task)}
-    ${added_notes.map(noteSection)}
-    ${task.rests_on.length > 0 && !task.unmerged && htm`<${Grounds} id=${id} />`}
+    <${IconButton} icon="up" label=${taskWords.moveUp} shortcut="Alt ↑" disabled=${!up} onClick=${up} />
+    <${IconButton} icon="down" label=${taskWords.moveDown} shortcut="Alt ↓" disabled=${!down} onClick=${down} />
+    <${IconButton} icon="trash" label=${words.delete} shortcut="Del" onClick=${() => remove(task)} />
   `;
 }
 
-function criteriaSection({ criteria }: Task): View {
-  if (criteria.length === 0) return null;
-  const row = ({ text, done, lacks }: Task["criteria"][number]): View =>
-    htm`
-      <div class="row tall" key=${text}>
-        <${StatusIcon} status=${done ? "done" : "open"} />
-        <div class="grow"><p>${text}</p>${lacks && htm`<p class="muted">${lacks}</p>`}</div>
-      </div>
-    `;
-  return htm`<${Section} title=${taskWords.criteria} count=${criteria.length}>${someRows(criteria, row)}<//>`;
+function Details({ task }: { task: TaskDetails }): View {
+  const { text, notes, state } = task;
+  return htm`
+    <div class="stack"><h2 class="record-title">${text}</h2>${notes && htm`<${Markdown} text=${notes} />`}</div>
+    <div class="cluster">${buttonsOf(task)}</div>
+    <${TaskNotices} task=${task} />
+    <${TaskFacts} task=${task} />
+    <${Criteria} task=${task} />
+    ${state === "done" && htm`<${Review} task=${task} />`}
+    <${Notes} task=${task} />
+    <${Links} task=${task} />
+  `;
 }
 
-function noteSection({ author, timestamp, body }: AddedNote): View {
-  return htm`<${Section} title=${[author, timestamp].filter(Boolean).join(", ")}><${Markdown} text=${body} /><//>`;
-}
-
-function Relations({ task, all, byId }: Props): View {
-  const { id: task_id, after, parent } = task;
-  const known = (ids: (string | null)[]) => ids.flatMap((id) => byId.get(id ?? "") ?? []);
-  const picking = (label: string, onPick: (other: Task) => unknown) => ({
-    label,
-    onClick: () => openDialog(TaskPicker, { label, onPick, tasks: all.filter(({ id }) => id !== task_id) }),
-  });
-  const seen = { after };
-  const setAfter = (after: string[]) =>
-    attempt("task edit", after.length > 0 ? { task_id, after, seen } : { task_id, clear: ["after"], seen });
-  return [
-    related(taskWords.subtasks, all.filter(({ parent }) => parent === task_id), {
-      add: { label: taskWords.addSubtask, onClick: () => openDialog(NewTaskDialog, { parent: task_id }) },
-    }),
-    related(taskWords.after, known(after), {
-      add: picking(taskWords.addAfter, ({ id }) => setAfter([...after, id])),
-      unlink: (other) => setAfter(after.filter((id) => id !== other.id)),
-    }),
-    related(taskWords.partOf, known([parent]), {
-      add: picking(taskWords.setParent, ({ id }) => attempt("task edit", { task_id, parent: id })),
-      unlink: () => attempt("task edit", { task_id, clear: ["parent"] }),
-    }),
-    related(taskWords.unblocks, all.filter(({ after }) => after.includes(task_id)), {}),
-  ];
-}
-
-interface Linking {
-  add?: { label: string; onClick(): void };
-  unlink?(task: Task): unknown;
-}
-
-function related(title: string, tasks: readonly Task[], { add, unlink }: Linking): View {
-  if (!add && tasks.length === 0) return null;
-  function row(task: Task): View {
-    const { id, state, text } = task;
-    const button = htm`<${IconButton} icon="close" label=${taskWords.unlink} onClick=${() => unlink?.(task)} />`;
-    return htm`
-      <${Row} key=${id} class="compact" href=${hrefWithin("tasks", id)} status=${state} title=${text}>
-        ${unlink && htm`<span class="on-hover">${button}</span>`}
-      <//>
-    `;
-  }
-  const action = add && htm`<${IconButton} icon="plus" ...${add} />`;
-  return htm`<${Section} title=${title} count=${tasks.length} action=${action}>${someRows(tasks, row)}<//>`;
+function buttonsOf(task: TaskDetails): View {
+  const { id, state } = task;
+  if (!isOnBoard(task)) return htm`<${Button} primary label=${taskWords.restore} onClick=${() => restore(task)} />`;
+  const tick = isClosed(task) ? { label: taskWords.reopen } : { label: taskWords.finish, icon: "check", primary: true };
+  const drop = () => openDialog(DropTaskDialog, { task });
+  return htm`
+    <${Button} ...${tick} shortcut="X" onClick=${() => toggle(task)} />
+    ${state === "ready" && htm`<${Button} label=${taskWords.take} onClick=${() => take(task)} />`}
+    ${state === "held" && htm`<${Button} label=${taskWords.release} onClick=${() => release(task)} />`}
+    <${Button} icon="edit" label=${words.edit} shortcut="E" onClick=${() => openDialog(EditTaskDialog, { id })} />
+    ${!isClosed(task) && htm`<${Button} label=${taskWords.drop} onClick=${drop} />`}
+  `;
 }

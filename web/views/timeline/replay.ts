@@ -9,8 +9,8 @@ import { Age, Badge, Person } from "../../ui/marks.ts";
 import { loaded } from "../../ui/states.ts";
 import { formatNumber } from "../../words/formats.ts";
 import { EvidenceGraph } from "../evidence/graph/graph.ts";
-import { TaskColumns } from "../tasks/task_columns.ts";
-import { useTasksById } from "../tasks/tasks_view.ts";
+import { COLUMN_WINDOWS, TaskColumns } from "../tasks/task_columns.ts";
+import { useTaskLists } from "../tasks/task_window.ts";
 import { NoEvents, signOf } from "./event_list.ts";
 import { gistOf, type LogEvent, nameOfEvent } from "./wording.ts";
 import { timelineWords } from "./words.ts";
@@ -98,11 +98,10 @@ function PastGraph({ at }: { at?: string }): View {
 }
 
 function PastBoard({ at }: { at?: string }): View {
-  const answer = useSteadyQuery("task list", { at });
-  const byId = useTasksById(answer.data?.tasks);
-  return loaded(answer, ({ tasks, milestone: { title }, blockers }) => {
+  const lists = useTaskLists({ filters: { at }, ...COLUMN_WINDOWS });
+  return loaded(lists, ({ milestone: { title }, blockers }) => {
     const badges = blockers.slice(0, 5).map((text) => htm`<${Badge} tone="bad" icon="blocked" text=${text} />`);
     const goal = htm`<div class="banner"><${Icon} name="milestone" /><strong>${title}</strong>${badges}</div>`;
-    return htm`${(title || blockers.length > 0) && goal}<${TaskColumns} tasks=${tasks} byId=${byId} past />`;
+    return htm`${(title || blockers.length > 0) && goal}<${TaskColumns} lists=${lists} past />`;
   });
 }
