@@ -14,6 +14,10 @@ curl -H "Authorization: Bearer $COCKPIT_TOKEN" "http://127.0.0.1:8765/api/v1/tas
 - Every route but the page's own files needs the token. A foreign \`Host\` or \`Origin\` is refused.
 - POST takes the fields as one JSON object. A read also answers GET, with the fields in the query.
 - The result is what the command prints under \`--json\`. A failure is \`{"detail", "error": {"code", "message", "hint"}}\`.
+  If fields are at fault, \`problems\` lists each as \`{"field", "message"}\`.
+- To retry a write safely, send the same \`Idempotency-Key\` header each time. For 30 days, and across restarts, the write
+  is made once, and a repeat gets the first result with \`"repeated": true\`. If the server died before it had a result,
+  that is \`{"repeated": true, "result_lost": true}\`. The same key with other fields gets 409 and \`error.key_used\`.
 - Operations that start a program or set up a repository have no route.
 - \`/ws/events?token=TOKEN\` is a WebSocket that announces each change.`;
 

@@ -33,7 +33,10 @@ let prefix = "draft::";
 
 /** Two projects may be served at one address in turn, and must not see each other's drafts. */
 export function keepDraftsFor(root: string): void {
+  if (prefix === `draft:${root}:`) return;
   prefix = `draft:${root}:`;
+  const fromBeforeReload = storedKeys(prefix).filter((key) => key === ownKey(nameOf(key)));
+  for (const key of fromBeforeReload) own.set(nameOf(key), recall(key));
 }
 
 const ownKey = (name: string): string => `${prefix}${name}\t${TAB_ID}`;
@@ -48,7 +51,7 @@ export interface KeptDraft {
 
 /** All tabs' drafts for this project, newest first. */
 export function storedDrafts(): KeptDraft[] {
-  revision.value;
+  revision.value; // Subscribes the component that asks.
   const found = storedKeys(prefix).map((key) => ({ key, name: nameOf(key), draft: recall<StoredDraft>(key)! }));
   const typed = found.filter(({ draft }) => draft && typedFields(draft).length > 0);
   return typed.sort((a, b) => (b.draft.origin?.time ?? "").localeCompare(a.draft.origin?.time ?? ""));
@@ -57,10 +60,8 @@ export function storedDrafts(): KeptDraft[] {
 /** Chooses the draft that a form opens with. Later typing in another tab never fills a form that is open and empty. */
 export function openDraft(name: string): void {
   if (own.has(name)) return;
-  const candidates = storedDrafts().filter((stored) => stored.name === name);
-  const fromBeforeReload = candidates.find(({ key }) => key === ownKey(name));
-  if (fromBeforeReload) own.set(name, fromBeforeReload.draft);
-  else if (candidates[0]) offered.set(name, candidates[0].key);
+  const newest = storedDrafts().find((stored) => stored.name === name);
+  if (newest) offered.set(name, newest.key);
 }
 
 /** Whether this is the draft that its form has in this tab. */
@@ -69,7 +70,7 @@ export function isInUse({ key, name }: KeptDraft): boolean {
 }
 
 export function readDraft(name: string): StoredDraft | undefined {
-  revision.value;
+  revision.value; // Subscribes the component that asks.
   const key = offered.get(name);
   return key === undefined ? own.get(name) : recall(key);
 }
@@ -131,6 +132,7 @@ function onSentElsewhere({ key, sent, saved }: SentNews): void {
 otherTabs.onmessage = ({ data }) => data.removed ? forget(data.removed) : onSentElsewhere(data);
 
 addEventListener("storage", () => {
+  // Another tab has taken over a draft that this one still holds.
   for (const [name, draft] of own) {
     if (draft && !recall(ownKey(name))) remember(ownKey(name), draft);
   }

@@ -6,7 +6,7 @@
 import { writes } from "../data/writes.ts";
 import { NOTICE_MS } from "../limits.ts";
 import { words } from "../words/common.ts";
-import { CONTROLS, holdsPoint, isUnchanged, measurePlaces, overlap, type Places } from "./control_places.ts";
+import { BUTTONS, CONTROLS, holdsPoint, isUnchanged, measurePlaces, overlap, type Places } from "./control_places.ts";
 import { showToast } from "./toasts.ts";
 
 /** How far apart the two taps of a double tap may land. */
@@ -41,7 +41,7 @@ function pauseNewcomers(): void {
   places = measurePlaces();
   const vacated = [...before].filter(([control, place]) => !isUnchanged(place, places.get(control)));
   for (const [control, now] of places) {
-    if (!control.matches("button")) continue;
+    if (!control.matches(BUTTONS)) continue;
     const tookPlace = vacated.some(([other, then]) => {
       const onlyMoved = other === control && then.meaning === now.meaning;
       return !onlyMoved && overlap(then.box, now.box);

@@ -1,6 +1,8 @@
 // Where each control is on the screen, and what it says. The click guard compares this before and after a change.
 
-export const CONTROLS = "button, a[href], input, textarea, select, [role=option]";
+/** The controls that act on a click. The others only lead somewhere or take the focus. */
+export const BUTTONS = "button, input[type=checkbox], [role=option]";
+export const CONTROLS = `${BUTTONS}, a[href], input, textarea, select`;
 
 /** What a control belongs to, and the part of that which names it. */
 const RECORDS = ".row, .card, .toast, .panel";
@@ -30,7 +32,7 @@ export function measurePlaces(): Places {
 
 /** An element may be used again for another action or another record, so being the same element is not enough. */
 function meaningOf(control: Element): string {
-  if (!control.matches("button")) return control.getAttribute("href") ?? "";
+  if (!control.matches(BUTTONS)) return control.getAttribute("href") ?? "";
   const name = control.closest(RECORDS)?.querySelector(RECORD_NAMES);
   const record = name?.getAttribute("href") ?? name?.textContent;
   return [control.textContent, control.ariaLabel, control.ariaChecked, record].join("\n");
