@@ -65,14 +65,22 @@ browserTest("Drafts in a browser", {
     assert.deepEqual([record.text, record.notes], ["Parse well", "zero\none\ntwo\ntheirs\nmine"]);
   },
 
-  async "an edit's words outlive its task"(browser) {
+  async "an edit follows a task that is given an id by hand, and its words outlive the task"(browser) {
     using project = Project.create({
-      [STATE]: "## Tasks\n\n- [ ] Wirte the parser <!-- id:parser -->\n- [ ] Write the lexer\n",
+      [STATE]: "## Tasks\n\n- [ ] Write the parser\n- [ ] Write the lexer\n",
     });
     await using board = await openBoard(browser, project, { at: "tasks" });
-    const { page, button, sees } = board;
+    const { page, button, sees, lacks } = board;
     const notes = page.getByRole("dialog").getByLabel("Notes");
-    await page.getByRole("link", { name: "Wirte the parser" }).click();
+    await page.getByRole("link", { name: "Write the parser" }).click();
+    await button("Edit").click();
+    await notes.fill("By hand");
+    project.write(STATE, project.read(STATE).replace("the parser", "the parser <!-- id:parser -->"));
+    await page.waitForURL(/tasks\/parser/);
+    await button("Save").click();
+    await lacks("dialog");
+    assert.match(project.read(STATE), /id:parser -->\n\s+> By hand\n/);
+
     await button("Edit").click();
     await notes.fill("Worth keeping");
     await callerIn(project, "codex")("task rm", { task_id: "parser" });
@@ -140,6 +148,7 @@ browserTest("Drafts in a browser", {
     await quickAdd.press("Enter");
     await sees("The server is not answering", ".toasts");
     await holds(quickAdd, "One task");
+    await page.reload();
     const answered = page.waitForResponse("**/task/add");
     await quickAdd.press("Enter");
     await answered;

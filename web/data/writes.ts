@@ -1,5 +1,8 @@
 // The writes that this tab sends. Each has a key, and a retry has the same key, so that the server makes it only once.
 
+import { UNANSWERED_WRITES_MAX } from "../limits.ts";
+import { storedSignal } from "./stored.ts";
+
 /** From these counts the page tells the person's own doing from other people's. */
 export const writes = {
   /** How many have been sent, ever. */
@@ -8,11 +11,19 @@ export const writes = {
   pending: 0,
 };
 
-/** The keys of the writes that are not known to have been made, by their request. `subject` is its first argument. */
-const unanswered = new Map<string, { key: string; subject: unknown }>();
+/** A write that is not known to have been made. */
+interface Unanswered {
+  request: string;
+  key: string;
+  /** Its first argument, which names the record that it is about. */
+  subject: string;
+}
+
+/** Kept in the browser, because a retry may come after a reload, or from the tab that a restarted server opens. */
+const unanswered = storedSignal<Unanswered[]>("unanswered writes", []);
 let givenKey: string | undefined;
 
-/** Gives `key` to the write that `send` starts at once. A draft keeps its own key, which outlives the tab. */
+/** Gives `key` to the write that `send` starts at once. A draft keeps its own key, whatever else is sent with its words. */
 export function withKey<T>(key: string, send: () => T): T {
   givenKey = key;
   try {
@@ -24,9 +35,11 @@ export function withKey<T>(key: string, send: () => T): T {
 
 export function keyFor(name: string, input: object): string {
   const request = `${name} ${JSON.stringify(input)}`;
-  const key = givenKey ?? unanswered.get(request)?.key ?? crypto.randomUUID();
+  const key = givenKey ?? unanswered.peek().find((write) => write.request === request)?.key ?? crypto.randomUUID();
   givenKey = undefined;
-  unanswered.set(request, { key, subject: Object.values(input)[0] });
+  const subject = String(Object.values(input)[0]);
+  const others = unanswered.peek().filter((write) => write.request !== request);
+  unanswered.value = [...others, { request, key, subject }].slice(-UNANSWERED_WRITES_MAX);
   return key;
 }
 
@@ -35,8 +48,6 @@ export function keyFor(name: string, input: object): string {
  * them, as reopening a task does a tick, and then to tick it again is no retry.
  */
 export function noteAnswered(key: string): void {
-  const answered = [...unanswered.values()].find((write) => write.key === key);
-  for (const [request, { subject }] of unanswered) {
-    if (subject === answered?.subject) unanswered.delete(request);
-  }
+  const answered = unanswered.peek().find((write) => write.key === key);
+  unanswered.value = unanswered.peek().filter(({ subject }) => subject !== answered?.subject);
 }

@@ -15,7 +15,7 @@ export function QuickAdd({ audience }: { audience: Pick<Input<"task add">, "labe
   async function add(): Promise<void> {
     if (!text.trim()) return;
     // Cleared at once, so that the next task can be typed while this one is saved.
-    draft.discard();
+    await draft.sent();
     const added = await attempt("task add", { text, ...audience });
     const list = document.querySelector(".content .virtual");
     if (added) list?.scrollTo(0, list.scrollHeight);
