@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { deferred } from "../core/fields.ts";
 
 /**
  * A client may keep one MCP server for several agents, in several worktrees, and tell it nothing of that. It does tell
@@ -6,6 +7,8 @@ import * as z from "zod/mini";
  */
 export const ORIGIN_ARGUMENT = "_origin";
 
-const text = z.optional(z.string());
-export const CallOrigin = z.object({ cwd: text, session: text, subagent: text });
+export const CallOrigin = deferred(() => {
+  const text = z.optional(z.string());
+  return z.object({ cwd: text, session: text, subagent: text });
+});
 export type CallOrigin = z.output<typeof CallOrigin>;

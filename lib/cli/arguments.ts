@@ -38,16 +38,26 @@ export interface GlobalOptions {
   version?: boolean;
 }
 
-/** A command's own flags, by name without the dashes. */
-export function flagsOf(operation: AnyOperation): Record<string, Flag> {
+/** The field that each of a command's own flags sets, by the flag's name without the dashes. */
+export function fieldsByFlag(operation: AnyOperation): Map<string, string> {
   const { positional = [], flags = {} } = operation.cli ?? {};
-  return Object.fromEntries(
-    Object.entries(shapeOf(operation)).flatMap(([field, schema]) => {
-      const renamed = Object.keys(flags).filter((name) => flags[name] === field);
-      const names = renamed.length > 0 || positional.includes(field) ? renamed : [field.replaceAll("_", "-")];
-      return names.map((name) => [name, { ...factsOf(schema), field }]);
-    }),
-  );
+  const fields = new Map<string, string>();
+  for (const field of Object.keys(shapeOf(operation))) {
+    const names = Object.keys(flags).filter((name) => flags[name] === field);
+    if (names.length === 0 && !positional.includes(field)) names.push(field.replaceAll("_", "-"));
+    for (const name of names) fields.set(name, field);
+  }
+  return fields;
+}
+
+/** A command's own flags, by name. Describing one builds its schema, so `args` narrows them to those that it may use. */
+export function flagsOf(operation: AnyOperation, args?: readonly string[]): Record<string, Flag> {
+  const shape = shapeOf(operation);
+  const flags: Record<string, Flag> = {};
+  for (const [name, field] of fieldsByFlag(operation)) {
+    if (!args || args.some((arg) => arg.includes(`-${name}`))) flags[name] = { ...factsOf(shape[field]!), field };
+  }
+  return flags;
 }
 
 /** Marks a word such as "- an item" or "-5", which is text although it starts with a dash. No argument can hold a NUL. */
@@ -84,7 +94,7 @@ function endOptionsAtProgram(args: readonly string[], flags: Record<string, Flag
 
 /** Reads the words after a command's name. `readStdin` supplies the text for a lone `-`. */
 export function parseArguments(operation: AnyOperation, args: readonly string[], readStdin: () => string) {
-  const own = flagsOf(operation);
+  const own = flagsOf(operation, args);
   const flags = { ...GLOBAL_FLAGS, ...own };
   const input: Record<string, unknown> = {};
   const options: Record<string, unknown> = {};
@@ -108,7 +118,8 @@ export function parseArguments(operation: AnyOperation, args: readonly string[],
       const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
       const value = token.value ?? (flag?.type === "boolean" ? "true" : undefined);
       if (!flag) {
-        const suggestion = didYouMean(token.rawName, Object.keys(flags).map((name) => `--${name}`));
+        const names = [...Object.keys(GLOBAL_FLAGS), ...fieldsByFlag(operation).keys()];
+        const suggestion = didYouMean(token.rawName, names.map((name) => `--${name}`));
         const asText = places.length > 0 ? "Text that starts with a dash goes last, after `--`. " : "";
         complain(`Unknown option "${token.rawName}"`, suggestion + asText);
       } else if (value === undefined || (!token.inlineValue && value.startsWith("--") && value.slice(2) in flags)) {

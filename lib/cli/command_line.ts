@@ -2,24 +2,23 @@ import { CockpitError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { expandFlag } from "../compat/context_cockpit/command_line.ts";
 import type { AnyOperation } from "../core/operation.ts";
-import { flagsOf, GLOBAL_FLAGS, tokenize } from "./arguments.ts";
+import { fieldsByFlag, flagsOf, GLOBAL_FLAGS, tokenize } from "./arguments.ts";
 import { COMMANDS } from "./commands.ts";
 import { bareCommand } from "./servers.ts";
 
 /** Splits a command line into its command and the remaining words. With no command's name, it is the bare command. */
 export function findCommand(args: readonly string[]): { command: AnyOperation; args: string[] } {
-  const bareFlags = { ...GLOBAL_FLAGS, ...flagsOf(bareCommand) };
+  const bareFlags = { ...GLOBAL_FLAGS, ...flagsOf(bareCommand, args) };
   const [first, second] = tokenize(args, bareFlags).flatMap((token) => token.kind === "positional" ? [token] : []);
   for (const words of [[first, second], [first]]) {
-    const command = COMMANDS.find(({ name }) => name === words.map((word) => word?.value).join(" "));
+    const typedName = words.map((word) => word?.value).join(" ");
+    const command = COMMANDS.find(({ name }) => name === typedName);
     if (command) return { command, args: args.filter((_, index) => !words.some((word) => word?.index === index)) };
   }
   const group = COMMANDS.filter(({ name }) => name.startsWith(`${first?.value} `)).map(({ name }) => name);
   if (group.length === 0) {
-    return {
-      command: bareCommand,
-      args: args.map((arg) => expandFlag(arg, Object.keys(bareFlags))),
-    };
+    const names = [...Object.keys(GLOBAL_FLAGS), ...fieldsByFlag(bareCommand).keys()];
+    return { command: bareCommand, args: args.map((arg) => expandFlag(arg, names)) };
   }
   if (args.includes("--help") || args.includes("-h")) return findCommand(["help", first!.value!]);
   const typed = `${first!.value} ${second?.value ?? ""}`.trim();

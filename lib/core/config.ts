@@ -16,7 +16,7 @@ export async function readConfig<Keys extends Shape>(
     // JSON5, because people leave comments and trailing commas in settings.
     const settings = text ? (await import("json5")).default.parse(text) : {};
     const own = Object.fromEntries(Object.keys(shape).map((key) => [key, settings[key]]));
-    return parseInput(shape, shape, own) as z.output<z.ZodMiniObject<Keys>>;
+    return parseInput(shape, own) as z.output<z.ZodMiniObject<Keys>>;
   } catch (error) {
     if (!(error instanceof SyntaxError || error instanceof InputError || error instanceof TypeError)) throw error;
     throw new CockpitError(

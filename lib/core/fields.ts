@@ -1,19 +1,28 @@
-// The kinds of argument that operations take. They are zod schemas, so any other `zod/mini` schema may stand beside them.
+// The kinds of argument that operations take. They are `zod/mini` schemas; wrap any other in `deferred`.
 
 import * as z from "zod/mini";
 import { LINE_CHARS_MAX, LIST_ITEMS_MAX, NAME_CHARS_MAX, NOTE_CHARS_MAX } from "../base/limits.ts";
 import { oneLine } from "../base/text.ts";
 
 /** A schema that is built when first used: a command loads the fields of every operation, and needs those of one. */
-function deferred<Schema extends z.ZodMiniType>(build: () => Schema, description?: string): Schema {
+export function deferred<Schema extends z.ZodMiniType>(build: () => Schema, description?: string): Schema {
   let built: Schema | undefined;
   const schema = new Proxy({} as Schema, { get: (_, key) => Reflect.get(built ??= build(), key) });
   if (description) z.globalRegistry.add(schema, { description });
   return schema;
 }
 
+const optionals = new WeakSet<object>();
+
 export function optional<Schema extends z.ZodMiniType>(schema: Schema) {
-  return deferred(() => z.optional(schema));
+  const field = deferred(() => z.optional(schema));
+  optionals.add(field);
+  return field;
+}
+
+/** Whether the field came from `optional`. Asking does not build it. */
+export function isOptional(schema: z.ZodMiniType): boolean {
+  return optionals.has(schema);
 }
 
 const notBlank = () => z.refine<string>((text) => text.trim() !== "", "is blank");
@@ -74,9 +83,14 @@ export function choice<const Values extends readonly string[]>(description: stri
 }
 
 /** On the command line, a flag that may be repeated, or the remaining words. */
-export function list<Item extends z.ZodMiniType>(item: Item, itemsMax = LIST_ITEMS_MAX) {
+export function list<Item extends z.ZodMiniType>(item: Item, itemsMax = LIST_ITEMS_MAX, description?: string) {
   const fits = (items: unknown[]) => items.length <= itemsMax;
-  return deferred(() => z.array(item).check(z.refine(fits, `has more than ${itemsMax} items`)));
+  return deferred(() => z.array(item).check(z.refine(fits, `has more than ${itemsMax} items`)), description);
+}
+
+/** An object with these fields and no others. On the command line it is given as JSON. */
+export function object<Fields extends Record<string, z.ZodMiniType>>(fields: Fields, description?: string) {
+  return deferred(() => z.strictObject(fields), description);
 }
 
 /**

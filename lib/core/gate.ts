@@ -14,7 +14,7 @@ export async function perform<Op extends AnyOperation>(
   caller: Caller,
 ): Promise<ResultOf<Op>> {
   try {
-    const input = parseInput(operation, shapeOf(operation), raw);
+    const input = parseInput(shapeOf(operation), raw);
     if (operation.effect !== "setup") await requireOwnLocal(caller.workspace);
     const session = new Session(caller, { operation: operation.name, input, isRead: operation.effect === "read" });
     // The commit hook makes this check itself, so that it can warn and let the commit through.

@@ -22,15 +22,14 @@ export function shapeOf(operation: AnyOperation): Shape {
   return operation.pages ? { ...operation.input, ...PAGING } : operation.input;
 }
 
-const schemas = new WeakMap<object, z.ZodMiniObject>();
-
-/** Checks arguments against the fields of `owner`, an operation or another thing that takes input. */
-export function parseInput(owner: object, shape: Shape, raw: unknown): Record<string, unknown> {
-  const schema = schemas.getOrInsertComputed(owner, () => z.strictObject(shape));
+/** Checks arguments against the fields of an operation, or of another thing that takes input. */
+export function parseInput(shape: Shape, raw: unknown): Record<string, unknown> {
   // Some clients send null for an argument that they leave out.
   const isObject = typeof raw === "object" && raw !== null && !Array.isArray(raw);
   const given = isObject ? Object.fromEntries(Object.entries(raw).filter(([, value]) => value != null)) : raw;
-  const parsed = schema.safeParse(given, { error: explain, reportInput: true });
+  // Building the schema of a field costs more than checking it, so those that were rightly left out are not built.
+  const needed = Object.entries(shape).filter(([name, schema]) => !field.isOptional(schema) || isObject && name in raw);
+  const parsed = z.strictObject(Object.fromEntries(needed)).safeParse(given, { error: explain, reportInput: true });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const unknown = issues.flatMap((issue) => issue.code === "unrecognized_keys" ? issue.keys : [])[0];
@@ -49,7 +48,7 @@ export function parseInput(owner: object, shape: Shape, raw: unknown): Record<st
 export function namedGrants(operation: AnyOperation, raw: unknown): Partial<Grants> | undefined {
   if (!operation.grants) return undefined;
   try {
-    return operation.grants(parseInput(operation, shapeOf(operation), raw));
+    return operation.grants(parseInput(shapeOf(operation), raw));
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

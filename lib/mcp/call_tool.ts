@@ -48,7 +48,7 @@ async function replyTo(tool: AnyTool, raw: Record<string, unknown>, caller: Call
   const shape = argumentsOf(tool);
   let args: Record<string, unknown>;
   try {
-    args = parseInput(tool, shape, loosely(raw, shape));
+    args = parseInput(shape, loosely(raw, shape));
   } catch (error) {
     throw await refuse(operation, raw, caller, error);
   }

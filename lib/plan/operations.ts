@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { STAGES_MAX, TITLE_CHARS_MAX } from "../base/limits.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -26,7 +25,7 @@ export const plan = defineOperation({
   summary: "Replace the plan's ordered stages; with none given, show them",
   effect: "write",
   input: {
-    stages: field.optional(field.list(z.strictObject(STAGE).check(z.describe("A stage, as JSON")), STAGES_MAX)),
+    stages: field.optional(field.list(field.object(STAGE, "A stage, as JSON"), STAGES_MAX)),
   },
   cli: { flags: { stage: "stages" }, example: `cockpit plan --stage '{"title":"Baseline","needs":["claim"]}'` },
   mcp: { tool: "cockpit_plan", set: "all", destructive: true },

@@ -36,7 +36,7 @@ export const entryToAdr = defineOperation({
         throw new CockpitError("conflict", `${entry_id} is already ${earlier.label}`, hint);
       }
       // An entry may be longer than an ADR allows, so it gets the same checks as a typed ADR.
-      return addAdr.run(parseInput(addAdr, addAdr.input, adr) as typeof adr, session);
+      return addAdr.run(parseInput(addAdr.input, adr) as typeof adr, session);
     });
   },
   render: addAdr.render,

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { FINDING_CHARS_MAX } from "../base/limits.ts";
 import { clip, oneLine, plural } from "../base/text.ts";
 import { SEVERITIES } from "../code/review/finding.ts";
@@ -14,12 +13,12 @@ const scope = {
   base: field.optional(field.line("Review all since this branch or commit")),
 };
 
-const finding = z.strictObject({
+const finding = field.object({
   path: field.line(""),
   line: field.optional(field.integer("", 1)),
   severity: field.choice("", SEVERITIES),
   message: field.line("", FINDING_CHARS_MAX),
-});
+}, "One of your own, as JSON");
 
 export const review = defineOperation({
   name: "review",
@@ -27,7 +26,7 @@ export const review = defineOperation({
   effect: "write",
   input: {
     ...scope,
-    findings: field.optional(field.list(finding.check(z.describe("One of your own, as JSON")))),
+    findings: field.optional(field.list(finding)),
     builtin: field.flag("Do not use open-code-review, even if this clone has turned it on"),
   },
   pages: ["findings"],

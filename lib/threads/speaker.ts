@@ -23,7 +23,7 @@ export interface Speaker {
   declared: string | undefined;
 }
 
-const NAMES = field.optional(z.record(z.string(), field.id("A name")));
+const NAMES = field.optional(field.deferred(() => z.record(z.string(), field.id("A name"))));
 const REGISTRY_KEYS = { canonical: NAMES, counterpart: NAMES };
 
 // An agent gives `agent_func` when it writes, and is still the same agent when it next lists or waits.
@@ -64,7 +64,7 @@ function readRegistryFile(path: string): Partial<Registry> {
   if (text === undefined) throw new CockpitError("not_found", `The agent registry ${path} does not exist`, hint);
   try {
     const { canonical, counterpart } = JSON.parse(text.trim());
-    return parseInput(REGISTRY_KEYS, REGISTRY_KEYS, { canonical, counterpart });
+    return parseInput(REGISTRY_KEYS, { canonical, counterpart });
   } catch (cause) {
     throw new CockpitError("damaged", `${path}: ${(cause as Error).message}`, hint, { cause });
   }

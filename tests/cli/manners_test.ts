@@ -16,7 +16,7 @@ Deno.test("each command's example is a valid call of that command", () => {
   for (const command of COMMANDS.filter(({ cli }) => !cli.hidden)) {
     const { command: found, input, problem } = parseInvocation(argumentsOf(command.cli.example));
     assert.deepEqual([found.name, problem], [command.name, undefined]);
-    assert.doesNotThrow(() => parseInput(command, shapeOf(command), input), command.cli.example);
+    assert.doesNotThrow(() => parseInput(shapeOf(command), input), command.cli.example);
   }
 });
 

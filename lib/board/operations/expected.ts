@@ -10,9 +10,10 @@ import { fingerprintOf, GUARDED, type GuardedField, lastRead } from "../tasks/la
 export const WAS = field.optional(field.anyText("The text that you saw; the call is refused if it has changed since"));
 
 export const SEEN = field.optional(
-  z.record(z.string(), z.unknown()).register(z.globalRegistry, {
-    description: 'Fields as you read them, such as {"notes":"Old"}; the call is refused if one has changed since',
-  }),
+  field.deferred(
+    () => z.record(z.string(), z.unknown()),
+    'Fields as you read them, such as {"notes":"Old"}; the call is refused if one has changed since',
+  ),
 );
 
 function changedSinceRead(what: string, reread: string = "Read it again"): CockpitError {

@@ -29,7 +29,7 @@ export const updateTask = defineOperation({
   mcp: { tool: "cockpit_update_task", set: "board", json: true, explain: ["before", "seen"] },
   http: false,
   async run({ add_note, tick, drop_reason, release, seen, ...given }, session) {
-    const guard = seen && parseInput(GUARD, GUARD, { seen: field.fromWord("object", seen) });
+    const guard = seen && parseInput(GUARD, { seen: field.fromWord("object", seen) });
     const edits = { ...given, ...guard };
     const { task_id } = edits;
     const hasEdits = Object.keys(given).length > 1 || !(add_note || tick || drop_reason || release);

@@ -28,7 +28,7 @@ function post<Body extends Shape>(
 ): Route {
   async function parse(request: RouteRequest) {
     const known = Object.entries(await request.body() ?? {}).filter(([key]) => Object.hasOwn(shape, key));
-    return parseInput(shape, shape, Object.fromEntries(known)) as z.output<z.ZodMiniObject<Body>>;
+    return parseInput(shape, Object.fromEntries(known)) as z.output<z.ZodMiniObject<Body>>;
   }
   return {
     method: "POST",

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { CockpitError } from "../../base/errors.ts";
 import { shortList } from "../../base/fit.ts";
 import { CITATIONS_MAX, CLAIM_CHARS_MAX, KEY_CHARS_MAX, PATTERN_CHARS_MAX } from "../../base/limits.ts";
@@ -19,7 +18,7 @@ export const addressFields = {
 };
 
 // Every byte of a tool's schema costs each agent tokens, so the tool's description explains these fields at once.
-const address = z.strictObject({
+const address = field.object({
   run: field.id(""),
   path: field.optional(field.line("")),
   key: field.optional(field.text("", KEY_CHARS_MAX)),
@@ -57,7 +56,7 @@ export const claim = defineOperation({
     run: field.optional(field.id("The run; alone, the evidence is that it succeeded")),
     ...addressFields,
     evidence: field.optional(
-      field.list(address, CITATIONS_MAX).check(z.describe("Several values, each {run, path, key, match}")),
+      field.list(address, CITATIONS_MAX, "Several values, each {run, path, key, match}"),
     ),
     rests_on: field.optional(field.list(field.id("A claim that this one rests on"), CITATIONS_MAX)),
     premises: field.optional(field.list(field.id("A premise that it leans on"), CITATIONS_MAX)),
