@@ -26,10 +26,12 @@ export function shapeOf(operation: AnyOperation): Shape {
 export function parseInput(shape: Shape, raw: unknown): Record<string, unknown> {
   // Some clients send null for an argument that they leave out.
   const isObject = typeof raw === "object" && raw !== null && !Array.isArray(raw);
-  const given = isObject ? Object.fromEntries(Object.entries(raw).filter(([, value]) => value != null)) : raw;
-  // Building the schema of a field costs more than checking it, so those that were rightly left out are not built.
-  const needed = Object.entries(shape).filter(([name, schema]) => !field.isOptional(schema) || isObject && name in raw);
-  const parsed = z.strictObject(Object.fromEntries(needed)).safeParse(given, { error: explain, reportInput: true });
+  const given = isObject ? Object.fromEntries(Object.entries(raw).filter(([, value]) => value != null)) : undefined;
+  // Building a schema costs more than checking with it, so none is built for a field that was rightly left out.
+  const needed = Object.entries(shape).filter(([name, schema]) => !field.isOptional(schema) || given && name in given);
+  if (given && needed.length + Object.keys(given).length === 0) return given;
+  const schema = z.strictObject(Object.fromEntries(needed));
+  const parsed = schema.safeParse(given ?? raw, { error: explain, reportInput: true });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const unknown = issues.flatMap((issue) => issue.code === "unrecognized_keys" ? issue.keys : [])[0];

@@ -9,6 +9,12 @@ import headerTemplate from "./header.sh" with { type: "text" };
 const HEADER_BYTES = 16_384;
 const NAME_HASH_DIGITS = 20;
 
+/**
+ * V8 otherwise compiles a function at its first call, which is too late for the code cache. It also compiles a regular
+ * expression twice: to bytecode, and at its second use to machine code.
+ */
+const LAUNCH = launchOn("unix", ["--no-lazy", "--no-regexp-tier-up"]);
+
 /** Writes header.sh, the bundle and the running Deno as one executable file. */
 export async function writeSelfUnpacking(bundleFolder: string, output: string): Promise<void> {
   await Deno.writeTextFile(join(bundleFolder, "compile_chunks.js"), compileChunks);
@@ -21,7 +27,7 @@ export async function writeSelfUnpacking(bundleFolder: string, output: string): 
   const runtimeHash = await hashBytes(runtime);
   const header = fillHeader({
     RUNTIME_HASH: runtimeHash.slice(0, NAME_HASH_DIGITS),
-    PROGRAM_HASH: hashText([...hashes, ...launchOn("unix").denoArguments, runtimeHash].join()).slice(
+    PROGRAM_HASH: hashText([...hashes, ...LAUNCH.denoArguments, runtimeHash].join()).slice(
       0,
       NAME_HASH_DIGITS,
     ),
@@ -38,7 +44,7 @@ export async function writeSelfUnpacking(bundleFolder: string, output: string): 
 }
 
 function fillHeader(values: Record<string, string | number>): Uint8Array {
-  const header = fillScript(headerTemplate, launchOn("unix"), values);
+  const header = fillScript(headerTemplate, LAUNCH, values);
   if (header.length > HEADER_BYTES) throw new Error(`header.sh has outgrown its ${HEADER_BYTES} bytes`);
   return new TextEncoder().encode(header.padEnd(HEADER_BYTES, "\n"));
 }

@@ -130,6 +130,7 @@ export class Ledger {
   refresh(): void {
     this.listed = undefined;
     this.heldIds = undefined;
+    this.reader.refresh();
   }
 
   get listing(): Listing {

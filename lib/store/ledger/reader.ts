@@ -12,11 +12,8 @@ export { inLedgerOrder } from "./event.ts";
 /** The sound lines of one file, and what is wrong with the rest. */
 type CheckedFile = { lines: string[]; damage: Damage[] };
 
-/** With fewer files than this, hashing them again is cheaper than loading the list of verified ones. */
-const FEW_FILES = 16;
-
-/** Unless a file is as large as this, as after an import or the archiving of a long board. */
-const LARGE_FILE_BYTES = 64 * 1024;
+/** So few files are what a snapshot has yet to see. They are looked up among the newest, which is a short list. */
+const FEW_FILES = 64;
 
 /** Texts remembered as sound: a folder's worth. Fresh files cannot be known by their stat, and every projection reads them. */
 const TEXTS_REMEMBERED = 256;
@@ -29,7 +26,8 @@ export class Reader {
   /** Has an entry for each file that was found sound. */
   private readonly verified: StatCache;
   private readonly verifiedNewest: StatCache;
-  private unsavedLines = 0;
+  /** The few files that were read since the last `refresh`. Every projection asks for the same ones. */
+  private readonly justRead = new Map<string, CheckedFile | undefined>();
   private readonly soundTexts = new Map<string, string>();
   /** The folders that were read whole and found sound, each with the names of its files then. */
   private readonly heldFolders = new Map<string, { names: string; lines: Lines }>();
@@ -37,6 +35,11 @@ export class Reader {
   constructor(private readonly pathOf: (file: string) => string, cache: Cache, private readonly sharedCache: Cache) {
     this.verified = cache.openStatCache("ledger-verified", 1);
     this.verifiedNewest = cache.openStatCache("ledger-verified-newest", 1);
+  }
+
+  /** Makes the next read look at the disk again. */
+  refresh(): void {
+    this.justRead.clear();
   }
 
   /** The events in `files` whose type is wanted. */
@@ -91,16 +94,16 @@ export class Reader {
   }
 
   private damageIn(files: readonly string[], verified: StatCache): Damage[] {
-    const isMany = files.length > FEW_FILES;
-    const damage = files.flatMap((file) => this.checkFile(file, { isMany, needsLines: false }, verified)?.damage ?? []);
-    if (this.unsavedLines > FEW_FILES) verified.forgetAllBut(new Set(files));
+    const damage = files.flatMap((file) => this.checkFile(file, verified, { needsLines: false })?.damage ?? []);
+    verified.forgetAllBut(new Set(files));
     this.saveVerified();
     return damage;
   }
 
   private readFiles(files: readonly string[]): Lines {
-    const isMany = files.length > FEW_FILES;
-    return asLines(files.map((file) => this.checkFile(file, { isMany, needsLines: true })));
+    if (files.length > FEW_FILES) return asLines(files.map((file) => this.checkFile(file, this.verified)));
+    const check = (file: string): CheckedFile | undefined => this.checkFile(file, this.verifiedNewest);
+    return asLines(files.map((file) => this.justRead.getOrInsertComputed(file, check)));
   }
 
   /** As `readFiles`, from memory or from the folder's copy as far as those go. */
@@ -112,9 +115,7 @@ export class Reader {
     let hasLearnt = false;
     const checked = names.split("/").filter(Boolean).map((name): CheckedFile | undefined => {
       const copied = stored.get(name);
-      const file = copied
-        ? { lines: copied, damage: [] }
-        : this.checkFile(`${folder}/${name}`, { isMany: true, needsLines: true });
+      const file = copied ? { lines: copied, damage: [] } : this.checkFile(`${folder}/${name}`, this.verified);
       // A file that someone named otherwise can change and keep its name.
       if (copied || file?.damage.length === 0 && lastClockOf(`${folder}/${name}`) !== Infinity) {
         copy.set(name, file!.lines);
@@ -132,28 +133,19 @@ export class Reader {
   }
 
   /** Undefined if the file has gone. Without `needsLines`, one that is known to be sound is not opened. */
-  private checkFile(
-    file: string,
-    { isMany, needsLines }: { isMany: boolean; needsLines: boolean },
-    verified: StatCache = this.verified,
-  ): CheckedFile | undefined {
+  private checkFile(file: string, verified: StatCache, { needsLines = true } = {}): CheckedFile | undefined {
     const stat = ifPresent(() => Deno.statSync(this.pathOf(file)));
-    const stamp = stat && (isMany || stat.size > LARGE_FILE_BYTES) ? settledStamp(stat) : undefined;
+    const stamp = stat && settledStamp(stat);
     const isVerified = verified.get(file, stamp) !== undefined;
     const text = isVerified && !needsLines ? "" : this.text(file);
     if (text === undefined) return undefined;
     if (isVerified) return { lines: linesOf(text).filter(Boolean), damage: [] };
     const checked = this.check(file, text);
-    if (stamp !== undefined && checked.damage.length === 0) {
-      verified.keep(file, stamp, "");
-      this.unsavedLines += checked.lines.length;
-    }
+    if (checked.damage.length === 0) verified.keep(file, stamp, "");
     return checked;
   }
 
   private saveVerified(): void {
-    if (this.unsavedLines <= FEW_FILES) return;
-    this.unsavedLines = 0;
     this.verified.save();
     this.verifiedNewest.save();
   }
