@@ -5,7 +5,7 @@ import { entryHref, recordHref } from "../../shell/records.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Markdown } from "../../ui/markdown.ts";
 import { Badge, Branch, Person, Status } from "../../ui/marks.ts";
-import { kindWords, words } from "../../words/common.ts";
+import { kindWords, statusWords, words } from "../../words/common.ts";
 import { formatDuration } from "../../words/formats.ts";
 import { RecordLink } from "./record_link.ts";
 import { eventWords, timelineWords } from "./words.ts";
@@ -139,7 +139,8 @@ function runFacts({ data: run }: LedgerEvent<"run.recorded">): Fact[] {
   const exited = run.exit === 0 ? "succeeded" : "failed";
   return [
     [eventWords.command, link(run.id, run.command.join(" "))],
-    [eventWords.outcome, status(run.ending === "exited" ? exited : run.ending)],
+    // Not a badge: a green one would say that the run still holds, which the event cannot tell.
+    [eventWords.outcome, statusWords[run.ending === "exited" ? exited : run.ending]],
     [eventWords.exitCode, run.exit],
     [eventWords.duration, formatDuration(run.durationMs)],
     [eventWords.outputs, paths(Object.keys(run.outputs ?? {}))],
