@@ -43,19 +43,20 @@ function searchable({ kind, id, alias, author, status, time, title, body }: Sear
 export async function gather(session: Session): Promise<{ loaded: LoadedGroup[]; unsearched: string[] }> {
   const loaded: LoadedGroup[] = [];
   const unsearched: string[] = [];
-  async function orNoteFailure(work: () => Promise<unknown>): Promise<void> {
+  const groups: RecordGroup[] = [];
+  for (const kind of session.app.kinds) {
     try {
-      await work();
+      for (const group of await kind.search?.(session) ?? []) groups.push(group);
     } catch (thrown) {
       unsearched.push(asCockpitError(thrown).message);
     }
   }
-  for (const kind of session.app.kinds) {
-    await orNoteFailure(async () => {
-      for (const group of await kind.search?.(session) ?? []) {
-        await orNoteFailure(async () => loaded.push(await loadGroup(session.workspace, group)));
-      }
-    });
+  for (const group of groups) {
+    try {
+      loaded.push(await loadGroup(session.workspace, group));
+    } catch (thrown) {
+      unsearched.push(asCockpitError(thrown).message);
+    }
   }
   saveIfWorthwhile(session.workspace, loaded);
   return { loaded, unsearched };

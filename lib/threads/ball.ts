@@ -8,7 +8,7 @@ export interface Registry {
   counterpart: Readonly<Record<string, string>>;
 }
 
-type Turns = Pick<Thread, "ball" | "entries">;
+type BallAndEntries = Pick<Thread, "ball" | "entries">;
 
 const PAIRED: Record<string, string> = { Claude: "Codex", Codex: "Claude" };
 
@@ -17,32 +17,47 @@ export function handoffTitle(ball: string): string {
   return `Handoff to ${ball}`;
 }
 
-/** Whom `speaker` passes the ball to when they name nobody. It is never the speaker. */
-export function counterpartOf(speaker: Identity, existing: Turns | undefined, registry: Registry): string {
+/** Whom `speaker` passes the ball to when they name nobody. It is never the speaker. The first rule that applies wins. */
+export function counterpartOf(speaker: Identity, existing: BallAndEntries | undefined, registry: Registry): string {
   const thread = existing ?? { ball: "", entries: [] };
   const { ball, entries } = thread;
-  const read = (signed: string) => readIdentity(signed, registry.canonical);
-  const isSpeaker = (signed: string) => means(read(signed), speaker);
+  const read = (signed: string): Identity => readIdentity(signed, registry.canonical);
+  const isSpeaker = (signed: string): boolean => means(read(signed), speaker);
   // What is written while someone else has yet to answer is a follow-up for them, not a reply to the last speaker.
-  const pending = isSpeaker(ball) ? [] : entriesSincePass(thread);
-  if (ball !== ANYONE && pending.some(({ title }) => title === handoffTitle(ball))) return ball;
-  const configured = Object.entries(registry.counterpart).find(([name]) => means(read(name), speaker))?.[1];
+  const unanswered = isSpeaker(ball) ? [] : entriesSincePass(thread);
+
+  const wasHandedOff = ball !== ANYONE && unanswered.some(({ title }) => title === handoffTitle(ball));
+  if (wasHandedOff) return ball;
+
+  const configured = Object.entries(registry.counterpart).find(([name]) => isSpeaker(name))?.[1];
   if (configured && !isSpeaker(configured)) return signature(read(configured));
-  if (pending.some((entry) => entry.ball === ball && isSpeaker(entry.agent))) return ball;
-  const other = entries.findLast((entry) => entry.agent !== "" && !isSpeaker(entry.agent));
-  if (other) return signature(read(other.agent));
+
+  const wasPassedBySpeaker = unanswered.some((entry) => entry.ball === ball && isSpeaker(entry.agent));
+  if (wasPassedBySpeaker) return ball;
+
+  const lastOther = entries.findLast((entry) => entry.agent !== "" && !isSpeaker(entry.agent));
+  return lastOther ? signature(read(lastOther.agent)) : defaultCounterpart(speaker);
+}
+
+/** For a thread in which nobody else has written. */
+function defaultCounterpart(speaker: Identity): string {
+  // A second session, Claude-2, or a subagent, Claude.3f9c, pairs as Claude does.
   const client = speaker.name.replace(/[-.].*/, "");
   if (Object.hasOwn(PAIRED, client)) return PAIRED[client]!;
   return isPerson(speaker) ? ANYONE : speaker.tag ?? ANYONE;
 }
 
 /** The entries since the ball was last with anyone but its present holder. */
-function entriesSincePass({ ball, entries }: Turns): Entry[] {
-  return entries.slice(entries.findLastIndex((entry) => entry.ball !== undefined && entry.ball !== ball) + 1);
+function entriesSincePass({ ball, entries }: BallAndEntries): Entry[] {
+  const lastPassElsewhere = entries.findLastIndex((entry) => entry.ball !== undefined && entry.ball !== ball);
+  return entries.slice(lastPassElsewhere + 1);
 }
 
 export function isTurnOf(reader: Identity, { status, ball, passer }: Outline, aliases: Aliases): boolean {
-  const isReader = (named: string) => means(readIdentity(named, aliases), reader);
-  const isForAbsent = reader.standsInFor && means(readIdentity(ball, aliases), { ...reader, name: reader.standsInFor });
-  return !isClosed(status) && (ball === ANYONE || isForAbsent ? !isReader(passer) : isReader(ball));
+  if (isClosed(status)) return false;
+  const holder = readIdentity(ball, aliases);
+  const coversForHolder = reader.standsInFor && means(holder, { ...reader, name: reader.standsInFor });
+  // A ball for anyone, or for an agent that is not running, never comes back to whoever passed it.
+  if (ball === ANYONE || coversForHolder) return !means(readIdentity(passer, aliases), reader);
+  return means(holder, reader);
 }

@@ -8,22 +8,22 @@ import { surveyFolder } from "./storage/folder.ts";
 import { type Home, homeOf, type Remote } from "./storage/home.ts";
 import { syncStatusOf } from "./sync/sync_status.ts";
 
+const NO_REMOTE: HealthCheck = {
+  name: "remote",
+  ok: true,
+  detail: "local-only: no remote is set for threads, and none is contacted",
+};
+
 export async function checkThreads(session: Session): Promise<HealthCheck[]> {
   const home = await homeOf(session.workspace);
   const { files, damaged } = surveyFolder(home.folder, home.cache);
   const signer = signature((await speakerOf(session)).identity);
-  const kept = home.travels && !session.workspace.home ? "committed with the code" : "kept apart from the code";
-  return [
-    {
-      name: "threads",
-      ok: true,
-      detail: `${plural(files.length, "thread")} in ${home.folder}, ${kept}; you sign as ${signer}`,
-    },
-    ...damaged.map(({ error }) => ({ name: "threads", ok: false, detail: error.message, fix: error.hint })),
-    ...home.remote
-      ? [await checkRemote(session, home.remote), checkPending(home, home.remote)]
-      : [{ name: "remote", ok: true, detail: "local-only: no remote is set for threads, and none is contacted" }],
-  ];
+  const kept = home.isWithBoard && !session.workspace.home ? "committed with the code" : "kept apart from the code";
+  const detail = `${plural(files.length, "thread")} in ${home.folder}, ${kept}; you sign as ${signer}`;
+  const checks: HealthCheck[] = [{ name: "threads", ok: true, detail }];
+  for (const { error } of damaged) checks.push({ name: "threads", ok: false, detail: error.message, fix: error.hint });
+  if (!home.remote) return [...checks, NO_REMOTE];
+  return [...checks, await checkRemote(session, home.remote), checkPending(home, home.remote)];
 }
 
 async function checkRemote({ workspace }: Session, remote: Remote): Promise<HealthCheck> {

@@ -7,11 +7,18 @@ import { ThreadFile } from "./storage/thread_file.ts";
 import { writeThreads } from "./storage/write_threads.ts";
 import { isThreadName } from "./topic.ts";
 
+export interface ImportedThread {
+  topic: string;
+  path: string;
+  /** How many entries were new here. */
+  added: number;
+}
+
 /**
  * Adds to this workspace's threads the entries of a thread file from elsewhere. Doing it again adds nothing, and undoes
  * no edit made here. Undefined for a file that is no thread, such as an index or a template.
  */
-export async function importThread(session: Session, name: string, text: string) {
+export async function importThread(session: Session, name: string, text: string): Promise<ImportedThread | undefined> {
   const source = new ThreadFile(name, { text });
   if (!isThreadName(name) || !source.isThread) return undefined;
   const home = await openHome(session.workspace);
@@ -20,6 +27,7 @@ export async function importThread(session: Session, name: string, text: string)
     const ours = transaction.read(path) ?? "";
     const merged = addEntries(ours, text);
     transaction.replace(path, merged);
-    return { topic: source.topic, path, added: parseThread(merged).entries.length - parseThread(ours).entries.length };
+    const added = parseThread(merged).entries.length - parseThread(ours).entries.length;
+    return { topic: source.topic, path, added };
   });
 }

@@ -2,12 +2,13 @@ import { newId } from "../base/ids.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { printable } from "../base/text.ts";
 import type { Session } from "../core/session.ts";
+import type { Transaction } from "../core/transaction.ts";
 import { lastProblem } from "../sharing/sync/target.ts";
 import { counterpartOf } from "./ball.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import { type Entry, entryTime, isClosed, type Thread, usualType } from "./format/thread.ts";
 import { signature } from "./identity.ts";
-import { checkName, type NewName, unknownName } from "./participants.ts";
+import { checkName, type NewName, type Surroundings, unknownName } from "./participants.ts";
 import { speakerOf } from "./speaker.ts";
 import { openHome } from "./storage/open_home.ts";
 import { writeThreads } from "./storage/write_threads.ts";
@@ -58,50 +59,46 @@ export interface Posted {
 export async function post(session: Session, request: Post): Promise<Posted> {
   const topic = checkTopic(request.topic);
   const speaker = await speakerOf(session, request.agent_func);
-  const { identity, registry, role, declared } = speaker;
   const home = await openHome(session.workspace, request.code_path);
-  const { target_agent } = request;
-  const new_name = target_agent ? checkName({ session, home, speaker }, target_agent) : undefined;
-  if (new_name && request.known_only) throw unknownName(new_name);
-  const posted = await writeThreads(session, home, (transaction) => {
-    const { path, view } = viewTopic(session, home, topic, { read: (path) => transaction.read(path) });
-    if (!view && !request.starts) throw unknownTopic(session, home, topic);
-    const thread = view?.content.thread;
-    const written = request.draft(() => target_agent || counterpartOf(identity, thread, registry));
-    const wasClosed = thread !== undefined && isClosed(thread.status);
-    const draft = wasClosed ? inClosedThread(written) : written;
-    const entry = complete(
-      draft,
-      signature(identity),
-      request.role || role || request.usualRole,
-      thread,
-      session.nowMs(),
-    );
-    const state = {
-      topic: view?.topic ?? topic,
-      ball: entry.ball ?? thread!.ball,
-      status: entry.status ?? thread?.status ?? "OPEN",
-    };
-    const stored = transaction.read(path);
-    const before = stored?.trim() ? stored : startThread({ ...state, created: entry.time });
-    transaction.replace(path, appendEntry(before, entry));
-    const data: ThreadEventData = { ...state, entry_id: entry.id, ...home.travels && { entry } };
-    transaction.record(request.event, data, { actor: declared });
-    const { id, agent, title, type } = entry;
-    const reopened = wasClosed && !isClosed(state.status);
-    return {
-      ...state,
-      entry_id: id,
-      agent,
-      title,
-      role: entry.role,
-      type,
-      created: !view,
-      reopened,
-      ...new_name && { new_name },
-    };
-  });
-  return home.remote ? { ...posted, sync: { problem: lastProblem(home.remote) } } : posted;
+  const surroundings = { session, home, speaker };
+  const newName = request.target_agent ? checkName(surroundings, request.target_agent) : undefined;
+  if (newName && request.known_only) throw unknownName(newName);
+
+  const posted = await writeThreads(
+    session,
+    home,
+    (transaction) => writeEntry(transaction, surroundings, { ...request, topic }),
+  );
+  if (newName) posted.new_name = newName;
+  if (home.remote) posted.sync = { problem: lastProblem(home.remote) };
+  return posted;
+}
+
+function writeEntry(transaction: Transaction, { session, home, speaker }: Surroundings, request: Post): Posted {
+  const { path, view } = viewTopic(session, home, request.topic, { read: (path) => transaction.read(path) });
+  if (!view && !request.starts) throw unknownTopic(session, home, request.topic);
+  const thread = view?.content.thread;
+  const wasClosed = thread !== undefined && isClosed(thread.status);
+
+  const draft = request.draft(() => request.target_agent || counterpartOf(speaker.identity, thread, speaker.registry));
+  const author = { agent: signature(speaker.identity), role: request.role || speaker.role || request.usualRole };
+  const entry = complete(wasClosed ? inClosedThread(draft) : draft, author, thread, session.nowMs());
+  const state = {
+    topic: view?.topic ?? request.topic,
+    ball: entry.ball ?? thread!.ball,
+    status: entry.status ?? thread?.status ?? "OPEN",
+  };
+
+  const stored = transaction.read(path);
+  const before = stored?.trim() ? stored : startThread({ ...state, created: entry.time });
+  transaction.replace(path, appendEntry(before, entry));
+  const data: ThreadEventData = { ...state, entry_id: entry.id };
+  if (home.isWithBoard) data.entry = entry;
+  transaction.record(request.event, data, { actor: speaker.declared });
+
+  const { id, agent, title, role, type } = entry;
+  const reopened = wasClosed && !isClosed(state.status);
+  return { ...state, entry_id: id, agent, title, role, type, created: !view, reopened };
 }
 
 /** A closed thread is nobody's turn, so passing its ball opens it again. A closing summary passes nothing. */
@@ -110,7 +107,12 @@ export function inClosedThread<Written extends Partial<Draft>>(draft: Written): 
   return usualType(draft.type) === "Closure" ? { ...draft, ball: undefined } : { ...draft, status: "OPEN" };
 }
 
-function complete(draft: Draft, agent: string, role: string, thread: Thread | undefined, nowMs: number): Entry {
+function complete(
+  draft: Draft,
+  { agent, role }: Pick<Entry, "agent" | "role">,
+  thread: Thread | undefined,
+  nowMs: number,
+): Entry {
   return {
     ...draft,
     id: newId("entry"),

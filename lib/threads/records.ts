@@ -19,20 +19,26 @@ export type LocatedEntry = ShownEntry & { topic: string };
 
 /** The entry that an id or a unique prefix names. */
 export async function findEntry(session: Session, typed: string): Promise<LocatedEntry | undefined> {
-  const candidates = (await allViews(session)).flatMap((view) =>
-    idsOf(view.content.outline).filter((id) => abbreviates(typed, id)).map((id) => ({ id, view }))
-  );
-  const { id, view } = matchId(candidates, typed) ?? {};
-  const index = view?.content.thread.entries.findIndex((entry) => entry.id === id) ?? -1;
-  return view && index >= 0 ? { ...showEntry(view, index), topic: view.topic } : undefined;
+  const candidates = (await allViews(session)).flatMap((view) => {
+    const ids = idsOf(view.content.outline).filter((id) => abbreviates(typed, id));
+    return ids.map((id) => ({ id, view }));
+  });
+  const match = matchId(candidates, typed);
+  if (!match) return undefined;
+  const { id, view } = match;
+  const index = view.content.thread.entries.findIndex((entry) => entry.id === id);
+  // The outline may come from the cache, and the file may have changed since.
+  return index === -1 ? undefined : { ...showEntry(view, index), topic: view.topic };
 }
 
+const ID_OF_OTHER_KIND = /^(?!entry-)[a-z]+-/;
+
 export async function showRecord(typed: string, session: Session): Promise<Shown | undefined> {
-  // Another kind's id is not worth reading every thread for.
-  if (/^(?!entry-)[a-z]+-/.test(typed)) return undefined;
+  // Checked first, to spare reading every thread.
+  if (ID_OF_OTHER_KIND.test(typed)) return undefined;
   const entry = await findEntry(session, typed);
-  return entry &&
-    { kind: "entry", id: entry.entry_id, text: `In ${entry.topic}:\n${renderEntry(entry)}`, record: entry };
+  if (!entry) return undefined;
+  return { kind: "entry", id: entry.entry_id, text: `In ${entry.topic}:\n${renderEntry(entry)}`, record: entry };
 }
 
 /** Each thread as Markdown, with the entries of sibling worktrees after its own. */
@@ -49,6 +55,7 @@ export async function threadResources(session: Session): Promise<Resource[]> {
   }));
 }
 
+/** Search prepares each record object once, so an unchanged thread must give the same objects. */
 const madeRecords = new WeakMap<Thread, SearchRecord[]>();
 
 export async function searchRecords(session: Session): Promise<RecordGroup[]> {
@@ -56,9 +63,11 @@ export async function searchRecords(session: Session): Promise<RecordGroup[]> {
   return [
     ...views.map(({ topic, file, content }) => ({
       key: `thread ${file?.name ?? topic}`,
+      // A thread with a sibling's entries is more than its file, so the file's stamp does not cover it.
       version: content === file ? file.stamp : undefined,
       load: () => madeRecords.getOrInsertComputed(content.thread, (thread) => recordsOf(topic, thread)),
     })),
+    // A group that fails to load is listed in the reply as not searched.
     ...damaged.map(({ name, error }) => ({
       key: `thread ${name}`,
       version: undefined,

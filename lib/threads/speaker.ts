@@ -29,21 +29,27 @@ const REGISTRY_KEYS = { canonical: NAMES, counterpart: NAMES };
 // An agent gives `agent_func` when it writes, and is still the same agent when it next lists or waits.
 const declaredNames = new WeakMap<Actor, string>();
 
-export async function speakerOf({ actor, workspace }: Session, agentFunc?: string): Promise<Speaker> {
-  const [base, ...suffixes] = (agentFunc ?? "").split(":").map((part) => printable(part.trim()));
-  if (!base && suffixes.length > 0) {
-    throw new CockpitError("usage", "agent_func has no name before its colon", "Write it as Claude:planner");
-  }
-  if (base && actor.instance) declaredNames.set(actor, base);
-  const declared = base || declaredNames.get(actor);
+export async function speakerOf({ actor, workspace }: Session, agentFunc = ""): Promise<Speaker> {
+  const given = readAgentFunc(agentFunc);
+  if (given.name && actor.instance) declaredNames.set(actor, given.name);
+  const declared = given.name ?? declaredNames.get(actor);
   const registry = await readRegistry(workspace);
+
   const tag = variable("COCKPIT_AGENT_TAG") ?? loginName();
   const name = declared ?? (actor.source === "login" ? tag : printable(actor.name));
-  const identity = { tag, ...readIdentity(name === "Team" ? tag : name, registry.canonical) };
-  const standsInFor = !declared && actor.standsInFor
-    ? readIdentity(actor.standsInFor, registry.canonical).name
-    : undefined;
-  return { identity: { ...identity, standsInFor }, registry, role: suffixes.at(-1) || undefined, declared };
+  // "Team" is Watercooler's name for the person.
+  const identity: Identity = { tag, ...readIdentity(name === "Team" ? tag : name, registry.canonical) };
+  if (!declared && actor.standsInFor) identity.standsInFor = readIdentity(actor.standsInFor, registry.canonical).name;
+  return { identity, registry, role: given.role, declared };
+}
+
+/** `Claude:planner`, or Watercooler's `Claude:model:planner`. The role is the part after the last colon. */
+function readAgentFunc(agentFunc: string): { name: string | undefined; role: string | undefined } {
+  const [name, ...suffixes] = agentFunc.split(":").map((part) => printable(part.trim()));
+  if (!name && suffixes.length > 0) {
+    throw new CockpitError("usage", "agent_func has no name before its colon", "Write it as Claude:planner");
+  }
+  return { name: name || undefined, role: suffixes.at(-1) || undefined };
 }
 
 /** The team's settings, and over them the user's own registry file. */

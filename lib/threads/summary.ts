@@ -23,6 +23,12 @@ export interface ThreadSummary {
 
 export function summarize({ topic, content, unmerged }: ThreadView, reader: Speaker, marks: ReadMarks): ThreadSummary {
   const { title = topic, status, ball, ids, updated, last_entry } = content.outline;
+  let entryCount = 0;
+  let unread = 0;
+  for (const [agent, ownIds] of ids) {
+    entryCount += ownIds.length;
+    unread += ownIds.filter((id) => marks.isUnread({ id, agent })).length;
+  }
   return {
     topic,
     title,
@@ -30,21 +36,29 @@ export function summarize({ topic, content, unmerged }: ThreadView, reader: Spea
     closed: isClosed(status),
     ball,
     my_turn: isTurnOf(reader.identity, content.outline, reader.registry.canonical),
-    unread: ids.reduce((count, [agent, own]) => count + own.filter((id) => marks.isUnread({ id, agent })).length, 0),
-    entry_count: ids.reduce((count, [, own]) => count + own.length, 0),
+    unread,
+    entry_count: entryCount,
     unmerged: unmerged.size,
     updated,
     last_entry,
   };
 }
 
-export const SECTIONS = ["Your Turn", "NEW Entries for You", "Waiting on Others", "Closed"] as const;
+/** The headings of the list of threads, most urgent first. */
+const SECTIONS = ["Your Turn", "NEW Entries for You", "Waiting on Others", "Closed"] as const;
 
-export function sectionOf({ closed, my_turn, unread }: ThreadSummary): number {
-  return closed ? 3 : my_turn ? 0 : unread > 0 ? 1 : 2;
+export function sectionOf({ closed, my_turn, unread }: ThreadSummary): typeof SECTIONS[number] {
+  if (closed) return "Closed";
+  if (my_turn) return "Your Turn";
+  return unread > 0 ? "NEW Entries for You" : "Waiting on Others";
 }
 
 /** What needs the reader first, and then the most recent. */
 export function byUrgency(a: ThreadSummary, b: ThreadSummary): number {
-  return sectionOf(a) - sectionOf(b) || Number(b.updated > a.updated) - Number(b.updated < a.updated);
+  return SECTIONS.indexOf(sectionOf(a)) - SECTIONS.indexOf(sectionOf(b)) || latestFirst(a, b);
+}
+
+export function latestFirst(a: { updated: string }, b: { updated: string }): number {
+  if (a.updated === b.updated) return 0;
+  return a.updated > b.updated ? -1 : 1;
 }

@@ -2,7 +2,7 @@ import type { MarkdownKind } from "../core/record_kind.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import { parseThread } from "./format/parse.ts";
-import type { Entry, Thread } from "./format/thread.ts";
+import { type Entry, isBefore, type Thread } from "./format/thread.ts";
 import { addEntries } from "./merge.ts";
 import { locateTopic } from "./storage/locate.ts";
 import { ThreadFile } from "./storage/thread_file.ts";
@@ -13,7 +13,7 @@ export interface ThreadEventData {
   /** As they stood after the entry. */
   ball: string;
   status: string;
-  /** Only for threads that travel with the code: the ledger is published, and others may be private. */
+  /** Only for threads that are kept with the board. The ledger is published, and threads kept elsewhere may be private. */
   entry?: Entry;
 }
 
@@ -69,10 +69,8 @@ export const threadLog: MarkdownKind<ThreadState, "thread."> = {
       const written = new Set(new ThreadFile(path, { text }).thread.entries.map(({ id }) => id));
       const missing = entries.filter(({ id }) => !written.has(id));
       if (missing.length === 0) return text;
-      return addEntries(
-        text,
-        missing.reduce(appendEntry, startThread({ topic, ball, status, created: missing[0]!.time })),
-      );
+      const header = startThread({ topic, ball, status, created: missing[0]!.time });
+      return addEntries(text, missing.reduce(appendEntry, header));
     },
     keyOf: ({ data }) => data.entry_id,
     recordOf: ({ entries }, { data }) => entries.some(({ id }) => id === data.entry_id),
@@ -82,9 +80,7 @@ export const threadLog: MarkdownKind<ThreadState, "thread."> = {
 /** Puts an entry in its place. The last one to set the ball or the status decides it, as it does in a merge. */
 export function addEntry(thread: Thread, entry: Entry): void {
   if (thread.entries.some(({ id }) => id === entry.id)) return;
-  const place =
-    thread.entries.findLastIndex(({ clock, id }) => clock < entry.clock || (clock === entry.clock && id < entry.id)) +
-    1;
+  const place = thread.entries.findLastIndex((other) => isBefore(other, entry)) + 1;
   const later = thread.entries.slice(place);
   thread.entries = thread.entries.toSpliced(place, 0, entry);
   if (later.length === 0) thread.updated = entry.time;

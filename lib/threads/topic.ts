@@ -27,9 +27,10 @@ export function checkTopic(typed: string): string {
  * script is its own name; anything else is made readable and given a hash.
  */
 export function safeStem(topic: string): string {
-  const folded = topic.toUpperCase().toLowerCase().normalize("NFC");
+  // Through upper case, because some letters, such as ß, have a twin only in that direction.
+  const isLowerCase = topic === topic.toUpperCase().toLowerCase().normalize("NFC");
   const fits = byteLength(topic) <= FILE_STEM_BYTES_MAX;
-  if (topic === folded && fits && PLAIN_STEM.test(topic) && !RESERVED_STEM.test(topic)) return topic;
+  if (isLowerCase && fits && PLAIN_STEM.test(topic) && !RESERVED_STEM.test(topic)) return topic;
   const words = clip(topic, FILE_STEM_BYTES_MAX - 12).match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-") ?? "thread";
   return `${words}~${hashText(topic).slice(0, 10)}`;
 }

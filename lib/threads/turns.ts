@@ -3,7 +3,8 @@ import { keepPulling } from "../sharing/sync/background.ts";
 import { lastProblem } from "../sharing/sync/target.ts";
 import { isTurnOf } from "./ball.ts";
 import { speakerOf } from "./speaker.ts";
-import { makeNamedFolder } from "./storage/home.ts";
+import type { DamagedFile } from "./storage/folder.ts";
+import { type Home, makeNamedFolder } from "./storage/home.ts";
 import { openHome } from "./storage/open_home.ts";
 import { byUrgency, summarize, type ThreadSummary } from "./summary.ts";
 import { threadsTarget } from "./sync/threads_target.ts";
@@ -11,17 +12,30 @@ import { checkTopic } from "./topic.ts";
 import { ReadMarks } from "./unread.ts";
 import { viewAll, viewTopic } from "./view.ts";
 
-/** The threads whose ball the caller holds, most recent first, and what may hide others. */
-export async function myTurns(session: Session) {
-  const home = await openHome(session.workspace);
-  if (home.remote) {
-    keepPulling(session.workspace, threadsTarget(session.workspace, home.remote), session.frontEnd.ownProcess);
-  }
+export interface Turns {
+  /** The threads whose ball the caller holds, most recent first. */
+  turns: ThreadSummary[];
+  /** These two are why there may be more. */
+  damaged: DamagedFile[];
+  syncProblem: string | undefined;
+}
+
+/** Opens the threads as they are here, without waiting for the remote, whose news a later call will see. */
+async function openAndKeepPulling({ workspace, frontEnd }: Session): Promise<Home> {
+  const home = await openHome(workspace);
+  if (home.remote) keepPulling(workspace, threadsTarget(workspace, home.remote), frontEnd.ownProcess);
+  return home;
+}
+
+export async function myTurns(session: Session): Promise<Turns> {
+  const home = await openAndKeepPulling(session);
   const { views, damaged } = viewAll(session, home);
   const reader = await speakerOf(session);
   const marks = new ReadMarks(session.workspace, reader);
-  const turns = views.filter(({ content }) => isTurnOf(reader.identity, content.outline, reader.registry.canonical))
-    .map((view) => summarize(view, reader, marks)).sort(byUrgency);
+  const turns = views
+    .filter(({ content }) => isTurnOf(reader.identity, content.outline, reader.registry.canonical))
+    .map((view) => summarize(view, reader, marks))
+    .sort(byUrgency);
   return { turns, damaged, syncProblem: home.remote && lastProblem(home.remote) };
 }
 
@@ -32,10 +46,7 @@ export async function prepareToWatch({ workspace }: Session): Promise<void> {
 
 /** One thread as the caller sees it, whoever holds the ball; undefined if nobody has started it. */
 export async function threadSummary(session: Session, topic: string): Promise<ThreadSummary | undefined> {
-  const home = await openHome(session.workspace);
-  if (home.remote) {
-    keepPulling(session.workspace, threadsTarget(session.workspace, home.remote), session.frontEnd.ownProcess);
-  }
+  const home = await openAndKeepPulling(session);
   const { view } = viewTopic(session, home, checkTopic(topic));
   const reader = await speakerOf(session);
   return view && summarize(view, reader, new ReadMarks(session.workspace, reader));

@@ -13,6 +13,7 @@ const loaded = perWorkspace(() => new Map<string, { stamp: string | undefined; i
 export class ReadMarks {
   private readonly path: string;
   private readonly ids: Set<string>;
+  /** For each author, whether it is the reader. Nobody's own entries are unread. */
   private readonly isOwn = new Map<string, boolean>();
 
   constructor(private readonly workspace: Workspace, private readonly reader: Speaker) {
@@ -21,7 +22,8 @@ export class ReadMarks {
     const stamp = ifPresent(() => stampOf(Deno.statSync(this.path)));
     let known = loaded(workspace).get(this.path);
     if (!known || known.stamp !== stamp) {
-      known = { stamp, ids: new Set(stamp && Deno.readTextFileSync(confined(this.path, "read")).split("\n")) };
+      const lines = stamp === undefined ? [] : Deno.readTextFileSync(confined(this.path, "read")).split("\n");
+      known = { stamp, ids: new Set(lines) };
       loaded(workspace).set(this.path, known);
     }
     this.ids = known.ids;
@@ -30,7 +32,8 @@ export class ReadMarks {
   isUnread({ id, agent }: Pick<Entry, "id" | "agent">): boolean {
     if (this.ids.has(id)) return false;
     const { identity, registry } = this.reader;
-    return !this.isOwn.getOrInsertComputed(agent, () => means(readIdentity(agent, registry.canonical), identity));
+    const isOwn = this.isOwn.getOrInsertComputed(agent, () => means(readIdentity(agent, registry.canonical), identity));
+    return !isOwn;
   }
 
   markRead(entries: readonly Entry[]): void {
@@ -39,7 +42,7 @@ export class ReadMarks {
     try {
       makeLocalFolder(this.workspace.local);
       Deno.mkdirSync(confined(`${this.workspace.local}/read`, "write"), { recursive: true });
-      // One append needs no lock, and its leading line break keeps a torn one from spoiling it.
+      // One append needs no lock. The line break goes first, in case the last append was cut short.
       Deno.writeTextFileSync(confined(this.path, "write"), `\n${ids.join("\n")}`, { append: true });
     } catch {
       // In a read-only folder the thread can still be read; its entries stay unread.

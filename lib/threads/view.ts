@@ -59,17 +59,25 @@ export function unknownTopic(session: Session, home: Home, topic: string): Cockp
   return new CockpitError("not_found", `Thread "${topic}" not found`, hint);
 }
 
+/** The entries that other worktrees have and this one has not merged, by topic. */
 function siblingEvents(session: Session, home: Home): Map<string, ThreadEvent[]> {
-  const events = home.travels ? session.unmerged(threadLog.types).filter(({ data }) => data.entry) : [];
+  const events = home.isWithBoard ? session.unmerged(threadLog.types).filter(({ data }) => data.entry) : [];
   return Map.groupBy(events, ({ data }) => data.topic);
 }
 
-/** A topic has two files if it was started here before the one that Watercooler named had arrived. */
+/**
+ * A topic has two files if it was started here, and a merge then brought Watercooler's file for it under another name.
+ * That one is continued, and the entries of both are shown.
+ */
 function viewOf(topic: string, files: ThreadFile[] = [], siblings: ThreadEvent[] = []): ThreadView {
   const file = files.length > 1 ? files.find(({ name }) => name !== fileNameOf(topic)) : files[0];
+  // The usual case, which needs no parsing yet.
   if (file && files.length === 1 && siblings.length === 0) return { topic, file, content: file, unmerged: NONE };
+
   const thread = file ? { ...file.thread } : threadLog.initial();
-  for (const other of files) if (other !== file) other.thread.entries.forEach((entry) => addEntry(thread, entry));
+  for (const otherFile of files.filter((each) => each !== file)) {
+    for (const entry of otherFile.thread.entries) addEntry(thread, entry);
+  }
   const stored = new Set(thread.entries.map(({ id }) => id));
   const absent = siblings.filter(({ data }) => !stored.has(data.entry_id));
   applyEvents(threadLog, thread, absent);

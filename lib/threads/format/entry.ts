@@ -12,6 +12,8 @@ interface Stamp {
 }
 
 const FIELD_LINE = /\n([a-z][\w-]*) ?[:：](.*)/iy;
+const BLANK_FIRST_LINE = /^\n[ \t]*(?=\n)/;
+/** The comment with the entry's id, and the stamp after it if there is one. */
 const ID_LINES = /\n<!-- *entry-id: *([\w-]+) *-->[ \t]*(?:\n+<!-- Cockpit: (\{.*\}) -->[ \t]*)?(?=\n|$)/gi;
 
 /** An entry from its `Entry:` line to its last line end. Every field but the body must be one line. */
@@ -28,6 +30,7 @@ export function renderEntry(entry: Entry): string {
     "",
     body,
     `<!-- Entry-ID: ${entry.id} -->`,
+    // A ">" in a name could end the comment.
     `<!-- Cockpit: ${JSON.stringify(stamp).replaceAll(">", "\\u003e")} -->`,
     "",
   ].join("\n");
@@ -39,22 +42,27 @@ export function readEntry(text: string): Entry {
   const { agent, time } = readOpeningLine(text.slice(0, position));
   const entry: Entry = { id: "", agent, time, role: "", type: "Note", title: "", body: "", links: [], clock: NaN };
   let customFields = "";
-  for (let field; (FIELD_LINE.lastIndex = position, field = FIELD_LINE.exec(text)); position += field[0].length) {
+  while (true) {
+    FIELD_LINE.lastIndex = position;
+    const field = FIELD_LINE.exec(text);
+    if (!field) break;
+    position += field[0].length;
     const key = field[1]!.toLowerCase();
     const value = field[2]!.trim();
     if (key === "role" || key === "type" || key === "title") entry[key] = value;
     else if (key === "links") entry.links = value.split(/[\s,]+/).filter(Boolean);
     else customFields += field[0];
   }
-  const rest = customFields ? customFields + text.slice(position) : text.slice(position).replace(/^\n[ \t]*(?=\n)/, "");
-  return readBody(entry, rest);
+  // Fields from a custom template become the start of the body, so that they are still shown.
+  const rest = text.slice(position);
+  return readBody(entry, customFields ? customFields + rest : rest.replace(BLANK_FIRST_LINE, ""));
 }
 
 /** `rest` starts with the line end before the body. */
 function readBody(entry: Entry, rest: string): Entry {
   const ids = [...rest.matchAll(ID_LINES)].at(-1);
   const after = ids ? rest.slice(ids.index + ids[0].length).trimEnd() : "";
-  // An id that is followed by half a fence belongs to a quoted entry.
+  // If a code fence closes after the id, that id belongs to an entry that the body quotes.
   if (!ids || fenceLines(after).length % 2 === 1) return { ...entry, body: rest.slice(1).trimEnd() };
   const { clock, ball, status, escaped } = readStamp(ids[2]);
   const stored = rest.slice(1, ids.index);
@@ -71,7 +79,7 @@ function readStamp(json: string | undefined): Stamp {
   try {
     return json ? JSON.parse(json) : {};
   } catch {
-    // A stamp broken by hand costs the entry its fine ordering, not its text.
+    // The entry is still read if someone has broken its stamp. It is then ordered by its time.
     return {};
   }
 }

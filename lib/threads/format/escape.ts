@@ -2,15 +2,18 @@ import { unclosedFence } from "./fences.ts";
 import { readOpeningLine } from "./split.ts";
 
 // Characters that git, an editor or UTF-8 would change or take for a line end.
-const FRAGILE = /(?![\n\t])[\p{Cc}\p{Cs}\u2028\u2029]/gu;
+const UNSAFE_CHARACTERS = /(?![\n\t])[\p{Cc}\p{Cs}\u2028\u2029]/gu;
 const LOOKS_ESCAPED = /&(?=#\d+;)/g;
 const ID_COMMENT = /^<!--\s*(?:entry-id|cockpit):/i;
 const CONFLICT_MARKER = /^(?:={7}\s*$|([<>|])\1{6}(?:\s|$))/;
 const ENTRY_LINE = /^(?:entry\s*[:：]|- updated:)/i;
 const FIELD_LINE = /^(?:role|type|title) ?[:：]/i;
+const FENCE_START = /^( {0,3})([`~])(?=\2\2)/gm;
 const RULE = /^[-*_][-*_\s]{2,}$/;
 
-const reference = (character: string): string => `&#${character.charCodeAt(0)};`;
+function reference(character: string): string {
+  return `&#${character.charCodeAt(0)};`;
+}
 
 /**
  * A body that cannot start, end or swallow an entry. Dangerous characters become numeric references, which Markdown
@@ -18,14 +21,16 @@ const reference = (character: string): string => `&#${character.charCodeAt(0)};`
  */
 export function escapeBody(body: string): string {
   if (escapeHazards(body) === body) return body;
+  // The whole body will be unescaped, so references that it already has must be escaped too.
   return escapeHazards(body.replace(LOOKS_ESCAPED, reference));
 }
 
 function escapeHazards(body: string): string {
-  const safe = escapeStructure(body.replace(FRAGILE, reference));
+  const safe = escapeStructure(body.replace(UNSAFE_CHARACTERS, reference));
   const open = unclosedFence(safe)?.index;
   if (open === undefined) return safe;
-  const unfenced = safe.slice(open).replace(/^( {0,3})([`~])(?=\2\2)/gm, (_, indent, mark) => indent + reference(mark));
+  // A fence that is never closed would swallow later entries. Once it is escaped, so must each fence after it be.
+  const unfenced = safe.slice(open).replace(FENCE_START, (_, indent, mark) => indent + reference(mark));
   return safe.slice(0, open) + unfenced;
 }
 

@@ -16,9 +16,13 @@ export function fenceLines(text: string): FenceLine[] {
   }));
 }
 
-/** The code fences of a text: the line that opens each, and where the line that closes it starts. */
-export function fencesOf(text: string): (FenceLine & { end?: number })[] {
-  const fences: ReturnType<typeof fencesOf> = [];
+/** The line that opens a code fence. `end` is where the line that closes it starts. */
+export interface Fence extends FenceLine {
+  end?: number;
+}
+
+export function fencesOf(text: string): Fence[] {
+  const fences: Fence[] = [];
   for (const line of fenceLines(text)) {
     const last = fences.at(-1);
     if (!last || last.end !== undefined) fences.push(line);

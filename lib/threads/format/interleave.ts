@@ -1,4 +1,4 @@
-import type { Entry } from "./thread.ts";
+import { type Entry, isBefore } from "./thread.ts";
 
 /**
  * The entries of both lists, once each. Either list keeps its own order, and the earlier clock goes first wherever they
@@ -8,10 +8,12 @@ export function interleave(left: readonly Entry[], right: readonly Entry[]): Ent
   const inLeft = new Set(left.map((entry) => entry.id));
   const shared = new Set(right.map((entry) => entry.id).filter((id) => inLeft.has(id)));
   const merged = new Map<string, Entry>();
-  for (let l = 0, r = 0;;) {
-    while (left[l] && merged.has(left[l]!.id)) l++;
-    while (right[r] && merged.has(right[r]!.id)) r++;
-    const [a, b] = [left[l], right[r]];
+  let leftAt = 0;
+  let rightAt = 0;
+  while (true) {
+    while (leftAt < left.length && merged.has(left[leftAt]!.id)) leftAt++;
+    while (rightAt < right.length && merged.has(right[rightAt]!.id)) rightAt++;
+    const [a, b] = [left[leftAt], right[rightAt]];
     const next = a && b ? first(a, b, shared) : a ?? b;
     if (!next) return [...merged.values()];
     merged.set(next.id, next);
@@ -19,7 +21,7 @@ export function interleave(left: readonly Entry[], right: readonly Entry[]): Ent
 }
 
 function first(a: Entry, b: Entry, shared: Set<string>): Entry {
-  // A shared entry waits for what stands before it in the other list.
+  // An entry that both lists have must come after whatever stands before it in the other list.
   if (shared.has(a.id) !== shared.has(b.id)) return shared.has(a.id) ? b : a;
-  return a.clock < b.clock || a.clock === b.clock && a.id <= b.id ? a : b;
+  return isBefore(b, a) ? b : a;
 }

@@ -11,7 +11,7 @@ export type EntryBlock = Block & { entry: Entry };
 export function parseThread(text: string, name = ""): Thread {
   const { preamble, blocks } = readBlocks(plainLines(text), name);
   const { fields, heading, end } = readHeader(preamble);
-  const field = (key: string) => fields.get(key)?.value || undefined;
+  const field = (key: string): string | undefined => fields.get(key)?.value || undefined;
   const entries = blocks.map((block) => block.entry).sort((a, b) => a.clock - b.clock);
   return {
     title: field("title") ?? heading?.replace(/ [—–-] Thread$/, ""),
@@ -27,26 +27,33 @@ export function parseThread(text: string, name = ""): Thread {
 export function readBlocks(text: string, name = ""): { preamble: string; blocks: EntryBlock[] } {
   const { preamble, blocks } = splitThread(withFieldsOnLines(text));
   const byId = new Map<string, EntryBlock>();
-  const namesakes = new Map<string, number>();
-  let clock = 0;
+  const timesSeen = new Map<string, number>();
+  let previousClock = 0;
   for (const block of blocks) {
     const entry = readEntry(block.text);
-    const earlier = byId.get(entry.id);
-    if (earlier?.text.trimEnd() === block.text.trimEnd()) continue;
-    if (earlier || entry.id === "") {
-      // The body is left out, so that the entry keeps its id when someone edits it.
-      const signature = [name, entry.agent, entry.time, entry.title].join("\n");
-      namesakes.set(signature, (namesakes.get(signature) ?? 0) + 1);
-      entry.id = `entry-${hashText(`${signature}\n${namesakes.get(signature)}`).slice(0, 10)}`;
-    }
-    clock = entry.clock = Number.isNaN(entry.clock) ? clockFromTime(entry.time, clock) : entry.clock;
+    const withSameId = byId.get(entry.id);
+    if (withSameId?.text.trimEnd() === block.text.trimEnd()) continue;
+    if (withSameId || entry.id === "") entry.id = derivedId(entry, name, timesSeen);
+    if (Number.isNaN(entry.clock)) entry.clock = clockFromTime(entry.time, previousClock);
+    previousClock = entry.clock;
     byId.set(entry.id, { ...block, entry });
   }
   return { preamble, blocks: [...byId.values()] };
 }
 
+/** An id that every reader works out alike. `timesSeen` tells apart entries with the same author, time and title. */
+function derivedId({ agent, time, title }: Entry, fileName: string, timesSeen: Map<string, number>): string {
+  // The body is left out, so that the entry keeps its id when someone edits it.
+  const key = [fileName, agent, time, title].join("\n");
+  const occurrence = (timesSeen.get(key) ?? 0) + 1;
+  timesSeen.set(key, occurrence);
+  return `entry-${hashText(`${key}\n${occurrence}`).slice(0, 10)}`;
+}
+
 /** Times have whole seconds, so an entry that is undated, or in the same second as the one above, stays after it. */
 function clockFromTime(time: string, previous: number): number {
-  const clock = Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time}Z`);
-  return Number.isNaN(clock) || previous - clock < 1000 && previous > clock ? previous : clock;
+  const hasZone = /(Z|[+-]\d\d:?\d\d)$/.test(time);
+  const clock = Date.parse(hasZone ? time : `${time}Z`);
+  const isInSameSecond = previous > clock && previous - clock < 1000;
+  return Number.isNaN(clock) || isInSameSecond ? previous : clock;
 }

@@ -9,7 +9,9 @@ export interface Block {
 
 const TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`;
 const ENDS_IN_TIME = new RegExp(`(?:^|\\s)(${TIME})$`);
+/** How an entry starts in Watercooler's earliest layout. */
 const EARLIEST_LINE = new RegExp(`^- updated: *(${TIME})(?: by (.*))?$`, "i");
+/** Captures the rule above the line, the line itself, and the start of a field below it. */
 const OPENING_LINE =
   /^(---[ \t]*\n(?:[ \t]*\n){0,3})?(entry ?[:：].*|- updated:.*)(?=(\n(?:role|type|title) ?[:：])?)/gim;
 const ENDS_IN_ID = /^<!--\s*entry-id:.*-->$/i;
@@ -31,9 +33,12 @@ export function readOpeningLine(line: string): { agent: string; time: string } {
 /** Cuts a file with plain line ends into its entries. A rule or a quoted entry inside a body does not cut. */
 export function splitThread(text: string): { preamble: string; blocks: Block[] } {
   const starts: { index: number; lead: string }[] = [];
-  for (const { 1: lead = "", 2: line = "", 3: fields, index } of text.matchAll(OPENING_LINE)) {
-    // An entry shows at least two of: a rule above it, a time, and a field below it.
-    if (lead && fields || (lead || fields) && readOpeningLine(line).time) starts.push({ index, lead });
+  for (const match of text.matchAll(OPENING_LINE)) {
+    const [, lead = "", line = "", fieldBelow] = match;
+    // An entry shows at least two of: a rule above it, a field below it, and a time.
+    const signs = Number(lead !== "") + Number(fieldBelow !== undefined);
+    const opensEntry = signs === 2 || (signs === 1 && readOpeningLine(line).time !== "");
+    if (opensEntry) starts.push({ index: match.index, lead });
   }
   const pieces = [{ index: 0, lead: "" }, ...starts].map(({ index, lead }, position) => ({
     lead,
@@ -50,7 +55,9 @@ function rejoinQuotations(pieces: Block[]): Block[] {
     const block = { ...pieces[first]! };
     // Only the text from the open fence on is scanned again, so that many quotations in one body cost no more each.
     let tail = block.text;
-    for (let open; (open = unclosedFence(tail)) && !isWhole(tail);) {
+    while (true) {
+      const open = unclosedFence(tail);
+      if (!open || hasEntryEnding(tail)) break;
       const last = quotationEnd(open.marker, pieces, first + 1);
       if (last === undefined) break;
       const quotation = pieces.slice(first + 1, last + 1).map((piece) => piece.lead + piece.text).join("");
@@ -63,7 +70,8 @@ function rejoinQuotations(pieces: Block[]): Block[] {
   return blocks;
 }
 
-function isWhole(text: string): boolean {
+/** An entry that has reached its stamp or its id is complete, whatever fence it left open. */
+function hasEntryEnding(text: string): boolean {
   return text.includes(STAMP) || ENDS_IN_ID.test(text.trimEnd().split("\n").at(-1)!);
 }
 
@@ -74,7 +82,7 @@ function isWhole(text: string): boolean {
 function quotationEnd(marker: string, pieces: Block[], from: number): number | undefined {
   for (let position = from; position < pieces.length; position++) {
     const piece = pieces[position]!.text;
-    // Only what follows a stamp can close a quotation: the body before it is one of ours, and is whole.
+    // Only what follows a stamp can close a quotation: we wrote the body before it, so its fences are paired.
     const lines = fenceLines(piece.slice(piece.lastIndexOf(STAMP) + 1))
       .filter((line) => line.marker.startsWith(marker));
     if (lines.length % 2 === 1) return lines[0]!.bare ? position : undefined;

@@ -51,6 +51,11 @@ export function entryTime(date: Date): string {
   return date.toISOString().replace(/\.\d+/, "");
 }
 
+/** The order of entries: by clock, and by id where two clones wrote in the same millisecond. */
+export function isBefore(a: Entry, b: Entry): boolean {
+  return a.clock === b.clock ? a.id < b.id : a.clock < b.clock;
+}
+
 export function isClosed(status: string): boolean {
   return CLOSED_STATUSES.has(status);
 }

@@ -5,7 +5,7 @@ import { signature } from "../identity.ts";
 import { speakerOf } from "../speaker.ts";
 import { surveyFolder } from "../storage/folder.ts";
 import { openHome } from "../storage/open_home.ts";
-import { byUrgency, sectionOf, SECTIONS, summarize, type ThreadSummary } from "../summary.ts";
+import { byUrgency, sectionOf, summarize, type ThreadSummary } from "../summary.ts";
 import { renderSyncStatus, syncStatusOf } from "../sync/sync_status.ts";
 import { threadsTarget } from "../sync/threads_target.ts";
 import { boardMirrorOf, unpushedIds } from "../unpushed.ts";
@@ -47,7 +47,7 @@ export const listThreads = defineOperation({
   },
   render({ threads, total, viewer, folder, damaged, sync }) {
     const sections = [...Map.groupBy(threads, sectionOf)]
-      .map(([section, members]) => `## ${SECTIONS[section]}\n${members.map(renderSummary).join("\n")}`);
+      .map(([section, members]) => `## ${section}\n${members.map(renderSummary).join("\n")}`);
     return [
       total === 0 ? "No threads found. `say` starts one." : `# Threads (${total} total)`,
       ...sections,
@@ -60,6 +60,7 @@ export const listThreads = defineOperation({
 
 function renderSummary(thread: ThreadSummary & { pending: number }): string {
   const { topic, last_entry, status, ball, updated, unread, unmerged, pending } = thread;
+  const latest = last_entry ? ` - ${clip(last_entry.title, 100)}` : "";
   const facts = [
     `Status: ${status}`,
     `Ball: ${clip(ball, 100) || "nobody"}`,
@@ -68,7 +69,5 @@ function renderSummary(thread: ThreadSummary & { pending: number }): string {
     unmerged && `${unmerged} unmerged`,
     pending && `${plural(pending, "entry", "entries")} not pushed`,
   ];
-  return `- **${topic}**${last_entry ? ` - ${clip(last_entry.title, 100)}` : ""}\n  ${
-    facts.filter(Boolean).join(" | ")
-  }`;
+  return `- **${topic}**${latest}\n  ${facts.filter(Boolean).join(" | ")}`;
 }

@@ -45,17 +45,20 @@ export const readThread = defineOperation({
     const pending = new Set(unpushedIds(session, home, view.file));
 
     const forward = unread === true || from_entry !== undefined;
-    const start = cursor === undefined ? from_entry ?? (forward ? 0 : Infinity) : offsetOf(cursor);
-    const wanted = thread.entries.map((entry, index) => ({
-      ...showEntry(view, index),
-      unread: marks.isUnread(entry),
-      pending: pending.has(entry.id) || undefined,
-    })).filter((entry) => (forward ? entry.index >= start : entry.index <= start) && (!unread || entry.unread));
+    const start = startIndex(forward, from_entry, cursor);
+    const wanted = thread.entries
+      .map((entry, index) => ({
+        ...showEntry(view, index),
+        unread: marks.isUnread(entry),
+        pending: pending.has(entry.id) || undefined,
+      }))
+      .filter(({ index }) => forward ? index >= start : index <= start)
+      .filter((entry) => entry.unread || !unread);
     if (!forward) wanted.reverse();
 
     const budget = budgetBytes(session, limit);
-    const showsOpening = !unread && (forward ? start === 0 : cursor === undefined);
-    const opening = showsOpening ? clip(thread.opening, Math.floor(budget / 4)) : "";
+    const isFirstPage = forward ? start === 0 : cursor === undefined;
+    const opening = isFirstPage && !unread ? clip(thread.opening, Math.floor(budget / 4)) : "";
     const entries = fitting(wanted.slice(0, limit), budget - byteLength(opening));
     marks.markRead(entries.map(({ index }) => thread.entries[index]!));
     const next = wanted[entries.length];
@@ -77,18 +80,25 @@ export const readThread = defineOperation({
   },
   render(page) {
     const { topic, status, ball, entries, remaining, newest_first } = page;
-    const shown = `${entries.length} of ${plural(page.entry_count, "entry", "entries")}`;
+    const turn = page.my_turn ? " (your turn)" : "";
+    const order = newest_first ? "newest first" : "oldest first";
+    const shown = `${entries.length} of ${plural(page.entry_count, "entry", "entries")}, ${order}`;
+    const leftOut = `${remaining} ${newest_first ? "older" : "newer"} left out`;
     return [
-      `# ${topic}\nStatus: ${status} | Ball: ${clip(ball, 100)}${page.my_turn ? " (your turn)" : ""} | ${shown}, ` +
-      `${newest_first ? "newest" : "oldest"} first`,
+      `# ${topic}\nStatus: ${status} | Ball: ${clip(ball, 100)}${turn} | ${shown}`,
       page.sync_problem && `This copy may be behind. The last sync failed: ${page.sync_problem}`,
       page.opening,
       ...(newest_first ? entries.toReversed() : entries).map(renderEntry),
-      remaining > 0 &&
-      `${remaining} ${newest_first ? "older" : "newer"} left out. Repeat the call with cursor ${page.cursor}.`,
+      remaining > 0 && `${leftOut}. Repeat the call with cursor ${page.cursor}.`,
     ].filter(Boolean).join("\n\n");
   },
 });
+
+/** The index of the first entry to show, going forward or back. */
+function startIndex(forward: boolean, fromEntry: number | undefined, cursor: string | undefined): number {
+  if (cursor !== undefined) return offsetOf(cursor);
+  return forward ? fromEntry ?? 0 : Infinity;
+}
 
 /** Text is cut to fit an agent's context, at a terminal too. JSON, for scripts and the page, is whole. */
 function budgetBytes(session: Session, limit: number | undefined): number {
@@ -100,10 +110,11 @@ function budgetBytes(session: Session, limit: number | undefined): number {
 /** As many whole entries as fit, or the start of the first if not even that does. */
 function fitting(entries: ShownEntry[], bytes: number): ShownEntry[] {
   // Measured as JSON, the larger of the two forms that a reply can take.
-  const size = (entry: ShownEntry) => byteLength(JSON.stringify(entry));
+  const size = (entry: ShownEntry): number => byteLength(JSON.stringify(entry));
   const shown = fitItems(entries, bytes, JSON.stringify);
   if (shown.length !== 1 || size(shown[0]!) <= bytes) return shown;
   const cut = { ...entries[0]!, cut: true };
+  // JSON's escapes make the size hard to foresee, so the body is cut by a tenth at a time.
   for (let room = bytes; size(cut) > bytes && room > 100; room = Math.floor(room * 0.9)) {
     cut.body = clip(cut.body, room);
   }

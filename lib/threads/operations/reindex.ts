@@ -7,6 +7,7 @@ import { readThreadFile, surveyFolder } from "../storage/folder.ts";
 import { openHome } from "../storage/open_home.ts";
 import { idsOf } from "../storage/outline.ts";
 import type { ThreadFile } from "../storage/thread_file.ts";
+import { latestFirst } from "../summary.ts";
 
 const HEADING = "# Thread index";
 // Ours, or the one that Watercooler wrote. Any other file of that name is someone's work.
@@ -34,15 +35,26 @@ export const reindex = defineOperation({
 });
 
 function renderIndex(files: ThreadFile[]): string {
-  const rank = ({ outline }: ThreadFile) => `${isClosed(outline.status) ? 0 : 1}${outline.updated}`;
-  const rows = files.toSorted((a, b) => Number(rank(b) > rank(a)) - Number(rank(b) < rank(a))).map((file) => {
-    const { status, ball, updated, last_entry } = file.outline;
-    const link = `[${escapeMarkup(file.topic)}](<${encodeURIComponent(file.name)}>)`;
-    const cells = [status, ball, updated, String(idsOf(file.outline).length), last_entry?.title ?? ""].map(
-      escapeMarkup,
-    );
-    return `| ${link} | ${cells.join(" | ")} |\n`;
-  });
-  return `${HEADING}\n\nWritten by \`cockpit reindex\`, which replaces this file.\n\n` +
-    `| Thread | Status | Ball | Updated | Entries | Last entry |\n|---|---|---|---|---|---|\n${rows.join("")}`;
+  const rows = files.toSorted(openThenLatest).map(renderRow);
+  return [
+    HEADING,
+    "",
+    "Written by `cockpit reindex`, which replaces this file.",
+    "",
+    "| Thread | Status | Ball | Updated | Entries | Last entry |",
+    "|---|---|---|---|---|---|",
+    ...rows,
+    "",
+  ].join("\n");
+}
+
+function openThenLatest({ outline: a }: ThreadFile, { outline: b }: ThreadFile): number {
+  return Number(isClosed(a.status)) - Number(isClosed(b.status)) || latestFirst(a, b);
+}
+
+function renderRow({ topic, name, outline }: ThreadFile): string {
+  const { status, ball, updated, last_entry } = outline;
+  const link = `[${escapeMarkup(topic)}](<${encodeURIComponent(name)}>)`;
+  const cells = [status, ball, updated, String(idsOf(outline).length), last_entry?.title ?? ""];
+  return `| ${link} | ${cells.map(escapeMarkup).join(" | ")} |`;
 }

@@ -14,7 +14,9 @@ export const setStatus = defineOperation({
   cli: { positional: ["topic", "status"], example: "cockpit set-status feature-login IN_REVIEW" },
   mcp: { tool: "cockpit_set_status", set: "threads", explain: ["status"], description: "Set a thread's status" },
   run({ status: typed, ...input }, session) {
-    const status = isClosed(normalStatus(typed)) ? "CLOSED" : STATUSES.find((known) => known === normalStatus(typed));
+    const wanted = normalStatus(typed);
+    // DONE, MERGED and the like all mean CLOSED.
+    const status = isClosed(wanted) ? "CLOSED" : STATUSES.find((known) => known === wanted);
     if (status === undefined) {
       const hint = `${didYouMean(typed, STATUSES)}Use one of ${STATUSES.join(", ")}`;
       throw new CockpitError("refused", `"${typed}" is not a status`, hint);

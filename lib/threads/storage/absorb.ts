@@ -1,4 +1,4 @@
-// Merges in which nobody can be asked, so nothing is ever dropped. Call them while holding the threads' lock.
+// Merges that run unattended, and so keep both sides of a conflict. Call them while holding the threads' lock.
 
 import { mergeInto } from "../../sharing/sync/merge_into.ts";
 import { mergeThread } from "../merge.ts";

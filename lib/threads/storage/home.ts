@@ -7,14 +7,14 @@ import { type Cache, makeLocalFolder } from "../../store/cache.ts";
 import { acquireLock } from "../../store/lock.ts";
 import { safeStem } from "../topic.ts";
 
-/** Where a workspace's threads live. Only the user's environment and local git settings have a say. */
+/** Where a workspace's threads live. It comes from the user's environment and local git settings, never from a tracked file. */
 export interface Home {
   /** The folder that is read and written now. */
   folder: string;
   /** The folder of the threads that belong to no paired branch. */
   trunk: string;
-  /** True when threads are kept with the board. */
-  travels: boolean;
+  /** True when threads are kept in the board's folder, and so are committed or shared with it. */
+  isWithBoard: boolean;
   /** The trunk's folder, if the user chose it. */
   named: string | undefined;
   cache: Cache;
@@ -40,13 +40,15 @@ export async function homeOf(workspace: Workspace): Promise<Home> {
   const settings = await remoteSettings(workspace);
   if (!settings) {
     const folder = named ?? `${board}/threads`;
-    return { folder, named, cache, trunk: folder, travels: folder === `${board}/threads` };
+    return { folder, named, cache, trunk: folder, isWithBoard: folder === `${board}/threads` };
   }
   const store = `${git?.commonDir ?? context}/cockpit-threads`;
-  const codeBranch = settings.paired && git ? await currentBranch(git) ?? undefined : undefined;
+  const pairedBranch = settings.paired && git ? await currentBranch(git) : null;
+  const codeBranch = pairedBranch ?? undefined;
   const trunk = named ?? store;
-  const folder = codeBranch === undefined || isMainBranch(codeBranch) ? trunk : branchFolder(store, codeBranch);
-  return { folder, named, cache, trunk, travels: false, remote: { url: settings.url, store, codeBranch } };
+  const usesTrunk = codeBranch === undefined || isMainBranch(codeBranch);
+  const folder = usesTrunk ? trunk : branchFolder(store, codeBranch);
+  return { folder, named, cache, trunk, isWithBoard: false, remote: { url: settings.url, store, codeBranch } };
 }
 
 export function isMainBranch(branch: string): boolean {
@@ -87,18 +89,20 @@ async function readRemoteSettings(workspace: Workspace): Promise<RemoteSettings>
   const local = await localSettings(workspace.git);
   const pattern = variable("COCKPIT_THREADS_REMOTE") ?? given(local.threadsremote?.at(-1));
   if (pattern === undefined) return undefined;
-  const paired = /^(1|true|yes|on)$/i.test(
-    variable("COCKPIT_THREADS_AUTO_BRANCH") ?? local.threadsautobranch?.at(-1) ?? "",
-  );
+  const autoBranch = variable("COCKPIT_THREADS_AUTO_BRANCH") ?? local.threadsautobranch?.at(-1) ?? "";
+  const paired = /^(1|true|yes|on)$/i.test(autoBranch);
   if (!/\{(org|repo|namespace)\}/.test(pattern)) return { url: pattern, paired };
   const origin = variable("COCKPIT_THREADS_CODE_REPO") ??
     (workspace.git && await configValue(workspace.root, "all", "remote.origin.url"));
   return { url: origin ? fillPattern(pattern, origin) : undefined, paired };
 }
 
+/** The start of `https://host/path` or of `user@host:path`. A drive such as `C:` is too short to be a host. */
+const HOST_OF_URL = /^[a-z+]+:\/\/[^/]*|^[^/\\]{2,}:/i;
+
 /** `{repo}` is the last part of the origin's path, `{namespace}` all before it, and `{org}` the first. */
 export function fillPattern(pattern: string, origin: string): string {
-  const path = origin.replace(/^[a-z+]+:\/\/[^/]*|^[^/\\]{2,}:/i, "").replace(/(\.git)?\/*$/, "");
+  const path = origin.replace(HOST_OF_URL, "").replace(/(\.git)?\/*$/, "");
   const parts = path.split(/[/\\]/).filter(Boolean);
   const values: Record<string, string | undefined> = { repo: parts.pop(), org: parts[0], namespace: parts.join("/") };
   return pattern.replace(/\{(org|repo|namespace)\}/g, (_placeholder, key: string) => values[key] ?? "");

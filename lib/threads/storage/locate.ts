@@ -6,13 +6,17 @@ import { readThreadFile, threadNames } from "./folder.ts";
 
 /** The name of the file that holds a topic, or that would. One that Watercooler started is continued. */
 export function locateTopic(folder: string, topic: string): string {
-  const [own, older] = [fileNameOf(topic), compatFileNameOf(topic)];
-  if (older !== own && !namesADevice(older) && mayHold(`${folder}/${older}`, topic)) return older;
-  if (statIfPresent(`${folder}/${own}`)) return own;
+  const ownName = fileNameOf(topic);
+  const compatName = compatFileNameOf(topic);
+  const mayHaveOlderFile = compatName !== ownName && !namesADevice(compatName);
+  if (mayHaveOlderFile && mayHold(`${folder}/${compatName}`, topic)) return compatName;
+  if (statIfPresent(`${folder}/${ownName}`)) return ownName;
+
   const names = threadNames(folder);
-  return names.find((name) => name.normalize("NFC") === `${topic}.md` && mayHold(`${folder}/${name}`)) ??
-    // A second file that differs only in case could not be checked out on macOS or Windows.
-    names.find((name) => name.normalize("NFC").toLowerCase() === own) ?? own;
+  const namedByHand = names.find((name) => name.normalize("NFC") === `${topic}.md` && mayHold(`${folder}/${name}`));
+  if (namedByHand) return namedByHand;
+  // A second file that differs only in case could not be checked out on macOS or Windows.
+  return names.find((name) => name.normalize("NFC").toLowerCase() === ownName) ?? ownName;
 }
 
 /** A file that cannot be read counts, so that whoever opens it hears why, and starts no second file beside it. */

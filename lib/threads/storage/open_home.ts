@@ -8,7 +8,7 @@ import { readFolder } from "./folder.ts";
 import { BRANCH_FILE, type Home, homeOf, lockThreads } from "./home.ts";
 
 /**
- * The home, ready for use. The first use of a remote brings along the threads that travelled with the code, and the
+ * The home, ready for use. The first use of a remote brings along the threads that were kept with the board, and the
  * first use of a paired branch starts it from the trunk's. The originals stay where they are.
  */
 export async function openHome(workspace: Workspace, codePath?: string): Promise<Home> {
@@ -16,9 +16,11 @@ export async function openHome(workspace: Workspace, codePath?: string): Promise
   const home = await homeOf(workspace);
   if (!home.remote) return home;
   const { store, codeBranch } = home.remote;
-  await startOnce(home, `${store}/.local/started`, "", `${workspace.board}/threads`, home.trunk);
-  if (home.folder === home.trunk) return home;
-  await startOnce(home, `${home.folder}/${BRANCH_FILE}`, codeBranch!, home.trunk, home.folder);
+  const { trunk, folder } = home;
+  await copyOnce(home, { from: `${workspace.board}/threads`, to: trunk, marker: `${store}/.local/started` });
+  if (folder !== trunk) {
+    await copyOnce(home, { from: trunk, to: folder, marker: `${folder}/${BRANCH_FILE}`, markerText: codeBranch });
+  }
   return home;
 }
 
@@ -31,13 +33,21 @@ function requireWithin({ root, git }: Workspace, codePath: string): void {
   throw new CockpitError("refused", `code_path "${codePath}" is not inside ${root}, which this cockpit serves`, hint);
 }
 
-async function startOnce(home: Home, marker: string, label: string, from: string, to: string): Promise<void> {
-  const isStarted = () => ifPresent(() => Deno.statSync(marker)) !== undefined;
-  if (isStarted()) return;
+interface Copy {
+  from: string;
+  to: string;
+  /** The file that is written when the copy is complete. */
+  marker: string;
+  markerText?: string;
+}
+
+async function copyOnce(home: Home, { from, to, marker, markerText = "" }: Copy): Promise<void> {
+  const isDone = (): boolean => ifPresent(() => Deno.statSync(marker)) !== undefined;
+  if (isDone()) return;
   const { addMissing } = await import("./absorb.ts");
   using _lock = await lockThreads(home);
-  if (isStarted()) return;
+  if (isDone()) return;
   makeLocalFolder(`${home.remote!.store}/.local`);
   for (const { name, text } of readFolder(from).files) addMissing(`${to}/${name}`, text);
-  writeAtomic(marker, label);
+  writeAtomic(marker, markerText);
 }

@@ -9,11 +9,11 @@ export async function writeThreads<T>(
   session: Session,
   home: Home,
   body: (transaction: Transaction) => T | Promise<T>,
-) {
+): Promise<T> {
   let lock: Disposable | undefined;
   const result = await session.write(async (transaction) => {
     // Taken inside the workspace's lock, which comes first, and kept until the files are in place.
-    if (!home.travels) lock ??= await lockThreads(home);
+    if (!home.isWithBoard) lock ??= await lockThreads(home);
     return body(transaction);
   }).finally(() => lock?.[Symbol.dispose]());
   if (home.remote) pushSoon(session, threadsTarget(session.workspace, home.remote));

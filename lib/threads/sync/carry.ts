@@ -19,7 +19,7 @@ export async function carryMerged(
   home: Home,
   repository: RemoteRepository,
   state: ThreadsSyncState,
-) {
+): Promise<void> {
   const target = home.remote!.codeBranch!;
   const folders = branchFolders(home.remote!);
   const head = await currentCommit(workspace.git!);
@@ -28,17 +28,31 @@ export async function carryMerged(
   for (const source of new Set([...folders.keys(), ...repository.heads.keys()])) {
     if (source === target || isMainBranch(source)) continue;
     const folder = folders.get(source);
-    const content = `${repository.heads.get(source)} ${folder && (folderStamp(folder) ?? workspace.nowMs())}`;
+    const remoteTip = repository.heads.get(source);
+    // A folder that is too fresh to have a stamp gets the time, so that it is looked at again.
+    const localStamp = folder && (folderStamp(folder) ?? workspace.nowMs());
+    const whenCarried = `${remoteTip} ${localStamp}`;
+    const whenUnmerged = `${whenCarried} unmerged at ${head}`;
     const key = `${target} ${source}`;
-    if (carried[key] === content || carried[key] === `${content} unmerged at ${head}`) continue;
+    // Nothing has changed since the last look: neither the branch's threads nor, if it was unmerged, our code.
+    if (carried[key] === whenCarried || carried[key] === whenUnmerged) continue;
     const merged = await hasLanded(workspace.root, home, repository, source, folder !== undefined);
-    if (merged && folder) await add(home, textsOf(folder));
-    if (merged) await add(home, await remoteThreads(repository, repository.heads.get(source)));
-    carried[key] = merged ? content : `${content} unmerged at ${head}`;
+    if (merged) {
+      if (folder) await add(home, textsOf(folder));
+      await add(home, await remoteThreads(repository, remoteTip));
+    }
+    carried[key] = merged ? whenCarried : whenUnmerged;
   }
 }
 
-async function hasLanded(root: string, home: Home, repository: RemoteRepository, source: string, wasHere: boolean) {
+/** Whether the code of the branch `source` is in the checked-out branch. */
+async function hasLanded(
+  root: string,
+  home: Home,
+  repository: RemoteRepository,
+  source: string,
+  wasHere: boolean,
+): Promise<boolean> {
   const tip = await tipOf(root, source);
   if (tip !== undefined) return tip !== null && await isMerged(root, tip, ".context");
   // The branch was worked on here and has been deleted, so the trunk is the only place left to read its threads.

@@ -1,5 +1,6 @@
 import { clip, plural, printable } from "../../base/text.ts";
 import { COMMIT_FOOTERS } from "../../compat/names.ts";
+import type { Entry } from "../format/thread.ts";
 import type { Home } from "../storage/home.ts";
 import type { ThreadFile } from "../storage/thread_file.ts";
 import { pendingIds } from "./sync_status.ts";
@@ -10,21 +11,24 @@ export function commitMessage(
   folder: string,
   files: ThreadFile[],
   code?: { branch: string; tip?: string },
-) {
+): string {
   const entries = files.flatMap((file) => {
     const pending = new Set(pendingIds(home, folder, file));
     return file.thread.entries.filter(({ id }) => pending.has(id));
   });
-  const topics = files.length === 1 ? files[0]!.topic : plural(files.length, "thread");
-  const [only] = entries;
-  const subject = entries.length === 1
-    ? `${clip(only!.agent, 60)}: ${clip(only!.title, 100)} (${topics})`
-    : `${only ? `Add ${entries.length} entries to` : "Update"} ${topics}`;
   const footers = [
     ...entries.map(({ id }) => `${COMMIT_FOOTERS.entry}: ${id}`),
     ...files.map(({ topic }) => `${COMMIT_FOOTERS.topic}: ${topic}`),
-    ...code ? [`Code-Branch: ${code.branch}`] : [],
-    ...code?.tip ? [`Code-Commit: ${code.tip}`] : [],
   ];
-  return printable(`${subject}\n\n${footers.join("\n")}\n`);
+  if (code) footers.push(`Code-Branch: ${code.branch}`);
+  if (code?.tip) footers.push(`Code-Commit: ${code.tip}`);
+  return printable(`${subjectOf(entries, files)}\n\n${footers.join("\n")}\n`);
+}
+
+function subjectOf(entries: Entry[], files: ThreadFile[]): string {
+  const topics = files.length === 1 ? files[0]!.topic : plural(files.length, "thread");
+  if (entries.length === 0) return `Update ${topics}`;
+  if (entries.length > 1) return `Add ${entries.length} entries to ${topics}`;
+  const { agent, title } = entries[0]!;
+  return `${clip(agent, 60)}: ${clip(title, 100)} (${topics})`;
 }

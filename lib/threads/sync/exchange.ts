@@ -16,18 +16,21 @@ export async function pull(
   folder: string,
   remote: Map<string, string>,
   skipped: Map<string, CockpitError>,
-) {
+): Promise<ThreadFile[]> {
   const mirror = mirrorOf(home, folder);
   using _lock = await lockThreads(home);
   for (const [name, theirs] of remote) {
     try {
-      absorb(`${folder}/${name}`, readThreadFile(`${mirror}/${name}`)?.text ?? "", theirs);
+      const base = readThreadFile(`${mirror}/${name}`)?.text ?? "";
+      absorb(`${folder}/${name}`, base, theirs);
       remember(mirror, name, theirs);
     } catch (thrown) {
       skipped.set(name, asCockpitError(thrown));
     }
   }
-  for (const name of threadNames(mirror)) if (!remote.has(name)) ifPresent(() => Deno.removeSync(`${mirror}/${name}`));
+  for (const name of threadNames(mirror)) {
+    if (!remote.has(name)) ifPresent(() => Deno.removeSync(`${mirror}/${name}`));
+  }
   const { files, damaged } = readFolder(folder);
   for (const { name, error } of damaged) skipped.set(name, error);
   return files.filter(({ name, text }) => text !== remote.get(name) && !skipped.has(name));

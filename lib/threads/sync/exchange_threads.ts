@@ -12,7 +12,7 @@ import { remoteThreads } from "./remote_threads.ts";
 import { branchFolders, folderStamp, isActive, type ThreadsSyncState } from "./sync_status.ts";
 import { openRepository, trunkOf } from "./threads_remote.ts";
 
-/** One sync's parts. */
+/** What the steps of one sync share. */
 interface Round {
   workspace: Workspace;
   home: Home;
@@ -50,13 +50,14 @@ async function exchangeAll(round: Round, remote: Remote): Promise<string | undef
     if (!isActive(home, folder, state)) continue;
     const stamp = folderStamp(folder);
     const refused = await exchange(round, folder, branch, trunk);
-    (state.pushed ??= {})[folder] = refused === undefined ? stamp : undefined;
+    state.pushed ??= {};
+    state.pushed[folder] = refused === undefined ? stamp : undefined;
     refusal ??= refused;
   }
   return refusal;
 }
 
-/** `trunk` is given for a paired branch, which starts from it. */
+/** Pulls and pushes one folder, and gives the remote's refusal if any. A paired branch starts from `trunk`. */
 async function exchange(round: Round, folder: string, branch: string, trunk?: string): Promise<string | undefined> {
   const { workspace, home, repository, skipped } = round;
   const parent = repository.heads.get(branch) ?? repository.heads.get(trunk ?? branch);

@@ -15,7 +15,7 @@ import type { ThreadFile } from "../storage/thread_file.ts";
 export interface ThreadsSyncState extends SyncState {
   /** Folders of other branches that had nothing to push, each with its stamp then. */
   pushed?: Record<string, string | undefined>;
-  /** For each branch and branch that may have been merged into it, what was last looked at. */
+  /** By "TARGET SOURCE", the state of the source branch when it was last checked for a merge into the target. */
   carried?: Record<string, string>;
 }
 
@@ -28,18 +28,28 @@ export interface SyncStatus {
   problem: Problem | null;
 }
 
-/** Holds a folder's threads as the remote last had them: the base of the next merge, and the measure of pending. */
+/** Holds a folder's threads as the remote last had them. It is the base of the next merge, and shows what is unpushed. */
 export function mirrorOf(home: Home, folder: string): string {
-  return `${home.remote!.store}/.local/remote${folder === home.trunk ? "" : `-${basename(folder)}`}`;
+  const name = folder === home.trunk ? "remote" : `remote-${basename(folder)}`;
+  return `${home.remote!.store}/.local/${name}`;
 }
 
+/** The ids of a file's entries that the remote does not have. */
 export function pendingIds(home: Home, folder: string, file: ThreadFile): string[] {
   // A branch starts with the trunk's threads, and is not pushed until it differs from them.
-  const mirrored = [...new Set([folder, home.trunk])].map((each) =>
-    readThreadFile(`${mirrorOf(home, each)}/${file.name}`)
-  );
+  const mirrors = [...new Set([folder, home.trunk])].map((each) => mirrorOf(home, each));
+  return idsMissingFrom(mirrors, file);
+}
+
+/** The ids of a file's entries that its copies in these folders all lack. */
+export function idsMissingFrom(mirrors: readonly string[], file: ThreadFile): string[] {
   const ids = idsOf(file.outline);
-  const pushed = mirrored.reduce<string[]>((all, each) => each ? all.concat(idsOf(each.outline)) : all, []);
+  let pushed: string[] = [];
+  for (const mirror of mirrors) {
+    const copy = readThreadFile(`${mirror}/${file.name}`);
+    if (copy) pushed = pushed.concat(idsOf(copy.outline));
+  }
+  // Most threads are pushed whole, and comparing in order is quicker than building sets.
   if (ids.every((id, index) => id === pushed[index])) return [];
   return [...new Set(ids).difference(new Set(pushed))];
 }
@@ -50,12 +60,13 @@ export function folderStamp(folder: string): string | undefined {
 
 /** The folders of paired branches, by branch. */
 export function branchFolders({ store }: Remote): Map<string, string> {
-  return new Map(
-    listFolder(`${store}/.branches`).filter(({ isDirectory }) => isDirectory).flatMap(({ name }) => {
-      const branch = readText(`${store}/.branches/${name}/${BRANCH_FILE}`);
-      return branch ? [[branch, `${store}/.branches/${name}`] as const] : [];
-    }),
-  );
+  const folders = new Map<string, string>();
+  for (const { name, isDirectory } of listFolder(`${store}/.branches`)) {
+    const folder = `${store}/.branches/${name}`;
+    const branch = isDirectory && readText(`${folder}/${BRANCH_FILE}`);
+    if (branch) folders.set(branch, folder);
+  }
+  return folders;
 }
 
 /** Whether a folder may hold something to push. Each write changes its folder's stamp. */
@@ -67,18 +78,18 @@ export function isActive(home: Home, folder: string, state: ThreadsSyncState): b
 export function syncStatusOf(home: Home, remote: Remote): SyncStatus {
   const state: ThreadsSyncState = readState(remote);
   const folders = [home.trunk, ...branchFolders(remote).values().filter((folder) => isActive(home, folder, state))];
-  const topics = new Map<string, string>();
+  const topicsById = new Map<string, string>();
   for (const folder of folders) {
-    // Fills the memory that `pendingIds` reads from.
+    // Takes the mirror's outlines from the cache, so that `pendingIds` parses no unchanged file.
     surveyFolder(mirrorOf(home, folder), home.cache);
     for (const file of surveyFolder(folder, home.cache).files) {
-      for (const id of pendingIds(home, folder, file)) topics.set(id, file.topic);
+      for (const id of pendingIds(home, folder, file)) topicsById.set(id, file.topic);
     }
   }
   return {
     remote: withoutSecrets(remote.url ?? "(unknown)"),
-    pending: topics.size,
-    pending_topics: [...new Set(topics.values())],
+    pending: topicsById.size,
+    pending_topics: [...new Set(topicsById.values())],
     last_sync: state.syncedMs ? new Date(state.syncedMs).toISOString() : null,
     problem: state.problem ?? null,
   };
