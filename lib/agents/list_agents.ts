@@ -9,6 +9,8 @@ import type { LiveFact, Session } from "../core/session.ts";
 import { currentBranch } from "../git/refs.ts";
 import { scanChanges } from "../oversight/changes/scan.ts";
 import { openDecisions } from "../oversight/decisions/list.ts";
+import { loginName } from "../platform/user.ts";
+import { type Lease, liveLeases } from "../sharing/leases.ts";
 import type { EventType, LedgerEvent } from "../store/ledger/event.ts";
 import { applyEvents, type Projection } from "../store/ledger/ledger.ts";
 
@@ -29,14 +31,20 @@ interface Activity {
   /** What was unreported when it last reported or was stopped by its hook. */
   left: string[];
   last: Pick<LedgerEvent, "id" | "clock">;
+  /** It has called a tool, which no person does. */
+  usedTools?: boolean;
+  /** It has used the web board or answered a decision, which people do. */
+  actedAsPerson?: boolean;
+  /** The branch on which it last took a task. */
+  tookOn?: string;
 }
 
 const activityLog: Projection<Record<string, Activity>, "*"> = {
   name: "activity",
-  version: 1,
+  version: 2,
   types: ["*"],
   initial: () => ({}),
-  apply(log, { id, clock, actor, type, data }) {
+  apply(log, { id, clock, actor, via, type, data }) {
     if (actor === AUTOMATIC_ACTOR) return;
     // The prefix keeps a name such as "constructor" from being mistaken for a property of every object.
     const activity = log[`@${actor}`] ??= {
@@ -49,6 +57,10 @@ const activityLog: Projection<Record<string, Activity>, "*"> = {
     const count = COUNTED.get(type);
     if (count) activity.counts[count]++;
     if (clock > activity.last.clock) activity.last = { id, clock };
+    // An answer in a client's form comes through that client's server, under the person's name.
+    if (type === "decision.answered" || via === "http") activity.actedAsPerson = true;
+    else if (via === "mcp") activity.usedTools = true;
+    if (type === "task.taken") activity.tookOn = data.branch;
     if (type === "report.missed") activity.left = data.paths;
     if (type !== "report.filed") return;
     activity.reportedFiles += data.files.length;
@@ -71,8 +83,22 @@ const WORKTREE: LiveFact<Promise<Worktree>> = {
   recall: () => Promise.resolve({ branch: null, isUnreported: () => true }),
 };
 
+/** Events do not say whether a person made them, so this goes by what the actor has done. */
+function isPersonsActivity({ name, usedTools, actedAsPerson }: Activity): boolean {
+  return !usedTools && (actedAsPerson === true || name === loginName());
+}
+
+/** Another machine, or to be exact another clone. `id` is the same for all that it holds at one time. */
+type Machine = { id: string; login: string | null };
+
+/** The leases that were taken in this clone. The past does not tell them from others. */
+const LOCAL_LEASES: LiveFact<ReadonlyMap<string, Lease> | undefined> = {
+  look: ({ workspace }) => liveLeases(workspace),
+  recall: () => undefined,
+};
+
 async function listAgents(session: Session) {
-  const { ledger } = session.workspace;
+  const { ledger, home } = session.workspace;
   const siblings = session.unmerged(["*"]);
   // It reads every event, so only its totals are kept. Totals do not depend on the order.
   const activities = applyEvents(activityLog, structuredClone(session.fold(activityLog)), siblings);
@@ -82,6 +108,14 @@ async function listAgents(session: Session) {
     session.fact(WORKTREE),
   ]);
   const held = Map.groupBy(tasks.held(), ({ id }) => tasks.leases.get(id)!.holder);
+  const local = session.fact(LOCAL_LEASES);
+  function holding(
+    { id, text }: { id: string; text: string },
+  ): { id: string; text: string; branch: string | null; machine: Machine | null } {
+    const { key, branch, login = null } = tasks.leases.get(id)!;
+    const isElsewhere = local !== undefined && local.get(id)?.key !== key;
+    return { id, text, branch, machine: isElsewhere ? { id: key, login } : null };
+  }
   return Object.values(activities).sort((a, b) => b.last.clock - a.last.clock).map((activity) => {
     const { name, counts, reportedFiles, last } = activity;
     const unmerged = siblings.findLast(({ id }) => id === last.id);
@@ -89,8 +123,10 @@ async function listAgents(session: Session) {
     const left = activity.left.filter(worktree.isUnreported);
     return {
       name,
-      branch: unmerged?.branch ?? worktree.branch,
-      holds: (held.get(name) ?? []).map(({ id, text }) => ({ id, text, branch: tasks.leases.get(id)!.branch })),
+      is_person: isPersonsActivity(activity),
+      // A shared board has the events of every clone, so this worktree's branch says nothing of their authors.
+      branch: unmerged?.branch ?? (home?.settings.remote ? activity.tookOn ?? null : worktree.branch),
+      holds: (held.get(name) ?? []).map(holding),
       waits_for: decisions.filter(({ asker }) => asker === name).map(({ id }) => id),
       last_action: event ? logEntry(event, session) : null,
       ...counts,
@@ -101,13 +137,17 @@ async function listAgents(session: Session) {
   });
 }
 
+function machineName({ login }: Machine): string {
+  return login ? `on ${login}'s machine` : "on another machine";
+}
+
 function agentText(agent: Awaited<ReturnType<typeof listAgents>>[number]): string {
   const { name, branch, holds, waits_for, last_action: last, runs, claims, refusals, report_rate } = agent;
   const counts = [plural(runs, "run"), plural(claims, "claim"), plural(refusals, "refusal")];
   if (report_rate !== null) counts.push(`${Math.round(100 * report_rate)}% reported`);
   return [
-    `${name}${branch ? ` on ${branch}` : ""}: ${counts.join(", ")}`,
-    ...holds.map(({ id, text }) => `  holds ${id}  ${text}`),
+    `${name}${agent.is_person ? " (a person)" : ""}${branch ? ` on ${branch}` : ""}: ${counts.join(", ")}`,
+    ...holds.map(({ id, text, machine }) => `  holds ${id}  ${text}${machine ? ` (${machineName(machine)})` : ""}`),
     ...waits_for.map((id) => `  waits for ${id}`),
     ...agent.left_unreported.length > 0 ? [`  left unreported: ${agent.left_unreported.join(", ")}`] : [],
     ...last ? [`  last, at ${last.time.slice(0, 19).replace("T", " ")}: ${last.type} ${last.summary}`] : [],

@@ -85,7 +85,8 @@ export async function boardBrief(session: Session) {
     },
   ];
   const listed = ready.slice(0, READY_LISTED).map(({ id, text }) => ({ id, text }));
-  return { facts: { milestone, ready: listed, ready_count: ready.length, blockers }, sections };
+  const held = mine.map(({ id, text }) => ({ id, text }));
+  return { facts: { milestone, my_tasks: held, ready: listed, ready_count: ready.length, blockers }, sections };
 }
 
 function idleCall(someOpen: boolean): BriefSection["next"] {

@@ -1,6 +1,7 @@
 import type { Brief, Feature } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
 import { judgeChecks, type JudgedCheck } from "./judge.ts";
+import { listChecks } from "./states.ts";
 import { verify } from "./verify.ts";
 import { notPassing, showCheck, VERIFY_CALL } from "./wording.ts";
 
@@ -18,4 +19,8 @@ async function checksBrief(session: Session): Promise<Brief & { facts: { checks:
   };
 }
 
-export const checks = { operations: [verify], brief: checksBrief, checkStates: judgeChecks } as const satisfies Feature;
+export const checks = {
+  operations: [verify, listChecks],
+  brief: checksBrief,
+  checkStates: judgeChecks,
+} as const satisfies Feature;

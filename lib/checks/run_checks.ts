@@ -52,7 +52,7 @@ function isDue({ state }: JudgedCheck, runs: RunRecord[], { force }: RunOptions)
   return runs.length === 1 && succeeded(runs[0]!) && state === "outdated";
 }
 
-function runInProgress({ workspace }: Session, { command }: JudgedCheck): string | undefined {
+export function runInProgress({ workspace }: Session, { command }: JudgedCheck): string | undefined {
   const [words, keys] = [wordsOf(command), new CloneKeys(workspace)];
   return liveRuns(workspace).find(({ alive, draft }) => alive && !draft.options?.env && hasWords(draft, words, keys))
     ?.draft.id;

@@ -4,7 +4,9 @@ import type { Feature } from "../core/feature.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import { typedPath } from "../core/typed_path.ts";
-import { type Overlap, overlapLine } from "./wording.ts";
+import { type Collision, collisionLine, type Overlap, overlapLine } from "./wording.ts";
+
+type Result = { overlaps: Overlap[]; collisions?: Collision[] } | { output: string };
 
 const listOverlaps = defineOperation({
   name: "overlap",
@@ -12,21 +14,26 @@ const listOverlaps = defineOperation({
   effect: "read",
   input: {
     paths: field.optional(field.list(field.line("Only these files or folders"))),
+    collisions: field.flag("Also name the files that two places have changed, this worktree included"),
     hook: field.optional(field.choice("Act as this client's edit hook", AGENT_CLIENTS)),
   },
   cli: { positional: ["paths"], example: "cockpit overlap src/auth.js" },
-  mcp: { tool: "cockpit_overlap", set: "all", omit: ["hook"] },
-  async run({ paths = [], hook }, session): Promise<{ overlaps: Overlap[] } | { output: string }> {
+  mcp: { tool: "cockpit_overlap", set: "all", omit: ["hook", "collisions"] },
+  async run({ paths = [], collisions, hook }, session): Promise<Result> {
     if (hook) {
       requireCommandLine(session);
       return { output: await (await import("./edit_hook.ts")).onEdit(session, hook) };
     }
     const wanted = paths.length > 0 ? paths.map((typed) => typedPath(session, typed)) : ["."];
-    return { overlaps: await (await import("./find_overlaps.ts")).findOverlaps(session, wanted) };
+    const overlaps = await (await import("./find_overlaps.ts")).findOverlaps(session, wanted);
+    if (!collisions) return { overlaps };
+    return { overlaps, collisions: await (await import("./collisions.ts")).findCollisions(session, overlaps) };
   },
   render(result) {
     if ("output" in result) return result.output;
-    return result.overlaps.map(overlapLine).join("\n") || "No other live agent has unmerged changes there.";
+    const { overlaps, collisions = [] } = result;
+    const lines = [...overlaps.map(overlapLine), ...collisions.map(collisionLine)];
+    return lines.join("\n") || "No other live agent has unmerged changes there.";
   },
 });
 

@@ -11,6 +11,17 @@ export interface Overlap {
   more_files: string[];
 }
 
+/** A file that two or more places have changed and not merged. A side with no agent is the caller's own worktree. */
+export interface Collision {
+  path: string;
+  sides: { agent: string | null; branch: string | null }[];
+}
+
+export function collisionLine({ path, sides }: Collision): string {
+  const places = sides.map(({ agent, branch }) => `${agent ?? "this worktree"}${branch ? ` on ${branch}` : ""}`);
+  return printable(`${path} is changed by ${places.join(" and by ")}`);
+}
+
 const FUNCTIONS_SHOWN_MAX = 6;
 const TASKS_SHOWN_MAX = 2;
 const TITLE_BYTES_MAX = 80;

@@ -1,7 +1,10 @@
 import { plural } from "../base/text.ts";
+import { type LogEntry, logEntry } from "../core/log_entry.ts";
+import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { withoutSecrets } from "../git/remote.ts";
 import { type Problem, readState } from "../sharing/sync/target.ts";
+import { filesBeyond } from "../store/ledger/listing.ts";
 import { readRemoteState, unpushedLedgerFiles, unpushedMarkdown } from "./remote_state.ts";
 
 /** What is known of a shared board's remote without contacting it. */
@@ -32,6 +35,16 @@ export function boardStatusOf(workspace: Workspace): BoardStatus | undefined {
     last_sync: syncedMs ? new Date(syncedMs).toISOString() : null,
     problem: problem ?? (state.hasEnded ? HAS_ENDED : null),
   };
+}
+
+const UNPUSHED_LISTED_MAX = 20;
+
+/** The latest events of a shared board that its remote lacks, newest first. */
+export function unpushedEvents(session: Session): LogEntry[] {
+  const { home, ledger } = session.workspace;
+  if (!home?.settings.remote) return [];
+  const files = filesBeyond(ledger.homeListing, readRemoteState(home).listing).sort().slice(-UNPUSHED_LISTED_MAX);
+  return ledger.eventsIn(files).slice(-UNPUSHED_LISTED_MAX).reverse().map((event) => logEntry(event, session));
 }
 
 export function renderBoardStatus({ remote, branch, pending, last_sync, problem }: BoardStatus): string {

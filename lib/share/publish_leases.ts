@@ -2,6 +2,7 @@ import { newId } from "../base/ids.ts";
 import { CLOCK_SKEW_MS } from "../base/limits.ts";
 import type { BoardHome } from "../core/board_home.ts";
 import type { Workspace } from "../core/workspace.ts";
+import { loginName } from "../platform/user.ts";
 import {
   type LeaseFile,
   LEASES_FOLDER,
@@ -31,7 +32,7 @@ export function leaseChanges(workspace: Workspace, home: BoardHome): Map<string,
   if (!isDue || leases.length === 0) return changes;
   const name = `${newId("clone")}.json`;
   noteOwnLeaseFile(home, name);
-  const file: LeaseFile = { writtenMs: nowMs, leases };
+  const file: LeaseFile = { writtenMs: nowMs, login: loginName(), leases };
   return changes.set(`${LEASES_FOLDER}/${name}`, `${JSON.stringify(file, null, 2)}\n`);
 }
 

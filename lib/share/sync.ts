@@ -7,7 +7,7 @@ import { CALLER } from "../threads/operations/arguments.ts";
 import { openHome } from "../threads/storage/open_home.ts";
 import { renderSyncStatus, type SyncStatus, syncStatusOf } from "../threads/sync/sync_status.ts";
 import { threadsTarget } from "../threads/sync/threads_target.ts";
-import { boardStatusOf, renderBoardStatus } from "./board_status.ts";
+import { boardStatusOf, renderBoardStatus, unpushedEvents } from "./board_status.ts";
 import { boardTarget } from "./board_target.ts";
 
 const LOCAL_ONLY: SyncStatus = { remote: null, pending: 0, pending_topics: [], last_sync: null, problem: null };
@@ -56,6 +56,7 @@ export const sync = defineOperation({
       problem,
       board,
       threads,
+      unpushed: unpushedEvents(session),
       failed: !status && problem !== null,
     };
   },

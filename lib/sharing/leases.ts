@@ -16,6 +16,8 @@ export interface Lease {
   holder: string;
   branch: string | null;
   since: string;
+  /** For a lease of another clone: the login under which that clone is used, if it said. */
+  login?: string;
 }
 
 export interface LiveLease extends Lease {

@@ -13,7 +13,7 @@ export const LEASES_FOLDER = "leases";
 const UNANSWERED_LEASE_FILES_MAX = 20;
 const KEY_START = "remote ";
 
-export interface PublishedLease extends Omit<Lease, "key"> {
+export interface PublishedLease extends Omit<Lease, "key" | "login"> {
   task: string;
   /** When it ends unless it is renewed, by its holder's clock. */
   untilMs: number;
@@ -22,6 +22,8 @@ export interface PublishedLease extends Omit<Lease, "key"> {
 export interface LeaseFile {
   /** When it was written, by the same clock. */
   writtenMs: number;
+  /** Who is logged in where the clone is, so that people can tell machines apart. */
+  login?: string;
   leases: PublishedLease[];
 }
 
@@ -59,7 +61,7 @@ export function isOfOtherClone({ key }: Lease): boolean {
 /** Undefined for a text that is not such a file. */
 export function parseLeaseFile(text: string | undefined): LeaseFile | undefined {
   try {
-    const { writtenMs, leases } = JSON.parse(text!) as LeaseFile;
+    const { writtenMs, login, leases } = JSON.parse(text!) as LeaseFile;
     const checked = leases.map(({ task, holder, branch, since, untilMs }) => ({
       task: oneLine(task),
       holder: oneLine(holder),
@@ -67,7 +69,7 @@ export function parseLeaseFile(text: string | undefined): LeaseFile | undefined 
       since: oneLine(since),
       untilMs: Number(untilMs),
     }));
-    return { writtenMs: Number(writtenMs), leases: checked };
+    return { writtenMs: Number(writtenMs), ...login && { login: oneLine(login) }, leases: checked };
   } catch {
     return undefined;
   }
@@ -81,12 +83,12 @@ export function leasesOfOtherClones(workspace: Workspace): Map<string, Lease & {
   for (const { name } of home ? listFolder(`${home.folder}/${LEASES_FOLDER}`) : []) {
     if (own.includes(name)) continue;
     const path = `${home!.folder}/${LEASES_FOLDER}/${name}`;
-    const { writtenMs = 0, leases = [] } = parseLeaseFile(textOrNothing(path)) ?? {};
+    const { writtenMs = 0, login, leases = [] } = parseLeaseFile(textOrNothing(path)) ?? {};
     const arrivedMs = statIfPresent(path)?.mtime?.getTime() ?? 0;
     for (const { task, ...lease } of leases) {
       // Counting from its arrival needs no clocks to agree. But a new clone gets a dead machine's file late.
       const untilMs = Math.min(arrivedMs + lease.untilMs - writtenMs, lease.untilMs + CLOCK_SKEW_MS);
-      if (untilMs > nowMs()) found.set(task, { ...lease, key: KEY_START + name, untilMs });
+      if (untilMs > nowMs()) found.set(task, { ...lease, key: KEY_START + name, login, untilMs });
     }
   }
   return withoutForcedReleases(workspace, found);

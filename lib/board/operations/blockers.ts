@@ -19,9 +19,18 @@ function raise(files: BoardFiles, transaction: Transaction, text: string): void 
   transaction.record("blocker.added", { text });
 }
 
-/** By its whole text, its number in the list, or a part that only it has. */
-async function clear(session: Session, files: BoardFiles, transaction: Transaction, typed: string): Promise<void> {
+/** By its whole text, its number in the list, or a part that only it has. With `wholeText`, only by the first. */
+async function clear(
+  session: Session,
+  files: BoardFiles,
+  transaction: Transaction,
+  typed: string,
+  wholeText = false,
+): Promise<void> {
   const { blockers } = await loadBoard(session, files);
+  if (wholeText && !blockers.includes(typed)) {
+    throw new CockpitError("not_found", `There is no blocker "${typed}"`, "Someone has cleared or reworded it");
+  }
   const exact = blockers.includes(typed) ? typed : blockers[Number(typed) - 1];
   const [text, another] = exact
     ? [exact]
@@ -75,10 +84,13 @@ export const clearBlocker = defineOperation({
   name: "blocker rm",
   summary: "Remove a blocker",
   effect: "write",
-  input: { text: field.line("Its number, or enough of its text") },
+  input: {
+    text: field.line("Its number, or enough of its text"),
+    exact: field.flag("Only the blocker with exactly this text"),
+  },
   cli: { positional: ["text"], example: "cockpit blocker rm 1" },
-  async run({ text }, session) {
-    await writeBoard(session, (files, transaction) => clear(session, files, transaction, text));
+  async run({ text, exact }, session) {
+    await writeBoard(session, (files, transaction) => clear(session, files, transaction, text, exact));
     return blocker.run({}, session);
   },
   render,

@@ -48,10 +48,11 @@ export const handover = defineOperation({
   input: {
     note: field.optional(field.text("What you did, and what comes next")),
     author: field.optional(field.id("Who signs it; by default, you")),
+    keep_tasks: field.flag("Go on holding your tasks"),
     was: WAS,
   },
   cli: { positional: ["note"], example: 'cockpit handover "The parser is done. Next: the login page."' },
-  async run({ note, author, was }, session): Promise<Result> {
+  async run({ note, author, keep_tasks, was }, session): Promise<Result> {
     if (note === undefined) return (await loadBoard(session)).handover ?? { author: null, timestamp: null, body: null };
     const keepsFile = await keepsHandoverOutOfFile(session);
     const branch = session.workspace.git && await currentBranch(session.workspace.git) || undefined;
@@ -60,8 +61,8 @@ export const handover = defineOperation({
       refuseIfChanged("handover note", was, tasks.board.handover?.body ?? "");
       const old = readHandover(files.state());
       const left = { author: author ?? session.actor.name, timestamp: localTime(session.nowMs()), body: note };
-      const held_tasks = tasks.held(callerKey(session)).map(({ id, text }) => ({ id, text }));
-      const unfinished = [...held_tasks, ...lapsedTasks(session, tasks, branch)];
+      const held_tasks = keep_tasks ? [] : tasks.held(callerKey(session)).map(({ id, text }) => ({ id, text }));
+      const unfinished = keep_tasks ? [] : [...held_tasks, ...lapsedTasks(session, tasks, branch)];
       const event = { ...left, branch, ...unfinished.length > 0 && { tasks: unfinished.map(({ id }) => id) } };
       if (keepsFile) transaction.record("handover.left", { ...event, over: markOfNote(old) });
       else {
@@ -72,7 +73,7 @@ export const handover = defineOperation({
       for (const task of unfinished) await recordRelease(session, transaction, task);
       // Also those of deleted tasks, which may yet be restored.
       const leased = [...tasks.leases].filter(([, { key }]) => key === callerKey(session)).map(([id]) => id);
-      transaction.afterCommit(() => endLeases(session.workspace, leased));
+      if (!keep_tasks) transaction.afterCommit(() => endLeases(session.workspace, leased));
       return { ...left, held_tasks };
     });
   },

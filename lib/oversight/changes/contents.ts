@@ -15,6 +15,8 @@ import type { Version } from "./versions.ts";
 type Bytes = Uint8Array<ArrayBuffer>;
 
 const CACHE = ["touched-units", 1] as const;
+/** What a unified diff calls the missing side of a new or deleted file. */
+const NO_FILE = "/dev/null";
 
 function readSmallFile(path: string): Bytes | undefined {
   try {
@@ -65,10 +67,11 @@ export async function diffsOf(session: Session, changes: readonly FileChange[]):
   const deadlineMs = performance.now() + DIFF_WAIT_MS;
   const diffs: (string | null)[] = [];
   for (const [index, [before, after]] of contents.entries()) {
-    const { path, from = path } = changes[index]!;
+    const { path, from = path, kind } = changes[index]!;
+    const names: [string, string] = [kind === "added" ? NO_FILE : from, kind === "deleted" ? NO_FILE : path];
     const timeoutMs = Math.max(deadlineMs - performance.now(), DIFF_WAIT_MS / 100);
     const diff = before && after && !holdsSecrets(path)
-      ? await unifiedDiff(before, after, { context: 3, names: [from, path], timeoutMs })
+      ? await unifiedDiff(before, after, { context: 3, names, timeoutMs })
       : undefined;
     diffs.push(diff ?? null);
   }

@@ -9,17 +9,30 @@ import type { Session } from "../../core/session.ts";
 import { typedPath } from "../../core/typed_path.ts";
 import { needsReport, reportPolicy } from "./policy.ts";
 import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";
+import { versionOfChanges } from "./seen.ts";
 import { findUnreported } from "./unreported.ts";
 import { keepForDiffs } from "./versions.ts";
 import type { Change } from "./impact.ts";
 
 type Account = Pick<ReportRecord, "summary" | "why" | "next" | "task">;
 
+interface ReportOptions {
+  /** Measure from this ref, as `check --base` does. */
+  base?: string;
+  /** The version of the changes that the caller was shown. */
+  seen?: string;
+}
+
 /**
  * Records a report of the present content of these files or folders. Returns the changes that it covers, and those that
  * remain.
  */
-export async function fileReport(session: Session, typed: readonly string[], account: Account, base?: string) {
+export async function fileReport(
+  session: Session,
+  typed: readonly string[],
+  account: Account,
+  { base, seen }: ReportOptions = {},
+) {
   if (!session.workspace.git) {
     throw new CockpitError("refused", "Changes are tracked only in a git repository", "Run `git init` here first");
   }
@@ -36,6 +49,11 @@ export async function fileReport(session: Session, typed: readonly string[], acc
 
   const covered = new Map([...named.values()].flat().map((change) => [change.path, change]));
   const reported = [...covered.values()];
+  // The record binds to these very contents, so an edit that comes after this comparison stays unreported.
+  if (seen !== undefined && seen !== versionOfChanges(reported)) {
+    const hint = "Read the diff again, and report what it shows now";
+    throw new CockpitError("conflict", "The files changed again after their diff was shown", hint);
+  }
   const left = unreported.filter(({ path }) => !covered.has(path));
   const policy = await reportPolicy(session);
   const mayBeOwn = ({ by }: Change): boolean => by?.includes(session.actor.name) ?? true;

@@ -10,6 +10,7 @@ import { resolveTask } from "../resolve_task.ts";
 import { survey } from "../survey.ts";
 import { diffsOf } from "./contents.ts";
 import { changesAt, fileReport } from "./file_report.ts";
+import { versionOfChanges } from "./seen.ts";
 import { changeLine, findUnreported, summarizeChange } from "./unreported.ts";
 
 export const report = defineOperation({
@@ -23,17 +24,20 @@ export const report = defineOperation({
     next: field.optional(field.anyText("What comes next", STATEMENT_CHARS_MAX)),
     task: field.optional(field.id("The task that it was for")),
     base: field.optional(field.line("Report what `check --base` finds for this ref")),
+    seen: field.optional(
+      field.id("The `version` that `diff --json` gave for these files; refused if they changed since"),
+    ),
   },
   cli: {
     positional: ["files"],
     example: 'cockpit report eval/judge.py --summary "Accept units after numbers" --why "Right answers were failed"',
   },
-  mcp: { tool: "cockpit_report", set: "evidence", omit: ["base"], explain: [] },
-  async run({ files, task, base, ...account }, session) {
+  mcp: { tool: "cockpit_report", set: "evidence", omit: ["base", "seen"], explain: [] },
+  async run({ files, task, base, seen, ...account }, session) {
     const { id, reported, broke, left } = await fileReport(session, files, {
       ...account,
       task: await resolveTask(session, task),
-    }, base);
+    }, { base, seen });
     if (broke.length > 0) await noteVerdicts(session);
     return { id, files: reported.map(({ path }) => path), broke, unreported: left.map(summarizeChange) };
   },
@@ -69,7 +73,7 @@ export const diff = defineOperation({
     const changes = changesAt(path === undefined ? "." : typedPath(session, path), await findUnreported(session));
     const texts = await diffsOf(session, changes.slice(0, DETAILED_CHANGES_MAX));
     const diffs = texts.map((diff, index) => ({ ...summarizeChange(changes[index]!), diff }));
-    return { diffs, omitted: changes.length - diffs.length };
+    return { diffs, omitted: changes.length - diffs.length, version: versionOfChanges(changes) };
   },
   render: ({ diffs, omitted }) =>
     [

@@ -9,7 +9,7 @@ import { commandLine } from "../../evidence/runs/run_record.ts";
 import { requirePerson } from "../person.ts";
 import { isAsker, markAwaited } from "./awaited.ts";
 import type { Answer, Question } from "./decision_log.ts";
-import { type Decision, openDecisions, requireDecision } from "./list.ts";
+import { type Decision, openDecisions, requireDecision, withGrounds } from "./list.ts";
 import { answerCommand, outcomeLine } from "./wording.ts";
 
 /** `grounds` are claims or runs, as typed. */
@@ -56,6 +56,8 @@ export interface Reply {
   option?: number;
   text?: string;
   comment?: string;
+  /** The decision's `version` as they were shown it. */
+  seen?: string;
 }
 
 function choiceOf(decision: Decision, { option, text }: Reply): Pick<Answer, "option" | "choice"> {
@@ -82,6 +84,10 @@ export function writeAnswer(session: Session, typed: string, reply: Reply): Prom
     const decision = await requireDecision(session, typed);
     const { id, question, status } = decision;
     if (status !== "open") throw new CockpitError("conflict", `${id} is already ${status}`, outcomeLine(decision));
+    if (reply.seen !== undefined && reply.seen !== (await withGrounds(session, [decision]))[0]!.version) {
+      const message = `What ${id} rests on has changed since it was shown`;
+      throw new CockpitError("conflict", message, "Look at it again, then answer");
+    }
     const comment = reply.comment?.trim() || undefined;
     transaction.record("decision.answered", { id, question, ...choiceOf(decision, reply), comment });
     return id;

@@ -1,9 +1,11 @@
+import { hashText } from "../../base/hash.ts";
 import { abbreviates, resolveId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
 import { showCaveats } from "../../evidence/claims/claim_record.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
 import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { reportSince } from "../changes/report_log.ts";
+import { hashesOnDisk } from "../changes/versions.ts";
 import { decisionLog, type DecisionParts, filesOfBreak } from "./decision_log.ts";
 
 function assemble({ asked, answered, cleared, adr }: DecisionParts) {
@@ -61,6 +63,21 @@ function reportedSince(session: Session, decision: Pick<Decision, "cause" | "tim
   return report ? `. Since then ${report.actor} has reported it: ${report.summary}. Why: ${report.why}` : "";
 }
 
+const VERSION_CHARS = 12;
+
+/** What an answer is given on, besides the question's own words: its grounds' verdicts, and the changes that it is about. */
+async function versionOf(
+  session: Session,
+  decision: Pick<Decision, "cause" | "status" | "branch">,
+  verdicts: string[],
+): Promise<string> {
+  const { cause, status, branch } = decision;
+  const isAboutFilesHere = cause?.kind === "break" && status === "open" && !branch;
+  const paths = isAboutFilesHere ? filesOfBreak(cause).map(({ path }) => path) : [];
+  const hashes = await hashesOnDisk(session, paths);
+  return hashText(JSON.stringify([verdicts, paths.map((path) => hashes.get(path))])).slice(0, VERSION_CHARS);
+}
+
 /** Decisions as callers see them, with the present verdict of each ground. One on another branch is unverified here. */
 export async function withGrounds(session: Session, decisions: readonly Decision[]) {
   const evidence = decisions.some(({ rests_on }) => rests_on.length > 0) ? openEvidence(session) : undefined;
@@ -73,7 +90,8 @@ export async function withGrounds(session: Session, decisions: readonly Decision
       const [judged = {}] = await evidence!.judgeClaims(claim ? [claim] : []);
       grounds.push({ id, text: (ground_texts[index] ?? "") + showCaveats(judged), status });
     }
-    shown.push({ ...decision, reason: decision.reason + reportedSince(session, decision), grounds });
+    const version = await versionOf(session, decision, grounds.map(({ status }) => status));
+    shown.push({ ...decision, reason: decision.reason + reportedSince(session, decision), grounds, version });
   }
   return shown;
 }

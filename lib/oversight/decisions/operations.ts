@@ -101,6 +101,7 @@ export const answer = defineOperation({
     option: field.optional(field.integer("The option's number, counted from 0")),
     text: field.optional(field.text("Your own words, in place of an option", STATEMENT_CHARS_MAX)),
     comment: field.optional(field.anyText("For the asker", STATEMENT_CHARS_MAX)),
+    seen: field.optional(field.id("Its `version` in `decisions --json`; refused if its grounds have changed since")),
   },
   cli: { positional: ["id", "option"], example: 'cockpit answer decision-7k2m 1 --comment "Keep it until the rerun"' },
   async run({ id, ...reply }, session) {
