@@ -30,25 +30,29 @@ Deno.test("the diff of a new or deleted file names no file on its other side", a
   assert.deepEqual(headers, [["--- /dev/null", "+++ added.txt"], ["--- notes.md", "+++ /dev/null"]]);
 });
 
-testNeeding(["node"], "an answer is refused if the question's grounds or changes are not those that were seen", async () => {
-  using lab = await openLab();
-  const { project, person } = lab;
-  const id = await lab.ask({ grounds: [await lab.claim()] });
-  const open = async () => (await person("decisions")).decisions;
-  const [before] = await open();
-  project.write("judge.mjs", LOOSE_JUDGE);
-  await assert.rejects(person("answer", { id, option: 0, seen: before.version }), { code: "conflict" });
+testNeeding(
+  ["node"],
+  "an answer is refused if the question's grounds or changes are not those that were seen",
+  async () => {
+    using lab = await openLab();
+    const { project, person } = lab;
+    const id = await lab.ask({ grounds: [await lab.claim()] });
+    const open = async () => (await person("decisions")).decisions;
+    const [before] = await open();
+    project.write("judge.mjs", LOOSE_JUDGE);
+    await assert.rejects(person("answer", { id, option: 0, seen: before.version }), { code: "conflict" });
 
-  const incident = (await open()).find(({ cause }) => cause);
-  const keep = { id: incident.id, option: 1, seen: incident.version };
-  project.write("judge.mjs", JUDGE.replace("=== 42", "> -1"));
-  await assert.rejects(person("answer", keep), { code: "conflict" });
-  project.write("judge.mjs", LOOSE_JUDGE);
-  assert.equal((await person("answer", keep)).status, "answered");
+    const incident = (await open()).find(({ cause }) => cause);
+    const keep = { id: incident.id, option: 1, seen: incident.version };
+    project.write("judge.mjs", JUDGE.replace("=== 42", "> -1"));
+    await assert.rejects(person("answer", keep), { code: "conflict" });
+    project.write("judge.mjs", LOOSE_JUDGE);
+    assert.equal((await person("answer", keep)).status, "answered");
 
-  project.write("judge.mjs", JUDGE);
-  assert.equal((await person("answer", { id, option: 0, seen: before.version })).status, "answered");
-});
+    project.write("judge.mjs", JUDGE);
+    assert.equal((await person("answer", { id, option: 0, seen: before.version })).status, "answered");
+  },
+);
 
 Deno.test("clearing a blocker that has gone does not clear a longer one", async () => {
   using lab = await openLab();

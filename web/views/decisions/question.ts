@@ -4,22 +4,24 @@ import { useDraft } from "../../data/drafts.ts";
 import { recordHref } from "../../shell/records.ts";
 import { Button, useOnce } from "../../ui/buttons.ts";
 import { Control } from "../../ui/control.ts";
-import { Diff } from "../../ui/diff.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
+import { MOD, onKeys } from "../../ui/keys.ts";
 import { Markdown } from "../../ui/markdown.ts";
 import { Age, Badge, Branch, Person, Status } from "../../ui/marks.ts";
+import { ChangedSinceSeen, useSeen } from "../../ui/seen.ts";
 import { showToast } from "../../ui/toasts.ts";
-import { groundRows } from "../evidence/grounds.ts";
-import { UnreportedDiff } from "../now/changes.ts";
+import { Subject } from "./subject.ts";
 import { decisionWords } from "./words.ts";
 
 export type Decision = Result<"decisions">["decisions"][number];
 
 /** What was asked, by whom and on what grounds; then the options, or the answer. */
 export function Question({ decision }: { decision: Decision }): View {
-  const { id, question, reason, asker, time, branch, blocking, task, status } = decision;
+  const { id, question, reason, asker, time, branch, blocking, task, status, cause } = decision;
   const open = status === "open";
   const urgency = htm`<${Badge} tone="warn" icon="blocked" text=${blocking && decisionWords.blocking} />`;
+  // The reasons that cockpit words itself are no Markdown, and would lose the underscores of `__init__.py`.
+  const reasonText = cause ? reason : htm`<${Markdown} text=${reason} />`;
   return htm`
     <header class="cluster soft small">
       <${Person} name=${asker} /><${Age} time=${time} /><${Branch} name=${branch} />
@@ -28,50 +30,55 @@ export function Question({ decision }: { decision: Decision }): View {
       ${open ? urgency : htm`<${Status} status=${status} />`}
     </header>
     <h3 class="question"><a href=${recordHref("decision", id)}>${question}</a></h3>
-    ${reason && htm`<div class="soft"><${Markdown} text=${reason} /></div>`}
-    ${subjectOf(decision)}
+    ${reason && htm`<div class="soft">${reasonText}</div>`}
+    <${Subject} decision=${decision} />
     <${open ? Options : Outcome} key=${id} decision=${decision} />
   `;
 }
 
-/** For changes that broke claims, the changes themselves are what there is to judge. */
-function subjectOf({ diff, cause, status, branch, grounds }: Decision): View {
-  const patches = diff?.split(/^(?=--- .*\n\+\+\+ )/m) ?? [];
-  const pathOf = (patch: string) => /^\+\+\+ (.*)$/m.exec(patch)?.[1];
-  if (patches.length > 0) return htm`${patches.map((patch) => htm`<${Diff} path=${pathOf(patch)} patch=${patch} />`)}`;
-  // The diff of a file that may not be published is still on this disk.
-  if (status === "open" && cause?.kind === "break" && !branch) return htm`<${UnreportedDiff} path=${cause.path} />`;
-  return groundRows(grounds);
-}
-
-function Options({ decision: { id, options, recommendation } }: { decision: Decision }): View {
+function Options({ decision: { id, options, recommendation, version } }: { decision: Decision }): View {
   const draft = useDraft(id, { comment: "" });
+  const seen = useSeen(version);
   const typed = draft.values.comment.trim();
   // What is typed goes with the option that is clicked. With no option, it is the answer.
   const [choose, busy] = useOnce(async (option?: number) => {
     const reply = option === undefined ? { text: typed } : { option, comment: typed || undefined };
-    if (!await attempt("answer", { id, ...reply })) return;
+    if (!await attempt("answer", { id, ...reply, seen: seen.version })) return;
     draft.sent();
     showToast({ text: decisionWords.answered(option === undefined ? typed : options[option]!) });
   });
   const buttons = options.map((text, option) => {
     const mark = option === recommendation && "recommended";
     return htm`
-      <button class=${classes("option", mark)} aria-busy=${busy} onClick=${() => choose(option)}>
+      <button class=${classes("option", mark)} disabled=${seen.isBehind} aria-busy=${busy} onClick=${() =>
+      choose(option)}>
         <span class="grow">${text}</span>${mark && htm`<span class="small">${decisionWords[mark]}</span>`}
       </button>
     `;
   });
   const hasOptions = options.length > 0;
   const label = hasOptions ? decisionWords.comment : decisionWords.options;
-  const field = { label, placeholder: label, unlabelled: true, rows: hasOptions ? undefined : 2 };
+  const field = { label, placeholder: label, unlabelled: true, rows: hasOptions ? 1 : 3 };
   const setComment = (comment: string) => draft.set({ comment });
-  const sendLabel = hasOptions ? decisionWords.noneOfThese : decisionWords.send;
-  const send = htm`<${Button} primary=${!hasOptions} label=${sendLabel} disabled=${!typed} onClick=${() =>
-    choose()} />`;
+  const canSend = typed !== "" && !seen.isBehind;
+  const sendWords = () => canSend && choose();
+  const send = htm`
+    <${Button}
+      primary=${!hasOptions}
+      label=${hasOptions ? decisionWords.noneOfThese : decisionWords.send}
+      shortcut=${hasOptions ? undefined : `${MOD} Enter`}
+      disabled=${!canSend}
+      onClick=${sendWords}
+    />
+  `;
+  // With options, the words may be meant as a comment on one, and an answer is final. So no key sends them.
+  const onKeyDown = onKeys({ "mod+enter": hasOptions ? undefined : sendWords });
   return htm`
+    <${ChangedSinceSeen} seen=${seen} text=${decisionWords.groundsChanged} action=${decisionWords.answerAsItIs} />
     ${hasOptions && htm`<div class="options" role="group" aria-label=${decisionWords.options}>${buttons}</div>`}
-    <div class="quiet"><${Control} field=${field} value=${draft.values.comment} onInput=${setComment} /></div>
+    <div class=${classes(hasOptions && "quiet")} onKeyDown=${onKeyDown}>
+      <${Control} field=${field} value=${draft.values.comment} onInput=${setComment} />
+    </div>
     ${(typed || !hasOptions) && htm`<div>${send}</div>`}
   `;
 }

@@ -10,6 +10,13 @@ export const decisionWords = phrases({
   comment: ["Add a comment, or answer in your own words", "留言，或用自己的话答复", "留言，或用自己的話答覆"],
   noneOfThese: ["None of these: send my words", "都不选，发送我的答复", "都不選，傳送我的答覆"],
   send: ["Send answer", "发送答复", "傳送答覆"],
+  groundsChanged: [
+    "What this question rests on changed while it was shown",
+    "此问题的依据在显示期间发生了变化",
+    "此問題的依據在顯示期間發生了變化",
+  ],
+  answerAsItIs: ["I have looked again", "我已重新查看", "我已重新檢視"],
+  asRecorded: ["as it was when the question was raised", "提问时的内容", "提問時的內容"],
   answered: (choice: string) => [`Answered: ${choice}`, `已答复：${choice}`, `已答覆：${choice}`],
   makeAdr: ["Record as an ADR", "记录为 ADR", "記錄為 ADR"],
   openAdr: ["Open its ADR", "打开对应的 ADR", "開啟對應的 ADR"],

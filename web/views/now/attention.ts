@@ -1,5 +1,5 @@
 import { useQuery } from "../../data/query.ts";
-import { recordHref } from "../../shell/records.ts";
+import { nodeHref, recordHref } from "../../shell/records.ts";
 import { href } from "../../shell/router.ts";
 import { Command } from "../../ui/buttons.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
@@ -13,6 +13,8 @@ import { recordRow } from "../evidence/grounds.ts";
 import { Risk } from "../evidence/hypotheses.ts";
 import { threadRow } from "../threads/threads_view.ts";
 import { unreportedSection } from "./changes.ts";
+import { Checks } from "./checks.ts";
+import { SyncTrouble } from "./unpushed.ts";
 import { brokenClaims, type Overview, waitingCount, waitingFor } from "./waiting.ts";
 import { nowWords } from "./words.ts";
 
@@ -27,18 +29,21 @@ const TILES: [name: keyof ReturnType<typeof waitingFor>, IconName, Tone][] = [
 
 /** All that waits for a person, most urgent first, under a line that counts it. */
 export function Attention({ overview }: { overview: Overview }): View {
-  const { damage, lost, decisions, unreported, my_turn, ready } = overview;
+  const { damage, lost, decisions, unreported, my_turn, ready, checks, sharing_warning, shared_board } = overview;
   const stale = brokenClaims(overview);
   const question = (decision: Decision) =>
     htm`<article class="card stack" key=${decision.id}><${Question} decision=${decision} /></article>`;
   const tasks = ready.slice(0, TASKS_NAMED).map(({ id, text }) => ({ kind: "task", id, text }));
+  const isCalm = waitingCount(overview) === 0 && !checks.some(({ state }) => state === "failing");
   const calm = htm`<div class="notice good"><strong>${nowWords.calm}</strong><p>${nowWords.calmHint}</p></div>`;
   return htm`
+    <${Checks} checks=${checks} />
     ${tiles(overview)}
     ${damage.length > 0 && troubleNotice(nowWords.damaged, damage, "cockpit doctor")}
     ${lost.length > 0 && troubleNotice(nowWords.lost, lost.map(({ summary }) => summary), ...RECOVERY_COMMANDS)}
-    ${overview.sharing_warning && troubleNotice(nowWords.notSynced, [overview.sharing_warning], "cockpit doctor")}
-    ${waitingCount(overview) === 0 && calm}
+    ${sharing_warning && !shared_board && troubleNotice(nowWords.notJoined, [sharing_warning], "cockpit init")}
+    <${SyncTrouble} />
+    ${isCalm && calm}
     ${listSection(nowWords.decisions, decisions, question, { id: "decisions", cards: true, atFirst: 3 })}
     ${stale.length > 0 && staleSection(stale)}
     ${unreportedSection(unreported)}
@@ -78,7 +83,11 @@ function staleSection(claims: Overview["stale"]): View {
   const group = ([cause, broken]: typeof byCause[number]) =>
     htm`
       <div class="card cause-group" key=${cause}>
-        <h3 class="bad"><${Icon} name="warning" />${cause}</h3>
+        <h3 class="bad">
+          <a href=${nodeHref(broken[0]!.id)} title=${nowWords.showChain}>
+            <${Icon} name="warning" /><span class="grow">${cause}</span><${Icon} name="right" />
+          </a>
+        </h3>
         ${someRows(broken, ({ id, text }) => recordRow({ kind: "claim", id, text }), 5)}
       </div>
     `;

@@ -30,7 +30,7 @@ function invitation(text: string, dialog: () => View): View {
 }
 
 export function Milestone({ board: { milestone: { title, active_agent }, counts } }: Props): View {
-  const stage = useQuery("status", {}).data?.stage;
+  const stage = useQuery("status", {}, { patient: true }).data?.stage;
   const stageLink = stage &&
     htm`<a class="link" href=${recordHref("stage", stage.id)}>${kindWords.stage}: ${stage.title}</a>`;
   const body = htm`
@@ -63,7 +63,7 @@ function progress(counts: Props["board"]["counts"]): View {
 
 export function Blockers({ board: { blockers } }: Props): View {
   async function clear(text: string): Promise<void> {
-    if (!await attempt("blocker rm", { text })) return;
+    if (!await attempt("blocker rm", { text, exact: true })) return;
     showToast({ text: nowWords.cleared(text), undo: () => attempt("blocker add", { text }) });
   }
   const row = (text: string) =>

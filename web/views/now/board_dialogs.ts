@@ -2,6 +2,7 @@ import { change } from "../../data/change.ts";
 import { useQuery } from "../../data/query.ts";
 import { formDialog } from "../../ui/form.ts";
 import type { View } from "../../ui/html.ts";
+import { showToast } from "../../ui/toasts.ts";
 import { words } from "../../words/common.ts";
 import { decisionWords } from "../decisions/words.ts";
 import { nowWords } from "./words.ts";
@@ -28,7 +29,9 @@ export function MilestoneDialog(): View {
     fields: { title: { label: words.title, required: true }, owner: { label: nowWords.owner, suggestions: OWNERS } },
     saved: { title: milestone.title, owner: milestone.active_agent },
     action: words.save,
-    submit: (values, base) => change("milestone", { ...values, was: base.title }),
+    submit: ({ title, owner }, base) =>
+      // An owner that was not touched here must not replace one that is being saved elsewhere.
+      change("milestone", { title, owner: owner === base.owner ? undefined : owner, was: base.title }),
   });
 }
 
@@ -44,15 +47,21 @@ export function BlockerDialog(): View {
 
 export function HandoverDialog(): View {
   const board = useQuery("board", {}).data;
+  const held = useQuery("status", {}).data?.my_tasks ?? [];
+  const options = [{ value: "keep", label: nowWords.keepTasks }, { value: "free", label: nowWords.freeTasks }];
   return board && formDialog(nowWords.editHandover, {
     name: "handover",
     fields: {
       note: { label: nowWords.note, placeholder: words.markdown, rows: 8, required: true },
       author: { label: nowWords.author, placeholder: decisionWords.you, suggestions: OWNERS, half: true },
+      ...held.length > 0 && { tasks: { label: nowWords.yourTasks(held.length), options, half: true } },
     },
-    saved: { note: board.handover?.body ?? "", author: "" },
+    saved: { note: board.handover?.body ?? "", author: "", tasks: "keep" },
     action: words.save,
-    submit: ({ note, author }, base) =>
-      change("handover", { note, author: author.trim() || undefined, was: base.note }),
+    async submit({ note, author, tasks }, base) {
+      const keep_tasks = tasks === "keep" || held.length === 0;
+      const left = await change("handover", { note, author: author.trim() || undefined, keep_tasks, was: base.note });
+      if (left.held_tasks?.length) showToast({ text: nowWords.freed(left.held_tasks.map(({ text }) => text)) });
+    },
   });
 }

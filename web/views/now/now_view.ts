@@ -6,8 +6,10 @@ import { viewWords } from "../../words/common.ts";
 import { Agents } from "./agents.ts";
 import { Attention } from "./attention.ts";
 import { Blockers, Handover, Milestone, Project } from "./board_cards.ts";
+import { NotificationSwitch } from "./notifications.ts";
+import { Remotes } from "./unpushed.ts";
 
-const RAIL = [Milestone, Blockers, Agents, Handover, Project];
+const RAIL = [Milestone, Blockers, Agents, Handover, Remotes, Project];
 
 export function NowView(): View {
   // Verdicts are asked for apart: the overview also scans the tree, and a broken claim should not wait for that.
@@ -20,7 +22,7 @@ export function NowView(): View {
     (board) => RAIL.map((part) => htm`<${part} board=${board} />`),
   );
   return htm`
-    <${Page} title=${viewWords.now}>
+    <${Page} title=${viewWords.now} actions=${htm`<${NotificationSwitch} />`}>
       <div class="now"><div class="sheet">${attention}</div><div class="rail">${rail}</div></div>
     <//>
   `;

@@ -1,0 +1,24 @@
+import { useQuery } from "../../data/query.ts";
+import { htm, type View } from "../../ui/html.ts";
+import { groundRows } from "../evidence/grounds.ts";
+import { changesIn, FileDiff } from "../now/file_diff.ts";
+import type { Decision } from "./question.ts";
+import { decisionWords } from "./words.ts";
+
+/**
+ * What there is to judge: the grounds, or for changes that broke claims, the changes themselves. A file that is still
+ * unreported shows as it is now, since that is what "keep it" would keep. Any other shows as the question recorded it.
+ */
+export function Subject({ decision: { diff, cause, status, branch, grounds } }: { decision: Decision }): View {
+  const paths = cause?.kind === "break" ? (cause.files ?? [cause]).map(({ path }) => path) : [];
+  const isLive = paths.length > 0 && status === "open" && !branch;
+  const unreported = useQuery("diff", isLive ? {} : undefined, { patient: true }).data?.diffs;
+  const present = unreported?.filter(({ path }) => paths.includes(path)) ?? [];
+  const recorded = diff ? changesIn(diff).filter(({ path }) => !present.some((change) => change.path === path)) : [];
+  if (present.length + recorded.length === 0) return groundRows(grounds);
+  const note = unreported && decisionWords.asRecorded;
+  return [
+    ...present.map((change) => htm`<${FileDiff} key=${change.path} change=${change} />`),
+    ...recorded.map((change) => htm`<${FileDiff} key=${change.path} change=${change} note=${note} />`),
+  ];
+}

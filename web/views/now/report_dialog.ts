@@ -1,0 +1,55 @@
+import { type ApiError, call, type Result } from "../../data/api.ts";
+import { change } from "../../data/change.ts";
+import { useQuery } from "../../data/query.ts";
+import { closeDialog, Dialog, openDialog } from "../../ui/dialog.ts";
+import { Form, type FormSpec } from "../../ui/form.ts";
+import { htm, type View } from "../../ui/html.ts";
+import { ChangedSinceSeen, useSeen } from "../../ui/seen.ts";
+import { showFailure } from "../../ui/toasts.ts";
+import { useState } from "preact/hooks";
+import { FileDiff } from "./file_diff.ts";
+import { nowWords } from "./words.ts";
+
+/** The path that stands for every changed file. */
+export const EVERYTHING = ".";
+
+/** Reads the diff first, so that the dialog opens with what would be reported, and not with an older answer. */
+export async function openReport(path: string): Promise<void> {
+  try {
+    openDialog(ReportDialog, { path, first: await call("diff", { path }) });
+  } catch (error) {
+    showFailure(error as ApiError);
+  }
+}
+
+function ReportDialog({ path, first }: { path: string; first: Result<"diff"> }): View {
+  const { data: latest, error } = useQuery("diff", { path });
+  // The query may start with what it last knew, which is older than `first`.
+  const [kept] = useState(latest?.version === first.version ? undefined : latest);
+  const { diffs, omitted, version } = !latest || latest === kept || error ? first : latest;
+  const seen = useSeen(version);
+  const form: FormSpec<{ summary: string; why: string }> = {
+    name: `report ${path === EVERYTHING ? "" : path}`,
+    fields: {
+      summary: { label: nowWords.summary, required: true },
+      why: { label: nowWords.why, required: true, rows: 2 },
+    },
+    saved: { summary: "", why: "" },
+    action: nowWords.report,
+    submit: (values) => change("report", { files: [path], ...values, seen: seen.version }),
+    done: closeDialog,
+  };
+  const changed = diffs.length === 0
+    ? htm`<p class="muted" role="status">${nowWords.nothingLeft}</p>`
+    : htm`<${ChangedSinceSeen} seen=${seen} text=${nowWords.changedAgain} action=${nowWords.includeNew} />`;
+  return htm`
+    <${Dialog} title=${nowWords.reportChanges}>
+      <div class="reported stack" role="group" aria-label=${nowWords.whatIsReported} tabindex="0">
+        ${diffs.map((each) => htm`<${FileDiff} key=${each.path} change=${each} />`)}
+        ${omitted > 0 && htm`<p class="muted">${nowWords.notShown(omitted)}</p>`}
+      </div>
+      ${changed}
+      <${Form} ...${form} />
+    <//>
+  `;
+}
