@@ -1,6 +1,7 @@
 import { plural } from "../base/text.ts";
 import { Tasks } from "../board/tasks/views.ts";
 import * as field from "../core/fields.ts";
+import { FRONT_ENDS } from "../core/front_end.ts";
 import { logEntry } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
 import { AUTOMATIC_ACTOR } from "../core/record_kind.ts";
@@ -57,9 +58,10 @@ const activityLog: Projection<Record<string, Activity>, "*"> = {
     const count = COUNTED.get(type);
     if (count) activity.counts[count]++;
     if (clock > activity.last.clock) activity.last = { id, clock };
+    const usedBy = FRONT_ENDS[via]?.usedBy;
     // An answer in a client's form comes through that client's server, under the person's name.
-    if (type === "decision.answered" || via === "http") activity.actedAsPerson = true;
-    else if (via === "mcp") activity.usedTools = true;
+    if (type === "decision.answered" || usedBy === "people") activity.actedAsPerson = true;
+    else if (usedBy === "agents") activity.usedTools = true;
     if (type === "task.taken") activity.tookOn = data.branch;
     if (type === "report.missed") activity.left = data.paths;
     if (type !== "report.filed") return;

@@ -5,7 +5,7 @@ import { gather } from "../core/app.ts";
 import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import { sessionAt } from "../core/replay.ts";
-import type { Session } from "../core/session.ts";
+import { Session } from "../core/session.ts";
 import { recheckSiblings } from "../sharing/siblings.ts";
 import type { FEATURES } from "./app.ts";
 import { renderBrief } from "./brief.ts";
@@ -34,6 +34,7 @@ export const status = defineOperation({
   input: {
     at: field.optional(field.id("An event: give the state as it was just after it")),
     line: field.flag("Print one short line, for a status bar"),
+    no_record: field.flag("Reply sooner, and leave it to a later call to record breaks and raise their questions"),
     hook: field.optional(field.choice("Act as this client's start hook", AGENT_CLIENTS)),
   },
   cli: { example: "cockpit status" },
@@ -41,12 +42,13 @@ export const status = defineOperation({
     tool: "cockpit_overview",
     set: "always",
     description: "What needs attention, and the next call. Call first, unless already shown",
-    omit: ["at", "line", "hook"],
+    omit: ["at", "line", "no_record", "hook"],
   },
-  async run({ at, line, hook }, session): Promise<Overview & { output?: string }> {
+  async run({ at, line, no_record, hook }, session): Promise<Overview & { output?: string }> {
     await recheckSiblings(session);
     if (!hook) {
-      const result = await overview(sessionAt(session, at));
+      const present = no_record ? new Session(session.caller, { ...session.call, recordsNothing: true }) : session;
+      const result = await overview(sessionAt(present, at));
       return line ? { ...result, output: (await import("./status_line.ts")).statusLine(result) } : result;
     }
     requireCommandLine(session);

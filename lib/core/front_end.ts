@@ -13,6 +13,8 @@ export interface FrontEnd {
   carriesNotices: boolean;
   /** The caller would rather wait a little for an answer than make a second call, which costs it a turn. */
   prefersWaiting: boolean;
+  /** Who calls this way, as a rule. An event keeps no more than this about its author. */
+  usedBy: "agents" | "people" | "both";
   /** Whether a person may be at the other end. An actor with a `shell` is still an agent. */
   reachesPerson(): boolean;
   /** How a refusal says that the call goes back to an agent's shell, where that is the reason for it. */
@@ -25,15 +27,24 @@ export const FRONT_ENDS: Record<Via, FrontEnd> = {
     spelling: "cli",
     carriesNotices: true,
     prefersWaiting: false,
+    usedBy: "both",
     reachesPerson: () => Deno.stdin.isTerminal(),
     fromShell: "this is a shell of",
   },
-  mcp: { ownProcess: false, spelling: "mcp", carriesNotices: true, prefersWaiting: true, reachesPerson: () => false },
+  mcp: {
+    ownProcess: false,
+    spelling: "mcp",
+    carriesNotices: true,
+    prefersWaiting: true,
+    usedBy: "agents",
+    reachesPerson: () => false,
+  },
   http: {
     ownProcess: false,
     spelling: "cli",
     carriesNotices: false,
     prefersWaiting: false,
+    usedBy: "people",
     // A request is from whoever was given the link.
     reachesPerson: () => true,
     fromShell: "this link was printed in a shell of",

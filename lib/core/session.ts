@@ -74,6 +74,8 @@ export interface Call {
   input: Record<string, unknown>;
   /** The call must change nothing that git can see, so what it records stays local until the next write. */
   isRead?: boolean;
+  /** What the call notices is left for a later one to record. */
+  recordsNothing?: boolean;
 }
 
 /** "tree": it describes the files of one worktree, as a run does. "everyone": other worktrees see it at once. */
@@ -183,6 +185,7 @@ export class Session {
 
   /** For what a read notices. A read must work on a full or read-only disk, so there this gives undefined. */
   async writeIfAble<T>(body: (transaction: Transaction) => T | Promise<T>): Promise<T | undefined> {
+    if (this.call.recordsNothing) return undefined;
     try {
       return await this.write(body, { admit: false });
     } catch (error) {

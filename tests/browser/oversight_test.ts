@@ -19,18 +19,18 @@ if (score(7) !== 0) {
 browserTest("Overseeing in a browser", {
   async "each check shows its state, its cause and the end of a failing log"(browser) {
     using lab = await openLab(CHECKED);
-    const { project, agent } = lab;
+    const { project } = lab;
     await using board = await openBoard(browser, project);
     const { page, sees, lacks } = board;
     const test = ".sheet > :first-child .check:first-child";
     await sees("Never run", test);
-    await agent("verify", { names: ["test"] });
+    await project.cli(["verify", "test"]);
     await sees("Passing", test);
     project.write("judge.mjs", LOOSE_JUDGE);
     await sees("Outdated", test);
     await sees("score in judge.mjs changed", test);
 
-    await agent("verify", { names: ["test"], no_trace: true });
+    await project.cli(["verify", "test", "--no-trace"]);
     await sees("exited with 3", test);
     await sees("<b>7</b> was scored", `${test} .output`);
     const fromEnd = await page.locator(`${test} .output`).evaluate((log) => {
@@ -90,7 +90,7 @@ browserTest("Overseeing in a browser", {
     await sees("Answered: Keep it");
 
     await page.locator(".cause-group h3 a").click();
-    await sees("score", ".graph");
+    await sees("score", ".drawing");
   },
 
   async "an answer has several lines, and may come through an input method"(browser) {

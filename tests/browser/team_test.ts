@@ -91,7 +91,8 @@ browserTest("A team's work in a browser", {
     await page.evaluate(hide);
 
     const id = await ask("Which store?");
-    await agent("handoff", { topic: "login", to: "tester", note: "Please review" });
+    await agent("say", { topic: "login", title: "Plan", body: "Tokens first" });
+    await agent("handoff", { topic: "login", target_agent: "tester", note: "Please review" });
     await agent("plan", { stages: [{ title: "Publish", human: true }] });
     await assert.rejects(agent("stage", { id: "1", status: "done" }), /approval/);
     await eventually(async () => (await bodiesIn(page)).length === 3);

@@ -131,3 +131,19 @@ testNeeding(["node"], "a question of version 0.1.0, which names one path, stays 
   lab.project.write("judge.mjs", JUDGE);
   assert.deepEqual(await questions(lab), []);
 });
+
+testNeeding(
+  ["node"],
+  "an overview that records nothing shows a break, and leaves its question to the next",
+  async () => {
+    using lab = await openLab();
+    const { project, person } = lab;
+    const claim = await lab.claim();
+    const events = () => person.session().workspace.ledger.events(["*"]).length;
+    const before = events();
+    project.write("judge.mjs", LOOSE_JUDGE);
+    const { stale, unreported, decisions } = await person("status", { no_record: true });
+    assert.deepEqual([stale[0].id, unreported[0].broke, decisions, events()], [claim, [claim], [], before]);
+    assert.equal((await person("status")).decisions.length, 1);
+  },
+);

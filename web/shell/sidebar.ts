@@ -9,6 +9,8 @@ import { Icon } from "../ui/icon.ts";
 import { KeptDraftsButton } from "../ui/kept_drafts.ts";
 import { MOD } from "../ui/keys.ts";
 import { Keys } from "../ui/marks.ts";
+import { useNotifications } from "../views/now/notifications.ts";
+import { UnpushedMark } from "../views/now/unpushed.ts";
 import { waitingCount } from "../views/now/waiting.ts";
 import { viewWords } from "../words/common.ts";
 import { formatNumber } from "../words/formats.ts";
@@ -24,6 +26,7 @@ export function Sidebar({ me }: { me: Result<"whoami"> }): View {
   const { data: board } = useQuery("board", {}, { patient: true });
   const { data: status } = useQuery("status", {}, { patient: true });
   const project = board?.project.project_name ?? me.workspace.split("/").at(-1);
+  useNotifications(me.workspace, project ?? "", status);
   const current = currentView();
   const waiting = status ? waitingCount(status) : 0;
   const title = [current && viewWords[current.name], project].filter(Boolean).join(" · ");
@@ -68,6 +71,7 @@ function Footer(): View {
       <span class=${classes("connection", CONNECTION_TONES[connection.value])} role="status">
         <span>${shellWords[connection.value]}</span>
       </span>
+      <${UnpushedMark} />
       <${IconButton} icon="refresh" label=${shellWords.refresh} onClick=${refresh} />
       <${IconButton} icon="settings" label=${shellWords.settings} shortcut="?" onClick=${openSettings} />
     </footer>

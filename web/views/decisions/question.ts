@@ -1,4 +1,3 @@
-import type { Result } from "../../data/api.ts";
 import { attempt } from "../../data/change.ts";
 import { useDraft } from "../../data/drafts.ts";
 import { recordHref } from "../../shell/records.ts";
@@ -10,10 +9,10 @@ import { Markdown } from "../../ui/markdown.ts";
 import { Age, Badge, Branch, Person, Status } from "../../ui/marks.ts";
 import { ChangedSinceSeen, useSeen } from "../../ui/seen.ts";
 import { showToast } from "../../ui/toasts.ts";
-import { Subject } from "./subject.ts";
+import { type Decision, Subject } from "./subject.ts";
 import { decisionWords } from "./words.ts";
 
-export type Decision = Result<"decisions">["decisions"][number];
+export type { Decision };
 
 /** What was asked, by whom and on what grounds; then the options, or the answer. */
 export function Question({ decision }: { decision: Decision }): View {

@@ -1,9 +1,11 @@
+import type { Result } from "../../data/api.ts";
 import { useQuery } from "../../data/query.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { groundRows } from "../evidence/grounds.ts";
 import { changesIn, FileDiff } from "../now/file_diff.ts";
-import type { Decision } from "./question.ts";
 import { decisionWords } from "./words.ts";
+
+export type Decision = Result<"decisions">["decisions"][number];
 
 /**
  * What there is to judge: the grounds, or for changes that broke claims, the changes themselves. A file that is still

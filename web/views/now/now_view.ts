@@ -12,11 +12,9 @@ import { Remotes } from "./unpushed.ts";
 const RAIL = [Milestone, Blockers, Agents, Handover, Remotes, Project];
 
 export function NowView(): View {
-  // Verdicts are asked for apart: the overview also scans the tree, and a broken claim should not wait for that.
-  const stale = useQuery("claims", { status: "stale" }).data?.claims;
-  const attention = loaded(useQuery("status", {}), (overview) => {
-    return htm`<${Attention} overview=${{ ...overview, stale: stale ?? overview.stale }} />`;
-  });
+  // Recording many broken verdicts takes longer than finding them. The sidebar's own overview does that afterwards.
+  const overview = useQuery("status", { no_record: true });
+  const attention = loaded(overview, (data) => htm`<${Attention} overview=${data} />`);
   const rail = loaded(
     useQuery("board", {}, { patient: true }),
     (board) => RAIL.map((part) => htm`<${part} board=${board} />`),

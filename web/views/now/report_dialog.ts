@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { type ApiError, call, type Result } from "../../data/api.ts";
 import { change } from "../../data/change.ts";
 import { useQuery } from "../../data/query.ts";
@@ -6,7 +7,6 @@ import { Form, type FormSpec } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { ChangedSinceSeen, useSeen } from "../../ui/seen.ts";
 import { showFailure } from "../../ui/toasts.ts";
-import { useState } from "preact/hooks";
 import { FileDiff } from "./file_diff.ts";
 import { nowWords } from "./words.ts";
 
@@ -49,7 +49,7 @@ function ReportDialog({ path, first }: { path: string; first: Result<"diff"> }):
         ${omitted > 0 && htm`<p class="muted">${nowWords.notShown(omitted)}</p>`}
       </div>
       ${changed}
-      <${Form} ...${form} />
+      <${Form} key=${seen.version} ...${form} />
     <//>
   `;
 }
