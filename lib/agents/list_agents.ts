@@ -123,12 +123,14 @@ async function listAgents(session: Session) {
     const unmerged = siblings.findLast(({ id }) => id === last.id);
     const event = unmerged ?? ledger.newestFirst(last.clock).find(({ id }) => id === last.id);
     const left = activity.left.filter(worktree.isUnreported);
+    const holds = (held.get(name) ?? []).map(holding);
+    // A shared board has the events of every clone, so this worktree's branch says nothing of their authors.
+    const sharedBranch = holds.find(({ machine }) => !machine)?.branch ?? activity.tookOn ?? null;
     return {
       name,
       is_person: isPersonsActivity(activity),
-      // A shared board has the events of every clone, so this worktree's branch says nothing of their authors.
-      branch: unmerged?.branch ?? (home?.settings.remote ? activity.tookOn ?? null : worktree.branch),
-      holds: (held.get(name) ?? []).map(holding),
+      branch: unmerged?.branch ?? (home?.settings.remote ? sharedBranch : worktree.branch),
+      holds,
       waits_for: decisions.filter(({ asker }) => asker === name).map(({ id }) => id),
       last_action: event ? logEntry(event, session) : null,
       ...counts,

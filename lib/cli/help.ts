@@ -15,7 +15,7 @@ const MAIN_COMMANDS = Object.entries({
 const TOPICS = Object.entries({
   "Start": "demo init status serve mcp",
   "Board": "task board milestone blocker adr handover prompt share sync",
-  "Runs and claims": "verify run launch cancel runs allow claim claims why rerun vouch retract archive",
+  "Runs and claims": "verify checks run launch cancel runs allow claim claims why rerun vouch retract archive",
   "Results": "compare metric quotes",
   "Changes": "report unreported diff check impact review findings",
   "Decisions and plans": "decide decisions answer wait hypothesis premise plan stage",

@@ -26,7 +26,9 @@ export function Agents(): View {
   const agents = answer.data?.agents.filter(({ is_person }) => !is_person) ?? [];
   const found = useQuery("overlap", agents.length > 0 ? { collisions: true } : undefined, { patient: true }).data;
   const { overlaps = [], collisions = [] } = found && "overlaps" in found ? found : {};
-  const machines = byMachine(agents).map(({ key, title, placed }) =>
+  const machines = byMachine(agents);
+  const count = machines.flatMap(({ placed }) => placed).length;
+  const groups = machines.map(({ key, title, placed }) =>
     htm`
       <div class="machine" key=${key}>
         ${title && htm`<h3 class="muted small">${title}</h3>`}
@@ -35,8 +37,8 @@ export function Agents(): View {
     `
   );
   const none = htm`<p class="muted">${nowWords.noAgents}</p><${Command} text="cockpit init" />`;
-  const list = loaded(answer, () => agents.length > 0 ? [machines, collisionNotice(collisions)] : none);
-  return htm`<${Section} title=${nowWords.agents} count=${agents.length}>${list}<//>`;
+  const list = loaded(answer, () => agents.length > 0 ? [groups, collisionNotice(collisions)] : none);
+  return htm`<${Section} title=${nowWords.agents} count=${count}>${list}<//>`;
 }
 
 function agentRow({ agent, branch, holds, showsActivity }: Placed, overlaps: Overlaps["overlaps"]): View {
