@@ -17,6 +17,8 @@ export type Invocation = {
   /** A file of the project to feed to the command. */
   stdin?: string;
   timeoutSeconds?: number;
+  /** Use strace even where the hooks are expected to see everything. */
+  trace?: boolean;
   noTrace?: boolean;
   rerunOf?: string;
   /** Files whose rules `make` must run, even if it finds them up to date. */

@@ -42,6 +42,7 @@ import { remakeEnvironment } from "./remake.ts";
 import { dropOldLogs, RunLog } from "./run_log.ts";
 import { maskSecrets } from "./secrets.ts";
 import { withSettings, withVariablesRead } from "./settings.ts";
+import { hooksWillSeeAll } from "./skip_trace.ts";
 
 type Options = { id?: string; streams?: Streams };
 
@@ -56,18 +57,17 @@ export async function performRun(session: Session, invocation: Invocation, optio
   using hold = await holdRun(workspace, id);
   const [startedMs, stopwatchMs] = [startOnDiskMs(workspace, id), performance.now()];
   await ensureCloneKey(workspace);
-  const probes = Promise.all([
-    !invocation.noTrace && canTrace(`${folder}/probe.log`),
-    workspace.git && currentCommit(workspace.git),
-  ]);
+  const head = workspace.git && currentCommit(workspace.git);
   session.refresh();
   const earlier = [...session.fold(runHistory)];
   const earlierOutputs = new Set(earlier.flatMap((run) => Object.keys(run.outputs ?? {})));
   const startedAt = isoTime(session.nowMs());
   const before = takeSnapshot(workspace.root, topOf(workspace), earlierOutputs);
   dropOldBytecode(workspace.root, before);
-  const [traced, commit] = await probes;
+  const commit = await head;
   const draft = await draftOf(invocation, { id, startedAt, ...commit && { commit } });
+  const skippedTrace = hooksWillSeeAll(workspace.root, draft, earlier, before);
+  const traced = !invocation.noTrace && !skippedTrace && await canTrace(`${folder}/probe.log`);
   using readWatch = new ReadWatch();
   // To a run beside this one, a new access time would look like an edit of its input.
   if (!traced && !liveRuns(workspace).some(({ alive }) => alive)) {
@@ -101,6 +101,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
     endedMs: startedMs + Math.round(performance.now() - stopwatchMs),
     endedBefore: new Set(earlier.map((run) => run.id)),
     unread: readWatch.unread(),
+    skippedTrace,
   });
   const pinned = withVariablesRead(invocation, ended);
   const record = withSettings(ended, pinned, new CloneKeys(workspace));
@@ -138,10 +139,11 @@ async function draftOf(
   invocation: Invocation,
   facts: Pick<RunRecord, "id" | "startedAt" | "commit">,
 ): Promise<RunRecord> {
-  const { folder, deps, env = {}, timeoutSeconds, noTrace, rerunOf } = invocation;
+  const { folder, deps, env = {}, timeoutSeconds, trace, noTrace, rerunOf } = invocation;
   const command = await maskSecrets(invocation.command, { ...Deno.env.toObject(), ...env });
   const masked = command.some((word, at) => word !== invocation.command[at]) || undefined;
-  const options = withoutEmpty({ deps, env: Object.keys(env), timeoutSeconds, noTrace: noTrace || undefined });
+  const tracing = { trace: trace || undefined, noTrace: noTrace || undefined };
+  const options = withoutEmpty({ deps, env: Object.keys(env), timeoutSeconds, ...tracing });
   const unfinished = { durationMs: 0, ending: "interrupted", exit: null } as const;
   return { ...withoutEmpty({ ...facts, command, masked, folder, ...unfinished, rerunOf, options }), observers: [] };
 }

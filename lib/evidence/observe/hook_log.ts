@@ -74,6 +74,7 @@ export class HookLog {
     } else if (verb === "end") this.#unfinished.set(pid, threads - 1);
     else if (verb.startsWith("launch")) launches?.expect(rest, normalize(first), { bare: verb === "launch-bare" });
     else if (verb === "blind") observation.blindSpots.add(first);
+    else if (verb === "blind-untraced" && launches) observation.blindSpots.add(first);
     else if (verb === "doctests") this.#ranDoctests = true;
     else if (verb === "variable") observation.variables.add(first);
   }
@@ -110,6 +111,9 @@ export class HookLog {
       case "compare":
       case "remove":
         return void observation[verb](path);
+      case "traced-read":
+        if (this.launches) observation.read(path);
+        return;
       case "replace":
       case "append":
       case "update":

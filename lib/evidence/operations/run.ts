@@ -14,10 +14,11 @@ const options = {
   ),
   env: field.optional(field.list(field.text("NAME=value, set for the command and its reruns"))),
   timeout: field.optional(field.number("Seconds until it is stopped")),
+  trace: field.flag("Use strace even if this command has not needed it"),
   no_trace: field.flag("Do not use strace"),
 };
 
-type Options = { dep?: string[]; env?: string[]; timeout?: number; no_trace?: boolean; cwd?: string };
+type Options = { dep?: string[]; env?: string[]; timeout?: number; trace?: boolean; no_trace?: boolean; cwd?: string };
 
 export const run = defineOperation({
   name: "run",
@@ -53,7 +54,7 @@ export const launch = defineOperation({
     tool: "cockpit_run",
     set: "evidence",
     description: "Run a command as evidence. Past 45 s it goes on: use cockpit_wait",
-    omit: ["no_trace"],
+    omit: ["trace", "no_trace"],
     explain: ["timeout", "cancel"],
     destructive: true,
   },
@@ -90,12 +91,13 @@ export const runDetached = defineOperation({
 
 function invocationOf(
   command: string[],
-  { dep = [], env = [], timeout, no_trace, cwd = "." }: Options,
+  { dep = [], env = [], timeout, trace, no_trace, cwd = "." }: Options,
   session: Session,
 ) {
   const usage = (message: string, hint: string) => new CockpitError("usage", message, hint);
   if (!command[0]) throw usage("There is no command to run", "Give one, as in: cockpit run -- python train.py");
   if ([...command, ...env].some((word) => word.includes("\0"))) throw usage("A command cannot hold a NUL", "Remove it");
+  if (trace && no_trace) throw usage("--trace and --no-trace contradict each other", "Give one of them");
   const pairs = env.map((pair) => /^([A-Za-z_]\w*)=(.*)$/s.exec(pair)?.slice(1));
   if (pairs.includes(undefined)) throw usage("A variable is not written as NAME=value", "Write it as in: --env SEED=1");
   return {
@@ -104,6 +106,7 @@ function invocationOf(
     deps: dep.map((pattern) => pathFromCaller(session, cwd, pattern)),
     env: Object.fromEntries(pairs as string[][]),
     timeoutSeconds: timeout && Math.min(timeout, TIMEOUT_SECONDS_MAX) || undefined,
+    trace,
     noTrace: no_trace,
   } satisfies Invocation;
 }

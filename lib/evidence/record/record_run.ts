@@ -8,12 +8,14 @@ import { logTail } from "../execute/run_log.ts";
 import { Ignored } from "../inputs/ignored.ts";
 import { presentOf, topOf } from "../inputs/present.ts";
 import type { TreePlan } from "../inputs/trees.ts";
+import type { Observation } from "../observe/observation.ts";
 import { readObservation } from "../observe/observers.ts";
 import { Places } from "../observe/places.ts";
 import { runHistory } from "../runs/run_history.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import type { FinishedRun, Peers } from "./finished_run.ts";
 import { gitFactsOf } from "./git_facts.ts";
+import { judgeHooksByTrace, judgeSkippedTrace } from "./hooks_alone.ts";
 import { addImpliedReads, mayReadStdin } from "./implied_reads.ts";
 import { addOutsideWithinReach } from "./outside_reach.ts";
 import { peersOf } from "./peers.ts";
@@ -36,6 +38,8 @@ export type Ended = Pick<Started, "draft" | "traced"> & {
   deps: TreePlan[];
   shell: Redirections;
   unread: Set<string>;
+  /** strace was left out because the command had not needed it. */
+  skippedTrace?: boolean;
   /** Absent if nobody saw the end. */
   outcome?: Outcome;
 };
@@ -61,14 +65,18 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
   const [git, present] = await Promise.all([gitFactsOf(workspace), presentOf(workspace, session.progress)]);
   const observed = observedRun(workspace, { id: draft.id, ...invocation, traced });
   const env = { ...Deno.env.toObject(), ...invocation.env };
-  const places = new Places({ ...observed, allowed: present.allowed, env }, before);
-  const observation = await readObservation(observed, places);
+  const observe = (traced: boolean): Promise<Observation | undefined> =>
+    readObservation({ ...observed, traced }, new Places({ ...observed, allowed: present.allowed, env }, before));
+  const observation = await observe(traced);
   if (!observation) {
     // strace could not start the command. It says why, but always exits with 1.
     const exit = logTail(root, draft.id).includes("strace: exec:") ? EXIT.cannotExecute : EXIT.notFound;
     return { ...record, exit: record.exit === 1 ? exit : record.exit };
   }
 
+  addImpliedReads(observation, before);
+  if (traced) Object.assign(record, await judgeHooksByTrace(record, observation, before, () => observe(false)));
+  else if (ended.skippedTrace) Object.assign(record, judgeSkippedTrace(observation));
   if (shell.stdin) {
     observation.read(`${root}/${shell.stdin}`);
     record.options = { ...draft.options, stdin: shell.stdin };
@@ -98,7 +106,6 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
     redirected: shell.written,
     unread: ended.unread,
   };
-  addImpliedReads(observation, before);
   addScriptVariables(finished);
   await addOutsideWithinReach(finished);
   Object.assign(record, withoutEmpty(await recordEffects(finished, ended.deps)));

@@ -36,6 +36,10 @@ export type RunRecord = {
   usedBuildTool?: true;
   /** Why files count as read that nothing saw being read, such as "make has no hook". */
   blindSpots?: string[];
+  /** The hooks alone saw all that it used, so its command can do without strace. */
+  hooksSawAll?: true;
+  /** strace was left out for speed, and then the run did something that only strace can see into. */
+  lackedTrace?: true;
 
   /** Source that was loaded as code and not also read as data. */
   code?: Record<string, CodeInput>;
@@ -100,7 +104,14 @@ export type KeptStream = { hash: string; cut?: true };
 export type ObserverName = "python" | "node" | "deno" | "strace" | "tree";
 
 /** What a rerun repeats. `env` names the variables that were given, or exported and read; values stay in the clone. */
-export type RunOptions = { deps?: string[]; env?: string[]; stdin?: string; timeoutSeconds?: number; noTrace?: true };
+export type RunOptions = {
+  deps?: string[];
+  env?: string[];
+  stdin?: string;
+  timeoutSeconds?: number;
+  trace?: true;
+  noTrace?: true;
+};
 
 export type CodeInput = {
   /** Of the whole file: while it matches, nothing needs parsing. It also names the copy that `why` compares with. */

@@ -4,7 +4,7 @@ import { clip, plural } from "../../base/text.ts";
 import { showSettings } from "../execute/invocation.ts";
 import { readCopy } from "../inputs/copies.ts";
 import { parseManifest } from "../inputs/manifest.ts";
-import { IF_IT_IS_AN_OUTPUT } from "../verdicts/input_change.ts";
+import { IF_IT_IS_AN_OUTPUT, LACKED_TRACE } from "../verdicts/input_change.ts";
 import { commandLine, countsNamesOnly, inputPaths, isDoubtful, outputPaths, type RunRecord } from "./run_record.ts";
 
 export type RunStatus = "running" | "succeeded" | "failed" | Exclude<RunRecord["ending"], "exited">;
@@ -49,6 +49,7 @@ function warningsOf(run: RunRecord) {
     : `Stale already: ${some(changedDuring)} changed during the run`;
   return [
     blindSpots && `Every ${everything ? "" : "data "}file counts as read: ${blindSpots.join("; ")}`,
+    run.lackedTrace && `Unverified: the command ${LACKED_TRACE}`,
     madeFromSource && `All source counts, since it used code that was built from it: ${some(madeFromSource)}`,
     run.gitRefusal && "Git refused this repository, so other clones cannot verify this run; see `cockpit doctor`",
     run.inputsUnknown && "Not evidence: what it used could not be recorded",

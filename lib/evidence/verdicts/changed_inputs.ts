@@ -15,9 +15,11 @@ import {
   changedFile,
   fileChange,
   IF_IT_IS_AN_OUTPUT,
+  LACKED_TRACE,
   NOW_EXISTS,
   stale,
   staleFile,
+  unverifiedUntilRerun,
 } from "./input_change.ts";
 import { harmlessWriters } from "./moved_on.ts";
 import type { RunIndex } from "./run_index.ts";
@@ -30,6 +32,7 @@ export async function changedInputs(run: RunRecord, present: Present, history: R
   const unless = (path: string) => isDoubtful(run, path) ? `; ${IF_IT_IS_AN_OUTPUT}` : "";
   const changes = [
     ...run.inputsUnknown ? [stale(".", `what ${run.id} used could not be recorded`)] : [],
+    ...run.lackedTrace ? [unverifiedUntilRerun(".", `${run.id} ${LACKED_TRACE}`)] : [],
     ...notRebuilt(run),
     ...(run.changedDuring ?? []).map((path) => stale(path, `${path} changed during the run${unless(path)}`)),
     ...await changedCode(run, present, ignored),

@@ -19,6 +19,8 @@ export const NOW_EXISTS = "now exists; the run looked for it and found none";
 
 export const IF_IT_IS_AN_OUTPUT = "if the command itself writes it, run it once more";
 
+export const LACKED_TRACE = "needed strace for the first time, and ran without it; run it once more";
+
 export function stale(path: string, message: string): Change {
   return { status: "stale", path, unit: null, message };
 }

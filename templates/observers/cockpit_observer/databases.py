@@ -99,9 +99,9 @@ def watch_sqlite(sqlite3: Any) -> None:
             return
         keeper = keeper_of(call.caller)
         # IPython attaches nothing to its history of commands.
-        if not TRACED and not keeper and module_of(call.caller) != "IPython.core.history":
-            # Threads that share a connection can deadlock in a callback.
-            if call.argument(4, "check_same_thread", True):
+        if not keeper and module_of(call.caller) != "IPython.core.history":
+            # Threads that share a connection can deadlock in a callback, and strace needs none.
+            if call.argument(4, "check_same_thread", True) and not TRACED:
                 set_authorizer(call.result, on_sqlite_action)
             else:
                 report_unfollowed("sqlite3")
@@ -175,7 +175,9 @@ def opens_duckdb(owner: Any, name: str) -> None:
 
     def after(call: Call) -> None:
         # The views and macros that a database holds may read files.
-        if call.note and not call.failed and not TRACED:
+        if call.note and TRACED:
+            report_unfollowed("duckdb")
+        elif call.note and not call.failed:
             stored = """select sql from duckdb_views() where not internal
                 union all select macro_definition from duckdb_functions() where not internal"""
             with call.result.cursor() as cursor:

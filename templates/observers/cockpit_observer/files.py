@@ -8,7 +8,7 @@ from . import loading, parsers
 from .bookkeeping import report_kept, tools
 from .callers import is_project, kind_of_listing, module_of, requester
 from .globs import is_globbing
-from .log import LOG, ROOT, TRACED, real_stat, report, reported, write
+from .log import LOG, ROOT, TRACED, real_stat, report, report_plain_read, reported, write
 from .paths import locate, project_file
 
 TYPE_CHECKING = False
@@ -40,10 +40,10 @@ def on_open(frame: Frame, target: Any, mode: str | None, flags: int) -> None:
         loading.guard_bytecode(frame, path)
         return
     if flags & (os.O_WRONLY | os.O_RDWR):
+        empties = flags & (os.O_TRUNC | os.O_EXCL)
+        if flags & os.O_RDWR and not empties:
+            report_plain_read(path)
         if not TRACED:
-            empties = flags & (os.O_TRUNC | os.O_EXCL)
-            if flags & os.O_RDWR and not empties:
-                report("read", path)
             report("replace" if empties else "append" if flags & os.O_APPEND else "update", path)
         return
     if report_kept(frame, path):
@@ -61,9 +61,13 @@ def on_open(frame: Frame, target: Any, mode: str | None, flags: int) -> None:
                 loading.marker.adopt(caller.f_globals)
         elif module_of(caller) not in GLANCERS:
             report("read", path)
+    elif frame.f_code.co_name.startswith("_rmtree"):
+        return
     # strace cannot tell these reads from those of a module loader, or of a tool that keeps its books.
-    elif (not TRACED or tools or path.endswith(("js", "ts", "sx"))) and not frame.f_code.co_name.startswith("_rmtree"):
+    elif tools or path.endswith(("js", "ts", "sx")):
         report("read", path)
+    else:
+        report_plain_read(path)
 
 
 def asked_for_text(frame: FrameType) -> bool:
@@ -85,8 +89,8 @@ def report_if_missing(frame: Frame, target: Any) -> None:
 
 
 def on_list(frame: Frame, target: Any) -> None:
-    if isinstance(target, int) and not TRACED and module_of(frame) != "shutil":
-        report("blind", "a folder was listed by its descriptor")
+    if isinstance(target, int) and module_of(frame) != "shutil":
+        report("blind-untraced", "a folder was listed by its descriptor")
     path = locate("." if target is None else target)
     if not path or module_of(frame) == "cockpit_observer.given_paths" or report_kept(frame, path):
         return

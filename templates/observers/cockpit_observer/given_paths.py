@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from .bookkeeping import tools
-from .log import TRACED, is_file, real_stat, report
+from .log import TRACED, is_file, real_stat, report, report_plain_read
 from .paths import locate
 from .wrapping import when_imported, wrap
 
@@ -51,9 +51,13 @@ def argument_at(call: Call, position: int) -> Any:
 
 
 def report_use(verb: str, spelt: str) -> None:
+    path = locate(spelt)
+    if not path:
+        return
     # strace cannot tell a listing from that of an import or a glob, nor a read from that of a tool's bookkeeping.
-    path = locate(spelt) if not TRACED or verb == "list" or verb == "read" and tools else None
-    if path:
+    if verb == "read" and not tools:
+        report_plain_read(path)
+    elif verb in ("read", "list") or not TRACED:
         report(verb, path)
 
 

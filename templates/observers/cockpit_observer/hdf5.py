@@ -54,7 +54,9 @@ def follows_hdf5_links(owner: Any, name: str) -> None:
             report_use("read", part)
             report_use("read", os.path.join(os.path.dirname(found.file.filename), part))
 
-    if not TRACED:
+    if TRACED:
+        report_unfollowed("h5py")
+    else:
         wrap(owner, name, after=after)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from .callers import module_of
-from .log import TRACED, write
+from .log import write
 from .paths import HERE
 
 TYPE_CHECKING = False
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 
 def on_launch(words: Any, cwd: Any = None, env: Mapping[Any, Any] | None = None) -> None:
-    if TRACED:
-        return
     if isinstance(words, (str, bytes)):
         words = ["sh", "-c", words]
     kind = "launch" if env is None or HERE in str(env.get("PYTHONPATH")) else "launch-bare"

@@ -7,7 +7,7 @@ import stat
 
 LOG = os.environ["COCKPIT_RUN_LOG"]
 ROOT = os.path.join(os.environ.get("COCKPIT_RUN_ROOT", ""), "")
-# strace then reports every file, and only what it cannot know is logged here.
+# strace then reports every file. The hook logs what strace cannot know, and what it would have seen without strace.
 TRACED = os.environ.get("COCKPIT_RUN_TRACED") == "1"
 
 # Bound now: the program may replace them, and `os` is emptied while the last destructors still run.
@@ -33,9 +33,14 @@ def report(verb: str, subject: str, *details: str) -> None:
     if (verb, subject, *details) in reported:
         return
     # Outside the repository, cockpit cannot tell a file that was read from one that was missing.
-    if verb not in ("read", "look", "compare") or subject.startswith(ROOT) or is_file(subject):
+    if verb not in ("read", "traced-read", "look", "compare") or subject.startswith(ROOT) or is_file(subject):
         write(verb, subject, *details)
     reported.add((verb, subject, *details))
+
+
+def report_plain_read(path: str) -> None:
+    """A read that strace can explain by itself. Under strace, the record only shows that the hook saw it too."""
+    report("traced-read" if TRACED else "read", path)
 
 
 def version_of(path: str) -> str:

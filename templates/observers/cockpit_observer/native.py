@@ -6,7 +6,7 @@ import os
 
 from .callers import module_of, package_of
 from .installed import report_package
-from .log import TRACED, report
+from .log import report, report_plain_read
 from .paths import locate
 
 TYPE_CHECKING = False
@@ -63,5 +63,5 @@ def on_library(frame: Frame, library: Any) -> None:
         report("native", below.partition(os.sep)[0] if is_for_torch else os.path.basename(library))
     # A bare name is looked up among the system's libraries.
     path = locate(library) if os.path.dirname(library) else None
-    if path and not TRACED:
-        report("read", path)
+    if path:
+        report_plain_read(path)

@@ -97,4 +97,4 @@ def watch_opencv(cv2: Any) -> None:
     if not TRACED:
         watch_members(cv2)
         apply_rules(cv2, OPENCV)
-    report("followed", "cv2")
+        report("followed", "cv2")

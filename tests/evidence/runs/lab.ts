@@ -40,7 +40,7 @@ export class Lab {
   /** A string is a shell script. The command must succeed unless `mayFail`. */
   async run(command: string | string[], { mayFail = false, ...options } = {}) {
     const words = typeof command === "string" ? ["sh", "-c", command] : command;
-    const invocation = { command: words, folder: ".", noTrace: this.noTrace, ...options };
+    const invocation = { command: words, folder: ".", noTrace: this.noTrace, trace: !this.noTrace, ...options };
     const run = await performRun(this.call.session(), invocation, { streams: "none" });
     if (!mayFail) assert.equal(run.exit, 0, this.output(run));
     return run;

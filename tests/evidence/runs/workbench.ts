@@ -31,7 +31,7 @@ export class Workbench {
 
   /** Records a shell line, which must succeed. */
   run(line: string, options = {}) {
-    return this.project.json(["run", ...this.noTrace ? ["--no-trace"] : [], line], options);
+    return this.project.json(["run", this.noTrace ? "--no-trace" : "--trace", line], options);
   }
 
   /** Runs a shell line without cockpit. */

@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { testNeeding } from "../../support/needs.ts";
+import { Project } from "../../support/project.ts";
+import { Lab, PYTHON } from "./lab.ts";
+
+const NEEDS = ["strace", "python3"];
+const COMMAND = [PYTHON, "main.py"];
+const SUMS = "def total():\n    return len(open('data.txt').read())\n\nprint(total())\n";
+
+/** As `cockpit run` does when it is given no flag. */
+const run = (lab: Lab, command = COMMAND, options = {}) => lab.run(command, { trace: false, ...options });
+const wasTraced = (record) => record.observers.includes("strace");
+
+const SEEN_WHOLE = [
+  { command: COMMAND, script: SUMS, need: "python3" },
+  { command: ["node", "main.cjs"], script: "const fs = require('fs');\nfs.readFileSync('data.txt');\n", need: "node" },
+];
+for (const { command, script, need } of SEEN_WHOLE) {
+  testNeeding(
+    ["strace", need],
+    `a command that the ${need} hook saw whole goes without strace after that`,
+    async () => {
+      using lab = new Lab({ [command[1]]: script, "data.txt": "abc", "other.txt": "" });
+      assert(wasTraced(await run(lab, command)));
+      const second = await run(lab, command);
+      assert(!wasTraced(second));
+      assert.deepEqual(await lab.changesIf(second, "data.txt", "abcd"), ["data.txt"]);
+      assert.deepEqual(await lab.changesIf(second, "other.txt", "x"), []);
+
+      lab.project.write(command[1], `${script}answer = 42\n`);
+      assert(!wasTraced(await run(lab, command)), "an ordinary edit");
+      assert(wasTraced(await run(lab, command, { trace: true })), "on request");
+      assert(wasTraced(await run(lab, [...command, "--other"])), "other arguments may lead to other code");
+      using clone = lab.clone();
+      assert(wasTraced(await run(clone, command)), "another clone may have other libraries");
+    },
+  );
+}
+
+const NEED_TRACE = {
+  "starts a program with no hook": "import subprocess\nsubprocess.run(['od', 'data.txt'])\n",
+  "reads a file in native code that is taken for harmless": `import ssl
+try:
+    ssl.create_default_context(cafile='data.txt')
+except ssl.SSLError:
+    pass
+`,
+  "lists a folder by its descriptor":
+    "import os\nprint(os.listdir(os.open('.', os.O_RDONLY)), open('data.txt').read())\n",
+};
+for (const [what, script] of Object.entries(NEED_TRACE)) {
+  testNeeding(NEEDS, `a command that ${what} is always traced`, async () => {
+    using lab = new Lab({ "main.py": script, "data.txt": "abc" });
+    await run(lab);
+    const second = await run(lab);
+    assert(wasTraced(second));
+    assert.deepEqual(await lab.changesIf(second, "data.txt", "abcd"), ["data.txt"]);
+  });
+}
+
+testNeeding(NEEDS, "a new import brings strace back, and a failed run proves nothing", async () => {
+  using lab = new Lab({ "main.py": "raise SystemExit(1)\n" + SUMS, "data.txt": "abc" });
+  await run(lab, COMMAND, { mayFail: true });
+  lab.project.write("main.py", SUMS);
+  assert(wasTraced(await run(lab)));
+  lab.project.write("main.py", SUMS + "import json\n");
+  assert(wasTraced(await run(lab)));
+  assert(!wasTraced(await run(lab)));
+});
+
+/** Once `mode.txt` says so, it has a program with no hook read a file by a path that it computes. */
+const SWITCHED = `import subprocess
+if open('mode.txt').read() == 'on':
+    subprocess.run(['od', open('where.txt').read()[::-1]], check=True)
+`;
+
+testNeeding(NEEDS, "a run that needed strace after all is not valid, and the next is traced", async () => {
+  using outside = Project.create({ "data.txt": "abc" }, { git: false });
+  const where = [...outside.path("data.txt")].reverse().join("");
+  using lab = new Lab({ "main.py": SWITCHED, "mode.txt": "off", "where.txt": where });
+  await run(lab);
+  lab.project.write("mode.txt", "on");
+  assert.deepEqual(await lab.changes(await run(lab)), ["?."]);
+  const repeated = await run(lab);
+  assert(wasTraced(repeated));
+  assert.deepEqual(await lab.changes(repeated), []);
+  outside.write("data.txt", "abcd");
+  assert.equal((await lab.changes(repeated)).length, 1);
+
+  lab.project.write("mode.txt", "off");
+  await run(lab);
+  assert(wasTraced(await run(lab)), "a command that has needed it once keeps it");
+});
+
+testNeeding(NEEDS, "verify repeats by itself a check that needed strace after all", async () => {
+  using project = Project.create({ "main.py": SWITCHED, "mode.txt": "off", "where.txt": "txt.edom" });
+  await project.json(["init"]);
+  project.write(".context/system.md", `# System\n\n## Checks\n\n- test: \`${PYTHON} main.py\`\n`);
+  await project.json(["verify"]);
+  project.write("mode.txt", "on");
+  assert.equal((await project.json(["verify"])).checks[0].state, "passing");
+  const { runs } = await project.json(["runs"]);
+  assert.equal(runs.length, 3);
+});
