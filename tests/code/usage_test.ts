@@ -39,6 +39,7 @@ const python = (name, files, edits, args = ["main.py"]) =>
 const node = (name, files, edits) => testNeeding(["node"], name, () => judge(files, ["node", "main.mjs"], edits));
 
 const LIBRARY = `"""Tools."""
+import enum
 import functools
 import typing as t
 from dataclasses import dataclass
@@ -78,6 +79,7 @@ python("a Python definition that nothing uses is no change, unless defining it h
     ),
     append("lib.py", "@dataclass\nclass Row:\n    a: int\n    b: str = ''\nclass Oops(ValueError): pass\n"),
     append("lib.py", "    @property\n    def depth(self):\n        return 3\n"),
+    append("lib.py", "class Colour(enum.Enum):\n    red = 1\n    blue = 2\n"),
     append("main.py", "def later(): pass\n"),
     replace("lib.py", "def spare(a, b=1)", "def spare(a, b=2, c=None)"),
     replace("lib.py", '"""A model."""', '"""The model."""'),
@@ -97,6 +99,9 @@ python("a Python definition that nothing uses is no change, unless defining it h
     append("lib.py", "def typo(x: 'Model' | None): pass\n"),
     append("lib.py", "def typo(a=1, b): pass\n"),
     append("lib.py", "    def copy(self) -> Model: pass\n"),
+    append("lib.py", "class Pair(t.NamedTuple):\n    _first: int\n"),
+    append("lib.py", "class Colour(enum.Enum):\n    red = 1\n    red = 2\n"),
+    append("lib.py", "class Level(enum.IntEnum):\n    low = 'a'\n"),
     append("lib.py", "class Loud:\n    print('hi')\n"),
     append("lib.py", "class Holder:\n    @register\n    def method(self): pass\n"),
     append("lib.py", "@dataclass\nclass Row:\n    a: list = []\n"),
@@ -126,6 +131,11 @@ for (
       "__subclasses__",
       "from lib import Thing\nprint(Thing.__subclasses__())",
       append("lib.py", "class Sub(Thing): pass\n"),
+    ],
+    [
+      "an optional hook of an unknown library",
+      "import lib\nfrom xml.etree.ElementTree import XMLParser\nparser = XMLParser(target=lib.Thing())\nparser.feed('<a>b</a>')",
+      append("lib.py", "    def data(self, text): print(text)\n"),
     ],
     ["a library that loads it", "import pkgutil\nprint(len(dir(pkgutil.resolve_name('lib'))))", FUNCTION],
   ]
@@ -421,6 +431,11 @@ node("a new export counts where its module is searched under an alias", {
   "lib.mjs": SHAPES,
   "main.mjs": 'import "./lib.mjs";\nimport * as shapes from "#shapes";\nconsole.log(Object.keys(shapes));',
 }, { harmful: [append("lib.mjs", "export function added() {}\n")] });
+
+node("a new getter counts, since any computed key may read it", {
+  "lib.mjs": SHAPES,
+  "main.mjs": 'import { Model } from "./lib.mjs";\nconst key = "dep" + "th";\nconsole.log(new Model()[key] + 1);',
+}, { harmful: [inModel("get depth() { return 3; }")] });
 
 node("a new method counts where one is looked up by a computed name and called later", {
   "lib.mjs": SHAPES,

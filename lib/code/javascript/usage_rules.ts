@@ -48,7 +48,9 @@ function methodAt(method: SyntaxNode, syntax: Syntax): DefinitionSite | undefine
   const before = method.parent!.children[method.parent!.children.indexOf(method) - 1];
   const signature = syntax.text.slice(method.start, field(method, "body")!.start);
   const isDecorated = before?.type === "decorator" || signature.includes("@");
-  const isInert = label.type.endsWith("property_identifier") && !isDecorated;
+  // Any `object[key]` may reach an accessor, and nothing tells that from the indexing of an array.
+  const isAccessor = method.children.some(({ type }) => type === "get" || type === "set");
+  const isInert = label.type.endsWith("property_identifier") && !isDecorated && !isAccessor;
   return { name: syntax.textOf(label), label, isInert, isExported: true };
 }
 

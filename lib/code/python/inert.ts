@@ -93,6 +93,9 @@ export class InertDefinitions {
     // A dataclass refuses fields in the wrong order, also across its bases, and mutable defaults.
     const isDataClass = decoratorsOf(definition).length > 0;
     if (!defaultsComeLast(fields, "right") || isDataClass && bases.length > 0) return false;
+    // An enum or a named tuple refuses a name that comes twice, and some that start with an underscore.
+    const names = attributes.map((attribute) => this.syntax.textOf(pythonNames.assignedBy(attribute)));
+    if (bases.length > 0 && names.some((name, at) => name.startsWith("_") || names.indexOf(name) < at)) return false;
     return attributes.every((attribute) => {
       const value = field(attribute, "right");
       if (isDataClass && /^(list|set|dictionary)$/.test(value?.type ?? "")) return false;

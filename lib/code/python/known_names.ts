@@ -71,7 +71,7 @@ export const PLAIN_BASES = new Map<string, string[]>([
 /** Bases that do nothing when they are subclassed either, but have too many methods to list. */
 export const OPEN_BASES = new Set([
   ...words("dict list set tuple str int float typing.NamedTuple typing.TypedDict typing.Protocol"),
-  ...within("enum", "Enum IntEnum"),
+  "enum.Enum",
 ]);
 
 /** Calls that find classes and functions by the names in a data file. */

@@ -2,7 +2,7 @@
 
 import { bindingsOf } from "../bindings.ts";
 import { field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
-import { ignoresDocstrings } from "../usage/conventions.ts";
+import { isPlainLibrary } from "../usage/conventions.ts";
 import { docstringOwner, isInertDocstring } from "./docstrings.ts";
 import { OPEN_BASES, PLAIN_BASES, WRAPPING_DECORATORS } from "./known_names.ts";
 import { pythonNames } from "./names.ts";
@@ -43,7 +43,7 @@ function ignoresDocstring(definition: SyntaxNode, syntax: Syntax): boolean {
   const bindings = bindingsOf(syntax, pythonNames);
   const makesCommands = bindings.imports("click") || bindings.imports("typer");
   const isFromKnownLibrary = (node: SyntaxNode | undefined): boolean =>
-    ignoresDocstrings(bindings.referenceOf(node)?.module ?? "");
+    isPlainLibrary(bindings.referenceOf(node)?.module ?? "");
   const isHarmlessDecorator = (decorator: SyntaxNode): boolean => {
     const head = decoratorHead(decorator);
     const name = bindings.fullNameOf(head);

@@ -10,7 +10,7 @@ export const TEST_NAME = /^(test|pytest_|set_?up|tear_?down|load_tests$|runTest$
 const PROTOCOLS = [
   // Files, mappings and databases.
   "read readline readlines readinto readable write writelines writable seek seekable tell flush close fileno isatty",
-  "keys values items get append extend send throw aclose conform",
+  "keys values items get append extend send throw aclose conform filter",
   // scikit-learn, PyTorch and their kin.
   "fit fit_transform fit_predict partial_fit transform inverse_transform predict predict_proba predict_log_proba",
   "decision_function score get_params set_params get_feature_names_out state_dict load_state_dict pin_memory",
@@ -25,18 +25,26 @@ export function isProtocolMethod(name: string): boolean {
   return PROTOCOL_METHODS.has(name) || CALLBACK.test(name);
 }
 
-/** Python libraries that do nothing with the docstring of a function or class that they are given. */
-const IGNORE_DOCSTRINGS = new Set(
+/**
+ * Python libraries that do nothing with the docstring of a function or class that they are given, and that look for no
+ * optional methods but those above.
+ */
+const PLAIN_LIBRARIES = new Set(
   [
     "__future__ abc argparse array asyncio base64 bisect collections concurrent contextlib copy csv dataclasses datetime",
     "decimal enum fractions functools gc glob gzip hashlib heapq io itertools json logging math multiprocessing numbers",
     "operator os pathlib pickle pprint queue random re shutil signal sqlite3 statistics string struct subprocess sys",
     "tempfile textwrap threading time tomllib traceback types typing unicodedata unittest urllib uuid warnings weakref",
     "cv2 h5py hydra joblib matplotlib numpy omegaconf pandas PIL polars psutil pyarrow pytest scipy seaborn sklearn",
-    "torch torchvision tqdm yaml",
+    "atexit binascii calendar codecs configparser contextvars difflib errno fnmatch getpass hmac ipaddress locale",
+    "mimetypes platform secrets shlex socket ssl stat tarfile zipfile zlib zoneinfo",
+    "dateutil httpx requests torch torchvision tqdm typing_extensions yaml",
   ].join(" ").split(" "),
 );
 
-export function ignoresDocstrings(module: string): boolean {
-  return IGNORE_DOCSTRINGS.has(module.split(".")[0]!);
+/** JavaScript's test runners, which are as plain. */
+const TEST_RUNNER = /^(vitest|@jest\/globals|chai|@std\/(assert|testing|expect))(\/|$)/;
+
+export function isPlainLibrary(module: string): boolean {
+  return PLAIN_LIBRARIES.has(module.split(".")[0]!) || TEST_RUNNER.test(module);
 }

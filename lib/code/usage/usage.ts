@@ -5,7 +5,7 @@ import { Digest } from "../digest.ts";
 import { Modules } from "../graph/modules.ts";
 import { familyOf } from "../language.ts";
 import { familiesOf, type Family } from "./class_families.ts";
-import { ignoresDocstrings, isProtocolMethod, LANGUAGE_HOOK, TEST_NAME } from "./conventions.ts";
+import { isPlainLibrary, isProtocolMethod, LANGUAGE_HOOK, TEST_NAME } from "./conventions.ts";
 import type { Definition, Layout, Reference, Reflection, Uses } from "./layout.ts";
 import { UsesBuilder } from "./rules.ts";
 
@@ -27,7 +27,7 @@ export interface Circumstances {
 
 /** Node's module system is slow to start, so it is loaded only when this is asked. */
 function isBuiltin(specifier: string): boolean {
-  return process.getBuiltinModule("node:module").isBuiltin(specifier);
+  return specifier.startsWith("node:") || process.getBuiltinModule("node:module").isBuiltin(specifier);
 }
 
 /** Those of the files that another of them imports by name. */
@@ -55,8 +55,8 @@ export class Usage {
   /** Families and files in which something ran that no code names, so a library calls their functions by name. */
   readonly #calledByName = new Set<Family | LoadedFile>();
   readonly #lacksUnions: boolean;
-  /** The project imports a library that may read the docstring of what it is given. */
-  readonly #mayHandToReader: boolean;
+  /** The project imports a library that may read the docstring of what it is given, or look for any method on it. */
+  readonly #usesUnknownLibrary: boolean;
   #ranTests = false;
   #loadsByName = false;
 
@@ -68,8 +68,8 @@ export class Usage {
       files.map(({ path, layout }) => ({ path, classes: layout.classes })),
       (path, base) => this.#resolve(path, base).length > 0,
     );
-    this.#mayHandToReader = files.some(({ path, layout }) =>
-      layout.imports.some((it) => !ignoresDocstrings(it.module) && this.#resolve(path, it).length === 0)
+    this.#usesUnknownLibrary = files.some(({ path, layout }) =>
+      layout.imports.some((it) => this.#isUnknownLibrary(path, it))
     );
     const words = new UsesBuilder();
     for (const word of command.flatMap((argument) => argument.split(/\s+/))) words.addString(word);
@@ -115,9 +115,15 @@ export class Usage {
     return this.#modules.resolve(path, module, members);
   }
 
+  #isUnknownLibrary(path: string, reference: Reference): boolean {
+    const { module } = reference;
+    if (module.startsWith(".") || isPlainLibrary(module) || this.#resolve(path, reference).length > 0) return false;
+    return familyOf(path) === "python" || !isBuiltin(module);
+  }
+
   #addUses(path: string, uses: Uses): void {
     for (const name of uses.names) this.#names.add(name);
-    for (const name of uses.passed) if (this.#mayHandToReader || name === "__doc__") this.#passed.add(name);
+    for (const name of uses.passed) if (this.#usesUnknownLibrary || name === "__doc__") this.#passed.add(name);
     for (const reflection of uses.reflects) this.#reflects.add(reflection);
     this.#loadsByName ||= uses.loadsByName ?? false;
     if (uses.values.some((value) => this.#mayBeModule(path, value))) this.#reflects.add("modules");
@@ -213,7 +219,8 @@ export class Usage {
 
   #mayBeCalledUnnamed(method: string, ownClass: Definition): boolean {
     const family = this.#families.get(ownClass.name);
-    if (!family || family.isOpen || this.#calledByName.has(family) || this.#reflects.has("methods")) return true;
+    if (!family || family.isOpen || this.#calledByName.has(family)) return true;
+    if (this.#usesUnknownLibrary || this.#reflects.has("methods")) return true;
     return family.inherited.has(method) || isProtocolMethod(method);
   }
 }

@@ -8,6 +8,7 @@ import { RunnerLog } from "./runner_log.ts";
 import { addCalls, type Call, type Compiled } from "./script.ts";
 
 const RELATIVE_IMPORT = /\b(?:from|import)[\s(]*["'](\.\.?\/[^"'\n]+\.[cm]?tsx?)["']/g;
+const MAPS_OWN_FILES = /"imports"\s*:\s*\{[^}]*"\.\.?\/|"(importMap|workspace|scopes)"\s*:/;
 
 /** One file of Deno's coverage. */
 type DenoScript = {
@@ -45,6 +46,10 @@ export class JavaScriptLog {
   /** A wrong type fails the run, even in a function that never runs or a file that is imported only for its types. */
   #countCheckedFiles(): void {
     const { observation, observation: { places: { root } } } = this;
+    const settings = ["deno.json", "deno.jsonc"].map((name) => textOrNothing(`${root}/${name}`)).join("\n");
+    if (MAPS_OWN_FILES.test(settings) && !observation.observers.has("strace")) {
+      observation.blindSpots.add("deno checks the types of files that its import map leads to");
+    }
     // The loop also visits the files that it adds.
     for (const [path, execution] of observation.executions) {
       if (!/\.[cm]?tsx?$/.test(path)) continue;

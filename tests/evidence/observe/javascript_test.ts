@@ -136,6 +136,15 @@ testBothWays(["deno"], "where Deno checks types, a function that never ran count
   assert.deepEqual(await lab.changesIf(await lab.run(["deno", "test", "-A", "--no-check"]), "lib.ts", wrongType), []);
 });
 
+testBothWays(["deno"], "a file of types counts where only Deno's import map leads to it", {
+  "deno.json": '{ "imports": { "@/": "./" } }',
+  "types.ts": "export type Count = number;\n",
+  "lib_test.ts": 'import type { Count } from "@/types.ts";\nconst one: Count = 1;\nDeno.test("one", () => void one);\n',
+}, async (lab) => {
+  const run = await lab.run(["deno", "test", "-A"]);
+  assert.match(String(await lab.changesIf(run, "types.ts", ["number", "string"])), /^types\.ts/);
+});
+
 testNeeding(["deno", "strace"], "Deno's cache is no data, wherever DENO_DIR puts it", async () => {
   using project = Project.create({ "a.ts": "console.log(1);" });
   using cache = Project.create({}, { git: false });
