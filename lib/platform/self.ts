@@ -14,6 +14,16 @@ export function takeOverFromLauncher(): void {
     if (value === undefined) Deno.env.delete(name);
     else Deno.env.set(name, value);
   }
+  restoreDropped(takeVariable("COCKPIT_DROPPED") ?? "");
+}
+
+/** The variables that the launcher's shell could not hold arrive as base64 of `NAME=value` texts, each ended by a NUL. */
+function restoreDropped(encoded: string): void {
+  if (encoded === "") return;
+  for (const entry of new TextDecoder().decode(Uint8Array.fromBase64(encoded)).split("\0")) {
+    const equals = entry.indexOf("=");
+    if (equals > 0) Deno.env.set(entry.slice(0, equals), entry.slice(equals + 1));
+  }
 }
 
 function takeVariable(name: string): string | undefined {

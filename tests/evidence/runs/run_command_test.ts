@@ -27,6 +27,15 @@ testBothWays([], "arguments, folder, streams and exit code are the command's own
   assert.equal((await lab.project.cli(runWords(lab, "--json", "--", "sub/x"))).code, 126);
 });
 
+testBothWays(["python3", "bash"], "variables that a shell cannot name reach the command", {}, async (lab) => {
+  const env = { "app.mode": "a=b\né", "BASH_FUNC_module%%": "() { echo loaded; }" };
+  const printed = async (...command: string[]) =>
+    (await lab.project.cli(runWords(lab, "--", ...command), { env })).stdout;
+  const script = "import os; print(os.environ['app.mode'], [name for name in os.environ if 'DROPPED' in name])";
+  assert.equal(await printed(PYTHON, "-c", script), "a=b\né []\n");
+  assert.equal(await printed("bash", "-c", "module"), "loaded\n");
+});
+
 testBothWays(["python3"], "a terminal is handed over, and its Ctrl-C arrives once", {}, async (lab) => {
   const child = `import os, signal, sys, time
 count = []
