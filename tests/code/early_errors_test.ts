@@ -18,6 +18,7 @@ const BODIES = [
   ...["return (b, b) => 1;", "return a ?? 1 || 2;", "return a && 1 ?? 2;", "return (a ?? 1) || a ?? 2;"],
   ...["return (a ?? 1) || 2;", "return /(/;", "return /[(]\\p{L}/u;"],
   ...["class B { constructor() { super(); } }", "class B extends a { constructor() { super(); } }"],
+  ...["return 010;", "return 0.1, 0x10, 0;", "with (a) {}"],
   ...["class B {} const B = 1;", "function b() {} let b;", "function b() {} function b() {}"],
   ...["return (b = 1, { c }) => { let c; };", "return b => { let b; };", "return function b() { let b; };"],
 ];
@@ -49,6 +50,7 @@ const PYTHON_BODIES = [
   ...["try: a()\nexcept a: pass\nexcept: pass", "b = a +\n2", "b = a + \\\n2", "b = (a +\n2) + a[\n1]", "b =\na()"],
   ...['b = """\n""" + a(\n).c', "return a and\na", "return 010", "return 00, 0x10, 0.1, 10", "return 1L", "a <> 1"],
   ...['"C:\\Users"', 'r"C:\\Users"', '"C:\\\\Users"', '"\\x4"', '"\\x41\\u0041\\N{PLUS SIGN}"'],
+  ...["*b, *c = a", "b, *c = a", "[*b, *c] = a", "b = *a, *a"],
   ...['b"\\Users"', 'b"é"', 'f"{a}\\new"'],
 ];
 

@@ -26,6 +26,11 @@ export function hasEarlyError(syntax: Syntax): boolean {
         return mixesOperators(node.parent!);
       case "regex":
         return !isPattern(syntax.textOf(field(node, "pattern")), syntax.textOf(field(node, "flags")));
+      // A module forbids these two. A script that has one counts whole, which errs on the safe side.
+      case "with_statement":
+        return true;
+      case "number":
+        return /^0\d/.test(syntax.textOf(node));
       case "super":
         return node.field === "function" && !isInSubclass(node);
       default:

@@ -31,6 +31,10 @@ export function hasEarlyError(syntax: Syntax): boolean {
       case "parameters":
       case "lambda_parameters":
         return hasWrongParameters(node, syntax);
+      case "pattern_list":
+      case "tuple_pattern":
+      case "list_pattern":
+        return node.children.filter(({ type }) => type === "list_splat_pattern").length > 1;
       case "for_in_clause":
         return node.children.some(({ type }) => type === ",");
       case "try_statement":
