@@ -48,7 +48,10 @@ browserTest("Reviewing tasks in a browser", {
     assert.equal(await page.locator(".panel a[href^=javascript]").count(), 0);
     await button("Mark done").click();
     await sees("Finished although not every check passed");
-    await sees("Not met when the task was finished");
+    await sees("Not met when the task was finished", ".criterion");
+    await agent.text("cockpit_update_task", { task_id: "b", clear: ["criteria"] });
+    await board.lacks(".criterion");
+    await section("Not met when the task was finished").getByText("Tagged").waitFor();
   },
 
   async "a shared board says where a holder is, and what the remote lacks"(browser) {

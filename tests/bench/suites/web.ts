@@ -12,6 +12,7 @@ const STUDY = {
   "train.py":
     `import json, sys\nfrom model import score\njson.dump({"acc": score(float(sys.argv[1]))}, open("results.json", "w"))\n`,
 };
+const OPEN_TASK = "task-10000050";
 const ROUNDS = 9;
 const IDLE_MS = 20_000;
 
@@ -104,6 +105,8 @@ export default async function (bench: Bench) {
   const breakOrMend = (round: number) => project.write("model.py", round % 2 ? MODEL : MODEL.replace("75", "80"));
   await live("a new task shows", "tasks", ".tabs", () => call("task add", { text: bench.words(5) }));
   bench.report("a frame while scrolling the tasks", size, "page", median(await scrollFrames(page)));
+  const note = () => call("task note", { task_id: OPEN_TASK, text: bench.words(5) });
+  await live("a note shows on the open task", `tasks/${OPEN_TASK}`, ".panel-body .section:has(.note-form)", note);
   await live("a source edit shows in the graph", "evidence", ".verdict", breakOrMend);
   await live("a source edit shows in Now's stale claims", "now", ".tile:nth-child(2)", breakOrMend);
   await live("a source edit shows in Now's unreported changes", "now", ".tile:nth-child(3)", breakOrMend);

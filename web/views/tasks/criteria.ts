@@ -35,12 +35,12 @@ export function Criteria({ task }: { task: TaskDetails }): View {
 }
 
 function Criterion({ task, index }: { task: TaskDetails; index: number }): View {
-  const { id, criteria, state } = task;
+  const { id, criteria, outcome } = task;
   const { text, done, lacks, automatic } = criteria[index]!;
   const [toggle] = useOnce(() =>
     attempt("task tick", { task_id: id, criteria: [index + 1], undo: done, seen: { criteria } })
   );
-  const wasSkipped = state === "done" && !done;
+  const wasSkipped = outcome.unmet_criteria?.includes(text);
   const look = done ? { name: "done", tone: "good" } : wasSkipped ? { name: "failed", tone: "bad" } : { name: "ready" };
   const sign = htm`<${Icon} tone="neutral" ...${look} label=${done ? taskWords.met : taskWords.notMet} />`;
   const isTickable = isEditable(task) && !automatic;

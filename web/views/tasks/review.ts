@@ -23,10 +23,13 @@ const CHECK_LOOKS: Record<string, { tone: Tone; icon: IconName }> = {
 export function Review({ task }: { task: TaskDetails }): View {
   const { id, outcome, rests_on } = task;
   const { checks = [], unexercised = [], dropped_checks = [] } = outcome;
+  // The others are marked among the criteria.
+  const unmet = outcome.unmet_criteria?.filter((text) => !task.criteria.some((kept) => kept.text === text)) ?? [];
   const paths = (title: string, list: string[] = []): View =>
     listSection(title, list, (path) => plainRow("file", path));
   return [
     verdict(task),
+    listSection(taskWords.finishedWithout, unmet, (text) => plainRow("failed", text)),
     listSection(reviewWords.checks, checks, checkRow),
     listSection(reviewWords.unexercised, unexercised, ({ path, unit }) => plainRow("function", unit, path)),
     paths(reviewWords.unobserved, outcome.unobserved),

@@ -45,7 +45,9 @@ export function TaskColumns({ lists, openId, past }: { lists: TaskLists; openId?
         title=${htm`<span class="clamp">${task.text}</span>`}
         ...${behaviour}
       >
-        <footer><${TaskMarks} task=${task} /><span class="grow truncate muted">${task.parent_text}</span></footer>
+        <footer>
+          <${TaskMarks} task=${task} /><span class="grow truncate muted">${task.dropped || task.parent_text}</span>
+        </footer>
       <//>
     `;
   }

@@ -32,7 +32,7 @@ function whileFocused(bindings: Bindings): Bindings {
 /** A task that was opened by a link or a search takes the focus, so that the keys act on what was just opened. */
 function focusPanel(): void {
   if (document.activeElement?.closest(".content .row.selected, input, textarea, select, dialog")) return;
-  document.querySelector<HTMLElement>(".panel-body")?.focus({ preventScroll: true });
+  document.querySelector<HTMLElement>(".panel-body")?.focus({ preventScroll: true, focusVisible: false });
 }
 
 function moveToNewId(id: string, newId: string): void {
