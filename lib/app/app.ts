@@ -30,6 +30,7 @@ import { recovery } from "../sharing/feature.ts";
 import { threads } from "../threads/feature.ts";
 import { check } from "./check/check.ts";
 import { history } from "./history.ts";
+import { keepHouse } from "./housekeeping.ts";
 import { wait } from "./wait.ts";
 
 /** In the order of the reference and of the MCP tool list. */
@@ -68,6 +69,7 @@ export const APP: App = {
     if (["run", "launch", "claim"].includes(session.call.operation)) {
       await acceptHarmlessCommits(session).catch(noneIfUnavailable);
     }
+    await keepHouse(session);
     const isTold = ["status", "check"].includes(session.call.operation) || !session.frontEnd.carriesNotices;
     const joining = !isTold && hasNotJoined(session.workspace) ? [NOT_JOINED] : [];
     return [...joining, ...await circleNotices(session), ...await answerNotices(session)];

@@ -123,8 +123,12 @@ export async function findCommits(cwd: string, search: CommitSearch): Promise<Co
   });
 }
 
-/** The newest commit of this branch that was certainly made before a moment. Commit times are whole seconds. */
-export async function lastCommitBefore({ top }: Repository, timeMs: number): Promise<string | undefined> {
+/** The newest commit of a branch that was certainly made before a moment. Commit times are whole seconds. */
+export async function lastCommitBefore(
+  { top }: Repository,
+  timeMs: number,
+  branch = "HEAD",
+): Promise<string | undefined> {
   const untilSeconds = Math.floor(timeMs / 1000) - 1;
-  return (await findCommits(top, { revisions: ["HEAD"], count: 1, firstParent: true, untilSeconds }))[0]?.id;
+  return (await findCommits(top, { revisions: [branch], count: 1, firstParent: true, untilSeconds }))[0]?.id;
 }

@@ -40,6 +40,11 @@ export function listUntracked(cwd: string): Promise<string[]> {
   return lsFiles(cwd, ["--others", "--exclude-standard"], []);
 }
 
+/** The files in `folders` that are not in git's index, ignored ones too. */
+export function listUnindexed(cwd: string, folders: readonly string[]): Promise<string[]> {
+  return lsFiles(cwd, ["--others"], folders.map(literal));
+}
+
 /** Those of `paths` that git tracks. */
 export function listTracked(cwd: string, paths: readonly string[]): Promise<string[]> {
   return lsFiles(cwd, [], paths.map(literal));

@@ -4,7 +4,12 @@ import { changesBetween } from "./diffs.ts";
 import { gitLines, gitValue, literal, tryGit } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
-const USUAL_TRUNKS = ["refs/heads/main", "refs/heads/master", "refs/remotes/origin/main", "refs/remotes/origin/master"];
+export const USUAL_TRUNKS = [
+  "refs/heads/main",
+  "refs/heads/master",
+  "refs/remotes/origin/main",
+  "refs/remotes/origin/master",
+];
 
 /** The branches that work is merged into, here and on the remotes, as full refs. */
 export async function trunkRefs({ top }: Repository): Promise<string[]> {

@@ -8,6 +8,7 @@ import type { Session } from "../core/session.ts";
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { currentBranch, headStamp, localTips } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
+import { USUAL_TRUNKS } from "../git/unmerged_files.ts";
 import { otherWorktrees } from "../git/worktrees.ts";
 import { refsStamp, remoteBranches, remoteBranchesStamp, shortRemoteName } from "../git/remote_branches.ts";
 import { type LedgerEvent, selects, typeOfLine } from "../store/ledger/event.ts";
@@ -77,10 +78,12 @@ async function readFetched(session: Session): Promise<Candidate[]> {
   });
 }
 
-/** The local branches that no worktree has checked out, as full refs. */
+/** The local branches that no worktree has checked out, as full refs. Also the trunk, whose old events the journal drops. */
 async function idleBranches(git: Repository): Promise<string[]> {
-  const inUse = new Set(await Promise.all([git, ...otherWorktrees(git)].map(currentBranch)));
-  return (await localTips(git)).tips.filter((tip) => tip.startsWith(LOCAL) && !inUse.has(tip.slice(LOCAL.length)));
+  const branches = await Promise.all([git, ...otherWorktrees(git)].map(currentBranch));
+  const [own, ...others] = branches.map((branch) => LOCAL + branch);
+  const isWanted = (tip: string): boolean => tip !== own && (USUAL_TRUNKS.includes(tip) || !others.includes(tip));
+  return (await localTips(git)).tips.filter((tip) => tip.startsWith(LOCAL) && isWanted(tip));
 }
 
 /** By id, the branch on which each event was written in this clone. Only those that this worktree lacks. */

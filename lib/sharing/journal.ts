@@ -1,5 +1,6 @@
-// The journal is a copy of every event written in this clone, each line led by its worktree and branch. It lets
-// siblings see each other's work before any commit, and lets `recover` restore what git erased.
+// The journal is a copy of the events written in this clone, each line led by its worktree and branch. It lets
+// siblings see each other's work before any commit, and lets `recover` restore what git erased. `trim_journal.ts` says
+// which it can forget.
 
 import { newId } from "../base/ids.ts";
 import type { Workspace } from "../core/workspace.ts";
@@ -7,6 +8,8 @@ import { currentBranch } from "../git/refs.ts";
 import { readGitFile, type Repository } from "../git/repository.ts";
 import { appendText, ifPresent } from "../store/files.ts";
 import type { SealedEvent } from "../store/ledger/event.ts";
+import { withLock } from "../store/lock.ts";
+import { writeAtomic } from "../store/write_atomic.ts";
 
 export interface JournalEntry {
   worktree: string;
@@ -28,6 +31,9 @@ export function journalPaths({ shared }: Workspace): { main: string; linked: str
   return { main: `${shared}/journal-main.log`, linked: `${shared}/journal-linked.log` };
 }
 
+/** Keeps an append from going to a file that is being replaced. */
+const lockPath = ({ shared }: Workspace): string => `${shared}/journal.lock`;
+
 export async function appendToJournal(workspace: Workspace, sealed: readonly SealedEvent[]): Promise<void> {
   const { git } = workspace;
   if (!git || sealed.length === 0) return;
@@ -35,12 +41,23 @@ export async function appendToJournal(workspace: Workspace, sealed: readonly Sea
     if (!worktreeId(git)) Deno.writeTextFileSync(`${git.dir}/cockpit-worktree`, newId("worktree"));
     const [worktree, branch] = [worktreeId(git), await currentBranch(git) ?? ""];
     const path = journalPaths(workspace)[worktree === "main" ? "main" : "linked"];
-    // One append, so that writers never interleave. Its leading line break keeps a line torn by a crash from spoiling it.
+    // The leading line break keeps a line torn by a crash from spoiling it.
     const text = `\n${sealed.map(({ line }) => `${worktree}\t${branch}\t${line}\n`).join("")}`;
-    appendText(path, text);
+    await withLock(lockPath(workspace), () => appendText(path, text));
   } catch {
     // Some agents' shells cannot write under .git. The write is safe in the ledger; only sharing is lost.
   }
+}
+
+/** Rewrites the journal without the entries that hold one of these events' lines. */
+export function dropFromJournal(workspace: Workspace, lines: ReadonlySet<string>): Promise<void> {
+  const isKept = (entry: string): boolean => entry !== "" && !lines.has(entry.slice(entry.lastIndexOf("\t") + 1));
+  return withLock(lockPath(workspace), () => {
+    for (const path of Object.values(journalPaths(workspace))) {
+      const entries = ifPresent(() => Deno.readTextFileSync(path))?.split("\n");
+      if (entries) writeAtomic(path, entries.filter(isKept).map((entry) => `${entry}\n`).join(""));
+    }
+  });
 }
 
 const ENTRY = /^([\w-]+)\t([^\t\n]*)\t(\{"v":\d+,"id":"([\w-]+)","clock":(\d+),[^\n]*)/gm;

@@ -41,11 +41,13 @@ export function journalSource(
   paths: readonly string[],
   wants: (entry: JournalEntry) => boolean,
 ): EventSource {
-  const sizes = Object.fromEntries(paths.map((path) => [path, ifPresent(() => Deno.statSync(path).size) ?? 0]));
+  const stats = paths.map((path) => ifPresent(() => Deno.statSync(path)));
+  // Trimming puts a new file in the place of the old, and offsets into that mean nothing.
+  const files = stats.map((stat) => `${stat?.ino}:${stat?.birthtime?.getTime()}`);
   return {
     name,
-    key,
-    sizes,
+    key: [key, ...files].join(" "),
+    sizes: Object.fromEntries(paths.map((path, index) => [path, stats[index]?.size ?? 0])),
     read(path, from) {
       const { entries, offset } = readJournal(path, from);
       return { entries: entries.filter(wants), offset };

@@ -1,23 +1,18 @@
 // What the pre-commit hook does with the ledger files that no commit holds yet.
 
 import { Session } from "../core/session.ts";
-import { Workspace } from "../core/workspace.ts";
 import { isIgnored } from "../git/listings.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { trackedPath } from "../git/repository.ts";
 import { isWhollyStaged, restage } from "../git/staging.ts";
-import { ifPresent } from "../store/files.ts";
-import { inLedgerOrder, type SealedEvent } from "../store/ledger/event.ts";
-import { fileHolding } from "../store/ledger/file_name.ts";
+import { inLedgerOrder } from "../store/ledger/event.ts";
 import { allFiles } from "../store/ledger/listing.ts";
-import { writeAtomic } from "../store/write_atomic.ts";
 import { eventsByFile, lacking } from "./markdown_state.ts";
+import { joinFiles, noteCommitHook, type OpenedFile } from "./pack_ledger.ts";
 import { noteRemovals } from "./removed.ts";
 import { copyReplies } from "./replies.ts";
 import { filesOfOtherBranches, type OwnedFile, uncommittedFiles } from "./uncommitted.ts";
 import { examineFiles, stillUndone, unlessUnreadable } from "./undone.ts";
-
-type OpenedFile = { file: string; sealed: SealedEvent[] };
 
 /**
  * Joins the files that belong in this commit into one, and stages it. The others are kept out, even if they were staged:
@@ -34,6 +29,7 @@ export async function stageLedger(hook: Session): Promise<OwnedFile[]> {
   const wouldIgnore = (name: string): Promise<boolean> =>
     isIgnored(git.top, inRepository(`0000/${name}`), { evenIfTracked: true });
   if (await wouldIgnore("any.jsonl") && await wouldIgnore("any")) return [];
+  noteCommitHook(workspace);
   await session.write((transaction) => copyReplies(transaction, session), { admit: false });
   await noteRemovals(session);
   const ofOtherBranches = await filesOfOtherBranches(workspace);
@@ -74,15 +70,4 @@ async function eventsWithoutMarkdown(session: Session, pending: readonly OpenedF
     if (missing.length > 0 && !await isWhollyStaged(git, trackedPath(git, file.path))) waiting.push(...missing);
   }
   return new Set(waiting.map(({ id }) => id));
-}
-
-/** Replaces the files with one, so that a commit carries about one ledger file. Gives the names of all that changed. */
-function joinFiles({ ledger, local }: Workspace, files: readonly OpenedFile[]): string[] {
-  if (files.length === 0) return [];
-  const { name: pack, text } = fileHolding(files.flatMap(({ sealed }) => sealed));
-  // The pack is durable before any file goes, so a crash leaves at worst copies, which readers drop.
-  writeAtomic(`${ledger.root}/${pack}`, text, { scratch: local });
-  const replaced = files.map(({ file }) => file).filter((file) => file !== pack);
-  for (const file of replaced) ifPresent(() => Deno.removeSync(`${ledger.root}/${file}`));
-  return [pack, ...replaced];
 }

@@ -10,7 +10,7 @@ import type { Session } from "../core/session.ts";
 import { Transaction } from "../core/transaction.ts";
 import { Workspace } from "../core/workspace.ts";
 import { filesInCommit } from "../git/objects.ts";
-import { recentCheckouts } from "../git/reflog.ts";
+import { recentCheckouts, stashCommits } from "../git/reflog.ts";
 import { currentBranch, headStamp, refChecker } from "../git/refs.ts";
 import { type Repository, trackedPath } from "../git/repository.ts";
 import {
@@ -23,6 +23,7 @@ import {
   statIfPresent,
 } from "../store/files.ts";
 import { allFiles } from "../store/ledger/listing.ts";
+import { writeAtomic } from "../store/write_atomic.ts";
 import { eventsByFile } from "./markdown_state.ts";
 
 /** A ledger file that was written on a branch, and may not be committed yet. */
@@ -58,11 +59,14 @@ export async function noteBranch(transaction: Transaction, session: Session): Pr
   addToLists(workspace, [{ branch, file: transaction.ledgerFile, scope: isForTree ? "tree" : "everyone" }]);
 }
 
-function addToLists(workspace: Workspace, files: readonly OwnedFile[]): void {
+export function addToLists(workspace: Workspace, files: readonly OwnedFile[]): void {
   for (const [branch, own] of Map.groupBy(files, ({ branch }) => branch)) {
-    const lines = own.map(({ file, scope }) => `${branch}\t${file}\t${scope}\n`);
-    appendText(confined(`${folderOf(workspace)}/${listName(branch)}`, "write"), lines.join(""));
+    appendText(confined(`${folderOf(workspace)}/${listName(branch)}`, "write"), own.map(lineOf).join(""));
   }
+}
+
+function lineOf({ branch, file, scope }: OwnedFile): string {
+  return `${branch}\t${file}\t${scope}\n`;
 }
 
 function readList(workspace: Workspace, name: string): OwnedFile[] {
@@ -70,6 +74,26 @@ function readList(workspace: Workspace, name: string): OwnedFile[] {
   return Array.from(text.matchAll(/^(.+)\t(.+)\t(tree|everyone)$/gm), ([, branch, file, scope]) => (
     { branch: branch!, file: file!, scope: scope === "tree" ? "tree" : "everyone" }
   ));
+}
+
+/** The files that were written on a branch. Some may have been committed since. */
+export function filesOfBranch(workspace: Workspace, branch: string): OwnedFile[] {
+  return readList(workspace, listName(branch));
+}
+
+/** Shortens the list of the branch that is checked out, which otherwise happens only once it has been left. */
+export function forgetCommitted(session: Session): Promise<void> {
+  const { workspace } = session;
+  return session.write(async () => {
+    const branch = workspace.git && await currentBranch(workspace.git);
+    const listed = branch ? filesOfBranch(workspace, branch) : [];
+    if (!branch || listed.length === 0) return;
+    // A file that is missing was packed or dropped, unless a stash has it.
+    const mayReturn = (await stashCommits(workspace.git!)).length > 0;
+    const missing = mayReturn ? listed.filter(({ file }) => !statIfPresent(workspace.ledger.pathOf(file))) : [];
+    const kept = [...await withoutCommitted(workspace, listed), ...missing];
+    writeAtomic(`${folderOf(workspace)}/${listName(branch)}`, kept.map(lineOf).join(""));
+  }, { admit: false });
 }
 
 /** The uncommitted files that belong to other branches. It starts git only at the first call after HEAD has moved. */

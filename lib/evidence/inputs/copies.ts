@@ -2,11 +2,13 @@ import { resolve } from "pathe";
 import { hashBytes } from "../../base/hash.ts";
 import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "../../base/limits.ts";
 import { PRIVATE_FOLDER_MODE } from "../../platform/file_system.ts";
-import { confined, ifPresent, readIfPresent, removeIfPresent, statIfPresent, touchIfOlder } from "../../store/files.ts";
-import { visibleEntries } from "../../store/walk_tree.ts";
+import { confined, ifPresent, readIfPresent, statIfPresent, touchIfOlder } from "../../store/files.ts";
+import { pruneFolder } from "../../store/prune.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { isKeyed } from "./clone_key.ts";
 import { holdsSecrets } from "./guessable.ts";
+
+export { pruneFolder };
 
 const COPIES = ".context/.local/copies";
 
@@ -56,21 +58,9 @@ export async function keepSmallFiles(root: string, files: Iterable<[string, stri
   }
 }
 
-/** Drops the copies least recently used, down to the limit. */
-export function pruneCopies(root: string, bytesMax = COPIES_BYTES_MAX): void {
-  pruneFolder(folderOf(root), bytesMax);
-}
-
-/** Drops a folder's oldest files, down to the limit. */
-export function pruneFolder(folder: string, bytesMax: number): void {
-  const copies = visibleEntries(folder).flatMap(({ name }) => {
-    const info = statIfPresent(`${folder}/${name}`);
-    return info ? [{ name, bytes: info.size, usedMs: info.mtime?.getTime() ?? 0 }] : [];
-  });
-  let total = 0;
-  for (const { name, bytes } of copies.sort((a, b) => b.usedMs - a.usedMs)) {
-    if ((total += bytes) > bytesMax) removeIfPresent(`${folder}/${name}`);
-  }
+/** Drops the copies least recently used, down to the limit, but for those that are `needed`. */
+export function pruneCopies(root: string, bytesMax = COPIES_BYTES_MAX, needed?: () => ReadonlySet<string>): void {
+  pruneFolder(folderOf(root), bytesMax, needed);
 }
 
 /** Marks a copy as just used; false if there is none. */

@@ -1,0 +1,72 @@
+// Bounds what grows on disk. It runs after a write now and then, never after a read, and its failure fails no call.
+
+import type { Session } from "../core/session.ts";
+import { perWorkspace, type Workspace } from "../core/workspace.ts";
+import { pruneRunFiles } from "../evidence/prune_run_files.ts";
+import { packWithoutHook } from "../sharing/pack_ledger.ts";
+import { trimJournal } from "../sharing/trim_journal.ts";
+import { forgetCommitted } from "../sharing/uncommitted.ts";
+import { confined, listFolder } from "../store/files.ts";
+import { lastClockOf } from "../store/ledger/file_name.ts";
+import { filesIn, newestFolder } from "../store/ledger/listing.ts";
+import { removeOlder } from "../store/prune.ts";
+
+/** When the ledger was last packed, by its clock, and when the rest was last pruned. */
+type LastDone = { packedClock: number; prunedMs: number };
+
+/** Without the commit hook, uncommitted ledger files are joined after this many events. */
+const PACK_EVERY_EVENTS = 25;
+/** How often a write also prunes caches, copies, logs and the journal. */
+const HOUSEKEEPING_EVERY_MS = 86_400_000;
+/** A worktree's cache that has not been written for this long is removed. */
+const CACHE_KEPT_MS = 90 * 86_400_000;
+
+const CACHE = ["housekeeping", 1] as const;
+
+/** What a write that was killed leaves behind. */
+const TEMPORARY_FILE = /^\.cockpit-\w+\.tmp$/;
+
+const remembered = perWorkspace(({ cache }) => ({ last: cache.read<LastDone>(...CACHE) }));
+
+export async function keepHouse(session: Session): Promise<void> {
+  if (session.call.isRead) return;
+  const { workspace } = session;
+  const now = { packedClock: newestClock(workspace), prunedMs: workspace.nowMs() };
+  const known = remembered(workspace);
+  const last = known.last ?? now;
+  // Either can go back: the ledger's clock with a checkout, and the time when it is corrected.
+  const isPackDue = Math.abs(now.packedClock - last.packedClock) >= PACK_EVERY_EVENTS;
+  const isPruneDue = Math.abs(now.prunedMs - last.prunedMs) >= HOUSEKEEPING_EVERY_MS;
+  if (known.last && !isPackDue && !isPruneDue) return;
+  // First, so that a step which keeps failing is not tried at every write.
+  known.last = { packedClock: (isPackDue ? now : last).packedClock, prunedMs: (isPruneDue ? now : last).prunedMs };
+  workspace.cache.write(...CACHE, known.last);
+  for (const step of [...isPackDue ? [packWithoutHook] : [], ...isPruneDue ? PRUNING : []]) {
+    await Promise.try(() => step(session)).catch(() => {});
+  }
+}
+
+function newestClock({ ledger: { ownListing } }: Workspace): number {
+  const files = filesIn(ownListing, newestFolder(Object.keys(ownListing)) ?? "");
+  const newest = files.findLast((file) => lastClockOf(file) !== Infinity);
+  return newest ? lastClockOf(newest) : 0;
+}
+
+const PRUNING: ((session: Session) => void | Promise<void>)[] = [
+  ({ workspace }) => trimJournal(workspace),
+  forgetCommitted,
+  pruneRunFiles,
+  pruneCaches,
+];
+
+/** Caches are named by agent, by question and by the version that wrote them, so some are never used again. */
+function pruneCaches({ workspace: { local, shared, nowMs } }: Session): void {
+  const [own, ofClone] = [local, shared].map((folder) => confined(`${folder}/cache`, "write")) as [string, string];
+  const inside = (folder: string): string[] =>
+    listFolder(folder).filter(({ isDirectory }) => isDirectory).map(({ name }) => `${folder}/${name}`);
+  // Those that worktrees share have fixed names, and are bounded by the ledger and the source.
+  for (const folder of [own, ...inside(own)]) removeOlder(folder, nowMs() - CACHE_KEPT_MS);
+  for (const folder of [local, own, ...inside(own), shared, ...inside(ofClone)]) {
+    removeOlder(folder, nowMs() - HOUSEKEEPING_EVERY_MS, TEMPORARY_FILE);
+  }
+}

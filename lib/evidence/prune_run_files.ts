@@ -1,0 +1,32 @@
+import { COPIES_BYTES_MAX, PARSE_CACHE_BYTES_MAX } from "../base/limits.ts";
+import { parseCacheFolders } from "../code/source_cache.ts";
+import type { Session } from "../core/session.ts";
+import { pruneFolder } from "../store/prune.ts";
+import { claimLog } from "./claims/claim_log.ts";
+import { isLive } from "./claims/claim_record.ts";
+import { dropOldLogs } from "./execute/run_log.ts";
+import { pruneCopies } from "./inputs/copies.ts";
+import { runHistory } from "./runs/run_history.ts";
+import { RunIndex } from "./verdicts/run_index.ts";
+
+/** A string that could name a copy: a hash, plain or keyed. */
+const COPY_NAME = /"((?:keyed-[0-9a-f]{8}-)?[0-9a-f]{64})"/g;
+
+/** Holds the copies, parsed files and logs that runs leave in this worktree to their limits. */
+export function pruneRunFiles(session: Session, copiesBytesMax = COPIES_BYTES_MAX): void {
+  const { root } = session.workspace;
+  pruneCopies(root, copiesBytesMax, () => copiesBehindClaims(session));
+  for (const folder of parseCacheFolders(root)) pruneFolder(folder, PARSE_CACHE_BYTES_MAX);
+  dropOldLogs(root, session.fold(runHistory).map(({ id }) => id));
+}
+
+/** What a live claim's runs printed, read and wrote may be kept nowhere else. It explains a break, and can excuse a change. */
+function copiesBehindClaims(session: Session): Set<string> {
+  const claims = Object.values(session.fold(claimLog).claims).filter(isLive);
+  const cited = claims.flatMap(({ evidence }) => evidence.map(({ run }) => run));
+  const names = new Set<string>();
+  for (const run of new RunIndex(session.fold(runHistory)).withUpstream(cited)) {
+    for (const [, name] of JSON.stringify(run).matchAll(COPY_NAME)) names.add(name!);
+  }
+  return names;
+}
