@@ -50,6 +50,7 @@ const claimKind: RecordKind<ClaimLog, "claim."> = {
       case "claim.reproduced":
         return `${data.id}: ${data.outcome}, by ${data.runs.join(", ")}`;
       case "claim.archived":
+      case "claim.unarchived":
         return data.id;
       case "claim.seen":
         return describeVerdicts(data.verdicts);

@@ -15,7 +15,9 @@ const FILES = new Map<string, [type: string, body: BodyInit]>([
 /** Nothing inline runs, nothing loads from another host, and only the sanitiser may turn a string into elements. */
 const POLICY = [
   "default-src 'none'",
-  ...["script", "style", "img", "font", "connect"].map((kind) => `${kind}-src 'self'`),
+  ...["script", "style", "font", "connect"].map((kind) => `${kind}-src 'self'`),
+  // The figures that runs wrote come in replies of the API. As an image, an SVG can neither run nor load anything.
+  "img-src 'self' data:",
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",

@@ -91,13 +91,25 @@ async function record(session: Session, premise: Omit<PremiseRecord, "id" | "gro
   return id;
 }
 
-/** Anyone may reject a premise. An agent cannot simply declare its own assumption true. */
+/** Anyone may reject a premise. An agent cannot simply declare its own assumption true, or no longer false. */
 function resolve(session: Session, typed: string, verdict: PremiseVerdict["verdict"], proof: string | undefined) {
   if (verdict === "verified" && !proof) {
     requirePerson(session, "verify a premise without evidence", "Test it, and give the claim that shows it");
   }
+  if (verdict === "open" && proof) {
+    throw new CockpitError(
+      "usage",
+      "An open premise rests on no claim",
+      "Leave the claim out, or give another verdict",
+    );
+  }
   return session.write(async (transaction) => {
-    const { id } = resolveId(session.fold(premiseLog).values(), typed, { kind: "Premise", listedBy: "premise list" });
+    const premises = session.fold(premiseLog).values();
+    const { id, verdict: before = "open" } = resolveId(premises, typed, { kind: "Premise", listedBy: "premise list" });
+    if (verdict === "open" && before === "open") return id;
+    if (verdict === "open" && before === "rejected") {
+      requirePerson(session, "reopen a rejected premise", "Test it, and verify it with the claim that shows it");
+    }
     const evidence = openEvidence(session);
     const rests_on = proof ? [await evidence.requireProof(evidence.requireClaim(proof).id)] : undefined;
     if (verdict === "verified" && proof && evidence.requireClaim(proof).premises.includes(id)) {
@@ -112,15 +124,15 @@ const renderList = ({ premises }: { premises: Premise[] }) => premises.map(premi
 
 export const premise = defineOperation({
   name: "premise",
-  summary: "Record an untested assumption, or verify or reject one",
+  summary: "Record an untested assumption, or verify, reject or reopen one",
   effect: "write",
   input: {
     text: field.optional(field.line("The assumption; or, with a verdict, its id", STATEMENT_CHARS_MAX)),
     used_by: field.optional(field.line("What leans on it")),
     risk: field.optional(levelField("Risk")),
     grounds: field.optional(field.list(field.line("A file that supports it"))),
-    id: field.optional(field.id("The premise to verify or reject")),
-    verdict: field.optional(field.choice("How it turned out", ["verified", "rejected"])),
+    id: field.optional(field.id("The premise to verify, reject or reopen")),
+    verdict: field.optional(field.choice("How it turned out", ["verified", "rejected", "open"])),
     claim: field.optional(field.id("The claim that shows the verdict")),
   },
   cli: {

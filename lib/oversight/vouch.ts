@@ -77,6 +77,11 @@ export const vouch = defineOperation({
         "Say why the changes do not matter, with --reason TEXT",
       );
     }
+    // A terminal prints the changes at once. A server cannot know that its reply is ever shown.
+    if (diff === undefined && !session.frontEnd.ownProcess) {
+      const hint = "Ask for the preview, read it, and give the name of its diff";
+      throw new CockpitError("usage", "A vouch needs the name of the diff that was read", hint);
+    }
     const covered = await recordVouch(session, id, reason, diff);
     return { action: "vouched", ...covered, settled: await settleQuestions(session), ...await verdict() };
   },

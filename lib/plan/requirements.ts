@@ -6,13 +6,15 @@ import type { Session } from "../core/session.ts";
 import { isLive } from "../evidence/claims/claim_record.ts";
 import { openEvidence } from "../evidence/evidence.ts";
 import { runHistory } from "../evidence/runs/run_history.ts";
-import { succeeded } from "../evidence/runs/run_record.ts";
+import { commandLine, succeeded } from "../evidence/runs/run_record.ts";
 import { reportLog } from "../oversight/changes/report_log.ts";
 import { listDecisions } from "../oversight/decisions/list.ts";
+import { isPerson } from "../oversight/person.ts";
 import type { Need, Stage } from "./plan_log.ts";
 
 interface Candidate {
   id: string;
+  text: string;
   actor: string;
   time: string;
   /** It was made for one of the stage's tasks. */
@@ -28,57 +30,95 @@ async function candidatesFor(need: Exclude<Need, "task">, tasks: string[], sessi
   ]);
   switch (need) {
     case "run":
-      return session.fold(runHistory).filter(succeeded)
-        .map(({ id, actor, startedAt }) => ({ id, actor, time: startedAt, isForTask: proving.has(id) }));
+      return session.fold(runHistory).filter(succeeded).map(({ id, command, actor, startedAt }) => {
+        return { id, text: commandLine(command), actor, time: startedAt, isForTask: proving.has(id) };
+      });
     case "claim":
-      return evidence.claims.filter(isLive).map(({ id, actor, time }) => ({
-        id,
-        actor,
-        time,
-        isForTask: proving.has(id),
-      }));
+      return evidence.claims.filter(isLive).map(({ id, text, actor, time }) => {
+        return { id, text, actor, time, isForTask: proving.has(id) };
+      });
     case "report":
       return session.fold(reportLog).filter(({ files }) => files.length > 0)
-        .map(({ id, actor, time, task = "" }) => ({ id, actor, time, isForTask: tasks.includes(task) }));
+        .map(({ id, summary, actor, time, task = "" }) => {
+          return { id, text: summary, actor, time, isForTask: tasks.includes(task) };
+        });
     case "decision":
       return (await listDecisions(session)).filter(({ answer, cause }) => answer && !cause)
-        .map(({ id, asker, time, task }) => ({ id, actor: asker, time, isForTask: tasks.includes(task ?? "") }));
+        .map(({ id, question, asker, time, task }) => {
+          return { id, text: question, actor: asker, time, isForTask: tasks.includes(task ?? "") };
+        });
+  }
+}
+
+/** How one need of a stage stands. */
+export interface Fulfilment {
+  need: Need;
+  /** The record that meets it, or else one that would if it were given as evidence. */
+  record: Pick<Candidate, "id" | "text"> | null;
+  met: boolean;
+}
+
+interface Requirements {
+  missing: string[];
+  met_by: string[];
+  fulfilments: Fulfilment[];
+}
+
+async function newestThatHolds(session: Session, need: Need, candidates: Candidate[]): Promise<Candidate | undefined> {
+  if (need !== "run" && need !== "claim") return candidates.at(-1);
+  for (const candidate of candidates.toReversed()) {
+    if ((await openEvidence(session).proof([candidate.id])).status === "valid") return candidate;
   }
 }
 
 /**
  * What a stage still lacks before it can close. A need is met by a record that is still valid and was made for one of
- * the stage's tasks, or was made since the stage began and is in `named`. If the stage has no tasks, a record made
- * since then by the caller, or by whoever started the stage, also counts.
+ * the stage's tasks, or was made since the stage began and is in `named` or in the request to approve the stage. If the
+ * stage has no tasks, a record made since then by the caller, or by whoever started the stage, also counts. A person
+ * closes a stage on the work of others, so for a person anyone's does.
  */
-export async function requirementsOf(session: Session, stages: Stage[], stage: Stage, named: readonly string[] = []) {
+export async function requirementsOf(
+  session: Session,
+  stages: Stage[],
+  stage: Stage,
+  named: readonly string[] = [],
+): Promise<Requirements> {
   const earlier = stages.slice(0, stages.indexOf(stage));
   const began = [stage.planned, ...earlier.map(({ mark }) => mark?.time ?? "")].sort().at(-1)!;
   const tasks = tasksWithIds(session, await loadBoard(session), stage.tasks).filter(({ dropped }) => dropped === null);
+  const worker = stage.status === "active" ? stage.mark?.actor : undefined;
+  const proposed = stage.human ? (await approvalOf(session, stage))?.rests_on ?? [] : [];
+  const isRecent = ({ time }: Candidate): boolean => time >= began;
+  const isOwn = ({ actor }: Candidate): boolean =>
+    tasks.length === 0 && (isPerson(session) || actor === session.actor.name || actor === worker);
+  const isIn = (ids: readonly string[], { id }: Candidate): boolean => ids.some((typed) => abbreviates(typed, id));
+  // In this order, so that a stage closes on the records that were shown or named rather than on newer ones.
+  const ways: ((candidate: Candidate) => boolean)[] = [
+    (candidate) => isIn(named, candidate) && (candidate.isForTask || isRecent(candidate)),
+    (candidate) => isIn(proposed, candidate) && isRecent(candidate),
+    (candidate) => candidate.isForTask || (isRecent(candidate) && isOwn(candidate)),
+  ];
+
+  async function fulfil(need: Need): Promise<Fulfilment> {
+    const brief = (found?: Pick<Candidate, "id" | "text">): Fulfilment["record"] =>
+      found ? { id: found.id, text: found.text } : null;
+    if (need === "task") return { need, record: brief(tasks[0]), met: tasks.length > 0 };
+    const candidates = await candidatesFor(need, stage.tasks, session);
+    for (const belongs of ways) {
+      const found = await newestThatHolds(session, need, candidates.filter(belongs));
+      if (found) return { need, record: brief(found), met: true };
+    }
+    return { need, record: brief(await newestThatHolds(session, need, candidates.filter(isRecent))), met: false };
+  }
+
+  const fulfilments: Fulfilment[] = [];
+  for (const need of stage.needs) fulfilments.push(await fulfil(need));
   const missing = [
     ...earlier.filter(({ status }) => status !== "done").slice(0, 1).map(({ title }) => `the earlier stage "${title}"`),
     ...tasks.filter(({ completed }) => !completed).map(({ id }) => id),
+    ...fulfilments.filter(({ met }) => !met).map(({ need }) => `a ${need} of its own`),
   ];
-  const worker = stage.status === "active" ? stage.mark?.actor : undefined;
-  const belongs = ({ id, actor, time, isForTask }: Candidate) => {
-    const isOwn = tasks.length === 0 && (actor === session.actor.name || actor === worker);
-    return isForTask || (time >= began && (isOwn || named.some((typed) => abbreviates(typed, id))));
-  };
-  const evidence = openEvidence(session);
-  const holds = async (need: Need, id: string) =>
-    (need !== "run" && need !== "claim") || (await evidence.proof([id])).status === "valid";
-  const met_by: string[] = [];
-  for (const need of stage.needs) {
-    let found = need === "task" ? tasks[0]?.id : undefined;
-    for (
-      const { id } of need === "task" ? [] : (await candidatesFor(need, stage.tasks, session)).filter(belongs).reverse()
-    ) {
-      if (!found && await holds(need, id)) found = id;
-    }
-    if (found) met_by.push(found);
-    else missing.push(`a ${need} of its own`);
-  }
-  return { missing, met_by };
+  return { missing, met_by: fulfilments.flatMap(({ met, record }) => met ? [record!.id] : []), fulfilments };
 }
 
 /** The latest question about approving a stage, unless the stage has been reopened since. */

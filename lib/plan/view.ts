@@ -14,7 +14,7 @@ export async function viewStages(session: Session) {
   if (stages.length === 0) return [];
   const board = await loadBoard(session);
   const current = stages.find(({ status }) => status !== "done");
-  const { missing = [] } = current ? await requirementsOf(session, stages, current) : {};
+  const { missing = [], fulfilments = [] } = current ? await requirementsOf(session, stages, current) : {};
   const approval = current?.human ? await approvalOf(session, current) : undefined;
   if (current?.human && approval?.answer?.option !== 0) missing.push("a person's approval");
   return stages.map((stage) => {
@@ -26,6 +26,7 @@ export async function viewStages(session: Session) {
         { id, text, completed },
       ) => ({ id, text, completed })),
       missing: stage === current ? missing : [],
+      fulfilments: stage === current ? fulfilments : [],
       met_by: mark?.met_by ?? [],
       approved_by: mark?.approved_by ?? null,
     };

@@ -8,8 +8,14 @@ import { COCKPIT } from "../support/project.ts";
 import { connectMcp, serve } from "../support/servers.ts";
 import { atTerminal } from "../support/terminal.ts";
 
+/** Reads the preview, and vouches for its diff. */
+async function vouchThrough(call, input) {
+  const { diff } = await call("vouch", { id: input.id, preview: true });
+  return await call("vouch", { diff, ...input });
+}
+
 function vouch(study: Study, id: string, more = {}) {
-  return callerIn(study.project, "owner", { via: "http" })("vouch", { id, reason: "Same sum", ...more });
+  return vouchThrough(callerIn(study.project, "owner", { via: "http" }), { id, reason: "Same sum", ...more });
 }
 
 const harmlessEdit = (study: Study) => study.edit("grader.py", "sum(values)", "sum(list(values))");
@@ -253,7 +259,7 @@ testOnWorkbench(["python3"], "a vouch for one version of a package covers no oth
   const id = await bench.claim("python3 a.py");
   install("1.1");
   await using server = await serve(bench.project);
-  const { status, packages } = await server.call("vouch", { id, reason: "A patch for Windows" });
+  const { status, packages } = await vouchThrough(server.call, { id, reason: "A patch for Windows" });
   assert.deepEqual([status, packages], ["valid", ["the package tool was 1.0, and is now 1.1"]]);
   install("2.0");
   assert.match(await bench.verdict(id), /^stale/);
@@ -352,7 +358,7 @@ testOnWorkbench(
 
     bench.edit("a.py", "+ 0", "+ 0.0");
     await using server = await serve(project);
-    assert.equal((await server.call("vouch", { id, reason: "Nor does this" })).status, "valid");
+    assert.equal((await vouchThrough(server.call, { id, reason: "Nor does this" })).status, "valid");
   },
 );
 
@@ -367,7 +373,7 @@ testOnWorkbench(["python3"], "a vouch publishes no text, and neither name nor pl
   bench.edit("private/settings.txt", "1111", "2222");
   bench.edit("a.py", "'old-secret'", "open('private/new-name.txt').read()");
   project.write("private/new-name.txt", "pin=3333\n");
-  const { diffs, status } = await callerIn(project, "owner", { via: "http" })("vouch", { id, reason: "Only keys" });
+  const { diffs, status } = await vouch(bench, id, { reason: "Only keys" });
   assert.deepEqual([status, JSON.stringify(diffs).includes("pin=2222")], ["valid", true]);
   const vouched = bench.published().split("\n").find((line) => line.includes('"claim.vouched"'))!;
   for (const secret of ["old-secret", "new-name", "pin=", hashText("pin=2222\n"), hashText("pin=3333\n")]) {

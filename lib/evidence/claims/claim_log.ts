@@ -25,6 +25,7 @@ declare module "../../store/ledger/event.ts" {
     "claim.renewed": { id: string; evidence: Citation[] };
     "claim.retracted": { id: string; reason?: string };
     "claim.archived": { id: string; commit?: string };
+    "claim.unarchived": { id: string };
     /** `doubts` leave the claim unverified even so. */
     "claim.vouched": VouchRecord & { id: string; doubts?: Reason[] };
     "claim.unvouched": { id: string };
@@ -80,6 +81,8 @@ function apply(log: ClaimLog, { type, data, actor, time }: LedgerEvent<"claim.">
       return amend(claims, data.id, { retracted: { reason: data.reason } });
     case "claim.archived":
       return amend(claims, data.id, { archived: { commit: data.commit } });
+    case "claim.unarchived":
+      return amend(claims, data.id, { archived: undefined });
     case "claim.vouched":
       return vouch(log, data, actor, time);
     case "claim.unvouched":
@@ -92,7 +95,7 @@ function apply(log: ClaimLog, { type, data, actor, time }: LedgerEvent<"claim.">
 
 export const claimLog: Projection<ClaimLog, "claim."> = {
   name: "claims",
-  version: 3,
+  version: 4,
   types: ["claim."],
   initial: () => ({ claims: {}, formerEvidence: {}, seenBroken: {}, vouches: {}, seenVouched: {} }),
   apply,

@@ -10,10 +10,10 @@ export interface PremiseRecord {
   grounds: { path: string; hash: string }[];
 }
 
-/** A person's word needs no claim. */
+/** A person's word needs no claim. `open` takes an earlier verdict back. */
 export interface PremiseVerdict {
   id: string;
-  verdict: "verified" | "rejected";
+  verdict: "verified" | "rejected" | "open";
   rests_on?: string[];
 }
 

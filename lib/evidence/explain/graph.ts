@@ -3,6 +3,7 @@ import { REST } from "../../code/units.ts";
 import { type Claim, hasSelector, showAddress } from "../claims/claim_record.ts";
 import type { Evidence, JudgedClaim } from "../evidence.ts";
 import { showCommand } from "../execute/invocation.ts";
+import type { Quote } from "../quotes/quote.ts";
 import { inputPaths, type RunRecord } from "../runs/run_record.ts";
 import { showValue } from "../values/value.ts";
 import { claimsRestingOn } from "../verdicts/reach.ts";
@@ -11,7 +12,7 @@ import { dependentsOf, judgeDependents } from "./dependents.ts";
 
 export interface GraphNode extends Verdict {
   id: string;
-  /** `function`, `file`, `run`, `claim`, `premise`, or the kind of a record that rests on them, such as `task`. */
+  /** `function`, `file`, `run`, `claim`, `premise`, `quote`, or the kind of a record that rests on them, such as `task`. */
   kind: string;
   label: string;
   /** Of a claim. */
@@ -22,6 +23,8 @@ export interface GraphNode extends Verdict {
   path?: string;
   /** How many of a run's inputs are not drawn. */
   more_inputs?: number;
+  /** Of a line of a document that quotes a claim. Its label is the line's text. */
+  quote?: Quote;
 }
 
 /** `to` rests on `from`. */

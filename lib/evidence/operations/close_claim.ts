@@ -26,17 +26,24 @@ export const archive = defineOperation({
   name: "archive",
   summary: "Keep a claim as true at the commit of its run, and stop checking it",
   effect: "write",
-  input: { id: field.id("The claim") },
+  input: { id: field.id("The claim"), undo: field.flag("Take it out of the archive, and check it again") },
   cli: { positional: ["id"], example: "cockpit archive claim-7k2m" },
   mcp: { tool: "cockpit_archive", set: "all" },
-  run: ({ id: typed }, session) =>
+  run: ({ id: typed, undo }, session) =>
     session.write((transaction) => {
       const evidence = openEvidence(session);
       const { id, retracted, archived, evidence: citations } = evidence.requireClaim(typed);
       if (retracted) throw new CockpitError("refused", `${id} was retracted`, "Make a new claim if it holds after all");
+      if (undo) {
+        if (archived) transaction.record("claim.unarchived", { id });
+        return { id, archived: false, commit: null };
+      }
       const { commit } = archived ?? evidence.history.withUpstream(citations.map(({ run }) => run)).at(-1) ?? {};
       if (!archived) transaction.record("claim.archived", { id, commit });
-      return { id, commit: commit ?? null };
+      return { id, archived: true, commit: commit ?? null };
     }),
-  render: ({ id, commit }) => `Archived ${id}${commit ? `, as true at ${commit.slice(0, 12)}` : ""}`,
+  render({ id, archived, commit }) {
+    if (!archived) return `${id} is not archived, and is checked again`;
+    return `Archived ${id}${commit ? `, as true at ${commit.slice(0, 12)}` : ""}`;
+  },
 });

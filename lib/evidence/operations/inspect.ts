@@ -26,9 +26,15 @@ export const graph = defineOperation({
   summary: "The graph from functions and data, through runs, to claims and what rests on them",
   effect: "read",
   input: { id: field.optional(field.id("Only what touches this run or claim")), at },
-  run({ id, at }, session) {
+  async run({ id, at }, session) {
     const evidence = openEvidence(sessionAt(session, at));
-    return evidenceGraph(evidence, id && evidence.require(id).id);
+    const focus = id && evidence.require(id).id;
+    const graph = await evidenceGraph(evidence, focus);
+    // The documents as they were at a past event are not kept.
+    return await evidence.session.fact({
+      look: async () => (await import("../explain/quote_nodes.ts")).withQuotes(evidence, graph, { whole: !focus }),
+      recall: () => Promise.resolve(graph),
+    });
   },
   render: ({ edges }) => edges.map(({ from, to, broken }) => `${from} ${broken ? "-/->" : "-->"} ${to}`).join("\n"),
 });

@@ -13,6 +13,8 @@ import { scriptOf } from "./script.ts";
 export interface Chosen {
   /** The scripts that the runs are of, in words. */
   subject: string;
+  /** All the scripts that have runs, any of which could be the subject. */
+  scripts: string[];
   /** Oldest first. */
   paths: Map<RunRecord, string[]>;
   notes: string[];
@@ -64,7 +66,8 @@ function unfinishedNote(runs: RunRecord[]): string[] {
 export async function chooseRuns(evidence: Evidence, script?: string, glob?: string): Promise<Chosen> {
   const bySubject = Map.groupBy(evidence.runs, (run: RunRecord) => subjectOf(run) ?? "");
   const subjects = new Map([...bySubject].filter(([subject]) => subject !== ""));
-  const named = script === undefined ? undefined : requireSubject(evidence, script, [...subjects.keys()]);
+  const scripts = [...subjects.keys()];
+  const named = script === undefined ? undefined : requireSubject(evidence, script, scripts);
   const notes: string[] = [];
   if (glob !== undefined) {
     const written = await matchingOutputs(evidence, named ? subjects.get(named)! : [...evidence.runs], glob);
@@ -72,7 +75,7 @@ export async function chooseRuns(evidence: Evidence, script?: string, glob?: str
     const paths = new Map([...written].filter(([run]) => succeeded(run)));
     const tried = new Set([...found.flatMap(([, runs]) => runs), ...written.keys()]);
     const subject = shortList(found.map(([name]) => name), 3);
-    if (paths.size > 0) return { subject, paths, notes: unfinishedNote([...tried]) };
+    if (paths.size > 0) return { subject, scripts, paths, notes: unfinishedNote([...tried]) };
     const files = [...new Set(evidence.runs.slice(-5).reverse().flatMap(resultFiles))];
     const hint = files.length > 0 ? `; the latest wrote ${shortList(files, 3)}` : "";
     notes.push(`No passing run wrote a file that matches ${glob}${hint}`);
@@ -80,5 +83,5 @@ export async function chooseRuns(evidence: Evidence, script?: string, glob?: str
   const subject = named ?? latestSweep(subjects) ?? "";
   const runs = subjects.get(subject) ?? [];
   const paths = new Map(runs.filter(succeeded).map((run) => [run, glob === undefined ? resultFiles(run) : []]));
-  return { subject, paths, notes: [...notes, ...unfinishedNote(runs)] };
+  return { subject, scripts, paths, notes: [...notes, ...unfinishedNote(runs)] };
 }

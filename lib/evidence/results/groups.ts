@@ -1,6 +1,7 @@
 import { shortList } from "../../base/fit.ts";
 import { plural } from "../../base/text.ts";
 import { meanAndDeviation } from "../values/cited_numbers.ts";
+import { showSpread } from "../values/spread.ts";
 import { marksRepeat } from "./arguments.ts";
 import { columnOf } from "./filter.ts";
 import type { FullRow } from "./rows.ts";
@@ -17,6 +18,8 @@ export interface Group {
   mean: number | null;
   /** The sample's standard deviation; null for fewer than two rows. */
   std: number | null;
+  /** The mean and the deviation as a paper would round them, such as "0.932 ± 0.013". */
+  rounded: string | null;
   /** The rows that were left out as stale. */
   stale: number;
   /** The name of a claim that cites exactly these values. */
@@ -54,12 +57,14 @@ export function splitRows(rows: FullRow[], by: string[]): FullRow[][] {
 export function groupOf(rows: FullRow[], by: string[], key: string): Group {
   const numbers = countedRows(rows, key).map(({ values }) => values[key] as number);
   const { mean, deviation } = meanAndDeviation(numbers);
+  const std = numbers.length > 1 ? deviation : null;
   return {
     settings: Object.fromEntries(by.map((name) => [name, columnOf(rows[0]!, name) ?? null])),
     key,
     n: numbers.length,
     mean: numbers.length > 0 ? mean : null,
-    std: numbers.length > 1 ? deviation : null,
+    std,
+    rounded: numbers.length > 0 ? showSpread(mean, std) : null,
     stale: rows.filter(({ status }) => status === "stale").length,
   };
 }

@@ -25,6 +25,7 @@ export const compare = defineOperation({
     sort: field.optional(field.line("A setting or a value")),
     desc: field.flag("Highest first"),
     all: field.flag("Include the runs that another with the same settings has replaced"),
+    wide: field.flag("Show many more of the values that it finds"),
     format: field.optional(field.choice("How to print it", FORMATS)),
   },
   pages: ["rows", "groups"],

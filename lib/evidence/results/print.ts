@@ -4,7 +4,6 @@ import { oneLine, plural, printable } from "../../base/text.ts";
 import { literalCell, literalText } from "../../markdown/literal.ts";
 import type { Group } from "./groups.ts";
 import { fieldOf, type Scalar } from "./scalars.ts";
-import { showSpread } from "../values/spread.ts";
 import type { Table } from "./table.ts";
 
 export const FORMATS = ["text", "markdown", "latex", "csv"] as const;
@@ -43,8 +42,8 @@ function groupGrid({ columns, groups }: Table, format: Format): Grid {
   const lines = Array.from(Map.groupBy(groups, ({ settings }) => JSON.stringify(settings)).values(), (own): Line => {
     const count = Math.max(...own.map(({ n }) => n));
     const figures = columns.values.map((name): Entry => {
-      const { n = 0, mean = null, std = null } = own.find(({ key }) => key === name) ?? {};
-      return mean === null ? undefined : { figure: showSpread(mean, std) + (n < count ? ` (n=${n})` : "") };
+      const { n = 0, rounded = null } = own.find(({ key }) => key === name) ?? {};
+      return rounded === null ? undefined : { figure: rounded + (n < count ? ` (n=${n})` : "") };
     });
     return { entries: [...settingsOf(own[0]!), count, ...figures], claims: own.flatMap(({ claim }) => claim ?? []) };
   });

@@ -31,6 +31,8 @@ export interface Selection extends Wanted {
   script?: string;
   /** Keep the runs that a later one with the same settings has replaced. */
   all?: boolean;
+  /** Show many more of the values that are found. */
+  wide?: boolean;
 }
 
 const SEED = /seed|random[_-]?state/i;
@@ -98,8 +100,8 @@ function withoutDefaultSeeds(evidence: Evidence, rows: FullRow[]): FullRow[] {
 export async function readRows(
   evidence: Evidence,
   selection: Selection,
-): Promise<{ subject: string; rows: FullRow[]; notes: string[] }> {
-  const { subject, paths, notes } = await chooseRuns(evidence, selection.script, selection.path);
+): Promise<{ subject: string; scripts: string[]; rows: FullRow[]; notes: string[] }> {
+  const { subject, scripts, paths, notes } = await chooseRuns(evidence, selection.script, selection.path);
   const runs = [...paths.keys()];
   const statuses = await statusesOf(evidence, runs);
   const reader = new SettingsReader(evidence, runs);
@@ -119,12 +121,12 @@ export async function readRows(
       });
     }
   }
-  if (selection.all) return { subject, rows, notes };
+  if (selection.all) return { subject, scripts, rows, notes };
   const counted = new Set([...Map.groupBy(rows, (row) => identityOf(evidence, row)).values()].flatMap(withoutReplaced));
   // A rerun takes the place of its run even if a config has changed in between.
   const rerun = new Set([...counted].filter(({ status }) => status !== "stale").map(({ run }) => run.rerunOf));
   const kept = withoutDefaultSeeds(evidence, rows.filter((row) => counted.has(row) && !rerun.has(row.run.id)));
   const replaced = plural(rows.length - kept.length, "row");
   if (kept.length < rows.length) notes.push(`Left out: ${replaced} that another run has replaced (--all shows them)`);
-  return { subject, rows: kept, notes };
+  return { subject, scripts, rows: kept, notes };
 }

@@ -25,6 +25,8 @@ export interface Row {
 export interface Table {
   /** The script whose runs these are. */
   subject: string;
+  /** All the scripts that have runs. */
+  scripts: string[];
   /** The names of the settings, of the values, and of the settings that make the groups, in order. */
   columns: { settings: string[]; values: string[]; groups: string[] };
   rows: Row[];
@@ -39,8 +41,11 @@ export interface Request extends Selection {
   descending?: boolean;
 }
 
+/** The values that a wide table shows. */
+const WIDE_VALUES_MAX = 50;
+
 /** Those that were asked for; else the numbers that are no echo of a setting, those that differ first. */
-export function valueNames(rows: FullRow[], { keys, match }: Selection, notes: string[]): string[] {
+export function valueNames(rows: FullRow[], { keys, match, wide }: Selection, notes: string[]): string[] {
   const names = [...new Set(rows.toReversed().flatMap(({ cells }) => cells.map(({ name }) => name)))];
   if (keys.length > 0 || match !== undefined) return names;
   const own = names.filter((name) => {
@@ -54,10 +59,11 @@ export function valueNames(rows: FullRow[], { keys, match }: Selection, notes: s
   const differs = (name: string): boolean =>
     rows.some(({ values }) => fieldOf(values, name) !== fieldOf(rows[0]!.values, name));
   const ranked = [...own.filter(differs), ...own.filter((name) => !differs(name))];
-  const more = ranked.slice(FOUND_VALUES_MAX);
+  const shownMax = wide ? WIDE_VALUES_MAX : FOUND_VALUES_MAX;
+  const more = ranked.slice(shownMax);
   if (more.length > 0) notes.push(`Other values, for --key: ${shortList(more, 8)}`);
   if (own.length === 0 && rows.length > 0) notes.push("No numbers were found; name them with --path, --key or --match");
-  return ranked.slice(0, FOUND_VALUES_MAX);
+  return ranked.slice(0, shownMax);
 }
 
 export function gapNotes(rows: FullRow[], name: string): string[] {
@@ -103,7 +109,7 @@ function sortedGroups(rows: FullRow[], by: string[], sort: string | undefined, d
 
 export async function buildTable(evidence: Evidence, request: Request): Promise<Table> {
   const typedConditions = request.where.map(parseCondition);
-  const { subject, rows: all, notes } = await readRows(evidence, request);
+  const { subject, scripts, rows: all, notes } = await readRows(evidence, request);
   const names = new ColumnNames(all, all.length > 0 ? notes : []);
   // A condition on a name that no run has is met by none: the rest would pass for the rows that were asked for.
   const conditions = typedConditions.map((it) => ({ ...it, name: names.find(it.name, "filter on") ?? it.name }));
@@ -127,6 +133,7 @@ export async function buildTable(evidence: Evidence, request: Request): Promise<
   );
   return {
     subject,
+    scripts,
     columns: { settings, values, groups: by },
     rows: rows.map((row) => {
       return {

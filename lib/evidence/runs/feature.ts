@@ -4,6 +4,7 @@ import type { RecordKind } from "../../core/record_kind.ts";
 import { openEvidence } from "../evidence.ts";
 import { allow } from "../operations/allow.ts";
 import { listRuns } from "../operations/list_runs.ts";
+import { runOutput } from "../operations/output.ts";
 import { cancel, launch, run, runDetached } from "../operations/run.ts";
 import { outsideHealth } from "../outside/health.ts";
 import { watchedGrants } from "../outside/watched.ts";
@@ -12,6 +13,7 @@ import { showReasons } from "../verdicts/verdict.ts";
 import { wasStopped } from "./endings.ts";
 import { type RecordedRun, runHistory } from "./run_history.ts";
 import { commandLine, outputPaths, succeeded } from "./run_record.ts";
+import { repeatLine } from "./repeat_line.ts";
 import { knownRuns, LIVE_RUNS, runState } from "./run_state.ts";
 import { renderSummary, statusOf } from "./run_summary.ts";
 
@@ -36,7 +38,8 @@ const runKind: RecordKind<RecordedRun[], "run.recorded"> = {
       : [];
     const text = [`$ ${state.command}`, origin, ...verdictLines, renderSummary(state)].join("\n");
     const { settings, output } = state;
-    return { kind: "run", id: state.id, text, record: { ...record, verdict, settings, output } };
+    const repeat = repeatLine(session.workspace.root, record);
+    return { kind: "run", id: state.id, text, record: { ...record, verdict, settings, repeat, output } };
   },
 
   search(session) {
@@ -58,7 +61,7 @@ const runKind: RecordKind<RecordedRun[], "run.recorded"> = {
 export const runs = {
   grants: (workspace) => ({ watched: watchedGrants(workspace) }),
   health: outsideHealth,
-  operations: [run, launch, cancel, listRuns, allow, runDetached],
+  operations: [run, launch, cancel, listRuns, runOutput, allow, runDetached],
   kinds: [runKind],
 
   brief(session) {

@@ -109,12 +109,22 @@ function splitLines(text: string, delimiter: string): Line[] {
   return lines.map((cells) => cells.map((cell) => cell.trim()));
 }
 
+/** The lines at the start that hold any delimiter outside quotes. */
+function delimitedLines(text: string): string[] {
+  return text.slice(0, 65_536).replace(/"[^"]*"/g, "").match(/^.*[,;\t].*$/gm) ?? [];
+}
+
+/** The cells of a CSV or TSV file as they are written, line by line. */
+export function cellsOf(text: string, usualDelimiter: string): Line[] {
+  return splitLines(text, delimitersOf(delimitedLines(text).slice(0, 1), usualDelimiter)[0]!);
+}
+
 /**
  * A CSV or TSV file. Its header is the first line that fills more than one cell, and every line below is a row.
  * Since that line may be a comment or a title, `otherReadings` offers the other headers, for keys that do not fit it.
  */
 export function parseTable(text: string, usualDelimiter: string): Document {
-  const delimited = text.slice(0, 65_536).replace(/"[^"]*"/g, "").match(/^.*[,;\t].*$/gm) ?? [];
+  const delimited = delimitedLines(text);
   const firstDelimiter = delimitersOf(delimited.slice(0, 1), usualDelimiter)[0]!;
   const lines = splitLines(text, firstDelimiter);
   const header = Math.max(0, lines.findIndex((cells) => cells.slice(1).some(Boolean)));
