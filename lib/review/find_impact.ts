@@ -14,7 +14,7 @@ import { type Evidence, openEvidence } from "../evidence/evidence.ts";
 import { dependentsOf } from "../evidence/explain/dependents.ts";
 import { placesQuoting } from "../evidence/quotes/find_quotes.ts";
 import type { Place } from "../evidence/quotes/quote.ts";
-import { commandLine } from "../evidence/runs/run_record.ts";
+import { showCommand } from "../evidence/execute/invocation.ts";
 import { claimsUsing, runsUsing } from "../evidence/verdicts/reach.ts";
 import { findOverlaps } from "../overlap/find_overlaps.ts";
 import type { Overlap } from "../overlap/wording.ts";
@@ -119,6 +119,6 @@ async function recordedImpact(evidence: Evidence, path: string, functions: strin
     claims: claims.map(({ id, text }) => ({ id, text })),
     quotes: await placesQuoting(evidence, claims.map(({ id }) => id)),
     records: records.map(({ kind, id, label }) => ({ kind, id, text: label })),
-    runs: runs.map(({ id, command }) => ({ id, command: commandLine(command) })),
+    runs: runs.map((run) => ({ id: run.id, command: showCommand(evidence.session.workspace.root, run) })),
   };
 }

@@ -31,7 +31,7 @@ export async function summarizeBranch(session: Session, base: string): Promise<B
   for (const { type, data, actor } of events) {
     if (type === "task.done") finished.set(data.id, { ...data, actor, outcome: data.outcome ?? {} });
     if (type === "claim.recorded" && data.replaces) claimIds.add(data.replaces);
-    if (type === "claim.vouched") claimIds.add(data.id);
+    if (type === "claim.vouched" || type === "claim.unarchived") claimIds.add(data.id);
     if (
       type === "claim.recorded" || type === "claim.renewed" || type === "claim.retracted" || type === "claim.archived"
     ) {

@@ -17,6 +17,8 @@ export interface GraphNode extends Verdict {
   label: string;
   /** Of a claim. */
   caveats?: string[];
+  /** Of a claim that would be stale without a person's vouch. */
+  vouched?: true;
   /** The break starts here. */
   cause?: true;
   /** Of a function or a file. */
@@ -77,7 +79,8 @@ class GraphBuilder {
   addClaim(claim: JudgedClaim): void {
     const { status, reasons, caveats } = claim;
     const verdict = { status, reasons };
-    this.nodes.set(claim.id, { id: claim.id, kind: "claim", label: claim.text, ...verdict, ...caveats && { caveats } });
+    const marks = { ...caveats && { caveats }, ...claim.vouched && { vouched: true as const } };
+    this.nodes.set(claim.id, { id: claim.id, kind: "claim", label: claim.text, ...verdict, ...marks });
     this.#addCauses(claim.id, verdict);
     for (const [run, citations] of Map.groupBy(claim.evidence, ({ run }) => run)) {
       const labels = citations.map((cited) =>

@@ -8,6 +8,7 @@ import { Gone, loaded } from "../../ui/states.ts";
 import { kindWords, viewWords } from "../../words/common.ts";
 import { phraseFor } from "../../words/language.ts";
 import { ClaimPanel } from "./claim_panel.ts";
+import { CompareTab, Conditions } from "./compare/compare_tab.ts";
 import { ReviewTab } from "./findings.ts";
 import { DetailSwitch, EvidenceGraph } from "./graph/graph.ts";
 import { Grounds } from "./grounds.ts";
@@ -15,6 +16,7 @@ import { HypothesesTab } from "./hypotheses.ts";
 import { InputPanel } from "./input_panel.ts";
 import { ClaimsTab, RunsTab } from "./lists.ts";
 import { PlanTab } from "./plan.ts";
+import { QuotePanel } from "./quotes.ts";
 import { RunPanel } from "./run_panel.ts";
 import { TourTab } from "./tour.ts";
 import { evidenceWords } from "./words.ts";
@@ -23,12 +25,15 @@ const TABS = {
   graph: GraphTab,
   claims: ClaimsTab,
   runs: RunsTab,
+  compare: CompareTab,
   hypotheses: HypothesesTab,
   plan: PlanTab,
   review: ReviewTab,
   tour: TourTab,
 };
-const PANELS: Partial<Record<keyof typeof TABS, unknown>> = { graph: NodePanel, claims: ClaimPanel, runs: RunPanel };
+type ByTab = Partial<Record<keyof typeof TABS, unknown>>;
+const PANELS: ByTab = { graph: NodePanel, claims: ClaimPanel, runs: RunPanel, compare: RunPanel };
+const ACTIONS: ByTab = { graph: DetailSwitch, claims: Filter, runs: Filter, compare: Conditions };
 
 export function EvidenceView(): View {
   const [, named, openId] = route.value.path;
@@ -39,7 +44,7 @@ export function EvidenceView(): View {
     label: evidenceWords[name],
     current: name === tab,
   }));
-  const actions = tab === "graph" ? htm`<${DetailSwitch} />` : PANELS[tab] && htm`<${Filter} />`;
+  const actions = ACTIONS[tab] && htm`<${ACTIONS[tab]} />`;
   const panel = openId && PANELS[tab] && htm`<${PANELS[tab]} id=${openId} back=${hrefWithin("evidence", tab)} />`;
   return htm`
     <${Page} title=${viewWords.evidence} tabs=${tabs} actions=${actions} panel=${panel}>
@@ -59,6 +64,7 @@ function NodePanel({ id, back }: { id: string; back: string }): View {
   if (id.startsWith("run-")) return htm`<${RunPanel} id=${id} back=${back} />`;
   const node = nodes?.find((node) => node.id === id);
   if (!node) return htm`<${Panel} kind=${viewWords.evidence} id=${id} back=${back}>${nodes && htm`<${Gone} />`}<//>`;
+  if (node.quote) return htm`<${QuotePanel} node=${node} nodes=${nodes} back=${back} />`;
   return htm`
     <${Panel} kind=${phraseFor(kindWords, node.kind)} id=${id} back=${back}>
       <h2 class="record-title"><a class="link" href=${recordHref(node.kind, id)}>${node.label}</a></h2>

@@ -2,8 +2,7 @@
 
 import type { Result } from "../../data/api.ts";
 import { useQuery } from "../../data/query.ts";
-import { iconOf, nodeHref, recordHref } from "../../shell/records.ts";
-import { route } from "../../shell/router.ts";
+import { iconOf } from "../../shell/records.ts";
 import { Command } from "../../ui/buttons.ts";
 import { Diff } from "../../ui/diff.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
@@ -12,18 +11,13 @@ import { Status } from "../../ui/marks.ts";
 import { Row, someRows } from "../../ui/rows.ts";
 import { loaded } from "../../ui/states.ts";
 import { words } from "../../words/common.ts";
+import { evidenceHref } from "./addresses.ts";
 import { isBroken } from "./graph/model.ts";
 import { evidenceWords } from "./words.ts";
 
 export type Why = Result<"why">;
 
 const CHAIN_INDENT_MAX = 4;
-
-/** From within the graph a link stays in the graph. */
-function evidenceHref(kind: string, id: string): string {
-  const [view, tab = "graph"] = route.value.path;
-  return view === "evidence" && tab === "graph" ? nodeHref(id) : recordHref(kind, id);
-}
 
 export function Grounds({ id }: { id: string }): View {
   return loaded(useQuery("why", { id }), (why) => [breakage(why), chain(why)]);
@@ -80,10 +74,13 @@ export function groundRows(grounds: { id: string; text: string; status: string }
   return someRows(grounds, (ground) => recordRow({ ...ground, kind: ground.id.split("-")[0]! }), 3);
 }
 
-/** What rests directly on a run or a claim. */
+/** The records that rest directly on a run or a claim. */
 export function Resting({ id }: { id: string }): View {
   const { nodes = [], edges = [] } = useQuery("evidence_graph", { id }).data ?? {};
   const above = new Set(edges.filter(({ from }) => from === id).map(({ to }) => to));
-  const records = nodes.filter(({ id }) => above.has(id)).map((node) => ({ ...node, text: node.label }));
+  const records = nodes.filter(({ id, quote }) => above.has(id) && !quote).map((node) => ({
+    ...node,
+    text: node.label,
+  }));
   return listSection(evidenceWords.bears, records, recordRow);
 }

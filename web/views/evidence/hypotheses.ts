@@ -10,6 +10,7 @@ import type { IconName } from "../../ui/icon.ts";
 import { listSection } from "../../ui/layout.ts";
 import { Age, Badge, Person, Status } from "../../ui/marks.ts";
 import { Empty, loaded } from "../../ui/states.ts";
+import { showToast } from "../../ui/toasts.ts";
 import { statusWords } from "../../words/common.ts";
 import { phraseFor } from "../../words/language.ts";
 import { groundRows } from "./grounds.ts";
@@ -78,7 +79,29 @@ function hypothesisCard(hypothesis: Hypothesis): View {
     ${one && htm`<p class="soft">${one}</p>`}
     ${status !== declared && htm`<p class="warn toned">${fallen}</p>`}
     ${groundRows(claims)}
+    <footer class="cluster ending">${
+    declared === "open" ? verdictButtons(hypothesis) : reopenButton(hypothesis)
+  }</footer>
   `;
+}
+
+/** A verdict rests on the valid claims that the card shows, and on no other. */
+function verdictButtons({ id, claims }: Hypothesis): View {
+  const valid = claims.filter(({ status }) => status === "valid").map(({ id }) => id);
+  const settle = (status: "verified" | "refuted") => () => attempt("hypothesis", { id, status, claims: valid });
+  return valid.length > 0 && htm`
+    <${Button} icon="check" label=${evidenceWords.markVerified} onClick=${settle("verified")} />
+    <${Button} icon="close" label=${evidenceWords.markRefuted} onClick=${settle("refuted")} />
+  `;
+}
+
+function reopenButton({ id, label, declared, rests_on }: Hypothesis): View {
+  async function reopen(): Promise<void> {
+    if (!await attempt("hypothesis", { id, status: "open" })) return;
+    const undo = () => attempt("hypothesis", { id, status: declared, claims: rests_on });
+    showToast({ text: evidenceWords.reopened(label), undo });
+  }
+  return htm`<${Button} icon="refresh" label=${evidenceWords.reopen} onClick=${reopen} />`;
 }
 
 function premiseCard(premise: Premise, claims: Cited[]): View {
@@ -89,9 +112,11 @@ function premiseCard(premise: Premise, claims: Cited[]): View {
       ? htm`<${Badge} tone="bad" icon="file" text="${path} · ${statusWords.changed}" />`
       : htm`<${Badge} icon="file" text=${path} />`
   );
-  const resolving = (verdict: "verified" | "rejected", icon: IconName, label: string) =>
-    status !== verdict &&
+  const resolving = (verdict: Premise["status"], icon: IconName, label: string) =>
     htm`<${Button} icon=${icon} label=${label} onClick=${() => attempt("premise", { id, verdict })} />`;
+  const buttons = status === "open"
+    ? [resolving("verified", "check", evidenceWords.verify), resolving("rejected", "close", evidenceWords.reject)]
+    : resolving("open", "refresh", evidenceWords.reopen);
   return htm`
     ${heading("premise", premise, badge, text)}
     ${used_by && htm`<p class="soft">${evidenceWords.neededFor(used_by)}</p>`}
@@ -99,8 +124,7 @@ function premiseCard(premise: Premise, claims: Cited[]): View {
     <footer class="cluster">
       ${files}
       <span class="grow" />
-      ${resolving("verified", "check", evidenceWords.verify)}
-      ${resolving("rejected", "close", evidenceWords.reject)}
+      ${buttons}
     </footer>
   `;
 }

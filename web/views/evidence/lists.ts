@@ -11,8 +11,10 @@ import { formatDuration } from "../../words/formats.ts";
 import { citedValue } from "./claim_panel.ts";
 import { NoClaims } from "./graph/graph.ts";
 import { isBroken } from "./graph/model.ts";
-import type { Run } from "./run_panel.ts";
+import { runStatus } from "./run_panel.ts";
 import { evidenceWords } from "./words.ts";
+
+type Run = Result<"runs">["runs"][number];
 
 /** Broken ones first, then the newest. */
 export function ClaimsTab({ openId }: { openId?: string }): View {
@@ -42,13 +44,16 @@ export function ClaimsTab({ openId }: { openId?: string }): View {
 }
 
 export function RunsTab({ openId }: { openId?: string }): View {
-  function row({ id, command, status, outputs, duration_ms, actor, started_at }: Run): View {
+  const lineOf = ({ settings, command }: Run): string => [...settings, command].join(" ");
+  function row(run: Run): View {
+    const { id, outputs, duration_ms, actor, started_at } = run;
+    const status = runStatus(run.status, run.verdict);
     return htm`
       <${Row}
         href=${hrefWithin("evidence", "runs", id)}
         selected=${id === openId}
         status=${status}
-        title=${htm`<code>${command}</code>`}
+        title=${htm`<code>${lineOf(run)}</code>`}
         aside=${outputs.slice(0, 3).join(", ")}
       >
         ${status !== "succeeded" && htm`<${Status} status=${status} />`}
@@ -57,12 +62,12 @@ export function RunsTab({ openId }: { openId?: string }): View {
       <//>
     `;
   }
-  return loaded(useQuery("runs", {}), ({ runs }) => {
+  return loaded(useQuery("runs", { verdicts: true }), ({ runs }) => {
     const { noRuns, noRunsHint } = evidenceWords;
     if (runs.length === 0) {
       return htm`<${Empty} icon="run" title=${noRuns} text=${noRunsHint} command="cockpit run -- python train.py" />`;
     }
-    const items = filtered(runs, ({ id, command, status, actor }) => `${id} ${command} ${status} ${actor}`);
+    const items = filtered(runs, (run) => [run.id, lineOf(run), run.status, run.verdict, run.actor].join(" "));
     return matchList({ label: evidenceWords.runs, items, keyOf: ({ id }) => id, row, reveal: openId });
   });
 }

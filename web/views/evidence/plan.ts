@@ -4,11 +4,13 @@ import { useQuery } from "../../data/query.ts";
 import { recordHref } from "../../shell/records.ts";
 import { Button } from "../../ui/buttons.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
+import { listSection } from "../../ui/layout.ts";
 import { Badge, Status } from "../../ui/marks.ts";
 import { Row, someRows } from "../../ui/rows.ts";
 import { Empty, loaded } from "../../ui/states.ts";
 import { kindWords } from "../../words/common.ts";
 import { phraseFor } from "../../words/language.ts";
+import { recordRow } from "./grounds.ts";
 import { evidenceWords } from "./words.ts";
 
 type Stage = Result<"plan show">["stages"][number];
@@ -25,7 +27,7 @@ export function PlanTab({ openId }: { openId?: string }): View {
 }
 
 function stageCard(stage: Stage, selected: boolean): View {
-  const { id, title, out, status, current, tasks, needs, human, approved_by } = stage;
+  const { id, title, out, status, current, tasks, needs, human } = stage;
   const required = [...needs.map((need) => phraseFor(kindWords, need)), ...human ? [evidenceWords.approval] : []];
   const taskRow = ({ id, text, completed }: Stage["tasks"][number]) =>
     htm`<${Row} class="compact" href=${recordHref("task", id)} status=${completed ? "done" : "open"} title=${text} />`;
@@ -38,20 +40,33 @@ function stageCard(stage: Stage, selected: boolean): View {
       </header>
       ${out && htm`<p class="soft">${out}</p>`}
       ${someRows(tasks, taskRow)}
-      ${approved_by && htm`<p class="muted small">${evidenceWords.approvedBy(approved_by)}</p>`}
+      ${status === "done" && reopening(stage)}
       ${current && closing(stage)}
     </li>
   `;
 }
 
-function closing({ id, tasks, human, missing }: Stage): View {
-  // Its open tasks are listed above.
-  const lacking = missing.filter((what) => !tasks.some((task) => task.id === what)).join(", ");
-  const close = () => attempt("stage", { id, status: "done" });
+/** It closes on the records that are listed, which the person thereby names as its evidence. */
+function closing({ id, human, fulfilments }: Stage): View {
+  // Its tasks are listed above.
+  const records = fulfilments.flatMap(({ need, record }) => record && need !== "task" ? { kind: need, ...record } : []);
+  const lacking = fulfilments.filter(({ record }) => !record).map(({ need }) => phraseFor(kindWords, need)).join(", ");
+  const close = () => attempt("stage", { id, status: "done", evidence: records.map(({ id }) => id) });
   return htm`
+    ${listSection(evidenceWords.closesOn, records, recordRow)}
     <footer class="cluster">
       <p class="grow muted small">${lacking && evidenceWords.stillNeeds(lacking)}</p>
       <${Button} icon="check" label=${human ? evidenceWords.approve : evidenceWords.closeStage} onClick=${close} />
+    </footer>
+  `;
+}
+
+function reopening({ id, approved_by }: Stage): View {
+  const reopen = () => attempt("stage", { id, status: "active" });
+  return htm`
+    <footer class="cluster">
+      <p class="grow muted small">${approved_by && evidenceWords.approvedBy(approved_by)}</p>
+      <${Button} icon="refresh" label=${evidenceWords.reopen} onClick=${reopen} />
     </footer>
   `;
 }

@@ -1,37 +1,45 @@
 import { useEffect } from "preact/hooks";
-import type { RunRecord } from "../../../lib/evidence/runs/run_record.ts";
-import type { Result } from "../../data/api.ts";
+import type { KnownRun } from "../../../lib/evidence/runs/run_state.ts";
+import type { Verdict } from "../../../lib/evidence/verdicts/verdict.ts";
 import { refresh, useQuery } from "../../data/query.ts";
 import { RUNNING_LOG_MS } from "../../limits.ts";
 import { nodeHref } from "../../shell/records.ts";
+import { hrefWithin, route } from "../../shell/router.ts";
 import { Command } from "../../ui/buttons.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { facts, listSection, Panel, Section } from "../../ui/layout.ts";
+import { Log } from "../../ui/log.ts";
 import { Age, Person, Status } from "../../ui/marks.ts";
 import { Row } from "../../ui/rows.ts";
 import { Gone, loaded } from "../../ui/states.ts";
 import { kindWords, words } from "../../words/common.ts";
 import { formatDuration } from "../../words/formats.ts";
+import { outputHref } from "./addresses.ts";
 import { showInGraph } from "./claim_panel.ts";
 import { breakage, Resting } from "./grounds.ts";
+import { OutputPanel } from "./output_panel.ts";
 import { evidenceWords } from "./words.ts";
 
-export type Run = Result<"runs">["runs"][number];
+type ShownRun = KnownRun & { verdict?: Verdict; output?: string; settings: string[]; repeat: string | null };
 
 export function RunPanel({ id, back }: { id: string; back: string }): View {
-  const body = loaded(useQuery("runs", {}), ({ runs }) => {
-    const run = runs.find((run) => run.id === id);
-    return run ? htm`<${RunDetails} run=${run} />` : htm`<${Gone} />`;
-  });
+  const [view, tab = "", , output] = route.value.path;
+  const answer = useQuery("show", output ? undefined : { id });
+  if (output) return htm`<${OutputPanel} run=${id} path=${output} back=${hrefWithin(view!, tab, id)} />`;
+  const body = answer.error?.code === "not_found"
+    ? htm`<${Gone} />`
+    : loaded(answer, ({ kind, record }) => kind === "run" ? htm`<${RunDetails} run=${record} />` : htm`<${Gone} />`);
   return htm`<${Panel} kind=${kindWords.run} id=${id} back=${back} actions=${showInGraph(id)}>${body}<//>`;
 }
 
-function RunDetails({ run }: { run: Run }): View {
+/** A run that succeeded on other code is not green. */
+export function runStatus(status: string, verdict: string | null | undefined): string {
+  return status === "succeeded" && verdict && verdict !== "valid" ? verdict : status;
+}
+
+function RunDetails({ run }: { run: ShownRun }): View {
   const { id, status, exit, folder } = run;
   const running = status === "running";
-  const record = useQuery("show", { id }).data?.record as
-    | (RunRecord & { output?: string; settings: string[] })
-    | undefined;
   const why = useQuery("why", status === "succeeded" ? { id } : undefined).data;
   // A log that grows announces no change.
   useEffect(() => {
@@ -39,31 +47,58 @@ function RunDetails({ run }: { run: Run }): View {
     return () => clearInterval(timer);
   }, [running]);
 
-  const verdict = why ? htm`<${Status} status=${why.status} />` : exit ? evidenceWords.exit(exit) : null;
+  const mark = htm`<${Status} status=${runStatus(status, run.verdict?.status)} />`;
   const factList = facts([
-    [words.status, htm`<${Status} status=${status} />${verdict}`],
+    [words.status, [mark, exit ? evidenceWords.exit(exit) : null]],
+    [evidenceWords.settings, run.settings.length > 0 && run.settings.map((setting) => htm`<code>${setting}</code>`)],
     [words.by, htm`<${Person} name=${run.actor} />`],
-    [words.when, htm`<${Age} time=${run.started_at} />`],
-    [evidenceWords.duration, formatDuration(run.duration_ms)],
+    [words.when, htm`<${Age} time=${run.startedAt} />`],
+    [evidenceWords.duration, formatDuration(run.durationMs)],
     [evidenceWords.folder, folder !== "." && htm`<code>${folder}</code>`],
-    [evidenceWords.commit, record?.commit && htm`<code>${record.commit.slice(0, 10)}</code>`],
+    [evidenceWords.commit, run.commit && htm`<code>${run.commit.slice(0, 10)}</code>`],
     [evidenceWords.observed, run.observers.join(" + ")],
   ]);
-  const log = record?.output
-    ? htm`<pre class="output" tabindex="0">${record.output}</pre>`
-    : record && htm`<p class="muted">${evidenceWords.noLog}</p>`;
+  const log = run.output
+    ? htm`<${Log} key=${id} text=${run.output} label=${evidenceWords.log} />`
+    : htm`<p class="muted">${evidenceWords.noLog}</p>`;
   return htm`
-    <${Command} text=${[...record?.settings ?? [], run.command].join(" ")} />
+    ${commandView(run)}
     ${factList}
     ${why && breakage(why)}
     <${Section} title=${evidenceWords.log}>${log}<//>
-    ${record && files(record, run.outputs, new Set(why?.reasons.map(({ path }) => path)))}
+    ${outputsSection(run)}
+    ${inputsSection(run, new Set(why?.reasons.map(({ path }) => path)))}
     ${!running && htm`<${Resting} id=${id} />`}
   `;
 }
 
-/** What it read, those that have changed first, and what it wrote. */
-function files({ code, files, outside, trees = [] }: RunRecord, outputs: string[], changed: Set<string | null>): View {
+/** Only a line that repeats the run exactly can be copied. */
+function commandView({ id, command, repeat }: ShownRun): View {
+  if (repeat) return htm`<${Command} text=${repeat} />`;
+  return htm`
+    <div class="stack">
+      <code>${command.join(" ")}</code>
+      <p class="muted">${evidenceWords.notRepeatable}</p>
+      <${Command} text="cockpit rerun ${id} --force" />
+    </div>
+  `;
+}
+
+/** Of a folder with very many outputs, the record has only their number. */
+function outputsSection({ id, outputs, allowedOutputs, outputFolders = {} }: ShownRun): View {
+  const files = Object.keys({ ...outputs, ...allowedOutputs }).map((path) => ({
+    href: outputHref(id, path),
+    title: path,
+  }));
+  const folders = Object.entries(outputFolders).map(([folder, count]) => {
+    return { href: nodeHref(`file:${folder}/`), title: `${folder}/`, aside: evidenceWords.fileCount(count) };
+  });
+  const row = (props: object): View => htm`<${Row} class="compact" icon="file" ...${props} />`;
+  return listSection(evidenceWords.outputs, [...files, ...folders], row);
+}
+
+/** Those that have changed come first. */
+function inputsSection({ code, files, outside, trees = [] }: ShownRun, changed: Set<string | null>): View {
   const read = [...Object.keys({ ...code, ...files, ...outside }), ...trees.map(({ folder }) => `${folder}/`)];
   const inputs = [...new Set(read)].sort((a, b) => Number(changed.has(b)) - Number(changed.has(a)));
   function row(path: string): View {
@@ -74,5 +109,5 @@ function files({ code, files, outside, trees = [] }: RunRecord, outputs: string[
       <//>
     `;
   }
-  return [listSection(evidenceWords.inputs, inputs, row), listSection(evidenceWords.outputs, outputs, row)];
+  return listSection(evidenceWords.inputs, inputs, row);
 }

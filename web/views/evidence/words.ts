@@ -4,6 +4,7 @@ export const evidenceWords = phrases({
   graph: ["Graph", "图", "圖"],
   claims: ["Claims", "结论", "結論"],
   runs: ["Runs", "运行", "執行"],
+  compare: ["Compare", "比较", "比較"],
   hypotheses: ["Hypotheses", "假设", "假說"],
   plan: ["Plan", "计划", "計畫"],
   review: ["Review", "审查", "審查"],
@@ -64,6 +65,20 @@ export const evidenceWords = phrases({
     `显示 ${total} 个节点中的 ${shown} 个：断裂的链优先，其次是最新的`,
     `顯示 ${total} 個節點中的 ${shown} 個：斷裂的鏈優先，其次是最新的`,
   ],
+  onlyBroken: (shown: number, total: number) => [
+    `Showing only what is broken: ${shown} of ${counted(total, "node")}.`,
+    `仅显示断裂的部分：${total} 个节点中的 ${shown} 个。`,
+    `僅顯示斷裂的部分：${total} 個節點中的 ${shown} 個。`,
+  ],
+  showRest: ["Show the rest too", "同时显示其余部分", "同時顯示其餘部分"],
+  showBroken: ["Show the broken chain", "显示断裂的链", "顯示斷裂的鏈"],
+  asItWas: ["As it stood at this point of the replay", "回放到此处时的状态", "重播到此處時的狀態"],
+  notThen: ["It was not in the graph at this point.", "此时它还不在图中。", "此時它還不在圖中。"],
+  leaveReplay: [
+    "Leave the replay, and see it as it is now",
+    "退出回放，查看它现在的状态",
+    "離開重播，查看它現在的狀態",
+  ],
   showInGraph: ["Show in the graph", "在图中显示", "在圖中顯示"],
 
   succeeded: ["The run succeeded", "运行成功", "執行成功"],
@@ -76,10 +91,11 @@ export const evidenceWords = phrases({
   retract: ["Retract", "撤回", "撤回"],
   archive: ["Archive", "归档", "封存"],
   archiveHint: [
-    "The claim is kept as true at its commit, and is no longer checked. This cannot be undone.",
-    "该结论将按其提交时的状态保留，不再检查。此操作无法撤销。",
-    "該結論將依其提交時的狀態保留，不再檢查。此操作無法復原。",
+    "The claim is kept as true at its commit, and is no longer checked. You can take it out of the archive again.",
+    "该结论将按其提交时的状态保留，不再检查。之后可以取消归档。",
+    "該結論將依其提交時的狀態保留，不再檢查。之後可以取消封存。",
   ],
+  unarchive: ["Take out of the archive", "取消归档", "取消封存"],
   retractHint: [
     "Whatever rests on this claim goes stale. This cannot be undone.",
     "依赖此结论的内容都将失效。此操作无法撤销。",
@@ -87,6 +103,52 @@ export const evidenceWords = phrases({
   ],
   reason: ["Reason", "原因", "原因"],
 
+  quote: ["Quote", "引用", "引用"],
+  quotedIn: ["Quoted in", "引用位置", "引用位置"],
+  quotedClaim: ["The claim that it quotes", "它引用的结论", "它引用的結論"],
+  wrong: ["Wrong", "有误", "有誤"],
+  someQuotesWrong: (count: number) => [
+    `${counted(count, "quote")} ${count === 1 ? "is" : "are"} out of date`,
+    `${count} 处引用已过时`,
+    `${count} 處引用已過時`,
+  ],
+  notChecked: (numbers: string) => [`Not checked: ${numbers}`, `未检查：${numbers}`, `未檢查：${numbers}`],
+  repairQuote: [
+    "Edit the line, or have its digits rewritten:",
+    "请编辑该行，或自动改写其中的数字：",
+    "請編輯該行，或自動改寫其中的數字：",
+  ],
+
+  offerVouch: ["Vouch for the changes…", "为这些变更担保…", "為這些變更擔保…"],
+  vouchTitle: ["Vouch that these changes do not matter", "担保这些变更不影响结论", "擔保這些變更不影響結論"],
+  vouchHint: [
+    "The claim is then valid on your word, without a new run, for exactly the changes below. The next change makes it stale again.",
+    "之后该结论凭你的担保恢复有效，无需重新运行，且仅限于下列变更。再有变更时它会再次失效。",
+    "之後該結論憑你的擔保恢復有效，無需重新執行，且僅限於下列變更。再有變動時它會再次失效。",
+  ],
+  vouchReason: ["Why they do not affect the claim", "它们为何不影响该结论", "它們為何不影響該結論"],
+  vouchFor: (diff: string) => [`Vouch for diff ${diff}`, `为差异 ${diff} 担保`, `為差異 ${diff} 擔保`],
+  diffMoved: [
+    "The files changed while you were reading, so nothing was vouched for. Your reason is kept.",
+    "在你阅读期间文件又有变更，因此没有担保任何内容。你填写的原因已保留。",
+    "在你閱讀期間檔案又有變動，因此沒有擔保任何內容。你填寫的原因已保留。",
+  ],
+  readAgain: ["Read the present changes", "查看当前的变更", "查看目前的變更"],
+  vouchedBy: (name: string, diff: string) => [
+    `${name} vouched that diff ${diff} does not affect it`,
+    `${name} 担保差异 ${diff} 不影响此结论`,
+    `${name} 擔保差異 ${diff} 不影響此結論`,
+  ],
+  vouched: ["Vouched for", "已担保", "已擔保"],
+  unvouch: ["Take the vouch back", "撤回担保", "撤回擔保"],
+
+  settings: ["Variables", "环境变量", "環境變數"],
+  notRepeatable: [
+    "Part of this run's input is secret or was not kept here, so this line alone could give another result. To repeat it:",
+    "这次运行的部分输入属于机密或未在此保存，仅凭这行命令可能得到不同的结果。要重复它：",
+    "這次執行的部分輸入屬於機密或未在此保存，僅憑這行指令可能得到不同的結果。要重複它：",
+  ],
+  fileCount: (count: number) => [counted(count, "file"), `${count} 个文件`, `${count} 個檔案`],
   exit: (code: number) => [`exit ${code}`, `退出码 ${code}`, `結束碼 ${code}`],
   duration: ["Duration", "耗时", "耗時"],
   folder: ["Folder", "目录", "資料夾"],
@@ -118,6 +180,10 @@ export const evidenceWords = phrases({
   neededFor: (what: string) => [`Used by ${what}`, `用于 ${what}`, `用於 ${what}`],
   verify: ["It holds", "确认成立", "確認成立"],
   reject: ["Reject", "否决", "否決"],
+  reopen: ["Reopen", "重新打开", "重新開啟"],
+  reopened: (what: string) => [`Reopened: ${what}`, `已重新打开：${what}`, `已重新開啟：${what}`],
+  markVerified: ["Mark as verified", "标为已证实", "標為已證實"],
+  markRefuted: ["Mark as refuted", "标为已证伪", "標為已推翻"],
   lostEvidence: (
     was: string,
   ) => [
@@ -133,8 +199,9 @@ export const evidenceWords = phrases({
   ],
   approval: ["Approval", "批准", "核准"],
   requires: (what: string) => [`Requires: ${what}`, `要求：${what}`, `要求：${what}`],
-  stillNeeds: (what: string) => [`Still needs ${what}`, `仍需要：${what}`, `仍需要：${what}`],
+  stillNeeds: (what: string) => [`Still needs: ${what}`, `仍需要：${what}`, `仍需要：${what}`],
   approvedBy: (name: string) => [`Approved by ${name}`, `由 ${name} 批准`, `由 ${name} 核准`],
+  closesOn: ["It will close on", "结束的依据", "結束的依據"],
   approve: ["Approve and close", "批准并结束", "核准並結束"],
   closeStage: ["Close the stage", "结束此阶段", "結束此階段"],
   noPlan: ["No plan yet", "还没有计划", "還沒有計畫"],
@@ -150,6 +217,40 @@ export const evidenceWords = phrases({
     "會檢查變更的程式碼：放寬的評分器、混入訓練的測試資料、未設種子的亂數，以及被吞掉的錯誤。",
   ],
   bearsOn: ["Bears on", "涉及", "涉及"],
+});
+
+export const outputWords = phrases({
+  output: ["Output", "输出", "輸出"],
+  writtenBy: (run: string) => [`As ${run} wrote it`, `${run} 写出时的内容`, `${run} 寫出時的內容`],
+  bytes: (count: string) => [`${count} bytes`, `${count} 字节`, `${count} 位元組`],
+  changed: [
+    "The file has changed since this run wrote it.",
+    "该文件在这次运行写出之后已被更改。",
+    "該檔案在這次執行寫出之後已被變更。",
+  ],
+  gone: ["The file is no longer there.", "该文件已不存在。", "該檔案已不存在。"],
+  lost: [
+    "This worktree has no copy of what the run wrote.",
+    "此工作树中没有这次运行所写内容的副本。",
+    "此工作樹中沒有這次執行所寫內容的副本。",
+  ],
+  secret: [
+    "It is named like a file of secrets, so it is not shown.",
+    "它的名称像是机密文件，因此不予显示。",
+    "它的名稱像是機密檔案，因此不予顯示。",
+  ],
+  large: ["It is too large to show here.", "文件过大，无法在此显示。", "檔案過大，無法在此顯示。"],
+  binary: [
+    "Only texts, tables and images can be shown here.",
+    "此处只能显示文本、表格和图片。",
+    "此處只能顯示文字、表格和圖片。",
+  ],
+  cut: ["Only its start is shown.", "仅显示开头部分。", "僅顯示開頭部分。"],
+  columnsCut: (shown: number, total: number) => [
+    `Showing ${shown} of ${counted(total, "column")}.`,
+    `显示 ${total} 列中的 ${shown} 列。`,
+    `顯示 ${total} 欄中的 ${shown} 欄。`,
+  ],
 });
 
 export const detailWords = phrases({

@@ -1,3 +1,9 @@
+import type { Box } from "./layout.ts";
+
+/** Below this text is hard to read, so a large graph opens in part. */
+export const READABLE_SCALE_MIN = 0.66;
+/** To have all of a break in view is worth smaller text. */
+const BREAK_SCALE_MIN = 0.5;
 const SCALE_MIN = 0.1;
 const SCALE_MAX = 2;
 const MARGIN_PX = 24;
@@ -32,6 +38,26 @@ export class Camera {
     const scale = whole >= scaleMin ? whole : Math.max(scaleMin, across);
     const centred = (room: number, size: number) => Math.max(MARGIN_PX, (room - size * scale) / 2);
     this.place(centred(clientWidth, offsetWidth), centred(clientHeight, offsetHeight), scale);
+  }
+
+  /** The first view: all of the drawing if that can be read, and otherwise as much of what is broken as fits. */
+  open(broken: Box | undefined): void {
+    this.fit(READABLE_SCALE_MIN);
+    if (!broken) return;
+    const { frame: { clientWidth, clientHeight }, drawing: { offsetWidth, offsetHeight } } = this;
+    const fitting = Math.min(
+      (clientWidth - 2 * MARGIN_PX) / broken.width,
+      (clientHeight - 2 * MARGIN_PX) / broken.height,
+    );
+    const scale = Math.max(BREAK_SCALE_MIN, Math.min(this.scale, fitting));
+    function offset(room: number, whole: number, start: number, size: number): number {
+      if (whole * scale <= room - 2 * MARGIN_PX) return (room - whole * scale) / 2;
+      const centred = Math.max(MARGIN_PX, (room - size * scale) / 2) - start * scale;
+      // No further than the drawing's edges.
+      return Math.min(MARGIN_PX, Math.max(centred, room - MARGIN_PX - whole * scale));
+    }
+    const x = offset(clientWidth, offsetWidth, broken.x, broken.width);
+    this.place(x, offset(clientHeight, offsetHeight, broken.y, broken.height), scale);
   }
 
   /** Brings an element of the drawing into view: to the middle, but no further than the drawing's edge. */

@@ -1,11 +1,12 @@
-import { iconOf, nodeHref } from "../../../shell/records.ts";
+import { iconOf } from "../../../shell/records.ts";
 import { classes, htm, type View } from "../../../ui/html.ts";
 import { Icon, type Tone } from "../../../ui/icon.ts";
 import { kindWords, statusWords, words } from "../../../words/common.ts";
 import { phraseFor } from "../../../words/language.ts";
+import { cardHref } from "../addresses.ts";
 import { evidenceWords } from "../words.ts";
 import { type Box, FUNCTIONS_LISTED } from "./layout.ts";
-import { type Card, type GraphNode, isBroken } from "./model.ts";
+import { type Card, type GraphNode, isBroken, placeOf } from "./model.ts";
 
 interface Props {
   card: Card;
@@ -14,14 +15,16 @@ interface Props {
   openId?: string;
 }
 
-function toneOf({ status, kind, path }: GraphNode): Tone {
+export function toneOf({ status, kind, path }: GraphNode): Tone {
   if (status === "stale") return "bad";
   if (status === "unverified") return "warn";
   return status === "valid" && !path && kind !== "premise" ? "good" : "neutral";
 }
 
 /** A premise is only assumed, so it is never called valid; a task or an ADR is not itself stale, but needs a look. */
-function statusLabel({ kind, status, path }: GraphNode): string {
+export function statusLabel({ kind, status, path, quote, vouched }: GraphNode): string {
+  if (vouched && status === "valid") return evidenceWords.vouched;
+  if (quote) return quote.status === "wrong" ? evidenceWords.wrong : statusWords[quote.status];
   if (status !== "stale") return status === "valid" && (path || kind === "premise") ? "" : statusWords[status];
   if (path) return statusWords.changed;
   if (kind === "premise") return statusWords.rejected;
@@ -31,7 +34,7 @@ function statusLabel({ kind, status, path }: GraphNode): string {
 export function CardView({ card: { node, functions }, box, lighting, openId }: Props): View {
   const style = { left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px` };
   const linkTo = ({ id, label }: GraphNode) => ({
-    href: nodeHref(id),
+    href: cardHref(id),
     title: label,
     draggable: false,
     "aria-current": id === openId ? "true" : undefined,
@@ -42,7 +45,7 @@ export function CardView({ card: { node, functions }, box, lighting, openId }: P
       <a class=${look} style=${style} ...${linkTo(node)}>
         <span class="node-kind">
           <${Icon} name=${iconOf(node.kind)} />
-          <span class="grow">${phraseFor(kindWords, node.kind)}</span>
+          <span class="grow truncate">${node.quote ? placeOf(node.quote) : phraseFor(kindWords, node.kind)}</span>
           <span class="toned">${statusLabel(node)}</span>
         </span>
         <span class="clamp">${node.label}</span>

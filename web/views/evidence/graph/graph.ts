@@ -1,20 +1,34 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { storedSignal } from "../../../data/stored.ts";
+import { GRAPH_NODES_MAX } from "../../../limits.ts";
+import { route } from "../../../shell/router.ts";
 import { Segments } from "../../../ui/buttons.ts";
 import { classes, htm, type View } from "../../../ui/html.ts";
-import { Icon } from "../../../ui/icon.ts";
 import { Empty } from "../../../ui/states.ts";
-import { words } from "../../../words/common.ts";
+import { cardHref, isInReplay } from "../addresses.ts";
 import { detailWords, evidenceWords } from "../words.ts";
+import { VerdictBanner } from "./banner.ts";
+import { READABLE_SCALE_MIN } from "./camera.ts";
 import { CardView } from "./cards.ts";
-import { layOut, shapeOf, wireKey } from "./layout.ts";
+import { type Box, boxAround, type Layout, layOut, wireKey } from "./layout.ts";
 import * as model from "./model.ts";
+import { PastPanel } from "./past_panel.ts";
 import { Viewport } from "./viewport.ts";
 
 type Detail = typeof model.DETAILS[number];
 
-const CAUSES_NAMED = 2;
+interface Drawing {
+  part: model.Graph;
+  cards: model.Card[];
+  wires: model.Wire[];
+  layout: Layout;
+  /** Around all the cards that are broken. */
+  brokenBox: Box | undefined;
+}
+
 const EXAMPLE = 'cockpit claim "Accuracy is 91%" --run RUN --path out.json --key acc';
+/** Of the window's height, what the header and the banner take. */
+const ABOVE_GRAPH_PX = 160;
 const detail = storedSignal<Detail>("graph detail", "code");
 
 export function DetailSwitch(): View {
@@ -28,15 +42,52 @@ export function NoClaims(): View {
   return htm`<${Empty} icon="evidence" title=${noClaims} text=${noClaimsHint} command=${EXAMPLE} />`;
 }
 
-/** Opening a node dims all that is unrelated to it. */
+function drawingOf(graph: model.Graph, openId?: string): Drawing {
+  const part = model.readablePart(graph, openId);
+  const { cards, wires } = model.cardsAndWires(part);
+  const layout = layOut(cards, wires);
+  const broken = cards.filter(({ node, functions }) => [node, ...functions].some(model.isBroken));
+  return { part, cards, wires, layout, brokenBox: boxAround(broken.map(({ node }) => layout.boxes.get(node.id)!)) };
+}
+
+/** Whether the broken cards, in their places among all the others, lie too far apart for the window to show. */
+function scattersBreak(graph: model.Graph): boolean {
+  if (graph.nodes.length > GRAPH_NODES_MAX) return true;
+  return (drawingOf(graph).brokenBox?.height ?? 0) * READABLE_SCALE_MIN > innerHeight - ABOVE_GRAPH_PX;
+}
+
+/** The broken chains alone where the rest would hide them, unless the address asks otherwise or opens another node. */
+function shownPart(whole: model.Graph, asked: string | undefined, openId: string | undefined): model.Graph {
+  const broken = model.brokenPart(whole);
+  const hasOpen = ({ nodes }: model.Graph): boolean => nodes.some((node) => model.isNamed(node, openId));
+  if (broken.nodes.length === 0 || broken.nodes.length === whole.nodes.length) return whole;
+  if (asked === "all" || (hasOpen(whole) && !hasOpen(broken))) return whole;
+  return asked === "broken" || scattersBreak(whole) ? broken : whole;
+}
+
+/** In replay it brings its own panel, so that opening a node stays at that moment. */
 export function EvidenceGraph({ graph, openId }: { graph: model.Graph; openId?: string }): View {
+  if (!isInReplay()) return htm`<${DrawnGraph} graph=${graph} openId=${openId} />`;
+  const { node } = route.value.query;
+  return htm`
+    <div class="page-body">
+      <div class="content"><${DrawnGraph} graph=${graph} openId=${node} /></div>
+      ${node && htm`<${PastPanel} graph=${graph} id=${node} />`}
+    </div>
+  `;
+}
+
+/** Opening a node dims all that is unrelated to it. */
+function DrawnGraph({ graph, openId }: { graph: model.Graph; openId?: string }): View {
+  const asked = route.value.query.chain;
   const whole = useMemo(() => model.atDetail(graph, detail.value), [graph, detail.value]);
-  const part = useMemo(() => model.readablePart(whole, openId), [whole, openId]);
-  const { cards, wires } = useMemo(() => model.cardsAndWires(part), [part]);
-  const layout = useMemo(() => layOut(cards, wires), [shapeOf(cards, wires)]);
+  const shown = useMemo(() => shownPart(whole, asked, openId), [whole, asked, openId]);
+  const { part, cards, wires, layout, brokenBox } = useMemo(() => drawingOf(shown, openId), [shown, openId]);
+  // A new viewport forgets where the person had moved the old one.
+  const [timesLed, setTimesLed] = useState(0);
   if (cards.length === 0) return htm`<${NoClaims} />`;
 
-  const opened = part.nodes.filter((node) => node.id === openId || model.cardIdOf(node) === openId);
+  const opened = part.nodes.filter((node) => model.isNamed(node, openId));
   const related = new Set(opened.flatMap(({ id }) => [...model.relatedTo(id, part)]));
   const lit = new Set(part.nodes.filter(({ id }) => related.has(id)).map(model.cardIdOf));
   const lighting = (...ids: string[]) => lit.size > 0 && (ids.every((id) => lit.has(id)) ? "lit" : "dimmed");
@@ -48,38 +99,22 @@ export function EvidenceGraph({ graph, openId }: { graph: model.Graph; openId?: 
   });
   const placed = cards.map((card) => ({ card, box: layout.boxes.get(card.node.id)!, lighting: lighting(card.node.id) }))
     .sort((a, b) => a.box.x - b.box.x || a.box.y - b.box.y);
-  const note = evidenceWords.partial(part.nodes.length, whole.nodes.length);
   return htm`
-    ${verdictInWords(graph)}
-    <${Viewport} size=${layout} openId=${openId}>
+    <${VerdictBanner} graph=${graph} onLead=${() => setTimesLed(timesLed + 1)} />
+    <${Viewport} key="${timesLed} ${shown === whole}" size=${layout} brokenBox=${brokenBox} openId=${openId}>
       <svg width=${layout.width} height=${layout.height} aria-hidden="true">${paths}</svg>
       ${placed.map((props) => htm`<${CardView} key=${props.card.node.id} ...${props} openId=${openId} />`)}
     <//>
-    ${part !== whole && htm`<p class="graph-note">${note}</p>`}
+    ${noteOnOmitted(part.nodes.length, whole.nodes.length, shown !== whole)}
   `;
 }
 
-/** What the colours say, of the whole graph and not only of the part that is drawn. */
-function verdictInWords({ nodes }: model.Graph): View {
-  const claims = nodes.filter(({ kind, status }) => kind === "claim" && !["archived", "retracted"].includes(status));
-  const { stale = [], unverified = [] } = Object.groupBy(claims, ({ status }) => status);
-  const doubted = nodes.filter((node) => model.isBroken(node) && !node.path && node.kind !== "run");
-  const causes = [...new Set(doubted.flatMap(({ reasons }) => reasons.map(({ cause }) => cause)))];
-  const unnamed = causes.splice(CAUSES_NAMED).length;
-  const why = [...causes, ...unnamed > 0 ? [words.more(unnamed)] : []].join("; ");
-  const banner = (tone: string, headline: string, text: string) =>
-    htm`
-      <div class=${classes("banner verdict", tone)} role="status">
-        <${Icon} name=${tone === "good" ? "done" : "warning"} tone=${tone} />
-        <strong>${headline}</strong>
-        <p class="soft">${text}</p>
-      </div>
-    `;
-  if (stale.length > 0) return banner("bad", evidenceWords.someStale(stale.length, claims.length), why);
-  if (unverified.length > 0) return banner("warn", evidenceWords.someUnverified(unverified.length), why);
-  if (doubted.length > 0) return banner("warn", evidenceWords.someRecheck(doubted.length), why);
-  // Under a claim that someone vouched for, something has changed.
-  const caveats = [...new Set(claims.flatMap(({ caveats = [] }) => caveats))].slice(0, CAUSES_NAMED).join("; ");
-  return claims.length > 0 &&
-    banner("good", evidenceWords.allHold(claims.length), caveats || evidenceWords.allHoldHint);
+function noteOnOmitted(drawn: number, total: number, onlyBroken: boolean): View {
+  if (!onlyBroken) return drawn < total && htm`<p class="graph-note">${evidenceWords.partial(drawn, total)}</p>`;
+  return htm`
+    <p class="graph-note">
+      ${evidenceWords.onlyBroken(drawn, total)}
+      <a class="link" href=${cardHref(undefined, { chain: "all" })}>${evidenceWords.showRest}</a>
+    </p>
+  `;
 }

@@ -36,15 +36,36 @@ function sizeOf({ node, functions }: Card): { width: number; height: number } {
 }
 
 /** Equal for graphs that lay out alike, whatever their statuses, so that nothing moves when a chain breaks. */
-export function shapeOf(cards: Card[], wires: Wire[]): string {
+function shapeOf(cards: Card[], wires: Wire[]): string {
   return JSON.stringify([
     cards.map((card) => `${card.node.id} ${sizeOf(card).height}`).sort(),
     wires.map(wireKey).sort(),
   ]);
 }
 
-/** Left to right: what is rested on comes before what rests on it. */
+/** The latest layouts by shape. Most changes leave the shape as it is, and laying out is the slow part of drawing. */
+const remembered = new Map<string, Layout>();
+const REMEMBERED_MAX = 4;
+
 export function layOut(cards: Card[], wires: Wire[]): Layout {
+  const shape = shapeOf(cards, wires);
+  const found = remembered.get(shape) ?? layOutAnew(cards, wires);
+  remembered.delete(shape);
+  remembered.set(shape, found);
+  if (remembered.size > REMEMBERED_MAX) remembered.delete(remembered.keys().next().value!);
+  return found;
+}
+
+export function boxAround(boxes: Box[]): Box | undefined {
+  if (boxes.length === 0) return undefined;
+  const [x, y] = [Math.min(...boxes.map(({ x }) => x)), Math.min(...boxes.map(({ y }) => y))];
+  const right = Math.max(...boxes.map(({ x, width }) => x + width));
+  const bottom = Math.max(...boxes.map(({ y, height }) => y + height));
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+/** Left to right: what is rested on comes before what rests on it. */
+function layOutAnew(cards: Card[], wires: Wire[]): Layout {
   const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 12, edgesep: 4, ranksep: 48 });
   for (const card of cards.toSorted((a, b) => a.node.id.localeCompare(b.node.id))) {
     graph.setNode(card.node.id, sizeOf(card));

@@ -67,6 +67,12 @@ export function readablePart(graph: Graph, openId: string | undefined): Graph {
   return only(graph, drawn);
 }
 
+/** What is broken, from its cause on. A wrong quote is its own cause, and keeps the claim that it misquotes. */
+export function brokenPart(graph: Graph): Graph {
+  const broken = graph.nodes.filter(isBroken);
+  return only(graph, new Set(broken.flatMap(({ id, quote }) => quote ? [id, quote.claim] : [id])));
+}
+
 /** Each level of detail adds to the one before: what is claimed, the runs behind it, the code and data behind those. */
 export const DETAILS = ["claims", "runs", "code"] as const;
 
@@ -86,6 +92,15 @@ function only({ nodes, edges }: Graph, ids: Set<string>): Graph {
 /** A function is drawn on its file's card. */
 export function cardIdOf({ id, path }: GraphNode): string {
   return path ? `file:${path}` : id;
+}
+
+/** Whether an id in the address means this node, or the card that it is drawn on. */
+export function isNamed(node: GraphNode, id: string | undefined): boolean {
+  return node.id === id || cardIdOf(node) === id;
+}
+
+export function placeOf({ path, line }: NonNullable<GraphNode["quote"]>): string {
+  return `${path}:${line}`;
 }
 
 export function cardsAndWires({ nodes, edges }: Graph): { cards: Card[]; wires: Wire[] } {

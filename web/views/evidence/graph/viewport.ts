@@ -6,20 +6,20 @@ import { evidenceWords } from "../words.ts";
 import { Camera } from "./camera.ts";
 import type { Box } from "./layout.ts";
 
-/** Below this text cannot be read, so a large graph opens in part. */
-const OPENING_SCALE_MIN = 0.66;
 const ZOOM_STEP = 1.25;
 const PAN_STEP_PX = 80;
 
 interface Props {
   size: Pick<Box, "width" | "height">;
+  /** Around the broken cards, on which it opens. */
+  brokenBox?: Box;
   /** Changes when another card should be brought into view. */
   openId?: string;
   children: View;
 }
 
 /** Drag or scroll to pan; pinch or Ctrl-scroll to zoom. */
-export function Viewport({ size: { width, height }, openId, children }: Props): View {
+export function Viewport({ size: { width, height }, brokenBox, openId, children }: Props): View {
   const frame = useRef<HTMLDivElement>(null);
   const camera = useRef<Camera>(undefined!);
   useLayoutEffect(() => {
@@ -27,12 +27,12 @@ export function Viewport({ size: { width, height }, openId, children }: Props): 
     camera.current ??= new Camera(element, element.firstElementChild as HTMLElement);
     const observer = new ResizeObserver(() => {
       const open = element.querySelector("[aria-current]");
-      if (!camera.current.steered) camera.current.fit(OPENING_SCALE_MIN);
+      if (!camera.current.steered) camera.current.open(open ? undefined : brokenBox);
       camera.current.reveal(open ?? (camera.current.steered ? null : element.querySelector(".cause")));
     });
     observer.observe(element);
     return () => observer.disconnect();
-  }, [width, height, openId]);
+  }, [width, height, openId, brokenBox?.y, brokenBox?.height]);
 
   const [zoomIn, zoomOut] = [() => camera.current.zoom(ZOOM_STEP), () => camera.current.zoom(1 / ZOOM_STEP)];
   const fit = () => camera.current.fit();
