@@ -10,6 +10,8 @@ export const RACY_WINDOW_MS = 3_000;
 export const TEXT_FILE_BYTES_MAX = 32 * 1024 * 1024;
 /** How often a write starts over because an editor saved the same file meanwhile. */
 export const WRITE_ATTEMPTS_MAX = 5;
+/** How long a write can be retried with its key: long enough for a draft that was left over a holiday. */
+export const RECEIPT_KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 /** The longest a local git command may take. */
 export const GIT_WAIT_MS = 60_000;
 

@@ -3,6 +3,7 @@
 
 import { CockpitError } from "../base/errors.ts";
 import { hashText } from "../base/hash.ts";
+import { RECEIPT_KEPT_MS } from "../base/limits.ts";
 import { changedAtMs, listFolder, removeIfPresent, statIfPresent, textOrNothing } from "../store/files.ts";
 import { readJson, writeJsonIfAble } from "../store/json_file.ts";
 import type { EventPosition } from "../store/ledger/event.ts";
@@ -12,9 +13,6 @@ import type { AnyOperation } from "./operation.ts";
 import type { Caller } from "./session.ts";
 import type { Transaction } from "./transaction.ts";
 import type { Workspace } from "./workspace.ts";
-
-/** Long enough for a draft that was left over a holiday. */
-const RECEIPT_KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** Saved just before a write takes effect. A crash may come between the two, so it says how to tell which happened. */
 interface Receipt {
