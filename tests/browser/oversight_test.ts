@@ -81,6 +81,8 @@ browserTest("Overseeing in a browser", {
     await sees("+  return answer > -5 ? 1 : 0;", "#decisions");
     await sees("changed while it was shown");
     assert(await keep.isDisabled());
+    project.write("config.json", '{"depth": 2}\n');
+    await sees('+{"depth": 2}', "#decisions");
 
     await lab.report("judge.mjs");
     await sees("as it was when the question was raised", "#decisions");
@@ -100,16 +102,18 @@ browserTest("Overseeing in a browser", {
     const { page, context, button, sees } = board;
     const question = { question: "Which store?", options: ["SQLite", "Files"], recommendation: 1, reason: "No server" };
     const reply = agent.text("cockpit_decide", { ...question, wait_seconds: 40 });
-    await page.getByLabel("Add a comment").pressSequentially("Neither.\n");
+    await page.getByLabel("Add a comment").pressSequentially("**Neither.**\n");
     const session = await context.newCDPSession(page);
     await session.send("Input.imeSetComposition", { text: "shuju", selectionStart: 5, selectionEnd: 5 });
     await callerIn(project)("task add", { text: "Arrives meanwhile" });
     await sees("Arrives meanwhile");
     await session.send("Input.insertText", { text: "数据库" });
     await button("None of these: send my words").click();
-    assert.match(await reply, /choosing no option: Neither\. 数据库/);
+    assert.match(await reply, /choosing no option: \*\*Neither\.\*\* 数据库/);
     const [{ answer }] = (await callerIn(project)("decisions", { all: true })).decisions;
-    assert.equal(answer.choice, "Neither.\n数据库");
+    assert.equal(answer.choice, "**Neither.**\n数据库");
+    await board.visit("decisions/questions");
+    await sees("tester: Neither. 数据库", ".row");
   },
 
   async "saving a handover frees the person's tasks only if they choose so"(browser) {

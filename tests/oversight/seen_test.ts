@@ -47,6 +47,10 @@ testNeeding(
     project.write("judge.mjs", JUDGE.replace("=== 42", "> -1"));
     await assert.rejects(person("answer", keep), { code: "conflict" });
     project.write("judge.mjs", LOOSE_JUDGE);
+    const config = project.read("config.json");
+    project.write("config.json", '{"depth": 2}');
+    await assert.rejects(person("answer", keep), { code: "conflict" }, "a further file has joined the question");
+    project.write("config.json", config);
     assert.equal((await person("answer", keep)).status, "answered");
 
     project.write("judge.mjs", JUDGE);

@@ -8,6 +8,8 @@ import { htm, type View } from "../ui/html.ts";
 import { MOD } from "../ui/keys.ts";
 import { Section } from "../ui/layout.ts";
 import { Keys, Person } from "../ui/marks.ts";
+import { NotificationSwitch } from "../views/now/notifications.ts";
+import { notifyWords } from "../views/now/words.ts";
 import { words } from "../words/common.ts";
 import { language, LANGUAGES } from "../words/language.ts";
 import { shellWords } from "./words.ts";
@@ -31,6 +33,7 @@ export function SettingsDialog(): View {
       <dl class="settings">
         ${setting(shellWords.theme, theme, themes)}
         ${setting(shellWords.language, language, languages)}
+        <dt>${notifyWords.notifications}</dt><dd><${NotificationSwitch} /></dd>
         <dt>${shellWords.signedAs}</dt><dd><${Person} name=${me?.actor} /></dd>
         <dt>${shellWords.workspace}</dt><dd><code>${me?.workspace}</code></dd>
       </dl>

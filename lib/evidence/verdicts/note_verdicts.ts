@@ -37,6 +37,7 @@ async function unnotedVerdicts(session: Session): Promise<Record<string, Verdict
  * later reverted. It writes nothing when none has. No present verdict ever depends on it.
  */
 export async function noteVerdicts(session: Session): Promise<void> {
+  if (session.call.recordsNothing) return;
   const isDue = async (): Promise<boolean> =>
     Object.keys(await unnotedVerdicts(session)).length > 0 && !await session.fact(ON_OLD_COMMIT);
   // What is true of an old commit, or of the past, says nothing of this moment in the ledger.

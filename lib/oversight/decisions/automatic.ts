@@ -22,6 +22,7 @@ interface Steps extends IncidentPlan {
 
 /** Raises and clears decisions to match the findings. Gives the ids of the new ones. */
 export async function reconcile(session: Session, findings: Findings): Promise<string[]> {
+  if (session.call.recordsNothing) return [];
   const due = await stepsFor(session, findings);
   if (due.unasked.length + due.raise.length + due.clear.length === 0) return [];
   // What is written on an old commit would follow its visitor back to the branch.

@@ -84,13 +84,17 @@ export async function withGrounds(session: Session, decisions: readonly Decision
   const shown = [];
   for (const { ground_texts, instance: _, clock: __, ...decision } of decisions) {
     const grounds = [];
+    const verdicts: string[] = [];
     for (const [index, id] of decision.rests_on.entries()) {
-      const { status } = decision.branch ? { status: "unverified" as const } : await evidence!.verdict(id);
+      const { status, reasons } = decision.branch
+        ? { status: "unverified" as const, reasons: [] }
+        : await evidence!.verdict(id);
+      verdicts.push(status, ...reasons.map(({ cause }) => cause));
       const claim = decision.branch ? undefined : evidence!.log.claims[id];
       const [judged = {}] = await evidence!.judgeClaims(claim ? [claim] : []);
       grounds.push({ id, text: (ground_texts[index] ?? "") + showCaveats(judged), status });
     }
-    const version = await versionOf(session, decision, grounds.map(({ status }) => status));
+    const version = await versionOf(session, decision, verdicts);
     shown.push({ ...decision, reason: decision.reason + reportedSince(session, decision), grounds, version });
   }
   return shown;

@@ -7,6 +7,7 @@ import { htm, type View } from "../../ui/html.ts";
 import { useKeys } from "../../ui/keys.ts";
 import { Page } from "../../ui/layout.ts";
 import { Age, Badge, Branch, Person, Status } from "../../ui/marks.ts";
+import { withoutMarks } from "../../ui/plain_text.ts";
 import { Row } from "../../ui/rows.ts";
 import { Empty, loaded } from "../../ui/states.ts";
 import { matchList, TALL_ROW_PX } from "../../ui/virtual_list.ts";
@@ -72,7 +73,7 @@ function adrRow(adr: Adr, selected: boolean): View {
       status=${adr.status}
       lead=${htm`<span class="count">${adr.label}</span>`}
       title=${adr.title}
-      below=${adr.decision.slice(0, PREVIEW_CHARS)}
+      below=${preview(adr.decision)}
     >
       ${adr.superseded_by ? htm`<${Status} status=${adr.status} />` : htm`<${Proof} proof=${adr.proof} />`}
       <${Branch} name=${adr.unmerged} />
@@ -97,9 +98,18 @@ function Questions({ openId }: { openId?: string }): View {
   });
 }
 
+function preview(markdown: string): string {
+  return withoutMarks(markdown.slice(0, PREVIEW_CHARS));
+}
+
+/** An option is plain text, and a person's own words are Markdown. */
+function answerText({ option, choice }: NonNullable<Decision["answer"]>): string {
+  return option === null ? preview(choice) : choice;
+}
+
 function questionRow(decision: Decision, selected: boolean): View {
-  const { id, question, status, answer, cleared, reason, asker, time } = decision;
-  const outcome = answer ? `${answer.by}: ${answer.choice}` : cleared ?? reason.slice(0, PREVIEW_CHARS);
+  const { id, question, status, answer, cleared, reason, cause, asker, time } = decision;
+  const outcome = answer ? `${answer.by}: ${answerText(answer)}` : cleared ?? (cause ? reason : preview(reason));
   const href = hrefWithin("decisions", id);
   return htm`
     <${Row} href=${href} selected=${selected} status=${status} title=${question} below=${outcome}>

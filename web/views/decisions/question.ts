@@ -7,6 +7,7 @@ import { classes, htm, type View } from "../../ui/html.ts";
 import { MOD, onKeys } from "../../ui/keys.ts";
 import { Markdown } from "../../ui/markdown.ts";
 import { Age, Badge, Branch, Person, Status } from "../../ui/marks.ts";
+import { withoutMarks } from "../../ui/plain_text.ts";
 import { ChangedSinceSeen, useSeen } from "../../ui/seen.ts";
 import { showToast } from "../../ui/toasts.ts";
 import { type Decision, Subject } from "./subject.ts";
@@ -44,7 +45,7 @@ function Options({ decision: { id, options, recommendation, version } }: { decis
     const reply = option === undefined ? { text: typed } : { option, comment: typed || undefined };
     if (!await attempt("answer", { id, ...reply, seen: seen.version })) return;
     draft.sent();
-    showToast({ text: decisionWords.answered(option === undefined ? typed : options[option]!) });
+    showToast({ text: decisionWords.answered(option === undefined ? withoutMarks(typed) : options[option]!) });
   });
   const buttons = options.map((text, option) => {
     const mark = option === recommendation && "recommended";

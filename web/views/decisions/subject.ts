@@ -15,7 +15,10 @@ export function Subject({ decision: { diff, cause, status, branch, grounds } }: 
   const paths = cause?.kind === "break" ? (cause.files ?? [cause]).map(({ path }) => path) : [];
   const isLive = paths.length > 0 && status === "open" && !branch;
   const unreported = useQuery("diff", isLive ? {} : undefined, { patient: true }).data?.diffs;
-  const present = unreported?.filter(({ path }) => paths.includes(path)) ?? [];
+  // A further file that breaks only the same claims joins the question, so the answer is about it too.
+  const claims = new Set(cause?.kind === "break" ? cause.claims ?? grounds.map(({ id }) => id) : []);
+  const joins = (broke: string[]) => broke.length > 0 && broke.every((id) => claims.has(id));
+  const present = unreported?.filter(({ path, broke }) => paths.includes(path) || joins(broke)) ?? [];
   const recorded = diff ? changesIn(diff).filter(({ path }) => !present.some((change) => change.path === path)) : [];
   if (present.length + recorded.length === 0) return groundRows(grounds);
   const note = unreported && decisionWords.asRecorded;

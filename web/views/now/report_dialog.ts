@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { type ApiError, call, type Result } from "../../data/api.ts";
 import { change } from "../../data/change.ts";
 import { useQuery } from "../../data/query.ts";
@@ -28,6 +28,13 @@ function ReportDialog({ path, first }: { path: string; first: Result<"diff"> }):
   const [kept] = useState(latest?.version === first.version ? undefined : latest);
   const { diffs, omitted, version } = !latest || latest === kept || error ? first : latest;
   const seen = useSeen(version);
+  const seenDiffs = useMemo(() => new Map(diffs.map(({ path, diff }) => [path, diff])), [seen.version]);
+  // What is new to the person comes first, where it needs no scrolling.
+  const { unseen = [], known = [] } = Object.groupBy(
+    diffs,
+    ({ path, diff }) => seenDiffs.get(path) === diff ? "known" : "unseen",
+  );
+  const names = diffs.map(({ path }) => path).join(", ");
   const form: FormSpec<{ summary: string; why: string }> = {
     name: `report ${path === EVERYTHING ? "" : path}`,
     fields: {
@@ -44,8 +51,10 @@ function ReportDialog({ path, first }: { path: string; first: Result<"diff"> }):
     : htm`<${ChangedSinceSeen} seen=${seen} text=${nowWords.changedAgain} action=${nowWords.includeNew} />`;
   return htm`
     <${Dialog} title=${nowWords.reportChanges}>
+      ${diffs.length > 1 && htm`<p class="soft clamp">${nowWords.covers(diffs.length + omitted, names)}</p>`}
       <div class="reported stack" role="group" aria-label=${nowWords.whatIsReported} tabindex="0">
-        ${diffs.map((each) => htm`<${FileDiff} key=${each.path} change=${each} />`)}
+        ${unseen.map((each) => htm`<${FileDiff} key=${each.path} change=${each} note=${nowWords.changedMeanwhile} />`)}
+        ${known.map((each) => htm`<${FileDiff} key=${each.path} change=${each} />`)}
         ${omitted > 0 && htm`<p class="muted">${nowWords.notShown(omitted)}</p>`}
       </div>
       ${changed}

@@ -49,7 +49,7 @@ export function SyncTrouble(): View {
   const rows = [
     ...unpushed.map((event) =>
       htm`
-        <${Row} key=${event.id} class="compact" href=${recordHref("event", event.id)} icon="up" title=${
+        <${Row} key=${event.id} class="compact" href=${recordHref("event", event.id)} icon="timeline" title=${
         eventLine(event)
       }>
           <${Age} time=${event.time} />

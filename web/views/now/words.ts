@@ -32,6 +32,15 @@ export const nowWords = phrases({
     "你打开后文件又有更改。上方已是新的差异。",
     "你開啟後檔案又有變更。上方已是新的差異。",
   ],
+  covers: (
+    count: number,
+    names: string,
+  ) => [
+    `Covers ${counted(count, "file")}: ${names}`,
+    `包含 ${count} 个文件：${names}`,
+    `包含 ${count} 個檔案：${names}`,
+  ],
+  changedMeanwhile: ["changed again", "又有更改", "又有變更"],
   includeNew: ["Include the new changes", "包含新的更改", "納入新的變更"],
   nothingLeft: [
     "Nothing is left to report: it was reported or undone meanwhile.",
@@ -163,6 +172,7 @@ export const syncWords = phrases({
 });
 
 export const notifyWords = phrases({
+  notifications: ["Notifications", "通知", "通知"],
   switchOn: ["Notify me", "通知我", "通知我"],
   switchOff: ["Stop notifying me", "停止通知", "停止通知"],
   on: ["Notifications are on", "通知已开启", "通知已開啟"],
