@@ -1,5 +1,6 @@
 // Bounds what grows on disk. It runs after a write now and then, never after a read, and its failure fails no call.
 
+import { CACHE_KEPT_MS, HOUSEKEEPING_EVERY_MS, PACK_EVERY_EVENTS } from "../base/limits.ts";
 import type { Session } from "../core/session.ts";
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { pruneRunFiles } from "../evidence/prune_run_files.ts";
@@ -13,13 +14,6 @@ import { removeOlder } from "../store/prune.ts";
 
 /** When the ledger was last packed, by its clock, and when the rest was last pruned. */
 type LastDone = { packedClock: number; prunedMs: number };
-
-/** Without the commit hook, uncommitted ledger files are joined after this many events. */
-const PACK_EVERY_EVENTS = 25;
-/** How often a write also prunes caches, copies, logs and the journal. */
-const HOUSEKEEPING_EVERY_MS = 86_400_000;
-/** A worktree's cache that has not been written for this long is removed. */
-const CACHE_KEPT_MS = 90 * 86_400_000;
 
 const CACHE = ["housekeeping", 1] as const;
 

@@ -118,7 +118,7 @@ export const HELD_FILES_MAX = 200;
 export const HELD_SOURCE_FILES_MAX = 2_000;
 /** The same, in bytes. */
 export const HELD_SOURCE_BYTES_MAX = 32 << 20;
-/** The copies least recently used go first; a verdict never needs one. */
+/** The copies least recently used go first. Those behind a live claim stay, and do not count. */
 export const COPIES_BYTES_MAX = 512 << 20;
 /** A log keeps between one and two times this much of a run's latest output. */
 export const LOG_BYTES_MAX = 1 << 20;
@@ -360,6 +360,21 @@ export const REMOVALS_BEFORE_LEDGER_MS = 90 * 86_400_000;
 export const EARLIER_TEXTS_MAX = 100;
 /** Fewer are kept of a large file, since each is parsed after a hand edit. */
 export const EARLIER_TEXTS_BYTES_MAX = 2 << 20;
+
+// Housekeeping
+
+/** How often a write also prunes caches, copies, logs and the journal. */
+export const HOUSEKEEPING_EVERY_MS = 86_400_000;
+/** A worktree's cache that has not been written for this long is removed. */
+export const CACHE_KEPT_MS = 90 * 86_400_000;
+/** Without the commit hook, uncommitted ledger files are joined after this many events. */
+export const PACK_EVERY_EVENTS = 25;
+/** The journal keeps an event until the trunk has held it for this long. */
+export const JOURNAL_KEPT_MS = 30 * 86_400_000;
+/** A smaller journal is left whole. */
+export const JOURNAL_TRIMMED_BYTES_MIN = 1 << 20;
+/** A commit hook that has not run for this long is taken to be gone. */
+export const COMMIT_HOOK_TRUSTED_MS = 30 * 86_400_000;
 
 // Threads
 

@@ -1,10 +1,9 @@
 import { asCockpitError, CockpitError } from "../base/errors.ts";
 import { WRITE_ATTEMPTS_MAX } from "../base/limits.ts";
 import { makeLocalFolder } from "../store/cache.ts";
-import { type EventSelector, eventsOfType, type LedgerEvent } from "../store/ledger/event.ts";
+import { type EventSelector, eventsOfType, inLedgerOrder, type LedgerEvent } from "../store/ledger/event.ts";
 import { applyEvents, eventList, type Projection } from "../store/ledger/ledger.ts";
 import { writtenBy } from "../store/ledger/past.ts";
-import { inLedgerOrder } from "../store/ledger/reader.ts";
 import { acquireLock, withLock } from "../store/lock.ts";
 import type { Actor } from "./actor.ts";
 import { FRONT_ENDS, type FrontEnd } from "./front_end.ts";

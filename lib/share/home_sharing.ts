@@ -3,7 +3,7 @@ import type { Session, Sharing } from "../core/session.ts";
 import { keepPulling, pullIfOld, pushSoon } from "../sharing/sync/background.ts";
 import { worktreeSharing } from "../sharing/worktree_sharing.ts";
 import { statIfPresent, textOrNothing } from "../store/files.ts";
-import { inLedgerOrder } from "../store/ledger/reader.ts";
+import { inLedgerOrder } from "../store/ledger/event.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { boardTarget } from "./board_target.ts";
 import { mirrorPath } from "./remote_state.ts";

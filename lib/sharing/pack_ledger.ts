@@ -1,6 +1,7 @@
 // Joins ledger files that no commit holds yet, so that a year of writes is not a file each. The pre-commit hook does so at
 // each commit. Where it does not run, every so many writes do. A committed file is never touched: other branches have it.
 
+import { COMMIT_HOOK_TRUSTED_MS } from "../base/limits.ts";
 import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { listUnindexed } from "../git/listings.ts";
@@ -15,9 +16,6 @@ import { eventsByFile } from "./markdown_state.ts";
 import { addToLists, filesOfBranch, filesOfOtherBranches } from "./uncommitted.ts";
 
 export type OpenedFile = { file: string; sealed: SealedEvent[] };
-
-/** A commit hook that has not run for this long is taken to be gone. */
-const COMMIT_HOOK_TRUSTED_MS = 30 * 86_400_000;
 
 const hookNotePath = ({ shared }: Workspace): string => `${shared}/commit-hook.json`;
 

@@ -1,6 +1,7 @@
 // Keeps the journal short. An event is dropped only once the trunk has held its exact line for a month: from then on git's
 // history is its second copy, and other branches learn of it from the trunk, as they do of another clone's events.
 
+import { JOURNAL_KEPT_MS, JOURNAL_TRIMMED_BYTES_MIN } from "../base/limits.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { lastCommitBefore } from "../git/history.ts";
 import { listTree, readBlobTexts } from "../git/objects.ts";
@@ -8,11 +9,6 @@ import { type Repository, trackedPath } from "../git/repository.ts";
 import { trunkRefs } from "../git/unmerged_files.ts";
 import { statIfPresent } from "../store/files.ts";
 import { dropFromJournal, journalPaths, wholeJournal } from "./journal.ts";
-
-/** The journal keeps an event until the trunk has held it for this long. */
-const JOURNAL_KEPT_MS = 30 * 86_400_000;
-/** A smaller journal is left whole. */
-const JOURNAL_TRIMMED_BYTES_MIN = 1 << 20;
 
 /** Holds the commits whose events have been dropped, so that their files are not read again. */
 const CACHE = ["journal-trimmed", 1] as const;

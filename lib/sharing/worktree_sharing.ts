@@ -1,7 +1,7 @@
 import { noneIfUnavailable } from "../base/errors.ts";
 import type { Sharing } from "../core/session.ts";
 import { Workspace } from "../core/workspace.ts";
-import { inLedgerOrder } from "../store/ledger/reader.ts";
+import { inLedgerOrder } from "../store/ledger/event.ts";
 import { discardedInClone } from "./discards.ts";
 import { fetchedEvents, followFetched } from "./fetched.ts";
 import { appendToJournal } from "./journal.ts";

@@ -2,9 +2,7 @@ import { join, normalize } from "pathe";
 import { isoTime } from "../../base/clock.ts";
 import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
-import { PARSE_CACHE_BYTES_MAX } from "../../base/limits.ts";
 import { leavesRoot } from "../../base/paths.ts";
-import { parseCacheFolders } from "../../code/source_cache.ts";
 import type { Session } from "../../core/session.ts";
 import { isFolder } from "../../core/workspace.ts";
 import { currentCommit } from "../../git/refs.ts";
@@ -12,11 +10,11 @@ import { isAbsolute } from "../../platform/paths.ts";
 import { confined } from "../../store/files.ts";
 import { compareWithClaims } from "../claims/compare_repeats.ts";
 import { CloneKeys, ensureCloneKey } from "../inputs/clone_key.ts";
-import { pruneCopies, pruneFolder } from "../inputs/copies.ts";
 import { presentOf, topOf } from "../inputs/present.ts";
 import type { TreePlan } from "../inputs/trees.ts";
 import { observedLaunch } from "../observe/observers.ts";
 import { canTrace } from "../observe/strace.ts";
+import { pruneRunFiles } from "../prune_run_files.ts";
 import { holdSource } from "../record/hold_source.ts";
 import { recordRun } from "../record/record_run.ts";
 import { dropOldBytecode, statFile, takeSnapshot } from "../record/snapshot.ts";
@@ -39,7 +37,7 @@ import { ReadWatch, unobservedOutputs } from "./read_watch.ts";
 import { recordInterrupted } from "./record_interrupted.ts";
 import { redirections } from "./redirections.ts";
 import { remakeEnvironment } from "./remake.ts";
-import { dropOldLogs, RunLog } from "./run_log.ts";
+import { RunLog } from "./run_log.ts";
 import { maskSecrets } from "./secrets.ts";
 import { withSettings, withVariablesRead } from "./settings.ts";
 import { hooksWillSeeAll } from "./skip_trace.ts";
@@ -110,11 +108,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
   hold.recorded();
   await compareWithClaims(session, record);
   // Ids are random, so this is one run in 32.
-  if (id.endsWith("0")) {
-    pruneCopies(workspace.root);
-    for (const cache of parseCacheFolders(workspace.root)) pruneFolder(cache, PARSE_CACHE_BYTES_MAX);
-    dropOldLogs(workspace.root, session.fold(runHistory).map((run) => run.id));
-  }
+  if (id.endsWith("0")) pruneRunFiles(session);
   return record;
 }
 

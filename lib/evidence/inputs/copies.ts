@@ -1,14 +1,12 @@
 import { resolve } from "pathe";
 import { hashBytes } from "../../base/hash.ts";
-import { COPIES_BYTES_MAX, COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "../../base/limits.ts";
+import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "../../base/limits.ts";
 import { PRIVATE_FOLDER_MODE } from "../../platform/file_system.ts";
 import { confined, ifPresent, readIfPresent, statIfPresent, touchIfOlder } from "../../store/files.ts";
 import { pruneFolder } from "../../store/prune.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { isKeyed } from "./clone_key.ts";
 import { holdsSecrets } from "./guessable.ts";
-
-export { pruneFolder };
 
 const COPIES = ".context/.local/copies";
 
@@ -59,7 +57,7 @@ export async function keepSmallFiles(root: string, files: Iterable<[string, stri
 }
 
 /** Drops the copies least recently used, down to the limit, but for those that are `needed`. */
-export function pruneCopies(root: string, bytesMax = COPIES_BYTES_MAX, needed?: () => ReadonlySet<string>): void {
+export function pruneCopies(root: string, bytesMax: number, needed?: () => ReadonlySet<string>): void {
   pruneFolder(folderOf(root), bytesMax, needed);
 }
 

@@ -7,8 +7,6 @@ import { type FolderCopy, readFolderCopy, writeFolderCopy } from "./folder_copie
 import { type Damage, groupByType, joinLines, type Lines, parseLines, type Reading } from "./lines.ts";
 import { allFiles, type Listing, newestFolder } from "./listing.ts";
 
-export { inLedgerOrder } from "./event.ts";
-
 /** The sound lines of one file, and what is wrong with the rest. */
 type CheckedFile = { lines: string[]; damage: Damage[] };
 
