@@ -11,20 +11,45 @@ ROOT = os.path.join(os.environ.get("COCKPIT_RUN_ROOT", ""), "")
 TRACED = os.environ.get("COCKPIT_RUN_TRACED") == "1"
 
 # Bound now: the program may replace them, and `os` is emptied while the last destructors still run.
-real_open, real_write, real_close, real_stat, getpid = os.open, os.write, os.close, os.stat, os.getpid
+real_open, real_write, real_close, getpid = os.open, os.write, os.close, os.getpid
+real_stat, real_fstat = os.stat, os.fstat
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 reported: set[tuple[str | None, ...]] = set()
+LAST_STANDARD_STREAM = 2
+# The log's descriptor, and what tells its file from any other.
+kept_log: tuple[int, tuple[int, int] | None] = (-1, None)
+
+
+def identity_of(descriptor: int) -> tuple[int, int] | None:
+    try:
+        found = real_fstat(descriptor)
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
+
+
+def append(record: bytes) -> None:
+    global kept_log
+    log, identity = kept_log
+    # A program may close our descriptor and reuse its number.
+    if identity and identity_of(log) == identity:
+        real_write(log, record)
+        return
+    log = real_open(LOG, APPEND)
+    try:
+        real_write(log, record)
+    finally:
+        # A program that has closed a standard stream expects that number to be free.
+        if log > LAST_STANDARD_STREAM:
+            kept_log = log, identity_of(log)
+        else:
+            real_close(log)
 
 
 def write(*fields: object) -> None:
-    record = "\0".join(str(field).replace("\x1e", "") for field in (getpid(), *fields)) + "\x1e"
+    record = "\0".join(map(str, (getpid(), *fields))).replace("\x1e", "") + "\x1e"
     try:
-        # Opened each time, because a program may close our descriptor and reuse its number.
-        log = real_open(LOG, APPEND)
-        try:
-            real_write(log, record.encode("utf-8", "surrogateescape"))
-        finally:
-            real_close(log)
+        append(record.encode("utf-8", "surrogateescape"))
     except (OSError, UnicodeError):
         pass  # The run is over, and this process outlived it.
 

@@ -236,3 +236,18 @@ testBothWays(["python3"], "a new package that hides a module is a change, and on
   assert.deepEqual(await lab.changes(run), []);
   assert.deepEqual(await lab.changesIf(run, "utils/__init__.py", ""), ["utils/__init__.py"]);
 });
+
+testBothWays(["python3"], "a program may close every descriptor, and reuse their numbers", {
+  "main.py": `import os
+os.closerange(3, 100)
+outputs = [open(f'out{number}.txt', 'w') for number in range(3)]
+os.closerange(0, 1)
+print(os.open('data.txt', os.O_RDONLY))
+`,
+  "data.txt": "1",
+}, async (lab) => {
+  const run = await lab.run([PYTHON, "main.py"]);
+  assert.equal(lab.output(run).trim(), "0");
+  for (const number of [0, 1, 2]) assert.equal(lab.project.read(`out${number}.txt`), "");
+  assert.deepEqual(await lab.changesIf(run, "data.txt", "2"), ["data.txt"]);
+});
