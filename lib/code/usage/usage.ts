@@ -17,7 +17,7 @@ export interface LoadedFile {
   /** A library loaded it, and may look up any name in it, as pytest does in `conftest.py`. */
   isExposed?: boolean;
   /** Definitions that count although no code names them. */
-  pinned?: string[];
+  foundUnseen?: string[];
 }
 
 export interface Circumstances {
@@ -31,7 +31,7 @@ function isBuiltin(specifier: string): boolean {
 }
 
 /** Those of the files that another of them imports by name. */
-export function importedFiles(files: LoadedFile[]): Set<string> {
+export function importedFiles(files: Pick<LoadedFile, "path" | "layout">[]): Set<string> {
   const modules = new Modules(files.map(({ path }) => path));
   const imported = new Set<string>();
   for (const { path, layout } of files) {
@@ -94,7 +94,7 @@ export class Usage {
    * variable. A function shows such use by running, unless it is only loaded, as from a pickle. A Python class does not:
    * its attributes are read with no code of its own. A definition that is added later cannot have been found.
    */
-  namesToPin({ path, layout }: LoadedFile): string[] {
+  namesFoundUnseen({ path, layout }: LoadedFile): string[] {
     const classes = familyOf(path) === "python" ? layout.classes.map(({ name }) => name) : [];
     const spare = layout.definitions.filter((it) => it.owner === undefined && !this.#needed.has(it));
     return [...new Set(spare.map(({ name }) => name))].filter((name) => this.#loadsByName || classes.includes(name));
@@ -205,7 +205,7 @@ export class Usage {
       const ownClass = definitions[owner]!;
       return this.#needed.has(ownClass) && (isNamed || this.#mayBeCalledUnnamed(name, ownClass));
     }
-    if (isNamed || file.pinned?.includes(name) || this.#reflects.has("locals")) return true;
+    if (isNamed || file.foundUnseen?.includes(name) || this.#reflects.has("locals")) return true;
     if (isExported && (file.isExposed || this.#calledByName.has(file) || this.#reflects.has("modules"))) return true;
     const family = this.#families.get(name);
     if (!family) return false;

@@ -101,9 +101,9 @@ export async function performRun(session: Session, invocation: Invocation, optio
     unread: readWatch.unread(),
     skippedTrace,
   });
-  const pinned = withVariablesRead(invocation, ended);
-  const record = withSettings(ended, pinned, new CloneKeys(workspace));
-  keepInvocation(workspace.root, record, pinned);
+  const repeatable = withVariablesRead(invocation, ended);
+  const record = withSettings(ended, repeatable, new CloneKeys(workspace));
+  keepInvocation(workspace.root, record, repeatable);
   await session.write((transaction) => transaction.record(RUN_RECORDED, record), { admit: false });
   hold.recorded();
   await compareWithClaims(session, record);

@@ -34,7 +34,7 @@ function variablesUsed({ variables = [], observers, usedBuildTool }: RunRecord):
   ];
 }
 
-/** The invocation with each variable that the run read pinned to the value that it had at the start, or to none. */
+/** The invocation with each variable that the run read set to the value that it had at the start, or to none. */
 export function withVariablesRead(invocation: Invocation, run: RunRecord): Invocation {
   const env = { ...invocation.env };
   const unset = new Set(invocation.unset);

@@ -23,6 +23,10 @@ export function matchTest(folder: string, pattern: string): (path: string) => bo
 
 /** The files and folders below `folder` that a pattern finds, sorted. */
 export function namesMatching(folder: string, pattern: string, present: Present): string[] {
+  return present.once(`matching ${folder}\0${pattern}`, () => searchFor(folder, pattern, present));
+}
+
+function searchFor(folder: string, pattern: string, present: Present): string[] {
   const found = new Set<string>();
   const parts = pattern.split("/").map((part) => part === "**" ? part : new RegExp(`^${expressionFor(part)}$`, "iu"));
   const search = (current: string, depth: number): void => {

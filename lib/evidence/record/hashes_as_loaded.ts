@@ -13,9 +13,9 @@ function versionOf(stat: Stat | undefined): string {
 }
 
 /** Of these files, which changed during the run, the hash that each had when the run loaded it, where that is sure. */
-export async function pinEdited(paths: string[], finished: FinishedRun): Promise<Map<string, string>> {
+export async function hashesAsLoaded(paths: string[], finished: FinishedRun): Promise<Map<string, string>> {
   const { before, observation, present: { root } } = finished;
-  const pinned = new Map<string, string>();
+  const hashes = new Map<string, string>();
   for (const path of paths) {
     const held = before.held.get(path);
     const versions = observation.loads.versions.get(path);
@@ -36,9 +36,9 @@ export async function pinEdited(paths: string[], finished: FinishedRun): Promise
     // These are looked up by hash from here on, and can no longer be parsed from the disk.
     await cachedUnits(root, path, hash, () => held);
     await cachedParts(root, path, hash, () => held);
-    pinned.set(path, hash);
+    hashes.set(path, hash);
   }
-  return pinned;
+  return hashes;
 }
 
 async function meansTheSame(path: string, before: Uint8Array, after: Uint8Array | undefined): Promise<boolean> {

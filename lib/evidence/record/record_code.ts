@@ -11,7 +11,7 @@ import {
   unitsAtLine,
   unitsWithoutProse,
 } from "../../code/units.ts";
-import type { LoadedFile, Usage } from "../../code/usage/usage.ts";
+import type { LoadedFile } from "../../code/usage/usage.ts";
 import { type Executed, loadedCode } from "../inputs/loaded_code.ts";
 import type { Execution } from "../observe/observation.ts";
 import type { CodeInput } from "../runs/run_record.ts";
@@ -87,24 +87,30 @@ async function needsOf(
 ): Promise<Map<string, CodeInput["needed"]> | undefined> {
   const inNotebooks = await loadedCode(notebooks, present);
   if (parsed.length === 0 || !inNotebooks || observation.loads.readsProse) return undefined;
-  const sources = parsed.map(({ path, source, ran }): LoadedFile => ({ path, layout: source.layout, ran: [...ran] }));
   const { Usage, importedFiles } = await import("../../code/usage/usage.ts");
-  const imported = importedFiles([...sources, ...inNotebooks]);
-  for (const [index, file] of sources.entries()) {
+  const imported = importedFiles([
+    ...parsed.map(({ path, source }) => ({ path, layout: source.layout })),
+    ...inNotebooks,
+  ]);
+  const sources = parsed.map(({ path, source, ran, counts, execution }): LoadedFile => {
     // A verdict knows this only of the files whose functions are recorded. The others count whole anyway.
-    const isRecorded = parsed[index]!.counts === "by function" && !parsed[index]!.execution.unmarked;
-    file.isExposed = isRecorded && !imported.has(file.path) && !observation.loads.isMain(file.path);
-  }
-  const usageOf = (): Usage =>
-    new Usage([...sources, ...inNotebooks], { command, pythonVersion: observation.versions.python });
-  let usage = usageOf();
+    const isRecorded = counts === "by function" && !execution.unmarked;
+    const isExposed = isRecorded && !imported.has(path) && !observation.loads.isMain(path);
+    return { path, layout: source.layout, ran: [...ran], isExposed };
+  });
+  const circumstances = { command, pythonVersion: observation.versions.python };
+  const usage = new Usage([...sources, ...inNotebooks], circumstances);
   if (usage.readsProse) return undefined;
-  for (const [index, file] of sources.entries()) {
-    if (parsed[index]!.counts === "by function") file.pinned = usage.namesToPin(file);
+  const byFunction = new Set(parsed.filter(({ counts }) => counts === "by function").map(({ path }) => path));
+  for (const file of sources) {
+    if (byFunction.has(file.path)) file.foundUnseen = usage.namesFoundUnseen(file);
   }
-  if (sources.some(({ pinned }) => pinned?.length)) usage = usageOf();
+  // What those definitions name is needed too.
+  const hasMore = sources.some(({ foundUnseen }) => foundUnseen?.length);
+  const fullUsage = hasMore ? new Usage([...sources, ...inNotebooks], circumstances) : usage;
   return new Map(sources.map((file) => {
-    const { path, isExposed, pinned } = file;
-    return [path, { hash: usage.hashOf(file), ...isExposed && { exposed: true }, ...pinned?.length && { pinned } }];
+    const { path, isExposed, foundUnseen } = file;
+    const hash = fullUsage.hashOf(file);
+    return [path, { hash, ...isExposed && { exposed: true }, ...foundUnseen?.length && { foundUnseen } }];
   }));
 }

@@ -12,7 +12,7 @@ import { RunIndex } from "../verdicts/run_index.ts";
 import { textOfCommand } from "./command_scripts.ts";
 import { type FinishedRun, isSameCommand } from "./finished_run.ts";
 import { PrivateFiles } from "./publish_hashes.ts";
-import { changedSinceStart } from "./record_inputs.ts";
+import { changedSinceStart } from "./changed_since_start.ts";
 import type { Outputs } from "./record_outputs.ts";
 import { statFile } from "./snapshot.ts";
 

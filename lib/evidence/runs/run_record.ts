@@ -127,7 +127,7 @@ export type CodeInput = {
     /** A library loaded the file, and may look up any name in it. */
     exposed?: true;
     /** Definitions that count although no code names them, since a pickle or a config file may. */
-    pinned?: string[];
+    foundUnseen?: string[];
   };
 };
 

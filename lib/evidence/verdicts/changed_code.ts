@@ -52,8 +52,8 @@ async function neededHashes(run: RunRecord, present: Present): Promise<Map<strin
     return { path, hash: hashes.get(path), hasRun };
   });
   const files = (await loadedCode(executed, present))?.map((file) => {
-    const { exposed, pinned } = code[file.path]?.needed ?? {};
-    return { ...file, isExposed: exposed, pinned };
+    const { exposed, foundUnseen } = code[file.path]?.needed ?? {};
+    return { ...file, isExposed: exposed, foundUnseen };
   });
   if (!files) return new Map();
   const { Usage } = await import("../../code/usage/usage.ts");

@@ -60,7 +60,7 @@ const WAIT =
   'fs.writeFileSync(".git/ready", "");\nwhile (!fs.existsSync(".git/go")) await new Promise((go) => setTimeout(go, 20));\n';
 const SCORE = "export function plot() { return 1; }\nexport function score() { return 0.91; }\n";
 
-testBothWays(["node"], "a Node run is pinned to the code that it loaded, and not to what it loaded later", {
+testBothWays(["node"], "a Node run rests on the code that it loaded, and not to what it loaded later", {
   "early.mjs": SCORE,
   "late.mjs": SCORE,
   "main.mjs":
