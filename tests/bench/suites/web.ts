@@ -110,6 +110,8 @@ export default async function (bench: Bench) {
   await live("a source edit shows in the graph", "evidence", ".verdict", breakOrMend);
   await live("a source edit shows in Now's stale claims", "now", ".tile:nth-child(2)", breakOrMend);
   await live("a source edit shows in Now's unreported changes", "now", ".tile:nth-child(3)", breakOrMend);
+  const ask = () => call("decide", { question: bench.words(6) });
+  await live("a question shows in Now", "now", ".tile:nth-child(1)", ask);
   await bench.time("load Now", size, "page", () => page.reload().then(() => page.locator(".tiles").waitFor()), {
     rounds: 5,
   });
