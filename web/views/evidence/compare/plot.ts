@@ -20,7 +20,7 @@ import { compareWords } from "./words.ts";
 
 /** More colours cannot be told apart, so more series than this all get the first. */
 const SERIES_MAX = 6;
-const SERIES_APART_PX = 9;
+const SERIES_APART_PX = 5;
 const CROWDED_POINTS_MIN = 200;
 
 interface Point {

@@ -69,7 +69,9 @@ export function readablePart(graph: Graph, openId: string | undefined): Graph {
 
 /** What is broken, from its cause on. A wrong quote is its own cause, and keeps the claim that it misquotes. */
 export function brokenPart(graph: Graph): Graph {
-  const broken = graph.nodes.filter(isBroken);
+  // In a fresh clone much is unverified, which must not crowd out what is stale.
+  const { stale, unverified = [] } = Object.groupBy(graph.nodes, ({ status }) => status);
+  const broken = stale ?? unverified;
   return only(graph, new Set(broken.flatMap(({ id, quote }) => quote ? [id, quote.claim] : [id])));
 }
 
