@@ -77,7 +77,8 @@ export async function demoProject(): Promise<Project> {
 
 /** The writes that the page sends from now on, as in "task/done". The list grows as they are sent. */
 export function writesOf(page): string[] {
-  const paths = SERVED_OPERATIONS.filter(({ effect }) => effect === "write").map(pathOf);
+  // The page also calls `sync` as a read, to ask what is not pushed.
+  const paths = SERVED_OPERATIONS.filter(({ effect, name }) => effect === "write" && name !== "sync").map(pathOf);
   const sent: string[] = [];
   page.on("request", (request) => {
     const { pathname } = new URL(request.url());
