@@ -91,7 +91,7 @@ export function missingEvents(workspace: Workspace, source: EventSource): readon
     : inLedgerOrder([...snapshot.events.filter(({ id }) => !settled.has(id)), ...fresh]);
   if (arrived?.isPartial) return events;
   const updated = { key, offsets, listing: ledger.listing, events };
-  const unsaved = (held?.unsaved ?? 0) + entries.length + (arrived?.lineCount ?? READS_PER_SNAPSHOT);
+  const unsaved = (held?.unsaved ?? 0) + entries.length + (arrived?.cost ?? READS_PER_SNAPSHOT);
   const isDue = unsaved >= READS_PER_SNAPSHOT;
   if (isDue) cache.write(name, CACHE_VERSION, updated);
   memories(workspace).set(name, { snapshot: updated, unsaved: isDue ? 0 : unsaved });

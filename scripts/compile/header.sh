@@ -38,16 +38,35 @@ cockpit_unpack() (
   cockpit_begin_work "$1"
   unset TAR_OPTIONS
   [ "$(wc -c <"$COCKPIT_EXECUTABLE")" -eq @FILE_BYTES@ ] || exit 3
+  [ -d "$cockpit_program" ] || cockpit_remove_unused "$1"
+  # The empty file says which runtime this version needs.
+  mkdir -p "$cockpit_chunks" && : >"$cockpit_program/${cockpit_runtime##*/}" || exit 1
   : >"$scratch/stamp" && cockpit_place "$1" "$scratch/stamp" || exit 1
   if ! cockpit_runtime_intact; then
     runtime=$scratch/${cockpit_runtime##*/}
     tail -c +@RUNTIME_START@ "$COCKPIT_EXECUTABLE" >"$runtime" && chmod 700 "$runtime" && [ -x "$runtime" ] &&
       cockpit_place "$1" "$runtime" || exit 1
   fi
-  mkdir -p "$scratch/chunks" "$cockpit_chunks" &&
+  mkdir -p "$scratch/chunks" &&
     tail -c +@PROGRAM_START@ "$COCKPIT_EXECUTABLE" | tar -xmof - -C "$scratch/chunks" &&
     cockpit_place "$cockpit_chunks" "$scratch"/chunks/*
 ) </dev/null >/dev/null 2>&1
+
+# Each upgrade would leave a version behind. One goes once it has been neither unpacked nor read for two weeks, unless a
+# process still runs it: a server loads its files late. If it is wanted after all, its executable unpacks it again.
+cockpit_remove_unused() {
+  running=$(ps -A -ww -o args=; cat /proc/[0-9]*/cmdline | tr '\0' ' ')
+  [ -n "$running" ] || return
+  for old in "$1"/*/node_modules/cockpit "$1"/unpack.* "$1"/deno-*; do
+    old=${old%/node_modules/cockpit}
+    name=${old##*/}
+    case $running in *"$name"*) continue ;; esac
+    [ -e "$old" ] && [ "$old" != "$cockpit_runtime" ] || continue
+    [ -z "$(find "$old" -mtime -14 -o -type f -atime -14)" ] || continue
+    for needed in "$1"/*/"$name"; do [ -e "$needed" ] && continue 2; done
+    mv "$old" "$scratch"
+  done
+}
 
 # cockpit_place FOLDER FILE...
 cockpit_place() {

@@ -174,6 +174,36 @@ Deno.test("a temporary cache folder that is a link is not trusted", async () => 
   assert.deepEqual([...Deno.readDirSync(machine.path("家 home"))], []);
 });
 
+testNeeding(["sh", "find"], "a new version removes the unpacked ones that nothing uses", async () => {
+  using home = Project.create({}, { git: false });
+  const longAgo = new Date(Date.now() - 15 * 86_400_000);
+  const inCache = (path: string): string => home.path(`cockpit/${path}`);
+  const chunkOf = (version: string): string => `${version}/node_modules/cockpit/main.js`;
+  for (const version of ["v-unused", "v-running", "v-read", "v-fresh"]) {
+    for (const path of [chunkOf(version), `${version}/deno-for-${version.slice(2)}`, `deno-for-${version.slice(2)}`]) {
+      home.write(`cockpit/${path}`, "x");
+    }
+  }
+  for (const path of ["unpack.killed/part", "npm/compiled", "deno-for-nothing"]) home.write(`cockpit/${path}`, "x");
+  for (const path of (await home.exec("find", [inCache("")])).stdout.trim().split("\n")) {
+    Deno.utimeSync(path, longAgo, longAgo);
+  }
+  Deno.utimeSync(inCache(chunkOf("v-read")), new Date(), longAgo);
+  Deno.utimeSync(inCache("v-fresh"), new Date(), new Date());
+  const before = Array.from(Deno.readDirSync(inCache("")), ({ name }) => name);
+
+  const server = home.spawn("sh", ["-c", "read line; :", inCache(chunkOf("v-running"))]);
+  const { code, stderr } = await home.exec(SELF_UNPACKING, ["--version"], { env: { XDG_CACHE_HOME: home.root } });
+  await server.stdin.close();
+  await server.output();
+
+  assert.deepEqual([code, stderr], [0, ""]);
+  assert.deepEqual(
+    before.filter((name) => !home.exists(`cockpit/${name}`)).sort(),
+    ["deno-for-nothing", "deno-for-unused", "unpack.killed", "v-unused"],
+  );
+});
+
 Deno.test("a download that was cut short says so", async () => {
   using machine = bareMachine(SELF_UNPACKING);
   Deno.truncateSync(machine.path(COPY), 20_000_000);

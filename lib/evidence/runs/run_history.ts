@@ -1,5 +1,6 @@
 import type { Projection } from "../../store/ledger/ledger.ts";
 import type { RunRecord } from "./run_record.ts";
+import { loadRuns, type RunSnapshot, storeRuns } from "./run_snapshot.ts";
 
 export const RUN_RECORDED = "run.recorded";
 
@@ -14,11 +15,17 @@ declare module "../../store/ledger/event.ts" {
 /** Every run, in the order they ended. */
 export const runHistory: Projection<RecordedRun[], "run.recorded"> = {
   name: "runs",
-  version: 2,
+  version: 3,
   types: [RUN_RECORDED],
   initial: () => [],
   apply: (runs, { data, actor, time }) => void runs.push(withPlainKeys({ ...data, actor, recordedAt: time })),
-  revive: (runs) => runs.forEach(withPlainKeys),
+  snapshot: {
+    store: storeRuns,
+    load(stored: RunSnapshot<RecordedRun>) {
+      for (const [run] of stored.runs) withPlainKeys(run);
+      return loadRuns(stored);
+    },
+  },
 };
 
 /** JSON gives objects that inherit `constructor`, `toString` and the like, which are names that a file can have. */

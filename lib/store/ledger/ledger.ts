@@ -37,8 +37,8 @@ export interface Projection<State, Selector extends EventSelector = EventSelecto
   /** Kept in memory only. */
   transient?: boolean;
   initial(): State;
-  /** Puts back what JSON does not keep, in a state that was read from a snapshot. */
-  revive?(state: State): void;
+  /** For a state that is better kept as some other JSON. */
+  snapshot?: { store(state: State): unknown; load(stored: unknown): State };
   /** Changes `state` in place. After a merge or a cherry-pick, an event may name records that never arrive. */
   apply(state: State, event: LedgerEvent<Selector>): void;
 }
@@ -70,7 +70,7 @@ interface Snapshot<State = unknown> {
   state: State;
 }
 
-/** Lines gone through before a snapshot is saved again. A later process reads at most this many to catch up. */
+/** The cost of reading, in short lines, after which a snapshot is saved again. A later process pays at most this to catch up. */
 const LINES_PER_SNAPSHOT = 24;
 
 /**
@@ -177,29 +177,28 @@ export class Ledger {
     snapshot.damaged = { files: damaged, stamp: this.reader.stamp(damaged) };
     snapshot.listing = this.listing;
     if (news.isPartial) return snapshot.state;
-    const unsaved = (held?.unsaved ?? 0) + news.lineCount;
+    const unsaved = (held?.unsaved ?? 0) + news.cost;
     const due = unsaved >= LINES_PER_SNAPSHOT;
-    if (due && !projection.transient) this.saveSnapshot(name, projection.version, snapshot);
+    if (due && !projection.transient) this.saveSnapshot(name, projection, snapshot);
     this.snapshots.set(name, { snapshot, unsaved: due ? 0 : unsaved });
     return snapshot.state;
   }
 
-  private saveSnapshot(name: string, version: number, snapshot: Snapshot): void {
+  private saveSnapshot<State>(name: string, projection: Projection<State>, snapshot: Snapshot<State>): void {
     const { state } = snapshot;
-    this.cache.write(name, version, state instanceof Map ? { ...snapshot, state: [...state] } : snapshot);
+    const stored = projection.snapshot?.store(state) ?? (state instanceof Map ? [...state] : state);
+    this.cache.write(name, projection.version, { ...snapshot, state: stored });
   }
 
   private readSnapshot<State>(name: string, projection: Projection<State>): Snapshot<State> | undefined {
-    const snapshot = this.cache.read<Snapshot<State>>(name, projection.version);
+    const snapshot = this.cache.read<Snapshot>(name, projection.version);
     if (!snapshot) return undefined;
+    if (projection.snapshot) return { ...snapshot, state: projection.snapshot.load(snapshot.state) };
     const empty = projection.initial();
-    if (empty instanceof Map) {
-      if (!Array.isArray(snapshot.state)) return undefined;
-      for (const [key, value] of snapshot.state) empty.set(key, value);
-      snapshot.state = empty;
-    }
-    projection.revive?.(snapshot.state);
-    return snapshot;
+    if (!(empty instanceof Map)) return snapshot as Snapshot<State>;
+    if (!Array.isArray(snapshot.state)) return undefined;
+    for (const [key, value] of snapshot.state) empty.set(key, value);
+    return { ...snapshot, state: empty };
   }
 
   /** What to apply to bring a snapshot up to date; undefined if history was rewritten under it. */

@@ -15,8 +15,8 @@ export interface Damage {
 /** What came of reading some files, besides their events. */
 interface Outcome {
   damage: Damage[];
-  /** What the reading cost: the lines that it went through, wanted or not. */
-  lineCount: number;
+  /** What the reading cost: the lines that it went through, wanted or not. A long one counts as several. */
+  cost: number;
   /** A file had gone since it was listed, so its events may be missing. */
   isPartial: boolean;
 }
@@ -31,15 +31,28 @@ export interface Lines extends Outcome {
   groups: [type: string, lines: string[]][];
 }
 
-export function groupByType(lines: readonly string[]): Lines["groups"] {
-  return [...Map.groupBy(lines, typeOfLine)];
+/** The sound lines of one file, and what is wrong with the rest. */
+export type CheckedFile = { lines: string[]; damage: Damage[] };
+
+/** Hashing this much takes about as long as opening a file. */
+const SHORT_LINE_CHARACTERS = 4096;
+
+/** Undefined stands for a file that has gone. */
+export function linesOfFiles(files: readonly (CheckedFile | undefined)[]): Lines {
+  const lines = files.flatMap((file) => file?.lines ?? []);
+  return {
+    groups: [...Map.groupBy(lines, typeOfLine)],
+    damage: files.flatMap((file) => file?.damage ?? []),
+    cost: lines.reduce((sum, { length }) => sum + Math.ceil(length / SHORT_LINE_CHARACTERS), 0),
+    isPartial: files.includes(undefined),
+  };
 }
 
 export function joinLines(parts: readonly Lines[]): Lines {
   return {
     groups: parts.flatMap(({ groups }) => groups),
     damage: parts.flatMap(({ damage }) => damage),
-    lineCount: parts.reduce((sum, { lineCount }) => sum + lineCount, 0),
+    cost: parts.reduce((sum, { cost }) => sum + cost, 0),
     isPartial: parts.some(({ isPartial }) => isPartial),
   };
 }
@@ -58,10 +71,11 @@ export function parseLines({ groups, ...outcome }: Lines, wants: (type: string) 
  * that have `left`, or undefined if one of those files is not accounted for.
  */
 export function withoutMoved(arrived: Lines, left: Listing): Lines | undefined {
+  const lineCount = arrived.groups.reduce((sum, [, lines]) => sum + lines.length, 0);
   const names: string[] = [];
   for (const inFolder of Object.values(left)) {
     if (inFolder !== "") names.push(...inFolder.split("/"));
-    if (names.length > arrived.lineCount) return undefined;
+    if (names.length > lineCount) return undefined;
   }
   const unseen = new Set(names.map(hashInName));
   const isFresh = (line: string): boolean => !unseen.delete(hashOfLine(line).slice(0, NAME_HASH_DIGITS));

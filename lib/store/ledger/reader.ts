@@ -4,11 +4,16 @@ import { settledStamp, stampAt, StatCache } from "../stat_cache.ts";
 import { isSound, type LedgerEvent, type SealedEvent, sealOfLine } from "./event.ts";
 import { fileNameOf, lastClockOf, withoutHomeMark } from "./file_name.ts";
 import { type FolderCopy, readFolderCopy, writeFolderCopy } from "./folder_copies.ts";
-import { type Damage, groupByType, joinLines, type Lines, parseLines, type Reading } from "./lines.ts";
+import {
+  type CheckedFile,
+  type Damage,
+  joinLines,
+  type Lines,
+  linesOfFiles,
+  parseLines,
+  type Reading,
+} from "./lines.ts";
 import { allFiles, type Listing, newestFolder } from "./listing.ts";
-
-/** The sound lines of one file, and what is wrong with the rest. */
-type CheckedFile = { lines: string[]; damage: Damage[] };
 
 /** So few files are what a snapshot has yet to see. They are looked up among the newest, which is a short list. */
 const FEW_FILES = 64;
@@ -99,9 +104,9 @@ export class Reader {
   }
 
   private readFiles(files: readonly string[]): Lines {
-    if (files.length > FEW_FILES) return asLines(files.map((file) => this.checkFile(file, this.verified)));
+    if (files.length > FEW_FILES) return linesOfFiles(files.map((file) => this.checkFile(file, this.verified)));
     const check = (file: string): CheckedFile | undefined => this.checkFile(file, this.verifiedNewest);
-    return asLines(files.map((file) => this.justRead.getOrInsertComputed(file, check)));
+    return linesOfFiles(files.map((file) => this.justRead.getOrInsertComputed(file, check)));
   }
 
   /** As `readFiles`, from memory or from the folder's copy as far as those go. */
@@ -122,7 +127,7 @@ export class Reader {
       return file;
     });
     if (hasLearnt) writeFolderCopy(this.sharedCache, folder, copy);
-    const lines = asLines(checked);
+    const lines = linesOfFiles(checked);
     if (copy.size === checked.length) {
       if (this.heldFolders.size === 0) AbortSignal.timeout(FOLDERS_HELD_MS).onabort = () => this.heldFolders.clear();
       this.heldFolders.set(folder, { names, lines });
@@ -175,10 +180,4 @@ export class Reader {
 /** Trimming drops the carriage returns and BOM that a checkout or an editor may add; they alter nothing. */
 function linesOf(text: string): string[] {
   return text.split("\n").map((line) => line.trim());
-}
-
-function asLines(files: readonly (CheckedFile | undefined)[]): Lines {
-  const lines = files.flatMap((file) => file?.lines ?? []);
-  const damage = files.flatMap((file) => file?.damage ?? []);
-  return { groups: groupByType(lines), damage, lineCount: lines.length, isPartial: files.includes(undefined) };
 }
