@@ -65,7 +65,7 @@ browserTest("Reviewing tasks in a browser", {
     await using board = await openBoard(browser, first, { at: `tasks/${one}` });
     const { page, sees, button, visit } = board;
     const rowOf = (text: string) => page.locator(".content .row").filter({ hasText: new RegExp(`^${text}`) });
-    await sees(/machine/, ".panel .facts");
+    await sees(/’s machine/, ".panel .facts");
     await sees("parser", ".panel .facts");
 
     host.refuseBoard(true);

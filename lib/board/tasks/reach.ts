@@ -22,8 +22,8 @@ export interface UnpushedTasks {
 export interface TaskReach {
   /** It was changed in this clone, and the remote does not have that yet. */
   unpushed?: true;
-  /** Its holder works in another clone. */
-  held_elsewhere?: true;
+  /** Its holder works in another clone, under this login if that is known. */
+  held_elsewhere?: { login: string | null };
   /** The remote does not have its lease, so another clone may take it too. */
   held_here_only?: true;
 }
@@ -37,7 +37,7 @@ export async function reachJudge(session: Session, { leases, board }: Tasks): Pr
     const lease = board.byId.get(id)?.completed === false ? leases.get(id) : undefined;
     const reach: TaskReach = {};
     if (unpushed?.differs(id)) reach.unpushed = true;
-    if (lease && isOfOtherClone(lease)) reach.held_elsewhere = true;
+    if (lease && isOfOtherClone(lease)) reach.held_elsewhere = { login: lease.login ?? null };
     else if (lease && unpushed?.lacksLease(id, lease.since)) reach.held_here_only = true;
     return reach;
   };

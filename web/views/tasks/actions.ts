@@ -36,7 +36,8 @@ export async function take({ id }: BriefTask): Promise<void> {
   const result = await attempt("task take", { task_id: id });
   if (!result?.task_id) return;
   const { warning, overlaps = [] } = result;
-  for (const text of [...warning ? [warning] : [], ...overlaps]) showToast({ text, tone: "warn" });
+  for (const text of overlaps) showToast({ text, tone: "warn" });
+  if (warning) showToast({ text: taskWords.hereOnly, hint: warning, tone: "warn" });
 }
 
 export function release({ id }: BriefTask): Promise<unknown> {

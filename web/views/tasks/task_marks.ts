@@ -2,6 +2,7 @@ import { htm, type View } from "../../ui/html.ts";
 import { Icon } from "../../ui/icon.ts";
 import { Badge, Branch, Person, StatusIcon } from "../../ui/marks.ts";
 import { statusWords } from "../../words/common.ts";
+import { nowWords } from "../now/words.ts";
 import { shownState, toggle } from "./actions.ts";
 import { type BriefTask, isClosed, type Task } from "./task.ts";
 import { taskWords } from "./words.ts";
@@ -29,7 +30,9 @@ export function Proof({ proof, unproven }: Pick<Task, "proof"> & Partial<Pick<Ta
 
 /** The machine of a holder who works in another clone. */
 export function Machine({ task }: { task: Pick<Task, "held_elsewhere"> }): View {
-  return htm`<${Badge} text=${task.held_elsewhere && taskWords.otherMachine} />`;
+  if (!task.held_elsewhere) return null;
+  const { login } = task.held_elsewhere;
+  return htm`<${Badge} text=${login ? nowWords.machineOf(login) : nowWords.otherMachine} />`;
 }
 
 /** That other clones do not know of a take or a change yet. */

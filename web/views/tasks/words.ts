@@ -116,8 +116,6 @@ export const taskWords = phrases({
 
   workedOnBy: ["Worked on by", "经手人", "經手人"],
   unmerged: ["Not merged from", "尚未合并自", "尚未合併自"],
-  otherMachine: ["Another machine", "另一台机器", "另一台機器"],
-  machineOf: (login: string) => [`${login}’s machine`, `${login} 的机器`, `${login} 的機器`],
   hereOnly: ["Held here only", "仅在本地领取", "僅在本機領取"],
   hereOnlyHint: [
     "The shared board does not have this take yet, so another machine may take the task too.",
