@@ -1,3 +1,4 @@
+import { writeAtomic } from "../../../lib/store/write_atomic.ts";
 import { Project } from "../../support/project.ts";
 import { connectMcp, serve } from "../../support/servers.ts";
 import { entry, START, threadOf } from "../../threads/arbitraries.ts";
@@ -32,6 +33,10 @@ async function sayInLongThread(bench: Bench) {
     const project = cleanUp.use(Project.create());
     const words = writeThreads(bench, project, 1, length);
     project.commit();
+    // The floor: every entry changes the header, so the whole file is replaced and synced.
+    const bytes = Deno.readFileSync(project.path(".context/threads/topic-0.md"));
+    const replace = () => writeAtomic(project.path(".git/copy.md"), bytes);
+    await bench.time("Replace a thread's file", `a thread of ${length}`, "disk", replace);
     const mcp = cleanUp.use(await connectMcp(project));
     const server = cleanUp.use(await serve(project));
     const posting = () => ({ topic: "topic-0", title: words(5), body: words(40) });

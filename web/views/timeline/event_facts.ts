@@ -33,6 +33,8 @@ const lines = (texts?: readonly string[]): View => list(texts, (text) => text);
 const code = (text: string): View => htm`<code>${text}</code>`;
 const paths = (names?: readonly string[]): View => list(names, code);
 const prose = (text?: string | null): View => text && htm`<${Markdown} text=${text} />`;
+// For text that is not Markdown, in which a name such as __init__ must keep its underscores.
+const plain = (text?: string): View => text && htm`<p class="markdown plain">${text}</p>`;
 const status = (word?: string): View => word && htm`<${Status} status=${word} />`;
 const person = (name?: string | null): View => name && htm`<${Person} name=${name} />`;
 const branch = (name?: string): View => name && htm`<${Branch} name=${name} />`;
@@ -100,12 +102,12 @@ function decisionFacts({ type, data }: LedgerEvent<"decision.">): Fact[] {
       return [
         question,
         [eventWords.options, lines(data.options)],
-        [eventWords.reason, prose(data.reason)],
+        [eventWords.reason, plain(data.reason)],
         [words.restsOn, links(data.rests_on)],
         [kindWords.task, link(data.task)],
       ];
     case "decision.answered":
-      return [question, [eventWords.answer, prose(data.choice)], [eventWords.comment, prose(data.comment)]];
+      return [question, [eventWords.answer, plain(data.choice)], [eventWords.comment, plain(data.comment)]];
     case "decision.cleared":
       return [question, [eventWords.reason, data.reason]];
     case "decision.promoted":
@@ -173,8 +175,8 @@ function otherFacts(event: LedgerEvent): Fact[] {
     case "report.filed":
       return [
         [kindWords.report, link(data.id, data.summary)],
-        [eventWords.reason, prose(data.why)],
-        [eventWords.next, prose(data.next)],
+        [eventWords.reason, plain(data.why)],
+        [eventWords.next, plain(data.next)],
         [eventWords.files, paths(data.files.map(({ path }) => path))],
         [eventWords.broke, links(data.broke)],
         [kindWords.task, link(data.task)],

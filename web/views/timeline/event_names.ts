@@ -42,6 +42,7 @@ export const eventNames = phrases({
   "claim.renewed": ["Claim renewed", "更新结论", "更新結論"],
   "claim.retracted": ["Claim retracted", "撤回结论", "撤回結論"],
   "claim.archived": ["Claim archived", "归档结论", "封存結論"],
+  "claim.unarchived": ["Claim restored", "恢复结论", "還原結論"],
   "claim.vouched": ["Vouched for", "为结论担保", "為結論擔保"],
   "claim.unvouched": ["Vouch withdrawn", "撤回担保", "撤回擔保"],
   "claim.seen": ["Break or repair", "失效或恢复", "失效或恢復"],
