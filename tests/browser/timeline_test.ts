@@ -52,7 +52,7 @@ browserTest("The Timeline in a browser", {
     await lacks(".left-replay");
 
     await visit(`timeline/replay?show=board&clock=${eventOf("task.taken").clock}`);
-    await page.getByRole("link", { name: "Measure the score" }).first().click();
+    await page.locator(".columns").getByRole("link", { name: "Measure the score" }).click();
     await sees("You have left the replay");
     await page.getByRole("link", { name: "Prompt", exact: true }).click();
     await lacks(".left-replay");
