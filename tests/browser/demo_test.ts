@@ -31,6 +31,8 @@ browserTest("The demo in a browser", {
     assert.deepEqual(red.sort(), stale.map(({ text }) => text).sort());
     assert(await page.locator(".wire.broken").count() >= stale.length);
 
+    await page.getByRole("link", { name: "Show the rest too" }).click();
+    await page.locator(".node.claim.good").first().waitFor();
     await page.locator(".cause").click();
     await page.locator(".panel .diff .added").first().waitFor();
     await page.locator(".node.claim.dimmed").first().waitFor();

@@ -124,6 +124,10 @@ browserTest("The Evidence view", {
     await page.locator(`.point[data-run="${sweep.steep.id}"]`).dispatchEvent("click");
     await sees("--lr 1 --seed 0", ".panel");
     await sees(sweep.steep.id, ".table .selected");
+    await page.keyboard.press("j");
+    await sees("--lr 0.1 --seed 2", ".panel");
+    await page.keyboard.press("ArrowDown");
+    await sees("--lr 0.1 --seed 1", ".panel");
     await page.keyboard.press("Escape");
 
     sweep.editSteep("rate / 3");

@@ -89,5 +89,5 @@ export function onArrowsInRows(event: KeyboardEvent): void {
 }
 
 function isInView(link: HTMLElement): boolean {
-  return link.getBoundingClientRect().top >= link.closest(".virtual, .content")!.getBoundingClientRect().top;
+  return link.getBoundingClientRect().top >= link.closest(".virtual, .table, .content")!.getBoundingClientRect().top;
 }

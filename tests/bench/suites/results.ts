@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { keepCopy } from "../../../lib/evidence/inputs/copies.ts";
+import { launch, openBoard } from "../../browser/support.ts";
 import { COCKPIT, Project } from "../../support/project.ts";
 import { type Bench, median } from "../harness.ts";
 import { DVC, installTrackers, MLFLOW_PYTHON, succeed } from "../peers.ts";
@@ -97,6 +98,26 @@ async function againstTrackers(bench: Bench, ours: Project, trials: Trial[], siz
   }
 }
 
+/** The page's table and plot. Each time ends when the page shows the result. */
+async function onThePage(bench: Bench, project: Project, size: string) {
+  await using browser = await launch();
+  await using board = await openBoard(browser, project, { at: "evidence/compare" });
+  const { page, button } = board;
+  async function load() {
+    await page.reload();
+    await page.locator(".point").first().waitFor();
+  }
+  function clickAndDraw(target) {
+    return target.evaluate(async (element) => {
+      element.click();
+      await new Promise(requestAnimationFrame);
+      await new Promise((drawn) => setTimeout(drawn));
+    });
+  }
+  await bench.time("load Compare", size, "page", load, { rounds: 5 });
+  await bench.time("sort Compare", size, "page", () => clickAndDraw(button("acc", page.locator("thead"))));
+}
+
 async function sweep(bench: Bench) {
   const trials = trialsOf(bench, bench.pick(20, 1000));
   const size = `${trials.length.toLocaleString("en")} runs`;
@@ -108,6 +129,7 @@ async function sweep(bench: Bench) {
     { name: "compare, grouped", cli: () => ["compare", "--key", "acc", "--group-by", "lr"] },
     { name: "compare, reading every value anew", cli: () => ["compare"], before: forget, rounds: 3 },
   ]);
+  await onThePage(bench, project, size);
   if (Deno.args.includes("--peers")) await againstTrackers(bench, project, trials, size);
 }
 
