@@ -58,6 +58,9 @@ async function main(): Promise<number> {
   return execute(invocation, { workspace, actor, app: APP, cwd, json: options.json, progress: showProgress });
 }
 
+// A missing file is an exception, and each call meets dozens. Their stack traces cost more than the system calls do.
+if (!Deno.env.get("COCKPIT_DEBUG")) Error.stackTraceLimit = 0;
+
 // Work in the background must not take a server down with it, or show a stack trace.
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();

@@ -5,6 +5,8 @@ export function sleep(ms: number): Promise<void> {
 /** What `event` gives, or undefined if that takes longer than `ms`. */
 export function within<T>(ms: number, event: Promise<T>): Promise<T | undefined> {
   const { promise, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(() => resolve(undefined), ms);
-  return Promise.race([promise, event]).finally(() => clearTimeout(timer));
+  // Not `setTimeout`, whose first use loads a part of Node. This timer keeps the process alive only while it is heard.
+  const deadline = AbortSignal.timeout(Math.max(0, Math.ceil(ms)));
+  deadline.onabort = () => resolve(undefined);
+  return Promise.race([promise, event]).finally(() => deadline.onabort = null);
 }

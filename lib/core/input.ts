@@ -17,9 +17,20 @@ export const PAGING = {
   cursor: field.optional(field.id("From a cut reply")),
 };
 
+const pagedShapes = new WeakMap<AnyOperation, Shape>();
+
 /** Every field that an operation takes. */
 export function shapeOf(operation: AnyOperation): Shape {
-  return operation.pages ? { ...operation.input, ...PAGING } : operation.input;
+  if (!operation.pages) return operation.input;
+  return pagedShapes.getOrInsertComputed(operation, () => ({ ...operation.input, ...PAGING }));
+}
+
+const schemas = new WeakMap<Shape, Map<string, z.ZodMiniObject>>();
+
+/** The schema of an object that has only these of a shape's fields. */
+function schemaOf(shape: Shape, names: string[]): z.ZodMiniObject {
+  const build = (): z.ZodMiniObject => z.strictObject(Object.fromEntries(names.map((name) => [name, shape[name]!])));
+  return schemas.getOrInsertComputed(shape, () => new Map()).getOrInsertComputed(names.join(), build);
 }
 
 /** Checks arguments against the fields of an operation, or of another thing that takes input. */
@@ -27,15 +38,14 @@ export function parseInput(shape: Shape, raw: unknown): Record<string, unknown> 
   // Some clients send null for an argument that they leave out.
   const isObject = typeof raw === "object" && raw !== null && !Array.isArray(raw);
   const given = isObject ? Object.fromEntries(Object.entries(raw).filter(([, value]) => value != null)) : undefined;
+  const names = Object.keys(shape);
   // Building a schema costs more than checking with it, so none is built for a field that was rightly left out.
-  const needed = Object.entries(shape).filter(([name, schema]) => !field.isOptional(schema) || given && name in given);
+  const needed = names.filter((name) => !field.isOptional(shape[name]!) || given && name in given);
   if (given && needed.length + Object.keys(given).length === 0) return given;
-  const schema = z.strictObject(Object.fromEntries(needed));
-  const parsed = schema.safeParse(given ?? raw, { error: explain, reportInput: true });
+  const parsed = schemaOf(shape, needed).safeParse(given ?? raw, { error: explain, reportInput: true });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const unknown = issues.flatMap((issue) => issue.code === "unrecognized_keys" ? issue.keys : [])[0];
-  const names = Object.keys(shape);
   throw new InputError(
     issues.map(({ path, message, code, input }) => ({
       field: path.join(".") || "The call",

@@ -34,7 +34,7 @@ export class LineTransport implements Transport {
   }
 
   /** Delivers messages until the input ends. */
-  async read(input: ReadableStream<Uint8Array>): Promise<void> {
+  async read(input: AsyncIterable<Uint8Array>): Promise<void> {
     const decoder = new TextDecoder();
     let line = "";
     for await (const bytes of input) {

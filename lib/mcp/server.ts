@@ -10,6 +10,7 @@ import { writeRaw } from "../base/write_raw.ts";
 import { CLIENT_NAMES } from "../core/agent_shell.ts";
 import type { Caller } from "../core/session.ts";
 import type { AnyTool } from "../core/tool.ts";
+import { inputChunks } from "../platform/standard_streams.ts";
 import { syncInBackground } from "../share/sync.ts";
 import { callTool, failure } from "./call_tool.ts";
 import { Callers } from "./callers.ts";
@@ -57,7 +58,7 @@ class Server {
 
     const transport = new LineTransport((line) => writeRaw(Deno.stdout, line));
     await connection.connect(transport);
-    await transport.read(Deno.stdin.readable);
+    await transport.read(inputChunks());
     // A script may pipe in its requests and close the pipe: it still gets each answer. Only waiting is cut short.
     await sleep(0);
     this.ended.abort();

@@ -19,9 +19,12 @@ export function pagesText({ operation }: AnyTool): boolean {
   return operation.effect === "read" && !operation.pages && !operation.input.limit && !operation.input.cursor;
 }
 
+const shapes = new WeakMap<AnyTool, Shape>();
+
 /** Every argument that a tool accepts. */
 export function argumentsOf(tool: AnyTool): Shape {
-  return { ...tool.input, ...tool.operation.pages ? PAGING : pagesText(tool) ? TEXT_PAGING : {} };
+  const paging = tool.operation.pages ? PAGING : pagesText(tool) ? TEXT_PAGING : {};
+  return shapes.getOrInsertComputed(tool, () => ({ ...tool.input, ...paging }));
 }
 
 /** A tool's entry in `tools/list`. Every agent reads each byte of it in each session, so defaults are left out. */

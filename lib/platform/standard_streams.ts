@@ -1,11 +1,14 @@
 import { IS_WINDOWS } from "./os.ts";
 
+const INPUT_CHUNK_BYTES = 64 * 1024;
+
 /** What a standard stream is connected to. `other` is a terminal, a socket or the null device. */
 export type StreamEnd = { kind: "file"; inode: number } | { kind: "pipe" | "other" };
 
 /** What standard input, output and error are connected to, in that order. */
-export async function standardStreams(): Promise<StreamEnd[]> {
-  const { fstatSync } = await import("node:fs");
+export function standardStreams(): StreamEnd[] {
+  // Importing the module would also load Node's streams.
+  const { fstatSync } = process.getBuiltinModule("node:fs");
   return [0, 1, 2].map((descriptor): StreamEnd => {
     if (IS_WINDOWS && isWindowsPipe(descriptor)) return { kind: "pipe" };
     try {
@@ -25,4 +28,14 @@ function isWindowsPipe(descriptor: number): boolean {
   type Bindings = { binding(name: "util"): { guessHandleType(descriptor: number): string } };
   const { process } = globalThis as unknown as { process: Bindings };
   return process.binding("util").guessHandleType(descriptor) === "PIPE";
+}
+
+/** As `Deno.stdin.readable`, without the cost of loading streams. Each chunk is good until the next is asked for. */
+export async function* inputChunks(): AsyncGenerator<Uint8Array> {
+  const buffer = new Uint8Array(INPUT_CHUNK_BYTES);
+  for (;;) {
+    const count = await Deno.stdin.read(buffer);
+    if (count === null) return;
+    yield buffer.subarray(0, count);
+  }
 }

@@ -10,7 +10,7 @@ import { Transaction } from "../core/transaction.ts";
 import { Workspace } from "../core/workspace.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { trackedPath } from "../git/repository.ts";
-import { readJson, writeJsonIfAble } from "../store/json_file.ts";
+import { overwriteJsonIfAble, readJson, writeJsonIfAble } from "../store/json_file.ts";
 import type { EventPosition, LedgerEvent } from "../store/ledger/event.ts";
 import { stampAt } from "../store/stat_cache.ts";
 import { plainText, readText } from "../store/text_file.ts";
@@ -65,7 +65,7 @@ export function noteWritten(
     const first = byFile.get(absolute)?.events[0];
     if (first && before?.length) keepTextBefore(workspace, first, before);
   }
-  writeJsonIfAble(versionsPath(workspace), versions);
+  overwriteJsonIfAble(versionsPath(workspace), versions);
 }
 
 /** Examines those of the files that something else has changed. Hold the write lock. */

@@ -71,7 +71,8 @@ export class HashCache {
 
   /** For a hash that this cache gave, if the file is text with CRLF line ends: its hash with LF in their place. */
   withLineFeeds(hash: string | undefined): string | undefined {
-    return hash && this.#withLineFeeds.get(hash);
+    // Most projects have no such file, and looking up a hash reads all of it.
+    return hash && this.#withLineFeeds.size > 0 ? this.#withLineFeeds.get(hash) : undefined;
   }
 
   /** Keeps what was learnt for other processes. */

@@ -35,12 +35,17 @@ export type Tree = {
 /**
  * The project's files below `folder`, git-ignored ones included, as paths relative to `root`. A folder above the root
  * gives all but the root's own. A folder whose name is not UTF-8 cannot be entered, and is listed as a file.
+ * `entriesOf` is for a caller that may already have read some of the folders.
  */
-export function walkTree(root: string, folder = "."): Tree {
+export function walkTree(
+  root: string,
+  folder = ".",
+  entriesOf = (path: string): Deno.DirEntry[] => visibleEntries(`${root}/${path}`),
+): Tree {
   const tree: Tree = { files: [], packages: [], worktrees: [] };
   const pending = [folder];
   for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
-    const entries = visibleEntries(`${root}/${current}`);
+    const entries = entriesOf(current);
     const holdsRoot = /(^|\/)\.\.?$/.test(current);
     const mark = holdsRoot ? undefined : entries.find(({ name }) => ENVIRONMENT_MARKS.has(name) || name === ".git");
     if (mark && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) tree.packages.push(current);

@@ -21,7 +21,7 @@ export class TaskOrder {
 
   /** The tasks that must be finished first. A prerequisite that was deleted no longer counts. */
   before(task: BoardTask): BoardTask[] {
-    const found = [...this.children.get(task.id) ?? []];
+    const found = this.children.get(task.id)?.slice() ?? [];
     for (let at: BoardTask | undefined = task; at; at = this.above(at)) {
       for (const id of at.after) if (this.board.byId.has(id)) found.push(this.board.byId.get(id)!);
     }

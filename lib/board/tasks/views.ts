@@ -87,18 +87,20 @@ export class Tasks {
     return reasons;
   }
 
-  stateOf(task: BoardTask): TaskState {
+  /** `waiting` is for a caller that has already asked for it. */
+  stateOf(task: BoardTask, waiting?: readonly string[]): TaskState {
     if (task.completed) return task.dropped === null ? "done" : "dropped";
     if (this.leases.has(task.id)) return "held";
-    return this.waiting(task).length > 0 ? "blocked" : "ready";
+    return (waiting ?? this.waiting(task)).length > 0 ? "blocked" : "ready";
   }
 
   /** Best first: by priority, then as they stand in the file. */
   ready(filter: TaskFilter = {}): BoardTask[] {
     const matches = matcherOf(this.order, filter);
     const ready = this.board.tasks.filter((task) => matches(task) && this.stateOf(task) === "ready");
-    const ranked = this.board.tasks.some(({ priority }) => priority !== null);
-    return ranked ? ready.sort((a, b) => this.order.rank(a) - this.order.rank(b)) : ready;
+    // Few tasks have a priority, so there are far fewer ranks to sort than tasks.
+    const byRank = Map.groupBy(ready, (task) => this.order.rank(task));
+    return [...byRank.keys()].sort((a, b) => a - b).flatMap((rank) => byRank.get(rank)!);
   }
 
   /** The ready tasks that `name` may be handed. Its own come first, since nobody else can take those. */
@@ -135,7 +137,7 @@ export class Tasks {
         id,
         text,
         completed: isDone(task),
-        state: this.stateOf(task),
+        state: this.stateOf(task, isOpen ? waiting : undefined),
         holder: lease?.holder ?? null,
         branch: lease?.branch ?? null,
         proof: judge(rests_on),

@@ -5,10 +5,10 @@ import type { Snapshot } from "../record/snapshot.ts";
 export type Redirections = { stdin?: string; piped?: boolean; written: string[] };
 
 /** What the caller's shell connected to this process, as in `cockpit run … < in.csv > out.txt`. */
-export async function redirections({ stats }: Snapshot): Promise<Redirections> {
+export function redirections({ stats }: Snapshot): Redirections {
   const streams = [Deno.stdin, Deno.stdout, Deno.stderr];
   if (streams.every((stream) => stream.isTerminal())) return { written: [] };
-  const [input, ...outputs] = await standardStreams();
+  const [input, ...outputs] = standardStreams();
   const pathOf = (end: StreamEnd): string | undefined =>
     end.kind === "file" ? stats.keys().find((path) => stats.get(path)!.inode === end.inode) : undefined;
   const stdin = pathOf(input!);

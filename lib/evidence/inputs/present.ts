@@ -85,7 +85,8 @@ export class Present {
   filesBelow(folder: string): string[] {
     return this.#walks.getOrInsertComputed(folder, () => {
       const walked = leavesRoot(folder) ? undefined : this.#walks.get(".");
-      return walked?.filter((path) => isWithin(folder, path)) ?? walkTree(this.root, folder).files.sort();
+      if (walked) return walked.filter((path) => isWithin(folder, path));
+      return walkTree(this.root, folder, (path) => this.entries(path)).files.sort();
     });
   }
 

@@ -11,8 +11,8 @@ import { type Change, fileChange, stale } from "./input_change.ts";
 export async function changedCode(run: RunRecord, present: Present, ignored: Ignored): Promise<Change[]> {
   const hashes = await present.hashAll(Object.keys(run.code ?? {}));
   const changes: Change[] = [];
-  for (const path of Object.keys(run.code ?? {})) {
-    const units = await changedUnitsOf(run, path, present);
+  for (const [path, { hash }] of Object.entries(run.code ?? {})) {
+    const units = hashes.get(path) === hash ? [] : await changedUnitsOf(run, path, present);
     if (!units) changes.push(fileChange(path, hashes.get(path), ignored));
     else changes.push(...units.map((unit) => ({ ...stale(path, `${unit} in ${path} changed`), unit })));
     const rival = packageInPlaceOf(path);
