@@ -84,9 +84,10 @@ function Player({ present }: { present: number }): View {
 function caption(event: LogEvent): View {
   const { icon, tone } = signOf(event);
   const { path, query } = route.value;
+  const address = href(path, { ...query, event: event.id, node: undefined });
   return htm`
     <${Icon} name=${icon} tone=${tone} />
-    <a class="grow truncate" href=${href(path, { ...query, event: event.id })} title=${timelineWords.aboutEvent}>
+    <a class="grow truncate" href=${address} title=${timelineWords.aboutEvent}>
       <span class="muted">${nameOfEvent(event.type)}</span> ${gistOf(event)}
     </a>
     <${Person} name=${event.actor} /><${Age} time=${event.time} />

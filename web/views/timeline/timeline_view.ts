@@ -38,7 +38,9 @@ export function TimelineView(): View {
   ];
   if (replaying) {
     const { event, ...moment } = route.value.query;
-    const panel = event && htm`<${EventPanel} id=${event} back=${href(["timeline", "replay"], moment)} inReplay />`;
+    const back = href(["timeline", "replay"], moment);
+    // An open node of the graph has a panel of its own, and there is room for one.
+    const panel = event && !moment.node && htm`<${EventPanel} id=${event} back=${back} inReplay />`;
     return htm`
       <${Page} title=${viewWords.timeline} tabs=${tabs} actions=${sceneSwitch()} panel=${panel}><${Replay} /><//>
     `;
