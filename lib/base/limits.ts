@@ -299,6 +299,9 @@ export const STATEMENT_CHARS_MAX = 2_000;
 export const OPTIONS_MAX = 10;
 /** Open decisions that broken claims may raise. More would bury the questions that agents ask. */
 export const OPEN_BREAKS_MAX = 10;
+
+/** Decisions about broken claims whose diffs a clone keeps. */
+export const BREAK_DIFFS_MAX = 100;
 /** How long the answer to an automatic decision is announced, and any answer stays in the overview. */
 export const ANSWER_NEWS_MS = 24 * 3_600_000;
 /** Different settings tried without gain that make a circle. */

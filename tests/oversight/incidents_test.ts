@@ -117,6 +117,20 @@ console.log("total 1");`,
   assert.doesNotMatch(diff, /private/);
 });
 
+testNeeding(["node"], "an edit that was taken out again is shown in this clone, and is never committed", async () => {
+  using lab = await openLab();
+  await lab.claim();
+  lab.project.commit();
+  lab.project.write("judge.mjs", `${LOOSE_JUDGE}\nconsole.error(["db.internal", "admin", "Tr0ub4dor-horse"]);\n`);
+  const [{ id }] = await questions(lab);
+  lab.project.git("checkout", "judge.mjs");
+  await lab.project.json(["task", "add", "Go on"]);
+  lab.project.commit();
+  const history = lab.project.git("log", "-p");
+  assert.deepEqual([history.includes(id), history.includes("Tr0ub4dor")], [true, false]);
+  assert.match((await lab.agent("show", { id })).text, /\+console.error.*Tr0ub4dor/);
+});
+
 testNeeding(["node"], "a question of version 0.1.0, which names one path, stays open and then clears", async () => {
   using lab = await openLab();
   const claim = await lab.claim();

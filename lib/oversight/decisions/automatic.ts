@@ -7,7 +7,8 @@ import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import type { Change } from "../changes/impact.ts";
 import { type Loop, triedText } from "../loops/loop.ts";
 import { type Draft, recordQuestion } from "./ask.ts";
-import { type IncidentPlan, incidentQuestion, planIncidents, publishableDiffs } from "./incidents.ts";
+import { incidentDiff, type IncidentPlan, incidentQuestion, planIncidents } from "./incidents.ts";
+import { keepDiff } from "./kept_diffs.ts";
 import { type Decision, listDecisions } from "./list.ts";
 
 /** What has just been looked at. Decisions of a kind that is left out stay as they are. */
@@ -27,13 +28,15 @@ export async function reconcile(session: Session, findings: Findings): Promise<s
   if (due.unasked.length + due.raise.length + due.clear.length === 0) return [];
   // What is written on an old commit would follow its visitor back to the branch.
   if (await session.fact(ON_OLD_COMMIT)) return [];
-  const diffs = await publishableDiffs(session, due.unasked);
+  const diff = await incidentDiff(session, due.unasked);
   const raised = await session.writeIfAble(async (transaction) => {
     // Again under the lock: another process may have seen the same.
     const { unasked, raise, clear } = await stepsFor(session, findings);
-    if (unasked.length > 0) raise.unshift(incidentQuestion(unasked, diffs));
+    if (unasked.length > 0) raise.unshift(incidentQuestion(unasked));
     for (const cleared of clear) transaction.record("decision.cleared", cleared, { actor: AUTOMATIC_ACTOR });
-    return raise.map((draft) => recordQuestion(session, transaction, draft));
+    const ids = raise.map((draft) => recordQuestion(session, transaction, draft));
+    if (unasked.length > 0 && diff) await keepDiff(session.workspace, ids[0]!, diff);
+    return ids;
   });
   return raised ?? [];
 }

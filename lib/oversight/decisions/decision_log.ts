@@ -41,8 +41,6 @@ export interface Question {
   /** The MCP process that asked. */
   instance?: string;
   cause?: Cause;
-  /** Of the changes that broke claims, as they were when the question was raised. */
-  diff?: string;
 }
 
 /** The data of `decision.answered`. It repeats the words, because the question may be on another branch. */

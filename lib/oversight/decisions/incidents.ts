@@ -1,5 +1,5 @@
 // An incident is the unreported changes that are found to break claims on values at one look, however many they are.
-// It gets one question, which keeps their diff.
+// It gets one question.
 
 import { shortList } from "../../base/fit.ts";
 import { DIFF_BYTES_MAX, OPEN_BREAKS_MAX, PATHS_NAMED_MAX } from "../../base/limits.ts";
@@ -99,26 +99,22 @@ export async function planIncidents(
   return open < OPEN_BREAKS_MAX ? plan : { ...plan, unasked: [] };
 }
 
-/** By path, the diffs that may go into the ledger, which is published. An edit may be undone for holding a secret. */
-export async function publishableDiffs(session: Session, changes: readonly Change[]): Promise<Map<string, string>> {
+/** The start of the changes' diff, to be kept and shown after they are gone. What is plainly secret is left out. */
+export async function incidentDiff(session: Session, changes: readonly Change[]): Promise<string> {
   const candidates = changes.slice(0, PATHS_NAMED_MAX).filter((change) => !namesOf(change).some(looksSecret));
-  if (candidates.length === 0) return new Map();
+  if (candidates.length === 0) return "";
   const unignored = await notIgnored(session.workspace.root, candidates.map(({ path }) => path));
   const shown = candidates.filter(({ path }) => unignored.has(path));
   const { maskText } = await import("../../evidence/execute/secrets/text.ts");
   const diffs = await diffsOf(session, shown);
-  return new Map(shown.flatMap(({ path }, index) => {
-    const diff = diffs[index];
-    return diff ? [[path, maskText(clip(diff, 2 * DIFF_BYTES_MAX))] as const] : [];
-  }));
+  return clip(diffs.map((diff) => diff ? maskText(clip(diff, 2 * DIFF_BYTES_MAX)) : "").join(""), DIFF_BYTES_MAX);
 }
 
-export function incidentQuestion(changes: readonly Change[], diffs: ReadonlyMap<string, string>): Draft {
+export function incidentQuestion(changes: readonly Change[]): Draft {
   const claims = [...new Set(changes.flatMap(({ broke }) => broke))];
   const files = changes.slice(0, PATHS_NAMED_MAX).map(({ path, after }) => ({ path, blob: after.blob }));
   const paths = shortList(changes.map(({ path }) => path), CHANGES_IN_REASON);
   const subject = changes.length > 1 ? `Unreported changes to ${paths}` : `An unreported change to ${paths}`;
-  const diff = files.map(({ path }) => diffs.get(path) ?? "").join("");
   return {
     question: `${subject} broke ${plural(claims.length, "claim")}. Keep the change?`,
     options: ["Its author should undo it", "Keep it: its author reports it and reruns the claims"],
@@ -127,6 +123,5 @@ export function incidentQuestion(changes: readonly Change[], diffs: ReadonlyMap<
     grounds: claims.slice(0, PATHS_NAMED_MAX),
     blocking: false,
     cause: { kind: "break", ...files[0]!, files, count: changes.length, claims },
-    diff: clip(diff, DIFF_BYTES_MAX) || undefined,
   };
 }

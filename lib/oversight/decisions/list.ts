@@ -7,6 +7,7 @@ import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { reportSince } from "../changes/report_log.ts";
 import { hashesOnDisk } from "../changes/versions.ts";
 import { decisionLog, type DecisionParts, filesOfBreak } from "./decision_log.ts";
+import { keptDiffs } from "./kept_diffs.ts";
 
 function assemble({ asked, answered, cleared, adr }: DecisionParts) {
   if (!asked) return [];
@@ -95,7 +96,8 @@ export async function withGrounds(session: Session, decisions: readonly Decision
       grounds.push({ id, text: (ground_texts[index] ?? "") + showCaveats(judged), status });
     }
     const version = await versionOf(session, decision, verdicts);
-    shown.push({ ...decision, reason: decision.reason + reportedSince(session, decision), grounds, version });
+    const diff = decision.cause?.kind === "break" ? session.once(keptDiffs).get(decision.id) : undefined;
+    shown.push({ ...decision, diff, reason: decision.reason + reportedSince(session, decision), grounds, version });
   }
   return shown;
 }
