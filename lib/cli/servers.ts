@@ -41,7 +41,8 @@ export const serveCommand = defineOperation({
       `${moved}cockpit is serving ${caller.workspace.root}\nOpen ${address.url}\n${limit}Press Ctrl-C to stop.`;
     if (caller.json) printJson(address);
     else print(Deno.stdout, text);
-    (await import("./worker.ts")).announce(no_open ? undefined : browserUrl);
+    const { writeOpeningPage } = await import("../core/opening_page.ts");
+    (await import("./worker.ts")).announce(no_open ? undefined : writeOpeningPage(caller.workspace, browserUrl));
     await finished;
     return {};
   },

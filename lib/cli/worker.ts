@@ -50,7 +50,7 @@ export function runRestricted(entry: string, handoff: { grants: Grants }, opensB
   });
 }
 
-/** From the worker: the server is listening, and this is the link to open, if any. */
+/** From the worker: the server is listening, and this is the page to open, if any. */
 export function announce(open: string | undefined): void {
   (globalThis as unknown as WorkerScope).postMessage({ open });
 }

@@ -52,12 +52,12 @@ export async function stopTree(child: Deno.ChildProcess, grace: () => Promise<un
   for (const pid of new Set([...tree, ...await processTree(child.pid)])) sendSignal(pid, "SIGKILL");
 }
 
-export function openInBrowser(url: string): void {
+export function openInBrowser(page: string): void {
   const [program, ...args] = IS_WINDOWS
     ? ["rundll32", "url.dll,FileProtocolHandler"]
     : [IS_MACOS ? "open" : "xdg-open"];
   try {
-    new Deno.Command(program, { args: [...args, url], stdin: "null", stdout: "null", stderr: "null" }).spawn().unref();
+    new Deno.Command(program, { args: [...args, page], stdin: "null", stdout: "null", stderr: "null" }).spawn().unref();
   } catch {
     // There is no desktop here. The link has been printed.
   }

@@ -61,8 +61,11 @@ testNeeding(
         return await response.text();
       };
       assert.match(await answer(token), /Only a person can answer/);
-      const link = await eventually(() => browser.exists("xdg-open.link") && browser.read("xdg-open.link").trim());
-      await answer(link.split("#token=")[1]);
+      // Other users can read the opener's arguments, so it gets only the path of a private file.
+      const page = await eventually(() => browser.exists("xdg-open.link") && browser.read("xdg-open.link").trim());
+      assert.equal(page, project.path(`.context/.local/open-${port}.html`));
+      assert.equal(Deno.statSync(page).mode & 0o077, 0);
+      await answer(/#token=(\w+)/.exec(Deno.readTextFileSync(page))[1]);
       assert.equal((await project.json(["show", id])).record.answer.by, "tester");
     } finally {
       server.kill();
