@@ -7,7 +7,7 @@ import { isAbsolute } from "../../platform/paths.ts";
 import { withHome } from "../../platform/user.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { Present } from "../inputs/present.ts";
-import { isCredential } from "./kinds.ts";
+import { mayBeCredential } from "./kinds.ts";
 
 /** Whether a path of a record names something outside the repository. */
 export function isOutside(name: string): boolean {
@@ -17,7 +17,7 @@ export function isOutside(name: string): boolean {
 /** Where an outside file lies, if it may be read. Its name may come from the ledger, which anyone with a branch can write. */
 export function allowedPath(name: string, { allowed }: Present): string | undefined {
   const path = normalize(withHome(name));
-  return allowed.some((folder) => isWithin(folder, path)) && !isCredential(path) ? path : undefined;
+  return allowed.some((folder) => isWithin(folder, path)) && !mayBeCredential(path) ? path : undefined;
 }
 
 /** The hash of such a file's content, unless it is too large to read. Undefined if it is missing or not allowed. */

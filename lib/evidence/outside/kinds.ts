@@ -15,7 +15,7 @@ const CREDENTIAL = new RegExp(`/${
     "\\.(ssh|gnupg|aws|azure|kube|docker|oci|kaggle|password-store)",
     "\\.(netrc|git-credentials|npmrc|pypirc|pgpass|my\\.cnf|s3cfg|boto|vault-token|databrickscfg|cdsapirc)|_netrc",
     "\\.config/(gcloud|gh|rclone|op|sops|kaggle)|huggingface/(token|stored_tokens)|keyrings|Keychains",
-    "\\.credentials|\\.?credentials(\\.\\w+)?$|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\\.(pem|key|p12|pfx|keytab)|krb5cc_\\w+",
+    "\\.credentials|\\.?credentials(\\.\\w+)?$|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\\.(p12|pfx|keytab)|krb5cc_\\w+",
   )
 }(/|$)`);
 
@@ -60,6 +60,11 @@ const LIBRARY_CACHE = new RegExp(`/${
 /** Such a file is never opened, hashed or named. */
 export function isCredential(path: string): boolean {
   return CREDENTIAL.test(path);
+}
+
+/** A private key is named so, but so is data, such as the answers to a test. Its size and times are watched, unopened. */
+export function mayBeCredential(path: string): boolean {
+  return /\.(pem|key)$/.test(path) || isCredential(path);
 }
 
 /** Whether a run that wrote here only stored something, which then owes nothing to the code of that run. */

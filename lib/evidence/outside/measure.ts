@@ -7,7 +7,7 @@ import type { HashCache } from "../../store/hash_cache.ts";
 import { isSkippedName, visibleEntries, walkTree } from "../../store/walk_tree.ts";
 import { areGuessable } from "../inputs/guessable.ts";
 import { hashMembers, type Members } from "../inputs/manifest.ts";
-import { isCredential } from "./kinds.ts";
+import { isCredential, mayBeCredential } from "./kinds.ts";
 
 const BY_STAT = "stat-";
 
@@ -106,13 +106,19 @@ function hashListing(path: string): string | undefined {
 async function hashFound(found: Found[], question: DataQuestion, cache: HashCache): Promise<string | undefined> {
   if (found.length === 0) return undefined;
   const bytes = found.reduce((sum, { info }) => sum + info.size, 0);
-  if (question.byStat ?? (bytes > OUTSIDE_HASHED_BYTES_MAX || found.length > OUTSIDE_HASHED_FILES_MAX)) {
-    // The inode is left out, because a drive that is mounted again may number its files afresh.
-    return BY_STAT + await hashMembers(found.map(({ name, info }) => [name, `${info.size},${timesOf(info)}`]));
+  // The inode is left out, because a drive that is mounted again may number its files afresh.
+  const stampOf = ({ info }: Found): string => `${info.size},${timesOf(info)}`;
+  const opened = found.map(({ path }) => path).filter((path) => !mayBeCredential(path));
+  const isLarge = bytes > OUTSIDE_HASHED_BYTES_MAX || found.length > OUTSIDE_HASHED_FILES_MAX;
+  if (opened.length === 0 || (question.byStat ?? isLarge)) {
+    return BY_STAT + await hashMembers(found.map((file) => [file.name, stampOf(file)]));
   }
-  const hashes = await cache.hashAll(found.map(({ path }) => path));
+  const hashes = await cache.hashAll(opened);
   cache.save();
-  const members: Members = found.map(({ name, path }) => [name, hashes.get(path) ?? ""]);
+  const members: Members = found.map((file) => [
+    file.name,
+    mayBeCredential(file.path) ? stampOf(file) : hashes.get(file.path) ?? "",
+  ]);
   const isOneFile = found[0]!.name === "";
   return isOneFile ? members[0]![1] : await hashMembers(members);
 }

@@ -98,6 +98,21 @@ testOnWorkbench(["python3"], "a credential is neither named nor watched, also in
   assert.doesNotMatch(bench.published(), /netrc/);
 });
 
+testOnWorkbench(
+  ["python3"],
+  "a file that is named like a key is watched by its size and times",
+  PRINT,
+  async (bench) => {
+    bench.disk.write("answers.key", "111");
+    const claim = await bench.claim(`python3 print.py ${bench.disk.path("answers.key")}`);
+    assert.match(bench.published(), /answers\.key":"stat-/);
+    bench.disk.write("other.key", "222");
+    assert.equal(await bench.verdict(claim), "valid");
+    bench.disk.write("answers.key", "222");
+    assert.match(await bench.verdict(claim), /^stale: .*answers.key changed/);
+  },
+);
+
 testOnWorkbench([], "what a program without a hook reads outside is not missed", {
   "run.sh": 'echo value "$(cat "$(cat where.txt)/in.txt")"\n',
 }, async (bench) => {
