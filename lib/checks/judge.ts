@@ -3,6 +3,7 @@ import { isSource } from "../code/language.ts";
 import type { Session } from "../core/session.ts";
 import { touchedRepository } from "../evidence/claims/citable_run.ts";
 import { openEvidence } from "../evidence/evidence.ts";
+import { changedGitState } from "../evidence/inputs/git_state.ts";
 import type { Present } from "../evidence/inputs/present.ts";
 import { type RunRecord, succeeded } from "../evidence/runs/run_record.ts";
 import { statusOf } from "../evidence/runs/run_summary.ts";
@@ -52,7 +53,9 @@ export async function judgeEach(checks: Check[], session: Session): Promise<Judg
 }
 
 async function judgeCheck(check: Check, all: CheckRun[], present: Present): Promise<Judgement> {
-  const ended = all.filter(({ record }) => endedByItself(record) && !extraSetting(record, check, present.keys));
+  const ended = all.filter(({ record }) =>
+    endedByItself(record) && !record.failedUnderTrace && !extraSetting(record, check, present.keys)
+  );
   const last = ended.at(-1);
   // A failure that read nothing has no inputs that could outdate it, so it counts only until the next run.
   const runs = ended.filter((run) => isComparable(run.record) || run === last && !succeeded(run.record));
@@ -91,8 +94,18 @@ function couldHavePassed({ record }: CheckRun, pass: CheckRun): boolean {
 /** Whether the run had the present inputs. What cannot be checked here counts as different. */
 async function stands(run: CheckRun, present: Present): Promise<boolean> {
   const { record, judge } = run;
-  if (!succeeded(record)) return (await inputChanges(record, record, judge)).length === 0;
-  return (await judge.verdict(record.id)).status === "valid" && !await sourceGeneratedSince(run, present);
+  if (!succeeded(record)) {
+    return (await inputChanges(record, record, judge)).length === 0 && !await changedGitState(record, present);
+  }
+  return (await judge.verdict(record.id)).status === "valid" && !await doubtBeyondVerdict(run, present);
+}
+
+/** A check is judged by its exit code and is cheap to repeat, so it is repeated for some things that a claim survives. */
+async function doubtBeyondVerdict(run: CheckRun, present: Present): Promise<string | undefined> {
+  const appeared = run.record.appearedUnseen?.find((path) => present.exists(path));
+  if (appeared) return `${appeared} appeared while it ran`;
+  const generated = await sourceGeneratedSince(run, present);
+  return generated ? `${generated} is new` : await changedGitState(run.record, present);
 }
 
 /**
@@ -131,8 +144,7 @@ function flaky(pass: CheckRun, failure: CheckRun, passesSince: number): Judgemen
 
 async function outdated(run: CheckRun, present: Present): Promise<Judgement> {
   const { record, judge } = run;
-  const generated = await sourceGeneratedSince(run, present);
-  const reason = showReasons(await judge.verdict(record.id)) || generated && `${generated} is new`;
+  const reason = showReasons(await judge.verdict(record.id)) || await doubtBeyondVerdict(run, present);
   return { state: "outdated", run: record.id, reason };
 }
 
@@ -143,6 +155,7 @@ function neverRun(check: Check, last: CheckRun | undefined, { keys }: Present): 
   const setting = extraSetting(record, check, keys);
   let fault = `ended early (${statusOf(record).replace("_", " ")})`;
   if (setting) fault = `had ${setting}`;
+  else if (record.failedUnderTrace) fault = "may have failed because of strace";
   else if (record.inputsUnknown) fault = "ended without a record of what it used";
   else if (record.foreignCode) fault = `loaded code from another worktree (${record.foreignCode[0]})`;
   else if (endedByItself(record) && !touchedRepository(record)) fault = "used no code or data of the repository";

@@ -46,10 +46,15 @@ export async function runChecks(session: Session, names: readonly string[], opti
   return { ended };
 }
 
-/** A pass can be outdated at once, by what the check itself or a later one wrote. That earns one more run. */
+/**
+ * A pass can be outdated at once, by what the check itself or a later one wrote. That earns one more run, and so does a
+ * failure that strace may have caused.
+ */
 function isDue({ state }: JudgedCheck, runs: RunRecord[], { force }: RunOptions): boolean {
   if (runs.length === 0) return force || state !== "passing";
-  return runs.length === 1 && succeeded(runs[0]!) && state === "outdated";
+  const counted = runs.filter((run) => !run.failedUnderTrace);
+  if (counted.length === 0) return runs.length === 1;
+  return counted.length === 1 && succeeded(counted[0]!) && state === "outdated";
 }
 
 export function runInProgress({ workspace }: Session, { command }: JudgedCheck): string | undefined {

@@ -2,7 +2,7 @@
 
 import type { Session } from "../core/session.ts";
 import { openEvidence } from "../evidence/evidence.ts";
-import { settingsHashOf } from "../evidence/execute/settings.ts";
+import { otherVariable, settingsHashOf } from "../evidence/execute/settings.ts";
 import type { CloneKeys } from "../evidence/inputs/clone_key.ts";
 import { type Present, presentOf } from "../evidence/inputs/present.ts";
 import { wordsOf } from "../evidence/observe/plain_script.ts";
@@ -71,12 +71,12 @@ export function hasWords(run: RunRecord, words: string[], keys: CloneKeys): bool
 
 /**
  * What the run was given that the check, started now by this caller, would not be. `SKIP_SLOW=1 npm test` is another
- * command than `npm test`, unless the caller has that variable exported too.
+ * command than `npm test`, unless the caller has that variable exported too. The same goes the other way round.
  */
 export function extraSetting(run: RunRecord, check: Check, keys: CloneKeys): string | undefined {
   if (run.piped || run.options?.stdin) return "input fed to it";
   const names = run.options?.env;
-  if (!names || hasCallersSettings(run, wordsOf(check.command), keys)) return undefined;
+  if (!names || hasCallersSettings(run, wordsOf(check.command), keys)) return otherVariable(run, keys);
   return `its own value of ${names.join(", ")}`;
 }
 

@@ -92,6 +92,11 @@ export async function tipOf(cwd: string, branch: string): Promise<string | null 
     await resolveRevision(cwd, `refs/remotes/origin/${branch}`);
 }
 
+/** Each ref below these prefixes, as its commit and its name. */
+export function listRefs({ top }: Repository, prefixes: readonly string[]): Promise<string[]> {
+  return gitLines(top, ["for-each-ref", "--format=%(objectname) %(refname)", ...prefixes]);
+}
+
 /** The local and remote branches whose last commit is HEAD, by their short names. */
 export async function branchesAtHead({ top }: Repository): Promise<string[]> {
   const args = ["for-each-ref", "--points-at=HEAD", "--format=%(refname:short)", "refs/heads", "refs/remotes"];

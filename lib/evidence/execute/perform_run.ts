@@ -41,6 +41,7 @@ import { RunLog } from "./run_log.ts";
 import { maskSecrets } from "./secrets.ts";
 import { withSettings, withVariablesRead } from "./settings.ts";
 import { hooksWillSeeAll } from "./skip_trace.ts";
+import { conflictsWithTrace } from "./trace_conflicts.ts";
 
 type Options = { id?: string; streams?: Streams };
 
@@ -65,7 +66,8 @@ export async function performRun(session: Session, invocation: Invocation, optio
   const commit = await head;
   const draft = await draftOf(invocation, { id, startedAt, ...commit && { commit } });
   const skippedTrace = hooksWillSeeAll(workspace.root, draft, earlier, before);
-  const traced = !invocation.noTrace && !skippedTrace && await canTrace(`${folder}/probe.log`);
+  const avoidsTrace = invocation.noTrace || skippedTrace || conflictsWithTrace(workspace.root, draft, earlier, before);
+  const traced = !avoidsTrace && await canTrace(`${folder}/probe.log`);
   using readWatch = new ReadWatch();
   // To a run beside this one, a new access time would look like an edit of its input.
   if (!traced && !liveRuns(workspace).some(({ alive }) => alive)) {

@@ -49,8 +49,10 @@ export function withVariablesRead(invocation: Invocation, run: RunRecord): Invoc
 }
 
 /** The record with the names of its settings, and a hash by which this clone can tell runs that had the same ones. */
-export function withSettings(record: RunRecord, { command, env = {} }: Invocation, keys: CloneKeys): RunRecord {
+export function withSettings(run: RunRecord, { command, env = {} }: Invocation, keys: CloneKeys): RunRecord {
   const names = Object.keys(env).sort();
+  const secretsHash = secretsHashOf(variablesUsed(run).filter((name) => !names.includes(name)), keys);
+  const record = secretsHash ? { ...run, secretsHash } : run;
   if (names.length === 0 && !record.masked) return record.variables ? { ...record, settingsHash: "none" } : record;
   const settingsHash = settingsHashOf(command, env, keys);
   return { ...record, ...names.length > 0 && { options: { ...record.options, env: names } }, settingsHash };
@@ -58,4 +60,23 @@ export function withSettings(record: RunRecord, { command, env = {} }: Invocatio
 
 export function settingsHashOf(command: string[], env: Record<string, string | undefined>, keys: CloneKeys): string {
   return keys.idOf(JSON.stringify([command, Object.keys(env).sort().map((name) => [name, env[name]])]));
+}
+
+/** Of the values that this process has for the secrets among these variables. Undefined if it has none. */
+function secretsHashOf(names: string[], keys: CloneKeys): string | undefined {
+  const secrets = names.filter((name) => isSecretName(name) && Deno.env.has(name));
+  if (secrets.length === 0) return undefined;
+  return settingsHashOf([], Object.fromEntries(secrets.map((name) => [name, Deno.env.get(name)])), keys);
+}
+
+/** In words, how a variable that is no setting of the run, being unset or secret, differs in this process. */
+export function otherVariable(run: RunRecord, keys: CloneKeys): string | undefined {
+  const isNoSetting = (name: string): boolean => !run.options?.env?.includes(name);
+  const read = variablesUsed(run).filter(isNoSetting);
+  const named = (run.unsetVariables ?? []).filter((name) => !DESCRIBES_SESSION.test(name) && isNoSetting(name));
+  const exported = [...read.filter((name) => !isSecretName(name)), ...named.filter((name) => !read.includes(name))]
+    .find((name) => Deno.env.has(name));
+  if (exported) return `${exported} unset`;
+  if (secretsHashOf(read, keys) === run.secretsHash) return undefined;
+  return `its own value of ${read.filter(isSecretName).join(" or ")}`;
 }

@@ -64,7 +64,7 @@ export class HookLog {
     if (verb === "start" || verb === "thread") {
       const [version = "", executable = "", script = "", ...prefixes] = rest;
       if (executable) observation.programs.set(normalize(executable), { name: first, version });
-      observation.noteCommand([first, script]);
+      observation.noteCommand([first, script], observation.places.root);
       if (isBuildTool(script)) this.#buildTools.add(pid);
       this.#unfinished.set(pid, threads + (first === "python" ? 0 : 1));
       observation.observers.add(first as ObserverName);

@@ -1,5 +1,5 @@
 import { resolve } from "pathe";
-import { readsOnlyGitState } from "./git_calls.ts";
+import { gitCallsIn, readsOnlyGitState } from "./git_calls.ts";
 import type { Observation } from "./observation.ts";
 import { parsePlainScript, type Redirect, type SimpleCommand } from "./plain_script.ts";
 import { isHarmless, programName } from "./programs.ts";
@@ -102,7 +102,7 @@ export class Launches {
     if (first === undefined) return [];
     if (/^\w+=/.test(first)) return this.#steps(args, cwd, bare || DROPS_HOOK.test(first));
     const program = programName(first);
-    this.observation.noteCommand(words);
+    this.observation.noteCommand(words, cwd);
     const launcher = LAUNCHER.exec([program, ...args].join(" "));
     if (launcher) return this.#steps(words.slice(launcher[0].split(" ").length - 1), cwd, bare);
     if (readsNothing(words)) return [];
@@ -132,6 +132,8 @@ export class Launches {
 
   #scriptSteps(script: string, cwd: string, bare: boolean): Step[] {
     const commands = parseLabelledScript(script);
+    const unparsed = commands ? script.match(/\$\([^()]+\)/g)?.join("\n") ?? "" : script;
+    for (const call of gitCallsIn(unparsed)) this.observation.noteGitCall(call, cwd);
     if (!commands) this.observation.blindSpots.add("a shell script has no hook");
     return (commands ?? []).flatMap(({ words, redirects }) => {
       const opened = { redirects: redirects.map(({ mode, path }) => ({ mode, path: resolve(cwd, path) })) };

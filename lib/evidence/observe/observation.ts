@@ -2,10 +2,11 @@ import { isWithin } from "../../base/paths.ts";
 import { isSharedLibrary } from "../../platform/system_paths.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { PackagePath } from "../packages/owners.ts";
-import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
+import type { Ecosystem, GitTopic, ObserverName } from "../runs/run_record.ts";
+import { folderOfGitCall, topicsOf } from "./git_calls.ts";
 import { Loads } from "./loads.ts";
 import type { Place, Places } from "./places.ts";
-import { checksTypesInDeno, handsWorkOff, isInstaller, programName, runsBuildTool } from "./programs.ts";
+import { checksTypesInDeno, handsWorkOff, isInstaller, needsNoTracer, programName, runsBuildTool } from "./programs.ts";
 import type { Script } from "./script.ts";
 
 export type WriteMode = "replace" | "append" | "update";
@@ -86,6 +87,10 @@ export class Observation {
   ranBuildTool = false;
   denoCheckedTypes = false;
   mayInstallPackages = false;
+  /** A program tried what strace prevents. */
+  conflictsWithTrace = false;
+  /** What it asked git about this repository. */
+  readonly gitTopics = new Set<GitTopic>();
   readonly variables = new Set<string>();
   readonly absentModules = new Map<string, Set<string>>();
   /** Why any file may have been used unseen. */
@@ -151,12 +156,21 @@ export class Observation {
   }
 
   /** Notes what the words of a command that was started give away. */
-  noteCommand(words: string[]): void {
+  noteCommand(words: string[], cwd: string): void {
     const [program = ""] = words;
+    this.noteGitCall(words, cwd);
+    this.conflictsWithTrace ||= needsNoTracer(program);
     this.ranBuildTool ||= runsBuildTool(words);
     this.denoCheckedTypes ||= checksTypesInDeno(words);
     this.mayInstallPackages ||= isInstaller(words);
     if (handsWorkOff(program)) this.blindSpots.add(`${programName(program)} hands its work to another process`);
+  }
+
+  /** Tests often call git in repositories of their own, which do not count. */
+  noteGitCall(words: string[], cwd: string): void {
+    const topics = topicsOf(words);
+    if (topics.length === 0 || !this.places.resolve(folderOfGitCall(words, cwd)).inside) return;
+    for (const topic of topics) this.gitTopics.add(topic);
   }
 
   /** `program` is an absolute path, or a name that was looked up on PATH. */

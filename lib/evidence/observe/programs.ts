@@ -71,6 +71,11 @@ export function handsWorkOff(program: string): boolean {
   return HAND_WORK_OFF.has(programName(program));
 }
 
+/** Programs that gain privileges or trace others, which nothing can do that is itself traced. */
+export function needsNoTracer(program: string): boolean {
+  return /^(sudo|doas|su|pkexec|gdb|lldb|strace|ltrace|rr)$/.test(programName(program));
+}
+
 export function isInstaller(words: string[]): boolean {
   return words.slice(0, 3).some((word) =>
     /^(pip3?|uv|poetry|pdm|pixi|tox|nox|npx|install|ci|sync)$/.test(programName(word))

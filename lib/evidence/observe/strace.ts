@@ -24,7 +24,7 @@ export function straceWords(log: string): string[] {
     "-DDD",
     ...["-f", "--seccomp-bpf", "-qq", "-y", "-s", "256", "-o", log],
     ...["-e", "signal=none", "-e", "verbose=clone3,openat2,execve"],
-    ...["-e", "trace=%file,?getdents,getdents64,fchdir,clone,?clone3,?fork,?vfork"],
+    ...["-e", "trace=%file,?getdents,getdents64,fchdir,clone,?clone3,?fork,?vfork,ptrace"],
     "--",
   ];
 }

@@ -143,7 +143,10 @@ export class StraceLog {
   #call(task: Task, call: Call): void {
     const { name, args, result } = call;
     const failed = !/^\d/.test(result);
-    if (/^(clone3?|v?fork)$/.test(name)) {
+    if (name === "ptrace") this.observation.conflictsWithTrace ||= failed;
+    else if (/^(clone3?|v?fork)$/.test(name)) {
+      // LeakSanitizer starts its tracer this way, and that one's calls are not logged.
+      this.observation.conflictsWithTrace ||= args.includes("CLONE_UNTRACED");
       if (!failed) {
         this.#adopt(result, { image: task.image, cwd: args.includes("CLONE_FS") ? task.cwd : { ...task.cwd } });
       }
@@ -175,7 +178,7 @@ export class StraceLog {
       task.image = this.#newImage(words, task.image);
       task.image.packageFiles.add(path);
       this.#executed.add(observation.places.resolve(path).path);
-      observation.noteCommand(words);
+      observation.noteCommand(words, task.cwd.path);
       observation.startProgram(normalize(path));
       observation.places.addProgram(path);
       if (!observation.places.resolve(path).inside) observation.places.addToolchain(path);

@@ -1,7 +1,7 @@
 // Who changed a file while a run went on. Where no observer saw the write, it looks just like a person's edit.
 
 import { RUN_END_MS } from "../../base/limits.ts";
-import { ancestry } from "../../base/paths.ts";
+import { ancestry, parentOf } from "../../base/paths.ts";
 import { isNotebook, isSource } from "../../code/language.ts";
 import { type RunRecord, scriptOf } from "../runs/run_record.ts";
 import { isBuildProduct } from "./build_products.ts";
@@ -41,6 +41,21 @@ export function authorsOf(changes: Changed[], finished: FinishedRun): Map<Change
     return isOurs ? "us" : "unknown";
   };
   return new Map(changes.map((change) => [change, authorOf(change)]));
+}
+
+/** A new file is taken for the run's output. This says whether a person may as well have created it. */
+export function mayBeCreatedByHand({ path, was }: Changed, finished: FinishedRun): boolean {
+  const { observation, earlier, ignored } = finished;
+  if (was || observation.blindSpots.size === 0 || observation.wrote(path)) return false;
+  if (isBuildProduct(path, finished) || ignored.entryFor(parentOf(path))) return false;
+  const runs = earlier.filter((run) => isSameCommand(run, finished));
+  if (runs.some((run) => wrote(run, path))) return false;
+  // Some commands leave a file with a new name each time, such as a dated log.
+  const extensionOf = (name: string): string | undefined => /\.[a-z]{1,5}$/.exec(name)?.[0];
+  const { outputs = {}, outputFolders } = runs.at(-1) ?? {};
+  const isLike = (other: string): boolean =>
+    outputs[other]!.how === "created" && extensionOf(other) === extensionOf(path);
+  return !outputFolders && !Object.keys(outputs).some(isLike);
 }
 
 /** A person may edit a setting during two runs in a row, but hardly just as the second one ends. */

@@ -1,11 +1,11 @@
-import { NAMED_OUTPUTS_MAX, RACY_WINDOW_MS } from "../../base/limits.ts";
+import { EXAMPLE_PATHS_MAX, NAMED_OUTPUTS_MAX, RACY_WINDOW_MS } from "../../base/limits.ts";
 import { byPath, isWithin } from "../../base/paths.ts";
 import { hashStart } from "../../store/hash_cache.ts";
 import { keepCopy } from "../inputs/copies.ts";
 import { storedHashes } from "../inputs/stored_hashes.ts";
 import { crowdedFolders } from "../inputs/trees.ts";
 import type { Output } from "../runs/run_record.ts";
-import { authorsOf, type Changed, changesWithEachRun, mayBeTakenAway } from "./author.ts";
+import { authorsOf, type Changed, changesWithEachRun, mayBeCreatedByHand, mayBeTakenAway } from "./author.ts";
 import { isEmptyLock } from "./empty_locks.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { statFile } from "./snapshot.ts";
@@ -15,6 +15,7 @@ export type Outputs = {
   outputFolders: Record<string, number>;
   disputed: Record<string, string>;
   removed: string[];
+  appearedUnseen: string[];
   /** Every file that the run wrote, or may have; also those in `outputFolders`. */
   own: Set<string>;
   /** Files that changed during the run at someone else's hand, as far as the run looked. */
@@ -52,12 +53,14 @@ export async function recordOutputs(finished: FinishedRun): Promise<Outputs> {
     const output = Object.assign(outputs[change.path] ?? {}, { guessed: true }) as Output;
     if (output.hash !== output.before?.hash && !changesWithEachRun(change, finished)) doubtful.push(change.path);
   }
+  const appeared = named.filter((change) => mayBeCreatedByHand(change, finished));
   const inFolders = Map.groupBy(us.filter(({ path }) => !outputs[path]), ({ path }) => folderOf(path));
   return {
     outputs,
     outputFolders: byPath([...inFolders].flatMap(([folder, all]) => folder ? [[folder, all.length]] : [])),
     disputed: byPath(shared.map(({ path }) => [path, hashes.get(path) ?? ""])),
     removed: removed.slice(0, NAMED_OUTPUTS_MAX),
+    appearedUnseen: appeared.slice(0, EXAMPLE_PATHS_MAX).map(({ path }) => path),
     own: new Set([...[...us, ...guessed, ...either].map(({ path }) => path), ...removed]),
     foreign: new Set(others.map(({ path }) => path)),
     doubtful,

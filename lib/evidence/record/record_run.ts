@@ -11,8 +11,9 @@ import type { TreePlan } from "../inputs/trees.ts";
 import type { Observation } from "../observe/observation.ts";
 import { readObservation } from "../observe/observers.ts";
 import { Places } from "../observe/places.ts";
+import { endedByItself } from "../runs/endings.ts";
 import { runHistory } from "../runs/run_history.ts";
-import type { RunRecord } from "../runs/run_record.ts";
+import { type RunRecord, succeeded } from "../runs/run_record.ts";
 import type { FinishedRun, Peers } from "./finished_run.ts";
 import { gitFactsOf } from "./git_facts.ts";
 import { judgeHooksByTrace, judgeSkippedTrace } from "./hooks_alone.ts";
@@ -21,6 +22,7 @@ import { addOutsideWithinReach } from "./outside_reach.ts";
 import { peersOf } from "./peers.ts";
 import { recordAllowedOutputs } from "./record_allowed.ts";
 import { recordEffects } from "./record_effects.ts";
+import { recordGitState } from "./record_git_state.ts";
 import { recordPrinted } from "./record_printed.ts";
 import { addScriptVariables } from "./script_variables.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
@@ -77,6 +79,9 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
   addImpliedReads(observation, before);
   if (traced) Object.assign(record, await judgeHooksByTrace(record, observation, before, () => observe(false)));
   else if (ended.skippedTrace) Object.assign(record, judgeSkippedTrace(observation));
+  if (traced && observation.conflictsWithTrace && endedByItself(record) && !succeeded(record)) {
+    record.failedUnderTrace = true;
+  }
   if (shell.stdin) {
     observation.read(`${root}/${shell.stdin}`);
     record.options = { ...draft.options, stdin: shell.stdin };
@@ -106,10 +111,12 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
     redirected: shell.written,
     unread: ended.unread,
   };
-  addScriptVariables(finished);
+  const unsetVariables = addScriptVariables(finished);
   await addOutsideWithinReach(finished);
   Object.assign(record, withoutEmpty(await recordEffects(finished, ended.deps)));
-  Object.assign(record, withoutEmpty({ allowedOutputs: await recordAllowedOutputs(record, finished) }));
+  const allowedOutputs = await recordAllowedOutputs(record, finished);
+  const gitState = await recordGitState(record, finished);
+  Object.assign(record, withoutEmpty({ allowedOutputs, unsetVariables, gitState }));
   present.cache.save();
   if (!outcome?.printed) return record;
   return { ...record, ...await recordPrinted(outcome.printed, record, finished) };

@@ -14,27 +14,41 @@ const EXPANDED = /\$(?:ENV\{|\{(?:oc\.env:|env:)?|\()?([A-Za-z_]\w*)/g;
 const ASKED_FOR = /(?:[gG]etenv|LookupEnv|env::var(?:_os)?|ENV(?:\.fetch)?)[([]["']([A-Za-z_]\w*)/g;
 const COPIES_ENVIRONMENT = /\benviron\s*(\.(copy|items)\(|[),}])/;
 const QUOTED_NAME = /["']([A-Z][A-Z0-9_]*)["']/g;
+const LOOKED_UP = /(?:\.get\(|\[)["']([A-Z][A-Z0-9_]*)["']/g;
 
-/** Adds the exported variables that the command's shell line, its scripts, its config files or its programs name. */
-export function addScriptVariables(finished: FinishedRun): void {
-  const { invocation: { command, env }, observation } = finished;
-  const { parsed = [], others = [] } = Object.groupBy(
-    scriptsOf(finished),
-    ([path]) => languageOf(path) ? "parsed" : "others",
-  );
-  const scripts = [...command, ...others.map(([, text]) => text)];
-  const copiers = parsed.map(([, text]) => text).filter((text) => COPIES_ENVIRONMENT.test(text));
-  const quoted = namesIn(copiers, QUOTED_NAME);
-  const named = new Set([
-    ...namesIn(scripts, EXPANDED),
-    ...namesIn([...scripts, ...sourceOfPrograms(finished)], ASKED_FOR),
-    ...quoted,
-  ]);
+/**
+ * Adds the exported variables that the command's shell line, its scripts, its config files or its programs name. Gives
+ * those that are named but not exported.
+ */
+export function addScriptVariables(finished: FinishedRun): string[] {
+  const { invocation, observation } = finished;
+  const exported = { ...Deno.env.toObject(), ...invocation.env };
+  const scripts = [...scriptsOf(finished)];
+  const inPrograms = namesIn(sourceOfPrograms(finished), ASKED_FOR);
+  const quoted = namesIn(copiersAmong(scripts), QUOTED_NAME);
+  const named = new Set([...namedByScripts(invocation.command, scripts), ...inPrograms, ...quoted]);
   const prefixes = quoted.filter((name) => name.endsWith("_"));
-  // Most such names are the script's own, so one that is not exported is not worth recording.
-  for (const name of Object.keys({ ...Deno.env.toObject(), ...env })) {
+  for (const name of Object.keys(exported)) {
     if (named.has(name) || prefixes.some((prefix) => name.startsWith(prefix))) observation.variables.add(name);
   }
+  // These names are published, so none is taken from a masked word or from a file that git ignores.
+  const published = scripts.filter(([path]) => !mayBeIgnored(path, finished));
+  const lookedUp = namesIn(copiersAmong(published), LOOKED_UP);
+  const names = new Set([...namedByScripts(finished.command, published), ...inPrograms, ...lookedUp]);
+  const unset = [...names].filter((name) => /^[A-Z][A-Z\d_]*$/.test(name) && !Object.hasOwn(exported, name));
+  return unset.slice(0, NAMED_INPUTS_MAX).sort();
+}
+
+type Scripts = [path: string, text: string][];
+
+function namedByScripts(command: string[], scripts: Scripts): string[] {
+  const texts = [...command, ...scripts.filter(([path]) => !languageOf(path)).map(([, text]) => text)];
+  return [...namesIn(texts, EXPANDED), ...namesIn(texts, ASKED_FOR)];
+}
+
+/** The text of each source file that copies the environment. */
+function copiersAmong(scripts: Scripts): string[] {
+  return scripts.filter(([path, text]) => languageOf(path) && COPIES_ENVIRONMENT.test(text)).map(([, text]) => text);
 }
 
 function namesIn(texts: string[], pattern: RegExp): string[] {

@@ -40,6 +40,8 @@ export type RunRecord = {
   hooksSawAll?: true;
   /** strace was left out for speed, and then the run did something that only strace can see into. */
   lackedTrace?: true;
+  /** It failed after trying what strace prevents, so the failure says nothing of the code. */
+  failedUnderTrace?: true;
 
   /** Source that was loaded as code and not also read as data. */
   code?: Record<string, CodeInput>;
@@ -73,6 +75,12 @@ export type RunRecord = {
   variables?: string[];
   /** Equal, within one clone, for runs whose variables and masked words had the same values; "none" if none was set. */
   settingsHash?: string;
+  /** Names that its scripts use as variables, and that were not exported. Most are the scripts' own. */
+  unsetVariables?: string[];
+  /** Equal, within one clone, for runs whose code found the same values in the secret variables that it read. */
+  secretsHash?: string;
+  /** A hash for each part of git's state that it asked about. It binds a check, but no claim. */
+  gitState?: Partial<Record<GitTopic, string>>;
   upstream?: Upstream[];
 
   /** Inputs that someone else changed while the command ran: the run is stale for good. */
@@ -90,6 +98,8 @@ export type RunRecord = {
   /** Files that either this run or one running beside it wrote. They are evidence for neither. */
   disputed?: Record<string, string>;
   removed?: string[];
+  /** The first few outputs that are new to its command, and that a person may have created, as nothing saw by whom. */
+  appearedUnseen?: string[];
   /** Absent when it went to a terminal that could not be read along on. `withStderr` if both streams went to one. */
   stdout?: KeptStream & { bytes?: number; withStderr?: true };
   /** Absent also when it was empty. */
@@ -100,6 +110,8 @@ export type RunRecord = {
 
 /** The copy named by `hash` lacks the middle if `cut`. */
 export type KeptStream = { hash: string; cut?: true };
+
+export type GitTopic = "head" | "tags" | "refs" | "changes" | "tracked" | "config";
 
 export type ObserverName = "python" | "node" | "deno" | "strace" | "tree";
 

@@ -50,6 +50,8 @@ function warningsOf(run: RunRecord) {
   return [
     blindSpots && `Every ${everything ? "" : "data "}file counts as read: ${blindSpots.join("; ")}`,
     run.lackedTrace && `Unverified: the command ${LACKED_TRACE}`,
+    run.failedUnderTrace &&
+    "strace may have caused this failure, as it stops leak checks, debuggers and sudo. The next run goes without it",
     madeFromSource && `All source counts, since it used code that was built from it: ${some(madeFromSource)}`,
     run.gitRefusal && "Git refused this repository, so other clones cannot verify this run; see `cockpit doctor`",
     run.inputsUnknown && "Not evidence: what it used could not be recorded",

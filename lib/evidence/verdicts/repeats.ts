@@ -9,7 +9,7 @@ import { bulkInputsMatch, hadSameInputs, recordsDiffer, usedOtherInterpreter } f
 
 /** Whether a run came to its own end, on inputs that are all known. */
 export function isComparable(run: RunRecord): boolean {
-  return endedByItself(run) && !run.piped && !run.foreignCode && touchedRepository(run);
+  return endedByItself(run) && !run.failedUnderTrace && !run.piped && !run.foreignCode && touchedRepository(run);
 }
 
 type Outcomes = { passed: RunRecord[]; failed: RunRecord[] };

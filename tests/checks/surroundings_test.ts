@@ -1,0 +1,98 @@
+// What decides a check besides the files that it reads: git's answers, variables, the tracer and a person's new files.
+
+import assert from "node:assert/strict";
+import { PAUSE } from "../evidence/runs/lab.ts";
+import { testNeeding } from "../support/needs.ts";
+import { eventually } from "../support/servers.ts";
+import { checkOf, shop, verify } from "./shop.ts";
+
+const listing = (commands) => Object.entries(commands).map(([name, command]) => `- ${name}: \`${command}\``).join("\n");
+
+async function notPassing(project, env = {}) {
+  const { checks } = await project.json(["status"], { env });
+  return checks.filter(({ state }) => state !== "passing").map(({ name }) => name);
+}
+
+const ASKING_GIT = {
+  "gen.txt": "1\n",
+  "clean.sh": 'test -z "$(git status --porcelain -- gen.txt)"\n',
+  "clean.py": 'import subprocess, sys\nsys.exit(subprocess.call(["git", "diff", "--quiet", "gen.txt"]))\n',
+  "subject.sh": "git log -1 --format=%s | grep -qv WIP\n",
+  "top.py": `import subprocess, tempfile
+subprocess.check_call(["git", "rev-parse", "--show-toplevel"])
+with tempfile.TemporaryDirectory() as folder:
+    subprocess.check_call(["git", "init", "-q", folder])
+    subprocess.check_call(["git", "-C", folder, "status"])
+    subprocess.check_call(["git", "status"], cwd=folder)
+`,
+  "label.py": `import subprocess
+subprocess.call(["git", "describe", "--always", "--dirty"])
+print("value 1")
+`,
+};
+
+for (const mode of [[], ["--no-trace"]]) {
+  testNeeding(["python3"], `a check follows what it asks git, and a claim does not ${mode}`, async () => {
+    const checks = { sh: "sh clean.sh", py: "python3 clean.py", subject: "sh subject.sh", top: "python3 top.py" };
+    using project = shop(listing(checks), ASKING_GIT);
+    const run = await project.json(["run", ...mode, "--", "python3", "label.py"]);
+    const claim = await project.json(["claim", "It holds", "--run", run.id, "--match", "value (.*)"]);
+    assert.equal((await verify(project, ...mode)).code, 0);
+    project.commit("WIP");
+    assert.deepEqual(await notPassing(project), ["subject"]);
+    project.write("gen.txt", "2\n");
+    const { checks: after } = await verify(project, ...mode);
+    assert.deepEqual(after.map(({ state }) => state), ["failing", "failing", "failing", "passing"]);
+    project.commit("Generate");
+    assert.equal((await verify(project, ...mode)).code, 0, "a failure on another state of git makes nothing flaky");
+    assert.equal((await project.json(["why", claim.id])).status, "valid");
+  });
+
+  testNeeding(["python3"], `a pass counts only with the variables that it found ${mode}`, async () => {
+    using project = shop(listing({ py: "python3 t.py", sh: "sh t.sh" }), {
+      "t.py": "import os\nassert not os.environ.get('STRICT')\nassert os.environ['API_TOKEN'] == 'good-token-1'\n",
+      "t.sh": 'OWN=1\ntest -z "$PEDANTIC" && test "$OWN" = 1\n',
+    });
+    project.env = { API_TOKEN: "good-token-1" };
+    assert.equal((await verify(project, ...mode)).code, 0);
+    assert.deepEqual(await notPassing(project, { UNREAD: "1", OTHER_TOKEN: "other-token" }), []);
+    assert.deepEqual(await notPassing(project, { STRICT: "1", PEDANTIC: "1" }), ["py", "sh"]);
+    assert.deepEqual(await notPassing(project, { PYTHONOPTIMIZE: "1" }), ["py"]);
+    assert.match((await checkOf(project, { API_TOKEN: "bad-token-22" })).reason, /its own value of API_TOKEN/);
+    assert.equal((await project.cli(["verify", ...mode], { env: { API_TOKEN: "bad-token-22" } })).code, 1);
+    assert.deepEqual(await notPassing(project), []);
+    project.commit();
+    assert.doesNotMatch(project.git("log", "-p", "--", ".context"), /-token-/);
+  });
+}
+
+testNeeding(["gcc", "strace"], "a leak check runs without strace, and still finds a leak", async () => {
+  using project = shop(listing({ test: "sh build.sh" }), {
+    ".gitignore": "t\n",
+    "build.sh": "gcc -fsanitize=address t.c -o t && ./t\n",
+    "t.c": "int main() { return 0; }\n",
+  });
+  assert.equal((await verify(project)).code, 0);
+  assert.equal((await project.json(["run", "--", "./t"])).status, "succeeded");
+  assert((await project.json(["run", "--", "cat", "t.c"])).observers.includes("strace"));
+  project.write("t.c", "#include <stdlib.h>\nint main() { for (int i = 0; i < 9; i++) malloc(7); return 0; }\n");
+  assert.match((await verify(project)).checks[0].output, /leaked/);
+});
+
+Deno.test("a file that a person creates during an unobserved check is not taken for its output", async () => {
+  using project = shop(listing({ test: "sh t.sh" }), { "t.sh": `test ! -e bad.cfg; r=$?; ${PAUSE.sh}; exit $r\n` });
+  const verifying = verify(project, "--no-trace");
+  await eventually(() => project.exists(".git/ready"));
+  project.write("bad.cfg", "");
+  project.write(".git/go", "");
+  assert.equal((await verifying).checks[0].state, "failing");
+});
+
+Deno.test("an unobserved check passes although it leaves new files", async () => {
+  using project = shop(listing({ test: "sh t.sh" }), { "t.sh": "echo ok > report.xml; echo ok > log-$$.txt\n" });
+  assert.equal((await verify(project, "--no-trace")).code, 0);
+  const count = async () => (await project.json(["runs"])).runs.length;
+  const before = await count();
+  assert.equal((await verify(project, "--no-trace", "--force")).code, 0);
+  assert.equal(await count(), before + 1);
+});
