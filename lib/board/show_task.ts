@@ -2,7 +2,7 @@ import type { Shown } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { archivedTasks, findArchived } from "./archive/archived.ts";
 import type { Board } from "./board.ts";
-import { finishOf } from "./finishes.ts";
+import { finishToShow } from "./hand_ticks.ts";
 import { outcomeLines } from "./finishing.ts";
 import { earlierWork, earlierWorkLines } from "./tasks/earlier_work.ts";
 import { matchOnBoard } from "./tasks/find.ts";
@@ -24,7 +24,7 @@ export async function showTask(typed: string, { byId }: Board, session: Session)
   if (session.call.operation === "show" && !archived) markRead(session, task);
   const nearby = archived ? [...archivedTasks(session, archived.block.ids).values()].map(offBoard) : tasks.board.tasks;
   const [view, ...children] = await tasks.views([task, ...nearby.filter(({ parent }) => parent === task.id)], session);
-  const outcome = task.completed ? finishOf(session, task.id).outcome : {};
+  const outcome = task.completed ? finishToShow(session, task).outcome : {};
   const work = task.completed ? {} : await earlierWork(session, task.id);
   const reach = (await reachJudge(session, tasks))(task.id);
   const { notes, unmerged_notes, added_notes } = task;

@@ -41,7 +41,8 @@ export async function gateOnChecks(task: Finishing, session: Session): Promise<F
   const passes = passingRuns(session, judged);
   const passIds = passes.map(({ id }) => id);
   const { examineChanges } = await import("./task_changes.ts");
-  const changes = await examineChanges(session, { commit, since: start?.previousDoneAt }, judged, passes);
+  const baseline = { commit, since: start?.previousDoneAt, takenAt: start?.time };
+  const changes = await examineChanges(session, baseline, judged, passes);
   const dropped = [...binding, ...lackingIn([...listed, ...binding], committed)];
   if (dropped.length + lackingIn(listedAtStart, listed).length > 0) {
     changes.changed_config.unshift(systemPath(session));

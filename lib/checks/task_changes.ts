@@ -17,6 +17,7 @@ import { readCommitted } from "../git/objects.ts";
 import { statIfPresent } from "../store/files.ts";
 import { isSkippedPath } from "../store/walk_tree.ts";
 import type { Check } from "./listed.ts";
+import { mergedWork } from "./merged_work.ts";
 
 const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|testdata|__tests__|__snapshots__|__mocks__)\//;
 const TEST_NAME = /(^|\/)(tests?|test[_-][^/]*|[^/]*[._-](test|spec))\.\w+$/;
@@ -33,6 +34,8 @@ export type Baseline = {
   commit: string | undefined;
   /** A file that has not changed since this time is not the task's work, though it differs from the commit. */
   since: string | undefined;
+  /** When the task was taken. What has been merged in since then is not its work either. */
+  takenAt?: string;
 };
 
 export type TaskChanges = {
@@ -52,7 +55,10 @@ export async function examineChanges(
   const changes: TaskChanges = { unexercised: [], unobserved: [], changed_tests: [], changed_config: [] };
   const present = await openEvidence(session).present();
   const named = new Set(checks.flatMap(({ command }) => command.split(/[\s"';&|<>=]+/)).map(normalize));
+  const { commit, takenAt } = baseline;
+  const merged = commit && takenAt ? await mergedWork(session.workspace, commit, takenAt) : [];
   for (const [path, formerPath] of await changedFiles(session, baseline)) {
+    if (merged.some((work) => work.isAsMerged(path))) continue;
     const isConfiguration = CONFIGURATION.some((pattern) => pattern.test(path)) || isMakefile(path);
     if (!isConfiguration && (isTest(path) || isTest(formerPath ?? ""))) {
       changes.changed_tests.push(path);
@@ -60,8 +66,11 @@ export async function examineChanges(
     }
     if (isConfiguration || named.has(path)) changes.changed_config.push(path);
     if (isConfiguration || !familyOf(path) || changes.unexercised.length >= OUTCOME_ITEMS_MAX) continue;
-    const before = formerPath ? await committedSource(present.root, baseline.commit!, formerPath) : undefined;
-    const functions = await changedFunctions(path, before, present);
+    const versions = await Promise.all([
+      formerPath ? committedSource(present.root, commit!, formerPath) : undefined,
+      ...merged.filter((work) => work.changed(path)).map((work) => committedSource(present.root, work.commit, path)),
+    ]);
+    const functions = await changedFunctions(path, versions.filter((source) => source !== undefined), present);
     if (functions.length > 0 && isUnobserved(path, passes)) changes.unobserved.push(path);
     else changes.unexercised.push(...notExecuted(functions, path, passes).map((unit) => ({ path, unit })));
   }
@@ -93,12 +102,14 @@ async function committedSource(root: string, commit: string, path: string): Prom
   return bytes && await cachedUnits(root, path, await hashBytes(bytes), () => bytes);
 }
 
-/** The functions of the file that are new or have another body, in source order. */
-async function changedFunctions(path: string, before: Source | undefined, present: Present): Promise<string[]> {
+/** The functions of the file that none of these versions has with the same body, in source order. */
+async function changedFunctions(path: string, versions: Source[], present: Present): Promise<string[]> {
   const hash = await present.hash(path);
   const after = hash ? await cachedUnits(present.root, path, hash) : undefined;
-  const was = before ? allUnits(before) : {};
-  return (after?.functions ?? []).filter(({ name, hash }) => was[name] !== hash).map(({ name }) => name);
+  const known = versions.map((source) => allUnits(source));
+  return (after?.functions ?? []).filter(({ name, hash }) => known.every((units) => units[name] !== hash)).map((
+    { name },
+  ) => name);
 }
 
 /** Whether a check may have executed the file although none shows which of its functions ran. */

@@ -4,7 +4,7 @@
 
 import { REFLOG_ENTRIES_MAX } from "../base/limits.ts";
 import { statIfPresent } from "../store/files.ts";
-import { gitLines } from "./git.ts";
+import { gitLines, gitValue } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
 interface ReflogEntry {
@@ -83,6 +83,26 @@ function kindOf(subject: string): Move["kind"] {
   if (/^(rebase|pull)[^:]* \(start\):/.test(subject)) return "rebase start";
   if (/^(rebase|pull)[^:]* \(finish\):/.test(subject)) return "rebase finish";
   return /^commit \(merge\):|^(merge|pull)\b.*: Merge made by/.test(subject) ? "merge" : "arrival";
+}
+
+/** Since a time: the commits that were made in this worktree, and those that a merge, pull or rebase took in. */
+export async function commitsSince(
+  { top }: Repository,
+  timeMs: number,
+): Promise<{ made: string[]; takenIn: string[] }> {
+  const entries = await readReflog(top, "HEAD", REFLOG_ENTRIES_MAX);
+  const [made, takenIn] = [new Set<string>(), new Set<string>()];
+  for (const { commit, subject } of entries.filter(({ seconds }) => seconds >= Math.floor(timeMs / 1000))) {
+    const kind = kindOf(subject);
+    if (kind === "commit" || /^cherry-pick:|^(rebase|pull)[^:]* \((?!start|finish|abort)\w+\):/.test(subject)) {
+      made.add(commit);
+    } else if (kind === "rebase start" || /^(merge|pull)\b.*: Fast-forward/.test(subject)) takenIn.add(commit);
+    else if (kind === "merge") {
+      const otherParent = await gitValue(top, ["rev-parse", "-q", "--verify", `${commit}^2`]);
+      if (otherParent) takenIn.add(otherParent);
+    }
+  }
+  return { made: [...made], takenIn: [...takenIn] };
 }
 
 /** How HEAD has moved since `mark`, oldest first, and the mark for the present. A null mark is the very start. */

@@ -139,3 +139,50 @@ Deno.test("a board that lists no checks finishes tasks as it always did", async 
   const done = await finish(project, await take(project));
   assert.deepEqual([done.completed, done.rests_on, done.checks], [true, [], undefined]);
 });
+
+testNeeding(["node"], "a box that is ticked in the file is unproven until the task is finished properly", async () => {
+  using project = shop(undefined, { ".context/state.md": "# State\n\n## Tasks\n\n- [x] Done long ago\n" });
+  const id = await take(project);
+  edit(project, ".context/state.md", "- [ ] Work", "- [x] Work");
+  const marks = async () =>
+    (await project.cli(["task", "list", "--file-order"])).stdout.match(/^\[x\].*/gm).map((line) =>
+      line.includes("unproven")
+    );
+  assert.deepEqual(await marks(), [false, true]);
+  assert.match((await project.cli(["check", "--base", "HEAD", "--format", "markdown"])).stdout, /unproven.*Work/);
+  assert.match(await refusalOf(project, id), /test never run/);
+  const system = project.read(SYSTEM);
+  project.write(SYSTEM, "# System\n");
+  assert.deepEqual(await marks(), [false, false]);
+  project.write(SYSTEM, system);
+  await verify(project);
+  assert.equal((await finish(project, id)).rests_on.length, 1);
+  assert.deepEqual(await marks(), [false, false]);
+});
+
+for (const way of [["merge", "--no-edit"], ["rebase"]]) {
+  testNeeding(
+    ["node"],
+    `what a ${way[0]} brings in is no change of the task, unless it was made for the task`,
+    async () => {
+      using project = shop();
+      using other = project.worktree("other");
+      other.write("theirs.js", "export function theirs() {}\n");
+      other.write("lib.js", `export function shared() {}\n${LIB}`);
+      other.write("test/add.test.js", `${TEST}// Theirs\n`);
+      other.commit();
+      const id = await take(project);
+      edit(project, "lib.js", "a / 2", "a * 0.5");
+      project.commit();
+      project.git(...way, "other");
+      project.git("checkout", "-qb", "side");
+      project.write("mine.js", "export function mine() {}\n");
+      project.commit();
+      project.git("checkout", "-q", "main");
+      project.git("merge", "--no-ff", "--no-edit", "side");
+      await verify(project);
+      const { unexercised, changed_tests } = await finish(project, id);
+      assert.deepEqual([unexercised.map(({ unit }) => unit), changed_tests], [["half", "mine"], undefined]);
+    },
+  );
+}

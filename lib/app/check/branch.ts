@@ -1,5 +1,6 @@
 import type { TaskOutcome } from "../../board/finishing.ts";
 import { loadBoard } from "../../board/board.ts";
+import { bypassedChecks, finishToShow } from "../../board/hand_ticks.ts";
 import { examineBranch } from "../../checks/branch_changes.ts";
 import type { Session } from "../../core/session.ts";
 import { showCaveats } from "../../evidence/claims/claim_record.ts";
@@ -39,6 +40,11 @@ export async function summarizeBranch(session: Session, base: string): Promise<B
     }
   }
   const { byId } = await loadBoard(session);
+  for (const { type, data, actor } of events) {
+    const task = type === "task.added" || type === "task.taken" ? byId.get(data.id) : undefined;
+    if (!task || !bypassedChecks(session, task)) continue;
+    finished.set(task.id, { id: task.id, text: task.text, actor, ...finishToShow(session, task) });
+  }
   const evidence = openEvidence(session);
   const claims = await evidence.judgeClaims(evidence.claims.filter(({ id }) => claimIds.has(id)));
   return {

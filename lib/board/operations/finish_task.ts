@@ -15,6 +15,7 @@ import { type FinishPart, outcomeLines, type TaskOutcome } from "../finishing.ts
 import type { Criterion } from "../format/task_body.ts";
 import { changeTask } from "../format/task_edits.ts";
 import type { FileTask } from "../format/task_list.ts";
+import { bypassedChecks } from "../hand_ticks.ts";
 import { resolveGrounds } from "../proofs.ts";
 import { judgeCriteria, type JudgedCriterion, withTicks } from "../tasks/criteria.ts";
 import { inOwnFile, lookUp, matchOnBoard } from "../tasks/find.ts";
@@ -78,7 +79,7 @@ async function prepare(session: Session, request: Request): Promise<Prepared | u
   }];
   let task = await lookUp(session, files, task_id);
   if (finishedOn(task) && await recheckSiblings(session)) task = await lookUp(session, files, task_id);
-  const isRepeated = task.completed && evidence.length === 0 && !unproven;
+  const isRepeated = task.completed && evidence.length === 0 && !unproven && !bypassedChecks(session, task);
   if (finishedOn(task) || task.dropped !== null || isRepeated) return undefined;
   const criteria = await judgeCriteria(session, { ...task, criteria: withTicks(task, tick, true) });
   for (const step of session.app.finishSteps) {

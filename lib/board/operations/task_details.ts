@@ -4,7 +4,7 @@ import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import { archivedIds, archivedTasks } from "../archive/archived.ts";
 import type { BoardTask } from "../board_state.ts";
-import { finishOf } from "../finishes.ts";
+import { finishToShow } from "../hand_ticks.ts";
 import { assigneeOf } from "../tasks/audience.ts";
 import { groundsIn } from "../tasks/criteria.ts";
 import { historyOf } from "../tasks/history.ts";
@@ -81,7 +81,7 @@ export const taskDetails = defineOperation({
       notes: task.notes,
       unmerged_notes: task.unmerged_notes ?? [],
       added_notes: task.added_notes,
-      outcome: task.completed ? finishOf(session, task.id).outcome : {},
+      outcome: task.completed ? finishToShow(session, task).outcome : {},
       last_attempt: lastAttempt(session, task.id),
       links: linksOf(session, tasks, task),
     };

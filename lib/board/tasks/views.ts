@@ -7,7 +7,7 @@ import { type Board, checkSiblingFiles, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
 import { archivedDeliveries, awaitedMerge } from "../deliveries.ts";
 import type { BoardFiles } from "../files.ts";
-import { finishOf } from "../finishes.ts";
+import { finishToShow } from "../hand_ticks.ts";
 import { leaseLog } from "../projections.ts";
 import { type Proof, proofJudge } from "../proofs.ts";
 import { isDone } from "../task.ts";
@@ -34,7 +34,7 @@ export interface TaskView extends Omit<BoardTask, "removedOn" | "notes" | "unmer
   obstacles: string[];
   proof: Proof;
   rests_on: string[];
-  /** Why it was finished without proof, if its finisher said so. */
+  /** Why it was finished without proof, if its finisher said so or bypassed the checks. */
   unproven: string | null;
 }
 
@@ -121,7 +121,7 @@ export class Tasks {
   }
 
   async views(tasks: readonly BoardTask[], session: Session): Promise<TaskView[]> {
-    const finishes = new Map(tasks.filter(isDone).map((task) => [task, finishOf(session, task.id)]));
+    const finishes = new Map(tasks.filter(isDone).map((task) => [task, finishToShow(session, task)]));
     const groundsOf = (task: BoardTask): string[] => task.unmerged ? [] : finishes.get(task)?.rests_on ?? [];
     const judge = await proofJudge(session, tasks.flatMap(groundsOf));
     const criteria = new Map<BoardTask, JudgedCriterion[]>();
