@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { hashText } from "../../lib/base/hash.ts";
-import { PIPELINE, refusalOf, Study, testStudyBothWays } from "../evidence/claims/study.ts";
+import { PIPELINE, refusalOf, Study, testStudy, testStudyBothWays } from "../evidence/claims/study.ts";
 import { PYTHON } from "../evidence/runs/lab.ts";
 import { testOnWorkbench } from "../evidence/runs/workbench.ts";
 import { callerIn } from "../support/in_process.ts";
@@ -382,4 +382,29 @@ testOnWorkbench(["python3"], "a vouch publishes no text, and neither name nor pl
   assert.doesNotMatch(await bench.verdict(id, bench.clone()), /^valid/);
   bench.edit("private/new-name.txt", "3333", "4444");
   assert.match(await bench.verdict(id), /^stale/);
+});
+
+testStudy("a vouch ends when a file changes that the edit reaches by a computed path", {
+  "a.py": "import os\nTABLES = 'tables'\nK = 1\nopen(f'parts/p{K}.txt').read()\nprint('value 1')\n",
+  ...Object.fromEntries(
+    ["d/k1.txt", "d/other.txt", "tables/a.csv", "parts/p1.txt", "parts/p2.txt", "notes/n.txt"].map((it) => [it, "1"]),
+  ),
+}, async (study) => {
+  const { id } = await study.call("claim", { text: "It holds", run: await study.python("a.py"), match: "value (.*)" });
+  study.edit("a.py", "K = 1", 'K = 2\nopen("d/k%d.txt" % 1).read()\nprint("%d items" % len(os.listdir(TABLES)))');
+  await vouch(study, id);
+  const statusAfterWriting = async (path) => {
+    const existed = study.project.exists(path);
+    study.project.write(path, "2");
+    const status = await study.status(id);
+    if (existed) study.project.write(path, "1");
+    else study.remove(path);
+    return status;
+  };
+  for (const path of ["d/k1.txt", "tables/a.csv", "tables/new.csv", "parts/p2.txt"]) {
+    assert.equal(await statusAfterWriting(path), "stale", path);
+  }
+  for (const path of ["d/other.txt", "notes/n.txt", "new.txt"]) {
+    assert.equal(await statusAfterWriting(path), "valid", path);
+  }
 });

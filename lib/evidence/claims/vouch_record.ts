@@ -44,6 +44,8 @@ export interface Pin {
   /** A hash that is blind to comments, formatting, a notebook's prose and outputs, and the functions in `unused`. */
   meaning?: string;
   unused?: string[];
+  /** The pin's name is a glob, and `hash` is of this aspect of the files that match it. */
+  glob?: "names" | "content";
 }
 
 export function packagesOf({ excused }: Pick<VouchRecord, "excused">): string[] {

@@ -5,8 +5,10 @@ import { cachedParts, cachedUnits } from "../../code/source_cache.ts";
 import { allUnits } from "../../code/units.ts";
 import type { Pin } from "../claims/vouch_record.ts";
 import { readCloneFiles, updateCloneFile } from "../inputs/clone_files.ts";
+import { hashMembers } from "../inputs/manifest.ts";
 import type { Present } from "../inputs/present.ts";
-import { hasHash } from "../inputs/stored_hashes.ts";
+import { hasHash, storedHashes } from "../inputs/stored_hashes.ts";
+import { selector } from "../inputs/trees.ts";
 
 const NAMES_FILE = "vouched-names.json";
 /** No path starts with a slash. */
@@ -49,15 +51,28 @@ export async function meaningHash(path: string, unused: string[], present: Prese
   return units && hashText(JSON.stringify(Object.entries(units).filter(([name]) => !unused.includes(name))));
 }
 
+export async function filesMatching(glob: string, present: Present): Promise<string[]> {
+  return present.filesBelow(".").filter(await selector({ glob }));
+}
+
+export async function hashMatches(glob: string, aspect: NonNullable<Pin["glob"]>, present: Present): Promise<string> {
+  const paths = await filesMatching(glob, present);
+  const hashes = await storedHashes(aspect === "content" ? paths : [], present);
+  return await hashMembers(paths.map((path) => [path, hashes.get(path) ?? ""]));
+}
+
 export async function comparePin(
   name: string,
-  { hash, meaning, unused = [] }: Pin,
+  { hash, meaning, unused = [], glob }: Pin,
   present: Present,
 ): Promise<"same" | "changed" | "unknown"> {
   const path = pathOfName(name, present);
   if (path === undefined) return "unknown";
   if (hash === undefined) return present.exists(path) ? "changed" : "same";
-  if (await hasHash(path, hash, present)) return "same";
+  const isSame = glob
+    ? present.keys.matches(hash, await hashMatches(path, glob, present))
+    : await hasHash(path, hash, present);
+  if (isSame) return "same";
   if (present.keys.isForeign(hash)) return "unknown";
   return meaning !== undefined && meaning === await meaningHash(path, unused, present) ? "same" : "changed";
 }

@@ -7,7 +7,7 @@ import { nameCopy } from "../inputs/copies.ts";
 import { isKeyed } from "../inputs/clone_key.ts";
 import { holdsSecrets } from "../inputs/guessable.ts";
 import type { Present } from "../inputs/present.ts";
-import { privateNameOf } from "../verdicts/pins.ts";
+import { filesMatching, privateNameOf } from "../verdicts/pins.ts";
 
 /** Those of `paths` that git ignores, or that hold secrets which someone may have forgotten to ignore. */
 export async function privateAmong(paths: string[], { workspace: { root, git } }: Present): Promise<Set<string>> {
@@ -22,7 +22,11 @@ export async function publishable(
   { excused, changes, pins }: Draft,
   present: Present,
 ): Promise<{ record: Omit<VouchRecord, "reason">; privatePaths: string[] }> {
-  const hidden = await privateAmong([...new Set([...pins.keys(), ...changes.map(({ path }) => path)])], present);
+  const { globs = [], files = [] } = Object.groupBy(pins.keys(), (name) => pins.get(name)!.glob ? "globs" : "files");
+  const hidden = await privateAmong([...new Set([...files, ...changes.map(({ path }) => path)])], present);
+  for (const glob of globs) {
+    if ((await privateAmong(await filesMatching(glob, present), present)).size > 0) hidden.add(glob);
+  }
   const nameOf = (path: string): string => hidden.has(path) ? privateNameOf(path, present) : path;
   const hashOf = (path: string, hash: string | undefined): string | undefined => {
     if (hash === undefined || !hidden.has(path) || isKeyed(hash)) return hash;
@@ -40,7 +44,7 @@ export async function publishable(
   };
   const pinned = Array.from(
     pins,
-    ([path, pin]) => [nameOf(path), hidden.has(path) ? { hash: hashOf(path, pin.hash) } : pin],
+    ([path, pin]) => [nameOf(path), hidden.has(path) ? { hash: hashOf(path, pin.hash), glob: pin.glob } : pin],
   );
   const diff = hashText(JSON.stringify(shown)).slice(0, 10);
   return { record: { diff, ...shown, pins: Object.fromEntries(pinned) }, privatePaths: [...hidden] };

@@ -2,13 +2,15 @@
 // vouch pins all that the text of the code suggests it can reach.
 
 import { basename, dirname } from "pathe";
+import { NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { isSource } from "../../code/language.ts";
 import { cachedUnits, readSource } from "../../code/source_cache.ts";
 import type { Pin } from "../claims/vouch_record.ts";
+import { assignmentsIn, computedGlobsOf, pathLiteralsIn } from "../inputs/path_literals.ts";
 import type { Present } from "../inputs/present.ts";
 import { storedHashes } from "../inputs/stored_hashes.ts";
 import type { RunRecord } from "../runs/run_record.ts";
-import { meaningHash } from "../verdicts/pins.ts";
+import { filesMatching, hashMatches, meaningHash } from "../verdicts/pins.ts";
 
 /** A statement that loads other code, with the lines in its brackets. */
 const LOADS_CODE =
@@ -45,6 +47,32 @@ async function filesReached(loaded: string[], addedText: string, present: Presen
   return reached;
 }
 
+/** By glob, the files whose paths the edited code may compute. `texts` are the source that it reaches. */
+async function computedPaths(
+  runs: RunRecord[],
+  addedText: string,
+  texts: string[],
+  present: Present,
+): Promise<Map<string, string[]>> {
+  const addedWords = new Set(addedText.match(/\w+/g));
+  const variables = texts.flatMap(assignmentsIn).filter(({ name }) => addedWords.has(name.split(".").at(-1)!));
+  const ofEdits = pathLiteralsIn([addedText, ...variables.map(({ value }) => value)].join("\n")).flatMap(
+    computedGlobsOf,
+  );
+  // An edit may also put another value into a pattern by which the run found its data.
+  const templates = pathLiteralsIn(texts.join("\n")).filter((literal) => literal.includes("*")).flatMap(
+    computedGlobsOf,
+  );
+  const wasRead = (path: string): boolean => runs.some((run) => run.files?.[path] && !run.outputs?.[path]);
+  const wasWritten = (path: string): boolean => runs.some((run) => run.outputs?.[path]);
+  const found = new Map<string, string[]>();
+  for (const glob of new Set([...ofEdits, ...templates])) {
+    const paths = await filesMatching(glob, present);
+    if (paths.some(ofEdits.includes(glob) ? (path) => !wasWritten(path) : wasRead)) found.set(glob, paths);
+  }
+  return found;
+}
+
 /** Gives a file's plain functions that no run executed, and whose names occur nowhere but in their definitions. */
 function unusedFinder(texts: string[], runs: RunRecord[], present: Present): (path: string) => Promise<string[]> {
   const mentions = Map.groupBy(texts.flatMap((text) => text.match(/[\p{L}\d_$]+/gu) ?? []), (word) => word);
@@ -70,8 +98,12 @@ export async function pinsFor(
   // The runs' verdicts already follow the files that they wrote, or read whole.
   const isFollowed = (path: string): boolean => runs.some((run) => run.outputs?.[path] ?? run.files?.[path]);
   const reached = await filesReached([...loaded, ...changed.filter(isSource)], addedText, present);
-  const paths = [...new Set([...changed, ...reached.values().filter((path) => !isFollowed(path))])].sort();
   const texts = [...reached].filter(isSource).map((path) => textOf(path, present));
+  const computed = await computedPaths(runs, addedText, texts, present);
+  // Where they are few, each file gets a pin, so that a verdict can name it.
+  const isFew = (matches: string[]): boolean => matches.length <= NAMED_INPUTS_MAX;
+  const reachable = [...reached, ...[...computed.values()].filter(isFew).flat()];
+  const paths = [...new Set([...changed, ...reachable.filter((path) => !isFollowed(path))])].sort();
   const unusedIn = unusedFinder(
     [...texts, ...changed.some((path) => !isSource(path)) ? [addedText] : []],
     runs,
@@ -86,6 +118,10 @@ export async function pinsFor(
     const unused = goesByMeaning ? await unusedIn(path) : [];
     const meaning = goesByMeaning ? await meaningHash(path, unused, present) : undefined;
     pins.set(path, { hash, meaning, ...meaning && unused.length > 0 && { unused } });
+  }
+  for (const [glob, matches] of computed) {
+    const aspect = isFew(matches) ? "names" : "content";
+    pins.set(glob, { hash: await hashMatches(glob, aspect, present), glob: aspect });
   }
   return pins;
 }

@@ -76,7 +76,8 @@ async function draftVouch(session: Session, typed: string) {
   await shown.add([...changes, ...await changesInLoaded(edited, present)]);
   const changed = edited.flatMap(({ id }) => excused[id]!.paths);
   const pins = await pinsFor(edited, { changed, addedText: shown.addedText }, present);
-  await shown.add(await changesInUnloaded([...pins.keys()], edited, present));
+  const pinnedFiles = [...pins.keys()].filter((name) => !pins.get(name)!.glob);
+  await shown.add(await changesInUnloaded(pinnedFiles, edited, present));
   const { record, privatePaths } = await publishable({ excused, changes: shown.changes, pins }, present);
   const covered: Covered = { id: claim.id, diff: record.diff, diffs: shown.diffs, packages: packagesOf(record) };
   return { evidence, claim, covered, record, privatePaths, doubts };
