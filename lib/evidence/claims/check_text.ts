@@ -35,6 +35,19 @@ function isNearMiss({ value, bound }: Stated, count: number): boolean {
   return !bound && !isYear && value >= 10 && count > value * 0.8 && count < value / 0.8;
 }
 
+const VERB_BEFORE =
+  /(?:\b(?:is|was|are|were|reache[sd]|scores|equals|gets|achieves|stays)|=)\s*(?:(?:now|only|just|exactly|about|above|below|over|under|at least|at most|[~≈<>≤≥])\s*)?$/i;
+const LABEL_BEFORE = /(?::|\bof|[<>≤≥≈])\s*$/;
+const CLAUSE_ENDS = /^\s*(?:[nµμm]?s\b\s*)?(?:$|[.,;)]|(?:on|in|at|for|with|after|and|but|when|over|across)\b)/i;
+const COMPARES =
+  /^\s*(?:[x×]|-?fold|times|of|out of)(?!\p{L})|^(?:\s*\p{L}+)?\s*(?:\p{L}+er|more|less|worse|above|below|ahead|behind|up|down|apart)\b/iu;
+
+/** As in "n is 400" or "accuracy: 99", but not "accuracy is 3 points higher" or "the accuracy of 3 models". */
+function isGivenAsValue({ before, after }: Stated): boolean {
+  if (CLAUSE_ENDS.test(after)) return VERB_BEFORE.test(before) || LABEL_BEFORE.test(before);
+  return VERB_BEFORE.test(before) && !COMPARES.test(after);
+}
+
 function quoted(numbers: string[]): string {
   return numbers.slice(0, 5).map((number) => `"${number}"`).join(" and ");
 }
@@ -85,7 +98,7 @@ export class TextCheck {
       for (const stated of unborne) if (shown.includes(stated.written)) unborne.delete(stated);
       miscounts.push(...now.miscounts.map((miscount) => ({ ...miscount, run: citation.run })));
     }
-    const denied = [...unborne].filter((stated) => stated.kind !== "integer" || this.#missesCitedCount(stated));
+    const denied = [...unborne].filter((stated) => stated.kind !== "integer" || this.#isWrongResult(stated));
     if (denied.length > 0) throw this.#refusal(denied);
     const miscount = miscounts.find(({ stated, count }) => unborne.has(stated) && isNearMiss(stated, count));
     if (!miscount) return;
@@ -139,11 +152,18 @@ export class TextCheck {
     return { printed, set, miscounts, hasStdout };
   }
 
-  /** "486 tests pass", citing 488. If the text gives a cited number too, this one is about something else. */
-  #missesCitedCount(stated: Stated): boolean {
+  /** Whether an integer that nothing bears out is given as a cited value, and so is no prose. */
+  #isWrongResult(stated: Stated): boolean {
     const { numbers, statements } = this.check;
-    const statesNoCitedNumber = this.uncited.length === statements.flatMap(({ numbers }) => numbers).length;
-    return statesNoCitedNumber && numbers.some(({ value }) => Number.isInteger(value) && isNearMiss(stated, value));
+    // "Accuracy is 91" may leave out the percent sign of a cited 0.912.
+    const inPercent = this.check.unsupported({ form: "single", numbers: [{ ...stated, kind: "percentage" }] });
+    if (inPercent.length === 0 && numbers.some(({ value }) => !Number.isInteger(value))) return false;
+    if (isGivenAsValue(stated) && this.check.named(stated).length > 0) return true;
+    // If the text gives a cited number too, this one is about something else.
+    if (numbers.length === 0 || this.uncited.length < statements.flatMap(({ numbers }) => numbers).length) return false;
+    // "Accuracy is 99", or "486 tests pass" citing 488.
+    return VERB_BEFORE.test(stated.before) && CLAUSE_ENDS.test(stated.after) ||
+      numbers.some(({ value }) => Number.isInteger(value) && isNearMiss(stated, value));
   }
 
   #refusal(denied: Stated[]): CockpitError {

@@ -16,6 +16,7 @@ export interface Correction {
 /** The correction, or why none is made. */
 export function correctionOf({ number, amount, doubt }: Mismatch, line: string): Correction | string {
   if (amount === undefined) return DOUBTS[doubt!];
+  if (number.mayBeNoDeviation) return DOUBTS.mayBeSpread;
   if (!number.digits) return "its digits cannot be told from others in the line";
   if (number.isCompact) {
     const text = String(Math.round(amount / (2 * number.slack)));

@@ -62,6 +62,18 @@ function scopesOf(numbers: LineNumber[], known: Known[]): LineNumber[][] {
   return known.map((_, index) => numbers.filter((it) => !othersOf(index).includes(it.centre ?? it)));
 }
 
+/** The first marker whose claim's values all come before that of the marker ahead of it. */
+function firstOutOfOrder(numbers: LineNumber[], known: Known[], matches: LineNumber[][]): Known | undefined {
+  let position = 0;
+  for (const [index, each] of known.entries()) {
+    const places = matches[index]!.filter(({ centre }) => !centre).map((number) => numbers.indexOf(number));
+    if (places.length === 0) continue;
+    const next = places.find((place) => place >= position);
+    if (next === undefined) return each;
+    position = next;
+  }
+}
+
 /** A sentence may be wrapped so that its number is on another line than its marker. */
 function numberNearby({ lines, syntax }: Document, line: DocumentLine, quoted: QuotedClaim): Finding | undefined {
   for (const near of [lines[line.number - 2], lines[line.number]]) {
@@ -123,7 +135,7 @@ export async function judgeLine(evidence: Evidence, document: Document, line: Do
   }
   const numbers = numbersOfLine(line.text, document.syntax);
   const included = includedFiles(evidence, document, line.text);
-  linkDeviations(numbers, known.map(({ quoted }) => quoted));
+  linkDeviations(numbers, line.text, known.map(({ quoted }) => quoted));
   const scopes = scopesOf(numbers, known);
   const matches = known.map(({ quoted }, index) => [...matchesOf(scopes[index]!, quoted).keys()]);
   const checked = new Set(matches.flat());
@@ -149,6 +161,12 @@ export async function judgeLine(evidence: Evidence, document: Document, line: Do
       ? (isAbsent && numberNearby(document, line, each.quoted)) || wrongNumbers(mismatches, each, line)
       : await otherProblem(each, matched.size > 0);
     if (problem) findings.set(each.marker, problem);
+  }
+  const isRight = findings.values().every(({ status }) => status === "valid" || status === "unverified");
+  const misplaced = isRight ? firstOutOfOrder(numbers, known, matches) : undefined;
+  if (misplaced) {
+    const message = "the numbers are not in the order of the markers; swap whichever are the wrong way round";
+    findings.set(misplaced.marker, { status: "wrong", message });
   }
   const unchecked = numbers.filter((it) => it.kind !== "integer" && !it.isName && !checked.has(it));
   return references.map(({ marker, claim }) => {

@@ -8,6 +8,8 @@ export interface LineNumber extends Stated {
   isName: boolean;
   /** For the deviation in "91.0 ± 0.5", the mean. */
   centre?: LineNumber;
+  /** Only its value ties it to `centre`, and another quantity may have that value by chance. */
+  mayBeNoDeviation?: true;
   /** It is a deviation that counts in the last decimal place of its mean, as in `\num{0.910(12)}`. */
   isCompact?: true;
   /** Its digits in the line, without sign or exponent. Absent if they cannot be told from others. */

@@ -14,6 +14,7 @@ export const DOUBTS = {
   complement: "it may be the value's complement, such as an error rate",
   digits: "the claim has fewer digits",
   bound: "it is a bound",
+  mayBeSpread: "the number after the mean may be its old deviation, or something else; write the deviation with ±",
   noSpread: "the claim has no deviation",
 };
 
@@ -28,6 +29,9 @@ export interface Mismatch {
 
 /** A number that never was the claim's is taken for a slip only if some unit brings the value within this factor. */
 const UNIT_FACTOR_MAX = 5;
+/** Markup that ties a number to the one before it: a subscript or superscript, smaller type, or a macro's next argument. */
+const ATTACHES =
+  /^[^&|,;]*(?:[_^]|<su[bp]>|<small>|\}\{|\\(?:tiny|scriptsize|footnotesize|small|textsubscript|std|sd)\b)[^&|,;]*$/;
 const SPREAD_WORD = /\b(?:std|sd|sem?|standard|dev\w*|spread|error)\b|[σ±]/i;
 
 /** The values that a claim states, less their deviations. */
@@ -117,7 +121,7 @@ export function isComplement(number: LineNumber, { present, former }: QuotedClai
  * A deviation may follow its mean with no sign of being one: in the next column, as a subscript, or as a macro's second
  * argument. It is known by its value, present or former.
  */
-export function linkDeviations(numbers: LineNumber[], claims: QuotedClaim[]): void {
+export function linkDeviations(numbers: LineNumber[], line: string, claims: QuotedClaim[]): void {
   const quantitiesOf = ({ present, former }: QuotedClaim): Quantity[] =>
     [present, ...former].flat().filter(({ rank }) => rank !== "minor");
   const all = claims.map(quantitiesOf);
@@ -130,7 +134,10 @@ export function linkDeviations(numbers: LineNumber[], claims: QuotedClaim[]): vo
         const factor = centre.isSpread ? undefined : factorOf(mean, centre);
         return factor !== undefined && own.some(({ isSpread, value }) => isSpread && roundsTo(number, value * factor));
       });
-    if (all.some(isPair)) number.centre = mean;
+    if (!all.some(isPair)) continue;
+    number.centre = mean;
+    const between = mean.digits && number.digits && line.slice(mean.digits.end, number.digits.start);
+    if (!ATTACHES.test(between ?? "")) number.mayBeNoDeviation = true;
   }
 }
 

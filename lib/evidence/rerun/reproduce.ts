@@ -10,21 +10,30 @@ import { isSameValue, showValue } from "../values/value.ts";
 import type { Step } from "./plan.ts";
 import type { Obstacle } from "./renew.ts";
 import type { StepOutcome } from "./take_step.ts";
+import { unrecordedCache } from "./unrecorded_cache.ts";
 
 /** `steps` has the outcome of each step of `plan`. */
 type Attempt = { plan: Step[]; steps: StepOutcome[]; obstacles: Obstacle[] };
 type Finding = Pick<Reproduction, "outcome" | "message">;
 
 /** A new run that read what an old one left, such as a cache, has not computed its result again. */
-function leftover({ history }: Evidence, runIds: string[]): string | undefined {
-  for (const id of runIds) {
-    const link = history.get(id)?.upstream?.find(({ run, assumed }) => !assumed && !runIds.includes(run));
-    if (link) return `${id} used what ${link.run} had left in ${link.paths[0]}: have it compute that afresh`;
+async function leftover(evidence: Evidence, runIds: string[]): Promise<string | undefined> {
+  const runs = runIds.flatMap((id) => evidence.history.get(id) ?? []);
+  for (const run of runs) {
+    const link = run.upstream?.find(({ run, assumed }) => !assumed && !runIds.includes(run));
+    if (link) return `${run.id} used what ${link.run} had left in ${link.paths[0]}: have it compute that afresh`;
+    const cache = await unrecordedCache(run, runs, await evidence.present());
+    if (cache) return `${run.id} read ${cache}, a cache that no recorded run wrote: move that away, and try again`;
   }
 }
 
 /** `versions` are the claim and those under it, as they were before the attempt. */
-function findingOf(evidence: Evidence, versions: Claim[], steps: StepOutcome[], obstacles: Obstacle[]): Finding {
+async function findingOf(
+  evidence: Evidence,
+  versions: Claim[],
+  steps: StepOutcome[],
+  obstacles: Obstacle[],
+): Promise<Finding> {
   const own = obstacles.filter(({ claim }) => versions.some(({ id }) => id === claim));
   const { moved, message } = own.find(({ differing }) => differing) ?? {};
   if (moved) {
@@ -33,7 +42,7 @@ function findingOf(evidence: Evidence, versions: Claim[], steps: StepOutcome[], 
   if (message) return { outcome: "differs", message };
   const failed = steps.find(({ outcome }) => outcome === "failed");
   if (failed) return { outcome: "inconclusive", message: `${failed.run} failed (${failed.message})` };
-  const reused = leftover(evidence, steps.map(({ run }) => run!));
+  const reused = await leftover(evidence, steps.map(({ run }) => run!));
   if (reused) return { outcome: "inconclusive", message: reused };
   const skipped = own.find(({ found }) => found)?.found;
   if (skipped) {
@@ -57,7 +66,8 @@ export async function recordReproductions(
   attempt: Attempt,
 ): Promise<Reproduction[]> {
   const evidence = openEvidence(session);
-  const reproductions = claims.flatMap((claim): Reproduction[] => {
+  const reproductions: Reproduction[] = [];
+  for (const claim of claims) {
     const ids = [claim, ...claimsUnder(evidence.log, claim)].map(({ id }) => id);
     const versions = claims.filter(({ id }) => ids.includes(id));
     const cited = versions.flatMap(({ evidence }) => evidence.map(({ run }) => run));
@@ -67,10 +77,11 @@ export async function recordReproductions(
       outcome === "failed" && endedByItself(evidence.history.get(run!)!)
     );
     const isWhole = cited.every((id) => chain.includes(id)) && steps.every(({ outcome }) => outcome === "ran");
-    if (steps.length === 0 || !isWhole && !hasFailed) return [];
+    if (steps.length === 0 || !isWhole && !hasFailed) continue;
     const runs = steps.flatMap(({ run }) => run ?? []);
-    return [{ id: claim.id, ...findingOf(evidence, versions, steps, attempt.obstacles), runs, of: chain }];
-  });
+    const finding = await findingOf(evidence, versions, steps, attempt.obstacles);
+    reproductions.push({ id: claim.id, ...finding, runs, of: chain });
+  }
   if (reproductions.length === 0) return [];
   await session.write((transaction) => reproductions.forEach((it) => transaction.record(REPRODUCED, it)), {
     admit: false,

@@ -82,3 +82,23 @@ testStudy("a claim names only a hypothesis that exists", PIPELINE, async (study)
   assert.match(await refusalOf(claim("NOPE")), /"NOPE".*Known hypotheses: H1/);
   await claim("h1");
 });
+
+testStudy("an integer that is given as a cited value must be that value, and one in prose need not", {
+  "a.py": `open("r.json", "w").write('{"ours": 0.912, "n": 40, "accuracy": 0.75}')`,
+}, async (study) => {
+  const run = await study.python("a.py");
+  const claim = (text, key) => study.call("claim", { text, run, path: "r.json", key });
+  const wrong = [
+    ...[["n is 400", "n"], ["n = 400 samples", "n"], ["We have n: 4", "n"], ["Accuracy is 99", "ours"]],
+    ...[["Ours reaches 99 on the test set", "ours"], ["Accuracy is above 99", "accuracy"]],
+    ["It gives 0.75, so accuracy is 99", "accuracy"],
+  ];
+  for (const [text, key] of wrong) assert.match(await refusalOf(claim(text, key)), /The text says "(400|4|99)"/, text);
+  const right = [
+    ...[["n is 40", "n"], ["Accuracy is 91", "ours"], ["Accuracy is above 70", "accuracy"]],
+    ...[["Accuracy over 4 seeds is 0.75", "accuracy"], ["The accuracy of 3 models is 75%", "accuracy"]],
+    ...[["Accuracy is 3 points higher, at 75%", "accuracy"], ["It beats all 3 baselines", "ours"]],
+    ...[["Ours gets 91% when k is 5", "ours"], ["Ours is the best of 3", "ours"], ["Ours was 1 of the best", "ours"]],
+  ];
+  for (const [text, key] of right) assert.equal((await claim(text, key)).status, "valid", text);
+});

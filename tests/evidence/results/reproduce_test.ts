@@ -57,6 +57,35 @@ testStudy("a run that only reads its own cache reproduces nothing", {
   assert.deepEqual([outcome, message.includes("cache.txt")], ["inconclusive", true]);
 });
 
+testStudy("a cache that no recorded run wrote is told from data", {
+  "variable.py":
+    "import os\nKEPT = os.path.join('out', 'score.txt')\nif not os.path.exists(KEPT): open(KEPT, 'w').write('0.91')\nprint('acc', open(KEPT).read())",
+  "pattern.py":
+    "from pathlib import Path\nkept = Path(f'f{1}.txt')\nif not kept.exists(): kept.write_text('0.91')\nprint('acc', kept.read_text())",
+  "named.py": "print('acc', open('.cache/a').read())",
+  "data.py":
+    "import json\nrows = open('data.json').read()\nname = 'r'\njson.dump(rows, open(f'{name}.json', 'w'))\nopen('cache_sizes.csv').read()\nprint('acc', rows)",
+  ...Object.fromEntries(
+    ["out/score.txt", "f1.txt", ".cache/a", "data.json", "cache_sizes.csv"].map((it) => [it, "0.91"]),
+  ),
+}, async (study) => {
+  const caches = {
+    "variable.py": "out/score.txt",
+    "pattern.py": "f1.txt",
+    "named.py": ".cache/a",
+    "data.py": undefined,
+  };
+  for (const [script, cache] of Object.entries(caches)) {
+    const { id } = await study.call("claim", { text: "It is 91%", run: await study.python(script), match: "acc (.*)" });
+    const [{ outcome, message = "" }] = (await reproduce(study.call, id)).reproductions;
+    assert.deepEqual(
+      [outcome, /read (\S+), a cache/.exec(message)?.[1]],
+      [cache ? "inconclusive" : "same", cache],
+      script,
+    );
+  }
+});
+
 testStudy("rerun restates a claim that cockpit worded, and no other", SWEEP, async (study) => {
   await sweep(study, ["0.1"]);
   await study.call("compare claim", { id: "plain" });
