@@ -218,6 +218,12 @@ export const RENEWALS_JUDGED_MAX = 5;
 
 /** The values that a table shows when nobody named any. */
 export const FOUND_VALUES_MAX = 8;
+/** The same, with `--wide` and on the page. */
+export const WIDE_VALUES_MAX = 50;
+/** The start of a text or table that a run wrote, where the page shows it. */
+export const OUTPUT_SHOWN_BYTES_MAX = 128 << 10;
+/** A larger output is not opened to be shown. */
+export const OUTPUT_OPENED_BYTES_MAX = 16 << 20;
 /** The outputs of a run in which values are sought when no path is given. */
 export const RESULT_FILES_MAX = 20;
 /** A larger output is searched only if `--path` names it. */

@@ -2,6 +2,7 @@
 
 import { CsvError } from "csv-parse/sync";
 import { extname } from "pathe";
+import { OUTPUT_SHOWN_BYTES_MAX } from "../../base/limits.ts";
 import { maskKnownFormats } from "../execute/secrets/known_formats.ts";
 import { isSecretValue, MASK, maskText } from "../execute/secrets/text.ts";
 import { cellsOf } from "../values/table.ts";
@@ -23,8 +24,6 @@ const IMAGE_TYPES = new Map([
 ]);
 const DELIMITERS = new Map([[".csv", ","], [".tsv", "\t"]]);
 
-/** The start of a text or table that is shown. */
-const OUTPUT_SHOWN_BYTES_MAX = 128 << 10;
 /** A key that the cut goes through would not be recognised, so this much more is masked and then dropped. */
 const MARGIN_BYTES = 8 << 10;
 /** A line of YAML, INI or a log that gives a name its value, which a command line never has. */

@@ -2,15 +2,13 @@
 
 import { CockpitError } from "../../base/errors.ts";
 import { resolveId } from "../../base/ids.ts";
+import { OUTPUT_OPENED_BYTES_MAX } from "../../base/limits.ts";
 import { staysInside } from "../../platform/paths.ts";
 import type { Evidence } from "../evidence.ts";
 import { looksSecret } from "../inputs/guessable.ts";
 import { isOutside } from "../outside/allowed.ts";
 import { outputOf } from "../runs/run_record.ts";
 import { type Content, contentOf } from "./content.ts";
-
-/** A larger output is not opened to be shown. */
-const OUTPUT_OPENED_BYTES_MAX = 16 << 20;
 
 export interface ShownOutput {
   run: string;

@@ -1,7 +1,7 @@
 // The answer of `compare`: rows that are filtered, sorted and grouped, with notes on whatever is missing.
 
 import { shortList } from "../../base/fit.ts";
-import { FOUND_VALUES_MAX } from "../../base/limits.ts";
+import { FOUND_VALUES_MAX, WIDE_VALUES_MAX } from "../../base/limits.ts";
 import { plural } from "../../base/text.ts";
 import { type Address, isLive } from "../claims/claim_record.ts";
 import type { Evidence } from "../evidence.ts";
@@ -40,9 +40,6 @@ export interface Request extends Selection {
   sort?: string;
   descending?: boolean;
 }
-
-/** The values that a wide table shows. */
-const WIDE_VALUES_MAX = 50;
 
 /** Those that were asked for; else the numbers that are no echo of a setting, those that differ first. */
 export function valueNames(rows: FullRow[], { keys, match, wide }: Selection, notes: string[]): string[] {
