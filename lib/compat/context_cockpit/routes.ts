@@ -26,19 +26,16 @@ function post<Body extends Shape>(
   shape: Body,
   handle: (body: z.output<z.ZodMiniObject<Body>>, caller: Caller) => Promise<object>,
 ): Route {
-  async function parse(request: RouteRequest) {
-    const known = Object.entries(await request.body() ?? {}).filter(([key]) => Object.hasOwn(shape, key));
-    return parseInput(shape, Object.fromEntries(known)) as z.output<z.ZodMiniObject<Body>>;
+  async function parseBody(request: RouteRequest, caller: Caller): Promise<z.output<z.ZodMiniObject<Body>>> {
+    try {
+      const known = Object.entries(await request.body() ?? {}).filter(([key]) => Object.hasOwn(shape, key));
+      return parseInput(shape, Object.fromEntries(known)) as z.output<z.ZodMiniObject<Body>>;
+    } catch (error) {
+      // The call never reaches the gate, which would have logged the refusal.
+      throw await refuse(operation, {}, caller, error);
+    }
   }
-  return {
-    method: "POST",
-    path,
-    handle: async (request, caller) =>
-      handle(
-        await parse(request).catch(async (error) => Promise.reject(await refuse(operation, {}, caller, error))),
-        caller,
-      ),
-  };
+  return { method: "POST", path, handle: async (request, caller) => handle(await parseBody(request, caller), caller) };
 }
 
 const name = field.optional(field.anyLine("", NAME_CHARS_MAX));
@@ -76,11 +73,11 @@ const READS = [
 
 export function compatRoutes(broadcast: (event: object) => void): Route[] {
   /** Announces a write, and answers with the file that it changed. */
-  function written(file: "state" | "decisions", caller: Caller, action: string, details: object) {
+  function written(file: "state" | "decisions", caller: Caller, action: string, details: object): Promise<object> {
     broadcast(contextUpdated(caller.workspace, `${file}.md`, "api_update", { action, ...details }));
     return perform(exportFile, { file }, caller);
   }
-  async function remove({ task_id }: { task_id: string }, caller: Caller) {
+  async function remove({ task_id }: { task_id: string }, caller: Caller): Promise<object> {
     await perform(removeTask, { task_id }, caller);
     return written("state", caller, "delete_task", { task_id });
   }

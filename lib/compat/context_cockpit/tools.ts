@@ -92,15 +92,10 @@ export const CONTEXT_COCKPIT_TOOLS: AnyTool[] = [
     operation: handover,
     input: { author: field.optional(field.id("")), handover_note: field.text("What you did, and what comes next") },
     toInput: ({ author, handover_note }) => ({ author, note: handover_note }),
-    reply: ({ author, timestamp, held_tasks = [] }) => ({
-      success: true,
-      message: `The handover note is saved.${
-        held_tasks.length > 0 ? " You still held the tasks below; they are free again." : ""
-      }`,
-      author,
-      timestamp,
-      held_tasks,
-    }),
+    reply({ author, timestamp, held_tasks = [] }) {
+      const freed = held_tasks.length > 0 ? " You still held the tasks below; they are free again." : "";
+      return { success: true, message: `The handover note is saved.${freed}`, author, timestamp, held_tasks };
+    },
   }),
   defineTool({
     name: "cockpit_synthesize_prompt",

@@ -20,7 +20,7 @@ export const importRecords = defineOperation({
   exitCode: ({ unreadable }) => unreadable.length > 0 ? 1 : 0,
 });
 
-/** What a server offers of it: tasks alone, from files in the workspace. */
+/** The import that MCP and HTTP offer: only tasks, and only from files in the workspace. */
 export const importTasksOnly = defineOperation({
   ...importRecords,
   summary: "Bring in tasks from Beads, Backlog.md, Task Master, Spec Kit or `gh issue list --json`",
@@ -31,36 +31,47 @@ export const importTasksOnly = defineOperation({
 });
 
 function taskAdvice({ added, finished, links_in_notes, differing }: Imported): string[] {
-  return [
-    added.blockers && "Blockers hold back the tasks that were deferred, in review or the like; see `cockpit blocker`.",
-    links_in_notes && `${plural(links_in_notes, "link")} to a missing task or in a cycle went into the notes.`,
-    finished &&
-    `${finished} of the tasks ${
-      finished === 1 ? "is" : "are"
-    } finished; \`cockpit task archive\` moves those out of state.md.`,
-    differing.length > 0 &&
-    `Left as the board has them, though their title or state differs: ${shortList(differing, LINES_SHOWN_MAX)}`,
-  ].filter((line) => typeof line === "string");
+  const lines = [];
+  if (added.blockers) {
+    lines.push("Blockers hold back the tasks that were deferred, in review or the like; see `cockpit blocker`.");
+  }
+  if (links_in_notes > 0) {
+    lines.push(`${plural(links_in_notes, "link")} to a missing task or in a cycle went into the notes.`);
+  }
+  if (finished > 0) {
+    const verb = finished === 1 ? "is" : "are";
+    lines.push(`${finished} of the tasks ${verb} finished; \`cockpit task archive\` moves those out of state.md.`);
+  }
+  if (differing.length > 0) {
+    const ids = shortList(differing, LINES_SHOWN_MAX);
+    lines.push(`Left as the board has them, though their title or state differs: ${ids}`);
+  }
+  return lines;
+}
+
+function problemLines(unreadable: readonly string[]): string[] {
+  if (unreadable.length === 0) return [];
+  const lines = [`Could not read ${plural(unreadable.length, "part")}; mend them and import again:`];
+  for (const problem of unreadable.slice(0, LINES_SHOWN_MAX)) lines.push(`  ${problem}`);
+  const more = unreadable.length - LINES_SHOWN_MAX;
+  if (more > 0) lines.push(`  … and ${more} more; --json gives all`);
+  return lines;
+}
+
+/** Such as "runs 3, other events 2". */
+function countsText(counts: Record<string, number>): string {
+  return Object.entries(counts).map(([kind, count]) => `${kind.replaceAll("_", " ")} ${count}`).join(", ");
 }
 
 function render(imported: Imported): string {
-  const { sources, added, left_out, unreadable } = imported;
-  const listed = (counts: Record<string, number>) =>
-    Object.entries(counts).map(([kind, count]) => `${kind.replaceAll("_", " ")} ${count}`).join(", ");
-  const more = unreadable.length - LINES_SHOWN_MAX;
-  return [
-    listed(added)
-      ? `Imported from ${shortList(sources, 3)}: ${listed(added)}`
-      : `Nothing new in ${shortList(sources, 3)}`,
-    ...listed(left_out) ? [`Left out: ${listed(left_out)}`] : [],
-    ...taskAdvice(imported),
-    ...added.claims
-      ? ["See which claims still hold with `cockpit claims`; `cockpit rerun` renews the stale ones."]
-      : [],
-    ...unreadable.length > 0
-      ? [`Could not read ${plural(unreadable.length, "part")}; mend them and import again:`]
-      : [],
-    ...unreadable.slice(0, LINES_SHOWN_MAX).map((problem) => `  ${problem}`),
-    ...more > 0 ? [`  … and ${more} more; --json gives all`] : [],
-  ].join("\n");
+  const sources = shortList(imported.sources, 3);
+  const added = countsText(imported.added);
+  const leftOut = countsText(imported.left_out);
+  const lines = [added ? `Imported from ${sources}: ${added}` : `Nothing new in ${sources}`];
+  if (leftOut) lines.push(`Left out: ${leftOut}`);
+  lines.push(...taskAdvice(imported));
+  if (imported.added.claims) {
+    lines.push("See which claims still hold with `cockpit claims`; `cockpit rerun` renews the stale ones.");
+  }
+  return [...lines, ...problemLines(imported.unreadable)].join("\n");
 }

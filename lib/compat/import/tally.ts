@@ -6,9 +6,9 @@ export class Tally {
   readonly unreadable: string[] = [];
   /** The added tasks that are done or dropped. */
   finished = 0;
-  /** The links between tasks that the board cannot hold, and that are said in the tasks' notes instead. */
+  /** The links between tasks that the board cannot hold, which are described in the tasks' notes instead. */
   links_in_notes = 0;
-  /** The old ids of tasks imported before whose title or state is now another than on the board. */
+  /** The old ids of tasks imported before whose title or state now differs from the board's. */
   readonly differing: string[] = [];
 
   count(outcome: "added" | "left_out", kind: string, amount = 1): void {

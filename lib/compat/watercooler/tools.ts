@@ -16,6 +16,12 @@ import { setStatus } from "../../threads/operations/set_status.ts";
 import { signer } from "../../threads/operations/signer.ts";
 import { COMPAT_TOOL_SET } from "../names.ts";
 
+type ToolOver<Op extends AnyOperation> = Pick<AnyTool, "name" | "set" | "description"> & {
+  operation: Op;
+  input: Op["input"];
+  explain: NonNullable<AnyOperation["mcp"]>["explain"];
+};
+
 /** The two reading tools take Watercooler's `format`, under its names and under ours. */
 export function withFormat(tool: AnyTool): AnyTool {
   if (tool.operation !== listThreads && tool.operation !== readThread) return tool;
@@ -27,7 +33,8 @@ export function withFormat(tool: AnyTool): AnyTool {
   };
 }
 
-function like<Op extends AnyOperation>(name: string, operation: Op) {
+/** The definition of a tool that takes the operation's own arguments. */
+function like<Op extends AnyOperation>(name: string, operation: Op): ToolOver<Op> {
   const description = operation.mcp?.description ?? operation.summary;
   // These two serve the web page, and Watercooler has neither.
   const { known_only: _known, title_from_body: _title, ...shared } = operation.input;
@@ -39,7 +46,7 @@ function like<Op extends AnyOperation>(name: string, operation: Op) {
     operation,
     input,
     explain: operation.mcp?.explain,
-  } as const;
+  };
 }
 
 export const WATERCOOLER_TOOLS: AnyTool[] = [

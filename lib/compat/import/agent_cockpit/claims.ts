@@ -9,6 +9,7 @@ type Evidence = EntryOf<"claim_recorded">["claim"]["evidence"][number];
 
 /** Follows the runs and claims of a log in order, to tell what each short id meant when it was used. */
 export class ClaimHistory {
+  /** By path, the runs that wrote the file, oldest first. */
   readonly #writers = new Map<string, RunEntry[]>();
   /** The latest claim under each of the log's ids. */
   readonly claims = new Map<string, ClaimRecord>();
@@ -17,13 +18,13 @@ export class ClaimHistory {
     for (const path of Object.keys(entry.run.outputs)) this.#writers.getOrInsert(path, []).push(entry);
   }
 
-  /** The ledger events that stand for a claim. None if the log lacks its runs; one on a failed run is retracted. */
+  /** The ledger events for a claim, or none if the log lacks its runs. A claim that cites a failed run is retracted. */
   eventsFor(entry: EntryOf<"claim_recorded">): NewEvent[] {
     const { id: alias, text, hypothesis, evidence: cited } = entry.claim;
-    const authors = cited.map((one) => this.#authorsOf(one));
-    const evidence = cited.flatMap((one, at) => authors[at]!.map((author) => citationOf(one, author)));
-    if (cited.length === 0 || authors.some((runs) => runs.length === 0)) return [];
-    const failed = authors.flat().some(({ run }) => run.exit !== 0);
+    const sources = cited.map((citation) => ({ citation, runs: this.#runsBehind(citation) }));
+    if (sources.length === 0 || sources.some(({ runs }) => runs.length === 0)) return [];
+    const evidence = sources.flatMap(({ citation, runs }) => runs.map((run) => citationOf(citation, run)));
+    const failed = sources.some(({ runs }) => runs.some(({ run }) => run.exit !== 0));
     const earlier = this.claims.get(alias);
     const claim: ClaimRecord = {
       id: idFor("claim", entry),
@@ -32,41 +33,48 @@ export class ClaimHistory {
       hypothesis: hypothesis ?? undefined,
       alias,
     };
-    if (earlier && !failed && substanceOf(earlier) === substanceOf(claim)) {
+    if (earlier && !failed && meaningOf(earlier) === meaningOf(claim)) {
       return [["claim.renewed", { id: earlier.id, evidence }]];
     }
     const recorded: NewEvent = ["claim.recorded", { ...claim, replaces: earlier?.id }];
-    if (!failed) this.claims.set(alias, claim);
-    else this.claims.delete(alias);
-    return failed
-      ? [recorded, ["claim.retracted", { id: claim.id, reason: "Imported, but it cites a run that failed" }]]
-      : [recorded];
+    if (failed) {
+      this.claims.delete(alias);
+      return [recorded, ["claim.retracted", { id: claim.id, reason: "Imported, but it cites a run that failed" }]];
+    }
+    this.claims.set(alias, claim);
+    return [recorded];
   }
 
   /**
    * Every run that may have produced the value: after a merge several can share an id, and a run that rewrote a shared
    * file was credited with the fields that another command had left there.
    */
-  #authorsOf({ run: id, path, key }: Evidence): RunEntry[] {
+  #runsBehind({ run: id, path, key }: Evidence): RunEntry[] {
     const writers = staysInside(path) ? this.#writers.get(path) ?? [] : [];
-    const fieldHash = ({ run }: RunEntry) =>
-      run.outputKeys[path]?.[key ?? ""] ?? run.outputKeys[path]?.[key?.split(".")[0] ?? ""];
-    const authors = writers.flatMap((named, at) => {
+    function fieldHash({ run }: RunEntry): string | null | undefined {
+      const hashes = run.outputKeys[path];
+      return hashes?.[key ?? ""] ?? hashes?.[key?.split(".")[0] ?? ""];
+    }
+    const runs = writers.flatMap((named, index) => {
       if (named.run.id !== id) return [];
-      let first = at;
-      while (first > 0 && fieldHash(named) && fieldHash(writers[first - 1]!) === fieldHash(named)) first--;
-      const origin = writers.slice(first, at + 1).findLast(({ run }) => run.cmd === writers[first]!.run.cmd)!;
+      // Go back to the run that first gave the field this value. The latest run of that command is its real source.
+      const hash = fieldHash(named);
+      let first = index;
+      while (first > 0 && hash && fieldHash(writers[first - 1]!) === hash) first--;
+      const command = writers[first]!.run.cmd;
+      const origin = writers.slice(first, index + 1).findLast(({ run }) => run.cmd === command)!;
       return [named, origin];
     });
-    return [...new Set(authors)];
+    return [...new Set(runs)];
   }
 }
 
-function citationOf({ path, key, value }: Evidence, author: RunEntry): Citation {
-  const address = { run: idFor("run", author), path };
+function citationOf({ path, key, value }: Evidence, run: RunEntry): Citation {
+  const address = { run: idFor("run", run), path };
   return key && value !== undefined ? { ...address, key, ...storeValue(value) } : address;
 }
 
-function substanceOf({ text, hypothesis, evidence }: ClaimRecord): string {
+/** Equal for two claims that say the same about the same values. */
+function meaningOf({ text, hypothesis, evidence }: ClaimRecord): string {
   return JSON.stringify([text, hypothesis, evidence.map(({ run, path, key, digest }) => [path, key, digest ?? run])]);
 }

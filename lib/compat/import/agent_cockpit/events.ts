@@ -5,7 +5,12 @@ const maybe = z.nullish;
 /** Paths with the first 12 hex digits of their SHA-1, or null for a file that could not be read. */
 const hashes = z._default(z.record(text, z.nullable(text)), {});
 
-function event<const Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) {
+type Envelope<Type extends string> = { type: z.ZodMiniLiteral<Type>; ts: z.iso.ZodMiniISODateTime; agent: typeof text };
+
+function event<const Type extends string, Shape extends z.core.$ZodShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodMiniObject<z.core.util.Writeable<Envelope<Type> & Shape>> {
   return z.object({ type: z.literal(type), ts: z.iso.datetime({ offset: true }), agent: text, ...shape });
 }
 
@@ -92,7 +97,7 @@ export const SourceEvent = z.discriminatedUnion("type", [
 
 export const CARRIED_TYPES = new Set<unknown>(SourceEvent.def.options.map(({ shape }) => shape.type.def.values[0]));
 
-/** `key` stands for the event's content. Its own id is a counter, which merges repeat. */
+/** `key` is a hash of the event's content. The event's own id is a counter, so it is not unique after a merge. */
 export type Entry = z.output<typeof SourceEvent> & { key: string };
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 

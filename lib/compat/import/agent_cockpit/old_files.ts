@@ -9,7 +9,10 @@ import { confined, statIfPresent } from "../../../store/files.ts";
 
 export type Version = { hash: string; bytes: number };
 
-/** Finds the content that a short SHA-1 of Agent Cockpit's stands for, so as to give its SHA-256. */
+/** Agent Cockpit keeps this many hex digits of a SHA-1. */
+const SHA1_DIGITS = 12;
+
+/** Finds the content that has a short SHA-1 from Agent Cockpit's log, and gives its SHA-256. */
 export class OldFiles {
   constructor(private readonly workspace: Workspace, private readonly present: Present) {}
 
@@ -20,7 +23,9 @@ export class OldFiles {
       if (onDisk?.sha1 === sha1) return { hash: (await this.present.hash(path))!, bytes: onDisk.bytes };
       for (const revision of isObjectId(commit) ? [commit, "HEAD"] : ["HEAD"]) {
         const bytes = await this.#committed(revision, path);
-        if (bytes && createHash("sha1").update(bytes).digest("hex").slice(0, 12) === sha1) return this.#keep(bytes);
+        if (bytes && createHash("sha1").update(bytes).digest("hex").slice(0, SHA1_DIGITS) === sha1) {
+          return this.#keep(bytes);
+        }
       }
       return { hash: hashText(`lost content, SHA-1 ${sha1}`), bytes: 0 };
     });
@@ -33,16 +38,16 @@ export class OldFiles {
     });
   }
 
-  async #sha1OnDisk(path: string) {
+  async #sha1OnDisk(path: string): Promise<{ sha1: string; bytes: number } | undefined> {
     const info = statIfPresent(`${this.workspace.root}/${path}`);
     if (!info?.isFile) return undefined;
     const hash = createHash("sha1");
     const file = await Deno.open(confined(`${this.workspace.root}/${path}`, "read"));
     for await (const chunk of file.readable) hash.update(chunk);
-    return { sha1: hash.digest("hex").slice(0, 12), bytes: info.size };
+    return { sha1: hash.digest("hex").slice(0, SHA1_DIGITS), bytes: info.size };
   }
 
-  async #committed(revision: string, path: string) {
+  async #committed(revision: string, path: string): Promise<Uint8Array<ArrayBuffer> | undefined> {
     const { root, git } = this.workspace;
     return git && await readCommitted(root, revision, path);
   }

@@ -19,7 +19,7 @@ import type { OldFiles } from "./old_files.ts";
 
 type RunEntry = EntryOf<"run_recorded">;
 
-interface Setting {
+interface ImportContext {
   workspace: Workspace;
   present: Present;
   old: OldFiles;
@@ -28,13 +28,18 @@ interface Setting {
 }
 
 /**
- * The records of these runs, by key. Their code and configs count whole. Agent Cockpit never recorded data, so each
- * also rests on the repository's data files as they were at its commit, or as they are now where git cannot tell.
+ * The records of the `wanted` runs, by key. Any change to a run's code or config files makes it stale. Agent Cockpit
+ * never recorded data, so each run also depends on the repository's data files: as they were at its commit, or as they
+ * are now where git cannot tell.
  */
-export async function convertRuns(all: RunEntry[], wanted: Set<Entry>, setting: Setting) {
+export async function convertRuns(
+  all: RunEntry[],
+  wanted: Set<Entry>,
+  context: ImportContext,
+): Promise<Map<string, RunRecord>> {
   const records = new Map<string, RunRecord>();
   if (!all.some((entry) => wanted.has(entry))) return records;
-  const { workspace, present, old, log } = setting;
+  const { workspace, present, log } = context;
   const ignored = Ignored.compact((await gitFactsOf(workspace)).ignored);
   const data = await membersOf({ folder: ".", select: "data", except: [log] }, {}, present);
   const results = new Set(all.flatMap(({ run }) => Object.keys(run.outputs)));
@@ -42,22 +47,16 @@ export async function convertRuns(all: RunEntry[], wanted: Set<Entry>, setting: 
   const written = new Map<string, Output>();
   for (const entry of all) {
     const { run } = entry;
-    const outputs: Record<string, Output> = {};
-    for (const [path, sha1] of Object.entries(run.outputs).filter(([path]) => staysInside(path))) {
-      const earlier = written.get(path);
-      // A size of 0 would say that nothing can have been carried over from the earlier file.
-      const origin = earlier && { how: "unseen" as const, before: { hash: earlier.hash, bytes: earlier.bytes || 1 } };
-      outputs[path] = { ...await old.find(path, sha1, run.commit), how: "created", ...origin };
-    }
+    const outputs = await outputsOf(entry, written, context);
     if (wanted.has(entry)) {
-      const files = await inputsOf(entry, setting);
+      const files = await inputsOf(entry, context);
       // What later runs created is left out, as it is for any run that might have read everything.
       const existing = data.filter(([path]) => !outputs[path] && (!results.has(path) || written.has(path)));
-      const then = await present.once(`data at ${run.commit}`, () => dataChangedSince(run.commit, givenData, setting));
-      const tree = await dataTree(existing.map(([path, hash]) => [path, then.get(path) ?? hash]), ignored, setting);
+      const then = await present.once(`data at ${run.commit}`, () => dataChangedSince(run.commit, givenData, context));
+      const tree = await dataTree(existing.map(([path, hash]) => [path, then.get(path) ?? hash]), ignored, context);
       const used = [...Object.keys(files), ...existing.map(([path]) => path)];
       records.set(entry.key, {
-        ...await outline(entry),
+        ...await recordWithoutFiles(entry),
         files,
         outputs,
         trees: hasKnownCode(entry) ? [tree] : [UNKNOWN_CODE],
@@ -69,6 +68,24 @@ export async function convertRuns(all: RunEntry[], wanted: Set<Entry>, setting: 
   return records;
 }
 
+/** `written` has the last output of the earlier runs at each path. */
+async function outputsOf(
+  { run }: RunEntry,
+  written: ReadonlyMap<string, Output>,
+  { old }: ImportContext,
+): Promise<Record<string, Output>> {
+  const outputs: Record<string, Output> = {};
+  for (const [path, sha1] of Object.entries(run.outputs)) {
+    if (!staysInside(path)) continue;
+    const version = await old.find(path, sha1, run.commit);
+    const earlier = written.get(path);
+    // A size of 0 would say that nothing can have been carried over from the earlier file.
+    const before = earlier && { hash: earlier.hash, bytes: earlier.bytes || 1 };
+    outputs[path] = before ? { ...version, how: "unseen", before } : { ...version, how: "created" };
+  }
+  return outputs;
+}
+
 /** Agent Cockpit hashed nothing for a command in which it found no script, such as `make` or `python -m`. */
 function hasKnownCode({ run }: RunEntry): boolean {
   const paths = Object.keys(run.hashes);
@@ -78,7 +95,7 @@ function hasKnownCode({ run }: RunEntry): boolean {
 /** No tree has this hash, so a run that rests on it is stale until it is run again. */
 const UNKNOWN_CODE: TreeInput = { folder: ".", select: "all", hash: hashText("unknown code"), count: 0, assumed: true };
 
-async function outline(entry: RunEntry): Promise<RunRecord> {
+async function recordWithoutFiles(entry: RunEntry): Promise<RunRecord> {
   const { cmd, commit, exit, ms } = entry.run;
   const words = wordsOf(cmd);
   const command = await maskSecrets(words, Deno.env.toObject());
@@ -98,8 +115,8 @@ async function outline(entry: RunEntry): Promise<RunRecord> {
   };
 }
 
-async function inputsOf({ run }: RunEntry, setting: Setting): Promise<Record<string, string>> {
-  const { workspace, present, old } = setting;
+async function inputsOf({ run }: RunEntry, context: ImportContext): Promise<Record<string, string>> {
+  const { workspace, present, old } = context;
   const files: Record<string, string> = {};
   for (const path of await missedCode(run.cmd, Object.keys(run.hashes).filter(staysInside), workspace, present)) {
     const then = isObjectId(run.commit) ? await old.at(run.commit, path) : undefined;
@@ -116,12 +133,12 @@ async function inputsOf({ run }: RunEntry, setting: Setting): Promise<Record<str
   return files;
 }
 
-/** The hashes that they had at `commit`. */
+/** The data files that have been edited since `commit`, each with the hash that it had then. */
 async function dataChangedSince(
   commit: RunEntry["run"]["commit"],
   givenData: Set<string>,
-  { workspace, old }: Setting,
-) {
+  { workspace, old }: ImportContext,
+): Promise<Map<string, string | undefined>> {
   const hashes = new Map<string, string | undefined>();
   // The commit may never have reached this clone.
   if (!workspace.git || !isObjectId(commit) || !await resolveRevision(workspace.root, `${commit}^{commit}`)) {
@@ -133,7 +150,11 @@ async function dataChangedSince(
   return hashes;
 }
 
-async function dataTree(members: Members, ignored: Ignored, { workspace: { root }, log }: Setting): Promise<TreeInput> {
+async function dataTree(
+  members: Members,
+  ignored: Ignored,
+  { workspace: { root }, log }: ImportContext,
+): Promise<TreeInput> {
   const parts = Object.groupBy(members, ([path]) => ignored.entryFor(path) ? "ignored" : "kept");
   return {
     folder: ".",

@@ -11,12 +11,13 @@ import { toLevel } from "../../../oversight/level.ts";
 import { NEEDS, type PlannedStage, type StageMark } from "../../../plan/plan_log.ts";
 import { staysInside } from "../../../platform/paths.ts";
 import type { NewEvent } from "../../../store/ledger/event.ts";
+import { needOfToolName } from "../../names.ts";
 import { ClaimHistory } from "./claims.ts";
 import { type Entry, type EntryOf, idFor } from "./events.ts";
 import type { OldFiles } from "./old_files.ts";
 import { placeCard } from "./tasks.ts";
 
-/** Turns a log's events into ledger events, one at a time and in order, remembering what its short ids stand for. */
+/** Turns a log's events into ledger events, one at a time and in order, remembering the record behind each short id. */
 export class Translator {
   readonly #history = new ClaimHistory();
   readonly #tasks = new Map<string | null | undefined, string>();
@@ -55,9 +56,8 @@ export class Translator {
         return [["plan.set", { stages: this.#stages }]];
       case "stage_updated": {
         const stage = this.#stages.find(({ name }) => name === entry.id_);
-        return stage
-          ? [["stage.set", { id: stage.id, title: stage.title, status: entry.status } satisfies StageMark]]
-          : [];
+        if (!stage) return [];
+        return [["stage.set", { id: stage.id, title: stage.title, status: entry.status } satisfies StageMark]];
       }
       case "task_upserted": {
         const isFirst = !this.#tasks.has(entry.task.id);
@@ -66,11 +66,10 @@ export class Translator {
       }
       case "progress_reported":
         return [[REPORT_FILED, this.#report(entry)]];
-      case "gate_rejected":
-        return [[
-          "refused",
-          { operation: entry.tool, code: "refused", message: clip(maskText(entry.message), 300) },
-        ]];
+      case "gate_rejected": {
+        const message = clip(maskText(entry.message), 300);
+        return [["refused", { operation: entry.tool, code: "refused", message }]];
+      }
       case "node_created":
         return [];
     }
@@ -81,9 +80,8 @@ export class Translator {
     const change = { ...rest, ...value && { value: toLevel(value) } };
     if (!status) return change;
     if (!["verified", "optimized", "refuted"].includes(status)) return { ...change, status, rests_on: [] };
-    const rests_on = [...this.#history.claims.values()].filter(({ hypothesis }) => hypothesis === rest.id).map((
-      { id },
-    ) => id);
+    const claims = [...this.#history.claims.values()].filter(({ hypothesis }) => hypothesis === rest.id);
+    const rests_on = claims.map(({ id }) => id);
     return { ...change, status: rests_on.length > 0 ? status : "open", rests_on };
   }
 
@@ -124,7 +122,7 @@ export class Translator {
     return [["decision.answered", answer]];
   }
 
-  /** It was bound to no content, so it covers no change here. */
+  /** Agent Cockpit did not record the files' content with a report, so an imported report covers no change. */
   #report(entry: EntryOf<"progress_reported">): ReportRecord {
     const { files, summary, why, next, task } = entry;
     const named = files.length > 0 ? ` (${clip(files.join(", "), 500)})` : "";
@@ -140,7 +138,7 @@ export class Translator {
 }
 
 function plannedStage(stage: EntryOf<"stages_planned">["stages"][number], at: number, entry: Entry): PlannedStage {
-  const asked = stage.needs.map((tool) => tool.replace("cockpit_", "").replace("decide", "decision"));
+  const asked = stage.needs.map(needOfToolName);
   return {
     id: `${idFor("stage", entry)}${at}`,
     name: stage.id,

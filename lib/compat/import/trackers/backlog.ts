@@ -34,11 +34,11 @@ export function readBacklog(files: readonly [path: string, text: string][]): Sou
   // A link may spell an id another way than its task does: `task-7`, `BACK-007` or plain `7`.
   const byNumber = new Map(tasks.toReversed().map(({ old_id }) => [numberOf(old_id), old_id]));
   const ids = new Set(tasks.filter(({ state }) => state !== "dropped").map(({ old_id }) => old_id));
-  const meant = (typed: string): string => ids.has(typed) ? typed : byNumber.get(numberOf(typed)) ?? typed;
-  return tasks.map((task) => ({ ...task, parent: task.parent && meant(task.parent), after: task.after?.map(meant) }));
+  const idOf = (link: string): string => ids.has(link) ? link : byNumber.get(numberOf(link)) ?? link;
+  return tasks.map((task) => ({ ...task, parent: task.parent && idOf(task.parent), after: task.after?.map(idOf) }));
 }
 
-/** Drafts are counted apart from tasks. */
+/** An id without its prefix and leading zeros. A draft keeps its prefix, since drafts are numbered apart from tasks. */
 function numberOf(id: string): string {
   return id.toLowerCase().replace(/^(?!draft-)\D*/, "").replace(/\b0+(?=\d)/g, "");
 }

@@ -84,14 +84,14 @@ function taskOf(issue: Issue, all: ReadonlyMap<string, Issue>): SourceTask {
   const parentLink = links.find(({ type }) => type === "parent-child");
   const others = links.filter((link) => link !== parentLink && !BLOCKING.includes(link.type));
   // The children of `bd-a3f8` are `bd-a3f8.1` and so on, with or without a link that says so.
-  const namesake = /^(.+)\.\d+$/.exec(id)?.[1];
+  const parentById = /^(.+)\.\d+$/.exec(id)?.[1];
   const inDescription = extractCriteria(description ?? "");
   const inField = splitCriteria(acceptance_criteria ?? "");
   return {
     old_id: id,
     text: title,
     ...stateOfIssue(issue),
-    parent: parentLink?.to ?? (namesake && all.has(namesake) ? namesake : null),
+    parent: parentLink?.to ?? (parentById && all.has(parentById) ? parentById : null),
     after: links.filter(({ type }) => BLOCKING.includes(type)).map(({ to }) => to),
     priority,
     assignee,

@@ -16,7 +16,7 @@ export interface Split {
 const ITEM_START = /^(?:[-*+]|\d+[.)])\s*(?:\[([ xX])\]\s+)?/;
 const TITLE = /^[^\p{L}]*(acceptance criteria|acceptance|definition of done)[^\p{L}]*(\(.*\))?$/iu;
 
-/** A description may quote a merge conflict, which in a file of its own would be refused. */
+/** A description may quote a merge conflict, which `scan` refuses. So the markers are disguised, at the same length. */
 function scanDescription(text: string): Document {
   return { ...scan(text.replace(/^<(?=<{6})/gm, "."), ""), text };
 }
@@ -60,7 +60,9 @@ export function extractCriteria(text: string): Split {
     if (line.kind === "text" && lines[index + 1]?.kind !== "item") continue;
     const { criteria, rest } = splitCriteria(text.slice(line.end, end));
     split.criteria = [...split.criteria, ...criteria];
-    split.rest += text.slice(keptFrom, line.start) + (rest.trim() && `${textOf(document, line)}\n\n${rest.trim()}\n\n`);
+    split.rest += text.slice(keptFrom, line.start);
+    // The title stays only if something other than criteria was under it.
+    if (rest.trim()) split.rest += `${textOf(document, line)}\n\n${rest.trim()}\n\n`;
     keptFrom = end;
   }
   split.rest += text.slice(keptFrom);

@@ -10,14 +10,14 @@ export interface Linked {
   after: string[];
 }
 
-/** A link that was taken from `task`. */
+/** A link that was removed from `task`. */
 export interface Cut {
   task: Linked;
   kind: "parent" | "after";
   target: string;
 }
 
-/** Takes links from the `added` tasks until the board can hold them, and says which. */
+/** Removes links from the `added` tasks until the board can hold them, and returns the removed links. */
 export function cutCycles(added: readonly Linked[], existing: readonly Linked[]): Cut[] {
   const byId = new Map([...existing, ...added].map((task) => [task.id, task]));
   const cuts: Cut[] = [];
@@ -31,16 +31,16 @@ export function cutCycles(added: readonly Linked[], existing: readonly Linked[])
     task.after = task.after.filter((id) => id !== target);
     cuts.push({ task, kind: "after", target });
   }
-
-  // Parents that go in a circle make a chain without end, like those that are nested too deeply.
-  const cutParent = (task: Linked): void => {
+  function cutParent(task: Linked): void {
     cuts.push({ task, kind: "parent", target: task.parent! });
     task.parent = null;
-  };
+  }
+
+  // First parents that form a cycle, then those that are nested too deeply.
   for (const task of added) if (ancestorsOf(task).includes(task)) cutParent(task);
   for (const task of added) if (ancestorsOf(task).length >= TASK_DEPTH_MAX) cutParent(task);
 
-  // The usual cases first, since each search below starts afresh.
+  // Most cycles are between a task and its own ancestor. Cut those directly, since each search below walks all tasks.
   const isNew = new Set(added);
   for (const task of added) {
     for (const { id } of [task, ...ancestorsOf(task)]) if (task.after.includes(id)) cutAfter(task, id);
@@ -49,15 +49,21 @@ export function cutCycles(added: readonly Linked[], existing: readonly Linked[])
     }
   }
   const order = new TaskOrder({ tasks: [...byId.values()] as BoardTask[], byId: byId as Map<string, BoardTask> });
-  for (let cycle; (cycle = order.cycleFrom(added as BoardTask[]));) {
-    const links = cycle.slice(1).flatMap(({ id: target }, index) => {
-      const waiter = byId.get(cycle![index]!.id)!;
-      const holders = [waiter, ...ancestorsOf(waiter)].filter((task) => isNew.has(task) && task.after.includes(target));
-      return holders.map((task) => ({ task, target }));
-    });
-    // A cycle that was on the board already is for `addTasks` to report.
-    if (!links[0]) break;
-    cutAfter(links[0].task, links[0].target);
+  /** The first link of a cycle that belongs to a new task. A task also waits for whatever its ancestors wait for. */
+  function linkToCut(cycle: readonly BoardTask[]): { task: Linked; target: string } | undefined {
+    for (let index = 1; index < cycle.length; index++) {
+      const waiter = byId.get(cycle[index - 1]!.id)!;
+      const target = cycle[index]!.id;
+      const task = [waiter, ...ancestorsOf(waiter)].find((one) => isNew.has(one) && one.after.includes(target));
+      if (task) return { task, target };
+    }
+    return undefined;
   }
-  return cuts;
+  while (true) {
+    const cycle = order.cycleFrom(added as BoardTask[]);
+    const link = cycle && linkToCut(cycle);
+    // A cycle with no new link was on the board already, and `addTasks` reports it.
+    if (!link) return cuts;
+    cutAfter(link.task, link.target);
+  }
 }

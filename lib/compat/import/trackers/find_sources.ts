@@ -36,10 +36,16 @@ export async function findSources(path: string, root: string, tally: Tally): Pro
     // Other programs use these names too, so a file that is no tracker's is passed over here.
     sources.push(...await sourcesInFile(file, root, tally, { isNamed: false }));
   }
+  const backlog = findBacklog(path);
+  if (backlog) sources.push(await backlogSource(path, backlog, root));
+  return sources;
+}
+
+/** The task files of the first Backlog.md project below `path`, or else those directly in it. */
+function findBacklog(path: string): TextFile[] | undefined {
   const homes = BACKLOG_HOMES.map((name) => name === "." ? path : `${path}/${name}`);
-  const candidates = [...homes.map((home) => BACKLOG_FOLDERS.map((name) => `${home}/${name}`)), [path]];
-  const files = candidates.map((folders) => folders.flatMap(backlogFiles)).find(isBacklog);
-  return files ? [...sources, await backlogSource(path, files, root)] : sources;
+  const projects = homes.map((home) => BACKLOG_FOLDERS.flatMap((name) => backlogFiles(`${home}/${name}`)));
+  return [...projects, backlogFiles(path)].find(isBacklog);
 }
 
 async function sourcesInFile(path: string, root: string, tally: Tally, { isNamed = true } = {}): Promise<Source[]> {
@@ -84,7 +90,7 @@ function namesIn(folder: string): string[] {
 
 type TextFile = [path: string, text: string];
 
-/** Both a task's name and its front matter make a file a task, so that damage to either does not hide it. */
+/** A file is a task if its name or its front matter says so. Damage to one of them then does not hide it. */
 function backlogFiles(folder: string): TextFile[] {
   if (!namesIn(folder).some((name) => BACKLOG_NAME.test(name))) return [];
   return namesIn(folder).filter((name) => /\.md$/i.test(name) && isFile(`${folder}/${name}`))

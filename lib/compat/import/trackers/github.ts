@@ -82,9 +82,10 @@ function contentOf(issue: Issue): Omit<SourceTask, "old_id"> {
   const [assignee, ...others] = (assignees ?? []).map(({ login }) => login);
   const isClosed = state ? state === "CLOSED" : closed ?? Boolean(fields.closedAt);
   const reason = GIVEN_UP.get(stateReason?.toUpperCase() ?? "");
+  const closedAs = reason ? "dropped" : "done";
   return {
     text: title,
-    state: !isClosed ? "open" : reason ? "dropped" : "done",
+    state: isClosed ? closedAs : "open",
     reason,
     assignee,
     labels: (labels ?? []).map(({ name }) => name),

@@ -17,16 +17,17 @@ export interface Plan {
   holds: string[];
   /** The tasks that were imported before. */
   known: number;
-  /** The old ids of those among them whose title or state is now another than on the board. */
+  /** The old ids of those among them whose title or state now differs from the board's. */
   differing: string[];
   /** The links that could only be kept as words in the notes. */
   looseLinks: number;
 }
 
-/** The same in every clone, so that two people's imports merge into one. Never all hexadecimal, as `newId` is not. */
+/** The same in every clone, so that two people's imports merge into one. Like `newId`'s, it is never all hexadecimal. */
 function idFor({ tracker, scope }: Source, key: string): string {
-  const digits = Array.from(hashText(`${tracker}\n${scope}\n${key}`).slice(0, 10), (digit) => parseInt(digit, 16));
-  return `task-${"ghjkmnpqrstvwxyz"[digits[0]!]}${digits.slice(1).map((digit) => digit.toString(16)).join("")}`;
+  const hash = hashText(`${tracker}\n${scope}\n${key}`);
+  const letter = "ghjkmnpqrstvwxyz"[parseInt(hash[0]!, 16)];
+  return `task-${letter}${hash.slice(1, 10)}`;
 }
 
 function titleOf({ text }: SourceTask): string {
@@ -46,13 +47,13 @@ function plain(text: string): string {
 function idsOf(source: Source, earlier: Earlier, board: Board): Map<SourceTask, string> {
   const present = board.tasks.flatMap(({ id, old_id, text }) => old_id ? [[id, { old_id, text }] as const] : []);
   // A source that was moved, or exported with other fields, has another scope. Its tasks are still the same.
-  const byLikeness = new Map([...earlier, ...present].map(([id, { old_id, text }]) => [`${old_id}\n${text}`, id]));
+  const byOldIdAndTitle = new Map([...earlier, ...present].map(([id, { old_id, text }]) => [`${old_id}\n${text}`, id]));
   const ids = new Map<SourceTask, string>();
   const used = new Set<string>();
   for (const task of source.tasks) {
     const { old_id, key = old_id } = task;
     const title = titleOf(task);
-    const alike = byLikeness.get(`${oneLine(old_id)}\n${title}`);
+    const alike = byOldIdAndTitle.get(`${oneLine(old_id)}\n${title}`);
     let id = alike && !used.has(alike) ? alike : idFor(source, key);
     // After a merge, two different tasks can have one number.
     for (let count = 1; used.has(id); count++) id = idFor(source, `${key}\n${title}\n${count}`);
@@ -74,8 +75,9 @@ export function planImport(source: Source, earlier: Earlier, board: Board, nowMs
   };
   const differs = ([task, id]: [SourceTask, string]): boolean => {
     const here = board.byId.get(id);
-    return here !== undefined &&
-      (here.text !== titleOf(task) || here.completed !== ((task.state ?? "open") !== "open"));
+    if (!here) return false;
+    const isFinished = (task.state ?? "open") !== "open";
+    return here.text !== titleOf(task) || here.completed !== isFinished;
   };
   return {
     tasks: fresh.map(([task, id]) => newTask(task, links.get(id)!, remarks.get(id) ?? [])),
@@ -103,7 +105,9 @@ function linkUp(
   const find = (old_id: string): string | undefined => byOldId.get(old_id) ?? [idFor(source, old_id)].find(isKnown);
   const links = new Map<string, Linked>();
   const remarks = new Map<string, string[]>();
-  const remark = (id: string, text: string): void => void remarks.getOrInsert(id, []).push(text);
+  function remark(id: string, text: string): void {
+    remarks.getOrInsert(id, []).push(text);
+  }
   for (const [{ parent, after = [] }, id] of fresh) {
     const above = parent ? find(parent) : undefined;
     const canNest = above !== undefined && (freshIds.has(above) || board.byId.has(above));

@@ -10,7 +10,7 @@ import { endOfTask, stepOf, taskLines, type TaskStart } from "./spec_kit_steps.t
 
 const INDEPENDENT_TEST = /^\*\*Independent Test(?: Criteria)?:?\*\*:?[ \t]*(\S.*(?:\n(?![-*#\s]).+)*)\n?/im;
 
-/** A heading of level 2 or less, and what stands under it. */
+/** A level 2 heading and the lines under it, or the lines before the first such heading. */
 interface Part {
   title: string;
   /** Its lines that belong to no task. */
@@ -72,15 +72,19 @@ function partsOf(document: Document, starts: ReadonlyMap<number, TaskStart>, idO
   for (let index = 0; index < lines.length;) {
     const line = lines[index]!;
     const part = parts.at(-1)!;
-    const end = starts.has(index) ? endOfTask(document, index, starts) : undefined;
-    if (end !== undefined) {
-      const outer = part.steps.findLast(({ indent }) => indent < line.indent);
-      part.steps.push({ ...stepOf(document, starts.get(index)!, end, idOf), group, indent: line.indent });
-      part.steps.at(-1)!.task.parent = outer?.task.old_id;
-    } else if (line.level === 2) parts.push({ title: titleOf(document, line), prose: "", steps: [] });
+    const start = starts.get(index);
+    if (start) {
+      const end = endOfTask(document, index, starts);
+      const step = { ...stepOf(document, start, end, idOf), group, indent: line.indent };
+      step.task.parent = part.steps.findLast(({ indent }) => indent < line.indent)?.task.old_id;
+      part.steps.push(step);
+      index = end;
+      continue;
+    }
+    if (line.level === 2) parts.push({ title: titleOf(document, line), prose: "", steps: [] });
     else if (line.level !== 1 && line.kind !== "rule") part.prose += text.slice(line.start, lines[index + 1]?.start);
-    if (line.kind === "heading" && end === undefined) group++;
-    index = end ?? index + 1;
+    if (line.kind === "heading") group++;
+    index++;
   }
   return parts;
 }

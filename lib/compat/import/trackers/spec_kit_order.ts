@@ -26,20 +26,24 @@ function wait({ task }: Step, earlier: readonly Step[]): void {
   task.after = [...task.after ?? [], ...earlier.map(({ task }) => task.old_id)];
 }
 
-/** Each step waits for the one before it. A run of parallel steps under one heading counts as one. */
+/** Each step waits for the one before it. Consecutive parallel steps under one heading count as one. */
 export function orderSteps(steps: readonly Step[]): void {
   for (const siblings of Map.groupBy(steps, ({ task }) => task.parent).values()) {
-    let [before, run]: [Step[], Step[]] = [[], []];
+    let previousBatch: Step[] = [];
+    let batch: Step[] = [];
     for (const step of siblings) {
-      const joinsRun = step.isParallel && run[0]?.isParallel && run[0].group === step.group;
-      if (!joinsRun) [before, run] = [run, []];
-      run.push(step);
-      wait(step, before);
+      const joinsBatch = step.isParallel && batch[0]?.isParallel && batch[0].group === step.group;
+      if (!joinsBatch) {
+        previousBatch = batch;
+        batch = [];
+      }
+      batch.push(step);
+      wait(step, previousBatch);
     }
   }
 }
 
-/** Each phase waits for the one before it. User stories are independent of each other, so a run of them counts as one. */
+/** Each phase waits for the one before it. User stories are independent, so consecutive ones count as one. */
 export function orderPhases(phases: readonly SourceTask[]): void {
   const isStory = (text: string): boolean => /\b(User\sStory|US\s?\d)/i.test(text);
   orderSteps(phases.map((task) => ({ name: task.old_id, task, isParallel: isStory(task.text), group: 0, indent: 0 })));
@@ -50,7 +54,8 @@ export function addStatedOrder(steps: readonly Step[], prose: string): void {
   const places = new Map(steps.map(({ name }, index) => [name, index]));
   function named(list: string): Step[] {
     return Array.from(list.matchAll(ID_OR_RANGE)).flatMap(([, first, last = first]) => {
-      const [from, to] = [places.get(first!), places.get(last!)];
+      const from = places.get(first!);
+      const to = places.get(last!);
       return from === undefined || to === undefined ? [] : steps.slice(from, to + 1);
     });
   }

@@ -19,7 +19,7 @@ const ABOUT_TASKS = /dependenc|parallel|execution|strategy|summary/i;
 /** The first line of a task, in its parts. */
 export interface TaskStart {
   index: number;
-  /** What stands between its brackets. */
+  /** The character between its brackets. */
   box: string | undefined;
   name: string;
   words: string;
@@ -32,7 +32,8 @@ export interface TaskStart {
 export function taskLines(document: Document, isSpecKit: boolean): Map<number, TaskStart> {
   const named = namedTasks(document);
   const usual = named.filter(({ name }) => name.startsWith("T"));
-  const starts = usual.length > 0 || !isSpecKit ? usual : named.length > 0 ? named : unnamedTasks(document);
+  let starts = usual;
+  if (isSpecKit && usual.length === 0) starts = named.length > 0 ? named : unnamedTasks(document);
   return new Map(starts.map((start) => [start.index, start]));
 }
 
@@ -47,14 +48,16 @@ function* linesOf(document: Document): Generator<{ index: number; line: Line; is
 }
 
 function namedTasks(document: Document): TaskStart[] {
-  const [marked, plain]: [TaskStart[], TaskStart[]] = [[], []];
+  const marked: TaskStart[] = [];
+  const plain: TaskStart[] = [];
   const seen = new Set<string>();
   for (const { index, line, isAboutTasks } of linesOf(document)) {
     const [, box, name, words = ""] = TASK_LINE.exec(textOf(document, line)) ?? [];
     if (name === undefined) continue;
     // Without a box, another letter is more often the number of a requirement or a risk.
     if (box === undefined && (isAboutTasks || seen.has(name) || !name.startsWith("T"))) continue;
-    (box !== undefined || line.kind === "heading" ? marked : plain).push({ index, box, name, words });
+    const list = box !== undefined || line.kind === "heading" ? marked : plain;
+    list.push({ index, box, name, words });
     seen.add(name);
   }
   // Where some tasks are marked as such, any other line that starts with an id only mentions one.
@@ -67,12 +70,13 @@ function unnamedTasks(document: Document): TaskStart[] {
   const counts = new Map<string, number>();
   for (const { index, line, isAboutTasks } of linesOf(document)) {
     const [, bullet, box, words] = UNNAMED_LINE.exec(textOf(document, line)) ?? [];
-    if (words === undefined || (box === undefined && (isAboutTasks || line.indent > 0 || !/^\d/.test(bullet!)))) {
-      continue;
-    }
-    const twins = counts.get(words) ?? 0;
-    counts.set(words, twins + 1);
-    starts.push({ index, box, name: hashText(`${twins} ${words}`).slice(0, 6), words });
+    if (words === undefined) continue;
+    // Without a box, only a numbered item at the top level is a task.
+    const isNumberedStep = !isAboutTasks && line.indent === 0 && /^\d/.test(bullet!);
+    if (box === undefined && !isNumberedStep) continue;
+    const repeats = counts.get(words) ?? 0;
+    counts.set(words, repeats + 1);
+    starts.push({ index, box, name: hashText(`${repeats} ${words}`).slice(0, 6), words });
   }
   return starts;
 }
@@ -103,13 +107,14 @@ export function stepOf(
   const details = at < end ? dedent(text.slice(lines[at]!.start, lines[end - 1]!.end).split("\n")).join("\n") : "";
   const tagged = TAGS.exec(start)![0];
   const tags = Array.from(tagged.matchAll(/\[(.*?)\]/g), ([, tag]) => tag!);
+  const hasUsualBox = /[ x]/i.test(box ?? " ");
   const isDone = box === undefined ? /\[x\]/i.test(tagged) || start.includes("✅") : /x/i.test(box);
   const task: SourceTask = {
     old_id: idOf(name),
     text: words.join(" ").slice(tagged.length),
     state: isDone ? "done" : "open",
     labels: tags.filter((tag) => !/^[Px ]$/i.test(tag)),
-    notes: [details, /[ x]/i.test(box ?? " ") ? "" : `Its box was marked [${box}].`],
+    notes: [details, hasUsualBox ? "" : `Its box was marked [${box}].`],
   };
   return { name, task, isParallel: tags.includes("P") };
 }

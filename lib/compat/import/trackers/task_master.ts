@@ -57,8 +57,9 @@ function subtasksOf(parent: Task, subtasks: Task[], tag: string): SourceTask[] {
     // A plain number means a sibling if there is one, and otherwise a whole task.
     const dependencies = subtask.dependencies?.map((id) => siblings.has(fullId(id)) ? fullId(id) : id);
     const task = taskOf({ ...subtask, id: fullId(subtask.id), dependencies }, tag);
+    task.parent = `${tag}/${parent.id}`;
     // Task Master never hands out a sub-task of a task that has ended, whatever its own status.
-    return { ...task, parent: `${tag}/${parent.id}`, ...state && !task.state && { state, reason } };
+    return state && !task.state ? { ...task, state, reason } : task;
   });
 }
 
