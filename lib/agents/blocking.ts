@@ -36,7 +36,7 @@ async function stopsCompletion(session: Session, decision: Decision, typed: stri
   return isAsker(session, decision) || isFromParent(session, decision);
 }
 
-/** Otherwise a blocked agent could hand its work to a subagent. */
+/** A decision also blocks the asker's subagents, or a blocked agent could hand its work to one. */
 function isFromParent({ actor }: Session, { asker, task }: Decision): boolean {
   return !task && asker === actor.parent;
 }
@@ -49,5 +49,6 @@ function stopsEvidence(session: Session, decision: Decision): boolean {
   const leases = liveLeases(session.workspace);
   // Compare names, not callers: the agent may have taken the task over MCP and now be on the CLI.
   if (leases.get(decision.task)?.holder !== session.actor.name) return false;
-  return ![...leases].some(([id, { key }]) => id !== decision.task && key === callerKey(session));
+  const holdsAnotherTask = [...leases].some(([id, { key }]) => id !== decision.task && key === callerKey(session));
+  return !holdsAnotherTask;
 }

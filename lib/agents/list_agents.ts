@@ -1,74 +1,16 @@
 import { plural } from "../base/text.ts";
 import { Tasks } from "../board/tasks/views.ts";
 import * as field from "../core/fields.ts";
-import { FRONT_ENDS } from "../core/front_end.ts";
-import { logEntry } from "../core/log_entry.ts";
+import { type LogEntry, logEntry } from "../core/log_entry.ts";
 import { defineOperation } from "../core/operation.ts";
-import { AUTOMATIC_ACTOR } from "../core/record_kind.ts";
 import { sessionAt } from "../core/replay.ts";
 import type { LiveFact, Session } from "../core/session.ts";
 import { currentBranch } from "../git/refs.ts";
 import { scanChanges } from "../oversight/changes/scan.ts";
 import { openDecisions } from "../oversight/decisions/list.ts";
-import { loginName } from "../platform/user.ts";
 import { type Lease, liveLeases } from "../sharing/leases.ts";
-import type { EventType, LedgerEvent } from "../store/ledger/event.ts";
-import { applyEvents, type Projection } from "../store/ledger/ledger.ts";
-
-type Count = "runs" | "claims" | "tasks_done" | "reports" | "refusals";
-
-const COUNTED = new Map<EventType, Count>([
-  ["run.recorded", "runs"],
-  ["claim.recorded", "claims"],
-  ["task.done", "tasks_done"],
-  ["report.filed", "reports"],
-  ["refused", "refusals"],
-]);
-
-interface Activity {
-  name: string;
-  counts: Record<Count, number>;
-  reportedFiles: number;
-  /** What was unreported when it last reported or was stopped by its hook. */
-  left: string[];
-  last: Pick<LedgerEvent, "id" | "clock">;
-  /** It has called a tool, which no person does. */
-  usedTools?: boolean;
-  /** It has used the web board or answered a decision, which people do. */
-  actedAsPerson?: boolean;
-  /** The branch on which it last took a task. */
-  tookOn?: string;
-}
-
-const activityLog: Projection<Record<string, Activity>, "*"> = {
-  name: "activity",
-  version: 2,
-  types: ["*"],
-  initial: () => ({}),
-  apply(log, { id, clock, actor, via, type, data }) {
-    if (actor === AUTOMATIC_ACTOR) return;
-    // The prefix keeps a name such as "constructor" from being mistaken for a property of every object.
-    const activity = log[`@${actor}`] ??= {
-      name: actor,
-      counts: { runs: 0, claims: 0, tasks_done: 0, reports: 0, refusals: 0 },
-      reportedFiles: 0,
-      left: [],
-      last: { id, clock },
-    };
-    const count = COUNTED.get(type);
-    if (count) activity.counts[count]++;
-    if (clock > activity.last.clock) activity.last = { id, clock };
-    const usedBy = FRONT_ENDS[via]?.usedBy;
-    // An answer in a client's form comes through that client's server, under the person's name.
-    if (type === "decision.answered" || usedBy === "people") activity.actedAsPerson = true;
-    else if (usedBy === "agents") activity.usedTools = true;
-    if (type === "task.taken") activity.tookOn = data.branch;
-    if (type === "report.missed") activity.left = data.paths;
-    if (type !== "report.filed") return;
-    activity.reportedFiles += data.files.length;
-    activity.left = data.left ?? [];
-  },
-};
+import { applyEvents } from "../store/ledger/ledger.ts";
+import { activityLog, type Counts, isPersonsActivity } from "./activity.ts";
 
 interface Worktree {
   branch: string | null;
@@ -85,13 +27,29 @@ const WORKTREE: LiveFact<Promise<Worktree>> = {
   recall: () => Promise.resolve({ branch: null, isUnreported: () => true }),
 };
 
-/** Events do not say whether a person made them, so this goes by what the actor has done. */
-function isPersonsActivity({ name, usedTools, actedAsPerson }: Activity): boolean {
-  return !usedTools && (actedAsPerson === true || name === loginName());
-}
-
 /** Another machine, or to be exact another clone. `id` is the same for all that it holds at one time. */
 type Machine = { id: string; login: string | null };
+
+interface HeldTask {
+  id: string;
+  text: string;
+  branch: string | null;
+  /** Null for a task that is held in this clone. */
+  machine: Machine | null;
+}
+
+interface AgentSummary extends Counts {
+  name: string;
+  is_person: boolean;
+  branch: string | null;
+  holds: HeldTask[];
+  /** The ids of its open decisions. */
+  waits_for: string[];
+  last_action: LogEntry | null;
+  left_unreported: string[];
+  /** From 0 to 1: the files that it reported, among those and the ones that it left. Null if there are neither. */
+  report_rate: number | null;
+}
 
 /** The leases that were taken in this clone. The past does not tell them from others. */
 const LOCAL_LEASES: LiveFact<ReadonlyMap<string, Lease> | undefined> = {
@@ -99,7 +57,7 @@ const LOCAL_LEASES: LiveFact<ReadonlyMap<string, Lease> | undefined> = {
   recall: () => undefined,
 };
 
-async function listAgents(session: Session) {
+async function listAgents(session: Session): Promise<AgentSummary[]> {
   const { ledger, home } = session.workspace;
   const siblings = session.unmerged(["*"]);
   // It reads every event, so only its totals are kept. Totals do not depend on the order.
@@ -111,14 +69,13 @@ async function listAgents(session: Session) {
   ]);
   const held = Map.groupBy(tasks.held(), ({ id }) => tasks.leases.get(id)!.holder);
   const local = session.fact(LOCAL_LEASES);
-  function holding(
-    { id, text }: { id: string; text: string },
-  ): { id: string; text: string; branch: string | null; machine: Machine | null } {
+  function holding({ id, text }: { id: string; text: string }): HeldTask {
     const { key, branch, login = null } = tasks.leases.get(id)!;
     const isElsewhere = local !== undefined && local.get(id)?.key !== key;
     return { id, text, branch, machine: isElsewhere ? { id: key, login } : null };
   }
-  return Object.values(activities).sort((a, b) => b.last.clock - a.last.clock).map((activity) => {
+  const latestFirst = Object.values(activities).sort((a, b) => b.last.clock - a.last.clock);
+  return latestFirst.map((activity) => {
     const { name, counts, reportedFiles, last } = activity;
     const unmerged = siblings.findLast(({ id }) => id === last.id);
     const event = unmerged ?? ledger.newestFirst(last.clock).find(({ id }) => id === last.id);
@@ -135,7 +92,6 @@ async function listAgents(session: Session) {
       last_action: event ? logEntry(event, session) : null,
       ...counts,
       left_unreported: left,
-      /** From 0 to 1: the files that it reported, among those and the ones that it left. Null if there are neither. */
       report_rate: reportedFiles + left.length > 0 ? reportedFiles / (reportedFiles + left.length) : null,
     };
   });
@@ -145,17 +101,20 @@ function machineName({ login }: Machine): string {
   return login ? `on ${login}'s machine` : "on another machine";
 }
 
-function agentText(agent: Awaited<ReturnType<typeof listAgents>>[number]): string {
+function agentText(agent: AgentSummary): string {
   const { name, branch, holds, waits_for, last_action: last, runs, claims, refusals, report_rate } = agent;
   const counts = [plural(runs, "run"), plural(claims, "claim"), plural(refusals, "refusal")];
   if (report_rate !== null) counts.push(`${Math.round(100 * report_rate)}% reported`);
-  return [
+  const lines = [
     `${name}${agent.is_person ? " (a person)" : ""}${branch ? ` on ${branch}` : ""}: ${counts.join(", ")}`,
-    ...holds.map(({ id, text, machine }) => `  holds ${id}  ${text}${machine ? ` (${machineName(machine)})` : ""}`),
-    ...waits_for.map((id) => `  waits for ${id}`),
-    ...agent.left_unreported.length > 0 ? [`  left unreported: ${agent.left_unreported.join(", ")}`] : [],
-    ...last ? [`  last, at ${last.time.slice(0, 19).replace("T", " ")}: ${last.type} ${last.summary}`] : [],
-  ].join("\n");
+  ];
+  for (const { id, text, machine } of holds) {
+    lines.push(`  holds ${id}  ${text}${machine ? ` (${machineName(machine)})` : ""}`);
+  }
+  for (const id of waits_for) lines.push(`  waits for ${id}`);
+  if (agent.left_unreported.length > 0) lines.push(`  left unreported: ${agent.left_unreported.join(", ")}`);
+  if (last) lines.push(`  last, at ${last.time.slice(0, 19).replace("T", " ")}: ${last.type} ${last.summary}`);
+  return lines.join("\n");
 }
 
 export const agents = defineOperation({

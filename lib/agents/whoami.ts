@@ -11,8 +11,12 @@ export const whoami = defineOperation({
   cli: { example: "cockpit whoami --as reviewer" },
   async run({ hook }, session) {
     const { actor: { name, source, via }, workspace: { root, git } } = session;
-    if (hook) requireCommandLine(session);
-    const output = hook && await (await import("./hooks/identity.ts")).onIdentityEvent(session, hook);
+    let output: string | undefined;
+    if (hook) {
+      requireCommandLine(session);
+      const { onIdentityEvent } = await import("./hooks/identity.ts");
+      output = await onIdentityEvent(session, hook);
+    }
     return {
       actor: name,
       source,

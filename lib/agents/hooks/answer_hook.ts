@@ -30,16 +30,16 @@ export async function answerHook(
   if (isDuplicate(session.workspace, wiredFor, runner)) return "{}";
   const forwarded = await answerElsewhere(session, input);
   if (forwarded !== undefined) return forwarded;
-  return JSON.stringify(
-    await reply({
-      session: await asAgent(session, runner, input),
-      input,
-      dialect: DIALECTS[runner],
-      conversation: `${runner} ${input.conversation_id ?? input.session_id}`,
-    }),
-  );
+  const answer = await reply({
+    session: await asAgent(session, runner, input),
+    input,
+    dialect: DIALECTS[runner],
+    conversation: `${runner} ${input.conversation_id ?? input.session_id}`,
+  });
+  return JSON.stringify(answer);
 }
 
+/** The session under the name of the client's agent, unless the user chose a name. */
 export async function asAgent(session: Session, runner: HookRunner, input: HookInput): Promise<Session> {
   const { actor, caller, call, workspace } = session;
   const isChosen = actor.source !== "login" && actor.source !== "shell";
@@ -82,7 +82,8 @@ async function answerElsewhere({ workspace, call, actor }: Session, input: HookI
   const worktree = worktreeHolding(git, input.cwd);
   if (!worktree || worktree.dir === git.dir) return undefined;
   const [program, ...args] = [...selfCommand(), call.operation, "--hook", String(call.input.hook)];
-  args.push("--repo", rootIn(workspace, worktree), ...actor.source === "--as" ? ["--as", actor.name] : []);
+  args.push("--repo", rootIn(workspace, worktree));
+  if (actor.source === "--as") args.push("--as", actor.name);
   const child = new Deno.Command(program, { args, stdin: "piped", stdout: "piped" }).spawn();
   await new Blob([JSON.stringify({ ...input, forwarded: true })]).stream().pipeTo(child.stdin).catch(() => {});
   return new TextDecoder().decode((await child.output()).stdout).trim();

@@ -33,10 +33,7 @@ export async function beforeCommit(session: Session): Promise<HookReply> {
       output: `cockpit: uncommitted records of ${branches} stay out of this commit. Commit them there.`,
     };
   }
-  const list = titledList(
-    "cockpit: this commit breaks claims with changes that nobody reported:",
-    breaking,
-    changeLine,
-  );
-  return { ok: list.length === 0, output: list.length === 0 ? "" : [...list, ADVICE].join("\n") };
+  if (breaking.length === 0) return { ok: true, output: "" };
+  const title = "cockpit: this commit breaks claims with changes that nobody reported:";
+  return { ok: false, output: [...titledList(title, breaking, changeLine), ADVICE].join("\n") };
 }

@@ -20,8 +20,8 @@ const isText = (value: unknown): value is string => typeof value === "string";
 export function editsOf({ tool_name, tool_input }: HookInput): Edit[] {
   if (isText(tool_name) && !EDITING_TOOL.test(tool_name)) return [];
   const input = Object(tool_input);
-  const parts = [input, ...Array.isArray(input.replacements) ? input.replacements.map(Object) : []];
-  const named = parts.flatMap((part): Edit[] => {
+  const replacements = Array.isArray(input.replacements) ? input.replacements.map(Object) : [];
+  const named = [input, ...replacements].flatMap((part): Edit[] => {
     const file = [part.file_path, part.notebook_path, part.filePath, part.path].find(isText);
     return file === undefined ? [] : [{ file, replaced: [part.old_string, part.oldString, part.old_str].find(isText) }];
   });

@@ -8,7 +8,7 @@ import { gitViewOf } from "../../oversight/changes/git_view.ts";
 import { leftByRuns } from "../../oversight/changes/run_outputs.ts";
 import { blobsOnDisk, hashesOnDisk } from "../../oversight/changes/versions.ts";
 
-/** A worktree at one moment: where HEAD's reflog stood, and the content of each file that differed from HEAD. */
+/** A worktree at one moment: the end of HEAD's reflog, and the content of each file that differed from HEAD. */
 export interface Snapshot {
   mark: ReflogMark | null;
   dirty: [path: string, blob: BlobId][];
@@ -35,11 +35,8 @@ export async function lookForEdits(session: Session, earlier?: Snapshot): Promis
   const hashes = await hashesOnDisk(session, paths.filter((path) => !dirty.get(path)?.gone));
   const isOutput = leftByRuns(session);
   const byHand = paths.filter((path) => !isOutput(path, hashes.get(path)));
-  const blobs = await blobsOnDisk(
-    session,
-    view,
-    byHand.flatMap((path) => hashes.has(path) ? [[path, hashes.get(path)!]] : []),
-  );
+  const present = byHand.filter((path) => hashes.has(path));
+  const blobs = await blobsOnDisk(session, view, present.map((path) => [path, hashes.get(path)!]));
   const now = byHand.map((path): [string, BlobId] => [path, blobs.get(path) ?? null]);
   return {
     snapshot: { mark, dirty: now.filter(([path]) => dirty.has(path)) },

@@ -66,7 +66,7 @@ async function beginTurn(session: Session, notes: TurnNotes | undefined): Promis
   notes?.begin(await scanChanges(session), (await lookIfChecked(session))?.snapshot);
 }
 
-/** The lines with which to send the agent back; none if it may stop. */
+/** The lines that tell the agent why it must go on working; none if it may stop. */
 async function endTurn({ session, input, conversation }: HookCall, notes: TurnNotes): Promise<string[]> {
   const mayRefuse = !mustLetGo(input);
   closeEditNotes(session.workspace, conversation);
@@ -74,13 +74,18 @@ async function endTurn({ session, input, conversation }: HookCall, notes: TurnNo
   const changes = await findUnreported(session);
   await reconcile(session, { changes });
   await noteVerdicts(session);
+
   const own = notes.ownAmong(changes).filter(({ path }) => !others.has(path));
   const policy = await reportPolicy(session);
-  const owed = own.filter((change) => needsReport(change, policy));
-  const unreported = mayRefuse && notes.mayRefuseFor(owed) ? owed : [];
+  const toReport = own.filter((change) => needsReport(change, policy));
+  const unreported = mayRefuse && notes.mayRefuseFor(toReport) ? toReport : [];
+
+  // Without a snapshot from the turn's start, unreported changes are the only sign of an edit.
   const look = await lookIfChecked(session, notes.start);
-  const edited = notes.start ? look?.edited.some((path) => !others.has(path)) : own.length > 0;
-  const unproven = mayRefuse && edited && !notes.wasSentBack ? notPassing(await judgeChecks(session)) : [];
+  const hasEdited = notes.start ? look?.edited.some((path) => !others.has(path)) : own.length > 0;
+  const mustPassChecks = mayRefuse && hasEdited && !notes.wasSentBack;
+  const unproven = mustPassChecks ? notPassing(await judgeChecks(session)) : [];
+
   if (unreported.length + unproven.length === 0) {
     notes.end(changes, look?.snapshot);
     return [];

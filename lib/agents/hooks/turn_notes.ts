@@ -20,7 +20,7 @@ interface Notes {
   start?: Snapshot;
 }
 
-const keyOf = ({ path, after }: FileChange) => `${after.blob} ${path}`;
+const keyOf = ({ path, after }: FileChange): string => `${after.blob} ${path}`;
 
 function digestOf(changes: readonly FileChange[]): string {
   return hashText(changes.map(keyOf).sort().join("\n"));
@@ -77,7 +77,7 @@ export class TurnNotes {
     this.save({ foreign: this.notes?.foreign ?? [], refused, sentBack: true, start: this.start });
   }
 
-  /** `now` stands for the start of the next turn, in case no hook tells of that. */
+  /** `now` serves as the start of the next turn, in case no hook runs when that begins. */
   end(changes: readonly FileChange[], now: Snapshot | undefined): void {
     const { foreign = [], refused } = this.notes ?? {};
     this.save({ foreign, refused, atStop: changes.map(keyOf), start: now });
@@ -90,7 +90,8 @@ export class TurnNotes {
 
   private save(notes: Notes): void {
     makeLocalFolder(this.workspace.local);
-    writeAtomic(this.path, JSON.stringify(this.notes = notes), { durable: false });
+    this.notes = notes;
+    writeAtomic(this.path, JSON.stringify(notes), { durable: false });
   }
 
   private dropOldNotes(): void {

@@ -34,7 +34,10 @@ async function nameSession(workspace: Workspace, actor: Actor, session: string |
   return withStandIn(workspace, { ...actor, name, client });
 }
 
-/** Otherwise a message to "Claude" would reach nobody while only `claude-code-2` is at work. */
+/**
+ * Lets an actor with a numbered name also answer to its client's name, while no live session has that name. Otherwise a
+ * message to "Claude" would reach nobody while only `claude-code-2` is at work.
+ */
 export function withStandIn(workspace: Workspace, actor: Actor): Actor {
   const { name, client } = actor;
   const isTaken = name === client ||

@@ -1,5 +1,6 @@
-// The names that the sessions of agent clients have in this clone. The first session of a client sits under the client's
-// own name, and each further one under a numbered name. A seat outlives its session, so that a restart finds it again.
+// The names that the sessions of agent clients have in this clone. A seat is one reserved name. A client's first session
+// gets the client's own name, and each further one a numbered name. A seat is kept after its session ends, so that a
+// restarted agent gets the same name.
 
 import { hashText } from "../../base/hash.ts";
 import { SEAT_KEPT_MS, SESSION_IDLE_MS } from "../../base/limits.ts";
@@ -14,14 +15,15 @@ export interface Seat {
   client: string;
   /** The git directory of the worktree in which its sessions start. */
   place: string;
-  /** The client's id for the session that last sat here. */
+  /** The client's id for the session that last had this name. */
   session?: string;
   seenMs: number;
-  /** What shows that the session goes on: a server's lock, a recent call, or nothing since it said that it ended. */
+  /** How to tell that the session is alive: by its server's lock, or by a recent call. "none" once it has ended. */
   signOfLife: "lock" | "call" | "none";
 }
 
-export interface Applicant {
+/** Who asks for a name. */
+interface Applicant {
   client: string;
   session?: string;
   /** An MCP server, which lives as long as its client does. Hooks and commands come and go. */
@@ -35,7 +37,7 @@ const listPath = ({ shared }: Workspace): string => `${shared}/seats/list.json`;
 const lockPath = ({ shared }: Workspace, name: string): string => `${shared}/seats/${hashText(name).slice(0, 16)}.lock`;
 const placeOf = ({ git, root }: Workspace): string => git?.dir ?? root;
 
-/** The locks that this process holds, by path. */
+/** The locks that this process holds, by path. Keeping them here keeps them open until it exits. */
 const ownLocks = new Map<string, Disposable>();
 
 export function readSeats(workspace: Workspace): Seat[] {
@@ -115,8 +117,8 @@ function withListLocked<T>(workspace: Workspace, body: () => T | Promise<T>): Pr
 export async function takeSeat(workspace: Workspace, applicant: Applicant): Promise<string> {
   const { before, after } = choose(workspace, applicant);
   const lacksLock = (name: string): boolean => Boolean(applicant.isServer) && !isLocked(lockPath(workspace, name));
-  const isCurrent = before && before.session === after.session && before.signOfLife === after.signOfLife &&
-    after.seenMs - before.seenMs < RENEW_AFTER_MS;
+  const isUnchanged = before && before.session === after.session && before.signOfLife === after.signOfLife;
+  const isCurrent = isUnchanged && after.seenMs - before.seenMs < RENEW_AFTER_MS;
   if (isCurrent && !lacksLock(after.name)) return after.name;
   try {
     return await withListLocked(workspace, async () => {
