@@ -5,6 +5,8 @@ import { PAPER } from "./study_files.ts";
 
 export const ANALYST = "analyst";
 
+export type Claimed = { id: string; text: string };
+
 function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }
@@ -26,17 +28,17 @@ export async function describeTypos(stage: Stage, python: string): Promise<strin
 export async function compareMethods(
   stage: Stage,
   python: string,
-  leaning: { hypothesis: string; premises: string[] },
-) {
+  basis: { hypothesis: string; premises: string[] },
+): Promise<Claimed> {
   const analyst = stage.as(ANALYST);
-  async function evaluate(method: string, subject: string) {
+  async function evaluate(method: string, subject: string): Promise<{ accuracy: number; id: string }> {
     const address = {
       run: await stage.run(ANALYST, python, "evaluate.py", method),
       path: `results/${method}.json`,
       key: "accuracy",
     };
     const { accuracy } = stage.readJson<{ accuracy: number }>(address.path);
-    const claim = (share: number) =>
+    const claim = (share: number): Promise<Claimed> =>
       analyst("claim", { text: `${subject} corrects ${percent(share)} of the typos`, ...address });
     // An overstated figure, so that the log has a refusal to show.
     if (method === "keyboard") await expectRefusal(claim(0.999));
@@ -47,7 +49,7 @@ export async function compareMethods(
   const keyboard = await evaluate("keyboard", "Weighing candidates by the keyboard");
   const points = (100 * (keyboard.accuracy - frequency.accuracy)).toFixed(1);
   const text = `Knowing the keyboard gains ${points} points over word frequency alone`;
-  return await analyst("claim", { text, rests_on: [keyboard.id, frequency.id], ...leaning });
+  return await analyst("claim", { text, rests_on: [keyboard.id, frequency.id], ...basis });
 }
 
 export async function expectRefusal(call: Promise<unknown>): Promise<void> {

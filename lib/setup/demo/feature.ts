@@ -27,11 +27,8 @@ const makeDemo = defineOperation({
       throw new CockpitError("usage", "--break and --restore undo each other", "Give one of them");
     }
     const { openDemo } = await import("./demo.ts");
-    return openDemo(
-      folderMeant(input.dir, session),
-      input.break ? "break" : input.restore ? "restore" : undefined,
-      session,
-    );
+    const edit = (["break", "restore"] as const).find((flag) => input[flag]);
+    return openDemo(folderMeant(input.dir, session), edit, session);
   },
   render,
 });
@@ -41,36 +38,40 @@ function folderMeant(typed: string | undefined, { cwd, workspace: { root } }: Se
   return typed === undefined && (isNamedByRepoFlag || isDemo(root)) ? root : resolve(cwd, typed ?? DEFAULT_FOLDER);
 }
 
-function render({ path, from_here, built, broken, claims }: DemoState): string {
-  const stale = claims.filter(({ status }) => status === "stale");
-  const tries = broken
-    ? [
-      [`cockpit why ${stale[0]?.id ?? "CLAIM"}`, "the chain from the claim to the function, with the diff"],
-      ["cockpit status", "the unreported change, and the decision that it raised"],
-      ["cockpit verify", "the test that fails, so that no agent can finish a task"],
-      ["cockpit review", "what is wrong with the edit"],
-      ["cockpit check", "exits 1, as it would in CI, and names the lines of paper.tex"],
-      ["cockpit demo --restore", "put the line back"],
-    ]
-    : [
-      ["cockpit status", "the brief that an agent starts from"],
-      ["cockpit verify", "the tests pass on this very code, so nothing has to run"],
-      ["cockpit serve", "the same as a live page"],
-      ["cockpit compare --group-by method", "the sweep behind the table in paper.tex"],
-      ["cockpit impact spell/grader.py is_correct", "what an edit would touch"],
-      ["cockpit demo --break", "make that edit, and see which claims go stale"],
-    ];
-  const width = Math.max(...tries.map(([command]) => command!.length));
+type Suggestion = [command: string, reason: string];
+
+const TRY_WHEN_WHOLE: Suggestion[] = [
+  ["cockpit status", "the brief that an agent starts from"],
+  ["cockpit verify", "the tests pass on this very code, so nothing has to run"],
+  ["cockpit serve", "the same as a live page"],
+  ["cockpit compare --group-by method", "the sweep behind the table in paper.tex"],
+  ["cockpit impact spell/grader.py is_correct", "what an edit would touch"],
+  ["cockpit demo --break", "make that edit, and see which claims go stale"],
+];
+
+function tryWhenBroken(staleClaim: string = "CLAIM"): Suggestion[] {
   return [
-    `${built ? "Built a study of spelling correction in" : "The demo is in"} ${path}`,
-    ...broken ? ["The grader in spell/grader.py now accepts any guess whose first two letters are right."] : [],
-    "",
-    ...claims.map(({ id, status, text }) => `  ${id}  ${status.padEnd(5)}  ${clip(text, 100)}`),
-    "",
-    `${stale.length === 0 ? "None" : stale.length} of ${plural(claims.length, "claim")} stale. Try:`,
-    ...from_here === "" ? [] : [`  cd ${shellWord(from_here)}`],
-    ...tries.map(([command, reason]) => `  ${command!.padEnd(width)}  # ${reason}`),
-  ].join("\n");
+    [`cockpit why ${staleClaim}`, "the chain from the claim to the function, with the diff"],
+    ["cockpit status", "the unreported change, and the decision that it raised"],
+    ["cockpit verify", "the test that fails, so that no agent can finish a task"],
+    ["cockpit review", "what is wrong with the edit"],
+    ["cockpit check", "exits 1, as it would in CI, and names the lines of paper.tex"],
+    ["cockpit demo --restore", "put the line back"],
+  ];
+}
+
+function render({ path, from_here, built, broken, claims }: DemoState): string {
+  const lines = [`${built ? "Built a study of spelling correction in" : "The demo is in"} ${path}`];
+  if (broken) lines.push("The grader in spell/grader.py now accepts any guess whose first two letters are right.");
+  lines.push("", ...claims.map(({ id, status, text }) => `  ${id}  ${status.padEnd(5)}  ${clip(text, 100)}`), "");
+
+  const stale = claims.filter(({ status }) => status === "stale");
+  lines.push(`${stale.length === 0 ? "None" : stale.length} of ${plural(claims.length, "claim")} stale. Try:`);
+  if (from_here !== "") lines.push(`  cd ${shellWord(from_here)}`);
+  const suggestions = broken ? tryWhenBroken(stale[0]?.id) : TRY_WHEN_WHOLE;
+  const width = Math.max(...suggestions.map(([command]) => command.length));
+  for (const [command, reason] of suggestions) lines.push(`  ${command.padEnd(width)}  # ${reason}`);
+  return lines.join("\n");
 }
 
 export const demo = { operations: [makeDemo] } as const satisfies Feature;

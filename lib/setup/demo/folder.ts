@@ -2,7 +2,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { ifPresent } from "../../store/files.ts";
 
 /** Under `.git`, so that no clone or checkout can make another repository pass for the demo. */
-const markOf = (root: string) => `${root}/.git/cockpit-demo`;
+const markOf = (root: string): string => `${root}/.git/cockpit-demo`;
 
 export function isDemo(root: string): boolean {
   try {

@@ -17,6 +17,8 @@ import { STUDY_FILES } from "./study_files.ts";
 const SYSTEM = ".context/system.md";
 const COMMITTER = { name: "cockpit demo", email: "demo@example.invalid" };
 
+type Call = <Name extends keyof Api>(operation: Name, input: Api[Name]["input"]) => Promise<Api[Name]["result"]>;
+
 /** The demo's repository, where the story's actors call the real operations through the real gate. */
 export class Stage {
   readonly #workspace: Workspace;
@@ -43,7 +45,7 @@ export class Stage {
 
   caller(name: string, via: Via = "cli"): Caller {
     const { app, signal, progress } = this.outer;
-    // At the command line the parts are agents, even on the viewer's terminal, where a person could tick any task.
+    // The story's actors must count as agents even when a person's terminal runs the demo: a person may tick any task.
     const shell = via === "cli" ? name : undefined;
     return { workspace: this.#workspace, app, signal, progress, actor: { name, source: "--as", via, shell } };
   }
@@ -53,8 +55,8 @@ export class Stage {
   }
 
   /** Calls operations by name, as one actor. */
-  as(name: string, via?: Via) {
-    return <Name extends keyof Api>(operation: Name, input: Api[Name]["input"]): Promise<Api[Name]["result"]> =>
+  as(name: string, via?: Via): Call {
+    return (operation, input) =>
       perform(OPERATIONS.find((known) => known.name === operation)!, input, this.caller(name, via));
   }
 

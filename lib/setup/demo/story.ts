@@ -1,14 +1,23 @@
-// A day of work on the study. The parts are scripted, but each step is a real operation and each figure is computed.
+// A day of work on the study. The actors are scripted, but each step is a real operation and each figure is computed.
 
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { ANALYST, compareMethods, describeTypos, expectRefusal, sweepToPaper, tuneInCircles } from "./experiments.ts";
+import {
+  ANALYST,
+  type Claimed,
+  compareMethods,
+  describeTypos,
+  expectRefusal,
+  sweepToPaper,
+  tuneInCircles,
+} from "./experiments.ts";
 import type { Stage } from "./stage.ts";
 import { LATER_TEST } from "./study_files.ts";
 
 const REVIEWER = "reviewer";
 const OWNER = "owner";
 
-type Tasks = Awaited<ReturnType<typeof planTheWork>>;
+/** The ids of the tasks that the story works on. */
+type Tasks = Record<"typos" | "grader" | "corrector" | "compare" | "tune" | "realTypos", string>;
 
 export async function playStory(stage: Stage, python: string): Promise<void> {
   const tasks = await planTheWork(stage);
@@ -22,9 +31,10 @@ export async function playStory(stage: Stage, python: string): Promise<void> {
   await stage.commit("Grade the methods on samples, and draft the paper");
 }
 
-async function planTheWork(stage: Stage) {
+async function planTheWork(stage: Stage): Promise<Tasks> {
   const owner = stage.as(OWNER);
-  const add = async (text: string, ...after: string[]) => (await owner("task add", { text, after })).task_id;
+  const add = async (text: string, ...after: string[]): Promise<string> =>
+    (await owner("task add", { text, after })).task_id;
   await owner("milestone", { title: "Decide whether the corrector should know the keyboard", owner: ANALYST });
   const typos = await add("Make typos from the corpus, and describe them");
   const grader = await add("Test that the grader rejects near misses");
@@ -73,7 +83,8 @@ async function proveTheTests(stage: Stage, tasks: Tasks): Promise<void> {
 }
 
 async function buildTheBench(stage: Stage, python: string, tasks: Tasks): Promise<void> {
-  const [analyst, reviewer] = [stage.as(ANALYST), stage.as(REVIEWER)];
+  const analyst = stage.as(ANALYST);
+  const reviewer = stage.as(REVIEWER);
   await proveTheTests(stage, tasks);
   await analyst("task take", { task_id: tasks.typos });
   await analyst("task done", { task_id: tasks.typos, evidence: [await describeTypos(stage, python)] });
@@ -90,7 +101,7 @@ async function buildTheBench(stage: Stage, python: string, tasks: Tasks): Promis
   await reviewer("answer adr", { id, title: "Grade by exact match" });
 }
 
-async function testTheHypothesis(stage: Stage, python: string, tasks: Tasks) {
+async function testTheHypothesis(stage: Stage, python: string, tasks: Tasks): Promise<Claimed> {
   const analyst = stage.as(ANALYST);
   await analyst("task take", { task_id: tasks.compare });
   await analyst("hypothesis", { id: "H1", label: "Knowing the keyboard beats word frequency alone" });
@@ -114,8 +125,9 @@ async function testTheHypothesis(stage: Stage, python: string, tasks: Tasks) {
   return gain;
 }
 
-async function getStuck(stage: Stage, python: string, tasks: Tasks, gain: { id: string; text: string }) {
-  const [analyst, reviewer] = [stage.as(ANALYST), stage.as(REVIEWER)];
+async function getStuck(stage: Stage, python: string, tasks: Tasks, gain: Claimed): Promise<void> {
+  const analyst = stage.as(ANALYST);
+  const reviewer = stage.as(REVIEWER);
   await analyst("stage", { id: "3", status: "active" });
   await analyst("hypothesis", { id: "H2", label: "Another smoothing corrects more typos" });
   await tuneInCircles(stage, python);

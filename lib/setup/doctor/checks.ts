@@ -18,14 +18,15 @@ type Finding = Omit<HealthCheck, "name">;
 /** The checks of the workspace, then each feature's. One that throws is a failure like any other. */
 export async function runChecks(session: Session): Promise<HealthCheck[]> {
   const own = Object.entries({ identity, folders, lock, git: repository })
-    .map(([name, check]) => failing(name, async () => [{ name, ...await check(session) }]));
+    .map(([name, check]) => orFailure(name, async () => [{ name, ...await check(session) }]));
   const features = session.app.features.map((feature) =>
-    failing("records", async () => await feature.health?.(session) ?? [])
+    orFailure("records", async () => await feature.health?.(session) ?? [])
   );
-  return (await Promise.all([...own, failing("wiring", () => checkWiring(session)), ...features])).flat();
+  return (await Promise.all([...own, orFailure("wiring", () => checkWiring(session)), ...features])).flat();
 }
 
-function failing(name: string, check: () => Promise<HealthCheck[]>): Promise<HealthCheck[]> {
+/** The results of `check`, or one failure under `name` if it throws. */
+function orFailure(name: string, check: () => Promise<HealthCheck[]>): Promise<HealthCheck[]> {
   return check().catch((thrown) => {
     const { message, hint } = asCockpitError(thrown);
     return [{ name, ok: false, detail: message, fix: hint }];
@@ -40,7 +41,7 @@ function identity({ actor }: Session): Finding {
 }
 
 function folders({ workspace: { root, context, local, shared } }: Session): Finding {
-  const exists = (folder: string) => ifPresent(() => Deno.statSync(folder)) !== undefined;
+  const exists = (folder: string): boolean => ifPresent(() => Deno.statSync(folder)) !== undefined;
   if (!exists(context)) return { ok: true, detail: `${root} has no .context yet; the first write makes it` };
   // Git must not see the trial file, so it goes in the ignored folder where there is one.
   tryWriting(exists(local) ? local : context);
@@ -73,7 +74,7 @@ async function repository({ workspace }: Session): Promise<Finding> {
   return gap ? { ok: true, detail: `${detail}; ${gap.detail}`, fix: gap.fix } : { ok: true, detail };
 }
 
-/** What keeps the board from travelling well with the code. Either may be a choice, so neither is a failure. */
+/** Why other clones may not get the board, or may merge it badly. It may be the user's choice, so it is no failure. */
 async function sharingGap(root: string): Promise<{ detail: string; fix: string } | undefined> {
   if (await isIgnored(root, ".context/state.md")) {
     return {

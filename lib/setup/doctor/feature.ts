@@ -31,7 +31,9 @@ export const examine = defineOperation({
 });
 
 function renderCheck({ name, ok, detail, fix }: HealthCheck): string {
-  return `${!ok ? "FAIL" : fix ? "note" : "ok  "}  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ""}`;
+  const passed = fix ? "note" : "ok  ";
+  const line = `${ok ? passed : "FAIL"}  ${name}: ${detail}`;
+  return fix ? `${line}\n      Fix: ${fix}` : line;
 }
 
 export const doctor = { operations: [examine] } as const satisfies Feature;

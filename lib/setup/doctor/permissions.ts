@@ -1,16 +1,19 @@
 import { grantsInForce } from "../../core/sandbox.ts";
 
-const granted = (descriptor: Deno.PermissionDescriptor) => Deno.permissions.querySync(descriptor).state === "granted";
+function granted(descriptor: Deno.PermissionDescriptor): boolean {
+  return Deno.permissions.querySync(descriptor).state === "granted";
+}
+
+function grantedPaths(name: "read" | "write"): string[] {
+  if (granted({ name, path: "/" })) return ["everything"];
+  return grantsInForce()?.[name].filter((path) => granted({ name, path })) ?? [];
+}
 
 /** What this process may do, as the runtime itself answers. */
 export function permissionsInForce(): Record<"read" | "write" | "network" | "programs", string[]> {
-  const paths = (name: "read" | "write") =>
-    granted({ name, path: "/" })
-      ? ["everything"]
-      : grantsInForce()?.[name].filter((path) => granted({ name, path })) ?? [];
   return {
-    read: paths("read"),
-    write: paths("write"),
+    read: grantedPaths("read"),
+    write: grantedPaths("write"),
     network: granted({ name: "net" })
       ? ["any host"]
       : ["127.0.0.1", "localhost", "[::1]"].filter((host) => granted({ name: "net", host })),

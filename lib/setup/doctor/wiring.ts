@@ -69,7 +69,7 @@ async function compare(
   wire: (trial: Rewiring) => Promise<void>,
   command: string = "cockpit init",
 ): Promise<HealthCheck> {
-  const trial = new Rewiring(workspace, false, true);
+  const trial = new Rewiring(workspace, { remove: false, dryRun: true });
   await wire(trial);
   const [skipped] = trial.skipped;
   if (skipped) return { name, ok: false, detail: `${skipped.path}: ${skipped.reason}`, fix: skipped.hint };

@@ -12,7 +12,7 @@ interface Hook {
   matcher?: string;
 }
 
-/** The brief, and the check. That also runs as a turn starts, to tell what a person edited from what the agent did. */
+/** `status` gives the brief. `check` runs at both ends of a turn, to tell a person's edits from the agent's. */
 function turnHooks(start: string, prompt: string, stop: string): Hook[] {
   return [{ event: start, command: "status" }, { event: prompt, command: "check" }, { event: stop, command: "check" }];
 }
@@ -93,7 +93,8 @@ export function agentHooks(client: AgentClient, program: string): Wiring {
         const isAlone = list.length > 2 && (valueAt(text, list) as unknown[]).length === 1;
         text = removeValue(text, isAlone ? list.slice(0, -1) : present.path);
       }
-      return isFlat(client) && text !== before && removeValue(text, ["version"]) === "" ? "" : text;
+      const isOnlyVersionLeft = isFlat(client) && text !== before && removeValue(text, ["version"]) === "";
+      return isOnlyVersionLeft ? "" : text;
     },
   };
 }
@@ -109,7 +110,9 @@ function findHook(
     const list = valueAt(text, path);
     return Array.isArray(list) ? list.map((_, index) => [...path, index]) : [];
   };
-  for (const path of itemsAt(["hooks", event]).flatMap((group) => [group, ...itemsAt([...group, "hooks"])])) {
+  // An item under the event is a hook itself, or a group of them.
+  const candidates = itemsAt(["hooks", event]).flatMap((item) => [item, ...itemsAt([...item, "hooks"])]);
+  for (const path of candidates) {
     const command = valueAt(text, [...path, "command"]);
     if (typeof command === "string" && command.includes(args)) return { path, plain: isPlain(command, program, args) };
   }

@@ -76,12 +76,14 @@ async function denoChecks({ has, read }: Files): Promise<Check[]> {
 function pythonChecks({ has, read }: Files): Check[] {
   const settings = ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"].map(read)
     .join("\n");
-  const isConfigured = (tool: string): boolean => new RegExp(`^\\[(tool\\.)?${tool}\\b`, "m").test(settings);
-  const wanted = [
-    { name: "test", command: "pytest", is: /\bpytest\b/.test(settings) || has("pytest.ini") || has("conftest.py") },
-    { name: "lint", command: "ruff check .", is: isConfigured("ruff") || has("ruff.toml") || has(".ruff.toml") },
-  ];
-  return wanted.filter(({ is }) => is).map(({ name, command }) => ({ name, command: inEnvironment(command, has) }));
+  const checks: Check[] = [];
+  if (/\bpytest\b/.test(settings) || has("pytest.ini") || has("conftest.py")) {
+    checks.push({ name: "test", command: inEnvironment("pytest", has) });
+  }
+  if (/^\[(tool\.)?ruff\b/m.test(settings) || has("ruff.toml") || has(".ruff.toml")) {
+    checks.push({ name: "lint", command: inEnvironment("ruff check .", has) });
+  }
+  return checks;
 }
 
 /** An agent's client starts cockpit with no environment activated, so the command must find the project's own. */

@@ -8,7 +8,7 @@ const FOLDER = ".context/";
 const PURPOSE = "keeps formatters off the board";
 const MARKDOWNLINT_SETTINGS = ["ignore", ".json", ".jsonc", ".yaml", ".yml"].map((ending) => `.markdownlint${ending}`);
 
-/** Prettier needs no settings, and editors run it unasked, so it is always told. The others are where they are set up. */
+/** Prettier always gets an ignore file, since editors run it without any settings. The others do if they are set up. */
 export function formatterWirings(exists: (path: string) => boolean): Wiring[] {
   return [
     hashBlock(".prettierignore", PURPOSE, [FOLDER]),

@@ -37,34 +37,47 @@ export async function initialise(options: InitOptions, session: Session): Promis
   const { client: named, lang, dry_run = false, remove = false } = options;
   const { root, git } = session.workspace;
   if (!remove) await requireBoardCheckedOut(session);
-  const exists = (path: string) => statThroughLinks(join(root, path)) !== undefined;
-  const chosen = (name: string, signs: string[]) => named?.includes(name) ?? (name === "claude" || signs.some(exists));
-  const everyClient = named?.includes("all") ?? remove;
-  const clients = PROJECT_CLIENTS.filter((name) => everyClient || chosen(name, CLIENTS[name].signs));
+  const exists = (path: string): boolean => statThroughLinks(join(root, path)) !== undefined;
+  function isChosen(name: string, signs: string[]): boolean {
+    return named ? named.includes(name) : name === "claude" || signs.some(exists);
+  }
+  const everyClient = named ? named.includes("all") : remove;
+  const clients = PROJECT_CLIENTS.filter((name) => everyClient || isChosen(name, CLIENTS[name].signs));
 
   const { program, onPath } = await programToWire();
 
   if (options.private && !remove) await makeBoardPrivate(session.workspace, dry_run);
   const isPrivate = options.private || Boolean(session.workspace.home?.settings.isPrivate);
-  const rewiring = new Rewiring(session.workspace, remove, dry_run);
+  const rewiring = new Rewiring(session.workspace, { remove, dryRun: dry_run });
   const checks = remove ? [] : await detectChecks(root);
   const isNewBoard = !remove && await createBoard(rewiring, session, lang, checks);
-  const sharedToo = !remove || everyClient;
+  // Removing one client keeps what all clients use: the rules, the formatters' settings and git's wiring.
+  const commonToo = !remove || everyClient;
   const wirings = clients.flatMap((name) => CLIENTS[name].wirings(program, exists));
   if (!isPrivate) {
-    await rewiring.apply(sharedToo ? [agentRules(lang), ...wirings, ...formatterWirings(exists)] : wirings);
-    if (git && sharedToo) await wireGit(rewiring, git, program);
+    await rewiring.apply(commonToo ? [agentRules(lang), ...wirings, ...formatterWirings(exists)] : wirings);
+    if (git && commonToo) await wireGit(rewiring, git, program);
   }
   const sharing = remove || isPrivate ? [] : await joinIfShared(session, rewiring);
 
   const { changes, skipped } = rewiring;
   const changed = changes.map(({ path }) => path);
+  const hasWritten = !dry_run && changed.length > 0;
   // Otherwise the first agent would be asked to report these edits.
-  if (!dry_run && changed.length > 0) {
-    await rewiring.attempt(session.workspace.local, () => acceptAsFound(session, changed));
+  if (hasWritten) await rewiring.attempt(session.workspace.local, () => acceptAsFound(session, changed));
+
+  function nextSteps(): string[] {
+    if (remove) return [];
+    if (isPrivate) return privateSteps(program);
+    const steps = [...warnings(onPath, program), ...sharing];
+    if (!git) steps.push("This is not a git repository. After `git init`, run `cockpit init` again for the git hook");
+    if (clients.includes("codex") && exists("AGENTS.override.md")) {
+      steps.push("Codex reads AGENTS.override.md in place of AGENTS.md; copy the cockpit block there");
+    }
+    return hasWritten ? [...steps, ...firstSteps(clients)] : steps;
   }
 
-  const desktops = remove ? [] : DESKTOP_CLIENTS.filter((name) => chosen(name, DESKTOP[name].signs));
+  const desktops = remove ? [] : DESKTOP_CLIENTS.filter((name) => isChosen(name, DESKTOP[name].signs));
   const config = desktopConfig(selfCommand(), root);
   return {
     dry_run,
@@ -75,19 +88,11 @@ export async function initialise(options: InitOptions, session: Session): Promis
     checks: isNewBoard ? checks : [],
     suggested_checks: isNewBoard || remove ? [] : suggestedChecks(session, checks),
     snippets: desktops.map((client) => ({ client, file: DESKTOP[client].file, config })),
-    next: remove ? [] : isPrivate ? privateSteps(program) : [
-      ...warnings(onPath, program),
-      ...sharing,
-      ...git ? [] : ["This is not a git repository. After `git init`, run `cockpit init` again for the git hook"],
-      ...clients.includes("codex") && exists("AGENTS.override.md")
-        ? ["Codex reads AGENTS.override.md in place of AGENTS.md; copy the cockpit block there"]
-        : [],
-      ...changes.length > 0 && !dry_run ? firstSteps(clients) : [],
-    ],
+    next: nextSteps(),
   };
 }
 
-/** Gives what the user should know of where the board lives. */
+/** Joins the project's shared board, if it has one. Returns what to tell the user about sharing. */
 async function joinIfShared(session: Session, rewiring: Rewiring): Promise<string[]> {
   const { workspace, workspace: { git, home } } = session;
   if (!git || home) return [];
@@ -106,7 +111,7 @@ async function createBoard(
   lang: InitOptions["lang"],
   checks: Check[],
 ): Promise<boolean> {
-  const missing = () => missingBoardFiles(session.workspace, lang, checks);
+  const missing = (): { path: string; text: string }[] => missingBoardFiles(session.workspace, lang, checks);
   const created = rewiring.dryRun ? missing() : await session.write((transaction) => {
     const files = missing();
     for (const { path, text } of files) transaction.replace(path, text);

@@ -6,7 +6,7 @@ import type { Wiring } from "./wiring.ts";
 const AGENTS_FILE = "AGENTS.md";
 const RULES = { en: english, zh: chinese };
 
-const remove = (text: string) => cutBlock(text, MARKDOWN_MARKERS);
+const remove = (text: string): string => cutBlock(text, MARKDOWN_MARKERS);
 
 function blockIn(text: string): string {
   const block = findBlock(text, MARKDOWN_MARKERS);
@@ -32,11 +32,11 @@ export function rulesPointer(path: string): Wiring {
   return {
     path,
     purpose: `pointer to ${AGENTS_FILE}`,
-    // A block is already there when the file is a link to AGENTS.md.
-    add: (text) =>
-      blockIn(text) || /(^|\s)@(\.\/)?AGENTS\.md\b/.test(text)
-        ? text
-        : putBlock(text, MARKDOWN_MARKERS, `\n@${AGENTS_FILE}\n`),
+    add(text) {
+      // A block is already there when the file is a link to AGENTS.md.
+      const hasRules = blockIn(text) !== "" || /(^|\s)@(\.\/)?AGENTS\.md\b/.test(text);
+      return hasRules ? text : putBlock(text, MARKDOWN_MARKERS, `\n@${AGENTS_FILE}\n`);
+    },
     remove: (text) => blockIn(text).includes(`@${AGENTS_FILE}`) ? remove(text) : text,
   };
 }

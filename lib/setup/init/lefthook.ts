@@ -16,14 +16,18 @@ export const LEFTHOOK_FILES = ["yml", "yaml", "json", "jsonc", "toml"].flatMap((
 const KEYS = ["pre-commit", "commands", NAME];
 
 export function lefthookCommand(path: string, line: string): Wiring {
-  const format = /\.jsonc?$/.test(path) ? inJson : path.endsWith(".toml") ? inToml : inYaml;
-  const { add, remove } = format(line);
+  const { add, remove } = editsFor(path, line);
   // A command that the user wrote for the check is theirs.
   const isUsers = (text: string): boolean => remove(text).includes(" check --hook git");
   return { path, purpose: "pre-commit check", add: (text) => isUsers(text) ? text : add(text), remove };
 }
 
 type Edits = Pick<Wiring, "add" | "remove">;
+
+function editsFor(path: string, line: string): Edits {
+  if (/\.jsonc?$/.test(path)) return inJson(line);
+  return path.endsWith(".toml") ? inToml(line) : inYaml(line);
+}
 
 function byHand(line: string): Error {
   const hint = `Add a pre-commit command to it yourself that runs: ${line}`;
@@ -82,8 +86,12 @@ function removeFromYaml(text: string): string {
 
 /** Adds the keys that are missing as the first entry of the deepest map that is there, and changes no other line. */
 function insertIntoYaml(text: string, line: string): string {
-  let [node, depth]: [unknown, number] = [parseDocument(text).contents, 0];
-  while (depth < KEYS.length - 1 && isMap(node) && node.has(KEYS[depth])) node = node.get(KEYS[depth++], true);
+  let node: unknown = parseDocument(text).contents;
+  let depth = 0;
+  while (depth < KEYS.length - 1 && isMap(node) && node.has(KEYS[depth])) {
+    node = node.get(KEYS[depth], true);
+    depth++;
+  }
   const entry = [...KEYS.slice(depth).map((key) => `${key}:`), `run: ${JSON.stringify(line)}`]
     .map((content, level) => "  ".repeat(level) + content);
   if (depth === 0) return appendParagraph(text, entry);

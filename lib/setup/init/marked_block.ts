@@ -12,8 +12,9 @@ export const HASH_MARKERS: Markers = { begin: "# cockpit:begin", end: "# cockpit
 
 /** The block's span, markers included. Markers that do not pair up are refused: a guess could cut the user's text. */
 export function findBlock(text: string, markers: Markers): { start: number; end: number } | undefined {
-  const linesOf = (marker: string) => [...text.matchAll(new RegExp(`^${marker}[ \t]*$`, "gm"))];
-  const [[begin, ...moreBegins], [end, ...moreEnds]] = [linesOf(markers.begin), linesOf(markers.end)];
+  const linesOf = (marker: string): RegExpExecArray[] => [...text.matchAll(new RegExp(`^${marker}[ \t]*$`, "gm"))];
+  const [begin, ...moreBegins] = linesOf(markers.begin);
+  const [end, ...moreEnds] = linesOf(markers.end);
   if (!begin && !end) return undefined;
   if (!begin || !end || end.index < begin.index || moreBegins.length + moreEnds.length > 0) {
     throw leaveAlone(`It needs exactly one "${markers.begin}" line, followed by one "${markers.end}" line`);
@@ -21,7 +22,7 @@ export function findBlock(text: string, markers: Markers): { start: number; end:
   return { start: begin.index, end: end.index + end[0].length };
 }
 
-/** Rewrites the block where it stands, or else adds it at the end. */
+/** Rewrites the block in place, or else adds it at the end. */
 export function putBlock(text: string, markers: Markers, body: string): string {
   const lines = [markers.begin, ...body.split(/\r?\n/), markers.end];
   const block = findBlock(text, markers);

@@ -20,9 +20,11 @@ function nameTaken(): Error {
 export function jsonServer(path: string, section: string, entry: ServerEntry): Wiring {
   const server = [section, NAME];
   const program = [entry.command].flat()[0]!;
-  const programPath: JsonPath = [...server, "command", ...Array.isArray(entry.command) ? [0] : []];
-  const isOurs = (text: string) =>
-    startsCockpit([(valueAt(text, server) as ServerEntry | undefined)?.command].flat()[0], program);
+  const programPath: JsonPath = Array.isArray(entry.command) ? [...server, "command", 0] : [...server, "command"];
+  function isOurs(text: string): boolean {
+    const present = valueAt(text, server) as ServerEntry | undefined;
+    return startsCockpit([present?.command].flat()[0], program);
+  }
   return {
     path,
     purpose: PURPOSE,
@@ -41,16 +43,21 @@ export function jsonServer(path: string, section: string, entry: ServerEntry): W
 
 /** OpenCode runs MCP tools unasked, so `cockpit_run` would be a way round a project's own limits on the shell. */
 export function openCodeRunGuard(path: string): Wiring {
-  const rule = ["permission", `${NAME}_cockpit_run`];
-  const permissions = (text: string) => Object(valueAt(text, ["permission"]));
+  const tool = `${NAME}_cockpit_run`;
+  const rule = ["permission", tool];
+  const permissions = (text: string): Record<string, unknown> => Object(valueAt(text, ["permission"]));
   return {
     path,
     purpose: PURPOSE,
     add(text) {
-      const { bash = "allow", [rule[1]!]: present } = permissions(text);
-      return bash === "allow" || present ? text : setValue(text, rule, bash === "deny" ? "deny" : "ask");
+      const { bash = "allow", [tool]: present } = permissions(text);
+      if (bash === "allow" || present) return text;
+      return setValue(text, rule, bash === "deny" ? "deny" : "ask");
     },
-    remove: (text) => ["ask", "deny"].includes(permissions(text)[rule[1]!]) ? removeValue(text, rule) : text,
+    remove(text) {
+      const present = permissions(text)[tool];
+      return present === "ask" || present === "deny" ? removeValue(text, rule) : text;
+    },
   };
 }
 
@@ -85,7 +92,7 @@ export function codexServer(path: string, program: string): Wiring {
     },
     remove(text) {
       if (!startsCockpit(codexEntry(text)?.command, program)) return text;
-      for (let table; (table = CODEX_TABLE.exec(text));) {
+      for (let table = CODEX_TABLE.exec(text); table; table = CODEX_TABLE.exec(text)) {
         text = cutParagraph(text, table.index, table.index + table[0].length);
       }
       return checked(text);

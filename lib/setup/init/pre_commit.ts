@@ -17,6 +17,7 @@ export function preCommitLine(program: string, workspace: string): string {
 
 /** Every file where the line may belong, the right one first. Hook managers rewrite their own scripts at each install. */
 export function preCommitPaths(hooksFolder: string, presentHook: string): string[] {
+  // husky 9 points git at `.husky/_`, whose scripts run the user's own in the folder above.
   if (basename(hooksFolder) === "_") return [join(dirname(hooksFolder), "pre-commit")];
   // The pre-commit framework runs this file first, and moves there any hook that it finds in its place.
   const paths = [join(hooksFolder, "pre-commit"), join(hooksFolder, "pre-commit.legacy")];
@@ -34,7 +35,8 @@ export function preCommitHook(path: string, line: string): Wiring {
       if ((text.startsWith("#!") && !SHELL_SHEBANG.test(text)) || text.includes("\0")) {
         throw leaveAlone("It is not a shell script", `Have it run: ${line}`);
       }
-      text = text.replace(/^#!.*$/, "$&\n") || SHEBANG;
+      // A new script needs a first line, and one that has only that line needs its line end.
+      text = text === "" ? SHEBANG : text.replace(/^#!.*$/, "$&\n");
       // At the top, because the rest may end in `exit` or `exec`.
       const at = PREAMBLE.exec(text)![0].length;
       return splice(text, at, at, [HASH_MARKERS.begin, line, HASH_MARKERS.end, ""].join(lineEndOf(text)));

@@ -31,7 +31,8 @@ export async function makeBoardPrivate(workspace: Workspace, dryRun: boolean): P
   }
   if (dryRun) return;
   // Caches and logs still go to `.context/`.
-  const [exclude, rule] = [`${git.commonDir}/info/exclude`, `/${folder.replace(/[\\*?[]/g, "\\$&")}/`];
+  const exclude = `${git.commonDir}/info/exclude`;
+  const rule = `/${folder.replace(/[\\*?[]/g, "\\$&")}/`;
   if (!readText(exclude)?.split("\n").includes(rule)) appendText(exclude, `\n${rule}\n`);
   const settings = { board: newId("board"), branch: DEFAULT_BRANCH, isPrivate: true };
   new BoardHome(workspace.shared, settings).activate();

@@ -32,7 +32,7 @@ export interface InitReport {
 export function renderReport(report: InitReport): string {
   const { dry_run, changes, skipped, checks, suggested_checks, snippets, next } = report;
   const width = Math.max(...changes.map(({ path }) => path.length));
-  const section = (title: string, lines: string[]) =>
+  const section = (title: string, lines: string[]): string =>
     lines.length === 0 ? "" : `${title}:\n${lines.map((line) => `  ${line}`).join("\n")}`;
   return [
     section(

@@ -11,20 +11,31 @@ import type { Wiring } from "./wiring.ts";
 
 const BOM = "\ufeff";
 
-/** A file after the edits. Undefined stands for one that is missing, or that they have left empty. */
+/** A file's text after the edits. Undefined means that the file is missing, or that the edits have left it empty. */
 function edited(stored: string | undefined, wirings: Wiring[], direction: "add" | "remove"): string | undefined {
   const bom = stored?.startsWith(BOM) ? BOM : "";
   const before = stored?.slice(bom.length) ?? "";
   const after = wirings.reduce((text, wiring) => wiring[direction](text), before);
-  return after === before ? stored : after === "" ? undefined : bom + after;
+  if (after === before) return stored;
+  return after === "" ? undefined : bom + after;
+}
+
+function actionOf(before: string | undefined, after: string | undefined): Change["action"] {
+  if (after === undefined) return "delete";
+  return before === undefined ? "create" : "update";
 }
 
 /** Makes or undoes edits, a file at a time. A file that gives any trouble is left as it is, and the others go ahead. */
 export class Rewiring {
   readonly changes: Change[] = [];
   readonly skipped: Skipped[] = [];
+  readonly remove: boolean;
+  readonly dryRun: boolean;
 
-  constructor(readonly workspace: Workspace, readonly remove: boolean, readonly dryRun: boolean) {}
+  constructor(readonly workspace: Workspace, { remove, dryRun }: { remove: boolean; dryRun: boolean }) {
+    this.remove = remove;
+    this.dryRun = dryRun;
+  }
 
   async apply(wirings: Wiring[]): Promise<void> {
     // By real path, because CLAUDE.md is often a link to AGENTS.md.
@@ -64,15 +75,20 @@ export class Rewiring {
     const after = this.remove ? this.unwired(path, before, wirings) : edited(before, wirings, "add");
     if (after === before) return;
     if (!this.dryRun) {
-      const wasUnwired = before !== undefined && !this.remove && edited(before, wirings, "remove") === before;
-      if (wasUnwired && edited(after, wirings, "remove") !== before) keepOriginal(this.workspace, path, before);
+      if (!this.remove && before !== undefined) this.keepIfNotRestorable(path, before, after, wirings);
       const mode = before === undefined && wirings[0]!.executable ? 0o755 : undefined;
-      after === undefined ? this.delete(path) : writeAtomic(path, after, { mode });
+      if (after === undefined) this.delete(path);
+      else writeAtomic(path, after, { mode });
     }
     const direction = this.remove ? "remove" : "add";
     const purposes = wirings.filter((one) => edited(before, [one], direction) !== before).map((one) => one.purpose);
-    const action = after === undefined ? "delete" : before === undefined ? "create" : "update";
-    this.note(path, action, [...new Set(purposes)].join(", "));
+    this.note(path, actionOf(before, after), [...new Set(purposes)].join(", "));
+  }
+
+  /** Keeps the user's own text of a file, if undoing the edits would not give exactly that text back. */
+  private keepIfNotRestorable(path: string, before: string, after: string | undefined, wirings: Wiring[]): void {
+    const hadNoWiring = edited(before, wirings, "remove") === before;
+    if (hadNoWiring && edited(after, wirings, "remove") !== before) keepOriginal(this.workspace, path, before);
   }
 
   private unwired(path: string, text: string | undefined, wirings: Wiring[]): string | undefined {
@@ -81,17 +97,15 @@ export class Rewiring {
     return stillFits ? original : edited(text, wirings, "remove");
   }
 
-  /** A client's empty folder would count as a sign of that client at the next `init`. */
+  /** Also deletes the folders that this leaves empty, which the next `init` would take for signs of a client. */
   private delete(path: string): void {
     Deno.removeSync(path);
     const { root, git } = this.workspace;
     if (git && isBelow(git.commonDir, path)) return;
-    for (
-      let folder = dirname(path);
-      isBelow(root, folder) && listFolder(folder).length === 0;
-      folder = dirname(folder)
-    ) {
+    let folder = dirname(path);
+    while (isBelow(root, folder) && listFolder(folder).length === 0) {
       Deno.removeSync(folder);
+      folder = dirname(folder);
     }
   }
 

@@ -49,7 +49,8 @@ export async function wireHook(rewiring: Rewiring, repository: Repository, progr
   const paths = preCommitPaths(folder, script);
   if (rewiring.remove) return rewiring.apply(paths.map((path) => preCommitHook(path, line)));
   const mode = HAS_FILE_MODES && ifPresent(() => Deno.statSync(hook))?.mode;
-  if (paths[0] === hook && mode && !(mode & 0o100)) {
+  const lacksExecuteBit = mode && !(mode & 0o100);
+  if (paths[0] === hook && lacksExecuteBit) {
     return rewiring.skip(
       hook,
       "Git ignores it, as it is not executable",
@@ -64,7 +65,8 @@ async function wireDriver(rewiring: Rewiring, { top, commonDir }: Repository, pr
   const wanted = rewiring.remove ? undefined : driverCommand(program);
   if (await configValue(top, "local", key) === wanted) return;
   if (!rewiring.dryRun) {
-    await (wanted ? changeLocalConfig(top, "set", key, wanted) : removeLocalConfigSection(top, DRIVER_SECTION));
+    if (wanted) await changeLocalConfig(top, "set", key, wanted);
+    else await removeLocalConfigSection(top, DRIVER_SECTION);
   }
   rewiring.note(join(commonDir, "config"), "update", "merge driver");
 }

@@ -1,7 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { lineEndOf } from "../../base/text.ts";
 
-/** One reversible edit of one of the user's files. Empty text stands for a file that does not exist. */
+/** One reversible edit of one of the user's files. Empty text means a file that does not exist. */
 export interface Wiring {
   /** Relative to the workspace, or absolute for a git hook. */
   path: string;
@@ -36,5 +36,7 @@ export function cutParagraph(text: string, start: number, end: number): string {
   if (end === text.length) return before.replace(/(\r?\n){1,2}$/, "");
   const after = text.slice(end).replace(/^\r?\n/, "");
   if (before === "") return after.replace(/^\r?\n/, "");
-  return (/^(\r?\n|$)/.test(after) ? before.replace(/(?<=^|\n)\r?\n$/, "") : before) + after;
+  // Otherwise the blank lines before and after the paragraph would both stay.
+  const isBlankAfter = /^(\r?\n|$)/.test(after);
+  return (isBlankAfter ? before.replace(/(?<=^|\n)\r?\n$/, "") : before) + after;
 }
