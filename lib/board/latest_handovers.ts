@@ -8,6 +8,11 @@ import type { Handover } from "./format/handover.ts";
 
 export type AgentHandover = Handover & { time: string; branch?: string; unmerged?: string; tasks: string[] };
 
+/** Not `localeCompare`, whose first use takes as long as the rest of a short call. */
+function latestFirst(a: AgentHandover, b: AgentHandover): number {
+  return a.time === b.time ? 0 : a.time > b.time ? -1 : 1;
+}
+
 /** The latest of each author on each branch, since several agents may go by one name. Newest first. */
 const LATEST: Projection<{ notes: AgentHandover[] }, "handover.left"> = {
   name: "latest-handovers",
@@ -21,7 +26,7 @@ const LATEST: Projection<{ notes: AgentHandover[] }, "handover.left"> = {
       { author, timestamp, body, time, branch, unmerged, tasks },
       ...state.notes.filter((note) => note !== earlier),
     ];
-    state.notes = notes.sort((a, b) => b.time.localeCompare(a.time)).slice(0, 4 * PARALLEL_HANDOVERS_MAX);
+    state.notes = notes.sort(latestFirst).slice(0, 4 * PARALLEL_HANDOVERS_MAX);
   },
 };
 

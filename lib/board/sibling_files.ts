@@ -31,7 +31,7 @@ interface Stored {
 function readStored({ git, cache, home }: Workspace): Stored["byWorktree"] {
   if (home) return {};
   const stored = git && cache.read<Stored>(CACHE_NAME, CACHE_VERSION);
-  return git && stored?.head === headStamp(git) ? stored.byWorktree : {};
+  return stored && stored.head === headStamp(git) ? stored.byWorktree : {};
 }
 
 /** As `readSiblingFiles` last found them. */
@@ -76,6 +76,7 @@ export async function readSiblingFiles(session: Session, boards: () => KnownBoar
   if (!git || workspace.home) return;
   const before = readStored(workspace);
   const siblings = otherWorktrees(git);
+  if (siblings.length === 0 && Object.keys(before).length === 0) return;
   const path = trackedPath(git, boardPath(workspace, "state"));
   const hashes = siblings.length > 0 && !await session.fact(ON_OLD_COMMIT)
     ? await hashesInWorktrees(git, siblings, path)

@@ -9,11 +9,20 @@ import { indexStamp, type Repository } from "../git/repository.ts";
 import { commandToCheckOut, mayHaveSkippedFiles } from "../git/skipped_files.ts";
 import { ifPresent } from "../store/files.ts";
 import type { Session } from "./session.ts";
+import { perWorkspace } from "./workspace.ts";
+
+/** The stat of git's index when it was last found to skip no file. */
+const plainIndex = perWorkspace(() => ({ stamp: "" }));
 
 /** Refuses to go on while git keeps any file of the board off the disk. */
-export async function requireBoardCheckedOut({ workspace: { git, root, cache }, cwd }: Session): Promise<void> {
+export async function requireBoardCheckedOut({ workspace, cwd }: Session): Promise<void> {
+  const { git, root, cache } = workspace;
   const stamp = git && indexStamp(git);
-  if (!stamp || !mayHaveSkippedFiles(git)) return;
+  if (!stamp || stamp === plainIndex(workspace).stamp) return;
+  if (!mayHaveSkippedFiles(git)) {
+    plainIndex(workspace).stamp = stamp;
+    return;
+  }
   const folders = boardFolders(git, root, cwd);
   const paths = await cache.remember("skipped-records", `${stamp} ${folders}`, () => listSkipped(git.top, folders));
   // A file that someone marked by hand, to keep their edits from git, is still there to be read.

@@ -1,7 +1,8 @@
-import { basename, dirname, join, normalize, resolve } from "pathe";
+import { basename, dirname, join, resolve } from "pathe";
 import { systemClock } from "../base/clock.ts";
 import { CockpitError } from "../base/errors.ts";
 import { isNotFound } from "../platform/file_system.ts";
+import { fromNativePath } from "../platform/paths.ts";
 
 /** Runs `attempt`; a missing file gives undefined. Any other failure is thrown, so it never looks like "empty". */
 export function ifPresent<T>(attempt: () => T): T | undefined {
@@ -16,7 +17,7 @@ export function ifPresent<T>(attempt: () => T): T | undefined {
 /** Where `path` really leads, even if its last parts do not exist yet. */
 export function realPath(path: string): string {
   const real = ifPresent(() => Deno.realPathSync(path));
-  if (real !== undefined) return normalize(real);
+  if (real !== undefined) return fromNativePath(real);
   // Creating a file through a dangling link would create the link's target.
   if (ifPresent(() => Deno.lstatSync(path))?.isSymlink) {
     return realPath(resolve(realPath(dirname(path)), Deno.readLinkSync(path)));
@@ -39,7 +40,7 @@ export function confined(path: string, access: "read" | "write", real = realPath
 
 /** As `confined`, for reading. A missing file throws at once, with no search for where it would be. */
 export function readable(path: string): string {
-  return confined(path, "read", normalize(Deno.realPathSync(path)));
+  return confined(path, "read", fromNativePath(Deno.realPathSync(path)));
 }
 
 export function readIfPresent(path: string): Uint8Array<ArrayBuffer> | undefined {

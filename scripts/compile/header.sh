@@ -6,7 +6,7 @@
 # Hashing 100 MB at each start would take longer than most commands do. So every file is unpacked with the same old
 # time as the stamp, and whatever writes, cuts or replaces one gives it another.
 cockpit_intact() {
-  [ -f "$1" ] && [ -s "$1" ] && [ ! "$1" -nt "$cockpit_stamp" ] && [ ! "$1" -ot "$cockpit_stamp" ]
+  [ -s "$1" ] && [ ! "$1" -nt "$cockpit_stamp" ] && [ ! "$1" -ot "$cockpit_stamp" ]
 }
 
 cockpit_runtime_intact() { [ -f "$cockpit_stamp" ] && [ -x "$cockpit_runtime" ] && cockpit_intact "$cockpit_runtime"; }

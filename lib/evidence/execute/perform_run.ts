@@ -92,7 +92,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
     isCancelled: () => session.signal.aborted || isCancelRequested(workspace, id),
   });
   using _holding = holdSource(workspace.root, before);
-  const ours = streams === "none" || streams === "captured" ? { written: [] } : await redirections(before);
+  const ours = streams === "none" || streams === "captured" ? { written: [] } : redirections(before);
   // A rerun's own input is its caller's answer to the prompt, and no part of the command.
   const shell = invocation.rerunOf ? { stdin, written: ours.written } : ours;
   const outcome = await running;
