@@ -78,7 +78,7 @@ async function listAgents(session: Session): Promise<AgentSummary[]> {
   return latestFirst.map((activity) => {
     const { name, counts, reportedFiles, last } = activity;
     const unmerged = siblings.findLast(({ id }) => id === last.id);
-    const event = unmerged ?? ledger.newestFirst(last.clock).find(({ id }) => id === last.id);
+    const event = unmerged ?? ledger.newestFirst(last.clock, last.id).find(({ id }) => id === last.id);
     const left = activity.left.filter(worktree.isUnreported);
     const holds = (held.get(name) ?? []).map(holding);
     // A shared board has the events of every clone, so this worktree's branch says nothing of their authors.

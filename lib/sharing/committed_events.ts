@@ -4,28 +4,48 @@ import type { Workspace } from "../core/workspace.ts";
 import { unmergedVersions } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { trackedPath } from "../git/repository.ts";
+import { type FolderCopy, readFolderCopy } from "../store/ledger/folder_copies.ts";
 import type { Candidate } from "./missing_events.ts";
 
 /** An event in a later format is left alone until it is merged: a mere fetch must not make the board unreadable. */
 const EVENT_LINE = /^\{"v":1,"id":"([\w-]+)","clock":(\d+),[^\r\n]*\}/gm;
 
-/** The events in these versions of ledger files, each with the tip from which git reached it as its `branch`. */
-export async function eventsInBlobs(
-  { git }: Workspace,
-  files: readonly { blob: string; tip: string }[],
-): Promise<Candidate[]> {
-  const texts = await readBlobTexts(git!.top, files.map(({ blob }) => blob));
-  return files.flatMap(({ tip }, index) =>
+/** A version of a ledger file, with the tip from which git reached it. */
+type CommittedFile = { path: string; blob: string; tip: string };
+
+/** With fewer, asking git for all of them is quicker than opening the copies of their folders. */
+const FILES_FOR_COPIES_MIN = 500;
+
+/** The events in these files, each with its file's tip as its `branch`. */
+export async function eventsInBlobs(workspace: Workspace, files: readonly CommittedFile[]): Promise<Candidate[]> {
+  const texts = files.length < FILES_FOR_COPIES_MIN ? new Map<string, string>() : copiedTexts(workspace, files);
+  const unread = files.map(({ blob }) => blob).filter((blob) => !texts.has(blob));
+  for (const [index, text] of (await readBlobTexts(workspace.git!.top, unread)).entries()) {
+    texts.set(unread[index]!, text);
+  }
+  return files.flatMap(({ blob, tip }) =>
     Array.from(
-      texts[index]!.matchAll(EVENT_LINE),
+      texts.get(blob)!.matchAll(EVENT_LINE),
       ([line, id, clock]) => ({ id: id!, clock: Number(clock), line, branch: tip }),
     )
   );
+}
+
+/** By blob, the files that some worktree has read before. An old branch lacks thousands. */
+function copiedTexts({ sharedCache }: Workspace, files: readonly CommittedFile[]): Map<string, string> {
+  const copies = new Map<string, FolderCopy>();
+  const texts = new Map<string, string>();
+  for (const { path, blob } of files) {
+    const [, folder, name] = /\/(\d+)\/([^/]+)$/.exec(path) ?? [];
+    const lines = folder && copies.getOrInsertComputed(folder, () => readFolderCopy(sharedCache, folder)).get(name!);
+    if (lines) texts.set(blob, lines.join("\n"));
+  }
+  return texts;
 }
 
 /** The events that these tips have and HEAD lacks. It reads only the commits that HEAD lacks, of all tips at once. */
 export async function eventsOnTips(workspace: Workspace, tips: readonly string[]): Promise<Candidate[]> {
   const { git, ledger } = workspace;
   const files = await unmergedVersions(git!, tips, [trackedPath(git!, ledger.root)]);
-  return await eventsInBlobs(workspace, files.map(({ after, tip }) => ({ blob: after, tip })));
+  return await eventsInBlobs(workspace, files.map(({ path, after, tip }) => ({ path, blob: after, tip })));
 }

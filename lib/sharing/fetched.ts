@@ -14,8 +14,7 @@ import { refsStamp, remoteBranches, remoteBranchesStamp, shortRemoteName } from 
 import { type LedgerEvent, selects, typeOfLine } from "../store/ledger/event.ts";
 import { eventsOnTips } from "./committed_events.ts";
 import { discardLog } from "./discards.ts";
-import { journalPaths } from "./journal.ts";
-import { type Candidate, journalSource, missingEvents } from "./missing_events.ts";
+import { type Candidate, missingEvents, missingFromClone } from "./missing_events.ts";
 import { ON_OLD_COMMIT } from "./old_commit.ts";
 import { removalLog } from "./removed.ts";
 
@@ -88,6 +87,5 @@ async function idleBranches(git: Repository): Promise<string[]> {
 
 /** By id, the branch on which each event was written in this clone. Only those that this worktree lacks. */
 function branchesOfCloneEvents(workspace: Workspace): Map<string, string | undefined> {
-  const source = journalSource("clone-events", "", Object.values(journalPaths(workspace)), () => true);
-  return new Map(missingEvents(workspace, source).map(({ id, branch }) => [id, branch]));
+  return new Map(missingFromClone(workspace).map(({ id, branch }) => [id, branch]));
 }

@@ -16,7 +16,7 @@ import { fetchedEvents } from "./fetched.ts";
 import { eventsOnRemoteBranches, findPlaces } from "./find_events.ts";
 import { type JournalEntry, journalPaths, wholeJournal, worktreeId } from "./journal.ts";
 import { eventsByFile, type FileEvents, lacking } from "./markdown_state.ts";
-import { journalSource, missingEvents, notInLedger } from "./missing_events.ts";
+import { journalSource, missingEvents, missingFromClone, notInLedger } from "./missing_events.ts";
 import { ON_OLD_COMMIT } from "./old_commit.ts";
 import { allRemovedEvents, removedEvents } from "./removed.ts";
 import { filesOfOtherBranches } from "./uncommitted.ts";
@@ -76,7 +76,7 @@ async function erasedEvents(
   // Detached worktrees have no branch to tell them apart.
   const isOwn = (entry: JournalEntry): boolean => entry.branch === branch && (branch !== "" || entry.worktree === own);
   const missing = extent === "clone"
-    ? notInLedger(workspace, wholeJournal(workspace))
+    ? missingAnywhere(session)
     : missingEvents(workspace, journalSource("branch-events", branch, paths, isOwn));
   const wanted = eventsOfType(missing, types);
   if (wanted.length === 0) return [];
@@ -96,6 +96,11 @@ async function erasedEvents(
   // What was pushed is safe, unless it has since been taken off the branch that is checked out.
   const pushed = unplaced.some((event) => event.branch !== branch) ? await eventsOnRemoteBranches(workspace) : {};
   return unplaced.filter((event) => event.branch === branch || !Object.hasOwn(pushed, event.id));
+}
+
+/** What is remembered goes by the names of files. So `recover` looks afresh, for the events of lines that were damaged. */
+function missingAnywhere({ workspace, call }: Session): readonly LedgerEvent[] {
+  return call.operation === "recover" ? notInLedger(workspace, wholeJournal(workspace)) : missingFromClone(workspace);
 }
 
 /** A stash, another branch or another worktree may have taken the Markdown and left the ledger file behind. */

@@ -4,7 +4,8 @@ import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { ifPresent } from "../store/files.ts";
 import { inLedgerOrder, type LedgerEvent, openEvent } from "../store/ledger/event.ts";
 import type { Listing } from "../store/ledger/listing.ts";
-import { type JournalEntry, readJournal } from "./journal.ts";
+import { fullListing, shortListing } from "../store/ledger/short_listing.ts";
+import { type JournalEntry, journalPaths, readJournal } from "./journal.ts";
 
 /** An event's line, not yet checked against its hash. */
 export type Candidate = Pick<JournalEntry, "id" | "clock" | "line" | "branch">;
@@ -16,8 +17,8 @@ export interface EventSource {
   key: string;
   /** How much each of its parts holds, in any unit. */
   sizes: Record<string, number>;
-  /** What a part holds from `offset` on, and the offset after that. */
-  read(part: string, offset: number): { entries: Candidate[]; offset: number };
+  /** What a part holds from `offset` on, and the offset after that. `skipped` counts what was read and not wanted. */
+  read(part: string, offset: number): { entries: Candidate[]; offset: number; skipped?: number };
 }
 
 interface Snapshot {
@@ -50,7 +51,8 @@ export function journalSource(
     sizes: Object.fromEntries(paths.map((path, index) => [path, stats[index]?.size ?? 0])),
     read(path, from) {
       const { entries, offset } = readJournal(path, from);
-      return { entries: entries.filter(wants), offset };
+      const wanted = entries.filter(wants);
+      return { entries: wanted, offset, skipped: entries.length - wanted.length };
     },
   };
 }
@@ -65,6 +67,14 @@ export function notInLedger({ ledger, shared }: Workspace, candidates: readonly 
   }));
 }
 
+/** What was written anywhere in this clone, and this worktree lacks. */
+export function missingFromClone(workspace: Workspace): readonly LedgerEvent[] {
+  return missingEvents(
+    workspace,
+    journalSource("clone-events", "", Object.values(journalPaths(workspace)), () => true),
+  );
+}
+
 /** As `notInLedger`, for all of a source. */
 export function missingEvents(workspace: Workspace, source: EventSource): readonly LedgerEvent[] {
   const { ledger, cache } = workspace;
@@ -72,16 +82,18 @@ export function missingEvents(workspace: Workspace, source: EventSource): readon
   const sizes = Object.entries(source.sizes);
   if (sizes.every(([, size]) => size === 0)) return [];
   const held = memories(workspace).get(name);
-  const earlier = held?.snapshot ?? cache.read<Snapshot>(name, CACHE_VERSION);
+  const earlier = held?.snapshot ?? readSnapshot(workspace, name);
   const hasOnlyGrown = earlier?.key === key && sizes.every(([part, size]) => size >= (earlier.offsets[part] ?? 0));
   // If events have left the ledger, any of those seen before may be missing now.
   const arrived = hasOnlyGrown ? ledger.since(earlier.listing, () => true) : undefined;
   const snapshot: Snapshot = earlier && arrived ? earlier : { key, offsets: {}, listing: {}, events: [] };
   const offsets = { ...snapshot.offsets };
+  let skipped = 0;
   const entries = sizes.flatMap(([part, size]) => {
     if (size === offsets[part]) return [];
     const read = source.read(part, offsets[part] ?? 0);
     offsets[part] = read.offset;
+    skipped += read.skipped ?? 0;
     return read.entries;
   });
   const fresh = notInLedger(workspace, entries);
@@ -91,9 +103,15 @@ export function missingEvents(workspace: Workspace, source: EventSource): readon
     : inLedgerOrder([...snapshot.events.filter(({ id }) => !settled.has(id)), ...fresh]);
   if (arrived?.isPartial) return events;
   const updated = { key, offsets, listing: ledger.listing, events };
-  const unsaved = (held?.unsaved ?? 0) + entries.length + (arrived?.cost ?? READS_PER_SNAPSHOT);
+  const unsaved = (held?.unsaved ?? 0) + entries.length + skipped + (arrived?.cost ?? READS_PER_SNAPSHOT);
   const isDue = unsaved >= READS_PER_SNAPSHOT;
-  if (isDue) cache.write(name, CACHE_VERSION, updated);
+  if (isDue) cache.write(name, CACHE_VERSION, { ...updated, listing: shortListing(ledger.listing) });
   memories(workspace).set(name, { snapshot: updated, unsaved: isDue ? 0 : unsaved });
   return events;
+}
+
+function readSnapshot({ cache, ledger }: Workspace, name: string): Snapshot | undefined {
+  const stored = cache.read<Snapshot>(name, CACHE_VERSION);
+  const listing = stored && fullListing(stored.listing, ledger.listing);
+  return listing && { ...stored, listing };
 }

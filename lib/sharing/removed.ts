@@ -120,8 +120,10 @@ async function removalsUpTo(workspace: Workspace, head: string): Promise<Removal
   const earlier = cached && await isAncestor(git, cached.head, head) ? cached : undefined;
   const revisions = earlier ? [head, `^${earlier.head}`] : [head];
   const deleted = await deletions(git, revisions, trackedPath(git, ledger.root), searchStart(workspace));
-  const blobs = new Set(deleted.flatMap(({ path, before }) => path.endsWith(".jsonl") && before ? [before] : []));
-  const found = await eventsInBlobs(workspace, Array.from(blobs, (blob) => ({ blob, tip: "" })));
+  const paths = new Map(
+    deleted.flatMap(({ path, before }) => path.endsWith(".jsonl") && before ? [[before, path]] : []),
+  );
+  const found = await eventsInBlobs(workspace, Array.from(paths, ([blob, path]) => ({ path, blob, tip: "" })));
   const removals = {
     head,
     cut,

@@ -102,8 +102,8 @@ export async function recheckSiblings(session: Session): Promise<boolean> {
   return possible.length > 0;
 }
 
-/** Forgets where these events were last seen, because they have been put back. */
-export function forgetPlaces(workspace: Workspace, events: readonly LedgerEvent[]): void {
+/** Forgets where these events were last seen, because they have been put back, or have left the journal. */
+export function forgetPlaces(workspace: Workspace, events: readonly { id: string }[]): void {
   const moved = readMoved(workspace);
   for (const { id } of events) delete moved[id];
   writeJsonIfAble(movedPath(workspace), moved);

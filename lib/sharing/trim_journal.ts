@@ -8,7 +8,9 @@ import { listTree, readBlobTexts } from "../git/objects.ts";
 import { type Repository, trackedPath } from "../git/repository.ts";
 import { trunkRefs } from "../git/unmerged_files.ts";
 import { statIfPresent } from "../store/files.ts";
+import { idOfLine } from "../store/ledger/event.ts";
 import { dropFromJournal, journalPaths, wholeJournal } from "./journal.ts";
+import { forgetPlaces } from "./siblings.ts";
 
 /** Holds the commits whose events have been dropped, so that their files are not read again. */
 const CACHE = ["journal-trimmed", 1] as const;
@@ -30,7 +32,10 @@ export async function trimJournal(workspace: Workspace): Promise<void> {
       for (const line of text.split(/\r?\n/)) if (inJournal.has(line)) committed.add(line);
     }
   }
-  if (committed.size > 0) await dropFromJournal(workspace, committed);
+  if (committed.size > 0) {
+    await dropFromJournal(workspace, committed);
+    forgetPlaces(workspace, Array.from(committed, (line) => ({ id: idOfLine(line) })));
+  }
   cache.write(...CACHE, commits);
 }
 

@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { hashText } from "../../lib/base/hash.ts";
+import { eventsOnTips } from "../../lib/sharing/committed_events.ts";
+import { sealEvent } from "../../lib/store/ledger/event.ts";
+import { fileHolding } from "../../lib/store/ledger/file_name.ts";
 import { allFiles } from "../../lib/store/ledger/listing.ts";
 import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
@@ -113,4 +116,67 @@ Deno.test("a text has the same hash however much was hashed before it", async ()
   const expected = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text))).toHex();
   hashText("x".repeat(1 << 20));
   assert.equal(hashText(text), expected);
+});
+
+Deno.test("events come newest first through old folders, also from packs that reach back", async () => {
+  using project = Project.create();
+  for (let file = 0; file < 12; file++) await note(project, numbered(`f${file}-`, 140));
+  const ledger = ledgerOf(project);
+  const all = ledger.events(["*"]).reverse();
+  assert.deepEqual([...ledgerOf(project).newestFirst()], all);
+  assert.deepEqual([...ledgerOf(project).newestFirst(260)], all.slice(-260));
+  assert.deepEqual([...ledgerOf(project).newestFirst(Infinity, '"F1-9"')].map(({ data }) => data.text), ["f1-9"]);
+});
+
+Deno.test("an old branch learns the same from the copies as from git", async () => {
+  using project = Project.create();
+  await note(project, ["base"]);
+  project.commit();
+  project.git("branch", "old");
+  const events = Array.from(
+    { length: 600 },
+    (_, at) =>
+      sealEvent({
+        id: `ev-${at}`,
+        clock: at + 2,
+        time: "",
+        actor: "a",
+        via: "cli",
+        type: "note.added",
+        prev: null,
+        data: {},
+      }),
+  );
+  for (const { name, text } of events.map((one) => fileHolding([one]))) project.write(`.context/ledger/${name}`, text);
+  project.commit();
+  notesIn(project);
+  project.git("checkout", "-q", "old");
+  const onMain = async () => (await eventsOnTips(callerIn(project).workspace, ["main"])).map(({ line }) => line);
+  assert(project.exists(COPY));
+  assert.deepEqual(await onMain(), events.map(({ line }) => line));
+  Deno.removeSync(project.path(".git/cockpit/cache"), { recursive: true });
+  assert.deepEqual(await onMain(), events.map(({ line }) => line));
+});
+
+Deno.test("a snapshot names no old file, and still sees one come or go", () => {
+  using project = Project.create();
+  function add(clock: number) {
+    const envelope = { id: `ev-${clock}`, clock, time: "", actor: "a", via: "cli", prev: null };
+    const { name, text } = fileHolding([sealEvent({ ...envelope, type: "note.added", data: { text: clock } })]);
+    project.write(`.context/ledger/${name}`, text);
+    return `.context/ledger/${name}`;
+  }
+  const clocks = Array.from({ length: 600 }, (_, at) => 5 * at);
+  const [first] = clocks.map(add);
+  let applied = 0;
+  const kept = { ...NOTES, transient: false, apply: (notes, event) => (applied++, NOTES.apply(notes, event)) };
+  const fold = () => callerIn(project).session().fold(kept);
+  fold();
+  assert(!project.read(".context/.local/cache/fold-notes.json").includes(first.split("/").at(-1)));
+  add(3000);
+  assert.deepEqual([fold(), applied], [[...clocks, 3000], 601]);
+  add(1);
+  assert.deepEqual(fold().slice(0, 3), [0, 1, 5]);
+  Deno.removeSync(project.path(first));
+  assert.deepEqual(fold().slice(0, 2), [1, 5]);
 });

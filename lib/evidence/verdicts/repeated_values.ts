@@ -61,10 +61,10 @@ export class RepeatedValues {
     return this.#rewriters.getOrInsertComputed(
       JSON.stringify([run.id, citation.path, citation.stream, anyInputs]),
       () => {
+        const own = contentHash(run, run, citation);
         return this.repeats.passedAfter(run).filter((repeat) => {
           const hash = contentHash(repeat, run, citation);
-          return hash !== undefined && hash !== contentHash(run, run, citation) &&
-            (anyInputs || !recordsDiffer(run, repeat));
+          return hash !== undefined && hash !== own && (anyInputs || !recordsDiffer(run, repeat));
         });
       },
     );

@@ -32,10 +32,18 @@ export class RunIndex {
     return this.#positions.get(run.id)!;
   }
 
+  /** Those of `among`, which is oldest first, that came after `run`. */
   after(run: RunRecord, among: readonly RunRecord[] = this.runs): RunRecord[] {
     const position = this.position(run);
     if (among === this.runs) return among.slice(position + 1);
-    return among.slice(among.findLastIndex((other) => this.position(other) <= position) + 1);
+    // By halving, since every claim asks, and a command may have been run thousands of times.
+    let [low, high] = [0, among.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.position(among[middle]!) <= position) low = middle + 1;
+      else high = middle;
+    }
+    return among.slice(low);
   }
 
   /** The runs that wrote `path`. */

@@ -112,7 +112,11 @@ export function openEvent(line: string, path: string): LedgerEvent | undefined {
 
 /** The clock and hash of a sound line, without parsing it. */
 export function sealOfLine(line: string): Pick<LedgerEvent, "clock" | "hash"> {
-  return { clock: Number(/,"clock":(\d+)/.exec(line)?.[1]), hash: hashOfLine(line) };
+  return { clock: clockOfLine(line), hash: hashOfLine(line) };
+}
+
+export function clockOfLine(line: string): number {
+  return Number(/,"clock":(\d+)/.exec(line)?.[1]);
 }
 
 export function hashOfLine(line: string): string {

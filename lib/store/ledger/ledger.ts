@@ -3,6 +3,7 @@ import { renameOver } from "../../platform/file_system.ts";
 import type { Cache } from "../cache.ts";
 import { confined, listFolder } from "../files.ts";
 import {
+  clockOfLine,
   compareEvents,
   type EventPosition,
   type EventSelector,
@@ -27,6 +28,7 @@ import {
 } from "./listing.ts";
 import { type Damage, type Lines, parseLines, type Reading, withoutMoved } from "./lines.ts";
 import { Reader } from "./reader.ts";
+import { fullListing, shortListing } from "./short_listing.ts";
 
 /** State that is a pure fold of events. It is kept as a snapshot, so it must be JSON, or a Map of JSON. */
 export interface Projection<State, Selector extends EventSelector = EventSelector> {
@@ -72,6 +74,8 @@ interface Snapshot<State = unknown> {
 
 /** The cost of reading, in short lines, after which a snapshot is saved again. A later process pays at most this to catch up. */
 const LINES_PER_SNAPSHOT = 24;
+
+const FOLDERS_READ_BY_FILE = 3;
 
 /**
  * Reads the events of one worktree. The cost of a fold follows the new events, not the history.
@@ -187,12 +191,14 @@ export class Ledger {
   private saveSnapshot<State>(name: string, projection: Projection<State>, snapshot: Snapshot<State>): void {
     const { state } = snapshot;
     const stored = projection.snapshot?.store(state) ?? (state instanceof Map ? [...state] : state);
-    this.cache.write(name, projection.version, { ...snapshot, state: stored });
+    this.cache.write(name, projection.version, { ...snapshot, listing: shortListing(snapshot.listing), state: stored });
   }
 
   private readSnapshot<State>(name: string, projection: Projection<State>): Snapshot<State> | undefined {
-    const snapshot = this.cache.read<Snapshot>(name, projection.version);
-    if (!snapshot) return undefined;
+    const stored = this.cache.read<Snapshot>(name, projection.version);
+    const listing = stored && fullListing(stored.listing, this.listing);
+    if (!listing) return undefined;
+    const snapshot = { ...stored, listing };
     if (projection.snapshot) return { ...snapshot, state: projection.snapshot.load(snapshot.state) };
     const empty = projection.initial();
     if (!(empty instanceof Map)) return snapshot as Snapshot<State>;
@@ -227,19 +233,34 @@ export class Ledger {
    * that the line of each wanted event holds, in any case; it makes a rare event cheap to find.
    */
   *newestFirst(clock = Infinity, mention?: string): Generator<LedgerEvent> {
-    const folders = Object.keys(this.listing).sort((a, b) => lastClockOfFolder(b) - lastClockOfFolder(a) || 0);
     const pattern = mention === undefined ? undefined : new RegExp(RegExp.escape(mention), "i");
     let waiting: LedgerEvent[] = [];
-    for (const folder of folders) {
-      for (const file of filesIn(this.listing, folder).sort().reverse()) {
-        // A pack can reach back past later files, so an event waits until no unread file can hold a newer one.
-        const ceiling = Math.max(lastClockOf(file), lastClockOfFolder(folder) === Infinity ? Infinity : 0);
-        while (waiting.length > 0 && waiting.at(-1)!.clock > ceiling) yield waiting.pop()!;
-        const events = this.reader.search(file, pattern);
-        waiting = inLedgerOrder(waiting.concat(events.filter((event) => event.clock <= clock)));
-      }
+    for (const { ceiling, read } of this.batchesNewestFirst(pattern)) {
+      // A pack can reach back past later files, so an event waits until no unread file can hold a newer one.
+      while (waiting.length > 0 && waiting.at(-1)!.clock > ceiling) yield waiting.pop()!;
+      const lines = read().filter((line) => clockOfLine(line) <= clock);
+      waiting = inLedgerOrder(waiting.concat(lines.map((line) => JSON.parse(line))));
     }
     yield* waiting.reverse();
+  }
+
+  /** File by file at first, since most callers stop soon, and then folder by folder. `ceiling` is a batch's highest clock. */
+  private *batchesNewestFirst(pattern?: RegExp): Generator<{ ceiling: number; read(): string[] }> {
+    const { listing, reader } = this;
+    const folders = Object.keys(listing).sort((a, b) => lastClockOfFolder(b) - lastClockOfFolder(a) || 0);
+    let foldersRead = 0;
+    for (const folder of folders) {
+      const ceiling = lastClockOfFolder(folder);
+      if (ceiling !== Infinity && ++foldersRead > FOLDERS_READ_BY_FILE) {
+        const all = (): string[] =>
+          reader.lines({ [folder]: listing[folder]! }, listing).groups.flatMap(([, lines]) => lines);
+        yield { ceiling, read: () => pattern ? all().filter((line) => pattern.test(line)) : all() };
+        continue;
+      }
+      for (const file of filesIn(listing, folder).sort().reverse()) {
+        yield { ceiling: ceiling === Infinity ? ceiling : lastClockOf(file), read: () => reader.search(file, pattern) };
+      }
+    }
   }
 
   /** The events of these files, oldest first. */

@@ -1,7 +1,7 @@
 import type { Cache } from "../cache.ts";
 import { ifPresent } from "../files.ts";
 import { settledStamp, stampAt, StatCache } from "../stat_cache.ts";
-import { isSound, type LedgerEvent, type SealedEvent, sealOfLine } from "./event.ts";
+import { isSound, type SealedEvent, sealOfLine } from "./event.ts";
 import { fileNameOf, lastClockOf, withoutHomeMark } from "./file_name.ts";
 import { type FolderCopy, readFolderCopy, writeFolderCopy } from "./folder_copies.ts";
 import {
@@ -63,7 +63,8 @@ export class Reader {
       else rest[folder] = names;
     }
     const lines = joinLines([...wholeFolders, this.readFiles(allFiles(rest))]);
-    this.saveVerified();
+    // Not for a caller that goes through the old folders one by one, since each saving writes the whole list.
+    if (wholeFolders.length !== 1 || Object.keys(rest).length > 0) this.saveVerified();
     return lines;
   }
 
@@ -84,11 +85,12 @@ export class Reader {
     return { sealed: lines.map((line) => ({ event: JSON.parse(line), line })), damage };
   }
 
-  /** The sound events on the lines of one file that `mention` matches. Other lines are neither parsed nor hashed. */
-  search(file: string, mention?: RegExp): LedgerEvent[] {
-    if (!mention) return this.open(file).sealed.map(({ event }) => event);
-    return linesOf(this.text(file) ?? "").filter((line) => mention.test(line) && isSound(line, this.pathOf(file)))
-      .map((line) => JSON.parse(line));
+  /** The sound lines of one file that `mention` matches. Other lines are not hashed. */
+  search(file: string, mention?: RegExp): string[] {
+    const text = this.text(file);
+    if (text === undefined) return [];
+    if (!mention) return this.check(file, text).lines;
+    return linesOf(text).filter((line) => mention.test(line) && isSound(line, this.pathOf(file)));
   }
 
   /** Changes when any of these files does. */

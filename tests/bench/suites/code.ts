@@ -2,7 +2,7 @@ import { Project } from "../../support/project.ts";
 import type { Bench } from "../harness.ts";
 
 /** A module of 30 functions, which call into two earlier modules. */
-function moduleText(bench: Bench, index: number): string {
+export function moduleText(bench: Bench, index: number): string {
   const others = index === 0 ? [] : [0, 1].map(() => `m${Math.floor(bench.random() * index)}`);
   const functions = Array.from({ length: 30 }, (_, at) => {
     const call = others.length > 0 ? `${others[at % 2]}.f${Math.floor(bench.random() * 30)}(rows)` : "len(rows)";
