@@ -54,18 +54,24 @@ Deno.test("a fold applies only new events, also in a new process and after packi
   assert.deepEqual(project.git("diff", "--cached", "--name-only").split("\n"), filesIn(project));
 });
 
-Deno.test("a state that is a Map comes back from its snapshot as one", async () => {
-  using project = Project.create();
-  const byText = {
-    ...NOTES,
-    initial: () => new Map(),
-    apply: (notes, { data }) => (applied++, notes.set(data.text, 1)),
-  };
-  await note(project, ...Array.from({ length: 30 }, (_, count) => `${count}`));
-  const first = callerIn(project).session().fold(byText);
-  applied = 0;
-  assert.deepEqual([callerIn(project).session().fold(byText), first.size, applied], [first, 30, 0]);
-});
+for (const Collection of [Map, Set]) {
+  Deno.test(`a state that is a ${Collection.name} comes back from its snapshot as one`, async () => {
+    using project = Project.create();
+    const byText = {
+      ...NOTES,
+      initial: () => new Collection(),
+      apply(notes, { data }) {
+        applied++;
+        if (notes instanceof Map) notes.set(data.text, 1);
+        else notes.add(data.text);
+      },
+    };
+    await note(project, ...Array.from({ length: 30 }, (_, count) => `${count}`));
+    const first = callerIn(project).session().fold(byText);
+    applied = 0;
+    assert.deepEqual([callerIn(project).session().fold(byText), first.size, applied], [first, 30, 0]);
+  });
+}
 
 Deno.test("a running process follows checkouts and merges, and every clone folds the same order", async () => {
   using project = Project.create();

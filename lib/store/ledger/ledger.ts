@@ -30,7 +30,7 @@ import { type Damage, type Lines, parseLines, type Reading, withoutMoved } from 
 import { Reader } from "./reader.ts";
 import { fullListing, shortListing } from "./short_listing.ts";
 
-/** State that is a pure fold of events. It is kept as a snapshot, so it must be JSON, or a Map of JSON. */
+/** State that is a pure fold of events. It is kept as a snapshot, so it must be JSON, or a Map or Set of JSON. */
 export interface Projection<State, Selector extends EventSelector = EventSelector> {
   /** Names the snapshot. Raise `version` whenever `apply` or the state's shape changes. */
   name: string;
@@ -190,7 +190,8 @@ export class Ledger {
 
   private saveSnapshot<State>(name: string, projection: Projection<State>, snapshot: Snapshot<State>): void {
     const { state } = snapshot;
-    const stored = projection.snapshot?.store(state) ?? (state instanceof Map ? [...state] : state);
+    const stored = projection.snapshot?.store(state) ??
+      (state instanceof Map || state instanceof Set ? [...state] : state);
     this.cache.write(name, projection.version, { ...snapshot, listing: shortListing(snapshot.listing), state: stored });
   }
 
@@ -201,10 +202,10 @@ export class Ledger {
     const snapshot = { ...stored, listing };
     if (projection.snapshot) return { ...snapshot, state: projection.snapshot.load(snapshot.state) };
     const empty = projection.initial();
-    if (!(empty instanceof Map)) return snapshot as Snapshot<State>;
+    if (!(empty instanceof Map || empty instanceof Set)) return snapshot as Snapshot<State>;
     if (!Array.isArray(snapshot.state)) return undefined;
-    for (const [key, value] of snapshot.state) empty.set(key, value);
-    return { ...snapshot, state: empty };
+    const state = empty instanceof Map ? new Map(snapshot.state) : new Set(snapshot.state);
+    return { ...snapshot, state: state as State };
   }
 
   /** What to apply to bring a snapshot up to date; undefined if history was rewritten under it. */
