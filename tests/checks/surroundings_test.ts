@@ -96,3 +96,12 @@ Deno.test("an unobserved check passes although it leaves new files", async () =>
   assert.equal((await verify(project, "--no-trace", "--force")).code, 0);
   assert.equal(await count(), before + 1);
 });
+
+testNeeding(["gcc", "make"], "a program that an unobserved check builds costs no second run", async () => {
+  using project = shop(listing({ test: "make" }), {
+    Makefile: "test:\n\tgcc t.c -o t && ./t\n",
+    "t.c": "int main() { return 0; }\n",
+  });
+  assert.equal((await verify(project, "--no-trace")).code, 0);
+  assert.equal((await project.json(["runs"])).runs.length, 1);
+});

@@ -4,7 +4,7 @@ import { RUN_END_MS } from "../../base/limits.ts";
 import { ancestry, parentOf } from "../../base/paths.ts";
 import { isNotebook, isSource } from "../../code/language.ts";
 import { type RunRecord, scriptOf } from "../runs/run_record.ts";
-import { isBuildProduct } from "./build_products.ts";
+import { isBuildProduct, ranBuildTool } from "./build_products.ts";
 import { type FinishedRun, isSameCommand } from "./finished_run.ts";
 import type { Stat } from "./snapshot.ts";
 
@@ -44,10 +44,11 @@ export function authorsOf(changes: Changed[], finished: FinishedRun): Map<Change
 }
 
 /** A new file is taken for the run's output. This says whether a person may as well have created it. */
-export function mayBeCreatedByHand({ path, was }: Changed, finished: FinishedRun): boolean {
+export function mayBeCreatedByHand({ path, was, now }: Changed, finished: FinishedRun): boolean {
   const { observation, earlier, ignored } = finished;
   if (was || observation.blindSpots.size === 0 || observation.wrote(path)) return false;
-  if (isBuildProduct(path, finished) || ignored.entryFor(parentOf(path))) return false;
+  const isNewProgram = now.isExecutable && ranBuildTool(finished);
+  if (isNewProgram || isBuildProduct(path, finished) || ignored.entryFor(parentOf(path))) return false;
   const runs = earlier.filter((run) => isSameCommand(run, finished));
   if (runs.some((run) => wrote(run, path))) return false;
   // Some commands leave a file with a new name each time, such as a dated log.
