@@ -13,9 +13,10 @@ const TYPES = ["task.added", "task.copied", "task.taken", "task.reopened", "task
 /** The tasks that are open as far as the ledger knows. */
 const LEFT_OPEN: Projection<Set<string>, typeof TYPES[number]> = {
   name: "tasks-left-open",
-  version: 1,
+  version: 2,
   types: TYPES,
   initial: () => new Set(),
+  snapshot: { store: (open) => [...open], load: (stored) => new Set(stored as string[]) },
   apply(open, { type, data }) {
     if (type === "task.done" || type === "task.dropped" || "completed" in data && data.completed) open.delete(data.id);
     else open.add(data.id);

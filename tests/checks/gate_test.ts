@@ -160,6 +160,16 @@ testNeeding(["node"], "a box that is ticked in the file is unproven until the ta
   assert.deepEqual(await marks(), [false, false]);
 });
 
+testNeeding(["node"], "a ticked box is still unproven once the ledger is read from a snapshot", async () => {
+  using project = shop();
+  const outline = Array.from({ length: 40 }, (_, at) => `- Step ${at}.\n`).join("");
+  await project.json(["task", "add", "--from", "-"], { stdin: outline });
+  edit(project, ".context/state.md", "- [ ] Step 7.", "- [x] Step 7.");
+  for (const call of ["saves the snapshot", "reads it"]) {
+    assert.match((await project.cli(["task", "list"])).stdout, /^\[x\].*Step 7\..*unproven/m, call);
+  }
+});
+
 for (const way of [["merge", "--no-edit"], ["rebase"]]) {
   testNeeding(
     ["node"],
