@@ -16,7 +16,6 @@ const LEFT_OPEN: Projection<Set<string>, typeof TYPES[number]> = {
   version: 2,
   types: TYPES,
   initial: () => new Set(),
-  snapshot: { store: (open) => [...open], load: (stored) => new Set(stored as string[]) },
   apply(open, { type, data }) {
     if (type === "task.done" || type === "task.dropped" || "completed" in data && data.completed) open.delete(data.id);
     else open.add(data.id);

@@ -80,8 +80,8 @@ export class Reader {
 
   /** Every sound line of one file, and what is wrong with the rest. */
   open(file: string): { sealed: SealedEvent[]; damage: Damage[] } {
-    const text = this.text(file);
-    const { lines = [], damage = [] } = text === undefined ? {} : this.check(file, text);
+    // A caller may open every file, and the list of the newest must stay short.
+    const { lines = [], damage = [] } = this.checkFile(file, this.verifiedNewest, { keeps: false }) ?? {};
     return { sealed: lines.map((line) => ({ event: JSON.parse(line), line })), damage };
   }
 
@@ -137,8 +137,15 @@ export class Reader {
     return lines;
   }
 
-  /** Undefined if the file has gone. Without `needsLines`, one that is known to be sound is not opened. */
-  private checkFile(file: string, verified: StatCache, { needsLines = true } = {}): CheckedFile | undefined {
+  /**
+   * Undefined if the file has gone. Without `needsLines`, one that is known to be sound is not opened. With `keeps`, one
+   * that is found sound is added to `verified`.
+   */
+  private checkFile(
+    file: string,
+    verified: StatCache,
+    { needsLines = true, keeps = true } = {},
+  ): CheckedFile | undefined {
     const stat = ifPresent(() => Deno.statSync(this.pathOf(file)));
     const stamp = stat && settledStamp(stat);
     const isVerified = verified.get(file, stamp) !== undefined;
@@ -146,7 +153,7 @@ export class Reader {
     if (text === undefined) return undefined;
     if (isVerified) return { lines: linesOf(text).filter(Boolean), damage: [] };
     const checked = this.check(file, text);
-    if (checked.damage.length === 0) verified.keep(file, stamp, "");
+    if (keeps && checked.damage.length === 0) verified.keep(file, stamp, "");
     return checked;
   }
 
