@@ -1,6 +1,6 @@
 // Starts git. Only the other files of this folder use these functions: they turn git's output into typed values.
 
-import { CockpitError } from "../base/errors.ts";
+import { asCockpitError, CockpitError } from "../base/errors.ts";
 import { GIT_WAIT_MS } from "../base/limits.ts";
 import { trustedPath } from "../platform/search_path.ts";
 
@@ -120,6 +120,8 @@ function spawnGit(cwd: string, args: readonly string[], options: GitOptions): De
       stderr: "piped",
     }).spawn();
   } catch (cause) {
+    // Git is there, and an argument is one that no program can take.
+    if (asCockpitError(cause).code === "refused") throw asCockpitError(cause);
     const message = `Cannot start git: ${(cause as Error).message}`;
     throw new CockpitError("unavailable", message, "Install git and put it on PATH", { cause });
   }
