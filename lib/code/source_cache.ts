@@ -2,7 +2,7 @@ import { CockpitError } from "../base/errors.ts";
 import { hashBytes } from "../base/hash.ts";
 import { NOTEBOOK_BYTES_MAX, SOURCE_BYTES_MAX } from "../base/limits.ts";
 import { Cache } from "../store/cache.ts";
-import { confined, ifPresent } from "../store/files.ts";
+import { confined, isMissing } from "../store/files.ts";
 import { isNotebook, languageOf } from "./language.ts";
 import { parseUnits } from "./parse_units.ts";
 import { parseParts } from "./parts/parse_parts.ts";
@@ -60,10 +60,10 @@ function cached<Result>({ name, version, kindOf, of }: Analysis<Result>) {
 export function readSource(root: string, path: string): Uint8Array<ArrayBuffer> | undefined {
   try {
     const real = confined(`${root}/${path}`, "read");
-    const info = ifPresent(() => Deno.statSync(real));
+    const info = Deno.statSync(real);
     const bytesMax = isNotebook(path) ? NOTEBOOK_BYTES_MAX : SOURCE_BYTES_MAX;
-    return info?.isFile && info.size <= bytesMax ? Deno.readFileSync(real) : undefined;
+    return info.isFile && info.size <= bytesMax ? Deno.readFileSync(real) : undefined;
   } catch (error) {
-    if (!(error instanceof CockpitError || error instanceof Deno.errors.NotADirectory)) throw error;
+    if (!(error instanceof CockpitError || isMissing(error))) throw error;
   }
 }

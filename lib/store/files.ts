@@ -16,11 +16,14 @@ export function ifPresent<T>(attempt: () => T): T | undefined {
 
 /** Where `path` really leads, even if its last parts do not exist yet. */
 export function realPath(path: string): string {
-  const real = ifPresent(() => Deno.realPathSync(path));
-  if (real !== undefined) return fromNativePath(real);
-  // Creating a file through a dangling link would create the link's target.
-  if (ifPresent(() => Deno.lstatSync(path))?.isSymlink) {
-    return realPath(resolve(realPath(dirname(path)), Deno.readLinkSync(path)));
+  try {
+    return fromNativePath(Deno.realPathSync(path));
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+    // Creating a file through a dangling link would create the link's target. A loop of links has no target.
+    if (!(error instanceof Deno.errors.FilesystemLoop) && statIfPresent(path)?.isSymlink) {
+      return realPath(resolve(realPath(dirname(path)), Deno.readLinkSync(path)));
+    }
   }
   return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
@@ -61,9 +64,9 @@ export function statIfPresent(path: string): Deno.FileInfo | undefined {
   }
 }
 
-/** Whether nothing is at a path, or a file stands where one of its folders should be. */
+/** Whether nothing is at a path, or a file or a loop of links stands where one of its folders should be. */
 export function isMissing(error: unknown): boolean {
-  return isNotFound(error) || error instanceof Deno.errors.NotADirectory;
+  return isNotFound(error) || error instanceof Deno.errors.NotADirectory || error instanceof Deno.errors.FilesystemLoop;
 }
 
 /** When the file or its name last changed; infinitely late where the disk does not say. */
