@@ -7,7 +7,7 @@ import { readIfPresent } from "../../store/files.ts";
 import type { Environment } from "../runs/run_record.ts";
 import { normalName } from "./installed.ts";
 
-/** In each of `byLine`, a package's entry starts with its name, and has its version on that line or the next. */
+/** In each of `byLine` but for npm's, a package's entry starts with its name, and has its version on that line or the next. */
 export const LOCK_FILES = {
   python: {
     byLine: [
@@ -31,13 +31,34 @@ export function hashPins(root: string, path: string, environments: readonly Envi
   if (!bytes) return undefined;
   const loaded = environments.flatMap(({ packages }) => Object.keys(packages));
   const names = new Set(["python", ...loaded.map((name) => normalName(name.replace(/^.*\/node_modules\//, "")))]);
-  const lines = new TextDecoder().decode(bytes).split("\n").map((line) => line.replace(/(^|\s)#.*/, "").trim());
-  // In npm's format, the other lines that start with a name are the ranges that other packages ask for.
+  const isLoaded = (entry: string): boolean => names.has(normalName(ENTRY.exec(entry)?.[1] ?? ""));
+  const text = new TextDecoder().decode(bytes);
   const isNpm = /^(package-lock|npm-shrinkwrap)/.test(basename(path));
-  const pins = lines.flatMap((line, index) => {
+  const pins = isNpm ? pinsOfNpm(text, isLoaded) : pinsByLine(text, isLoaded);
+  // A file whose entries cannot be told apart counts whole, or a new version in it would go unseen.
+  return hashText(pins ? [...new Set(pins)].sort().join("\n") : text);
+}
+
+/** Undefined for UTF-16, in which Windows PowerShell saves what `pip freeze` prints. */
+function pinsByLine(text: string, isLoaded: (entry: string) => boolean): string[] | undefined {
+  if (text.includes("\0")) return undefined;
+  const lines = text.split(/[\r\n]/).map((line) => line.replace(/(^|\s)#.*/, "").trim()).filter(Boolean);
+  return lines.flatMap((line, index) => {
     const version = VERSION_LINE.test(lines[index + 1] ?? "") ? lines[index + 1] : "";
-    const isPin = names.has(normalName(ENTRY.exec(line)?.[1] ?? "")) && (!isNpm || line.endsWith("{"));
-    return isPin ? [`${line} ${version}`] : [];
+    return isLoaded(line) ? [`${line} ${version}`] : [];
   });
-  return hashText([...new Set(pins)].sort().join("\n"));
+}
+
+/** An entry is an object with a version, under a package's name or folder. Undefined if the text is not JSON. */
+function pinsOfNpm(text: string, isLoaded: (entry: string) => boolean): string[] | undefined {
+  const pins: string[] = [];
+  try {
+    JSON.parse(text, (key, value) => {
+      if (typeof value?.version === "string" && isLoaded(key)) pins.push(`${key} ${value.version}`);
+      return value;
+    });
+    return pins;
+  } catch {
+    return undefined;
+  }
 }

@@ -98,19 +98,38 @@ Deno.test("in a lock file, only the entries of loaded packages count", () => {
     "environment.yml": (name, version) => `  - conda-forge::${name}=${version}\n`,
     "uv.lock": (name, version) => `[[package]]\nname = "${name}"\nversion = "${version}"\n\n`,
     "conda-lock.yml": (name, version) => `- name: ${name}\n  version: ${version}\n`,
-    "package-lock.json": (name, version) => `    "node_modules/${name}": {\n      "version": "${version}",\n    },\n`,
+    "package-lock.json": (name, version) => `"node_modules/${name}":{"license":"MIT","version":"${version}"},`,
     "yarn.lock": (name, version) => `"${name}@^1":\n  version "${version}"\n`,
     "pnpm-lock.yaml": (name, version) => `  ${name}@${version}:\n`,
   };
   using project = Project.create({}, { git: false });
   for (const [path, entry] of Object.entries(formats)) {
     const hashOf = (...entries: string[]) => {
-      project.write(path, entries.join(""));
+      project.write(path, path.endsWith(".json") ? `{"packages":{${entries.join("")}"":{}}}` : entries.join(""));
       return hashPins(project.root, path, [{ packages: { "my-lib": "1.0" } }]);
     };
     const first = hashOf(entry("my-lib", "1.0"));
     assert.equal(hashOf(entry("idle", "1.0"), entry("my-lib", "1.0"), entry("my-lib-extra", "3")), first, path);
     assert.notEqual(hashOf(entry("my-lib", "1.1")), first, path);
+  }
+});
+
+Deno.test("a new version in a lock file is seen however the file was saved", () => {
+  const utf16 = (text) => new Uint8Array(Uint16Array.from(`\ufeff${text}`, (unit) => unit.charCodeAt(0)).buffer);
+  const savings = [
+    ["requirements.txt", (version) => utf16(`my-lib==${version}\r\n`)],
+    ["requirements.txt", (version) => `\ufeff# pinned\rmy-lib==${version}\r`],
+    ["uv.lock", (version) => `name = "my-lib"\n\n# held back\nversion = "${version}"\n`],
+    ["package-lock.json", (version) => `{"dependencies":{"a":{"dependencies":{"my-lib":{"version":"${version}"}}}}}`],
+    ["package-lock.json", (version) => `<<<<<<< ours\n"node_modules/my-lib": { "version": "${version}" }`],
+  ];
+  using project = Project.create({}, { git: false });
+  for (const [path, saved] of savings) {
+    const [before, after] = ["1.0", "1.1"].map((version) => {
+      project.write(path, saved(version));
+      return hashPins(project.root, path, [{ packages: { "my-lib": "1.0" } }]);
+    });
+    assert.notEqual(after, before, String(saved));
   }
 });
 
