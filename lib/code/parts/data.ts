@@ -15,23 +15,28 @@ const READERS = { json: readJson, yaml: readYaml, toml: readToml };
 export async function dataParts(format: keyof typeof READERS, bytes: Uint8Array): Promise<Parts | undefined> {
   if (bytes.length > PARSED_DATA_BYTES_MAX) return undefined;
   try {
-    // Many parsers refuse a byte order mark, so it is not dropped.
-    const value = await READERS[format](new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    // Many parsers refuse a byte order mark, so it counts in every hash.
+    const mark = text.startsWith("\ufeff") ? "\ufeff" : "";
+    const value = await READERS[format](text.slice(mark.length));
     if (value === undefined) return undefined;
-    const hash = Digest.of(JSON.stringify(value));
-    return { all: { [WHOLE]: hash }, tree: keyTreeOf(value, hash) };
+    const hash = Digest.of(mark + JSON.stringify(value));
+    return { all: { [WHOLE]: hash }, tree: keyTreeOf(value, hash, mark) };
   } catch {
     // It is not UTF-8, does not parse, or is nested too deep.
     return undefined;
   }
 }
 
-function keyTreeOf(value: Value, wholeHash: string): KeyTree {
-  const text = JSON.stringify(value);
+function keyTreeOf(value: Value, wholeHash: string, mark: string): KeyTree {
+  const text = mark + JSON.stringify(value);
   // A value such as `${train.rate}` draws on other parts of the file.
   const hash = text.includes("${") ? wholeHash : Digest.of(text);
   if (typeof value === "string" || Array.isArray(value)) return { hash };
-  return { hash, keys: Object.fromEntries(value.entries.map(([key, inner]) => [key, keyTreeOf(inner, wholeHash)])) };
+  return {
+    hash,
+    keys: Object.fromEntries(value.entries.map(([key, inner]) => [key, keyTreeOf(inner, wholeHash, mark)])),
+  };
 }
 
 async function readJson(text: string): Promise<Value | undefined> {
@@ -79,7 +84,7 @@ async function readYaml(text: string): Promise<Value | undefined> {
 
   const values = documents.map((document) => valueOf(document.contents, document));
   // Hydra takes the place of a file's settings from a comment.
-  const directives = text.match(/^(%|\s*#\s*@package\b).*/gm)?.join().replace(/\s+/g, " ");
+  const directives = text.match(/^(%| *#\s*@package\b).*/gm)?.join().replace(/\s+/g, " ");
   const [only] = values;
   const isMapping = values.length === 1 && typeof only === "object" && !Array.isArray(only);
   return isMapping ? { ...only, notes: `${only.notes} ${directives}` } : [values, directives ?? ""];
@@ -89,7 +94,7 @@ async function readYaml(text: string): Promise<Value | undefined> {
 const NEEDS_TOML_1_1 = /=\s*\{[^}\n]*\n|,\s*\}/;
 
 async function readToml(text: string): Promise<Value | undefined> {
-  if (NEEDS_TOML_1_1.test(text) || text.startsWith("\ufeff")) return undefined;
+  if (NEEDS_TOML_1_1.test(text)) return undefined;
   const { parse } = await import("smol-toml");
   const valueOf = (value: unknown): Value => {
     if (Array.isArray(value)) return value.map(valueOf);

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { installed, Lab, PYTHON, testBothWays } from "./lab.ts";
+import { parseParts } from "../../../lib/code/parts/parse_parts.ts";
+import { hashOfPart } from "../../../lib/code/parts/parts.ts";
 import { Project } from "../../support/project.ts";
 import { testNeeding } from "../../support/needs.ts";
 
@@ -151,4 +153,15 @@ testBothWays(["python3"], "a clone that checks text out with CRLF judges runs as
   assert.deepEqual(await windows.changesIf(run, "rows.csv", "a\r\n2\r\n"), ["rows.csv"]);
   assert.notDeepEqual(await windows.changesIf(run, "data/7.txt", "8\r\nrow\r\n"), []);
   assert.deepEqual(await lab.changes(await windows.run([PYTHON, "main.py"])), []);
+});
+
+Deno.test("a file with a byte order mark is split by key like any other, and the mark counts", async () => {
+  const files = { "a.json": '{"lr": 1, "n": 2}', "a.toml": "lr = 1\nn = 2\n", "a.yaml": "lr: 1\nn: 2\n" };
+  for (const [path, text] of Object.entries(files)) {
+    const hashOf = async (saved) => hashOfPart(await parseParts(path, new TextEncoder().encode(saved)), "lr");
+    const marked = await hashOf(`\ufeff${text}`);
+    assert.equal(await hashOf(`\ufeff${text.replace("2", "3")}`), marked);
+    assert.notEqual(await hashOf(`\ufeff${text.replace("1", "3")}`), marked);
+    assert.notEqual(await hashOf(text), marked);
+  }
 });
