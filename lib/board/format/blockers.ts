@@ -7,7 +7,7 @@ import { fillSection, sectionOf, type StateLayout } from "./state_file.ts";
 
 /** What people write to say that there are no blockers. Dashes alone would also turn the line into a rule. */
 export function isPlaceholder(text: string): boolean {
-  return /^[-\s(（_*]*(none|n\/a|[无無]|[暂暫][无無])?[.。)）_*]*$/i.test(text);
+  return /^[-\s(（_*]*(?![_*])(none|n\/a|[无無]|[暂暫][无無])?[.。)）_*]*$/i.test(text);
 }
 
 export function blockerItems(file: StateLayout) {

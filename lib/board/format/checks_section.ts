@@ -1,3 +1,4 @@
+import { CODE_SPAN } from "../../markdown/code_span.ts";
 import { fieldOf, wordsOf } from "../../markdown/field.ts";
 import { type Document, type Line, scan } from "../../markdown/scan.ts";
 import { findSections } from "../../markdown/sections.ts";
@@ -7,7 +8,8 @@ export type Check = { name: string; command: string };
 
 const HEADING = /^(checks|[检檢]查[项項]?)(\s*\(.*)?$/i;
 const MENTION = /checks|[检檢]查/i;
-const CODE_SPAN = /(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
+const COMMAND = new RegExp(CODE_SPAN);
+const AFTER_NAME = /(?<![\s:：–—-])[\s:：–—-]+$/;
 
 /** The list under system.md's "Checks" heading, in its order. A repeated name gets a number, so that none is lost. */
 export function parseChecks(text: string, path: string): Check[] {
@@ -25,13 +27,13 @@ export function parseChecks(text: string, path: string): Check[] {
 /** Reads ``name: `command` ``. Either the name or the backticks may be left out. An item with neither is a remark. */
 function checkAt(document: Document, line: Line): Check | undefined {
   const words = wordsOf(document, line).value;
-  const span = CODE_SPAN.exec(words.replace(/^`[^`]+`\s*[:：](?=.*`)/, (name) => name.replaceAll("`", " ")));
+  const span = COMMAND.exec(words.replace(/^`[^`]+`\s*[:：](?=.*`)/, (name) => name.replaceAll("`", " ")));
   if (!span) {
     const field = fieldOf(document, line);
     return field?.value ? { name: field.label, command: field.value } : undefined;
   }
   const command = span[2]!.trim();
-  const name = words.slice(0, span.index).replace(/^\[.\]|[*`]|__/g, "").replace(/[\s:：–—-]+$/, "").trim();
+  const name = words.slice(0, span.index).replace(/^\[.\]|[*`]|__/g, "").replace(AFTER_NAME, "").trim();
   return command ? { name: name || command, command } : undefined;
 }
 

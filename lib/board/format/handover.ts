@@ -21,8 +21,12 @@ const BODY = /^(note|本次产出(与交接说明)?|留给下一个 Agent 的指
 const INSTANT = /<!-- at:(\S+) -->/;
 
 /** The three fields as cockpit writes them, once a formatter has wrapped them into one paragraph with the note. */
-const FIELD = String.raw`\*\*[^*]+\*\*[:：]\s*`;
-const REFLOWED = new RegExp(String.raw`^${FIELD}(.*?)\s*${FIELD}(.*?)\s*${FIELD}<!--\s+at:\S+\s+-->\s*(.*)`, "s");
+const FIELD = String.raw`\*\*[^*]+\*\*[:：]`;
+const SHORT_VALUE = "(.{0,1000}?)";
+const REFLOWED = new RegExp(
+  String.raw`^${FIELD}${SHORT_VALUE}${FIELD}${SHORT_VALUE}${FIELD}\s*<!--\s+at:\S+\s+-->\s*(.*)`,
+  "s",
+);
 
 /** When a note was left, from its source, in a form that sorts. */
 export function instantOf(source: string): string {

@@ -28,9 +28,9 @@ export interface Outline {
 /** A line with those that are indented under it. */
 type Node = { line: Line; children: Node[] };
 
-const CRITERIA_HEADING = /^[*_]*(acceptance( criteria)?|criteria|验收(标准)?)[*_]*[:：]?[*_]*$/i;
+const CRITERIA_HEADING = /^[*_]*(acceptance( criteria)?|criteria|验收(标准)?)[*_]*([:：][*_]*)?$/i;
 /** A label or an assignee at the end of an item. `#12` is an issue's number, and `@scope/name` a package. */
-const TRAILING_TAG = /\s+(?:#(\p{L}[\p{L}\p{N}_:/.-]{0,99})|@([\p{L}\p{N}][\p{L}\p{N}_-]{0,99}))$/u;
+const TRAILING_TAG = /(?<!\s)\s+(?:#(\p{L}[\p{L}\p{N}_:/.-]{0,99})|@([\p{L}\p{N}][\p{L}\p{N}_-]{0,99}))$/u;
 
 export function parseOutline(text: string, path: string): Outline {
   const document = scan(text, path);

@@ -55,7 +55,7 @@ function ruleAt(document: Document, index: number): string {
   ) {
     words.push(wordsOf(document, lines[next]!).value);
   }
-  const numbered = /^(\*\*)?(rule|[规規][则則])\s*\d*\s*(\*\*)?\s*[:：]\s*/i;
+  const numbered = /^(\*\*)?(rule|[规規][则則])\s*(\d+\s*)?(\*\*\s*)?[:：]\s*/i;
   const rule = words.join(" ");
   const [, opened, , closed] = numbered.exec(rule) ?? [];
   return (opened && !closed ? rule.replace(numbered, "").replace("**", "") : rule.replace(numbered, "")).trim();

@@ -10,6 +10,8 @@ interface Notebook {
 
 /** A line for IPython, such as `%time fit()`, `!ls`, `files = !ls` or `fit?`. */
 const MAGIC_LINE = /^([ \t]*)((?:\w+ *= *)?[%!].*|[\w.]+\?+)$/gm;
+/** Only comments follow it. Each is taken to the end of its line, or a row of `#` could be split in countless ways. */
+const LAST_SEMICOLON = /;\s*(#.*$\s*)*(?![^])/m;
 
 /** A notebook's code cells, numbered from 1 as a run from the top numbers them. Its text and outputs are left out. */
 export async function notebookParts(bytes: Uint8Array): Promise<Parts | undefined> {
@@ -25,7 +27,7 @@ export async function notebookParts(bytes: Uint8Array): Promise<Parts | undefine
       const python = language === "python" ? await asPython(text) : undefined;
       programs.push(python?.text);
       // A last semicolon hides the cell's value. Tags say which cell takes parameters, may fail, or is skipped.
-      const meaning = python ? JSON.stringify([allUnits(python.source), /;\s*(#.*\s*)*$/.test(text)]) : text;
+      const meaning = python ? JSON.stringify([allUnits(python.source), LAST_SEMICOLON.test(text)]) : text;
       all[`cell ${index + 1}`] = Digest.of(meaning, ...tags);
     }
     const whole = programs.includes(undefined) ? undefined : await parsePython(programs.join("\n"));

@@ -143,7 +143,7 @@ function kindOfNumber(number: SyntaxNode, syntax: Syntax): string | undefined {
 
 /** Optional parts less anchors. What an escape, a class or a group's opening holds is neither. */
 function laxness(pattern: string): number {
-  const tokens = pattern.match(/\\.|\[(\\.|[^\]])*\]|\(\?|[*+?]\??|[$^|]/g) ?? [];
+  const tokens = pattern.match(/\\.|\[(\\.|[^\]\\])*\]|\(\?|[*+?]\??|[$^|]/g) ?? [];
   const count = (kind: RegExp) => tokens.filter((token) => kind.test(token)).length;
   return count(/^[?*|]/) - count(/^([$^]|\\[bAZ])$/);
 }

@@ -30,7 +30,7 @@ function pythonPackages(folder: string, present: Present): string[] {
 
 function versionIn(path: string): string {
   try {
-    return /^[\s{]*"?version(?:_info)?"?\s*[:=]\s*"?([\w.+-]+)/m.exec(Deno.readTextFileSync(path))?.[1] ?? "";
+    return /^[ \t{]*"?version(?:_info)?"?\s*[:=]\s*"?([\w.+-]+)/m.exec(Deno.readTextFileSync(path))?.[1] ?? "";
   } catch {
     return "";
   }

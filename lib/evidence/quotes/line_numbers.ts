@@ -1,5 +1,6 @@
 // The numbers that a reader sees in a line of Markdown or LaTeX, and where their digits are.
 
+import { CODE_SPAN } from "../../markdown/code_span.ts";
 import { numbersIn, type Stated, statementsIn } from "../values/stated_numbers.ts";
 import { blank, type Syntax } from "./markers.ts";
 
@@ -26,15 +27,15 @@ const UNSEEN: Record<Syntax, RegExp> = {
         .raw`\\(?:\w*cite\w*|\w*ref|label|url|input|include\w*|[vh]space|[vh]?phantom|begin|end|(?:text|cell|row|column)?color|(?:resize|scale|raise|rotate|par|color)box)\*?` +
       String.raw`(?:\[[^\]]*\])*\{[^{}]*\}`,
       String.raw`\\multi(?:column|row)\{[^{}]*\}\{[^{}]*\}|\\c(?:mid)?(?:rule|line)(?:\(\w*\))?\{[^{}]*\}`,
-      String.raw`(?<=\[|(?:width|height)=)${LENGTH}|[\d.]+\\\w*(?:width|height)|\`|https?://\S+`,
+      String.raw`(?<=\[|(?:width|height)=)${LENGTH}|(?<![\d.])[\d.]+\\\w*(?:width|height)|\`|https?://\S+`,
     ].join("|"),
     "g",
   ),
-  markdown: /^[\s>]*\d+[.)]\s|\]\([^)]*\)|\[[\^@][^\]]*\]|<\/?[a-z][^<>]*>|\{[^{}]*=[^{}]*\}|https?:\/\/\S+/gi,
+  markdown: /^[\s>]*\d+[.)]\s|\]\([^)]*\)|\[[\^@][^\]]*\]|<\/?[a-z][^<>]*>|\{[^{}=]*=[^{}]*\}|https?:\/\/\S+/gi,
 };
 
 /** A span of code that holds only a number is that number. Any other is exempt, as in a claim. */
-const CODE_SPAN = /(`+)(.*?)\1/g;
+const CODE = new RegExp(CODE_SPAN, "g");
 const ONLY_NUMBER = /^[\s\d.,%±+−-]+$/;
 
 const SPELLINGS: [RegExp, string][] = [
@@ -65,12 +66,14 @@ const SPELLINGS: [RegExp, string][] = [
 const PLUS_MINUS = /^\s*[a-zµμ]{0,3}[\s(^]*±\s*$/;
 /** And in "91.0 (0.5)" or "91.0% accuracy (SD = 0.5)", where a closing bracket must follow. */
 const OPENING = /^\s*(?:\(|(?:[a-z]+\s*)?\(\s*(?:±|(?:std|s\.?d)\b\.?\s*[=:]?))\s*$/i;
+/** Each number's place takes a search of the line. A line with more is data, whose digits are checked but never rewritten. */
+const PLACED_NUMBERS_MAX = 500;
 const SIUNITX = /\\(?:num|SI|qty|tablenum)\b/;
 
 /** The line with what is unseen blanked out. Every character keeps its place. */
 function visiblePart(line: string, syntax: Syntax): string {
   const withoutCode = syntax === "markdown"
-    ? line.replace(CODE_SPAN, (span, _ticks, code: string) => ONLY_NUMBER.test(code) ? span : blank(span))
+    ? line.replace(CODE, (span, _ticks, code: string) => ONLY_NUMBER.test(code) ? span : blank(span))
     : line;
   return withoutCode.replace(UNSEEN[syntax], blank);
 }
@@ -90,15 +93,18 @@ function placesOf(digits: string, line: string): { start: number; end: number }[
 export function numbersOfLine(line: string, syntax: Syntax): LineNumber[] {
   const visible = visiblePart(line, syntax);
   const plain = SPELLINGS.reduce((text, [spelling, meaning]) => text.replace(spelling, meaning), visible);
-  const stated = statementsIn(plain).flatMap(({ numbers }): Stated[] => numbers);
+  const keyOf = ({ before, written }: Stated): string => `${before}\n${written}`;
+  // Reversed, so that `pop` gives those that look alike in their order.
+  const stated = Map.groupBy(statementsIn(plain).flatMap(({ numbers }): Stated[] => numbers).reverse(), keyOf);
   const numbers = numbersIn(plain).map((number): LineNumber => {
-    const index = stated.findIndex(({ written, before }) => written === number.written && before === number.before);
-    return index < 0 ? { ...number, isName: true } : { ...stated.splice(index, 1)[0]!, isName: false };
+    const asStated = stated.get(keyOf(number))?.pop();
+    return { ...asStated ?? number, isName: !asStated };
   });
+  const isSiunitx = SIUNITX.test(line);
   for (const [index, number] of numbers.entries()) {
     const centre = numbers[index - 1];
     const isInBrackets = OPENING.test(number.before) && /^\s*\)/.test(number.after);
-    if (centre && isInBrackets && number.kind === "integer" && number.before === "(" && SIUNITX.test(line)) {
+    if (centre && isInBrackets && number.kind === "integer" && number.before === "(" && isSiunitx) {
       const { slack, kind } = centre;
       numbers[index] = { ...number, value: number.value * 2 * slack, slack, kind, centre, isCompact: true };
     } else if (isInBrackets && number.kind !== "integer" || PLUS_MINUS.test(number.before)) {
@@ -107,7 +113,7 @@ export function numbersOfLine(line: string, syntax: Syntax): LineNumber[] {
       if (centre?.kind === "integer" && number.kind === "integer") centre.kind = number.kind = "decimal";
     }
   }
-  for (const [digits, alike] of Map.groupBy(numbers, digitsOf)) {
+  for (const [digits, alike] of numbers.length > PLACED_NUMBERS_MAX ? [] : Map.groupBy(numbers, digitsOf)) {
     const places = placesOf(digits, visible);
     if (places.length === alike.length) alike.forEach((number, index) => number.digits = places[index]);
   }
@@ -116,7 +122,10 @@ export function numbersOfLine(line: string, syntax: Syntax): LineNumber[] {
 
 /** Every decimal and percentage of a line, also those that are glued to a word or stand in code, and so are not read as results. */
 export function hiddenDecimals(line: string): LineNumber[] {
-  return numbersIn((line.match(/\d*\.\d+%?|\d+%/g) ?? []).join(" and ")).map((number) => ({ ...number, isName: true }));
+  return numbersIn((line.match(/(?<!\d)\d+(?:\.\d+%?|%)|\.\d+%?/g) ?? []).join(" and ")).map((number) => ({
+    ...number,
+    isName: true,
+  }));
 }
 
 /** `digits` written anew for `amount`, with as many decimals and the same marks. */

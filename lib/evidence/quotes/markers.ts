@@ -1,5 +1,7 @@
 // Finds the lines of a Markdown or LaTeX document that name a claim.
 
+import { CODE_SPAN } from "../../markdown/code_span.ts";
+
 export type Syntax = "markdown" | "latex";
 
 export const EXTENSIONS: Record<Syntax, string[]> = {
@@ -32,9 +34,13 @@ const NAME = String.raw`(?!claim:)[^\s,;()[\]%]*[^\s,;()[\]%.-]`;
 /** One marker may list several names, as in "claim:a,b". */
 const MARKER = new RegExp(String.raw`(?<![^\s%,;([])-*claim:([ \t]*)(${NAME}(?:,${NAME})*)`, "gi");
 /** A span of code, or a comment: that of HTML, that of MDX, or that of YAML or LaTeX if it starts with a marker. */
-const MARKDOWN_COMMENT = /(`+).*?\1|<!--(.*?)(?:-->|$)|\{\/\*(.*?)\*\/\}|(?<=\s)[#%](\s*claim:\S.*)/g;
-const FENCE = /^[\s>]*(`{3,}(?!.*`)|~{3,})/;
-const MARKDOWN_HEADING = /^ {0,3}#{1,6}\s+(.*?)[\s#]*$/;
+const MARKDOWN_COMMENT = new RegExp(
+  String.raw`${CODE_SPAN}|<!--(.*?)(?:-->|$)|\{/\*(.*?)\*/\}|(?<=\s)[#%](\s*claim:\S.*)`,
+  "g",
+);
+const FENCE = /^[\s>]*(`{3,}(?![^`]*`)|~{3,})/;
+const BARE_FENCE = /^[\s>]*[`~]+\s*$/;
+const MARKDOWN_HEADING = /^ {0,3}#{1,6}\s+(.*[^\s#]|)/;
 const LATEX_HEADING =
   /\\(?:chapter|(?:sub)*section)\*?(?:\[[^\]]*\])?\{([^{}]*)\}|\\(?:begin\{(abstract)\}|(abstract)\{)/;
 const VERBATIM = /\\begin\{(verbatim\*?|Verbatim|lstlisting|minted|comment)\}/;
@@ -62,8 +68,19 @@ function* splitLines(text: string): Generator<DocumentLine> {
 }
 
 /** The index of the line that ends a block. One that never ends is no block, or it would hide every later marker. */
-function blockEnd(lines: DocumentLine[], from: number, ends: (text: string) => boolean): number | undefined {
-  for (let index = from + 1; index < lines.length; index++) if (ends(lines[index]!.text)) return index;
+type BlockEnd = (from: number, closer: string, ends?: (text: string) => boolean) => number | undefined;
+
+function blockEndIn(lines: DocumentLine[]): BlockEnd {
+  // Remembered, or a file full of openers would be searched once for each.
+  const absent = new Set<string>();
+  return (from, closer, ends = () => true) => {
+    if (absent.has(closer)) return undefined;
+    for (let index = from + 1; index < lines.length; index++) {
+      const { text } = lines[index]!;
+      if (text.includes(closer) && ends(text)) return index;
+    }
+    absent.add(closer);
+  };
 }
 
 function hide(lines: DocumentLine[], first: number, last: number): void {
@@ -71,10 +88,10 @@ function hide(lines: DocumentLine[], first: number, last: number): void {
 }
 
 /** Of a comment that runs over several lines, a marker goes to the line where it opens, and any other text is hidden. */
-function joinLongComment(lines: DocumentLine[], index: number): void {
+function joinLongComment(lines: DocumentLine[], index: number, blockEnd: BlockEnd): void {
   const line = lines[index]!;
-  const opening = /<!--(?!.*-->)(.*)$/.exec(line.text);
-  const end = opening && blockEnd(lines, index, (text) => text.includes("-->"));
+  const opening = /<!--(?!.*?-->)(.*)$/.exec(line.text);
+  const end = opening && blockEnd(index, "-->");
   if (!end) return;
   const last = lines[end]!;
   const closed = last.text.indexOf("-->") + "-->".length;
@@ -89,14 +106,14 @@ function joinLongComment(lines: DocumentLine[], index: number): void {
 }
 
 function readMarkdown(lines: DocumentLine[]): void {
+  const blockEnd = blockEndIn(lines);
   let section: string | undefined;
   for (const [index, line] of lines.entries()) {
     const fence = FENCE.exec(line.text)?.[1];
-    const closes = (text: string): boolean => /^[\s>]*[`~]+\s*$/.test(text) && text.includes(fence!);
-    const fenceEnd = fence ? blockEnd(lines, index, closes) : undefined;
+    const fenceEnd = fence ? blockEnd(index, fence, (text) => BARE_FENCE.test(text)) : undefined;
     hide(lines, index, fenceEnd ?? -1);
-    joinLongComment(lines, index);
-    line.text = line.text.replace(MARKDOWN_COMMENT, (whole, _ticks, html, mdx, foreign, at) => {
+    joinLongComment(lines, index, blockEnd);
+    line.text = line.text.replace(MARKDOWN_COMMENT, (whole, _ticks, _code, html, mdx, foreign, at) => {
       const comment: string | undefined = html ?? mdx ?? foreign;
       if (comment === undefined) return whole;
       const markers = markersIn(comment, at);
@@ -118,6 +135,7 @@ function commentStart(text: string): number {
 }
 
 function readLatex(lines: DocumentLine[]): void {
+  const blockEnd = blockEndIn(lines);
   let section: string | undefined;
   for (const [index, line] of lines.entries()) {
     const at = commentStart(line.text);
@@ -131,7 +149,7 @@ function readLatex(lines: DocumentLine[]): void {
     if (line.text.includes("\\end{abstract}")) section = undefined;
     const end = `\\end{${VERBATIM.exec(line.text)?.[1]}}`;
     const isOpen = VERBATIM.test(line.text) && !line.text.includes(end);
-    if (isOpen) hide(lines, index, blockEnd(lines, index, (text) => text.includes(end)) ?? -1);
+    if (isOpen) hide(lines, index, blockEnd(index, end) ?? -1);
   }
 }
 

@@ -8,14 +8,14 @@ import { addTranspilerReads } from "./transpiler_reads.ts";
 
 const VARIABLE = /\b(?:(?:process|import\.meta)\.env\.|process\.env\[["'`]|Deno\.env\.(?:get|has)\(["'`])(\w+)/g;
 const DESTRUCTURED = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
-const DATA_IMPORT = /["'](\.{1,2}\/[^"'\n]+)["']\s*,?\s*\{?\s*(?:with|assert)\b/g;
-const MODULE_IMPORT = /\b(?:from|import|require)\s*\(?\s*(["'])(\.{1,2}\/[^"'\n\0]{1,200})\1/g;
+const DATA_IMPORT = /["'](\.{1,2}\/[^"'\n]+)["']\s*(?:,\s*)?(?:\{\s*)?(?:with|assert)\b/g;
+const MODULE_IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?(["'])(\.{1,2}\/[^"'\n\0]{1,200})\1/g;
 /** A data import of a computed name, a database, or a `fetch` that may be of a file. */
 const READS_NATIVELY =
   /\bimport\(\s*[^\s"'][^;]{0,200}?\bwith\s*:|node:sqlite|Deno\.openKv|\bfetch\((new URL|import\.meta|["'`]file:)/;
 /** Signs of asking for sizes or times, in which no hook can tell it from asking what exists: Python's, then JavaScript's. */
 const MEASURES_ENTRIES = [/\bscandir\b/, /\.st_(size|mtime)/];
-const MEASURES_PATHS = [/\bl?stat(Sync)?\(/, /\.(size|mtime\w*)\b|\{[^{}]*\b(size|mtime\w*)\b[^{}]*\}\s*=/];
+const MEASURES_PATHS = [/\bl?stat(Sync)?\(/, /\.(size|mtime\w*)\b|\{(?=[^{}]*\}\s*=)[^{}]*\b(size|mtime\w*)\b/];
 const READS_STDIN =
   /\b(sys|process|Deno)\.stdin|import stdin|\/dev\/stdin|\("stdin"\)|fileinput|(?<![\w.])input\(|Sync\(0\b/;
 

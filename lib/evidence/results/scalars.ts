@@ -13,7 +13,7 @@ export type Settings = Record<string, Scalar>;
 const CELL_BYTES_MAX = 200;
 const DEPTH_MAX = 6;
 /** A long run of letters with digits among them is a key far more often than a setting. */
-const LIKE_A_KEY = /(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{20,}/g;
+const LIKE_A_KEY = /(?<![A-Za-z\d])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{20,}/g;
 
 /** A value as a table may show it. Tables get published, so whatever looks like a secret is masked. */
 export function scalarOf(name: string, value: unknown): Scalar {

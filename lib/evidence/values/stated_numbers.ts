@@ -1,5 +1,6 @@
 // The numbers in a sentence, with what the words around them say about each.
 
+import { CODE_SPAN } from "../../markdown/code_span.ts";
 import { decimalMarkOf, isAmbiguous, plainSpelling } from "./notation.ts";
 
 /** A number as a text states it. */
@@ -30,7 +31,10 @@ const NUMBER =
 /** A comma that can be neither a thousands mark nor a decimal one, as in "0.5,0.7". */
 const LIST_COMMA = /,(?=(?:\d\d?|\d{4,})\.\d)|,(?<=(?:\.\d\d?|\.\d{4,20}|\b0\.\d{3}),)/g;
 const POWER_OF_TEN = /(?<=\d)\s?[x×·*]\s?10(?:\^|(?=[⁻⁰¹²³⁴-⁹]))([-−⁻]?[\d⁰¹²³⁴-⁹]+)/g;
-const CODE_URL_OR_PATH = /(`+)[^]*?\1|\bhttps?:\/\/\S+|\b[a-z]\w*\/[\w./-]*\.[a-z]{2,5}\b/g;
+const CODE_URL_OR_PATH = new RegExp(
+  String.raw`${CODE_SPAN}|\bhttps?://\S+|\b[a-z]\w*/[\w./-]{0,300}\.[a-z]{2,5}\b`,
+  "g",
+);
 
 const ABOVE =
   /(?:[>≥]=?|\b(?:above|over|exceed(?:s|ed)?|at least|(?:more|higher|greater|larger) than)|超[过過]|高[于於]|至少)\s*$/i;

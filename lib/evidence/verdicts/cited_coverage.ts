@@ -21,7 +21,7 @@ function isAboutTests({ path, key, match, shown }: Citation, run: RunRecord, roo
   if (path !== undefined || key !== undefined || match !== undefined && !COUNTS_TESTS.test(match)) return false;
   if (!shown) return true;
   const printed = new TextDecoder().decode(run.stdout && readCopy(root, run.stdout.hash));
-  const counts = Array.from(printed.matchAll(/(\d+) (?:passed|failed|skipped)/g), ([, count]) => count);
+  const counts = Array.from(printed.matchAll(/(?<!\d)(\d+) (?:passed|failed|skipped)/g), ([, count]) => count);
   return shown.printed?.every((number) => counts.includes(number)) ?? false;
 }
 

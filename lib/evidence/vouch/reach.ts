@@ -35,7 +35,7 @@ async function filesReached(loaded: string[], addedText: string, present: Presen
   const ownFiles = present.workspace.git ? await present.unignoredFiles() : files;
   const byModule = Map.groupBy(ownFiles.filter(isSource), moduleName);
   const namedIn = (text: string): string[] =>
-    (text.match(/[\p{L}\d_.-]+\.\w+/gu) ?? []).flatMap((it) => byName.get(it) ?? []);
+    (text.match(/(?<![\p{L}\d_.-])[\p{L}\d_.-]+\.\w+/gu) ?? []).flatMap((it) => byName.get(it) ?? []);
   const reached = new Set([...loaded, ...namedIn(addedText)]);
   for (const path of reached) {
     if (!isSource(path)) continue;

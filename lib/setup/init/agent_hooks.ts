@@ -120,7 +120,7 @@ function findHook(
 
 /** Whether it is a command as `init` writes it, or wrote it without the test for cockpit, for any path of the program. */
 function isPlain(command: string, program: string, args: string): boolean {
-  const lastWord = /(?:[^\s']|'[^']*'|\\')+$/.exec(command.slice(0, command.indexOf(args)))?.[0] ?? "";
+  const lastWord = /(?:[^\s'\\]|'[^']*'|\\\S)+$/.exec(command.slice(0, command.indexOf(args)))?.[0] ?? "";
   return startsCockpit(shellUnquote(lastWord), program) &&
     [lastWord + args, hookLine(lastWord, args)].includes(command);
 }

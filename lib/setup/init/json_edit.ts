@@ -96,7 +96,7 @@ function cutMember(text: string, member: Node): string {
   const before = text.slice(0, member.offset);
   // Keep the line end before the member if it ends a `//` comment, or the comment would take in what follows.
   const closesComment = /\/\/.*\s*$/.test(before) && !/^,?[ \t]*\r?\n/.test(text.slice(endOf(member)));
-  const start = closesComment ? before.length : before.replace(/[ \t]*(\r?\n[ \t]*)?$/, "").length;
+  const start = closesComment ? before.length : before.replace(/(?<![ \t])[ \t]*(\r?\n[ \t]*)?$/, "").length;
   if (comma === undefined) return splice(text, start, endOf(member), "");
   // Of two cuts the later one is made first, so that the offsets of the other still hold.
   if (comma < start) return splice(splice(text, start, endOf(member), ""), comma, comma + 1, "");

@@ -113,7 +113,7 @@ function withVariables(table: string, listed: unknown, eol: string): string {
   const lines = ["", ...listLines(missing), ""].join(eol);
   if (listed === undefined) return table.replace(/^command\s*=.*/m, (line) => `${line}${eol}env_vars = [${lines}]`);
   return table.replace(
-    /^(\s*env_vars\s*=\s*\[)(\r?\n)?/m,
+    /^([ \t]*env_vars\s*=\s*\[)(\r?\n)?/m,
     (_, opening, lineEnd) => opening + lines + (lineEnd ? "" : "  "),
   );
 }

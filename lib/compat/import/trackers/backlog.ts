@@ -76,7 +76,7 @@ function readTask(path: string, source: string): SourceTask {
 
 function parseFrontMatter(yaml: string, path: string): unknown {
   // Backlog.md accepts a bare `@name`, which YAML does not.
-  const quoted = yaml.replace(PEOPLE, (people) => people.replace(/(?<=[:[,-]\s*)@[^\s,\]]+/g, (name) => `"${name}"`));
+  const quoted = yaml.replace(PEOPLE, (people) => people.replace(/@(?<=[:[,-]\s*@)[^\s,\]]+/g, (name) => `"${name}"`));
   try {
     // With every value a text, `id: 1.10` keeps its last digit.
     return parseYaml(quoted, { schema: "failsafe", customTags: ["null"], logLevel: "error", uniqueKeys: false });

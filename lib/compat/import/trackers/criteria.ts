@@ -14,7 +14,7 @@ export interface Split {
 
 /** A bullet, and perhaps a box. */
 const ITEM_START = /^(?:[-*+]|\d+[.)])\s*(?:\[([ xX])\]\s+)?/;
-const TITLE = /^[^\p{L}]*(acceptance criteria|acceptance|definition of done)[^\p{L}]*(\(.*\))?$/iu;
+const TITLE = /^[^\p{L}]*(acceptance criteria|acceptance|definition of done)([^\p{L}]*|[^\p{L}(]*\(.*\))$/iu;
 
 /** A description may quote a merge conflict, which `scan` refuses. So the markers are disguised, at the same length. */
 function scanDescription(text: string): Document {

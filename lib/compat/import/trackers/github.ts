@@ -34,8 +34,8 @@ type Issue = z.output<typeof Issue>;
 const HINT = "Export it with `gh issue list --state all --json number,title,body,state,stateReason,labels,url`";
 const GIVEN_UP = new Map([["NOT_PLANNED", "Not planned"], ["DUPLICATE", "Duplicate"]]);
 /** How issues were linked before GitHub had fields for it: `Blocked by #3, #4`, and a task list of `- [ ] #5`. */
-const WAITS_FOR = /^[\s>*_-]*(?:blocked by|depends on)[\s:*_]*((?:#\d+(?:[\s,&]|and)*)+)/gim;
-const TRACKED = /^\s*[-*+] \[[ xX]\] #(\d+)\b/gm;
+const WAITS_FOR = /^[ \t\u00a0>*_-]*(?:blocked by|depends on)[\s:*_]*((?:#\d+(?:[\s,&]|and)*)+)/gim;
+const TRACKED = /^[ \t\u00a0]*[-*+] \[[ xX]\] #(\d+)\b/gm;
 
 export function readGitHub(document: unknown[], path: string): Source {
   const issues = document.map((raw, index) => parseRecord(Issue, raw, `${path}, issue ${index + 1}`, HINT));
@@ -69,7 +69,7 @@ export function readGitHub(document: unknown[], path: string): Source {
 
 /** Such as `owner/name`; empty if the export has no addresses. */
 function repositoryOf(url: string | null | undefined): string {
-  return /([^/]+\/[^/]+)\/issues\/\d+$/.exec(url ?? "")?.[1] ?? "";
+  return /(?<![^/])([^/]+\/[^/]+)\/issues\/\d+$/.exec(url ?? "")?.[1] ?? "";
 }
 
 function contentOf(issue: Issue): Omit<SourceTask, "old_id"> {

@@ -9,7 +9,7 @@ const IDS = String.raw`${TASK_ID}(?:(?:\s*[-–,&+]\s*|,? and )${TASK_ID})*`;
 const ID_OR_RANGE = new RegExp(String.raw`(${TASK_ID})(?:\s*[-–]\s*(${TASK_ID}))?`, "g");
 const WAITS = "(?:depends on|depends|dependencies|deps|requires|blocked by)";
 const IN_TASK = new RegExp(String.raw`\b${WAITS}[*_:\s]+(${IDS})`, "gi");
-const IN_PROSE = new RegExp(String.raw`^[-*\s]*(${IDS})[*_]*(?: \([^)]*\))? (blocks|${WAITS}) (${IDS})`, "gim");
+const IN_PROSE = new RegExp(String.raw`^[-* \t\u00a0]*(${IDS})[*_]*(?: \([^)]*\))? (blocks|${WAITS}) (${IDS})`, "gim");
 
 export interface Step {
   /** Such as `T012`. */

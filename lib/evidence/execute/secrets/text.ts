@@ -8,10 +8,12 @@ export const MASK = "***";
 const NAME = String.raw`(?<![\w.-])(?<name>[\w.-]{1,80})`;
 const VALUE = String.raw`(?<value>"[^"]*"|'[^']*'|[^\s"'&;|]+)`;
 
+/** token=x, in a query or a connection string. */
+const ASSIGNED_NAME = new RegExp(`${NAME}=(?!=)`, "g");
+const VALUE_HERE = new RegExp(VALUE, "y");
+
 /** Each finds a name and the value that ends the match. */
 const NAMED_VALUES = [
-  // token=x, in a query or a connection string. The value is looked ahead at, since it may hold further pairs.
-  new RegExp(`${NAME}=(?!=)(?=${VALUE})`, "dg"),
   // "token": "x", token: 'x' and token = "x"
   new RegExp(String.raw`${NAME}["']?\s?[:=]\s?(?=["'])${VALUE}`, "dg"),
   // "pin_secret": 1234, and {token: x}
@@ -51,6 +53,18 @@ export function isSecretValue(name: string, value: string): boolean {
   return namesSecret(name) && !isReference(value) && !/^(\d|true|false|none|null)$/i.test(value);
 }
 
+/** A value may hold all later pairs, as in `a=1,b=2`, so it is read only after a secret's name. */
+function assignedSecrets(text: string): Range[] {
+  const ranges: Range[] = [];
+  for (const { 0: assignment, groups, index } of text.matchAll(ASSIGNED_NAME)) {
+    if (!namesSecret(groups!.name!)) continue;
+    const start = VALUE_HERE.lastIndex = index + assignment.length;
+    const value = VALUE_HERE.exec(text)?.[0];
+    if (value && isSecretValue(groups!.name!, value)) ranges.push([start, start + value.length]);
+  }
+  return ranges;
+}
+
 export function maskText(text: string): string {
   const maskShape = (match: string, kept: string): string =>
     isReference(match.slice(kept.length)) ? match : kept + MASK;
@@ -58,5 +72,5 @@ export function maskText(text: string): string {
   const ranges = NAMED_VALUES.flatMap((pattern) => [...shaped.matchAll(pattern)])
     .filter(({ groups }) => isSecretValue(groups!.name!, groups!.value!))
     .map(({ indices }) => indices!.groups!.value!);
-  return maskRanges(shaped, ranges);
+  return maskRanges(shaped, [...assignedSecrets(shaped), ...ranges]);
 }
