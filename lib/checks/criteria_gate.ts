@@ -25,15 +25,17 @@ function refusal({ id, criteria }: Finishing, { frontEnd: { spelling } }: Sessio
   const unmet = criteria.map((criterion, at) => ({ ...criterion, number: at + 1 })).filter(({ done }) => !done);
   const listed = unmet.map(({ number, text, lacks }) => `${number}. "${text}"${lacks ? ` (${lacks})` : ""}`);
   const numbers = unmet.filter(({ lacks }) => !lacks).map(({ number }) => String(number));
-  const ticking = spelling === "mcp"
-    ? `tick: ${JSON.stringify(numbers)}`
-    : numbers.map((one) => `--tick ${one}`).join(" ");
-  const steps = [
-    numbers.length > 0 && `When you have met them, say so with ${ticking}`,
-    numbers.length < unmet.length &&
-    `One that names a check or a claim is met while that holds; ${VERIFY_CALL[spelling]} runs the checks`,
-    "If one cannot be met, ask a person",
-  ];
+  const steps: string[] = [];
+  if (numbers.length > 0) {
+    const flags = numbers.map((number) => `--tick ${number}`).join(" ");
+    steps.push(
+      `When you have met them, say so with ${spelling === "mcp" ? `tick: ${JSON.stringify(numbers)}` : flags}`,
+    );
+  }
+  if (numbers.length < unmet.length) {
+    steps.push(`One that names a check or a claim is met while that holds; ${VERIFY_CALL[spelling]} runs the checks`);
+  }
+  steps.push("If one cannot be met, ask a person");
   const message = `Cannot finish ${id}, as criteria are not met: ${listed.join("; ")}`;
-  return new CockpitError("refused", message, steps.filter(Boolean).join(". "));
+  return new CockpitError("refused", message, steps.join(". "));
 }

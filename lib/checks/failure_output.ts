@@ -35,15 +35,18 @@ export function failureOutput(output: string, bytesMax: number): string {
   if (byteLength(lines.join("\n")) <= bytesMax) return lines.join("\n");
 
   const names = [...new Set(lines.filter((line) => matchesAny(NAMES_FAILURE, line)).map(withoutDuration))];
-  const named = itemsWithin(names, bytesMax / 3, String);
-  if (named.length < names.length) named.push(`… and ${names.length - named.length} more`);
+  const shownNames = itemsWithin(names, bytesMax / 3, String);
+  if (shownNames.length < names.length) shownNames.push(`… and ${names.length - shownNames.length} more`);
+
   // TAP explains a failure where it happens, and a linter names a file above its faults: there the end is not enough.
-  const start = names.length === 0 ? 0 : lines.findIndex((line) => /^\s*not ok \d/.test(line));
-  const first = start === -1 ? [] : itemsWithin(lines.slice(start), bytesMax / 2, String);
-  const head = [...named.filter((name) => !first.includes(name)), ...first, "…"];
-  const rest = lines.slice(Math.max(0, start) + first.length).filter((line) => !named.includes(withoutDuration(line)));
-  const end = itemsWithin(rest.toReversed(), bytesMax - byteLength(head.join("\n")), String).reverse();
-  return [...head, ...end].join("\n");
+  const failureAt = names.length === 0 ? 0 : lines.findIndex((line) => /^\s*not ok \d/.test(line));
+  const firstFailure = failureAt === -1 ? [] : itemsWithin(lines.slice(failureAt), bytesMax / 2, String);
+  const head = [...shownNames.filter((name) => !firstFailure.includes(name)), ...firstFailure, "…"];
+
+  const rest = lines.slice(Math.max(0, failureAt) + firstFailure.length)
+    .filter((line) => !shownNames.includes(withoutDuration(line)));
+  const tail = itemsWithin(rest.toReversed(), bytesMax - byteLength(head.join("\n")), String).reverse();
+  return [...head, ...tail].join("\n");
 }
 
 function matchesAny(patterns: RegExp[], line: string): boolean {

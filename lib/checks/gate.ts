@@ -30,10 +30,11 @@ export async function gateOnChecks(task: Finishing, session: Session): Promise<F
   const commit = await baseCommit(session, start);
   const committed = await checksInCommit(session, commit);
   const listedAtStart = start?.checks ?? committed;
-  // A check that was listed when the work began still binds it, or removing one would be the easy way to pass.
-  const binding = lackingIn(listed, listedAtStart);
-  if (listed.length + binding.length + committed.length === 0) return {};
-  const [current, former] = [await judgeChecks(session), await judgeEach(binding, session)];
+  // A check that was listed when the work began must still pass, or removing one would be the easy way to finish.
+  const removed = missingFrom(listed, listedAtStart);
+  if (listed.length + removed.length + committed.length === 0) return {};
+  const current = await judgeChecks(session);
+  const former = await judgeEach(removed, session);
   const judged = [...current, ...former];
   const isProven = notPassing(judged).length === 0 && !task.unproven;
   if (!isProven && !task.unproven && !isPerson(session)) throw refusal(task, notPassing(current), former, session);
@@ -43,14 +44,13 @@ export async function gateOnChecks(task: Finishing, session: Session): Promise<F
   const { examineChanges } = await import("./task_changes.ts");
   const baseline = { commit, since: start?.previousDoneAt, takenAt: start?.time };
   const changes = await examineChanges(session, baseline, judged, passes);
-  const dropped = [...binding, ...lackingIn([...listed, ...binding], committed)];
-  if (dropped.length + lackingIn(listedAtStart, listed).length > 0) {
-    changes.changed_config.unshift(systemPath(session));
-  }
+  const dropped = [...removed, ...missingFrom([...listed, ...removed], committed)];
+  const added = missingFrom(listedAtStart, listed);
+  if (dropped.length > 0 || added.length > 0) changes.changed_config.unshift(systemPath(session));
   const checks = current.map(({ name, command, state, run }) => ({ name, command, state, run }));
   const outcome: TaskOutcome = withoutEmpty({ checks, ...changes, dropped_checks: dropped });
-  const borrowed = siblingRuns(session).eventsBehind(passIds);
-  return { rests_on: isProven ? passIds : [], outcome, record: (transaction) => copyRuns(borrowed, transaction) };
+  const siblingEvents = siblingRuns(session).eventsNeededFor(passIds);
+  return { rests_on: isProven ? passIds : [], outcome, record: (transaction) => copyRuns(siblingEvents, transaction) };
 }
 
 /** The runs on which these checks pass, in this worktree or a sibling. */
@@ -61,7 +61,7 @@ export function passingRuns(session: Session, checks: JudgedCheck[]): RunRecord[
 }
 
 /** Those of `checks` whose command `list` does not have, under any name. */
-export function lackingIn(list: Check[], checks: Check[]): Check[] {
+export function missingFrom(list: Check[], checks: Check[]): Check[] {
   return checks.filter((check) => !list.some(({ command }) => command === check.command));
 }
 

@@ -32,7 +32,7 @@ type Judgement = Omit<JudgedCheck, keyof Check>;
 /** The shell's codes for a program that is missing or cannot be started. The check itself never began. */
 const NOT_STARTED = [126, 127];
 
-/** How each listed check stands on the code as it is now. It runs nothing, and looks once until `session.refresh()`. */
+/** The state of each listed check on the present code. It runs nothing, and is cached until `session.refresh()`. */
 export function judgeChecks(session: Session): Promise<JudgedCheck[]> {
   return session.once(judgeListed);
 }
@@ -53,30 +53,35 @@ export async function judgeEach(checks: Check[], session: Session): Promise<Judg
 }
 
 async function judgeCheck(check: Check, all: CheckRun[], present: Present): Promise<Judgement> {
+  const runs = runsThatCount(check, all, present);
+  if (runs.length === 0) return neverRun(check, all.at(-1), present);
+  const passes = runs.filter(hasPassed);
+  const pass = await firstCurrent(passes, present);
+  if (pass) return await judgePass(pass, runs, present);
+  const failure = await firstCurrent(runs.filter((run) => !hasPassed(run)), present);
+  return failure ? failing(failure) : await outdated(passes.at(-1) ?? runs.at(-1)!, present);
+}
+
+/** The runs that ran to their end, as the check would be run now. */
+function runsThatCount(check: Check, all: CheckRun[], { keys }: Present): CheckRun[] {
   const ended = all.filter(({ record }) =>
-    endedByItself(record) && !record.failedUnderTrace && !extraSetting(record, check, present.keys)
+    endedByItself(record) && !record.failedUnderTrace && !extraSetting(record, check, keys)
   );
-  const last = ended.at(-1);
   // A failure that read nothing has no inputs that could outdate it, so it counts only until the next run.
-  const runs = ended.filter((run) => isComparable(run.record) || run === last && !succeeded(run.record));
-  const [passes, failures] = [runs.filter(hasPassed), runs.filter((run) => !hasPassed(run))];
-  const pass = await firstStanding(passes, present);
-  if (!pass) {
-    const failure = await firstStanding(failures, present);
-    if (failure) return failing(failure);
-    return runs.length > 0
-      ? await outdated(passes.at(-1) ?? runs.at(-1)!, present)
-      : neverRun(check, all.at(-1), present);
-  }
+  const isLatestFailure = (run: CheckRun): boolean => run === ended.at(-1) && !hasPassed(run);
+  return ended.filter((run) => isComparable(run.record) || isLatestFailure(run));
+}
+
+/** A pass on the present code decides the state, unless a run also failed on that code. */
+async function judgePass(pass: CheckRun, runs: CheckRun[], present: Present): Promise<Judgement> {
+  const passing: Judgement = { state: "passing", run: pass.record.id };
   const passedAt = runs.indexOf(pass);
-  const against = runs.filter((run, at) => !hasPassed(run) && (at > passedAt || couldHavePassed(run, pass)));
-  const failure = await firstStanding(against, present);
-  if (failure && !couldHavePassed(failure, pass)) return failing(failure);
-  if (failure) {
-    const passesSince = await countStanding(runs.slice(runs.indexOf(failure)).filter(hasPassed), present);
-    if (passesSince < FLAKY_PASSES_MIN) return flaky(pass, failure, passesSince);
-  }
-  return { state: "passing", run: pass.record.id };
+  const failures = runs.filter((run, at) => !hasPassed(run) && (at > passedAt || couldHavePassed(run, pass)));
+  const failure = await firstCurrent(failures, present);
+  if (!failure) return passing;
+  if (!couldHavePassed(failure, pass)) return failing(failure);
+  const passesSince = await countCurrent(runs.slice(runs.indexOf(failure)).filter(hasPassed), present);
+  return passesSince < FLAKY_PASSES_MIN ? flaky(pass, failure, passesSince) : passing;
 }
 
 function hasPassed({ record }: CheckRun): boolean {
@@ -92,16 +97,16 @@ function couldHavePassed({ record }: CheckRun, pass: CheckRun): boolean {
 }
 
 /** Whether the run had the present inputs. What cannot be checked here counts as different. */
-async function stands(run: CheckRun, present: Present): Promise<boolean> {
+async function isCurrent(run: CheckRun, present: Present): Promise<boolean> {
   const { record, judge } = run;
   if (!succeeded(record)) {
     return (await inputChanges(record, record, judge)).length === 0 && !await changedGitState(record, present);
   }
-  return (await judge.verdict(record.id)).status === "valid" && !await doubtBeyondVerdict(run, present);
+  return (await judge.verdict(record.id)).status === "valid" && !await reasonToRepeat(run, present);
 }
 
-/** A check is judged by its exit code and is cheap to repeat, so it is repeated for some things that a claim survives. */
-async function doubtBeyondVerdict(run: CheckRun, present: Present): Promise<string | undefined> {
+/** Why a run with a valid verdict must still be repeated. Checks are cheap to repeat, so they are held to more than claims. */
+async function reasonToRepeat(run: CheckRun, present: Present): Promise<string | undefined> {
   const appeared = run.record.appearedUnseen?.find((path) => present.exists(path));
   if (appeared) return `${appeared} appeared while it ran`;
   const generated = await sourceGeneratedSince(run, present);
@@ -109,8 +114,8 @@ async function doubtBeyondVerdict(run: CheckRun, present: Present): Promise<stri
 }
 
 /**
- * A verdict forgives a run that nothing observed the files that later runs created, as the steps of a pipeline do. For a
- * check, generated source may be a new test.
+ * The verdict of an unobserved run ignores files that later runs created, since the steps of a pipeline do that. For a
+ * check, though, generated source may be a new test.
  */
 async function sourceGeneratedSince({ record, history }: CheckRun, present: Present): Promise<string | undefined> {
   if (!record.trees?.some(({ assumed }) => assumed) || await treesMatch(record, present)) return undefined;
@@ -119,15 +124,18 @@ async function sourceGeneratedSince({ record, history }: CheckRun, present: Pres
   return created.find(([path, createdAt]) => createdAt > position && isSource(path) && present.exists(path))?.[0];
 }
 
-async function firstStanding(runs: CheckRun[], present: Present): Promise<CheckRun | undefined> {
-  for await (const run of shortlist(runs, present)) if (await stands(run, present)) return run;
+async function firstCurrent(runs: CheckRun[], present: Present): Promise<CheckRun | undefined> {
+  for await (const run of shortlist(runs, present)) {
+    if (await isCurrent(run, present)) return run;
+  }
 }
 
 /** Counts no further than a flaky check needs. */
-async function countStanding(passes: CheckRun[], present: Present): Promise<number> {
+async function countCurrent(passes: CheckRun[], present: Present): Promise<number> {
   let count = 0;
   for await (const run of shortlist(passes, present)) {
-    if (await stands(run, present) && ++count === FLAKY_PASSES_MIN) break;
+    if (await isCurrent(run, present)) count++;
+    if (count === FLAKY_PASSES_MIN) break;
   }
   return count;
 }
@@ -144,11 +152,11 @@ function flaky(pass: CheckRun, failure: CheckRun, passesSince: number): Judgemen
 
 async function outdated(run: CheckRun, present: Present): Promise<Judgement> {
   const { record, judge } = run;
-  const reason = showReasons(await judge.verdict(record.id)) || await doubtBeyondVerdict(run, present);
+  const reason = showReasons(await judge.verdict(record.id)) || await reasonToRepeat(run, present);
   return { state: "outdated", run: record.id, reason };
 }
 
-/** Says why the last run with the check's words did not count, if there was one. */
+/** Says why the last run with the check's command did not count, if there was one. */
 function neverRun(check: Check, last: CheckRun | undefined, { keys }: Present): Judgement {
   if (!last) return { state: "never", run: null };
   const { record } = last;

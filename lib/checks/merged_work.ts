@@ -7,7 +7,7 @@ import { changesBetween } from "../git/diffs.ts";
 import { commitsSince } from "../git/reflog.ts";
 import { isAncestor, mergeBase } from "../git/refs.ts";
 
-/** The last commit of a branch that was taken in. */
+/** The last commit of a branch that was merged in. */
 export interface MergedWork {
   commit: string;
   /** Whether that branch changed a file. */

@@ -32,9 +32,7 @@ export async function runChecks(session: Session, names: readonly string[], opti
   while (!session.signal.aborted) {
     const due = (await judgeChecks(session))
       .filter((check) => names.includes(check.name) && isDue(check, ended.get(check.name) ?? [], options));
-    // A known failure comes last, or a slow one would use up every call before the others had their turn.
-    const check = due.find((it) => runInProgress(session, it)) ?? due.find(({ state }) => state !== "failing") ??
-      due[0];
+    const check = nextToRun(session, due);
     if (!check) break;
     const id = await runOnce(session, check, deadlineMs, options);
     session.refresh();
@@ -46,9 +44,14 @@ export async function runChecks(session: Session, names: readonly string[], opti
   return { ended };
 }
 
+/** One that is already running comes first. A known failure comes last, or a slow one would use up every call. */
+function nextToRun(session: Session, due: JudgedCheck[]): JudgedCheck | undefined {
+  return due.find((check) => runInProgress(session, check)) ?? due.find(({ state }) => state !== "failing") ?? due[0];
+}
+
 /**
- * A pass can be outdated at once, by what the check itself or a later one wrote. That earns one more run, and so does a
- * failure that strace may have caused.
+ * `runs` are the check's runs in this call. It gets a second one if its pass was outdated at once, by what it or a later
+ * check wrote, or if strace may have caused its failure.
  */
 function isDue({ state }: JudgedCheck, runs: RunRecord[], { force }: RunOptions): boolean {
   if (runs.length === 0) return force || state !== "passing";
@@ -58,9 +61,12 @@ function isDue({ state }: JudgedCheck, runs: RunRecord[], { force }: RunOptions)
 }
 
 export function runInProgress({ workspace }: Session, { command }: JudgedCheck): string | undefined {
-  const [words, keys] = [wordsOf(command), new CloneKeys(workspace)];
-  return liveRuns(workspace).find(({ alive, draft }) => alive && !draft.options?.env && hasWords(draft, words, keys))
-    ?.draft.id;
+  const words = wordsOf(command);
+  const keys = new CloneKeys(workspace);
+  const run = liveRuns(workspace).find(({ alive, draft }) =>
+    alive && !draft.options?.env && hasWords(draft, words, keys)
+  );
+  return run?.draft.id;
 }
 
 /** Gives the run's id once it has ended, or at the deadline. It joins a run of the check that is already going. */

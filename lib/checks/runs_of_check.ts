@@ -15,30 +15,30 @@ import { eventsOfType, type LedgerEvent } from "../store/ledger/event.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import type { Check } from "./listed.ts";
 
-/** A run, with the judge that can hold it against this worktree's files. */
+/** A run, with the judge that can compare it with this worktree's files. */
 export type CheckRun = { record: RunRecord; judge: RunJudge; history: RunIndex };
 
 /** The runs that other worktrees of the clone recorded and this ledger lacks. */
 export class SiblingRuns {
   readonly runs: RunRecord[];
   readonly judge: RunJudge;
-  readonly #events: LedgerEvent<typeof RUN_RECORDED>[];
   readonly history: RunIndex;
+  readonly #events: LedgerEvent<typeof RUN_RECORDED>[];
   #present: Promise<Present> | undefined;
 
   constructor(session: Session) {
     this.#events = eventsOfType(eventsOfSiblings(session, RUN_RECORDED), [RUN_RECORDED]);
     this.runs = applyEvents(runHistory, runHistory.initial(), this.#events);
     this.history = new RunIndex(this.runs.length > 0 ? [...openEvidence(session).runs, ...this.runs] : []);
-    // A look of its own, because a look remembers which files runs created. What a sibling's run created there must
-    // not excuse a new file here.
+    // A separate `Present`, because it remembers which files runs created. A file that a sibling's run created in its
+    // own worktree must still count as new here.
     const present = (): Promise<Present> => this.#present ??= presentOf(session.workspace, session.progress);
     // A check asks only whether its command passed.
     this.judge = new RunJudge(this.history, present, () => false);
   }
 
   /** The events that this ledger needs in order to judge these runs. */
-  eventsBehind(ids: readonly string[]): LedgerEvent[] {
+  eventsNeededFor(ids: readonly string[]): LedgerEvent[] {
     const needed = new Set(this.history.withUpstream(ids).map(({ id }) => id));
     return this.#events.filter(({ data }) => needed.has(data.id));
   }
@@ -55,13 +55,15 @@ export function runsOfCheck(session: Session, check: Check, keys: CloneKeys): Ch
   const words = wordsOf(check.command);
   const among = (runs: readonly RunRecord[], judge: RunJudge, history: RunIndex): CheckRun[] =>
     runs.filter((run) => hasWords(run, words, keys)).map((record) => ({ record, judge, history }));
-  const [evidence, siblings] = [openEvidence(session), siblingRuns(session)];
+  const evidence = openEvidence(session);
+  const siblings = siblingRuns(session);
   const own = among(evidence.runs, evidence.runJudge, evidence.history);
   const theirs = among(siblings.runs, siblings.judge, siblings.history);
   if (theirs.length === 0) return own;
   return [...own, ...theirs].sort((a, b) => Date.parse(a.record.startedAt) - Date.parse(b.record.startedAt));
 }
 
+/** Whether the run was started at the root, with exactly these words as its command. */
 export function hasWords(run: RunRecord, words: string[], keys: CloneKeys): boolean {
   if (run.folder !== "." || run.command.length !== words.length) return false;
   // The hash of a masked run's settings covers its exact words.

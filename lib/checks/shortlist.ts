@@ -11,7 +11,7 @@ import { changedUnitsOf } from "../evidence/verdicts/changed_code.ts";
 import { changedParts } from "../evidence/verdicts/changed_parts.ts";
 import type { CheckRun } from "./runs_of_check.ts";
 
-/** Those of these runs that may have had the present inputs, the likeliest first. They are given oldest first. */
+/** Yields the runs that may have had the present inputs, the likeliest first. `runs` must be oldest first. */
 export async function* shortlist(runs: readonly CheckRun[], present: Present): AsyncGenerator<CheckRun> {
   const unmatched: CheckRun[] = [];
   // Most runs differ from the present in the same few files, so those are compared first.
@@ -25,12 +25,15 @@ export async function* shortlist(runs: readonly CheckRun[], present: Present): A
       suspects.add(changed);
       continue;
     }
-    if (await treesMatch(record, present)) {
-      yield run;
-      if (++matched === REPEATS_JUDGED_MAX) return;
-    } else unmatched.push(run);
+    if (!await treesMatch(record, present)) {
+      unmatched.push(run);
+      continue;
+    }
+    yield run;
+    matched++;
+    if (matched === REPEATS_JUDGED_MAX) return;
   }
-  // A tree can differ and the run still stand, as when a later run added a file to it.
+  // A tree can differ and the run still be valid, as when a later run added a file to it.
   yield* unmatched.slice(0, CHECK_RUNS_UNMATCHED_MAX);
 }
 
@@ -38,11 +41,12 @@ export async function* shortlist(runs: readonly CheckRun[], present: Present): A
 async function firstChanged(run: RunRecord, paths: string[], present: Present): Promise<string | undefined> {
   const hashes = await present.hashAll(paths);
   for (const path of paths) {
-    const [hash, whole, code] = [hashes.get(path), run.files?.[path], run.code?.[path]];
-    if (whole && !run.outputs?.[path] && !await hasHash(path, whole, present)) {
+    const readHash = run.files?.[path];
+    if (readHash && !run.outputs?.[path] && !await hasHash(path, readHash, present)) {
       if ((await changedParts(run, path, present))?.length !== 0) return path;
     }
-    if (code && code.hash !== hash && (await changedUnitsOf(run, path, present))?.length !== 0) return path;
+    const code = run.code?.[path];
+    if (code && code.hash !== hashes.get(path) && (await changedUnitsOf(run, path, present))?.length !== 0) return path;
   }
 }
 

@@ -1,4 +1,4 @@
-// What a task changed, and how much of that the checks stand behind.
+// What a task changed, and how much of that the checks exercise.
 
 import { normalize } from "pathe";
 import { hashBytes } from "../base/hash.ts";
@@ -57,7 +57,7 @@ export async function examineChanges(
   const named = new Set(checks.flatMap(({ command }) => command.split(/[\s"';&|<>=]+/)).map(normalize));
   const { commit, takenAt } = baseline;
   const merged = commit && takenAt ? await mergedWork(session.workspace, commit, takenAt) : [];
-  for (const [path, formerPath] of await changedFiles(session, baseline)) {
+  for (const { path, formerPath } of await changedFiles(session, baseline)) {
     if (merged.some((work) => work.isAsMerged(path))) continue;
     const isConfiguration = CONFIGURATION.some((pattern) => pattern.test(path)) || isMakefile(path);
     if (!isConfiguration && (isTest(path) || isTest(formerPath ?? ""))) {
@@ -82,19 +82,26 @@ function isTest(path: string): boolean {
   return TEST_FOLDER.test(path) || TEST_NAME.test(path);
 }
 
-/** In order, each with the path that it had in the commit, if it was there. */
-async function changedFiles({ workspace }: Session, { commit, since }: Baseline): Promise<[string, string?][]> {
+interface ChangedFile {
+  path: string;
+  /** Its path in the commit, if it was there. */
+  formerPath?: string;
+}
+
+/** Sorted by path. */
+async function changedFiles({ workspace }: Session, { commit, since }: Baseline): Promise<ChangedFile[]> {
   const { root, git } = workspace;
   if (!git) return [];
-  const changed: [string, string?][] = commit
-    ? [...await changedSince(root, commit)]
-    : (await listUnignored(root)).filter((path) => !isSkippedPath(path)).map((path) => [path]);
+  const changed: ChangedFile[] = commit
+    ? [...await changedSince(root, commit)].map(([path, formerPath]) => ({ path, formerPath }))
+    : (await listUnignored(root)).filter((path) => !isSkippedPath(path)).map((path) => ({ path }));
   const isEarlierWork = (path: string): boolean => {
-    const stat = since ? statIfPresent(`${root}/${path}`) : undefined;
+    if (!since) return false;
+    const stat = statIfPresent(`${root}/${path}`);
     // A rename moves only ctime, and Deno gives that in whole seconds.
-    return stat !== undefined && [stat.mtime, stat.ctime].every((time) => time !== null && time < new Date(since!));
+    return stat !== undefined && [stat.mtime, stat.ctime].every((time) => time !== null && time < new Date(since));
   };
-  return changed.filter(([path]) => !isEarlierWork(path)).sort(([a], [b]) => a < b ? -1 : 1);
+  return changed.filter(({ path }) => !isEarlierWork(path)).sort((a, b) => a.path < b.path ? -1 : 1);
 }
 
 async function committedSource(root: string, commit: string, path: string): Promise<Source | undefined> {
@@ -107,9 +114,8 @@ async function changedFunctions(path: string, versions: Source[], present: Prese
   const hash = await present.hash(path);
   const after = hash ? await cachedUnits(present.root, path, hash) : undefined;
   const known = versions.map((source) => allUnits(source));
-  return (after?.functions ?? []).filter(({ name, hash }) => known.every((units) => units[name] !== hash)).map((
-    { name },
-  ) => name);
+  const changed = (after?.functions ?? []).filter(({ name, hash }) => known.every((units) => units[name] !== hash));
+  return changed.map(({ name }) => name);
 }
 
 /** Whether a check may have executed the file although none shows which of its functions ran. */
@@ -123,7 +129,7 @@ function isUnobserved(path: string, passes: RunRecord[]): boolean {
   });
 }
 
-/** A function stands for those inside it. */
+/** The functions that no pass executed. A nested function is left out if the one around it is listed. */
 function notExecuted(functions: string[], path: string, passes: RunRecord[]): string[] {
   const executed = (run: RunRecord, name: string): boolean =>
     Object.hasOwn(run.code?.[path]?.units ?? {}, name) || run.idle?.[path]?.includes(name) === false;

@@ -43,7 +43,8 @@ export const verify = defineOperation({
       (await judgeChecks(session)).filter(({ name }) => wanted.includes(name));
     let progress: Progress = { ended: new Map() };
     if (force || notPassing(await judge()).length > 0) {
-      progress = await (await import("./run_checks.ts")).runChecks(session, wanted, { force, noTrace: no_trace });
+      const { runChecks } = await import("./run_checks.ts");
+      progress = await runChecks(session, wanted, { force, noTrace: no_trace });
     }
     const checks = (await judge()).map((check) => ({
       ...check,
@@ -87,9 +88,11 @@ async function withOutput(session: Session, checks: VerifiedCheck[], { ended }: 
 
 function linesOf(check: VerifiedCheck): string[] {
   const { name, state, run, ran, running, output } = check;
-  const line = state === "passing" ? `${name} passing (${run}${ran ? "" : ", nothing to run"})` : showCheck(check);
   if (running && !output) return [`${name} is running (${running})`];
-  return [line, ...output ? [output] : [], ...running ? [`${name} is running again (${running})`] : []];
+  const lines = [state === "passing" ? `${name} passing (${run}${ran ? "" : ", nothing to run"})` : showCheck(check)];
+  if (output) lines.push(output);
+  if (running) lines.push(`${name} is running again (${running})`);
+  return lines;
 }
 
 function conclusion(checks: VerifiedCheck[]): string {

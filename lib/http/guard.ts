@@ -18,10 +18,11 @@ export function foreignRefusal({ headers }: Request): Response | undefined {
   return Response.json({ detail: error.message, error }, { status: 403 });
 }
 
-/** Whether a request bears `token`. A browser cannot set a header on a WebSocket, so there it may be in the URL. */
-export function bearsToken(request: Request, url: URL, token: string): boolean {
+/** Whether a request has `token`. A browser cannot set a header on a WebSocket, so there it may be in the URL. */
+export function hasToken(request: Request, url: URL, token: string): boolean {
   const inUrl = url.pathname === "/ws/events" ? url.searchParams.get("token") : null;
-  const offered = /^Bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1] ?? inUrl ?? "";
+  const inHeader = /^Bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  const offered = inHeader ?? inUrl ?? "";
   // Comparing hashes keeps the time taken from telling how much of a guess was right.
   return hashText(offered) === hashText(token);
 }

@@ -35,17 +35,15 @@ export async function readBody(request: Request): Promise<unknown> {
   let size = 0;
   for await (const chunk of request.body ?? []) {
     chunks.push(chunk);
-    if ((size += chunk.length) <= REQUEST_BYTES_MAX) continue;
-    throw new CockpitError(
-      "too_large",
-      `The body is larger than ${REQUEST_BYTES_MAX / 2 ** 20} MB`,
-      "Send less at once",
-    );
+    size += chunk.length;
+    if (size > REQUEST_BYTES_MAX) {
+      const message = `The body is larger than ${REQUEST_BYTES_MAX / 2 ** 20} MB`;
+      throw new CockpitError("too_large", message, "Send less at once");
+    }
   }
+  if (size === 0) return {};
   try {
-    return size === 0
-      ? {}
-      : JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes()));
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes()));
   } catch {
     throw new InputError([{ field: "body", message: "is not valid JSON in UTF-8" }], "Send one JSON object");
   }

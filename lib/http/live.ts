@@ -6,6 +6,8 @@ import { SourceWatcher } from "./watch/source_watcher.ts";
 
 /** Long enough to gather the files of one write, short enough to feel instant. */
 const SETTLE_MS = 10;
+/** A queued pong costs far more memory than its four bytes, so a client that does not read soon gets no more. */
+const PONG_BACKLOG_BYTES_MAX = 4096;
 const CHANGED = { type: "changed" };
 
 /**
@@ -13,7 +15,7 @@ const CHANGED = { type: "changed" };
  * page does, also gets `{"type": "changed"}` on connecting, and whenever anything that it may show has changed.
  */
 export class Live {
-  private readonly sockets = new Map<WebSocket, { all: boolean }>();
+  private readonly sockets = new Map<WebSocket, { isPage: boolean }>();
   private readonly changedPaths = new Set<string>();
   private readonly announceBoardFile: (path: string) => Promise<void>;
   private sources: SourceWatcher | undefined;
@@ -30,8 +32,9 @@ export class Live {
     const { socket, response } = Deno.upgradeWebSocket(request);
     socket.onopen = () => this.add(socket, url.searchParams.has("all"));
     socket.onclose = () => this.remove(socket);
-    // A queued pong costs far more memory than its four bytes, so a client that does not read gets no more.
-    socket.onmessage = ({ data }) => data === "ping" && socket.bufferedAmount < 4096 && this.send(socket, "pong");
+    socket.onmessage = ({ data }) => {
+      if (data === "ping" && socket.bufferedAmount < PONG_BACKLOG_BYTES_MAX) this.send(socket, "pong");
+    };
     return response;
   }
 
@@ -41,20 +44,22 @@ export class Live {
   }
 
   broadcast(event: object, { onlyToPages = false } = {}): void {
-    for (const [socket, { all }] of this.sockets) if (all || !onlyToPages) this.send(socket, JSON.stringify(event));
+    for (const [socket, { isPage }] of this.sockets) {
+      if (isPage || !onlyToPages) this.send(socket, JSON.stringify(event));
+    }
   }
 
   /** The project's own files are watched only while a page is open. */
-  private add(socket: WebSocket, all: boolean): void {
-    this.sockets.set(socket, { all });
-    if (!all) return;
+  private add(socket: WebSocket, isPage: boolean): void {
+    this.sockets.set(socket, { isPage });
+    if (!isPage) return;
     this.sources ??= new SourceWatcher(this.caller.workspace, () => this.broadcast(CHANGED, { onlyToPages: true }));
     this.send(socket, JSON.stringify(CHANGED));
   }
 
   private remove(socket: WebSocket): void {
     this.sockets.delete(socket);
-    if (this.sockets.values().some(({ all }) => all)) return;
+    if (this.sockets.values().some(({ isPage }) => isPage)) return;
     this.sources?.[Symbol.dispose]();
     this.sources = undefined;
   }

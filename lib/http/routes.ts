@@ -23,10 +23,10 @@ export const OPERATION_ROUTES: Route[] = SERVED_OPERATIONS.flatMap((operation): 
     method: "POST",
     path,
     async handle(request, caller) {
-      const body = await request.body().catch(async (error) =>
-        Promise.reject(await refuse(operation, {}, caller, error))
-      );
-      const input = body as Record<string, unknown>;
+      // A body that cannot be read is logged like any other refused call.
+      const input = await request.body().catch(async (error) => {
+        throw await refuse(operation, {}, caller, error);
+      }) as Record<string, unknown>;
       const key = operation.effect === "write" && request.headers.get("idempotency-key");
       return key ? performOnce(operation, input, caller, key) : perform(operation, input, caller);
     },

@@ -3,16 +3,17 @@ import { PORTS_TRIED_MAX } from "../base/limits.ts";
 import { given } from "../base/text.ts";
 import { compatRoutes } from "../compat/context_cockpit/routes.ts";
 import type { Actor } from "../core/actor.ts";
+import type { Route } from "../core/route.ts";
 import type { Caller } from "../core/session.ts";
 import { loginName } from "../platform/user.ts";
 import { syncInBackground } from "../share/sync.ts";
-import { bearsToken, foreignRefusal, tokenRefusal } from "./guard.ts";
+import { foreignRefusal, hasToken, tokenRefusal } from "./guard.ts";
 import { errorResponse, jsonResponse, readBody } from "./json.ts";
 import { Live } from "./live.ts";
 import { pageResponse } from "./page.ts";
 import { OPERATION_ROUTES } from "./routes.ts";
 
-/** Whom a request with this token speaks for. */
+/** A token, and the actor that its requests are made as. */
 interface Access {
   token: string;
   actor: Actor;
@@ -57,25 +58,15 @@ function handlerFor(caller: Caller, accesses: Access[]): Deno.ServeHandler {
     const url = new URL(request.url);
     const page = request.method === "GET" ? pageResponse(url) : undefined;
     if (page) return page;
-    const actor = accesses.find(({ token }) => bearsToken(request, url, token))?.actor;
+    const actor = accesses.find(({ token }) => hasToken(request, url, token))?.actor;
     if (!actor) return tokenRefusal();
     if (url.pathname === "/ws/events") return live.accept(request, url);
-    const here = routes.filter(({ path }) =>
-      path.endsWith("/") ? url.pathname.startsWith(path) : url.pathname === path
-    );
-    const route = here.find(({ method }) => method === request.method);
-    if (route) {
-      const requester = { ...caller, actor, cwd: undefined, progress: undefined, signal };
-      return jsonResponse(
-        await route.handle({ url, headers: request.headers, body: () => readBody(request) }, requester),
-      );
-    }
-    if (here.length > 0) return jsonResponse({ detail: `Use ${here.map(({ method }) => method).join(" or ")}` }, 405);
-    throw new CockpitError(
-      "not_found",
-      `There is no route ${url.pathname}`,
-      "Operations are under /api/v1/, as in /api/v1/task/list",
-    );
+    const atPath = routesAt(url, routes);
+    const route = atPath.find(({ method }) => method === request.method);
+    if (!route) return jsonResponse({ detail: `Use ${atPath.map(({ method }) => method).join(" or ")}` }, 405);
+    const requester = { ...caller, actor, cwd: undefined, progress: undefined, signal };
+    const result = await route.handle({ url, headers: request.headers, body: () => readBody(request) }, requester);
+    return jsonResponse(result);
   }
 
   return (request, { completed }) => {
@@ -83,6 +74,14 @@ function handlerFor(caller: Caller, accesses: Access[]): Deno.ServeHandler {
     completed.catch(() => gone.abort());
     return respond(request, gone.signal).catch(errorResponse);
   };
+}
+
+/** The routes for a path, whatever their method. Throws if there is none. */
+function routesAt({ pathname }: URL, routes: readonly Route[]): Route[] {
+  const found = routes.filter(({ path }) => path.endsWith("/") ? pathname.startsWith(path) : pathname === path);
+  if (found.length > 0) return found;
+  const hint = "Operations are under /api/v1/, as in /api/v1/task/list";
+  throw new CockpitError("not_found", `There is no route ${pathname}`, hint);
 }
 
 function listen(hostname: string, first: number, handler: Deno.ServeHandler): Deno.HttpServer<Deno.NetAddr> {

@@ -10,8 +10,8 @@ import { noteTake } from "./whereabouts.ts";
 import { overlapLine } from "./wording.ts";
 
 /**
- * Nobody knows yet which files a task will need, so its taker hears of all that the others have changed, each file
- * once. Those that the task mentions come first.
+ * Nobody knows yet which files a task will need, so whoever takes it is told of every file that other agents have
+ * changed, once. The files that the task mentions come first.
  */
 export async function warningsAfterTake(session: Session, task: string): Promise<string[]> {
   const { workspace } = session;

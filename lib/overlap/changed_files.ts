@@ -26,7 +26,7 @@ export function fromGitRoot({ workspace: { git, root } }: Session, path: string)
 
 const trunksOf = ({ workspace }: Session): Promise<string[]> => trunkRefs(workspace.git!);
 
-/** Among the files at or below `wanted`. Undefined if it has changed none of them. */
+/** The agent's unmerged changes at or below the `wanted` paths. Undefined if it has none there. */
 export async function changedFiles(
   session: Session,
   agent: OtherAgent,
@@ -34,17 +34,18 @@ export async function changedFiles(
 ): Promise<ChangedFiles | undefined> {
   const git = session.workspace.git!;
   const { place } = agent;
-  const places = wanted.map((path) => fromGitRoot(session, path));
+  const pathsInGit = wanted.map((path) => fromGitRoot(session, path));
   const records = fromGitRoot(session, ".context");
   const isWanted = (path: string): boolean =>
-    !isWithin(records, path) && places.some((folder) => isWithin(folder, path));
+    !isWithin(records, path) && pathsInGit.some((folder) => isWithin(folder, path));
   const [head, tip, branch, uncommitted] = await Promise.all([
     currentCommit(git),
     tipOf(session, agent),
     typeof place === "string" ? place.replace(/^refs\/\w+\//, "") : currentBranch(place),
-    typeof place === "string" ? [] : uncommittedFiles(place, places),
+    typeof place === "string" ? [] : uncommittedFiles(place, pathsInGit),
   ]);
-  const base = head && tip && await lastSharedCommit(git, tip, [head, ...await mergedWork(session, agent, branch)]);
+  if (!head || !tip) return undefined;
+  const base = await lastSharedCommit(git, tip, [head, ...await mergedRevisions(session, agent, branch)]);
   if (!base) return undefined;
   const committed = (await unmergedFiles(git, { base, tip, head })).filter(isWanted);
   // A squash or a rebase leaves the branch's own commits behind, though its work is here.
@@ -61,8 +62,8 @@ function tipOf({ workspace }: Session, { place }: OtherAgent): Promise<string | 
   return resolveRevision(top, place.dir === place.commonDir ? "main-worktree/HEAD" : headRefOf(place));
 }
 
-/** Revisions whose commits are not the agent's to answer for, though this worktree may be too far behind to have them. */
-async function mergedWork(session: Session, { tasks }: OtherAgent, branch: string | null): Promise<string[]> {
+/** Revisions whose commits are not the agent's own work. This worktree may be too far behind to have them. */
+async function mergedRevisions(session: Session, { tasks }: OtherAgent, branch: string | null): Promise<string[]> {
   const trunks = await session.once(trunksOf);
   const own = `refs/heads/${branch}`;
   if (!trunks.includes(own) || tasks.length === 0) return trunks;

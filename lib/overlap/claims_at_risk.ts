@@ -33,14 +33,17 @@ export async function claimsAtRisk(session: Session, edit: FileEdit, claims: Cla
 
 /** Undefined where the edit cannot be placed, so that the whole file counts. */
 async function unitsReplaced(evidence: Evidence, { path, replaced }: FileEdit): Promise<string[] | undefined> {
+  if (!replaced) return undefined;
   const { root } = evidence.session.workspace;
   const lf = (text: string): string => text.replaceAll("\r\n", "\n");
-  const parts = replaced ? lf(textOrNothing(`${root}/${path}`) ?? "").split(lf(replaced)) : [];
-  if (parts.length !== 2) return undefined;
-  const source = await cachedUnits(root, path, await (await evidence.present()).hash(path) ?? "");
+  const parts = lf(textOrNothing(`${root}/${path}`) ?? "").split(lf(replaced));
+  const occursOnce = parts.length === 2;
+  if (!occursOnce) return undefined;
+  const present = await evidence.present();
+  const source = await cachedUnits(root, path, await present.hash(path) ?? "");
   if (!source) return undefined;
   const firstLine = parts[0]!.split("\n").length;
-  return lf(replaced!).split("\n").flatMap((text, index) => {
+  return lf(replaced).split("\n").flatMap((text, index) => {
     return text.trim() === "" ? [] : [unitsAtLine(source, firstLine + index).at(-1)?.name ?? REST];
   });
 }

@@ -1,4 +1,4 @@
-// The view of a person who oversees several agents: not what the others have changed, but where any two meet.
+// For a person who oversees several agents: the files that more than one of them has changed.
 
 import { relative } from "pathe";
 import { isWithin } from "../base/paths.ts";

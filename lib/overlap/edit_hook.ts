@@ -1,5 +1,5 @@
 // The hook that a client runs at each edit. Nearly every call has nothing to say, and must find that out quickly: with
-// no other agent it starts no git, and for a file that it has looked at before, one.
+// no other agent it starts no git process, and for a file that it has seen before it starts only one.
 
 import { relative, resolve } from "pathe";
 import { answerHook, type HookCall } from "../agents/hooks/answer_hook.ts";
@@ -38,12 +38,14 @@ async function replyToEdit({ session, input, dialect, conversation }: HookCall):
   noteEdit(session);
   for (const path of paths) noteEditor(session, conversation, path);
   const heard = new Heard(session.workspace, `${conversation} ${input.agent_id}`);
-  const overlaps = [...await warnings(session, paths, heard), ...await warningsInWorktree(session, paths, heard)];
-  const risks = await claimWarnings(session, edits, heard);
-  const lines = [
-    ...overlaps.length > 0 ? [...overlaps, OVERLAP_ADVICE] : [],
-    ...risks.length > 0 ? [...risks, CLAIM_ADVICE] : [],
+  const overlaps = [
+    ...await warningsFromElsewhere(session, paths, heard),
+    ...await warningsInWorktree(session, paths, heard),
   ];
+  const risks = await claimWarnings(session, edits, heard);
+  const lines: string[] = [];
+  if (overlaps.length > 0) lines.push(...overlaps, OVERLAP_ADVICE);
+  if (risks.length > 0) lines.push(...risks, CLAIM_ADVICE);
   return lines.length > 0 ? dialect.context(lines.join("\n"), input.hook_event_name ?? "PreToolUse") : {};
 }
 
@@ -64,38 +66,49 @@ function editsInWorkspace({ workspace: { root }, cwd }: Session, input: HookInpu
 /** Each claim is named once for a file. A file with nothing left to name is skipped until the ledger grows. */
 async function claimWarnings(session: Session, edits: FileEdit[], heard: Heard): Promise<string[]> {
   const [newest] = session.workspace.ledger.newestFirst();
-  const lines = [];
+  if (!newest) return [];
+  const lines: string[] = [];
   for (const edit of edits) {
-    const isSettled = `claims ${newest?.id}\n${edit.path}`;
-    if (!newest || heard.has(isSettled)) continue;
+    const allNamed = `claims ${newest.id}\n${edit.path}`;
+    if (heard.has(allNamed)) continue;
     const { claimsAtRisk, claimsOnFile, riskLine } = await import("./claims_at_risk.ts");
     const factOf = ({ id }: { id: string }): string => `${id}\n${edit.path}`;
     const unheard = (await claimsOnFile(session, edit.path)).filter((claim) => !heard.has(factOf(claim)));
     const atRisk = unheard.length > 0 ? await claimsAtRisk(session, edit, unheard) : [];
-    heard.add([...atRisk.map(factOf), ...atRisk.length === unheard.length ? [isSettled] : []]);
+    const facts = atRisk.map(factOf);
+    if (atRisk.length === unheard.length) facts.push(allNamed);
+    heard.add(facts);
     if (atRisk.length > 0) lines.push(riskLine(edit.path, atRisk));
   }
   return lines;
 }
 
-async function warnings(session: Session, paths: string[], heard: Heard): Promise<string[]> {
+/** A line for each agent in another worktree or clone that has changed one of these files. */
+async function warningsFromElsewhere(session: Session, paths: string[], heard: Heard): Promise<string[]> {
   const agents = await otherAgents(session);
-  const warned = (agent: OtherAgent, path: string): string => `${keyOfAgent(agent)}\n${path}`;
-  const versions = await Promise.all(paths.map((path) => {
-    return differingVersions(session, agents.filter((agent) => !heard.has(warned(agent, path))), path);
+  const warningKey = (agent: OtherAgent, path: string): string => `${keyOfAgent(agent)}\n${path}`;
+  const versionsByPath = await Promise.all(paths.map((path) => {
+    const notWarnedOf = agents.filter((agent) => !heard.has(warningKey(agent, path)));
+    return differingVersions(session, notWarnedOf, path);
   }));
   const lines = await Promise.all(agents.map(async (agent) => {
-    const unseen = new Map<string, string>();
+    // Each version of the agent's file is examined once, even if it earns no warning.
+    const newVersionKeys = new Map<string, string>();
     for (const [index, path] of paths.entries()) {
-      const version = versions[index]!.get(agent);
-      const seen = `${warned(agent, path)}\n${version}`;
-      if (version !== undefined && !heard.has(seen)) unseen.set(path, seen);
+      const version = versionsByPath[index]!.get(agent);
+      const versionKey = `${warningKey(agent, path)}\n${version}`;
+      if (version !== undefined && !heard.has(versionKey)) newVersionKeys.set(path, versionKey);
     }
-    if (unseen.size === 0) return [];
-    const changed = await changedFiles(session, agent, [...unseen.keys()]);
-    const overlap = changed && await (await import("./describe.ts")).describeChanges(session, changed);
-    heard.add([...unseen.values(), ...changed?.paths.map((path) => warned(agent, path)) ?? []]);
-    return overlap ? [overlapLine(overlap)] : [];
+    if (newVersionKeys.size === 0) return [];
+    const changed = await changedFiles(session, agent, [...newVersionKeys.keys()]);
+    if (!changed) {
+      heard.add([...newVersionKeys.values()]);
+      return [];
+    }
+    const { describeChanges } = await import("./describe.ts");
+    const overlap = await describeChanges(session, changed);
+    heard.add([...newVersionKeys.values(), ...changed.paths.map((path) => warningKey(agent, path))]);
+    return [overlapLine(overlap)];
   }));
   return lines.flat();
 }

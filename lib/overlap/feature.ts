@@ -22,12 +22,15 @@ const listOverlaps = defineOperation({
   async run({ paths = [], collisions, hook }, session): Promise<Result> {
     if (hook) {
       requireCommandLine(session);
-      return { output: await (await import("./edit_hook.ts")).onEdit(session, hook) };
+      const { onEdit } = await import("./edit_hook.ts");
+      return { output: await onEdit(session, hook) };
     }
     const wanted = paths.length > 0 ? paths.map((typed) => typedPath(session, typed)) : ["."];
-    const overlaps = await (await import("./find_overlaps.ts")).findOverlaps(session, wanted);
+    const { findOverlaps } = await import("./find_overlaps.ts");
+    const overlaps = await findOverlaps(session, wanted);
     if (!collisions) return { overlaps };
-    return { overlaps, collisions: await (await import("./collisions.ts")).findCollisions(session, overlaps) };
+    const { findCollisions } = await import("./collisions.ts");
+    return { overlaps, collisions: await findCollisions(session, overlaps) };
   },
   render(result) {
     if ("output" in result) return result.output;

@@ -6,7 +6,7 @@ import { appendText, listFolder, removeIfPresent, statIfPresent, textOrNothing }
 
 const digestOf = (fact: string): string => hashText(fact).slice(0, 16);
 
-/** What one listener need not be told, or have looked up, again: a file of digests, which only grows. */
+/** The facts that one agent has been told, or that were checked for it already. Kept as an append-only file of digests. */
 export class Heard {
   private readonly folder: string;
   private readonly path: string;

@@ -17,6 +17,8 @@ export interface OtherAgent {
   place: Repository | string;
 }
 
+type HeldTask = [task: string, lease: Lease];
+
 /** One for each place: git cannot tell apart the edits of two agents in one worktree. */
 export async function otherAgents(session: Session): Promise<OtherAgent[]> {
   const { git } = session.workspace;
@@ -33,14 +35,19 @@ function inOtherWorktrees({ workspace }: Session, git: Repository, leases: Map<s
   return otherWorktrees(git).flatMap((worktree) => {
     const here = notes.filter(({ dir }) => dir === worktree.dir);
     const held = [...leases].filter(([, { key }]) => here.some(({ took }) => took?.key === key));
-    if (held[0]) return [{ name: held[0][1].holder, tasks: held.map(([task]) => task), place: worktree }];
+    if (held.length > 0) return [holderOf(held, worktree)];
     const note = here.find(({ took }) => took) ?? here[0];
     return note ? [{ name: note.agent, tasks: note.took ? [note.took.task] : [], place: worktree }] : [];
   });
 }
 
-/** Those whose branch has been fetched. Nothing else shows what they have changed. */
-async function onOtherMachines(git: Repository, leases: [task: string, lease: Lease][]): Promise<OtherAgent[]> {
+function holderOf(held: HeldTask[], place: OtherAgent["place"]): OtherAgent {
+  const [, { holder }] = held[0]!;
+  return { name: holder, tasks: held.map(([task]) => task), place };
+}
+
+/** Only the agents whose branch has been fetched. Nothing else shows what they have changed. */
+async function onOtherMachines(git: Repository, leases: HeldTask[]): Promise<OtherAgent[]> {
   if (leases.length === 0) return [];
   const [fetched, exists] = await Promise.all([remoteBranches(git), refChecker(git)]);
   function refOf(lease: Lease): string | undefined {
@@ -50,9 +57,8 @@ async function onOtherMachines(git: Repository, leases: [task: string, lease: Le
     }
     return [`refs/remotes/${lease.branch}`, `refs/heads/${lease.branch}`].find(exists);
   }
-  return [...Map.groupBy(leases, ([, lease]) => refOf(lease))].flatMap(([ref, held]) =>
-    ref ? [{ name: held[0]![1].holder, tasks: held.map(([task]) => task), place: ref }] : []
-  );
+  const byRef = Map.groupBy(leases, ([, lease]) => refOf(lease));
+  return [...byRef].flatMap(([ref, held]) => ref ? [holderOf(held, ref)] : []);
 }
 
 /** Stays the same for as long as the agent stays in one place with the same tasks. */

@@ -18,7 +18,6 @@ export async function warningsInWorktree(session: Session, paths: string[], hear
   const uncommitted = await uncommittedFiles(workspace.git!, notes.map(({ path }) => fromGitRoot(session, path)));
   const open = notes.filter(({ path }) => uncommitted.includes(fromGitRoot(session, path)));
   heard.add(open.map(factOf));
-  return [
-    ...new Set(open.map(({ agent, path }) => printable(`${agent} has uncommitted changes in this worktree: ${path}`))),
-  ];
+  const lines = open.map(({ agent, path }) => printable(`${agent} has uncommitted changes in this worktree: ${path}`));
+  return [...new Set(lines)];
 }

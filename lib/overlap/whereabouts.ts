@@ -47,7 +47,7 @@ export function liveWhereabouts(workspace: Workspace): Whereabouts[] {
     .sort((a, b) => b.timeMs - a.timeMs);
 }
 
-/** One that took a task stays live after finishing it, for as long as a lease of its own would. */
+/** An agent that took a task stays live after finishing it, for as long as its lease would have lasted. */
 function isLive(workspace: Workspace, { took, timeMs }: Whereabouts): boolean {
   if (took) return presentUntilMs(workspace.shared, took.key, workspace.nowMs()) !== undefined;
   return workspace.nowMs() - timeMs < EDITOR_IDLE_MS;

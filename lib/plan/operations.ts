@@ -16,9 +16,10 @@ const STAGE = {
   human: field.flag("It closes only with a person's approval"),
 };
 
-const renderPlan = ({ stages }: { stages: StageView[] }) =>
-  stages.map((stage, index) => `${index + 1}. ${stageText(stage)}`).join("\n") ||
-  "There is no plan. Start one with `cockpit plan add TITLE`.";
+function renderPlan({ stages }: { stages: StageView[] }): string {
+  if (stages.length === 0) return "There is no plan. Start one with `cockpit plan add TITLE`.";
+  return stages.map((stage, index) => `${index + 1}. ${stageText(stage)}`).join("\n");
+}
 
 export const plan = defineOperation({
   name: "plan",

@@ -24,6 +24,7 @@ export interface PlannedStage {
   planned: string;
 }
 
+/** The data of `stage.set`: a change of a stage's status. */
 export interface StageMark {
   id: string;
   title: string;

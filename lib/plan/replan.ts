@@ -32,25 +32,32 @@ function isSame(draft: StageDraft, stage: Stage): boolean {
 
 function requireDistinct(what: string, values: (string | undefined)[]): void {
   const seen = new Set<string>();
-  const twice = values.find((value) => value !== undefined && seen.size === seen.add(value).size);
-  if (twice) throw new CockpitError("refused", `Two stages have the ${what} "${twice}"`, "Give it to one stage only");
+  for (const value of values) {
+    if (value === undefined) continue;
+    if (seen.has(value)) {
+      throw new CockpitError("refused", `Two stages have the ${what} "${value}"`, "Give it to one stage only");
+    }
+    seen.add(value);
+  }
 }
 
 /** Planning again must not be a way around a requirement. */
 function requireNoWeaker(session: Session, before: Stage[], after: PlannedStage[]): void {
   for (const old of before.filter(({ status }) => status !== "done")) {
     const { human = false, needs = [] } = after.find(({ id }) => id === old.id) ?? {};
-    const dropped = [...old.human && !human ? ["approval"] : [], ...old.needs.filter((need) => !needs.includes(need))];
+    const dropped: string[] = old.needs.filter((need) => !needs.includes(need));
+    if (old.human && !human) dropped.unshift("approval");
     const hint = "Keep the stage and its requirements in the new plan, or ask with `cockpit decide`";
     if (dropped.length > 0) requirePerson(session, `drop the ${dropped.join(" and ")} that ${old.id} needs`, hint);
   }
 }
 
-/** Replaces the plan with what `draw` makes of the present one. A stage that stays keeps its id and its status. */
-export function replan(session: Session, draw: (stages: Stage[]) => StageDraft[]): Promise<void> {
+/** Replaces the plan with what `edit` makes of the present one. A stage that stays keeps its id and its status. */
+export function replan(session: Session, edit: (stages: Stage[]) => StageDraft[]): Promise<void> {
   return session.write(async (transaction) => {
-    const [before, board] = [loadStages(session), await loadBoard(session)];
-    const drafts = draw(before);
+    const before = loadStages(session);
+    const board = await loadBoard(session);
+    const drafts = edit(before);
     if (drafts.length > STAGES_MAX) {
       throw new CockpitError("too_large", `A plan has at most ${STAGES_MAX} stages`, "Use tasks for the smaller steps");
     }

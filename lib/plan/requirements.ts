@@ -10,8 +10,10 @@ import { commandLine, succeeded } from "../evidence/runs/run_record.ts";
 import { reportLog } from "../oversight/changes/report_log.ts";
 import { listDecisions } from "../oversight/decisions/list.ts";
 import { isPerson } from "../oversight/person.ts";
+import { approvalOf } from "./approval.ts";
 import type { Need, Stage } from "./plan_log.ts";
 
+/** A record that could meet a stage's need. */
 interface Candidate {
   id: string;
   text: string;
@@ -50,7 +52,7 @@ async function candidatesFor(need: Exclude<Need, "task">, tasks: string[], sessi
   }
 }
 
-/** How one need of a stage stands. */
+/** Whether one need of a stage is met, and by what. */
 export interface Fulfilment {
   need: Need;
   /** The record that meets it, or else one that would if it were given as evidence. */
@@ -64,6 +66,7 @@ interface Requirements {
   fulfilments: Fulfilment[];
 }
 
+/** Runs and claims count only while they are valid. */
 async function newestThatHolds(session: Session, need: Need, candidates: Candidate[]): Promise<Candidate | undefined> {
   if (need !== "run" && need !== "claim") return candidates.at(-1);
   for (const candidate of candidates.toReversed()) {
@@ -72,10 +75,11 @@ async function newestThatHolds(session: Session, need: Need, candidates: Candida
 }
 
 /**
- * What a stage still lacks before it can close. A need is met by a record that is still valid and was made for one of
- * the stage's tasks, or was made since the stage began and is in `named` or in the request to approve the stage. If the
- * stage has no tasks, a record made since then by the caller, or by whoever started the stage, also counts. A person
- * closes a stage on the work of others, so for a person anyone's does.
+ * What a stage still lacks before it can close. A valid record meets a need if any of these is true:
+ * - It was made for one of the stage's tasks.
+ * - It was made since the stage began, and is in `named` or in the request to approve the stage.
+ * - The stage has no tasks, and the record was made since it began by the caller or by whoever started the stage. If
+ *   the caller is a person, anyone's record counts, since a person closes a stage on the work of others.
  */
 export async function requirementsOf(
   session: Session,
@@ -93,7 +97,7 @@ export async function requirementsOf(
     tasks.length === 0 && (isPerson(session) || actor === session.actor.name || actor === worker);
   const isIn = (ids: readonly string[], { id }: Candidate): boolean => ids.some((typed) => abbreviates(typed, id));
   // In this order, so that a stage closes on the records that were shown or named rather than on newer ones.
-  const ways: ((candidate: Candidate) => boolean)[] = [
+  const filters: ((candidate: Candidate) => boolean)[] = [
     (candidate) => isIn(named, candidate) && (candidate.isForTask || isRecent(candidate)),
     (candidate) => isIn(proposed, candidate) && isRecent(candidate),
     (candidate) => candidate.isForTask || (isRecent(candidate) && isOwn(candidate)),
@@ -104,7 +108,7 @@ export async function requirementsOf(
       found ? { id: found.id, text: found.text } : null;
     if (need === "task") return { need, record: brief(tasks[0]), met: tasks.length > 0 };
     const candidates = await candidatesFor(need, stage.tasks, session);
-    for (const belongs of ways) {
+    for (const belongs of filters) {
       const found = await newestThatHolds(session, need, candidates.filter(belongs));
       if (found) return { need, record: brief(found), met: true };
     }
@@ -119,12 +123,4 @@ export async function requirementsOf(
     ...fulfilments.filter(({ met }) => !met).map(({ need }) => `a ${need} of its own`),
   ];
   return { missing, met_by: fulfilments.flatMap(({ met, record }) => met ? [record!.id] : []), fulfilments };
-}
-
-/** The latest question about approving a stage, unless the stage has been reopened since. */
-export async function approvalOf(session: Session, { id, mark }: Stage) {
-  const sinceClock = mark?.status === "done" ? 0 : mark?.clock ?? 0;
-  return (await listDecisions(session)).findLast(({ cause, clock, status }) =>
-    cause?.kind === "stage" && cause.stage === id && (status === "open" || clock > sinceClock)
-  );
 }

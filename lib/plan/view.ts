@@ -2,29 +2,40 @@ import { shortList } from "../base/fit.ts";
 import { matchId } from "../base/ids.ts";
 import { loadBoard } from "../board/board.ts";
 import { tasksWithIds } from "../board/tasks/find.ts";
-import type { BriefSection } from "../core/feature.ts";
+import type { Brief, BriefSection } from "../core/feature.ts";
 import type { Shown } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
-import { loadStages } from "./plan_log.ts";
-import { approvalOf, requirementsOf } from "./requirements.ts";
+import { approvalOf, approverOf } from "./approval.ts";
+import { loadStages, type Stage } from "./plan_log.ts";
+import { type Fulfilment, requirementsOf } from "./requirements.ts";
 
-/** The stages with their tasks. What is missing is worked out for the current one, the first that is not done. */
-export async function viewStages(session: Session) {
+export type StageView = Omit<Stage, "mark" | "tasks"> & {
+  /** It is the first stage that is not done. */
+  current: boolean;
+  tasks: { id: string; text: string; completed: boolean }[];
+  missing: string[];
+  fulfilments: Fulfilment[];
+  met_by: string[];
+  approved_by: string | null;
+};
+
+/** The stages with their tasks. What is missing is worked out only for the current one. */
+export async function viewStages(session: Session): Promise<StageView[]> {
   const stages = loadStages(session);
   if (stages.length === 0) return [];
   const board = await loadBoard(session);
   const current = stages.find(({ status }) => status !== "done");
   const { missing = [], fulfilments = [] } = current ? await requirementsOf(session, stages, current) : {};
-  const approval = current?.human ? await approvalOf(session, current) : undefined;
-  if (current?.human && approval?.answer?.option !== 0) missing.push("a person's approval");
+  if (current?.human && approverOf(await approvalOf(session, current)) === undefined) {
+    missing.push("a person's approval");
+  }
   return stages.map((stage) => {
     const { mark, tasks, ...planned } = stage;
+    const kept = tasksWithIds(session, board, tasks).filter(({ dropped }) => dropped === null);
     return {
       ...planned,
       current: stage === current,
-      tasks: tasksWithIds(session, board, tasks).filter(({ dropped }) => dropped === null).map((
-        { id, text, completed },
-      ) => ({ id, text, completed })),
+      tasks: kept.map(({ id, text, completed }) => ({ id, text, completed })),
       missing: stage === current ? missing : [],
       fulfilments: stage === current ? fulfilments : [],
       met_by: mark?.met_by ?? [],
@@ -32,8 +43,6 @@ export async function viewStages(session: Session) {
     };
   });
 }
-
-export type StageView = Awaited<ReturnType<typeof viewStages>>[number];
 
 function progressText({ current, missing, needs, human, status, approved_by }: StageView): string {
   if (current) return missing.length > 0 ? `still needs ${shortList(missing, 5)}` : "can be closed";
@@ -51,14 +60,19 @@ export function stageText(stage: StageView): string {
   ].join("\n");
 }
 
-export async function planBrief(session: Session) {
+type PlanFacts = { stage: Pick<StageView, "id" | "title" | "missing"> | null };
+
+export async function planBrief(session: Session): Promise<Brief & { facts: PlanFacts }> {
   const stages = await viewStages(session);
   const index = stages.findIndex(({ current }) => current);
   const stage = stages[index];
-  const sections: BriefSection[] = stage
-    ? [{ urgency: 62, title: `Stage ${index + 1} of ${stages.length}: ${stage.title} (${progressText(stage)})` }]
-    : [];
-  return { facts: { stage: stage ? { id: stage.id, title: stage.title, missing: stage.missing } : null }, sections };
+  if (!stage) return { facts: { stage: null }, sections: [] };
+  const { id, title, missing } = stage;
+  const section: BriefSection = {
+    urgency: 62,
+    title: `Stage ${index + 1} of ${stages.length}: ${title} (${progressText(stage)})`,
+  };
+  return { facts: { stage: { id, title, missing } }, sections: [section] };
 }
 
 export async function showStage(typed: string, session: Session): Promise<Shown | undefined> {

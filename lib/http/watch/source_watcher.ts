@@ -16,11 +16,13 @@ export class SourceWatcher implements Disposable {
   private readonly touched = new Set<string>();
   private watcher: Deno.FsWatcher | undefined;
   private listening: Promise<void> | undefined;
+  /** The watched folders, joined, to tell whether a new listing differs. */
   private folders = "";
   private foldersOutdated = true;
   private recordsOutdated = true;
   private busy = false;
   private stopped = false;
+  /** When edits were last announced. Many in a short time mean a build or a checkout, which is announced less often. */
   private recentMs: number[] = [];
 
   constructor(private readonly workspace: Workspace, private readonly changed: () => void) {
@@ -61,7 +63,8 @@ export class SourceWatcher implements Disposable {
     const paths = [...this.touched];
     let rewatch = this.foldersOutdated;
     this.touched.clear();
-    this.recordsOutdated = this.foldersOutdated = false;
+    this.recordsOutdated = false;
+    this.foldersOutdated = false;
 
     if (paths.some((path) => basename(path) === ".gitignore")) {
       relevance.forgetIgnoreRules();
@@ -93,7 +96,6 @@ export class SourceWatcher implements Disposable {
     await this.listening;
     if (this.stopped) return;
     this.watcher = Deno.watchFs(folders.map((folder) => `${root}/${folder}`).filter(isFolder), { recursive });
-
     this.listening = this.listen(this.watcher).catch(() => this.changed());
   }
 
