@@ -15,7 +15,7 @@ import { startBaseline } from "../oversight/changes/baseline.ts";
 import { acceptHarmlessChanges, acceptHarmlessCommits } from "../oversight/changes/harmless.ts";
 import { answerNotices } from "../oversight/decisions/awaited.ts";
 import { oversight } from "../oversight/feature.ts";
-import { circleNotices } from "../oversight/survey.ts";
+import { loopNotices } from "../oversight/survey.ts";
 import { overlap } from "../overlap/feature.ts";
 import { planning } from "../plan/feature.ts";
 import { answerToAdr } from "../promote/answer_to_adr.ts";
@@ -72,6 +72,6 @@ export const APP: App = {
     await keepHouse(session);
     const isTold = ["status", "check"].includes(session.call.operation) || !session.frontEnd.carriesNotices;
     const joining = !isTold && hasNotJoined(session.workspace) ? [NOT_JOINED] : [];
-    return [...joining, ...await circleNotices(session), ...await answerNotices(session)];
+    return [...joining, ...await loopNotices(session), ...await answerNotices(session)];
   },
 };

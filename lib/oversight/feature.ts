@@ -2,9 +2,9 @@ import type { Feature } from "../core/feature.ts";
 import { diff, report, unreported } from "./changes/operations.ts";
 import { openDecisions } from "./decisions/list.ts";
 import { answer, decide, decisions } from "./decisions/operations.ts";
-import { hypothesis, hypothesisList } from "./hypotheses.ts";
+import { hypothesis, hypothesisList } from "./hypotheses/operations.ts";
 import { oversightBrief } from "./overview.ts";
-import { premise, premiseList } from "./premises.ts";
+import { premise, premiseList } from "./premises/operations.ts";
 import { decisionKind, hypothesisKind, premiseKind, reportKind } from "./records.ts";
 import { vouch } from "./vouch.ts";
 

@@ -6,7 +6,9 @@ const LEVELS = ["high", "medium", "low"] as const;
 
 export type Level = typeof LEVELS[number];
 
-export const levelField = (what: string) => field.id(`${what}: high, medium or low`);
+export function levelField(what: string): ReturnType<typeof field.id> {
+  return field.id(`${what}: high, medium or low`);
+}
 
 export function toLevel(typed: string): Level {
   const level = LEVELS.find((level) => level === (LEVEL_ALIASES.get(typed) ?? typed.toLowerCase()));

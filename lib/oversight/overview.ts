@@ -1,24 +1,26 @@
 import { ANSWER_NEWS_MS, PATHS_NAMED_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
-import type { BriefSection } from "../core/feature.ts";
+import type { Brief, BriefSection } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
-import { needsReport } from "./changes/policy.ts";
+import { needsReport, type ReportPolicy } from "./changes/policy.ts";
 import { changeLine } from "./changes/unreported.ts";
 import { isAsker } from "./decisions/awaited.ts";
 import { type Decision, listDecisions, type ShownDecision, withGrounds } from "./decisions/list.ts";
 import { blockingFirst } from "./decisions/operations.ts";
 import { answerCommand, decisionLine, outcomeLine } from "./decisions/wording.ts";
-import { hypothesisLine, listHypotheses } from "./hypotheses.ts";
+import { hypothesisLine, listHypotheses } from "./hypotheses/list.ts";
 import { triedText } from "./loops/loop.ts";
 import { isPerson } from "./person.ts";
-import { listPremises, premiseLine } from "./premises.ts";
-import { surveyIfAble } from "./survey.ts";
+import { listPremises, premiseLine } from "./premises/list.ts";
+import { type Survey, surveyIfAble } from "./survey.ts";
+
+type OversightFacts = Survey & { reports: ReportPolicy; decisions: ShownDecision[]; scan_problem?: string };
 
 function section<T>(urgency: number, title: string, records: T[], line: (record: T) => string): BriefSection {
   return { urgency, title, items: records.slice(0, PATHS_NAMED_MAX).map(line), total: records.length };
 }
 
-export async function oversightBrief(session: Session) {
+export async function oversightBrief(session: Session): Promise<Brief & { facts: OversightFacts }> {
   const { unreported, loops, reports, problem } = await surveyIfAble(session);
   const all = await listDecisions(session);
   const open = blockingFirst(all.filter(({ status }) => status === "open"));
@@ -49,7 +51,7 @@ export async function oversightBrief(session: Session) {
   return { facts: { unreported, reports, decisions, loops, ...problem && { scan_problem: problem } }, sections };
 }
 
-/** A blocked asker can only wait, and a person can answer. Anyone else has better things to do than either. */
+/** A person is told how to answer, and an asker that is blocked how to wait. Anyone else can go on working. */
 function decisionNext(session: Session, open: Decision[], [first]: ShownDecision[]): BriefSection["next"] {
   const own = open.find((decision) => decision.blocking && !decision.task && isAsker(session, decision));
   if (first && isPerson(session)) return { cli: answerCommand(first), mcp: "" };

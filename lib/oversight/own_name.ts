@@ -1,5 +1,5 @@
 import { CockpitError } from "../base/errors.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 
 /** An id of the caller's choosing, such as "H1". It must not pass for one that cockpit makes, of any kind. */
 export function requireOwnName({ app }: Session, typed: string, kind: string): string {

@@ -4,12 +4,18 @@ import { hashText } from "../base/hash.ts";
 import { matchId } from "../base/ids.ts";
 import type { RecordGroup, SearchRecord } from "../core/record_kind.ts";
 import { premiseLog } from "../evidence/claims/premise_log.ts";
-import { type Report, reportLog } from "./changes/report_log.ts";
+import { type Report, type ReportedFile, reportLog } from "./changes/report_log.ts";
 import { decisionLog } from "./decisions/decision_log.ts";
-import { listDecisions, openDecisions, withGrounds } from "./decisions/list.ts";
+import { asShown, listDecisions, openDecisions } from "./decisions/list.ts";
 import { decisionText } from "./decisions/wording.ts";
-import { hypothesisLine, hypothesisLog, listHypotheses } from "./hypotheses.ts";
-import { listPremises, premiseLine } from "./premises.ts";
+import { hypothesisLog } from "./hypotheses/hypothesis_log.ts";
+import { hypothesisLine, listHypotheses } from "./hypotheses/list.ts";
+import { listPremises, premiseLine } from "./premises/list.ts";
+
+function fileLine({ path, blob, units }: ReportedFile): string {
+  if (!blob) return `  ${path} (deleted)`;
+  return units ? `  ${path}: ${units.join(", ")}` : `  ${path}`;
+}
 
 function reportText({ id, actor, time, summary, why, next, task, files, broke }: Report): string {
   return [
@@ -18,11 +24,11 @@ function reportText({ id, actor, time, summary, why, next, task, files, broke }:
     `Why: ${why}`,
     ...next ? [`Next: ${next}`] : [],
     ...broke ? [`Broke: ${broke.join(", ")}`] : [],
-    ...files.map(({ path, blob, units }) => `  ${path}${blob ? units ? `: ${units.join(", ")}` : "" : " (deleted)"}`),
+    ...files.map(fileLine),
   ].join("\n");
 }
 
-/** For records that are few, so that listing them is no dearer than telling whether they have changed. */
+/** For records that are few, so that listing them costs no more than telling whether they have changed. */
 function groupOf(key: string, records: SearchRecord[]): RecordGroup[] {
   const version = hashText(records.map(({ id, status, time }) => `${id} ${status} ${time}`).join());
   return [{ key, version, load: () => records }];
@@ -33,8 +39,9 @@ export const decisionKind: typeof decisionLog = {
 
   async show(typed, session) {
     const decision = matchId(await listDecisions(session), typed);
-    const [record] = await withGrounds(session, decision ? [decision] : []);
-    return record && { kind: "decision", id: record.id, text: decisionText(record), record };
+    if (!decision) return undefined;
+    const record = await asShown(session, decision);
+    return { kind: "decision", id: record.id, text: decisionText(record), record };
   },
 
   async search(session) {
@@ -111,9 +118,11 @@ export const premiseKind: typeof premiseLog = {
     const { id } = matchId(session.fold(premiseLog).values(), typed) ?? {};
     if (id === undefined) return undefined;
     const record = (await listPremises(session)).find((premise) => premise.id === id)!;
-    const details = Object.entries({ "Used by": record.used_by, Grounds: record.grounds, Claims: record.claims })
-      .filter(([, value]) => value?.length).map(([name, value]) => `${name}: ${[value].flat().join(", ")}`);
-    return { kind: "premise", id, text: [premiseLine(record), ...details].join("\n"), record };
+    const lines = [premiseLine(record)];
+    if (record.used_by) lines.push(`Used by: ${record.used_by}`);
+    if (record.grounds.length > 0) lines.push(`Grounds: ${record.grounds.join(", ")}`);
+    if (record.claims.length > 0) lines.push(`Claims: ${record.claims.join(", ")}`);
+    return { kind: "premise", id, text: lines.join("\n"), record };
   },
 
   async search(session) {

@@ -23,11 +23,14 @@ export async function sleepUntil<Found>(
   if (seconds <= 0) return await probe({ onUnlock() {}, at() {} });
   const deadlineMs = performance.now() + Math.min(seconds, WAIT_SECONDS_MAX) * 1000;
   let woken = Promise.withResolvers<void>();
-  const wake = () => woken.resolve();
+  const wake = (): void => woken.resolve();
   using cleanUp = new DisposableStack();
   // Before the first look, so that nothing can happen unseen in between.
   cleanUp.use(watchRecords(session.workspace, wake));
-  const showLife = () => (session.progress("Waiting"), markActive(session));
+  const showLife = (): void => {
+    session.progress("Waiting");
+    markActive(session);
+  };
   cleanUp.adopt(setInterval(showLife, SIGN_OF_LIFE_MS), clearInterval);
   session.signal.addEventListener("abort", wake);
   cleanUp.defer(() => session.signal.removeEventListener("abort", wake));
@@ -45,7 +48,10 @@ export async function sleepUntil<Found>(
       onUnlock(path) {
         if (watched.has(path)) return;
         watched.add(path);
-        unlocking(path).then(() => (watched.delete(path), wake()));
+        unlocking(path).then(() => {
+          watched.delete(path);
+          wake();
+        });
       },
     });
     if (found !== undefined || performance.now() >= deadlineMs) return found;

@@ -27,12 +27,12 @@ const SURVEY: LiveFact<Promise<Survey>> = {
   recall: async (session) => ({ unreported: await unreportedThen(session), loops: await findLoops(session) }),
 };
 
-/** Looks for unreported changes and circles, and raises or clears their decisions. */
+/** Looks for unreported changes and loops, and raises or clears their decisions. */
 export function survey(session: Session): Promise<Survey> {
   return session.fact(SURVEY);
 }
 
-/** For callers with more to show, which a repository that git cannot read, or a slip in the settings, must not take from them. */
+/** Like `survey`, but a repository that git cannot read, or a bad setting, is returned as `problem` and not thrown. */
 export async function surveyIfAble(session: Session): Promise<Survey & { reports: ReportPolicy; problem?: string }> {
   try {
     return { ...await survey(session), reports: await reportPolicy(session) };
@@ -43,8 +43,8 @@ export async function surveyIfAble(session: Session): Promise<Survey & { reports
   }
 }
 
-/** The moment to hear of a circle is right after the run that closes it. */
-export async function circleNotices(session: Session): Promise<string[]> {
+/** Tells an agent of a loop in the reply to the run that made it one. */
+export async function loopNotices(session: Session): Promise<string[]> {
   noteLook(session);
   if (!["run", "launch"].includes(session.call.operation)) return [];
   session.refresh();

@@ -12,7 +12,7 @@ import { surveyIfAble } from "./survey.ts";
 
 type Outcome = Verdict & Pick<Covered, "id"> & Partial<Covered> & {
   action: "previewed" | "vouched" | "undone";
-  /** The questions about the break that no longer stand. */
+  /** The questions about the break that are cleared by it. */
   settled?: string[];
 };
 
@@ -34,17 +34,16 @@ function howToAsk({ frontEnd }: Session, id: string): string {
 }
 
 function showOutcome({ action, id, diff, diffs = [], packages = [], settled = [], status, reasons }: Outcome): string {
-  const stands = `It is ${status}${reasons.length > 0 ? `: ${showReasons({ reasons })}` : ""}`;
-  if (action === "undone") return `Took back the vouch for ${id}. ${stands}`;
+  const verdict = `It is ${status}${reasons.length > 0 ? `: ${showReasons({ reasons })}` : ""}`;
+  if (action === "undone") return `Took back the vouch for ${id}. ${verdict}`;
   const changes = [...diffs.map(({ path, diff }) => `--- ${path}\n${diff}\n`), ...packages];
   if (action === "previewed") {
-    return [...changes, `A person vouches for just this with: cockpit vouch ${id} --diff ${diff} --reason TEXT`].join(
-      "\n",
-    );
+    const next = `A person vouches for just this with: cockpit vouch ${id} --diff ${diff} --reason TEXT`;
+    return [...changes, next].join("\n");
   }
   return [
     ...changes,
-    `Vouched that this diff (${diff}) does not affect ${id}. ${stands}`,
+    `Vouched that this diff (${diff}) does not affect ${id}. ${verdict}`,
     ...settled.length > 0 ? [`That settles ${settled.join(", ")}.`] : [],
     `It goes stale at the next change. To take this back: cockpit vouch ${id} --undo`,
   ].join("\n");

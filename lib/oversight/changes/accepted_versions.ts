@@ -43,7 +43,10 @@ export class AcceptedVersions {
   since(path: string, base: BlobId): Version[] {
     const versions = [...this.session.fold(reportedVersions)[`/${path}`] ?? []];
     const found = this.found.get(path);
-    if (found) versions.splice(versions.findLastIndex(({ time }) => time <= found.time) + 1, 0, found);
+    if (found) {
+      const lastEarlier = versions.findLastIndex(({ time }) => time <= found.time);
+      versions.splice(lastEarlier + 1, 0, found);
+    }
     const start = versions.findLastIndex(({ blob }) => blob === base);
     return start < 0 ? [{ blob: base }, ...versions] : versions.slice(start);
   }

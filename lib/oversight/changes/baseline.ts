@@ -2,101 +2,31 @@
 // committed without a report still count, and edits that were uncommitted before cockpit was first used do not. Only
 // those corrections are stored, so a scan costs one `git status`.
 
-import { relative } from "pathe";
 import { isoTime } from "../../base/clock.ts";
-import { hashText } from "../../base/hash.ts";
 import { HARMLESS_EDITS_KEPT_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
-
-import { movesSince, reflogBytesOf, type ReflogMark } from "../../git/reflog.ts";
+import { movesSince, reflogBytesOf } from "../../git/reflog.ts";
 import type { Dirty, Status } from "../../git/status.ts";
-import { makeLocalFolder } from "../../store/cache.ts";
 import { statIfPresent } from "../../store/files.ts";
-import { writeAtomic } from "../../store/write_atomic.ts";
-
 import { AcceptedVersions, type Found, wasEverReported } from "./accepted_versions.ts";
+import { type Baseline, hasBaselineFile, loadBaseline, saveBaseline } from "./baseline_file.ts";
 import { type GitView, gitViewOf } from "./git_view.ts";
 import { committedOutputs } from "./run_outputs.ts";
-import { type CommittedEdit, type Rebase, UnreportedCommits } from "./unreported_commits.ts";
+import { type CommittedEdit, UnreportedCommits } from "./unreported_commits.ts";
 import { blobsOnDisk, hashesOnDisk, keepForDiffs } from "./versions.ts";
-
-export interface Baseline {
-  /** The commit for which `inHead` holds. */
-  head: string | null;
-  mark: ReflogMark | null;
-  /** The size of the reflog, which grows even when HEAD moves and then returns to the same commit. */
-  reflogBytes?: number;
-  rebase: Rebase | null;
-  found: Map<string, Found>;
-  committedEdits: Map<string, CommittedEdit[]>;
-  /** The committed edits whose content is in HEAD now. */
-  inHead: Map<string, CommittedEdit>;
-  /** The latest edits in HEAD that needed no report, kept for whoever gives one anyway. */
-  harmless: Map<string, CommittedEdit>;
-}
-
-const FORMAT = 1;
-
-const pathOf = ({ local }: Workspace) => `${local}/baseline.json`;
-
-/** A second copy in the git directory, because `git clean -x` deletes the first and would hide unreported commits. */
-const backupPathOf = ({ git, root }: Workspace) =>
-  `${git!.dir}/cockpit-baseline-${hashText(relative(git!.top, root)).slice(0, 12)}.json`;
-
-function load(workspace: Workspace): Baseline | undefined {
-  const stored = read(pathOf(workspace));
-  if (stored) return stored;
-  // A backup older than `.context/` was left by an earlier installation, so it is ignored.
-  const [saved, born] = [statIfPresent(backupPathOf(workspace))?.mtime, statIfPresent(workspace.context)?.birthtime];
-  const backup = saved && (!born || born <= saved) ? read(backupPathOf(workspace)) : undefined;
-  if (backup) saveBaseline(workspace, backup);
-  return backup;
-}
-
-function read(path: string): Baseline | undefined {
-  try {
-    const { v, found, debts: edits, owed: atHead, harmless, ...rest } = JSON.parse(Deno.readTextFileSync(path));
-    return v === FORMAT
-      ? {
-        ...rest,
-        found: new Map(found),
-        committedEdits: new Map(edits),
-        inHead: new Map(atHead),
-        harmless: new Map(harmless),
-      }
-      : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function saveBaseline(workspace: Workspace, baseline: Baseline): void {
-  try {
-    makeLocalFolder(workspace.local);
-    const { committedEdits, inHead, ...rest } = baseline;
-    // Under the names that format 1 gave them.
-    const stored = { v: FORMAT, ...rest, debts: committedEdits, owed: inHead };
-    const text = JSON.stringify(stored, (_, value) => value instanceof Map ? [...value] : value);
-    writeAtomic(pathOf(workspace), text);
-    writeAtomic(backupPathOf(workspace), text, { durable: false });
-  } catch {
-    // On a read-only disk, each call works the same out again from the reflog.
-  }
-}
 
 /** False if it is plain, without starting git, that HEAD holds nothing that was committed here without a report. */
 export function mayHoldCommittedEdits(view: GitView): boolean {
   if (!statIfPresent(view.workspace.context)) return false;
-  const stored = load(view.workspace);
+  const stored = loadBaseline(view.workspace);
   return !stored || stored.inHead.size > 0 || stored.reflogBytes !== reflogBytesOf(view.repository);
 }
 
 /** The files that were accepted while git did not have them, and have been deleted since. */
 export function goneUntracked({ root }: Workspace, { found }: Pick<Baseline, "found">): string[] {
-  return [...found].filter(([path, { untracked }]) => untracked && !statIfPresent(`${root}/${path}`)).map(([path]) =>
-    path
-  );
+  const gone = [...found].filter(([path, { untracked }]) => untracked && !statIfPresent(`${root}/${path}`));
+  return gone.map(([path]) => path);
 }
 
 /** Accepts without a report what HEAD holds of these files, or that it lacks them. */
@@ -108,7 +38,7 @@ export function acceptCommitted(session: Session, baseline: Baseline, paths: rea
     found.delete(path);
     const edit = inHead.get(path);
     if (!edit) continue;
-    // This dates the content, so that going back to one that was reported before it is a change.
+    // With a time on this content, going back to one that was reported earlier counts as a change.
     if (wasEverReported(session, path)) found.set(path, { blob: edit.blob, time });
     const others = committedEdits.get(path)?.filter(({ blob }) => blob !== edit.blob) ?? [];
     if (others.length > 0) committedEdits.set(path, others);
@@ -121,7 +51,7 @@ export function acceptCommitted(session: Session, baseline: Baseline, paths: rea
 
 /** The baseline, brought up to the present HEAD. */
 export async function currentBaseline(session: Session, view: GitView, status: Status): Promise<Baseline> {
-  const stored = load(session.workspace);
+  const stored = loadBaseline(session.workspace);
   const reflogBytes = reflogBytesOf(view.repository);
   if (stored?.head === status.head && stored.reflogBytes === reflogBytes) return stored;
   const baseline = stored ?? await firstBaseline(session, view, status);
@@ -135,7 +65,7 @@ export async function currentBaseline(session: Session, view: GitView, status: S
 export async function startBaseline(session: Session): Promise<void> {
   const { workspace } = session;
   const view = gitViewOf(workspace);
-  if (!view || statIfPresent(pathOf(workspace)) || !statIfPresent(workspace.context)) return;
+  if (!view || hasBaselineFile(workspace) || !statIfPresent(workspace.context)) return;
   await currentBaseline(session, view, await view.status());
 }
 
@@ -154,14 +84,18 @@ export async function acceptAsFound(session: Session, paths: readonly string[]):
 
 async function firstBaseline(session: Session, view: GitView, status: Status): Promise<Baseline> {
   const empty = { head: null, rebase: null, committedEdits: new Map(), inHead: new Map(), harmless: new Map() };
-  // If cockpit was in use in this clone before the worktree was added, every change in the worktree needs a report.
-  const { dir, commonDir } = view.repository;
-  const [added, inUse] = [`${dir}/commondir`, session.workspace.shared].map((path) => statIfPresent(path));
-  if (dir !== commonDir && added?.mtime && inUse?.birthtime && inUse.birthtime <= added.mtime) {
-    return { ...empty, mark: null, found: new Map() };
-  }
+  // Every change in such a worktree was made while cockpit was in use, so none is accepted as found.
+  if (isWorktreeAddedLater(view)) return { ...empty, mark: null, found: new Map() };
   const { mark } = await movesSince(view.repository, null);
   return { ...empty, head: status.head, mark, found: await asFound(session, view, [...status.dirty]) };
+}
+
+/** Whether this is a linked worktree that was added after cockpit was first used in its clone. */
+function isWorktreeAddedLater({ repository: { dir, commonDir }, workspace }: GitView): boolean {
+  if (dir === commonDir) return false;
+  const added = statIfPresent(`${dir}/commondir`)?.mtime;
+  const firstUsed = statIfPresent(workspace.shared)?.birthtime;
+  return added && firstUsed ? firstUsed <= added : false;
 }
 
 async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]): Promise<Map<string, Found>> {
@@ -174,6 +108,7 @@ async function asFound(session: Session, view: GitView, dirty: [string, Dirty][]
   }));
 }
 
+/** Updates the baseline in place, by following the reflog from its mark to `head`. */
 async function advance(baseline: Baseline, session: Session, view: GitView, head: string | null): Promise<void> {
   const { found, harmless } = baseline;
   const commits = new UnreportedCommits(

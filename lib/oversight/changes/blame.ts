@@ -21,7 +21,7 @@ export interface Suspect {
   isEdit: boolean;
 }
 
-/** A claim that a file made stale, with the function that did it where one is known. */
+/** A claim that a file made stale, with the function that caused it where one is known. */
 export interface Damage {
   claim: string;
   unit: string | null;
@@ -33,7 +33,7 @@ export function claimsOnValues({ claims, log }: Evidence): Claim[] {
 }
 
 export class Blame {
-  /** By the path that a reason names, then by the run or claim in which it lies. */
+  /** By the path that a reason names, then by the reason's origin: the run or claim that used that path. */
   readonly #damage = new Map<string, Map<string, Damage[]>>();
 
   private constructor(private readonly evidence: Evidence, private readonly present: Present) {}
@@ -42,8 +42,9 @@ export class Blame {
   static async now(evidence: Evidence): Promise<Blame> {
     const blame = new Blame(evidence, await evidence.present());
     for (const claim of await evidence.judgeClaims(claimsOnValues(evidence))) {
-      const isCut = claim.reasons.length >= REASONS_MAX;
-      for (const found of [...claim.reasons, ...isCut ? await blame.#everyChangeUnder(claim) : []]) {
+      // A verdict gives only its first reasons, and the files behind the others are causes too.
+      const beyondLimit = claim.reasons.length >= REASONS_MAX ? await blame.#everyChangeUnder(claim) : [];
+      for (const found of [...claim.reasons, ...beyondLimit]) {
         if (found.status !== "stale" || found.path === null) continue;
         const byOrigin = blame.#damage.getOrInsertComputed(found.path === "./" ? "." : found.path, () => new Map());
         byOrigin.getOrInsert(found.origin, []).push({ claim: claim.id, unit: found.unit });
@@ -62,7 +63,7 @@ export class Blame {
     return damage;
   }
 
-  /** A verdict gives only its first reasons, and the files behind the others are causes too. */
+  /** A reason for each changed input of the claim's runs, and of the runs upstream of them. */
   async #everyChangeUnder(claim: Claim): Promise<Reason[]> {
     const { history, log } = this.evidence;
     const reasons = [];
@@ -73,13 +74,18 @@ export class Blame {
     return reasons;
   }
 
-  /** A reason names only a folder when many of its files differ, or this clone cannot tell which. Not all are causes. */
+  /**
+   * Whether the suspect is a cause of a reason that names only its folder. A reason does that when many of the folder's
+   * files differ, or when this clone cannot tell which.
+   */
   async #mattersWithin(folder: string, suspect: Suspect, origin: string): Promise<boolean> {
     const run = this.evidence.history.get(origin);
     const trees = run?.trees?.filter((tree) => tree.folder === folder) ?? [];
     // The folder itself has appeared or gone.
-    if (trees.length === 0) return folder !== "." && !suspect.isEdit;
-    for (const tree of trees) if (await this.#differsFromTree(suspect, tree, run!)) return true;
+    if (!run || trees.length === 0) return folder !== "." && !suspect.isEdit;
+    for (const tree of trees) {
+      if (await this.#differsFromTree(suspect, tree, run)) return true;
+    }
     return false;
   }
 

@@ -3,7 +3,7 @@ import { hashBytes } from "../../base/hash.ts";
 import { DETAILED_CHANGES_MAX, DIFF_FILE_BYTES_MAX, DIFF_WAIT_MS } from "../../base/limits.ts";
 import { languageOf } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
-import { touchedUnits } from "../../code/units.ts";
+import { type Source, touchedUnits } from "../../code/units.ts";
 import type { Session } from "../../core/session.ts";
 import { readCopy } from "../../evidence/inputs/copies.ts";
 import { holdsSecrets } from "../../evidence/inputs/guessable.ts";
@@ -14,7 +14,11 @@ import type { Version } from "./versions.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
-const CACHE = ["touched-units", 1] as const;
+/** The bytes before and after a change: empty for no file, undefined where they are large or no longer kept. */
+type Sides = [before: Bytes | undefined, after: Bytes | undefined];
+
+const CACHE_NAME = "touched-units";
+const CACHE_VERSION = 1;
 /** What a unified diff calls the missing side of a new or deleted file. */
 const NO_FILE = "/dev/null";
 
@@ -27,17 +31,22 @@ function readSmallFile(path: string): Bytes | undefined {
   }
 }
 
-/** The bytes before and after each change: empty for no file, undefined where they are large or no longer kept. */
-export async function bytesOf({ workspace }: Session, changes: readonly FileChange[]) {
-  const blobs = changes.flatMap(({ before, after, onlyStaged }) => [before.blob ?? [], onlyStaged && after.blob || []]);
-  const inGit = workspace.git && await readSmallBlobs(workspace.git.top, blobs.flat(), DIFF_FILE_BYTES_MAX);
-  const kept = ({ blob, hash }: Version) =>
-    blob === null ? new Uint8Array() : inGit?.get(blob) ?? readCopy(workspace.root, hash ?? "");
+export async function bytesOf({ workspace }: Session, changes: readonly FileChange[]): Promise<Sides[]> {
+  const blobs = changes.flatMap(({ before, after, onlyStaged }) =>
+    onlyStaged ? [before.blob, after.blob] : [before.blob]
+  )
+    .filter((blob) => blob !== null);
+  const inGit = workspace.git && await readSmallBlobs(workspace.git.top, blobs, DIFF_FILE_BYTES_MAX);
 
-  return changes.map(({ path, before, after, onlyStaged }): [Bytes | undefined, Bytes | undefined] => [
-    kept(before),
-    onlyStaged || after.blob === null ? kept(after) : readSmallFile(`${workspace.root}/${path}`),
-  ]);
+  function stored({ blob, hash }: Version): Bytes | undefined {
+    if (blob === null) return new Uint8Array();
+    return inGit?.get(blob) ?? readCopy(workspace.root, hash ?? "");
+  }
+
+  return changes.map(({ path, before, after, onlyStaged }): Sides => {
+    const isOnDisk = !onlyStaged && after.blob !== null;
+    return [stored(before), isOnDisk ? readSmallFile(`${workspace.root}/${path}`) : stored(after)];
+  });
 }
 
 /** The functions that each of the first few changes touched, by path. Files that cannot be parsed are left out. */
@@ -45,16 +54,18 @@ export async function unitsTouched(session: Session, changes: readonly FileChang
   const { cache, root } = session.workspace;
   const sources = changes.filter(({ path }) => languageOf(path)).slice(0, DETAILED_CHANGES_MAX);
   if (sources.length === 0) return new Map();
-  const keyOf = ({ path, before, after }: FileChange) => `${before.blob} ${after.blob} ${path}`;
-  const known = new Map(cache.read<[string, string[] | null][]>(...CACHE));
+  const keyOf = ({ path, before, after }: FileChange): string => `${before.blob} ${after.blob} ${path}`;
+  const known = new Map(cache.read<[string, string[] | null][]>(CACHE_NAME, CACHE_VERSION));
   const unknown = sources.filter((change) => !known.has(keyOf(change)));
   for (const [index, sides] of (await bytesOf(session, unknown)).entries()) {
     const change = unknown[index]!;
-    const parse = async (bytes?: Bytes) => bytes && cachedUnits(root, change.path, await hashBytes(bytes), () => bytes);
-    const [before, after] = [await parse(sides[0]), await parse(sides[1])];
+    const parse = async (bytes?: Bytes): Promise<Source | undefined> =>
+      bytes && await cachedUnits(root, change.path, await hashBytes(bytes), () => bytes);
+    const before = await parse(sides[0]);
+    const after = await parse(sides[1]);
     known.set(keyOf(change), before && after ? touchedUnits(before, after) : null);
   }
-  if (unknown.length > 0) cache.write(...CACHE, [...known].slice(-4 * DETAILED_CHANGES_MAX));
+  if (unknown.length > 0) cache.write(CACHE_NAME, CACHE_VERSION, [...known].slice(-4 * DETAILED_CHANGES_MAX));
   return new Map(sources.flatMap((change) => {
     const units = known.get(keyOf(change));
     return units ? [[change.path, units] as const] : [];

@@ -1,5 +1,5 @@
 // Which agent edited which file of this worktree, as far as the clients' edit hooks tell. A hook runs before the edit,
-// so a note is open at first. When the agent's turn ends, its notes are closed on what the files then are.
+// so a note is open at first. When the agent's turn ends, each of its notes is closed with the file's stat.
 
 import { hashText } from "../../base/hash.ts";
 import { HOOK_NOTES_KEPT_MS, OPEN_EDIT_NOTE_MS } from "../../base/limits.ts";
@@ -15,7 +15,7 @@ export interface EditNote {
   agent: string;
   /** Set for a subagent. */
   parent?: string;
-  /** The conversation that answers for the edit at its stop. */
+  /** The conversation whose stop hook asks for a report of the edit. */
   conversation: string;
   timeMs: number;
   /** The file's stat when the turn ended. */

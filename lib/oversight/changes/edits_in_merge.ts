@@ -13,6 +13,7 @@ export async function editsInMerge(view: GitView, commit: string): Promise<TreeC
   const [made] = await findCommits(top, { revisions: [commit], count: 1 });
   const [ours, ...merged] = made?.parents ?? [];
   if (!made || !ours || merged.length > 1) return [];
+  // A merge names its other side. For a copied commit, the original that leaves the fewest edits is taken.
   const sources = merged[0]
     ? [{ theirs: merged[0], base: await mergeBase(top, ours, merged[0]) }]
     : (await originalsOf(top, made)).map(({ id, parents }) => ({ theirs: id, base: parents[0] }));

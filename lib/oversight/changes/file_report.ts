@@ -5,14 +5,13 @@ import { PATHS_NAMED_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Session } from "../../core/session.ts";
-
 import { typedPath } from "../../core/typed_path.ts";
+import type { Change } from "./impact.ts";
 import { needsReport, reportPolicy } from "./policy.ts";
 import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";
 import { versionOfChanges } from "./seen.ts";
 import { findUnreported } from "./unreported.ts";
 import { keepForDiffs } from "./versions.ts";
-import type { Change } from "./impact.ts";
 
 type Account = Pick<ReportRecord, "summary" | "why" | "next" | "task">;
 
@@ -23,31 +22,29 @@ interface ReportOptions {
   seen?: string;
 }
 
-/**
- * Records a report of the present content of these files or folders. Returns the changes that it covers, and those that
- * remain.
- */
+interface FiledReport {
+  id: string;
+  /** The changes that it covers. */
+  reported: Change[];
+  /** The claims that those changes broke. */
+  broke: string[];
+  /** The changes that are still unreported. */
+  left: Change[];
+}
+
+/** Records a report of the present content of these files or folders. */
 export async function fileReport(
   session: Session,
   typed: readonly string[],
   account: Account,
   { base, seen }: ReportOptions = {},
-) {
+): Promise<FiledReport> {
   if (!session.workspace.git) {
     throw new CockpitError("refused", "Changes are tracked only in a git repository", "Run `git init` here first");
   }
   const paths = typed.map((path) => typedPath(session, path));
   const unreported = await findUnreported(session, { base });
-  const named = new Map(paths.map((path) => [path, changesAt(path, unreported)]));
-  const unchanged = () => paths.filter((path) => named.get(path)!.length === 0);
-  if (unchanged().length > 0) {
-    // A change that needs no report may still get one.
-    const accepted = await findUnreported(session, { base, withAccepted: true });
-    for (const path of unchanged()) named.set(path, changesAt(path, accepted));
-  }
-  if (unchanged().length > 0) throw nothingToReport(unchanged(), unreported);
-
-  const covered = new Map([...named.values()].flat().map((change) => [change.path, change]));
+  const covered = await changesNamed(session, paths, unreported, base);
   const reported = [...covered.values()];
   // The record binds to these very contents, so an edit that comes after this comparison stays unreported.
   if (seen !== undefined && seen !== versionOfChanges(reported)) {
@@ -69,6 +66,24 @@ export async function fileReport(
   await session.write((transaction) => transaction.record(REPORT_FILED, record));
   await keepForDiffs(session, record.files.flatMap(({ path, hash }) => hash ? [[path, hash]] : []));
   return { id: record.id, reported, broke, left };
+}
+
+/** The changes at or below `paths`, by their own path. Throws if one of `paths` has none. */
+async function changesNamed(
+  session: Session,
+  paths: string[],
+  unreported: Change[],
+  base: string | undefined,
+): Promise<Map<string, Change>> {
+  const named = new Map(paths.map((path) => [path, changesAt(path, unreported)]));
+  const unchanged = (): string[] => paths.filter((path) => named.get(path)!.length === 0);
+  if (unchanged().length > 0) {
+    // A change that needs no report may still get one.
+    const accepted = await findUnreported(session, { base, withAccepted: true });
+    for (const path of unchanged()) named.set(path, changesAt(path, accepted));
+  }
+  if (unchanged().length > 0) throw nothingToReport(unchanged(), unreported);
+  return new Map([...named.values()].flat().map((change) => [change.path, change]));
 }
 
 export function changesAt(place: string, changes: readonly Change[]): Change[] {

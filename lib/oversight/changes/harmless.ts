@@ -1,5 +1,5 @@
 // A change that breaks no claim on a value needs no report: the commit that carries it, or the task that it finishes,
-// accounts for it. The baseline takes it in at that point, so that it cannot be blamed for a claim that is made later.
+// accounts for it. It joins the baseline at that point, so that it cannot be blamed for a claim that is made later.
 
 import { noneIfUnavailable } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
@@ -9,9 +9,9 @@ import { claimsUsing } from "../../evidence/verdicts/reach.ts";
 import { acceptAsFound, acceptCommitted, currentBaseline, goneUntracked, mayHoldCommittedEdits } from "./baseline.ts";
 import { claimsOnValues } from "./blame.ts";
 import { gitViewOf } from "./git_view.ts";
+import { namesOf, withImpact } from "./impact.ts";
 import { reportPolicy } from "./policy.ts";
 import { scanChanges } from "./scan.ts";
-import { namesOf, withImpact } from "./impact.ts";
 
 /** Starts git only after HEAD has moved, or while it holds an unreported change. */
 export async function acceptHarmlessCommits(session: Session): Promise<void> {
@@ -30,12 +30,12 @@ export async function acceptHarmlessCommits(session: Session): Promise<void> {
 /** The files whose committed content may break a claim. `editedAgain` are those that the disk no longer shows. */
 async function harmfulAmong(session: Session, editedAgain: readonly string[]): Promise<Set<string>> {
   const evidence = openEvidence(session);
-  const results = new Set(claimsOnValues(evidence));
-  if (results.size === 0) return new Set();
+  const onValues = new Set(claimsOnValues(evidence));
+  if (onValues.size === 0) return new Set();
   const changes = await withImpact(session, await scanChanges(session));
   const harmful = new Set(changes.filter(({ broke }) => broke.length > 0).flatMap(namesOf));
   for (const path of editedAgain) {
-    if ((await claimsUsing(evidence, path)).some((claim) => results.has(claim))) harmful.add(path);
+    if ((await claimsUsing(evidence, path)).some((claim) => onValues.has(claim))) harmful.add(path);
   }
   return harmful;
 }
@@ -54,6 +54,8 @@ export async function acceptHarmlessChanges(
 ): Promise<{ record?(transaction: Transaction): void }> {
   const paths = await harmlessPaths(session).catch(noneIfUnavailable);
   if (paths.length === 0) return {};
-  const accept = async (): Promise<void> => void await acceptAsFound(session, paths).catch(noneIfUnavailable);
+  const accept = async (): Promise<void> => {
+    await acceptAsFound(session, paths).catch(noneIfUnavailable);
+  };
   return { record: (transaction) => transaction.afterCommit(accept) };
 }

@@ -24,10 +24,13 @@ export async function withImpact(session: Session, changes: readonly FileChange[
   blame ??= await Blame.now(openEvidence(session));
   const suspected: { change: FileChange; damage: Damage[] }[] = [];
   for (const change of changes) {
-    const damage = [];
-    for (const path of namesOf(change)) damage.push(await blame.damageBy({ path, isEdit: change.kind === "edited" }));
-    suspected.push({ change, damage: damage.flat() });
+    let damage: Damage[] = [];
+    for (const path of namesOf(change)) {
+      damage = damage.concat(await blame.damageBy({ path, isEdit: change.kind === "edited" }));
+    }
+    suspected.push({ change, damage });
   }
+  // Only the first few changes are split into functions, so those must be the ones that matter most.
   suspected.sort((a, b) => b.damage.length - a.damage.length);
   const touched = await unitsTouched(session, suspected.map(({ change }) => change));
   return suspected.map(({ change, damage }) => {

@@ -11,22 +11,30 @@ export interface Incoming {
   fromBoth: Set<string>;
 }
 
+type Changes = Map<string, { before: BlobId; after: BlobId }>;
+
+async function changesSince(view: GitView, base: string | undefined, commit: string): Promise<Changes> {
+  const changes = await view.changes([{ from: base ?? null, to: commit }]);
+  return new Map(changes.map(([path, before, after]) => [path, { before, after }]));
+}
+
 /** The files that merging `theirs` into `ours` changes. Without a base, both sides may have changed any of them. */
-export async function broughtBy(view: GitView, base: string | undefined, ours: string | null, theirs: string) {
-  const contentsAt = async (to: string) =>
-    new Map((await view.changes([{ from: base ?? null, to }])).map(([path, before, blob]) => [path, { before, blob }]));
-  const right = await contentsAt(theirs);
-  const left = base && ours ? await contentsAt(ours) : right;
-  const fromBoth = new Set(right.keys().filter((path) => left.has(path)));
+export async function broughtBy(
+  view: GitView,
+  base: string | undefined,
+  ours: string | null,
+  theirs: string,
+): Promise<Incoming> {
+  const theirChanges = await changesSince(view, base, theirs);
+  const ourChanges = base && ours ? await changesSince(view, base, ours) : theirChanges;
+  const fromBoth = new Set(theirChanges.keys().filter((path) => ourChanges.has(path)));
   // Git follows a rename, so an edit to a file that one side no longer has can land in any file that side added.
-  for (const side of [left, right]) {
-    if (!fromBoth.values().some((path) => side.get(path)?.blob === null)) continue;
+  for (const side of [ourChanges, theirChanges]) {
+    if (!fromBoth.values().some((path) => side.get(path)?.after === null)) continue;
     for (const [path, { before }] of side) if (before === null) fromBoth.add(path);
   }
-  const fromTheirs = new Map(
-    [...right].flatMap(([path, { blob }]) => fromBoth.has(path) ? [] : [[path, blob] as const]),
-  );
-  return { fromTheirs, fromBoth } satisfies Incoming;
+  const onlyTheirs = [...theirChanges].filter(([path]) => !fromBoth.has(path));
+  return { fromTheirs: new Map(onlyTheirs.map(([path, { after }]) => [path, after])), fromBoth };
 }
 
 /** What an unfinished merge, squash, rebase or cherry-pick is bringing in. */

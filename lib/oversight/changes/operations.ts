@@ -34,21 +34,22 @@ export const report = defineOperation({
   },
   mcp: { tool: "cockpit_report", set: "evidence", omit: ["base", "seen"], explain: [] },
   async run({ files, task, base, seen, ...account }, session) {
-    const { id, reported, broke, left } = await fileReport(session, files, {
-      ...account,
-      task: await resolveTask(session, task),
-    }, { base, seen });
+    const taskId = await resolveTask(session, task);
+    const { id, reported, broke, left } = await fileReport(session, files, { ...account, task: taskId }, {
+      base,
+      seen,
+    });
     if (broke.length > 0) await noteVerdicts(session);
     return { id, files: reported.map(({ path }) => path), broke, unreported: left.map(summarizeChange) };
   },
-  render: ({ id, files, broke, unreported }) =>
-    [
-      `Reported ${plural(files.length, "file")} as ${id}${files.length > 0 ? `: ${shortList(files, 5)}` : ""}`,
-      ...broke.length > 0 ? [`Now stale, to rerun or retract: ${shortList(broke, 5)}`] : [],
-      ...unreported.length > 0
-        ? titledList("Still unreported:", unreported, changeLine)
-        : ["Nothing else is unreported."],
-    ].join("\n"),
+  render({ id, files, broke, unreported }) {
+    const names = files.length > 0 ? `: ${shortList(files, 5)}` : "";
+    const lines = [`Reported ${plural(files.length, "file")} as ${id}${names}`];
+    if (broke.length > 0) lines.push(`Now stale, to rerun or retract: ${shortList(broke, 5)}`);
+    if (unreported.length > 0) lines.push(...titledList("Still unreported:", unreported, changeLine));
+    else lines.push("Nothing else is unreported.");
+    return lines.join("\n");
+  },
 });
 
 export const unreported = defineOperation({
@@ -75,11 +76,11 @@ export const diff = defineOperation({
     const diffs = texts.map((diff, index) => ({ ...summarizeChange(changes[index]!), diff }));
     return { diffs, omitted: changes.length - diffs.length, version: versionOfChanges(changes) };
   },
-  render: ({ diffs, omitted }) =>
-    [
-      ...diffs.map((change) =>
-        `${changeLine(change)}\n${change.diff ?? "(no diff: binary, large, secret or not kept)\n"}`
-      ),
-      ...omitted > 0 ? [`… and ${plural(omitted, "more file")}; name one to see it`] : [],
-    ].join("\n").trimEnd() || "Nothing is unreported.",
+  render({ diffs, omitted }) {
+    const parts = diffs.map((change) =>
+      `${changeLine(change)}\n${change.diff ?? "(no diff: binary, large, secret or not kept)\n"}`
+    );
+    if (omitted > 0) parts.push(`… and ${plural(omitted, "more file")}; name one to see it`);
+    return parts.join("\n").trimEnd() || "Nothing is unreported.";
+  },
 });

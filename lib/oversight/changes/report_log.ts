@@ -43,7 +43,7 @@ export const reportLog: RecordKind<Report[], "report."> = {
   scope: "tree",
   types: ["report."],
   fleeting: ["report.missed"],
-  // A report tells only of a change, so it goes when that is undone.
+  // A report only describes a change, so it may be removed when that change is undone.
   expendable: (removed) => removed.filter(({ type }) => type === REPORT_FILED),
   initial: () => [],
   apply(reports, { type, data, actor, time }) {

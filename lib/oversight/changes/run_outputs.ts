@@ -5,6 +5,7 @@ import { isNotebook, isSource } from "../../code/language.ts";
 import type { Session } from "../../core/session.ts";
 import { RunsInProgress } from "../../evidence/execute/in_progress.ts";
 import { runHistory } from "../../evidence/runs/run_history.ts";
+import type { RunRecord } from "../../evidence/runs/run_record.ts";
 import { type BlobId, readSmallBlobs } from "../../git/objects.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { GitView } from "./git_view.ts";
@@ -15,27 +16,41 @@ import type { GitView } from "./git_view.ts";
  */
 export function leftByRuns(session: Session): (path: string, hash: string | undefined) => boolean {
   const runs = session.fold(runHistory);
+  const outputs = outputKeys(runs);
   const withFolders = runs.filter((run) => run.outputFolders);
-  const written = new Set<string>();
+  const { root } = session.workspace;
+  return (path, hash) => outputs.has(keyOf(path, hash)) || withFolders.some((run) => isInOutputFolder(root, path, run));
+}
+
+function keyOf(path: string, hash: string | undefined): string {
+  return `${hash ?? "removed"} ${path}`;
+}
+
+/** A key for each content that a run gave a file, and for each file that a run removed and none wrote again. */
+function outputKeys(runs: readonly RunRecord[]): Set<string> {
+  const keys = new Set<string>();
   for (const { outputs = {}, disputed = {}, removed = [], changedDuring = [] } of runs) {
     for (const [path, { hash, how }] of Object.entries(outputs)) {
       // Running a notebook rewrites it.
       const isEdit = isSource(path) && !isNotebook(path) && how !== "created" && how !== "replaced";
-      if (!isEdit && !changedDuring.includes(path)) written.add(`${hash} ${path}`);
-      written.delete(`undefined ${path}`);
+      if (!isEdit && !changedDuring.includes(path)) keys.add(keyOf(path, hash));
+      keys.delete(keyOf(path, undefined));
     }
-    for (const [path, hash] of Object.entries(disputed)) if (!isSource(path)) written.add(`${hash} ${path}`);
-    for (const path of removed) if (!isSource(path)) written.add(`undefined ${path}`);
+    for (const [path, hash] of Object.entries(disputed)) if (!isSource(path)) keys.add(keyOf(path, hash));
+    for (const path of removed) if (!isSource(path)) keys.add(keyOf(path, undefined));
   }
-  // When a run writes very many files, only their folder is recorded. A file there counts if it was written during the
-  // run.
-  const isInOutputFolder = (path: string) =>
-    withFolders.some(({ outputFolders, startedAt, durationMs }) => {
-      if (!Object.keys(outputFolders!).some((folder) => isWithin(folder, path))) return false;
-      const sinceStartMs = Number(statIfPresent(`${session.workspace.root}/${path}`)?.mtime) - Date.parse(startedAt);
-      return sinceStartMs >= -CLOCK_SLACK_MS && sinceStartMs <= durationMs + CLOCK_SLACK_MS;
-    });
-  return (path, hash) => written.has(`${hash} ${path}`) || isInOutputFolder(path);
+  return keys;
+}
+
+/** When a run writes very many files, only their folder is recorded. A file there counts if it was written in the run. */
+function isInOutputFolder(
+  root: string,
+  path: string,
+  { outputFolders = {}, startedAt, durationMs }: RunRecord,
+): boolean {
+  if (!Object.keys(outputFolders).some((folder) => isWithin(folder, path))) return false;
+  const sinceStartMs = Number(statIfPresent(`${root}/${path}`)?.mtime) - Date.parse(startedAt);
+  return sinceStartMs >= -CLOCK_SLACK_MS && sinceStartMs <= durationMs + CLOCK_SLACK_MS;
 }
 
 /** Those of these changed files that a run in progress is writing. */
@@ -48,7 +63,11 @@ export async function beingWritten(session: Session, paths: string[]): Promise<S
 }
 
 /** The paths among these whose committed content is a run's output. */
-export async function committedOutputs(session: Session, view: GitView, files: ReadonlyMap<string, { blob: BlobId }>) {
+export async function committedOutputs(
+  session: Session,
+  view: GitView,
+  files: ReadonlyMap<string, { blob: BlobId }>,
+): Promise<string[]> {
   if (files.size === 0) return [];
   const everWritten = new Set(session.fold(runHistory).flatMap(({ outputs = {} }) => Object.keys(outputs)));
   const likely = [...files].filter(([path, { blob }]) => blob && everWritten.has(path));

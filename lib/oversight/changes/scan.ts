@@ -1,18 +1,16 @@
 import { isoTime } from "../../base/clock.ts";
 import { CockpitError } from "../../base/errors.ts";
-import { hashBytes } from "../../base/hash.ts";
-import { DIFF_FILE_BYTES_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
-import { readSmallBlobs } from "../../git/objects.ts";
 import { mergeBase } from "../../git/refs.ts";
-import type { Dirty } from "../../git/status.ts";
+import type { Dirty, Status } from "../../git/status.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { AcceptedVersions } from "./accepted_versions.ts";
-import { type Baseline, currentBaseline, goneUntracked, saveBaseline } from "./baseline.ts";
+import { currentBaseline, goneUntracked } from "./baseline.ts";
+import { type Baseline, saveBaseline } from "./baseline_file.ts";
+import { type Candidate, currentVersions } from "./current_versions.ts";
 import { type GitView, gitViewOf } from "./git_view.ts";
 import { type Incoming, incomingFiles } from "./incoming.ts";
-import { beingWritten, leftByRuns } from "./run_outputs.ts";
-import { blobsOnDisk, hashesOnDisk, isSameContent, type Version } from "./versions.ts";
+import { isSameContent, type Version } from "./versions.ts";
 
 /** A file whose content nobody has reported. */
 export interface FileChange {
@@ -38,52 +36,74 @@ export interface ScanOptions {
   withAccepted?: boolean;
 }
 
+/** What a scan measures from: the corrections to HEAD. */
 type Start = Pick<Baseline, "found" | "inHead">;
 
 /** The unreported changes, by path. There are none outside a git repository, or before `.context/` exists. */
 export async function scanChanges(session: Session, options: ScanOptions = {}): Promise<FileChange[]> {
   const view = gitViewOf(session.workspace);
-  if (!view || !(options.base || options.withAccepted || statIfPresent(session.workspace.context))) return [];
+  if (!view) return [];
+  if (!options.base && !options.withAccepted && !statIfPresent(session.workspace.context)) return [];
   const status = await view.status({ hookIndex: options.staged });
   const incoming = await incomingFiles(view, status.head);
-  let start: Start;
-  if (options.base) start = await startAt(view, options.base, status.head);
-  else {
-    const baseline = await currentBaseline(session, view, status);
-    if (incoming.isSquash) acceptSquash(session, baseline, status.dirty, incoming);
-    start = options.withAccepted && status.head
-      ? { found: new Map(), inHead: new Map([...baseline.harmless, ...baseline.inHead]) }
-      : baseline;
-  }
+  const start = options.base
+    ? await startAt(view, options.base, status.head)
+    : await startAtBaseline(session, view, status, incoming, options);
   const candidates = options.staged
     ? [...status.dirty].filter(([, { head, staged }]) => head !== staged)
     : [...new Map([...cleanCandidates(session, start), ...status.dirty])];
+  // The conflict markers that a merge wrote are nobody's edit.
   const own = candidates.filter(([path, { conflicted }]) => !(conflicted && incoming.fromBoth.has(path)));
   if (own.length === 0) return [];
 
   const accepted = new AcceptedVersions(session, start.found);
-  const contents = await contentsOf(own, session, view, options.staged);
-  const changes = own.flatMap(([path, { head, staged, from, edited }]): FileChange[] => {
-    const after = contents.get(path);
-    const [edit, found] = [start.inHead.get(path), start.found.get(path)];
-    const isUnreported = edit && !accepted.covers(path, edit.before, edit.blob);
-    const versions = accepted.since(path, isUnreported ? edit.before : found?.untracked ? found.blob : head);
-    const brought = incoming.fromBoth.has(path) ? staged : incoming.fromTheirs.get(path);
-    if (brought !== undefined && brought !== head) versions.push(...accepted.since(path, brought));
+  const current = await currentVersions(own, session, view, options.staged);
+  const changes = own.flatMap(([path, dirty]): FileChange[] => {
+    const after = current.get(path);
+    const versions = versionsAccepted([path, dirty], start, incoming, accepted);
     if (!after || versions.some((version) => isSameContent(version, after))) return [];
     const before = versions.at(-1)!;
-    const kind = after.blob === null ? "deleted" : before.blob === null ? "added" : "edited";
-    return [{
-      path,
-      kind,
-      from,
-      before,
-      after,
-      onlyStaged: options.staged && edited,
-      committed: !status.dirty.has(path) && !!edit,
-    }];
+    const onlyStaged = options.staged && dirty.edited;
+    const committed = !status.dirty.has(path) && start.inHead.has(path);
+    return [{ path, kind: kindOfChange(before, after), from: dirty.from, before, after, onlyStaged, committed }];
   });
   return pairRenames(changes).sort((a, b) => a.path < b.path ? -1 : 1);
+}
+
+/** The contents that this file may have without a report, oldest first. */
+function versionsAccepted(
+  [path, { head, staged }]: Candidate,
+  start: Start,
+  incoming: Incoming,
+  accepted: AcceptedVersions,
+): Version[] {
+  const edit = start.inHead.get(path);
+  const found = start.found.get(path);
+  let base = head;
+  if (edit && !accepted.covers(path, edit.before, edit.blob)) base = edit.before;
+  else if (found?.untracked) base = found.blob;
+  const versions = accepted.since(path, base);
+  const merged = incoming.fromBoth.has(path) ? staged : incoming.fromTheirs.get(path);
+  if (merged !== undefined && merged !== head) versions.push(...accepted.since(path, merged));
+  return versions;
+}
+
+function kindOfChange(before: Version, after: Version): FileChange["kind"] {
+  if (after.blob === null) return "deleted";
+  return before.blob === null ? "added" : "edited";
+}
+
+async function startAtBaseline(
+  session: Session,
+  view: GitView,
+  status: Status,
+  incoming: Incoming & { isSquash: boolean },
+  { withAccepted }: ScanOptions,
+): Promise<Start> {
+  const baseline = await currentBaseline(session, view, status);
+  if (incoming.isSquash) acceptSquash(session, baseline, status.dirty, incoming);
+  if (!withAccepted || !status.head) return baseline;
+  return { found: new Map(), inHead: new Map([...baseline.harmless, ...baseline.inHead]) };
 }
 
 async function startAt(view: GitView, ref: string, head: string | null): Promise<Start> {
@@ -110,38 +130,12 @@ function acceptSquash({ workspace }: Session, baseline: Baseline, dirty: Map<str
 }
 
 /** Files that `git status` omits: committed without a report, or deleted without ever having been added. */
-function cleanCandidates({ workspace }: Session, start: Start): [string, Dirty][] {
-  return [...goneUntracked(workspace, start).map((path) => [path, { blob: null }] as const), ...start.inHead]
-    .map(([path, { blob }]) => [path, { head: blob, staged: blob, edited: false }]);
-}
-
-/** The content of each candidate. Runs' outputs are dropped first, so that git does not have to hash them. */
-async function contentsOf(candidates: [string, Dirty][], session: Session, view: GitView, staged = false) {
-  const { inIndex = [], onDisk = [] } = Object.groupBy(
-    candidates,
-    ([, { edited, gone }]) => staged && edited ? "inIndex" : gone ? "nowhere" : "onDisk",
-  );
-  const hashes = await hashesOnDisk(session, onDisk.map(([path]) => path));
-
-  const stagedBytes = await readSmallBlobs(
-    view.repository.top,
-    inIndex.flatMap(([, { staged }]) => staged ?? []),
-    DIFF_FILE_BYTES_MAX,
-  );
-  for (const [path, { staged }] of inIndex) {
-    const bytes = stagedBytes.get(staged!);
-    // Runs record SHA-256, not git's ids. So a staged file too large to read matches no output, and counts as changed.
-    if (staged) hashes.set(path, bytes ? await hashBytes(bytes) : staged);
-  }
-  const isOutput = leftByRuns(session);
-  const others = candidates.filter(([path]) => !isOutput(path, hashes.get(path)));
-  const unfinished = await beingWritten(session, others.map(([path]) => path));
-  const rest = others.filter(([path]) => !unfinished.has(path));
-  const unhashed = rest.filter(([path, { edited }]) => !staged && edited && hashes.has(path));
-  const blobs = await blobsOnDisk(session, view, unhashed.map(([path]) => [path, hashes.get(path)!]));
-  return new Map(rest.map(([path, dirty]): [string, Version] => {
-    return [path, { blob: staged || !dirty.edited ? dirty.staged : blobs.get(path) ?? null, hash: hashes.get(path) }];
-  }));
+function cleanCandidates({ workspace }: Session, start: Start): Candidate[] {
+  const clean = (path: string, blob: Version["blob"]): Candidate => [path, { head: blob, staged: blob, edited: false }];
+  return [
+    ...goneUntracked(workspace, start).map((path) => clean(path, null)),
+    ...[...start.inHead].map(([path, { blob }]) => clean(path, blob)),
+  ];
 }
 
 /** A deletion and an addition are one rename if the content is the same, or if git says so. */

@@ -4,8 +4,8 @@ import { Evidence } from "../../evidence/evidence.ts";
 import { Present, presentOf } from "../../evidence/inputs/present.ts";
 import { Blame } from "./blame.ts";
 import { bytesOf } from "./contents.ts";
-import { type FileChange, scanChanges } from "./scan.ts";
 import { type Change, withImpact } from "./impact.ts";
+import { type FileChange, scanChanges } from "./scan.ts";
 
 /** The disk, with some files as they are staged. */
 class Staged extends Present {
@@ -22,16 +22,10 @@ class Staged extends Present {
 /** The unreported changes in the commit that is being made, and the claims that its content breaks. */
 export async function findStaged(session: Session): Promise<Change[]> {
   const changes = await scanChanges(session, { staged: true });
-  const { partlyStaged = [], same = [] } = Object.groupBy(
-    changes,
-    ({ onlyStaged }) => onlyStaged ? "partlyStaged" : "same",
-  );
-  return [
-    ...await withImpact(session, same),
-    ...partlyStaged.length > 0
-      ? await withImpact(session, partlyStaged, await blameIfStaged(session, partlyStaged))
-      : [],
-  ];
+  const asOnDisk = await withImpact(session, changes.filter(({ onlyStaged }) => !onlyStaged));
+  const partlyStaged = changes.filter(({ onlyStaged }) => onlyStaged);
+  if (partlyStaged.length === 0) return asOnDisk;
+  return [...asOnDisk, ...await withImpact(session, partlyStaged, await blameIfStaged(session, partlyStaged))];
 }
 
 async function blameIfStaged(session: Session, changes: FileChange[]): Promise<Blame> {
@@ -41,9 +35,10 @@ async function blameIfStaged(session: Session, changes: FileChange[]): Promise<B
     const { path, from, after } = changes[index]!;
     if (from !== undefined) hashes.set(from, undefined);
     hashes.set(path, after.hash);
-    // The judge looks units up by hash, and could not parse these from the disk.
-    if (after.hash) await cachedUnits(workspace.root, path, after.hash, () => bytes);
-    if (after.hash) await cachedParts(workspace.root, path, after.hash, () => bytes);
+    if (!after.hash) continue;
+    // Fill the caches now: the judge looks these up by hash, and could not parse the staged content from the disk.
+    await cachedUnits(workspace.root, path, after.hash, () => bytes);
+    await cachedParts(workspace.root, path, after.hash, () => bytes);
   }
   return await Blame.now(new Evidence(session, new Staged(await presentOf(workspace), hashes)));
 }

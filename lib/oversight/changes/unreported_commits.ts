@@ -28,13 +28,15 @@ export class UnreportedCommits {
     private readonly accepted: AcceptedVersions,
   ) {}
 
-  /** The commit of this content of a file, unless it has been reported since. */
+  /** The committed edit that gave a file this content, unless it has been reported since. */
   unreported(path: string, blob: BlobId): CommittedEdit | undefined {
     const edit = this.byPath.get(path)?.findLast((edit) => edit.blob === blob);
     return edit && !this.accepted.covers(path, edit.before, blob) ? edit : undefined;
   }
 
+  /** Takes in the moves of HEAD, oldest first. */
   async follow(moves: readonly Move[]): Promise<void> {
+    // Consecutive commits are gathered, so that one git call reads them all.
     let commits: Move[] = [];
     for (const move of moves) {
       if (move.kind === "commit") commits.push(move);
@@ -42,19 +44,24 @@ export class UnreportedCommits {
       else if (move.kind !== "arrival" || move.byHand) {
         await this.addCommits(commits);
         commits = [];
-        if (move.byHand) this.addChanges(await editsInMerge(this.view, move.to));
-        if (move.kind === "merge") await this.followMerge(move.from, `${move.to}^2`, move.to);
-        else if (move.kind === "rebase finish" && this.rebase) {
-          await this.followMerge(this.rebase.from, this.rebase.to, move.to);
-        }
+        await this.followCombination(move);
       }
     }
     await this.addCommits(commits);
+    this.forgetReported();
+  }
+
+  /** A merge, a cherry-pick or a step of a rebase. */
+  private async followCombination({ kind, from, to, byHand }: Move): Promise<void> {
+    if (byHand) this.addChanges(await editsInMerge(this.view, to));
+    if (kind === "merge") await this.followMerge(from, `${to}^2`, to);
+    if (kind === "rebase finish" && this.rebase) await this.followMerge(this.rebase.from, this.rebase.to, to);
+  }
+
+  private forgetReported(): void {
     for (const [path, edits] of this.byPath) {
-      const unreported = edits.filter(({ blob }) => this.unreported(path, blob)).slice(
-        -UNREPORTED_COMMITS_PER_FILE_MAX,
-      );
-      if (unreported.length > 0) this.byPath.set(path, unreported);
+      const unreported = edits.filter(({ blob }) => this.unreported(path, blob));
+      if (unreported.length > 0) this.byPath.set(path, unreported.slice(-UNREPORTED_COMMITS_PER_FILE_MAX));
       else this.byPath.delete(path);
     }
   }
@@ -87,6 +94,7 @@ export class UnreportedCommits {
   }
 
   private add(path: string, edit: CommittedEdit): void {
-    this.byPath.set(path, [...this.byPath.get(path)?.filter(({ blob }) => blob !== edit.blob) ?? [], edit]);
+    const others = this.byPath.get(path)?.filter(({ blob }) => blob !== edit.blob) ?? [];
+    this.byPath.set(path, [...others, edit]);
   }
 }

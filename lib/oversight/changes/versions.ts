@@ -17,7 +17,10 @@ export function isSameContent(a: Version, b: Version): boolean {
   return a.blob === b.blob || (a.hash !== undefined && a.hash === b.hash);
 }
 
-const CACHE = ["blobs", 1] as const;
+type HashedFile = [path: string, hash: string];
+
+const CACHE_NAME = "blobs";
+const CACHE_VERSION = 1;
 
 /** SHA-256 of those of these paths that hold a file. For a file that we may not read, it is a hash of its stat. */
 export async function hashesOnDisk(session: Session, paths: string[]): Promise<Map<string, string>> {
@@ -28,16 +31,17 @@ export async function hashesOnDisk(session: Session, paths: string[]): Promise<M
   return hashes;
 }
 
-/** Git's ids for files on disk, given with their SHA-256. Where git gives none, the SHA-256 stands in. */
-export async function blobsOnDisk(session: Session, view: GitView, files: [path: string, hash: string][]) {
-  if (files.length === 0) return new Map<string, string>();
+/** Git's ids for files on disk, by path. Where git gives none, as for a very large file, the SHA-256 is used instead. */
+export async function blobsOnDisk(session: Session, view: GitView, files: HashedFile[]): Promise<Map<string, string>> {
+  if (files.length === 0) return new Map();
   const { cache, root } = view.workspace;
-  const keyOf = ([path, hash]: [string, string]) => `${hash} ${path}`;
-  const known = new Map(cache.read<[string, string | undefined][]>(...CACHE));
+  const keyOf = ([path, hash]: HashedFile): string => `${hash} ${path}`;
+  const known = new Map(cache.read<[string, string | undefined][]>(CACHE_NAME, CACHE_VERSION));
   const unknown = files.filter((file) => !known.has(keyOf(file)));
   const { links = [], plain = [] } = Object.groupBy(unknown, ([path]) => {
     const { isSymlink, size = 0 } = statIfPresent(`${root}/${path}`) ?? {};
-    return isSymlink ? "links" : size <= GIT_HASHED_BYTES_MAX ? "plain" : "large";
+    if (isSymlink) return "links";
+    return size <= GIT_HASHED_BYTES_MAX ? "plain" : "large";
   });
   const blobs = await view.hashFiles(plain.map(([path]) => path));
   plain.forEach((file, index) => known.set(keyOf(file), blobs[index]));
@@ -49,7 +53,7 @@ export async function blobsOnDisk(session: Session, view: GitView, files: [path:
     const again = await hashesOnDisk(session, read.map(([path]) => path));
     const savedMeanwhile = new Set(read.filter(([path, hash]) => again.get(path) !== hash));
     const kept = files.filter((file) => !savedMeanwhile.has(file)).map((file) => [keyOf(file), known.get(keyOf(file))]);
-    cache.write(...CACHE, kept.filter(([, blob]) => blob));
+    cache.write(CACHE_NAME, CACHE_VERSION, kept.filter(([, blob]) => blob));
   }
   return new Map(files.map((file) => [file[0], known.get(keyOf(file)) ?? file[1]]));
 }
@@ -58,6 +62,6 @@ export async function blobsOnDisk(session: Session, view: GitView, files: [path:
  * Keeps copies of these files, so that their next change can be shown as a diff even if git never gets this content. A
  * failure only loses that diff.
  */
-export function keepForDiffs({ workspace }: Session, files: [path: string, hash: string][]): Promise<void> {
+export function keepForDiffs({ workspace }: Session, files: HashedFile[]): Promise<void> {
   return keepSmallFiles(workspace.root, files.slice(0, COPIED_FILES_MAX)).catch(() => {});
 }

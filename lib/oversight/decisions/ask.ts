@@ -9,7 +9,7 @@ import { commandLine } from "../../evidence/runs/run_record.ts";
 import { requirePerson } from "../person.ts";
 import { isAsker, markAwaited } from "./awaited.ts";
 import type { Answer, Question } from "./decision_log.ts";
-import { type Decision, openDecisions, requireDecision, withGrounds } from "./list.ts";
+import { asShown, type Decision, openDecisions, requireDecision } from "./list.ts";
 import { answerCommand, outcomeLine } from "./wording.ts";
 
 /** `grounds` are claims or runs, as typed. */
@@ -25,8 +25,7 @@ function requireOption(options: readonly string[], index: number, noun: string):
 /** Records a question and gives its id. A stale ground is allowed, since it may be the very reason for asking. */
 export function recordQuestion(session: Session, transaction: Transaction, { grounds = [], ...draft }: Draft): string {
   if (draft.recommendation !== null) requireOption(draft.options, draft.recommendation, "recommendation");
-  const evidence = grounds.length > 0 ? openEvidence(session) : undefined;
-  const records = [...new Set(grounds.map((typed) => evidence!.require(typed)))];
+  const records = [...new Set(grounds.map((typed) => openEvidence(session).require(typed)))];
   const isAutomatic = draft.cause && draft.cause.kind !== "stage";
   const question: Question = {
     id: newId("decision"),
@@ -40,13 +39,16 @@ export function recordQuestion(session: Session, transaction: Transaction, { gro
   return question.id;
 }
 
+/** Equal for two questions that ask the same. */
+function identityOf({ question, options, blocking, task }: Draft | Decision): string {
+  return JSON.stringify([question, options, blocking, task ?? null]);
+}
+
 /** Asking the same again, as a client does after its own time-out, gives the decision that is already open. */
 export function askOnce(session: Session, draft: Draft): Promise<string> {
-  const gist = ({ question, options, blocking, task }: Pick<Draft, "question" | "options" | "blocking"> & {
-    task?: string | null;
-  }) => JSON.stringify([question, options, blocking, task ?? null]);
   return session.write(async (transaction) => {
-    const same = (await openDecisions(session)).find((open) => gist(open) === gist(draft) && isAsker(session, open));
+    const open = await openDecisions(session);
+    const same = open.find((decision) => identityOf(decision) === identityOf(draft) && isAsker(session, decision));
     return same?.id ?? recordQuestion(session, transaction, draft);
   });
 }
@@ -84,7 +86,7 @@ export function writeAnswer(session: Session, typed: string, reply: Reply): Prom
     const decision = await requireDecision(session, typed);
     const { id, question, status } = decision;
     if (status !== "open") throw new CockpitError("conflict", `${id} is already ${status}`, outcomeLine(decision));
-    if (reply.seen !== undefined && reply.seen !== (await withGrounds(session, [decision]))[0]!.version) {
+    if (reply.seen !== undefined && reply.seen !== (await asShown(session, decision)).version) {
       const message = `What ${id} rests on has changed since it was shown`;
       throw new CockpitError("conflict", message, "Look at it again, then answer");
     }

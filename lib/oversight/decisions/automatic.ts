@@ -26,11 +26,11 @@ export async function reconcile(session: Session, findings: Findings): Promise<s
   if (session.call.recordsNothing) return [];
   const due = await stepsFor(session, findings);
   if (due.unasked.length + due.raise.length + due.clear.length === 0) return [];
-  // What is written on an old commit would follow its visitor back to the branch.
+  // Ledger files written on an old commit would still be there after checking out the branch again.
   if (await session.fact(ON_OLD_COMMIT)) return [];
   const diff = await incidentDiff(session, due.unasked);
   const raised = await session.writeIfAble(async (transaction) => {
-    // Again under the lock: another process may have seen the same.
+    // Work the steps out again under the lock, since another process may have taken them meanwhile.
     const { unasked, raise, clear } = await stepsFor(session, findings);
     if (unasked.length > 0) raise.unshift(incidentQuestion(unasked));
     for (const cleared of clear) transaction.record("decision.cleared", cleared, { actor: AUTOMATIC_ACTOR });
@@ -42,7 +42,8 @@ export async function reconcile(session: Session, findings: Findings): Promise<s
 }
 
 async function stepsFor(session: Session, { changes, loops }: Findings): Promise<Steps> {
-  const inForce = (await listDecisions(session)).filter(({ cause, cleared, branch }) => cause && !cleared && !branch);
+  const decisions = await listDecisions(session);
+  const inForce = decisions.filter(({ cause, cleared, branch }) => cause && !cleared && !branch);
   const steps: Steps = {
     unasked: [],
     raise: [],

@@ -1,5 +1,5 @@
-// A decision asked in this worktree has a folder here until its answer has been delivered. So a call with nothing to
-// hear costs one failed listing, and a fresh clone is not told of answers given long ago.
+// A decision asked in this worktree has a folder here until its answer has been delivered. So a call with no answer
+// to deliver costs one failed listing, and a fresh clone is not told of answers given long ago.
 
 import { hashText } from "../../base/hash.ts";
 import { ANSWER_KEPT_MS, ANSWER_NEWS_MS } from "../../base/limits.ts";
@@ -12,7 +12,7 @@ import { isPerson } from "../person.ts";
 import { type Decision, listDecisions } from "./list.ts";
 import { outcomeLine } from "./wording.ts";
 
-const folderOf = ({ local }: Workspace, id = "") => `${local}/awaited/${id}`;
+const folderOf = ({ local }: Workspace, id = ""): string => `${local}/awaited/${id}`;
 const ownLocks = new Map<string, Disposable>();
 
 /** An MCP process holds a lock on its question, which tells it from another instance of the same client. */
@@ -23,7 +23,7 @@ export async function markAwaited(session: Session, id: string, instance: string
   if (instance) ownLocks.set(id, await acquireLock(`${folder}/asker.lock`));
 }
 
-/** The asker is whoever bears its name in its worktree, so restarting changes nothing; but not a living twin. */
+/** A restarted agent keeps its questions. A second running agent with the same name does not get them. */
 export function isAsker({ actor, workspace }: Session, decision: Decision): boolean {
   if (decision.asker !== actor.name) return false;
   // It may have moved to another worktree since.
@@ -37,26 +37,26 @@ export function concerns(session: Session, decision: Decision): boolean {
   return decision.asker === AUTOMATIC_ACTOR ? decision.branch === null : isAsker(session, decision);
 }
 
-/** The answers that the caller has not heard yet. Taking one counts as hearing it. */
+/** The answers that the caller has not been given yet. They count as delivered from now on. */
 export async function takeAnswers(session: Session, countMax = Infinity): Promise<Decision[]> {
   const awaited = new Set(listFolder(folderOf(session.workspace)).map(({ name }) => name));
-  // Nothing reaches a caller that has cancelled, so its answers keep for the next call.
+  // Nothing reaches a caller that has cancelled, so its answers are kept for the next call.
   if (awaited.size === 0 || session.signal.aborted) return [];
   const ended = (await listDecisions(session, awaited)).filter(({ status }) => status !== "open");
-  return ended.values().filter((decision) => hear(session, decision)).take(countMax).toArray();
+  return ended.values().filter((decision) => markDelivered(session, decision)).take(countMax).toArray();
 }
 
-/** False if the caller has heard this answer before, or it is not for the caller. */
-export function hear(session: Session, decision: Decision): boolean {
+/** Notes that the caller gets this answer now. False if it got the answer before, or the answer is not for it. */
+export function markDelivered(session: Session, decision: Decision): boolean {
   const { id, answer, asker } = decision;
   const folder = folderOf(session.workspace, id);
   const isForAll = asker === AUTOMATIC_ACTOR;
   if (!answer || session.nowMs() - Date.parse(answer.time) > (isForAll ? ANSWER_NEWS_MS : ANSWER_KEPT_MS)) {
-    removeIfPresent(folder);
+    stopAwaiting(session, id);
     return false;
   }
   if (!concerns(session, decision)) return false;
-  // The person who answers may share a login with an agent's shell, and must not take its news.
+  // The person who answers may share a login with an agent's shell, and must not use up the agent's notice.
   if (isPerson(session) && (isForAll || !statIfPresent(`${folder}/at-terminal`))) return false;
   try {
     // Creating a file succeeds once, even among calls that race.
@@ -64,11 +64,14 @@ export function hear(session: Session, decision: Decision): boolean {
   } catch {
     return false;
   }
-  if (isForAll) return true;
+  if (!isForAll) stopAwaiting(session, id);
+  return true;
+}
+
+function stopAwaiting({ workspace }: Session, id: string): void {
   ownLocks.get(id)?.[Symbol.dispose]();
   ownLocks.delete(id);
-  removeIfPresent(folder);
-  return true;
+  removeIfPresent(folderOf(workspace, id));
 }
 
 export async function answerNotices(session: Session): Promise<string[]> {

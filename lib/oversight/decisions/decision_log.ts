@@ -71,7 +71,7 @@ declare module "../../store/ledger/event.ts" {
 
 type Signed<Data> = Data & Pick<LedgerEvent, "actor" | "time" | "clock">;
 
-/** Each part is kept apart, because an answer can reach a worktree before its question does. */
+/** The parts are stored separately, because an answer can reach a worktree before its question does. */
 export interface DecisionParts {
   asked?: Signed<Question> & { branch?: string };
   answered?: Signed<Answer>;

@@ -7,11 +7,11 @@ import { type Form, Session } from "../../core/session.ts";
 import { loginName } from "../../platform/user.ts";
 import { sleepUntil } from "../sleep_until.ts";
 import { type Reply, writeAnswer } from "./ask.ts";
-import { type Decision, requireDecision, type ShownDecision, withGrounds } from "./list.ts";
+import { asShown, type Decision, requireDecision, type ShownDecision } from "./list.ts";
 
 /** Returns once the person has answered, here or elsewhere, or has dismissed the form, or the time is up. */
 export async function askInForm(session: Session, decision: Decision, seconds: number | undefined): Promise<void> {
-  const form = formOf((await withGrounds(session, [decision]))[0]!);
+  const form = formOf(await asShown(session, decision));
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, session.signal]);
   if (signal.aborted) return;

@@ -1,5 +1,4 @@
-// An incident is the unreported changes that are found to break claims on values at one look, however many they are.
-// It gets one question.
+// An incident is all the unreported changes that one scan finds to break claims on values. It gets one question.
 
 import { shortList } from "../../base/fit.ts";
 import { DIFF_BYTES_MAX, OPEN_BREAKS_MAX, PATHS_NAMED_MAX } from "../../base/limits.ts";
@@ -11,8 +10,8 @@ import { notIgnored } from "../../git/listings.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { Blame } from "../changes/blame.ts";
 import { diffsOf } from "../changes/contents.ts";
-import { changeLine, summarizeChange } from "../changes/unreported.ts";
 import { type Change, namesOf } from "../changes/impact.ts";
+import { changeLine, summarizeChange } from "../changes/unreported.ts";
 import type { Draft } from "./ask.ts";
 import { type BreakCause, filesOfBreak } from "./decision_log.ts";
 import type { Decision } from "./list.ts";
@@ -43,12 +42,12 @@ class Incident {
     if (this.files.has(change.path)) return true;
     if (!change.broke.every((id) => this.claims.has(id))) return false;
     if (!this.decision.answer) return true;
-    // A file that has gone has no time to tell by.
+    // A deleted file has no modification time to compare with the answer's.
     return change.after.blob === null ? this.hasMoreFiles : !this.wasWrittenSinceAnswer(change.path);
   }
 
-  /** Why its question no longer stands, if it does not. */
-  async ending(breaking: readonly Change[]): Promise<string | undefined> {
+  /** Why its question no longer applies; undefined while it does. */
+  async reasonToClear(breaking: readonly Change[]): Promise<string | undefined> {
     const own = breaking.filter(({ path }) => this.files.has(path));
     const again = this.decision.answer &&
       own.find(({ path, after }) => after.blob !== this.files.get(path) || this.wasWrittenSinceAnswer(path));
@@ -63,7 +62,7 @@ class Incident {
     return Number(written) > Date.parse(this.decision.answer!.time);
   }
 
-  /** Reporting a change does not withdraw the question. Only mending or giving up its claims does. */
+  /** Reporting a change does not withdraw the question. Only making its claims valid again, or retracting them, does. */
   private async stillBreaks(): Promise<boolean> {
     const evidence = openEvidence(this.session);
     if (this.hasMoreFiles) {
@@ -89,7 +88,7 @@ export async function planIncidents(
   for (const decision of inForce) {
     if (decision.cause?.kind !== "break") continue;
     const incident = new Incident(session, decision, decision.cause);
-    const reason = await incident.ending(breaking);
+    const reason = await incident.reasonToClear(breaking);
     if (reason) plan.clear.push({ id: decision.id, reason });
     else {
       plan.unasked = plan.unasked.filter((change) => !incident.covers(change));
@@ -107,7 +106,8 @@ export async function incidentDiff(session: Session, changes: readonly Change[])
   const shown = candidates.filter(({ path }) => unignored.has(path));
   const { maskText } = await import("../../evidence/execute/secrets/text.ts");
   const diffs = await diffsOf(session, shown);
-  return clip(diffs.map((diff) => diff ? maskText(clip(diff, 2 * DIFF_BYTES_MAX)) : "").join(""), DIFF_BYTES_MAX);
+  const masked = diffs.map((diff) => diff ? maskText(clip(diff, 2 * DIFF_BYTES_MAX)) : "");
+  return clip(masked.join(""), DIFF_BYTES_MAX);
 }
 
 export function incidentQuestion(changes: readonly Change[]): Draft {

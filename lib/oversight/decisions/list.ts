@@ -3,34 +3,66 @@ import { abbreviates, resolveId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
 import { showCaveats } from "../../evidence/claims/claim_record.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
+import type { Status } from "../../evidence/verdicts/verdict.ts";
 import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { reportSince } from "../changes/report_log.ts";
 import { hashesOnDisk } from "../changes/versions.ts";
-import { decisionLog, type DecisionParts, filesOfBreak } from "./decision_log.ts";
+import { type Cause, decisionLog, type DecisionParts, filesOfBreak, type Question } from "./decision_log.ts";
 import { keptDiffs } from "./kept_diffs.ts";
 
-function assemble({ asked, answered, cleared, adr }: DecisionParts) {
+export type Decision = Omit<Question, "task" | "cause"> & {
+  time: string;
+  clock: number;
+  status: "open" | "answered" | "cleared";
+  asker: string;
+  task: string | null;
+  /** Set while the question is on a sibling worktree's branch and not on this one. */
+  branch: string | null;
+  cause: Cause | null;
+  answer: { option: number | null; choice: string; comment: string; by: string; time: string } | null;
+  /** Why its cause no longer holds. */
+  cleared: string | null;
+  adr: string | null;
+};
+
+/** A decision as callers see it. */
+export type ShownDecision = Omit<Decision, "ground_texts" | "instance" | "clock"> & {
+  /** Of a break: the start of its changes' diff, if this clone has kept it. */
+  diff: string | undefined;
+  /** The runs and claims of `rests_on`, each with its present verdict. */
+  grounds: { id: string; text: string; status: Status }[];
+  /** Changes whenever the grounds' verdicts do, or the files that a break is about. */
+  version: string;
+};
+
+function statusOf({ answered, cleared }: DecisionParts): Decision["status"] {
+  if (answered) return "answered";
+  return cleared ? "cleared" : "open";
+}
+
+/** Empty while the question itself has not reached this worktree. */
+function assemble(parts: DecisionParts): Decision[] {
+  const { asked, answered, cleared, adr } = parts;
   if (!asked) return [];
   const { actor, branch, task, cause, ...question } = asked;
   const { option = null, choice = "", comment = "", actor: by = "", time = "" } = answered ?? {};
   return [{
     ...question,
-    status: answered ? "answered" as const : cleared ? "cleared" as const : "open" as const,
+    status: statusOf(parts),
     asker: actor,
     task: task ?? null,
-    /** Set while the question is on a sibling worktree's branch and not on this one. */
     branch: branch ?? null,
     cause: cause ?? null,
     answer: answered ? { option, choice, comment, by, time } : null,
-    /** Why its cause no longer holds. */
     cleared: cleared ?? null,
     adr: adr ?? null,
   }];
 }
 
-export type Decision = ReturnType<typeof assemble>[number];
-
-const isOpenFinding = ({ asked, answered, cleared }: DecisionParts) => asked?.cause && !answered && !cleared;
+/** Whether cockpit raised it by itself, and it is still open. */
+function isOpenFinding(parts: DecisionParts): boolean {
+  return Boolean(parts.asked?.cause) && statusOf(parts) === "open";
+}
 
 async function allParts(session: Session): Promise<DecisionParts[]> {
   const parts = [...session.fold(decisionLog).values()];
@@ -39,7 +71,9 @@ async function allParts(session: Session): Promise<DecisionParts[]> {
   return isElsewhere ? parts.filter((part) => !isOpenFinding(part)) : parts;
 }
 
-const inOrder = (parts: DecisionParts[]) => parts.flatMap(assemble).sort((a, b) => a.clock - b.clock);
+function inOrder(parts: DecisionParts[]): Decision[] {
+  return parts.flatMap(assemble).sort((a, b) => a.clock - b.clock);
+}
 
 /** Every decision of this worktree and its siblings, oldest first; or those with these ids. */
 export async function listDecisions(session: Session, ids?: ReadonlySet<string>): Promise<Decision[]> {
@@ -66,7 +100,7 @@ function reportedSince(session: Session, decision: Pick<Decision, "cause" | "tim
 
 const VERSION_CHARS = 12;
 
-/** What an answer is given on, besides the question's own words: its grounds' verdicts, and the changes that it is about. */
+/** A hash of what the answer depends on, besides the question: the grounds' verdicts, and the files of a break. */
 async function versionOf(
   session: Session,
   decision: Pick<Decision, "cause" | "status" | "branch">,
@@ -79,27 +113,35 @@ async function versionOf(
   return hashText(JSON.stringify([verdicts, paths.map((path) => hashes.get(path))])).slice(0, VERSION_CHARS);
 }
 
-/** Decisions as callers see them, with the present verdict of each ground. One on another branch is unverified here. */
-export async function withGrounds(session: Session, decisions: readonly Decision[]) {
-  const evidence = decisions.some(({ rests_on }) => rests_on.length > 0) ? openEvidence(session) : undefined;
-  const shown = [];
-  for (const { ground_texts, instance: _, clock: __, ...decision } of decisions) {
-    const grounds = [];
-    const verdicts: string[] = [];
-    for (const [index, id] of decision.rests_on.entries()) {
-      const { status, reasons } = decision.branch
-        ? { status: "unverified" as const, reasons: [] }
-        : await evidence!.verdict(id);
-      verdicts.push(status, ...reasons.map(({ cause }) => cause));
-      const claim = decision.branch ? undefined : evidence!.log.claims[id];
-      const [judged = {}] = await evidence!.judgeClaims(claim ? [claim] : []);
-      grounds.push({ id, text: (ground_texts[index] ?? "") + showCaveats(judged), status });
-    }
-    const version = await versionOf(session, decision, verdicts);
-    const diff = decision.cause?.kind === "break" ? session.once(keptDiffs).get(decision.id) : undefined;
-    shown.push({ ...decision, diff, reason: decision.reason + reportedSince(session, decision), grounds, version });
+/** A ground of a decision that is on another branch is unverified here. */
+export async function asShown(session: Session, stored: Decision): Promise<ShownDecision> {
+  const { ground_texts, instance: _instance, clock: _clock, ...decision } = stored;
+  const grounds: ShownDecision["grounds"] = [];
+  const verdicts: string[] = [];
+  for (const [index, id] of decision.rests_on.entries()) {
+    const { status, causes, caveats } = decision.branch ? NOT_HERE : await judgeGround(session, id);
+    verdicts.push(status, ...causes);
+    grounds.push({ id, text: (ground_texts[index] ?? "") + caveats, status });
   }
+  const version = await versionOf(session, decision, verdicts);
+  const diff = decision.cause?.kind === "break" ? session.once(keptDiffs).get(decision.id) : undefined;
+  return { ...decision, diff, reason: decision.reason + reportedSince(session, decision), grounds, version };
+}
+
+export async function withGrounds(session: Session, decisions: readonly Decision[]): Promise<ShownDecision[]> {
+  const shown: ShownDecision[] = [];
+  for (const decision of decisions) shown.push(await asShown(session, decision));
   return shown;
 }
 
-export type ShownDecision = Awaited<ReturnType<typeof withGrounds>>[number];
+type JudgedGround = { status: Status; causes: string[]; caveats: string };
+
+const NOT_HERE: JudgedGround = { status: "unverified", causes: [], caveats: "" };
+
+async function judgeGround(session: Session, id: string): Promise<JudgedGround> {
+  const evidence = openEvidence(session);
+  const { status, reasons } = await evidence.verdict(id);
+  const claim = evidence.log.claims[id];
+  const caveats = claim ? showCaveats((await evidence.judgeClaims([claim]))[0]!) : "";
+  return { status, causes: reasons.map(({ cause }) => cause), caveats };
+}

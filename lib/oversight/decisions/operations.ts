@@ -9,17 +9,15 @@ import { resolveTask } from "../resolve_task.ts";
 import { sleepUntil } from "../sleep_until.ts";
 import { surveyIfAble } from "../survey.ts";
 import { askOnce, type Draft, recordAnswer } from "./ask.ts";
-import { hear } from "./awaited.ts";
-import { type Decision, listDecisions, requireDecision, withGrounds } from "./list.ts";
+import { markDelivered } from "./awaited.ts";
+import { asShown, type Decision, listDecisions, requireDecision, withGrounds } from "./list.ts";
 import { answerCommand, decisionText, outcomeLine, waitCall } from "./wording.ts";
-
-const statement = (description: string) => field.line(description, STATEMENT_CHARS_MAX);
 
 /** The decision once it is no longer open. The reply will tell the caller, so no notice needs to. */
 export async function takeOutcome(session: Session, id: string): Promise<Decision | undefined> {
   const decision = await requireDecision(session, id);
   if (decision.status === "open") return undefined;
-  if (!session.signal.aborted) hear(session, decision);
+  if (!session.signal.aborted) markDelivered(session, decision);
   return decision;
 }
 
@@ -45,8 +43,9 @@ async function awaitAnswer(session: Session, id: string, seconds: number | undef
   if (!session.caller.askPerson || seconds === 0) return sleepUntil(session, seconds ?? usualSeconds, probe);
   const startMs = performance.now();
   await (await import("./form.ts")).askInForm(session, await requireDecision(session, id), seconds);
-  // A client with nobody at it dismisses the form at once, and someone may still be at the web board.
-  return sleepUntil(session, (seconds ?? usualSeconds) - (performance.now() - startMs) / 1000, probe);
+  // An unattended client dismisses the form at once, and someone may still answer on the web board.
+  const elapsedSeconds = (performance.now() - startMs) / 1000;
+  return sleepUntil(session, (seconds ?? usualSeconds) - elapsedSeconds, probe);
 }
 
 export const decide = defineOperation({
@@ -54,8 +53,10 @@ export const decide = defineOperation({
   summary: "Ask a person, with or without options",
   effect: "write",
   input: {
-    question: statement("What has to be decided"),
-    options: field.optional(field.list(statement("One choice; give two or more, or none"), OPTIONS_MAX)),
+    question: field.line("What has to be decided", STATEMENT_CHARS_MAX),
+    options: field.optional(
+      field.list(field.line("One choice; give two or more, or none", STATEMENT_CHARS_MAX), OPTIONS_MAX),
+    ),
     recommendation: field.optional(field.integer("An option, counted from 0")),
     reason: field.optional(field.text("Why you recommend that, or why you ask", STATEMENT_CHARS_MAX)),
     grounds: field.optional(field.list(field.id("A claim or run that bears on it"))),
@@ -106,7 +107,7 @@ export const answer = defineOperation({
   cli: { positional: ["id", "option"], example: 'cockpit answer decision-7k2m 1 --comment "Keep it until the rerun"' },
   async run({ id, ...reply }, session) {
     const decision = await requireDecision(session, await recordAnswer(session, id, reply));
-    return (await withGrounds(session, [decision]))[0]!;
+    return await asShown(session, decision);
   },
   render: outcomeLine,
 });
@@ -130,7 +131,8 @@ export const decisions = defineOperation({
       await listDecisions(session),
       ({ status }) => status === "open" ? "open" : "past",
     );
-    return { decisions: await withGrounds(session, [...blockingFirst(open), ...all ? past.reverse() : []]) };
+    const listed = blockingFirst(open).concat(all ? past.reverse() : []);
+    return { decisions: await withGrounds(session, listed) };
   },
   render: ({ decisions }) => decisions.map(decisionText).join("\n\n") || "No decision waits.",
 });

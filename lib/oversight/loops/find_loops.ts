@@ -6,7 +6,7 @@ import { succeeded } from "../../evidence/runs/run_record.ts";
 import type { Loop } from "./loop.ts";
 import { stepsByHand } from "./steps_by_hand.ts";
 
-/** The streaks that are still going on. */
+/** The loops that are still going on; at most one for each script. */
 export async function findLoops(session: Session): Promise<Loop[]> {
   const nowMs = session.nowMs();
   const recent = session.fold(runHistory).slice(-CIRCLE_RUNS_MAX).filter(succeeded);
@@ -16,9 +16,11 @@ export async function findLoops(session: Session): Promise<Loop[]> {
     for (const runs of Map.groupBy(ofScript, ({ actor }) => actor).values()) {
       const { startedAt, durationMs } = runs.at(-1)!;
       const isIdle = nowMs - Date.parse(startedAt) - durationMs > CIRCLE_IDLE_MS;
-      const steps = isIdle || runs.length < CIRCLE_SETTINGS_MIN ? [] : stepsByHand(session, runs);
+      if (isIdle || runs.length < CIRCLE_SETTINGS_MIN) continue;
+      const steps = stepsByHand(session, runs);
       if (steps.length < CIRCLE_SETTINGS_MIN) continue;
-      const tried = await (await import("./streak.ts")).triedInVain(session, steps);
+      const { triedWithoutGain } = await import("./streak.ts");
+      const tried = await triedWithoutGain(session, steps);
       if (!tried) continue;
       loops.push({ script, tried });
       break;

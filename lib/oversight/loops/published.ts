@@ -8,7 +8,7 @@ import type { RunRecord } from "../../evidence/runs/run_record.ts";
 import { trackedAsIs } from "../../git/listings.ts";
 import { flagsOf, type Setting } from "./settings.ts";
 
-/** For each run, its settings in words that hold nothing but what git or the run's record publishes anyway. */
+/** For each run, its settings in words. They reveal only what git or the run's record already publishes. */
 export async function publishedSettings(
   { root, git }: Workspace,
   runs: readonly RunRecord[],

@@ -37,10 +37,11 @@ async function unitsOfCopy(root: string, path: string, published: string): Promi
 export async function differOnlyInSettings(evidence: Evidence, a: RunRecord, b: RunRecord): Promise<boolean> {
   const { root } = evidence.session.workspace;
   // A tree that is merely assumed to hold data holds the config files too.
-  const trees = ({ trees = [] }: RunRecord) =>
+  const trees = ({ trees = [] }: RunRecord): string =>
     trees.filter(({ assumed, select }) => !assumed || select === "all").map(({ hash }) => hash).join();
   if (trees(a) !== trees(b) || jobOf(a) !== jobOf(b)) return false;
-  const [before, after] = [inputsOf(a), inputsOf(b)];
+  const before = inputsOf(a);
+  const after = inputsOf(b);
   for (const path of new Set([...before.keys(), ...after.keys()])) {
     const hashes = [before.get(path), after.get(path)].filter((hash) => hash !== undefined);
     if (hashes[0] === hashes[1] || hashes.every((hash) => isConfig(evidence, path, hash))) continue;
@@ -65,7 +66,7 @@ export function identityOf(setting: Setting): string {
 /** For each run, the flags and lines that set it apart from the others. Seeds and names of outputs are left out. */
 export function distinguishingSettings(root: string, runs: readonly RunRecord[]): Setting[][] {
   const inputs = runs.map(inputsOf);
-  const varies = (path: string, hash: string) => inputs.some((other) => (other.get(path) ?? hash) !== hash);
+  const varies = (path: string, hash: string): boolean => inputs.some((other) => (other.get(path) ?? hash) !== hash);
   const settings = runs.map((run, index): Setting[] => {
     const files = [...inputs[index]!].filter(([path, hash]) => varies(path, hash));
     // Masked values all look alike, so only the worktree that ran them can tell such runs apart.
@@ -101,12 +102,15 @@ function variablesOf(root: string, run: RunRecord): Setting[] {
 function linesOf(root: string, path: string, hash: string): Setting[] {
   const text = new TextDecoder().decode(readCopy(root, hash)).replace(/(^|\s)(#|\/\/).*/g, "$1");
   return text.split(CONFIG_FILE.test(path) ? /[\n{}]|,\s*(?=")/ : "\n")
-    .map((line) =>
-      line.trim().slice(0, SETTING_CHARS_MAX).replace(SEED_ARGUMENT, "$1").replace(/[,;]$/, "").replace(
-        /\s*([:=])\s*/g,
-        "$1",
-      )
-    )
+    .map(normalizeLine)
     .filter((line) => line && !marksRepeat(line))
     .map((text) => ({ kind: "line", text, path, hash }));
+}
+
+/** Drops what does not make a line another setting: seeds, a final comma, and spaces around `=` and `:`. */
+function normalizeLine(line: string): string {
+  return line.trim().slice(0, SETTING_CHARS_MAX)
+    .replace(SEED_ARGUMENT, "$1")
+    .replace(/[,;]$/, "")
+    .replace(/\s*([:=])\s*/g, "$1");
 }

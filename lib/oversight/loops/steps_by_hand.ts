@@ -8,6 +8,7 @@ import type { RecordedRun } from "../../evidence/runs/run_history.ts";
 const LOOKS_KEPT_MAX = 200;
 const LOOKS_VERSION = 1;
 
+/** An actor was shown the results of a run. */
 type Look = { actor: string; timeMs: number };
 
 function keptLooks({ workspace }: Session): Look[] {

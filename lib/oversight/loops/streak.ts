@@ -17,8 +17,8 @@ const LOWER_IS_BETTER =
 
 const DURATION = /time|elapsed|duration|seconds/i;
 
-/** What these runs have tried since their last gain, if that is enough to call it a circle. */
-export async function triedInVain(session: Session, runs: RecordedRun[]): Promise<Loop["tried"] | undefined> {
+/** What these runs have tried since their last gain, if that is enough to call it a loop. */
+export async function triedWithoutGain(session: Session, runs: RecordedRun[]): Promise<Loop["tried"] | undefined> {
   const evidence = openEvidence(session);
   const alike = await withSameCode(evidence, runs);
   if (alike.length < CIRCLE_SETTINGS_MIN) return undefined;

@@ -6,7 +6,7 @@ import { RUN_RECORDED } from "../../../evidence/runs/run_history.ts";
 import type { RunRecord } from "../../../evidence/runs/run_record.ts";
 import { REPORT_FILED, type ReportRecord } from "../../../oversight/changes/report_log.ts";
 import type { Answer, Question } from "../../../oversight/decisions/decision_log.ts";
-import type { HypothesisChange } from "../../../oversight/hypotheses.ts";
+import type { HypothesisChange } from "../../../oversight/hypotheses/hypothesis_log.ts";
 import { toLevel } from "../../../oversight/level.ts";
 import { NEEDS, type PlannedStage, type StageMark } from "../../../plan/plan_log.ts";
 import { staysInside } from "../../../platform/paths.ts";
