@@ -18,7 +18,14 @@ export interface TreeNode {
   children: TreeNode[];
 }
 
-export interface MergeRules {
+export interface MergeOptions {
+  /** For sides that may lack a record without anyone having deleted it. */
+  keepDeleted?: boolean;
+  /** The lines to write where both sides changed the same text. Without this, such a place gets conflict markers. */
+  resolve?(ours: string[], theirs: string[]): string[];
+}
+
+export interface MergeRules extends MergeOptions {
   /**
    * The text of a record that both sides changed, or both added. If the changes conflict: the two texts to choose from,
    * or undefined for the sides' own.
@@ -26,8 +33,6 @@ export interface MergeRules {
   combine(key: string, texts: [base: string | undefined, ours: string, theirs: string]): string | Choice | undefined;
   /** Whether a record that the other side deleted was changed enough to keep. By default, any change is. */
   changed?(key: string, before: string, after: string): boolean;
-  /** For sides that may lack a record without anyone having deleted it. */
-  keepDeleted?: boolean;
 }
 
 export interface MergedText {
@@ -124,10 +129,14 @@ class Merger {
         const sides = token.map((lines, side) =>
           lines.map((line) => {
             const node = prose[side + 1]!.get(line)![0] ?? lists.flat().find((node) => tokenOf(node) === line)!;
-            return layoutOf([], node, indent)[1] + node.text;
+            const [lead, own] = layoutOf([], node, indent);
+            return { lead, text: own + node.text };
           })
         );
-        text += this.conflict(parent ?? "text", sides);
+        const linesOf = sides.map((lines) =>
+          lines.map(({ lead, text }, index) => index === 0 ? text : lead.replace(/^\n/, "") + text)
+        );
+        text += sides[0]![0]!.lead.slice(0, -1) + this.conflict(parent ?? "text", linesOf);
       } else if (isProse(token)) {
         const versions = prose.map((nodes) => nodes.get(token)?.shift());
         const known = versions.find(Boolean) ?? lists.flat().find((node) => tokenOf(node) === token)!;
@@ -158,6 +167,7 @@ class Merger {
   }
 
   private conflict(what: string, [ours, theirs]: string[][]): string {
+    if (this.rules.resolve) return ["", ...this.rules.resolve(ours!, theirs!)].join("\n");
     this.conflicts.push(what);
     return ["", "<<<<<<< ours", ...ours!, "=======", ...theirs!, ">>>>>>> theirs"].join("\n");
   }

@@ -9,22 +9,21 @@ import { mergeFile } from "../merge/merge_file.ts";
 import { mergeThread } from "../threads/merge.ts";
 import { kindOfFile } from "./branch_files.ts";
 
-const CONFLICT = /^<<<<<<< ours(\r?\n)((?:.*\r?\n)*?)=======\r?\n((?:.*\r?\n)*?)>>>>>>> theirs\r?\n?/gm;
-const LONE_HEADING = /^#+ +(.*)\s*$/;
+const LONE_HEADING = /^#+ +([^\n]*)$/;
 
 /**
  * Merges two versions of a file of the board, given by its path in the branch. `settled` is the one that others have
- * seen, so its wording and its ADR numbers stand. With an empty base, nothing counts as deleted.
+ * seen, so its wording and its ADR numbers win. With an empty base, nothing counts as deleted.
  */
 export function mergeBoth(path: string, [base, settled, other]: Three<string>): string {
   if (settled === "" || other === "") return settled || other;
   if (kindOfFile(path) === "thread") return mergeThread(base, other, settled, { keepAll: true }).text;
-  const merged = mergeFile(`.context/${basename(path)}`, [base, settled, other], { keepDeleted: base === "" });
-  if (merged.conflicts.length === 0) return merged.text;
-  return merged.text.replace(CONFLICT, (_all, eol: string, first: string, second: string) => {
-    const notes = notesOnRecord(first, second);
-    return first + (notes ? notes.map((note) => note + eol).join("") : second);
-  });
+  const options = { keepDeleted: base === "", resolve: keepBoth };
+  return mergeFile(`.context/${basename(path)}`, [base, settled, other], options).text;
+}
+
+function keepBoth(first: string[], second: string[]): string[] {
+  return [...first, ...notesOnRecord(first.join("\n"), second.join("\n")) ?? second];
 }
 
 /**
@@ -38,10 +37,9 @@ function notesOnRecord(first: string, second: string): string[] | undefined {
   const [kept, other] = [first, second].map((lines) => parseTaskLine(lines.trim()));
   if (!kept?.inlineId || kept.inlineId !== other?.inlineId) return undefined;
   const indent = /^\s*/.exec(first)![0] + " ".repeat(kept.marker.length + 1);
-  const notes = [
-    ...other.text === kept.text ? [] : [edited(other.text)],
-    ...other.assignee === kept.assignee ? [] : [`> Assigned at the same time to: ${other.assignee ?? "nobody"}`],
-  ];
+  const notes = [];
+  if (other.text !== kept.text) notes.push(edited(other.text));
+  if (other.assignee !== kept.assignee) notes.push(`> Assigned at the same time to: ${other.assignee ?? "nobody"}`);
   return notes.map((note) => indent + note);
 }
 

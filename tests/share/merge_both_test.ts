@@ -30,3 +30,30 @@ Deno.test("a section that both clones rewrote from its heading on loses no line"
   );
   assert.match(mergeBoth("state.md", sides), /## mine\nmine text\n## theirs\ntheirs text/);
 });
+
+Deno.test("a conflict in lines that hold a Unicode line separator leaves no markers", () => {
+  const sides = ["old", "mine", "theirs"].map((word) =>
+    `## Tasks\n- [ ] a <!-- id:a -->\n\n## Notes\n${word}\u2028text\n`
+  );
+  assert.equal(
+    mergeBoth("state.md", sides),
+    "## Tasks\n- [ ] a <!-- id:a -->\n\n## Notes\nmine\u2028text\ntheirs\u2028text\n",
+  );
+});
+
+Deno.test("a conflict in lines that hold a heading's underline leaves no markers", () => {
+  const start = "## Tasks\n- [ ] a <!-- id:a -->\n\n";
+  const merged = mergeBoth("state.md", [`${start}old\n`, `${start}Results\n=======\nmine\n`, `${start}theirs\n`]);
+  assert.equal(merged, `${start}Results\n=======\nmine\ntheirs\n`);
+});
+
+Deno.test("two new ADRs get two numbers, also when the clones reworded another one differently", () => {
+  const adr = (number, id, title) => `### [ADR-00${number}] ${title} <!-- id:adr-${id} -->\n- **Decision**: ${id}\n\n`;
+  const merged = mergeBoth("decisions.md", [
+    adr(1, "a", "Old"),
+    adr(1, "a", "Mine") + adr(2, "b", "Second"),
+    adr(1, "a", "Theirs") + adr(2, "c", "Third"),
+  ]);
+  assert.deepEqual(merged.match(/(?<=^### .)ADR-\d+\] \w+/gm), ["ADR-001] Mine", "ADR-002] Second", "ADR-003] Third"]);
+  assert.match(merged, /Edited at the same time to: .*Theirs/);
+});

@@ -1,5 +1,6 @@
 import {
   type MergedText,
+  type MergeOptions,
   type MergeRules,
   mergeTrees,
   pick,
@@ -33,9 +34,9 @@ const RULES: MergeRules = {
 };
 
 /** Merges decisions.md by id. Where both sides used one number, their record gets the next free one. */
-export function mergeDecisions(sides: Three<string>, path: string, keepDeleted: boolean): MergedText {
+export function mergeDecisions(sides: Three<string>, path: string, options: MergeOptions): MergedText {
   const files = sides.map((text) => withoutRepeatedAdrs(parseDecisions(text, path), path));
-  const merged = mergeTrees(files.map(decisionsTree) as Three<TreeNode>, { ...RULES, keepDeleted });
+  const merged = mergeTrees(files.map(decisionsTree) as Three<TreeNode>, { ...RULES, ...options });
   if (merged.conflicts.length > 0) return merged;
   const file = parseDecisions(merged.text, path);
   const ours = new Set(files[1]!.adrs.map(({ id, label }) => id + label));

@@ -1,4 +1,11 @@
-import { type MergedText, type MergeRules, mergeTrees, type Three, type TreeNode } from "../../markdown/merge_tree.ts";
+import {
+  type MergedText,
+  type MergeOptions,
+  type MergeRules,
+  mergeTrees,
+  type Three,
+  type TreeNode,
+} from "../../markdown/merge_tree.ts";
 import { type RecordSpan, treeOf } from "../../markdown/tree.ts";
 import { blockerItems, isPlaceholder, readBlockers } from "../format/blockers.ts";
 import { instantOf, noteLines } from "../format/handover.ts";
@@ -65,8 +72,8 @@ const RULES: MergeRules = {
 };
 
 /** Merges state.md by id: both sides' additions, ticks and edits survive, and the later handover shows. */
-export function mergeState(sides: Three<string>, path: string, keepDeleted: boolean): MergedText {
-  const merged = mergeTrees(sides.map((text) => stateTree(text, path)) as Three<TreeNode>, { ...RULES, keepDeleted });
+export function mergeState(sides: Three<string>, path: string, options: MergeOptions): MergedText {
+  const merged = mergeTrees(sides.map((text) => stateTree(text, path)) as Three<TreeNode>, { ...RULES, ...options });
   if (merged.conflicts.length > 0) return merged;
   // One side may have gone back to "none" while the other added a blocker.
   const file = parseState(merged.text, path);
