@@ -1,6 +1,6 @@
 // What state.md says, and what each event does to that.
 
-import { mergeLists } from "../markdown/merge_tree.ts";
+import { mergeLists } from "../markdown/three_way.ts";
 import type { BoardEvent, KnownItems, TaskUpdate } from "./events.ts";
 import { readBlockers } from "./format/blockers.ts";
 import { type Handover, readHandover } from "./format/handover.ts";

@@ -1,16 +1,15 @@
-// A three-way merge of a file seen as a tree of lines. Records (tasks, ADRs) are matched by key, wherever they stand;
+// A three-way merge of a file seen as a tree of lines. Records (tasks, ADRs) are matched by key, wherever they are;
 // all other lines are matched by their text. What neither side touched keeps its bytes.
 
-import { diff3Merge, diffComm } from "node-diff3";
-
-export type Three<T> = [base: T, ours: T, theirs: T];
+import { type Conflict, isProse, mergeTokens, proseToken } from "./merge_tokens.ts";
+import { mapThree, pick, type Three } from "./three_way.ts";
 
 export type Choice = [ours: string, theirs: string];
 
 export interface TreeNode {
   /** Set for a record. */
   key?: string;
-  /** What stands between the previous node and this one: line breaks, blank lines. */
+  /** The text between the previous node and this one: line breaks, blank lines. */
   lead: string;
   indent: string;
   text: string;
@@ -41,28 +40,33 @@ export interface MergedText {
   conflicts: string[];
 }
 
-/** The side that changed; undefined if both did, differently. */
-export function pick<T>([base, ours, theirs]: Three<T>): T | undefined {
-  return ours === theirs || theirs === base ? ours : ours === base ? theirs : undefined;
+/** Where a line starts: the line breaks before it, and its indentation. */
+type Layout = Pick<TreeNode, "lead" | "indent">;
+
+function tokenOf(node: TreeNode): string {
+  return node.key ?? proseToken(node.text);
 }
 
-/** Keeps what either side added, and drops what either removed. */
-export function mergeLists([base, ours, theirs]: Three<string[]>): string[] {
-  const all = [...new Set([...ours, ...theirs])];
-  return all.filter((item) => !base.includes(item) || (ours.includes(item) && theirs.includes(item)));
+/** The key of the record above a node; null at the top. */
+function parentKeyOf(node: TreeNode): string | null {
+  return node.parent?.key ?? null;
 }
 
-const PROSE = "\n";
-const tokenOf = (node: TreeNode) => node.key ?? PROSE + node.text;
-const widthOf = (indent: string) => indent.replaceAll("\t", "    ").length;
-const isProse = (token: string) => token.startsWith(PROSE);
+function recordsBelow(node: TreeNode): TreeNode[] {
+  return node.children.flatMap((child) => child.key ? [child, ...recordsBelow(child)] : []);
+}
+
+function widthOf(indent: string): number {
+  return indent.replaceAll("\t", "    ").length;
+}
 
 /** Each root's text is whatever follows the file's last line. Line breaks are "\n" throughout. */
 export function mergeTrees(roots: Three<TreeNode>, rules: MergeRules): MergedText {
+  const [, ours, theirs] = roots;
   const merger = new Merger(roots, rules);
   const body = merger.children(null, roots, "");
-  const lead = (roots[1].children[0] ?? roots[2].children[0])?.lead ?? "";
-  const tail = pick(roots.map(({ text }) => text) as Three<string>) ?? roots[1].text;
+  const lead = (ours.children[0] ?? theirs.children[0])?.lead ?? "";
+  const tail = pick(mapThree(roots, ({ text }) => text)) ?? ours.text;
   return { text: body.replace(/^\s*\n/, lead) + tail, conflicts: merger.conflicts };
 }
 
@@ -73,158 +77,138 @@ class Merger {
   private readonly parentKeys = new Map<string, string | null>();
 
   constructor(roots: Three<TreeNode>, private readonly rules: MergeRules) {
-    const below = (node: TreeNode): TreeNode[] =>
-      node.children.flatMap((child) => child.key ? [child, ...below(child)] : []);
-    this.records = roots.map((root) => new Map(below(root).map((node) => [node.key!, node]))) as Three<
-      Map<string, TreeNode>
-    >;
-    for (const key of new Set([...this.records[1].keys(), ...this.records[2].keys()])) {
+    this.records = mapThree(roots, (root) => new Map(recordsBelow(root).map((node) => [node.key!, node])));
+    const [, ours, theirs] = this.records;
+    for (const key of new Set([...ours.keys(), ...theirs.keys()])) {
       if (this.survives(key)) this.keep(key);
     }
   }
 
   private versions(key: string): Three<TreeNode | undefined> {
-    return this.records.map((records) => records.get(key)) as Three<TreeNode | undefined>;
+    return mapThree(this.records, (records) => records.get(key));
   }
 
+  /** A record that one side deleted survives only if the other side changed it or the prose under it. */
   private survives(key: string): boolean {
     const [base, ours, theirs] = this.versions(key);
     if (!base || (ours && theirs) || this.rules.keepDeleted) return true;
-    const left = (ours ?? theirs)!;
-    const notes = (node: TreeNode) => node.children.map(tokenOf).filter(isProse).join();
-    return notes(left) !== notes(base) ||
-      (left.text !== base.text && (this.rules.changed?.(key, base.text, left.text) ?? true));
+    const remaining = (ours ?? theirs)!;
+    const proseUnder = (node: TreeNode): string => node.children.map(tokenOf).filter(isProse).join();
+    if (proseUnder(remaining) !== proseUnder(base)) return true;
+    if (remaining.text === base.text) return false;
+    return this.rules.changed?.(key, base.text, remaining.text) ?? true;
   }
 
   /** A record that stays keeps the records above it, even if one side deleted them. */
   private keep(key: string): void {
     if (this.parentKeys.has(key)) return;
-    const [base, ours, theirs] = this.versions(key).map((node) => node && (node.parent?.key ?? null));
+    // Each is undefined for a side that lacks the record.
+    const [base, ours, theirs] = mapThree(this.versions(key), (node) => node && parentKeyOf(node));
     let parentKey = ours === undefined || (theirs !== undefined && ours === base) ? theirs! : ours;
     // Each side may have moved one record under the other.
-    for (let above = parentKey; above; above = this.parentKeys.get(above) ?? null) if (above === key) parentKey = null;
+    for (let above = parentKey; above; above = this.parentKeys.get(above) ?? null) {
+      if (above === key) parentKey = null;
+    }
     this.parentKeys.set(key, parentKey);
     if (parentKey !== null) this.keep(parentKey);
   }
 
-  /** The merged lines under one record, or under the root. */
-  children(parent: string | null, parents: Three<TreeNode | undefined>, indent: string): string {
-    const lists = parents.map((node) =>
-      (node?.children ?? []).filter(({ key }) => !key || this.parentKeys.get(key) === parent)
-    );
-    const [base, ours, theirs] = lists.map((nodes) => nodes.map(tokenOf)) as Three<string[]>;
-    const [inOurs, inTheirs] = [new Set(ours), new Set(theirs)];
+  /** The order of the merged lines under a parent. `lists` has each side's lines. A record may be named twice. */
+  private order(parent: string | null, lists: Three<TreeNode[]>, isOnBothSides: boolean): (string | Conflict)[] {
+    const [base, ours, theirs] = mapThree(lists, (nodes) => nodes.map(tokenOf));
+    const onBothSides = new Set(ours).intersection(new Set(theirs));
     // A record that stays although one side dropped it must look like the other side's addition.
-    const shared = base.filter((token) => isProse(token) || (inOurs.has(token) && inTheirs.has(token)));
-    const merged = parents[1] && parents[2] ? mergeTokens([shared, ours, theirs]) : [...ours, ...theirs];
-    const topLevel = parent === null
-      ? [...this.parentKeys].filter(([, parentKey]) => parentKey === null).map(([key]) => key)
-      : [];
-    const prose = lists.map((nodes) => Map.groupBy(nodes, tokenOf));
-    const written = new Set<string>();
-    let [text, previous]: [string, string?] = [""];
-    for (const token of [...merged, ...topLevel]) {
+    const shared = base.filter((token) => isProse(token) || onBothSides.has(token));
+    const merged = isOnBothSides ? mergeTokens([shared, ours, theirs]) : [...ours, ...theirs];
+    if (parent !== null) return merged;
+    // A record that `keep` moved to the top is in neither side's list.
+    const topLevel = [...this.parentKeys].filter(([, parentKey]) => parentKey === null).map(([key]) => key);
+    return [...merged, ...topLevel];
+  }
+
+  /** The merged text under one record, or under the root. `indent` is that record's. */
+  children(parent: string | null, parents: Three<TreeNode | undefined>, indent: string): string {
+    const belongsHere = ({ key }: TreeNode): boolean => !key || this.parentKeys.get(key) === parent;
+    const lists = mapThree(parents, (node) => node?.children.filter(belongsHere) ?? []);
+    // For each side, the lines of prose that have yet to be written. Several may have the same text.
+    const unwritten = mapThree(lists, (nodes) => Map.groupBy(nodes, tokenOf));
+    const anyLineWith = (token: string): TreeNode => lists.flat().find((node) => tokenOf(node) === token)!;
+
+    const writtenRecords = new Set<string>();
+    let siblingIndent: string | undefined;
+    let text = "";
+    for (const token of this.order(parent, lists, Boolean(parents[1] && parents[2]))) {
       if (typeof token !== "string") {
-        // Each line keeps its indentation, or it would end the record that it stands under.
-        const sides = token.map((lines, side) =>
-          lines.map((line) => {
-            const node = prose[side + 1]!.get(line)![0] ?? lists.flat().find((node) => tokenOf(node) === line)!;
-            const [lead, own] = layoutOf([], node, indent);
-            return { lead, text: own + node.text };
-          })
-        );
-        const linesOf = sides.map((lines) =>
-          lines.map(({ lead, text }, index) => index === 0 ? text : lead.replace(/^\n/, "") + text)
-        );
-        text += sides[0]![0]!.lead.slice(0, -1) + this.conflict(parent ?? "text", linesOf);
+        const ours = token.ours.map((line) => unwritten[1].get(line)![0] ?? anyLineWith(line));
+        const theirs = token.theirs.map((line) => unwritten[2].get(line)![0] ?? anyLineWith(line));
+        const { lead } = layoutUnder(indent, ours[0]!);
+        text += this.conflict(parent ?? "text", lead, linesUnder(indent, ours), linesUnder(indent, theirs));
       } else if (isProse(token)) {
-        const versions = prose.map((nodes) => nodes.get(token)?.shift());
-        const known = versions.find(Boolean) ?? lists.flat().find((node) => tokenOf(node) === token)!;
-        text += layoutOf(versions, known, indent).join("") + token.slice(1);
-        previous = undefined;
-      } else if (!written.has(token)) {
-        written.add(token);
-        const versions = this.versions(token);
-        const placed = versions.map((node) => (node?.parent?.key ?? null) === parent ? node : undefined);
-        const [lead, own] = layoutOf(placed, (versions[1] ?? versions[2])!, indent);
+        const versions = mapThree(unwritten, (lines) => lines.get(token)?.shift());
+        const line = laidOutVersion(versions) ?? versions[0] ?? anyLineWith(token);
+        const layout = layoutUnder(indent, line);
+        text += layout.lead + layout.indent + line.text;
+        siblingIndent = undefined;
+      } else if (!writtenRecords.has(token)) {
+        writtenRecords.add(token);
+        const layout = this.layoutOfRecord(token, parent, indent);
         // Siblings from different sides may be indented differently, and one must not end up nested in the other.
-        previous = previous !== undefined && widthOf(own) > widthOf(previous) + 1 ? previous : own;
-        text += this.record(token, lead, previous);
+        if (siblingIndent === undefined || widthOf(layout.indent) <= widthOf(siblingIndent) + 1) {
+          siblingIndent = layout.indent;
+        }
+        text += this.record(token, { lead: layout.lead, indent: siblingIndent });
       }
     }
     return text;
   }
 
-  private record(key: string, lead: string, indent: string): string {
+  private layoutOfRecord(key: string, parent: string | null, parentIndent: string): Layout {
     const versions = this.versions(key);
-    const [base, ours = versions[2]!, theirs = ours] = versions;
-    const text = pick([base?.text, ours.text, theirs.text]) ??
-      this.rules.combine(key, [base?.text, ours.text, theirs.text]) ?? [ours.text, theirs.text];
-    const own = typeof text === "string"
-      ? lead + indent + text
-      : lead.slice(0, -1) + this.conflict(key, text.map((side) => [indent + side]));
+    const underParent = mapThree(versions, (node) => node && parentKeyOf(node) === parent ? node : undefined);
+    return layoutUnder(parentIndent, laidOutVersion(underParent) ?? (versions[1] ?? versions[2])!);
+  }
+
+  /** The merged text of a record and of everything under it. */
+  private record(key: string, { lead, indent }: Layout): string {
+    const versions = this.versions(key);
+    const base = versions[0]?.text;
+    const ours = (versions[1] ?? versions[2])!.text;
+    const theirs = versions[2]?.text ?? ours;
+    const merged = pick([base, ours, theirs]) ?? this.rules.combine(key, [base, ours, theirs]) ?? [ours, theirs];
+    const own = typeof merged === "string"
+      ? lead + indent + merged
+      : this.conflict(key, lead, [indent + merged[0]], [indent + merged[1]]);
     return own + this.children(key, versions, indent);
   }
 
-  private conflict(what: string, [ours, theirs]: string[][]): string {
-    if (this.rules.resolve) return ["", ...this.rules.resolve(ours!, theirs!)].join("\n");
+  private conflict(what: string, lead: string, ours: string[], theirs: string[]): string {
+    if (this.rules.resolve) return lead + this.rules.resolve(ours, theirs).join("\n");
     this.conflicts.push(what);
-    return ["", "<<<<<<< ours", ...ours!, "=======", ...theirs!, ">>>>>>> theirs"].join("\n");
+    return lead + ["<<<<<<< ours", ...ours, "=======", ...theirs, ">>>>>>> theirs"].join("\n");
   }
 }
 
-/** The lead and indentation of a line that now stands under `above`, from the side that changed them. */
-function layoutOf(
-  versions: (TreeNode | undefined)[],
-  fallback: TreeNode,
-  above: string,
-): [lead: string, indent: string] {
-  const [base, ours, theirs] = versions;
-  const untouched = ours?.lead === base?.lead && ours?.indent === base?.indent;
-  const { lead, indent, parent } = (untouched ? theirs ?? ours : ours ?? theirs) ?? fallback;
-  const step = indent.startsWith(parent!.indent) ? indent.slice(parent!.indent.length) : "  ";
-  return [lead || "\n", above === parent!.indent ? indent : above + step];
+/** The version of a line whose layout to use: ours, unless only theirs may have changed it. */
+function laidOutVersion([base, ours, theirs]: Three<TreeNode | undefined>): TreeNode | undefined {
+  const isOursAsBase = ours?.lead === base?.lead && ours?.indent === base?.indent;
+  return isOursAsBase ? theirs ?? ours : ours ?? theirs;
 }
 
-/** A pair of lists stands for lines that both sides rewrote. */
-function mergeTokens(sides: Three<string[]>): (string | string[][])[] {
-  // The diff is quadratic, and most of a long file is untouched at both ends.
-  const shortest = Math.min(...sides.map(({ length }) => length));
-  const agree = (at: number) => sides.every((side) => side.at(at) === sides[0].at(at));
-  let [start, end] = [0, 0];
-  while (start < shortest && agree(start)) start++;
-  while (start + end < shortest && agree(-1 - end)) end++;
-  const [base, ours, theirs] = sides.map((side) => side.slice(start, side.length - end)) as Three<string[]>;
-  const middle = diff3Merge(ours, base, theirs).flatMap(({ ok, conflict }) =>
-    conflict ? settle([conflict.o, conflict.a, conflict.b]) : ok ?? []
-  );
-  return [...sides[1].slice(0, start), ...middle, ...sides[1].slice(sides[1].length - end)];
+/** The layout of a line whose parent now has the indentation `above`. */
+function layoutUnder(above: string, { lead, indent, parent }: TreeNode): Layout {
+  const old = parent!.indent;
+  const step = indent.startsWith(old) ? indent.slice(old.length) : "  ";
+  return { lead: lead || "\n", indent: above === old ? indent : above + step };
 }
 
-/** What two sides added at one place. A section that one of them started must not swallow the other's lines. */
-function joinAdditions(ours: string[], theirs: string[]): string[] {
-  const split = (tokens: string[]): [before: string[], fromHeading: string[]] => {
-    const heading = tokens.findIndex((token) => isProse(token) && /^#+\s/.test(token.slice(PROSE.length)));
-    return heading === -1 ? [tokens, []] : [tokens.slice(0, heading), tokens.slice(heading)];
-  };
-  const [[ourLines, ourSections], [theirLines, theirSections]] = [split(ours), split(theirs)];
-  return [...ourLines, ...theirLines, ...ourSections, ...theirSections];
-}
-
-/** Both sides changed the same stretch. That is a conflict only where they rewrote the same line of prose. */
-function settle([base, ours, theirs]: Three<string[]>): (string | string[][])[] {
-  if (base.length === ours.length && base.length === theirs.length) {
-    const lines = base.map((line, index) => pick([line, ours[index]!, theirs[index]!]));
-    if ([...base, ...ours, ...theirs].every(isProse) && !lines.includes(undefined)) return lines as string[];
-  }
-  const [inBase, inOurs, inTheirs] = [new Set(base), new Set(ours), new Set(theirs)];
-  const added = (side: string[]) => side.filter((token) => isProse(token) && !inBase.has(token)).join("");
-  const bothRemoved = base.some((token) => isProse(token) && !inOurs.has(token) && !inTheirs.has(token));
-  const union = diffComm(ours, theirs).flatMap(({ common, buffer1 = [], buffer2 = [] }) =>
-    common ?? joinAdditions(buffer1, buffer2)
-  );
-  if (bothRemoved && added(ours) && added(theirs) && added(ours) !== added(theirs)) {
-    return [[ours.filter(isProse), theirs.filter(isProse)], ...union.filter((token) => !isProse(token))];
-  }
-  return union.filter((token) => !isProse(token) || !inBase.has(token) || (inOurs.has(token) && inTheirs.has(token)));
+/**
+ * One side of a conflict, with the blank lines inside it. Each line keeps its indentation, or it would end the record
+ * above it.
+ */
+function linesUnder(above: string, nodes: TreeNode[]): string[] {
+  return nodes.map((node, index) => {
+    const { lead, indent } = layoutUnder(above, node);
+    const blankLines = index === 0 ? "" : lead.replace(/^\n/, "");
+    return blankLines + indent + node.text;
+  });
 }

@@ -51,42 +51,61 @@ export function scan(text: string, path: string): Document {
   const document = { text, lines, eol: lineEndOf(text) };
   const unclosed = new Set<string>();
   let inList = false;
-  for (let index = hide(lines, 0, frontMatterEnd(document)); index < lines.length;) {
+  let index = frontMatterEnd(document);
+  hide(lines, 0, index);
+  while (index < lines.length) {
     const line = lines[index]!;
     // Under a list item, nothing can be a heading of the file, and a fence or comment ends with the item.
     const nested: boolean = inList && line.indent >= 2;
     const first = text[line.textStart]!;
-    const blockEnd = first === "`" || first === "~" || first === "<"
-      ? hiddenBlockEnd(document, index, nested, unclosed)
-      : 0;
+    const mayOpenBlock = first === "`" || first === "~" || first === "<";
+    const blockEnd = mayOpenBlock ? hiddenBlockEnd(document, index, nested, unclosed) : 0;
     if (blockEnd > 0) {
-      index = hide(lines, index, blockEnd);
+      hide(lines, index, blockEnd);
+      index = blockEnd;
       continue;
     }
     if (first === "<" && text.startsWith("<<<<<<<", line.start)) refuseConflict(document, index, path);
     classify(text, line, nested);
     inList = line.kind === "item" || nested;
-    index = line.kind === "text" && !nested && isUnderlined(document, index)
-      ? hide(lines, index + 1, index + 2)
-      : index + 1;
+    const underline = line.kind === "text" && !nested ? underlineOf(document, index) : undefined;
+    if (underline) {
+      line.kind = "heading";
+      line.level = text[underline.start] === "=" ? 1 : 2;
+      underline.kind = "hidden";
+    }
+    index += underline ? 2 : 1;
   }
   return document;
 }
 
+const TAB = 9;
+const SPACE = 32;
+const NO_BREAK_SPACE = 0xa0;
+const IDEOGRAPHIC_SPACE = 0x3000;
+
+/** The lines that are not blank. A line ends in LF, CRLF or CR. */
 function splitLines(text: string): Line[] {
   const lines: Line[] = [];
-  const next = (mark: string, from: number) => (text.indexOf(mark, from) + 1 || text.length + 1) - 1;
-  let [feed, carriage] = [-1, -1];
-  for (let start = text[0] === "\ufeff" ? 1 : 0, number = 1; start < text.length; number++) {
+  function next(mark: string, from: number): number {
+    const index = text.indexOf(mark, from);
+    return index === -1 ? text.length : index;
+  }
+  // The next LF and the next CR. Each is remembered, or a file without one would be searched to its end for each line.
+  let feed = -1;
+  let carriage = -1;
+  let start = text[0] === "\ufeff" ? 1 : 0;
+  for (let number = 1; start < text.length; number++) {
     if (feed < start) feed = next("\n", start);
     if (carriage < start) carriage = next("\r", start);
     const end = Math.min(feed, carriage);
-    let [textStart, indent] = [start, 0];
+    let textStart = start;
+    let indent = 0;
     for (; textStart < end; textStart++) {
       const code = text.charCodeAt(textStart);
-      if (code === 32 || code === 0xa0) indent++;
-      else if (code === 0x3000) indent += 2;
-      else if (code === 9) indent += 4 - indent % 4;
+      if (code === SPACE || code === NO_BREAK_SPACE) indent++;
+      else if (code === IDEOGRAPHIC_SPACE) indent += 2;
+      else if (code === TAB) indent += 4 - indent % 4;
       else break;
     }
     if (textStart < end) lines.push({ kind: "text", number, start, textStart, end, indent, level: 0 });
@@ -105,23 +124,21 @@ function classify(text: string, line: Line, nested: boolean): void {
   else if (matchAt(ITEM, text, at)) line.kind = "item";
 }
 
-/** Makes a heading of a one-line paragraph with `===` or `---` under it. */
-function isUnderlined({ text, lines }: Document, index: number): boolean {
-  const [before, line, after] = [lines[index - 1], lines[index]!, lines[index + 1]];
-  if (after?.number !== line.number + 1 || (before?.number === line.number - 1 && before.kind !== "hidden")) {
-    return false;
-  }
-  if (!matchAt(UNDERLINE, text, after.start)) return false;
-  line.kind = "heading";
-  line.level = text[after.start] === "=" ? 1 : 2;
-  return true;
+/** The line of `===` or `---` that makes a heading of a one-line paragraph. */
+function underlineOf({ text, lines }: Document, index: number): Line | undefined {
+  const { number } = lines[index]!;
+  const before = lines[index - 1];
+  const after = lines[index + 1];
+  const continuesParagraph = before?.number === number - 1 && before.kind !== "hidden";
+  if (continuesParagraph || after?.number !== number + 1) return undefined;
+  return matchAt(UNDERLINE, text, after.start) ? after : undefined;
 }
 
-function hide(lines: Line[], from: number, to: number): number {
+function hide(lines: Line[], from: number, to: number): void {
   for (let index = from; index < to; index++) lines[index]!.kind = "hidden";
-  return to;
 }
 
+/** The index after the front matter, or 0. */
 function frontMatterEnd(document: Document): number {
   const { text, lines } = document;
   // A file may also open with a plain rule, so a key must follow.

@@ -24,14 +24,16 @@ export function findSections<Kind extends string>(document: Document, keywords: 
     const title = titleOf(document, heading);
     const words = title.normalize("NFKC").replace(/^[^\p{L}]+|(?<=\p{L})[^\p{L}]+$/gu, "");
     const kind = (Object.keys(keywords) as Kind[]).find((kind) => keywords[kind].test(words));
-    // A top-level heading is usually the file's title, so there a keyword counts only when it stands alone.
+    // A top-level heading is usually the file's title, so there a keyword counts only if it is the whole heading.
     const bare = kind !== undefined && words.replace(keywords[kind], "").length === 0 && !/\d$/.test(title);
-    if (open && heading.level > open.heading.level && !(bare && open.heading.level === 1)) continue;
+    const isSubheading = open && heading.level > open.heading.level && !(bare && open.heading.level === 1);
+    if (isSubheading) continue;
     if (open) open.to = index;
     open = undefined;
     if (kind === undefined || (heading.level === 1 && !bare)) continue;
     const underlined = document.text[heading.textStart] !== "#";
-    sections.push(open = { kind, title, heading, from: index + (underlined ? 2 : 1), to: lines.length });
+    open = { kind, title, heading, from: index + (underlined ? 2 : 1), to: lines.length };
+    sections.push(open);
   }
   return sections;
 }
@@ -46,7 +48,10 @@ export function contentEnd({ lines }: Document, { from, to }: Section): number {
 
 /** The index after the list item at `index` and everything indented under it. */
 export function itemEnd({ lines }: Document, index: number, limit = lines.length): number {
+  const { indent } = lines[index]!;
+  // An item that is indented by just one column more is still a sibling.
+  const isUnder = (line: Line): boolean => line.indent > indent + (line.kind === "item" ? 1 : 0);
   let end = index + 1;
-  while (end < limit && lines[end]!.indent > lines[index]!.indent + (lines[end]!.kind === "item" ? 1 : 0)) end++;
+  while (end < limit && isUnder(lines[end]!)) end++;
   return end;
 }

@@ -16,7 +16,10 @@ export interface RecordSpan {
 export function treeOf({ text, lines }: Document, records: ReadonlyMap<number, RecordSpan>): TreeNode {
   const root: TreeNode = { lead: "", indent: "", text: text.slice(lines.at(-1)?.end ?? 0), children: [] };
   const open = [{ node: root, end: Infinity }];
-  for (let index = 0, done = 0; index < lines.length;) {
+  let index = 0;
+  // The offset up to which the text is in the tree.
+  let done = 0;
+  while (index < lines.length) {
     if (records.get(index + 1)?.leadLines) index++;
     while (index >= open.at(-1)!.end) open.pop();
     const { node: parent } = open.at(-1)!;
@@ -25,14 +28,7 @@ export function treeOf({ text, lines }: Document, records: ReadonlyMap<number, R
     const indent = text.slice(start, textStart);
     const lead = text.slice(done, start);
     done = lines[textEnd - 1]!.end;
-    const node = {
-      key,
-      lead,
-      indent,
-      text: text.slice(textStart, done),
-      parent,
-      children: [],
-    };
+    const node = { key, lead, indent, text: text.slice(textStart, done), parent, children: [] };
     parent.children.push(node);
     open.push({ node, end });
     index = textEnd;

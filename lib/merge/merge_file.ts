@@ -4,7 +4,8 @@ import { lineEndOf } from "../base/text.ts";
 import { mergeDecisions } from "../board/merge/merge_decisions.ts";
 import { mergeState } from "../board/merge/merge_state.ts";
 import { splitConflicts } from "../markdown/conflict_markers.ts";
-import { type MergedText, type MergeOptions, pick, type Three } from "../markdown/merge_tree.ts";
+import type { MergedText, MergeOptions } from "../markdown/merge_tree.ts";
+import { mapThree, pick, type Three } from "../markdown/three_way.ts";
 import { mergeThread } from "../threads/merge.ts";
 import { isThreadName } from "../threads/topic.ts";
 
@@ -21,18 +22,19 @@ export function mergeFile(path: string, [base, ours, theirs]: Three<string>, opt
   if (onlyChange !== undefined) return { text: onlyChange, conflicts: [] };
 
   // The merge works on plain text. The byte order mark and the line ends are merged apart from it.
-  const plain = sides.map((text) => text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")) as Three<string>;
+  const plain = mapThree(sides, (text) => text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
   const merge = board === "state" ? mergeState : mergeDecisions;
   const { text, conflicts } = merge(plain, path, options);
-  const merged = (read: (text: string) => string): string => pick(sides.map(read) as Three<string>) ?? read(ours);
+  const merged = (read: (text: string) => string): string => pick(mapThree(sides, read)) ?? read(ours);
   const bom = merged((side) => side.startsWith("\ufeff") ? "\ufeff" : "");
   return { text: bom + text.replaceAll("\n", merged(lineEndOf)), conflicts };
 }
 
 /** After criss-cross merges git makes the ancestor by merging several, and leaves their conflict markers in it. */
 function withoutMarkers(path: string, ancestor: string): string {
-  const sides = splitConflicts(ancestor)?.map((side) => withoutMarkers(path, side)) as Three<string> | undefined;
-  if (!sides) return ancestor;
+  const marked = splitConflicts(ancestor);
+  if (!marked) return ancestor;
+  const sides = mapThree(marked, (side) => withoutMarkers(path, side));
   const { text, conflicts } = mergeFile(path, sides, { keepDeleted: true });
   return conflicts.length === 0 ? text : sides[0];
 }

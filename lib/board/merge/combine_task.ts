@@ -1,4 +1,5 @@
-import { type Choice, mergeLists, pick, type Three } from "../../markdown/merge_tree.ts";
+import type { Choice } from "../../markdown/merge_tree.ts";
+import { mergeLists, pick, type Three } from "../../markdown/three_way.ts";
 import { NO_FIELDS, splitLabels } from "../format/task_comments.ts";
 import { editedTaskLine, fieldsOfLine, type TaskFields, type TaskLine } from "../format/task_line.ts";
 

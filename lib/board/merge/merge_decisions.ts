@@ -3,10 +3,9 @@ import {
   type MergeOptions,
   type MergeRules,
   mergeTrees,
-  pick,
-  type Three,
   type TreeNode,
 } from "../../markdown/merge_tree.ts";
+import { pick, type Three } from "../../markdown/three_way.ts";
 import { applySplices, type Splice } from "../../markdown/splice.ts";
 import { treeOf } from "../../markdown/tree.ts";
 import { type DecisionsFile, ID_COMMENT, labelFor, nextNumber, parseDecisions } from "../format/decisions_file.ts";

@@ -3,9 +3,9 @@ import {
   type MergeOptions,
   type MergeRules,
   mergeTrees,
-  type Three,
   type TreeNode,
 } from "../../markdown/merge_tree.ts";
+import type { Three } from "../../markdown/three_way.ts";
 import { type RecordSpan, treeOf } from "../../markdown/tree.ts";
 import { blockerItems, isPlaceholder, readBlockers } from "../format/blockers.ts";
 import { instantOf, noteLines } from "../format/handover.ts";
