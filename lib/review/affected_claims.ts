@@ -22,7 +22,8 @@ export async function withClaims(findings: StoredFinding[], session: Session): P
   for (const { anchor: _, ...finding } of findings) {
     const { path, line } = finding;
     const source = await present.once(`reviewed ${path}`, async () => {
-      return await cachedUnits(present.root, path, await present.hash(path) ?? "");
+      const hash = await present.hash(path);
+      return cachedUnits(present.root, path, hash ?? "");
     });
     const unit = source && line ? unitsAtLine(source, line).at(-1)?.name ?? REST : undefined;
     const claims = await present.once(
@@ -31,7 +32,10 @@ export async function withClaims(findings: StoredFinding[], session: Session): P
     );
     withTheirClaims.push({ ...finding, ...unit && { unit }, claims: claims.map(({ id, text }) => ({ id, text })) });
   }
-  const rank = ({ severity, claims }: FindingWithClaims) =>
-    2 * SEVERITIES.indexOf(severity) + (claims.length > 0 ? 0 : 1);
-  return withTheirClaims.sort((a, b) => rank(a) - rank(b));
+  return withTheirClaims.sort((a, b) => rankOf(a) - rankOf(b));
+}
+
+/** By severity, and within one severity those that affect a claim first. */
+function rankOf({ severity, claims }: FindingWithClaims): number {
+  return 2 * SEVERITIES.indexOf(severity) + (claims.length > 0 ? 0 : 1);
 }

@@ -3,7 +3,7 @@ import { didYouMean } from "../base/suggest.ts";
 import { plural } from "../base/text.ts";
 import { graphifyUses } from "../code/external/graphify.ts";
 import { type Caller, callersOf } from "../code/graph/callers.ts";
-import { CodeGraph, type Definition, keyOf } from "../code/graph/code_graph.ts";
+import { CodeGraph, type Definition, keyOf, type Use } from "../code/graph/code_graph.ts";
 import { loadGraph } from "../code/graph/load_graph.ts";
 import { isSource, languageOf } from "../code/language.ts";
 import { cachedUnits } from "../code/source_cache.ts";
@@ -21,7 +21,7 @@ import type { Overlap } from "../overlap/wording.ts";
 
 export interface Impact {
   path: string;
-  /** The qualified names that the caller's word stands for; none for the whole file. */
+  /** The qualified names that match the name which the caller gave; none for the whole file. */
   functions: string[];
   /** What other live agents have changed in the file and not merged. */
   overlaps: Overlap[];
@@ -53,19 +53,18 @@ export async function findImpact(
     : await graphifyUses(session.workspace, graph, session.signal);
   const others = external?.found ?? [];
   const otherUses = Map.groupBy(others, ({ to }) => keyOf(to));
-  const usesOf = (to: Definition) => [...graph.usesOf(to), ...otherUses.get(keyOf(to)) ?? []];
+  const usesOf = (to: Definition): Use[] => [...graph.usesOf(to), ...otherUses.get(keyOf(to)) ?? []];
 
   const own = graph.outlines.get(path)?.definitions.map(([name]) => name);
   const defined = own ?? [...new Set(others.filter(({ to }) => to.path === path).map(({ to }) => to.name))];
   const functions = input.function === undefined ? [] : namesMeant(input.function, defined, path);
   const edited = functions.length > 0 ? defined.filter((name) => isWithinAny(name, functions)) : [REST, ...defined];
-  const notes = [
-    ...external?.found ? ["graphify was used for the callers."] : [],
-    ...external?.failure ? [`graphify was not used: ${external.failure}`] : [],
-    ...unparsed.length > 0
-      ? [`Not searched, as they could not be parsed: ${plural(unparsed.length, "file")}, such as ${unparsed[0]}`]
-      : [],
-  ];
+  const notes = [];
+  if (external?.found) notes.push("graphify was used for the callers.");
+  if (external?.failure) notes.push(`graphify was not used: ${external.failure}`);
+  if (unparsed.length > 0) {
+    notes.push(`Not searched, as they could not be parsed: ${plural(unparsed.length, "file")}, such as ${unparsed[0]}`);
+  }
   const recorded = await recordedImpact(evidence, path, functions);
   cache.save();
   return {
@@ -80,7 +79,7 @@ export async function findImpact(
   };
 }
 
-/** A qualified name, or else every name that ends so: `score` stands for `Grader.score`. */
+/** A qualified name, or else every name that ends so: `score` matches `Grader.score`. */
 function namesMeant(typed: string, defined: string[], path: string): string[] {
   const word = typed.replace(/\(\)$|#\d+/g, "");
   const names = defined.includes(word) ? [word] : defined.filter((name) => name.endsWith(`.${word}`));
@@ -91,7 +90,7 @@ function namesMeant(typed: string, defined: string[], path: string): string[] {
 }
 
 /** A name without the `#2` that tells it from an earlier one. */
-const plainName = (name: string) => name.replace(/#\d+/g, "");
+const plainName = (name: string): string => name.replace(/#\d+/g, "");
 
 function isWithinAny(name: string, outers: string[]): boolean {
   const plain = plainName(name);
@@ -108,13 +107,17 @@ async function unitsOf(names: string[], path: string, evidence: Evidence): Promi
   return areFunctions ? units : [REST, ...units];
 }
 
-async function recordedImpact(evidence: Evidence, path: string, functions: string[]) {
+async function recordedImpact(
+  evidence: Evidence,
+  path: string,
+  functions: string[],
+): Promise<Pick<Impact, "claims" | "quotes" | "records" | "runs">> {
   const units = functions.length > 0 ? await unitsOf(functions, path, evidence) : undefined;
-  const [runs, claims] = [await runsUsing(evidence, path, units), await claimsUsing(evidence, path, units)];
+  const runs = await runsUsing(evidence, path, units);
+  const claims = await claimsUsing(evidence, path, units);
   const touched = new Set([...runs, ...claims].map(({ id }) => id));
-  const records = (await dependentsOf(evidence.session)).filter(({ rests_on }) =>
-    rests_on.some((id) => touched.has(id))
-  );
+  const dependents = await dependentsOf(evidence.session);
+  const records = dependents.filter(({ rests_on }) => rests_on.some((id) => touched.has(id)));
   return {
     claims: claims.map(({ id, text }) => ({ id, text })),
     quotes: await placesQuoting(evidence, claims.map(({ id }) => id)),

@@ -25,6 +25,9 @@ interface Request extends Scope {
   record: boolean;
 }
 
+/** The findings of one call, before the recorded ones are added. */
+type Fresh = Omit<Review, "findings"> & { found: StoredFinding[] };
+
 export async function gatherFindings(request: Request, session: Session): Promise<Review> {
   const anchors = new Anchors(session.workspace.root);
   const { found, ...facts } = request.findings?.length
@@ -61,7 +64,8 @@ async function recordFindings(found: StoredFinding[], session: Session): Promise
   ];
 }
 
-function reported(findings: Finding[], session: Session, anchors: Anchors) {
+/** The caller's own findings. Refuses one that names no line of a file. */
+function reported(findings: Finding[], session: Session, anchors: Anchors): Fresh {
   const by = session.actor.name;
   const found = findings.map((finding): StoredFinding => {
     const path = requireFile(session, finding.path);
@@ -72,31 +76,32 @@ function reported(findings: Finding[], session: Session, anchors: Anchors) {
       : "is too large to review, or a link leads it away";
     throw new CockpitError("refused", `${path} ${problem}`, "Name a line of the file as it is now");
   });
-  return { found, reviewers: [by], files: 0, notes: [] as string[] };
+  return { found, reviewers: [by], files: 0, notes: [] };
 }
 
-async function runReviewers({ base, all, builtin }: Request, session: Session, anchors: Anchors) {
+async function runReviewers({ base, all, builtin }: Request, session: Session, anchors: Anchors): Promise<Fresh> {
   const { findings, files, unparsed } = await reviewChanges(session.workspace, { base, all });
   const ocr = builtin ? undefined : await openCodeReview(session.workspace, base, session.signal);
-  const sign = (by: string) => ({ line, ...finding }: Finding): StoredFinding[] => {
+
+  /** The finding, tied to the text that it is about. None if its file cannot be read. */
+  function anchored({ line, ...finding }: Finding, by: string): StoredFinding[] {
     const path = findFile(session, `${session.workspace.root}/${finding.path}`);
     const anchor = path && anchors.at(path, finding.wide ? undefined : line);
+    if (anchor) return [{ ...finding, path, ...line && { line }, by, anchor }];
     // A model may name a line that is not there; what it says of the file still counts.
-    if (!anchor) return line === undefined ? [] : sign(by)(finding);
-    return [{ ...finding, path, ...line && { line }, by, anchor }];
-  };
+    return line === undefined ? [] : anchored(finding, by);
+  }
+  const own = findings.flatMap((finding) => anchored(finding, "built-in"));
+  const external = (ocr?.findings ?? []).flatMap((finding) => anchored(finding, "open-code-review"));
   // A model may say the same thing twice.
-  const external = new Map(ocr?.findings.flatMap(sign("open-code-review")).map((one) => [identityOf(one), one]));
-  return {
-    found: [...findings.flatMap(sign("built-in")), ...external.values()],
-    reviewers: ocr?.used ? ["built-in", "open-code-review"] : ["built-in"],
-    files,
-    notes: [
-      ...ocr?.used ? ["open-code-review was used too; it sent the changes to its model."] : [],
-      ...(ocr?.problems ?? []).map((problem) => `open-code-review ${problem}`),
-      ...unparsed.length > 0
-        ? [`Not reviewed, as they do not parse: ${plural(unparsed.length, "file")}, such as ${unparsed[0]}`]
-        : [],
-    ],
-  };
+  const distinct = new Map(external.map((finding) => [identityOf(finding), finding]));
+
+  const notes = [];
+  if (ocr?.used) notes.push("open-code-review was used too; it sent the changes to its model.");
+  for (const problem of ocr?.problems ?? []) notes.push(`open-code-review ${problem}`);
+  if (unparsed.length > 0) {
+    notes.push(`Not reviewed, as they do not parse: ${plural(unparsed.length, "file")}, such as ${unparsed[0]}`);
+  }
+  const reviewers = ocr?.used ? ["built-in", "open-code-review"] : ["built-in"];
+  return { found: [...own, ...distinct.values()], reviewers, files, notes };
 }

@@ -31,8 +31,8 @@ export const impact = defineOperation({
 
 function renderImpact(impact: Impact): string {
   const { path, functions, overlaps, claims, quotes, records, runs, callers, importers, graph, notes } = impact;
-  const short = (text: string) => clip(oneLine(text), 120);
-  const section = (title: string, lines: string[]) =>
+  const short = (text: string): string => clip(oneLine(text), 120);
+  const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
   const edited = functions.length > 0 ? `${functions.join(", ")} in ${path}` : path;
   const byCommand = [...Map.groupBy(runs, ({ command }) => command)].map(([command, repeats]) =>

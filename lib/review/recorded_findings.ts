@@ -35,7 +35,8 @@ export const findingLog: RecordKind<Record<string, StoredFinding>, "review.recor
     for (const finding of data.findings) findings[identityOf(finding)] ??= finding;
   },
   describe({ data: { findings: [first, ...others] } }) {
-    return first ? showFinding(first) + (others.length > 0 ? `, and ${others.length} more` : "") : "";
+    if (!first) return "";
+    return showFinding(first) + (others.length > 0 ? `, and ${others.length} more` : "");
   },
 };
 

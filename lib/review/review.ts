@@ -64,10 +64,13 @@ function renderReview({ findings, files, notes }: Review): string {
     ...claims.slice(0, CLAIMS_SHOWN_MAX).map(({ id, text }) => `  bears on ${id}: ${clip(oneLine(text), 100)}`),
     ...claims.length > CLAIMS_SHOWN_MAX ? [`  and on ${plural(claims.length - CLAIMS_SHOWN_MAX, "more claim")}`] : [],
   ]);
-  const ending = findings.length > 0
-    ? "A finding ends when its code changes. To accept a line as it is, add the comment `review: ok`."
-    : files > 0
-    ? `No findings in ${plural(files, "source file")}.`
-    : "There is no source to review. Unchanged lines count only with `all`.";
-  return [...lines, ending, ...notes].join("\n");
+  return [...lines, closingLine(findings.length, files), ...notes].join("\n");
+}
+
+function closingLine(findings: number, files: number): string {
+  if (findings > 0) {
+    return "A finding ends when its code changes. To accept a line as it is, add the comment `review: ok`.";
+  }
+  if (files > 0) return `No findings in ${plural(files, "source file")}.`;
+  return "There is no source to review. Unchanged lines count only with `all`.";
 }

@@ -6,7 +6,18 @@ import { readText } from "../store/text_file.ts";
 /** Where Understand-Anything leaves its description of a repository. With both folders, it keeps the first up to date. */
 const GRAPH_FILES = [".understand-anything/knowledge-graph.json", ".ua/knowledge-graph.json"];
 
-function parseGraph(text: string, path: string) {
+interface Graph {
+  nodes?: { id: string; filePath?: string | null; summary?: string | null }[] | null;
+  tour?: { order?: number | null; title: string; description?: string | null; nodeIds?: string[] | null }[] | null;
+}
+
+interface Step {
+  title: string;
+  description: string;
+  files: { path: string; summary: string }[];
+}
+
+function parseGraph(text: string, path: string): Graph {
   const maybeText = z.nullish(z.string());
   const node = z.object({ id: z.string(), filePath: maybeText, summary: maybeText });
   const step = z.object({
@@ -25,6 +36,31 @@ function parseGraph(text: string, path: string) {
   }
 }
 
+function readGraph(root: string): Graph {
+  for (const path of GRAPH_FILES) {
+    const text = readText(`${root}/${path}`);
+    if (text !== undefined) return parseGraph(text, path);
+  }
+  return {};
+}
+
+function stepsOf(graph: Graph): Step[] {
+  const nodes = new Map(graph.nodes?.map((node) => [node.id, node]));
+  const steps = (graph.tour ?? []).toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0));
+  return steps.map(({ title, description, nodeIds }) => ({
+    title,
+    description: description ?? "",
+    files: (nodeIds ?? []).map((id) => ({
+      path: nodes.get(id)?.filePath ?? id.replace(/^file:/, ""),
+      summary: nodes.get(id)?.summary ?? "",
+    })),
+  }));
+}
+
+function stepText({ title, description, files }: Step): string {
+  return [`${title}:`, description, ...files.map(({ path, summary }) => `  ${path}  ${summary}`.trimEnd())].join("\n");
+}
+
 export const tour = defineOperation({
   name: "tour",
   summary: "Walk through the architecture tour that Understand-Anything wrote for this repository",
@@ -33,28 +69,6 @@ export const tour = defineOperation({
   pages: ["steps"],
   cli: { example: "cockpit tour" },
   mcp: { tool: "cockpit_tour", set: "all" },
-  run(_input, { workspace }) {
-    const graph = GRAPH_FILES.values().map((path) => {
-      const text = readText(`${workspace.root}/${path}`);
-      return text === undefined ? undefined : parseGraph(text, path);
-    }).find(Boolean);
-    const nodes = new Map(graph?.nodes?.map((node) => [node.id, node]));
-    const fileOf = (id: string) => ({
-      path: nodes.get(id)?.filePath ?? id.replace(/^file:/, ""),
-      summary: nodes.get(id)?.summary ?? "",
-    });
-    const steps = (graph?.tour ?? []).toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0));
-    return {
-      steps: steps.map(({ title, description, nodeIds }) => ({
-        title,
-        description: description ?? "",
-        files: nodeIds?.map(fileOf) ?? [],
-      })),
-    };
-  },
-  render: ({ steps }) =>
-    steps.map(({ title, description, files }) =>
-      [`${title}:`, description, ...files.map(({ path, summary }) => `  ${path}  ${summary}`.trimEnd())].join("\n")
-    )
-      .join("\n\n") || `There is no tour. One is read from ${GRAPH_FILES[0]}.`,
+  run: (_input, { workspace }) => ({ steps: stepsOf(readGraph(workspace.root)) }),
+  render: ({ steps }) => steps.map(stepText).join("\n\n") || `There is no tour. One is read from ${GRAPH_FILES[0]}.`,
 });
