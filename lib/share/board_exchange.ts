@@ -16,7 +16,7 @@ import { HAS_ENDED } from "./board_status.ts";
 import { kindOfFile, LABEL_FILE, labelText, README } from "./branch_files.ts";
 import { requireReadable } from "./merge_both.ts";
 import { leaseChanges } from "./publish_leases.ts";
-import { pull, type Pulling } from "./pull.ts";
+import { pull, type SyncContext } from "./pull.ts";
 import {
   type BoardSyncState,
   mirrorPath,
@@ -27,14 +27,16 @@ import {
   unpushedMarkdown,
 } from "./remote_state.ts";
 
+/** Texts by their path in the branch. Null removes a file. */
 type Files = Map<string, string | null>;
 
 export class BoardExchange implements Exchange {
   /** How many pushes in a row have failed though nobody else had pushed. A lost race leaves the branch moved. */
   refusals = 0;
+  /** Set from the start of a push until the remote accepts one: the branch's commit at that time. */
   private failedOn: { head: string | undefined } | undefined;
 
-  private constructor(private readonly pulling: Pulling, private readonly syncState: BoardSyncState) {}
+  private constructor(private readonly context: SyncContext, private readonly syncState: BoardSyncState) {}
 
   static async open(
     caller: Caller,
@@ -45,25 +47,23 @@ export class BoardExchange implements Exchange {
     const { settings: { remote }, store } = home;
     const repository = await RemoteRepository.open(caller.workspace.root, { remote: remote!, store, waitMs });
     const session = new Session(caller, { operation: "sync", input: {}, isRead: true });
-    return new BoardExchange(
-      { session, home, repository, state: readRemoteState(home), skipped: new Map() },
-      syncState,
-    );
+    const context = { session, home, repository, state: readRemoteState(home), skipped: new Map() };
+    return new BoardExchange(context, syncState);
   }
 
   get skipped(): Map<string, CockpitError> {
-    return this.pulling.skipped;
+    return this.context.skipped;
   }
 
   private get head(): string | undefined {
-    return this.pulling.repository.heads.get(this.pulling.home.settings.branch);
+    return this.context.repository.heads.get(this.context.home.settings.branch);
   }
 
   /** Throws unless this clone's tasks are now the remote's, and every other clone still goes by those. */
   requireLiveBoard(): void {
     const unmerged = this.skipped.get("state.md");
     if (unmerged) throw unmerged;
-    if (this.pulling.state.hasEnded) throw new CockpitError("conflict", HAS_ENDED.message, HAS_ENDED.fix);
+    if (this.context.state.hasEnded) throw new CockpitError("conflict", HAS_ENDED.message, HAS_ENDED.fix);
   }
 
   async round(): Promise<Failure> {
@@ -72,28 +72,32 @@ export class BoardExchange implements Exchange {
   }
 
   async pull(): Promise<void> {
-    await this.pulling.repository.fetch(this.pulling.home.settings.branch);
+    await this.context.repository.fetch(this.context.home.settings.branch);
     this.refusals = this.failedOn && this.failedOn.head === this.head ? this.refusals + 1 : 0;
     if (this.refusals > 0) this.syncState.isRefused = true;
-    if (this.head) await pull(this.pulling, this.head);
+    if (this.head) await pull(this.context, this.head);
   }
 
-  /** Pushes all that the remote lacks, on top of what was last pulled. With `label`, the branch also says that of itself. */
+  /** Pushes all that the remote lacks, on top of what was last pulled. `label` also updates the branch's label. */
   async push(label?: { hasEnded: boolean }): Promise<Failure> {
-    const { home, state, repository } = this.pulling;
+    const { home, state, repository } = this.context;
     const files = await this.unpushed();
     if (state.commit === undefined) files.set(LABEL_FILE, labelText(home.settings)).set("README.md", README);
     if (label) files.set(LABEL_FILE, labelText(home.settings, label.hasEnded));
     // A branch that was deleted comes back with its history, so that other clones still find a base to merge from.
     if (files.size === 0 && this.head) return this.accepted();
     const commit = await repository.commit(state.commit, files, this.messageFor([...files.keys()]));
-    saveRemoteState(home, Object.assign(state, { sent: commit }));
+    state.sent = commit;
+    saveRemoteState(home, state);
     this.failedOn = { head: this.head };
     const refusal = await repository.push(home.settings.branch, commit);
     if (refusal !== undefined) return refusal;
     await repository.keep(commit);
     for (const [path, text] of files) this.notePushed(path, text);
-    saveRemoteState(home, Object.assign(state, { commit, sent: undefined }, label));
+    state.commit = commit;
+    state.sent = undefined;
+    if (label) state.hasEnded = label.hasEnded;
+    saveRemoteState(home, state);
     return this.accepted();
   }
 
@@ -103,7 +107,7 @@ export class BoardExchange implements Exchange {
   }
 
   private async unpushed(): Promise<Files> {
-    const { session: { workspace }, home, state } = this.pulling;
+    const { session: { workspace }, home, state } = this.context;
     // A write replaces Markdown and adds its events under this lock, so the two are pushed together.
     using _lock = await acquireLock(home.lock);
     workspace.ledger.refresh();
@@ -123,7 +127,7 @@ export class BoardExchange implements Exchange {
   }
 
   private notePushed(path: string, text: string | null): void {
-    const { home, state } = this.pulling;
+    const { home, state } = this.context;
     const kind = kindOfFile(path);
     if (kind === "events") noteLedgerFile(state, path, true);
     else if (kind === "leases" && text === null) removeIfPresent(`${home.folder}/${path}`);
@@ -132,11 +136,9 @@ export class BoardExchange implements Exchange {
   }
 
   private messageFor(paths: string[]): string {
-    const { workspace: { ledger }, app: { kinds } } = this.pulling.session;
-    const files = paths.filter((path) => kindOfFile(path) === "events").map((path) =>
-      path.slice("ledger/".length) + IN_HOME
-    );
-    const events = ledger.eventsIn(files);
+    const { workspace: { ledger }, app: { kinds } } = this.context.session;
+    const ledgerFiles = paths.filter((path) => kindOfFile(path) === "events");
+    const events = ledger.eventsIn(ledgerFiles.map((path) => path.slice("ledger/".length) + IN_HOME));
     const [first] = events;
     if (!first) {
       return `Update ${paths.some((path) => kindOfFile(path) !== "leases") ? "the board" : "who holds tasks"}\n`;

@@ -14,9 +14,10 @@ type Grant = Parameters<Sharing["confirmLease"]>[1];
 /** Two pushes that meet can both fail, so one failure with the branch unmoved is not yet a refusal. */
 const REFUSALS_MAX = 3;
 
-/** Why the task cannot be had. That is no fault of the sync, so it is returned, where the sync's own faults are thrown. */
+/** Why the task cannot be taken. It is returned, not thrown, because a thrown error is recorded as a failed sync. */
 type Denial = CockpitError;
 
+/** True if the remote has the lease. False if the sync failed, so that the lease holds only in this clone. */
 export async function confirmLease(session: Session, target: SyncTarget, grant: Grant): Promise<boolean> {
   const { workspace, caller } = session;
   const deadlineMs = performance.now() + TAKE_RACE_MS;

@@ -34,7 +34,8 @@ export async function settingsFor(workspace: Workspace, destination: Destination
     throw new CockpitError("refused", `This board is already shared, on the branch "${known.branch}"`, hint);
   }
   const remote = destination.remote ?? current?.remote ?? (marker ? await remoteOf(workspace, marker) : "origin");
-  if (!/[:/\\]/.test(remote) && !(await remoteUrls(workspace)).has(remote)) {
+  const isName = !/[:/\\]/.test(remote);
+  if (isName && !(await remoteUrls(workspace)).has(remote)) {
     throw new CockpitError(
       "not_found",
       `There is no remote "${remote}"`,
@@ -46,7 +47,9 @@ export async function settingsFor(workspace: Workspace, destination: Destination
 
 /** A fork has a copy of the branch, on which nobody else would see a lease. So the remote must be the one that was shared on. */
 async function remoteOf(workspace: Workspace, { repository }: Marker): Promise<string> {
-  for (const [name, url] of await remoteUrls(workspace)) if (markOfUrl(workspace, url) === repository) return name;
+  for (const [name, url] of await remoteUrls(workspace)) {
+    if (hashOfUrl(workspace, url) === repository) return name;
+  }
   const hint =
     "In a fork, add the original as a remote. Or name the one that has the board: cockpit share --remote NAME_OR_URL";
   throw new CockpitError("not_found", "This project's board is shared, but on none of this clone's remotes", hint);
@@ -60,12 +63,12 @@ async function remoteUrls({ root }: Workspace): Promise<Map<string, string>> {
 }
 
 /** `remote` is a name or a URL. */
-export async function repositoryMark(workspace: Workspace, remote: string): Promise<string> {
-  return markOfUrl(workspace, (await remoteUrls(workspace)).get(remote) ?? remote);
+export async function repositoryHash(workspace: Workspace, remote: string): Promise<string> {
+  return hashOfUrl(workspace, (await remoteUrls(workspace)).get(remote) ?? remote);
 }
 
 /** A hash of the owner and the name, which are the same over SSH, over HTTPS and through a sandbox's proxy. */
-function markOfUrl({ root }: Workspace, url: string): string {
+function hashOfUrl({ root }: Workspace, url: string): string {
   const whole = url.includes(":") ? url : resolve(root, url);
   const parts = whole.toLowerCase().replace(/(\/?\.git)?\/*$/, "").split(/[:/\\]/);
   return hashText(parts.slice(-2).join("/")).slice(0, 12);

@@ -74,10 +74,8 @@ export const sharedBoard = {
       return [{ name, ok: false, detail: "this clone has not joined the shared board", fix: "Run `cockpit init`" }];
     }
     if (status) {
-      const detail = `on the branch ${status.branch} of ${status.remote}; ${
-        plural(status.pending, "write")
-      } not pushed`;
-      const { problem } = status;
+      const { branch, remote, pending, problem } = status;
+      const detail = `on the branch ${branch} of ${remote}; ${plural(pending, "write")} not pushed`;
       return [{ name, ok: !problem, detail: problem ? `${detail}. ${problem.message}` : detail, fix: problem?.fix }];
     }
     if (home) return [{ name, ok: true, detail: `private, in ${home.folder}; nothing is pushed` }];

@@ -7,12 +7,12 @@ import { inLedgerOrder } from "../store/ledger/event.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { boardTarget } from "./board_target.ts";
 import { mirrorPath } from "./remote_state.ts";
-import { rideWithCode } from "./ride_with_code.ts";
+import { copyToCodeLedger } from "./copy_to_code_ledger.ts";
 import { belongsInHome } from "./shared_events.ts";
-import { takeInNews, waitingEvents } from "./take_in.ts";
+import { takeInChanges, waitingEvents } from "./take_in.ts";
 
 /** The hooks that run at every commit and every turn never wait for the remote. The one that starts a session does. */
-function mayWaitForNews({ call }: Session): boolean {
+function mayWaitForPull({ call }: Session): boolean {
   return !call.input.hook || call.operation === "status";
 }
 
@@ -25,9 +25,9 @@ function restoreMissingFiles(home: BoardHome): void {
 }
 
 /**
- * Adds what a board with a home needs: all worktrees use the same files, and other clones meet them through the remote.
- * Runs and claims, and what branches wrote outside the home, still go the way of a board in the branch. Each step asks
- * where the board lives, since it may move under a running server.
+ * Adds what a board with a home needs: all worktrees use the same files, and other clones get them through the remote.
+ * Runs, claims and whatever branches wrote outside the home are still handled by `worktreeSharing`. Each step asks where
+ * the board lives, since it may move while a server runs.
  */
 export const sharingByHome: Sharing = {
   async beforeCall(session) {
@@ -35,20 +35,21 @@ export const sharingByHome: Sharing = {
     if (home) restoreMissingFiles(home);
     await worktreeSharing.beforeCall(session);
     if (!home) return;
-    if (!home.settings.isPrivate) await takeInNews(session, home);
+    if (!home.settings.isPrivate) await takeInChanges(session, home);
     const target = boardTarget(caller);
-    // A write is pushed afterwards, which brings the news too.
-    if (target && call.isRead && mayWaitForNews(session)) await pullIfOld(session, target);
-    else if (target && call.isRead) keepPulling(workspace, target, frontEnd.ownProcess);
+    // A write needs no pull here: it is pushed afterwards, and that sync pulls too.
+    if (target && call.isRead) {
+      if (mayWaitForPull(session)) await pullIfOld(session, target);
+      else keepPulling(workspace, target, frontEnd.ownProcess);
+    }
     session.refresh();
   },
 
   unmerged(session) {
     const { home } = session.workspace;
     if (!home) return worktreeSharing.unmerged(session);
-    return home.settings.isPrivate
-      ? []
-      : inLedgerOrder([...waitingEvents(session), ...worktreeSharing.unmerged(session)]);
+    if (home.settings.isPrivate) return [];
+    return inLedgerOrder([...waitingEvents(session), ...worktreeSharing.unmerged(session)]);
   },
 
   async confirmLease(session, grant) {
@@ -69,7 +70,7 @@ export const sharingByHome: Sharing = {
     await worktreeSharing.afterCommit(transaction, session);
     if (!session.workspace.home) return;
     // The write is safe, and to fail now would make the caller repeat it.
-    await Promise.try(() => rideWithCode(session)).catch(() => {});
+    await Promise.try(() => copyToCodeLedger(session)).catch(() => {});
     const target = boardTarget(session.caller);
     // After the write's own follow-ups, one of which may end a lease.
     if (target && transaction.changesHome) transaction.afterCommit(() => pushSoon(session, target));

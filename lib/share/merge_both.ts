@@ -4,7 +4,7 @@ import { basename } from "pathe";
 import { CockpitError } from "../base/errors.ts";
 import { parseTaskLine } from "../board/format/task_line.ts";
 import { splitConflicts } from "../markdown/conflict_markers.ts";
-import type { Three } from "../markdown/merge_tree.ts";
+import type { Three } from "../markdown/three_way.ts";
 import { mergeFile } from "../merge/merge_file.ts";
 import { mergeThread } from "../threads/merge.ts";
 import { kindOfFile } from "./branch_files.ts";

@@ -15,7 +15,7 @@ import { markerPath, readMarker } from "./marker.ts";
 import { versionOf } from "./old_copies.ts";
 import { takeIn } from "./take_in.ts";
 
-/** With all that any clone has pushed. The branch stays on the remote, and tells the other clones. */
+/** Brings back all that any clone has pushed. The branch stays on the remote, where its label tells the other clones. */
 export async function moveBack(session: Session, force: boolean): Promise<void> {
   const { workspace, workspace: { context, ledger, home } } = session;
   if (!home || home.settings.isPrivate) {
@@ -55,7 +55,7 @@ export function leaveHome(session: Session): Promise<void> {
   });
 }
 
-/** Changes what the branch says of itself. If the remote does not take that, the user is told. */
+/** Updates the branch's label. If the remote refuses that, the user is told and the call goes on. */
 export async function pushLabel(session: Session, { hasEnded }: { hasEnded: boolean }): Promise<void> {
   const problem = await withExchange(session, async (exchange) => {
     const refusal = await exchange.push({ hasEnded });
@@ -67,7 +67,8 @@ export async function pushLabel(session: Session, { hasEnded }: { hasEnded: bool
 /** Without the remote, what others wrote would be left behind. */
 async function requireAllPulled(session: Session): Promise<void> {
   const problem = await withExchange(session, (exchange) => {
-    for (const error of exchange.skipped.values()) throw error;
+    const [unmerged] = exchange.skipped.values();
+    if (unmerged) throw unmerged;
   });
   if (!problem) return;
   const hint = `${problem.fix}. With --force, it comes back as this clone has it`;

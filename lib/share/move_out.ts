@@ -19,7 +19,7 @@ import { writeAtomic } from "../store/write_atomic.ts";
 import { BoardExchange } from "./board_exchange.ts";
 import { boardTarget } from "./board_target.ts";
 import { holdsSomethingElse, type Label, LABEL_FILE, markdownIn, parseLabel } from "./branch_files.ts";
-import { type Destination, repositoryMark, settingsFor } from "./destination.ts";
+import { type Destination, repositoryHash, settingsFor } from "./destination.ts";
 import { markerPath, markerText, readMarker } from "./marker.ts";
 import { leaveHome, pushLabel } from "./move_back.ts";
 import { committedVersions, versionOf } from "./old_copies.ts";
@@ -33,9 +33,9 @@ export async function moveOut(session: Session, destination: Destination, { join
   const settings = await settingsFor(workspace, destination);
   const label = await labelOnRemote(workspace, settings);
   if (joinOnly) requireInUse(label, settings);
-  // A private board has no tracked file to tell which it is, and one that was moved back has lost its own.
-  const mayBeAny = settings.isPrivate ? label?.isPrivate : label?.hasEnded && !workspace.home;
-  if (label && mayBeAny) settings.board = label.board;
+  // No marker file gives the id of a private board, or of one that was moved back. So those take the remote's id.
+  const takesRemoteId = settings.isPrivate ? label?.isPrivate : label?.hasEnded && !workspace.home;
+  if (label && takesRemoteId) settings.board = label.board;
   if (label && (label.board !== settings.board || label.isPrivate !== Boolean(settings.isPrivate))) {
     throw holdsSomethingElse(settings.branch);
   }
@@ -45,17 +45,19 @@ export async function moveOut(session: Session, destination: Destination, { join
   if (!settings.isPrivate) await writeMarker(session, settings);
   if (workspace.home) home.activate();
   else {
-    await (label ? join(session, home) : copyOut(session, home));
+    if (label) await join(session, home);
+    else await copyOut(session, home);
     session.refresh();
-    // Whatever these lack was taken out before they came here, and is not this clone's loss.
+    // Events that these files lack were removed before the files came here, so do not report them as lost.
     noteWritten(session, markdownIn(home.folder).map((path) => ({ path: `${home.folder}/${path}` })));
   }
   if (!settings.isPrivate && (label?.hasEnded || !await isOnSideBranch(session))) {
     await session.write((transaction) => takeIn(session, transaction, allFiles(workspace.ledger.ownListing), true));
   }
   session.refresh();
-  if (label?.hasEnded) await pushLabel(session, { hasEnded: false });
-  else if (!await syncNow(workspace, boardTarget(session.caller)!) && !label) await giveWayIfSecond(session, home);
+  if (label?.hasEnded) return await pushLabel(session, { hasEnded: false });
+  const hasSynced = await syncNow(workspace, boardTarget(session.caller)!);
+  if (!hasSynced && !label) await undoIfSharedByAnother(session, home);
 }
 
 function requireInUse(label: Label | undefined, { remote, branch }: HomeSettings): void {
@@ -69,7 +71,7 @@ function requireInUse(label: Label | undefined, { remote, branch }: HomeSettings
 }
 
 /** Of two clones that share at the same moment, the one whose push lost goes back to where it was. */
-async function giveWayIfSecond(session: Session, home: BoardHome): Promise<void> {
+async function undoIfSharedByAnother(session: Session, home: BoardHome): Promise<void> {
   if (home.settings.isPrivate || readRemoteState(home).commit) return;
   const label = await labelOnRemote(session.workspace, home.settings).catch(() => undefined);
   if (!label || label.board === home.settings.board) return;
@@ -92,7 +94,7 @@ async function labelOnRemote(workspace: Workspace, settings: HomeSettings): Prom
 
 async function writeMarker(session: Session, settings: HomeSettings): Promise<void> {
   const { workspace } = session;
-  const repository = await repositoryMark(workspace, settings.remote!);
+  const repository = await repositoryHash(workspace, settings.remote!);
   await session.write((transaction) => {
     startBoard(transaction, workspace);
     if (readMarker(workspace)?.board === settings.board) return;
@@ -100,7 +102,7 @@ async function writeMarker(session: Session, settings: HomeSettings): Promise<vo
   });
 }
 
-/** Sets aside what an earlier sharing, or an interrupted one, left in the home. It may be all that holds some record. */
+/** Sets aside what an earlier sharing, or an interrupted one, left in the home. It may hold a record's only copy. */
 function setAsideOldHome({ folder, store }: BoardHome): void {
   for (const name of ["remote.json", "mirror", "versions.json", ".local/sync.json"]) {
     removeIfPresent(`${store}/${name}`);
@@ -127,7 +129,7 @@ async function copyOut(session: Session, home: BoardHome): Promise<void> {
     const texts = paths.map((path) => readText(`${context}/${path}`)!);
     for (const [index, path] of paths.entries()) writeAtomic(`${home.folder}/${path}`, texts[index]!);
     transaction.record("board.taken_in", { versions: [...new Set([...texts, ...committed].map(versionOf))] });
-    // The home is not in use yet, so that event is taken out of the write and put there by hand.
+    // The home is not in use yet, so that event is taken out of the write and written there directly.
     const files = [
       ...allFiles(ledger.listing).map((file) => ledger.reader.open(file).sealed),
       transaction.sealed.splice(0),

@@ -26,7 +26,9 @@ export const takenIn: RecordKind<string[], "board.taken_in"> = {
   scope: "everyone",
   types: ["board.taken_in"],
   initial: () => [],
-  apply: (versions, { data }) => void versions.push(...data.versions),
+  apply(versions, { data }) {
+    versions.push(...data.versions);
+  },
   describe: () => "The shared board took in the files of .context/",
 };
 
@@ -39,8 +41,8 @@ export function versionOf(text: string): string {
   return hashText(plainText(text)).slice(0, 16);
 }
 
-/** Throws, with nothing changed, if a file cannot be read. */
-export async function mergeCopies(session: Session, transaction: Transaction): Promise<true> {
+/** Merges the edits of the files in `.context/` into the board. Throws, with nothing changed, if one cannot be read. */
+export async function mergeCopies(session: Session, transaction: Transaction): Promise<void> {
   const { workspace, workspace: { context, board, cache } } = session;
   const known = new Set(session.fold(takenIn));
   const merged: { path: string; text: string; copy: Uncommitted }[] = [];
@@ -55,13 +57,12 @@ export async function mergeCopies(session: Session, transaction: Transaction): P
     const copy = { text, after: versionOf(committed) };
     merged.push({ path, copy, text: mergeBoth(path, [base, transaction.read(`${board}/${path}`) ?? "", text]) });
   }
-  if (merged.length === 0) return true;
+  if (merged.length === 0) return;
   for (const { path, text, copy } of merged) {
     transaction.replace(`${board}/${path}`, text);
     transaction.afterCommit(() => cache.write(cacheName(path), CACHE_VERSION, copy));
   }
   transaction.record("board.taken_in", { versions: merged.map(({ copy }) => versionOf(copy.text)) });
-  return true;
 }
 
 function cacheName(path: string): string {

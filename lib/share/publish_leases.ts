@@ -27,7 +27,7 @@ export function leaseChanges(workspace: Workspace, home: BoardHome): Map<string,
     return { task, holder, branch, since, untilMs };
   });
   const isDue = own.length > 1 || needsPublishing(leases, own[0] === undefined ? undefined : read(own[0]));
-  const removed = [...dead, ...isDue ? own : []];
+  const removed = isDue ? [...dead, ...own] : dead;
   const changes = new Map<string, string | null>(removed.map((name) => [`${LEASES_FOLDER}/${name}`, null]));
   if (!isDue || leases.length === 0) return changes;
   const name = `${newId("clone")}.json`;
@@ -36,7 +36,7 @@ export function leaseChanges(workspace: Workspace, home: BoardHome): Map<string,
   return changes.set(`${LEASES_FOLDER}/${name}`, `${JSON.stringify(file, null, 2)}\n`);
 }
 
-/** Each call of a holder renews its lease here. The remote hears of that once a quarter of the lease has been added. */
+/** Each call by a holder renews its lease in this clone. That is pushed once it adds a quarter of the lease's length. */
 function needsPublishing(leases: PublishedLease[], published: LeaseFile | undefined): boolean {
   if (leases.length !== (published?.leases.length ?? 0)) return true;
   return leases.some(({ task, since, untilMs }) => {

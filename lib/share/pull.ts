@@ -18,7 +18,8 @@ import { holdsSomethingElse, isMarkdown, kindOfFile, LABEL_FILE, parseLabel } fr
 import { mergeBoth, requireReadable } from "./merge_both.ts";
 import { mirrorPath, noteLedgerFile, type RemoteState, saveRemoteState } from "./remote_state.ts";
 
-export interface Pulling {
+/** What the steps of one sync share. */
+export interface SyncContext {
   session: Session;
   home: BoardHome;
   repository: RemoteRepository;
@@ -26,10 +27,10 @@ export interface Pulling {
   skipped: Map<string, CockpitError>;
 }
 
-export async function pull(pulling: Pulling, head: string): Promise<void> {
-  const { session, session: { workspace }, home, repository, state, skipped } = pulling;
+export async function pull(context: SyncContext, head: string): Promise<void> {
+  const { session, session: { workspace }, home, repository, state, skipped } = context;
   if (head === state.commit && state.skipped.length === 0 && !state.sent) return;
-  const bases = await basesFor(pulling, head);
+  const bases = await basesFor(context, head);
   const changed = head === state.commit ? [] : await repository.changedPaths(state.commit, head);
   const paths = [...new Set([...changed, ...state.skipped, ...bases.keys()])].filter((path) => kindOfFile(path));
   const [labelBytes, ...contents] = await repository.readFiles(head, [LABEL_FILE, ...paths]);
@@ -48,7 +49,7 @@ export async function pull(pulling: Pulling, head: string): Promise<void> {
   for (const [index, path] of paths.entries()) {
     try {
       const bytes = contents[index];
-      takeFile(pulling, path, bytes && decodeText(bytes, `the remote's ${path}`), bases.get(path));
+      takeFile(context, path, bytes && decodeText(bytes, `the remote's ${path}`), bases.get(path));
     } catch (thrown) {
       skipped.set(path, asCockpitError(thrown));
     }
@@ -63,7 +64,7 @@ export async function pull(pulling: Pulling, head: string): Promise<void> {
  * The Markdown files whose mirror is not the last version that both sides had, each with that version. That happens when
  * a push got through though its answer was lost, and when the branch was forced back.
  */
-async function basesFor({ repository, state }: Pulling, head: string): Promise<Map<string, string>> {
+async function basesFor({ repository, state }: SyncContext, head: string): Promise<Map<string, string>> {
   const ours = state.sent ?? state.commit;
   const common = ours && await repository.mergeBase(ours, head);
   if (common === state.commit) return new Map();
@@ -76,8 +77,8 @@ async function basesFor({ repository, state }: Pulling, head: string): Promise<M
 }
 
 /** `text` is undefined for a file that the remote no longer has. Only leases are deleted; the rest is pushed again. */
-function takeFile(pulling: Pulling, path: string, text: string | undefined, base: string | undefined): void {
-  const { session: { workspace }, home, state } = pulling;
+function takeFile(context: SyncContext, path: string, text: string | undefined, base: string | undefined): void {
+  const { session: { workspace }, home, state } = context;
   const local = `${home.folder}/${path}`;
   const kind = kindOfFile(path);
   if (kind === "leases") {
@@ -87,8 +88,9 @@ function takeFile(pulling: Pulling, path: string, text: string | undefined, base
   } else if (kind === "events") {
     const isKnown = textOrNothing(local) !== undefined;
     // A ledger file never changes, so one that differs from ours was edited, and ours is pushed again.
-    noteLedgerFile(state, path, text !== undefined && (!isKnown || text === textOrNothing(local)));
-    if (text !== undefined && !isKnown) writeAtomic(local, checkedEvents(pulling, path, text));
+    const isIntact = text !== undefined && (!isKnown || text === textOrNothing(local));
+    noteLedgerFile(state, path, isIntact);
+    if (text !== undefined && !isKnown) writeAtomic(local, checkedEvents(context, path, text));
   } else {
     const mirror = mirrorPath(home, path);
     delete state.stamps[path];
@@ -99,8 +101,11 @@ function takeFile(pulling: Pulling, path: string, text: string | undefined, base
   }
 }
 
-/** The text, if it is a sound ledger file that holds only the board's records. A run would name a program. */
-function checkedEvents({ session: { workspace, app }, home }: Pulling, path: string, text: string): string {
+/**
+ * The text, if it is a valid ledger file that holds only the board's records. Runs are refused above all: a run names a
+ * program, which `rerun` would start.
+ */
+function checkedEvents({ session: { workspace, app }, home }: SyncContext, path: string, text: string): string {
   const events = text.split("\n").filter(Boolean).map((line) => openEvent(line, `the remote's ${path}`));
   const [newest] = workspace.ledger.newestFirst();
   const clockMax = (newest?.clock ?? 0) + FETCHED_CLOCK_LEAD_MAX;

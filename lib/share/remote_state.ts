@@ -48,8 +48,10 @@ export function mirrorPath({ store }: BoardHome, path: string): string {
 /** Notes whether the remote has the ledger file at `ledger/FOLDER/NAME`. */
 export function noteLedgerFile({ listing }: RemoteState, path: string, isThere: boolean): void {
   const [, folder, name] = path.split("/") as [string, string, string];
-  const others = (listing[folder] ?? "").split("/").filter((other) => other && other !== name + IN_HOME);
-  listing[folder] = [...others, ...isThere ? [name + IN_HOME] : []].sort().join("/");
+  const names = new Set(listing[folder]?.split("/").filter(Boolean));
+  if (isThere) names.add(name + IN_HOME);
+  else names.delete(name + IN_HOME);
+  listing[folder] = [...names].sort().join("/");
 }
 
 /** The paths, in the board's branch, of the ledger files that the remote lacks. */
@@ -62,8 +64,9 @@ export function unpushedLedgerFiles({ ledger }: Workspace, listing: Listing): st
 export function unpushedMarkdown(home: BoardHome, { stamps }: RemoteState): string[] {
   return markdownIn(home.folder).filter((path) => {
     const stat = kindOfFile(path) && ifPresent(() => Deno.statSync(`${home.folder}/${path}`));
-    const stamp = stat && settledStamp(stat);
-    if (!stat || stamp !== undefined && stamps[path] === stamp) return false;
+    if (!stat) return false;
+    const stamp = settledStamp(stat);
+    if (stamp !== undefined && stamps[path] === stamp) return false;
     const isSame = textOrNothing(`${home.folder}/${path}`) === textOrNothing(mirrorPath(home, path));
     stamps[path] = isSame ? stamp : undefined;
     return !isSame;

@@ -14,15 +14,17 @@ const LOCAL_ONLY: SyncStatus = { remote: null, pending: 0, pending_topics: [], l
 
 async function targetsOf(caller: Caller): Promise<SyncTarget[]> {
   const { remote } = await openHome(caller.workspace);
-  return [boardTarget(caller), remote && threadsTarget(caller.workspace, remote)].filter((target) =>
-    target !== undefined
-  );
+  const targets = [boardTarget(caller), remote && threadsTarget(caller.workspace, remote)];
+  return targets.filter((target) => target !== undefined);
 }
 
 /** For `mcp` and `serve`: keeps whatever has a remote fresh for as long as the process lives. */
 export function syncInBackground(caller: Caller): void {
-  // A failure here shows in the reply to the first call that needs those files.
-  targetsOf(caller).then((targets) => targets.map((target) => keepPulling(caller.workspace, target, false)), () => {});
+  targetsOf(caller).then((targets) => {
+    for (const target of targets) keepPulling(caller.workspace, target, false);
+  }, () => {
+    // The failure shows in the reply to the first call that needs those files.
+  });
 }
 
 export const sync = defineOperation({
@@ -42,10 +44,11 @@ export const sync = defineOperation({
     const { syncNow } = await import("../sharing/sync/sync_now.ts");
     const targets = status ? [] : await targetsOf(caller);
     const ticking = setInterval(() => progress("Exchanging with the remote"), 500);
-    await Promise.all(targets.map((target) => (retry ? syncWithRetries : syncNow)(workspace, target)))
-      .finally(() => clearInterval(ticking));
+    const syncOne = retry ? syncWithRetries : syncNow;
+    await Promise.all(targets.map((target) => syncOne(workspace, target))).finally(() => clearInterval(ticking));
     session.refresh();
-    const [threads, board] = [home.remote && syncStatusOf(home, home.remote), boardStatusOf(workspace)];
+    const threads = home.remote && syncStatusOf(home, home.remote);
+    const board = boardStatusOf(workspace);
     const problem = board?.problem ?? threads?.problem ?? null;
     const pending = (board?.pending ?? 0) + (threads?.pending ?? 0);
     return {

@@ -1,6 +1,7 @@
-// What reaches the code's main branch after the board has moved: from a branch that was opened before the move, a
-// teammate who has not joined, or a clone whose pushes are refused. Whoever sees it first writes it into the shared board.
-// On any other branch it only shows, as unmerged: to look at a pull request is not to accept it.
+// Board changes can still reach the code's main branch after the board has moved: from a branch that was opened before
+// the move, a teammate who has not joined, or a clone whose pushes are refused. The first clone to see them takes them
+// in, which means that it writes them into the shared board. On any other branch they are only shown, as unmerged,
+// because checking out a pull request does not accept it.
 
 import { isOnSideBranch } from "../board/side_handover.ts";
 import type { BoardHome } from "../core/board_home.ts";
@@ -35,11 +36,12 @@ const CACHE_VERSION = 1;
 const latest = perWorkspace((): { seen?: Seen } => ({}));
 
 /** Takes in what is new in this worktree. With nothing new, it costs a few stats. */
-export async function takeInNews(session: Session, home: BoardHome): Promise<void> {
+export async function takeInChanges(session: Session, home: BoardHome): Promise<void> {
   const { workspace, workspace: { ledger, cache, git } } = session;
   const { board } = home.settings;
   const stored = latest(workspace).seen ?? cache.read<Seen>(CACHE_NAME, CACHE_VERSION);
-  const seen = latest(workspace).seen = stored?.board === board ? stored : undefined;
+  const seen = stored?.board === board ? stored : undefined;
+  latest(workspace).seen = seen;
   const branch = await currentBranch(git!) ?? "HEAD";
   const copies = ["state.md", "decisions.md", "threads"].map((path) => `${workspace.context}/${path}`);
   const stamps = stampAt(...copies, markerPath(workspace));
@@ -51,12 +53,15 @@ export async function takeInNews(session: Session, home: BoardHome): Promise<voi
   const files = [...new Set([...seen?.waiting ?? [], ...arrived])];
   const lacking = new Set(eventsNotInHome(session, files).map(({ id }) => id));
   const withMarkdown = copiesMayDiffer && statIfPresent(markerPath(workspace)) !== undefined;
-  if ((lacking.size > 0 || withMarkdown) && await isOnSideBranch(session)) {
+  const hasChanges = lacking.size > 0 || withMarkdown;
+  if (hasChanges && await isOnSideBranch(session)) {
     now.waiting = files.filter((file) => ledger.reader.open(file).sealed.some(({ event }) => lacking.has(event.id)));
-  } else if (lacking.size > 0 || withMarkdown) {
-    if (!await session.writeIfAble((transaction) => takeIn(session, transaction, files, withMarkdown))) return;
+  } else if (hasChanges) {
+    const isTakenIn = await session.writeIfAble((transaction) => takeIn(session, transaction, files, withMarkdown));
+    if (!isTakenIn) return;
   }
-  cache.write(CACHE_NAME, CACHE_VERSION, latest(workspace).seen = now);
+  latest(workspace).seen = now;
+  cache.write(CACHE_NAME, CACHE_VERSION, now);
 }
 
 /** The board's events on the branch that is checked out, which the shared board lacks until that branch is merged. */
@@ -73,7 +78,10 @@ export async function takeIn(
   withMarkdown: boolean,
 ): Promise<boolean> {
   const events = eventsNotInHome(session, ledgerFiles);
-  const isMerged = !withMarkdown || await unlessUnreadable(() => mergeCopies(session, transaction));
+  const isMerged = await unlessUnreadable(async () => {
+    if (withMarkdown) await mergeCopies(session, transaction);
+    return true;
+  });
   const isWritten = await unlessUnreadable(() => {
     writeIntoFiles(session, transaction, events);
     transaction.copy(events);

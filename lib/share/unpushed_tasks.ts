@@ -11,12 +11,13 @@ import { textOrNothing } from "../store/files.ts";
 import { readText } from "../store/text_file.ts";
 import { mirrorPath } from "./remote_state.ts";
 
-/** The last parse of the remote's copy, which stays the same for as long as the remote is away. */
+/** The last parse of the remote's copy, which does not change while the remote cannot be reached. */
 const parsed = perWorkspace(() => ({} as { pushed?: StateFile }));
 
 function pushedState(workspace: Workspace, home: BoardHome, own: StateFile): StateFile {
   const path = mirrorPath(home, "state.md");
-  const [memory, text] = [parsed(workspace), readText(path) ?? ""];
+  const memory = parsed(workspace);
+  const text = readText(path) ?? "";
   if (text === own.text) memory.pushed = own;
   else if (text !== memory.pushed?.text) memory.pushed = parseState(text, path, own);
   return memory.pushed;

@@ -32,7 +32,7 @@ function posixCommand(runtime) {
  */
 function windowsCommand(runtime) {
   const launch = JSON.parse(fs.readFileSync(path.join(BUILT, "windows.json"), "utf8"));
-  // Not a copy, in which names would no longer match whatever their case.
+  // Not a copy: on Windows only process.env itself ignores the case of names.
   const env = process.env;
   for (const name of launch.hidden) {
     if (env[name] !== undefined) env[`COCKPIT_HIDDEN_${name}`] = env[name];
@@ -63,7 +63,9 @@ function run({ program, args, env }) {
   for (const signal of [...fromKeys, ...others]) {
     // A terminal has already sent its keys to both of us.
     const hasHeard = fromKeys.includes(signal) && (hasTerminal || IS_WINDOWS);
-    process.on(signal, () => hasHeard || child.kill(signal));
+    process.on(signal, () => {
+      if (!hasHeard) child.kill(signal);
+    });
   }
   child.on("error", fail);
   child.on("exit", (code, signal) => process.exit(code ?? 128 + os.constants.signals[signal]));

@@ -2,16 +2,22 @@ import * as limits from "../../lib/base/limits.ts";
 import source from "../../lib/base/limits.ts" with { type: "text" };
 import { code, page, prose, table } from "./markdown.ts";
 
-const BYTES: [size: number, unit: string][] = [[2 ** 20, "MiB"], [2 ** 10, "KiB"], [1, "bytes"]];
-const MILLISECONDS: [size: number, unit: string][] = [[864e5, "days"], [36e5, "h"], [6e4, "min"], [1e3, "s"], [
-  1,
-  "ms",
-]];
+type Unit = [size: number, name: string];
 
+const DAY_MS = 86_400_000;
+const BYTES: Unit[] = [[2 ** 20, "MiB"], [2 ** 10, "KiB"], [1, "bytes"]];
+const MILLISECONDS: Unit[] = [[DAY_MS, "days"], [3_600_000, "h"], [60_000, "min"], [1000, "s"], [1, "ms"]];
+
+function unitsOf(name: string): Unit[] {
+  if (name.includes("BYTES")) return BYTES;
+  return /_MS(_|$)/.test(name) ? MILLISECONDS : [];
+}
+
+/** In the largest unit that gives a whole number, but "24 h" rather than "1 days". */
 function amount(name: string): string {
   const value = limits[name as keyof typeof limits];
-  const units = name.includes("BYTES") ? BYTES : /_MS(_|$)/.test(name) ? MILLISECONDS : [];
-  const [size = 1, unit = ""] = units.find(([size]) => value % size === 0 && (value > size || size < 864e5)) ?? [];
+  const fits = ([size]: Unit): boolean => value % size === 0 && !(size === DAY_MS && value <= DAY_MS);
+  const [size, unit] = unitsOf(name).find(fits) ?? [1, ""];
   return `${(value / size).toLocaleString("en")} ${unit}`.trim();
 }
 

@@ -1,7 +1,7 @@
 import { factsOf, type FieldFacts } from "../../lib/core/fields.ts";
 import type { Shape } from "../../lib/core/operation.ts";
 
-export const code = (text: string) => `\`${text}\``;
+export const code = (text: string): string => `\`${text}\``;
 
 export function page(title: string, ...blocks: (string | undefined)[]): string {
   const notices = ["<!-- deno-fmt-ignore-file -->", "<!-- Generated from the source by `deno task docs`. -->"];
@@ -11,7 +11,7 @@ export function page(title: string, ...blocks: (string | undefined)[]): string {
 /** Nothing at all for no rows. */
 export function table(headings: string[], rows: string[][]): string {
   if (rows.length === 0) return "";
-  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
   return [headings, headings.map(() => "---"), ...rows].map(line).join("\n");
 }
 
