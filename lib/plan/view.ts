@@ -1,6 +1,7 @@
 import { shortList } from "../base/fit.ts";
 import { matchId } from "../base/ids.ts";
 import { loadBoard } from "../board/board.ts";
+import { type Proof, proofJudge } from "../board/proofs.ts";
 import { tasksWithIds } from "../board/tasks/find.ts";
 import type { Brief, BriefSection } from "../core/feature.ts";
 import type { Shown } from "../core/record_kind.ts";
@@ -16,6 +17,8 @@ export type StageView = Omit<Stage, "mark" | "tasks"> & {
   missing: string[];
   fulfilments: Fulfilment[];
   met_by: string[];
+  /** Whether the runs and claims on which it was closed still hold. */
+  proof: Proof;
   approved_by: string | null;
 };
 
@@ -29,6 +32,7 @@ export async function viewStages(session: Session): Promise<StageView[]> {
   if (current?.human && approverOf(await approvalOf(session, current)) === undefined) {
     missing.push("a person's approval");
   }
+  const judge = await proofJudge(session, stages.flatMap(evidenceOf));
   return stages.map((stage) => {
     const { mark, tasks, ...planned } = stage;
     const kept = tasksWithIds(session, board, tasks).filter(({ dropped }) => dropped === null);
@@ -39,13 +43,20 @@ export async function viewStages(session: Session): Promise<StageView[]> {
       missing: stage === current ? missing : [],
       fulfilments: stage === current ? fulfilments : [],
       met_by: mark?.met_by ?? [],
+      proof: judge(evidenceOf(stage)),
       approved_by: mark?.approved_by ?? null,
     };
   });
 }
 
-function progressText({ current, missing, needs, human, status, approved_by }: StageView): string {
+function evidenceOf({ status, mark }: Stage): string[] {
+  const records = status === "done" ? mark?.met_by ?? [] : [];
+  return records.filter((id) => id.startsWith("run-") || id.startsWith("claim-"));
+}
+
+function progressText({ current, missing, needs, human, status, proof, approved_by }: StageView): string {
   if (current) return missing.length > 0 ? `still needs ${shortList(missing, 5)}` : "can be closed";
+  if (proof === "stale") return "evidence stale: needs a recheck";
   if (status === "done") return approved_by ? `approved by ${approved_by}` : "";
   const required = [...needs, ...human ? ["approval"] : []];
   return required.length > 0 ? `needs ${required.join(", ")}` : "";

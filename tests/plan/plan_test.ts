@@ -48,7 +48,9 @@ testNeeding(["node"], "the proof of a stage's task meets its needs", async () =>
   await lab.agent("task done", { task_id });
   await assert.rejects(close(lab.agent, "1"), /a run of its own, a claim of its own/);
   await lab.agent("task done", { task_id, evidence: [claim] });
-  await close(agentIn(lab.project, "bob"), "1");
+  assert.equal((await close(agentIn(lab.project, "bob"), "1")).stages[0].proof, "valid");
+  lab.project.write("judge.mjs", LOOSE_JUDGE);
+  assert.equal((await lab.agent("plan show")).stages[0].proof, "stale", "a closed stage follows its evidence");
 });
 
 Deno.test("a stage that needs approval closes only with it, and planning again cannot drop that", async () => {

@@ -19,8 +19,10 @@ type Run = Result<"runs">["runs"][number];
 /** Broken ones first, then the newest. */
 export function ClaimsTab({ openId }: { openId?: string }): View {
   function row(
-    { id, text, status, caveats, evidence: [cited], actor, time }: Result<"claims">["claims"][number],
+    { id, text, status, caveats, evidence, actor, time }: Result<"claims">["claims"][number],
   ): View {
+    // One of several values, as under a mean, would pass for the claim's own.
+    const cited = evidence.length === 1 ? evidence[0] : undefined;
     return htm`
       <${Row}
         href=${hrefWithin("evidence", "claims", id)}

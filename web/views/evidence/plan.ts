@@ -37,6 +37,7 @@ function stageCard(stage: Stage, selected: boolean): View {
         <h2 class="grow">${title}</h2>
         <${Badge} text=${required.length > 0 && evidenceWords.requires(required.join(", "))} />
         <${Status} status=${status} />
+        ${stage.proof === "stale" && htm`<${Badge} tone="warn" icon="warning" text=${evidenceWords.recheck} />`}
       </header>
       ${out && htm`<p class="soft">${out}</p>`}
       ${someRows(tasks, taskRow)}

@@ -58,9 +58,10 @@ function RunDetails({ run }: { run: ShownRun }): View {
     [evidenceWords.commit, run.commit && htm`<code>${run.commit.slice(0, 10)}</code>`],
     [evidenceWords.observed, run.observers.join(" + ")],
   ]);
+  const printedNothing = run.stdout?.bytes === 0 && !run.stderr;
   const log = run.output
     ? htm`<${Log} key=${id} text=${run.output} label=${evidenceWords.log} />`
-    : htm`<p class="muted">${evidenceWords.noLog}</p>`;
+    : htm`<p class="muted">${printedNothing ? evidenceWords.emptyLog : evidenceWords.noLog}</p>`;
   return htm`
     ${commandView(run)}
     ${factList}

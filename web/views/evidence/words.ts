@@ -155,6 +155,7 @@ export const evidenceWords = phrases({
   commit: ["Commit", "提交", "提交"],
   observed: ["Observed by", "观测方式", "觀測方式"],
   log: ["End of its output", "输出结尾", "輸出結尾"],
+  emptyLog: ["It printed nothing.", "它没有输出任何内容。", "它沒有輸出任何內容。"],
   noLog: ["This clone has no output of this run.", "此克隆中没有这次运行的输出。", "此複本中沒有這次執行的輸出。"],
   inputs: ["Inputs", "输入", "輸入"],
   outputs: ["Outputs", "输出", "輸出"],
