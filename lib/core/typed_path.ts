@@ -16,8 +16,9 @@ export function pathFromCaller({ workspace: { root }, cwd }: Session, ...steps: 
 
 /** As `pathFromCaller`, but a path that leads out of the workspace is refused. */
 export function typedPath(session: Session, typed: string): string {
+  if (typed.includes("\0")) throw new CockpitError("refused", "A path cannot hold a NUL character", "Remove it");
   const path = pathFromCaller(session, typed);
-  if (!isAbsolute(path) && !leavesRoot(path) && !path.includes("\0")) return path;
+  if (!isAbsolute(path) && !leavesRoot(path)) return path;
   const hint = `Name a path below ${session.workspace.root}`;
   throw new CockpitError("refused", `"${typed}" is outside the workspace`, hint);
 }
