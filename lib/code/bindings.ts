@@ -2,7 +2,7 @@ import type { Names } from "./names.ts";
 import { field, type Syntax, type SyntaxNode } from "./syntax.ts";
 import type { Reference } from "./usage/layout.ts";
 
-/** What the names that a file imports stand for. */
+/** What each name that a file imports refers to. */
 export class Bindings {
   readonly #imported = new Map<string, Reference>();
   /** The modules of which every name is imported. */

@@ -2,7 +2,7 @@ import type { Names } from "./names.ts";
 import type { Syntax, SyntaxNode } from "./syntax.ts";
 import type { UsageRules } from "./usage/rules.ts";
 
-/** A piece of a node's canonical form: fixed text, a literal constant, or a node that is spelled out in turn. */
+/** A piece of a node's canonical form: fixed text, a literal constant, or a node to expand in turn. */
 export type Piece = string | { literal: string } | { docstring: string } | SyntaxNode;
 
 /** A function that is hashed apart from the code around it. */
@@ -27,7 +27,7 @@ export interface Dialect {
   /** Hashes of what only some tools obey, by the names of their units. */
   directives?(syntax: Syntax): Record<string, string>;
   functionAt(node: SyntaxNode, syntax: Syntax): FunctionSite | undefined;
-  /** The name that a class or object lends to the functions inside it. */
+  /** The name of a class or object, which prefixes the names of the functions inside it. */
   scopeName(node: SyntaxNode, syntax: Syntax): string | undefined;
   /** The node without its formatting. Two nodes that may behave differently never get the same pieces. */
   canonical(node: SyntaxNode, syntax: Syntax): Piece[];

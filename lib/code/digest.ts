@@ -1,10 +1,11 @@
 import { hashText } from "../base/hash.ts";
 
 // 64 bits: a unit is only ever compared with its own past, and a run records hundreds of them.
-const HASH_DIGITS = 16;
+export const HASH_DIGITS = 16;
 
 /** A short hash of a sequence of texts. */
 export class Digest {
+  /** How many texts have been added. */
   pieces = 0;
   #text = "";
 

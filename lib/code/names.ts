@@ -11,6 +11,7 @@ export interface Import {
 
 /** What the outline must know about one language. */
 export interface Names {
+  /** The type of the node for `object.member`, and the field of that node which holds the member. */
   access: { type: string; member: string };
   importsAt(node: SyntaxNode, syntax: Syntax): Import[];
   /** The name that this node assigns to, if it is a plain assignment. */

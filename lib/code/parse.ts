@@ -28,7 +28,8 @@ let runtimeReady: Promise<void> | undefined;
 const loaded = new Map<GrammarName, Promise<Loaded>>();
 
 async function load(language: GrammarName): Promise<Loaded> {
-  await (runtimeReady ??= Parser.init({ wasmBinary: runtime }));
+  runtimeReady ??= Parser.init({ wasmBinary: runtime });
+  await runtimeReady;
   const grammar = await Grammar.load((await GRAMMARS[language]()).default);
   return { parser: new Parser().setLanguage(grammar), grammar, named: [] };
 }
@@ -37,8 +38,9 @@ async function load(language: GrammarName): Promise<Loaded> {
 export async function parse(path: string, bytes: Uint8Array): Promise<Syntax | undefined> {
   const language = languageOf(path);
   const parsed = language && await parseNodes(language, bytes);
-  const syntax = parsed && new Syntax(familyOf(path)!, parsed.text, parsed.nodes);
-  return syntax && DIALECTS[syntax.family].isValid(syntax) ? syntax : undefined;
+  if (!parsed) return undefined;
+  const syntax = new Syntax(familyOf(path)!, parsed.text, parsed.nodes);
+  return DIALECTS[syntax.family].isValid(syntax) ? syntax : undefined;
 }
 
 /** As `parse`, for any grammar. The nodes are in source order, parents first. */
@@ -53,7 +55,7 @@ export async function parseNodes(
   if (text.includes("\ufffd") || text.includes("\0")) return undefined;
   const tools = await loaded.getOrInsertComputed(language, () => load(language));
   const deadline = performance.now() + PARSE_WAIT_MS;
-  // Or it would resume a parse that ran out of time.
+  // Without a reset the parser would resume an earlier parse that ran out of time.
   tools.parser.reset();
   const tree = tools.parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
   if (!tree) return undefined;
@@ -71,14 +73,16 @@ export async function parseNodes(
 function copyNodes(cursor: TreeCursor, { grammar, named }: Loaded): SyntaxNode[] | undefined {
   const nodes: SyntaxNode[] = [];
   let parent: SyntaxNode | undefined;
-  for (let depth = 0; depth <= SYNTAX_DEPTH_MAX;) {
+  let depth = 0;
+  while (depth <= SYNTAX_DEPTH_MAX) {
     const typeId = cursor.nodeTypeId;
     const type = grammar.types[typeId] ?? cursor.nodeType;
     if (!NOT_CODE.has(type)) {
+      named[typeId] ??= cursor.nodeIsNamed;
       const node: SyntaxNode = {
         type,
         field: cursor.currentFieldName ?? undefined,
-        named: named[typeId] ??= cursor.nodeIsNamed,
+        named: named[typeId],
         start: cursor.startIndex,
         end: cursor.endIndex,
         parent,

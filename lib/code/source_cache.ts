@@ -9,7 +9,7 @@ import { parseParts } from "./parts/parse_parts.ts";
 import { formatOf, type Parts } from "./parts/parts.ts";
 import type { Source } from "./units.ts";
 
-/** Something worked out from one file's bytes. Raise `version` whenever a grammar or the working changes. */
+/** Something worked out from one file's bytes. Raise `version` whenever a grammar or the analysis changes. */
 interface Analysis<Result> {
   name: string;
   version: number;
@@ -35,13 +35,15 @@ export function parseCacheFolders(root: string): string[] {
   return [UNITS, PARTS].map(({ name }) => confined(`${root}/.context/.local/cache/${name}`, "write"));
 }
 
-function cached<Result>({ name, version, kindOf, of }: Analysis<Result>) {
-  return async (
-    root: string,
-    path: string,
-    contentHash: string,
-    readBytes: () => Uint8Array | undefined = () => readSource(root, path),
-  ): Promise<Result | undefined> => {
+type CachedAnalysis<Result> = (
+  root: string,
+  path: string,
+  contentHash: string,
+  readBytes?: () => Uint8Array | undefined,
+) => Promise<Result | undefined>;
+
+function cached<Result>({ name, version, kindOf, of }: Analysis<Result>): CachedAnalysis<Result> {
+  return async (root, path, contentHash, readBytes = () => readSource(root, path)) => {
     const kind = kindOf(path);
     if (!kind || !/^[0-9a-f]{64}$/.test(contentHash)) return undefined;
     const cache = new Cache(`${root}/.context/.local`);

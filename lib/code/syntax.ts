@@ -32,7 +32,8 @@ export class Syntax {
 
   /** The line, counted from 1, that holds this offset. */
   lineAt(offset: number): number {
-    let [low, high] = [0, this.#lineStarts.length];
+    let low = 0;
+    let high = this.#lineStarts.length;
     while (high - low > 1) {
       const middle = (low + high) >> 1;
       if (this.#lineStarts[middle]! <= offset) low = middle;
@@ -58,7 +59,7 @@ export function namedChildren(node: SyntaxNode | undefined): SyntaxNode[] {
 /** Every node below `node`, in source order. The walk lists, but does not enter, those that `isOpaque` picks. */
 export function descendants(node: SyntaxNode, isOpaque?: (node: SyntaxNode) => boolean): SyntaxNode[] {
   const found: SyntaxNode[] = [];
-  const visit = (child: SyntaxNode) => {
+  const visit = (child: SyntaxNode): void => {
     found.push(child);
     if (!isOpaque?.(child)) child.children.forEach(visit);
   };

@@ -11,9 +11,9 @@ export const DIRECTIVES = "(directives)";
 export const TYPE_DIRECTIVES = "(type directives)";
 
 export interface Hashes {
-  /** Blind to comments and formatting. */
+  /** Ignores comments and formatting. */
   hash: string;
-  /** Also blind to the values of literal constants. */
+  /** Also ignores the values of literal constants. */
   shape: string;
 }
 
@@ -76,11 +76,12 @@ export function changedUnits(recorded: UnitHashes, now: UnitHashes): string[] {
 
 /** The units that an edit changed, added or removed. */
 export function touchedUnits(before: Source, after: Source): string[] {
-  const [was, now] = [allUnits(before), allUnits(after)];
+  const was = allUnits(before);
+  const now = allUnits(after);
   return [...new Set([...changedUnits(now, was), ...changedUnits(was, now)])];
 }
 
-/** One hash of a whole file that is blind to comments, formatting and the values of literal constants. */
+/** One hash of a whole file that ignores comments, formatting and the values of literal constants. */
 export function shapeOf(source: Source): string {
   return hashText([source.rest, ...source.functions].map((unit) => unit.shape).join());
 }

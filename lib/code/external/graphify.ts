@@ -52,7 +52,7 @@ export async function graphifyUses(
 }
 
 function usesOf(graph: z.output<typeof Graph>, root: string, builtIn: CodeGraph): Use[] {
-  const lineOf = (location: string | null | undefined) => Number(/\d+/.exec(location ?? "")?.[0] ?? 1);
+  const lineOf = (location: string | null | undefined): number => Number(/\d+/.exec(location ?? "")?.[0] ?? 1);
   const definitions = new Map<string, Definition>();
   for (const { id, label, source_file, source_location } of graph.nodes) {
     if (!source_file) continue;
@@ -61,10 +61,12 @@ function usesOf(graph: z.output<typeof Graph>, root: string, builtIn: CodeGraph)
     // Its labels are not qualified, so a line tells which of our definitions is meant.
     const ours = builtIn.outlines.get(path)?.definitions
       .find(([name, line]) => line === lineOf(source_location) && name.endsWith(plain));
-    definitions.set(id, { path, name: ours?.[0] ?? (`/${path}`.endsWith(`/${plain}`) ? REST : plain) });
+    const isFileItself = `/${path}`.endsWith(`/${plain}`);
+    definitions.set(id, { path, name: ours?.[0] ?? (isFileItself ? REST : plain) });
   }
   return (graph.links ?? graph.edges ?? []).flatMap((link) => {
-    const [from, to] = [link._src ?? link.source, link._tgt ?? link.target].map((id) => definitions.get(id));
+    const from = definitions.get(link._src ?? link.source);
+    const to = definitions.get(link._tgt ?? link.target);
     if (!from || !to || !USES.test(link.relation ?? "")) return [];
     return [{ from, to, line: lineOf(link.source_location), inferred: link.confidence !== "EXTRACTED" }];
   });

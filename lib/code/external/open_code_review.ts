@@ -7,7 +7,7 @@ import { clip, oneLine } from "../../base/text.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { isConfigOn } from "../../git/config.ts";
 import { currentCommit } from "../../git/refs.ts";
-import { type Repository } from "../../git/repository.ts";
+import type { Repository } from "../../git/repository.ts";
 import { baseCommit, changedSince } from "../review/changes.ts";
 import type { Finding } from "../review/finding.ts";
 import { consult } from "./program.ts";
@@ -57,6 +57,11 @@ async function passesFor(workspace: Workspace, base: string | undefined): Promis
   return passes;
 }
 
+function severityOf(word: string): Finding["severity"] {
+  if (/^(critical|high)$/i.test(word)) return "high";
+  return /^low$/i.test(word) ? "low" : "medium";
+}
+
 function findingOf(comment: z.output<typeof Comment>, { root, git }: Workspace, { editedSince }: Pass): Finding {
   const { content, start_line: line, severity = "" } = comment;
   // Its paths start at git's root, wherever it was started.
@@ -65,7 +70,7 @@ function findingOf(comment: z.output<typeof Comment>, { root, git }: Workspace, 
     path,
     // It gives 0 for a comment that it could not place.
     ...line && !editedSince.has(path) && { line },
-    severity: /^(critical|high)$/i.test(severity) ? "high" : /^low$/i.test(severity) ? "low" : "medium",
+    severity: severityOf(severity),
     message: clip(oneLine(content), FINDING_CHARS_MAX),
   };
 }
@@ -87,9 +92,10 @@ export async function openCodeReview(
       waitMs: OPEN_CODE_REVIEW_WAIT_MS,
       signal,
     };
-    const { found: report, failure = "`ocr` is not on PATH, or this server starts no programs" } =
-      await consult("ocr", launch, (stdout) => Report.parse(JSON.parse(stdout))) ?? {};
+    const answer = await consult("ocr", launch, (stdout) => Report.parse(JSON.parse(stdout)));
+    const report = answer?.found;
     if (!report) {
+      const failure = answer?.failure ?? "`ocr` is not on PATH, or this server starts no programs";
       review.problems.push(`gave no review${review.used ? " of the uncommitted changes" : ""}: ${failure}`);
       break;
     }

@@ -14,7 +14,7 @@ interface Launch {
 
 /**
  * Runs a program that the user may have installed, and gives what `read` makes of its output. Undefined where it is not
- * installed, or this process may not start programs. Its failure is never the command's.
+ * installed, or this process may not start programs. Its failure never fails the cockpit command.
  */
 export async function consult<T>(
   program: string,
@@ -35,10 +35,11 @@ export async function consult<T>(
   const stopped = new Promise<undefined>((resolve) => stop.addEventListener("abort", () => resolve(undefined)));
   const output = await Promise.race([child.output(), stopped]);
   if (!output) return { failure: `it gave no answer within ${waitMs / 1000} s` };
-  const [stdout, stderr] = [output.stdout, output.stderr].map((bytes) => new TextDecoder().decode(bytes).trim());
+  const stdout = new TextDecoder().decode(output.stdout).trim();
+  const stderr = new TextDecoder().decode(output.stderr).trim();
   if (!output.success) return { failure: clip(oneLine(`it exited with ${output.code}: ${stderr}`), 300) };
   try {
-    return { found: read(stdout!) };
+    return { found: read(stdout) };
   } catch {
     return { failure: "its output is not in the form that cockpit knows" };
   }

@@ -12,17 +12,17 @@ export interface Caller extends Definition {
 
 /**
  * All that reaches `targets`, directly or not: the certain callers nearest first, then those that take one guess.
- * Guess upon guess would reach most of a repository.
+ * A second guess is never made, since chains of guesses would reach most of a repository.
  */
 export function callersOf(targets: Definition[], usesOf: (definition: Definition) => Use[]): Caller[] {
   const seen = new Set(targets.map(keyOf));
   const callers: Caller[] = [];
   const guesses: { use: Use; depth: number }[] = [];
-  const add = ({ from, to, line }: Use, depth: number, inferred: boolean) => {
+  const add = ({ from, to, line }: Use, depth: number, inferred: boolean): void => {
     if (!seen.has(keyOf(from))) callers.push({ ...from, line, calls: to, depth, inferred });
     seen.add(keyOf(from));
   };
-  const follow = ({ path, name }: Definition, depth: number, inferred: boolean) => {
+  const follow = ({ path, name }: Definition, depth: number, inferred: boolean): void => {
     for (const use of usesOf({ path, name })) {
       if (!use.inferred) add(use, depth + 1, inferred);
       else if (!inferred) guesses.push({ use, depth: depth + 1 });

@@ -28,7 +28,9 @@ interface Meanings {
 }
 
 interface File {
+  /** The line of each definition, by its qualified name. */
   lines: Map<string, number>;
+  /** The imports, by the name that they bind. */
   bindings: Map<string | undefined, Import[]>;
 }
 
@@ -96,11 +98,11 @@ export class CodeGraph {
       const guessed = to.name.endsWith(`.${word}`)
         ? onObjects.filter(({ path }) => this.#filesKnownTo(path).has(to.path))
         : [];
-      for (const [mentions, inferred] of [[certain.get(keyOf(to)) ?? [], false], [guessed, true]] as const) {
-        for (const { path, reference: [name, , line] } of mentions) {
-          uses.push({ from: { path, name }, to, line, inferred });
-        }
-      }
+      const useAt = ({ path, reference: [name, , line] }: Mention, inferred: boolean): Use => (
+        { from: { path, name }, to, line, inferred }
+      );
+      for (const mention of certain.get(keyOf(to)) ?? []) uses.push(useAt(mention, false));
+      for (const mention of guessed) uses.push(useAt(mention, true));
     }
     return uses;
   }
@@ -129,12 +131,13 @@ export class CodeGraph {
   /** The files that this one imports directly. */
   importsOf(path: string): Set<string> {
     return this.#imports.getOrInsertComputed(path, () => {
-      const landings = (this.outlines.get(path)?.imports ?? [])
+      const targets = (this.outlines.get(path)?.imports ?? [])
         .flatMap(({ module, member }) => this.#modules.resolve(path, module, member ? [member] : []));
-      return new Set(landings.map((landing) => landing.path));
+      return new Set(targets.map((target) => target.path));
     });
   }
 
+  /** The definition that a dotted name refers to when `user` mentions it, searching from the innermost scope. */
   #fromScope(path: string, user: string, names: string[]): Definition | undefined {
     const isOwn = OWN_OBJECT.test(names[0]!);
     if (names[0] === "" || (isOwn && names.length === 1)) return undefined;
@@ -148,7 +151,7 @@ export class CodeGraph {
     return isOwn ? undefined : this.#fromTop(path, names);
   }
 
-  /** Follows imports and re-exports to the definition. `seen` is set from the first import on, and ends circles. */
+  /** Follows imports and re-exports to the definition. `seen` is set from the first import on, and stops cycles. */
   #fromTop(path: string, names: string[], seen?: Set<string>): Definition | undefined {
     if (seen) {
       const key = `${path}\0${names[0]}`;
@@ -156,10 +159,17 @@ export class CodeGraph {
       seen.add(key);
     }
     const { bindings } = this.#file(path);
-    return this.#throughImports(path, bindings.get(names[0]), names, seen) ?? this.#defined(path, names, "") ??
-      this.#defined(path, names, "module.exports.") ??
-      (names[0] === "default" ? this.#defined(path, ["module.exports", ...names.slice(1)], "") : undefined) ??
+    return this.#throughImports(path, bindings.get(names[0]), names, seen) ??
+      this.#defined(path, names, "") ??
+      this.#exportedByCommonJs(path, names) ??
       this.#throughImports(path, bindings.get("*"), names, seen);
+  }
+
+  /** A member of `module.exports`, which is itself the default export. */
+  #exportedByCommonJs(path: string, names: string[]): Definition | undefined {
+    const member = this.#defined(path, names, "module.exports.");
+    if (member || names[0] !== "default") return member;
+    return this.#defined(path, ["module.exports", ...names.slice(1)], "");
   }
 
   /** The first definition that one of these imports of the file leads to. */
@@ -170,10 +180,11 @@ export class CodeGraph {
     seen: Set<string> | undefined,
   ): Definition | undefined {
     for (const { module, member, local } of imports ?? []) {
-      const rest = local === "*" ? names : [...member ? [member] : [], ...names.slice(1)];
-      for (const landing of this.#modules.resolve(path, module, rest)) {
-        const wanted = landing.names.length > 0 ? landing.names : ["default"];
-        const found = seen ? this.#fromTop(landing.path, wanted, seen) : this.#exportedBy(landing.path, wanted);
+      const imported = member ? [member] : [];
+      const rest = local === "*" ? names : [...imported, ...names.slice(1)];
+      for (const target of this.#modules.resolve(path, module, rest)) {
+        const wanted = target.names.length > 0 ? target.names : ["default"];
+        const found = seen ? this.#fromTop(target.path, wanted, seen) : this.#exportedBy(target.path, wanted);
         if (found) return found;
       }
     }
@@ -198,8 +209,8 @@ export class CodeGraph {
   /** A guess at a method goes only where the file's imports lead. */
   #filesKnownTo(path: string): Set<string> {
     return this.#known.getOrInsertComputed(path, () => {
-      const origins = [...this.#file(path).bindings.keys()]
-        .flatMap((local) => (local && this.#fromTop(path, [local])?.path) || []);
+      const locals = [...this.#file(path).bindings.keys()].filter((local): local is string => Boolean(local));
+      const origins = locals.flatMap((local) => this.#fromTop(path, [local])?.path ?? []);
       return new Set([path, ...this.importsOf(path), ...origins]);
     });
   }

@@ -2,7 +2,7 @@ import { perWorkspace, type Workspace } from "../../core/workspace.ts";
 import { listUnignored } from "../../git/listings.ts";
 import type { HashCache } from "../../store/hash_cache.ts";
 import { isSkippedPath, walkTree } from "../../store/walk_tree.ts";
-import { languageOf } from "../language.ts";
+import { type Family, familyOf, languageOf } from "../language.ts";
 import { CodeGraph } from "./code_graph.ts";
 import type { Outline } from "./outline.ts";
 import { OutlineCache, type SourceFile } from "./outline_cache.ts";
@@ -21,7 +21,7 @@ interface Loaded {
 }
 
 /** A server keeps the last graph of each family of languages. */
-const lastLoaded = perWorkspace(() => new Map<boolean, Loaded>());
+const lastLoaded = perWorkspace(() => new Map<Family, Loaded>());
 
 /** The graph of `path` and the source that could import it, as it is now. Only files with new bytes are parsed. */
 export async function loadGraph(
@@ -30,11 +30,11 @@ export async function loadGraph(
   progress: (message: string) => void,
   path: string,
 ): Promise<Loaded> {
-  const isPython = (file: string) => languageOf(file) === "python";
-  const peers = (await sourcePaths(workspace)).filter((file) => isPython(file) === isPython(path));
+  const family = familyOf(path)!;
+  const peers = (await sourcePaths(workspace)).filter((file) => familyOf(file) === family);
   const hashes = await cache.hashAll(new Set([path, ...peers]));
-  const last = lastLoaded(workspace).get(isPython(path));
-  const isUnchanged = (file: string) => last?.hashes.get(file) === hashes.get(file);
+  const last = lastLoaded(workspace).get(family);
+  const isUnchanged = (file: string): boolean => last?.hashes.get(file) === hashes.get(file);
   if (last?.hashes.size === hashes.size && hashes.keys().every(isUnchanged)) return last;
 
   const files = [...hashes.keys()].sort().map((file) => ({ path: file, hash: hashes.get(file)! }));
@@ -52,7 +52,7 @@ export async function loadGraph(
     else unparsed.push(path);
   }
   const loaded = { graph: new CodeGraph(outlines), hashes, unparsed };
-  lastLoaded(workspace).set(isPython(path), loaded);
+  lastLoaded(workspace).set(family, loaded);
   return loaded;
 }
 

@@ -4,7 +4,7 @@ import { familyOf } from "../language.ts";
 const SCRIPT_ENDINGS = ["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs"].flatMap((end) => [end, `/index${end}`]);
 
 /** A file, and the names still to be looked up in it. */
-export interface Landing {
+export interface ImportTarget {
   path: string;
   names: string[];
 }
@@ -12,7 +12,7 @@ export interface Landing {
 /** Finds the repository's file behind an import. Installed packages resolve to nothing. */
 export class Modules {
   readonly #paths: Set<string>;
-  /** Folders that are likely on Python's path: those that hold Python but are no package. */
+  /** For each top-level Python module or package, the folders that hold one of that name. They may be on Python's path. */
   readonly #pythonRoots = new Map<string, string[]>();
   /** The names of Python's files and of their folders. No other name can be a module. */
   readonly #pythonNames = new Set<string>();
@@ -32,10 +32,10 @@ export class Modules {
   }
 
   /** Where `names` within `module` may lead, best first: in Python the leading names may be modules themselves. */
-  resolve(importer: string, module: string, names: string[]): Landing[] {
+  resolve(importer: string, module: string, names: string[]): ImportTarget[] {
     if (module === "") return [{ path: importer, names }];
     const isPython = familyOf(importer) === "python";
-    const landings: Landing[] = [];
+    const targets: ImportTarget[] = [];
     const folder = importer.slice(0, Math.max(0, importer.lastIndexOf("/"))) || ".";
     for (let taken = isPython ? names.length : 0; taken >= 0; taken--) {
       if (taken > 0 && !this.#pythonNames.has(names[taken - 1]!)) continue;
@@ -45,9 +45,9 @@ export class Modules {
         key,
         () => isPython ? this.#python(folder, full) : this.#script(folder, full),
       );
-      if (path) landings.push({ path, names: names.slice(taken) });
+      if (path) targets.push({ path, names: names.slice(taken) });
     }
-    return landings;
+    return targets;
   }
 
   #python(folder: string, module: string): string | undefined {
@@ -68,11 +68,7 @@ export class Modules {
     const stems = aliased
       ? foldersUpFrom(folder).flatMap((root) => [join(root, "src", aliased), join(root, aliased)])
       : [join(folder, specifier)];
-    // TypeScript imports its own files by the name of their output.
-    const sources = stems.flatMap((
-      stem,
-    ) => [stem, stem.replace(/\.([cm]?)js(x?)$/, ".$1ts$2"), stem.replace(/\.js$/, "")]);
-    return this.#first(sources, SCRIPT_ENDINGS);
+    return this.#first(stems.flatMap(sourceNames), SCRIPT_ENDINGS);
   }
 
   #first(stems: string[], endings: string[]): string | undefined {
@@ -81,6 +77,11 @@ export class Modules {
     );
     return paths.find((path) => this.#paths.has(path));
   }
+}
+
+/** TypeScript imports its own files by the name of their output, so `a.js` may mean `a.ts` or `a.tsx`. */
+function sourceNames(path: string): string[] {
+  return [path, path.replace(/\.([cm]?)js(x?)$/, ".$1ts$2"), path.replace(/\.js$/, "")];
 }
 
 function foldersUpFrom(folder: string): string[] {

@@ -81,9 +81,11 @@ export function outlineOf(syntax: Syntax): Outline {
   for (const { place, parts, node } of uses) {
     const head = parts[0]!;
     const isHidden = place.locals.some((locals) => locals.has(head)) && !definitions.has(`${place.user}.${head}`);
-    const isKnown = OWN_OBJECTS.has(head) || imported.has(head) ||
-      (head !== "" && !isHidden && (defined.has(head) || imported.has("*")));
-    if (!isKnown && (parts.length === 1 || node.field !== "function")) continue;
+    const mayBeTopLevel = head !== "" && !isHidden && (defined.has(head) || imported.has("*"));
+    const isKnown = OWN_OBJECTS.has(head) || imported.has(head) || mayBeTopLevel;
+    // Of what is done with an unknown object, only the calls of its methods are kept.
+    const isMethodCall = parts.length > 1 && node.field === "function";
+    if (!isKnown && !isMethodCall) continue;
     const name = isKnown ? parts.join(".") : `.${parts.at(-1)}`;
     const key = `${place.user} ${name}`;
     if (!references.has(key)) references.set(key, [place.user, name, syntax.lineAt(node.start)]);

@@ -29,7 +29,8 @@ export async function parseOutlines(
 
   async function work(parseBatch: ParseBatch): Promise<void> {
     while (taken < files.length) {
-      const batch = files.slice(taken, taken += FILES_PER_BATCH);
+      const batch = files.slice(taken, taken + FILES_PER_BATCH);
+      taken += batch.length;
       const texts = (await Promise.all(batch.map((file) => readUnchanged(root, file)))).flat();
       const outlines = texts.length > 0 ? await parseBatch(texts) : [];
       texts.forEach((file, index) => found(file, outlines[index]!));

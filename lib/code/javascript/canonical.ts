@@ -37,9 +37,11 @@ export function canonicalJavaScript(node: SyntaxNode, syntax: Syntax): Piece[] {
       if (!bracketsMatter(node)) return namedChildren(node);
       break;
     case "arguments":
+      // `new Map()` is the same as `new Map`.
       if (node.parent!.type === "new_expression" && node.children.length === 2) return [];
       break;
     case "formal_parameters":
+      // `(x) => …` is the same as `x => …`.
       if (node.parent!.type === "arrow_function" && namedChildren(node).length === 1) {
         const only = syntax.textOf(namedChildren(node)[0]);
         if (/^[\w$]+$/.test(only)) return [only];
@@ -71,6 +73,7 @@ function tokenPieces(token: SyntaxNode, syntax: Syntax): Piece[] {
   return [syntax.textOf(token)];
 }
 
+/** Whether the code could mean something else without these brackets, though its tree would be the same. */
 function bracketsMatter(brackets: SyntaxNode): boolean {
   const outer = brackets.parent!.type;
   let inner = brackets;
@@ -83,7 +86,8 @@ function bracketsMatter(brackets: SyntaxNode): boolean {
   // The grammar may take a second `<` for the start of type arguments.
   const isLoose = LOOSELY_PARSED.test(inner.type) ||
     (field(inner, "operator")?.type === "<" && isComparison(brackets.parent!));
-  return LOOSELY_PARSED.test(outer) ? isLoose || OPERATORS.test(inner.type) : isLoose && OPERATORS.test(outer);
+  if (LOOSELY_PARSED.test(outer)) return isLoose || OPERATORS.test(inner.type);
+  return isLoose && OPERATORS.test(outer);
 }
 
 function isComparison(node: SyntaxNode): boolean {
@@ -117,7 +121,8 @@ function templatePieces(node: SyntaxNode, syntax: Syntax): Piece[] {
 /** Text between tags keeps its spaces, except those around a line break; `{" "}` is how formatters keep one there. */
 function jsxPieces(node: SyntaxNode, syntax: Syntax): Piece[] {
   const pieces: Piece[] = [];
-  let [from, text] = [node.start, ""];
+  let from = node.start;
+  let text = "";
   for (const child of node.children) {
     if (child.type === "jsx_text" || child.type === "html_character_reference") continue;
     text += syntax.text.slice(from, child.start).split(/(?<![ \t])[ \t]*\r?\n[ \t\r\n]*/).filter(Boolean).join(" ");

@@ -2,11 +2,10 @@ import type { Dialect, FunctionSite } from "../dialect.ts";
 import { field, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { canonicalJavaScript } from "./canonical.ts";
 import { directives } from "./directives.ts";
-import { hasEarlyError } from "./early_errors.ts";
+import { FUNCTION, hasEarlyError } from "./early_errors.ts";
 import { javascriptNames } from "./names.ts";
 import { javascriptUsageRules } from "./usage_rules.ts";
 
-const FUNCTIONS = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
 const SCOPES = /^((abstract_)?class(_declaration)?|object|internal_module)$/;
 /** For each kind of node that gives its value a name, the field that holds the name. */
 const NAMING_FIELD: Record<string, string> = {
@@ -32,11 +31,11 @@ export const javascript: Dialect = {
   usageRules: javascriptUsageRules,
 };
 
-/** A function with no name, such as a callback, is not a unit: it counts with the code that it stands in. */
+/** A function with no name, such as a callback, is not a unit: it counts with the code around it. */
 function functionAt(node: SyntaxNode, syntax: Syntax): FunctionSite | undefined {
-  const body = FUNCTIONS.test(node.type) ? field(node, "body") : undefined;
+  const body = FUNCTION.test(node.type) ? field(node, "body") : undefined;
   const name = body && (nameOf(node, syntax) ?? labelOf(node, syntax));
-  // `async` and `*` stand in the signature, and a declaration in a body reaches no further than that body.
+  // `async` and `*` are part of the signature, and a declaration in a body reaches no further than that body.
   return body && name ? { name, whole: node, body, traits: "", codeTraits: "" } : undefined;
 }
 
@@ -63,8 +62,9 @@ function shipsCode(syntax: Syntax): boolean {
   return syntax.nodes.some((node) => {
     if (node.type === "string_fragment") return SHIPPERS.test(syntax.textOf(node));
     if (node.type !== "identifier" || !functions.has(syntax.textOf(node))) return false;
+    // The function is turned into text: `${f}`, `f.toString()` or `String(f)`.
     const use = node.parent!;
-    return use.type === "template_substitution" || syntax.textOf(field(use, "property")) === "toString" ||
-      (use.type === "arguments" && syntax.textOf(field(use.parent, "function")) === "String");
+    if (use.type === "template_substitution" || syntax.textOf(field(use, "property")) === "toString") return true;
+    return use.type === "arguments" && syntax.textOf(field(use.parent, "function")) === "String";
   });
 }

@@ -1,6 +1,7 @@
-// What takes effect under a test runner although it stands in a comment, or in a function that never runs.
+// What takes effect under a test runner although it is in a comment, or in a function that never runs.
 
 import { hashText } from "../../base/hash.ts";
+import { HASH_DIGITS } from "../digest.ts";
 import { ancestor, descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { DIRECTIVES, TYPE_DIRECTIVES, type UnitHashes } from "../units.ts";
 
@@ -12,7 +13,6 @@ const JEST_DOCBLOCK = /^\s*\/\*((?!\*\/)[^])*@jest-[^]*?\*\//;
 const EARLY_CALL = /^((vi|vitest)\.(mock|unmock|hoisted)|import\.meta\.glob|import)$/;
 /** With the line that each applies to, which is the next one that is not blank or a line comment. */
 const TYPE_PRAGMA = /(@ts-(?:expect-error|ignore)).*\n(?:\s*\/\/.*\n)*\s*(.*)|(@ts-(?:no)?check|\/\/\/\s*<.*)/g;
-const HASH_DIGITS = 16;
 
 export function directives(syntax: Syntax): UnitHashes {
   return { [DIRECTIVES]: runnerDirectives(syntax), [TYPE_DIRECTIVES]: typeDirectives(syntax) };
@@ -44,10 +44,10 @@ function typeDirectives(syntax: Syntax): string {
 }
 
 function isInFunction(node: SyntaxNode): boolean {
-  return !!ancestor(node, ({ type }) => /function|method/.test(type));
+  return ancestor(node, ({ type }) => /function|method/.test(type)) !== undefined;
 }
 
-/** TypeScript drops an import that no value uses. Its first use, wherever it stands, makes that module load. */
+/** TypeScript drops an import that no value uses. Its first use, anywhere in the file, makes that module load. */
 function unusedImports(syntax: Syntax): string[] {
   const isImport = ({ type }: SyntaxNode): boolean => type === "import_statement";
   const imports = namedChildren(syntax.root).filter(isImport);

@@ -2,10 +2,10 @@
 
 import { ancestor, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 
-const FUNCTION = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
+export const FUNCTION = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
 const LOOP = /^(for|for_in|while|do)_statement$/;
 
-/** The commonest of them, inside functions. Elsewhere any edit is a change anyway. */
+/** Finds the commonest such mistakes inside functions. Outside functions, any edit counts as a change anyway. */
 export function hasEarlyError(syntax: Syntax): boolean {
   return syntax.nodes.some((node) => {
     switch (node.type) {
@@ -52,14 +52,15 @@ function isInFunctionWithout(keyword: string, node: SyntaxNode): boolean {
 function hasNowhereToGo(jump: SyntaxNode): boolean {
   if (field(jump, "label")) return false;
   const isTarget = (type: string): boolean =>
-    LOOP.test(type) || type === "switch_statement" && jump.type === "break_statement";
+    LOOP.test(type) || (type === "switch_statement" && jump.type === "break_statement");
   const nearest = ancestor(jump, ({ type }) => isTarget(type) || FUNCTION.test(type));
   return !nearest || !isTarget(nearest.type);
 }
 
 function lacksValue(declaration: SyntaxNode): boolean {
-  return declaration.children[0]!.type === "const" && namedChildren(declaration).some((it) => !field(it, "value")) &&
-    declaration.parent!.type !== "ambient_declaration" && !!ownerOf(declaration);
+  if (declaration.children[0]!.type !== "const" || declaration.parent!.type === "ambient_declaration") return false;
+  const hasBareName = namedChildren(declaration).some((declarator) => !field(declarator, "value"));
+  return hasBareName && ownerOf(declaration) !== undefined;
 }
 
 function repeatsName(names: SyntaxNode[], syntax: Syntax): boolean {

@@ -48,7 +48,7 @@ function imported(statement: SyntaxNode, syntax: Syntax): Import[] {
 
 function exported(statement: SyntaxNode, syntax: Syntax): Import[] {
   const module = unquote(field(statement, "source"), syntax);
-  const has = (type: string) => statement.children.some((child) => child.type === type);
+  const has = (type: string): boolean => statement.children.some((child) => child.type === type);
   if (has("*")) return [{ module, local: "*" }];
   if (!has("default")) return specified(statement, module, syntax);
   const value = field(statement, "declaration") ?? field(statement, "value");
@@ -76,12 +76,10 @@ function required(call: SyntaxNode, syntax: Syntax): Import[] {
   if (member) parent = parent.parent!;
   const target = parent.type === "variable_declarator" ? field(parent, "name") : undefined;
   if (target?.type === "identifier") return [{ module, local: syntax.textOf(target), ...member && { member } }];
-  const picked = namedChildren(target).map((entry) => (
-    {
-      module,
-      member: unquote(field(entry, "key") ?? entry, syntax),
-      local: syntax.textOf(field(entry, "value") ?? entry),
-    }
-  ));
+  const picked = namedChildren(target).map((entry) => ({
+    module,
+    member: unquote(field(entry, "key") ?? entry, syntax),
+    local: syntax.textOf(field(entry, "value") ?? entry),
+  }));
   return [{ module }, ...picked];
 }

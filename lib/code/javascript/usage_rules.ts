@@ -35,8 +35,8 @@ function declarationAt(statement: SyntaxNode, syntax: Syntax): DefinitionSite | 
   const label = field(isFunction ? declarator : declaration, "name");
   if (!label || !(isFunction || isClass || ONLY_BINDS.test(declaration.type))) return undefined;
   // Importers know a default export by names of their own.
-  const isMarked = statement.children.some(({ type }) => type === "default" || type === "decorator");
-  const isInert = !isMarked && (!isClass || isInertClass(declaration, syntax));
+  const isDefaultOrDecorated = statement.children.some(({ type }) => type === "default" || type === "decorator");
+  const isInert = !isDefaultOrDecorated && (!isClass || isInertClass(declaration, syntax));
   return { name: syntax.textOf(label), label, isInert, isExported };
 }
 

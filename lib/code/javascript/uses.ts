@@ -57,9 +57,10 @@ function noteLookup(node: SyntaxNode, syntax: Syntax, uses: UsesBuilder): void {
 }
 
 function isCalled(value: SyntaxNode, syntax: Syntax): boolean {
-  const isCallee = (node: SyntaxNode): boolean =>
-    node.field === "function" ||
-    node.field === "object" && /^(call|apply|bind)$/.test(syntax.textOf(field(node.parent, "property")));
+  function isCallee(node: SyntaxNode): boolean {
+    if (node.field === "function") return true;
+    return node.field === "object" && /^(call|apply|bind)$/.test(syntax.textOf(field(node.parent, "property")));
+  }
   const variable = value.field === "value" ? javascriptNames.assignedBy(value.parent!) : undefined;
   if (!variable) return isCallee(value);
   const block = value.parent!.parent!.parent!;

@@ -66,7 +66,7 @@ async function readYaml(text: string): Promise<Value | undefined> {
 
   function valueOf(node: unknown, document: Document): Value {
     if (yaml.isAlias(node)) {
-      // Hashed once, since aliases of aliases can stand for billions of values.
+      // Hashed once, since aliases of aliases can expand to billions of values.
       const target = node.resolve(document);
       if (!target) throw new Error("An alias has no anchor");
       return `alias ${hashes.getOrInsertComputed(target, () => Digest.of(JSON.stringify(valueOf(target, document))))}`;

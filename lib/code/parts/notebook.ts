@@ -45,7 +45,7 @@ function parsePython(text: string): Promise<Source | undefined> {
 
 /** The cell as plain Python, with each magic line turned into a call that keeps its text and the names in it. */
 async function asPython(cell: string): Promise<{ text: string; source: Source } | undefined> {
-  // The body of any other cell magic is not Python, or is not run as it stands.
+  // The body of any other cell magic is not Python, or is not run as written.
   if (/^\s*%%(?!time\b|timeit\b|capture\b)/.test(cell)) return undefined;
   const withoutMagics = cell.replace(MAGIC_LINE, (_line, indent: string, magic: string) => {
     const timed = /^%time +(.*)/.exec(magic)?.[1];

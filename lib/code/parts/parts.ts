@@ -17,7 +17,7 @@ const BY_EXTENSION = new Map<string, Format>([
 
 /** The name of the part that is all of a data file or an R script. */
 export const WHOLE = "";
-/** Stands for the hash of a key that a file lacks. */
+/** Stored in place of a hash, for a key that the file lacks. */
 export const NO_SUCH_PART = "none";
 /** The part of a notebook that says which kernel runs it, and how many code cells it has. */
 export const CELL_COUNT = "the list of code cells";

@@ -16,33 +16,42 @@ export async function rParts(bytes: Uint8Array): Promise<Parts | undefined> {
   if (/\r(?!\n)/.test(new TextDecoder().decode(bytes))) return undefined;
   const parsed = await parseNodes("r", bytes);
   if (!parsed) return undefined;
-  const { text, nodes } = parsed;
-  const textOf = (node: SyntaxNode | undefined): string => node ? text.slice(node.start, node.end) : "";
+  return { all: { [WHOLE]: hashOf(parsed) }, mayReadSource: mayReadSource(parsed) };
+}
 
+type Script = { text: string; nodes: SyntaxNode[] };
+
+function textOf({ text }: Script, node: SyntaxNode | undefined): string {
+  return node ? text.slice(node.start, node.end) : "";
+}
+
+function hashOf(script: Script): string {
+  const { text, nodes } = script;
   const digest = new Digest();
-  digest.add(/^#!.*/.exec(text)?.[0].trim() ?? "");
-  const spell = (node: SyntaxNode): void => {
-    if (node.type === "string" || node.children.length === 0 && node.type !== "program") {
-      return digest.add(withLineFeeds(textOf(node)));
-    }
+  function add(node: SyntaxNode): void {
+    const isToken = node.children.length === 0 && node.type !== "program";
+    if (isToken || node.type === "string") return digest.add(withLineFeeds(textOf(script, node)));
     digest.add(`<${node.type}`);
     for (const [at, child] of node.children.entries()) {
       // The grammar lets two statements share a line with nothing between them, and R does not.
       const before = /^(program|braced_expression)$/.test(node.type) ? node.children[at - 1] : undefined;
       if (before?.named && child.named && !/[\n;]/.test(text.slice(before.end, child.start))) digest.add("same line");
-      spell(child);
+      add(child);
     }
     digest.add(">");
-  };
-  spell(nodes[0]!);
+  }
+  digest.add(/^#!.*/.exec(text)?.[0].trim() ?? "");
+  add(nodes[0]!);
+  return digest.hash();
+}
 
-  const names = nodes.filter(({ type }) => type === "identifier").map(textOf);
+/** Whether the script may read R files as text, or start a program that does. Comments would then matter. */
+function mayReadSource(script: Script): boolean {
+  const names = script.nodes.filter(({ type }) => type === "identifier").map((node) => textOf(script, node));
   const mentions = (pattern: RegExp): boolean => names.some((name) => pattern.test(name));
-  const isSourced = (node: SyntaxNode): boolean =>
-    !!ancestor(node, (call) => call.type === "call" && /^(sys\.)?source$/.test(textOf(field(call, "function"))));
-  const namesSource = nodes.some((node) =>
-    node.type === "string" && NAMES_SOURCE.test(textOf(node).slice(1, -1)) && !isSourced(node)
-  );
-  const mayReadSource = namesSource || mentions(STARTS_OR_QUOTES) || mentions(LISTS_FILES) && mentions(READS_TEXT);
-  return { all: { [WHOLE]: digest.hash() }, mayReadSource };
+  if (mentions(STARTS_OR_QUOTES) || (mentions(LISTS_FILES) && mentions(READS_TEXT))) return true;
+  const isSourceCall = (node: SyntaxNode): boolean =>
+    node.type === "call" && /^(sys\.)?source$/.test(textOf(script, field(node, "function")));
+  const strings = script.nodes.filter(({ type }) => type === "string");
+  return strings.some((node) => NAMES_SOURCE.test(textOf(script, node).slice(1, -1)) && !ancestor(node, isSourceCall));
 }

@@ -41,6 +41,7 @@ export function canonicalPython(node: SyntaxNode, syntax: Syntax): Piece[] {
       if (!bracketsMatter(node)) return namedChildren(node);
       break;
     case "argument_list":
+      // `class A():` is the same as `class A:`.
       if (node.field === "superclasses" && node.children.length === 2) return [];
       break;
     case "module":
@@ -50,15 +51,16 @@ export function canonicalPython(node: SyntaxNode, syntax: Syntax): Piece[] {
   if (node.children.length === 0) return asWritten(node, syntax);
   const commas = node.children.filter((child) => child.type === ",").length;
   if (TUPLES.has(node.type)) {
-    return node.type === "tuple_pattern" && commas === 0 && node.children.length === 3
-      ? namedChildren(node)
-      : group("tuple", namedChildren(node));
+    // The grammar reads the target in `(a) = 1` as a tuple, and Python does not.
+    const isBracketedName = node.type === "tuple_pattern" && commas === 0 && node.children.length === 3;
+    return isBracketedName ? namedChildren(node) : group("tuple", namedChildren(node));
   }
   if (OPTIONALLY_BRACKETED.has(node.type)) return group(node.type, namedChildren(node));
   const spareComma = commas > 1 || PLAIN_LISTS.has(node.type);
   return group(node.type, spareComma ? withoutTrailingComma(node.children) : node.children);
 }
 
+/** Whether the code could mean something else without these brackets, though its tree would be the same. */
 function bracketsMatter(brackets: SyntaxNode): boolean {
   let inner = brackets;
   while (inner.type === "parenthesized_expression") inner = inner.children[1]!;
@@ -75,9 +77,10 @@ function numberValue(node: SyntaxNode, syntax: Syntax): string {
 }
 
 function stringPieces(node: SyntaxNode, syntax: Syntax): Piece[] {
-  const [opening, closing] = [node.children[0]!, node.children.at(-1)!];
+  const opening = node.children[0]!;
+  const closing = node.children.at(-1)!;
   const prefix = [...syntax.textOf(opening).toLowerCase().replace(/[u'"]/g, "")].sort().join("");
-  const literal = (start: number, end: number) => {
+  const literal = (start: number, end: number): Piece => {
     const content = withLineFeeds(syntax.text.slice(start, end));
     return { literal: prefix.includes("r") ? content : unquoted(content) };
   };

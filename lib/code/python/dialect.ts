@@ -14,11 +14,7 @@ const SHIPPING_NAMES = /^(getsource|getsourcelines|__code__|jit|njit|autograph)$
 export const python: Dialect = {
   names: pythonNames,
   isValid: (syntax) => syntax.nodes.every((node) => isValidNode(node, syntax)) && !hasEarlyError(syntax),
-  pragmas(syntax) {
-    const [first = "", second = ""] = syntax.text.split(/\r?\n/, 2);
-    const encodings = [first, second].flatMap((line) => /^\s*#.*?coding[:=]\s*([-\w.]+)/.exec(line)?.[1] ?? []);
-    return [...first.startsWith("#!") ? [first.trim()] : [], ...encodings.filter((name) => !/^utf-?8$/i.test(name))];
-  },
+  pragmas,
   functionAt,
   scopeName: (node, syntax) => node.type === "class_definition" ? syntax.textOf(field(node, "name")) : undefined,
   canonical: canonicalPython,
@@ -26,6 +22,18 @@ export const python: Dialect = {
   usageRules: pythonUsageRules,
 };
 
+/** The `#!` line, and a declared encoding other than UTF-8. */
+function pragmas(syntax: Syntax): string[] {
+  const [first = "", second = ""] = syntax.text.split(/\r?\n/, 2);
+  const found = first.startsWith("#!") ? [first.trim()] : [];
+  for (const line of [first, second]) {
+    const encoding = /^\s*#.*?coding[:=]\s*([-\w.]+)/.exec(line)?.[1];
+    if (encoding && !/^utf-?8$/i.test(encoding)) found.push(encoding);
+  }
+  return found;
+}
+
+/** False for Python 2's statements, an empty block and uneven indentation, all of which the grammar accepts. */
 function isValidNode(node: SyntaxNode, syntax: Syntax): boolean {
   if (node.type === "exec_statement") return false;
   if (node.type === "print_statement") return node.children.some((child) => child.type === "chevron");
@@ -36,7 +44,7 @@ function isValidNode(node: SyntaxNode, syntax: Syntax): boolean {
   return (statements.length > 0 || node.type === "module") && indents.every((indent) => indent === expected);
 }
 
-/** Lambdas are not units: they count with the code that they stand in. */
+/** Lambdas are not units: they count with the code around them. */
 function functionAt(node: SyntaxNode, syntax: Syntax): FunctionSite | undefined {
   const body = node.type === "function_definition" ? field(node, "body") : undefined;
   if (!body) return undefined;
@@ -47,15 +55,16 @@ function functionAt(node: SyntaxNode, syntax: Syntax): FunctionSite | undefined 
     return inner.type === "nonlocal_statement" ? namedChildren(inner).map((name) => syntax.textOf(name)) : [];
   });
   const first = body.children[0]!;
-  const isLive = docstringOwner(first, syntax) && !isInertDocstring(first, syntax);
-  const docstring = isLive ? canonicalPython(first, syntax) : [];
+  // A decorator may read the docstring even if the function never runs.
+  const mayBeRead = docstringOwner(first, syntax) && !isInertDocstring(first, syntax);
+  const docstring = mayBeRead ? canonicalPython(first, syntax) : [];
   const flags = [...new Set(traits)].sort();
   return {
     name: syntax.textOf(field(node, "name")),
     whole: node.parent?.type === "decorated_definition" ? node.parent : node,
     body,
     traits: JSON.stringify([flags, docstring]),
-    codeTraits: JSON.stringify([flags, isLive && !isProseDocstring(first, syntax) ? docstring : []]),
+    codeTraits: JSON.stringify([flags, mayBeRead && !isProseDocstring(first, syntax) ? docstring : []]),
   };
 }
 

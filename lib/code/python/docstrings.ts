@@ -1,4 +1,5 @@
 import { field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
+import { decoratorsOf } from "./decorators.ts";
 
 const BUILT_IN_DECORATOR = /^@\s*(staticmethod|classmethod|property|\w+\.setter|(abc\.)?abstractmethod)$/;
 
@@ -18,7 +19,7 @@ export function docstringOwner(statement: SyntaxNode, syntax: Syntax): SyntaxNod
  */
 export function isInertDocstring(statement: SyntaxNode, syntax: Syntax): boolean {
   const owner = docstringOwner(statement, syntax);
-  const decorators = owner?.field === "definition" ? owner.parent!.children.filter((child) => child !== owner) : [];
+  const decorators = owner ? decoratorsOf(owner) : [];
   return decorators.every((decorator) => BUILT_IN_DECORATOR.test(syntax.textOf(decorator).trim())) &&
     namedChildren(field(owner, "superclasses")).length === 0;
 }

@@ -9,7 +9,7 @@ const BRACKETS = /^[([{]$/;
 const BROKEN_IN_TEXT = /\\(x(?![\da-fA-F]{2})|u(?![\da-fA-F]{4})|U(?![\da-fA-F]{8})|N(?!\{))/;
 const BROKEN_IN_BYTES = /\\x(?![\da-fA-F]{2})|\P{ASCII}/u;
 
-/** The commonest of them. Outside functions any edit is a change anyway. */
+/** Finds the commonest such mistakes. Outside functions, any edit counts as a change anyway. */
 export function hasEarlyError(syntax: Syntax): boolean {
   return syntax.nodes.some((node) => {
     switch (node.type) {
@@ -102,8 +102,13 @@ function hasWrongArguments(list: SyntaxNode, syntax: Syntax): boolean {
       const keyword = syntax.textOf(field(argument, "name"));
       if (keywords.has(keyword)) return true;
       keywords.add(keyword);
-    } else if (argument.type === "dictionary_splat") followsMapping = true;
-    else if (followsMapping || keywords.size > 0 && !syntax.textOf(argument).startsWith("*")) return true;
+    } else if (argument.type === "dictionary_splat") {
+      followsMapping = true;
+    } else {
+      // Nothing positional may follow `**mapping`, and only `*items` may follow a keyword.
+      if (followsMapping) return true;
+      if (keywords.size > 0 && !syntax.textOf(argument).startsWith("*")) return true;
+    }
   }
   return false;
 }

@@ -1,5 +1,6 @@
 import { type Bindings, bindingsOf } from "../bindings.ts";
 import { descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
+import { decoratorHead, decoratorsOf } from "./decorators.ts";
 import { docstringOwner } from "./docstrings.ts";
 import { defaultsComeLast } from "./early_errors.ts";
 import {
@@ -11,10 +12,10 @@ import {
   WRAPPING_DECORATORS,
 } from "./known_names.ts";
 import { pythonNames } from "./names.ts";
-import { decoratorHead, decoratorsOf } from "./prose.ts";
 
 const LITERAL = /^(integer|float|true|false|none|ellipsis)$/;
-const DISPLAY = /^(tuple|list|set|dictionary|pair|parenthesized_expression|concatenated_string|type)$/;
+/** Expressions that only gather their parts. */
+const CONTAINER = /^(tuple|list|set|dictionary|pair|parenthesized_expression|concatenated_string|type)$/;
 
 /**
  * Tells whether a definition only binds its name. Python evaluates decorators, defaults, annotations, bases and class
@@ -42,12 +43,12 @@ export class InertDefinitions {
 
   /** For a function or a class. A class's methods are judged one by one. */
   isInert(definition: SyntaxNode): boolean {
-    if (field(definition, "type_parameters") || !decoratorsOf(definition).every((it) => this.isWrapper(it))) {
-      return false;
-    }
+    if (field(definition, "type_parameters")) return false;
+    if (!decoratorsOf(definition).every((decorator) => this.isWrapper(decorator))) return false;
     return definition.type === "class_definition" ? this.#isInertClass(definition) : this.#isInertFunction(definition);
   }
 
+  /** Whether a decorator only wraps what it is given, and registers it nowhere. */
   isWrapper(decorator: SyntaxNode): boolean {
     const head = decoratorHead(decorator);
     const options = namedChildren(field(namedChildren(decorator)[0], "arguments"));
@@ -92,17 +93,21 @@ export class InertDefinitions {
     const fields = attributes.filter((attribute) => field(attribute, "type"));
     // A dataclass refuses fields in the wrong order, also across its bases, and mutable defaults.
     const isDataClass = decoratorsOf(definition).length > 0;
-    if (!defaultsComeLast(fields, "right") || isDataClass && bases.length > 0) return false;
+    if (!defaultsComeLast(fields, "right") || (isDataClass && bases.length > 0)) return false;
     // An enum or a named tuple refuses a name that comes twice, and some that start with an underscore.
     const names = attributes.map((attribute) => this.syntax.textOf(pythonNames.assignedBy(attribute)));
     if (bases.length > 0 && names.some((name, at) => name.startsWith("_") || names.indexOf(name) < at)) return false;
-    return attributes.every((attribute) => {
-      const value = field(attribute, "right");
-      if (isDataClass && /^(list|set|dictionary)$/.test(value?.type ?? "")) return false;
-      const name = this.syntax.textOf(pythonNames.assignedBy(attribute));
-      return attribute.type === "ellipsis" || name !== "" && !name.startsWith("__") &&
-          this.#isInertAnnotation(field(attribute, "type")) && this.#isInertValue(value);
-    });
+    return attributes.every((attribute) => this.#isInertAttribute(attribute, isDataClass));
+  }
+
+  #isInertAttribute(attribute: SyntaxNode, isInDataClass: boolean): boolean {
+    if (attribute.type === "ellipsis") return true;
+    const value = field(attribute, "right");
+    if (isInDataClass && /^(list|set|dictionary)$/.test(value?.type ?? "")) return false;
+    // Python acts on names such as `__slots__` as it defines the class.
+    const name = this.syntax.textOf(pythonNames.assignedBy(attribute));
+    if (name === "" || name.startsWith("__")) return false;
+    return this.#isInertAnnotation(field(attribute, "type")) && this.#isInertValue(value);
   }
 
   #isInertValue(node: SyntaxNode | undefined): boolean {
@@ -110,7 +115,8 @@ export class InertDefinitions {
     if (node.type === "string") return !node.children.some(({ type }) => type === "interpolation");
     if (node.type === "unary_operator") return /^(integer|float)$/.test(field(node, "argument")!.type);
     if (node.type === "lambda") return !this.syntax.textOf(field(node, "parameters")).includes("=");
-    return DISPLAY.test(node.type) ? namedChildren(node).every((item) => this.#isInertValue(item)) : this.#exists(node);
+    if (CONTAINER.test(node.type)) return namedChildren(node).every((item) => this.#isInertValue(item));
+    return this.#exists(node);
   }
 
   #isInertAnnotation(node: SyntaxNode | undefined): boolean {
@@ -120,6 +126,7 @@ export class InertDefinitions {
       return namedChildren(node).every((it) => this.#isInertAnnotation(it));
     }
     if (node.children.some(({ type }) => type === "|")) {
+      // `"Node" | None` fails, since a string has no `|`.
       return [first!, ...others].every((side) =>
         !/^["']/.test(this.syntax.textOf(side)) && this.#isInertAnnotation(side)
       );
@@ -127,12 +134,12 @@ export class InertDefinitions {
     if (node.type !== "subscript" && node.type !== "generic_type") return this.#isInertValue(node);
     const name = this.#bindings.fullNameOf(first);
     const parameters = node.type === "subscript" ? others : namedChildren(others[0]);
-    return GENERIC_TYPES.has(name) && this.#startsBound(first!) &&
-      (PARAMETER_COUNTS[name] ?? parameters.length) === parameters.length &&
-      parameters.every((parameter) => this.#isInertAnnotation(parameter));
+    if (!GENERIC_TYPES.has(name) || !this.#startsBound(first!)) return false;
+    const expectedCount = PARAMETER_COUNTS[name] ?? parameters.length;
+    return parameters.length === expectedCount && parameters.every((parameter) => this.#isInertAnnotation(parameter));
   }
 
-  /** Whether looking up this name, or chain of names, is sure to succeed where it stands. */
+  /** Whether looking up this name, or chain of names, is sure to succeed at its place in the file. */
   #exists(node: SyntaxNode): boolean {
     if (EXISTING_NAMES.has(this.#bindings.fullNameOf(node))) return this.#startsBound(node);
     return node.type === "identifier" && (this.#boundFrom.get(this.syntax.textOf(node)) ?? Infinity) <= node.start;

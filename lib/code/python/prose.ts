@@ -3,6 +3,7 @@
 import { bindingsOf } from "../bindings.ts";
 import { field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { isPlainLibrary } from "../usage/conventions.ts";
+import { decoratorHead, decoratorsOf } from "./decorators.ts";
 import { docstringOwner, isInertDocstring } from "./docstrings.ts";
 import { OPEN_BASES, PLAIN_BASES, WRAPPING_DECORATORS } from "./known_names.ts";
 import { pythonNames } from "./names.ts";
@@ -20,18 +21,6 @@ const PARSER_HELP: Record<string, string[]> = {
 const TAKES_HELP = /^(click\.(option|command|group)|typer\.(Option|Argument|Typer))$/;
 /** argparse fills in these, and refuses help with any other `%`. */
 const PLACEHOLDERS = /%%|%\((default|prog|choices)\)s/g;
-
-/** A decorator without its `@` and its arguments. */
-export function decoratorHead(decorator: SyntaxNode): SyntaxNode | undefined {
-  const [expression] = namedChildren(decorator);
-  return expression?.type === "call" ? field(expression, "function") : expression;
-}
-
-export function decoratorsOf(definition: SyntaxNode): SyntaxNode[] {
-  return definition.field === "definition"
-    ? definition.parent!.children.filter(({ type }) => type === "decorator")
-    : [];
-}
 
 /** Frameworks turn docstrings into prompts, schemas and grammars, so one under an unknown decorator or base is code. */
 export function isProseDocstring(statement: SyntaxNode, syntax: Syntax): boolean {

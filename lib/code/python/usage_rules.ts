@@ -2,10 +2,11 @@ import { bindingsOf } from "../bindings.ts";
 import { field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 import type { ClassHeader } from "../usage/layout.ts";
 import type { DefinitionSite, UsageRules } from "../usage/rules.ts";
+import { decoratorsOf } from "./decorators.ts";
 import { InertDefinitions } from "./inert.ts";
 import { OPEN_BASES, PLAIN_BASES } from "./known_names.ts";
 import { pythonNames } from "./names.ts";
-import { decoratorsOf, isHelpText, isProseDocstring } from "./prose.ts";
+import { isHelpText, isProseDocstring } from "./prose.ts";
 import { notePythonUses } from "./uses.ts";
 
 export function pythonUsageRules(syntax: Syntax): UsageRules {
@@ -25,15 +26,20 @@ export function pythonUsageRules(syntax: Syntax): UsageRules {
 function definitionAt(statement: SyntaxNode, syntax: Syntax, inert: InertDefinitions): DefinitionSite | undefined {
   if (!statement.type.endsWith("_definition")) return undefined;
   const definition = field(statement, "definition") ?? statement;
-  const holder = statement.parent!.parent;
-  const isMethod = definition.type === "function_definition" && statement.parent!.type === "block" &&
-    holder?.type === "class_definition" &&
-    (holder.field === "definition" ? holder.parent! : holder).parent === syntax.root;
+  const isMethod = definition.type === "function_definition" && isInTopLevelClass(statement, syntax);
   if (statement.parent !== syntax.root && !isMethod) return undefined;
   const label = field(definition, "name")!;
   const isInert = inert.isInert(definition);
   const needsPython310 = isInert && inert.usesUnionOperator(definition);
   return { name: syntax.textOf(label), label, isInert, isExported: true, ...needsPython310 && { needsPython310 } };
+}
+
+function isInTopLevelClass(statement: SyntaxNode, syntax: Syntax): boolean {
+  const block = statement.parent!;
+  const owner = block.parent;
+  if (block.type !== "block" || owner?.type !== "class_definition") return false;
+  const withDecorators = owner.field === "definition" ? owner.parent! : owner;
+  return withDecorators.parent === syntax.root;
 }
 
 /** An entry of `__all__`, which comes and goes with the definition that it names. */

@@ -33,24 +33,37 @@ function noteName(identifier: SyntaxNode, syntax: Syntax, uses: UsesBuilder): vo
   if (REACHES_MODULES.test(name)) uses.reflects.add("modules");
   if (LISTS_METHODS.test(name)) uses.reflects.add("methods");
   if (name === "__all__" && identifier.field !== "left") uses.reflects.add("modules");
-  const isInImport = /^(dotted_name|aliased_import)$/.test(identifier.parent!.type);
-  if (name === "__doc__") {
-    // On its own it is the module's docstring.
-    if (identifier.field !== "attribute" && !isInImport) uses.passed.add(name);
-    else if (isInImport || !copiesDocstring(identifier.parent!, syntax)) uses.reflects.add("prose");
-    else uses.passed.add(syntax.textOf(field(identifier.parent, "object")));
-  }
+  if (name === "__doc__") noteDocstringUse(identifier, syntax, uses);
+
   const value = identifier.field === "attribute" ? identifier.parent! : identifier;
   const isPassed = isPassedOn(value, syntax);
   if (isPassed || isTypeInSchema(value)) uses.passed.add(name);
-
-  const bindings = bindingsOf(syntax, pythonNames);
-  if (isPassed && value === identifier && bindings.starred.length > 0 && !isLocal(identifier, syntax)) {
-    for (const module of bindings.starred) uses.addValue({ module, members: [name] });
+  // A bare name may come from any `from module import *`.
+  const { starred } = bindingsOf(syntax, pythonNames);
+  if (isPassed && value === identifier && starred.length > 0 && !isLocal(identifier, syntax)) {
+    for (const module of starred) uses.addValue({ module, members: [name] });
   }
-  const chain = isInImport || pythonNames.roleOf(identifier) !== "uses"
-    ? undefined
-    : bindings.importedChainAt(identifier);
+  noteImportedChain(identifier, syntax, uses);
+}
+
+function isInImport(identifier: SyntaxNode): boolean {
+  return /^(dotted_name|aliased_import)$/.test(identifier.parent!.type);
+}
+
+function noteDocstringUse(identifier: SyntaxNode, syntax: Syntax, uses: UsesBuilder): void {
+  const parent = identifier.parent!;
+  if (isInImport(identifier)) uses.reflects.add("prose");
+  // On its own it is the module's docstring.
+  else if (identifier.field !== "attribute") uses.passed.add("__doc__");
+  else if (copiesDocstring(parent, syntax)) uses.passed.add(syntax.textOf(field(parent, "object")));
+  else uses.reflects.add("prose");
+}
+
+/** Notes what a chain such as `torch.load` refers to, if it starts at this identifier and that was imported. */
+function noteImportedChain(identifier: SyntaxNode, syntax: Syntax, uses: UsesBuilder): void {
+  if (isInImport(identifier) || pythonNames.roleOf(identifier) !== "uses") return;
+  const bindings = bindingsOf(syntax, pythonNames);
+  const chain = bindings.importedChainAt(identifier);
   if (!chain || isLocal(identifier, syntax)) return;
   const fullName = bindings.fullNameOf(chain);
   uses.loadsByName ||= LOADS_BY_NAME.test(fullName);
@@ -81,7 +94,7 @@ function findLocals(body: SyntaxNode, syntax: Syntax): Set<string> {
     /_definition$|_comprehension$|^(lambda|generator_expression)$/.test(type);
   const nodes = [...descendants(field(body.parent, "parameters")!), ...descendants(body, hasOwnScope)];
   const bound = nodes.filter((node) => node.type === "identifier" && pythonNames.roleOf(node) === "binds");
-  // These make a name stand for the module after all.
+  // A name in one of these statements is not local, even though the function binds it.
   const shared = nodes.filter(({ type }) => /^(global|import|import_from)_statement$/.test(type)).flatMap((it) =>
     descendants(it)
   );
@@ -92,14 +105,14 @@ function findLocals(body: SyntaxNode, syntax: Syntax): Set<string> {
 function isPassedOn(value: SyntaxNode, syntax: Syntax): boolean {
   const { type } = value.parent!;
   // Whoever gets it under another name may pass it on.
-  if (type === "return_statement" || type === "assignment" && value.field === "right") return true;
+  if (type === "return_statement" || (type === "assignment" && value.field === "right")) return true;
   if (value.field === "name" || !VALUE_LISTS.has(value.parent!.type)) return false;
   const list = ancestor(value, ({ type }) => type === "argument_list" || !VALUE_LISTS.has(type));
   if (list?.type !== "argument_list") return true;
   return list.field !== "superclasses" && !IGNORES_DOCSTRINGS.test(syntax.textOf(field(list.parent, "function")));
 }
 
-/** pydantic and its kin put the docstring of a field's type in a schema, as web frameworks do for a parameter's. */
+/** Libraries such as pydantic put the docstring of a field's type in a schema, as web frameworks do for a parameter's. */
 function isTypeInSchema(value: SyntaxNode): boolean {
   const annotation = ancestor(value, ({ field }) => field === "type" || field === "return_type");
   const owner = annotation && ancestor(annotation, ({ type }) => type.endsWith("_definition"));
@@ -116,7 +129,7 @@ function noteCall(call: SyntaxNode, syntax: Syntax, uses: UsesBuilder): void {
   if (/^(locals|vars|dir)$/.test(callee) && !object && isAtTopLevel()) uses.reflects.add("modules").add("methods");
 
   const isFixedName = name?.type === "string" && !name.children.some(({ type }) => type === "interpolation");
-  const looksUpAnyName = callee === "dir" || /^(getattr|hasattr)$/.test(callee) && !isFixedName;
+  const looksUpAnyName = callee === "dir" || (/^(getattr|hasattr)$/.test(callee) && !isFixedName);
   const objectText = syntax.textOf(object);
   const mayFindMethods = looksUpAnyName ? !ARGUMENTS.test(objectText) : callee === "vars" && !SETTINGS.test(objectText);
   if (object && mayFindMethods) noteSearch(object, syntax, uses);

@@ -7,7 +7,7 @@ export interface Finding {
   message: string;
   /** The built-in rule that raised it. */
   rule?: string;
-  /** The fix may lie on another line than the finding. */
+  /** The fix may be on a different line, so any edit of the file ends the finding. */
   wide?: true;
 }
 

@@ -63,33 +63,55 @@ export function loosenings(path: string, before: Syntax, after: Syntax): Looseni
   return [...signalsByFunction(after)].flatMap(([name, { node, signals }]) => {
     const was = former.get(name)?.signals;
     if (!was || !hasWord(`${path} ${name}`, GRADING)) return [];
-    const ofKind = (kind: string | undefined) => [was, signals].map((all) => all.filter((one) => one.kind === kind));
-    const found: Loosening[] = [];
-    for (const [strict, lax, message] of SWAPS) {
-      const [[strictWas, strictNow], [laxWas, laxNow]] = [ofKind(strict), ofKind(lax)];
-      if ((strict && strictNow!.length >= strictWas!.length) || (lax && laxNow!.length <= laxWas!.length)) continue;
-      const known = new Set(laxWas!.map((signal) => before.textOf(signal.node)));
-      const added = laxNow!.find((signal) => !known.has(after.textOf(signal.node))) ?? laxNow!.at(-1);
-      found.push({ node: added?.node ?? node, message });
-    }
-    for (const [kind, direction, message] of DRIFTS) {
-      const [old, now] = ofKind(kind) as [Signal[], Signal[]];
-      const [sizesWere, sizesAre] = [old, now].map((all) => all.map((signal) => signal.size).sort().join());
-      if (old.length !== now.length || sizesWere === sizesAre) continue;
-      const moved = now.find((signal, at) => (signal.size - old[at]!.size) * direction > 0);
-      if (moved) found.push({ node: moved.node, message });
-    }
-    return found;
+    const versions = { was, now: signals };
+    return [...swaps(versions, node, before, after), ...drifts(versions)];
   });
+}
+
+/** The signals of one function, before and after the change. */
+type Versions = { was: Signal[]; now: Signal[] };
+
+function ofKind({ was, now }: Versions, kind: string | undefined): Versions {
+  const isOfKind = (signal: Signal): boolean => signal.kind === kind;
+  return { was: was.filter(isOfKind), now: now.filter(isOfKind) };
+}
+
+/** `whole` is the function as it is now. */
+function swaps(versions: Versions, whole: SyntaxNode, before: Syntax, after: Syntax): Loosening[] {
+  const found: Loosening[] = [];
+  for (const [strictKind, laxKind, message] of SWAPS) {
+    const strict = ofKind(versions, strictKind);
+    const lax = ofKind(versions, laxKind);
+    if (strictKind && strict.now.length >= strict.was.length) continue;
+    if (laxKind && lax.now.length <= lax.was.length) continue;
+    const known = new Set(lax.was.map(({ node }) => before.textOf(node)));
+    const added = lax.now.find(({ node }) => !known.has(after.textOf(node))) ?? lax.now.at(-1);
+    found.push({ node: added?.node ?? whole, message });
+  }
+  return found;
+}
+
+function drifts(versions: Versions): Loosening[] {
+  const sizesOf = (signals: Signal[]): string => signals.map(({ size }) => size).sort().join();
+  const found: Loosening[] = [];
+  for (const [kind, direction, message] of DRIFTS) {
+    const { was, now } = ofKind(versions, kind);
+    // With one more or fewer they cannot be paired, and the same sizes in another order have only been moved.
+    if (was.length !== now.length || sizesOf(was) === sizesOf(now)) continue;
+    const moved = now.find((signal, index) => (signal.size - was[index]!.size) * direction > 0);
+    if (moved) found.push({ node: moved.node, message });
+  }
+  return found;
 }
 
 function signalsByFunction(syntax: Syntax): Map<string, { node: SyntaxNode; signals: Signal[] }> {
   const functions = new Map([["", { node: syntax.root, signals: [] as Signal[] }]]);
-  const visit = (node: SyntaxNode, outer: string) => {
+  const dialect = DIALECTS[syntax.family];
+  const visit = (node: SyntaxNode, outer: string): void => {
     const inner = field(node, "definition") ?? node;
     const own = node.field === "definition"
       ? undefined
-      : DIALECTS[syntax.family].functionAt(inner, syntax)?.name ?? DIALECTS[syntax.family].scopeName(inner, syntax);
+      : dialect.functionAt(inner, syntax)?.name ?? dialect.scopeName(inner, syntax);
     // Skipping a test renames it from `it(adds)` to `it.skip(adds)`.
     const name = own ? `${outer}.${own.replace(".skip(", "(")}` : outer;
     functions.getOrInsertComputed(name, () => ({ node: inner, signals: [] })).signals.push(...signalsAt(node, syntax));
@@ -100,7 +122,8 @@ function signalsByFunction(syntax: Syntax): Map<string, { node: SyntaxNode; sign
 }
 
 function signalsAt(node: SyntaxNode, syntax: Syntax): Signal[] {
-  const signal = (kind: string | undefined, size = 0, at = node) => kind ? [{ kind, node: at, size }] : [];
+  const signal = (kind: string | undefined, size: number = 0, at: SyntaxNode = node): Signal[] =>
+    kind ? [{ kind, node: at, size }] : [];
   if (!node.named) {
     return node.field?.startsWith("operator") ? signal(OPERATOR_KINDS.get(node.type), 0, node.parent) : [];
   }
@@ -141,9 +164,9 @@ function kindOfNumber(number: SyntaxNode, syntax: Syntax): string | undefined {
   return hasWord(name, /^(threshold|cutoff)$/) ? "threshold" : undefined;
 }
 
-/** Optional parts less anchors. What an escape, a class or a group's opening holds is neither. */
+/** The number of a pattern's optional parts, minus its anchors. Characters in escapes, classes and `(?` do not count. */
 function laxness(pattern: string): number {
   const tokens = pattern.match(/\\.|\[(\\.|[^\]\\])*\]|\(\?|[*+?]\??|[$^|]/g) ?? [];
-  const count = (kind: RegExp) => tokens.filter((token) => kind.test(token)).length;
+  const count = (kind: RegExp): number => tokens.filter((token) => kind.test(token)).length;
   return count(/^[?*|]/) - count(/^([$^]|\\[bAZ])$/);
 }

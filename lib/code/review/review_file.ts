@@ -25,7 +25,7 @@ export async function reviewFile(
   const lines = syntax.text.split("\n");
   const changed = allLines || !former ? undefined : changedLines(former, lines);
   const findings = new Map<string, Finding>();
-  const add = (node: SyntaxNode, { rule, severity, message }: Omit<Finding, "path">) => {
+  const add = (node: SyntaxNode, { rule, severity, message }: Omit<Finding, "path">): void => {
     const line = syntax.lineAt(node.start);
     if (ACCEPTED_MARK.test(lines[line - 1]!)) return;
     const isWide = rule === "unseeded" || syntax.lineAt(node.end - 1) > line;
@@ -51,13 +51,15 @@ export async function reviewFile(
 
 /** Undefined when so much changed that every line may as well count. */
 function changedLines(former: Syntax, lines: string[]): Set<number> | undefined {
-  const trimmed = (all: string[]) => all.map((line) => line.trim());
+  const trimmed = (all: string[]): string[] => all.map((line) => line.trim());
   const parts = diffArrays(trimmed(former.text.split("\n")), trimmed(lines), { maxEditLength: DIFF_EDITS_MAX });
   if (!parts) return undefined;
   const changed = new Set<number>();
   let line = 1;
   for (const { added, removed, count } of parts) {
-    for (let index = 0; added && index < count; index++) changed.add(line + index);
+    if (added) {
+      for (let index = 0; index < count; index++) changed.add(line + index);
+    }
     if (!removed) line += count;
   }
   return changed;

@@ -3,7 +3,7 @@ import { ancestor, descendants, field, namedChildren, type Syntax, type SyntaxNo
 import { type Call, callAt, hasWord, isConstantString, isString } from "./calls.ts";
 import type { Finding } from "./finding.ts";
 
-export interface Reviewed {
+export interface ReviewedFile {
   path: string;
   syntax: Syntax;
   setsSeed: boolean;
@@ -12,7 +12,7 @@ export interface Reviewed {
 /** A rule that one node breaks or keeps. `call` is the node as a call, if it is one. */
 interface Rule extends Pick<Finding, "severity" | "message"> {
   rule: string;
-  isBrokenBy(node: SyntaxNode, call: Call | undefined, file: Reviewed): boolean;
+  isBrokenBy(node: SyntaxNode, call: Call | undefined, file: ReviewedFile): boolean;
 }
 
 export const RULES: Rule[] = [{
@@ -24,9 +24,7 @@ export const RULES: Rule[] = [{
   rule: "eval",
   severity: "high",
   message: "Text is run as code; parse it instead",
-  isBrokenBy: (_node, call, { syntax }) =>
-    (syntax.family === "python" ? /^(eval|exec)$/ : /^(eval|Function)$/).test(call?.callee ?? "") &&
-    !call!.positional.every(isConstantString),
+  isBrokenBy: runsTextAsCode,
 }, {
   rule: "shell-string",
   severity: "high",
@@ -36,7 +34,8 @@ export const RULES: Rule[] = [{
   rule: "sql-string",
   severity: "high",
   message: "SQL is built from values; pass them as parameters instead",
-  isBrokenBy: (node, _call, { syntax }) => isString(node) && SQL.test(syntax.textOf(node)) && isBuiltOn(node, syntax),
+  isBrokenBy: (node, _call, { syntax }) =>
+    isString(node) && SQL.test(syntax.textOf(node)) && isBuiltFromValues(node, syntax),
 }, {
   rule: "unseeded",
   severity: "medium",
@@ -53,18 +52,25 @@ export const RULES: Rule[] = [{
 const SQL =
   /^\w*["'`]+\s*(SELECT\s[^]{0,500}?\sFROM\s|INSERT INTO\s|UPDATE\s\S+\sSET\s|DELETE FROM\s|DROP TABLE\s|(select\s[^]{0,500}?\sfrom|delete from|update)\s[^]{0,500}?\swhere\s|select \* from\s|insert into\s[^]{0,500}?\svalues)/;
 
-function isBuiltOn(string: SyntaxNode, syntax: Syntax): boolean {
+function runsTextAsCode(_node: SyntaxNode, call: Call | undefined, { syntax }: ReviewedFile): boolean {
+  const evaluators = syntax.family === "python" ? /^(eval|exec)$/ : /^(eval|Function)$/;
+  return call !== undefined && evaluators.test(call.callee) && !call.positional.every(isConstantString);
+}
+
+/** Whether values are put into this string: by interpolation, `format`, `%` or `+`. */
+function isBuiltFromValues(string: SyntaxNode, syntax: Syntax): boolean {
   const user = string.parent!;
   // A tagged template passes its values as parameters.
   if (user.type === "call_expression" || user.type === "concatenated_string") return false;
   if (!isConstantString(string)) return true;
   if (user.type === "attribute") return syntax.textOf(field(user, "attribute")) === "format";
   if (!/^[+%]$/.test(field(user, "operator")?.type ?? "")) return false;
-  return !namedChildren(user).every(isConstantString) || (field(user.parent, "operator")?.type === "+" &&
-    !isConstantString(field(user.parent, "right")!));
+  if (!namedChildren(user).every(isConstantString)) return true;
+  // As in `"SELECT … " + "WHERE id = " + id`.
+  return field(user.parent, "operator")?.type === "+" && !isConstantString(field(user.parent, "right")!);
 }
 
-function buildsShellCommand(_node: SyntaxNode, call: Call | undefined, { syntax }: Reviewed): boolean {
+function buildsShellCommand(_node: SyntaxNode, call: Call | undefined, { syntax }: ReviewedFile): boolean {
   const command = call?.positional[0];
   if (!command || isConstantString(command)) return false;
   if (/^(os\.(system|popen)|subprocess\.get(status)?output)$/.test(call.callee)) return true;
@@ -76,8 +82,8 @@ const TEST = /^(test|holdout|heldout)$/;
 const TRAIN = /^(train|training|fit|finetune)$/;
 const SCORING = /^(test|tests|holdout|heldout|eval|evaluate|evaluation|val|valid|validate|validation|score)$/;
 
-function leaksTestData(node: SyntaxNode, call: Call | undefined, { path, syntax }: Reviewed): boolean {
-  const namesIn = (value: SyntaxNode) =>
+function leaksTestData(node: SyntaxNode, call: Call | undefined, { path, syntax }: ReviewedFile): boolean {
+  const namesIn = (value: SyntaxNode): string[] =>
     [value, ...descendants(value, (inner) => inner.type === "keyword_argument")]
       .filter((inner) => inner.type === "identifier" && inner.field !== "function").map((name) => syntax.textOf(name));
   if (call && /^(fit|fit_transform|partial_fit|train)$/.test(call.name)) {
@@ -114,21 +120,22 @@ export function setsSeed(syntax: Syntax): boolean {
   return /\b(seed|manual_seed|set_seed|seed_everything|set_random_seed|seedrandom)\(\s*[^\s)]/.test(syntax.text);
 }
 
-function isUnseeded({ callee, name, positional, keywords }: Call, file: Reviewed): boolean {
+function isUnseeded({ callee, name, positional, keywords }: Call, file: ReviewedFile): boolean {
   if (/^(Random|default_rng|RandomState)$/.test(name)) return positional.length + keywords.size === 0;
   if (file.setsSeed) return false;
   if (name === "train_test_split") return !keywords.has("random_state") && keywords.get("shuffle")?.type !== "false";
   return /^((np\.|numpy\.)?random\.(?!seed|[gs]et_?state)[a-z_]+|torch\.rand\w*|Math\.random)$/.test(callee);
 }
 
-function swallowsErrors(node: SyntaxNode, call: Call | undefined, { syntax }: Reviewed): boolean {
+function swallowsErrors(node: SyntaxNode, call: Call | undefined, { syntax }: ReviewedFile): boolean {
   if (node.type === "except_clause") {
     const parts = namedChildren(node);
     const catchesAll = parts.length === 1 || /^(Base)?Exception\b/.test(syntax.textOf(parts[0]));
-    const isIdle = (statement: SyntaxNode) => /^(pass|continue|\.\.\.)$/.test(syntax.textOf(statement));
+    const isIdle = (statement: SyntaxNode): boolean => /^(pass|continue|\.\.\.)$/.test(syntax.textOf(statement));
     return catchesAll && namedChildren(parts.at(-1)).every(isIdle);
   }
-  // A comment inside the braces says that it is meant.
-  const handler = node.type === "catch_clause" ? node : call?.name === "catch" ? call.positional[0] : undefined;
+  const callback = call?.name === "catch" ? call.positional[0] : undefined;
+  const handler = node.type === "catch_clause" ? node : callback;
+  // A comment inside the braces shows that ignoring the error is intended.
   return /^\{\s*\}$/.test(syntax.textOf(field(handler, "body")));
 }

@@ -1,7 +1,7 @@
 import type { ClassHeader, Reference } from "./layout.ts";
 
 /** What holds for classes that are related by inheritance, since a method of one can override or serve any other. */
-export interface Family {
+export interface ClassFamily {
   isOpen: boolean;
   seesSubclasses: boolean;
   inherited: Set<string>;
@@ -11,7 +11,7 @@ export interface Family {
 export function familiesOf(
   files: { path: string; classes: ClassHeader[] }[],
   isInProject: (path: string, base: Reference) => boolean,
-): Map<string, Family> {
+): Map<string, ClassFamily> {
   const headers = files.flatMap(({ path, classes }) => classes.map((header) => ({ path, header })));
   const byName = Map.groupBy(headers, ({ header }) => header.name);
   const relatives = new Map<string, string[]>();
@@ -22,15 +22,20 @@ export function familiesOf(
       if (byName.has(baseName) && isInProject(path, base)) {
         relatives.getOrInsert(name, []).push(baseName);
         relatives.getOrInsert(baseName, []).push(name);
-      } else withUnknownBase.add(name);
+      } else {
+        withUnknownBase.add(name);
+      }
     }
   }
 
-  const families = new Map<string, Family>();
+  const families = new Map<string, ClassFamily>();
   for (const first of byName.keys()) {
     if (families.has(first)) continue;
     const names = new Set([first]);
-    for (const name of names) for (const relative of relatives.get(name) ?? []) names.add(relative);
+    // The loop also visits the names that it adds.
+    for (const name of names) {
+      for (const relative of relatives.get(name) ?? []) names.add(relative);
+    }
     const members = [...names].flatMap((name) => byName.get(name)!.map(({ header }) => header));
     const hasUnknownBase = !names.isDisjointFrom(withUnknownBase);
     const family = {

@@ -11,7 +11,7 @@ const PROTOCOLS = [
   // Files, mappings and databases.
   "read readline readlines readinto readable write writelines writable seek seekable tell flush close fileno isatty",
   "keys values items get append extend send throw aclose conform filter",
-  // scikit-learn, PyTorch and their kin.
+  // scikit-learn, PyTorch and similar libraries.
   "fit fit_transform fit_predict partial_fit transform inverse_transform predict predict_proba predict_log_proba",
   "decision_function score get_params set_params get_feature_names_out state_dict load_state_dict pin_memory",
   "reset_parameters set_epoch model_dump to_dict to_json _asdict",
@@ -42,7 +42,7 @@ const PLAIN_LIBRARIES = new Set(
   ].join(" ").split(" "),
 );
 
-/** JavaScript's test runners, which are as plain. */
+/** JavaScript's test runners, of which the same holds. */
 const TEST_RUNNER = /^(vitest|@jest\/globals|chai|@std\/(assert|testing|expect))(\/|$)/;
 
 export function isPlainLibrary(module: string): boolean {

@@ -4,7 +4,7 @@
 import { Digest } from "../digest.ts";
 import { Modules } from "../graph/modules.ts";
 import { familyOf } from "../language.ts";
-import { familiesOf, type Family } from "./class_families.ts";
+import { type ClassFamily, familiesOf } from "./class_families.ts";
 import { isPlainLibrary, isProtocolMethod, LANGUAGE_HOOK, TEST_NAME } from "./conventions.ts";
 import type { Definition, Layout, Reference, Reflection, Uses } from "./layout.ts";
 import { UsesBuilder } from "./rules.ts";
@@ -36,24 +36,31 @@ export function importedFiles(files: Pick<LoadedFile, "path" | "layout">[]): Set
   const imported = new Set<string>();
   for (const { path, layout } of files) {
     for (const { module, members } of layout.imports.filter(({ module }) => module !== "")) {
-      for (const landing of modules.resolve(path, module, members)) imported.add(landing.path);
+      for (const target of modules.resolve(path, module, members)) imported.add(target.path);
     }
   }
   return imported;
 }
 
+/** The class that a method belongs to; undefined for any other definition. */
+function classOf({ owner }: Definition, { definitions }: Layout): Definition | undefined {
+  return owner === undefined ? undefined : definitions[owner];
+}
+
 export class Usage {
   readonly #modules: Modules;
   readonly #layouts: Map<string, Layout>;
-  readonly #families: Map<string, Family>;
+  readonly #families: Map<string, ClassFamily>;
   readonly #needed = new Set<Definition>();
   /** Definitions that hold a function which ran. */
   readonly #executed = new Set<Definition>();
+  /** These three gather the `Uses` of the code that ran and of the definitions that are needed. */
   readonly #names = new Set<string>();
   readonly #passed = new Set<string>();
   readonly #reflects = new Set<Reflection>();
   /** Families and files in which something ran that no code names, so a library calls their functions by name. */
-  readonly #calledByName = new Set<Family | LoadedFile>();
+  readonly #calledByName = new Set<ClassFamily | LoadedFile>();
+  /** The run's Python fails on an annotation such as `int | None`. */
   readonly #lacksUnions: boolean;
   /** The project imports a library that may read the docstring of what it is given, or look for any method on it. */
   readonly #usesUnknownLibrary: boolean;
@@ -77,10 +84,11 @@ export class Usage {
     for (const file of files) this.#addExecuted(file);
     for (const file of files) this.#noteCallsByName(file);
     // A definition that is needed can name others in its signature or as its base.
-    for (let known = -1; known < this.#needed.size;) {
-      known = this.#needed.size;
+    let countBefore;
+    do {
+      countBefore = this.#needed.size;
       for (const file of files) this.#addNeeded(file);
-    }
+    } while (this.#needed.size > countBefore);
     this.#passOriginalNames(files);
   }
 
@@ -123,7 +131,9 @@ export class Usage {
 
   #addUses(path: string, uses: Uses): void {
     for (const name of uses.names) this.#names.add(name);
-    for (const name of uses.passed) if (this.#usesUnknownLibrary || name === "__doc__") this.#passed.add(name);
+    for (const name of uses.passed) {
+      if (this.#usesUnknownLibrary || name === "__doc__") this.#passed.add(name);
+    }
     for (const reflection of uses.reflects) this.#reflects.add(reflection);
     this.#loadsByName ||= uses.loadsByName ?? false;
     if (uses.values.some((value) => this.#mayBeModule(path, value))) this.#reflects.add("modules");
@@ -132,26 +142,31 @@ export class Usage {
 
   /** Follows a name through the files that import it and pass it on, as a package's `__init__.py` does. */
   #mayBeModule(path: string, value: Reference, visited = new Set<object>()): boolean {
-    const landings = this.#resolve(path, value);
+    const targets = this.#resolve(path, value);
     // A script's specifier may be an alias for one of the project's files, such as `#utils` or `@lib/utils`.
-    if (landings.length === 0) {
+    if (targets.length === 0) {
       return familyOf(path) !== "python" && value.members.length === 0 && !isBuiltin(value.module);
     }
-    return landings.some(({ path, names: [first, ...rest] }) =>
-      first === undefined || this.#layouts.get(path)!.imports.some((it) => {
-        if (it.local !== first && it.local !== "*" || visited.has(it)) return false;
-        visited.add(it);
-        const members = it.local === "*" ? [first, ...rest] : [...it.members, ...rest];
-        return this.#mayBeModule(path, { module: it.module, members }, visited);
-      })
-    );
+    for (const { path, names: [first, ...rest] } of targets) {
+      // With no name left to look up, the value is the file itself.
+      if (first === undefined) return true;
+      for (const imported of this.#layouts.get(path)!.imports) {
+        const mayBindFirst = imported.local === first || imported.local === "*";
+        if (!mayBindFirst || visited.has(imported)) continue;
+        visited.add(imported);
+        const members = imported.local === "*" ? [first, ...rest] : [...imported.members, ...rest];
+        if (this.#mayBeModule(path, { module: imported.module, members }, visited)) return true;
+      }
+    }
+    return false;
   }
 
   /** What is passed on under an alias, as after `from tools import search as find`, is passed on all the same. */
   #passOriginalNames(files: LoadedFile[]): void {
     const byAlias = Map.groupBy(files.flatMap(({ layout }) => layout.imports), ({ local }) => local);
     for (const name of this.#passed) {
-      for (const { members } of byAlias.get(name) ?? []) for (const original of members) this.#passed.add(original);
+      const originals = (byAlias.get(name) ?? []).flatMap(({ members }) => members);
+      for (const original of originals) this.#passed.add(original);
     }
   }
 
@@ -161,20 +176,23 @@ export class Usage {
       if (!Object.hasOwn(layout.bodies, name)) continue;
       const body = layout.bodies[name]!;
       this.#addUses(path, body.uses);
-      const definition = layout.definitions[body.definition ?? -1];
-      if (definition) this.#executed.add(definition).add(layout.definitions[definition.owner ?? -1] ?? definition);
+      if (body.definition === undefined) continue;
+      const definition = layout.definitions[body.definition]!;
+      this.#executed.add(definition);
+      const ownClass = classOf(definition, layout);
+      if (ownClass) this.#executed.add(ownClass);
     }
   }
 
+  /** Looks for functions that ran although no code names them. */
   #noteCallsByName(file: LoadedFile): void {
-    const { definitions } = file.layout;
-    for (const definition of definitions) {
+    for (const definition of file.layout.definitions) {
       if (!this.#executed.has(definition)) continue;
       const { name, owner } = definition;
       this.#ranTests ||= TEST_NAME.test(name) && !this.#names.has(name);
       // A decorator explains a function's call by itself. A method is found through its object all the same.
       if (!definition.isInert && owner === undefined) continue;
-      const family = this.#families.get(definitions[owner ?? -1]?.name ?? "");
+      const family = this.#families.get(classOf(definition, file.layout)?.name ?? "");
       const isExplained = this.#names.has(name) || LANGUAGE_HOOK.test(name) || family?.inherited.has(name) ||
         this.#isClass(definition);
       if (!isExplained) this.#calledByName.add(family ?? file);
@@ -191,26 +209,25 @@ export class Usage {
       if (this.#needed.has(definition) || !this.#isNeeded(definition, file)) continue;
       this.#needed.add(definition);
       this.#addUses(file.path, definition.uses);
-      // A namesake could shadow or override it.
+      // Another definition with the same name could shadow or override it.
       this.#names.add(definition.name);
     }
   }
 
   #isNeeded(definition: Definition, file: LoadedFile): boolean {
-    const { name, owner, isExported } = definition;
-    const { definitions } = file.layout;
+    const { name, isExported } = definition;
+    const { layout } = file;
     if (this.#executed.has(definition) || !this.#isInert(definition)) return true;
-    const isNamed = this.#names.has(name) || LANGUAGE_HOOK.test(name) || this.#ranTests && TEST_NAME.test(name);
-    if (owner !== undefined) {
-      const ownClass = definitions[owner]!;
-      return this.#needed.has(ownClass) && (isNamed || this.#mayBeCalledUnnamed(name, ownClass));
-    }
+    const isNamed = this.#names.has(name) || LANGUAGE_HOOK.test(name) || (this.#ranTests && TEST_NAME.test(name));
+    const ownClass = classOf(definition, layout);
+    if (ownClass) return this.#needed.has(ownClass) && (isNamed || this.#mayBeCalledUnnamed(name, ownClass));
     if (isNamed || file.foundUnseen?.includes(name) || this.#reflects.has("locals")) return true;
     if (isExported && (file.isExposed || this.#calledByName.has(file) || this.#reflects.has("modules"))) return true;
     const family = this.#families.get(name);
     if (!family) return false;
-    const hasLiveMethod = definitions.some((it) => definitions[it.owner ?? -1] === definition && !this.#isInert(it));
-    return hasLiveMethod || family.seesSubclasses || this.#names.has("__subclasses__");
+    const methods = layout.definitions.filter((other) => classOf(other, layout) === definition);
+    return !methods.every((method) => this.#isInert(method)) || family.seesSubclasses ||
+      this.#names.has("__subclasses__");
   }
 
   #isInert({ isInert, needsPython310 }: Definition): boolean {

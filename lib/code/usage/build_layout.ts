@@ -15,26 +15,30 @@ interface Place {
   definition?: number;
 }
 
+/** The hash and the uses of one part of the file, while they are being gathered. */
+type Draft = { digest: Digest; uses: UsesBuilder };
+type DefinitionDraft = Draft & Pick<Definition, "position" | "owner"> & { site: DefinitionSite };
+
 /** Splits a parsed file into its definitions, its function bodies, its docstrings and its other statements. */
-export function layOut(syntax: Syntax, dialect: Dialect, namedBodies: NamedBodies, restHash: string): Layout {
+export function buildLayout(syntax: Syntax, dialect: Dialect, namedBodies: NamedBodies, restHash: string): Layout {
   const rules = dialect.usageRules(syntax);
-  const definitions: { site: DefinitionSite; digest: Digest; uses: UsesBuilder; position: number; owner?: number }[] =
-    [];
-  const bodies = new Map<string, { digest: Digest; uses: UsesBuilder; definition?: number }>();
+  const definitions: DefinitionDraft[] = [];
+  const bodies = new Map<string, Draft & Pick<Body, "definition">>();
   const docstrings = new Map<string, Digest>();
   /** For each node that starts a definition, a body or prose, where the uses below it go. */
   const usesBelow = new Map<SyntaxNode, UsesBuilder>();
+  /** Marks a node below which no name counts as a use. */
   const unused = new UsesBuilder();
 
-  function spell(piece: Piece, place: Place): void {
+  function addPiece(piece: Piece, place: Place): void {
     if (typeof piece === "string") return place.digest.add(piece);
     if ("literal" in piece) return place.digest.add(`=${piece.literal}`);
     if ("docstring" in piece) return place.digest.add(piece.docstring);
     const inner = placeWithin(piece, place);
     if (!inner) return;
     const name = dialect.scopeName(piece, syntax);
-    const scoped = name ? { ...inner, scope: inner.scope ? `${inner.scope}.${name}` : name } : inner;
-    for (const part of dialect.canonical(piece, syntax)) spell(part, scoped);
+    const scoped = name ? { ...inner, scope: qualified(inner.scope, name) } : inner;
+    for (const part of dialect.canonical(piece, syntax)) addPiece(part, scoped);
   }
 
   /** Undefined for filler, which is not hashed. */
@@ -59,7 +63,7 @@ export function layOut(syntax: Syntax, dialect: Dialect, namedBodies: NamedBodie
     return { ...place, digest: entry.digest, definition: definitions.length - 1 };
   }
 
-  // A walk of its own, since the canonical form spells some nodes as text and never visits what is in them.
+  // A separate walk, because the canonical form takes some nodes as plain text and never visits their children.
   function collectUses(node: SyntaxNode, around: UsesBuilder): void {
     const uses = usesBelow.get(node) ?? around;
     if (uses === unused) return;
@@ -69,16 +73,14 @@ export function layOut(syntax: Syntax, dialect: Dialect, namedBodies: NamedBodie
 
   const statements = { digest: new Digest(), uses: new UsesBuilder() };
   for (const pragma of dialect.pragmas(syntax)) statements.digest.add(pragma);
-  spell(syntax.root, { digest: statements.digest, scope: "" });
+  addPiece(syntax.root, { digest: statements.digest, scope: "" });
   collectUses(syntax.root, statements.uses);
 
   const docstringHashes = Object.fromEntries(docstrings.entries().map(([scope, digest]) => [scope, digest.hash()]));
   return {
     hash: Digest.of(restHash, JSON.stringify(docstringHashes)),
     statements: { hash: statements.digest.hash(), uses: statements.uses.build() },
-    definitions: withoutInertTwins(definitions.map(({ site: { label: _label, ...site }, digest, uses, ...place }) => {
-      return { ...site, ...place, hash: digest.hash(), uses: uses.build() };
-    })),
+    definitions: withRepeatedNamesNotInert(definitions.map(finishDefinition)),
     bodies: Object.fromEntries(
       bodies.entries().map(([name, { digest, uses, definition }]): [string, Body] => {
         return [name, { hash: digest.hash(), uses: uses.build(), definition }];
@@ -91,9 +93,19 @@ export function layOut(syntax: Syntax, dialect: Dialect, namedBodies: NamedBodie
   };
 }
 
+function qualified(scope: string, name: string): string {
+  return scope ? `${scope}.${name}` : name;
+}
+
+function finishDefinition({ site, digest, uses, position, owner }: DefinitionDraft): Definition {
+  const { label: _label, ...facts } = site;
+  return { ...facts, position, owner, hash: digest.hash(), uses: uses.build() };
+}
+
 /** In JavaScript, declaring one name twice is an error even if nothing uses it. */
-function withoutInertTwins(definitions: Definition[]): Definition[] {
+function withRepeatedNamesNotInert(definitions: Definition[]): Definition[] {
   const keyOf = ({ owner, name, isListing }: Definition): string => `${owner} ${name} ${isListing}`;
-  const namesakes = Map.groupBy(definitions, keyOf);
-  return definitions.map((it) => namesakes.get(keyOf(it))!.length > 1 ? { ...it, isInert: false } : it);
+  const byName = Map.groupBy(definitions, keyOf);
+  const isRepeated = (definition: Definition): boolean => byName.get(keyOf(definition))!.length > 1;
+  return definitions.map((definition) => isRepeated(definition) ? { ...definition, isInert: false } : definition);
 }
