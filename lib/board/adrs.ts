@@ -15,7 +15,7 @@ import {
   parseDecisions,
 } from "./format/decisions_file.ts";
 import { withoutRepeatedAdrs } from "./format/repeats.ts";
-import { proofJudge } from "./proofs.ts";
+import { type Proof, proofJudge } from "./proofs.ts";
 import { boardPath } from "./starter.ts";
 
 export interface AdrView extends Adr {
@@ -39,7 +39,9 @@ export const adrLog: MarkdownKind<Map<string, StoredAdr>, "adr.added"> = {
   scope: "everyone",
   types: ["adr.added"],
   initial: () => new Map(),
-  apply: (adrs, { data, branch }) => void adrs.getOrInsert(data.id, { ...data, unmerged: branch }),
+  apply(adrs, { data, branch }) {
+    adrs.getOrInsert(data.id, { ...data, unmerged: branch });
+  },
   describe: ({ data }) => `${data.label} ${data.title}`,
   markdown: {
     fileOf: (_event, workspace) => boardPath(workspace, "decisions"),
@@ -50,7 +52,8 @@ export const adrLog: MarkdownKind<Map<string, StoredAdr>, "adr.added"> = {
         if (file.adrs.some(({ id }) => id === adr.id)) continue;
         const isTaken = file.adrs.some(({ label }) => label === adr.label);
         const label = isTaken ? labelFor(nextNumber(file.adrs)) : adr.label;
-        file = parse(applySplices(file.text, insertAdr(file, { ...adr, label }, adrs.get(adr.supersedes ?? ""))), path);
+        const splices = insertAdr(file, { ...adr, label }, adrs.get(adr.supersedes ?? ""));
+        file = parse(applySplices(file.text, splices), path);
       }
       return file.text;
     },
@@ -78,9 +81,8 @@ export async function loadAdrs(session: Session, files = new BoardFiles(session.
   return all.map((adr) => {
     const { id, label, title, date, proposer, context, decision, consequence, supersedes, rests_on } = adr;
     const superseded_by = successors.get(adr) ?? null;
-    const status = superseded_by || /^(superseded|已被取代)/i.test(adr.status ?? "")
-      ? "superseded"
-      : adr.status?.toLowerCase() || "accepted";
+    const written = adr.status?.toLowerCase() || "accepted";
+    const status = superseded_by || /^(superseded|已被取代)/.test(written) ? "superseded" : written;
     return {
       id,
       label,
@@ -99,7 +101,7 @@ export async function loadAdrs(session: Session, files = new BoardFiles(session.
   });
 }
 
-export async function withProof(session: Session, adrs: readonly AdrView[]) {
+export async function withProof(session: Session, adrs: readonly AdrView[]): Promise<(AdrView & { proof: Proof })[]> {
   const judge = await proofJudge(session, adrs.flatMap(({ rests_on }) => rests_on));
   return adrs.map((adr) => ({ ...adr, proof: judge(adr.rests_on) }));
 }

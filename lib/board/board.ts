@@ -28,10 +28,10 @@ export interface Board extends BoardState {
   tasks: BoardTask[];
 }
 
-const boards = new WeakMap<StateFile, Board>();
+const boardsByFile = new WeakMap<StateFile, Board>();
 
 function ownBoard(file: StateFile): Board {
-  return boards.getOrInsertComputed(file, () => {
+  return boardsByFile.getOrInsertComputed(file, () => {
     const state = readBoardState(file);
     return { ...state, tasks: [...state.byId.values()] };
   });
@@ -54,14 +54,17 @@ export async function loadBoard(session: Session, files = new BoardFiles(session
   return withoutClearedBlockers(session, withUndeliveredTasks(session, board));
 }
 
-/** A merge may have brought an archived task back into the file, and a sibling's events may still speak of one. */
+/** A merge may have brought an archived task back into the file, and a sibling's events may still mention one. */
 function withoutArchivedTasks(session: Session, files: BoardFiles, board: Board): Board {
   const archived = archivedIds(session);
   if (archived.size === 0 || !board.tasks.some(({ id }) => archived.has(id))) return board;
   const file = files.state();
-  // A write starts by taking such lines out, so what its file has is meant to be there.
-  const isGone = (id: string): boolean =>
-    file.byId.has(id) ? !files.isWriting && hasComeBack(archived, file.byId.get(id)!) : archived.has(id);
+  function isGone(id: string): boolean {
+    const inFile = file.byId.get(id);
+    if (!inFile) return archived.has(id);
+    // A write starts by taking such lines out, so what its file has is meant to be there.
+    return !files.isWriting && hasComeBack(archived, inFile);
+  }
   return boardOf({ ...board, byId: new Map([...board.byId].filter(([id]) => !isGone(id))) });
 }
 
@@ -99,19 +102,24 @@ function withSiblings(session: Session, own: Board, handEdits: readonly HandEdit
   const events = session.unmerged(BOARD_EVENTS);
   if (events.length === 0 && handEdits.length === 0) return own;
   const shown = events.filter((event) => !waitsForMerge(session, own, event));
-  const typed = { ...own, byId: new Map(own.byId) };
-  // Before the events, which may note or edit a task that was typed by hand, but do not hold the whole of it.
-  addTypedTasks(session, typed, handEdits);
-  const state = applyEvents(boardLog, typed, withOwnLaterUpdates(session, shown));
+  const start = { ...own, byId: new Map(own.byId) };
+  // Tasks that were typed by hand go in first, because an event that notes or edits one does not hold all of it.
+  addTypedTasks(session, start, handEdits);
+  const state = applyEvents(boardLog, start, withOwnLaterUpdates(session, shown));
   applyHandEdits(session, state, handEdits);
-  // A task of this file that a sibling deleted stays listed, and is not offered.
-  for (const { type, data, branch } of events) {
-    if (type !== "task.removed" && type !== "task.restored") continue;
-    const ids = type === "task.removed" ? data.ids : data.tasks.map(({ id }) => id);
-    const removedOn = type === "task.removed" ? branch : undefined;
-    for (const id of ids) if (own.byId.has(id)) state.byId.set(id, { ...state.byId.get(id)!, removedOn });
-  }
+  markRemovedElsewhere(state, own, events);
   return boardOf(state);
+}
+
+/** A task of this file that a sibling deleted stays listed, but is not handed out. */
+function markRemovedElsewhere({ byId }: BoardState, own: Board, events: readonly BoardEvent[]): void {
+  function mark(id: string, removedOn: string | undefined): void {
+    if (own.byId.has(id)) byId.set(id, { ...byId.get(id)!, removedOn });
+  }
+  for (const { type, data, branch } of events) {
+    if (type === "task.removed") data.ids.forEach((id) => mark(id, branch));
+    if (type === "task.restored") data.tasks.forEach(({ id }) => mark(id, undefined));
+  }
 }
 
 /** A sibling's update of a task must not undo a later one that was made here. */
@@ -123,13 +131,16 @@ function withOwnLaterUpdates(session: Session, events: BoardEvent[]): BoardEvent
   return inLedgerOrder([...events, ...later]);
 }
 
-/** Here the file is the truth, so a sibling may add to it and finish its tasks, but not take back what it says. */
+/**
+ * Whether a sibling's event shows here only after a merge. A sibling may add to this worktree's board and finish its
+ * tasks, but may not take back what this worktree's file says.
+ */
 function waitsForMerge(session: Session, own: Board, event: BoardEvent): boolean {
   switch (event.type) {
     case "milestone.set":
     case "task.archived":
       return true;
-    // A tick speaks of the sibling's code, which this tree does not have.
+    // A tick is about the sibling's code, which this tree does not have.
     case "task.ticked":
       return true;
     case "task.edited":

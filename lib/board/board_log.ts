@@ -41,9 +41,11 @@ export const boardLog: MarkdownKind<BoardState, typeof BOARD_EVENTS[number]> = {
 };
 
 function leftFileAlone({ type, data }: BoardEvent): boolean {
-  return type === "handover.left" && data.over !== undefined || type === "task.reopened" && data.elsewhere === true;
+  if (type === "handover.left") return data.over !== undefined;
+  return type === "task.reopened" && data.elsewhere === true;
 }
 
+/** The part of the state that an event is about. Comparing it before and after tells whether the event changed it. */
 function recordOf({ milestone, blockers, handover, byId }: BoardState, { type, data }: BoardEvent): unknown {
   if (type === "milestone.set") return [milestone.title, milestone.active_agent];
   // A formatter may have wrapped the note's lines.

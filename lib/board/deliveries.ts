@@ -39,11 +39,17 @@ export const AWAITED_MERGES: Projection<Map<string, AwaitedMerge>, Delivery> = {
   },
 };
 
-/** Why tasks wait for the code of archived ones: by the id of a prerequisite, and by the id of a parent. */
-export function archivedDeliveries(
-  session: Session,
-): { ofPrerequisite: Map<string, string>; ofParent: Map<string, string> } {
-  const [ofPrerequisite, ofParent] = [new Map<string, string>(), new Map<string, string>()];
+/** Why tasks wait for the code of archived ones. */
+export interface ArchivedDeliveries {
+  /** By the id of the archived task, for those that come after it. */
+  ofPrerequisite: Map<string, string>;
+  /** By the id of its parent. */
+  ofParent: Map<string, string>;
+}
+
+export function archivedDeliveries(session: Session): ArchivedDeliveries {
+  const ofPrerequisite = new Map<string, string>();
+  const ofParent = new Map<string, string>();
   for (const [id, { branch, archived }] of session.fold(AWAITED_MERGES)) {
     if (!archived) continue;
     ofPrerequisite.set(id, awaitedMerge(branch, id));

@@ -26,7 +26,7 @@ declare module "../store/ledger/event.ts" {
     "task.added": TaskRecord;
     /** `before` is the task that it was moved in front of. `replaced` keeps the earlier notes, which may be in no event. */
     "task.edited": TaskRecord & { before?: string; replaced?: string };
-    /** `over` names what siblings had typed into these fields, which this update settles. */
+    /** `over` names what siblings had typed into these fields, which this update overrules. */
     "task.updated": Named & TaskUpdate & { known?: KnownItems; over?: string[] };
     /** `criteria` are the texts of those that were ticked, or unticked. */
     "task.ticked": Named & { criteria: string[]; done: boolean };
@@ -56,7 +56,7 @@ declare module "../store/ledger/event.ts" {
     "blocker.removed": { text: string; elsewhere?: true };
     /**
      * `replaced` keeps a note that no event holds, such as one typed by hand. With `over`, the file did not change, and
-     * kept the note that has this mark. `tasks` are those that its author held.
+     * kept the note that has this fingerprint. `tasks` are those that its author held.
      */
     "handover.left": Handover & { replaced?: Handover; over?: string; branch?: string; tasks?: string[] };
     "adr.added": Adr;

@@ -32,23 +32,20 @@ export class BoardFiles {
   }
 
   state(): StateFile {
-    const [memory, text] = [parsed(this.workspace), this.text("state") ?? ""];
+    const memory = parsed(this.workspace);
+    const text = this.text("state") ?? "";
     if (memory.state?.text !== text) {
-      memory.state = {
-        text,
-        file: withoutRepeatedTasks(parseState(text, boardPath(this.workspace, "state"), memory.state?.file)),
-      };
+      const file = parseState(text, boardPath(this.workspace, "state"), memory.state?.file);
+      memory.state = { text, file: withoutRepeatedTasks(file) };
     }
     return memory.state.file;
   }
 
   decisions(): DecisionsFile {
-    const [memory, text, path] = [
-      parsed(this.workspace),
-      this.text("decisions") ?? "",
-      boardPath(this.workspace, "decisions"),
-    ];
+    const memory = parsed(this.workspace);
+    const text = this.text("decisions") ?? "";
     if (memory.decisions?.text !== text) {
+      const path = boardPath(this.workspace, "decisions");
       memory.decisions = { text, file: withoutRepeatedAdrs(parseDecisions(text, path), path) };
     }
     return memory.decisions.file;
@@ -62,7 +59,7 @@ export class BoardFiles {
     return parseChecks(this.text("system") ?? "", boardPath(this.workspace, "system"));
   }
 
-  /** The splices must come from the file as it now stands. */
+  /** The splices must come from the file as it is now. */
   edit(file: "state" | "decisions", ...splices: Splice[]): void {
     this.transaction!.replace(boardPath(this.workspace, file), applySplices(this[file]().text, splices));
   }

@@ -30,7 +30,7 @@ export type FinishPart = {
 /** What is kept of a finished task. */
 export type Finish = { rests_on: string[]; outcome: TaskOutcome };
 
-/** How a task stood when it was finished. What does not apply is left out. */
+/** The state of a task's checks and changes when it was finished. What does not apply is left out. */
 export type TaskOutcome = {
   checks?: (Check & { state: string; run: string | null })[];
   /** Why it was finished without proof. */

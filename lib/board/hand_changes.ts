@@ -52,8 +52,8 @@ export function withChange<Changed extends Fields>(task: Changed, change: HandCh
   return { ...task, labels: to === null ? task.labels.filter((label) => label !== from) : [...task.labels, to] };
 }
 
-/** How an update names a change that its writer had before their eyes, and so overrules. */
-export function markOf({ id, field, from, to }: HandChange): string {
+/** An update records this for each change that its writer was shown, and so overrules. */
+export function fingerprintOfChange({ id, field, from, to }: HandChange): string {
   return hashText(JSON.stringify([id, field, from, to])).slice(0, 12);
 }
 

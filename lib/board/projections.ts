@@ -5,7 +5,7 @@ import type { Handover } from "./format/handover.ts";
 
 export type LeftNote = Handover & { id: string; time: string; over?: string };
 
-/** The latest note, and the latest that was written into the file. Branches count their clocks apart, so time decides. */
+/** The latest note, and the latest that was written into the file. By time, since each branch has its own ledger clock. */
 export const LAST_HANDOVER: Projection<{ last: LeftNote | null; lastInFile: LeftNote | null }, "handover.left"> = {
   name: "last-handover",
   version: 2,

@@ -37,7 +37,7 @@ const CHINESE: typeof ENGLISH = {
 export interface Layout {
   words: typeof ENGLISH;
   opening(project: string): string;
-  /** What stands before the caller's instruction. */
+  /** What comes before the caller's instruction. */
   directive: string;
   closing: string;
 }

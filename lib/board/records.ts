@@ -2,7 +2,7 @@
 
 import { hashBytes } from "../base/hash.ts";
 import type { SearchRecord } from "../core/record_kind.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
 import { adrLine, adrLog, findAdr, loadAdrs, withProof } from "./adrs.ts";
 import { archivedTasks, archiveVersion } from "./archive/archived.ts";
@@ -16,7 +16,7 @@ import { LAST_HANDOVER } from "./projections.ts";
 import { showTask } from "./show_task.ts";
 import { handEditsOfSiblings } from "./sibling_files.ts";
 import type { BoardFile } from "./starter.ts";
-import type { Task } from "./task.ts";
+import { statusOf, type Task } from "./task.ts";
 
 /** Every note that was ever left, under the id of its event. */
 const HANDOVERS: Projection<(Handover & { id: string })[], "handover.left"> = {
@@ -25,7 +25,8 @@ const HANDOVERS: Projection<(Handover & { id: string })[], "handover.left"> = {
   types: ["handover.left"],
   initial: () => [],
   apply(notes, { id, data: { replaced, ...note } }) {
-    notes.push(...replaced ? [{ ...replaced, id }] : [], { ...note, id });
+    if (replaced) notes.push({ ...replaced, id });
+    notes.push({ ...note, id });
   },
 };
 
@@ -52,7 +53,7 @@ function searchableTask(task: Task): SearchRecord {
     pull_request,
     old_id,
   ];
-  const status = dropped !== null ? "dropped" : task.completed ? "done" : "open";
+  const status = statusOf(task);
   return { kind: "task", id, alias: old_id ?? undefined, title: text, body: parts.filter(Boolean).join("\n"), status };
 }
 

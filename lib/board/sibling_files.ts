@@ -8,7 +8,7 @@ import { type Repository, trackedPath } from "../git/repository.ts";
 import { hashesInWorktrees, otherWorktrees } from "../git/worktrees.ts";
 import { ON_OLD_COMMIT } from "../sharing/old_commit.ts";
 import { addTask, type BoardState, type BoardTask, setClosed } from "./board_state.ts";
-import { markOf, overruledChanges, withChange } from "./hand_changes.ts";
+import { fingerprintOfChange, overruledChanges, withChange } from "./hand_changes.ts";
 import { REOPENED_ELSEWHERE } from "./projections.ts";
 import { compareSibling, type KnownBoards, type SiblingNews } from "./sibling_news.ts";
 import { boardPath } from "./starter.ts";
@@ -59,12 +59,14 @@ export function applyHandEdits(session: Session, state: BoardState, all: readonl
     for (const task of countedTasks(session, edits)) if (task.completed) setClosed(state, task, branch);
     for (const change of changes) {
       const task = byId.get(change.id);
-      if (task && !overruled.has(markOf(change))) byId.set(task.id, withChange(task, change));
+      if (task && !overruled.has(fingerprintOfChange(change))) byId.set(task.id, withChange(task, change));
     }
     for (const { id, notes } of rewritten) {
       const task = byId.get(id);
-      if (!task || [task, ...task.unmerged_notes ?? []].some((shown) => shown.notes.includes(notes))) continue;
-      byId.set(id, { ...task, unmerged_notes: [...task.unmerged_notes ?? [], { branch, notes }] });
+      if (!task) continue;
+      const others = task.unmerged_notes ?? [];
+      const isShown = [task, ...others].some((shown) => shown.notes.includes(notes));
+      if (!isShown) byId.set(id, { ...task, unmerged_notes: [...others, { branch, notes }] });
     }
   }
 }

@@ -11,7 +11,7 @@ import { boardLog } from "./board_log.ts";
 import { type BoardState, type BoardTask, updatedFields } from "./board_state.ts";
 import { BOARD_EVENTS } from "./events.ts";
 import { withoutCriterionMark } from "./format/task_body.ts";
-import { NO_FIELDS } from "./format/task_comments.ts";
+import { type CommentFields, NO_FIELDS } from "./format/task_comments.ts";
 import { parseTaskLine, type TaskLine } from "./format/task_line.ts";
 import { changesBetween, type HandChange, showsChange } from "./hand_changes.ts";
 import { criteriaTexts } from "./task.ts";
@@ -32,11 +32,13 @@ type SiblingFile = { sibling: Repository; branch: string; path: string };
 
 const NO_NEWS: SiblingNews = { tasks: [], changes: [], notes: [] };
 
+const BLANK_TASK: CommentFields & Pick<BoardTask, "criteria" | "notes"> = { ...NO_FIELDS, criteria: [], notes: "" };
+
 export async function compareSibling(session: Session, file: SiblingFile, boards: KnownBoards): Promise<SiblingNews> {
   try {
     return await newsIn(session, file, boards);
   } catch (error) {
-    // A file in the middle of a merge is that worktree's trouble.
+    // A file in the middle of a merge cannot be parsed, and must not fail a call in this worktree.
     if (error instanceof CockpitError) return NO_NEWS;
     throw error;
   }
@@ -51,18 +53,30 @@ function addedByEvents(session: Session): Set<string> {
   return new Set(events.flatMap(({ data }) => "tasks" in data ? data.tasks : [data]).map(({ id }) => id));
 }
 
-async function newsIn(session: Session, file: SiblingFile, { own, known }: KnownBoards): Promise<SiblingNews> {
-  const { sibling, branch, path } = file;
-  const git = session.workspace.git!;
-  const theirs = [...boardLog.markdown.read(await readInWorktree(sibling, path), path).byId.values()];
+/** The sibling's tasks that may hold news: those that are new or ticked there, and those whose fields or notes differ. */
+function unexplained(
+  session: Session,
+  theirs: BoardTask[],
+  { own, known }: KnownBoards,
+): { ahead: BoardTask[]; differing: BoardTask[] } {
   const added = addedByEvents(session);
-  const isWhole = (id: string): boolean => own.byId.has(id) || added.has(id);
-  const ahead = theirs.filter((task) => !isWhole(task.id) || isAhead(task, known.byId.get(task.id)));
+  // An event that only notes or updates a task puts it on the board without its other fields.
+  const isKnownInFull = (id: string): boolean => own.byId.has(id) || added.has(id);
+  const ahead = theirs.filter((task) => !isKnownInFull(task.id) || isAhead(task, known.byId.get(task.id)));
   const differing = theirs.filter((task) => {
-    const shown = isWhole(task.id) && known.byId.get(task.id);
+    const shown = isKnownInFull(task.id) && known.byId.get(task.id);
     if (!shown || shown.completed) return false;
     return !shown.notes.includes(task.notes) || changesBetween(task.id, shown, task).length > 0;
   });
+  return { ahead, differing };
+}
+
+async function newsIn(session: Session, file: SiblingFile, boards: KnownBoards): Promise<SiblingNews> {
+  const { sibling, branch, path } = file;
+  const { own } = boards;
+  const git = session.workspace.git!;
+  const theirs = [...boardLog.markdown.read(await readInWorktree(sibling, path), path).byId.values()];
+  const { ahead, differing } = unexplained(session, theirs, boards);
   const commit = ahead.length + differing.length > 0 ? await mergeBaseWith(git, sibling) : undefined;
   if (commit === undefined) return NO_NEWS;
 
@@ -77,7 +91,7 @@ async function newsIn(session: Session, file: SiblingFile, { own, known }: Known
     event.branch === branch && !(event.type === "task.edited" && own.byId.has(event.data.id))
   );
   const untyped = applyEvents(boardLog, { ...base, byId: new Map(base.byId) }, events);
-  const before = (id: string) => untyped.byId.get(id) ?? { ...NO_FIELDS, criteria: [], notes: "" };
+  const before = (id: string): typeof BLANK_TASK => untyped.byId.get(id) ?? BLANK_TASK;
   // What it has merged from a third branch is told by that branch's events, which may since have changed it again.
   const thirdUpdates = session.unmerged(["task.updated"]).filter((event) => event.branch !== branch);
   const isMergedIn = (task: BoardTask, change: HandChange): boolean =>
@@ -96,8 +110,9 @@ async function newsIn(session: Session, file: SiblingFile, { own, known }: Known
 }
 
 /**
- * What this branch's commits have had since the two parted, it has since undone on purpose. That must be looked up,
- * because a squash merge brings a sibling's work and leaves the merge base behind.
+ * The task lines that this branch has committed since the merge base. If one of them had a sibling's change, and this
+ * file no longer does, the change was undone here on purpose. The merge base alone cannot show that, because a squash
+ * merge brings in a sibling's work without moving it.
  */
 class OwnHistory {
   private readonly linesByTask: Map<string, TaskLine[]>;

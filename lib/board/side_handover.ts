@@ -16,7 +16,9 @@ export async function keepsHandoverOutOfFile(session: Session): Promise<boolean>
 }
 
 export async function isOnSideBranch({ workspace: { git } }: Session): Promise<boolean> {
-  return git !== undefined && hasRemote(git) && !(await mainBranches(git)).includes(await currentBranch(git) ?? "");
+  if (!git || !hasRemote(git)) return false;
+  const main = await mainBranches(git);
+  return !main.includes(await currentBranch(git) ?? "");
 }
 
 /** The branches that work is merged into. */
@@ -26,7 +28,7 @@ export async function mainBranches(git: Repository): Promise<string[]> {
 }
 
 /** Tells the file's note from any other. A formatter may wrap its lines. */
-export function markOfNote(note: Pick<Handover, "body"> | null): string {
+export function fingerprintOfNote(note: Pick<Handover, "body"> | null): string {
   return hashText(note?.body.replace(/\s+/g, " ").trim() ?? "").slice(0, 16);
 }
 
@@ -35,5 +37,6 @@ export function sideHandover(session: Session, inFile: Handover | null): Handove
   const { last, lastInFile } = session.fold(LAST_HANDOVER);
   if (last?.over === undefined) return undefined;
   const { author, timestamp, body, over } = last;
-  return [over, markOfNote(lastInFile)].includes(markOfNote(inFile)) ? { author, timestamp, body } : undefined;
+  const isFileUntouched = [over, fingerprintOfNote(lastInFile)].includes(fingerprintOfNote(inFile));
+  return isFileUntouched ? { author, timestamp, body } : undefined;
 }

@@ -58,3 +58,8 @@ export function taskInFile(file: StateFile, task: FileTask): Task {
 export function isDone({ completed, dropped }: Pick<Task, "completed" | "dropped">): boolean {
   return completed && dropped === null;
 }
+
+export function statusOf({ completed, dropped }: Pick<Task, "completed" | "dropped">): "open" | "done" | "dropped" {
+  if (dropped !== null) return "dropped";
+  return completed ? "done" : "open";
+}

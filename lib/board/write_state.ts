@@ -38,6 +38,7 @@ export function writeBoardState(start: StateFile, wanted: BoardState): string {
   const tasks = inListOrder(wanted);
   for (const task of tasks) writeTask(task);
   for (const { id } of start.tasks) if (!wanted.byId.has(id) && inFile(id)) edit(removeTask(file, inFile(id)!));
+  // From the last sibling back, each task that is out of order moves in front of the one that should follow it.
   for (const [parent, children] of Map.groupBy(tasks, ({ parent }) => parent)) {
     for (let at = children.length - 2; at >= 0; at--) {
       const [task, next] = [inFile(children[at]!.id), inFile(children[at + 1]!.id)];

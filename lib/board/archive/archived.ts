@@ -72,7 +72,7 @@ const ARCHIVED_BLOCKS: Projection<Map<string, CutBlock>, "task.archived"> = {
   },
 };
 
-/** `block` is what it was archived in: a task with all that was under it, as it stood in the file. */
+/** `block` is what it was archived in: a task with all that was under it, as the file had it. */
 export type ArchivedTask = Task & { depth: number; block: CutBlock };
 
 /** A block as a board of its own. Take its tasks' ids from `block.ids`: one made from a text may depend on the rest. */
@@ -99,7 +99,8 @@ function readTasksIn(block: CutBlock): ArchivedTask[] {
 /** What restoring a task puts back: its block, or only its own part if the rest is on the board again. */
 export function blockToRestore(session: Session, { id, parent, block }: ArchivedTask): CutBlock {
   if (archivedIds(session).has(block.id)) return block;
-  const [file, at] = [parseBlock(block), block.ids.indexOf(id)];
+  const file = parseBlock(block);
+  const at = block.ids.indexOf(id);
   const part = cutOut(file, [file.tasks[at]!])[0]!;
   return { ...part, id, ids: block.ids.slice(at, at + part.ids.length), parent };
 }
@@ -109,7 +110,8 @@ export function archivedTasks(session: Session, only?: readonly string[]): Map<s
   const archived = archivedIds(session);
   const wanted = only ? new Set(only.filter((id) => archived.has(id))) : archived;
   const tasks = new Map<string, ArchivedTask>();
-  for (const block of wanted.size > 0 ? session.fold(ARCHIVED_BLOCKS).values() : []) {
+  if (wanted.size === 0) return tasks;
+  for (const block of session.fold(ARCHIVED_BLOCKS).values()) {
     if (!block.ids.some((id) => wanted.has(id))) continue;
     for (const task of tasksIn(block)) if (wanted.has(task.id)) tasks.set(task.id, task);
   }

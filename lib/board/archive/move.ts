@@ -13,12 +13,13 @@ import type { ReadonlyIdSet } from "./id_set.ts";
 
 /** The outermost tasks that pass the test together with all their sub-tasks. */
 export function wholeBlocks(file: StateFile, passes: (task: FileTask) => boolean): FileTask[] {
-  const staying = new Set<FileTask | undefined>([undefined]);
+  // A task that fails the test stays, and so does every task above it.
+  const staying = new Set<FileTask>();
   for (const task of file.tasks) {
     if (passes(task)) continue;
-    for (let at: FileTask | undefined = task; !staying.has(at); at = at!.above) staying.add(at);
+    for (let at: FileTask | undefined = task; at && !staying.has(at); at = at.above) staying.add(at);
   }
-  return file.tasks.filter((task) => !staying.has(task) && staying.has(task.above));
+  return file.tasks.filter((task) => !staying.has(task) && (!task.above || staying.has(task.above)));
 }
 
 export function recordArchived(session: Session, transaction: Transaction, block: CutBlock): void {

@@ -1,5 +1,6 @@
 import { escapeInline, unescapeInline } from "../../markdown/escape.ts";
 import { wordsOf } from "../../markdown/field.ts";
+import type { Line } from "../../markdown/scan.ts";
 import { contentEnd, itemEnd } from "../../markdown/sections.ts";
 import { insertAfter, removeLines, type Splice } from "../../markdown/splice.ts";
 import { WORDS } from "./language.ts";
@@ -10,7 +11,18 @@ export function isPlaceholder(text: string): boolean {
   return /^[-\s(（_*]*(?![_*])(none|n\/a|[无無]|[暂暫][无無])?[.。)）_*]*$/i.test(text);
 }
 
-export function blockerItems(file: StateLayout) {
+interface BlockerItem {
+  text: string;
+  /** The offsets of its words in the file. */
+  start: number;
+  end: number;
+  /** The index of its line. */
+  index: number;
+  line: Line;
+}
+
+/** Every list item of the blockers section, placeholders included. */
+export function blockerItems(file: StateLayout): BlockerItem[] {
   return file.sections.filter(({ kind }) => kind === "blockers").flatMap(({ from, to }) =>
     file.lines.slice(from, to).flatMap((line, offset) => {
       if (line.kind !== "item") return [];
@@ -32,14 +44,12 @@ export function addBlocker(file: StateLayout, text: string): Splice {
   const last = items.findLast(({ line }) => line.indent <= items[0]!.line.indent);
   const section = sectionOf(file, "blockers");
   if (!last) return fillSection(file, "blockers", [`- ${written}`], section && contentEnd(file, section));
-  const bullet = file.text.slice(last.line.start, last.start).trimEnd().replace(
-    /\d+/,
-    (number) => String(Number(number) + 1),
-  );
+  const lastBullet = file.text.slice(last.line.start, last.start).trimEnd();
+  const bullet = lastBullet.replace(/\d+/, (number) => String(Number(number) + 1));
   return insertAfter(file, file.lines[itemEnd(file, last.index) - 1], [`${bullet} ${written}`]);
 }
 
-/** The last blocker gives its line back to the placeholder. */
+/** Removing the last blocker leaves the placeholder on its line. */
 export function removeBlocker(file: StateLayout, text: string): Splice {
   const items = blockerItems(file);
   const { index, start } = items.find((item) => item.text === text)!;

@@ -1,10 +1,10 @@
 import { hashText } from "../../base/hash.ts";
 import { escapeInline, splitLines, unescapeInline } from "../../markdown/escape.ts";
 import { type Field, fieldOf } from "../../markdown/field.ts";
-import { type Document, scan } from "../../markdown/scan.ts";
+import { type Document, type Line, scan } from "../../markdown/scan.ts";
 import { titleOf } from "../../markdown/sections.ts";
 import { insertAfter, type Splice } from "../../markdown/splice.ts";
-import { labelled, type Language, languageOf, WORDS } from "./language.ts";
+import { type Label, labelled, type Language, languageOf, WORDS } from "./language.ts";
 
 export interface Adr {
   /** Permanent. */
@@ -63,49 +63,66 @@ export function nextNumber(adrs: readonly Pick<Adr, "label">[]): number {
   return adrs.reduce((highest, { label }) => Math.max(highest, numberOf(label)), 0) + 1;
 }
 
+type Heading = { index: number; level: number; title: string };
+
 export function parseDecisions(text: string, path: string): DecisionsFile {
   const document = scan(text, path);
   const { lines } = document;
-  const headings = lines.flatMap((line, index) =>
+  const headings = lines.flatMap((line, index): Heading[] =>
     line.kind === "heading" ? [{ index, level: line.level, title: titleOf(document, line) }] : []
   );
   const ids = new Set<string>();
-  const adrs = headings.flatMap(({ index, level, title }, at) => {
+  const adrs: FileAdr[] = [];
+  for (const [at, { index, title }] of headings.entries()) {
     const match = HEADING.exec(title);
-    if (!match) return [];
-    let next = at + 1;
-    // Context Cockpit writes a field's own headings unindented, so one of the same level does not end a record.
-    while (
-      next < headings.length && !HEADING.test(headings[next]!.title) && headings[next]!.level >= Math.max(level, 3)
-    ) next++;
-    let to = headings[next]?.index ?? lines.length;
-    while (lines[to - 1]!.kind === "rule") to--;
-    const adr = readAdr(document, index, to, labelFor(Number(match[1])), match[2]!);
+    if (!match) continue;
+    const adr = readAdr(document, index, endOfRecord(document, headings, at), labelFor(Number(match[1])), match[2]!);
     while (ids.has(adr.id)) adr.id = `adr-${hashText(adr.id).slice(0, 8)}`;
     ids.add(adr.id);
-    return [adr];
-  });
-  const sample = adrs.length > 0 && lines[adrs[0]!.from + 1]
-    ? fieldOf(document, lines[adrs[0]!.from + 1]!)?.label
-    : undefined;
+    adrs.push(adr);
+  }
+  // The label of the first record's first field tells the file's language best.
+  const firstLine = adrs[0] && lines[adrs[0].from + 1];
+  const sample = firstLine && fieldOf(document, firstLine)?.label;
   return { ...document, adrs, language: languageOf(sample ?? headings[0]?.title ?? "") };
+}
+
+/** The index after the last line of the record that starts at `headings[at]`. A rule between records is in neither. */
+function endOfRecord({ lines }: Document, headings: readonly Heading[], at: number): number {
+  // Context Cockpit writes a field's own headings unindented, so one of the same level does not end a record.
+  const innerLevel = Math.max(headings[at]!.level, 3);
+  const isInside = ({ title, level }: Heading): boolean => level >= innerLevel && !HEADING.test(title);
+  let next = at + 1;
+  while (next < headings.length && isInside(headings[next]!)) next++;
+  let end = headings[next]?.index ?? lines.length;
+  while (lines[end - 1]!.kind === "rule") end--;
+  return end;
+}
+
+/** A field starts at a heading, or at a `Label: value` line that is not nested. */
+function fieldStartingAt(document: Document, line: Line): Field | undefined {
+  if (line.kind === "heading") return { label: titleOf(document, line), value: "", start: line.end, end: line.end };
+  return line.indent < 2 ? fieldOf(document, line) : undefined;
+}
+
+/** By their keys in `LABELS`, each with the index of its last line. A field runs on until the next one starts. */
+function readFields(document: Document, from: number, to: number): Map<string, Field & { last: number }> {
+  const fields = new Map<string, Field & { last: number }>();
+  let open: Field & { last: number } | undefined;
+  for (let index = from; index < to; index++) {
+    const field = fieldStartingAt(document, document.lines[index]!);
+    const key = field && LABELS.find(([, pattern]) => pattern.test(field.label))?.[0];
+    if (key && !fields.has(key)) {
+      open = { ...field, last: index };
+      fields.set(key, open);
+    } else if (open) open.last = index;
+  }
+  return fields;
 }
 
 function readAdr(document: Document, from: number, to: number, label: string, heading: string): FileAdr {
   const { lines, text } = document;
-  const fields = new Map<string, Field & { last: number }>();
-  let open: { last: number } | undefined;
-  for (let index = from + 1; index < to; index++) {
-    const line = lines[index]!;
-    const field = line.kind === "heading"
-      ? { label: titleOf(document, line), value: "", start: line.end, end: line.end }
-      : line.indent < 2
-      ? fieldOf(document, line)
-      : undefined;
-    const key = field && LABELS.find(([, pattern]) => pattern.test(field.label))?.[0];
-    if (key && !fields.has(key)) fields.set(key, open = { ...field, last: index });
-    else if (open) open.last = index;
-  }
+  const fields = readFields(document, from + 1, to);
   function value(key: string): string {
     const field = fields.get(key);
     const [first, ...rest] = splitLines(field ? text.slice(field.start, lines[field.last]!.end) : "");
@@ -146,7 +163,7 @@ export function insertAdr(file: DecisionsFile, adr: Adr, superseded?: Pick<Adr, 
 
 function appendAdr(file: DecisionsFile, adr: Adr, superseded?: Pick<Adr, "label" | "id">): Splice {
   // Text of several lines is indented under its bullet, where no heading, rule or field in it can count as one.
-  const field = (label: Parameters<typeof labelled>[1], value: string | undefined) => {
+  const field = (label: Label, value: string | undefined): string[] => {
     const lines = splitLines(value?.trim() ?? "");
     if (lines.length === 1) return value ? [`- ${labelled(file.language, label, lines[0]!)}`] : [];
     return [`- ${labelled(file.language, label, "")}`, ...lines.map((line) => line === "" ? line : `  ${line}`)];
@@ -174,6 +191,6 @@ function markSuperseded(file: DecisionsFile, old: FileAdr, by: Adr): Splice[] {
   if (old.statusField?.value) return [...pin, { start: old.statusField.start, end: old.statusField.end, text: status }];
   const line = `- ${labelled(file.language, "status", status)}`;
   const first = old.from + 1 < old.to ? file.lines[old.from + 1]! : undefined;
-  const beforeFields = first?.kind === "item" && { start: first.start, end: first.start, text: line + file.eol };
-  return [...pin, beforeFields || insertAfter(file, heading, [line])];
+  if (first?.kind === "item") return [...pin, { start: first.start, end: first.start, text: line + file.eol }];
+  return [...pin, insertAfter(file, heading, [line])];
 }

@@ -33,21 +33,27 @@ export function instantOf(source: string): string {
   return INSTANT.exec(source)?.[1] ?? /\d{4}-\d\d-\d\d[ T]\d\d:\d\d/.exec(source)?.[0].replace(" ", "T") ?? "";
 }
 
-/** The section's first block quote, or if it has none, its text. Whatever else stands in the section is not the note's. */
+/**
+ * The note is the block quote that names an author, or else the section's first quote or text. Anything else in the
+ * section is not part of it.
+ */
 export function noteLines(file: StateLayout): Line[] {
   const section = sectionOf(file, "handover");
   const lines = section ? file.lines.slice(section.from, contentEnd(file, section)) : [];
-  const isComment = (line: Line) => file.text.startsWith("<!--", line.textStart);
   const signed = lines.findIndex((line) => line.kind === "quote" && AUTHOR.test(fieldOf(file, line)?.label ?? ""));
-  const rest = lines.slice(signed === -1 ? lines.findIndex(({ kind }) => kind !== "hidden") >>> 0 : signed);
-  const end = rest.findIndex((line) => rest[0]!.kind === "quote" ? line.kind !== "quote" : isComment(line));
+  const start = signed === -1 ? lines.findIndex(({ kind }) => kind !== "hidden") : signed;
+  if (start === -1) return [];
+  const rest = lines.slice(start);
+  const isQuote = rest[0]!.kind === "quote";
+  const end = rest.findIndex((line) => isQuote ? line.kind !== "quote" : file.text.startsWith("<!--", line.textStart));
   return end === -1 ? rest : rest.slice(0, end);
 }
 
 export function readHandover(file: StateLayout): Handover | null {
   const lines = noteLines(file);
   if (lines.length === 0) return null;
-  let author: string | undefined, timestamp: string | undefined;
+  let author: string | undefined;
+  let timestamp: string | undefined;
   let first = 0;
   let labelledBody = false;
   // Only the lines at the top are fields, so a line of the note can never pass for one.

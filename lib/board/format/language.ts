@@ -51,7 +51,7 @@ export const WORDS = {
   },
 } as const;
 
-type Label = Exclude<keyof typeof WORDS.en, "headings" | "colon">;
+export type Label = Exclude<keyof typeof WORDS.en, "headings" | "colon">;
 
 /** `**Label**: value`, without a bullet. */
 export function labelled(language: Language, label: Label, value: string): string {

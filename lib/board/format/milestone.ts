@@ -1,5 +1,6 @@
 import { escapeInline, unescapeInline } from "../../markdown/escape.ts";
 import { type Field, fieldOf, wordsOf } from "../../markdown/field.ts";
+import type { Line } from "../../markdown/scan.ts";
 import { contentEnd } from "../../markdown/sections.ts";
 import { insertAfter, type Splice } from "../../markdown/splice.ts";
 import { labelled } from "./language.ts";
@@ -13,7 +14,14 @@ export interface Milestone {
 const OWNER = /owner|active agent|[负負][责責]人/i;
 const TITLE = /goal|target|milestone|title|目[标標]|里程碑/i;
 
-export function milestoneFields(file: StateLayout) {
+interface MilestoneFields {
+  owner: Field & { line: Line } | undefined;
+  title: Field & { line: Line } | undefined;
+  /** The title of a section that has no field for it. */
+  fallback: string;
+}
+
+export function milestoneFields(file: StateLayout): MilestoneFields {
   const section = sectionOf(file, "milestone");
   const lines = section
     ? file.lines.slice(section.from, contentEnd(file, section)).filter(({ kind }) => kind !== "hidden")
@@ -39,9 +47,13 @@ export function changeMilestone(file: StateLayout, changes: Partial<Milestone>):
   const { title, owner } = milestoneFields(file);
   const splices: Splice[] = [];
   const missing: string[] = [];
-  function set(field: Field | undefined, label: "goal" | "owner", value: string | undefined) {
+  function set(field: Field | undefined, label: "goal" | "owner", value: string | undefined): void {
     if (value === undefined) return;
-    if (!field) return void missing.push(`- ${labelled(file.language, label, escapeInline(value))}`);
+    if (!field) {
+      missing.push(`- ${labelled(file.language, label, escapeInline(value))}`);
+      return;
+    }
+    // An empty field has no space after its colon, and a full-width colon needs none.
     const space = field.value === "" && value !== "" && file.text[field.start - 1] !== "：" ? " " : "";
     splices.push({ start: field.start, end: field.end, text: space + escapeInline(value) });
   }

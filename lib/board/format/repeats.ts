@@ -13,9 +13,13 @@ import { bodyOf, type FileTask } from "./task_list.ts";
 /** Context Cockpit gives two tasks with one text the same hexadecimal id, so only a random id proves them one. */
 const RANDOM_ID = /^task-(?![0-9a-f]{8}$)[0-9a-z]{8}$/;
 
-function originalOf({ byId }: StateFile, { id, line: { inlineId = id }, text, above }: FileTask): FileTask | undefined {
-  const original = inlineId !== id && RANDOM_ID.test(inlineId) ? byId.get(inlineId) : undefined;
-  for (let at = above; original && at; at = at.above) if (at === original) return undefined;
+/** The earlier task of which this one is a copy, if it is one. */
+function originalOf({ byId }: StateFile, task: FileTask): FileTask | undefined {
+  const { id, text, line: { inlineId } } = task;
+  // A task does not get the id on its line if an earlier task has that id.
+  if (inlineId === undefined || inlineId === id || !RANDOM_ID.test(inlineId)) return undefined;
+  const original = byId.get(inlineId);
+  for (let at = task.above; at; at = at.above) if (at === original) return undefined;
   // A line that someone copied and then reworded is a new task.
   return original?.text === text ? original : undefined;
 }
@@ -30,7 +34,7 @@ function bodyMissingFrom(file: StateFile, original: FileTask, copy: FileTask): S
   return addNotes(file, original, [...other.added_notes, ...rewritten]);
 }
 
-/** What either line has. Where both have a value, the original's stands. */
+/** What either line has. Where both have a value, the original's wins. */
 function joinedFields(original: FileTask, copy: FileTask): Partial<TaskFields> {
   const { completed, dropped } = original.completed ? original : copy;
   return {
@@ -44,26 +48,33 @@ function joinedFields(original: FileTask, copy: FileTask): Partial<TaskFields> {
   };
 }
 
+/** One step of joining a copy into its original: its sub-tasks move first, then its body, and then its line goes. */
+function nextJoiningStep(file: StateFile): Splice[] | undefined {
+  const copy = file.tasks.findLast((task) => originalOf(file, task));
+  if (!copy) return undefined;
+  const original = originalOf(file, copy)!;
+  const child = file.tasks.find(({ above }) => above === copy);
+  if (child) return [removeTask(file, child), insertBlock(file, blockOf(file, child), { parent: original })];
+  const missing = bodyMissingFrom(file, original, copy);
+  if (missing.length > 0) return missing;
+  return [removeTask(file, copy), changeTask(file, original, joinedFields(original, copy))];
+}
+
 export function withoutRepeatedTasks(file: StateFile): StateFile {
-  const edit = (...splices: Splice[]) => file = parseState(applySplices(file.text, splices), file.path, file);
-  for (let copy; (copy = file.tasks.findLast((task) => originalOf(file, task)));) {
-    const original = originalOf(file, copy)!;
-    const child = file.tasks.find(({ above }) => above === copy);
-    const missing = child ? [] : bodyMissingFrom(file, original, copy);
-    if (child) edit(removeTask(file, child), insertBlock(file, blockOf(file, child), { parent: original }));
-    else if (missing.length > 0) edit(...missing);
-    else edit(removeTask(file, copy), changeTask(file, original, joinedFields(original, copy)));
+  for (let step = nextJoiningStep(file); step; step = nextJoiningStep(file)) {
+    file = parseState(applySplices(file.text, step), file.path, file);
   }
   return file;
 }
 
 export function withoutRepeatedAdrs(file: DecisionsFile, path: string): DecisionsFile {
   const seen = new Set<string>();
-  const copies = file.adrs.filter(({ inlineId, title, decision }) =>
-    inlineId && seen.size === seen.add(JSON.stringify([inlineId, title, decision])).size
-  );
-  const cuts = copies.map(({ from, to }) =>
-    removeLines(file, file.lines[from - 1]?.kind === "rule" ? from - 1 : from, to)
-  );
+  const cuts: Splice[] = [];
+  for (const { inlineId, title, decision, from, to } of file.adrs) {
+    if (!inlineId) continue;
+    const identity = JSON.stringify([inlineId, title, decision]);
+    if (seen.has(identity)) cuts.push(removeLines(file, file.lines[from - 1]?.kind === "rule" ? from - 1 : from, to));
+    seen.add(identity);
+  }
   return cuts.length > 0 ? parseDecisions(applySplices(file.text, cuts), path) : file;
 }

@@ -19,7 +19,7 @@ export interface StateLayout extends Document {
   language: Language;
 }
 
-/** state.md, located but not copied. */
+/** state.md: its text, and where each section and task is in it. */
 export type StateFile = StateLayout & TaskIndex;
 
 /** With `previous`, task lines that have not changed are not read again. */
@@ -53,15 +53,13 @@ export function fillSection(file: StateLayout, kind: SectionKind, content: strin
     const index = at ?? section.from;
     // A paragraph right below would be read as part of the new content.
     const touches = index < section.to && file.lines[index]!.number === file.lines[index - 1]!.number + 1;
-    return insertAfter(file, file.lines[index - 1], [
-      ...index > section.from ? [""] : gap,
-      ...content,
-      ...touches ? [""] : [],
-    ]);
+    const above = index > section.from ? [""] : gap;
+    const below = touches ? [""] : [];
+    return insertAfter(file, file.lines[index - 1], [...above, ...content, ...below]);
   }
   const marks = "#".repeat(Math.min(...file.sections.map(({ heading }) => heading.level), 2));
-  const bare = marks === "#"
-    ? WORDS[file.language].headings[kind].replace(/^上一个 Agent 的| \(.*/g, "")
-    : WORDS[file.language].headings[kind];
+  const full = WORDS[file.language].headings[kind];
+  // A first-level heading counts as a section only if it is the bare keyword.
+  const bare = marks === "#" ? full.replace(/^上一个 Agent 的| \(.*/g, "") : full;
   return insertAfter(file, file.lines.at(-1), ["", `${marks} ${bare}`, ...gap, ...content]);
 }

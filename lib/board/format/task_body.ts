@@ -1,4 +1,4 @@
-// What stands under a task and belongs to it: its notes, its acceptance criteria, and the notes that others added.
+// What is indented under a task and belongs to it: its notes, its acceptance criteria, and the notes that others added.
 //
 //   - [ ] Add login <!-- id:task-7k2m9xq4 -->
 //     > The notes.
@@ -55,7 +55,9 @@ export function readCriterion(document: Document, index: number, line: TaskLine)
 
 export function readAddedNote(document: Document, index: number): (AddedNote & Span) | undefined {
   const source = textOf(document, document.lines[index]!);
-  const [, author = "", timestamp = "", id] = source.includes("<!-- note:") && NOTE_HEADING.exec(source) || [];
+  // The plain search is much quicker than the pattern, and rules out nearly every line.
+  if (!source.includes("<!-- note:")) return undefined;
+  const [, author = "", timestamp = "", id] = NOTE_HEADING.exec(source) ?? [];
   if (id === undefined) return undefined;
   const end = endOfItem(document, index, ({ kind }) => kind !== "item");
   const body = proseOf(document, document.lines.slice(index + 1, end));

@@ -1,4 +1,4 @@
-// The fields of a task that stand in comments on its line, such as `<!-- labels:api,auth assignee:codex -->`.
+// The fields of a task that are kept in comments on its line, such as `<!-- labels:api,auth assignee:codex -->`.
 
 import { escapeInline, unescapeInline } from "../../markdown/escape.ts";
 
@@ -62,8 +62,10 @@ export function splitLabels(typed: readonly string[]): string[] {
 /** Sets on `fields` what the comment says, and gives the names of those fields. None for any other comment. */
 export function readComment(comment: string, fields: CommentFields): CommentField[] {
   const [lead, ...parts] = comment.slice("<!--".length, -"-->".length).trim().split(KEY);
+  if (lead !== "") return [];
   const found: CommentField[] = [];
-  for (let at = 0; lead === "" && at < parts.length; at += 2) {
+  // The parts alternate between a key and its value.
+  for (let at = 0; at < parts.length; at += 2) {
     const value = unescapeInline(parts[at + 1]!.trim()).replace(ESCAPED_KEY, "$1:");
     found.push(setField(fields, parts[at]!, value));
   }
@@ -96,7 +98,7 @@ function setField(fields: CommentFields, key: string, value: string): CommentFie
   }
 }
 
-/** The comments for those fields that are set, each with a space before it. `written` ones stand on the line already. */
+/** The comments for those fields that are set, each with a space before it. `written` ones are on the line already. */
 export function writeComments(fields: CommentFields, written: readonly CommentField[] = []): string {
   let comments = "";
   for (const group of FIELD_GROUPS) {
@@ -107,7 +109,7 @@ export function writeComments(fields: CommentFields, written: readonly CommentFi
 }
 
 function writeField(name: CommentField, value: CommentFields[CommentField]): string[] {
-  if (value === null || Array.isArray(value) && value.length === 0) return [];
+  if (value === null || (Array.isArray(value) && value.length === 0)) return [];
   return [`${KEY_OF[name]}:${escapeInline(String(value).replace(KEY_IN_VALUE, "$1\\:"))}`];
 }
 

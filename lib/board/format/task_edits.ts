@@ -74,7 +74,9 @@ export function insertTasks(file: StateFile, tasks: readonly TaskTree[], place: 
     }
   }
 
-  write(tasks, "", sibling ? parseInt(marker) + (place.before ? 0 : 1) : 1);
+  // In a numbered list, a task takes the number of the one that it goes before, or the number after the last.
+  const offset = place.before ? 0 : 1;
+  write(tasks, "", sibling ? parseInt(marker) + offset : 1);
   return insertBlock(file, lines, place);
 }
 
@@ -87,7 +89,9 @@ function lastUnder(file: StateFile, parent: FileTask | undefined): FileTask | un
 /** Inserts lines with the indentation and spacing of their neighbours. */
 export function insertBlock(file: StateFile, block: string[], { parent, before, behind }: Place): Splice {
   const sibling = before ?? behind ?? lastUnder(file, parent);
-  const indent = sibling ? indentOf(file, sibling) : parent ? indentUnder(file, parent) : "";
+  let indent = "";
+  if (sibling) indent = indentOf(file, sibling);
+  else if (parent) indent = indentUnder(file, parent);
   const lines = block.map((line) => line === "" ? line : indent + line);
   const gap = isSpaced(file, sibling) ? [""] : [];
   if (before) {
@@ -102,10 +106,12 @@ export function insertBlock(file: StateFile, block: string[], { parent, before, 
 
 /** Whether tasks here have a blank line between them. That lets git merge neighbouring ticks, so it is the default. */
 function isSpaced({ tasks, lines, sections }: StateFile, near: FileTask | undefined): boolean {
-  const followsItem = ({ index, depth }: FileTask) =>
+  const followsItem = ({ index, depth }: FileTask): boolean =>
     depth > 0 || lines[index - 1]!.kind === "item" || lines[index - 1]!.indent > 0;
-  const gapAbove = (index: number) => lines[index]!.number > lines[index - 1]!.number + 1;
+  const gapAbove = (index: number): boolean => lines[index]!.number > lines[index - 1]!.number + 1;
   const example = near && followsItem(near) ? near : tasks.findLast(followsItem);
   if (example) return gapAbove(example.index);
-  return tasks.length === 0 || !sections.some(({ from }) => from === tasks[0]!.index) || gapAbove(tasks[0]!.index);
+  // No two tasks follow each other yet, so go by the gap between the heading and the first task.
+  const [first] = tasks;
+  return first && sections.some(({ from }) => from === first.index) ? gapAbove(first.index) : true;
 }

@@ -15,6 +15,7 @@ export interface TaskLine extends CommentFields {
   source: string;
   marker: string;
   completed: boolean;
+  /** Where in `source` the words after the box start. */
   contentAt: number;
   text: string;
   inlineId: string | undefined;

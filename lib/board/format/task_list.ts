@@ -14,7 +14,7 @@ import {
 } from "./task_body.ts";
 import { parseTaskLine, reasonDropped, type TaskFields, type TaskLine } from "./task_line.ts";
 
-/** A task as it stands in the file. */
+/** A task as the file has it. */
 export interface FileTask extends TaskFields {
   above: FileTask | undefined;
   depth: number;
@@ -41,20 +41,26 @@ export function readTasks(file: Layout, previous?: TaskIndex): TaskIndex {
   const tasks: FileTask[] = [];
   const read = lineReader(previous?.tasks ?? []);
   for (const { kind, from, to } of file.sections) {
+    if (kind !== "tasks") continue;
+    // The innermost task that the current line is indented under.
     let open: FileTask | undefined;
-    for (let index = from; kind === "tasks" && index < to; index++) {
+    for (let index = from; index < to; index++) {
       const place = file.lines[index]!;
       // One stray space does not nest an item.
-      while (open && place.indent <= file.lines[open.index]!.indent + (place.kind === "item" ? 1 : 0)) {
-        open = open.above;
-      }
+      const slack = place.kind === "item" ? 1 : 0;
+      while (open && place.indent <= file.lines[open.index]!.indent + slack) open = open.above;
       if (place.kind !== "item") continue;
       const line = read(textOf(file, place));
-      const note = open && !line ? readAddedNote(file, index) : undefined;
-      const criterion = open && line ? readCriterion(file, index, line) : undefined;
-      if (note) open!.added_notes.push(note);
-      if (criterion) open!.criteria.push(criterion);
-      if (!line || criterion) continue;
+      if (!line) {
+        const note = open && readAddedNote(file, index);
+        if (note) open?.added_notes.push(note);
+        continue;
+      }
+      const criterion = open && readCriterion(file, index, line);
+      if (criterion) {
+        open?.criteria.push(criterion);
+        continue;
+      }
       if (open && open.depth + 1 >= TASK_DEPTH_MAX) throw tooDeep(`${file.path}:${place.number}`);
       open = fileTaskOf(line, open, index);
       tasks.push(open);
@@ -104,21 +110,33 @@ function lineReader(known: readonly FileTask[]): (source: string) => TaskLine | 
   };
 }
 
-/** An inline id counts where it first stands. Any other task gets the first free id that its text gives. */
+function idFromText(text: string): string {
+  return `task-${hashText(text).slice(0, 8)}`;
+}
+
+/** An inline id belongs to the first task that has it. Any other task gets the first free id that its text gives. */
 function assignIds(tasks: readonly FileTask[]): Map<string, FileTask> {
   const byId = new Map<string, FileTask>();
-  const unnamed = [];
+  const unnamed: FileTask[] = [];
   for (const task of tasks) {
     const { inlineId } = task.line;
-    if (inlineId === undefined || byId.has(inlineId)) unnamed.push(task);
-    else byId.set(task.id = inlineId, task);
+    if (inlineId === undefined || byId.has(inlineId)) {
+      unnamed.push(task);
+      continue;
+    }
+    task.id = inlineId;
+    byId.set(inlineId, task);
   }
-  const twins = new Map<string, number>();
-  const idOf = (seed: string) => `task-${hashText(seed).slice(0, 8)}`;
+  // For each text's own id, how many numbered variants of it have been tried.
+  const variantsTried = new Map<string, number>();
   for (const task of unnamed) {
-    const first = task.line.contentId ??= idOf(task.text.normalize("NFC").replace(/\s+/g, " "));
-    for (task.id = first; byId.has(task.id); task.id = idOf(`${first}:${twins.get(first)}`)) {
-      twins.set(first, (twins.get(first) ?? 0) + 1);
+    task.line.contentId ??= idFromText(task.text.normalize("NFC").replace(/\s+/g, " "));
+    const { contentId } = task.line;
+    task.id = contentId;
+    while (byId.has(task.id)) {
+      const variant = (variantsTried.get(contentId) ?? 0) + 1;
+      variantsTried.set(contentId, variant);
+      task.id = idFromText(`${contentId}:${variant}`);
     }
     byId.set(task.id, task);
   }
@@ -136,18 +154,21 @@ export function subtreeOf(file: Layout & TaskIndex, task: FileTask): FileTask[] 
   return file.tasks.filter(({ index }) => index >= task.index && index < end);
 }
 
-/** Where a task's notes stand: the lines under it, up to its first sub-task, less its criteria and added notes. */
+/** Where a task's notes are: the lines under it, up to its first sub-task, less its criteria and added notes. */
 export function notesSpans(file: Layout, task: FileTask): Span[] {
   const others = new Map([...task.criteria, ...task.added_notes].map(({ index, end }) => [index, end]));
   const spans: Span[] = [];
-  for (let index = task.index + 1, end = blockEnd(file, task); index < end;) {
+  const end = blockEnd(file, task);
+  let index = task.index + 1;
+  while (index < end) {
     if (others.has(index)) {
       index = others.get(index)!;
       continue;
     }
     if (file.lines[index]!.kind === "item" && parseTaskLine(textOf(file, file.lines[index]!))) break;
     if (spans.at(-1)?.end !== index) spans.push({ index, end: index });
-    spans.at(-1)!.end = ++index;
+    index++;
+    spans.at(-1)!.end = index;
   }
   return spans;
 }

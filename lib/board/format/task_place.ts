@@ -1,4 +1,4 @@
-// Where a task stood when it was taken out of the file, and putting it back there.
+// Where a task was when it was taken out of the file, and putting it back there.
 
 import { contentEnd, titleOf } from "../../markdown/sections.ts";
 import { insertAfter, type Splice } from "../../markdown/splice.ts";
@@ -14,23 +14,23 @@ export interface CutBlock {
   ids: string[];
   lines: string[];
   parent: string | null;
-  /** The task that it stood before. */
+  /** The task that followed it. */
   before: string | null;
-  /** The title of the heading that it stood under. */
+  /** The title of the heading that it was under. */
   heading?: string;
 }
 
-type Heading = { title: string; index: number };
-
-/** For each task, the nearest heading above it. */
-function headingsOf(file: StateFile): Map<FileTask, Heading> {
-  const headings = new Map<FileTask, Heading>();
-  let [heading, index] = [{ title: "", index: 0 }, 0];
+/** For each task, the title of the nearest heading above it. */
+function headingsOf(file: StateFile): Map<FileTask, string> {
+  const headings = new Map<FileTask, string>();
+  let title = "";
+  let index = 0;
   for (const task of file.tasks) {
     for (; index < task.index; index++) {
-      if (file.lines[index]!.kind === "heading") heading = { title: titleOf(file, file.lines[index]!), index };
+      const line = file.lines[index]!;
+      if (line.kind === "heading") title = titleOf(file, line);
     }
-    headings.set(task, heading);
+    headings.set(task, title);
   }
   return headings;
 }
@@ -50,7 +50,7 @@ export function cutOut(file: StateFile, roots: readonly FileTask[]): CutBlock[] 
       lines: blockOf(file, task),
       parent: task.above?.id ?? null,
       before: next && next.above === task.above ? next.id : null,
-      heading: headings.get(task)!.title,
+      heading: headings.get(task),
     };
   });
 }
@@ -59,7 +59,7 @@ export function cutOut(file: StateFile, roots: readonly FileTask[]): CutBlock[] 
 export function putBack(file: StateFile, { lines, heading, ...place }: CutBlock): Splice {
   const parent = file.byId.get(place.parent ?? "");
   const headings = headingsOf(file);
-  const isUnderHeading = (task: FileTask): boolean => heading === undefined || headings.get(task)!.title === heading;
+  const isUnderHeading = (task: FileTask): boolean => heading === undefined || headings.get(task) === heading;
   const siblings = file.tasks.filter((task) => task.above === parent && (parent || isUnderHeading(task)));
   const before = siblings.find(({ id }) => id === place.before);
   if (before || parent || heading === undefined) return insertBlock(file, lines, { parent, before });

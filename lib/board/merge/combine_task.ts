@@ -30,7 +30,9 @@ export function combineTask(
   function valuesOf<Name extends keyof TaskFields>(name: Name): Three<TaskFields[Name]> {
     return [sides[0][name], sides[1][name], sides[2][name]];
   }
-  const [text, assignee] = [pick(valuesOf("text")), pick(valuesOf("assignee"))];
+  // Each is undefined if the two sides changed it differently.
+  const text = pick(valuesOf("text"));
+  const assignee = pick(valuesOf("assignee"));
   const completed = pick(valuesOf("completed"))!;
   // If one side finished it and the other dropped it, the work exists.
   const wasFinished = !sides[0].completed && sides.some((side) => side.completed && side.dropped === null);

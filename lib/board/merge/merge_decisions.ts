@@ -14,7 +14,7 @@ import { withoutRepeatedAdrs } from "../format/repeats.ts";
 const LABEL = /ADR[- ]?\d+/i;
 
 function decisionsTree(file: DecisionsFile): TreeNode {
-  const leadLines = (index: number) => file.lines[index - 1]?.kind === "rule" ? 1 : 0;
+  const leadLines = (index: number): number => file.lines[index - 1]?.kind === "rule" ? 1 : 0;
   return treeOf(
     file,
     new Map(file.adrs.map(({ id, from, to }) => [from, { key: id, end: to, leadLines: leadLines(from) }])),
@@ -23,7 +23,7 @@ function decisionsTree(file: DecisionsFile): TreeNode {
 
 const RULES: MergeRules = {
   combine(id, headings) {
-    // A label is only a label: where the sides relabelled a record differently, ours stands.
+    // A label is only a label: where the sides relabelled a record differently, ours is kept.
     const label = pick(headings.map((heading) => heading?.match(LABEL)?.[0]) as Three<string>) ??
       headings[1].match(LABEL)![0];
     const bare = headings.map((heading) => heading?.replace(LABEL, label).replace(ID_COMMENT, ""));
@@ -37,24 +37,26 @@ export function mergeDecisions(sides: Three<string>, path: string, options: Merg
   const files = sides.map((text) => withoutRepeatedAdrs(parseDecisions(text, path), path));
   const merged = mergeTrees(files.map(decisionsTree) as Three<TreeNode>, { ...RULES, ...options });
   if (merged.conflicts.length > 0) return merged;
-  const file = parseDecisions(merged.text, path);
-  const ours = new Set(files[1]!.adrs.map(({ id, label }) => id + label));
-  const keepers = new Map<string, string>();
-  for (const { id, label } of [...file.adrs.filter(({ id, label }) => ours.has(id + label)), ...file.adrs]) {
-    if (!keepers.has(label)) keepers.set(label, id);
-  }
+  return { text: withDistinctLabels(parseDecisions(merged.text, path), files[1]!), conflicts: [] };
+}
+
+/** Renumbers each record whose label belongs to another, and updates the references to it. */
+function withDistinctLabels(file: DecisionsFile, ours: DecisionsFile): string {
+  // A label belongs to the record that had it on our side, or else to the first that has it.
+  const ourRecords = new Set(ours.adrs.map(({ id, label }) => id + label));
+  const owners = new Map<string, string>();
+  for (const { id, label } of file.adrs) if (ourRecords.has(id + label)) owners.getOrInsert(label, id);
+  for (const { id, label } of file.adrs) owners.getOrInsert(label, id);
+
   let free = nextNumber(file.adrs);
   const labels = new Map<string, string>();
   const splices: Splice[] = [];
   for (const { id, label, from } of file.adrs) {
-    const clashes = keepers.get(label) !== id;
+    const clashes = owners.get(label) !== id;
     labels.set(id, clashes ? labelFor(free++) : label);
     const { start, end } = file.lines[from]!;
     if (clashes) splices.push({ start, end, text: file.text.slice(start, end).replace(LABEL, labels.get(id)!) });
   }
-  const text = applySplices(file.text, splices).replace(
-    /ADR-\d+ \((adr-\w+)\)/g,
-    (old, id) => labels.has(id) ? `${labels.get(id)} (${id})` : old,
-  );
-  return { text, conflicts: [] };
+  const renumbered = applySplices(file.text, splices);
+  return renumbered.replace(/ADR-\d+ \((adr-\w+)\)/g, (old, id) => labels.has(id) ? `${labels.get(id)} (${id})` : old);
 }

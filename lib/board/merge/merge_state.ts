@@ -7,15 +7,15 @@ import {
 } from "../../markdown/merge_tree.ts";
 import type { Three } from "../../markdown/three_way.ts";
 import { type RecordSpan, treeOf } from "../../markdown/tree.ts";
+import { itemEnd } from "../../markdown/sections.ts";
+import { applySplices, removeLines } from "../../markdown/splice.ts";
 import { blockerItems, isPlaceholder, readBlockers } from "../format/blockers.ts";
 import { instantOf, noteLines } from "../format/handover.ts";
 import { milestoneFields } from "../format/milestone.ts";
 import { withoutRepeatedTasks } from "../format/repeats.ts";
 import { parseState } from "../format/state_file.ts";
-import { fieldsOfLine, haveSameFields, parseTaskLine } from "../format/task_line.ts";
+import { fieldsOfLine, haveSameFields, parseTaskLine, type TaskLine } from "../format/task_line.ts";
 import { blockEnd } from "../format/task_list.ts";
-import { itemEnd } from "../../markdown/sections.ts";
-import { applySplices, removeLines } from "../../markdown/splice.ts";
 import { combineTask } from "./combine_task.ts";
 
 function stateTree(text: string, path: string): TreeNode {
@@ -44,7 +44,14 @@ function stateTree(text: string, path: string): TreeNode {
   return treeOf(file, records);
 }
 
-const taskAt = (text: string) => parseTaskLine(text.trimEnd())!;
+function taskAt(text: string): TaskLine {
+  return parseTaskLine(text.trimEnd())!;
+}
+
+/** Whether a field's line has nothing after its label. */
+function isUnset(line: string): boolean {
+  return /[:：]\**\s*$/.test(line);
+}
 
 const RULES: MergeRules = {
   combine(key, [base, ours, theirs]) {
@@ -52,15 +59,17 @@ const RULES: MergeRules = {
     if (kind === "task") {
       return combineTask(id!, base === undefined ? undefined : taskAt(base), taskAt(ours), taskAt(theirs));
     }
-    // The other note stays in the ledger.
+    // The later note wins, and the other stays in the ledger. Their texts break a tie, so that every clone merges alike.
     if (kind === "handover") return instantOf(theirs) + theirs > instantOf(ours) + ours ? theirs : ours;
     if (kind === "blocker" || kind === "note") return ours;
     if (kind === "criterion") {
       const wasTicked = base !== undefined && taskAt(base).completed;
       return taskAt(ours).completed === wasTicked ? theirs : ours;
     }
-    const unset = (line: string) => /[:：]\**\s*$/.test(line);
-    return base === undefined && unset(ours) ? theirs : base === undefined && unset(theirs) ? ours : undefined;
+    // A milestone field that both sides added: an empty one gives way, and two values are a conflict.
+    if (base !== undefined) return undefined;
+    if (isUnset(ours)) return theirs;
+    return isUnset(theirs) ? ours : undefined;
   },
   changed(key, before, after) {
     // A tick must not bring back a criterion that the other side has reworded.
@@ -77,9 +86,8 @@ export function mergeState(sides: Three<string>, path: string, options: MergeOpt
   if (merged.conflicts.length > 0) return merged;
   // One side may have gone back to "none" while the other added a blocker.
   const file = parseState(merged.text, path);
-  const none = readBlockers(file).length > 0 &&
-    blockerItems(file).find(({ text }) => text !== "" && isPlaceholder(text));
-  return none
-    ? { ...merged, text: applySplices(merged.text, [removeLines(file, none.index, none.index + 1)]) }
-    : merged;
+  if (readBlockers(file).length === 0) return merged;
+  const none = blockerItems(file).find(({ text }) => text !== "" && isPlaceholder(text));
+  if (!none) return merged;
+  return { ...merged, text: applySplices(merged.text, [removeLines(file, none.index, none.index + 1)]) };
 }

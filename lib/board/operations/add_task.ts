@@ -118,14 +118,16 @@ export const addTask = defineOperation({
     const { task_id, text, tasks, left_out = [], criterion } = result;
     if (criterion) return `Added a criterion to ${task_id}  ${text}`;
     if (!tasks) return `Added ${task_id}  ${text}`;
+    const lines = [`Added ${plural(tasks.length, "task")}:`];
     const depths = new Map<string | null, number>();
-    for (const { id, parent } of tasks) depths.set(id, (depths.get(parent) ?? 0) + 1);
-    return [
-      `Added ${plural(tasks.length, "task")}:`,
-      ...tasks.map(({ id, text, after }) =>
-        `${"  ".repeat(depths.get(id)!)}${id}  ${text}${after.length > 0 ? `  (after ${after.join(", ")})` : ""}`
-      ),
-      ...left_out.length > 0 ? [`Left out, as they are in no list item: lines ${shortList(left_out.map(String))}`] : [],
-    ].join("\n");
+    for (const { id, text, parent, after } of tasks) {
+      const depth = (depths.get(parent) ?? 0) + 1;
+      depths.set(id, depth);
+      lines.push(`${"  ".repeat(depth)}${id}  ${text}${after.length > 0 ? `  (after ${after.join(", ")})` : ""}`);
+    }
+    if (left_out.length > 0) {
+      lines.push(`Left out, as they are in no list item: lines ${shortList(left_out.map(String))}`);
+    }
+    return lines.join("\n");
   },
 });

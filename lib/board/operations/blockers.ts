@@ -1,7 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { Session } from "../../core/session.ts";
+import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
 import { loadBoard } from "../board.ts";
 import { type BoardFiles, dropBlocker, writeBoard } from "../files.ts";
@@ -19,7 +19,19 @@ function raise(files: BoardFiles, transaction: Transaction, text: string): void 
   transaction.record("blocker.added", { text });
 }
 
-/** By its whole text, its number in the list, or a part that only it has. With `wholeText`, only by the first. */
+/** By its whole text, its number in the list, or a part that only it has. */
+function findBlocker(blockers: string[], typed: string): string {
+  const exact = blockers.includes(typed) ? typed : blockers[Number(typed) - 1];
+  if (exact) return exact;
+  const partial = blockers.filter((blocker) => blocker.toLowerCase().includes(typed.toLowerCase()));
+  if (partial.length === 1) return partial[0]!;
+  if (partial.length === 0) {
+    throw new CockpitError("not_found", `No blocker matches "${typed}"`, "See `cockpit blocker`");
+  }
+  throw new CockpitError("refused", `Several blockers match "${typed}"`, "Give its number or its whole text");
+}
+
+/** With `wholeText`, `typed` must be the blocker's exact text. */
 async function clear(
   session: Session,
   files: BoardFiles,
@@ -31,16 +43,7 @@ async function clear(
   if (wholeText && !blockers.includes(typed)) {
     throw new CockpitError("not_found", `There is no blocker "${typed}"`, "Someone has cleared or reworded it");
   }
-  const exact = blockers.includes(typed) ? typed : blockers[Number(typed) - 1];
-  const [text, another] = exact
-    ? [exact]
-    : blockers.filter((blocker) => blocker.toLowerCase().includes(typed.toLowerCase()));
-  if (text === undefined) {
-    throw new CockpitError("not_found", `No blocker matches "${typed}"`, "See `cockpit blocker`");
-  }
-  if (another) {
-    throw new CockpitError("refused", `Several blockers match "${typed}"`, "Give its number or its whole text");
-  }
+  const text = findBlocker(blockers, typed);
   if (readBlockers(files.state()).includes(text)) dropBlocker(files, transaction, text);
   else transaction.record("blocker.removed", { text, elsewhere: true });
 }

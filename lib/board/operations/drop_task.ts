@@ -22,9 +22,10 @@ export const dropTask = defineOperation({
       if (task.completed && task.dropped === null) {
         throw new CockpitError("refused", `${task.id} is done`, "If it is not, reopen it first");
       }
-      const family = new Set([task.id]);
-      for (const { id, parent } of board.tasks) if (family.has(parent ?? "")) family.add(id);
-      const ids = [...family].filter((id) => id === task.id || !board.byId.get(id)!.completed);
+      // A parent comes before its sub-tasks, so one pass finds them at every depth.
+      const subtree = new Set([task.id]);
+      for (const { id, parent } of board.tasks) if (subtree.has(parent ?? "")) subtree.add(id);
+      const ids = [...subtree].filter((id) => id === task.id || !board.byId.get(id)!.completed);
       for (const id of ids) await inOwnFile(session, files, transaction, id);
       const file = files.state();
       const dropped = ids.map((id) => file.byId.get(id)!);
@@ -32,7 +33,7 @@ export const dropTask = defineOperation({
       for (const { id, text } of dropped) transaction.record("task.dropped", { id, text, reason });
       transaction.afterCommit(() => endLeases(session.workspace, ids));
       const waiting = board.tasks.filter(({ id, completed, after }) =>
-        !completed && !family.has(id) && after.some((other) => ids.includes(other))
+        !completed && !subtree.has(id) && after.some((other) => ids.includes(other))
       );
       return {
         task_id: task.id,

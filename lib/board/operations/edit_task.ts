@@ -52,7 +52,8 @@ export const editTask = defineOperation({
     await checkSiblingFiles(session);
     return writeBoard(session, async (files, transaction) => {
       const task = await lookUpWhole(session, files, task_id);
-      const [update, isRewritten] = [updateOf(task, edits), rewrites(edits)];
+      const update = updateOf(task, edits);
+      const isRewritten = rewrites(edits);
       if (!update && !isRewritten) {
         throw new CockpitError("usage", "There is nothing to change", `Give one of: ${Object.keys(EDITS).join(", ")}`);
       }
@@ -63,7 +64,9 @@ export const editTask = defineOperation({
       if (update) updateTaskFields(files, transaction, task, update);
       const edited = taskInFile(files.state(), files.state().byId.get(task.id)!);
       const replaced = replacedFields(task, edited, edits);
-      const unguarded = replaced.filter((name) => !(seen && name in seen) && !(name === "text" && was !== undefined));
+      // Where the caller said what it saw, that was checked above. The other fields are checked against its last read.
+      const isGuarded = (name: GuardedField): boolean => name in (seen ?? {}) || (name === "text" && was !== undefined);
+      const unguarded = replaced.filter((name) => !isGuarded(name));
       refuseIfChangedSinceRead(session, task, unguarded);
       const replacesNotes = unguarded.includes("notes");
       const notes_kept_for = replacesNotes ? keepUnreadNotes(session, files, transaction, task) : undefined;
@@ -167,14 +170,17 @@ async function rewrite(
   transaction.record("task.edited", { ...record, notes, before, ...replaced && { replaced } });
 }
 
-/** Moves a task with all that is under it: before a task, else last under a parent, else last of all. */
+/**
+ * Moves a task with all that is under it: before a task, else last under a parent, else last of all. Gives the full id
+ * of `to.before`, if that was given.
+ */
 async function move(
   session: Session,
   files: BoardFiles,
   transaction: Transaction,
   id: string,
   to: { parent?: string; before?: string },
-) {
+): Promise<string | undefined> {
   const typed = to.before ?? to.parent;
   const target = typed
     ? await inOwnFile(session, files, transaction, (await lookUp(session, files, typed)).id)
@@ -189,8 +195,9 @@ async function move(
     );
   }
   const block = blockOf(file, task);
-  // The target's id must survive the cut, which an id from its text may not if it has a twin.
-  files.edit("state", removeTask(file, task), ...target && !target.line.inlineId ? [changeTask(file, target, {})] : []);
+  // Write the target's id in. An id that comes from its text would change if the moved task has the same text.
+  const pin = target && !target.line.inlineId ? [changeTask(file, target, {})] : [];
+  files.edit("state", removeTask(file, task), ...pin);
   file = files.state();
   const anchor = target && file.byId.get(target.id);
   files.edit("state", insertBlock(file, block, to.before ? { before: anchor } : { parent: anchor }));

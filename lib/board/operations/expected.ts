@@ -16,7 +16,7 @@ export const SEEN = field.optional(
   ),
 );
 
-function changedSinceRead(what: string, reread: string = "Read it again"): CockpitError {
+function changedSinceRead(what: string, reread = "Read it again"): CockpitError {
   return new CockpitError("conflict", `${what} changed since you read it`, `${reread}, then decide what to keep`);
 }
 

@@ -13,9 +13,13 @@ import { BoardFiles } from "../files.ts";
 import { BOARD_FILES, type BoardFile, boardPath } from "../starter.ts";
 import { openFirst } from "../tasks/order.ts";
 
-const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
+function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
 
-async function contentOf(text: string | undefined, raw: boolean | undefined) {
+type Content = { content_hash: string; raw_content?: string };
+
+async function contentOf(text: string | undefined, raw: boolean | undefined): Promise<Content> {
   const content = withLineFeeds(text ?? "");
   return { content_hash: await hashBytes(new TextEncoder().encode(content)), ...raw && { raw_content: content } };
 }
@@ -59,16 +63,14 @@ const EXPORTS = {
   },
   async decisions(session: Session, files: BoardFiles, raw?: boolean) {
     const { adrs, lines, text } = files.decisions();
-    const sourceOf = (index: number) =>
-      adrs[index] ? text.slice(lines[adrs[index].from]!.start, lines[adrs[index].to - 1]!.end) : "";
-    const records = (await loadAdrs(session, files)).map((
-      { label, title, date, proposer, context, decision, consequence, superseded_by },
-      index,
-    ) => ({
-      ...{ id: label, title, date, proposer, context, decision, consequence },
-      ...raw && { raw_content: withLineFeeds(sourceOf(index)) },
-      ...superseded_by && { superseded_by },
-    }));
+    const records = (await loadAdrs(session, files)).map((adr, index) => {
+      const { label, title, date, proposer, context, decision, consequence, superseded_by } = adr;
+      // A sibling's ADRs come last, and are not in this file.
+      const inFile = adrs[index];
+      const source = inFile ? text.slice(lines[inFile.from]!.start, lines[inFile.to - 1]!.end) : "";
+      const record = { id: label, title, date, proposer, context, decision, consequence };
+      return { ...record, ...raw && { raw_content: withLineFeeds(source) }, ...superseded_by && { superseded_by } };
+    });
     return { records, ...await contentOf(text, raw) };
   },
   system: async (_session: Session, files: BoardFiles, raw?: boolean) => ({
@@ -109,13 +111,13 @@ export const exportBoard = defineOperation({
   async run({ raw_content, complete }, session) {
     const { root, git } = session.workspace;
     const files = new BoardFiles(session.workspace);
-    if (complete) { for (const file of BOARD_FILES) requireFile(session, file); }
-    const commit = git && currentCommit(git);
+    if (complete) BOARD_FILES.forEach((file) => requireFile(session, file));
+    const commit = git && await currentCommit(git);
     return {
       workspace_path: root,
       is_git: git !== undefined,
       git_branch: git ? await currentBranch(git) ?? "HEAD (detached)" : null,
-      git_commit: (await commit)?.slice(0, 7) ?? null,
+      git_commit: commit?.slice(0, 7) ?? null,
       state: await EXPORTS.state(session, files, raw_content),
       decisions: await EXPORTS.decisions(session, files, raw_content),
       system: await EXPORTS.system(session, files, raw_content),

@@ -11,7 +11,7 @@ import type { BoardTask } from "../board_state.ts";
 import { branchToAwait } from "../deliveries.ts";
 import { BoardFiles, writeBoard } from "../files.ts";
 import { finishOf } from "../finishes.ts";
-import { type FinishPart, outcomeLines, type TaskOutcome } from "../finishing.ts";
+import { type Finish, type FinishPart, outcomeLines, type TaskOutcome } from "../finishing.ts";
 import type { Criterion } from "../format/task_body.ts";
 import { changeTask } from "../format/task_edits.ts";
 import type { FileTask } from "../format/task_list.ts";
@@ -29,38 +29,47 @@ function finishedOn(task: FileTask | BoardTask): string | null {
   return task.completed && "unmerged" in task ? task.unmerged : null;
 }
 
-/** The task, as this worktree's file has it. Refuses one that a sibling has finished. */
+/** As `lookUp`. If a sibling seems to have finished the task, first checks that its work still exists. */
+async function lookUpAfresh(session: Session, files: BoardFiles, typed: string): Promise<FileTask | BoardTask> {
+  const found = await lookUp(session, files, typed);
+  return finishedOn(found) && await recheckSiblings(session) ? lookUp(session, files, typed) : found;
+}
+
+/** The task, as this worktree's file has it. Refuses one that was dropped, or that a sibling has finished. */
 async function ownTask(
   session: Session,
   files: BoardFiles,
   transaction: Transaction,
   typed: string,
 ): Promise<FileTask> {
-  let found = await lookUp(session, files, typed);
+  const found = await lookUpAfresh(session, files, typed);
   if (found.dropped !== null) {
     const message = `${found.id} was dropped${found.dropped && `: "${found.dropped}"`}`;
     throw new CockpitError("refused", message, "If it is wanted after all, reopen it first");
   }
-  if (finishedOn(found) && await recheckSiblings(session)) found = await lookUp(session, files, typed);
   if (finishedOn(found)) {
     const message = `${found.id} was finished on ${finishedOn(found)}, which is not merged here`;
-    throw new CockpitError(
-      "conflict",
-      message,
-      "Merge that branch. If it was rejected, or merged without its last records, reopen the task",
-    );
+    const hint = "Merge that branch. If it was rejected, or merged without its last records, reopen the task";
+    throw new CockpitError("conflict", message, hint);
   }
   return inOwnFile(session, files, transaction, found.id);
 }
 
+type Progress = { done: number; total: number };
+
 /** Counted before the edit, which spares parsing the file again. */
-function progressAfter(files: BoardFiles, task: FileTask, completed: boolean): { done: number; total: number } {
+function progressAfter(files: BoardFiles, task: FileTask, completed: boolean): Progress {
   const tasks = files.state().tasks.filter((other) => other === task || other.dropped === null);
   return { done: tasks.filter((other) => other === task ? completed : other.completed).length, total: tasks.length };
 }
 
 type Request = { task_id: string; evidence?: string[]; unproven?: string; tick?: string[] };
 
+type Result = Progress & { task_id: string; text: string; completed: boolean; rests_on: string[] };
+
+type Finished = Result & TaskOutcome & { held_by?: string; awaits_merge?: string };
+
+/** What was judged before the write lock was taken. */
 interface Prepared {
   /** What each step adds to finishing the task. */
   parts: FinishPart[];
@@ -77,8 +86,7 @@ async function prepare(session: Session, request: Request): Promise<Prepared | u
     rests_on: await resolveGrounds(session, evidence),
     outcome: unproven ? { unproven } : {},
   }];
-  let task = await lookUp(session, files, task_id);
-  if (finishedOn(task) && await recheckSiblings(session)) task = await lookUp(session, files, task_id);
+  const task = await lookUpAfresh(session, files, task_id);
   const isRepeated = task.completed && evidence.length === 0 && !unproven && !bypassedChecks(session, task);
   if (finishedOn(task) || task.dropped !== null || isRepeated) return undefined;
   const criteria = await judgeCriteria(session, { ...task, criteria: withTicks(task, tick, true) });
@@ -95,32 +103,43 @@ function refuseIfCriteriaChanged(id: string, before: readonly Criterion[], now: 
   throw new CockpitError("conflict", `The criteria of ${id} changed meanwhile`, "Read them, then finish it again");
 }
 
-async function finish(request: Request, session: Session) {
+/** Ticks the task and its criteria in the file, and records the proof. */
+async function recordFinish(
+  session: Session,
+  files: BoardFiles,
+  transaction: Transaction,
+  { id, text }: FileTask,
+  { parts, criteria, read }: Prepared,
+): Promise<Finish & { awaits_merge?: string }> {
+  const rests_on = [...new Set(parts.flatMap((part) => part.rests_on ?? []))];
+  const outcome: TaskOutcome = Object.assign({}, ...parts.map((part) => part.outcome));
+  const awaits_merge = await branchToAwait(session, id);
+  refuseIfCriteriaChanged(id, read, (await lookUp(session, files, id)).criteria);
+  writeCriteria(files, transaction, id, criteria);
+  for (const part of parts) part.record?.(transaction);
+  files.edit("state", changeTask(files.state(), files.state().byId.get(id)!, { completed: true }));
+  const extras = { ...Object.keys(outcome).length > 0 && { outcome }, ...awaits_merge && { awaits_merge } };
+  transaction.record("task.done", { id, text, rests_on, ...extras });
+  if (awaits_merge) transaction.record("task.delivered", { id, text });
+  transaction.afterCommit(() => endLeases(session.workspace, [id]));
+  return { rests_on, outcome, awaits_merge };
+}
+
+async function finish(request: Request, session: Session): Promise<Finished> {
   await checkSiblingFiles(session);
   // Judging can mean hashing files, which must not happen under the lock.
-  const { parts, criteria = [], read = [] } = await prepare(session, request) ?? {};
-  const rests_on = [...new Set(parts?.flatMap((part) => part.rests_on ?? []))];
-  const outcome: TaskOutcome = Object.assign({}, ...parts?.map((part) => part.outcome) ?? []);
+  const prepared = await prepare(session, request);
   return writeBoard(session, async (files, transaction) => {
     const task = await ownTask(session, files, transaction, request.task_id);
     const { id, text } = task;
-    const held_by = otherHolder(session, id);
-    if (!parts && !task.completed) {
+    if (!prepared && !task.completed) {
       throw new CockpitError("conflict", `${id} was reopened meanwhile`, "Finish it again");
     }
+    const held_by = otherHolder(session, id);
     const progress = progressAfter(files, task, true);
-    const awaits_merge = parts && await branchToAwait(session, id);
-    if (parts) {
-      refuseIfCriteriaChanged(id, read, (await lookUp(session, files, id)).criteria);
-      writeCriteria(files, transaction, id, criteria);
-      for (const part of parts) part.record?.(transaction);
-      files.edit("state", changeTask(files.state(), files.state().byId.get(id)!, { completed: true }));
-      const extras = { ...Object.keys(outcome).length > 0 && { outcome }, ...awaits_merge && { awaits_merge } };
-      transaction.record("task.done", { id, text, rests_on, ...extras });
-      if (awaits_merge) transaction.record("task.delivered", { id, text });
-      transaction.afterCommit(() => endLeases(session.workspace, [id]));
-    }
-    const recorded = parts ? outcome : finishOf(session, id).outcome;
+    const { rests_on, outcome, awaits_merge } = prepared
+      ? await recordFinish(session, files, transaction, task, prepared)
+      : { rests_on: [], outcome: finishOf(session, id).outcome };
     return {
       task_id: id,
       text,
@@ -130,12 +149,12 @@ async function finish(request: Request, session: Session) {
       held_by,
       awaits_merge,
       unexercised: [],
-      ...recorded,
+      ...outcome,
     };
   });
 }
 
-async function reopen(typed: string, session: Session) {
+async function reopen(typed: string, session: Session): Promise<Result> {
   await checkSiblingFiles(session);
   return writeBoard(session, async (files, transaction) => {
     const archived = findArchived(session, typed);
@@ -152,7 +171,7 @@ async function reopen(typed: string, session: Session) {
       transaction.record("task.reopened", { id, text });
       transaction.afterCommit(() => endLeases(session.workspace, [id]));
     }
-    return { task_id: id, text, completed: false, rests_on: [] as string[], ...progress };
+    return { task_id: id, text, completed: false, rests_on: [], ...progress };
   });
 }
 

@@ -2,16 +2,17 @@ import { isoTime } from "../../base/clock.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
+import type { Transaction } from "../../core/transaction.ts";
 import { currentBranch } from "../../git/refs.ts";
 import { endLeases } from "../../sharing/leases.ts";
 import { callerKey } from "../../sharing/presence.ts";
-import { type Board, loadBoard } from "../board.ts";
+import { loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
-import { writeBoard } from "../files.ts";
-import { changeHandover, readHandover } from "../format/handover.ts";
+import { type BoardFiles, writeBoard } from "../files.ts";
+import { changeHandover, type Handover, readHandover } from "../format/handover.ts";
 import { localTime } from "../format/language.ts";
 import { LAST_HANDOVER } from "../projections.ts";
-import { keepsHandoverOutOfFile, markOfNote } from "../side_handover.ts";
+import { fingerprintOfNote, keepsHandoverOutOfFile } from "../side_handover.ts";
 import { recordRelease } from "../tasks/earlier_work.ts";
 import { historyOf } from "../tasks/history.ts";
 import { Tasks } from "../tasks/views.ts";
@@ -26,19 +27,34 @@ interface Result {
   held_tasks?: { id: string; text: string }[];
 }
 
-export function handoverHeading(note: NonNullable<Board["handover"]> & { branch?: string }): string {
+export function handoverHeading(note: Pick<Result, "author" | "timestamp" | "unmerged"> & { branch?: string }): string {
   const { author, timestamp, unmerged, branch } = note;
-  const place = unmerged ? ` (unmerged, from ${unmerged})` : branch ? ` (on ${branch})` : "";
-  return `Handover from ${author}${timestamp ? `, ${timestamp}` : ""}${place}:`;
+  const heading = `Handover from ${author}${timestamp ? `, ${timestamp}` : ""}`;
+  if (unmerged) return `${heading} (unmerged, from ${unmerged}):`;
+  return branch ? `${heading} (on ${branch}):` : `${heading}:`;
 }
 
 /** The tasks that the caller took on this branch and lost, as by a restart or by force, and that nobody holds now. */
 function lapsedTasks(session: Session, tasks: Tasks, branch: string | undefined): BoardTask[] {
   return tasks.board.tasks.filter(({ id, completed }) => {
-    const last = completed || tasks.leases.has(id) ? undefined : historyOf(session, id).attempts.at(-1);
-    return last?.actor === session.actor.name && last.branch === branch && last.end !== "released" &&
-      last.end !== "done";
+    if (completed || tasks.leases.has(id)) return false;
+    const last = historyOf(session, id).attempts.at(-1);
+    if (last?.actor !== session.actor.name || last.branch !== branch) return false;
+    return last.end !== "released" && last.end !== "done";
   });
+}
+
+/** Puts the note into the file. The event keeps the note that it replaces, if no earlier event has that. */
+function writeNote(
+  session: Session,
+  files: BoardFiles,
+  transaction: Transaction,
+  note: Handover & { branch?: string; tasks?: string[] },
+): void {
+  const old = readHandover(files.state());
+  files.edit("state", changeHandover(files.state(), note, isoTime(session.nowMs())));
+  const isInLedger = old?.body === session.fold(LAST_HANDOVER).lastInFile?.body;
+  transaction.record("handover.left", old && !isInLedger ? { ...note, replaced: old } : note);
 }
 
 export const handover = defineOperation({
@@ -59,17 +75,13 @@ export const handover = defineOperation({
     return writeBoard(session, async (files, transaction) => {
       const tasks = await Tasks.load(session, files);
       refuseIfChanged("handover note", was, tasks.board.handover?.body ?? "");
-      const old = readHandover(files.state());
       const left = { author: author ?? session.actor.name, timestamp: localTime(session.nowMs()), body: note };
       const held_tasks = keep_tasks ? [] : tasks.held(callerKey(session)).map(({ id, text }) => ({ id, text }));
       const unfinished = keep_tasks ? [] : [...held_tasks, ...lapsedTasks(session, tasks, branch)];
       const event = { ...left, branch, ...unfinished.length > 0 && { tasks: unfinished.map(({ id }) => id) } };
-      if (keepsFile) transaction.record("handover.left", { ...event, over: markOfNote(old) });
-      else {
-        files.edit("state", changeHandover(files.state(), left, isoTime(session.nowMs())));
-        const isInLedger = old?.body === session.fold(LAST_HANDOVER).lastInFile?.body;
-        transaction.record("handover.left", { ...event, ...old && !isInLedger && { replaced: old } });
-      }
+      if (keepsFile) {
+        transaction.record("handover.left", { ...event, over: fingerprintOfNote(readHandover(files.state())) });
+      } else writeNote(session, files, transaction, event);
       for (const task of unfinished) await recordRelease(session, transaction, task);
       // Also those of deleted tasks, which may yet be restored.
       const leased = [...tasks.leases].filter(([, { key }]) => key === callerKey(session)).map(([id]) => id);
@@ -79,14 +91,13 @@ export const handover = defineOperation({
   },
   render({ held_tasks, ...note }) {
     if (!held_tasks) {
-      return note.body === null ? "There is no handover note yet." : `${handoverHeading(note as never)}\n${note.body}`;
+      return note.body === null ? "There is no handover note yet." : `${handoverHeading(note)}\n${note.body}`;
     }
-    const held = held_tasks.map(({ id, text }) => `  ${id}  ${text}`);
+    if (held_tasks.length === 0) return "The note is saved.";
     return [
       "The note is saved.",
-      ...held.length > 0
-        ? ["You still held these unfinished tasks, which are free again. Whoever takes one gets the note:", ...held]
-        : [],
+      "You still held these unfinished tasks, which are free again. Whoever takes one gets the note:",
+      ...held_tasks.map(({ id, text }) => `  ${id}  ${text}`),
     ].join("\n");
   },
 });

@@ -8,7 +8,7 @@ import { archivedIds } from "../archive/archived.ts";
 import type { BoardTask } from "../board_state.ts";
 import { filterWords } from "../tasks/audience.ts";
 import { openFirst } from "../tasks/order.ts";
-import { Place } from "../tasks/places.ts";
+import { Place, type TaskPlace } from "../tasks/places.ts";
 import { TASK_STATES, Tasks } from "../tasks/views.ts";
 import { taskLine } from "../tasks/wording.ts";
 
@@ -22,6 +22,11 @@ export const TASK_FILTERS = {
 /** Programs rely on the order of the file, so it is kept where the reader is sure to get the whole list. */
 function mayBeCut({ caller, call: { input } }: Session, count: number): boolean {
   return Boolean(caller.replyBytes ?? input.cursor) || count > Number(input.limit ?? TASKS_IN_FILE_ORDER_MAX);
+}
+
+function placeOf({ deleted, archived }: { deleted?: boolean; archived?: boolean }): TaskPlace {
+  if (deleted) return "deleted";
+  return archived ? "archived" : "board";
 }
 
 export const listTasks = defineOperation({
@@ -42,13 +47,14 @@ export const listTasks = defineOperation({
   cli: { flags: { label: "labels" }, example: "cockpit task list --ready --label api" },
   mcp: { tool: "cockpit_list_tasks", set: "all" },
   async run(input, present) {
-    const { ready, mine, state = ready || mine ? "ready" : undefined, file_order, at, labels, assignee } = input;
+    const { ready, mine, file_order, at, labels, assignee } = input;
+    const state = input.state ?? (ready || mine ? "ready" : undefined);
     await recheckSiblings(present);
     const session = sessionAt(present, at);
     const tasks = await Tasks.load(session);
     const { milestone, blockers } = tasks.board;
     const filter = { labels, assignee };
-    const place = new Place(session, tasks, input.deleted ? "deleted" : input.archived ? "archived" : "board");
+    const place = new Place(session, tasks, placeOf(input));
     const keepsOrder = file_order || input.deleted;
 
     function choose(): BoardTask[] {

@@ -109,7 +109,16 @@ async function leaseTask(session: Session, { task_id: typed, ...filter }: Reques
 }
 
 /** Why nothing was handed out. */
-function noneReady(session: Session, tasks: Tasks, filter: TaskFilter) {
+type NoneReady = {
+  task_id: null;
+  open_tasks: number;
+  filter?: string;
+  /** The assignees of the tasks that are ready for others, and the caller's own name. */
+  ready_for?: string[];
+  you?: string;
+};
+
+function noneReady(session: Session, tasks: Tasks, filter: TaskFilter): NoneReady {
   const open = tasks.board.tasks.filter(({ completed }) => !completed).filter(matcherOf(tasks.order, filter));
   const assignees = [...new Set(tasks.ready(filter).flatMap((task) => assigneeOf(tasks.order, task) ?? []))];
   return {
@@ -120,14 +129,18 @@ function noneReady(session: Session, tasks: Tasks, filter: TaskFilter) {
   };
 }
 
-function noneReadyText({ open_tasks, filter, ready_for, you }: ReturnType<typeof noneReady>): string {
+function noneReadyText({ open_tasks, filter, ready_for, you }: NoneReady): string {
   const start = `No task ${filter ? `${filter} ` : ""}is ready`;
   if (ready_for) return `${start} for ${you}: the ready ones are assigned to ${shortList(ready_for)}.`;
   return `${start}${open_tasks ? `: ${open_tasks} open, all held or waiting` : ""}.`;
 }
 
-function notConfirmed({ home }: Workspace): string | undefined {
-  if (!home?.settings.remote) return undefined;
+/** Where a lease is known: in every clone, in this clone's worktrees, or in this worktree alone. */
+type Exclusive = "everywhere" | "clone" | "worktree";
+
+function leaseWarning({ home }: Workspace, { shared }: Grant, isEverywhere: boolean): string | undefined {
+  if (!shared) return NOT_SHARED;
+  if (isEverywhere || !home?.settings.remote) return undefined;
   const reason = lastProblem(home) ?? "The remote is slow to answer";
   return `You hold it in this clone alone, so another machine may take it too. ${reason}`;
 }
@@ -163,8 +176,9 @@ export const takeTask = defineOperation({
       await session.write((transaction) => transaction.record("task.taken", { id, text, ...start }));
     }
     const overlaps = (await gather(session, (feature) => feature.taskWarnings?.(session, id))).flat();
-    const exclusive = isEverywhere ? "everywhere" : shared ? "clone" : "worktree";
-    const warning = shared ? !isEverywhere && notConfirmed(workspace) : NOT_SHARED;
+    const inClone: Exclusive = shared ? "clone" : "worktree";
+    const exclusive: Exclusive = isEverywhere ? "everywhere" : inClone;
+    const warning = leaseWarning(workspace, grant, isEverywhere);
     return {
       task_id: id,
       text,
@@ -178,9 +192,9 @@ export const takeTask = defineOperation({
   render(result) {
     if (result.task_id === null) return noneReadyText(result);
     const { task_id, text, overlaps = [], warning } = result;
-    return [`You hold ${task_id}  ${text}`, ...briefingLines(result), ...overlaps, ...warning ? [warning] : []].join(
-      "\n",
-    );
+    const lines = [`You hold ${task_id}  ${text}`, ...briefingLines(result), ...overlaps];
+    if (warning) lines.push(warning);
+    return lines.join("\n");
   },
 });
 

@@ -17,25 +17,28 @@ import { taskLine } from "../tasks/wording.ts";
 /** A task that another is linked with. */
 export type LinkedTask = Pick<BoardTask, "id" | "text" | "archived" | "deleted"> & { state: TaskState };
 
+type TaskLinks = Record<"parent" | "sub_tasks" | "after" | "needed_by", LinkedTask[]>;
+
 /** The tasks in the place where this one is. Of the archive, which may be large, only those archived with it. */
 function tasksBeside(session: Session, tasks: Tasks, id: string): readonly BoardTask[] {
   if (tasks.board.byId.has(id)) return tasks.board.tasks;
   if (!archivedIds(session).has(id)) return new Place(session, tasks, "deleted").tasks;
-  return [...archivedTasks(session, archivedTasks(session, [id]).get(id)?.block.ids ?? []).values()].map(offBoard);
+  const block = archivedTasks(session, [id]).get(id)?.block;
+  return [...archivedTasks(session, block?.ids ?? []).values()].map(offBoard);
 }
 
 function findAnywhere(session: Session, tasks: Tasks, id: string): BoardTask | undefined {
   return tasks.board.byId.get(id) ?? tasksBeside(session, tasks, id).find((task) => task.id === id);
 }
 
-/** The one task that stands under this parent and between these neighbours, each an id or empty. */
+/** The one task that is under this parent and between these neighbours, each an id or empty. */
 function taskInSlot({ board }: Tasks, [parent, previous, next]: string[]): BoardTask | undefined {
   const siblings = board.tasks.filter((task) => (task.parent ?? "") === parent);
   const idAt = (index: number): string => siblings[index]?.id ?? "";
   return siblings.find((_, index) => idAt(index - 1) === previous && idAt(index + 1) === next);
 }
 
-function linksOf(session: Session, tasks: Tasks, task: BoardTask) {
+function linksOf(session: Session, tasks: Tasks, task: BoardTask): TaskLinks {
   function linked(other: BoardTask): LinkedTask {
     const { id, text, archived, deleted } = other;
     return { id, text, state: tasks.stateOf(other), archived, deleted };

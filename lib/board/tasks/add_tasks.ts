@@ -49,14 +49,7 @@ export async function addTasks(
   transaction: Transaction,
   given: readonly NewTask[],
 ): Promise<number> {
-  const added = new Map<string, NewTree>();
-  for (const task of given) {
-    if (added.has(task.id) || files.state().byId.has(task.id)) {
-      throw new CockpitError("conflict", `There is a task ${task.id} already`, "Give each task an id of its own");
-    }
-    added.set(task.id, { ...tidied(task), children: [] });
-  }
-  for (const task of added.values()) added.get(task.parent ?? "")?.children.push(task);
+  const added = treesOf(given, files);
   const roots = [...added.values()].filter(({ parent }) => !added.has(parent ?? ""));
   const byParent = Map.groupBy(roots, ({ parent }) => parent);
   for (const parent of byParent.keys()) if (parent !== null) await inOwnFile(session, files, transaction, parent);
@@ -65,6 +58,7 @@ export async function addTasks(
   const file = files.state();
   const places = Array.from(byParent, ([id, trees]) => ({ parent: file.byId.get(id ?? ""), trees }));
   const inOrder = places.flatMap(({ parent, trees }) => flatten(trees, parent ? parent.depth + 1 : 0));
+  // A task that no root leads to has a cycle among its parents.
   if (inOrder.length < added.size) {
     const placed = new Set(inOrder);
     const { text } = [...added.values()].find((task) => !placed.has(task))!;
@@ -79,6 +73,19 @@ export async function addTasks(
   if (mayCycle) refuseCycle(await loadBoard(session, files), [...added.keys()]);
   for (const task of inOrder) transaction.record("task.added", recordOf(task));
   return file.tasks.length + added.size;
+}
+
+/** The new tasks by id, each with those of them that are its sub-tasks. */
+function treesOf(given: readonly NewTask[], files: BoardFiles): Map<string, NewTree> {
+  const trees = new Map<string, NewTree>();
+  for (const task of given) {
+    if (trees.has(task.id) || files.state().byId.has(task.id)) {
+      throw new CockpitError("conflict", `There is a task ${task.id} already`, "Give each task an id of its own");
+    }
+    trees.set(task.id, { ...tidied(task), children: [] });
+  }
+  for (const task of trees.values()) trees.get(task.parent ?? "")?.children.push(task);
+  return trees;
 }
 
 /** Writes the ids of hand-typed tasks in. Otherwise fixing a typo in a prerequisite would cut the link to it. */

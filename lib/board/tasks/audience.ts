@@ -59,7 +59,8 @@ export function matcherOf(order: TaskOrder, { labels = [], assignee }: TaskFilte
 
 /** The labels and assignees that a filter could name, each in the first spelling that is found. */
 export function namesInUse(tasks: readonly BoardTask[]): { labels: string[]; assignees: string[] } {
-  const [labels, assignees] = [new Set<string>(), new Set<string>()];
+  const labels = new Set<string>();
+  const assignees = new Set<string>();
   for (const task of tasks) {
     for (const label of task.labels) labels.add(label);
     if (task.assignee !== null) assignees.add(task.assignee);

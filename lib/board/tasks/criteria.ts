@@ -9,7 +9,7 @@ import type { Task } from "../task.ts";
 
 declare module "../../core/feature.ts" {
   interface Feature {
-    /** How each listed check stands on the code as it is now. */
+    /** The state of each listed check on the present code. */
     checkStates?(session: Session): Promise<{ name: string; state: string }[]>;
   }
 }
@@ -44,9 +44,8 @@ async function judgeCheck(session: Session, name: string): Promise<Finding> {
   const checks = (await gather(session, (feature) => feature.checkStates?.(session))).flat();
   const state = checks.find((check) => check.name.toLowerCase() === name.toLowerCase())?.state;
   if (state === undefined) return { lacks: `.context/system.md lists no check ${name}` };
-  return state === "passing"
-    ? {}
-    : { lacks: `the check ${name} ${state === "never" ? "was never run" : `is ${state}`}` };
+  if (state === "passing") return {};
+  return { lacks: state === "never" ? `the check ${name} was never run` : `the check ${name} is ${state}` };
 }
 
 async function judgeClaim(session: Session, name: string): Promise<Finding> {
@@ -58,7 +57,7 @@ async function judgeClaim(session: Session, name: string): Promise<Finding> {
   }
 }
 
-/** The criteria as they stand now. Those of a finished task stay as they were when it was finished. */
+/** The criteria, each with whether it is met now. Those of a finished task stay as they were when it was finished. */
 export async function judgeCriteria(
   session: Session,
   { completed, criteria }: Pick<Task, "completed" | "criteria">,
@@ -68,7 +67,7 @@ export async function judgeCriteria(
   for (const { text, done } of criteria) {
     const findings: Finding[] = [];
     for (const { kind, name } of groundsIn(text)) {
-      findings.push(await (kind === "check" ? judgeCheck : judgeClaim)(session, name));
+      findings.push(await (kind === "check" ? judgeCheck(session, name) : judgeClaim(session, name)));
     }
     const lacks = findings.flatMap((finding) => finding.lacks ?? []).join("; ");
     const claims = findings.flatMap(({ claim }) => claim ?? []);
@@ -80,14 +79,14 @@ export async function judgeCriteria(
 
 /** By its number, its whole text, or a part that only it has. */
 function findCriterion({ id, criteria }: Pick<Task, "id" | "criteria">, typed: string): Criterion {
-  const exact = /^\d+$/.test(typed) ? criteria[Number(typed) - 1] : criteria.find(({ text }) => text === typed);
-  const partial = /^\d+$/.test(typed)
-    ? []
-    : criteria.filter(({ text }) => text.toLowerCase().includes(typed.toLowerCase()));
-  if (exact ?? partial.length === 1) return exact ?? partial[0]!;
-  const message = `${partial.length > 1 ? "Several criteria" : "No criterion"} of ${id} ${
-    partial.length > 1 ? "match" : "matches"
-  } "${typed}"`;
+  const isNumber = /^\d+$/.test(typed);
+  const exact = isNumber ? criteria[Number(typed) - 1] : criteria.find(({ text }) => text === typed);
+  if (exact) return exact;
+  const partial = isNumber ? [] : criteria.filter(({ text }) => text.toLowerCase().includes(typed.toLowerCase()));
+  if (partial.length === 1) return partial[0]!;
+  const message = partial.length > 1
+    ? `Several criteria of ${id} match "${typed}"`
+    : `No criterion of ${id} matches "${typed}"`;
   throw new CockpitError("not_found", message, `\`cockpit show ${id}\` lists them; give a number`);
 }
 

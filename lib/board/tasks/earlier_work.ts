@@ -32,7 +32,8 @@ export type EarlierWork = {
 
 /** What is not committed yet in a worktree's copy of the workspace. */
 async function uncommittedIn({ git, root, context }: Workspace, worktree: Repository): Promise<string[]> {
-  const [folder, except] = [relative(git!.top, root) || ".", relative(git!.top, context)];
+  const folder = relative(git!.top, root) || ".";
+  const except = relative(git!.top, context);
   const { dirty } = await readStatus(worktree, { folder, except, hookIndex: false });
   return [...dirty.keys()].map((path) => relative(root, `${git!.top}/${path}`));
 }
@@ -52,7 +53,7 @@ async function changedDuring(session: Session, { commit, time }: Attempt, branch
   ]);
   function isOlder(path: string): boolean {
     const modified = worktree === git ? statIfPresent(`${root}/${path}`)?.mtime : undefined;
-    return !!modified && modified.getTime() < Date.parse(time) - CLOCK_SLACK_MS;
+    return modified ? modified.getTime() < Date.parse(time) - CLOCK_SLACK_MS : false;
   }
   const paths = new Set([...committed, ...uncommitted.filter((path) => !isOlder(path))]);
   return [...paths].filter((path) => !isSkippedPath(path)).sort().slice(0, TASK_FILES_MAX);

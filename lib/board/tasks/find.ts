@@ -1,7 +1,7 @@
 import { CockpitError } from "../../base/errors.ts";
 import { matchId, resolveId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
-import { Transaction } from "../../core/transaction.ts";
+import type { Transaction } from "../../core/transaction.ts";
 import { archivedIds, archivedTasks, findArchived } from "../archive/archived.ts";
 import { type Board, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
@@ -76,7 +76,7 @@ export async function lookUp(session: Session, files: BoardFiles, typed: string)
   return own && !awaitsMerge ? own : findOnBoard(session, await loadBoard(session, files), typed);
 }
 
-/** As `lookUp`, with all that stands under the task. */
+/** As `lookUp`, with the task's notes and criteria. */
 export async function lookUpWhole(session: Session, files: BoardFiles, typed: string): Promise<Task> {
   const found = await lookUp(session, files, typed);
   return "notes" in found ? found : taskInFile(files.state(), found);
@@ -96,7 +96,7 @@ export async function inOwnFile(
   if (own) return own;
   const found = findTask(await loadBoard(session, files), id);
   const above = found.parent === null ? undefined : await inOwnFile(session, files, transaction, found.parent);
-  // The ticks speak of the sibling's code, so they come with the merge.
+  // The ticks are about the sibling's code, so they come with the merge.
   const criteria = found.criteria.map(({ text }) => ({ text, done: false }));
   const task = { ...found, completed: false, dropped: null, criteria };
   files.edit("state", insertTasks(files.state(), [task], { parent: above }));

@@ -3,6 +3,7 @@ import { newId } from "../../base/ids.ts";
 import type { Session } from "../../core/session.ts";
 import type { BoardFiles } from "../files.ts";
 import type { OutlineTask } from "../format/outline.ts";
+import { statusOf } from "../task.ts";
 import type { NewTask } from "./add_tasks.ts";
 import { prerequisiteIds } from "./find.ts";
 
@@ -45,7 +46,7 @@ export async function tasksOfOutline(
     tasks.push({
       ...item,
       id: ids.get(item)!,
-      state: item.dropped !== null ? "dropped" : item.completed ? "done" : "open",
+      state: statusOf(item),
       reason: item.dropped ?? undefined,
       parent: inherited.parent,
       after,

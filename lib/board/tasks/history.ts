@@ -38,19 +38,11 @@ const HISTORIES: Projection<Histories, typeof TYPES[number]> = {
   types: TYPES,
   initial: () => ({ byTask: {} }),
   apply(histories, event) {
-    const { byTask } = histories;
     const { type, data, time } = event;
-    if (type === "task.archived") return data.ids.forEach((id) => delete byTask[id]);
+    if (type === "task.archived") return data.ids.forEach((id) => delete histories.byTask[id]);
+    if (type === "task.taken") return beginAttempt(histories, event);
+    if (type === "handover.left") return keepHandover(histories, event);
     if (type === "task.done" && data.outcome && event.branch === undefined) histories.lastDoneAt = time;
-    if (type === "task.taken") return begin(histories, event);
-    if (type === "handover.left") {
-      const { author, timestamp, body, branch, tasks = [] } = data;
-      for (const id of tasks) {
-        const history = byTask[id] = historyIn(histories, id);
-        if (time >= (history.handover?.time ?? "")) history.handover = { author, timestamp, body, time, branch };
-      }
-      return;
-    }
     const attempt = historyIn(histories, data.id).attempts.findLast((attempt) => attempt.time <= time);
     if (!attempt) return;
     if (type === "task.done") attempt.end = "done";
@@ -65,9 +57,24 @@ function historyIn({ byTask }: Histories, id: string): TaskHistory {
   return Object.hasOwn(byTask, id) ? byTask[id]! : { attempts: [] };
 }
 
-function begin(histories: Histories, { data, actor, time, branch: sibling }: LedgerEvent<"task.taken">): void {
+/** A task's history, added to `histories` if it has none yet. */
+function historyToChange(histories: Histories, id: string): TaskHistory {
+  const history = historyIn(histories, id);
+  histories.byTask[id] = history;
+  return history;
+}
+
+function keepHandover(histories: Histories, { data, time }: LedgerEvent<"handover.left">): void {
+  const { author, timestamp, body, branch, tasks = [] } = data;
+  for (const id of tasks) {
+    const history = historyToChange(histories, id);
+    if (time >= (history.handover?.time ?? "")) history.handover = { author, timestamp, body, time, branch };
+  }
+}
+
+function beginAttempt(histories: Histories, { data, actor, time, branch: sibling }: LedgerEvent<"task.taken">): void {
   const { id, commit, checks = [], criteria = [], branch = sibling } = data;
-  const { attempts } = histories.byTask[id] = historyIn(histories, id);
+  const { attempts } = historyToChange(histories, id);
   // A sibling's events are applied after this worktree's, so time says where one belongs.
   const place = attempts.findLastIndex((attempt) => attempt.time <= time) + 1;
   const last = attempts[place - 1];

@@ -20,7 +20,10 @@ export function leasesInForce(session: Session): Map<string, Lease> {
   return leases;
 }
 
-/** Anyone may close a task, since one agent is two holders over MCP and the CLI, but never unawares. */
+/**
+ * Who holds the task, if not the caller. Anyone may close a task, since one agent counts as two holders over MCP and the
+ * command line. So the reply names the holder instead of refusing.
+ */
 export function otherHolder(session: Session, id: string): string | undefined {
   const lease = leasesInForce(session).get(id);
   return lease?.key === callerKey(session) ? undefined : lease?.holder;

@@ -51,9 +51,11 @@ export function lastRead(session: Session, taskId: string): Reading | undefined 
 }
 
 export function markRead(session: Session, task: Task, fields: readonly GuardedField[] = GUARDED): void {
-  const [readings, key] = [readingsOf(session), keyOf(session, task.id)];
+  const readings = readingsOf(session);
+  const key = keyOf(session, task.id);
   const reading = { ...readings.get(key) };
   for (const field of fields) reading[field] = fingerprintOf(task[field]);
+  // Deleting first moves the task to the end, where the newest are.
   readings.delete(key);
   readings.set(key, reading);
   session.workspace.cache.write(cacheName(session), CACHE_VERSION, [...readings].slice(-READINGS_KEPT));

@@ -9,9 +9,7 @@ export class TaskOrder {
 
   constructor(private readonly board: Pick<Board, "tasks" | "byId">) {
     for (const task of board.tasks) {
-      if (task.parent === null) continue;
-      if (!this.children.has(task.parent)) this.children.set(task.parent, []);
-      this.children.get(task.parent)!.push(task);
+      if (task.parent !== null) this.children.getOrInsert(task.parent, []).push(task);
     }
   }
 
@@ -38,15 +36,23 @@ export class TaskOrder {
     const cleared = new Set<BoardTask>();
     // A stack of our own: a chain of prerequisites can be longer than the call stack is deep.
     const stack: { task?: BoardTask; rest: BoardTask[] }[] = [{ rest: starts.toReversed() }];
+    // Each task on the path from a start, with its position in the stack.
     const onPath = new Map<BoardTask, number>();
     while (stack.length > 0) {
       const { task, rest } = stack.at(-1)!;
       const next = rest.pop();
       if (!next) {
         stack.pop();
-        if (task) onPath.delete(task), cleared.add(task);
-      } else if (onPath.has(next)) return [...stack.slice(onPath.get(next)).map(({ task }) => task!), next];
-      else if (!cleared.has(next)) onPath.set(next, stack.push({ task: next, rest: this.before(next) }) - 1);
+        if (task) {
+          onPath.delete(task);
+          cleared.add(task);
+        }
+      } else if (onPath.has(next)) {
+        return [...stack.slice(onPath.get(next)).map(({ task }) => task!), next];
+      } else if (!cleared.has(next)) {
+        onPath.set(next, stack.length);
+        stack.push({ task: next, rest: this.before(next) });
+      }
     }
     return undefined;
   }
@@ -58,7 +64,7 @@ export function openFirst<T extends Pick<BoardTask, "id" | "parent" | "completed
 ): T[] {
   const hasOpenWork = new Set<string | null>();
   for (const { id, parent, completed, dropped } of tasks.toReversed()) {
-    if (!completed && dropped === null || hasOpenWork.has(id)) hasOpenWork.add(id).add(parent);
+    if ((!completed && dropped === null) || hasOpenWork.has(id)) hasOpenWork.add(id).add(parent);
   }
   const listed = new Set<string | null>(tasks.map(({ id }) => id));
   const children = Map.groupBy(tasks, ({ parent }) => listed.has(parent) ? parent : null);

@@ -1,4 +1,4 @@
-// How far the news of a task has got, where other clones share the board.
+// Whether a task's changes and its lease have reached the remote, where other clones share the board.
 
 import { gather } from "../../core/app.ts";
 import type { Session } from "../../core/session.ts";

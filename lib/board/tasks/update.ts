@@ -5,7 +5,7 @@ import type { BoardFiles } from "../files.ts";
 import { addNotes, changeCriteria } from "../format/body_edits.ts";
 import type { AddedNote, Criterion } from "../format/task_body.ts";
 import { changeTask } from "../format/task_edits.ts";
-import { markOf } from "../hand_changes.ts";
+import { fingerprintOfChange } from "../hand_changes.ts";
 import { handEditsOfSiblings } from "../sibling_files.ts";
 import { criteriaTexts, type Task, taskInFile } from "../task.ts";
 
@@ -26,7 +26,7 @@ export function updateTaskFields(files: BoardFiles, transaction: Transaction, sh
     criteria: update.criteria && knownItems(criteriaTexts(task), criteriaTexts(shown), update.criteria),
   };
   const over = handEditsOfSiblings(files.workspace).flatMap(({ changes }) => changes)
-    .filter((change) => change.id === id && change.field in update).map(markOf);
+    .filter((change) => change.id === id && change.field in update).map(fingerprintOfChange);
   const extras = { ...(known.labels ?? known.criteria) && { known }, ...over.length > 0 && { over } };
   transaction.record("task.updated", { id, text: task.text, ...update, ...extras });
 }
@@ -52,7 +52,8 @@ export function writeCriteria(
   id: string,
   criteria: readonly Criterion[],
 ): void {
-  const [before, texts] = [files.state().byId.get(id)!, criteriaTexts({ criteria })];
+  const before = files.state().byId.get(id)!;
+  const texts = criteriaTexts({ criteria });
   if (criteriaTexts(before).join("\n") !== texts.join("\n")) {
     updateTaskFields(files, transaction, before, { criteria: texts });
   }

@@ -5,7 +5,7 @@ import type { Lease } from "../../sharing/leases.ts";
 import type { ArchivedTask } from "../archive/archived.ts";
 import { type Board, checkSiblingFiles, loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
-import { archivedDeliveries, awaitedMerge } from "../deliveries.ts";
+import { type ArchivedDeliveries, archivedDeliveries, awaitedMerge } from "../deliveries.ts";
 import type { BoardFiles } from "../files.ts";
 import { finishToShow } from "../hand_ticks.ts";
 import { leaseLog } from "../projections.ts";
@@ -52,7 +52,7 @@ export class Tasks {
     readonly board: Board,
     readonly leases: ReadonlyMap<string, Lease>,
     private readonly obstacles: ReadonlyMap<string, string>[],
-    private readonly archived: ReturnType<typeof archivedDeliveries>,
+    private readonly archived: ArchivedDeliveries,
   ) {
     this.order = new TaskOrder(board);
     this.blockerOf = blockedTasks(board);
@@ -94,7 +94,7 @@ export class Tasks {
     return (waiting ?? this.waiting(task)).length > 0 ? "blocked" : "ready";
   }
 
-  /** Best first: by priority, then as they stand in the file. */
+  /** Best first: by priority, then in the order of the file. */
   ready(filter: TaskFilter = {}): BoardTask[] {
     const matches = matcherOf(this.order, filter);
     const ready = this.board.tasks.filter((task) => matches(task) && this.stateOf(task) === "ready");
@@ -103,21 +103,22 @@ export class Tasks {
     return [...byRank.keys()].sort((a, b) => a - b).flatMap((rank) => byRank.get(rank)!);
   }
 
-  /** The ready tasks that `name` may be handed. Its own come first, since nobody else can take those. */
+  /** The ready tasks that `actor` may be handed. Its own come first, since nobody else can take those. */
   readyFor(actor: Actor, filter: TaskFilter = {}): BoardTask[] {
-    const [own, anyones]: [BoardTask[], BoardTask[]] = [[], []];
+    const own: BoardTask[] = [];
+    const unassigned: BoardTask[] = [];
     for (const task of this.ready(filter)) {
       const assignee = assigneeOf(this.order, task);
-      if (assignee === null) anyones.push(task);
+      if (assignee === null) unassigned.push(task);
       else if (isAssignedTo(assignee, actor, filter)) own.push(task);
     }
-    return own.concat(anyones);
+    return own.concat(unassigned);
   }
 
   /** The open tasks that are held, by `key` if one is given. */
   held(key?: string): BoardTask[] {
-    return [...this.leases].flatMap(([id, lease]) => key && lease.key !== key ? [] : this.board.byId.get(id) ?? [])
-      .filter(({ completed }) => !completed);
+    const leases = [...this.leases].filter(([, lease]) => !key || lease.key === key);
+    return leases.flatMap(([id]) => this.board.byId.get(id) ?? []).filter(({ completed }) => !completed);
   }
 
   async views(tasks: readonly BoardTask[], session: Session): Promise<TaskView[]> {
