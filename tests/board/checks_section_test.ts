@@ -27,6 +27,13 @@ Deno.test("checks are read as people write them", () => {
   assert.deepEqual(read("## 检查\n\n- 测试：`pytest`\n"), [["测试", "pytest"]]);
 });
 
+Deno.test("no two checks get one name, even where a name looks numbered already", () => {
+  const names = (...typed: string[]) =>
+    read(`## Checks\n${typed.map((name, at) => `- ${name}: \`make ${at}\``).join("\n")}`).map(([name]) => name);
+  assert.deepEqual(names("test", "test", "test-2"), ["test", "test-3", "test-2"]);
+  assert.deepEqual(names("test-2", "test", "test", "test"), ["test-2", "test", "test-3", "test-4"]);
+});
+
 Deno.test("only a heading that is just that word lists checks", () => {
   assert.deepEqual(read("## Environment\n- **Test**: `npm test`\n## Health checks\n- db: `pg_isready`\n"), []);
 });

@@ -3,7 +3,7 @@ import { fieldOf, wordsOf } from "../../markdown/field.ts";
 import { type Document, type Line, scan } from "../../markdown/scan.ts";
 import { findSections } from "../../markdown/sections.ts";
 
-/** A standing command that must pass before an agent finishes a task. */
+/** A command that must pass before an agent finishes a task. */
 export type Check = { name: string; command: string };
 
 const HEADING = /^(checks|[检檢]查[项項]?)(\s*\(.*)?$/i;
@@ -16,11 +16,20 @@ export function parseChecks(text: string, path: string): Check[] {
   if (!MENTION.test(text)) return [];
   const document = scan(text, path);
   const lines = findSections(document, { checks: HEADING }).flatMap(({ from, to }) => document.lines.slice(from, to));
-  const timesNamed = new Map<string, number>();
-  return lines.flatMap((line) => line.kind === "item" && checkAt(document, line) || []).map(({ name, command }) => {
-    const times = (timesNamed.get(name) ?? 0) + 1;
-    timesNamed.set(name, times);
-    return { name: times === 1 ? name : `${name}-${times}`, command };
+  return withDistinctNames(
+    lines.filter(({ kind }) => kind === "item").flatMap((line) => checkAt(document, line) ?? []),
+  );
+}
+
+/** The first check with a name keeps it. A later one gets the first number that no other check's name has. */
+function withDistinctNames(checks: readonly Check[]): Check[] {
+  const taken = new Set(checks.map(({ name }) => name));
+  const lastNumbers = new Map<string, number>();
+  return checks.map(({ name, command }) => {
+    let number = (lastNumbers.get(name) ?? 0) + 1;
+    while (number > 1 && taken.has(`${name}-${number}`)) number++;
+    lastNumbers.set(name, number);
+    return { name: number === 1 ? name : `${name}-${number}`, command };
   });
 }
 
