@@ -78,7 +78,11 @@ Deno.test("an outline comes from a file anywhere, from standard input, or over M
   assert.deepEqual((await mcp.json("cockpit_take_task", { labels: ["x"] })).criteria, [{ text: "works", done: false }]);
   const guarded = await mcp.call("cockpit_update_task", { task_id, notes: "Mine", seen: '{"notes":"Old"}' });
   assert.match(guarded.text, /notes changed since/);
-  await mcp.json("cockpit_update_task", { task_id, add_note: "Half way" });
+  for (const change of [{ tick: ["1"] }, { drop_reason: "No" }, { release: true }, { add_note: "Stale" }]) {
+    const stale = await mcp.call("cockpit_update_task", { task_id, ...change, seen: '{"criteria":["older"]}' });
+    assert.match(stale.text, /criteria changed since/);
+  }
+  await mcp.json("cockpit_update_task", { task_id, add_note: "Half way", seen: '{"criteria":["works"]}' });
   assert.match((await mcp.call("cockpit_toggle_task", { task_id })).text, /tick: \["1"\]/);
   await mcp.json("cockpit_toggle_task", { task_id, tick: ["1"] });
   assert.equal((await mcp.json("cockpit_update_board", { archive: true })).archived, 1);
