@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { OutlineCache } from "../../lib/code/graph/outline_cache.ts";
 import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
-import { connectMcp } from "../support/servers.ts";
+import { connectMcp, serve } from "../support/servers.ts";
 
 /** Enough for several threads. */
 const COUNT = 220;
@@ -73,4 +73,10 @@ Deno.test("the outlines of versions that are long gone are dropped", () => {
   }
   const cache = new OutlineCache(sharedCache);
   assert.deepEqual([0, 30, 39].map((at) => cache.get(version(at))), [undefined, null, null]);
+});
+
+Deno.test("the web server, which is itself a confined thread, parses many files too", async () => {
+  using project = await chain();
+  await using server = await serve(project);
+  assertWholeChain(await server.call("impact", INPUT));
 });
