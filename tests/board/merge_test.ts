@@ -98,6 +98,20 @@ Deno.test("the later handover shows, whichever side has it", () => {
   assertMerges(note("01"), note("20"), note("30"), note("30"));
 });
 
+Deno.test("two edits by hand of one handover conflict, since the ledger has neither", () => {
+  const note = (words: string) => `## Handover\n> **Note**: <!-- at:2027-01-01T10:00:00Z -->\n> ${words}\n`;
+  const { text, conflicts } = mergeFile(STATE, [note("Done"), note("Done, but slow"), note("Done on Linux")]);
+  assert.deepEqual(conflicts, ["handover"]);
+  assert.match(text, /but slow[^]*on Linux/);
+});
+
+Deno.test("a second copy of an ADR is dropped only if it says nothing more", () => {
+  const adr = "### [ADR-001] Cache <!-- id:adr-6e6102ak -->\n\n- **Decision**: In memory\n";
+  const merged = (ours: string) => mergeFile(".context/decisions.md", [adr, ours, `# Decisions\n\n${adr}`]).text;
+  assert.equal(merged(`${adr}\n${adr}`), `# Decisions\n\n${adr}`);
+  assert.match(merged(`${adr}\n${adr}- **Consequences**: It grows\n`), /It grows/);
+});
+
 Deno.test("only two different edits of the same text conflict, and only there", () => {
   const { text, conflicts } = mergeFile(
     STATE,

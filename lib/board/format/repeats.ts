@@ -1,9 +1,10 @@
 // Where git has no merge driver, it can leave one record in two places without seeing a conflict. Such a file is read
 // as if the copies were joined, and the next write to it joins them.
 
+import { textOf } from "../../markdown/scan.ts";
 import { applySplices, removeLines, type Splice } from "../../markdown/splice.ts";
 import { addNotes, changeCriteria, changeNotes, noteFromMerge } from "./body_edits.ts";
-import { type DecisionsFile, parseDecisions } from "./decisions_file.ts";
+import { type DecisionsFile, type FileAdr, parseDecisions } from "./decisions_file.ts";
 import { parseState, type StateFile } from "./state_file.ts";
 import { splitLabels } from "./task_comments.ts";
 import { blockOf, changeTask, insertBlock, removeTask } from "./task_edits.ts";
@@ -67,14 +68,23 @@ export function withoutRepeatedTasks(file: StateFile): StateFile {
   return file;
 }
 
+/** The lines under a record's heading. The numbers of ADRs are left out, since a merge may change them. */
+function linesUnderHeading(file: DecisionsFile, { from, to }: FileAdr): string[] {
+  return file.lines.slice(from + 1, to).map((line) => textOf(file, line).replace(/ADR-\d+/g, "ADR"));
+}
+
+/** A copy that says anything more than its original stays, as a record of its own. */
 export function withoutRepeatedAdrs(file: DecisionsFile, path: string): DecisionsFile {
-  const seen = new Set<string>();
+  const originals = new Map<string, FileAdr>();
   const cuts: Splice[] = [];
-  for (const { inlineId, title, decision, from, to } of file.adrs) {
+  for (const adr of file.adrs) {
+    const { inlineId, title, decision, from, to } = adr;
     if (!inlineId) continue;
-    const identity = JSON.stringify([inlineId, title, decision]);
-    if (seen.has(identity)) cuts.push(removeLines(file, file.lines[from - 1]?.kind === "rule" ? from - 1 : from, to));
-    seen.add(identity);
+    const original = originals.getOrInsert(JSON.stringify([inlineId, title, decision]), adr);
+    if (original === adr) continue;
+    const kept = new Set(linesUnderHeading(file, original));
+    if (!linesUnderHeading(file, adr).every((line) => kept.has(line))) continue;
+    cuts.push(removeLines(file, file.lines[from - 1]?.kind === "rule" ? from - 1 : from, to));
   }
   return cuts.length > 0 ? parseDecisions(applySplices(file.text, cuts), path) : file;
 }

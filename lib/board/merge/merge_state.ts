@@ -53,14 +53,21 @@ function isUnset(line: string): boolean {
   return /[:：]\**\s*$/.test(line);
 }
 
+/** The later note wins, and the other stays in the ledger. Undefined if both sides edited one note by hand. */
+function combineHandovers(base: string | undefined, ours: string, theirs: string): string | undefined {
+  // No event holds an edit by hand, so choosing one would lose the other.
+  if (base !== undefined && [ours, theirs].every((note) => instantOf(note) === instantOf(base))) return undefined;
+  // Their texts break a tie, so that every clone merges alike.
+  return instantOf(theirs) + theirs > instantOf(ours) + ours ? theirs : ours;
+}
+
 const RULES: MergeRules = {
   combine(key, [base, ours, theirs]) {
     const [kind, id] = key.split(" ");
     if (kind === "task") {
       return combineTask(id!, base === undefined ? undefined : taskAt(base), taskAt(ours), taskAt(theirs));
     }
-    // The later note wins, and the other stays in the ledger. Their texts break a tie, so that every clone merges alike.
-    if (kind === "handover") return instantOf(theirs) + theirs > instantOf(ours) + ours ? theirs : ours;
+    if (kind === "handover") return combineHandovers(base, ours, theirs);
     if (kind === "blocker" || kind === "note") return ours;
     if (kind === "criterion") {
       const wasTicked = base !== undefined && taskAt(base).completed;
