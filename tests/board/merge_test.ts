@@ -103,6 +103,8 @@ Deno.test("two edits by hand of one handover conflict, since the ledger has neit
   const { text, conflicts } = mergeFile(STATE, [note("Done"), note("Done, but slow"), note("Done on Linux")]);
   assert.deepEqual(conflicts, ["handover"]);
   assert.match(text, /but slow[^]*on Linux/);
+  const rewritten = "## Handover\n> All new words\n";
+  assert.deepEqual(mergeFile(STATE, [note("Done"), rewritten, note("Done on Linux")]).conflicts, ["handover"]);
 });
 
 Deno.test("a second copy of an ADR is dropped only if it says nothing more", () => {

@@ -55,8 +55,9 @@ function isUnset(line: string): boolean {
 
 /** The later note wins, and the other stays in the ledger. Undefined if both sides edited one note by hand. */
 function combineHandovers(base: string | undefined, ours: string, theirs: string): string | undefined {
-  // No event holds an edit by hand, so choosing one would lose the other.
-  if (base !== undefined && [ours, theirs].every((note) => instantOf(note) === instantOf(base))) return undefined;
+  // An edit by hand keeps the note's time, or drops some of it. No event holds such an edit, so neither may be lost.
+  const isEdit = (note: string): boolean => base !== undefined && instantOf(base).startsWith(instantOf(note));
+  if (isEdit(ours) && isEdit(theirs)) return undefined;
   // Their texts break a tie, so that every clone merges alike.
   return instantOf(theirs) + theirs > instantOf(ours) + ours ? theirs : ours;
 }
