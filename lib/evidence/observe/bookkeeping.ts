@@ -1,4 +1,4 @@
-// What an experiment tracker or a coverage tool used for its own books. The Python hook says which paths those are.
+// The files that an experiment tracker or a coverage tool used for its own records. The Python hook names them.
 
 import type { Observation } from "./observation.ts";
 import { hidesNoReads } from "./programs.ts";
@@ -13,7 +13,7 @@ const USES = new Map<string, Use>([
 ]);
 
 export class Bookkeeping {
-  readonly #kept = new Set<string>();
+  readonly #toolPaths = new Set<string>();
   readonly #used = { read: new Set<string>(), look: new Set<string>(), list: new Set<string>() };
 
   constructor(private readonly observation: Observation) {}
@@ -22,18 +22,21 @@ export class Bookkeeping {
   note(verb: string, absolute: string): void {
     const use = USES.get(verb);
     if (use) this.#used[use].add(absolute);
-    else if (verb === "kept") this.#kept.add(absolute);
+    else if (verb === "kept") this.#toolPaths.add(absolute);
   }
 
-  /** Takes back what strace made of the paths that only such a tool used. Call it once every observer has been read. */
+  /** Drops the reads and looks that strace saw and only such a tool made. Call it once every observer has been read. */
   settle(): void {
-    if (this.#kept.size === 0) return;
+    if (this.#toolPaths.size === 0) return;
     const { touches, places, programs, executions } = this.observation;
     // A program without a hook would not have said that it read the same paths.
     if (programs.entries().some(([program, hook]) => !hook && !hidesNoReads(program))) return;
-    const spell = (paths: Set<string>): Set<string> => new Set(paths.values().map((it) => places.resolve(it).path));
-    const [read, looked, listed] = [spell(this.#used.read), spell(this.#used.look), spell(this.#used.list)];
-    for (const path of spell(this.#kept)) {
+    const resolveAll = (paths: Set<string>): Set<string> =>
+      new Set(paths.values().map((it) => places.resolve(it).path));
+    const read = resolveAll(this.#used.read);
+    const looked = resolveAll(this.#used.look);
+    const listed = resolveAll(this.#used.list);
+    for (const path of resolveAll(this.#toolPaths)) {
       const touch = touches.get(path);
       if (!touch) continue;
       if (!looked.has(path)) delete touch.looked;

@@ -29,9 +29,10 @@ function verbOf(args: string[]): string {
 function asksIfDirty([program = "", ...args]: string[]): boolean {
   if (programName(program) !== "git") return false;
   const verb = verbOf(args);
-  // A program that asks for names apart by NUL is going to use them.
+  // A program that asks for NUL-separated names is going to use them.
   const isSummary = args.some((word) => SUMMARY.test(word)) && !args.includes("-z");
-  return verb === "status" || DIFFS.has(verb) && isSummary || verb === "update-index" && args.includes("--refresh");
+  if (DIFFS.has(verb)) return isSummary;
+  return verb === "status" || (verb === "update-index" && args.includes("--refresh"));
 }
 
 /** `byScript` is for a call that no Python or JavaScript program made. A shell script's diff is usually its check. */
@@ -48,7 +49,7 @@ export function readsOnlyGitState(words: string[], { byScript = false } = {}): b
   return ASKS_FOR_LABEL.has(verb) || asksIfDirty(words);
 }
 
-/** A command line that itself asks whether files differ, as `git diff --quiet` does, has the answer for its result. */
+/** Whether the command itself asks if files differ, as `git diff --quiet` does. Its result then depends on every file. */
 export function checksForChanges(command: string[]): boolean {
   const line = shellLineOf(command);
   if (line === undefined) return asksIfDirty(command);

@@ -39,8 +39,10 @@ export class HookLog {
       }
     }
     // With doctests, any module may hold tests.
-    for (const touch of this.#ranDoctests ? this.observation.touches.values() : []) {
-      if (touch.listed === "tests") touch.listed = "own";
+    if (this.#ranDoctests) {
+      for (const touch of this.observation.touches.values()) {
+        if (touch.listed === "tests") touch.listed = "own";
+      }
     }
     const isComplete = this.#unfinished.values().every((threads) => threads <= 0);
     javascript.finish(isComplete);
@@ -54,29 +56,38 @@ export class HookLog {
   finish(): void {
     this.launches?.finish();
     const { loaded, followed } = this.#native;
-    for (const name of this.launches ? loaded.difference(followed) : []) this.observation.nativeCode.add(name);
+    // Under strace, the reads of native code are seen like any others.
+    if (this.launches) {
+      for (const name of loaded.difference(followed)) this.observation.nativeCode.add(name);
+    }
     this.#bookkeeping.settle();
   }
 
-  #process(pid: string, verb: string, [first = "", ...rest]: string[]): void {
+  #process(pid: string, verb: string, args: string[]): void {
     const { observation, launches } = this;
-    const threads = this.#unfinished.get(pid) ?? 0;
-    if (verb === "start" || verb === "thread") {
-      const [version = "", executable = "", script = "", ...prefixes] = rest;
-      if (executable) observation.programs.set(normalize(executable), { name: first, version });
-      observation.noteCommand([first, script], observation.places.root);
-      if (isBuildTool(script)) this.#buildTools.add(pid);
-      this.#unfinished.set(pid, threads + (first === "python" ? 0 : 1));
-      observation.observers.add(first as ObserverName);
-      observation.versions[first] = version;
-      for (const prefix of prefixes) observation.places.addToolchain(normalize(prefix));
-      if (verb === "start") launches?.arrive(first, script);
-    } else if (verb === "end") this.#unfinished.set(pid, threads - 1);
+    const [first = "", ...rest] = args;
+    if (verb === "start" || verb === "thread") this.#started(pid, verb, args);
+    else if (verb === "end") this.#unfinished.set(pid, (this.#unfinished.get(pid) ?? 0) - 1);
     else if (verb.startsWith("launch")) launches?.expect(rest, normalize(first), { bare: verb === "launch-bare" });
     else if (verb === "blind") observation.blindSpots.add(first);
     else if (verb === "blind-untraced" && launches) observation.blindSpots.add(first);
     else if (verb === "doctests") this.#ranDoctests = true;
     else if (verb === "variable") observation.variables.add(first);
+  }
+
+  /** A hook was loaded, in a new process or in a new thread. */
+  #started(pid: string, verb: "start" | "thread", args: string[]): void {
+    const { observation } = this;
+    const [interpreter = "", version = "", executable = "", script = "", ...prefixes] = args;
+    if (executable) observation.programs.set(normalize(executable), { name: interpreter, version });
+    observation.noteCommand([interpreter, script], observation.places.root);
+    if (isBuildTool(script)) this.#buildTools.add(pid);
+    const threads = this.#unfinished.get(pid) ?? 0;
+    this.#unfinished.set(pid, interpreter === "python" ? threads : threads + 1);
+    observation.observers.add(interpreter as ObserverName);
+    observation.versions[interpreter] = version;
+    for (const prefix of prefixes) observation.places.addToolchain(normalize(prefix));
+    if (verb === "start") this.launches?.arrive(interpreter, script);
   }
 
   #library(verb: string, subject: string): void {
@@ -110,7 +121,8 @@ export class HookLog {
       case "look":
       case "compare":
       case "remove":
-        return void observation[verb](path);
+        observation[verb](path);
+        return;
       case "traced-read":
         if (this.launches) observation.read(path);
         return;
@@ -136,15 +148,21 @@ export class HookLog {
       case "walk":
         return this.#listBelow(path);
       case "missing":
-        return void observation.outsideMisses.add(normalize(path));
+        observation.outsideMisses.add(normalize(path));
+        return;
       case "no-module":
         return observation.missModule(path, second);
       case "load":
-        return void observation.load(path);
-      case "load-unmarked":
-        return void Object.assign(observation.load(path) ?? {}, { unmarked: true });
+        observation.load(path);
+        return;
+      case "load-unmarked": {
+        const execution = observation.load(path);
+        if (execution) execution.unmarked = true;
+        return;
+      }
       case "ran":
-        return void observation.load(path)?.lines.add(Number(second));
+        observation.load(path)?.lines.add(Number(second));
+        return;
     }
   }
 
@@ -152,7 +170,8 @@ export class HookLog {
     const { places } = this.observation;
     const { path, inside } = places.resolve(folder);
     this.observation.list(folder, "own");
-    for (const file of inside ? walkTree(places.root, path).files : []) {
+    if (!inside) return;
+    for (const file of walkTree(places.root, path).files) {
       for (let at = file.lastIndexOf("/"); at > path.length; at = file.lastIndexOf("/", at - 1)) {
         this.observation.list(`${places.root}/${file.slice(0, at)}`, "own");
       }

@@ -52,7 +52,7 @@ function hooksFolder(root: string): string {
   return confined(`${root}${FOLDER}${VERSION}-${size}`, "write");
 }
 
-/** The command as it is started: where it sets `PYTHONPATH`, the hook goes in front, to take itself off again. */
+/** If the command sets `PYTHONPATH`, puts the hook's folder first in it. The hook removes that entry once loaded. */
 function keepingHook(command: string[], root: string): string[] {
   if (!HAS_POSIX_SHELL || !command.some((word) => word.includes("PYTHONPATH="))) return command;
   const [program = "", ...args] = command;
@@ -61,9 +61,9 @@ function keepingHook(command: string[], root: string): string[] {
     const quoted = shellQuote(hooks);
     return command.with(2, args[1]!.replace(SETS_PYTHON_PATH, (text, start) => start ? `${start}${quoted}:` : text));
   }
-  const settings = /(^|\/)env$/.test(program) ? args.findIndex((word) => !/^\w+=/.test(word)) : 0;
+  const settingCount = /(^|\/)env$/.test(program) ? args.findIndex((word) => !/^\w+=/.test(word)) : 0;
   return command.map((word, at) =>
-    at > 0 && at <= settings ? word.replace(/^PYTHONPATH=(?=.)/, () => `PYTHONPATH=${hooks}:`) : word
+    at > 0 && at <= settingCount ? word.replace(/^PYTHONPATH=(?=.)/, () => `PYTHONPATH=${hooks}:`) : word
   );
 }
 
@@ -84,14 +84,14 @@ function hookEnvironment(
   const hooks = installHooks(root);
   Deno.writeTextFileSync(`${folder}/hooks.log`, "");
   // A run inside a run has only its own hooks; the outer one sees cockpit as a program without any.
-  const pythonPath =
-    env.PYTHONPATH?.split(PATH_LIST_SEPARATOR).filter((entry) => !entry.includes(toNativePath(FOLDER))) ?? [];
+  const givenPath = env.PYTHONPATH ? env.PYTHONPATH.split(PATH_LIST_SEPARATOR) : [];
+  const pythonPath = givenPath.filter((entry) => !entry.includes(toNativePath(FOLDER)));
   const nodeOptions = (env.NODE_OPTIONS ?? "").replace(/--require "[^"]*\/javascript\.cjs" ?/, "");
   return {
     COCKPIT_RUN_ROOT: toNativePath(join(root, top)),
     COCKPIT_RUN_LOG: toNativePath(`${folder}/hooks.log`),
     COCKPIT_RUN_TRACED: traced ? "1" : "0",
-    PYTHONPATH: [toNativePath(hooks), ...env.PYTHONPATH ? pythonPath : []].join(PATH_LIST_SEPARATOR),
+    PYTHONPATH: [toNativePath(hooks), ...pythonPath].join(PATH_LIST_SEPARATOR),
     NODE_OPTIONS: `--require ${JSON.stringify(`${hooks}/node_modules/javascript.cjs`)} ${nodeOptions}`.trim(),
     R_TESTS: env.R_TESTS && !env.R_TESTS.includes(FOLDER) ? env.R_TESTS : `${hooks}/packages.R`,
     DENO_COVERAGE_DIR: env.COCKPIT_RUN_LOG ? `${folder}/deno` : env.DENO_COVERAGE_DIR ?? `${folder}/deno`,

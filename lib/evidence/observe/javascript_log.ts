@@ -64,10 +64,11 @@ export class JavaScriptLog {
 
   /** A version is an attachment's name, or else only a script's length. */
   #attachment(version: string): Compiled | undefined {
+    if (/^\d{0,20}$/.test(version)) return undefined;
+    const text = textOrNothing(`${this.runFolder}/${version}.attached`);
+    if (text === undefined) return undefined;
     try {
-      return /^\d{0,20}$/.test(version)
-        ? undefined
-        : JSON.parse(textOrNothing(`${this.runFolder}/${version}.attached`)!);
+      return JSON.parse(text);
     } catch {
       // Its writer was killed, or the disk was full.
       return undefined;

@@ -51,7 +51,20 @@ export function isNodeTestRunner([program = "", ...args]: string[]): boolean {
   return programName(program) === "node" && args.includes("--test");
 }
 
-/** A program that must prove to have a hook, and the redirections that its shell makes up to that moment. */
+/** Whether Python is given `-I`, `-E` or `-S` before its script, which keeps the hook from loading. */
+function isolatesPython(args: string[]): boolean {
+  const scriptAt = args.findIndex((word) => !/^-[A-Za-z]+$/.test(word) || /[cm]$/.test(word));
+  return args.slice(0, scriptAt + 1).some((word) => /^-[A-Za-z]*[IES]/.test(word));
+}
+
+/** The files that Node or Deno is told to read before any hook loads. */
+function settingsFiles(program: string, args: string[]): string[] {
+  const files = args.flatMap((word) => /^--(?:env-file[\w-]*|config|import-map)=(.+)/.exec(word)?.[1] ?? []);
+  if (program === "deno" && args.includes("--env-file")) files.push(".env");
+  return files;
+}
+
+/** A program whose hook must report in, and the redirections that its shell makes before starting it. */
 type Step = { program?: string; redirects: Redirect[] };
 
 /**
@@ -115,19 +128,24 @@ export class Launches {
     }
     const scriptAt = SHELL.test(program) ? args.findIndex((word) => /^(-[eu]*c|\/c)$/.test(word)) + 1 : 0;
     if (scriptAt > 0) return this.#scriptSteps(args.slice(scriptAt).find((word) => word !== "--") ?? "", cwd, bare);
-    const scriptWord = args.findIndex((word) => !/^-[A-Za-z]+$/.test(word) || /[cm]$/.test(word));
-    const isolated = program === "python" &&
-      args.slice(0, scriptWord + 1).some((word) => /^-[A-Za-z]*[IES]/.test(word));
-    // One with a hook says which file it is.
-    const hasHook = !bare && !isolated && /^(python|node|deno)$/.test(program);
+    return [this.#programStep(words, cwd, bare)];
+  }
+
+  /** The step for a program that is neither a shell nor a launcher. */
+  #programStep(words: string[], cwd: string, bare: boolean): Step {
+    const [first = "", ...args] = words;
+    const program = programName(first);
+    const droppedHook = bare || (program === "python" && isolatesPython(args));
+    // A program with a hook reports its own path.
+    const hasHook = !droppedHook && /^(python|node|deno)$/.test(program);
     if (!hasHook) this.observation.startProgram(first.includes("/") ? resolve(cwd, first) : first);
-    if (bare || isolated) this.observation.blindSpots.add(`${program} was started without its hook`);
-    if (isNodeTestRunner(words) || program === "deno" && args[0] === "test") this.observation.list(cwd, "tests");
-    // Read by the runtime before any hook loads.
-    const settings = args.flatMap((word) => /^--(?:env-file[\w-]*|config|import-map)=(.+)/.exec(word)?.[1] ?? []);
-    if (program === "deno" && args.includes("--env-file")) settings.push(".env");
-    const redirects = settings.map((path): Redirect => ({ mode: "read", path: resolve(cwd, path) }));
-    return [bare || isolated ? { redirects } : { program, redirects }];
+    if (droppedHook) this.observation.blindSpots.add(`${program} was started without its hook`);
+    if (isNodeTestRunner(words) || (program === "deno" && args[0] === "test")) this.observation.list(cwd, "tests");
+    const redirects = settingsFiles(program, args).map((path): Redirect => ({
+      mode: "read",
+      path: resolve(cwd, path),
+    }));
+    return droppedHook ? { redirects } : { program, redirects };
   }
 
   #scriptSteps(script: string, cwd: string, bare: boolean): Step[] {

@@ -18,7 +18,7 @@ export type Touch = {
   read?: "code" | "data";
   /** `replace` once nothing of the old content is left, after which reading it is reading the run's own work. */
   wrote?: WriteMode;
-  /** Probed by the project (`own`), by a test runner on its way through a folder, or by who knows (`native`). */
+  /** Probed by the project (`own`), by a test runner on its way through a folder, or by code that no hook sees (`native`). */
   looked?: "own" | "tests" | "native";
   /** Listed by the project (`own`), by `make`, by a test runner, or by an import system. */
   listed?: "own" | "make" | "tests" | "imports";
@@ -72,7 +72,7 @@ export class Observation {
   readonly globs = new Map<string, Set<string>>();
   /** The absolute paths that a coverage tool read or searched, and whether its figure decided the exit code. */
   readonly coverage = { measured: new Set<string>(), isGate: false };
-  /** The processes whose hook told everything. */
+  /** The processes whose hook reported to the end. */
   readonly hookedPids = new Set<string>();
   /** What the hook said of Vitest, Jest and tsx. */
   readonly runners = {
@@ -108,9 +108,18 @@ export class Observation {
     return touch;
   }
 
+  /** Counts a path as read although nothing saw the read. */
+  assumeRead(path: string): void {
+    const touch = this.read(path);
+    if (touch) touch.assumed = true;
+  }
+
+  /** Of several writes to one path, `replace` outranks `update`, which outranks `append`. */
   write(path: string, mode: WriteMode, { follow = true } = {}): void {
     const touch = this.#touch(this.places.resolve(path, { follow }));
-    if (touch && touch.wrote !== "replace" && (mode !== "append" || !touch.wrote)) touch.wrote = mode;
+    if (!touch || touch.wrote === "replace") return;
+    if (mode === "append") touch.wrote ??= mode;
+    else touch.wrote = mode;
   }
 
   /** Deletes or renames over a file or a whole folder. */
@@ -133,7 +142,9 @@ export class Observation {
     const place = this.places.resolve(path);
     if (!place.inside && by === "own") this.outsideLooks.add(place.path);
     const touch = place.inside ? this.#touch(place) : undefined;
-    if (touch && touch.looked !== "own" && (by !== "native" || !touch.looked)) touch.looked = by;
+    if (!touch || touch.looked === "own") return;
+    if (by === "native") touch.looked ??= by;
+    else touch.looked = by;
   }
 
   /** Asking for a file's size makes its content count. */
@@ -184,7 +195,7 @@ export class Observation {
     this.packages.getOrInsertComputed(folder, () => ({ ecosystem, paths: new Set() })).paths.add(path);
   }
 
-  /** Makes a module among the repository's installed packages an input, which nothing there is otherwise. */
+  /** Makes an input of a module in one of the repository's package folders, whose files are otherwise left out. */
   readInPackages(absolute: string): void {
     const { root } = this.places;
     const { path } = this.places.spell(absolute);
@@ -234,10 +245,10 @@ export class Observation {
   missModule(folder: string, name: string): void {
     const place = this.places.resolve(folder);
     if (!place.inside || !this.places.matters(place)) return;
-    this.absentModules.set(place.path, (this.absentModules.get(place.path) ?? new Set<string>()).add(name));
+    this.absentModules.getOrInsert(place.path, new Set()).add(name);
   }
 
-  /** How the run was seen to write a path, be it by replacing a folder above it. */
+  /** How the run was seen to write a path. Replacing a folder above it counts as replacing it. */
   wrote(path: string): WriteMode | undefined {
     for (let at = path.lastIndexOf("/"); at > 0; at = path.lastIndexOf("/", at - 1)) {
       if (this.touches.get(path.slice(0, at))?.wrote === "replace") return "replace";
@@ -261,8 +272,6 @@ export class Observation {
   }
 
   #entry(path: string, inside: boolean): Touch {
-    let touch = this.touches.get(path);
-    if (!touch) this.touches.set(path, touch = { inside });
-    return touch;
+    return this.touches.getOrInsert(path, { inside });
   }
 }

@@ -71,7 +71,7 @@ export class Places {
     return place;
   }
 
-  /** A quick test, which may say yes in vain, of whether `resolve` could lead a path into the repository. */
+  /** A quick test of whether `resolve` could lead a path into the repository. It has false positives only. */
   mayBeInside(absolute: string): boolean {
     return absolute.startsWith(this.#top) || ROUNDABOUT.test(absolute);
   }
@@ -125,6 +125,7 @@ export class Places {
     return homeFolder() !== "/" && isWithin(homeFolder(), path);
   }
 
+  /** A path without the leading folders that it shares with the root. */
   #apartFromRoot(path: string): string {
     let shared = this.root;
     while (!isWithin(shared, path) && shared !== dirname(shared)) shared = dirname(shared);
@@ -147,9 +148,9 @@ export class Places {
   }
 
   #step(folder: Place, name: string, follow: boolean): Place {
-    // What lies below a name that is not UTF-8 cannot be reached, so that name stands for it all.
-    const isClosed = folder.path.includes("\ufffd") && folder.inside && !statIfPresent(this.#absoluteOf(folder));
-    if (name === "" || name === "." || isClosed) return folder;
+    // What lies below a name that is not UTF-8 cannot be reached, so that name is recorded instead.
+    const isUnreachable = folder.path.includes("\ufffd") && folder.inside && !statIfPresent(this.#absoluteOf(folder));
+    if (name === "" || name === "." || isUnreachable) return folder;
     const base = this.#absoluteOf(folder);
     const absolute = name === ".." ? dirname(base) : this.#asStored(base === "/" ? "" : base, name);
     const place = { ...this.spell(absolute), links: folder.links };
@@ -159,7 +160,8 @@ export class Places {
     this.#hops++;
     const end = this.resolve(isAbsolute(target) ? target : `${base}/${target}`);
     this.#hops--;
-    return { ...end, links: [...place.links, ...this.matters(place) ? [place.path] : [], ...end.links] };
+    const thisLink = this.matters(place) ? [place.path] : [];
+    return { ...end, links: [...place.links, ...thisLink, ...end.links] };
   }
 }
 
@@ -167,7 +169,7 @@ function isLink(path: string): boolean {
   try {
     return statIfPresent(path)?.isSymlink ?? false;
   } catch {
-    // A name too long or a closed folder: the program could not get through it either.
+    // A name too long or an unreadable folder: the program could not get through it either.
     return false;
   }
 }

@@ -3,6 +3,7 @@ import { readsAsPosix, shellCommand, shellUnquote } from "../../platform/shell.t
 export type Redirect = { mode: "read" | "replace" | "append"; path: string };
 export type SimpleCommand = { words: string[]; redirects: Redirect[] };
 
+/** Its groups are a separator, a copied descriptor such as `2>&1`, a redirection, and a word with its quotes. */
 const TOKEN =
   /[ \t]*(?:(&&|\|\||[|;\n])|(\d?>&\d)|(\d?>>|\d?>|<)|((?:[^\s|&;<>()$`\\"'*?[{~#]|\\[^\n]|'[^']*'|"(?:[^"$`\\]|\\[^\n])*")+)|$)/y;
 
@@ -21,7 +22,7 @@ export function parsePlainScript(script: string): SimpleCommand[] | undefined {
     const command = commands.at(-1)!;
     if (pending && quoted === undefined) return undefined;
     if (separator) commands.push({ words: [], redirects: [] });
-    else if (arrow) pending = arrow === "<" ? "read" : arrow.endsWith(">>") ? "append" : "replace";
+    else if (arrow) pending = modeOf(arrow);
     else if (quoted !== undefined) {
       const word = shellUnquote(quoted);
       if (pending) command.redirects.push({ mode: pending, path: word });
@@ -30,6 +31,11 @@ export function parsePlainScript(script: string): SimpleCommand[] | undefined {
     }
   }
   return pending ? undefined : commands.filter(({ words, redirects }) => words.length + redirects.length > 0);
+}
+
+function modeOf(arrow: string): Redirect["mode"] {
+  if (arrow === "<") return "read";
+  return arrow.endsWith(">>") ? "append" : "replace";
 }
 
 /** A line that needs no shell is recorded as its words, so it is the same command as when typed after `--`. */

@@ -52,7 +52,7 @@ export function isHarmless(program: string): boolean {
   return HARMLESS.has(programName(program));
 }
 
-/** Whether a program is one that would not read a tracker's store, or measured source, with no hook saying so. */
+/** Whether a hook would report it if this program read a tracker's store or measured source. */
 export function hidesNoReads(program: string): boolean {
   return isHarmless(program) || HOOKED_OR_PASSING_ON.test(programName(program));
 }
@@ -83,7 +83,7 @@ export function isInstaller(words: string[]): boolean {
 }
 
 /** Whether an upgrade of this installed program can change a result. Of the system's own, only languages count. */
-export function canBearOnResult(path: string): boolean {
+export function canAffectResult(path: string): boolean {
   const name = programName(path);
   if (PLUMBING.test(name) || /\/(shims|node_modules|go-build[^/]*)\//.test(path)) return false;
   return !isSystemPath(path) || isInstalledLocally(path) || LANGUAGE.test(name);

@@ -35,8 +35,10 @@ export class RunnerLog {
     const { observation, observation: { executions, touches, places: { root } } } = this;
     const transpiled = [...executions].filter(([path, { transpiled }]) => transpiled && touches.get(path)?.inside);
     if (transpiled.length + this.#purposes.size === 0) return;
-    for (const [path] of this.#measuredCoverage() ? transpiled : []) {
-      if (!this.#purposes.get(path)?.has("config")) observation.coverage.measured.add(`${root}/${path}`);
+    if (this.#measuredCoverage()) {
+      for (const [path] of transpiled) {
+        if (!this.#purposes.get(path)?.has("config")) observation.coverage.measured.add(`${root}/${path}`);
+      }
     }
     if (!isComplete || this.#usedIdleCode || this.#settingsUseText()) {
       const paths = [...this.#purposes.keys(), ...transpiled.map(([path]) => path)];
@@ -60,7 +62,10 @@ export class RunnerLog {
   #read(pid: string, absolute: string, purpose: string): void {
     const { observation } = this;
     const { path, inside } = observation.places.resolve(absolute);
-    if (!inside || !languageOf(path)) return void observation.read(absolute);
+    if (!inside || !languageOf(path)) {
+      observation.read(absolute);
+      return;
+    }
     const reads = observation.runners.reads.getOrInsertComputed(pid, () => new Map());
     reads.set(path, (reads.get(path) ?? 0) + 1);
     this.#purposes.getOrInsertComputed(path, () => new Set()).add(purpose);
@@ -82,7 +87,7 @@ export class RunnerLog {
     };
     return [...touches].some(([path, { inside, read }]) => {
       const text = inside && read && isSetting(path) ? textOrNothing(`${root}/${path}`) ?? "" : "";
-      return DEFINES_TRANSFORM.test(text) || this.#measuredCoverage() && SETS_THRESHOLD.test(text);
+      return DEFINES_TRANSFORM.test(text) || (SETS_THRESHOLD.test(text) && this.#measuredCoverage());
     });
   }
 }

@@ -10,7 +10,7 @@ export type Compiled =
 export type Script = {
   /** By their offsets. */
   functions: Map<string, ScriptFunction>;
-  /** Whether the runtime may have compiled the file's very text. */
+  /** Whether the runtime may have compiled exactly the file's text. */
   exact: boolean;
   readCompiled?: () => Compiled | undefined;
 };
@@ -22,6 +22,7 @@ export function addCalls({ functions }: Script, calls: Call[]): void {
   for (const [name, start, end, count] of calls) {
     // A function that is all of its script has the script's own offsets.
     const key = `${start} ${end} ${name}`;
-    functions.getOrInsert(key, { name, start, end, ran: false }).ran ||= count > 0;
+    const known = functions.getOrInsert(key, { name, start, end, ran: false });
+    if (count > 0) known.ran = true;
   }
 }

@@ -16,6 +16,7 @@ type Image = {
   /** The files whose size and times it asked for. */
   statted: Set<string>;
   packageFiles: Set<string>;
+  /** It is a git command that only reads git's own state, so the files that it touches do not count. */
   muted: boolean;
   /** It is Python or JavaScript, or was started by such a program. */
   isInterpreted: boolean;
@@ -59,7 +60,7 @@ export class StraceLog {
     for (const pid of this.#early.keys()) this.#adopt(pid, { image: this.#newImage(), cwd: { path: this.cwd } });
   }
 
-  /** Source and folders opened by a program with a hook are the hook's to explain; any other read them as data. */
+  /** Source and folders opened by a program with a hook count as that hook says. Other programs read them as data. */
   settle(): void {
     const { hookedPids, runners, places } = this.observation;
     const imageOf = (pid: string): Image | undefined => this.#tasks.get(pid)?.image;
@@ -77,8 +78,9 @@ export class StraceLog {
       for (const path of image.listings) this.observation.list(path, lister);
       for (const path of hooked.has(image) ? [] : image.packageFiles) this.observation.loadPackage(packagePathOf(path));
       // Any program that cockpit cannot see into may have skipped work because of what it found.
-      const mayCompare = image.isBuildTool || !hooked.has(image) && !helpers.has(image) && image.lister !== "tests";
-      for (const path of mayCompare ? image.statted : []) {
+      const isOpaque = !hooked.has(image) && !helpers.has(image) && image.lister !== "tests";
+      if (!image.isBuildTool && !isOpaque) continue;
+      for (const path of image.statted) {
         // A shell looks at a script before it starts it.
         if (image.isBuildTool || !this.#executed.has(this.observation.places.resolve(path).path)) {
           this.observation.compare(path);
@@ -92,7 +94,10 @@ export class StraceLog {
     const [, pid, text, unfinished] = LINE.exec(line) ?? [];
     if (!pid) return;
     const whole = (this.#unfinished.get(pid) ?? "") + text;
-    if (unfinished) return void this.#unfinished.set(pid, whole);
+    if (unfinished) {
+      this.#unfinished.set(pid, whole);
+      return;
+    }
     this.#unfinished.delete(pid);
     const [, name, args, result] = CALL.exec(whole) ?? [];
     if (!name) return;
@@ -100,7 +105,7 @@ export class StraceLog {
     const call = { name, args: args!, result: result! };
     const task = this.#tasks.get(pid);
     if (task) this.#call(task, call);
-    else this.#early.set(pid, [...this.#early.get(pid) ?? [], call]);
+    else this.#early.getOrInsert(pid, []).push(call);
   }
 
   /** Most of a log is stats by interpreters in search of modules, so those skip the general parsing. */
@@ -126,18 +131,21 @@ export class StraceLog {
   }
 
   #newImage(words: string[] = [], starter?: Image): Image {
-    const isInterpreted = !!starter?.isInterpreted || /^(python|node|deno)$/.test(programName(words[0] ?? "")) ||
-      languageOf(words[0] ?? "") !== undefined;
-    const muted = readsOnlyGitState(words, { byScript: !isInterpreted });
-    const lister = /^g?make$/.test(basename(words[0] ?? "")) ? "make" : isNodeTestRunner(words) ? "tests" : undefined;
-    const files = {
-      sources: new Map<string, number>(),
-      listings: new Set<string>(),
-      statted: new Set<string>(),
-      packageFiles: new Set<string>(),
+    const [program = ""] = words;
+    const isInterpreted = !!starter?.isInterpreted || /^(python|node|deno)$/.test(programName(program)) ||
+      languageOf(program) !== undefined;
+    const image: Image = {
+      sources: new Map(),
+      listings: new Set(),
+      statted: new Set(),
+      packageFiles: new Set(),
+      muted: readsOnlyGitState(words, { byScript: !isInterpreted }),
+      isInterpreted,
+      isBuildTool: runsBuildTool(words),
+      lister: listerOf(words),
     };
-    this.#images.push({ ...files, muted, isInterpreted, isBuildTool: runsBuildTool(words), lister });
-    return this.#images.at(-1)!;
+    this.#images.push(image);
+    return image;
   }
 
   #call(task: Task, call: Call): void {
@@ -151,16 +159,11 @@ export class StraceLog {
         this.#adopt(result, { image: task.image, cwd: args.includes("CLONE_FS") ? task.cwd : { ...task.cwd } });
       }
     } else if (name === "fchdir") {
-      if (!failed) task.cwd.path = described(args) ?? task.cwd.path;
+      if (!failed) task.cwd.path = pathOfDescriptor(args) ?? task.cwd.path;
     } else if (task.image.muted) return;
-    else if (name.startsWith("getdents")) task.image.listings.add(described(args) ?? "/");
+    else if (name.startsWith("getdents")) task.image.listings.add(pathOfDescriptor(args) ?? "/");
     else {
-      const paths = Array.from(args.matchAll(PATH), ([, folder, quoted]) => {
-        const path = unescape(quoted!);
-        return path === "" || path[0] === "/"
-          ? path
-          : `${folder === undefined ? task.cwd.path : unescape(folder)}/${path}`;
-      });
+      const paths = absolutePathsIn(args, task.cwd.path);
       if (!paths[0]) return;
       const isStat = STATS.test(name);
       if (failed || isStat || OTHER_LOOKS.test(name)) this.#looked(task, paths[0], isStat && !failed);
@@ -171,21 +174,8 @@ export class StraceLog {
   #succeeded(task: Task, call: Call, path: string, second: string): void {
     const { observation } = this;
     if (/^(open|creat)/.test(call.name)) this.#opened(task, call, path);
-    else if (call.name.startsWith("execve")) {
-      const words = Array.from(call.args.matchAll(PATH), (match) => unescape(match[2]!)).slice(1);
-      this.started = true;
-      if (task.script) task.image.sources.delete(task.script);
-      task.image = this.#newImage(words, task.image);
-      task.image.packageFiles.add(path);
-      this.#executed.add(observation.places.resolve(path).path);
-      observation.noteCommand(words, task.cwd.path);
-      observation.startProgram(normalize(path));
-      observation.places.addProgram(path);
-      if (!observation.places.resolve(path).inside) observation.places.addToolchain(path);
-      else if (languageOf(path)) task.script = path;
-      else observation.read(path);
-      if (task.script) task.image.sources.set(task.script, 1);
-    } else if (call.name === "chdir") task.cwd.path = path;
+    else if (call.name.startsWith("execve")) this.#execed(task, call, path);
+    else if (call.name === "chdir") task.cwd.path = path;
     else if (call.name.startsWith("rename")) observation.move(path, second);
     else if (call.name.startsWith("link")) observation.copy(path, second);
     else if (call.name.startsWith("symlink")) observation.remove(second);
@@ -195,13 +185,30 @@ export class StraceLog {
     else if (call.name.startsWith("truncate")) observation.write(path, "update");
   }
 
+  #execed(task: Task, { args }: Call, path: string): void {
+    const { observation } = this;
+    const words = Array.from(args.matchAll(PATH), (match) => unescape(match[2]!)).slice(1);
+    this.started = true;
+    if (task.script) task.image.sources.delete(task.script);
+    task.image = this.#newImage(words, task.image);
+    task.image.packageFiles.add(path);
+    this.#executed.add(observation.places.resolve(path).path);
+    observation.noteCommand(words, task.cwd.path);
+    observation.startProgram(normalize(path));
+    observation.places.addProgram(path);
+    if (!observation.places.resolve(path).inside) observation.places.addToolchain(path);
+    else if (languageOf(path)) task.script = path;
+    else observation.read(path);
+    if (task.script) task.image.sources.set(task.script, 1);
+  }
+
   #opened(task: Task, { name, args, result }: Call, asked: string): void {
     const { observation } = this;
     const flags = name === "creat" ? "O_WRONLY|O_TRUNC" : args.slice(args.lastIndexOf('"'));
     if (/O_(DIRECTORY|PATH|TMPFILE)/.test(flags)) return observation.look(asked, "native");
     // The kernel's name for the file has the symlinks outside the repository resolved too.
-    const real = described(result) ?? asked;
-    const inside = (path: string) => observation.places.resolve(path).inside;
+    const real = pathOfDescriptor(result) ?? asked;
+    const inside = (path: string): boolean => observation.places.resolve(path).inside;
     if (real[0] !== "/") return;
     if (real !== asked && inside(real) !== inside(asked)) observation.look(asked);
     // A link may later lead elsewhere, so a path through one is kept as it was spelt.
@@ -216,9 +223,23 @@ export class StraceLog {
         task.image.sources.set(source, (task.image.sources.get(source) ?? 0) + 1);
       } else observation.read(path);
     }
-    if (flags.includes("O_RDONLY") && !empties) return;
-    observation.write(path, empties ? "replace" : flags.includes("O_APPEND") ? "append" : "update");
+    if (empties) observation.write(path, "replace");
+    else if (!flags.includes("O_RDONLY")) observation.write(path, flags.includes("O_APPEND") ? "append" : "update");
   }
+}
+
+function listerOf(words: string[]): Image["lister"] {
+  if (/^g?make$/.test(basename(words[0] ?? ""))) return "make";
+  return isNodeTestRunner(words) ? "tests" : undefined;
+}
+
+/** The paths among a call's arguments. A relative one starts from the descriptor before it, or else from `cwd`. */
+function absolutePathsIn(args: string, cwd: string): string[] {
+  return Array.from(args.matchAll(PATH), ([, folder, quoted]) => {
+    const path = unescape(quoted!);
+    if (path === "" || path[0] === "/") return path;
+    return `${folder === undefined ? cwd : unescape(folder)}/${path}`;
+  });
 }
 
 function sourceOfBytecode(path: string): string | undefined {
@@ -226,7 +247,7 @@ function sourceOfBytecode(path: string): string | undefined {
   return `${dirname(dirname(path))}/${basename(path).split(".")[0]}.py`;
 }
 
-function described(text: string): string | undefined {
+function pathOfDescriptor(text: string): string | undefined {
   const path = DESCRIPTOR.exec(text)?.[1];
   return path && unescape(path);
 }

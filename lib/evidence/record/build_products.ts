@@ -16,8 +16,12 @@ const FOLDER_MARKS = ["CACHEDIR.TAG", ...BUILD_FOLDER_MARKS];
 const USUAL_BUILD_FOLDER = /(^|\/)(dist|_?build|out|lib|bin|obj|target|gen|_*generated_*|\.next|\.svelte-kit)[^/]*\//;
 /** Written from git's tags when a Python package is installed, and from no source. */
 const VERSION_FILE = /(^|\/)_version\.py$/;
-/** The first bytes of an ELF or a Mach-O program, and of a script. */
-const PROGRAM_STARTS = ["7f454c46", "cffaedfe", "cafebabe", "2321"];
+/** Endings that no data set uses. */
+const ALWAYS_BINARY = /\.(o|a|rlib|jar|class|wasm)$/;
+/** The first bytes of an ELF or a Mach-O program, in hex. */
+const BINARY_STARTS = ["7f454c46", "cffaedfe", "cafebabe"];
+/** `#!` in hex. */
+const SCRIPT_START = "2321";
 
 export function ranBuildTool(finished: FinishedRun): boolean {
   const { observation, present } = finished;
@@ -40,21 +44,23 @@ export function isBuildProduct(path: string, finished: FinishedRun): boolean {
 /** Whether a file is code that git's history does not account for, so that it must have been made from something. */
 export function isMadeFromSource(path: string, finished: FinishedRun): boolean {
   if (VERSION_FILE.test(path)) return false;
-  const isScript = (): boolean => isSource(path) || programStartOf(path, finished) !== undefined;
-  return isBinary(path, finished) || mayBeIgnored(path, finished) && isScript();
+  const isScript = (): boolean => isSource(path) || executableKindOf(path, finished) !== undefined;
+  return isBinary(path, finished) || (mayBeIgnored(path, finished) && isScript());
 }
 
 export function isBinary(path: string, finished: FinishedRun): boolean {
   // Data sets use some of these endings too, such as .obj and .test, but not with a NUL among their first bytes.
-  if (COMPILED.test(path)) return /\.(o|a|rlib|jar|class|wasm)$/.test(path) || !!startOf(path, finished)?.includes(0);
-  return ![undefined, "2321"].includes(programStartOf(path, finished));
+  if (COMPILED.test(path)) return ALWAYS_BINARY.test(path) || !!startOf(path, finished)?.includes(0);
+  return executableKindOf(path, finished) === "binary";
 }
 
-function programStartOf(path: string, finished: FinishedRun): string | undefined {
-  const mayBeProgram = finished.before.stats.get(path)?.isExecutable &&
-    /^(\.out|\.bin|)$/.test(extensionOf(basename(path)));
-  const start = mayBeProgram ? startOf(path, finished)?.toHex() : undefined;
-  return PROGRAM_STARTS.find((known) => start?.startsWith(known));
+/** Undefined for a file that is not a program. */
+function executableKindOf(path: string, finished: FinishedRun): "binary" | "script" | undefined {
+  const hasProgramName = /^(\.out|\.bin|)$/.test(extensionOf(basename(path)));
+  if (!hasProgramName || !finished.before.stats.get(path)?.isExecutable) return undefined;
+  const start = startOf(path, finished)?.toHex() ?? "";
+  if (start.startsWith(SCRIPT_START)) return "script";
+  return BINARY_STARTS.some((known) => start.startsWith(known)) ? "binary" : undefined;
 }
 
 function startOf(path: string, { present }: FinishedRun): Uint8Array | undefined {
@@ -64,7 +70,7 @@ function startOf(path: string, { present }: FinishedRun): Uint8Array | undefined
       const bytes = new Uint8Array(16);
       return bytes.subarray(0, file.readSync(bytes) ?? 0);
     } catch {
-      // It is gone, or closed to this user.
+      // The file is gone or unreadable.
       return undefined;
     }
   });

@@ -25,7 +25,7 @@ export function noteKnownHashes(paths: string[], { before, present }: FinishedRu
   }
 }
 
-/** Ask only after the file has been hashed: the first answer stands. */
+/** Call this only after the file has been hashed. Its stat is cached, so an edit after the first call is not seen. */
 export function changedSinceStart(path: string, finished: FinishedRun): boolean {
   const { before, present, startedMs, observation } = finished;
   const was = before.stats.get(path);

@@ -42,10 +42,12 @@ function findScripts({ invocation, observation, before, present }: FinishedRun):
     }
   };
   addNamed(invocation.command.join(" "), invocation.folder);
-  // An unobserved script may run those that it names. Each one that is added gets its turn in this loop.
-  for (const [path, text] of observation.blindSpots.size > 0 ? scripts : []) {
-    if (scripts.size > NAMED_INPUTS_MAX) break;
-    for (const folder of new Set([invocation.folder, dirname(path)])) addNamed(text, folder);
+  if (observation.blindSpots.size > 0) {
+    // An unobserved script may run those that it names. The loop also visits the scripts that it adds.
+    for (const [path, text] of scripts) {
+      if (scripts.size > NAMED_INPUTS_MAX) break;
+      for (const folder of new Set([invocation.folder, dirname(path)])) addNamed(text, folder);
+    }
   }
   for (const [path, { inside, read }] of observation.touches) if (inside && read) add(path);
   return scripts;

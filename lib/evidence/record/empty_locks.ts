@@ -8,7 +8,7 @@ export function isEmptyLock(path: string, { before, present }: FinishedRun): boo
   return LOCK_FILE.test(path) && !before.stats.get(path)?.bytes && statFile(present.root, path)?.bytes === 0;
 }
 
-/** Only a run that merely asks whether the lock is there still rests on that. */
+/** Drops empty lock files from a run's inputs and outputs. If it only looked for one, it still depends on its existence. */
 export function forgetEmptyLocks(finished: FinishedRun): void {
   const { observation: { touches }, before } = finished;
   for (const [path, { inside, wrote, read }] of touches) {

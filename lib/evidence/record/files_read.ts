@@ -51,8 +51,9 @@ function readsAndSearches(
   for (const [path, touch] of observation.touches) {
     if (!touch.inside) continue;
     // Writing into a file leaves the remainder as it was, which is as good as reading it.
-    const reads = touch.read || touch.wrote === "update" && !touch.addedTo && own.has(path);
-    const isFile = before.stats.has(path) || reads && !own.has(path) && statFile(present.root, path);
+    const updatedInPlace = touch.wrote === "update" && !touch.addedTo && own.has(path);
+    const reads = touch.read || updatedInPlace;
+    const isFile = before.stats.has(path) || (reads && !own.has(path) && statFile(present.root, path));
     if (reads && isFile) paths.add(path);
     else if (touch.read || touch.looked) sought.push(path);
     if (touch.deep && touch.read && before.folders.has(path)) {

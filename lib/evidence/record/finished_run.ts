@@ -9,10 +9,11 @@ import type { Snapshot } from "./snapshot.ts";
 /** The runs that were in progress at some moment of this one. */
 export type Peers = {
   wrote(path: string): boolean;
+  /** Whether one of them recorded that it could not tell who wrote the file. */
   disputes(path: string): boolean;
   mayWriteUnseen: boolean;
-  /** The id of a run that has written this file and is still going, so that the ledger does not know of it yet. */
-  goingWriterOf(path: string): string | undefined;
+  /** The id of a run that has written this file and is still running, so that the ledger does not know of it yet. */
+  runningWriterOf(path: string): string | undefined;
 };
 
 /** All that is known once a command has ended, from which its inputs and outputs are worked out. */

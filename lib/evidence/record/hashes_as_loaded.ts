@@ -7,12 +7,12 @@ import { keepCopy } from "../inputs/copies.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { type Stat, statFile } from "./snapshot.ts";
 
-/** As the hooks write it. */
+/** A file's size and mtime, in the form that the hooks log. */
 function versionOf(stat: Stat | undefined): string {
   return `${stat?.bytes} ${stat?.writtenMs}`;
 }
 
-/** Of these files, which changed during the run, the hash that each had when the run loaded it, where that is sure. */
+/** `paths` changed during the run. Gives the hash that each had when the run loaded it, if that is known for certain. */
 export async function hashesAsLoaded(paths: string[], finished: FinishedRun): Promise<Map<string, string>> {
   const { before, observation, present: { root } } = finished;
   const hashes = new Map<string, string>();
@@ -42,6 +42,7 @@ export async function hashesAsLoaded(paths: string[], finished: FinishedRun): Pr
 }
 
 async function meansTheSame(path: string, before: Uint8Array, after: Uint8Array | undefined): Promise<boolean> {
-  const [was, now] = [await parseUnits(path, before), after && await parseUnits(path, after)];
+  const was = await parseUnits(path, before);
+  const now = after && await parseUnits(path, after);
   return !!was && !!now && touchedUnits(was, now).length === 0;
 }

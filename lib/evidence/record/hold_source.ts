@@ -24,7 +24,7 @@ export function holdSource(root: string, { stats, held }: Snapshot): Disposable 
         const content = Deno.readFileSync(`${root}/${path}`);
         if (statFile(root, path)?.stamp === stamp) held.set(path, content);
         room -= bytes;
-      } catch { /* Gone or closed to us: an edit during the run then makes the run stale for good. */ }
+      } catch { /* Gone or unreadable. An edit during the run then makes the run permanently stale. */ }
     }
     if (queue.length > 0) timer = setTimeout(holdSome);
   }

@@ -11,7 +11,7 @@ import type { Observation } from "../observe/observation.ts";
 /** A path as an import would name it, and the ending that was tried. It has no character that a glob acts on. */
 const CANDIDATE = /^([\w./-]+?)((?:\/index)?(?:\.(?:[cm]?[jt]sx?|d|json|node|snap))*)$/;
 
-/** Where many missing paths are only other spellings of loaded modules: those paths, and one tree that stands for them. */
+/** Finds the missing paths that are only other spellings of loaded modules. If they are many, one tree replaces them. */
 export function moduleRivals(
   missing: string[],
   { executions }: Observation,

@@ -1,4 +1,4 @@
-// Where some reads cannot be seen, what a run had within reach outside the repository counts as read.
+// When some of a run's reads cannot be seen, the outside files that it could have reached count as read.
 
 import { resolve } from "pathe";
 import { isWithin } from "../../base/paths.ts";
@@ -24,14 +24,15 @@ export async function addOutsideWithinReach(finished: FinishedRun): Promise<void
   if (!observation.mayWriteUnseen) return;
   const cwd = resolve(present.root, invocation.folder);
   const links = [...before.stats].filter(([, { isFile }]) => !isFile).map(([path]) => `${present.root}/${path}`);
-  const spelt = [
-    ...invocation.command.slice(1).filter((word) => isAbsolute(word) || word.startsWith("../")),
-    ...pathsIn(textWithSettings(finished)),
-  ]
-    .map((path) => resolve(cwd, withHome(path.replace(/^\$HOME/, "~").replace(UNKNOWN_END, ""))));
-  const guessed = [...new Set([...observation.outsideLooks, ...spelt])].filter((path) =>
-    !holdsEveryonesFiles(path) && !isWithin(path, homeFolder()) && !/\/s?bin\//.test(path) && !places.spell(path).inside
-  );
+  const inArguments = invocation.command.slice(1).filter((word) => isAbsolute(word) || word.startsWith("../"));
+  const named = [...inArguments, ...pathsIn(textWithSettings(finished))].map((path) => {
+    const knownPart = path.replace(/^\$HOME/, "~").replace(UNKNOWN_END, "");
+    return resolve(cwd, withHome(knownPart));
+  });
+  const mayBeOutsideData = (path: string): boolean =>
+    !holdsEveryonesFiles(path) && !isWithin(path, homeFolder()) && !/\/s?bin\//.test(path) &&
+    !places.spell(path).inside;
+  const guessed = [...new Set([...observation.outsideLooks, ...named])].filter(mayBeOutsideData);
   // A build folder is made from the source, on which the run rests already, and each later build changes it.
   const built = guessed.length > 0 ? await look(present.root, "findBuildProducts", { paths: guessed }) : [];
   for (const { path } of built) observation.outsideCode.add(path);
@@ -40,7 +41,7 @@ export async function addOutsideWithinReach(finished: FinishedRun): Promise<void
     const place = places.resolve(path);
     const touch = observation.touches.get(place.path);
     if (place.inside || touch?.read || touch?.wrote) continue;
-    Object.assign(observation.read(path) ?? {}, { assumed: true });
+    observation.assumeRead(path);
   }
 }
 

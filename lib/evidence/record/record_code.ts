@@ -40,14 +40,16 @@ export async function recordCode(
     const source = await cachedUnits(finished.present.root, file.path, file.hash ?? "");
     if (source) parsed.push({ ...file, hash: file.hash!, source, ran: functionsRun(file, source, finished) });
   }
-  // One file can compile another's functions, which then take effect without being executed.
-  const allCount = parsed.some(({ source }) => source.shipsCode);
-  const needs = parsed.length === files.length && !allCount ? await needsOf(parsed, notebooks, finished) : undefined;
+  // One file can compile another's functions, which then take effect without being executed. So every function counts.
+  const everyFunctionCounts = parsed.some(({ source }) => source.shipsCode);
+  const needs = parsed.length === files.length && !everyFunctionCounts
+    ? await needsOf(parsed, notebooks, finished)
+    : undefined;
 
   const code = byPath<CodeInput>();
   const idle = byPath<string[]>();
   for (const { path, hash, source, ran, counts, execution } of parsed) {
-    const hasRun = (name: string): boolean => allCount || ran.has(name);
+    const hasRun = (name: string): boolean => everyFunctionCounts || ran.has(name);
     if (counts !== "by function") {
       idle[path] = source.functions.map(({ name }) => name).filter((name) => !hasRun(name));
       continue;

@@ -58,9 +58,8 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     measured.push(await measureTree(plan, { finished, outputs, ignored, privateFiles, guesses }));
   }
 
-  const contents = (assumed: boolean): [string, string][] =>
-    measured.filter(({ tree }) => !countsNamesOnly(tree.select) && !!tree.assumed === assumed)
-      .flatMap(({ members }) => members).filter(([path]) => !outputs.own.has(path));
+  const inSeenTrees = filesInTrees(measured.filter(({ tree }) => !tree.assumed), outputs.own);
+  const inAssumedTrees = filesInTrees(measured.filter(({ tree }) => tree.assumed), outputs.own);
   const toolchain = await recordToolchain(finished, packages.environments);
   const used = [
     ...Object.keys({ ...inputs.code, ...inputs.files, ...toolchain.lockFiles, ...toolchain.pins }),
@@ -70,7 +69,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   await keepSmallFiles(present.root, [
     ...Object.entries({ ...outputs.outputs, ...inputs.code }).map(([path, { hash }]): [string, string] => [path, hash]),
     ...Object.entries(inputs.files),
-    ...contents(true).length <= NAMED_INPUTS_MAX ? contents(true) : [],
+    ...inAssumedTrees.length <= NAMED_INPUTS_MAX ? inAssumedTrees : [],
   ]);
   const { own: _own, foreign: _foreign, doubtful, ...written } = outputs;
   const changed = [
@@ -91,7 +90,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     ...outside,
     toolchain,
     variables: [...observation.variables].sort(),
-    upstream: findUpstream(finished, new Map([...contents(false), ...read, ...readOutside]), new Map(contents(true))),
+    upstream: findUpstream(finished, new Map([...inSeenTrees, ...read, ...readOutside]), new Map(inAssumedTrees)),
     changedDuring: [...new Set(changed)].slice(0, NAMED_INPUTS_MAX),
     foreignCode: foreignCodeOf(finished),
     ...written,
@@ -101,11 +100,17 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   return { ...effects, ...await recordAbsent(effects, finished) };
 }
 
+/** The files whose content counts in these trees, with their hashes, less those that the run wrote. */
+function filesInTrees(trees: MeasuredTree[], written: Set<string>): [path: string, hash: string][] {
+  return trees.filter(({ tree }) => !countsNamesOnly(tree.select))
+    .flatMap(({ members }) => members)
+    .filter(([path]) => !written.has(path));
+}
+
 function blindSpotsOf({ observation: { blindSpots, nativeCode } }: FinishedRun): string[] {
+  if (blindSpots.size > 0) return [...blindSpots].slice(0, EXAMPLE_PATHS_MAX);
   const native = [...nativeCode].slice(0, EXAMPLE_PATHS_MAX).join(", ");
-  return blindSpots.size === 0 && native
-    ? [`${native} can read files unseen`]
-    : [...blindSpots].slice(0, EXAMPLE_PATHS_MAX);
+  return native ? [`${native} can read files unseen`] : [];
 }
 
 function foreignCodeOf({ observation, before, present, git }: FinishedRun): string[] {

@@ -50,7 +50,7 @@ export async function recordInputs(
   });
   const mayHaveParts = files.filter(([path]) => !own.has(path) || ranNotebook(path, finished));
   const stillOnDisk = named.filter((path) => !own.has(path) && !editedAfterLoading.includes(path));
-  // What may be a person's file stays an input, as the run left it.
+  // An output that a person may have written instead is also an input, with the hash that it had after the run.
   const guessed = Object.entries(outputs).filter(([, output]) => output.guessed)
     .map(([path, { hash }]): HashedFile => [path, hash]);
 
@@ -82,13 +82,13 @@ function loadedSource(
   });
 }
 
-/** Stands for the files that were read in a folder, by their extensions. */
+/** One tree in place of the many files that were read in a folder: all files there with the same extensions. */
 function treeOfKindsRead(folder: string, paths: string[]): TreePlan {
   const extensions = new Set(paths.filter((path) => isWithin(folder, path)).map(extensionOf));
   return { folder, select: { extensions: [...extensions].sort() } };
 }
 
-/** Sibling folders give way to their parent where the run read every file in it. */
+/** Replaces sibling folders by their parent, if the run read every file in the parent. */
 function widened(folders: string[], read: FilesRead["read"], { before }: FinishedRun): string[] {
   const wasAllRead = (parent: string): boolean =>
     before.stats.keys().every((path) => read.has(path) || !isWithin(parent, path));

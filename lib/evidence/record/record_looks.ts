@@ -19,68 +19,103 @@ const ENVIRONMENT_PROBE = /\/(pyvenv\.cfg|conda-meta\/history|(bin|Scripts)\/[aA
 /** `crowded` are the folders whose files are already one tree. */
 type Seen = { sought: string[]; read: string[]; crowded: string[] };
 
-export function recordLooks(finished: FinishedRun, { own }: Outputs, { sought, read, crowded: readWhole }: Seen) {
-  const { observation, before } = finished;
-  const listedBy = (who: Touch["listed"]) =>
-    [...observation.touches].filter(([path, { inside, listed }]) => inside && listed === who && !before.stats.has(path))
-      .map(([path]) => path);
-  const implied = new Set([
-    ".",
-    ...own,
-    ...[...new Set([...read, ...own].map(parentOf))].flatMap((it) => [...ancestry(it)]),
-  ]);
-  const existed = (path: string) => before.stats.has(path) || before.folders.has(path);
-  const looked = sought.filter((path) => !implied.has(path) && !observation.wrote(path))
-    .filter((path) => existed(path) ? observation.touches.get(path)?.looked !== "tests" : wasMissed(path, finished));
+type Looks = { absent: string[]; present: string[]; trees: TreePlan[] };
+type Glob = { folder: string; matching: string };
 
-  // `make` lists every folder that it works in, but only a wildcard or a pattern acts on a name that it was not given.
-  const rules = makeRules(read, finished);
-  const makeGlobs = /wildcard|\*/.test(rules);
-  const listings = new Set([
-    ...listedBy("own"),
-    ...makeGlobs ? listedBy("make") : [],
-    ...searchedFromOutside(finished),
-  ]);
+const MAKE_WILDCARD = /wildcard|\*/;
+/** Such as `%.o: %.c` or `.c.o:`. */
+const MAKE_PATTERN_RULE = /%|^\.\w+\.\w+:/m;
+
+/** The paths and folders of which only the existence or the names count. */
+export function recordLooks(finished: FinishedRun, { own }: Outputs, seen: Seen): Looks {
+  const { observation, before } = finished;
+  const existed = (path: string): boolean => existedBefore(path, before);
+  const looked = looksThatCount(seen, own, finished);
+  const byMake = listingsOfMake(seen.read, finished);
+  const listings = new Set([...listedBy("own", finished), ...byMake.used, ...searchedFromOutside(finished)]);
+  const globs = globsInside(finished);
   const rivals = moduleRivals(looked.filter((path) => !existed(path)), observation);
-  const globs = [...observation.globs].flatMap(([folder, all]) => [...all].map((matching) => ({ folder, matching })))
-    .filter(({ folder }) => observation.touches.get(folder)?.inside && !observation.wrote(folder));
-  const globTests = globs.map(({ folder, matching }) => matchTest(folder, matching));
-  // A search also opens each folder on its way.
-  const isSearched = (path: string): boolean =>
-    globTests.some((matches) => matches(path)) ||
-    !!observation.touches.get(path)?.globbed && observation.touches.get(path)?.looked === "native";
+
+  // A path needs no entry of its own if a tree already covers it.
+  const isSearched = searchedTest(globs, finished);
   const unlisted = looked.filter((path) =>
     !rivals.paths.has(path) && !listings.has(parentOf(path)) && !isSearched(path)
   );
-  const walked = readWhole.filter((folder) => [...listings].filter((path) => isWithin(folder, path)).length > 1);
+  const walked = seen.crowded.filter((folder) => [...listings].filter((path) => isWithin(folder, path)).length > 1);
   const crowded = [...new Set([...walked, ...crowdedFolders([...listings, ...unlisted], NAMED_INPUTS_MAX)])];
-  const isLoose = (path: string) => !crowded.some((folder) => isWithin(folder, path));
-  const loose = unlisted.filter(isLoose).sort();
-  const collected = new Set(listedBy("tests"));
-  const testRoots = [...collected].filter((path) => path === "." || !collected.has(parentOf(path)));
+  const isUncovered = (path: string): boolean => !crowded.some((folder) => isWithin(folder, path));
+  const named = unlisted.filter(isUncovered).sort();
+
   // A script can have a package of its own name beside it. Only a new one may hide a module.
   const namesakes = [...observation.executions.keys()].flatMap((path) => packageInPlaceOf(path) ?? [])
     .filter((path) => existed(path) || observation.wrote(path));
   return {
-    absent: loose.filter((path) => !existed(path)),
-    present: [...new Set([...loose.filter(existed), ...namesakes])],
+    absent: named.filter((path) => !existed(path)),
+    present: [...new Set([...named.filter(existed), ...namesakes])],
     trees: [
       ...crowded.map((folder): TreePlan => ({ folder, select: "names" })),
-      ...[...listings].filter(isLoose).map((folder): TreePlan => ({ folder, select: "listing" })),
+      ...[...listings].filter(isUncovered).map((folder): TreePlan => ({ folder, select: "listing" })),
       ...globs.map(({ folder, matching }): TreePlan => ({ folder, select: { matching } })),
-      ...(!makeGlobs && /%|^\.\w+\.\w+:/m.test(rules) ? listedBy("make") : []).map((folder): TreePlan => ({
-        folder,
-        select: "listing",
-        assumed: true,
-      })),
+      ...byMake.assumed.map((folder): TreePlan => ({ folder, select: "listing", assumed: true })),
       ...rivals.trees,
-      ...testRoots.map((folder): TreePlan => ({ folder, select: "tests" })),
-      ...[...observation.searches].map(([folder, globs]): TreePlan => ({
-        folder,
-        select: { named: [...globs].sort() },
-      })),
+      ...testRoots(finished).map((folder): TreePlan => ({ folder, select: "tests" })),
+      ...Array.from(
+        observation.searches,
+        ([folder, all]): TreePlan => ({ folder, select: { named: [...all].sort() } }),
+      ),
     ],
   };
+}
+
+function existedBefore(path: string, before: FinishedRun["before"]): boolean {
+  return before.stats.has(path) || before.folders.has(path);
+}
+
+/** Leaves out what the run wrote, and the folders whose existence follows from the files that it read or wrote. */
+function looksThatCount({ sought, read }: Seen, own: Set<string>, finished: FinishedRun): string[] {
+  const { observation, before } = finished;
+  const parents = [...new Set([...read, ...own].map(parentOf))];
+  const implied = new Set([".", ...own, ...parents.flatMap((folder) => [...ancestry(folder)])]);
+  return sought.filter((path) => {
+    if (implied.has(path) || observation.wrote(path)) return false;
+    return existedBefore(path, before) ? observation.touches.get(path)?.looked !== "tests" : wasMissed(path, finished);
+  });
+}
+
+function listedBy(who: Touch["listed"], { observation, before }: FinishedRun): string[] {
+  return [...observation.touches]
+    .filter(([path, { inside, listed }]) => inside && listed === who && !before.stats.has(path))
+    .map(([path]) => path);
+}
+
+/** `make` lists every folder that it works in, but only a wildcard or a pattern acts on a name that it was not given. */
+function listingsOfMake(read: string[], finished: FinishedRun): { used: string[]; assumed: string[] } {
+  const rules = makeRules(read, finished);
+  const folders = listedBy("make", finished);
+  if (MAKE_WILDCARD.test(rules)) return { used: folders, assumed: [] };
+  return { used: [], assumed: MAKE_PATTERN_RULE.test(rules) ? folders : [] };
+}
+
+/** The patterns that were searched for in the repository, except in folders that the run itself made. */
+function globsInside({ observation }: FinishedRun): Glob[] {
+  return [...observation.globs]
+    .filter(([folder]) => observation.touches.get(folder)?.inside && !observation.wrote(folder))
+    .flatMap(([folder, patterns]) => [...patterns].map((matching) => ({ folder, matching })));
+}
+
+/** Tells whether a path matches one of the globs, or is a folder that such a search opened on its way. */
+function searchedTest(globs: Glob[], { observation }: FinishedRun): (path: string) => boolean {
+  const tests = globs.map(({ folder, matching }) => matchTest(folder, matching));
+  return (path) => {
+    const touch = observation.touches.get(path);
+    return tests.some((matches) => matches(path)) || (!!touch?.globbed && touch.looked === "native");
+  };
+}
+
+/** The topmost folders in which a test runner looked for tests. */
+function testRoots(finished: FinishedRun): string[] {
+  const folders = new Set(listedBy("tests", finished));
+  return [...folders].filter((path) => path === "." || !folders.has(parentOf(path)));
 }
 
 /** A pattern that starts above the repository may lead into it, and there every name counts. */
@@ -110,7 +145,7 @@ function makeRules(read: string[], { present }: FinishedRun): string {
 
 export function absentModulesOf({ observation, present }: FinishedRun): Record<string, string[]> {
   return Object.fromEntries([...observation.absentModules].map(([folder, names]) => {
-    // One that the run went on to generate.
+    // A module that the run went on to generate is not missing.
     for (const path of modulesNamed(folder, names, present)) {
       if (observation.wrote(path)) names.delete(path.slice(path.lastIndexOf("/") + 1).split(".")[0]!);
     }

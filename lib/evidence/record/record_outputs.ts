@@ -18,9 +18,9 @@ export type Outputs = {
   appearedUnseen: string[];
   /** Every file that the run wrote, or may have; also those in `outputFolders`. */
   own: Set<string>;
-  /** Files that changed during the run at someone else's hand, as far as the run looked. */
+  /** Files that someone else changed during the run. Only those that were checked for being outputs are here. */
   foreign: Set<string>;
-  /** Files that the run changed or removed, unless a person did so under it. */
+  /** Files that either the run or a person changed or removed while it ran. */
   doubtful: string[];
 };
 
@@ -33,7 +33,7 @@ export async function recordOutputs(finished: FinishedRun): Promise<Outputs> {
   const guessed = unknown.slice(0, NAMED_OUTPUTS_MAX);
 
   const crowded = crowdedFolders(us.map(({ path }) => path), NAMED_OUTPUTS_MAX);
-  const folderOf = (path: string) => crowded.find((folder) => isWithin(folder, path));
+  const folderOf = (path: string): string | undefined => crowded.find((folder) => isWithin(folder, path));
   // In a crowded folder the summary is usually the file written last.
   const last = new Set(us.toSorted((a, b) => b.now.changedMs - a.now.changedMs).slice(0, NAMED_OUTPUTS_MAX / 10));
   const named = us.filter((change) => last.has(change) || !folderOf(change.path));
@@ -50,7 +50,9 @@ export async function recordOutputs(finished: FinishedRun): Promise<Outputs> {
   }
   const doubtful = removed.filter((path) => mayBeTakenAway(path, finished));
   for (const change of guessed) {
-    const output = Object.assign(outputs[change.path] ?? {}, { guessed: true }) as Output;
+    const output = outputs[change.path];
+    if (!output) continue;
+    output.guessed = true;
     if (output.hash !== output.before?.hash && !changesWithEachRun(change, finished)) doubtful.push(change.path);
   }
   const appeared = named.filter((change) => mayBeCreatedByHand(change, finished));
@@ -67,7 +69,9 @@ export async function recordOutputs(finished: FinishedRun): Promise<Outputs> {
   };
 }
 
-function findChanges({ observation, present, before, startedMs, redirected }: FinishedRun) {
+function findChanges(
+  { observation, present, before, startedMs, redirected }: FinishedRun,
+): { changed: Changed[]; removed: string[] } {
   const written = [...observation.touches].filter(([, touch]) => touch.inside && touch.wrote).map(([path]) => path);
   const candidates = observation.mayWriteUnseen
     ? [".", present.top].flatMap((folder) => present.filesBelow(folder))
@@ -75,7 +79,8 @@ function findChanges({ observation, present, before, startedMs, redirected }: Fi
   const changed: Changed[] = [];
   const existing = new Set(candidates);
   for (const path of [...existing].sort()) {
-    const [was, now] = [before.stats.get(path), statFile(present.root, path)];
+    const was = before.stats.get(path);
+    const now = statFile(present.root, path);
     // A disk with coarse times can give a rewritten file its old stamp.
     const maybeRewritten = was && was.changedMs > startedMs - RACY_WINDOW_MS && was.changedMs % 1000 === 0 &&
       observation.wrote(path) === "replace";
@@ -104,13 +109,13 @@ async function originOf({ path, was, now }: Changed, finished: FinishedRun): Pro
   const wrote = observation.wrote(path);
   const { read, addedTo } = observation.touches.get(path) ?? {};
   let hash = await hashBefore(path, finished);
-  const mayHaveGrown = now.isFile && now.bytes >= was.bytes && (wrote === "append" || !wrote && now.bytes > was.bytes);
-  const start = mayHaveGrown ? await hashStart(`${present.root}/${path}`, was.bytes) : undefined;
+  const looksAppended = wrote === undefined ? now.bytes > was.bytes : wrote === "append" && now.bytes >= was.bytes;
+  const start = now.isFile && looksAppended ? await hashStart(`${present.root}/${path}`, was.bytes) : undefined;
   if (wrote === "append") hash ??= start;
   const before = { bytes: was.bytes, ...hash && { hash } };
   if (start && start === hash) return { how: "appended", before };
   if (read || wrote === "update" || wrote === "append") return { how: "updated", before, ...addedTo && { addedTo } };
   // A program without a hook may have read it before one with a hook rewrote it.
-  const isUnread = finished.unread.has(path) || wrote && observation.blindSpots.size === 0;
+  const isUnread = finished.unread.has(path) || (wrote && observation.blindSpots.size === 0);
   return { how: isUnread ? "replaced" : "unseen", before };
 }

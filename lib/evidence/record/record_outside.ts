@@ -9,6 +9,7 @@ import { look } from "../outside/looks.ts";
 import type { OutsideFile } from "../outside/measure.ts";
 import { watch } from "../outside/watched.ts";
 import type { FinishedRun } from "./finished_run.ts";
+import { outermost } from "./outermost.ts";
 
 export type Outside = {
   outside: Record<string, string | null>;
@@ -18,7 +19,7 @@ export type Outside = {
   read: Map<string, string | undefined>;
 };
 
-/** `seen` is one file that was read. `folder` stands for many. `assumed` may have been read, unseen. */
+/** `seen` is one file that was read. `folder` covers many. `assumed` may have been read, unseen. */
 type Input = { path: string; kind: "seen" | "folder" | "listing" | "assumed" };
 
 /**
@@ -53,25 +54,32 @@ export async function recordOutside(finished: FinishedRun, unownedModules: strin
     const measured = await look(present.root, "measureData", { path, fileOnly: kind === "seen" });
     if (!measured) continue;
     const [only] = kind === "seen" ? measured.files : [];
-    // A file that the run opened for both reading and writing held nothing if it is an empty lock, or new.
-    const heldNothing = only && (only.bytes === 0 || only.createdMs >= startedMs && !isInLibraryCache(path));
-    if (heldNothing && observation.wrote(path)) continue;
-    if (only && !isInLibraryCache(path) && !observation.places.matters(observation.places.spell(only.path))) continue;
+    if (only && !isRealInput(path, only, finished)) continue;
     watched.push(path);
     result.outside[withoutHome(path)] = measured.guessable ? present.keys.keyed(measured.hash) : measured.hash;
-    // Every run that may have read a whole folder may also write there, and would then rest on all the others.
+    // Every run that may have read a whole folder may also write there, and would then depend on all the other such runs.
     const isWholeGuess = kind === "assumed" && measured.files.length > 1;
     for (const file of measured.files) {
       const name = withoutHome(file.path);
       const changed = changedInRun(file);
       if (changed && observation.mayWriteUnseen) outputs.set(file.path, file);
       if (changed && !outputs.has(file.path)) result.changedDuring.push(name);
-      if (!isWholeGuess && !(changed && kind !== "seen")) result.read.set(name, changed ? undefined : markOf(file));
+      if (isWholeGuess) continue;
+      if (!changed) result.read.set(name, markOf(file));
+      else if (kind === "seen") result.read.set(name, undefined);
     }
   }
   await watch(present.workspace, { data: watched });
   const own = [...outputs.values()].filter(({ path }) => !isInLibraryCache(path));
   return { ...result, outsideOutputs: nameOutputs(own) };
+}
+
+/** Whether a file that was seen being read counts. `path` is as the run spelt it, and `file` is where that leads. */
+function isRealInput(path: string, file: OutsideFile, { observation, startedMs }: FinishedRun): boolean {
+  // A file that the run opened for both reading and writing held nothing if it is an empty lock, or new.
+  const isNew = file.createdMs >= startedMs && !isInLibraryCache(path);
+  if ((file.bytes === 0 || isNew) && observation.wrote(path)) return false;
+  return isInLibraryCache(path) || observation.places.matters(observation.places.spell(file.path));
 }
 
 function inputsOf(touches: [string, Touch][], { observation }: FinishedRun): Input[] {
@@ -82,20 +90,20 @@ function inputsOf(touches: [string, Touch][], { observation }: FinishedRun): Inp
     (read && !assumed && !listed && !deep) || (wrote && isInLibraryCache(path))
   );
   const crowded = fewFoldersFor(files, NAMED_INPUTS_MAX);
-  const isLoose = (path: string): boolean => !crowded.some((folder) => isWithin(folder, path));
+  const isUncovered = (path: string): boolean => !crowded.some((folder) => isWithin(folder, path));
   const written = pathsWhere(({ wrote }) => wrote);
   // A folder in which the run only writes is more often scratch space that it tidies than a place that it searches.
   const isSearched = (folder: string): boolean =>
     files.some((path) => isWithin(folder, path)) || !written.some((path) => isWithin(folder, path));
   const listings = pathsWhere(({ listed, globbed }, path) =>
-    (listed === "own" || globbed) && !observation.wrote(path) && isLoose(path)
+    (listed === "own" || globbed) && !observation.wrote(path) && isUncovered(path)
   )
     .filter((folder) => isSearched(folder) && !isTemporaryRoot(folder));
   const walked = fewFoldersFor(listings, NAMED_INPUTS_MAX);
   return [
     ...[...crowded, ...walked].map((folder): Input => ({ path: `${folder}/`, kind: "folder" })),
     ...pathsWhere(({ read, deep }) => read && deep).map((path): Input => ({ path, kind: "folder" })),
-    ...files.filter(isLoose).map((path): Input => ({ path, kind: "seen" })),
+    ...files.filter(isUncovered).map((path): Input => ({ path, kind: "seen" })),
     ...listings.filter((path) => !walked.some((folder) => isWithin(folder, path)))
       .flatMap((folder) => patternsFor(folder, observation).map((pattern) => `${folder}/${pattern}`))
       .map((path): Input => ({ path, kind: "listing" })),
@@ -111,18 +119,18 @@ function patternsFor(folder: string, { globs, touches, hasDeepOutsideGlob }: Obs
   return arePlain && !hasDeepOutsideGlob && touches.get(folder)?.listed !== "own" ? patterns : ["*"];
 }
 
-/** The folders that stand in for their contents where there are too many paths to name. */
+/** The folders to record in place of their contents, when there are too many paths to name. */
 function fewFoldersFor(paths: string[], max: number): string[] {
   const crowded = crowdedFolders(paths, max).flatMap((folder) => folder === "." ? paths.map(parentOf) : folder);
   const folders = [...new Set(crowded)].filter((folder) => folder !== "" && !isTemporaryRoot(folder));
-  return folders.filter((folder) => !folders.some((other) => other !== folder && isWithin(other, folder)));
+  return outermost(folders);
 }
 
 function nameOutputs(files: OutsideFile[]): Record<string, string> {
   const crowded = fewFoldersFor(files.map(({ path }) => path), NAMED_OUTPUTS_MAX);
-  const loose = files.filter(({ path }) => !crowded.some((folder) => isWithin(folder, path)));
+  const uncovered = files.filter(({ path }) => !crowded.some((folder) => isWithin(folder, path)));
   return byPath([
     ...crowded.map((folder): [string, string] => [`${withoutHome(folder)}/`, "many files"]),
-    ...loose.map((file): [string, string] => [withoutHome(file.path), markOf(file)]),
+    ...uncovered.map((file): [string, string] => [withoutHome(file.path), markOf(file)]),
   ]);
 }

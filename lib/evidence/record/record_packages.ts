@@ -50,20 +50,26 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
   for (const name of unseen.length > 0 ? await look(root, "installedNames", { folders: unseen }) : []) {
     loadedFrom("python", unseen).names.add(name);
   }
-  for (const { ecosystem, folders, names: unsorted, missing } of bySearchPath.values()) {
-    const names = [...unsorted].sort();
-    const versions = await look(root, "installedVersions", { ecosystem, folders, names });
-    const packages = Object.fromEntries(names.flatMap((name, at) => versions[at] ? [[name, versions[at]]] : []));
-    result.environments.push(...await environmentOf({ ecosystem, folders, missing }, packages, finished));
-    for (const site of ecosystem === "python" ? folders.filter((it) => observation.packages.has(it)) : []) {
-      const folder = resolve(site.replace(PYTHON_FOLDER, ""), "conda-meta");
-      const libraries = await look(root, "findLinkedLibraries", { folder, names });
-      result.environments.push(
-        ...await environmentOf({ ecosystem: "conda", folders: [folder], missing: [] }, libraries, finished),
-      );
-    }
-  }
+  for (const loaded of bySearchPath.values()) result.environments.push(...await environmentsOf(loaded, finished));
   return result;
+}
+
+/** The versions of the loaded packages and, in a conda environment, of the native libraries that they link to. */
+async function environmentsOf(loaded: Loaded, finished: FinishedRun): Promise<Environment[]> {
+  const { observation, present: { root } } = finished;
+  const { ecosystem, folders } = loaded;
+  const names = [...loaded.names].sort();
+  const versions = await look(root, "installedVersions", { ecosystem, folders, names });
+  const packages = Object.fromEntries(names.flatMap((name, at) => versions[at] ? [[name, versions[at]]] : []));
+  const environments = await environmentOf(loaded, packages, finished);
+  if (ecosystem !== "python") return environments;
+  for (const site of folders.filter((folder) => observation.packages.has(folder))) {
+    const folder = resolve(site.replace(PYTHON_FOLDER, ""), "conda-meta");
+    const libraries = await look(root, "findLinkedLibraries", { folder, names });
+    const conda = await environmentOf({ ecosystem: "conda", folders: [folder], missing: [] }, libraries, finished);
+    environments.push(...conda);
+  }
+  return environments;
 }
 
 async function environmentOf(

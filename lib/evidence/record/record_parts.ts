@@ -8,7 +8,7 @@ import { splitKey } from "../inputs/dependency_key.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { codeOfR } from "./r_code.ts";
 
-/** Files for which no observer can say it, but the user or the language does: for each, the parts that count. */
+/** For each file, the parts that count, as `--dep` or the language says. No observer reports these. */
 export type Declared = Map<string, string[]>;
 
 /** Also makes inputs of those files, so call this before the inputs are worked out. */

@@ -1,7 +1,7 @@
 import { hashText } from "../../base/hash.ts";
 import { isAbsolute } from "../../platform/paths.ts";
 import { searchPathOf } from "../../platform/search_path.ts";
-import { canBearOnResult, programName } from "../observe/programs.ts";
+import { canAffectResult, programName } from "../observe/programs.ts";
 import { look } from "../outside/looks.ts";
 import { watch, type WatchedProgram } from "../outside/watched.ts";
 import type { Program } from "../runs/run_record.ts";
@@ -10,7 +10,7 @@ import type { FinishedRun } from "./finished_run.ts";
 /** The programs that a run started by their paths, and the libraries that it loaded from no known installation. */
 export function installedCodeOf({ observation }: FinishedRun): string[] {
   const libraries = [...observation.outsideCode].filter((path) => !observation.places.isInstalled(path));
-  return [...observation.programs.keys().filter((path) => isAbsolute(path) && canBearOnResult(path)), ...libraries];
+  return [...observation.programs.keys().filter((path) => isAbsolute(path) && canAffectResult(path)), ...libraries];
 }
 
 /** The interpreters, compilers and other installed programs that a run started. This clone watches them from now on. */
@@ -25,7 +25,7 @@ export async function recordPrograms(finished: FinishedRun): Promise<Program[]> 
     if (!found || observation.wrote(found.path)) continue;
     const place = observation.places.spell(found.path);
     // The project's own programs are inputs like its other files.
-    if (!reported && (place.inside || !canBearOnResult(found.path))) continue;
+    if (!reported && (place.inside || !canAffectResult(found.path))) continue;
     const id = present.keys.idOf(place.path);
     // An interpreter that is stopped before its hook reports is still the one that earlier runs used.
     const known = present.watched.programs[id];

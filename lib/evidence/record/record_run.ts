@@ -28,7 +28,7 @@ import { addScriptVariables } from "./script_variables.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { withoutEmpty } from "./without_empty.ts";
 
-/** A run whose command has ended, or was lost sight of. */
+/** A run whose command has ended, or whose cockpit was killed. */
 export type Ended = Pick<Started, "draft" | "traced"> & {
   invocation: Invocation;
   before: Snapshot;
@@ -89,13 +89,6 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
     observation.blindSpots.add("its input was piped in from outside the run");
     record.piped = true;
   }
-  // Since a kill anyone may have changed files, so only what the run was seen to write is its own.
-  const sinceKill: Peers = {
-    wrote: (path) => !observation.wrote(path),
-    disputes: () => false,
-    mayWriteUnseen: false,
-    goingWriterOf: () => undefined,
-  };
   const finished: FinishedRun = {
     invocation,
     command: draft.command,
@@ -106,7 +99,7 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
     present,
     git,
     ignored: new Ignored(git.ignored),
-    peers: outcome ? await peersOf(session, ended) : sinceKill,
+    peers: outcome ? await peersOf(session, ended) : peersAfterKill(observation),
     earlier: session.fold(runHistory),
     redirected: shell.written,
     unread: ended.unread,
@@ -122,9 +115,19 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
   return { ...record, ...await recordPrinted(outcome.printed, record, finished) };
 }
 
+/** Anyone may have changed files since cockpit was killed, so only what the run was seen to write is its own. */
+function peersAfterKill(observation: Observation): Peers {
+  return {
+    wrote: (path) => !observation.wrote(path),
+    disputes: () => false,
+    mayWriteUnseen: false,
+    runningWriterOf: () => undefined,
+  };
+}
+
 /**
  * The record of a run whose cockpit was killed, so that a run that resumes from its checkpoint rests on its code.
- * Its snapshot is lost; the files that have not changed since it started stand in.
+ * Its snapshot is lost; the files that have not changed since it started are used instead.
  */
 export function salvage(session: Session, { draft, traced }: Started): Promise<RunRecord> {
   const { workspace } = session;

@@ -17,7 +17,9 @@ export async function recordToolchain(finished: FinishedRun, environments: Envir
   const python = blindSpots.size > 0 || observers.has("python") || loadedFrom("python");
   const javascript = !sawPackages || observers.has("node") || loadedFrom("node");
 
-  const used = [...python ? [LOCK_FILES.python] : [], ...javascript ? [LOCK_FILES.javascript] : []];
+  const used = [];
+  if (python) used.push(LOCK_FILES.python);
+  if (javascript) used.push(LOCK_FILES.javascript);
   const byLine = pathsOf(used.flatMap(({ byLine }) => byLine), finished);
   const whole = pathsOf([...used.flatMap(({ whole }) => whole), ".tool-versions"], finished);
   const hashed = sawPackages ? whole : [...whole, ...byLine];

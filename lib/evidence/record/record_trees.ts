@@ -36,7 +36,7 @@ export async function guessesOf({ present, earlier, peers }: FinishedRun): Promi
   return { ignore, isIgnored: await ignoreTest(ignore), isResult };
 }
 
-/** What stands in for all that the observers could not see, if anything. `narrowed` files count by their parts instead. */
+/** The trees that count as read because the observers had blind spots. `narrowed` files count by their parts instead. */
 export function assumedTrees(finished: FinishedRun, { foreign }: Outputs, narrowed: string[]): TreePlan[] {
   const { observation, before, redirected, unread, present } = finished;
   if (!observation.mayWriteUnseen) return [];
@@ -77,10 +77,12 @@ export function madeDownstream(finished: FinishedRun): string[] {
 /** Git keeps no empty folder, so a clone lacks it just as it lacks what is ignored. */
 export function emptyFoldersListed(plans: TreePlan[], { present, before }: FinishedRun): string[] {
   return plans.flatMap(({ folder, select }) => {
-    const pattern = select === "listing" ? "*" : isMatching(select) && select.matching;
     const isEmptyFolder = (path: string): boolean =>
       !before.stats.has(path) && !statFile(present.root, path) && present.entries(path).length === 0;
-    return pattern ? namesMatching(folder, pattern, present).filter(isEmptyFolder) : [];
+    if (select === "listing") return namesMatching(folder, "*", present).filter(isEmptyFolder);
+    return isMatching(select) && select.matching
+      ? namesMatching(folder, select.matching, present).filter(isEmptyFolder)
+      : [];
   });
 }
 
@@ -108,9 +110,10 @@ export async function measureTree(
 ): Promise<MeasuredTree> {
   const { finished, outputs, ignored, guesses } = measuring;
   const { present, before } = finished;
-  const isLeftOut = (path: string): boolean =>
-    !!plan.assumed && guesses.isIgnored(path) ||
-    plan.select === "given" && (!before.stats.has(path) || guesses.isResult(path));
+  const isLeftOut = (path: string): boolean => {
+    if (plan.assumed && guesses.isIgnored(path)) return true;
+    return plan.select === "given" && (!before.stats.has(path) || guesses.isResult(path));
+  };
   const members = await membersOf(plan, outputs satisfies Partial<RunRecord>, present, isLeftOut);
   const parts = Object.groupBy(members, ([path]) => ignored.entryFor(path) ? "ignored" : "kept");
   const tree: TreeInput = {

@@ -15,13 +15,14 @@ function ranInScript(script: Script, source: Source, text: string): Unit[] {
   const functions = [...script.functions.values()].sort((a, b) => a.start - b.start || b.end - a.end);
   const [whole, ...inner] = functions;
   const compiled = script.readCompiled?.();
-  // Positions hold only if V8 ran the very text of the file, give or take a byte order mark.
-  const isVeryText = compiled
+  // Positions hold only if V8 ran exactly the text of the file, give or take a byte order mark.
+  const ranExactText = compiled
     ? "text" in compiled && compiled.text === text
     : script.exact && whole?.start === 0 && Math.abs(whole.end - text.length) <= 1;
-  if (isVeryText) return inner.filter(({ ran }) => ran).flatMap(({ start, end }) => unitsAround(source, start, end));
+  if (ranExactText) return inner.filter(({ ran }) => ran).flatMap(({ start, end }) => unitsAround(source, start, end));
   const positions = compiled && mappedPositions(compiled, text);
-  const idle = positions && idleByPosition(functions, positions, source, text) || idleByName(functions, source);
+  const idleByMap = positions && idleByPosition(functions, positions, source, text);
+  const idle = idleByMap ?? idleByName(functions, source);
   const isInIdle = (unit: Unit): boolean => idle.some(({ start, end }) => start <= unit.start && unit.end <= end);
   return source.functions.filter((unit) => !isInIdle(unit));
 }
@@ -30,7 +31,7 @@ function lastWord(name: string): string {
   return /([\w$]*)(#\d+)?$/.exec(name)![1]!;
 }
 
-/** A function is excused only if V8 knows its name, and saw none of that name run. */
+/** A function counts as not run only if V8 knows its name, and saw none of that name run. */
 function idleByName(functions: ScriptFunction[], source: Source): Unit[] {
   // esbuild exports `f` through a function `() => f`, which V8 also calls `f`.
   const isExport = ({ name, start, end }: ScriptFunction): boolean => end - start === `()=>${name}`.length;
@@ -42,7 +43,7 @@ function idleByName(functions: ScriptFunction[], source: Source): Unit[] {
 }
 
 /**
- * A function is excused only if the code that was made from it lies wholly in functions that did not run. Undefined if
+ * A function counts as not run only if its compiled code lies wholly in functions that did not run. Undefined if
  * the names contradict the source map, as after a plugin that moved code and made no map.
  */
 function idleByPosition(
@@ -53,18 +54,19 @@ function idleByPosition(
 ): Unit[] | undefined {
   const owners = innermostFunctions(functions, positions);
   const marks = positions.map(({ original }, at) => ({ original, ran: owners[at]?.ran ?? true }));
-  const [busy, quiet] = [true, false].map((ran) =>
-    marks.filter((mark) => mark.ran === ran).map(({ original }) => original).sort((a, b) => a - b)
-  );
+  const offsetsWhere = (ran: boolean): number[] =>
+    marks.filter((mark) => mark.ran === ran).map(({ original }) => original).sort((a, b) => a - b);
+  const ranOffsets = offsetsWhere(true);
+  const idleOffsets = offsetsWhere(false);
   const idle = source.functions.filter(({ start, end }) => {
     // What creates or exports a function runs in any case, and is mapped to its name or its first parameter.
     const head = start + (/^[^]*?(\(\s*|(?==>))/.exec(text.slice(start, end))?.[0].length ?? 0);
-    return !hasBetween(busy!, head, end) && hasBetween(quiet!, head, end);
+    return !hasBetween(ranOffsets, head, end) && hasBetween(idleOffsets, head, end);
   });
   const ranNames = new Set(owners.flatMap((owner) => owner?.ran ? lastWord(owner.name) || [] : []));
   const namesakes = Map.groupBy(source.functions, ({ name }) => lastWord(name));
-  const excused = new Set(idle);
-  const contradicts = ranNames.values().some((name) => namesakes.get(name)?.every((unit) => excused.has(unit)));
+  const idleUnits = new Set(idle);
+  const contradicts = ranNames.values().some((name) => namesakes.get(name)?.every((unit) => idleUnits.has(unit)));
   return contradicts ? undefined : idle;
 }
 
@@ -84,7 +86,8 @@ function innermostFunctions(functions: ScriptFunction[], positions: Position[]):
 
 /** Whether a sorted list has a number strictly between two others. */
 function hasBetween(sorted: number[], after: number, before: number): boolean {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (sorted[middle]! <= after) low = middle + 1;

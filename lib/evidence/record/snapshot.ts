@@ -51,7 +51,8 @@ export function statFile(root: string, path: string): Stat | undefined {
   const { size: bytes, ino: inode, isFile } = info;
   const isExecutable = ((info.mode ?? 0) & 0o111) !== 0;
   const contentStamp = `${bytes}:${info.mtime?.getTime()}:${inode}`;
-  const [changedMs, writtenMs] = [changedAtMs(info), info.mtime?.getTime() ?? 0];
+  const changedMs = changedAtMs(info);
+  const writtenMs = info.mtime?.getTime() ?? 0;
   return { stamp: stampOf(info), contentStamp, bytes, changedMs, writtenMs, inode, isFile, isExecutable };
 }
 
@@ -77,21 +78,26 @@ export function takeSnapshot(root: string, top: string, earlierOutputs: Set<stri
   return { ...skipped, stats, folders, held: holdLikelyOutputs(root, stats, earlierOutputs) };
 }
 
+/** Lower for a file that the run is more likely to overwrite. */
+function outputRank(path: string, earlierOutputs: Set<string>): number {
+  // Results are usually in the top folder, and data sets below it.
+  const depth = path.includes("/") ? 1 : 0;
+  if (earlierOutputs.has(path)) return depth;
+  return (CITABLE.test(path) ? 2 : 4) + depth;
+}
+
 function holdLikelyOutputs(root: string, stats: Map<string, Stat>, earlierOutputs: Set<string>): Snapshot["held"] {
   const likely = [...stats].filter(([path, { isFile, bytes }]) => isFile && bytes <= COPY_BYTES_MAX && !isSource(path))
-    .map(([path, stat]) => {
-      // Results lie near the top, and data sets in the depths.
-      const rank = (earlierOutputs.has(path) ? 0 : CITABLE.test(path) ? 2 : 4) + (path.includes("/") ? 1 : 0);
-      return { path, rank, bytes: stat.bytes, changedMs: stat.changedMs };
-    })
+    .map(([path, { bytes, changedMs }]) => ({ path, bytes, changedMs, rank: outputRank(path, earlierOutputs) }))
     .sort((a, b) => a.rank - b.rank || b.changedMs - a.changedMs);
   const held: Snapshot["held"] = new Map();
   let room = COPIES_PER_RUN_BYTES_MAX;
   for (const { path, bytes } of likely.slice(0, HELD_FILES_MAX)) {
-    if ((room -= bytes) < 0) break;
+    room -= bytes;
+    if (room < 0) break;
     try {
       held.set(path, Deno.readFileSync(`${root}/${path}`));
-    } catch { /* Gone or closed to us: its old content is then unknown. */ }
+    } catch { /* Gone or unreadable. Its old content is then unknown. */ }
   }
   return held;
 }

@@ -25,7 +25,7 @@ export function findUpstream(
       writers.getOrInsert(path, []).push(run);
     }
   }
-  const inBulk = earlier.some((run) => run.outputFolders || run.outsideOutputs);
+  const hasBulkOutputs = earlier.some((run) => run.outputFolders || run.outsideOutputs);
   const buildFolders = outsideBuildFolders(seen.keys());
   const edges = new Map<string, Upstream>();
   for (const reads of [seen, assumed]) {
@@ -33,9 +33,9 @@ export function findUpstream(
       // Executing a notebook in place does not make a run the author of its code.
       const candidates = (writers.get(path) ?? []).filter((run) => !run.parts?.[path] || !ranNotebook(path, finished));
       let authors = authorsOf(path, hash, candidates, finished.present);
-      if (authors.length === 0 && inBulk) authors = bulkAuthorsOf(path, writers);
-      const going = peers.goingWriterOf(path);
-      const ids = going ? [going] : authors.map((run) => run.id);
+      if (authors.length === 0 && hasBulkOutputs) authors = bulkAuthorsOf(path, writers);
+      const running = peers.runningWriterOf(path);
+      const ids = running ? [running] : authors.map((run) => run.id);
       if (ids.length === 0) continue;
       const isBuilt = buildFolders.some((folder) => isWithin(folder, path)) || isBuildProduct(path, finished);
       // The tool has brought its products up to date with the source as it is now, whichever run first made them.
@@ -56,14 +56,14 @@ function isGuess(touch: Touch | undefined): boolean {
   return !!touch?.inside && !!touch.assumed;
 }
 
-/** A file was a person's after all if the command that was thought to write it has since left it alone. */
+/** Whether a guessed output was really a person's edit: a later run of the same command did not write it. */
 function wasMisjudged(run: RunRecord, path: string, finished: FinishedRun): boolean {
   if (isSameCommand(run, finished)) return true;
   const latest = finished.earlier.findLast((other) => succeeded(other) && commandKey(other) === commandKey(run));
   return latest !== undefined && !latest.outputs?.[path];
 }
 
-/** The last run that left these bytes, and, as far as it only added to them, those that wrote what it added to. */
+/** The last run that left these bytes. If it only added to the file, also the runs that wrote the earlier content. */
 function authorsOf(
   path: string,
   hash: string | undefined,
@@ -84,8 +84,9 @@ function authorsOf(
   let last = writers.findLastIndex((run) => hash === undefined || leftThese(run));
   // Rows that runs appended are still theirs after a person has added one.
   if (last < 0 && writers.length > 0 && keepsOlder(writers.at(-1)!)) last = writers.length - 1;
+  if (last < 0) return [];
   // A formatter is not the author of the source that it tidied.
-  if (last < 0 || languageOf(path) && writers[last]!.outputs?.[path]?.how === "updated") return [];
+  if (languageOf(path) && writers[last]!.outputs?.[path]?.how === "updated") return [];
   let first = last;
   while (first > 0 && keepsOlder(writers[first]!)) first--;
   return writers.slice(first, last + 1);

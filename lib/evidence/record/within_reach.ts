@@ -1,5 +1,5 @@
-// Native code that cockpit does not know rests on the data files. It seldom reads prose, a figure or another run's
-// output, so such a file counts only where the run points at it.
+// A run that loads unknown native code is assumed to read every data file. Such code seldom reads prose, a figure or
+// another run's output, so one of those counts only if the run names it, looks for it or lists its folder.
 
 import { basename } from "pathe";
 import { extensionOf, parentOf } from "../../base/paths.ts";
@@ -30,7 +30,7 @@ export function addFilesPointedAt(finished: FinishedRun, { own }: Outputs, guess
   const words = wordsIn(text);
   // The script spells these to write its own outputs, and the other runs of a sweep wrote theirs with the same.
   for (const word of own.values().flatMap(namesOf)) words.delete(word);
-  const left = new Set([...own, ...madeDownstream(finished), ...finished.redirected, ...finished.unread]);
+  const leftOut = new Set([...own, ...madeDownstream(finished), ...finished.redirected, ...finished.unread]);
 
   const isPointedAt = (path: string): boolean => {
     if (observation.touches.get(path)?.looked === "own" || text.includes(path)) return true;
@@ -41,9 +41,7 @@ export function addFilesPointedAt(finished: FinishedRun, { own }: Outputs, guess
   };
   for (const path of before.stats.keys()) {
     const isInTree = isGivenData(path) && !guesses.isResult(path);
-    if (isInTree || isSource(path) || left.has(path) || observation.touches.get(path)?.read) continue;
-    if (isPointedAt(path) && !guesses.isIgnored(path)) {
-      Object.assign(observation.read(`${present.root}/${path}`) ?? {}, { assumed: true });
-    }
+    if (isInTree || isSource(path) || leftOut.has(path) || observation.touches.get(path)?.read) continue;
+    if (isPointedAt(path) && !guesses.isIgnored(path)) observation.assumeRead(`${present.root}/${path}`);
   }
 }
