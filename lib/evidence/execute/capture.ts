@@ -1,6 +1,8 @@
 import { COPY_BYTES_MAX } from "../../base/limits.ts";
 import { Screen } from "../values/screen.ts";
 
+const LINE_FEED = 0x0a;
+
 /** What a command printed, as evidence: all of it, or its two ends. */
 export class Capture {
   bytes = 0;
@@ -10,10 +12,12 @@ export class Capture {
   cut = false;
 
   add(chunk: Uint8Array): void {
-    const inHead = this.bytes < COPY_BYTES_MAX / 2;
+    if (this.bytes < COPY_BYTES_MAX / 2) this.#head.push(chunk);
+    else {
+      this.#tail.push(chunk);
+      this.#tailBytes += chunk.length;
+    }
     this.bytes += chunk.length;
-    (inHead ? this.#head : this.#tail).push(chunk);
-    if (!inHead) this.#tailBytes += chunk.length;
     while (this.#tailBytes > COPY_BYTES_MAX / 2) {
       this.#tailBytes -= this.#tail.shift()!.length;
       this.cut = true;
@@ -22,11 +26,14 @@ export class Capture {
 
   /** A cut drops the lines that it runs through, so that no half of a number can be cited. */
   async content(): Promise<Uint8Array<ArrayBuffer>> {
-    const join = (parts: (Uint8Array | string)[]) => new Blob(parts as BlobPart[]).bytes();
-    const [head, tail] = [await join(this.#head), await join(this.#tail)];
+    const join = (parts: (Uint8Array | string)[]): Promise<Uint8Array<ArrayBuffer>> =>
+      new Blob(parts as BlobPart[]).bytes();
+    const head = await join(this.#head);
+    const tail = await join(this.#tail);
     if (!this.cut) return join([head, tail]);
-    const resume = tail.indexOf(10) + 1 || tail.length;
-    return join([head.subarray(0, head.lastIndexOf(10) + 1), "[…]\n", tail.subarray(resume)]);
+    const headEnd = head.lastIndexOf(LINE_FEED) + 1;
+    const tailStart = tail.includes(LINE_FEED) ? tail.indexOf(LINE_FEED) + 1 : tail.length;
+    return join([head.subarray(0, headEnd), "[…]\n", tail.subarray(tailStart)]);
   }
 }
 

@@ -15,7 +15,7 @@ import { membersOf, type TreePlan } from "../inputs/trees.ts";
 export async function planDependencies(patterns: string[], present: Present): Promise<TreePlan[]> {
   const plans: TreePlan[] = [];
   for (const pattern of patterns) {
-    if (isAbsolute(pattern) || !isWithin(".", pattern) && !isWithin(present.top, pattern)) {
+    if (isAbsolute(pattern) || (!isWithin(".", pattern) && !isWithin(present.top, pattern))) {
       const hint = "Data outside is seen when it is read; for reads that cannot be seen, use `cockpit allow PATH`";
       throw new CockpitError("refused", `The dependency "${pattern}" is outside the repository`, hint);
     }
@@ -39,9 +39,8 @@ async function requireKey({ path, key }: { path: string; key: string }, { root }
   const bytes = readSource(root, path);
   const parts = bytes && await parseParts(path, bytes);
   if (!parts) {
-    const message = `"${path}" cannot be split by key: it is not one file of valid data up to ${
-      PARSED_DATA_BYTES_MAX >> 10
-    } KB`;
+    const limit = `${PARSED_DATA_BYTES_MAX >> 10} KB`;
+    const message = `"${path}" cannot be split by key: it is not one file of valid data up to ${limit}`;
     throw new CockpitError("refused", message, `Name the whole file, with --dep ${path}`);
   }
   if (key !== "" && hashOfPart(parts, key)) return;
@@ -57,6 +56,7 @@ async function planOf(pattern: string, root: string): Promise<TreePlan> {
   const info = statIfPresent(`${root}/${pattern}`);
   if (info?.isDirectory) return { folder: pattern, select: "all" };
   if (info) return { folder: parentOf(pattern), select: { glob: pattern.replace(/[^\w/.-]/g, "\\$&") } };
-  const { base } = (await import("picomatch")).default.scan(pattern);
+  const { default: picomatch } = await import("picomatch");
+  const { base } = picomatch.scan(pattern);
   return { folder: base || ".", select: { glob: pattern } };
 }

@@ -2,6 +2,7 @@ import { DRAIN_MS, POLL_MS, STOP_GRACE_MS } from "../../base/limits.ts";
 import { sleep, within } from "../../base/wait.ts";
 import { noteFailedWrite, type Stream } from "../../base/write_raw.ts";
 import { spawnCommand, stopTree } from "../../platform/processes.ts";
+import type { PseudoTerminal } from "../../platform/pseudo_terminal.ts";
 import { type HeardSignal, listenForSignals, TERMINATED_EXIT_CODE } from "../../platform/signals.ts";
 import { type RunLog } from "./run_log.ts";
 import type { RunRecord } from "../runs/run_record.ts";
@@ -37,18 +38,22 @@ export type Outcome = Pick<RunRecord, "ending" | "exit"> & { printed?: Printed }
 /** As `timeout` and the shells report them. */
 export const EXIT = { timedOut: 124, cannotExecute: 126, notFound: 127 };
 
-/** How one of the command's streams gets to `target`. `direct` is a terminal of ours that we cannot read along on. */
+/** How one of the command's streams gets to `target`. `direct` is a terminal of ours whose output we cannot capture. */
 type Route = { by: "pipe" | "terminal" | "direct"; target?: Stream };
 
-/** Where each stream leads, with the pseudo-terminal that stands in for ours. */
-async function routesFor({ words, cwd, streams, onTerminal }: Execution) {
+type Routes = { terminal?: PseudoTerminal; out: Route; err: Route };
+
+/** Where each stream leads, with the pseudo-terminal that the command gets in place of our terminal. */
+async function routesFor({ words, cwd, streams, onTerminal }: Execution): Promise<Routes> {
   const out = { shared: Deno.stdout, stderr: Deno.stderr, captured: undefined, none: undefined }[streams];
   const err = out && Deno.stderr;
   const ours = { stdout: streams === "shared" && Deno.stdout.isTerminal(), stderr: !!err?.isTerminal() };
+  let terminal: PseudoTerminal | undefined;
   // A pager takes its keys from the terminal that it writes to, and shows only the pages that someone turns to.
-  const terminal = (onTerminal || ours.stdout || ours.stderr) && !startsPager(words, cwd)
-    ? await (await import("../../platform/pseudo_terminal.ts")).openPseudoTerminal()
-    : undefined;
+  if ((onTerminal || ours.stdout || ours.stderr) && !startsPager(words, cwd)) {
+    const { openPseudoTerminal } = await import("../../platform/pseudo_terminal.ts");
+    terminal = await openPseudoTerminal();
+  }
   const route = (isTerminal: boolean, target: Stream | undefined): Route => {
     if (terminal && (isTerminal || onTerminal)) return { by: "terminal", target };
     return { by: isTerminal ? "direct" : "pipe", target };
@@ -62,6 +67,7 @@ export async function execute(execution: Execution): Promise<Outcome> {
   const { terminal, out, err } = await routesFor(execution);
   await using _terminal = terminal;
   const launch = terminal?.launch({ words, env }, { stdout: out.by === "terminal", stderr: err.by === "terminal" });
+  const ownInput = out.target ? "inherit" : "null";
   let child: Deno.ChildProcess;
   // A signal that came between starting the command and `supervise` would end us and orphan it. Listening from here
   // on holds such a signal until this turn is over, when the real listeners are in place.
@@ -71,7 +77,7 @@ export async function execute(execution: Execution): Promise<Outcome> {
       cwd,
       env: launch?.env ?? env,
       clearEnv: true,
-      stdin: input ? "piped" : out.target ? "inherit" : "null",
+      stdin: input ? "piped" : ownInput,
       stdout: stdioOf(out),
       stderr: stdioOf(err),
     });
@@ -86,7 +92,7 @@ export async function execute(execution: Execution): Promise<Outcome> {
   input?.pipeTo(child.stdin).catch(() => {});
   // One terminal serves both streams, or a progress bar and the lines around it would reach the screen out of order.
   const withStderr = out.by === "terminal" && err.by === "terminal";
-  const stdout = out.by === "direct" ? undefined : out.by === "pipe" ? new Capture() : new ScreenCapture();
+  const stdout = stdoutCaptureFor(out);
   const stderr = err.by === "direct" || withStderr ? undefined : new ScreenCapture();
   const copy = ({ by, target }: Route, name: "stdout" | "stderr", capture: Capture): Promise<void> => {
     const pass = (chunk: Uint8Array): Promise<boolean> => {
@@ -108,6 +114,11 @@ export async function execute(execution: Execution): Promise<Outcome> {
   return { ending: ending ?? (signal ? "interrupted" : "exited"), exit, printed };
 }
 
+function stdoutCaptureFor({ by }: Route): Capture | undefined {
+  if (by === "direct") return undefined;
+  return by === "pipe" ? new Capture() : new ScreenCapture();
+}
+
 function stdioOf({ by }: Route): "piped" | "inherit" | "null" {
   // The launch itself puts the pseudo-terminal in place.
   return ({ pipe: "piped", direct: "inherit", terminal: "null" } as const)[by];
@@ -118,21 +129,29 @@ function listen(streams: Streams, heard: (signal: HeardSignal) => void): Disposa
   return streams === "none" ? new DisposableStack() : listenForSignals(heard);
 }
 
+type StopReason = Exclude<Outcome["ending"], "exited">;
+
 /** Waits for the command, passing on signals. Says why it was stopped, if it was. */
-async function supervise(child: Deno.ChildProcess, { streams, timeoutSeconds, isCancelled }: Execution) {
+async function supervise(
+  child: Deno.ChildProcess,
+  { streams, timeoutSeconds, isCancelled }: Execution,
+): Promise<StopReason | undefined> {
   using cleanUp = new DisposableStack();
-  let ending: Exclude<Outcome["ending"], "exited"> | undefined;
+  let ending: StopReason | undefined;
   let stopping: Promise<void> | undefined;
   cleanUp.use(listen(streams, ({ asksToStop, passOn }) => {
     if (asksToStop) ending ??= "interrupted";
     passOn(child);
   }));
-  const stop = (why: typeof ending) => {
+  const stop = (why: StopReason): void => {
     if (stopping) return;
     ending = why;
     stopping = stopTree(child, () => within(STOP_GRACE_MS, child.status));
   };
-  cleanUp.adopt(setInterval(() => isCancelled() && stop("cancelled"), POLL_MS * 4), clearInterval);
+  const stopIfCancelled = (): void => {
+    if (isCancelled()) stop("cancelled");
+  };
+  cleanUp.adopt(setInterval(stopIfCancelled, POLL_MS * 4), clearInterval);
   if (timeoutSeconds) cleanUp.adopt(setTimeout(() => stop("timed_out"), timeoutSeconds * 1000), clearTimeout);
   await child.status;
   await stopping;
@@ -146,10 +165,14 @@ async function relay(
   pass: (chunk: Uint8Array) => Promise<boolean>,
 ): Promise<void> {
   const reader = pipe.getReader();
-  let [exited, waiting, idleMs] = [false, false, 0];
+  let exited = false;
+  let waiting = false;
+  let idleMs = 0;
   // Time spent on a slow reader of ours does not count, or the end of the output would be lost.
   const watch = setInterval(() => {
-    if (exited && waiting && (idleMs += POLL_MS) >= DRAIN_MS) reader.cancel().catch(() => {});
+    if (!exited || !waiting) return;
+    idleMs += POLL_MS;
+    if (idleMs >= DRAIN_MS) reader.cancel().catch(() => {});
   }, POLL_MS);
   child.status.then(() => exited = true);
   for (;;) {
@@ -165,7 +188,8 @@ async function relay(
 
 /** False once the reader has left. */
 async function send(target: Stream | undefined, bytes: Uint8Array): Promise<boolean> {
-  for (let sent = 0; target && sent < bytes.length;) {
+  let sent = 0;
+  while (target && sent < bytes.length) {
     try {
       sent += await target.write(bytes.subarray(sent));
     } catch (error) {

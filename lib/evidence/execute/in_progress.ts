@@ -6,31 +6,33 @@ import { statIfPresent } from "../../store/files.ts";
 import type { Observation } from "../observe/observation.ts";
 import { filesAtStart, type LiveRun, liveRuns, startOnDiskMs } from "./live_runs.ts";
 
-type Going = { run: LiveRun; startedMs: number; files?: Set<string>; observation?: Promise<Observation | undefined> };
+type Running = { run: LiveRun; startedMs: number; files?: Set<string>; observation?: Promise<Observation | undefined> };
 
-/** The runs that are going on in a worktree. It looks at each once, so make one for each request. */
+/** The runs in progress in a worktree. It looks at each once, so make one for each request. */
 export class RunsInProgress {
-  readonly #going: Going[];
+  readonly #running: Running[];
 
   /** `isEarlierOutput` tells whether a recorded run wrote a file. */
   constructor(private readonly workspace: Workspace, private readonly isEarlierOutput: (path: string) => boolean) {
     const alive = liveRuns(workspace).filter((run) => run.alive);
-    this.#going = alive.map((run) => ({ run, startedMs: startOnDiskMs(workspace, run.draft.id) }));
+    this.#running = alive.map((run) => ({ run, startedMs: startOnDiskMs(workspace, run.draft.id) }));
   }
 
   /** The id of a run that is probably writing this changed file. When it ends, its record settles the matter. */
   async writerOf(path: string): Promise<string | undefined> {
-    if (this.#going.length === 0 || isSource(path) && !isNotebook(path)) return undefined;
+    if (this.#running.length === 0 || (isSource(path) && !isNotebook(path))) return undefined;
     const writtenMs = statIfPresent(`${this.workspace.root}/${path}`)?.mtime?.getTime();
-    for (const going of this.#going) {
-      if (writtenMs !== undefined && writtenMs < going.startedMs) continue;
-      const { id } = going.run.draft;
-      going.files ??= filesAtStart(this.workspace, id);
-      const isNew = writtenMs !== undefined && !going.files.has(path);
+    for (const running of this.#running) {
+      if (writtenMs !== undefined && writtenMs < running.startedMs) continue;
+      const { id } = running.run.draft;
+      running.files ??= filesAtStart(this.workspace, id);
+      const exists = writtenMs !== undefined;
+      if (exists && (!running.files.has(path) || this.isEarlierOutput(path))) return id;
       // The logs of a long run take long to read, so they are asked last.
-      if (isNew || this.isEarlierOutput(path) && writtenMs !== undefined) return id;
-      const observation = await (going.observation ??= this.#observe(going.run));
-      if (observation?.wrote(path) || observation?.mayWriteUnseen && this.isEarlierOutput(path)) return id;
+      running.observation ??= this.#observe(running.run);
+      const observation = await running.observation;
+      if (observation?.wrote(path)) return id;
+      if (observation?.mayWriteUnseen && this.isEarlierOutput(path)) return id;
     }
   }
 

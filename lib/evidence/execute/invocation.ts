@@ -27,6 +27,7 @@ export type Invocation = {
   onTerminal?: boolean;
 };
 
+/** `birth` identifies the run's folder on this disk, so that a file which came with a branch is not trusted. */
 type Kept = { invocation: Invocation; birth: string };
 
 /** Where a run keeps its exact arguments and its log. */
@@ -89,7 +90,7 @@ export function showCommand(root: string, run: RunRecord): string {
 
 /** What repeats a run exactly. Refuses where it cannot be repeated. */
 export function replayOf(root: string, run: RunRecord): Invocation {
-  const refuse = (reason: string, hint: string) =>
+  const refuse = (reason: string, hint: string): CockpitError =>
     new CockpitError("refused", `Cannot rerun ${run.id}: ${reason}`, hint);
   const byHand = `Run it yourself: cockpit run -- ${commandLine(run.command)}`;
   if (run.piped) {

@@ -11,7 +11,7 @@ import { topOf } from "../inputs/present.ts";
 import type { Observed } from "../observe/observer.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 
-/** `draft` is the record as it stands if the run never ends. */
+/** `draft` is the record to keep if the run never ends. */
 export type Started = { draft: RunRecord; actor: string; traced: boolean };
 export type LiveRun = Started & { alive: boolean };
 
@@ -33,7 +33,9 @@ export async function holdRun(workspace: Workspace, id: string): Promise<Disposa
   const lock = await acquireLock(`${liveFolder(workspace, id)}/alive.lock`);
   let isRecorded = false;
   return {
-    recorded: () => void (isRecorded = true),
+    recorded(): void {
+      isRecorded = true;
+    },
     [Symbol.dispose]() {
       // In this order: the run must not look killed, and NFS cannot remove a folder with a file open in it.
       if (isRecorded) removeIfPresent(`${liveFolder(workspace, id)}/started.json`);

@@ -4,7 +4,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { leavesRoot } from "../../base/paths.ts";
 import type { Session } from "../../core/session.ts";
-import { isFolder } from "../../core/workspace.ts";
+import { isFolder, type Workspace } from "../../core/workspace.ts";
 import { currentCommit } from "../../git/refs.ts";
 import { isAbsolute } from "../../platform/paths.ts";
 import { confined } from "../../store/files.ts";
@@ -12,6 +12,7 @@ import { compareWithClaims } from "../claims/compare_repeats.ts";
 import { CloneKeys, ensureCloneKey } from "../inputs/clone_key.ts";
 import { presentOf, topOf } from "../inputs/present.ts";
 import type { TreePlan } from "../inputs/trees.ts";
+import type { Launch, Observed } from "../observe/observer.ts";
 import { observedLaunch } from "../observe/observers.ts";
 import { canTrace } from "../observe/strace.ts";
 import { pruneRunFiles } from "../prune_run_files.ts";
@@ -47,14 +48,14 @@ type Options = { id?: string; streams?: Streams };
 
 /** Runs a command under observation, and records it however it ends. Only the command line shares its streams. */
 export async function performRun(session: Session, invocation: Invocation, options: Options = {}): Promise<RunRecord> {
-  const { workspace, actor, caller } = session;
-  const { id = newId("run"), streams = !session.frontEnd.ownProcess ? "none" : caller.json ? "stderr" : "shared" } =
-    options;
+  const { workspace, actor } = session;
+  const { id = newId("run"), streams = defaultStreams(session) } = options;
   const deps = await admitRun(session, invocation);
   await recordInterrupted(session);
   const folder = liveFolder(workspace, id);
   using hold = await holdRun(workspace, id);
-  const [startedMs, stopwatchMs] = [startOnDiskMs(workspace, id), performance.now()];
+  const startedMs = startOnDiskMs(workspace, id);
+  const stopwatchMs = performance.now();
   await ensureCloneKey(workspace);
   const head = workspace.git && currentCommit(workspace.git);
   session.refresh();
@@ -76,14 +77,9 @@ export async function performRun(session: Session, invocation: Invocation, optio
   using log = new RunLog(workspace.root, id);
   announceRun(workspace, { draft, actor: actor.name, traced }, [...before.stats.keys()]);
 
-  const env = { ...Deno.env.toObject(), ...invocation.env };
-  for (const name of invocation.unset ?? []) delete env[name];
-  const observed = observedRun(workspace, { id, ...invocation, traced });
-  const { cwd } = observed;
   const { stdin } = invocation;
   const running = execute({
-    ...observedLaunch(observed, { ...env, PWD: cwd, ...remakeEnvironment(invocation.remake ?? [], observed, env) }),
-    cwd,
+    ...launchOf(invocation, observedRun(workspace, { id, ...invocation, traced })),
     streams,
     onTerminal: invocation.onTerminal,
     input: stdin ? Deno.openSync(confined(join(workspace.root, stdin), "read")).readable : undefined,
@@ -97,20 +93,48 @@ export async function performRun(session: Session, invocation: Invocation, optio
   const shell = invocation.rerunOf ? { stdin, written: ours.written } : ours;
   const outcome = await running;
   const ended = await recordRun(session, {
-    ...{ draft, traced, invocation, before, deps, shell, outcome, startedMs },
+    draft,
+    traced,
+    invocation,
+    before,
+    deps,
+    shell,
+    outcome,
+    startedMs,
     endedMs: startedMs + Math.round(performance.now() - stopwatchMs),
     endedBefore: new Set(earlier.map((run) => run.id)),
     unread: readWatch.unread(),
     skippedTrace,
   });
-  const repeatable = withVariablesRead(invocation, ended);
-  const record = withSettings(ended, repeatable, new CloneKeys(workspace));
-  keepInvocation(workspace.root, record, repeatable);
+  const record = keepSettings(workspace, ended, invocation);
   await session.write((transaction) => transaction.record(RUN_RECORDED, record), { admit: false });
   hold.recorded();
   await compareWithClaims(session, record);
   // Ids are random, so this is one run in 32.
   if (id.endsWith("0")) pruneRunFiles(session);
+  return record;
+}
+
+function defaultStreams({ frontEnd, caller }: Session): Streams {
+  if (!frontEnd.ownProcess) return "none";
+  // Standard output is for the JSON reply alone.
+  return caller.json ? "stderr" : "shared";
+}
+
+/** The words, folder and whole environment with which the command is started. */
+function launchOf(invocation: Invocation, observed: Observed): Launch & { cwd: string } {
+  const { cwd } = observed;
+  const env = { ...Deno.env.toObject(), ...invocation.env };
+  for (const name of invocation.unset ?? []) delete env[name];
+  const remake = remakeEnvironment(invocation.remake ?? [], observed, env);
+  return { ...observedLaunch(observed, { ...env, PWD: cwd, ...remake }), cwd };
+}
+
+/** Keeps in this clone what a rerun needs, and gives the record with the names and the hash of its settings. */
+function keepSettings(workspace: Workspace, run: RunRecord, invocation: Invocation): RunRecord {
+  const repeatable = withVariablesRead(invocation, run);
+  const record = withSettings(run, repeatable, new CloneKeys(workspace));
+  keepInvocation(workspace.root, record, repeatable);
   return record;
 }
 

@@ -26,5 +26,5 @@ export function remakeEnvironment(
     .map((target) => `${target}: .EXTRA_PREREQS = cockpit-rerun\n`);
   // One of the files may be a makefile, which `make` would otherwise remake and start over on for ever.
   Deno.writeTextFileSync(makefile, `ifndef MAKE_RESTARTS\n.PHONY: cockpit-rerun\n${rules.join("")}endif\n`);
-  return { MAKEFILES: [makefile, ...env.MAKEFILES ? [env.MAKEFILES] : []].join(" ") };
+  return { MAKEFILES: env.MAKEFILES ? `${makefile} ${env.MAKEFILES}` : makefile };
 }

@@ -21,7 +21,8 @@ export class RunLog {
       if (this.#bytes >= LOG_BYTES_MAX) {
         renameOver(this.#path, `${this.#path}.1`);
         const full = this.#file;
-        [this.#file, this.#bytes] = [Deno.createSync(this.#path), 0];
+        this.#file = Deno.createSync(this.#path);
+        this.#bytes = 0;
         full.close();
       }
       this.#bytes += chunk.length;

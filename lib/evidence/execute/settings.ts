@@ -24,7 +24,9 @@ const STEERS_BUILDS = ["GOFLAGS", "RUSTFLAGS"];
 
 /** The variables that the run's code read, and those exported ones that steer its tools. */
 function variablesUsed({ variables = [], observers, usedBuildTool }: RunRecord): string[] {
-  const steering = [...observers.includes("python") ? STEERS_PYTHON : [], ...usedBuildTool ? STEERS_BUILDS : []];
+  const steering = [];
+  if (observers.includes("python")) steering.push(...STEERS_PYTHON);
+  if (usedBuildTool) steering.push(...STEERS_BUILDS);
   // Node's options mostly suit the machine, as a memory limit does. Those for its test runner can deselect tests.
   const steersNode = /--test-/.test(Deno.env.get("NODE_OPTIONS") ?? "");
   return [
@@ -39,7 +41,7 @@ export function withVariablesRead(invocation: Invocation, run: RunRecord): Invoc
   const env = { ...invocation.env };
   const unset = new Set(invocation.unset);
   for (const name of variablesUsed(run)) {
-    // A secret is no setting: it is not copied to disk, and a rerun should use the present one.
+    // A secret is not a setting: it is not copied to disk, and a rerun should use the present one.
     if (Object.hasOwn(env, name) || unset.has(name) || isSecretName(name)) continue;
     const value = Deno.env.get(name);
     if (value === undefined) unset.add(name);
@@ -69,7 +71,7 @@ function secretsHashOf(names: string[], keys: CloneKeys): string | undefined {
   return settingsHashOf([], Object.fromEntries(secrets.map((name) => [name, Deno.env.get(name)])), keys);
 }
 
-/** In words, how a variable that is no setting of the run, being unset or secret, differs in this process. */
+/** Unset and secret variables are not settings. If one differs in this process, this says how the run had it. */
 export function otherVariable(run: RunRecord, keys: CloneKeys): string | undefined {
   const isNoSetting = (name: string): boolean => !run.options?.env?.includes(name);
   const read = variablesUsed(run).filter(isNoSetting);

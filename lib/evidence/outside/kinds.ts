@@ -62,12 +62,12 @@ export function isCredential(path: string): boolean {
   return CREDENTIAL.test(path);
 }
 
-/** A private key is named so, but so is data, such as the answers to a test. Its size and times are watched, unopened. */
+/** A `.key` or `.pem` file may be a private key or data. It is never opened, but its size and times are watched. */
 export function mayBeCredential(path: string): boolean {
   return /\.(pem|key)$/.test(path) || isCredential(path);
 }
 
-/** Whether a run that wrote here only stored something, which then owes nothing to the code of that run. */
+/** A run that writes here only stores a download, so the file does not depend on that run's code. */
 export function isInLibraryCache(path: string): boolean {
   return LIBRARY_CACHE.test(path);
 }

@@ -16,7 +16,7 @@ export type DataQuestion = {
   path: string;
   /** Files and folders below `path` that do not count. */
   except?: string[];
-  /** Whether sizes and times stand in for content. Left out, they do where hashing would take long. */
+  /** Whether to hash sizes and times in place of content. By default that is done if hashing would take long. */
   byStat?: boolean;
 };
 
@@ -45,9 +45,9 @@ export function listingIn(path: string): { folder: string; ending: string } | un
 /** The hash of data outside the repository as it is now; undefined where there is none. */
 export async function hashData(question: DataQuestion, cache: HashCache): Promise<string | undefined> {
   if (listingIn(question.path)) return hashListing(question.path);
-  const left = new Set(question.except);
+  const excluded = new Set(question.except);
   const counts = ({ path }: Found): boolean =>
-    left.size === 0 || !ancestry(normalize(Deno.realPathSync(path))).some((it) => left.has(it));
+    excluded.size === 0 || !ancestry(normalize(Deno.realPathSync(path))).some((it) => excluded.has(it));
   return await hashFound(find(question.path).filter(counts), question, cache);
 }
 
@@ -106,7 +106,7 @@ function hashListing(path: string): string | undefined {
 async function hashFound(found: Found[], question: DataQuestion, cache: HashCache): Promise<string | undefined> {
   if (found.length === 0) return undefined;
   const bytes = found.reduce((sum, { info }) => sum + info.size, 0);
-  // The inode is left out, because a drive that is mounted again may number its files afresh.
+  // The inode is excluded out, because a drive that is mounted again may number its files afresh.
   const stampOf = ({ info }: Found): string => `${info.size},${timesOf(info)}`;
   const opened = found.map(({ path }) => path).filter((path) => !mayBeCredential(path));
   const isLarge = bytes > OUTSIDE_HASHED_BYTES_MAX || found.length > OUTSIDE_HASHED_FILES_MAX;

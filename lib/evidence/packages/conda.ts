@@ -21,7 +21,10 @@ export function findLinkedLibraries({ folder, names }: { folder: string; names: 
   const isNative = (name: string): boolean => !name.startsWith("python") && !needsOf(name).includes("python");
   const nativeNeedsOf = (starts: string[]): Set<string> => {
     const found = new Set(starts.flatMap(needsOf).filter(isNative));
-    for (const name of found) for (const next of needsOf(name).filter(isNative)) found.add(next);
+    // The loop also visits the packages that it adds.
+    for (const name of found) {
+      for (const next of needsOf(name).filter(isNative)) found.add(next);
+    }
     return found;
   };
   const loaded = names.map((name) => CONDA_NAMES.get(name) ?? name).filter((name) => installed.has(name));

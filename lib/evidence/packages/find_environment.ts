@@ -46,8 +46,9 @@ function pythonFolders(prefix: string): string[] {
     .filter(({ name, isDirectory }) => isDirectory && /^python3/.test(name))
     .map(({ name }) => `lib/${name}`);
   const settings = textOrNothing(`${prefix}/pyvenv.cfg`);
-  const base = /^include-system-site-packages *= *true/m.test(settings ?? "") && /^home *= *(.+)/m.exec(settings!)?.[1];
   const isVirtual = settings !== undefined;
+  const includesBase = isVirtual && /^include-system-site-packages *= *true/m.test(settings);
+  const base = includesBase ? /^home *= *(.+)/m.exec(settings)?.[1] : undefined;
   return [
     ...isVirtual ? [] : libraries.map((library) => `${homeFolder()}/.local/${library}/site-packages`),
     // Debian's Python keeps what pip installs under /usr/local, ahead of what apt installs.

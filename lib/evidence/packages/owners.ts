@@ -24,7 +24,7 @@ const IN_NODE_MODULES = /^(.*?\/node_modules)\/((?:.*\/node_modules\/)?(?:@[^/]+
 /** They start the command, and take no part in its result. */
 const NODE_LAUNCHER = /^(npm|corepack|pnpm|yarn)(\/|$)/;
 
-/** Where a file lies among installed Python or Node packages. Metadata, which tools read of every package, does not. */
+/** Where a file lies among installed Python or Node packages. Undefined for metadata, which tools read of every package. */
 export function packagePathOf(file: string): PackagePath | undefined {
   const python = file.includes("-packages/") && IN_PYTHON_PACKAGES.exec(file);
   if (python) return { ecosystem: "python", folder: python[1]!, path: python[2]! };

@@ -7,11 +7,11 @@ const BRACKETED = String.raw`\$\{[^}]*\}?|=\([^)]*\)?`;
 const WORD = String.raw`(?:${QUOTED}|${BRACKETED}|[^\s;&|()<>\x60])+`;
 const COMMAND_END = String.raw`[;&|()\x60\n]`;
 const LINE_CONTINUATION = String.raw`\\\r?\n`;
-/** A redirection may stand anywhere in a command, and is none of its words. A here-string is data, so it is one. */
+/** A redirection may come anywhere in a command, and is not one of its words. A here-string is data, so it is one. */
 const REDIRECTION = String.raw`<<<|\d?[<>]{1,2}&?[ \t]*${WORD}`;
 const TOKEN = new RegExp(`${LINE_CONTINUATION}|${REDIRECTION}|(?<end>${COMMAND_END})|(?<word>${WORD})`, "gs");
 
-/** Stands for a `$` that the shell expands, to tell it from one in a password. No argument can hold this character. */
+/** Replaces a `$` that the shell expands, to tell it from one in a password. No argument can hold this character. */
 const EXPANDS = "\0";
 
 interface Word {

@@ -1,4 +1,4 @@
-// Secrets and variables that show by their place among the words of a command.
+// Secrets and variables that are recognised by their place among the words of a command.
 
 import { programName } from "../../observe/programs.ts";
 import { isReference, rewriteCommands } from "./shell_line.ts";
@@ -19,6 +19,9 @@ const TAKES_VALUE = /^(-[uCg]|--unset|--chdir|--user|--group)$/;
 const PASSES_VARIABLE = /^(-e|--env|--export|--build-arg|--setenv)$/;
 const VARIABLE_PASSED_INLINE =
   /^(?<name>(?:-e|--(?:env|export|build-arg|setenv)=)(?:ALL,)?[A-Z_][A-Z\d_]*=)(?<value>.*)$/s;
+
+/** Its groups are all that comes before the value, the header's name, and the value. */
+const HEADER = /^((?:-H|--header=)?([\w-]+): ?(?:(?:bearer|basic|token) )?)(.+)$/is;
 
 /** The short option that gives the password, for the programs that have one. */
 const PASSWORD_OPTIONS: [program: RegExp, option: string][] = [
@@ -71,19 +74,26 @@ function maskOptionValue(word: string, previous: string, programs: ReadonlySet<s
     if (isRunning(TAKES_JOINED_PASSWORD) || looksLikePassword(word.slice(2))) return `-p${MASK}`;
   }
 
-  // As one argument, a value runs to the end, spaces and all.
+  return maskNamedValue(word) ?? maskHeader(word, previous) ?? maskLogin(word, previous);
+}
+
+/** As one argument, a value runs to the end, spaces and all. */
+function maskNamedValue(word: string): string | undefined {
   const [, name, value] = /^([\w.+-]+)=(.+)$/s.exec(word) ?? [];
-  if (name && isSecretValue(name, value!)) return `${name}=${MASK}`;
+  return name && isSecretValue(name, value!) ? `${name}=${MASK}` : undefined;
+}
 
+function maskHeader(word: string, previous: string): string | undefined {
   const isHeader = /^(-H|--header)$/.test(previous) || /^(-H|--header=|[A-Z])|^[\w-]+: /.test(word);
-  const [, label, header, content] = /^((?:-H|--header=)?([\w-]+): ?(?:(?:bearer|basic|token) )?)(.+)$/is.exec(word) ??
-    [];
-  if (isHeader && header && isSecretValue(header, content!)) return label + MASK;
+  const [, label, header, content] = HEADER.exec(word) ?? [];
+  return isHeader && header && isSecretValue(header, content!) ? label + MASK : undefined;
+}
 
-  // `curl -u me:password`, but not `docker run -u 1000:1000`.
+/** `curl -u me:password`, but not `docker run -u 1000:1000`. */
+function maskLogin(word: string, previous: string): string | undefined {
   const user = /^(-[uU]|--(proxy-)?user)$/.test(previous) ? /^([^:/]*:)(.+)$/s : /^((?:-u|--user=)[^:/=]*:)(.+)$/s;
   const [, login, password] = user.exec(word) ?? [];
-  if (login && !/^(\d+$|\/\/)/.test(password!) && !isReference(password!)) return login + MASK;
+  return login && !/^(\d+$|\/\/)/.test(password!) && !isReference(password!) ? login + MASK : undefined;
 }
 
 /** As in `wandb login KEY`, `aws configure set aws_secret_access_key KEY` and OpenSSL's `-passin pass:PASSWORD`. */
@@ -106,7 +116,8 @@ export function maskWords(words: readonly string[]): string[] {
     if (/^[\w-]+$/.test(programName(previous)) && !previous.startsWith("-")) programs.add(programName(previous));
 
     if (isScriptDue && !word.startsWith("-")) {
-      isScriptDue = hasShell = false;
+      isScriptDue = false;
+      hasShell = false;
       return maskShellLine(word);
     }
     if (assignments.has(at)) return maskVariable(word, ASSIGNMENT);
