@@ -12,6 +12,7 @@ import { type Citation, showAddress } from "./claim_record.ts";
 import { CITE_STDOUT, ranDuring, requireOutput } from "./written_source.ts";
 import { documentBeforeAppend, readWritten, type Written } from "./written_value.ts";
 
+/** Whether any single number, text or flag is the same at the same place in both values. */
 function sharesLeaf(now: unknown, before: unknown): boolean {
   if (before === undefined) return false;
   if (Array.isArray(now)) return now.some((item, index) => sharesLeaf(item, valueAt(before, [index])));
@@ -29,7 +30,12 @@ function liesInOldRow(now: unknown, before: unknown, at: Step[]): boolean {
   });
 }
 
-async function wasIn(before: Document, citation: Citation, { document, at }: NonNullable<Written["place"]>) {
+/** Whether the cited value, or a part of it, was already in the earlier document. */
+async function wasIn(
+  before: Document,
+  citation: Citation,
+  { document, at }: NonNullable<Written["place"]>,
+): Promise<boolean> {
   const value = valueAt(document.root, at);
   // The last row before the run is another row than the last one after it.
   const countsFromEnd = /(^|[.[])-\d/.test(citation.key ?? "");
@@ -58,7 +64,11 @@ export async function mayBeCarriedOver(files: ResultFiles, run: RunRecord, writt
 }
 
 /** The run that put a carried-over value in the file, or undefined if no recorded run surely did. */
-async function firstAuthor({ history, files }: Evidence, run: RunRecord, citation: Citation) {
+async function firstAuthor(
+  { history, files }: Evidence,
+  run: RunRecord,
+  citation: Citation,
+): Promise<RunRecord | undefined> {
   const path = citation.path!;
   for (let earlier = history.previousWriter(run, path); earlier; earlier = history.previousWriter(earlier, path)) {
     const written = await ifReadable(() => readWritten(files, earlier, { ...citation, rows: undefined }));
@@ -84,17 +94,21 @@ export async function requireOwnValue(evidence: Evidence, run: RunRecord, writte
   if (cell) throw cellRefusal(run, citation, cell);
   const { how } = requireOutput(run, citation.path!);
   const author = await firstAuthor(evidence, run, citation);
-  const authorStands = author && (await evidence.runJudge.verdict(author.id)).status === "valid";
-  // Whether this run computed the value again or kept it, the same command on the same inputs gave it.
-  if (
-    how === "unseen" && authorStands && invocationKey(evidence.history, author) === invocationKey(evidence.history, run)
-  ) return;
+  const isAuthorValid = author && (await evidence.runJudge.verdict(author.id)).status === "valid";
+  if (how === "unseen" && isAuthorValid) {
+    // Whether this run computed the value again or kept it, the same command on the same inputs gave it.
+    if (invocationKey(evidence.history, author) === invocationKey(evidence.history, run)) return;
+  }
+  const rewrite = how === "appended" ? "Cite a row that it added" : "Have the command write to a new file";
+  const remedy = isAuthorValid ? `Cite ${author.id}` : rewrite;
+  throw new CockpitError("refused", carriedOverMessage(run, citation, author), `${remedy}, or ${CITE_STDOUT}`);
+}
+
+function carriedOverMessage(run: RunRecord, citation: Citation, author: RunRecord | undefined): string {
   const what = showAddress(citation);
-  const message = how === "appended"
-    ? `${run.id} only appended to ${citation.path}, so ${what} would be carried over from before it`
-    : author
-    ? `${what} was carried over from ${author.id}: it was in the file before ${run.id}`
-    : `${what} may have been carried over: the file was there before ${run.id}, and nothing shows that it wrote this`;
-  const remedy = how === "appended" ? "Cite a row that it added" : "Have the command write to a new file";
-  throw new CockpitError("refused", message, `${authorStands ? `Cite ${author.id}` : remedy}, or ${CITE_STDOUT}`);
+  if (requireOutput(run, citation.path!).how === "appended") {
+    return `${run.id} only appended to ${citation.path}, so ${what} would be carried over from before it`;
+  }
+  if (author) return `${what} was carried over from ${author.id}: it was in the file before ${run.id}`;
+  return `${what} may have been carried over: the file was there before ${run.id}, and nothing shows that it wrote this`;
 }

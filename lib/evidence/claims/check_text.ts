@@ -14,10 +14,10 @@ import { readWritten } from "./written_value.ts";
 
 type Draft = Pick<ClaimRecord, "text" | "evidence" | "rests_on">;
 
-/** What one run shows of the numbers that no cited value bears out. */
+/** Which of the text's uncited numbers one run printed, or had as settings. */
 interface Showing {
   printed: Stated[];
-  /** Those that are settings of it. */
+  /** Those that are among the run's settings. */
   set: Stated[];
   /** Its other counts of the same things, such as 488 for "486 tests pass" where it printed "488 passed". */
   miscounts: { stated: Stated; count: number }[];
@@ -29,7 +29,7 @@ function spellings(numbers: Stated[]): string[] {
   return [...new Set(numbers.map(({ written }) => written))];
 }
 
-/** Whether two counts are so close that they are surely of the same thing. A year is no count. */
+/** Whether two counts are so close that they are surely of the same thing. A year is not a count. */
 function isNearMiss({ value, bound }: Stated, count: number): boolean {
   const isYear = value >= 1990 && value <= 2100;
   return !bound && !isYear && value >= 10 && count > value * 0.8 && count < value / 0.8;
@@ -54,7 +54,7 @@ function quoted(numbers: string[]): string {
 
 /** A claim's text with its cited values, which are read again in full where the ledger has only their start. */
 export class TextCheck {
-  /** The numbers that no cited value bears out. Integers are among them, though most are prose: "over 4 seeds". */
+  /** The numbers that no cited value supports. Integers are among them, though most are prose: "over 4 seeds". */
   private readonly uncited: Stated[];
 
   private constructor(
@@ -78,37 +78,38 @@ export class TextCheck {
     return new TextCheck(evidence, citations, new NumberCheck(draft.text, values));
   }
 
-  /** The citation, with the numbers of the text that only its run's settings or output bear out. */
+  /** The citation, with the numbers of the text that only its run's settings or output support. */
   async withShown(citation: Citation): Promise<Citation> {
     if (this.uncited.length === 0 || citation.shown) return citation;
     const { printed, set, hasStdout } = await this.#showing(citation);
     return { ...citation, shown: { set: spellings(set), ...hasStdout && { printed: spellings(printed) } } };
   }
 
-  /** Refuses a decimal or a percentage that nothing bears out, and a count that the evidence gives otherwise. */
-  async requireBorne(): Promise<void> {
-    const unborne = new Set(this.uncited);
+  /** Refuses a decimal or a percentage that nothing supports, and a count that the evidence contradicts. */
+  async requireSupported(): Promise<void> {
+    const unsupported = new Set(this.uncited);
     const miscounts = [];
     for (const citation of this.citations) {
-      if (unborne.size === 0) return;
+      if (unsupported.size === 0) return;
       const now = await this.#showing(citation);
-      // The ledger vouches for a run whose settings and stdout this clone lacks.
+      // This clone may lack the run's settings and stdout, so what the ledger says that it showed counts too.
       const { printed = [], set = [] } = citation.shown ?? {};
       const shown = [...spellings([...now.printed, ...now.set]), ...printed, ...set];
-      for (const stated of unborne) if (shown.includes(stated.written)) unborne.delete(stated);
+      for (const stated of unsupported) if (shown.includes(stated.written)) unsupported.delete(stated);
       miscounts.push(...now.miscounts.map((miscount) => ({ ...miscount, run: citation.run })));
     }
-    const denied = [...unborne].filter((stated) => stated.kind !== "integer" || this.#isWrongResult(stated));
+    const denied = [...unsupported].filter((stated) => stated.kind !== "integer" || this.#isWrongResult(stated));
     if (denied.length > 0) throw this.#refusal(denied);
-    const miscount = miscounts.find(({ stated, count }) => unborne.has(stated) && isNearMiss(stated, count));
+    const miscount = miscounts.find(({ stated, count }) => unsupported.has(stated) && isNearMiss(stated, count));
     if (!miscount) return;
     const message = `The text says "${miscount.stated.written}", but ${miscount.run} printed "${miscount.count}"`;
     throw new CockpitError("refused", message, "State the real count, and cite it with --match PATTERN");
   }
 
   /**
-   * The numbers of the text that the run of `old` printed or had as settings, and that of `fresh` does not. Where it is
-   * not known what the old one printed, `inDoubt` takes a claim on its success to have stated only printed numbers.
+   * The numbers of the text that the run of `old` printed or had as settings, and the run of `fresh` does not.
+   * `inDoubt` is the strict choice for when the old run's output is unknown: in a claim that cites no value, every number
+   * that is not a setting is then assumed to have been printed.
    */
   async lostNumbers(old: Citation, fresh: Citation, { inDoubt }: { inDoubt: boolean }): Promise<string[]> {
     if (this.uncited.length === 0) return [];
@@ -118,11 +119,12 @@ export class TextCheck {
       if (before.printed) return before.printed.includes(stated.written);
       const counts = now.miscounts.filter((miscount) => miscount.stated === stated);
       if (!inDoubt) return counts.some(({ count }) => isNearMiss(stated, count));
-      return counts.length > 0 || !hasSelector(old) && !now.set.includes(stated);
+      return counts.length > 0 || (!hasSelector(old) && !now.set.includes(stated));
     };
-    const isLost = (stated: Stated): boolean =>
-      before.set.includes(stated.written) && !now.set.includes(stated) ||
-      (now.hasStdout || inDoubt) && wasPrinted(stated) && !now.printed.includes(stated);
+    const isLost = (stated: Stated): boolean => {
+      if (before.set.includes(stated.written) && !now.set.includes(stated)) return true;
+      return (now.hasStdout || inDoubt) && wasPrinted(stated) && !now.printed.includes(stated);
+    };
     return spellings(this.uncited.filter(isLost));
   }
 
@@ -143,7 +145,7 @@ export class TextCheck {
     const spreads = this.check.statements.flatMap(({ form, numbers }) => form === "spread" ? numbers : []);
     // A number that the text gives as a cited field's value must be that value.
     const free = this.uncited.filter((stated) => this.check.named(stated).length === 0);
-    // A log holds a decimal for every epoch, so a claim that cites one value may not lean on the others.
+    // A log holds a decimal for every epoch, so a claim that cites one value may not take others from there.
     const printable = free.filter(({ kind }) => kind === "integer" || !hasSelector(citation));
     const printed = printable.filter((stated) => printout.shows(stated));
     const set = free.filter((stated) => !spreads.includes(stated) && isSetting(stated, settings));
@@ -152,7 +154,7 @@ export class TextCheck {
     return { printed, set, miscounts, hasStdout };
   }
 
-  /** Whether an integer that nothing bears out is given as a cited value, and so is no prose. */
+  /** Whether an unsupported integer is stated as the result, unlike the 4 in "over 4 seeds". */
   #isWrongResult(stated: Stated): boolean {
     const { numbers, statements } = this.check;
     // "Accuracy is 91" may leave out the percent sign of a cited 0.912.
@@ -161,9 +163,10 @@ export class TextCheck {
     if (isGivenAsValue(stated) && this.check.named(stated).length > 0) return true;
     // If the text gives a cited number too, this one is about something else.
     if (numbers.length === 0 || this.uncited.length < statements.flatMap(({ numbers }) => numbers).length) return false;
-    // "Accuracy is 99", or "486 tests pass" citing 488.
-    return VERB_BEFORE.test(stated.before) && CLAUSE_ENDS.test(stated.after) ||
-      numbers.some(({ value }) => Number.isInteger(value) && isNearMiss(stated, value));
+    // "Accuracy is 99".
+    if (VERB_BEFORE.test(stated.before) && CLAUSE_ENDS.test(stated.after)) return true;
+    // "486 tests pass", citing 488.
+    return numbers.some(({ value }) => Number.isInteger(value) && isNearMiss(stated, value));
   }
 
   #refusal(denied: Stated[]): CockpitError {

@@ -6,7 +6,7 @@ import { showReasons, type Verdict } from "../verdicts/verdict.ts";
 /** What a runtime or a launcher reads by itself, whatever it is asked to run. */
 const RUNTIME_SETTINGS = /(^|\/)(package\.json|deno\.jsonc?|pyproject\.toml|\.(python|node)-version)$/;
 
-/** A file that the run also wrote does not count: loading the results in order to type a number into them is no work. */
+/** A file that the run also wrote does not count: a command that only edits a results file computes nothing. */
 export function touchedRepository(run: RunRecord): boolean {
   const isInput = (path: string): boolean => !run.outputs?.[path] || !!run.parts?.[path];
   const read = Object.keys(run.files ?? {}).filter((path) => isInput(path) && !RUNTIME_SETTINGS.test(path));
@@ -32,9 +32,8 @@ export function requireCitable(run: RunRecord, { forOutput = false } = {}): void
     throw new CockpitError("refused", `What ${run.id} used could not be recorded, so it is not evidence`, hint);
   }
   if (run.foreignCode?.length) {
-    const message = `${run.id} loaded code from another worktree (${
-      run.foreignCode[0]
-    }), so it says nothing of this one`;
+    const [path] = run.foreignCode;
+    const message = `${run.id} loaded code from another worktree (${path}), so it says nothing of this one`;
     const hint = "Point the environment at this worktree, for example with `pip install -e .`, and run it again";
     throw new CockpitError("refused", message, hint);
   }

@@ -10,10 +10,10 @@ import { requireCitable, requireNotStale } from "./citable_run.ts";
 import type { Citation } from "./claim_record.ts";
 import { requireWrittenOut } from "./cut_short.ts";
 import { citesSuccess } from "./success_only.ts";
-import { clearAddress, readWritten } from "./written_value.ts";
+import { readWritten, unambiguousAddress } from "./written_value.ts";
 
 /**
- * The gate for one piece of evidence: what `run` wrote at the address, if it really did and that still stands.
+ * The gate for one piece of evidence: what `run` wrote at the address, if it really did and the run is not stale.
  * `isNew` is for an address that was just typed. One from the ledger keeps the meaning that it had.
  */
 export async function cite(
@@ -28,17 +28,14 @@ export async function cite(
   const isLaterEdit = ({ origin, path }: Reason): boolean =>
     isNew && origin === run.id && !!run.editedAfterLoading?.includes(path ?? "");
   requireNotStale(run.id, verdictOf(reasons.filter((found) => !isLaterEdit(found))));
-  const written = await readWritten(
-    evidence.files,
-    run,
-    isNew ? await clearAddress(evidence.files, run, address) : address,
-  );
+  const exact = isNew ? await unambiguousAddress(evidence.files, run, address) : address;
+  const written = await readWritten(evidence.files, run, exact);
   await requireOwnValue(evidence, run, written);
   const interrupted = !succeeded(run);
   if (interrupted) await requireWrittenOut(evidence.files, run, written.citation);
   const { path } = address;
   const { root, git } = evidence.session.workspace;
-  const ignored = path !== undefined && (isOutside(path) || git && await isIgnored(root, path));
+  const ignored = path !== undefined && (isOutside(path) || (git && await isIgnored(root, path)));
   const citation = { ...written.citation, ...(ignored && { ignored }), ...(interrupted && { interrupted }) };
   const edit = await editedCitation(citation, evidence);
   if (edit) throw new CockpitError("refused", edit, "Undo that change, or run the command again");

@@ -7,7 +7,10 @@ import type { Citation, Claim, ClaimRecord } from "./claim_record.ts";
 /** The claims on which a claim rests, however indirectly. */
 export function claimsUnder({ claims }: ClaimLog, claim: Pick<ClaimRecord, "rests_on">): Claim[] {
   const bases = new Set(claim.rests_on);
-  for (const id of bases) claims[id]?.rests_on.forEach((base) => bases.add(base));
+  // The loop also visits the claims that it adds.
+  for (const id of bases) {
+    for (const base of claims[id]?.rests_on ?? []) bases.add(base);
+  }
   return [...bases].flatMap((id) => claims[id] ?? []);
 }
 

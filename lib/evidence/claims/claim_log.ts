@@ -14,7 +14,7 @@ export interface ClaimLog {
   seenBroken: Record<string, Verdict>;
   /** By claim, its latest vouches, newest first. */
   vouches: Record<string, Vouch[]>;
-  /** By claim, the diff of the vouch that it stood on when cockpit last noted that. Only replay reads this. */
+  /** By claim, the diff of the vouch that kept it valid when cockpit last noted that. Only replay reads this. */
   seenVouched: Record<string, string>;
 }
 
@@ -29,7 +29,7 @@ declare module "../../store/ledger/event.ts" {
     /** `doubts` leave the claim unverified even so. */
     "claim.vouched": VouchRecord & { id: string; doubts?: Reason[] };
     "claim.unvouched": { id: string };
-    /** The verdicts that differ from those noted before. Of these claims, `vouched` has those that stand on a vouch. */
+    /** The verdicts that differ from those noted before. Of these claims, `vouched` has those that a vouch keeps valid. */
     "claim.seen": { verdicts: Record<string, Verdict>; vouched?: Record<string, string> };
   }
 }

@@ -25,8 +25,8 @@ export interface Citation extends Address {
   /** The value with which the claim was first made, if a renewal has brought another that fits its text. */
   first?: StoredValue;
   /**
-   * Numbers of the claim's text that no cited value bears, but that the run had as settings or printed. A run that
-   * renews the claim must show them too. `printed` is absent if the run's stdout was not at hand.
+   * Numbers of the claim's text that no cited value supports, but that the run had as settings or printed. A run that
+   * renews the claim must show them too. `printed` is absent if the run's stdout was not available.
    */
   shown?: { set: string[]; printed?: string[] };
 }
@@ -38,7 +38,7 @@ export interface Summary {
   scope: string;
 }
 
-/** The data of `claim.recorded`. What a claim says never changes, so nothing can shift under what rests on it. */
+/** The data of `claim.recorded`. What a claim says never changes, so whatever cites it keeps its meaning. */
 export interface ClaimRecord {
   id: string;
   text: string;

@@ -1,4 +1,4 @@
-// Puts in the ledger what the later runs of a cited command gave, so that every clone can hold them against the claim.
+// Puts in the ledger what the later runs of a cited command gave, so that every clone can compare them with the claim.
 // Only values at cited addresses, and numbers of the claim's own text, are published.
 
 import { REPEATS_JUDGED_MAX } from "../../base/limits.ts";
@@ -26,7 +26,8 @@ class Comparisons {
     const run = this.evidence.history.get(citation.run);
     if (!run || !hasSelector(citation)) return;
     for (const [repeat, found] of await this.evidence.repeatedValues.unpublished(run, citation, count, scope)) {
-      (this.#of(repeat).values ??= {})[addressKey(citation)] = found;
+      const comparison = this.#of(repeat);
+      comparison.values = { ...comparison.values, [addressKey(citation)]: found };
     }
   }
 
@@ -34,14 +35,16 @@ class Comparisons {
   async addLacks(claim: ClaimRecord, citation: Citation, count: number, { anyInputs }: Scope): Promise<void> {
     const run = this.evidence.history.get(citation.run);
     if (!run || hasSelector(citation) || !/\d/.test(claim.text)) return;
-    const repeats = this.evidence.repeats.passedAfter(run).slice(-count).filter((it) =>
-      anyInputs || !recordsDiffer(run, it)
-    );
+    const latest = this.evidence.repeats.passedAfter(run).slice(-count);
+    const repeats = latest.filter((repeat) => anyInputs || !recordsDiffer(run, repeat));
     if (repeats.length === 0) return;
-    const check = await (await import("./check_text.ts")).TextCheck.of(this.evidence, claim);
+    const { TextCheck } = await import("./check_text.ts");
+    const check = await TextCheck.of(this.evidence, claim);
     for (const repeat of repeats) {
       const lost = await check.lostNumbers(citation, { run: repeat.id, path: citation.path }, { inDoubt: false });
-      if (lost.length > 0) (this.#of(repeat).lacks ??= {})[claim.id] = lost;
+      if (lost.length === 0) continue;
+      const comparison = this.#of(repeat);
+      comparison.lacks = { ...comparison.lacks, [claim.id]: lost };
     }
   }
 
@@ -79,7 +82,7 @@ export async function compareWithClaims(session: Session, repeat: RunRecord): Pr
     }
   }
   if (comparisons.all.length === 0) return;
-  await session.write((transaction) => comparisons.all.forEach((it) => transaction.record(COMPARED, it)), {
-    admit: false,
-  });
+  await session.write((transaction) => {
+    for (const comparison of comparisons.all) transaction.record(COMPARED, comparison);
+  }, { admit: false });
 }

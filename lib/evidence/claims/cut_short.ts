@@ -13,6 +13,7 @@ export async function requireWrittenOut(files: ResultFiles, run: RunRecord, cita
   const bytes = hasSelector(citation) ? await files.bytes(citation.path, writtenHash(run, citation)) : undefined;
   if (!bytes || bytes.length < BUFFER_BYTES_MIN || new TextDecoder().decode(bytes.subarray(-1)) === "\n") return;
   const name = sourceName(citation);
+  // If one more digit would change the value, then the value ends where the text was cut.
   const continued = await new Blob([bytes as BlobPart, "1"]).bytes();
   const other = await ifReadable(async () => {
     return readValue(await openDocument(continued, name, citation), name, citation, citation.rows?.[0]).stored;

@@ -9,14 +9,18 @@ import { addressIn } from "./written_value.ts";
 
 /** Where one command ran once for each setting of an earlier step, only those steps tell its runs apart. */
 function chainOf({ history }: Evidence, run: RunRecord): string {
-  const fed = new Set([run]);
-  for (const { upstream = [] } of fed) {
-    for (const link of upstream) if (!link.assumed && history.get(link.run)) fed.add(history.get(link.run)!);
+  const steps = new Set([run]);
+  // The loop also visits the runs that it adds.
+  for (const { upstream = [] } of steps) {
+    for (const link of upstream) {
+      const earlier = link.assumed ? undefined : history.get(link.run);
+      if (earlier) steps.add(earlier);
+    }
   }
-  return JSON.stringify([...new Set([...fed].map((step) => invocationKey(history, step)))].sort());
+  return JSON.stringify([...new Set([...steps].map((step) => invocationKey(history, step)))].sort());
 }
 
-/** The same place in the run that now stands for the cited one. With none, the gate says why the old one fails. */
+/** The same place in a valid repeat of a stale cited run. Without one it is unchanged, and the gate says why it fails. */
 async function presentAddress(evidence: Evidence, citation: Citation): Promise<Address> {
   const cited = evidence.history.get(citation.run);
   const isStale = (await evidence.claimJudge.runReasons(citation)).length > 0;

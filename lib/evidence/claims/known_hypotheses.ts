@@ -25,7 +25,7 @@ export function namesHypothesis(typed: string | undefined, id: string): boolean 
   return typed?.toLowerCase() === id.toLowerCase() || (id.startsWith("hyp-") && abbreviates(typed ?? "", id));
 }
 
-/** A claim on a mistyped hypothesis would silently bear on none. */
+/** A claim on a mistyped hypothesis would silently be linked to none. */
 export function requireHypothesis(session: Session, typed: string): void {
   const ids = session.fold(hypothesisIds);
   if (ids.some((id) => namesHypothesis(typed, id))) return;

@@ -10,7 +10,7 @@ export interface PremiseRecord {
   grounds: { path: string; hash: string }[];
 }
 
-/** A person's word needs no claim. `open` takes an earlier verdict back. */
+/** A person can give a verdict without citing a claim. `open` takes an earlier verdict back. */
 export interface PremiseVerdict {
   id: string;
   verdict: "verified" | "rejected" | "open";
@@ -26,7 +26,7 @@ declare module "../../store/ledger/event.ts" {
 
 export type StoredPremise = PremiseRecord & Partial<PremiseVerdict> & Pick<LedgerEvent, "actor" | "time" | "branch">;
 
-/** The assumptions that claims may lean on, by id, oldest first. */
+/** The assumptions that claims may depend on, by id, oldest first. */
 export const premiseLog: RecordKind<Map<string, StoredPremise>, "premise."> = {
   name: "premises",
   version: 1,

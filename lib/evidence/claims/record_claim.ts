@@ -44,15 +44,18 @@ async function sourceOf(typed: string | undefined, run: RunRecord, evidence: Evi
   const meanings = meaningsOf(session, typed, [run.folder]);
   const throughLinks = meanings.map((path) => realPath(`${root}/${path}`));
   const outside = [...throughLinks.map(withoutHome), ...await outsideNames(typed, run, evidence)];
-  const written =
-    [...meanings, ...throughLinks.map((path) => relative(root, path))].find((path) => outputOf(run, path)) ??
-      outside.find((name) => Object.hasOwn(run.outsideOutputs ?? {}, name));
+  const inside = [...meanings, ...throughLinks.map((path) => relative(root, path))];
+  const written = inside.find((path) => outputOf(run, path)) ??
+    outside.find((name) => Object.hasOwn(run.outsideOutputs ?? {}, name));
   if (written === undefined && typed === "stdout") return { path: undefined };
   if (written === undefined && typed === "stderr") return { path: undefined, stream: "stderr" };
   return { path: written ?? meanings[0] ?? typed };
 }
 
 type Content = Omit<ClaimRecord, "id">;
+
+/** `renewed` means that an existing claim got new evidence, and no new claim was made. */
+type Stored = { id: string; renewed: boolean };
 
 /** Whether two claims differ at most in which runs gave their values. */
 function isRestated(earlier: Claim, content: Content): boolean {
@@ -62,7 +65,7 @@ function isRestated(earlier: Claim, content: Content): boolean {
     earlier.evidence.every((old, index) => isSameValue(old, content.evidence[index]!));
 }
 
-/** An id that was replaced stands for the claim that replaced it. */
+/** The claim with this id or alias or, if it was replaced, the last of its replacements. */
 export function latestVersion(evidence: Evidence, typed: string): Claim | undefined {
   // A short name such as "c1" must not be taken for the start of some claim's id.
   let claim = typed.startsWith("claim-")
@@ -99,19 +102,25 @@ async function checkRequest(evidence: Evidence, request: ClaimRequest): Promise<
   };
 }
 
-/** Refuses a text that its evidence does not bear out. Gives the citations, each with the numbers that it shows. */
+/** Refuses a text that its evidence does not support. Gives the citations, each with the numbers that it shows. */
 async function checkText(evidence: Evidence, content: Content, earlier: Claim | undefined): Promise<Citation[]> {
   const check = await TextCheck.of(evidence, content);
-  await check.requireBorne();
+  await check.requireSupported();
   const renewed = earlier && isRestated(earlier, content) ? earlier.evidence : [];
   for (const [index, old] of renewed.entries()) {
-    // The author vouches for the text anew, so what cannot be known of the old run is not held against it.
+    // The author has just stated the text again, so what cannot be known of the old run does not count against it.
     await check.requireStillShown(old, content.evidence[index]!, { inDoubt: false });
   }
   return await Promise.all(content.evidence.map((citation) => check.withShown(citation)));
 }
 
-function store(evidence: Evidence, request: ClaimRequest, content: Content, id: string, transaction: Transaction) {
+function store(
+  evidence: Evidence,
+  request: ClaimRequest,
+  content: Content,
+  id: string,
+  transaction: Transaction,
+): Stored {
   const earlier = request.id === undefined ? undefined : latestVersion(evidence, request.id);
   if (!earlier && /^(run|claim)-/.test(request.id ?? "")) {
     const hint = "Give the id of a claim to replace, a short name of your own such as C1, or no id";
@@ -145,7 +154,7 @@ function store(evidence: Evidence, request: ClaimRequest, content: Content, id: 
  * Passes a claim through the gate and records it. The evidence is read before the lock is taken, since that can be
  * slow; whatever changes in between makes the claim stale like any later change.
  */
-export async function recordClaim(session: Session, request: ClaimRequest) {
+export async function recordClaim(session: Session, request: ClaimRequest): Promise<Stored> {
   await session.admit();
   const evidence = openEvidence(session);
   const content = await checkRequest(evidence, request);

@@ -34,5 +34,7 @@ export const reproductionLog: Projection<RecordedReproduction[], typeof REPRODUC
   version: 1,
   types: [REPRODUCED],
   initial: () => [],
-  apply: (all, { data, actor, time }) => void all.push({ ...data, by: actor, time }),
+  apply(all, { data, actor, time }): void {
+    all.push({ ...data, by: actor, time });
+  },
 };

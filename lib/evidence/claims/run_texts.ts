@@ -22,11 +22,12 @@ function textOf(bytes: Uint8Array | undefined): string | undefined {
 function configFiles({ history, session: { workspace: { root } } }: Records, run: RunRecord): string[] {
   const named = run.command.flatMap((word) => word.split(/[\s=]/)).map((word) => join(run.folder, word));
   const paths = new Set([...named, ...inputPaths(run).filter((path) => !/^[~/]/.test(path))]);
-  return [...paths].filter((path) => CONFIG_FILE.test(path) && history.writers(path).length === 0)
-    .map((path) => join(root, path)).filter((path) => {
-      const info = isBelow(root, path) ? statIfPresent(path) : undefined;
-      return info?.isFile && info.size <= SEARCHED_FILE_BYTES_MAX;
-    }).slice(0, TEXTS_SEARCHED_MAX);
+  const isSmallFile = (path: string): boolean => {
+    const info = isBelow(root, path) ? statIfPresent(path) : undefined;
+    return !!info?.isFile && info.size <= SEARCHED_FILE_BYTES_MAX;
+  };
+  const configs = [...paths].filter((path) => CONFIG_FILE.test(path) && history.writers(path).length === 0);
+  return configs.map((path) => join(root, path)).filter(isSmallFile).slice(0, TEXTS_SEARCHED_MAX);
 }
 
 /** The numbers in the arguments, variables and small config files of a run, and of the runs whose outputs it read. */
@@ -39,9 +40,10 @@ export function settingsBehind(evidence: Records, run: RunRecord): Setting[] {
   });
 }
 
-/** A number in a notebook's source, or in an output from another time, is nothing that the run showed. */
+/** A number in a notebook's source, or in an output from another time, was not shown by the run. */
 async function ownCellOutputs(run: RunRecord, notebook: string, path: string): Promise<string> {
-  const cells = await (await import("../values/notebook.ts")).notebookCells(notebook, path);
+  const { notebookCells } = await import("../values/notebook.ts");
+  const cells = await notebookCells(notebook, path);
   return cells.filter((cell) => ranDuring(run, cell)).map(({ output }) => output).join("\n");
 }
 

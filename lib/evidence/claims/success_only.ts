@@ -1,5 +1,5 @@
-// A claim that states no value only says that a command succeeded. Code moves on under such a claim with every task, so
-// its going stale is no news.
+// A claim that states no value only says that a command succeeded. Every task changes the code, so such a claim is
+// expected to go stale.
 
 import { statementsIn } from "../values/stated_numbers.ts";
 import type { Verdict } from "../verdicts/verdict.ts";
@@ -23,7 +23,7 @@ export function statesValue(log: ClaimLog, claim: Claim): boolean {
 }
 
 /**
- * Whether a claim states no value, and is stale only because the code has moved on. It is more than outdated if its
+ * Whether a claim states no value, and is stale only because the code has changed. It is more than outdated if its
  * command has failed on the present code, or if a claim or a premise under it was withdrawn.
  */
 export function isOutdated(log: ClaimLog, claim: Claim & Verdict): boolean {

@@ -8,7 +8,6 @@ export function summaryText({ name, scope }: Summary, values: number[]): string 
   const { mean, deviation } = meanAndDeviation(values);
   const isGroup = values.length > 1;
   const figure = showSpread(mean, isGroup ? deviation : null);
-  return [`${name} is ${figure}`, isGroup ? `over ${plural(values.length, "run")}` : "", scope].filter(Boolean).join(
-    " ",
-  );
+  const count = isGroup ? `over ${plural(values.length, "run")}` : "";
+  return [`${name} is ${figure}`, count, scope].filter(Boolean).join(" ");
 }

@@ -1,7 +1,7 @@
 import type { TreeInput } from "../runs/run_record.ts";
 
 /**
- * A person's word that some changes do not affect a claim. It holds no text of any file, since an edit may be made to
+ * A person's statement that some changes do not affect a claim. It holds no text of any file, since an edit may be made to
  * remove a secret. A git-ignored file that no run names appears under an id that only its clone can read.
  */
 export interface VouchRecord {

@@ -1,13 +1,18 @@
 import type { Output, RunRecord } from "../runs/run_record.ts";
 import { sameOutputIn } from "../runs/same_output.ts";
+import type { Document, Step } from "../values/parsed.ts";
 import { openDocument, readValue } from "../values/read_value.ts";
-import { clearKey } from "../values/table_key.ts";
+import { unambiguousKey } from "../values/table_key.ts";
 import { ifReadable, type ResultFiles } from "../verdicts/result_files.ts";
 import { type Address, type Citation, hasSelector, sourceName } from "./claim_record.ts";
 import { requireOutput, withStream, writtenDocument } from "./written_source.ts";
 
 /** The part of an appended file that was there before the run; undefined if it is nothing readable alone. */
-export async function documentBeforeAppend(files: ResultFiles, output: Output, address: Address) {
+export async function documentBeforeAppend(
+  files: ResultFiles,
+  output: Output,
+  address: Address,
+): Promise<Document | undefined> {
   const bytes = (await files.bytes(address.path, output.hash))?.subarray(0, output.before?.bytes ?? 0);
   return bytes && await ifReadable(() => openDocument(bytes, address.path!, address));
 }
@@ -22,10 +27,10 @@ async function firstOwnRow(files: ResultFiles, run: RunRecord, address: Address,
 }
 
 /** A newly typed address, with a key that can mean only one row. */
-export async function clearAddress(files: ResultFiles, run: RunRecord, address: Address): Promise<Address> {
+export async function unambiguousAddress(files: ResultFiles, run: RunRecord, address: Address): Promise<Address> {
   if (address.key === undefined || address.match !== undefined) return address;
   const table = await writtenDocument(files, run, { ...address, key: undefined });
-  return { ...address, key: clearKey(table, address.key, sourceName(address)) };
+  return { ...address, key: unambiguousKey(table, address.key, sourceName(address)) };
 }
 
 /** The place that a citation of `run` means in a repeat of it, which may have written to a folder of its own. */
@@ -42,7 +47,11 @@ function shiftIndex(key: string | undefined, rows: number): string | undefined {
  * What a run left at an address, and where in the document that is. Given another run's citation, it reads the
  * same place among this run's rows. It does not ask who wrote the value.
  */
-export async function readWritten(files: ResultFiles, run: RunRecord, { path, key, match, stream, rows }: Citation) {
+export async function readWritten(
+  files: ResultFiles,
+  run: RunRecord,
+  { path, key, match, stream, rows }: Citation,
+): Promise<Written> {
   const address = await withStream(files, run, { run: run.id, path, key, match, stream });
   if (!hasSelector(address)) {
     const citation: Citation = { ...address, digest: path === undefined ? undefined : requireOutput(run, path).hash };
@@ -57,4 +66,5 @@ export async function readWritten(files: ResultFiles, run: RunRecord, { path, ke
   return { citation, place: { document, at, value } };
 }
 
-export type Written = Awaited<ReturnType<typeof readWritten>>;
+/** `place` is absent for a citation of a whole file, or of a run's success. */
+export type Written = { citation: Citation; place?: { document: Document; at: Step[]; value: unknown } };

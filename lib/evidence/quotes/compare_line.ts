@@ -1,5 +1,5 @@
-// Holds the numbers of one line against a claim that it names. The line must state a value of the claim, and no former
-// one. Any other decimal is taken for someone else's, such as a baseline's, only if the line has all that the claim states.
+// Compares the numbers of one line with a claim that it names. The line must state a present value of the claim, and
+// no former one. Any other decimal, such as a baseline's, is let through only if the line has all the claim's values.
 
 import { roundsTo } from "../values/rounding.ts";
 import type { LineNumber } from "./line_numbers.ts";
@@ -45,9 +45,11 @@ export class LineComparison {
       !this.matches.has(it) && !others.has(it) && !it.centre && !this.#isInText(it)
     );
     this.#strayDecimals = this.#strays.filter(({ kind, isName }) => kind !== "integer" && !isName);
-    // The real result may stand beside a rough match.
-    for (const [number, fitting] of this.#strayDecimals.length > 0 ? this.matches : []) {
-      if (isRough(number) && !number.bound && !areCounts(fitting)) this.matches.delete(number);
+    // A rough match is not trusted if the line has an unexplained decimal, which may be the real result.
+    if (this.#strayDecimals.length > 0) {
+      for (const [number, fitting] of this.matches) {
+        if (isRough(number) && !number.bound && !areCounts(fitting)) this.matches.delete(number);
+      }
     }
     const covered = [...this.matches].flatMap(([{ centre }, fitting]) =>
       centre && !this.matches.has(centre) ? [] : fitting
@@ -55,7 +57,8 @@ export class LineComparison {
     this.#missing = statedValues(claim).filter((quantity) => !covered.includes(quantity));
 
     const outdated = this.#outdated();
-    const wrong = [...outdated, ...outdated.some(({ number }) => !number.centre) ? [] : this.#neverRight()];
+    const hasOutdatedValue = outdated.some(({ number }) => !number.centre);
+    const wrong = hasOutdatedValue ? outdated : [...outdated, ...this.#neverRight()];
     this.mismatches = [...wrong, ...numbers.flatMap((number) => this.#wrongSpread(number, wrong) ?? [])];
   }
 
@@ -66,14 +69,14 @@ export class LineComparison {
     );
   }
 
-  /** The former values. */
+  /** The numbers that state a former value of the claim. */
   #outdated(): Mismatch[] {
     const all = this.numbers.filter((number) => !this.others.has(number)).flatMap((number) => {
       const readings = formerReadings(number, this.claim);
-      // Beside all that the claim states, such a number equals a former value by chance.
-      const mayBeChance = this.matches.has(number) || this.#isInText(number) || isRough(number) && number.value < 10;
-      const hasTurned = readings.some(({ doubt }) => doubt === "sign");
-      const isChance = this.#missing.length === 0 && mayBeChance && !hasTurned;
+      // If the line has all the claim's present values, such a number equals a former value only by chance.
+      const mayBeChance = this.matches.has(number) || this.#isInText(number) || (isRough(number) && number.value < 10);
+      const hasChangedSign = readings.some(({ doubt }) => doubt === "sign");
+      const isChance = this.#missing.length === 0 && mayBeChance && !hasChangedSign;
       return readings.length === 0 || isChance ? [] : [agreedReading(readings)];
     });
     const exact = all.filter(({ number }) => !isRough(number)).map(({ quantity }) => quantity);
@@ -88,23 +91,22 @@ export class LineComparison {
     if (rivals.includes(quantity)) return false;
     // One value may now be what another was. Then it is old only if the line has an old number for that one too.
     if (this.matches.get(number)?.some((fitting) => !rivals.includes(fitting))) return false;
-    // A line that also has the new value may tell of the change.
+    // A line that also has the new value may be describing the change.
     return [...this.matches].every(([other, fitting]) =>
       !fitting.includes(quantity!) || outdated.some((mismatch) => mismatch.number === other)
     );
   }
 
-  /** The numbers that stand where a value of the claim should, and never were one. */
+  /** The numbers that take the place of a missing value of the claim, and never were one of its values. */
   #neverRight(): Mismatch[] {
     if (this.#missing.length === 0) return [];
     const suspects = this.#suspects();
     const [only] = suspects;
     const isClear = suspects.length === 1 && this.#strays.includes(only!) && !only!.isName && !only!.bound &&
       (only!.kind !== "integer" || areCounts(this.#missing));
-    if (isClear && isComplement(only!, this.claim)) return [{ number: only!, doubt: "complement" }];
-    return isClear
-      ? [guessedReading(only!, this.#missing)]
-      : suspects.map((number) => ({ number, doubt: "whichNumber" }));
+    if (!isClear) return suspects.map((number) => ({ number, doubt: "whichNumber" }));
+    if (isComplement(only!, this.claim)) return [{ number: only!, doubt: "complement" }];
+    return [guessedReading(only!, this.#missing)];
   }
 
   #suspects(): LineNumber[] {
@@ -119,7 +121,7 @@ export class LineComparison {
     return [this.#strayDecimals, this.#strays, decimals].find(({ length }) => length > 0) ?? [];
   }
 
-  /** A deviation that follows this claim's mean, right or wrong, and is none of its own. */
+  /** A deviation that follows this claim's mean, right or wrong, and is not one of the claim's deviations. */
   #wrongSpread(number: LineNumber, known: Mismatch[]): Mismatch | undefined {
     const { present } = this.claim;
     const wrongCentre = known.find((mismatch) => mismatch.number === number.centre);

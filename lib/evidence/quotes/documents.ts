@@ -11,11 +11,11 @@ import { EXTENSIONS, syntaxOf } from "./markers.ts";
 
 export interface DocumentFacts {
   path: string;
-  /** Stands for its content; undefined while it is too fresh for that. */
+  /** Changes whenever its content does. Undefined if it was written too recently for its stat to show a further edit. */
   stamp?: string;
   /** It has the word that a marker starts with. */
   mayQuote: boolean;
-  /** The digits of its decimals and percentages, parted by spaces. */
+  /** The digits of its decimals and percentages, separated by spaces. */
   numbers: string;
 }
 
@@ -46,7 +46,10 @@ async function findDocuments(session: Session): Promise<DocumentFacts[]> {
       if (!stat?.isFile || stat.size > TEXT_FILE_BYTES_MAX) return [];
       const stamp = settledStamp(stat);
       let summary = known.get(path, stamp);
-      if (summary === undefined) known.keep(path, stamp, summary = summaryOf(`${root}/${path}`));
+      if (summary === undefined) {
+        summary = summaryOf(`${root}/${path}`);
+        known.keep(path, stamp, summary);
+      }
       return [{ path, stamp, mayQuote: summary.startsWith("1"), numbers: summary.slice(1) }];
     } catch (error) {
       // A link that leads out of the repository is no document of this project.

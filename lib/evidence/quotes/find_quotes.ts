@@ -49,6 +49,7 @@ function namedClaim(evidence: Evidence, name: string): Claim | undefined {
 export function referencesIn(evidence: Evidence, { markers }: DocumentLine): Reference[] {
   const references = markers.map((marker): Reference => {
     const named = namedClaim(evidence, marker.name);
+    // The loop also visits the claims that it adds. A set ends it even if a damaged ledger has a cycle.
     const versions = new Set([named]);
     for (const version of versions) {
       const next = evidence.log.claims[version?.retracted?.replacedBy ?? ""];

@@ -25,13 +25,13 @@ export function includedFiles({ session }: Evidence, { path }: Document, line: s
   return [...line.matchAll(INCLUSION)].flatMap((match) => {
     const name = match[1] ?? match[2] ?? match[3]!;
     const meanings = folders.flatMap((folder) => IMPLIED_EXTENSIONS.map((extension) => join(folder, name + extension)));
-    return meanings.find((file) => !leavesRoot(file) && statIfPresent(`${session.workspace.root}/${file}`)?.isFile) ??
-      [];
+    const isFile = (file: string): boolean => !!statIfPresent(`${session.workspace.root}/${file}`)?.isFile;
+    return meanings.find((file) => !leavesRoot(file) && isFile(file)) ?? [];
   });
 }
 
 /**
- * A claim outlives a later run that overwrites its file, but the document would show the new one. And a line may
+ * A claim stays valid after a run that overwrites its file, but the document would show the new one. And a line may
  * include a copy, which must have the same bytes.
  */
 export async function fileProblem(
@@ -45,7 +45,8 @@ export async function fileProblem(
     return { status: "wrong", message: `the claim does not cite ${included[0]}; claim that file itself` };
   }
   const isAsWritten = async (file: string, { run, path }: Citation): Promise<boolean> => {
-    const output = history.get(run) && outputOf(history.get(run)!, path!);
+    const record = history.get(run);
+    const output = record && outputOf(record, path!);
     return (await files.hashesNow(file)).some((hash) => hash === output?.hash || hash === output?.storedHash);
   };
   const candidates = included.length > 0 ? included : [undefined];

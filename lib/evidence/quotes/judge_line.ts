@@ -41,16 +41,15 @@ function wrongNumbers(mismatches: Mismatch[], { quoted }: Known, line: DocumentL
 }
 
 /**
- * The numbers that each marker speaks for. Markers in the middle of a line each take what precedes them. Markers at its
+ * The numbers that each marker applies to. Markers in the middle of a line each take what precedes them. Markers at its
  * end take one number each, in order, if that fits; then two values that have changed places are noticed.
  */
 function scopesOf(numbers: LineNumber[], known: Known[]): LineNumber[][] {
   const places = [...new Set(known.map(({ marker }) => marker.at))];
   const segments = known.map(({ marker: { at } }) => {
     const from = places[places.indexOf(at) - 1] ?? 0;
-    return numbers.filter(({ digits }) =>
-      !digits || digits.start >= from && (digits.start < at || at === places.at(-1))
-    );
+    const to = at === places.at(-1) ? Infinity : at;
+    return numbers.filter(({ digits }) => !digits || (digits.start >= from && digits.start < to));
   });
   if (places.length > 1 && segments.every(({ length }) => length > 0)) return segments;
   const fits = (number: LineNumber, { quoted }: Known): boolean =>
@@ -102,6 +101,7 @@ async function numberInMacro(evidence: Evidence, line: DocumentLine, known: Know
   return finding;
 }
 
+/** The problem, if any, of a line that shows neither a value of the claim nor a file. */
 function withoutNumber(document: Document, line: DocumentLine, { named, claim, quoted }: Known): Finding | undefined {
   const hidden = hiddenDecimals(line.text);
   if (matchesOf(hidden, quoted).size > 0) return undefined;
@@ -113,7 +113,7 @@ function withoutNumber(document: Document, line: DocumentLine, { named, claim, q
   return { status: "stale", message: `it was replaced by ${claim.id}; if the line still holds, name that one` };
 }
 
-async function ownStanding(evidence: Evidence, claim: Claim): Promise<Finding> {
+async function claimFinding(evidence: Evidence, claim: Claim): Promise<Finding> {
   const verdict = await evidence.verdict(claim.id);
   if (verdict.status === "retracted") return { status: "stale", message: "the claim was retracted" };
   if (verdict.status === "valid" || verdict.status === "archived") return { status: "valid" };
@@ -130,7 +130,7 @@ export async function judgeLine(evidence: Evidence, document: Document, line: Do
   const findings = new Map<Reference["marker"], Finding>();
   const known: Known[] = [];
   for (const { claim, marker, named } of references) {
-    findings.set(marker, claim ? await ownStanding(evidence, claim) : unknownClaim(evidence, marker.name));
+    findings.set(marker, claim ? await claimFinding(evidence, claim) : unknownClaim(evidence, marker.name));
     if (claim) known.push({ claim, marker, named, quoted: quotedClaim(evidence, claim) });
   }
   const numbers = numbersOfLine(line.text, document.syntax);
@@ -140,11 +140,12 @@ export async function judgeLine(evidence: Evidence, document: Document, line: Do
   const matches = known.map(({ quoted }, index) => [...matchesOf(scopes[index]!, quoted).keys()]);
   const checked = new Set(matches.flat());
 
-  /** Of a line none of whose numbers is wrong. */
+  /** What else is wrong with a line that has no wrong number. */
   async function otherProblem(each: Known, hasNumber: boolean): Promise<Finding | undefined> {
     const citations = evidence.claimJudge.bearingEvidence(each.claim);
     const problem = await fileProblem(evidence, citations, included, hasNumber);
-    return problem ?? (hasNumber || included.length > 0 ? undefined : withoutNumber(document, line, each));
+    if (problem || hasNumber || included.length > 0) return problem;
+    return withoutNumber(document, line, each);
   }
 
   for (const [index, each] of known.entries()) {
@@ -156,10 +157,13 @@ export async function judgeLine(evidence: Evidence, document: Document, line: Do
     const inMacro = isAbsent && document.syntax === "latex" ? await numberInMacro(evidence, line, each) : undefined;
     if (inMacro?.status === "wrong") findings.set(each.marker, inMacro);
     if (inMacro && (inMacro.status === "wrong" || included.length === 0)) continue;
-    mismatches.forEach(({ number }) => checked.add(number));
-    const problem = mismatches.length > 0
-      ? (isAbsent && numberNearby(document, line, each.quoted)) || wrongNumbers(mismatches, each, line)
-      : await otherProblem(each, matched.size > 0);
+    for (const { number } of mismatches) checked.add(number);
+    let problem: Finding | undefined;
+    if (mismatches.length === 0) problem = await otherProblem(each, matched.size > 0);
+    else {
+      const nearby = isAbsent ? numberNearby(document, line, each.quoted) : undefined;
+      problem = nearby ?? wrongNumbers(mismatches, each, line);
+    }
     if (problem) findings.set(each.marker, problem);
   }
   const isRight = findings.values().every(({ status }) => status === "valid" || status === "unverified");

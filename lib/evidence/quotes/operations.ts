@@ -9,6 +9,9 @@ type Result = QuoteReview & { updated?: Updated[] };
 
 const NO_QUOTES = "No quotes. End a line with <!-- claim:ID --> in Markdown, or % claim:ID in LaTeX.";
 
+const STALE_HINT =
+  'A stale claim needs `cockpit rerun` first and, if that leaves it stale, `cockpit claim "NEW TEXT" --id CLAIM`.';
+
 function quoteLine(quote: Quote): string {
   const unchecked = quote.unchecked ? ` (not checked: ${quote.unchecked.join(", ")})` : "";
   return `${quote.status.padEnd(10)}  ${showQuote(quote)}${unchecked}`;
@@ -20,15 +23,10 @@ function render({ quotes, unmarked, updated }: Result): string {
     ...(updated ?? []).map((it) => `${"updated".padEnd(10)}  ${showPlace(it)}: ${it.was} is now ${it.now}`),
     ...listed.map(quoteLine),
     ...unmarked.map((found) => `${"unmarked".padEnd(10)}  ${showUnmarked(found)}`),
-    ...updated && listed.some(({ status }) => status === "wrong")
-      ? ["What is still wrong must be edited by hand."]
-      : [],
-    ...listed.some(({ status }) => status === "stale")
-      ? [
-        'A stale claim needs `cockpit rerun` first and, if that leaves it stale, `cockpit claim "NEW TEXT" --id CLAIM`.',
-      ]
-      : [],
   ];
+  const has = (wanted: Quote["status"]): boolean => listed.some(({ status }) => status === wanted);
+  if (updated && has("wrong")) lines.push("What is still wrong must be edited by hand.");
+  if (has("stale")) lines.push(STALE_HINT);
   return lines.join("\n") || (quotes.length > 0 ? "Every quote is up to date." : NO_QUOTES);
 }
 
@@ -46,7 +44,8 @@ export const updateQuotes = defineOperation({
   http: false,
   mcp: { tool: "cockpit_update_quotes", set: "all" },
   async run(_input, session): Promise<Result> {
-    const updated = await (await import("./update.ts")).updateQuotes(session);
+    const { updateDocuments } = await import("./update.ts");
+    const updated = await updateDocuments(session);
     session.refresh();
     return { ...await reviewQuotes(session), updated };
   },
@@ -63,7 +62,7 @@ export const quotes = defineOperation({
   mcp: { tool: "cockpit_quotes", set: "all", omit: ["update"], long: true },
   async run({ update }, session): Promise<Result> {
     if (!update) return await reviewQuotes(session);
-    // Elsewhere this operation passes for a read.
+    // MCP and HTTP treat this operation as a read, so it must not write there.
     if (session.frontEnd.ownProcess) return await perform(updateQuotes, {}, session.caller);
     throw new CockpitError("forbidden", "Documents cannot be rewritten from here", "Run `cockpit quotes --update`");
   },

@@ -17,10 +17,10 @@ export interface Quantity {
   /**
    * - `stated`: the claim's text states it; or the text states no value, and this is one, or a mean.
    * - `main`: any other value that is alone, or a mean with its deviation.
-   * - `minor`: one seed of many, a median and the like. It may stand beside the others, but not in their place.
+   * - `minor`: one seed of many, a median and the like. A line may give it as well as the others, but not instead.
    */
   rank: "stated" | "main" | "minor";
-  /** For a number that only the claim's text has, how exactly. A quote cannot be more exact. */
+  /** For a number that only the claim's text has, its rounding error. A quote cannot be more exact. */
   slack?: number;
 }
 
@@ -37,8 +37,9 @@ export function factorOf(stated: Stated, { value, unit, slack = 0 }: Quantity): 
   // "1 of the models" is not 0.9, rounded.
   if (stated.kind === "integer" && Math.abs(stated.value) <= 1 && !Number.isInteger(value)) return undefined;
   const actual = inUnitOf(stated, value, unit).find((scaled) => roundsTo(stated, scaled));
-  const factor = actual === undefined ? undefined : value === 0 ? 1 : actual / value;
-  return factor !== undefined && slack * factor <= stated.slack * (1 + 1e-9) ? factor : undefined;
+  if (actual === undefined) return undefined;
+  const factor = value === 0 ? 1 : actual / value;
+  return slack * factor <= stated.slack * (1 + 1e-9) ? factor : undefined;
 }
 
 function seriesQuantities(name: string, numbers: CitedNumber[]): Quantity[] {
@@ -72,41 +73,63 @@ function withFirstValues(citations: Citation[]): Citation[] {
   return citations.map((citation) => ({ ...citation, ...citation.first }));
 }
 
-/** Of one version of a claim. The text was written for the first values, so those tell what it speaks of. */
+/** What a claim's text says of its cited quantities. */
+type TextReading = {
+  /** The roles of the quantities that it states. */
+  statedRoles: Set<string>;
+  /** The roles of those that it shows to be shares of 1, by giving them as percentages. */
+  shares: Set<string>;
+  /** The results that it states and that no cited value explains. */
+  ownNumbers: Quantity[];
+};
+
+/** The cited quantity that a number of the text most likely states. */
+function bestFit(stated: Stated, isSpread: boolean, quantities: Quantity[]): Quantity | undefined {
+  // "Over 4 seeds" states no mean of 4.2.
+  const isSmallCount = stated.kind === "integer" && !isSpread && stated.value < 10;
+  const fitting = quantities.filter((it) => factorOf(stated, it) && (!isSmallCount || it.value % 1 === 0));
+  const order = (it: Quantity): number => Number(it.rank === "minor") + 2 * Number(!!it.isSpread !== isSpread);
+  return fitting.sort((a, b) => order(a) - order(b))[0];
+}
+
+/** `countsAreResults` is for a claim that cites no number and no file, such as "All 486 tests pass". */
+function readText(text: string, quantities: Quantity[], settings: string[], countsAreResults: boolean): TextReading {
+  const reading: TextReading = { statedRoles: new Set(), shares: new Set(), ownNumbers: [] };
+  for (const { form, numbers } of statementsIn(text)) {
+    for (const [place, stated] of numbers.entries()) {
+      if (stated.bound || form === "range" || settings.includes(stated.written)) continue;
+      const isSpread = form === "spread" && place === 1;
+      const isCount = stated.kind === "integer" && !isSpread;
+      const best = bestFit(stated, isSpread, quantities);
+      if (best) {
+        reading.statedRoles.add(best.role);
+        if (stated.kind === "percentage" && factorOf(stated, best)! > 1) reading.shares.add(best.role);
+      } else if (!isCount || countsAreResults) {
+        const unit = { isPercentage: stated.kind === "percentage" };
+        const role = `text #${reading.ownNumbers.length}`;
+        reading.ownNumbers.push({ role, value: stated.value, unit, isSpread, rank: "stated", slack: stated.slack });
+      }
+    }
+  }
+  return reading;
+}
+
+/** The quantities of one version of a claim. The text was written for the first values, so it is read against those. */
 function quantitiesOf(evidence: Evidence, text: string, citations: Citation[]): Quantity[] {
   const cited = citedQuantities(evidence, citations);
   const first = citations.some(({ first }) => first) ? citedQuantities(evidence, withFirstValues(citations)) : cited;
   const settings = citations.flatMap(({ shown }) => shown?.set ?? []);
-  const countsResults = cited.length === 0 && citations.every(({ path }) => path === undefined);
-  const statedRoles = new Set<string>();
-  const shares = new Set<string>();
-  const ownNumbers: Quantity[] = [];
-  for (const { form, numbers } of statementsIn(text)) {
-    for (const [place, stated] of numbers.entries()) {
-      const isSpread = form === "spread" && place === 1;
-      const isCount = stated.kind === "integer" && !isSpread;
-      if (stated.bound || form === "range" || settings.includes(stated.written)) continue;
-      // "Over 4 seeds" states no mean of 4.2.
-      const fitting = first.filter((it) =>
-        factorOf(stated, it) && (!isCount || stated.value >= 10 || it.value % 1 === 0)
-      );
-      const order = (it: Quantity): number => Number(it.rank === "minor") + 2 * Number(!!it.isSpread !== isSpread);
-      const [best] = fitting.sort((a, b) => order(a) - order(b));
-      if (best) statedRoles.add(best.role);
-      if (best && stated.kind === "percentage" && factorOf(stated, best)! > 1) shares.add(best.role);
-      if (best || isCount && !countsResults) continue;
-      const unit = { isPercentage: stated.kind === "percentage" };
-      const role = `text #${ownNumbers.length}`;
-      ownNumbers.push({ role, value: stated.value, unit, isSpread, rank: "stated", slack: stated.slack });
-    }
-  }
+  const countsAreResults = cited.length === 0 && citations.every(({ path }) => path === undefined);
+  const { statedRoles, shares, ownNumbers } = readText(text, first, settings, countsAreResults);
   const statesNone = statedRoles.size + ownNumbers.length === 0;
   const isStated = ({ role, rank }: Quantity): boolean => statesNone ? rank === "main" : statedRoles.has(role);
   const statedCentres = cited.filter((it) => isStated(it) && !it.isSpread).map(({ role }) => role);
   // Beside a stated standard error, the deviation is only one more statistic.
   const hasStatedSpread = cited.some((it) => isStated(it) && it.isSpread) && statedCentres.length > 0;
-  const rankOf = (it: Quantity): Quantity["rank"] =>
-    isStated(it) ? "stated" : it.isSpread && hasStatedSpread ? "minor" : it.rank;
+  const rankOf = (it: Quantity): Quantity["rank"] => {
+    if (isStated(it)) return "stated";
+    return it.isSpread && hasStatedSpread ? "minor" : it.rank;
+  };
   const unitOf = ({ role, unit }: Quantity): Unit => shares.has(role) ? { ...unit, isShare: true } : unit;
   return [...cited.map((it) => ({ ...it, rank: rankOf(it), unit: unitOf(it) })), ...ownNumbers];
 }
@@ -118,7 +141,7 @@ function versionsOf({ log }: Evidence, claim: Claim): Claim[] {
   return [...versions];
 }
 
-/** Of a claim that has been judged. */
+/** Judge the claim first: its verdict decides which of its citations are the present ones. */
 export function quotedClaim(evidence: Evidence, claim: Claim): QuotedClaim {
   return evidence.session.once(knownClaims).getOrInsertComputed(claim.id, () => readClaim(evidence, claim));
 }
@@ -148,7 +171,8 @@ function readClaim(evidence: Evidence, claim: Claim): QuotedClaim {
 export function successorOf(old: Quantity, version: Quantity[], present: Quantity[]): Quantity | undefined {
   const peers = (all: Quantity[]): Quantity[] =>
     all.filter(({ rank, isSpread }) => rank === "stated" && !!isSpread === !!old.isSpread);
-  const [before, now] = [peers(version), peers(present)];
+  const before = peers(version);
+  const now = peers(present);
   if (before.length === 1 && before[0] === old && now.length === 1) return now[0];
   return present.find(({ role }) => role === old.role);
 }

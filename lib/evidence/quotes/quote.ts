@@ -10,14 +10,14 @@ export interface Place {
 }
 
 export interface Quote extends Place {
-  /** The id of the claim as it stands now; the marker's own word if there is no such claim. */
+  /** The id of the claim's latest version; the marker's own word if there is no such claim. */
   claim: string;
   /** As the marker names it. */
   name: string;
   status: "valid" | "stale" | "unverified" | "wrong";
   /** Why it is not valid. */
   message?: string;
-  /** The line's decimals that none of its claims bears on. */
+  /** The line's decimals that none of its claims accounts for. */
   unchecked?: string[];
 }
 

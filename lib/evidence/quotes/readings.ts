@@ -1,4 +1,4 @@
-// What one number of a line may stand for: a present value of a claim, or a former one.
+// What one number of a line may mean: a present value of a claim, or a former one.
 
 import { inLikeliestUnit, inUnitOf, meetsBound, roundsTo } from "../values/rounding.ts";
 import type { LineNumber } from "./line_numbers.ts";
@@ -27,7 +27,7 @@ export interface Mismatch {
   doubt?: keyof typeof DOUBTS;
 }
 
-/** A number that never was the claim's is taken for a slip only if some unit brings the value within this factor. */
+/** A number that never was the claim's is taken for a typo only if some unit brings the value within this factor. */
 const UNIT_FACTOR_MAX = 5;
 /** Markup that ties a number to the one before it: a subscript or superscript, smaller type, or a macro's next argument. */
 const ATTACHES =
@@ -43,7 +43,8 @@ export function statedValues({ present }: QuotedClaim): Quantity[] {
 export function factorInLine(number: LineNumber, quantity: Quantity, among: Quantity[]): number | undefined {
   const { centre, before, after } = number;
   const factor = factorOf(number, quantity);
-  if (factor === undefined || quantity.isSpread && !centre && !SPREAD_WORD.test(before + after)) return undefined;
+  if (factor === undefined) return undefined;
+  if (quantity.isSpread && !centre && !SPREAD_WORD.test(before + after)) return undefined;
   if (!centre || quantity.value === 0 || quantity.slack !== undefined) return factor;
   const ofCentre = among.flatMap((other) => other === quantity ? [] : factorOf(centre, other) ?? []);
   return ofCentre.length === 0 || ofCentre.some((other) => Math.abs(other / factor - 1) < 1e-6) ? factor : undefined;
@@ -84,9 +85,9 @@ export function formerReadings(number: LineNumber, { former, present }: QuotedCl
       if (!now) return [{ number, doubt: "gone" }];
       const amount = now.value * factor * 100 ** (Number(!!old.unit.isPercentage) - Number(!!now.unit.isPercentage));
       // "It gains 0.3" must not become a loss by new digits, nor stay as it is.
-      const hasTurned = old.value < 0 !== now.value < 0;
-      if (roundsTo(number, amount) && (number.signed || !hasTurned)) return [];
-      return [hasTurned ? { number, doubt: "sign" } : correctedTo(number, now, amount)];
+      const hasChangedSign = (old.value < 0) !== (now.value < 0);
+      if (roundsTo(number, amount) && (number.signed || !hasChangedSign)) return [];
+      return [hasChangedSign ? { number, doubt: "sign" } : correctedTo(number, now, amount)];
     });
   });
 }
@@ -105,11 +106,11 @@ export function agreedReading(readings: Mismatch[]): Mismatch {
 function likelyAmounts(number: LineNumber, { value, unit }: Quantity): number[] {
   const amounts = number.kind === "percentage" ? [inLikeliestUnit(number, value, unit)] : inUnitOf(number, value, unit);
   const isNear = (amount: number): boolean => Math.abs(Math.log(amount / number.value)) < Math.log(UNIT_FACTOR_MAX);
-  // Zero holds the place of a number that was not yet known.
+  // Zero is a placeholder for a number that was not yet known.
   return [...new Set(amounts)].filter((amount) => number.value === 0 || isNear(amount));
 }
 
-/** Whether the number is what a share of the claim, now or earlier, leaves of the whole. */
+/** Whether the number is 1 (or 100) minus a present or former value of the claim, as an error rate is. */
 export function isComplement(number: LineNumber, { present, former }: QuotedClaim): boolean {
   return [present, ...former].flat().some((it) => {
     const whole = it.value > 1 || it.unit.isPercentage ? 100 : 1;
@@ -141,11 +142,11 @@ export function linkDeviations(numbers: LineNumber[], line: string, claims: Quot
   }
 }
 
-/** For a number that never was the claim's, such as a slip of the finger, and that can only mean one of these. */
+/** For a number that never was the claim's, such as a typo, and that can only mean one of these. */
 export function guessedReading(number: LineNumber, quantities: Quantity[], factor?: number): Mismatch {
   const [only, ...others] = quantities;
   if (!only || others.length > 0) return { number, doubt: "whichValue" };
-  if (only.value < 0 !== number.value < 0) return { number, doubt: "sign" };
+  if ((only.value < 0) !== (number.value < 0)) return { number, doubt: "sign" };
   const [amount = NaN, ...rivals] = factor === undefined ? likelyAmounts(number, only) : [only.value * factor];
   return Number.isNaN(amount) || rivals.length > 0 ? { number, doubt: "unit" } : correctedTo(number, only, amount);
 }

@@ -12,8 +12,8 @@ export interface QuoteReview {
 /** Raise it whenever a line may get another verdict. */
 const CACHE_VERSION = 3;
 
-/** All that the review of these documents depends on. Undefined if one was written too lately for its stat to tell. */
-async function groundsOf(evidence: Evidence, documents: DocumentFacts[]): Promise<string | undefined> {
+/** All that the review of these documents depends on. Undefined if one was written too recently for its stat to tell. */
+async function cacheKeyOf(evidence: Evidence, documents: DocumentFacts[]): Promise<string | undefined> {
   if (documents.some(({ stamp }) => stamp === undefined)) return undefined;
   const claims = (await evidence.judgeClaims()).map(({ id, status, evidence: cited }) => {
     return [id, status, cited.map(({ run, digest }) => [run, digest]), evidence.log.formerEvidence[id]?.length];
@@ -33,13 +33,18 @@ export async function reviewQuotes(session: Session, found?: DocumentFacts[]): P
   if (reviewed.length === 0) return { quotes: [], unmarked: [] };
 
   const { cache } = session.workspace;
-  const grounds = await groundsOf(evidence, reviewed);
+  const grounds = await cacheKeyOf(evidence, reviewed);
   const kept = cache.read<{ grounds: string; review: QuoteReview }>("quotes", CACHE_VERSION);
   if (kept && kept.grounds === grounds) return kept.review;
-  const { quotes, showsFiles } = await (await import("./survey.ts")).judgeQuotes(evidence, quoting);
-  const unmarked = mayHaveMoved ? await (await import("./unmarked.ts")).findUnmarked(evidence, documents) : [];
+  const { judgeQuotes } = await import("./survey.ts");
+  const { quotes, showsFiles } = await judgeQuotes(evidence, quoting);
+  let unmarked: Unmarked[] = [];
+  if (mayHaveMoved) {
+    const { findUnmarked } = await import("./unmarked.ts");
+    unmarked = await findUnmarked(evidence, documents);
+  }
   // A figure can change with no change to a document or a claim.
-  const isLasting = grounds !== undefined && !showsFiles && quotes.every(({ status }) => status === "valid");
-  if (isLasting) cache.write("quotes", CACHE_VERSION, { grounds, review: { quotes, unmarked } });
+  const canBeCached = grounds !== undefined && !showsFiles && quotes.every(({ status }) => status === "valid");
+  if (canBeCached) cache.write("quotes", CACHE_VERSION, { grounds, review: { quotes, unmarked } });
   return { quotes, unmarked };
 }

@@ -19,7 +19,7 @@ function unreadable(evidence: Evidence, path: string, { hint }: CockpitError): Q
   );
 }
 
-/** `showsFiles` if a verdict turns on a file other than the document. */
+/** `showsFiles` is true if a verdict depends on a file other than the document. */
 export async function judgeQuotes(
   evidence: Evidence,
   documents: DocumentFacts[],

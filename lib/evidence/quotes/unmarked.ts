@@ -12,7 +12,7 @@ import { type QuotedClaim, quotedClaim } from "./quantities.ts";
 import type { Unmarked } from "./quote.ts";
 import { formerReadings, matchesOf } from "./readings.ts";
 
-/** These tell of the past on purpose. */
+/** These files are meant to keep old numbers. */
 const HISTORY_FILE = /(^|\/)(change(log|s)|history|news|release[-_]?notes)[^/]*$/i;
 
 function significantDigits(digits: string): string {
@@ -20,9 +20,9 @@ function significantDigits(digits: string): string {
 }
 
 /** A number with fewer digits equals a former value too often by chance, and so does a year. */
-function isTelling({ written, kind, value, isName, centre }: LineNumber): boolean {
+function isDistinctive({ written, kind, value, isName, centre }: LineNumber): boolean {
   const count = significantDigits(written).length;
-  if (isName && value < 10 || centre) return false;
+  if (centre || (isName && value < 10)) return false;
   const isYear = value >= 1900 && value <= 2100;
   if (kind === "integer") return count >= 3 && value % 100 !== 0 && !isYear;
   return count >= (kind === "percentage" || value < 1 ? 2 : 3);
@@ -38,6 +38,25 @@ function spellingsOf(value: number): string[] {
 function hasMoved({ log }: Evidence, claim: Claim): boolean {
   const moved = ({ id, evidence }: Claim): boolean => !!log.formerEvidence[id] && evidence.some(({ first }) => first);
   return claim.replaces !== undefined || [claim, ...claimsUnder(log, claim)].some(moved);
+}
+
+/** The first of the `candidates` of which the number is a former value. `marked` are the claims that its line names. */
+function formerValueOf(
+  evidence: Evidence,
+  number: LineNumber,
+  line: string,
+  candidates: Map<Claim, QuotedClaim>,
+  marked: Claim[],
+): Pick<Unmarked, "claim" | "name" | "number" | "now"> | undefined {
+  const isPresent = (claim: Claim): boolean => matchesOf([number], quotedClaim(evidence, claim)).size > 0;
+  for (const [claim, quoted] of candidates) {
+    if (marked.includes(claim)) continue;
+    const [reading] = formerReadings(number, quoted);
+    if (!reading || [claim, ...marked].some(isPresent)) continue;
+    const correction = correctionOf(reading, line);
+    const now = typeof correction === "string" ? undefined : correction.now;
+    return { claim: claim.id, name: claim.alias ?? claim.id, number: number.written, now };
+  }
 }
 
 export async function findUnmarked(evidence: Evidence, documents: DocumentFacts[]): Promise<Unmarked[]> {
@@ -61,18 +80,10 @@ export async function findUnmarked(evidence: Evidence, documents: DocumentFacts[
     if (document instanceof CockpitError) return [];
     return document.lines.filter(({ text }) => /\d/.test(text)).flatMap((line) => {
       const marked = referencesIn(evidence, line).flatMap(({ claim }) => claim ?? []);
-      return numbersOfLine(line.text, document.syntax).filter(isTelling).flatMap((number) => {
-        const candidates = bySpelling.get(significantDigits(number.written.replace(/e.*/i, ""))) ?? [];
-        const found = [...candidates].flatMap(([claim, quoted]): Unmarked[] => {
-          const [reading] = marked.includes(claim) ? [] : formerReadings(number, quoted);
-          const isPresent = (other: Claim): boolean => matchesOf([number], quotedClaim(evidence, other)).size > 0;
-          if (!reading || [claim, ...marked].some(isPresent)) return [];
-          const correction = correctionOf(reading, line.text);
-          const names = { claim: claim.id, name: claim.alias ?? claim.id };
-          const now = typeof correction === "string" ? undefined : correction.now;
-          return [{ ...placeOf(document, line), ...names, number: number.written, now }];
-        });
-        return found.slice(0, 1);
+      return numbersOfLine(line.text, document.syntax).filter(isDistinctive).flatMap((number) => {
+        const candidates = bySpelling.get(significantDigits(number.written.replace(/e.*/i, ""))) ?? new Map();
+        const found = formerValueOf(evidence, number, line.text, candidates, marked);
+        return found ? [{ ...placeOf(document, line), ...found }] : [];
       });
     });
   });

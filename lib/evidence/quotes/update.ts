@@ -41,7 +41,7 @@ function movedMarkers({ text, markers }: DocumentLine, corrections: Correction[]
 }
 
 /** Rewrites the digits of the wrong quotes that leave no doubt. */
-export async function updateQuotes(session: Session): Promise<Updated[]> {
+export async function updateDocuments(session: Session): Promise<Updated[]> {
   const evidence = openEvidence(session);
   const changes: { document: Document; text: string; updated: Updated[] }[] = [];
   for (const { path } of (await documentsOf(session)).filter(({ mayQuote }) => mayQuote)) {
@@ -54,8 +54,10 @@ export async function updateQuotes(session: Session): Promise<Updated[]> {
   await session.write((transaction) => {
     for (const { document, text } of changes) {
       const path = `${session.workspace.root}/${document.path}`;
-      if (transaction.read(path) === document.text) transaction.replace(path, text);
-      else throw new CockpitError("conflict", `${document.path} was edited meanwhile`, "Nothing was written; retry");
+      if (transaction.read(path) !== document.text) {
+        throw new CockpitError("conflict", `${document.path} was edited meanwhile`, "Nothing was written; retry");
+      }
+      transaction.replace(path, text);
     }
   });
   return changes.flatMap(({ updated }) => updated);

@@ -28,7 +28,7 @@ export interface Obstacle {
 async function withTextChecked(evidence: Evidence, claim: Claim, old: Citation, fresh: Citation): Promise<Citation> {
   const citations = claim.evidence.map((citation) => citation === old ? fresh : citation);
   const check = await TextCheck.of(evidence, { ...claim, evidence: citations });
-  await check.requireBorne();
+  await check.requireSupported();
   await check.requireStillShown(old, fresh, { inDoubt: true });
   return await check.withShown(fresh);
 }

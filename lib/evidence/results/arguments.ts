@@ -32,9 +32,9 @@ export function parseArguments(words: string[]): Argument[] {
     const last = found.at(-1);
     const isBare = last?.kind === "flag" && !/[= ]/.test(last.text);
     // `--layers 64 32` is one setting.
-    const goesOn = last?.kind === "flag" && /^-\S+( -?[\d.]+)+$/.test(last.text) && /^-?[\d.]+$/.test(word);
+    const continuesList = last?.kind === "flag" && /^-\S+( -?[\d.]+)+$/.test(last.text) && /^-?[\d.]+$/.test(word);
     if (name !== undefined) found.push({ kind: "flag", name, value: value ?? "true", text: word });
-    else if (isBare || goesOn) {
+    else if (isBare || continuesList) {
       last.value = isBare ? word : `${last.value} ${word}`;
       last.text += ` ${word}`;
     } else {
@@ -58,7 +58,7 @@ function argumentsOfProgram(words: string[]): Argument[] {
 function namesOutput({ kind, name, value }: Argument, outputs: string[]): boolean {
   const named = value.replace(/^\.\/|\/$/g, "");
   if (outputs.some((path) => path === named || path.endsWith(`/${named}`))) return true;
-  const mayNameFolder = OUTPUT_FLAG.test(name) || kind === "positional" && named.includes("/");
+  const mayNameFolder = OUTPUT_FLAG.test(name) || (kind === "positional" && named.includes("/"));
   return mayNameFolder && named !== "." && outputs.some((path) => isWithin(named, path));
 }
 

@@ -5,7 +5,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { PRINTED_BYTES_SEARCHED, SUMMARY_NUMBERS_MAX } from "../../base/limits.ts";
 import { nameOf } from "../claims/cited_values.ts";
 import type { Address } from "../claims/claim_record.ts";
-import { clearAddress } from "../claims/written_value.ts";
+import { unambiguousAddress } from "../claims/written_value.ts";
 import type { Evidence } from "../evidence.ts";
 import { namesSecret } from "../execute/secrets/names.ts";
 import { outputOf, type RunRecord } from "../runs/run_record.ts";
@@ -27,6 +27,8 @@ export type Cell =
   & { name: string }
   & ({ value: Scalar; address: Omit<Address, "run"> } | { problem: string; ambiguous?: true });
 
+type NumbersInFiles = Record<"summaries" | "logs", { path: string; key: string }[]>;
+
 const PRINTED_NAMES_MAX = 8;
 const PRINTED_NUMBER = String.raw`([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?|-?(?:nan|NaN|inf)\b)`;
 /** A unit may follow a number, but not more digits, as in 12:30, 1,200 or 3/10. */
@@ -43,7 +45,7 @@ function printedAfter(name: string): Omit<Address, "run"> {
 }
 
 export function isMeasurement(value: unknown): boolean {
-  return typeof value === "number" || typeof value === "string" && /^(nan|-?inf(inity)?)$/i.test(value);
+  return typeof value === "number" || (typeof value === "string" && /^(nan|-?inf(inity)?)$/i.test(value));
 }
 
 export class CellReader {
@@ -70,7 +72,8 @@ export class CellReader {
   async #atKey(key: string): Promise<Cell> {
     const inFiles = await this.#only(key, this.paths.map((path) => ({ path, key })));
     if ("value" in inFiles || inFiles.ambiguous || !this.printed) return inFiles;
-    for (const address of [{ key }, .../^[\w ]+$/.test(key) ? [printedAfter(key)] : []]) {
+    const isPlainName = /^[\w ]+$/.test(key);
+    for (const address of isPlainName ? [{ key }, printedAfter(key)] : [{ key }]) {
       const printed = await this.#cell(key, address);
       if ("value" in printed) return printed;
     }
@@ -92,7 +95,7 @@ export class CellReader {
   async #cell(name: string, typed: Omit<Address, "run">): Promise<Cell> {
     const { evidence, run } = this;
     try {
-      const { run: _, ...address } = await clearAddress(evidence.files, run, { ...typed, run: run.id });
+      const { run: _, ...address } = await unambiguousAddress(evidence.files, run, { ...typed, run: run.id });
       return { name, address, value: scalarOf(name, await ownValue(evidence, run, { ...address, run: run.id })) };
     } catch (error) {
       if (!(error instanceof CockpitError)) throw error;
@@ -116,12 +119,13 @@ export class CellReader {
     return this.printed ? await this.#printedNumbers() : [];
   }
 
-  async #numbersInFiles(): Promise<Record<"summaries" | "logs", { path: string; key: string }[]>> {
-    const found = { summaries: [], logs: [] } as Record<"summaries" | "logs", { path: string; key: string }[]>;
+  async #numbersInFiles(): Promise<NumbersInFiles> {
+    const found: NumbersInFiles = { summaries: [], logs: [] };
     for (const path of this.paths) {
       const output = outputOf(this.run, path)!;
       const parsed = await ifReadable(() => this.evidence.files.document(path, output.hash, {}));
-      const [document = parsed] = parsed?.otherReadings?.() ?? [];
+      const [likeliest] = parsed?.otherReadings?.() ?? [];
+      const document = likeliest ?? parsed;
       if (!document) continue;
       const rows = Array.isArray(document.root) ? document.root : undefined;
       const isLog = rows !== undefined && rows.length > 1 && output.how !== "appended";

@@ -52,9 +52,14 @@ function requireSubject(evidence: Evidence, typed: string, subjects: string[]): 
 
 async function matchingOutputs(evidence: Evidence, runs: RunRecord[], glob: string): Promise<Map<RunRecord, string[]>> {
   const meanings = [...meaningsOf(evidence.session, glob), glob];
-  const matches = (await import("picomatch")).default(meanings, { dot: true, nonegate: true });
-  const paths = runs.map((run) => [run, outputsOf(run).filter((path) => meanings.includes(path) || matches(path))]);
-  return new Map((paths as [RunRecord, string[]][]).filter(([, own]) => own.length > 0));
+  const { default: picomatch } = await import("picomatch");
+  const matches = picomatch(meanings, { dot: true, nonegate: true });
+  const matching = new Map<RunRecord, string[]>();
+  for (const run of runs) {
+    const paths = outputsOf(run).filter((path) => meanings.includes(path) || matches(path));
+    if (paths.length > 0) matching.set(run, paths);
+  }
+  return matching;
 }
 
 function unfinishedNote(runs: RunRecord[]): string[] {

@@ -65,12 +65,9 @@ export async function groupClaim(evidence: Evidence, request: GroupRequest): Pro
   const mixed = mixedSettings(rows);
   const code = (text: string): string => `\`${text.replaceAll("`", "'")}\``;
   const typed = conditions.map(({ name, operator, value }) => code(`${name}${operator}${scalarOf(name, value)}`));
-  const summary = {
-    name: /\d/.test(key) ? code(key) : key,
-    scope: [
-      ...typed.length > 0 ? [`with ${typed.join(", ")}`] : [],
-      ...mixed.length > 0 ? [`across ${shortList(mixed.map(code), 5)}`] : [],
-    ].join(", "),
-  };
+  const scope = [];
+  if (typed.length > 0) scope.push(`with ${typed.join(", ")}`);
+  if (mixed.length > 0) scope.push(`across ${shortList(mixed.map(code), 5)}`);
+  const summary = { name: /\d/.test(key) ? code(key) : key, scope: scope.join(", ") };
   return { ...claim, summary, text: summaryText(summary, rows.map(({ values }) => values[key] as number)) };
 }

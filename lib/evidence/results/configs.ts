@@ -33,7 +33,7 @@ export function configsRead(history: RunIndex, run: RunRecord): [path: string, h
   );
 }
 
-/** Reads the configs of some runs, each version once. Of a file that git does not publish it gives only a number. */
+/** Reads the configs of some runs, each version once. For a file that git does not publish it gives only "version N". */
 export class Configs {
   readonly #versions = new Map<string, Map<string, Promise<Settings>>>();
   #hidden: Promise<Set<string>> | undefined;
@@ -55,7 +55,8 @@ export class Configs {
 
   async isPrivate(run: RunRecord, path: string, hash: string): Promise<boolean> {
     if (isKeyed(hash) || looksSecret(path) || run.gitRefusal || new Ignored(run.ignored).entryFor(path)) return true;
-    return (await (this.#hidden ??= this.#findHidden())).has(path);
+    this.#hidden ??= this.#findHidden();
+    return (await this.#hidden).has(path);
   }
 
   /** Tracked files whose content git does not publish: it encrypts them, or was told to overlook their edits. */

@@ -34,7 +34,9 @@ export class ColumnNames {
 
   constructor(rows: FullRow[], private readonly notes: string[]) {
     const names = new Set<string>();
-    for (const { settings, values } of rows) Object.keys({ ...settings, ...values }).forEach((name) => names.add(name));
+    for (const { settings, values } of rows) {
+      for (const name of Object.keys({ ...settings, ...values })) names.add(name);
+    }
     this.#names = [...names, "run", "status"];
   }
 
@@ -65,7 +67,7 @@ export function parseCondition(text: string): Condition {
 export function meetsAll(row: FullRow, conditions: Condition[]): boolean {
   const meets = ({ name, operator, value }: Condition): boolean => {
     const own = columnOf(row, name);
-    const areComparable = typeof own === "number" && typeof value === "number" || !/[<>]/.test(operator);
+    const areComparable = (typeof own === "number" && typeof value === "number") || !/[<>]/.test(operator);
     return own !== UNKNOWN && areComparable && OPERATORS[operator](compareScalars(own, value));
   };
   return conditions.every((condition) =>
@@ -75,7 +77,7 @@ export function meetsAll(row: FullRow, conditions: Condition[]): boolean {
   );
 }
 
-/** Sorted by each of `keys` in turn. What is no number stays last in either direction. */
+/** Sorted by each of `keys` in turn. Anything but a number stays last in either direction. */
 export function sortedBy<Item>(
   items: Item[],
   keys: (item: Item) => (Scalar | undefined)[],

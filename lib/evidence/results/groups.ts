@@ -75,12 +75,13 @@ export function groupNotes(groups: FullRow[][]): string[] {
   const idsWith = (wanted: string): string[] => rows.filter(({ status }) => status === wanted).map(({ run }) => run.id);
   const listed = (ids: string[], kind: string): string =>
     `${plural(ids.length, `${kind} row`)} (${shortList([...new Set(ids)], 3)})`;
-  const [stale, unverified] = [idsWith("stale"), idsWith("unverified")];
-  const standing = groups.map((group) => group.filter(({ status }) => status !== "stale"));
-  const mixed = [...new Set(standing.flatMap(mixedSettings))];
-  return [
-    ...stale.length > 0 ? [`Left out of the groups: ${listed(stale, "stale")}`] : [],
-    ...unverified.length > 0 ? [`The groups include ${listed(unverified, "unverified")}`] : [],
-    ...mixed.length > 0 ? [`Some groups average over several values of ${shortList(mixed, 5)}`] : [],
-  ];
+  const stale = idsWith("stale");
+  const unverified = idsWith("unverified");
+  const counted = groups.map((group) => group.filter(({ status }) => status !== "stale"));
+  const mixed = [...new Set(counted.flatMap(mixedSettings))];
+  const notes = [];
+  if (stale.length > 0) notes.push(`Left out of the groups: ${listed(stale, "stale")}`);
+  if (unverified.length > 0) notes.push(`The groups include ${listed(unverified, "unverified")}`);
+  if (mixed.length > 0) notes.push(`Some groups average over several values of ${shortList(mixed, 5)}`);
+  return notes;
 }

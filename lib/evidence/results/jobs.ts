@@ -64,7 +64,8 @@ async function hydraSettings(
 ): Promise<Omit<Job, "cells">> {
   const saved = (name: string): Promise<unknown> =>
     outputDocument(evidence, run, `${folder === "." ? "" : `${folder}/`}.hydra/${name}.yaml`);
-  const [overrides, composed] = [await saved("overrides"), await saved("config")];
+  const overrides = await saved("overrides");
+  const composed = await saved("config");
   // Another clone lacks the saved settings, and must still tell the jobs apart.
   if (!overrides) return { own: isOnly ? {} : { job: basename(folder) }, lacksSettings: true };
   const published = run.command.join(" ");

@@ -19,10 +19,12 @@ const SIGNIFICANT_DIGITS = 6;
 const MISSING = "–";
 
 function rowGrid({ columns, rows }: Table, format: Format): Grid {
-  const rounded = (value: Scalar | undefined): Entry =>
-    typeof value === "number" && !Number.isInteger(value) && format !== "csv"
-      ? Number(value.toPrecision(Math.max(SIGNIFICANT_DIGITS, Math.abs(value).toFixed(1).length - 1)))
-      : value;
+  const rounded = (value: Scalar | undefined): Entry => {
+    if (typeof value !== "number" || Number.isInteger(value) || format === "csv") return value;
+    // A large number keeps its whole part and one decimal.
+    const digits = Math.max(SIGNIFICANT_DIGITS, Math.abs(value).toFixed(1).length - 1);
+    return Number(value.toPrecision(digits));
+  };
   const lines = rows.map(({ run, settings, values, status }) => {
     const own = columns.settings.map((name) => fieldOf(settings, name));
     return {
@@ -51,7 +53,7 @@ function groupGrid({ columns, groups }: Table, format: Format): Grid {
 }
 
 function isNumeric(entry: Entry): boolean {
-  return typeof entry === "number" || typeof entry === "object" && entry !== null;
+  return typeof entry === "number" || (typeof entry === "object" && entry !== null);
 }
 
 function textOf(entry: Entry): string {
@@ -66,11 +68,10 @@ function aligned({ header, lines }: Grid, word: (entry: Entry) => string): strin
   return texts.map((line) => line.map((text, column) => text.padEnd(widths[column]!)));
 }
 
-/** Only a name that a marker can hold. */
+/** The markers of a line's claims. A name that would break out of a comment is left out. */
 function markers({ claims }: Line): string {
-  return claims.filter((name) => /^[\w.-]+$/.test(name) && !name.includes("--")).map((name) => `claim:${name}`).join(
-    " ",
-  );
+  const names = claims.filter((name) => /^[\w.-]+$/.test(name) && !name.includes("--"));
+  return names.map((name) => `claim:${name}`).join(" ");
 }
 
 function plainText(grid: Grid, { subject, notes }: Table): string[] {

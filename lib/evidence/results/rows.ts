@@ -58,6 +58,10 @@ function withCitedValues({ cells, paths = [] }: Job, citations: Citation[]): Cel
   );
 }
 
+function hasSeed({ settings }: FullRow): boolean {
+  return Object.keys(settings).some((name) => SEED.test(name));
+}
+
 /** The run that a series of reruns began with. */
 function originalOf(history: RunIndex, run: RunRecord): RunRecord {
   const earlier = history.get(run.rerunOf ?? "");
@@ -77,24 +81,22 @@ function identityOf({ history }: Evidence, { run, job, settings }: FullRow): str
  */
 function withoutReplaced(alike: FullRow[]): FullRow[] {
   if (alike.length === 1) return alike;
-  const standing = alike.filter(({ status }) => status !== "stale");
-  const rerun = new Set(standing.map(({ run }) => run.rerunOf));
-  const distinct = standing.filter(({ run }) => !rerun.has(run.id));
-  const isSeeded = Object.keys(alike[0]!.settings).some((name) => SEED.test(name));
+  const notStale = alike.filter(({ status }) => status !== "stale");
+  const rerun = new Set(notStale.map(({ run }) => run.rerunOf));
+  const distinct = notStale.filter(({ run }) => !rerun.has(run.id));
   const isNoisy = new Set(distinct.map(({ values }) => JSON.stringify(values))).size > 1;
-  return isNoisy && !isSeeded ? distinct : [distinct.at(-1) ?? alike.at(-1)!];
+  return isNoisy && !hasSeed(alike[0]!) ? distinct : [distinct.at(-1) ?? alike.at(-1)!];
 }
 
 /** `train.py` and `train.py --seed 0` are one experiment if 0 is the default, which shows in their equal values. */
 function withoutDefaultSeeds(evidence: Evidence, rows: FullRow[]): FullRow[] {
-  const isSeeded = ({ settings }: FullRow): boolean => Object.keys(settings).some((name) => SEED.test(name));
-  if (rows.every(isSeeded) || !rows.some(isSeeded)) return rows;
+  if (rows.every(hasSeed) || !rows.some(hasSeed)) return rows;
   const resultOf = (row: FullRow): string => {
     const settings = Object.fromEntries(Object.entries(row.settings).filter(([name]) => !SEED.test(name)));
     return JSON.stringify([identityOf(evidence, { ...row, settings }), row.values, row.status]);
   };
-  const seeded = new Set(rows.filter(isSeeded).map(resultOf));
-  return rows.filter((row) => isSeeded(row) || Object.keys(row.values).length === 0 || !seeded.has(resultOf(row)));
+  const seeded = new Set(rows.filter(hasSeed).map(resultOf));
+  return rows.filter((row) => hasSeed(row) || Object.keys(row.values).length === 0 || !seeded.has(resultOf(row)));
 }
 
 export async function readRows(

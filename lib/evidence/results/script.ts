@@ -22,7 +22,8 @@ export function scriptIndex(words: string[]): number {
   const first = words.findIndex((word) => !isAssignment(word));
   return words.findIndex((word, index) => {
     if (word.startsWith("-") || isAssignment(word)) return false;
-    return words[index - 1] === "-m" || isScript(word) || isNotebook(word) || index === first && word.startsWith("./");
+    return words[index - 1] === "-m" || isScript(word) || isNotebook(word) ||
+      (index === first && word.startsWith("./"));
   });
 }
 

@@ -13,14 +13,15 @@ import type { Job } from "./jobs.ts";
 import { type Scalar, settingOf, type Settings } from "./scalars.ts";
 import { scriptOf } from "./script.ts";
 
-/** Stands for the value of a variable, or of a multirun's setting, in another worktree than the one that ran it. */
+/** Shown for the value of a variable, or of a multirun's setting, in another worktree than the one that ran it. */
 export const UNKNOWN = "…";
 
 /** These say how Hydra launches the jobs, and nothing of any one. */
 const STEERS_HYDRA = /^(m|multirun|hydra[./].*)$/;
 
 function variableOf(name: string, value: string | undefined): [string, Scalar] {
-  return [name, value === undefined ? UNKNOWN : isSecretName(name) ? MASK : settingOf(name, value)];
+  if (value === undefined) return [name, UNKNOWN];
+  return [name, isSecretName(name) ? MASK : settingOf(name, value)];
 }
 
 /** A flag that is given twice, as in `--tag a --tag b`, has both values. */

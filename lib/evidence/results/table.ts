@@ -41,13 +41,13 @@ export interface Request extends Selection {
   descending?: boolean;
 }
 
-/** Those that were asked for; else the numbers that are no echo of a setting, those that differ first. */
+/** The values to show: those that were asked for, or else the numbers that do not merely repeat a setting. */
 export function valueNames(rows: FullRow[], { keys, match, wide }: Selection, notes: string[]): string[] {
   const names = [...new Set(rows.toReversed().flatMap(({ cells }) => cells.map(({ name }) => name)))];
   if (keys.length > 0 || match !== undefined) return names;
   const own = names.filter((name) => {
     const having = rows.filter(({ values }) => Object.hasOwn(values, name));
-    // A run that was left to its default has the echo, but not the setting.
+    // A run that used the default writes the value without having the setting, so it proves nothing.
     const given = having.filter(({ settings }) => Object.hasOwn(settings, name));
     return given.length === 0
       ? having.length > 0
@@ -68,13 +68,16 @@ export function gapNotes(rows: FullRow[], name: string): string[] {
   const lacking = rows.filter(({ values }) => !Object.hasOwn(values, name));
   const cell = lacking[0]?.cells.find((cell) => cell.name === name);
   const cause = cell && "problem" in cell ? `: ${cell.problem}` : "";
-  const undefinedIn = rows.filter(({ values }) => typeof values[name] === "string" && isMeasurement(values[name]));
-  const spellings = [...new Set(undefinedIn.map(({ values }) => values[name]))].join(" or ");
-  const notFinite = `${name} is ${spellings} in ${plural(undefinedIn.length, "row")} (${ids(undefinedIn)})`;
-  return [
-    ...lacking.length > 0 ? [`No ${name} in ${plural(lacking.length, "row")} (${ids(lacking)})${cause}`] : [],
-    ...undefinedIn.length > 0 ? [`${notFinite}, which no mean counts`] : [],
-  ];
+  const notFinite = rows.filter(({ values }) => typeof values[name] === "string" && isMeasurement(values[name]));
+  const spellings = [...new Set(notFinite.map(({ values }) => values[name]))].join(" or ");
+  const notes = [];
+  if (lacking.length > 0) notes.push(`No ${name} in ${plural(lacking.length, "row")} (${ids(lacking)})${cause}`);
+  if (notFinite.length > 0) {
+    notes.push(
+      `${name} is ${spellings} in ${plural(notFinite.length, "row")} (${ids(notFinite)}), which no mean counts`,
+    );
+  }
+  return notes;
 }
 
 /** The addresses of the values that a group counts. */

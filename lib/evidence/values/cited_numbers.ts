@@ -31,7 +31,7 @@ function numbersInText(text: string, { name = "", tags = [], inTable }: CitedVal
   return numbersIn(text).map(({ value, kind }) => ({ value, name, tags, isPercentage: kind === "percentage" }));
 }
 
-/** A missing value, such as N/A, NaN or an empty cell, holds no number, and so bears none. */
+/** A missing value, such as N/A, NaN or an empty cell, holds no number, and so supports none. */
 export function numbersOf(cited: CitedValue): CitedNumber[] {
   const { value, name = "", tags = [] } = cited;
   if (typeof value === "string") return numbersInText(value, cited);
@@ -50,7 +50,7 @@ export function numbersOf(cited: CitedValue): CitedNumber[] {
   return Object.entries(value).flatMap(([field, item]) => numbersOf({ ...inRecord, value: item, name: field }));
 }
 
-/** Two or more numbers that a text may sum up together. */
+/** Two or more numbers whose statistics a text may state. */
 export interface Group {
   members: CitedNumber[];
   /** The mean and the median. */

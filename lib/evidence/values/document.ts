@@ -47,15 +47,18 @@ async function parseJson(text: string): Promise<Document> {
 }
 
 async function parseTable(text: string, usualDelimiter: string): Promise<Document> {
-  return (await import("./table.ts")).parseTable(text, usualDelimiter);
+  const table = await import("./table.ts");
+  return table.parseTable(text, usualDelimiter);
 }
 
 async function parseYaml(text: string): Promise<Document> {
-  return { root: (await import("yaml")).parse(text, { logLevel: "error" }), hasRows: false };
+  const { parse } = await import("yaml");
+  return { root: parse(text, { logLevel: "error" }), hasRows: false };
 }
 
 async function parseToml(text: string): Promise<Document> {
-  return { root: (await import("smol-toml")).parse(text, { integersAsBigInt: "asNeeded" }), hasRows: false };
+  const { parse } = await import("smol-toml");
+  return { root: parse(text, { integersAsBigInt: "asNeeded" }), hasRows: false };
 }
 
 const FORMATS: Record<string, { name: string; parse: (text: string) => Promise<Document> }> = {

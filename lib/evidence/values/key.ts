@@ -37,7 +37,7 @@ function fieldMoves(node: Record<string, unknown>, key: string): Move[] {
 }
 
 export function rowsWhere(rows: unknown[], conditions: [field: string, wanted: string][], firstRow: number): number[] {
-  const fits = (row: unknown) =>
+  const fits = (row: unknown): boolean =>
     conditions.every(([field, wanted]) => {
       const cell = child(row, field);
       const number = typeof cell === "string" ? readNumber(cell) : cell;
@@ -84,11 +84,9 @@ function followKey(document: Document, node: unknown, key: string, firstRow: num
     throw new CockpitError("refused", `Cannot read that row: ${node.problem}`, "Cite it with --match PATTERN");
   }
   if (key === "") return [];
-  const moves = Array.isArray(node)
-    ? rowMoves(node, key, firstRow, document.labelColumn)
-    : isRecord(node)
-    ? fieldMoves(node, key)
-    : [];
+  let moves: Move[] = [];
+  if (Array.isArray(node)) moves = rowMoves(node, key, firstRow, document.labelColumn);
+  else if (isRecord(node)) moves = fieldMoves(node, key);
   for (const { step, rest } of moves) {
     const steps = followKey(document, child(node, step), rest, 0);
     if (steps) return [step, ...steps];
@@ -112,7 +110,7 @@ function sampleKeys(root: unknown, count: number): string[] {
 function missingKey(document: Document, key: string, name: string): CockpitError {
   const keys = sampleKeys(document.root, 2000);
   const dotted = key.replace(/^\//, "").replaceAll("/", ".");
-  const leaf = (path: string) => path.slice(path.lastIndexOf(".") + 1);
+  const leaf = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
   const nearLeaves = nearest(leaf(dotted), new Set(keys.map(leaf)));
   const near = new Set([...nearest(dotted, keys), ...keys.filter((other) => nearLeaves.includes(leaf(other)))]);
   const listed = (near.size > 0 ? [...near] : keys).slice(0, 6).map((other) => clip(other, 80)).join(", ");

@@ -30,8 +30,8 @@ function outputText(cell: unknown): string {
     if (displayed !== undefined) return `${joined(displayed)}\n`;
     const text = joined(valueAt(output, ["text"]));
     // A stream is cut into several outputs wherever the kernel flushed it.
-    const goesOn = valueAt(all, [index + 1, "name"]) === valueAt(output, ["name"]);
-    return goesOn || text === "" || text.endsWith("\n") ? text : `${text}\n`;
+    const continues = valueAt(all, [index + 1, "name"]) === valueAt(output, ["name"]);
+    return continues || text === "" || text.endsWith("\n") ? text : `${text}\n`;
   });
   return asSeen(pieces.join("")).trim();
 }
@@ -68,12 +68,18 @@ function cellsNamed(cells: unknown[], key: string): { indexes: number[]; rest: s
 }
 
 function requireOneCell(indexes: number[], cells: NotebookCell[], key: string, name: string): NotebookCell {
-  const cell = cells[indexes[0]!];
-  if (indexes.length === 1 && cell!.output !== "") return cell!;
-  const problem = indexes.length === 0 ? "no cell" : indexes.length > 1 ? "several cells" : "a cell with no output";
+  const cell = indexes.length === 1 ? cells[indexes[0]!] : undefined;
+  if (cell?.output) return cell;
+  throw cellRefusal(indexes, cells, key, name);
+}
+
+function cellRefusal(indexes: number[], cells: NotebookCell[], key: string, name: string): CockpitError {
+  let problem = "a cell with no output";
+  if (indexes.length === 0) problem = "no cell";
+  if (indexes.length > 1) problem = "several cells";
   const withOutput = cells.filter(({ output }) => output !== "").slice(-8).map(({ index }) => `cells[${index}]`);
   const listed = withOutput.length > 0 ? `The last with output: ${withOutput.join(", ")}` : "No cell has any output";
-  throw new CockpitError("refused", `"${key}" names ${problem} in ${name}`, `${HOW_TO_NAME}. ${listed}`);
+  return new CockpitError("refused", `"${key}" names ${problem} in ${name}`, `${HOW_TO_NAME}. ${listed}`);
 }
 
 /** A cell whose whole output is a number, a list or a dict gives that value. */
@@ -93,7 +99,7 @@ async function cellValues(notebook: Record<string, unknown>, cells: NotebookCell
       const named = cellsNamed(listAt(notebook, "cells"), key);
       if (!named) {
         if (/^\/?(metadata|cells\/)/.test(key)) return key;
-        return `${OUTPUTS}[${requireOneCell([], cells, key, name).index}]`;
+        throw cellRefusal([], cells, key, name);
       }
       const [first] = named.indexes;
       const isOwnField = /^(outputs|source|metadata)\b/.test(named.rest) && named.indexes.length === 1;
@@ -102,7 +108,7 @@ async function cellValues(notebook: Record<string, unknown>, cells: NotebookCell
       return `${OUTPUTS}[${index}].${named.rest.replace(/^(output|text|value)$/, "")}`;
     },
     cellAt([field, index, part]: Step[]): NotebookCell | undefined {
-      if (field === OUTPUTS || field === "cells" && part === "outputs") return cells[Number(index)];
+      if (field === OUTPUTS || (field === "cells" && part === "outputs")) return cells[Number(index)];
       if (field !== "cells" || part === "metadata") return undefined;
       throw new CockpitError("refused", `Of the cells in ${name}, only the output can be cited`, HOW_TO_NAME);
     },
@@ -155,7 +161,6 @@ export async function notebookCells(text: string, name: string): Promise<Noteboo
 /** The tree in which a key looks: the cells' outputs, or with a pattern, its matches in them. */
 export async function parseNotebook(text: string, name: string, pattern: string | undefined): Promise<Document> {
   const [notebook, cells] = await readNotebook(text, name);
-  return await (pattern === undefined
-    ? cellValues(notebook, cells, name)
-    : cellMatches(notebook, cells, pattern, name));
+  if (pattern === undefined) return await cellValues(notebook, cells, name);
+  return await cellMatches(notebook, cells, pattern, name);
 }

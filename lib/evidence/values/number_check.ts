@@ -1,4 +1,4 @@
-// Whether the cited values bear out the numbers in a claim's text.
+// Whether the cited values support the numbers in a claim's text.
 
 import { FREELY_PAIRED_NUMBERS_MAX, PAIRED_NUMBERS_MAX } from "../../base/limits.ts";
 import { type CitedNumber, type CitedValue, type Group, groupsOf, numbersOf } from "./cited_numbers.ts";
@@ -20,9 +20,10 @@ function pairsOf(numbers: number[]): [number, number][] {
 
 /** "Accuracy" is a name for `accuracy`, `acc` and `val_acc`. */
 function isNameFor(word: string, field: string): boolean {
-  const [said, whole] = [word.toLowerCase(), field.toLowerCase()];
+  const said = word.toLowerCase();
+  const whole = field.toLowerCase();
   const last = whole.split(/[^\p{L}\d]+/u).at(-1)!;
-  return said === whole || said === last || last.length >= 3 && said.startsWith(last);
+  return said === whole || said === last || (last.length >= 3 && said.startsWith(last));
 }
 
 function isRounded(stated: Stated, number: CitedNumber): boolean {
@@ -52,7 +53,7 @@ function isCovered(number: CitedNumber, { form, numbers: [first, second] }: Stat
     isRounded(second!, number);
 }
 
-/** A text, held against some cited values. */
+/** Checks the numbers of a text against some cited values. */
 export class NumberCheck {
   readonly statements: Statement[];
   readonly numbers: CitedNumber[];
@@ -66,12 +67,12 @@ export class NumberCheck {
     this.#byName = Map.groupBy(this.numbers, ({ name }) => name);
   }
 
-  /** The numbers of a statement that the values do not bear out. */
+  /** The numbers of a statement that the values do not support. */
   unsupported(statement: Statement): Stated[] {
     if (statement.form === "spread") return this.#unsupportedSpread(statement);
     const isRange = statement.form === "range" &&
       this.#series(statement.numbers[0]).some((series) => series.every((number) => isCovered(number, statement)));
-    return isRange ? [] : statement.numbers.filter((stated) => !this.#bears(stated));
+    return isRange ? [] : statement.numbers.filter((stated) => !this.#supports(stated));
   }
 
   /** The cited numbers that the text calls `stated` by name: "Accuracy is 0.9" names a field `acc` or `accuracy`. */
@@ -83,13 +84,13 @@ export class NumberCheck {
     return [...this.#byName].flatMap(([name, numbers]) => isNamed(name) ? numbers : []);
   }
 
-  /** The lists of numbers of which `stated` may speak as a whole. */
+  /** The lists of numbers that `stated` may describe as a whole. */
   #series(stated: Stated): CitedNumber[][] {
     const named = this.named(stated);
     return [...Map.groupBy(named.length > 0 ? named : this.numbers, ({ name }) => name).values()];
   }
 
-  #bears(stated: Stated): boolean {
+  #supports(stated: Stated): boolean {
     if (stated.bound) return this.#meets(stated);
     if (this.numbers.some((number) => isRounded(stated, number) && !this.#isMislabelled(stated, number))) return true;
     if (isAmong(stated, this.#groups.flatMap((group) => this.#statistics(stated, group)))) return true;
@@ -103,19 +104,22 @@ export class NumberCheck {
     return named.length > 0 && this.statements.some(({ numbers: [other] }) => this.named(other).includes(number));
   }
 
+  /** The statistics of a group that the words around `stated` allow it to be. */
   #statistics(stated: Stated, { centres, deviations, margins, variances, range, sum }: Group): number[] {
     const words = `${stated.before} ${stated.after}`;
     // Tables of results write a deviation as "91.1 (0.8)".
-    const isDeviation = DEVIATION_WORD.test(words) || stated.before.trim() === "(" && stated.after.startsWith(")");
-    const hasInterval = /\bCI\b|confidence/i.test(this.text);
-    return [
-      ...centres,
-      ...isDeviation ? deviations : [],
-      ...isDeviation || /\bdiffer/i.test(words) ? [range] : [],
-      ...hasInterval ? margins.flatMap((margin) => [margin, centres[0]! - margin, centres[0]! + margin]) : [],
-      .../\bvar/i.test(words) ? variances : [],
-      .../\b(?:total|sum|together|combined|all)\b/i.test(words) ? [sum] : [],
-    ];
+    const isInBrackets = stated.before.trim() === "(" && stated.after.startsWith(")");
+    const isDeviation = DEVIATION_WORD.test(words) || isInBrackets;
+    const statistics = [...centres];
+    if (isDeviation) statistics.push(...deviations);
+    if (isDeviation || /\bdiffer/i.test(words)) statistics.push(range);
+    if (/\bCI\b|confidence/i.test(this.text)) {
+      const mean = centres[0]!;
+      for (const margin of margins) statistics.push(margin, mean - margin, mean + margin);
+    }
+    if (/\bvar/i.test(words)) statistics.push(...variances);
+    if (/\b(?:total|sum|together|combined|all)\b/i.test(words)) statistics.push(sum);
+    return statistics;
   }
 
   #meets(stated: Stated): boolean {
@@ -124,7 +128,8 @@ export class NumberCheck {
       const ranges = this.#groups.map(({ range }) => inLikeliestUnit(stated, range));
       const cited = this.numbers.filter(({ name }) => COMPARISON.test(name) || /speed/i.test(name));
       const given = cited.map(({ value }) => inLikeliestUnit(stated, value));
-      return [...gaps.flat(), ...gaps.length === 0 ? ranges : [], ...given].some((gap) => meetsBound(stated, gap));
+      const computed = gaps.length > 0 ? gaps.flat() : ranges;
+      return [...computed, ...given].some((gap) => meetsBound(stated, gap));
     }
     const meets = (number: CitedNumber): boolean => meetsBound(stated, inLikeliestUnit(stated, number.value, number));
     // A count that is cited beside a share must not meet "above 95%" for it.
@@ -170,10 +175,11 @@ export class NumberCheck {
     if (mayBeTolerance && alone.some((number) => isCovered(number, statement))) return [];
     const isCited = (stated: Stated): boolean => this.numbers.some((number) => isRounded(stated, number));
     // One seed's value is no centre for the deviation of all of them.
-    const isCentre = centred.length > 0 || isCited(centre) && isCited(spread) ||
-      alone.some((number) => isRounded(centre, number));
-    const isSpread = isCited(spread) || !isCentre && this.#groups.some(({ deviations }) => isAmong(spread, deviations));
-    return [...isCentre ? [] : [centre], ...isSpread ? [] : [spread]];
+    const areBothCited = isCited(centre) && isCited(spread);
+    const isCentre = centred.length > 0 || areBothCited || alone.some((number) => isRounded(centre, number));
+    if (isCentre) return isCited(spread) ? [] : [spread];
+    const isSpread = isCited(spread) || this.#groups.some(({ deviations }) => isAmong(spread, deviations));
+    return isSpread ? [centre] : [centre, spread];
   }
 }
 
@@ -185,17 +191,21 @@ export function toleranceOf(text: string, values: CitedValue[], index: number): 
   const statements = statementsIn(text);
   const check = (cited: CitedValue[]): NumberCheck => new NumberCheck(text, cited, statements);
   const holds = (statement: Statement, by: NumberCheck): boolean => by.unsupported(statement).length === 0;
-  const [all, alone, others] = [check(values), check([values[index]!]), check(values.toSpliced(index, 1))];
+  const all = check(values);
+  const alone = check([values[index]!]);
+  const others = check(values.toSpliced(index, 1));
   // A small integer that merely bounds the value, as in "over 4 seeds", says nothing of it.
   const isAboutValue = ({ numbers: [first] }: Statement): boolean =>
     !(first.kind === "integer" && /\b(?:over|under)\s*$/i.test(first.before) && SAMPLE_WORD.test(first.after));
-  const borne = statements.filter((statement) => isAboutValue(statement) && holds(statement, all));
-  const own = borne.filter((statement) => holds(statement, alone));
-  const joint = borne.filter((statement) => !own.includes(statement) && !holds(statement, others));
-  const covering = borne.filter((statement) => alone.numbers.some((number) => isCovered(number, statement)));
+  const supported = statements.filter((statement) => isAboutValue(statement) && holds(statement, all));
+  // `own` statements follow from this value alone, and `joint` ones need it together with others.
+  const own = supported.filter((statement) => holds(statement, alone));
+  const joint = supported.filter((statement) => !own.includes(statement) && !holds(statement, others));
+  const covering = supported.filter((statement) => alone.numbers.some((number) => isCovered(number, statement)));
   return (value) => {
     const replaced = { ...values[index]!, value };
-    const [newAlone, newAll] = [check([replaced]), check(values.with(index, replaced))];
+    const newAlone = check([replaced]);
+    const newAll = check(values.with(index, replaced));
     const isInside = (statement: Statement): boolean =>
       newAlone.numbers.length === 1 && isCovered(newAlone.numbers[0]!, statement);
     const stated = [...own, ...joint];

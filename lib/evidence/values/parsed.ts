@@ -12,7 +12,7 @@ export interface Document {
   withNumbers?(at: Step[]): unknown;
   /** The same table without its comments, under each line that may be its header, the likeliest first. */
   otherReadings?(): Iterable<Document>;
-  /** For a notebook: the way through `root` that a key such as `Out[3]` stands for. */
+  /** For a notebook: the way through `root` that a key such as `Out[3]` means. */
   plainKey?(key: string): string;
   /** For a notebook: the cell in whose output a value lies. A place in a cell's source is refused. */
   cellAt?(at: Step[]): NotebookCell | undefined;
@@ -27,7 +27,7 @@ export interface NotebookCell {
   executedMs: number;
 }
 
-/** Stands for a row that cannot be read, so that it costs only the claims that cite it. */
+/** Takes the place of a row that cannot be read, so that it costs only the claims that cite it. */
 export class BadRow {
   constructor(readonly problem: string) {}
 }

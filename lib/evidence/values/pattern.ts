@@ -1,9 +1,10 @@
+import type { RE2JS } from "re2js";
 import { CockpitError } from "../../base/errors.ts";
 import { SEARCH_MS_MAX, SEARCH_STEPS_MAX, SEARCHED_TEXT_BYTES_MAX } from "../../base/limits.ts";
 import type { Document } from "./parsed.ts";
 import { typed } from "./value.ts";
 
-async function compile(pattern: string) {
+async function compile(pattern: string): Promise<RE2JS> {
   // RE2 matches in linear time; the built-in engine can backtrack for hours on a pattern such as (a+)+$.
   const { RE2JS } = await import("re2js");
   try {
@@ -31,7 +32,8 @@ export async function findMatches(
   const matcher = compiled.matcher(text.replace(/\r\n?/g, "\n"));
   const group = Math.min(1, matcher.groupCount());
   const rows = [];
-  for (const deadline = performance.now() + msMax; matcher.find();) {
+  const deadline = performance.now() + msMax;
+  while (matcher.find()) {
     if (performance.now() > deadline) throw tooCostly(name);
     const found = matcher.group(group)?.trim();
     if (found) rows.push(typed(found));

@@ -36,7 +36,10 @@ export async function parseBytes(bytes: Uint8Array, name: string, match: string 
     throw new CockpitError("refused", `${name} is binary or UTF-16, not UTF-8 text`, hint);
   }
   const text = new TextDecoder().decode(bytes).normalize();
-  if (isNotebook(name)) return await (await import("./notebook.ts")).parseNotebook(text, name, match?.normalize());
+  if (isNotebook(name)) {
+    const { parseNotebook } = await import("./notebook.ts");
+    return await parseNotebook(text, name, match?.normalize());
+  }
   if (match === undefined) return await parseDocument(text, name);
   return await findMatches(name === "stdout" ? asSeen(text) : text, match.normalize(), name);
 }

@@ -49,7 +49,8 @@ export function inUnitOf(stated: Stated, actual: number, { isPercentage, isShare
   if (stated.kind === "percentage") {
     // An amount over 1 may be a percentage already; 0.9 is never "1%".
     const mayBePercentage = !isShare && (Math.abs(actual) > 1 || stated.slack < 0.5);
-    return isPercentage ? [actual] : [actual * 100, ...mayBePercentage ? [actual] : []];
+    if (isPercentage) return [actual];
+    return mayBePercentage ? [actual * 100, actual] : [actual * 100];
   }
   if (isPercentage) return [actual, actual / 100];
   // A share is often given in points, as in "91.7" for 0.917.
@@ -57,7 +58,7 @@ export function inUnitOf(stated: Stated, actual: number, { isPercentage, isShare
   return (unitFactors(stated, name) ?? (inPoints ? [1, 100] : [1])).map((factor) => actual * factor);
 }
 
-/** The one unit in which to hold `actual` against a bound or a range. With a choice, any bound would be met. */
+/** The one unit in which to compare `actual` with a bound or a range. With a choice, any bound would be met. */
 export function inLikeliestUnit(stated: Stated, actual: number, unit: Unit = {}): number {
   if (stated.kind === "percentage") return Math.abs(actual) <= 1 && !unit.isPercentage ? actual * 100 : actual;
   const candidates = inUnitOf(stated, actual, unit);
@@ -73,7 +74,8 @@ export function roundsTo(stated: Stated, actual: number): boolean {
 
 export function meetsBound({ bound, value }: Stated, actual: number): boolean {
   const noise = Math.abs(value) * 1e-12;
-  return bound === "above" ? actual >= value - noise : bound === "below" && actual <= value + noise;
+  if (bound === "above") return actual >= value - noise;
+  return bound === "below" && actual <= value + noise;
 }
 
 /**

@@ -43,7 +43,9 @@ export class Screen {
     while (this.#lines.length > this.#row + 1 && this.#lines.at(-1)!.trim() === "") this.#lines.pop();
     this.#scroll(this.#lines.length - 1);
     this.keep(this.#lines[0]!);
-    [this.#lines, this.#row, this.#column] = [[""], 0, 0];
+    this.#lines = [""];
+    this.#row = 0;
+    this.#column = 0;
   }
 
   get #line(): string {
@@ -64,7 +66,9 @@ export class Screen {
 
   /** `command` is a control character, a short escape sequence, or the letter that ends a long one. */
   #obey(command: string, argument: number): void {
-    const [row, column, steps] = [this.#row, this.#column, argument || 1];
+    const row = this.#row;
+    const column = this.#column;
+    const steps = argument || 1;
     switch (command) {
       case "\n":
       case "E":
@@ -86,7 +90,7 @@ export class Screen {
         return this.#moveTo(row - steps, 0);
       case "H":
       case "f":
-        // A place in the window is no place in the text, so what follows gets a line of its own.
+        // A position in the window cannot be mapped to the text, so what follows gets a line of its own.
         return this.#moveTo(this.#lines.length - (this.#lines.at(-1) === "" ? 1 : 0), 0);
       case "s":
       case "\x1b7":

@@ -16,12 +16,12 @@ const RESULT_VERB = /\b(?:gives?|gave|reach\w*|achiev\w*|scor\w*|gets?|got|yield
 /** The numbers in a command line or a config file. A comment, such as "# gave 0.93", sets nothing. */
 export function settingsIn(text: string): Setting[] {
   const bare = text.replace(/(^|\s)(?:#|\/\/).*/g, "$1");
-  // Here a comma parts a list, and a number glued to a name counts, as in lr0.1 or -p0.5.
+  // Here a comma separates the items of a list, and a number glued to a name counts, as in lr0.1 or -p0.5.
   const spaced = bare.replaceAll(",", ", ").replace(/(?<=[A-Za-z_])(?<!\de)-?(?=\d)/g, " ");
   return numbersIn(spaced).map(({ value, before }) => ({ value, name: before.slice(before.lastIndexOf("\n") + 1) }));
 }
 
-/** A setting is stated exactly, so that a few of them cannot bear out whatever rounds to one. */
+/** A setting is stated exactly, so that a few of them cannot support every number that rounds to one. */
 export function isSetting(stated: Stated, settings: Setting[]): boolean {
   if (RESULT_VERB.test(stated.before)) return false;
   const equals = (value: number): boolean => Math.abs(Math.abs(value) - Math.abs(stated.value)) <= stated.slack * 1e-6;

@@ -13,7 +13,7 @@ function commonest(numbers: number[]): { value: number; times: number } {
   return tallies.sort((a, b) => b.times - a.times || b.value - a.value)[0] ?? { value: 0, times: 0 };
 }
 
-/** The delimiters in these lines. First comes the one that parts the most into equally many cells, then into more. */
+/** The delimiters in these lines. First comes the one that splits the most lines equally, then into the most cells. */
 function delimitersOf(lines: string[], usual: string): string[] {
   const candidates = [...new Set([usual, ...DELIMITERS])].map((delimiter) => {
     const widths = lines.map((line) => line.split(delimiter).length).filter((width) => width > 1);
@@ -41,7 +41,7 @@ function sharedMark(cells: string[]): DecimalMark | undefined {
 
 function tableOf(header: Line, body: Line[], delimiter: string): Document {
   const columns = columnNames(header);
-  // Where semicolons part the cells, "3.400" may be thousands, so it stays as written.
+  // Where semicolons separate the cells, "3.400" may be thousands, so it stays as written.
   const cellValue = (cell: string): unknown =>
     delimiter === ";" && /^-?[1-9]\d{0,2}\.\d{3}$/.test(cell) ? cell : typed(cell);
   const rowOf = (cells: Line, valueOf: (cell: string, column: number) => unknown): Record<string, unknown> =>
@@ -71,7 +71,7 @@ function tableOf(header: Line, body: Line[], delimiter: string): Document {
 
 /** "#1,0.9" is a row, if it is as wide as the others. */
 function isComment(cells: Line, width: number): boolean {
-  return /^#+(\s|$)/.test(cells[0]!) || cells[0]!.startsWith("#") && cells.length !== width;
+  return /^#+(\s|$)/.test(cells[0]!) || (cells[0]!.startsWith("#") && cells.length !== width);
 }
 
 /** The lines that may be the header, the likeliest first: what is above it can be comments, a title or settings. */

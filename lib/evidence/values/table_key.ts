@@ -45,7 +45,7 @@ function keyByLabel(table: Document, key: string): { label: string; key: string 
 }
 
 /** A key that a person has just typed, in a form that can mean only one row. Refused if it can mean two. */
-export function clearKey(document: Document, key: string, name: string): string {
+export function unambiguousKey(document: Document, key: string, name: string): string {
   if (!document.otherReadings) return key;
   const table = readingFor(document, key);
   const row = rowAt(table, key);
@@ -56,9 +56,10 @@ export function clearKey(document: Document, key: string, name: string): string 
     throw new CockpitError("refused", message, `Name the row by a cell, as in [${likeliest.labelColumn}=VALUE].COLUMN`);
   }
   const byLabel = keyByLabel(table, key);
-  if (!byLabel || row && !/^-?\d/.test(key)) return key;
+  if (!byLabel) return key;
   if (!row) return byLabel.key;
-  if (rowAt(table, byLabel.key) === row) return key;
+  // Only a key that starts with a number can be both a position and a label.
+  if (!/^-?\d/.test(key) || rowAt(table, byLabel.key) === row) return key;
   const byPosition = key.replace(/^-?\d+/, "[$&]");
   throw new CockpitError(
     "refused",

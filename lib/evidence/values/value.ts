@@ -45,7 +45,7 @@ export function storeValue(value: unknown): StoredValue {
 
 /** The digests of 0,9 and 0.9 in a table differ, since a digest is made of a cell's text. */
 export function isSameValue(a: Partial<StoredValue>, b: Partial<StoredValue>): boolean {
-  return a.digest === b.digest || typeof a.value === "number" && a.value === b.value;
+  return a.digest === b.digest || (typeof a.value === "number" && a.value === b.value);
 }
 
 /** Whether a stored value is only the start of the real one. */

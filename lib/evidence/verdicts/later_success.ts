@@ -44,7 +44,7 @@ export async function lostNumber(
   try {
     const check = await TextCheck.of(records, { ...claim, evidence });
     await check.requireStillShown(citation, fresh, { inDoubt: true });
-    await check.requireBorne();
+    await check.requireSupported();
   } catch (error) {
     if (!(error instanceof CockpitError)) throw error;
     return reason(later.id, error.message);

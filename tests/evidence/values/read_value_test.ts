@@ -4,7 +4,7 @@ import { CockpitError } from "../../../lib/base/errors.ts";
 import { SEARCHED_TEXT_BYTES_MAX, VALUE_DEPTH_MAX } from "../../../lib/base/limits.ts";
 import { findMatches } from "../../../lib/evidence/values/pattern.ts";
 import { openDocument, readValue } from "../../../lib/evidence/values/read_value.ts";
-import { clearKey } from "../../../lib/evidence/values/table_key.ts";
+import { unambiguousKey } from "../../../lib/evidence/values/table_key.ts";
 import { digestOf, storeValue } from "../../../lib/evidence/values/value.ts";
 
 async function read(name, text, selector, firstRow = 0) {
@@ -157,7 +157,7 @@ Deno.test("a stored key reads the cell that it read, and gives the digest that i
 
 Deno.test("a new key that starts with a number is a label, a position, or refused if it may be either", async () => {
   const clear = async (table, key) =>
-    clearKey(await openDocument(new TextEncoder().encode(table), "t.csv", {}), key, "t.csv");
+    unambiguousKey(await openDocument(new TextEncoder().encode(table), "t.csv", {}), key, "t.csv");
   const epochs = "epoch,acc\n1,0.5\n2,0.7\n3,0.9\n";
   assert.match(await refusal(clear(epochs, "1.acc")), /ambiguous.*\[epoch=1\].acc for the label, or \[1\].acc/);
   assert.equal(await clear(epochs, "3.acc"), "[epoch=3].acc");
