@@ -39,7 +39,9 @@ export function openEvidence(session: Session): Evidence {
   return session.once(newEvidence);
 }
 
-const newEvidence = (session: Session) => new Evidence(session);
+function newEvidence(session: Session): Evidence {
+  return new Evidence(session);
+}
 
 export class Evidence {
   readonly log: ClaimLog;
@@ -56,10 +58,10 @@ export class Evidence {
   #comparisons: ComparisonLog | undefined;
   #present: Promise<Present> | undefined;
 
-  /** `files` stands in for the disk, to judge other content such as what is staged. */
+  /** `files` is used in place of the disk, to judge other content such as what is staged. */
   constructor(readonly session: Session, files?: Present) {
     this.#present = files && Promise.resolve(files);
-    const present = () => this.present();
+    const present = (): Promise<Present> => this.present();
     this.log = session.fold(claimLog);
     this.premises = session.fold(premiseLog);
     this.claims = Object.values(this.log.claims);
@@ -85,7 +87,7 @@ export class Evidence {
     return this.#comparisons ??= this.session.fold(comparisonLog);
   }
 
-  /** The claim that an id, a unique prefix or its author's own name for it stands for. */
+  /** The claim with this alias, id or unique id prefix. */
   findClaim(typed: string): Claim | undefined {
     return this.claims.findLast(({ alias }) => alias === typed) ?? matchId(this.claims, typed);
   }
@@ -105,7 +107,7 @@ export class Evidence {
     throw new CockpitError("not_found", `Run or claim not found with ID: ${typed}`, hint);
   }
 
-  /** Of a run or a claim, by its full id. A run's verdict says whether it still stands, not whether it succeeded. */
+  /** Of a run or a claim, by its full id. A run's verdict says whether its inputs are unchanged, not whether it succeeded. */
   async verdict(id: string): Promise<Verdict> {
     return (await this.verdicts([id])).get(id)!;
   }
@@ -125,7 +127,7 @@ export class Evidence {
     });
   }
 
-  /** Whether each of these still bears a task, an ADR or a decision. A later passing run of the same command does too. */
+  /** The verdict on each as proof for a task, an ADR or a decision. A later passing run of the same command counts too. */
   proofs(ids: readonly string[]): Promise<Map<string, Verdict>> {
     return this.#judgeEach(ids, async (id) => {
       return verdictOf(await this.laterPass(id) ? [] : await this.claimJudge.groundReasons(id));
@@ -160,7 +162,7 @@ export class Evidence {
     return record.id;
   }
 
-  /** Judges in turn, since runs share their inputs, and then keeps the hashes that were learnt. */
+  /** Judges in turn, since runs share their inputs, and then saves the hashes that were computed. */
   async #judgeEach(ids: readonly string[], judge: (id: string) => Promise<Verdict>): Promise<Map<string, Verdict>> {
     const verdicts = new Map<string, Verdict>();
     for (const id of ids) verdicts.set(id, await judge(id));

@@ -14,7 +14,7 @@ import { isBroken, showReasons } from "./verdicts/verdict.ts";
 const IDS_NAMED = 3;
 
 export interface ListedClaim extends Pick<JudgedClaim, "id" | "text" | "reasons" | "caveats"> {
-  /** It only says that a command succeeded, and the code has moved on since. */
+  /** It only says that a command succeeded, and the code has changed since. */
   outdated?: true;
 }
 
@@ -38,8 +38,8 @@ function oneForEachCause(claims: JudgedClaim[]): JudgedClaim[] {
 }
 
 /**
- * Broken claims on values by name. Proofs, and claims that a command succeeded, get one line each, because code moves on
- * under every finished task.
+ * Lists each broken claim on a value. Proofs, and claims that a command succeeded, get only one line in all, because
+ * every later task changes the code that they ran on.
  */
 export async function evidenceBrief(session: Session) {
   await noteVerdicts(session);
@@ -57,6 +57,7 @@ export async function evidenceBrief(session: Session) {
   const doubted = judged.filter(({ status }) => status === "stale").map(({ id }) => id);
   const vouched = valid.filter(({ vouched }) => vouched).map(({ id, vouched }) => `${id} by ${vouched!.by}`);
   const byVouch = vouched.length > 0 ? `; vouched for: ${shortList(vouched.toReversed(), IDS_NAMED)}` : "";
+  const tally = `${valid.length} of ${plural(claims.length, "claim")} valid${byVouch}`;
   return {
     facts: {
       stale: stale.map((claim) => listedClaim(log, claim, NOTED_REASONS_MAX)),
@@ -69,9 +70,7 @@ export async function evidenceBrief(session: Session) {
       ...claimSection(results.unverified ?? [], 85, "Unverified claims"),
       ...lineOfIds(75, "Needing a recheck, as their evidence changed", doubted),
       ...lineOfIds(88, "Claims of success that were not shown on the present code", notShown.map(({ id }) => id)),
-      ...claims.length > 0
-        ? [{ urgency: 90, title: `${valid.length} of ${plural(claims.length, "claim")} valid${byVouch}` }]
-        : [],
+      ...claims.length > 0 ? [{ urgency: 90, title: tally }] : [],
     ],
   } satisfies Brief;
 }

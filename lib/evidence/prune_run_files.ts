@@ -12,7 +12,7 @@ import { RunIndex } from "./verdicts/run_index.ts";
 /** A string that could name a copy: a hash, plain or keyed. */
 const COPY_NAME = /"((?:keyed-[0-9a-f]{8}-)?[0-9a-f]{64})"/g;
 
-/** Holds the copies, parsed files and logs that runs leave in this worktree to their limits. */
+/** Keeps the copies, parsed files and logs that runs leave in this worktree within their limits. */
 export function pruneRunFiles(session: Session, copiesBytesMax = COPIES_BYTES_MAX): void {
   const { root } = session.workspace;
   pruneCopies(root, copiesBytesMax, () => copiesBehindClaims(session));

@@ -17,7 +17,9 @@ export interface Link {
   cause?: string;
 }
 
-const isInput = ({ kind }: GraphNode) => kind === "function" || kind === "file";
+function isInput({ kind }: { kind: string }): boolean {
+  return kind === "function" || kind === "file";
+}
 
 /** Walks down from a record. Where it is broken, inputs that have no part in that are left out. */
 export function chainFrom({ nodes, edges }: Graph, id: string): Link[] {
@@ -47,6 +49,6 @@ export function chainFrom({ nodes, edges }: Graph, id: string): Link[] {
 export function showLink({ depth, id, kind, label, status, caveats, gives, cause }: Link): string {
   const given = gives ? ` → ${clip(oneLine(gives), 200)}` : "";
   const record = `${id} (${status}): ${clip(oneLine(label), 200)}${showCaveats({ caveats })}${given}`;
-  const text = kind === "function" || kind === "file" ? cause ?? label : record;
+  const text = isInput({ kind }) ? cause ?? label : record;
   return depth === 0 ? text : `${"  ".repeat(Math.min(depth, 20) - 1)}└ ${text}`;
 }

@@ -18,8 +18,13 @@ export interface FileDiff {
   diff: string;
 }
 
-/** From this clone's copies, else from git: a run is often committed only after the commit that it ran on. */
-export async function oldBytes({ session: { workspace } }: Evidence, run: RunRecord, path: string, hash: string) {
+/** A file as a run had it, from this clone's copies or from git. It may have been committed only after the run. */
+export async function oldBytes(
+  { session: { workspace } }: Evidence,
+  run: RunRecord,
+  path: string,
+  hash: string,
+): Promise<Uint8Array | undefined> {
   const copy = readCopy(workspace.root, hash);
   if (copy || !workspace.git) return copy;
   const recent = await findCommits(workspace.root, { revisions: ["HEAD"], paths: [path], count: 10 });
@@ -32,7 +37,9 @@ export async function oldBytes({ session: { workspace } }: Evidence, run: RunRec
 async function diffOf(evidence: Evidence, path: string, reasons: Reason[]): Promise<string | undefined> {
   const { root } = evidence.session.workspace;
   const { origin } = reasons[0]!;
-  const run = evidence.history.get(evidence.log.claims[origin]?.evidence.find((it) => it.path === path)?.run ?? origin);
+  // The origin is a run, or a claim that cites this file.
+  const citation = evidence.log.claims[origin]?.evidence.find((cited) => cited.path === path);
+  const run = evidence.history.get(citation?.run ?? origin);
   const oldHash = run && recordedHash(root, run, path);
   const newHash = oldHash && await evidence.files.hashNow(path);
   if (!newHash) return undefined;
@@ -46,7 +53,7 @@ async function diffOf(evidence: Evidence, path: string, reasons: Reason[]): Prom
     context: 2,
     editsMax: DIFF_EDITS_MAX,
     keep: ({ newStart, newLines }) =>
-      broken.some((unit) => !unit || newStart <= unit.endLine && unit.line < newStart + newLines),
+      broken.some((unit) => !unit || (newStart <= unit.endLine && unit.line < newStart + newLines)),
   });
   const lines = diff?.split("\n").filter(Boolean) ?? [];
   return clip(lines.map((line) => clip(line, 300)).join("\n"), DIFF_BYTES_MAX);
@@ -56,7 +63,8 @@ async function diffOf(evidence: Evidence, path: string, reasons: Reason[]): Prom
 export async function diffsFor(evidence: Evidence, reasons: Reason[]): Promise<FileDiff[]> {
   const diffs: FileDiff[] = [];
   for (const [path, found] of Map.groupBy(reasons, ({ path }) => path)) {
-    const diff = path !== null && diffs.length < DIFFED_FILES_MAX && await diffOf(evidence, path, found);
+    if (path === null || diffs.length >= DIFFED_FILES_MAX) continue;
+    const diff = await diffOf(evidence, path, found);
     if (diff) diffs.push({ path, diff });
   }
   return diffs;

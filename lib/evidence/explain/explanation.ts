@@ -46,9 +46,9 @@ async function explainVouch(evidence: Evidence, id: string): Promise<Explanation
 async function quotesOf(evidence: Evidence, id: string): Promise<Place[]> {
   const own = Object.hasOwn(evidence.log.claims, id) ? [id] : [];
   const claimIds = [...own, ...claimsRestingOn(evidence, [id]).map((claim) => claim.id)];
-  return claimIds.length === 0
-    ? []
-    : await (await import("../quotes/find_quotes.ts")).placesQuoting(evidence, claimIds);
+  if (claimIds.length === 0) return [];
+  const { placesQuoting } = await import("../quotes/find_quotes.ts");
+  return await placesQuoting(evidence, claimIds);
 }
 
 /** What a claim, a run or a record that cites them rests on, and what broke it. */
@@ -76,7 +76,7 @@ export async function explain(evidence: Evidence, typed: string): Promise<Explan
   };
 }
 
-function fate({ retracted, archived }: Claim): string[] {
+function showClosure({ retracted, archived }: Claim): string[] {
   if (retracted?.replacedBy) return [`Replaced by ${retracted.replacedBy}.`];
   if (retracted?.reason) return [`Retracted: ${oneLine(retracted.reason)}`];
   return archived?.commit && !retracted ? [`Archived as true at ${archived.commit.slice(0, 12)}.`] : [];
@@ -98,16 +98,15 @@ export function showExplanation(explanation: Explanation): string {
   const { id, status, reasons, claim, vouched, chain, diffs, bears, quotes, reproductions } = explanation;
   const shown = chain.slice(0, CHAIN_LINES_MAX);
   const unshown = reasons.filter(({ cause }) => !shown.some((link) => link.cause === cause));
-  return [
-    ...shown.map(showLink),
-    ...chain.length > shown.length ? [`… and ${chain.length - shown.length} more; --json gives all`] : [],
-    ...unshown.map(({ message }) => `Cause: ${message}`),
-    ...claim ? [`Claimed by ${claim.actor} at ${claim.time}.`, ...fate(claim)] : [],
-    ...bears.length > 0 ? [`Resting on it: ${bears.slice(0, 20).join(", ")}`] : [],
-    ...quotes.length > 0 ? [`Quoted at ${shortList(quotes.map(showPlace), 20)}`] : [],
-    ...reproductions.flatMap(showReproduction),
-    ...vouched ? showVouch(vouched) : [],
-    ...diffs.map(showDiff),
-    ...status === "stale" && reasons.some(({ path }) => path) ? [`\nUndo the change, or: cockpit rerun ${id}`] : [],
-  ].join("\n");
+  const lines = shown.map(showLink);
+  if (chain.length > shown.length) lines.push(`… and ${chain.length - shown.length} more; --json gives all`);
+  lines.push(...unshown.map(({ message }) => `Cause: ${message}`));
+  if (claim) lines.push(`Claimed by ${claim.actor} at ${claim.time}.`, ...showClosure(claim));
+  if (bears.length > 0) lines.push(`Resting on it: ${bears.slice(0, 20).join(", ")}`);
+  if (quotes.length > 0) lines.push(`Quoted at ${shortList(quotes.map(showPlace), 20)}`);
+  lines.push(...reproductions.flatMap(showReproduction));
+  if (vouched) lines.push(...showVouch(vouched));
+  lines.push(...diffs.map(showDiff));
+  if (status === "stale" && reasons.some(({ path }) => path)) lines.push(`\nUndo the change, or: cockpit rerun ${id}`);
+  return lines.join("\n");
 }

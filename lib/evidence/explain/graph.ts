@@ -45,9 +45,11 @@ export interface Graph {
 
 type Input = { path: string; unit: string | null };
 
-const inputId = ({ path, unit }: Input) => unit && unit !== REST ? `function:${path}#${unit}` : `file:${path}`;
+function inputId({ path, unit }: Input): string {
+  return unit && unit !== REST ? `function:${path}#${unit}` : `file:${path}`;
+}
 
-/** What a run used, short of what other runs wrote for it: functions first, then files. */
+/** What a run used, except what other runs wrote for it: functions first, then files. */
 function inputsOf(run: RunRecord): Input[] {
   const functions = Object.entries(run.code ?? {}).flatMap(([path, { units }]) =>
     Object.keys(units).filter((unit) => !unit.startsWith("(")).map((unit) => ({ path, unit }))
@@ -93,12 +95,13 @@ class GraphBuilder {
 
   /** Joins two nodes that are already there. */
   link(from: string, to: string, label?: string): void {
-    const [ground, resting] = [this.nodes.get(from), this.nodes.get(to)];
-    if (!ground || !resting) return;
-    this.edges.push({ from, to, broken: ground.status !== "valid" && isBroken(resting), label });
+    const ground = this.nodes.get(from);
+    const dependent = this.nodes.get(to);
+    if (!ground || !dependent) return;
+    this.edges.push({ from, to, broken: ground.status !== "valid" && isBroken(dependent), label });
   }
 
-  /** Draws the files and functions whose change broke this very record, and gives their ids. */
+  /** Draws the files and functions whose change broke this record directly, and gives their ids. */
   #addCauses(id: string, { reasons }: Verdict): Set<string> {
     const own = reasons.filter((found): found is Reason & Input => found.origin === id && found.path !== null);
     const causes = Map.groupBy(own, inputId);
@@ -120,21 +123,24 @@ class GraphBuilder {
 /** These claims and all the claims under them, oldest first. */
 export function withBases(evidence: Evidence, ids: string[]): Claim[] {
   const found = new Set(ids);
-  for (const id of found) for (const base of evidence.log.claims[id]?.rests_on ?? []) found.add(base);
+  // The loop also visits the claims that it adds.
+  for (const id of found) {
+    for (const base of evidence.log.claims[id]?.rests_on ?? []) found.add(base);
+  }
   return evidence.claims.filter(({ id }) => found.has(id));
 }
 
 /** A broken run that was given as proof is drawn as the later pass that has taken its place, unless it is the focus. */
-async function bearingGrounds(evidence: Evidence, grounds: readonly string[], focus?: string): Promise<string[]> {
-  const bearing = [];
+async function drawnGrounds(evidence: Evidence, grounds: readonly string[], focus?: string): Promise<string[]> {
+  const drawn = [];
   for (const id of grounds) {
     const run = id === focus ? undefined : evidence.history.get(id);
     const isReplaceable = run && isBroken(await evidence.verdict(id));
-    // If none stands now, the newest shows the change that matters, without all the work that came before it.
+    // If none is valid now, the newest shows the change that matters, without all the work that came before it.
     const later = isReplaceable ? await evidence.laterPass(id) ?? evidence.repeats.passedAfter(run).at(-1) : undefined;
-    bearing.push(later?.id ?? id);
+    drawn.push(later?.id ?? id);
   }
-  return bearing;
+  return drawn;
 }
 
 /** From functions and data, through runs, to claims and what rests on them: all of it, or what touches one record. */
@@ -145,7 +151,7 @@ export async function evidenceGraph(evidence: Evidence, focus?: string): Promise
   for (const dependent of await dependentsOf(evidence.session)) {
     const { id, rests_on } = dependent;
     if (focus && id !== focus && !rests_on.some((ground) => chosen.has(ground))) continue;
-    dependents.push({ ...dependent, rests_on: await bearingGrounds(evidence, rests_on, focus) });
+    dependents.push({ ...dependent, rests_on: await drawnGrounds(evidence, rests_on, focus) });
   }
   const roots = [...chosen, ...dependents.flatMap(({ rests_on }) => rests_on)];
   const claims = await evidence.judgeClaims(withBases(evidence, roots));
@@ -155,9 +161,8 @@ export async function evidenceGraph(evidence: Evidence, focus?: string): Promise
   const graph = new GraphBuilder();
   for (const id of new Set(claims.flatMap(({ premises }) => premises))) {
     const { text = id, verdict } = evidence.premises.get(id) ?? {};
-    const rejected = verdict === "rejected";
-    const verdictOfNode = rejected ? { status: "stale", cause: true } as const : { status: "valid" } as const;
-    graph.nodes.set(id, { id, kind: "premise", label: text, reasons: [], ...verdictOfNode });
+    const node: GraphNode = { id, kind: "premise", label: text, reasons: [], status: "valid" };
+    graph.nodes.set(id, verdict === "rejected" ? { ...node, status: "stale", cause: true } : node);
   }
   for (const run of runs) {
     graph.addRun(run, showCommand(evidence.session.workspace.root, run), verdicts.get(run.id)!);

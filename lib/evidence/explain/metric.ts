@@ -19,13 +19,14 @@ export interface MetricPoint {
 
 /** The runs that may hold the value: those that wrote the file, and those of the same script. */
 function candidates({ runs, history }: Evidence, { run, path }: Citation): RunRecord[] {
-  const script = ({ folder, command }: RunRecord) => JSON.stringify([folder, command.slice(0, 2)]);
+  const script = ({ folder, command }: RunRecord): string => JSON.stringify([folder, command.slice(0, 2)]);
   const cited = history.get(run);
   const isOfScript = (other: RunRecord): boolean => cited !== undefined && script(other) === script(cited);
-  const mayHold = (other: RunRecord): boolean =>
-    path === undefined
-      ? isOfScript(other)
-      : outputOf(other, isOfScript(other) ? sameOutputIn(other, cited!, path) : path) !== undefined;
+  const mayHold = (other: RunRecord): boolean => {
+    if (path === undefined) return isOfScript(other);
+    const ownPath = isOfScript(other) ? sameOutputIn(other, cited!, path) : path;
+    return outputOf(other, ownPath) !== undefined;
+  };
   return runs.filter((other) => (succeeded(other) || other === cited) && mayHold(other)).slice(-METRIC_RUNS_MAX);
 }
 

@@ -12,7 +12,7 @@ import type { Graph, GraphNode } from "./graph.ts";
 const LINE_BYTES_MAX = 1_000;
 
 /** A quote is broken by what broke its claim, or else is a cause of its own, as a wrong number is. */
-function standingOf(id: string, quote: Quote, claim: GraphNode | undefined): Verdict & Pick<GraphNode, "cause"> {
+function verdictOfQuote(id: string, quote: Quote, claim: GraphNode | undefined): Verdict & Pick<GraphNode, "cause"> {
   if (quote.status === "valid") return verdictOf([]);
   if (claim?.status === quote.status) return { status: claim.status, reasons: claim.reasons };
   const status = quote.status === "unverified" ? "unverified" : "stale";
@@ -36,7 +36,7 @@ export async function withQuotes(evidence: Evidence, graph: Graph, { whole }: { 
       const id = `quote:${path}:${quote.name}:${count}`;
       const claim = byId.get(quote.claim);
       const label = clip(oneLine(lines[quote.line - 1]?.text ?? "").trim(), LINE_BYTES_MAX) || quote.name;
-      const node: GraphNode = { id, kind: "quote", label, quote, ...standingOf(id, quote, claim) };
+      const node: GraphNode = { id, kind: "quote", label, quote, ...verdictOfQuote(id, quote, claim) };
       nodes.push(node);
       if (claim) edges.push({ from: claim.id, to: id, broken: claim.status !== "valid" && isBroken(node) });
     }

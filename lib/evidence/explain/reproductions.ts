@@ -15,9 +15,9 @@ const PACKAGES_NAMED_MAX = 12;
 
 function packagesOf({ history }: Evidence, runIds: string[]): Record<string, string> {
   const toolchains = runIds.flatMap((id) => history.get(id)?.toolchain ?? []);
-  const lists = toolchains.flatMap((
-    { versions, environments = [] },
-  ) => [versions, ...environments.map((it) => it.packages)]);
+  const lists = toolchains.flatMap(({ versions, environments = [] }) => {
+    return [versions, ...environments.map(({ packages }) => packages)];
+  });
   return Object.fromEntries(lists.flatMap((list) => Object.entries(list)));
 }
 

@@ -6,7 +6,7 @@ import { RunIndex } from "../verdicts/run_index.ts";
 import { recordsDiffer } from "../verdicts/same_inputs.ts";
 import { dependentsOf } from "./dependents.ts";
 
-/** The runs among the removed events that no record rests on, be it one that remains or one that was removed too. */
+/** The runs among the removed events that no record depends on, whether that record remains or was removed too. */
 export async function uncitedRuns(removed: readonly LedgerEvent[], session: Session): Promise<LedgerEvent[]> {
   const runEvents = eventsOfType(removed, [RUN_RECORDED]);
   if (runEvents.length === 0) return [];

@@ -17,6 +17,12 @@ function isSmallText(bytes: Uint8Array | undefined): bytes is Uint8Array {
   return bytes !== undefined && bytes.length <= COPY_BYTES_MAX && !bytes.includes(0);
 }
 
+/** A lock file has no `before`, since the run recorded a hash of only some of its lines. */
+function kindOfChange({ before, after }: VouchedChange, isLockFile: boolean): "deleted" | "new" | "changed" {
+  if (after === undefined) return "deleted";
+  return before === undefined && !isLockFile ? "new" : "changed";
+}
+
 /** The whole diff of a file that a person vouches for. */
 export async function vouchedDiff(evidence: Evidence, change: VouchedChange): Promise<VouchedDiff> {
   const path = pathOfName(change.path, await evidence.present());
@@ -29,10 +35,11 @@ export async function vouchedDiff(evidence: Evidence, change: VouchedChange): Pr
       ? new Uint8Array()
       : await ifReadable(() => evidence.files.bytes(path, hash)) ?? await oldBytes(evidence, run, path, hash);
   const isLockFile = run.toolchain?.pins?.[path] !== undefined;
-  const what = change.after === undefined ? "deleted" : change.before === undefined && !isLockFile ? "new" : "changed";
+  const what = kindOfChange(change, isLockFile);
   if (holdsSecrets(path)) return { path, diff: `(${what}; it holds secrets, so its lines are not shown)` };
   if (isLockFile) return { path, diff: `(${what} in its lines on the packages that the run loaded)` };
-  const [before, after] = [await bytesOf(change.before), await bytesOf(change.after)];
+  const before = await bytesOf(change.before);
+  const after = await bytesOf(change.after);
   if (what === "changed" && !before && isSmallText(after)) {
     return { path, diff: "(changed; this worktree lacks the old text)", lost: true };
   }

@@ -36,10 +36,13 @@ export const allow = defineOperation({
     if (spellings.length === 0) {
       throw new CockpitError("refused", `"${path}" is inside the repository`, "It needs no grant");
     }
-    for (const spelling of spellings.filter((it) => allowed.includes(it) === !!remove)) {
-      await changeLocalConfig(workspace.root, remove ? "remove" : "add", "cockpit.allow", spelling);
+    for (const spelling of spellings) {
+      const isAllowed = allowed.includes(spelling);
+      if (remove) {
+        if (isAllowed) await changeLocalConfig(workspace.root, "remove", "cockpit.allow", spelling);
+        await stopWatching(workspace, spelling);
+      } else if (!isAllowed) await changeLocalConfig(workspace.root, "add", "cockpit.allow", spelling);
     }
-    for (const spelling of remove ? spellings : []) await stopWatching(workspace, spelling);
     return { allowed: await allowedPaths(workspace), watched: readWatched(workspace).data };
   },
   render: ({ allowed, watched }) =>

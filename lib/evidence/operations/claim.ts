@@ -41,10 +41,11 @@ export async function stateClaim(session: Session, request: ClaimRequest): Promi
   const after = openEvidence(session);
   const [recorded] = await after.judgeClaims([after.requireClaim(outcome.id)]);
   const isReplacement = recorded!.replaces !== undefined && !outcome.renewed;
-  const quotes = isReplacement
-    ? await (await import("../quotes/find_quotes.ts")).placesQuoting(after, [outcome.id])
-    : [];
-  return { ...recorded!, ...outcome, ...quotes.length > 0 && { quotes } };
+  const stated = { ...recorded!, ...outcome };
+  if (!isReplacement) return stated;
+  const { placesQuoting } = await import("../quotes/find_quotes.ts");
+  const quotes = await placesQuoting(after, [outcome.id]);
+  return quotes.length > 0 ? { ...stated, quotes } : stated;
 }
 
 export const claim = defineOperation({
@@ -81,25 +82,28 @@ export const claim = defineOperation({
     const lacksRun = run === undefined && (path ?? key ?? match) !== undefined;
     const citesNothing = run === undefined && evidence.length + rests_on.length === 0;
     const earlier = citesNothing && id !== undefined ? latestVersion(openEvidence(session), id) : undefined;
-    if (lacksRun || citesNothing && !earlier) {
+    if (lacksRun || (citesNothing && !earlier)) {
       const hint =
         "Record the command with `cockpit run`, then cite its id (--run ID, or evidence: [{run, path, key}])";
       throw new CockpitError("usage", "A claim needs a run as evidence, or a claim to rest on", hint);
     }
-    const addresses = [...run === undefined ? [] : [{ run, path, key, match }], ...evidence];
+    const addresses = run === undefined ? evidence : [{ run, path, key, match }, ...evidence];
     const request = { text: text.trim(), addresses, restsOn: rests_on, premises, hypothesis, id };
     if (!earlier) return await stateClaim(session, request);
     const { withGroundsOf } = await import("../claims/earlier_grounds.ts");
     return await stateClaim(session, await withGroundsOf(openEvidence(session), earlier, request));
   },
-  render: (claim) =>
-    [
-      `${claim.renewed ? "Renewed" : "Recorded"} ${claim.id}${
-        claim.replaces && !claim.renewed ? `, replacing ${claim.replaces}` : ""
-      }`,
-      ...claim.evidence.map((citation) => `  ${showCitation(citation)}`),
-      ...claim.rests_on.map((id) => `  rests on ${id}`),
-      ...claim.status === "valid" ? [] : [`It is ${claim.status}: ${showReasons(claim)}`],
-      ...claim.quotes ? [`Quoted at ${shortList(claim.quotes.map(showPlace))}; see \`cockpit quotes --update\``] : [],
-    ].join("\n"),
+  render: renderClaim,
 });
+
+function renderClaim(claim: StatedClaim): string {
+  const replacing = claim.replaces ? `, replacing ${claim.replaces}` : "";
+  const lines = [
+    claim.renewed ? `Renewed ${claim.id}` : `Recorded ${claim.id}${replacing}`,
+    ...claim.evidence.map((citation) => `  ${showCitation(citation)}`),
+    ...claim.rests_on.map((id) => `  rests on ${id}`),
+  ];
+  if (claim.status !== "valid") lines.push(`It is ${claim.status}: ${showReasons(claim)}`);
+  if (claim.quotes) lines.push(`Quoted at ${shortList(claim.quotes.map(showPlace))}; see \`cockpit quotes --update\``);
+  return lines.join("\n");
+}

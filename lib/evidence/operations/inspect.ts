@@ -32,7 +32,10 @@ export const graph = defineOperation({
     const graph = await evidenceGraph(evidence, focus);
     // The documents as they were at a past event are not kept.
     return await evidence.session.fact({
-      look: async () => (await import("../explain/quote_nodes.ts")).withQuotes(evidence, graph, { whole: !focus }),
+      async look() {
+        const { withQuotes } = await import("../explain/quote_nodes.ts");
+        return await withQuotes(evidence, graph, { whole: !focus });
+      },
       recall: () => Promise.resolve(graph),
     });
   },

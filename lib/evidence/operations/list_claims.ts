@@ -3,7 +3,7 @@ import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import { showCaveats } from "../claims/claim_record.ts";
-import { openEvidence } from "../evidence.ts";
+import { type JudgedClaim, openEvidence } from "../evidence.ts";
 import { noteVerdicts } from "../verdicts/note_verdicts.ts";
 import { isBroken, showReasons } from "../verdicts/verdict.ts";
 
@@ -25,8 +25,10 @@ export const listClaims = defineOperation({
     return { claims: claims.filter((claim) => !status || claim.status === status) };
   },
   render: ({ claims }) =>
-    claims.map((claim) =>
-      `${claim.id}  ${claim.status.padEnd(10)}  ${clip(oneLine(claim.text), 200)}${showCaveats(claim)}` +
-      (isBroken(claim) ? `\n    ${showReasons(claim)}` : "")
-    ).join("\n") || "No claims. Record a run with `cockpit run`, then cite it with `cockpit claim`.",
+    claims.map(lineOf).join("\n") || "No claims. Record a run with `cockpit run`, then cite it with `cockpit claim`.",
 });
+
+function lineOf(claim: JudgedClaim): string {
+  const line = `${claim.id}  ${claim.status.padEnd(10)}  ${clip(oneLine(claim.text), 200)}${showCaveats(claim)}`;
+  return isBroken(claim) ? `${line}\n    ${showReasons(claim)}` : line;
+}

@@ -8,6 +8,7 @@ import { showSettings } from "../execute/invocation.ts";
 import { statusesOf } from "../results/verdicts.ts";
 import { commandLine, outputPaths, succeeded } from "../runs/run_record.ts";
 import { type KnownRun, knownRuns } from "../runs/run_state.ts";
+import type { Status } from "../verdicts/verdict.ts";
 
 export const listRuns = defineOperation({
   name: "runs",
@@ -30,14 +31,23 @@ export const listRuns = defineOperation({
     const statuses = await statusesOf(evidence, judged.flatMap(({ id }) => evidence.history.get(id) ?? []));
     const byId = new Map(Array.from(statuses, ([{ id }, status]) => [id, status]));
     const { root } = session.workspace;
-    return { runs: runs.map((run) => ({ ...rowOf(root, run), verdict: byId.get(run.id) ?? null })) };
+    return { runs: runs.map((run) => rowOf(root, run, byId.get(run.id))) };
   },
   render: ({ runs }) => runs.map(lineOf).join("\n") || "No runs. Record one with: cockpit run -- COMMAND",
 });
 
-function rowOf(root: string, run: KnownRun) {
+type ListedRun = Pick<KnownRun, "id" | "status" | "exit" | "folder" | "actor" | "observers"> & {
+  command: string;
+  settings: string[];
+  started_at: string;
+  duration_ms: number;
+  outputs: string[];
+  /** Null for a run that did not succeed, or was not judged. */
+  verdict: Status | null;
+};
+
+function rowOf(root: string, run: KnownRun, verdict: Status | undefined): ListedRun {
   const { id, status, exit, folder, actor, observers } = run;
-  const times = { started_at: run.startedAt, duration_ms: run.durationMs };
   return {
     id,
     status,
@@ -46,19 +56,17 @@ function rowOf(root: string, run: KnownRun) {
     settings: showSettings(root, run),
     folder,
     actor,
-    ...times,
+    started_at: run.startedAt,
+    duration_ms: run.durationMs,
     observers,
     outputs: outputPaths(run),
+    verdict: verdict ?? null,
   };
 }
 
-function lineOf(
-  { id, status, started_at, duration_ms, settings, command, verdict }: ReturnType<typeof rowOf> & {
-    verdict: string | null;
-  },
-): string {
-  const [time, seconds] = [started_at.slice(0, 16).replace("T", " "), (duration_ms / 1000).toFixed(1)];
-  return `${id}  ${time}  ${status.padEnd(11)} ${(verdict ?? "").padEnd(10)} ${seconds.padStart(7)} s  ${
-    clip(oneLine([...settings, command].join(" ")), 160)
-  }`;
+function lineOf({ id, status, started_at, duration_ms, settings, command, verdict }: ListedRun): string {
+  const time = started_at.slice(0, 16).replace("T", " ");
+  const seconds = (duration_ms / 1000).toFixed(1).padStart(7);
+  const line = clip(oneLine([...settings, command].join(" ")), 160);
+  return `${id}  ${time}  ${status.padEnd(11)} ${(verdict ?? "").padEnd(10)} ${seconds} s  ${line}`;
 }

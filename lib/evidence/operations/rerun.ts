@@ -20,7 +20,10 @@ export const rerun = defineOperation({
     explain: ["id"],
     destructive: true,
   },
-  run: async (input, session) => (await import("../rerun/rerun.ts")).rerunStale(session, input),
+  async run(input, session) {
+    const { rerunStale } = await import("../rerun/rerun.ts");
+    return await rerunStale(session, input);
+  },
   render: showRerun,
   exitCode: (report) => isComplete(report) ? 0 : 1,
 });

@@ -74,8 +74,10 @@ export const cancel = defineOperation({
   effect: "run",
   input: { id: field.id("The run") },
   cli: { positional: ["id"], example: "cockpit cancel run-7k2m" },
-  run: async ({ id }, session) =>
-    (await import("../execute/detached.ts")).cancelRun(session, id, REPLY_WAIT_SECONDS_MAX * 1000),
+  async run({ id }, session) {
+    const { cancelRun } = await import("../execute/detached.ts");
+    return await cancelRun(session, id, REPLY_WAIT_SECONDS_MAX * 1000);
+  },
   render: renderSummary,
 });
 
@@ -85,7 +87,11 @@ export const runDetached = defineOperation({
   effect: "setup",
   input: {},
   cli: { hidden: true, example: "cockpit run-detached" },
-  run: async (_, session) => (await import("../execute/detached.ts")).runHandedOver(session).then(() => ({})),
+  async run(_input, session) {
+    const { runHandedOver } = await import("../execute/detached.ts");
+    await runHandedOver(session);
+    return {};
+  },
   render: () => "",
 });
 
@@ -93,8 +99,8 @@ function invocationOf(
   command: string[],
   { dep = [], env = [], timeout, trace, no_trace, cwd = "." }: Options,
   session: Session,
-) {
-  const usage = (message: string, hint: string) => new CockpitError("usage", message, hint);
+): Invocation {
+  const usage = (message: string, hint: string): CockpitError => new CockpitError("usage", message, hint);
   if (!command[0]) throw usage("There is no command to run", "Give one, as in: cockpit run -- python train.py");
   if ([...command, ...env].some((word) => word.includes("\0"))) throw usage("A command cannot hold a NUL", "Remove it");
   if (trace && no_trace) throw usage("--trace and --no-trace contradict each other", "Give one of them");
@@ -105,8 +111,8 @@ function invocationOf(
     folder: pathFromCaller(session, cwd),
     deps: dep.map((pattern) => pathFromCaller(session, cwd, pattern)),
     env: Object.fromEntries(pairs as string[][]),
-    timeoutSeconds: timeout && Math.min(timeout, TIMEOUT_SECONDS_MAX) || undefined,
+    timeoutSeconds: timeout ? Math.min(timeout, TIMEOUT_SECONDS_MAX) : undefined,
     trace,
     noTrace: no_trace,
-  } satisfies Invocation;
+  };
 }

@@ -16,7 +16,7 @@ export interface ShownOutput {
   bytes: number;
   /** What has become of the file. The content is the run's in any case, and never the present file's. */
   since: "unchanged" | "changed" | "gone";
-  /** `lost` if the file is another now, and this worktree has no copy of what the run wrote. */
+  /** `lost` if the file has changed, and this worktree has no copy of what the run wrote. */
   content: Content | { kind: "secret" | "large" | "lost" };
 }
 
@@ -37,6 +37,7 @@ export async function readOutput(evidence: Evidence, typed: string, path: string
     const bytes = await evidence.files.bytes(path, hashOnDisk ?? hash);
     return bytes ? await contentOf(path, bytes) : { kind: "lost" };
   }
-  const since = hashOnDisk ? "unchanged" : hashesNow.length > 0 ? "changed" : "gone";
+  let since: ShownOutput["since"] = "unchanged";
+  if (!hashOnDisk) since = hashesNow.length > 0 ? "changed" : "gone";
   return { run: run.id, path, bytes: size, since, content: await content() };
 }

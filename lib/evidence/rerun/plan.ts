@@ -4,14 +4,14 @@ import { invocationKey } from "../runs/invocation_key.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { editedCitation } from "../verdicts/edited_citation.ts";
 
-/** One command to run again, and the recorded runs that it stands for. */
+/** One command to run again, and the recorded runs that it replaces. */
 export interface Step {
   runs: RunRecord[];
-  /** Its output was changed or lost, or a repeat of it failed, so it must run even though its inputs stand. */
+  /** Its output was changed or lost, or a repeat of it failed, so it must run even though its inputs are unchanged. */
   forced: boolean;
   /** The steps whose outputs it reads. */
   after: Set<Step>;
-  /** It is to be reproduced, so no recorded run can do in its place. */
+  /** It is to be reproduced, so no recorded run can be reused for it. */
   afresh: boolean;
 }
 
@@ -36,7 +36,8 @@ async function runsToRepeat(evidence: Evidence, claims: Claim[], runIds: string[
     if (mustRun && !repeated.has(id)) repeated.set(id, false);
     for (const link of run.upstream ?? []) {
       if ((await runJudge.upstreamReasons(run, link)).length > 0) visited.add(link.run);
-      for (const path of link.assumed && !link.built ? [] : link.paths) {
+      if (link.assumed && !link.built) continue;
+      for (const path of link.paths) {
         const isLost = history.get(link.run)?.outputs?.[path] && await files.hashNow(path) === undefined;
         if (!isLost || run.removed?.includes(path)) continue;
         repeated.set(link.run, true);
@@ -51,7 +52,7 @@ function citedRuns(claims: Claim[]): string[] {
   return claims.flatMap(({ evidence }) => evidence.map(({ run }) => run));
 }
 
-/** The steps in dependency order. With `afresh`, those that still stand too. */
+/** The steps in dependency order. With `afresh`, those that are still valid too. */
 export async function planSteps(
   evidence: Evidence,
   claims: Claim[],
@@ -68,7 +69,7 @@ export async function planSteps(
     const invocation = invocationKey(history, run);
     const links = (run.upstream ?? []).filter((link) => stepOf.has(link.run));
     // A command that reads what it wrote last time, such as a cache, is still one step.
-    const isItself = (step: Step) => invocationKey(history, step.runs[0]!) === invocation;
+    const isItself = (step: Step): boolean => invocationKey(history, step.runs[0]!) === invocation;
     const after = links.map((link) => stepOf.get(link.run)!);
     // In a sweep, one command runs once for each setting of the step before it.
     const feeders = links.filter((link) => !link.assumed).map((link) => stepOf.get(link.run)!.runs[0]!.id);

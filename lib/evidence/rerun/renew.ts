@@ -53,7 +53,8 @@ async function citeAnew(evidence: Evidence, claim: Claim, old: Citation, run: Ru
     const first = old.first ?? (isSame ? undefined : { value: old.value, digest: old.digest! });
     const renewal = (): Promise<Citation> => withTextChecked(evidence, claim, old, { ...fresh, first });
     // A value within the stated deviation can still move the mean out of the text.
-    return isSame || !claim.summary ? await renewal() : await ifReadable(renewal) ?? moved;
+    if (!isSame && claim.summary) return await ifReadable(renewal) ?? moved;
+    return await renewal();
   } catch (error) {
     if (!(error instanceof CockpitError)) throw error;
     const found = run.present?.find((path) => path === old.path);
@@ -63,20 +64,26 @@ async function citeAnew(evidence: Evidence, claim: Claim, old: Citation, run: Ru
 }
 
 /** Puts `run` in the place of the `replaced` runs in these claims, wherever its value still fits the claim's text. */
-export async function renewClaims(session: Session, claims: Claim[], replaced: RunRecord[], run: RunRecord) {
+export async function renewClaims(
+  session: Session,
+  claims: Claim[],
+  replaced: RunRecord[],
+  run: RunRecord,
+): Promise<Obstacle[]> {
   const evidence = openEvidence(session);
   const claimIds = claims.map(({ id }) => id);
   const obstacles: Obstacle[] = [];
   const renewals = new Map<string, Citation>();
   for (const id of claimIds) {
     let claim = evidence.log.claims[id];
-    for (const [index, old] of claim?.evidence.entries() ?? []) {
+    if (!claim) continue;
+    for (const [index, old] of claim.evidence.entries()) {
       if (!replaced.some((stale) => stale.id === old.run)) continue;
-      const outcome = await citeAnew(evidence, claim!, old, run);
+      const outcome: Citation | Obstacle = await citeAnew(evidence, claim, old, run);
       if ("message" in outcome) obstacles.push(outcome);
       else {
         renewals.set(JSON.stringify([id, old]), outcome);
-        claim = { ...claim!, evidence: claim!.evidence.with(index, outcome) };
+        claim = { ...claim, evidence: claim.evidence.with(index, outcome) };
       }
     }
   }

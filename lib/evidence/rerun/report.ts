@@ -41,8 +41,10 @@ function showMove(move: Move): string {
 }
 
 function showUnrenewed({ id, text, status, message, moved, mean }: RerunReport["unrenewed"][number]): string[] {
-  const changes = [...moved.map(showMove), ...mean ? [`  The mean is now ${mean}`] : []];
-  return [`Still ${status}: ${id} ${clip(oneLine(text), 100)}`, ...changes.length > 0 ? changes : [`  ${message}`]];
+  const details = moved.map(showMove);
+  if (mean) details.push(`  The mean is now ${mean}`);
+  if (details.length === 0) details.push(`  ${message}`);
+  return [`Still ${status}: ${id} ${clip(oneLine(text), 100)}`, ...details];
 }
 
 export function showRerun(report: RerunReport): string {
@@ -50,7 +52,7 @@ export function showRerun(report: RerunReport): string {
   if (!confirmed) return [...steps.map(showStep), "Nothing was run. Pass --yes to run these commands."].join("\n");
   // Every command did its work, so only a new statement can settle what is left.
   const isWorkDone = steps.every(({ outcome, message }) => isDone(outcome) && !message);
-  const toRestate = unrenewed.filter(({ moved, status }) => moved.length > 0 || status === "stale" && isWorkDone);
+  const toRestate = unrenewed.filter(({ moved, status }) => moved.length > 0 || (status === "stale" && isWorkDone));
   // Of a claim that was to be reproduced, the outcome says it all.
   const others = renewed.filter((id) => !reproductions.some((reproduction) => reproduction.id === id));
   return [

@@ -77,14 +77,14 @@ export async function recordReproductions(
       outcome === "failed" && endedByItself(evidence.history.get(run!)!)
     );
     const isWhole = cited.every((id) => chain.includes(id)) && steps.every(({ outcome }) => outcome === "ran");
-    if (steps.length === 0 || !isWhole && !hasFailed) continue;
+    if (steps.length === 0 || (!isWhole && !hasFailed)) continue;
     const runs = steps.flatMap(({ run }) => run ?? []);
     const finding = await findingOf(evidence, versions, steps, attempt.obstacles);
     reproductions.push({ id: claim.id, ...finding, runs, of: chain });
   }
   if (reproductions.length === 0) return [];
-  await session.write((transaction) => reproductions.forEach((it) => transaction.record(REPRODUCED, it)), {
-    admit: false,
-  });
+  await session.write((transaction) => {
+    for (const reproduction of reproductions) transaction.record(REPRODUCED, reproduction);
+  }, { admit: false });
   return reproductions;
 }

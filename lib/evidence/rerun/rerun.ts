@@ -18,14 +18,20 @@ import { recordReproductions } from "./reproduce.ts";
 import { presentMean, restateSummaries } from "./restate.ts";
 import { type StepOutcome, takeStep } from "./take_step.ts";
 
+/** The run or claim that `typed` names, or those that the task or ADR of that name cites. Without it, all live claims. */
+async function idsNamedBy(evidence: Evidence, typed: string | undefined): Promise<readonly string[]> {
+  if (typed === undefined) return evidence.claims.filter(isLive).map(({ id }) => id);
+  const dependent = evidence.find(typed) ? undefined : matchId(await dependentsOf(evidence.session), typed);
+  return dependent?.rests_on ?? [evidence.require(typed).id];
+}
+
 /** The broken claims to renew and the runs to repeat for their own sake: all, or those under one record. */
-async function targetsOf(evidence: Evidence, typed: string | undefined, force: boolean) {
-  const dependent = typed === undefined || evidence.find(typed)
-    ? undefined
-    : matchId(await dependentsOf(evidence.session), typed);
-  const ids = typed === undefined
-    ? evidence.claims.filter(isLive).map(({ id }) => id)
-    : dependent?.rests_on ?? [evidence.require(typed).id];
+async function targetsOf(
+  evidence: Evidence,
+  typed: string | undefined,
+  force: boolean,
+): Promise<{ claims: Claim[]; runIds: string[] }> {
+  const ids = await idsNamedBy(evidence, typed);
   const runIds = ids.filter((id) => evidence.history.get(id));
   const citing = evidence.claims.filter((claim) =>
     isLive(claim) && claim.evidence.some(({ run }) => runIds.includes(run))
@@ -33,9 +39,9 @@ async function targetsOf(evidence: Evidence, typed: string | undefined, force: b
   const claims = withBases(evidence, [...ids, ...citing.map(({ id }) => id)]).filter(({ retracted }) => !retracted);
   // An archived claim counts only as the ground of a live one, so it is judged as a proof.
   const proofs = await evidence.proofs(claims.map(({ id }) => id));
-  // Someone who names a claim wants a run to bear it, where a person's word does for now.
+  // A claim that is valid only by a vouch is run again if it was asked for by name.
   const isDue = ({ id }: Claim): boolean =>
-    force || isBroken(proofs.get(id)!) || typed !== undefined && !!evidence.claimJudge.vouchFor(id);
+    force || isBroken(proofs.get(id)!) || (typed !== undefined && !!evidence.claimJudge.vouchFor(id));
   // Copies, since a renewal changes the claim in the log.
   return { claims: claims.filter(isDue).map((claim) => ({ ...claim })), runIds };
 }
@@ -66,7 +72,12 @@ function reportOf(
   return { of: run.id, command: showCommand(workspace.root, run), folder: run.folder, ...outcome };
 }
 
-async function takeSteps(session: Session, plan: Step[], claims: Claim[], deadlineMs: number) {
+async function takeSteps(
+  session: Session,
+  plan: Step[],
+  claims: Claim[],
+  deadlineMs: number,
+): Promise<{ steps: RerunReport["steps"]; obstacles: Obstacle[] }> {
   const outcomes = new Map<Step, StepOutcome>();
   const obstacles: Obstacle[] = [];
   let halted = false;
@@ -85,21 +96,24 @@ async function takeSteps(session: Session, plan: Step[], claims: Claim[], deadli
   return { steps: plan.map((step) => reportOf(session, step, outcomes.get(step))), obstacles };
 }
 
-/** `isWhole` if every step was done, so that no old value is left among the new ones. */
-async function sortOut(session: Session, claims: Claim[], obstacles: Obstacle[], isWhole: boolean) {
+type ClaimOutcomes = Pick<RerunReport, "renewed" | "within_text" | "unrenewed">;
+
+/** Which claims were renewed. `isWhole` means that every step was done, so no old value is left among the new ones. */
+async function claimOutcomes(
+  session: Session,
+  claims: Claim[],
+  obstacles: Obstacle[],
+  isWhole: boolean,
+): Promise<ClaimOutcomes> {
   const evidence = openEvidence(session);
   const proofs = await evidence.proofs(claims.map(({ id }) => id));
-  const sorted: Pick<RerunReport, "renewed" | "within_text" | "unrenewed"> = {
-    renewed: [],
-    within_text: [],
-    unrenewed: [],
-  };
+  const sorted: ClaimOutcomes = { renewed: [], within_text: [], unrenewed: [] };
   for (const { id, text, evidence: before } of claims) {
     const verdict = proofs.get(id)!;
     const own = obstacles.filter(({ claim }) => claim === id);
     const moved = own.flatMap(({ moved }) => moved ?? []);
     const message = own[0]?.message ?? (showReasons(verdict) || "it still stands on a vouch");
-    // A command that is not repeatable can move a value while the run that was cited still stands.
+    // A command that is not repeatable can move a value while the run that was cited is still valid.
     if (isBroken(verdict) || moved.length > 0 || evidence.claimJudge.vouchFor(id)) {
       const mean = moved.length > 0 && isWhole ? presentMean(evidence.log.claims[id]!, own) : undefined;
       sorted.unrenewed.push({ id, text, status: verdict.status, message, moved, ...mean && { mean } });
@@ -141,10 +155,16 @@ export async function rerunStale(
   await noteVerdicts(session);
   const { steps, obstacles } = await takeSteps(session, plan, claims, deadlineMs);
   const reproductions = force ? await recordReproductions(session, claims, { plan, steps, obstacles }) : [];
-  // A value that was not reproduced is news, and no new wording may paper over it.
+  // A value that was not reproduced must be reported, and rewording the claim would hide it.
   const restated = force ? [] : await restateSummaries(session, claims, obstacles);
   await noteVerdicts(session);
   const others = claims.filter((claim) => !restated.some(({ replaces }) => replaces === claim.id));
   const isWhole = steps.every(({ outcome }) => isDone(outcome));
-  return { confirmed: true, steps, restated, reproductions, ...await sortOut(session, others, obstacles, isWhole) };
+  return {
+    confirmed: true,
+    steps,
+    restated,
+    reproductions,
+    ...await claimOutcomes(session, others, obstacles, isWhole),
+  };
 }

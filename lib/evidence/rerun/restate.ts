@@ -42,7 +42,7 @@ async function movedCitations(
   return citations.every(({ value }) => typeof value === "number") ? citations : undefined;
 }
 
-/** Replaces each such claim by one that states the new values. Its second name passes on, and with it its quotes. */
+/** Replaces each such claim by one that states the new values. The new claim takes over its alias, and so its quotes. */
 export async function restateSummaries(
   session: Session,
   claims: Claim[],
@@ -55,7 +55,7 @@ export async function restateSummaries(
     const citations = claim.retracted || claim.archived ? undefined : await movedCitations(evidence, claim, obstacles);
     if (!citations) continue;
     const text = summaryText(claim.summary!, citations.map(({ value }) => value as number));
-    // A renewal allows any value within the stated deviation, which may leave the mean another.
+    // A renewal allows any value within the stated deviation, which may still change the mean.
     if (text === claim.text && citations.every((it, index) => it === claim.evidence[index])) continue;
     const addresses = citations.map(({ run, path, key, match }) => ({ run, path, key, match }));
     const request = { text, addresses, restsOn: [], premises: [], summary: claim.summary, id };

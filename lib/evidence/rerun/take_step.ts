@@ -6,7 +6,7 @@ import type { Session } from "../../core/session.ts";
 import type { Claim } from "../claims/claim_record.ts";
 import { type Evidence, openEvidence } from "../evidence.ts";
 import { launchRun } from "../execute/detached.ts";
-import { recordedHere, replayOf } from "../execute/invocation.ts";
+import { type Invocation, recordedHere, replayOf } from "../execute/invocation.ts";
 import { liveRuns } from "../execute/live_runs.ts";
 import { performRun } from "../execute/perform_run.ts";
 import { wasStopped } from "../runs/endings.ts";
@@ -17,7 +17,7 @@ import type { Step } from "./plan.ts";
 
 export interface StepOutcome {
   /**
-   * - `ran`, `reused`: `run` now stands for the step; a reused one was already recorded.
+   * - `ran`, `reused`: `run` did the step's work; a reused one was already recorded.
    * - `unneeded`: the steps before it wrote the same bytes again.
    * - `running`: it goes on by itself, and the next rerun picks it up.
    * - `blocked`: a step before it did not finish.
@@ -28,7 +28,7 @@ export interface StepOutcome {
 }
 
 /** The exact command. Over MCP nobody is asked first, so one that merely arrived with a pull is refused. */
-function invocationFor({ workspace: { root }, frontEnd }: Session, step: Step) {
+function invocationFor({ workspace: { root }, frontEnd }: Session, step: Step): Invocation {
   const run = step.runs.findLast(({ id }) => recordedHere(root, id));
   if (run || frontEnd.ownProcess) return replayOf(root, run ?? step.runs.at(-1)!);
   const { id, command } = step.runs.at(-1)!;
@@ -37,7 +37,7 @@ function invocationFor({ workspace: { root }, frontEnd }: Session, step: Step) {
 }
 
 /** Whether the files that a run wrote are as it left them, so that the steps after it would read them. */
-async function outputsStand({ files }: Evidence, run: RunRecord): Promise<boolean> {
+async function outputsAreIntact({ files }: Evidence, run: RunRecord): Promise<boolean> {
   for (const [path, { hash, how }] of Object.entries({ ...run.outputs, ...run.allowedOutputs })) {
     if (how !== "appended" && !await files.hasHash(path, hash)) return false;
   }
@@ -55,12 +55,14 @@ async function reusableRun(
   const last = step.runs.at(-1)!;
   const needed = Object.keys({ ...last.outputs, ...last.allowedOutputs }).filter((path) => cited.has(path));
   // One that found its outputs up to date did no work.
-  const isSame = (other: RunRecord) =>
+  const isSame = (other: RunRecord): boolean =>
     invocationKey(history, other) === invocationKey(history, last) &&
     needed.every((path) => outputOf(other, sameOutputIn(other, last, path)));
   const repeat = await runJudge.validRepeat(last, isSame);
-  if (repeat && await evidence.repeats.failure(repeat)) return undefined;
-  return repeat && (!step.forced && !feedsOthers || await outputsStand(evidence, repeat)) ? repeat : undefined;
+  if (!repeat || await evidence.repeats.failure(repeat)) return undefined;
+  const needsOutputs = step.forced || feedsOthers;
+  if (needsOutputs && !await outputsAreIntact(evidence, repeat)) return undefined;
+  return repeat;
 }
 
 async function isUnneeded(evidence: Evidence, step: Step): Promise<boolean> {
@@ -73,7 +75,8 @@ async function staleReads({ runJudge }: Evidence, run: RunRecord): Promise<strin
   const paths = new Set<string>();
   for (const link of run.upstream ?? []) {
     const reasons = await runJudge.upstreamReasons(run, link);
-    if (reasons.some(({ status }) => status === "stale")) link.paths.forEach((path) => paths.add(path));
+    if (!reasons.some(({ status }) => status === "stale")) continue;
+    for (const path of link.paths) paths.add(path);
   }
   if (paths.size === 0) return undefined;
   return `but used what a stale run left in ${shortList([...paths], EXAMPLE_PATHS_MAX)}: have it compute that afresh`;
@@ -91,10 +94,10 @@ export async function takeStep(
   const cited = new Set(claims.flatMap((claim) => claim.evidence.map(({ path }) => path)));
   const reusable = step.afresh ? undefined : await reusableRun(evidence, step, feedsOthers, cited);
   if (reusable) return { outcome: "reused", run: reusable.id };
-  const going = liveRuns(session.workspace).find(({ alive, draft }) =>
+  const running = liveRuns(session.workspace).find(({ alive, draft }) =>
     alive && step.runs.some(({ id }) => id === draft.rerunOf)
   );
-  if (going) return { outcome: "running", run: going.draft.id };
+  if (running) return { outcome: "running", run: running.draft.id };
 
   const remake = [...new Set(step.runs.flatMap((run) => Object.keys(run.outputs ?? {})))];
   const invocation = { ...invocationFor(session, step), remake };

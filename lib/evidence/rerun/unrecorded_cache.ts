@@ -47,7 +47,7 @@ export async function unrecordedCache(
     ...Object.keys(outputFolders).map((folder) => `${folder}/`),
   ]);
   const isWritten = (path: string): boolean =>
-    written.some((it) => it === path || it.endsWith("/") && path.startsWith(it));
+    written.some((it) => it === path || (it.endsWith("/") && path.startsWith(it)));
   const folders = (run.trees ?? []).filter(({ assumed, select }) => !assumed && !countsNamesOnly(select));
   const read = [...Object.keys({ ...run.code, ...run.files, ...run.outside }), ...folders.map((it) => `${it.folder}/`)];
   const data = read.filter((path) => !isSource(path) && !isWritten(path) && !isInLibraryCache(path));

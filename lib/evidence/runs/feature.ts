@@ -65,11 +65,11 @@ export const runs = {
   kinds: [runKind],
 
   brief(session) {
-    const going = session.fact(LIVE_RUNS).filter(({ alive }) => alive);
-    const items = going.map(({ draft, actor }) =>
+    const running = session.fact(LIVE_RUNS).filter(({ alive }) => alive);
+    const items = running.map(({ draft, actor }) =>
       `${draft.id} (${actor}): ${clip(oneLine(commandLine(draft.command)), 100)}`
     );
     const sections = items.length > 0 ? [{ urgency: 55, title: "Running:", items }] : [];
-    return { facts: { running: going.map(({ draft }) => draft.id) }, sections };
+    return { facts: { running: running.map(({ draft }) => draft.id) }, sections };
   },
 } as const satisfies Feature;

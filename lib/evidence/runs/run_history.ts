@@ -18,7 +18,9 @@ export const runHistory: Projection<RecordedRun[], "run.recorded"> = {
   version: 3,
   types: [RUN_RECORDED],
   initial: () => [],
-  apply: (runs, { data, actor, time }) => void runs.push(withPlainKeys({ ...data, actor, recordedAt: time })),
+  apply(runs, { data, actor, time }): void {
+    runs.push(withPlainKeys({ ...data, actor, recordedAt: time }));
+  },
   snapshot: {
     store: storeRuns,
     load(stored: RunSnapshot<RecordedRun>) {

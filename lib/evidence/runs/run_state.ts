@@ -1,13 +1,13 @@
 import { matchId } from "../../base/ids.ts";
 import type { LiveFact, Session } from "../../core/session.ts";
-import { liveRuns } from "../execute/live_runs.ts";
+import { type LiveRun, liveRuns } from "../execute/live_runs.ts";
 import { logTail } from "../execute/run_log.ts";
 import { type RecordedRun, runHistory } from "./run_history.ts";
 import { type RunStatus, type RunSummary, statusOf, summarize } from "./run_summary.ts";
 
 export type KnownRun = Omit<RecordedRun, "recordedAt"> & { status: RunStatus };
 
-export const LIVE_RUNS: LiveFact<ReturnType<typeof liveRuns>> = {
+export const LIVE_RUNS: LiveFact<LiveRun[]> = {
   look: ({ workspace }) => liveRuns(workspace),
   recall: () => [],
 };
@@ -28,7 +28,7 @@ export function knownRuns(session: Session): KnownRun[] {
   ];
 }
 
-/** How the run that an id or a unique prefix names stands now, with the end of its output. */
+/** The present state of the run with this id or unique prefix, with the end of its output. */
 export function runState(session: Session, typed: string): RunSummary | undefined {
   const run = matchId(knownRuns(session), typed);
   const { root } = session.workspace;

@@ -10,54 +10,76 @@ import { commandLine, countsNamesOnly, inputPaths, isDoubtful, outputPaths, type
 export type RunStatus = "running" | "succeeded" | "failed" | Exclude<RunRecord["ending"], "exited">;
 
 export function statusOf({ ending, exit }: RunRecord): RunStatus {
-  return ending !== "exited" ? ending : exit === 0 ? "succeeded" : "failed";
+  if (ending !== "exited") return ending;
+  return exit === 0 ? "succeeded" : "failed";
 }
 
-/** What `run` answers. `output` is the end of what the command printed, for a caller who has not seen it. */
-export function summarize(root: string, run: RunRecord, { status = statusOf(run), output = "" } = {}) {
-  const { id, exit, folder, durationMs, observers } = run;
-  const paths = { inputs: namedInputs(root, run), outputs: outputPaths(run) };
-  const settings = showSettings(root, run);
-  const details = { command: commandLine(run.command), settings, folder, duration_ms: durationMs, observers };
-  return { id, status, exit, ...paths, ...details, warnings: warningsOf(run), ...output && { output } };
-}
+/** What `run` answers. */
+export type RunSummary = Pick<RunRecord, "id" | "exit" | "folder" | "observers"> & {
+  status: RunStatus;
+  inputs: string[];
+  outputs: string[];
+  command: string;
+  settings: string[];
+  duration_ms: number;
+  warnings: string[];
+  /** The end of what the command printed, for a caller who has not seen it. */
+  output?: string;
+};
 
-export type RunSummary = ReturnType<typeof summarize>;
+export function summarize(root: string, run: RunRecord, { status = statusOf(run), output = "" } = {}): RunSummary {
+  return {
+    id: run.id,
+    status,
+    exit: run.exit,
+    inputs: namedInputs(root, run),
+    outputs: outputPaths(run),
+    command: commandLine(run.command),
+    settings: showSettings(root, run),
+    folder: run.folder,
+    duration_ms: run.durationMs,
+    observers: run.observers,
+    warnings: warningsOf(run),
+    ...output && { output },
+  };
+}
 
 /** A small tree is spelt out as its files, where this worktree has its manifest. */
 function namedInputs(root: string, run: RunRecord): string[] {
   const trees = (run.trees ?? []).filter(({ select }) => !countsNamesOnly(select)).flatMap((tree) => {
     if (tree.count > NAMED_INPUTS_MAX) return `${tree.folder}/`;
     return [tree.hash, tree.ignoredHash].flatMap((hash) => {
-      const manifest = hash && readCopy(root, hash);
-      return manifest ? parseManifest(manifest).map(([path]) => path) : hash ? `${tree.folder}/` : [];
+      if (!hash) return [];
+      const manifest = readCopy(root, hash);
+      return manifest ? parseManifest(manifest).map(([path]) => path) : `${tree.folder}/`;
     });
   });
   return [...new Set([...inputPaths({ ...run, trees: [] }), ...trees])].sort();
 }
 
-function some(paths: string[]): string {
+function examples(paths: string[]): string {
   return shortList(paths, EXAMPLE_PATHS_MAX);
 }
 
-function warningsOf(run: RunRecord) {
+function warningsOf(run: RunRecord): string[] {
   const { blindSpots, trees, madeFromSource, changedDuring = [], disputed, foreignCode } = run;
   const doubtful = changedDuring.find((path) => isDoubtful(run, path));
   const everything = trees?.some((tree) => tree.assumed && tree.select === "all");
   const changed = doubtful && changedDuring.length === 1
     ? `${doubtful} changed unseen, perhaps by hand, so only a claim that cites it can rest on this run`
-    : `Stale already: ${some(changedDuring)} changed during the run`;
+    : `Stale already: ${examples(changedDuring)} changed during the run`;
   return [
     blindSpots && `Every ${everything ? "" : "data "}file counts as read: ${blindSpots.join("; ")}`,
     run.lackedTrace && `Unverified: the command ${LACKED_TRACE}`,
     run.failedUnderTrace &&
     "strace may have caused this failure, as it stops leak checks, debuggers and sudo. The next run goes without it",
-    madeFromSource && `All source counts, since it used code that was built from it: ${some(madeFromSource)}`,
+    madeFromSource && `All source counts, since it used code that was built from it: ${examples(madeFromSource)}`,
     run.gitRefusal && "Git refused this repository, so other clones cannot verify this run; see `cockpit doctor`",
     run.inputsUnknown && "Not evidence: what it used could not be recorded",
     changedDuring.length > 0 && changed + (doubtful ? `; ${IF_IT_IS_AN_OUTPUT}` : ""),
-    disputed && `A run beside this one may have written ${some(Object.keys(disputed))}; cite standard output instead`,
-    foreignCode && `Not evidence: it loaded code from another worktree (${some(foreignCode)})`,
+    disputed &&
+    `A run beside this one may have written ${examples(Object.keys(disputed))}; cite standard output instead`,
+    foreignCode && `Not evidence: it loaded code from another worktree (${examples(foreignCode)})`,
   ].filter((warning) => typeof warning === "string");
 }
 
@@ -73,8 +95,8 @@ export function renderSummary(
   return [
     `${id} ${how} in ${(duration_ms / 1000).toFixed(1)} s${seen}`,
     ...more.settings.length > 0 ? [`  with ${clip(more.settings.join(" "), SETTINGS_SHOWN_BYTES_MAX)}`] : [],
-    ...inputs.length > 0 ? [`  ${plural(inputs.length, "input")}: ${some(inputs)}`] : [],
-    ...outputs.length > 0 ? [`  ${plural(outputs.length, "output")}: ${some(outputs)}`] : [],
+    ...inputs.length > 0 ? [`  ${plural(inputs.length, "input")}: ${examples(inputs)}`] : [],
+    ...outputs.length > 0 ? [`  ${plural(outputs.length, "output")}: ${examples(outputs)}`] : [],
     ...more.warnings.map((warning) => `  ${warning}`),
     ...output,
   ].join("\n");

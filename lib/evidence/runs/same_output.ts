@@ -19,7 +19,7 @@ function datePatterns({ startedAt, durationMs }: RunRecord): string[] {
 }
 
 /**
- * Gives a path less what only says when the run took place. Any other date, and any other number, may be a setting or a
+ * Gives a function that blanks the run's own date and time in a path. Any other date, and any other number, may be a setting or a
  * step, and so tells results apart.
  */
 function timelessPaths(run: RunRecord): (path: string) => string {
@@ -42,6 +42,7 @@ export function sameOutputIn(repeat: RunRecord, run: RunRecord, path: string): s
   if (outputOf(repeat, path) || !/\d/.test(path)) return path;
   const timeless = timelessPaths(run)(path);
   if (timeless === path) return path;
-  const [before, now] = [outputsLike(run, timeless), outputsLike(repeat, timeless)];
+  const before = outputsLike(run, timeless);
+  const now = outputsLike(repeat, timeless);
   return before.length === 1 && now.length === 1 ? now[0]! : path;
 }

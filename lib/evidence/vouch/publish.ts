@@ -42,10 +42,9 @@ export async function publishable(
       return { path: nameOf(path), run, before: hashOf(path, before), after: hashOf(path, after) };
     }),
   };
-  const pinned = Array.from(
-    pins,
-    ([path, pin]) => [nameOf(path), hidden.has(path) ? { hash: hashOf(path, pin.hash), glob: pin.glob } : pin],
-  );
+  const pinned = Array.from(pins, ([path, pin]) => {
+    return hidden.has(path) ? [nameOf(path), { hash: hashOf(path, pin.hash), glob: pin.glob }] : [path, pin];
+  });
   const diff = hashText(JSON.stringify(shown)).slice(0, 10);
   return { record: { diff, ...shown, pins: Object.fromEntries(pinned) }, privatePaths: [...hidden] };
 }

@@ -10,7 +10,7 @@ import { recordedHash } from "../inputs/recorded_hash.ts";
 import { hasHash } from "../inputs/stored_hashes.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 
-/** In the files that the runs loaded. */
+/** The changes in the files that the runs loaded. */
 export async function changesInLoaded(runs: RunRecord[], present: Present): Promise<VouchedChange[]> {
   const changes = [];
   for (const run of runs) {
@@ -22,7 +22,7 @@ export async function changesInLoaded(runs: RunRecord[], present: Present): Prom
   return changes;
 }
 
-/** In the source among `paths` that no run knew. It is compared with the commit on which the first of them ran. */
+/** The changes in the source among `paths` that no run recorded. It is compared with the commit on which the first of them ran. */
 export async function changesInUnloaded(
   paths: string[],
   runs: RunRecord[],
@@ -34,7 +34,8 @@ export async function changesInUnloaded(
   for (const path of paths.filter(isSource).filter(isUnknown)) {
     const { id, commit } = runs[0]!;
     const committed = workspace.git && isObjectId(commit) ? await readCommitted(root, commit, path) : undefined;
-    const [before, after] = [committed && await hashBytes(committed), await present.hash(path)];
+    const before = committed && await hashBytes(committed);
+    const after = await present.hash(path);
     if (!before || !await hasHash(path, before, present)) changes.push({ path, run: id, before, after });
   }
   return changes;

@@ -40,24 +40,25 @@ class Surveyor {
     const run = this.evidence.history.get(origin);
     if (!run || path === null || contradicts) return false;
     const excused = this.excused[run.id] ??= { paths: [], packages: [] };
-    const isIt = (change: Change): boolean => change.status === "stale" && change.path === path;
-    const named = (await this.#namedChanges(run)).find(isIt);
+    const isThisChange = (change: Change): boolean => change.status === "stale" && change.path === path;
+    const named = (await this.#namedChanges(run)).find(isThisChange);
     if (named && path.startsWith("package ") && !isEdit(named)) return addOnce(excused.packages, named.message);
     if (named && !isEdit(named)) return false;
     const after = await this.present.hash(path);
     // A folder has no one content to pin.
-    let isNews = named !== undefined && (after !== undefined || !this.present.exists(path)) &&
-      addOnce(excused.paths, path);
+    const isFileOrGone = after !== undefined || !this.present.exists(path);
+    let isNew = false;
+    if (named && isFileOrGone) isNew = addOnce(excused.paths, path);
     for (const [index, tree] of (excused.trees ?? run.trees ?? []).entries()) {
       const context = { run, present: this.present, ignored: new Ignored(run.ignored), history: this.evidence.history };
-      if (!(await changedTree(tree, context)).some((change) => isIt(change) && isEdit(change))) continue;
+      if (!(await changedTree(tree, context)).some((change) => isThisChange(change) && isEdit(change))) continue;
       const updated = await this.#withMember(tree, path, context.ignored);
       excused.trees = (excused.trees ?? run.trees!).with(index, updated);
-      isNews ||= updated.hash !== tree.hash || updated.ignoredHash !== tree.ignoredHash;
+      isNew ||= updated.hash !== tree.hash || updated.ignoredHash !== tree.ignoredHash;
     }
     const before = recordedHash(this.present.root, run, path);
-    if (isNews) this.changes.getOrInsert(`${path}\0${before}`, { path, run: run.id, before, after });
-    return isNews;
+    if (isNew) this.changes.getOrInsert(`${path}\0${before}`, { path, run: run.id, before, after });
+    return isNew;
   }
 
   #namedChanges(run: RunRecord): Promise<Change[]> {
@@ -82,8 +83,11 @@ class Surveyor {
   }
 }
 
+/** False if the list has it already. */
 function addOnce(list: string[], item: string): boolean {
-  return !list.includes(item) && list.push(item) > 0;
+  if (list.includes(item)) return false;
+  list.push(item);
+  return true;
 }
 
 function refusal({ id, rests_on }: Claim, stale: Reason[]): CockpitError {
@@ -103,7 +107,9 @@ export async function surveyChanges(evidence: Evidence, claim: Claim): Promise<S
     const { stale = [], unverified = [] } = Object.groupBy(reasons, ({ status }) => status);
     if (stale.length === 0) return { excused, changes: [...changes.values()], doubts: unverified };
     let hasExcusedMore = false;
-    for (const found of stale) hasExcusedMore = await surveyor.excuse(found) || hasExcusedMore;
+    for (const found of stale) {
+      if (await surveyor.excuse(found)) hasExcusedMore = true;
+    }
     if (!hasExcusedMore) throw refusal(claim, stale);
   }
   const message = `More than ${VOUCHED_FILES_MAX} files under ${claim.id} have changed, which is too many to vouch for`;

@@ -4,7 +4,7 @@ import type { Session } from "../../core/session.ts";
 import { type Claim, isLive } from "../claims/claim_record.ts";
 import { comparisonsFor } from "../claims/compare_repeats.ts";
 import { COMPARED } from "../claims/comparison_log.ts";
-import { packagesOf, type VouchedChange } from "../claims/vouch_record.ts";
+import { packagesOf, type VouchedChange, type VouchRecord } from "../claims/vouch_record.ts";
 import { type Evidence, openEvidence } from "../evidence.ts";
 import type { FileDiff } from "../explain/diffs.ts";
 import { vouchedDiff } from "../explain/vouched_diffs.ts";
@@ -12,7 +12,7 @@ import { ensureCloneKey } from "../inputs/clone_key.ts";
 import { keepSmallFiles } from "../inputs/copies.ts";
 import { noteVerdicts } from "../verdicts/note_verdicts.ts";
 import { keepPrivateNames } from "../verdicts/pins.ts";
-import { showReasons } from "../verdicts/verdict.ts";
+import { type Reason, showReasons } from "../verdicts/verdict.ts";
 import { publishable } from "./publish.ts";
 import { pinsFor } from "./reach.ts";
 import { changesInLoaded, changesInUnloaded } from "./side_changes.ts";
@@ -62,8 +62,17 @@ class ShownChanges {
   }
 }
 
+type DraftVouch = {
+  evidence: Evidence;
+  claim: Claim;
+  covered: Covered;
+  record: Omit<VouchRecord, "reason">;
+  privatePaths: string[];
+  doubts: Reason[];
+};
+
 /** Everything comes from one look at the disk, so an edit in the meantime is neither shown nor covered. */
-async function draftVouch(session: Session, typed: string) {
+async function draftVouch(session: Session, typed: string): Promise<DraftVouch> {
   await ensureCloneKey(session.workspace);
   session.refresh();
   const evidence = openEvidence(session);
