@@ -120,7 +120,7 @@ export class Evidence {
     const verdicts = await this.verdicts(claims.map(({ id }) => id));
     return claims.map((claim) => {
       const caveats = this.#caveatsOf(claim);
-      const evidence = this.claimJudge.bearingEvidence(claim);
+      const evidence = this.claimJudge.supportingEvidence(claim);
       const vouch = isLive(claim) && this.claimJudge.vouchFor(claim.id);
       const vouched = vouch && { vouched: { by: vouch.by, time: vouch.time, reason: vouch.reason, diff: vouch.diff } };
       return { ...claim, evidence, ...verdicts.get(claim.id)!, ...caveats.length > 0 && { caveats }, ...vouched };
@@ -173,7 +173,7 @@ export class Evidence {
   /** Of a claim that has been judged. Those of the claims under it count too. */
   #caveatsOf(claim: Claim): string[] {
     const caveats = [claim, ...claimsUnder(this.log, claim)].flatMap((each) => {
-      const interrupted = this.claimJudge.bearingEvidence(each).filter(({ interrupted }) => interrupted);
+      const interrupted = this.claimJudge.supportingEvidence(each).filter(({ interrupted }) => interrupted);
       const vouch = isLive(claim) && this.claimJudge.vouchFor(each.id);
       const subject = each.id === claim.id ? "" : `${each.id} `;
       return [

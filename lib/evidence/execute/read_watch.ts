@@ -4,7 +4,7 @@
 import { READ_WATCHED_FILES_MAX } from "../../base/limits.ts";
 import { CAN_WATCH_ACCESS_TIMES, setAccessTimes } from "../../platform/file_system.ts";
 import { restat, type Snapshot } from "../record/snapshot.ts";
-import { type RunRecord, scriptOf } from "../runs/run_record.ts";
+import { type RunRecord, sweepKey } from "../runs/run_record.ts";
 
 /** Disks that keep access times lazily still note the first read after one as old as this. */
 const LONG_AGO = "197001030000";
@@ -12,7 +12,7 @@ const LONG_AGO_ENDS_MS = Date.UTC(1971, 0);
 
 /** The files that the same script left in earlier runs that were not fully observed, newest first. */
 export function unobservedOutputs(draft: RunRecord, earlier: readonly RunRecord[], { stats }: Snapshot): string[] {
-  const alike = earlier.filter((run) => run.observers.includes("tree") && scriptOf(run) === scriptOf(draft));
+  const alike = earlier.filter((run) => run.observers.includes("tree") && sweepKey(run) === sweepKey(draft));
   const paths = alike.reverse().flatMap(({ outputs = {} }) =>
     Object.keys(outputs).filter((path) => !outputs[path]!.guessed)
   );

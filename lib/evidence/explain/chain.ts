@@ -1,7 +1,7 @@
 import { clip, oneLine } from "../../base/text.ts";
 import { showCaveats } from "../claims/claim_record.ts";
 import { isBroken, type Status } from "../verdicts/verdict.ts";
-import type { Graph, GraphNode } from "./graph.ts";
+import type { Graph } from "./graph.ts";
 
 /** One line of the tree of what a record rests on. */
 export interface Link {

@@ -12,7 +12,7 @@ export function readCloneFiles(workspace: Workspace, name: string): string[] {
   return registries(workspace).flatMap((folder) => readText(`${folder}/${name}`) ?? []);
 }
 
-/** Rewrites the file under a lock. An agent's sandbox may close the git directory; the worktree's copy serves then. */
+/** Rewrites the file under a lock. If an agent's sandbox denies the git directory, the worktree's copy is used. */
 export async function updateCloneFile(
   workspace: Workspace,
   name: string,

@@ -46,7 +46,7 @@ export class CloneKeys {
     return [hash, ...this.#keys.keys().map((keyId) => this.#keyedWith(keyId, hash))];
   }
 
-  /** Whether a published hash, plain or keyed, stands for the content that has this plain hash. */
+  /** Whether a published hash, plain or keyed, is of the content that has this plain hash. */
   matches(published: string | undefined, hash: string | undefined): boolean {
     const keyId = KEYED.exec(published ?? "")?.[1];
     if (keyId === undefined || hash === undefined) return published === hash;

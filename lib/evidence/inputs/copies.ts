@@ -10,9 +10,11 @@ import { holdsSecrets } from "./guessable.ts";
 
 const COPIES = ".context/.local/copies";
 
-const folderOf = (root: string) => confined(`${root}/${COPIES}`, "write");
+function folderOf(root: string): string {
+  return confined(`${root}/${COPIES}`, "write");
+}
 
-/** A copy's time only orders it for pruning, so one that was marked lately is left as it is. */
+/** A copy's time only orders it for pruning, so one that was marked recently is left as it is. */
 const RENEW_AFTER_MS = 60_000;
 
 function madeFolder(root: string): string {
@@ -56,7 +58,7 @@ export async function keepSmallFiles(root: string, files: Iterable<[string, stri
   }
 }
 
-/** Drops the copies least recently used, down to the limit, but for those that are `needed`. */
+/** Drops the copies least recently used, down to the limit, except those that are `needed`. */
 export function pruneCopies(root: string, bytesMax: number, needed?: () => ReadonlySet<string>): void {
   pruneFolder(folderOf(root), bytesMax, needed);
 }

@@ -68,7 +68,7 @@ export function hashGitState(topic: GitTopic, present: Present): Promise<string>
   );
 }
 
-/** In words, the first thing that the run asked git about and that is otherwise now. */
+/** In words, the first thing that the run asked git about and that has changed since. */
 export async function changedGitState({ gitState = {} }: RunRecord, present: Present): Promise<string | undefined> {
   for (const topic of Object.keys(NAMES) as GitTopic[]) {
     const recorded = gitState[topic];

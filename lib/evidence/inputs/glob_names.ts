@@ -34,7 +34,7 @@ function searchFor(folder: string, pattern: string, present: Present): string[] 
     const isLast = depth === parts.length - 1;
     if (part === "**" && !isLast) search(current, depth + 1);
     for (const { name, isDirectory, isSymlink } of present.entries(current)) {
-      if (isSkippedName(name) || part !== "**" && !part.test(name)) continue;
+      if (isSkippedName(name) || (part !== "**" && !part.test(name))) continue;
       const path = childOf(current, name);
       // What a run listed behind a link is recorded by itself. So a link on the way counts, whatever it leads to.
       if (isLast || isSymlink) found.add(path);

@@ -25,7 +25,7 @@ export function isGuessable({ path, bytes }: Sized): boolean {
   return bytes <= GUESSABLE_BYTES_MAX || looksSecret(path);
 }
 
-/** These files' hashes, with that of each keyed that could be guessed and that git does not publish. */
+/** The hashes as they may be published: keyed for each file that could be guessed and that git does not publish. */
 export async function publishableHashes(
   workspace: Workspace,
   hashes: Map<string, string>,

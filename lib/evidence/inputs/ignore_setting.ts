@@ -11,12 +11,13 @@ export function ignorePatterns(present: Present): Promise<string[]> {
   return present.once("ignore", async () => (await readConfig(present.workspace, SETTINGS)).ignore ?? []);
 }
 
-/** As in `.gitignore`, a pattern with no slash but a final one holds at any depth, and a folder stands for its files. */
+/** As in `.gitignore`, a pattern with no slash but a final one matches at any depth, and a folder covers its files. */
 export async function ignoreTest(patterns: string[]): Promise<(path: string) => boolean> {
   if (patterns.length === 0) return () => false;
   const globs = patterns.map((pattern) => pattern.replace(/\/$/, ""))
     .map((pattern) => pattern.includes("/") ? pattern.replace(/^\.?\//, "") : `**/${pattern}`);
+  const { default: picomatch } = await import("picomatch");
   // A leading "!" would otherwise ignore every other file.
-  const matches = (await import("picomatch")).default(globs, { dot: true, nonegate: true });
+  const matches = picomatch(globs, { dot: true, nonegate: true });
   return (path) => ancestry(path).some((it) => matches(it));
 }

@@ -1,7 +1,9 @@
 import { CROWDED_FOLDER_ENTRIES_MIN } from "../../base/limits.ts";
 import { childOf, extensionOf, parentOf } from "../../base/paths.ts";
 
-const patternFor = (path: string) => childOf(parentOf(path), `*${extensionOf(path)}`);
+function patternFor(path: string): string {
+  return childOf(parentOf(path), `*${extensionOf(path)}`);
+}
 
 /** Git-ignored files, folders and `dir/*.ext` patterns. */
 export class Ignored {

@@ -10,7 +10,8 @@ export type Executed = { path: string; hash: string | undefined; hasRun(unit: st
 export async function loadedCode(files: Executed[], { root }: Present): Promise<LoadedFile[] | undefined> {
   const loaded: LoadedFile[] = [];
   for (const { path, hash = "", hasRun } of files) {
-    const { layout } = await (isNotebook(path) ? cachedParts : cachedUnits)(root, path, hash) ?? {};
+    const parse = isNotebook(path) ? cachedParts : cachedUnits;
+    const layout = (await parse(root, path, hash))?.layout;
     if (!layout) return undefined;
     // A notebook imports as a Python file beside it would.
     loaded.push({

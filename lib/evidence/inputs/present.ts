@@ -70,13 +70,13 @@ export class Present {
     const unknown = paths.filter((path) => !this.#hashes.has(path));
     const found = await this.cache.hashAll(unknown, this.progress);
     for (const path of unknown) {
-      const isClosed = !found.has(path) && isUndecodable(this.root, path);
-      this.#hashes.set(path, isClosed ? await hashUndecodable(this.workspace, path) : found.get(path));
+      const hasBadName = !found.has(path) && isUndecodable(this.root, path);
+      this.#hashes.set(path, hasBadName ? await hashUndecodable(this.workspace, path) : found.get(path));
     }
     return this.#hashes;
   }
 
-  /** Spares `hashAll` a stat of a file that the caller has just seen to bear the stamp of this hash. */
+  /** Saves `hashAll` a stat. The caller must have just checked that the file's stamp is the one cached with this hash. */
   noteHash(path: string, hash: string): void {
     this.#hashes.getOrInsert(path, hash);
   }

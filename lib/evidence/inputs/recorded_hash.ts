@@ -8,7 +8,7 @@ export function recordedHash(root: string, run: RunRecord, path: string): string
   const named = run.code?.[path]?.hash ?? run.files?.[path] ??
     byPath(Object.entries(run.toolchain?.lockFiles ?? {}))[path];
   const manifests = (run.trees ?? []).flatMap(({ hash, ignoredHash }) => [hash, ignoredHash ?? ""]);
-  const inTree = () =>
+  const inTree = (): string | undefined =>
     manifests.flatMap((hash) => parseManifest(readCopy(root, hash) ?? new Uint8Array()))
       .find(([member, hash]) => member === path && hash)?.[1];
   return named ?? outputOf(run, path)?.hash ?? inTree();

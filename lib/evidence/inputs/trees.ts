@@ -19,8 +19,13 @@ const FIGURE = /\.(png|jpe?g|gif|svg|pdf|eps|pgf|webp)$/i;
 /** Lock files, and the usual places of the stores to which runs keep adding. */
 const STORE = /(^|\/)(mlruns|mlartifacts|wandb|\.hydra)\/|(^|\/)(mlflow\.db|events\.out\.tfevents\.[^/]*)$|\.lock$/;
 
+/** A file above the workspace, in a larger repository, has a path that starts with `../`. */
+function withoutLeadingDots(path: string): string {
+  return path.replace(/^(\.\.\/)+/, "");
+}
+
 export function isProse(path: string): boolean {
-  return PROSE.test(path.replace(/^(\.\.\/)+/, "")) || PAPER.test(path);
+  return PROSE.test(withoutLeadingDots(path)) || PAPER.test(path);
 }
 
 /** Whether a file is, by its name, of the kind that native code is given to read. */
@@ -36,14 +41,16 @@ export function isTestFile(path: string): boolean {
 export async function selector(select: Selection): Promise<(path: string) => boolean> {
   if (select === "given") return isGivenData;
   if (select === "data") return (path) => !isSource(path) && !PROSE.test(path);
-  if (select === "source") return (path) => !PROSE.test(path.replace(/^(\.\.\/)+/, ""));
+  if (select === "source") return (path) => !PROSE.test(withoutLeadingDots(path));
   if (select === "tests") return isTestFile;
   if (typeof select === "string") return () => true;
   if (isMatching(select)) return matchTest(".", `**/${select.matching}`);
   if ("extensions" in select) return (path) => select.extensions.includes(extensionOf(path));
-  const matches = (await import("picomatch")).default("glob" in select ? select.glob : select.named, { dot: true });
+  const { default: picomatch } = await import("picomatch");
+  const matches = picomatch("glob" in select ? select.glob : select.named, { dot: true });
+  if ("glob" in select) return (path) => matches(path);
   // A wildcard never matches `..`.
-  return (path) => matches(path) || "named" in select && matches(path.replace(/^(\.\.\/)+/, ""));
+  return (path) => matches(path) || matches(withoutLeadingDots(path));
 }
 
 export function isMatching(select: Selection): select is { matching: string } {
@@ -57,7 +64,7 @@ export async function membersOf(
   present: Present,
   isLeftOut = (_path: string): boolean => false,
 ): Promise<Members> {
-  const left = new Set(leftOut(tree, run));
+  const excluded = new Set(leftOut(tree, run));
   const { folder, select } = tree;
   const paths = await present.once(`tree ${JSON.stringify([folder, select])}`, async () => {
     if (select === "source") return (await present.unignoredFiles()).filter(await selector(select));
@@ -66,7 +73,7 @@ export async function membersOf(
     const names = present.entries(folder).map(({ name }) => name).filter((name) => !isSkippedName(name));
     return names.map((name) => childOf(folder, name)).sort();
   });
-  const members = paths.filter((path) => !left.has(path) && !isLeftOut(path));
+  const members = paths.filter((path) => !excluded.has(path) && !isLeftOut(path));
   const hashes = countsNamesOnly(select) ? undefined : await storedHashes(members, present);
   return members.map((path) => [path, hashes?.get(path) ?? ""]);
 }
@@ -80,7 +87,7 @@ export function leftOut(tree: TreePlan, run: Pick<RunRecord, "outputs" | "disput
   return [...own, ...tree.except ?? []].filter((path) => tree.select === "source" || isWithin(tree.folder, path));
 }
 
-/** The fewest, deepest folders that can stand in for their contents so that at most `max` entries remain. */
+/** The fewest, deepest folders that can replace their contents so that at most `max` entries remain. */
 export function crowdedFolders(paths: string[], max: number): string[] {
   if (paths.length <= max) return [];
   let entries = new Set(paths);

@@ -106,7 +106,7 @@ function hashListing(path: string): string | undefined {
 async function hashFound(found: Found[], question: DataQuestion, cache: HashCache): Promise<string | undefined> {
   if (found.length === 0) return undefined;
   const bytes = found.reduce((sum, { info }) => sum + info.size, 0);
-  // The inode is excluded out, because a drive that is mounted again may number its files afresh.
+  // The inode is left out, because a drive that is mounted again may number its files afresh.
   const stampOf = ({ info }: Found): string => `${info.size},${timesOf(info)}`;
   const opened = found.map(({ path }) => path).filter((path) => !mayBeCredential(path));
   const isLarge = bytes > OUTSIDE_HASHED_BYTES_MAX || found.length > OUTSIDE_HASHED_FILES_MAX;

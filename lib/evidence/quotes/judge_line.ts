@@ -142,7 +142,7 @@ export async function judgeLine(evidence: Evidence, document: Document, line: Do
 
   /** What else is wrong with a line that has no wrong number. */
   async function otherProblem(each: Known, hasNumber: boolean): Promise<Finding | undefined> {
-    const citations = evidence.claimJudge.bearingEvidence(each.claim);
+    const citations = evidence.claimJudge.supportingEvidence(each.claim);
     const problem = await fileProblem(evidence, citations, included, hasNumber);
     if (problem || hasNumber || included.length > 0) return problem;
     return withoutNumber(document, line, each);

@@ -62,7 +62,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/[ \t]+/g, " "],
 ];
 
-/** What stands before the deviation in "91.0 ± 0.5". */
+/** What comes before the deviation in "91.0 ± 0.5". */
 const PLUS_MINUS = /^\s*[a-zµμ]{0,3}[\s(^]*±\s*$/;
 /** And in "91.0 (0.5)" or "91.0% accuracy (SD = 0.5)", where a closing bracket must follow. */
 const OPENING = /^\s*(?:\(|(?:[a-z]+\s*)?\(\s*(?:±|(?:std|s\.?d)\b\.?\s*[=:]?))\s*$/i;
@@ -82,7 +82,7 @@ function digitsOf({ written }: Stated): string {
   return /[\d.][\d.,'’ ]*/.exec(written)![0].replace(/[.,'’ ]+$/, "");
 }
 
-/** Where these digits stand in the line as a whole number, in any of the ways to write their marks. */
+/** Where these digits occur in the line as a whole number, in any of the ways to write their marks. */
 function placesOf(digits: string, line: string): { start: number; end: number }[] {
   const marks: Record<string, string> = { ".": "\\.", ",": "(?:,|\\{,\\}|\\\\,)", " ": "(?:\\s|\\\\,|~)" };
   const spelt = digits.replace(/[., ]/g, (mark) => marks[mark]!);
@@ -107,20 +107,24 @@ export function numbersOfLine(line: string, syntax: Syntax): LineNumber[] {
     if (centre && isInBrackets && number.kind === "integer" && number.before === "(" && isSiunitx) {
       const { slack, kind } = centre;
       numbers[index] = { ...number, value: number.value * 2 * slack, slack, kind, centre, isCompact: true };
-    } else if (isInBrackets && number.kind !== "integer" || PLUS_MINUS.test(number.before)) {
+    } else if ((isInBrackets && number.kind !== "integer") || PLUS_MINUS.test(number.before)) {
       number.centre = centre;
       // In a table of percentages, "88 ± 3" is no count.
-      if (centre?.kind === "integer" && number.kind === "integer") centre.kind = number.kind = "decimal";
+      if (centre?.kind === "integer" && number.kind === "integer") {
+        centre.kind = "decimal";
+        number.kind = "decimal";
+      }
     }
   }
   for (const [digits, alike] of numbers.length > PLACED_NUMBERS_MAX ? [] : Map.groupBy(numbers, digitsOf)) {
     const places = placesOf(digits, visible);
-    if (places.length === alike.length) alike.forEach((number, index) => number.digits = places[index]);
+    if (places.length !== alike.length) continue;
+    for (const [index, number] of alike.entries()) number.digits = places[index];
   }
   return numbers;
 }
 
-/** Every decimal and percentage of a line, also those that are glued to a word or stand in code, and so are not read as results. */
+/** Every decimal and percentage of a line, also those that are glued to a word or are in code, and so are not read as results. */
 export function hiddenDecimals(line: string): LineNumber[] {
   return numbersIn((line.match(/(?<!\d)\d+(?:\.\d+%?|%)|\.\d+%?/g) ?? []).join(" and ")).map((number) => ({
     ...number,

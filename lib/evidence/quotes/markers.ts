@@ -10,7 +10,7 @@ export const EXTENSIONS: Record<Syntax, string[]> = {
 };
 
 export interface Marker {
-  /** The claim's id or second name, as it was typed. */
+  /** The claim's id or alias, as it was typed. */
   name: string;
   /** It may be prose, as in "% claim: this is new", and so counts only if there is such a claim. */
   isLoose: boolean;
@@ -99,7 +99,7 @@ function joinLongComment(lines: DocumentLine[], index: number, blockEnd: BlockEn
   const isMarker = /^\s*claim:/i.test(`${opening[1]} ${rest}`);
   const isBlock = line.text.slice(0, opening.index).trim() === "";
   // If its end is that of a marker, the reader may well see what follows, so that is still checked.
-  if (rest.includes("<!--") || !isMarker && !isBlock) return;
+  if (rest.includes("<!--") || (!isMarker && !isBlock)) return;
   line.text = isMarker ? `${line.text} ${rest}` : "";
   hide(lines, index + 1, end - 1);
   last.text = blank(last.text.slice(0, closed)) + last.text.slice(closed);
@@ -111,7 +111,7 @@ function readMarkdown(lines: DocumentLine[]): void {
   for (const [index, line] of lines.entries()) {
     const fence = FENCE.exec(line.text)?.[1];
     const fenceEnd = fence ? blockEnd(index, fence, (text) => BARE_FENCE.test(text)) : undefined;
-    hide(lines, index, fenceEnd ?? -1);
+    if (fenceEnd !== undefined) hide(lines, index, fenceEnd);
     joinLongComment(lines, index, blockEnd);
     line.text = line.text.replace(MARKDOWN_COMMENT, (whole, _ticks, _code, html, mdx, foreign, at) => {
       const comment: string | undefined = html ?? mdx ?? foreign;
@@ -145,7 +145,8 @@ function readLatex(lines: DocumentLine[]): void {
     const isCommentedOut = line.text.trim() === "" && !/^[%\s]*claim:/i.test(comment);
     if (!isCommentedOut) line.markers = markersIn(comment, at);
     const heading = LATEX_HEADING.exec(line.text);
-    line.section = section = heading ? heading[1] ?? heading[2] ?? heading[3] : section;
+    if (heading) section = heading[1] ?? heading[2] ?? heading[3];
+    line.section = section;
     if (line.text.includes("\\end{abstract}")) section = undefined;
     const end = `\\end{${VERBATIM.exec(line.text)?.[1]}}`;
     const isOpen = VERBATIM.test(line.text) && !line.text.includes(end);

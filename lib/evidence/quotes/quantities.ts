@@ -152,7 +152,7 @@ function knownClaims(): Map<string, QuotedClaim> {
 
 function readClaim(evidence: Evidence, claim: Claim): QuotedClaim {
   const { log, claimJudge } = evidence;
-  const bearing = [claim, ...claimsUnder(log, claim)].flatMap((each) => claimJudge.bearingEvidence(each));
+  const supporting = [claim, ...claimsUnder(log, claim)].flatMap((each) => claimJudge.supportingEvidence(each));
   const former = versionsOf(evidence, claim).flatMap((version) => {
     const under = claimsUnder(log, version).flatMap(({ evidence }) => evidence);
     const renewals = [version.evidence, ...log.formerEvidence[version.id] ?? []].map((own) => [...own, ...under]);
@@ -161,7 +161,7 @@ function readClaim(evidence: Evidence, claim: Claim): QuotedClaim {
       .map((citations) => quantitiesOf(evidence, version.text, citations).filter(({ rank }) => rank !== "minor"));
   });
   return {
-    present: quantitiesOf(evidence, claim.text, bearing),
+    present: quantitiesOf(evidence, claim.text, supporting),
     former,
     words: statementsIn(claim.text.replaceAll("`", " ")).flatMap(({ numbers }): Stated[] => numbers),
   };

@@ -3,7 +3,7 @@
 import { RUN_END_MS } from "../../base/limits.ts";
 import { ancestry, parentOf } from "../../base/paths.ts";
 import { isNotebook, isSource } from "../../code/language.ts";
-import { type RunRecord, scriptOf } from "../runs/run_record.ts";
+import { type RunRecord, sweepKey } from "../runs/run_record.ts";
 import { isBuildProduct, ranBuildTool } from "./build_products.ts";
 import { type FinishedRun, isSameCommand } from "./finished_run.ts";
 import type { Stat } from "./snapshot.ts";
@@ -20,11 +20,11 @@ export function hasOutput(run: RunRecord, path: string): boolean {
 
 /** Earlier runs of the same script. With other arguments it may do another job, which then writes more files. */
 function similarRuns(changeCount: number, finished: FinishedRun): RunRecord[] {
-  const script = scriptOf({ command: finished.command, folder: finished.invocation.folder });
+  const sweep = sweepKey({ command: finished.command, folder: finished.invocation.folder });
   const wroteAsMany = (run: RunRecord): boolean =>
     !!run.outputFolders || Object.keys(run.outputs ?? {}).length >= changeCount;
   return finished.earlier.filter((run) =>
-    isSameCommand(run, finished) || (scriptOf(run) === script && wroteAsMany(run))
+    isSameCommand(run, finished) || (sweepKey(run) === sweep && wroteAsMany(run))
   );
 }
 

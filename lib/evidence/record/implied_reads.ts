@@ -37,18 +37,25 @@ export function mayReadStdin(observation: Observation, command: string[]): boole
 export function addImpliedReads(observation: Observation, before: Snapshot): void {
   const ranJavaScript = observation.observers.has("node") || observation.observers.has("deno");
   const sources = [...sourcesRead(observation)].filter(([path]) => observation.executions.has(path) || ranJavaScript);
-  const shows = (signs: RegExp[]) => sources.some(([, text]) => signs.every((sign) => sign.test(text)));
-  const [byListing, byPath] = [shows(MEASURES_ENTRIES), shows(MEASURES_PATHS)];
-  const { touches, executions, places } = observation;
-  for (const path of byListing || byPath ? before.stats.keys() : []) {
-    const isListed = byListing && touches.get(parentOf(path))?.listed === "own";
-    const isProbed = byPath && touches.get(path)?.looked === "own";
-    if ((isListed || isProbed) && !executions.has(path)) observation.measure(`${places.root}/${path}`);
-  }
+  addMeasuredFiles(observation, sources.map(([, text]) => text), before);
   const modules = sources.filter(([path]) => ranJavaScript && familyOf(path) === "javascript");
   for (const [path, text] of modules) addJavaScriptReads(observation, path, text);
   addRuntimeSettings(observation, modules.map(([path]) => path));
   addTranspilerReads(observation);
+}
+
+/** If the code asks for sizes or times, the content counts of each file that the run listed or looked at. */
+function addMeasuredFiles(observation: Observation, texts: string[], before: Snapshot): void {
+  const shows = (signs: RegExp[]): boolean => texts.some((text) => signs.every((sign) => sign.test(text)));
+  const byListing = shows(MEASURES_ENTRIES);
+  const byPath = shows(MEASURES_PATHS);
+  if (!byListing && !byPath) return;
+  const { touches, executions, places } = observation;
+  for (const path of before.stats.keys()) {
+    const isListed = byListing && touches.get(parentOf(path))?.listed === "own";
+    const isProbed = byPath && touches.get(path)?.looked === "own";
+    if ((isListed || isProbed) && !executions.has(path)) observation.measure(`${places.root}/${path}`);
+  }
 }
 
 /** Node and Deno read variables and imported data in native code. */

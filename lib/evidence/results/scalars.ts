@@ -46,7 +46,13 @@ export function fieldOf(record: Settings, name: string): Scalar | undefined {
 
 /** Numbers in their order, then texts, then what is missing. */
 export function compareScalars(a: Scalar | undefined, b: Scalar | undefined): number {
-  const rank = (value: Scalar | undefined): number => typeof value === "number" ? 0 : value === undefined ? 2 : 1;
   if (typeof a === "number" && typeof b === "number") return a - b;
-  return rank(a) - rank(b) || (String(a) < String(b) ? -1 : String(a) > String(b) ? 1 : 0);
+  if (rankOf(a) !== rankOf(b)) return rankOf(a) - rankOf(b);
+  if (String(a) === String(b)) return 0;
+  return String(a) < String(b) ? -1 : 1;
+}
+
+function rankOf(value: Scalar | undefined): number {
+  if (typeof value === "number") return 0;
+  return value === undefined ? 2 : 1;
 }

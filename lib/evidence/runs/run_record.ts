@@ -270,7 +270,7 @@ export function commandKey({ folder, command, masked, settingsHash }: RunRecord)
 const UP_TO_SCRIPT = new RegExp(`^.*?\\S\\.(${SCRIPT_EXTENSIONS.join("|")})(?=\\s|$)|^\\./\\S+`, "is");
 
 /** Equal for the runs of a sweep: the command up to its script, or else without its numbers and settings. */
-export function scriptOf({ folder, command }: Pick<RunRecord, "folder" | "command">): string {
+export function sweepKey({ folder, command }: Pick<RunRecord, "folder" | "command">): string {
   const line = command.join(" ");
   const script = UP_TO_SCRIPT.exec(line)?.[0];
   return `${folder}\0${script ?? line.replace(/=\S*|[\d.]+/g, "")}`;

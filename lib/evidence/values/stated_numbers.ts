@@ -1,7 +1,7 @@
 // The numbers in a sentence, with what the words around them say about each.
 
 import { CODE_SPAN } from "../../markdown/code_span.ts";
-import { decimalMarkOf, isAmbiguous, plainSpelling } from "./notation.ts";
+import { type DecimalMark, decimalMarkOf, isAmbiguous, plainSpelling } from "./notation.ts";
 
 /** A number as a text states it. */
 export interface Stated {
@@ -70,32 +70,39 @@ function isName({ kind, value, written, before, after }: Stated): boolean {
   if (/^B\b(?! (?:param|token|row|example))/.test(after)) return true;
   // "sklearn 0.91" and "pandas 3.2 s" are results.
   if (value < 1 || !/^\d\d?(?:\.\d\d?)?$/.test(written) || UNIT.test(after)) return false;
-  return PRODUCT.test(before) || kind === "decimal" && PROPER_NAME.test(before);
+  return PRODUCT.test(before) || (kind === "decimal" && PROPER_NAME.test(before));
 }
 
 function boundOf(before: string, after: string): Stated["bound"] {
   if (/^\+(?!\/?-)|^ or (?:more|higher|above)\b/i.test(after)) return "above";
   if (/^ or (?:less|lower|fewer|below)\b/i.test(after)) return "below";
   // An arrow, as in "0.5 -> 0.9", is no bound.
-  if (/[-=]>\s*$/.test(before) || !ABOVE.test(before) && !BELOW.test(before)) return undefined;
+  if (/[-=]>\s*$/.test(before)) return undefined;
+  if (!ABOVE.test(before) && !BELOW.test(before)) return undefined;
   return ABOVE.test(before) !== NEGATED.test(before) ? "above" : "below";
+}
+
+/** In a sentence 1,200 is a count and 1.200 a decimal, but no percentage runs to thousands. */
+function markInSentence(digits: string, isPercentage: boolean): DecimalMark {
+  if (!isAmbiguous(digits)) return decimalMarkOf(digits) ?? ".";
+  return isPercentage && digits.includes(",") ? "," : ".";
 }
 
 function statedAt(match: RegExpExecArray, before: string, after: string): Stated | undefined {
   const [written, sign = "", digits = "", exponent = "e0", percent] = match;
-  // In a sentence 1,200 is a count and 1.200 a decimal, but no percentage runs to thousands.
-  const mark = isAmbiguous(digits) ? percent && digits.includes(",") ? "," : "." : decimalMarkOf(digits) ?? ".";
+  const mark = markInSentence(digits, !!percent);
   const plain = plainSpelling(digits.replace(/^0+(?=\d)/, ""), mark);
   // What is left is a version, a date or a list: 1.2.3 or 1,2,3.
   if (plain === undefined) return undefined;
   const [whole = "", fraction = ""] = plain.split(".");
   const power = Number(exponent.slice(1));
+  const plainKind = fraction === "" && power >= 0 ? "integer" : "decimal";
   const roundZeros = fraction === "" && ROUGHLY.test(before) ? /(?<=\d)0*$/.exec(whole)![0].length : 0;
   return {
     written,
     value: Number(`${sign.replace("−", "-")}${plain}${exponent}`),
     slack: 0.5 * 10 ** (power - fraction.length + roundZeros),
-    kind: percent ? "percentage" : fraction === "" && power >= 0 ? "integer" : "decimal",
+    kind: percent ? "percentage" : plainKind,
     signed: sign !== "",
     before,
     after,
@@ -122,8 +129,9 @@ function formOf(first: Stated, second: Stated): Statement["form"] {
   if (/^\(?±$/.test(between)) return "spread";
   // "From 0.7 to 0.9" tells of a change, and both ends must be real.
   const isChange = /\bfrom\s*$/i.test(first.before) && !/\b(?:rang|var[yi])\w* from\s*$/i.test(first.before);
-  const isRange = /^(?:[-–—~]|to)$/.test(between) && !isChange ||
-    between === "and" && /(?<!difference )\bbetween\s*$/i.test(first.before);
+  const isFromTo = /^(?:[-–—~]|to)$/.test(between) && !isChange;
+  const isBetween = between === "and" && /(?<!difference )\bbetween\s*$/i.test(first.before);
+  const isRange = isFromTo || isBetween;
   return isRange && first.value < second.value ? "range" : "single";
 }
 
@@ -132,7 +140,8 @@ export function statementsIn(text: string): Statement[] {
   const numbers = numbersIn(text.replace(CODE_URL_OR_PATH, "…")).filter((number) => !isName(number));
   const statements: Statement[] = [];
   for (let index = 0; index < numbers.length; index++) {
-    const [first, second] = [numbers[index]!, numbers[index + 1]];
+    const first = numbers[index]!;
+    const second = numbers[index + 1];
     const form = second ? formOf(first, second) : "single";
     if (form === "single") {
       statements.push({ form, numbers: [first] });

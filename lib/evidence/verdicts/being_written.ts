@@ -3,7 +3,7 @@ import type { Present } from "../inputs/present.ts";
 import type { Change } from "./input_change.ts";
 import type { RunIndex } from "./run_index.ts";
 
-/** A file that a run is still writing is neither broken nor sound: what it comes to is not known yet. */
+/** Turns stale into unverified for a file that a run is still writing, since its final content is not known yet. */
 export async function allowForRunsInProgress(
   changes: Change[],
   present: Present,
@@ -11,11 +11,11 @@ export async function allowForRunsInProgress(
 ): Promise<Change[]> {
   const allowed: Change[] = [];
   for (const change of changes) {
-    const going = present.once(
+    const running = present.once(
       "runs in progress",
       () => new RunsInProgress(present.workspace, (path) => history.writers(path).length > 0),
     );
-    const writer = change.status === "stale" && change.isOfContent ? await going.writerOf(change.path) : undefined;
+    const writer = change.status === "stale" && change.isOfContent ? await running.writerOf(change.path) : undefined;
     const message = `${writer}, which is still running, is writing ${change.path}`;
     allowed.push(writer ? { ...change, status: "unverified", message, inProgress: true } : change);
   }

@@ -21,7 +21,7 @@ import {
   staleFile,
   unverifiedUntilRerun,
 } from "./input_change.ts";
-import { harmlessWriters } from "./moved_on.ts";
+import { harmlessWriters } from "./rewritten_inputs.ts";
 import type { RunIndex } from "./run_index.ts";
 
 export type { Change };
@@ -29,12 +29,12 @@ export type { Change };
 /** How the things that a run itself used differ now. Says nothing of the runs upstream of it. */
 export async function changedInputs(run: RunRecord, present: Present, history: RunIndex): Promise<Change[]> {
   const ignored = new Ignored(run.ignored);
-  const unless = (path: string) => isDoubtful(run, path) ? `; ${IF_IT_IS_AN_OUTPUT}` : "";
+  const hintFor = (path: string): string => isDoubtful(run, path) ? `; ${IF_IT_IS_AN_OUTPUT}` : "";
   const changes = [
     ...run.inputsUnknown ? [stale(".", `what ${run.id} used could not be recorded`)] : [],
     ...run.lackedTrace ? [unverifiedUntilRerun(".", `${run.id} ${LACKED_TRACE}`)] : [],
     ...notRebuilt(run),
-    ...(run.changedDuring ?? []).map((path) => stale(path, `${path} changed during the run${unless(path)}`)),
+    ...(run.changedDuring ?? []).map((path) => stale(path, `${path} changed during the run${hintFor(path)}`)),
     ...await changedCode(run, present, ignored),
     ...await changedFiles(run, present, ignored, history),
     ...changedPresence(run, present, ignored),
@@ -67,8 +67,8 @@ async function changedFiles(run: RunRecord, present: Present, ignored: Ignored, 
     // A notebook's code is compared even if a later run of the same command wrote the file.
     const isState = hash && run.outputs?.[path] && !run.parts?.[path];
     const writers = isState ? [run, ...harmlessWriters(run, path, history.after(run, history.writers(path)))] : [];
-    const hasMovedOn = writers.some(({ outputs }) => keys.matches(outputs![path]!.hash, hash));
-    if (hasMovedOn || keys.matches(recorded, stored.get(path))) continue;
+    const isAsRunsLeftIt = writers.some(({ outputs }) => keys.matches(outputs![path]!.hash, hash));
+    if (isAsRunsLeftIt || keys.matches(recorded, stored.get(path))) continue;
     changes.push(...await changedParts(run, path, present) ?? changedFile(path, recorded, hash, { keys, ignored }));
   }
   return changes;
@@ -87,10 +87,12 @@ function changedPresence(run: RunRecord, present: Present, ignored: Ignored): Ch
 
 /** The entries of a folder that Python would import under one of these names. */
 export function modulesNamed(folder: string, names: Set<string>, present: Present): string[] {
-  const isModule = (name: string) => /\.(pyc?|pyd|so)$/.test(name);
+  const isModule = (name: string): boolean => /\.(pyc?|pyd|so)$/.test(name);
   return present.entries(folder).flatMap(({ name, isFile }) => {
     if (!names.has(name.split(".")[0]!)) return [];
     const path = childOf(folder, name);
-    return isModule(name) || !isFile && present.entries(path).some((entry) => isModule(entry.name)) ? path : [];
+    if (isModule(name)) return path;
+    const isPackage = !isFile && present.entries(path).some((entry) => isModule(entry.name));
+    return isPackage ? path : [];
   });
 }

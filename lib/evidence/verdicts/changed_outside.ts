@@ -7,7 +7,7 @@ import type { Present } from "../inputs/present.ts";
 import { isByStat, listingIn } from "../outside/measure.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { type Change, keyedElsewhere, NOW_EXISTS, stale, unverified, unverifiedUntilRerun } from "./input_change.ts";
-import { harmlessWriters } from "./moved_on.ts";
+import { harmlessWriters } from "./rewritten_inputs.ts";
 import type { RunIndex } from "./run_index.ts";
 
 /** How the data that a run read outside the repository differs now. */
@@ -15,7 +15,7 @@ export async function changedOutside(run: RunRecord, present: Present, history: 
   const changes: Change[] = [];
   for (const [name, recorded] of Object.entries(run.outside ?? {})) {
     const change = await changeOf(name, recorded, run, present);
-    if (!change || await movedOnWithRuns(name, run, present, history)) continue;
+    if (!change || await isAsLaterRunsLeftIt(name, run, present, history)) continue;
     if (change.status !== "stale" || !await onlyGainedResults(name, run, present, history)) changes.push(change);
   }
   const paths = absentPaths(run, present).filter(isAbsolute);
@@ -68,7 +68,7 @@ async function changeWithoutHash(name: string, run: RunRecord, present: Present)
   return Math.max(...files[0]!.timesMs) > Date.parse(run.startedAt) ? stale(name, `${name} changed`) : undefined;
 }
 
-/** To a run that merely had a folder within reach, what later runs created there is no change, as in the repository. */
+/** If a run was only assumed to have read a folder, files that later runs created there do not count as a change. */
 async function onlyGainedResults(name: string, run: RunRecord, present: Present, history: RunIndex): Promise<boolean> {
   const recorded = run.outside![name];
   // A folder whose files, or names, the run was seen to read is spelt with a slash or a wildcard.
@@ -80,7 +80,12 @@ async function onlyGainedResults(name: string, run: RunRecord, present: Present,
   return present.keys.matches(recorded, hash);
 }
 
-async function movedOnWithRuns(name: string, run: RunRecord, present: Present, history: RunIndex): Promise<boolean> {
+async function isAsLaterRunsLeftIt(
+  name: string,
+  run: RunRecord,
+  present: Present,
+  history: RunIndex,
+): Promise<boolean> {
   if (!run.outsideOutputs?.[name]) return false;
   const writers = history.after(run).filter((later) => later.outsideOutputs?.[name]);
   const last = harmlessWriters(run, name, writers).at(-1);

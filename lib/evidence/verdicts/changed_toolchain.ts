@@ -53,7 +53,8 @@ async function changedPackages(environment: Environment, run: RunRecord, present
     versions = await versionsIn(await foldersFoundHere(environment, run, present));
   }
   return names.flatMap((name, at) => {
-    const [was, now] = [packages[name], versions[at]];
+    const was = packages[name];
+    const now = versions[at];
     const shown = name.replace(/^.*\/node_modules\//, "");
     const subject = `package ${shown}`;
     if (now) return now === was ? [] : stale(subject, `the package ${shown} was ${was}, and is now ${now}`);
@@ -85,8 +86,8 @@ async function foldersFoundHere(
   const [first = ""] = run.command;
   const named = first.includes("/") ? resolve(root, run.folder, first) : first;
   // A tool such as pytest lies in the environment that it runs in. A shell or a launcher tells nothing.
-  const tells = /^(python|pytest|jupyter|torchrun|Rscript)$/.test(programName(first));
-  const programs = [...tells ? [named] : [], ...INTERPRETERS[ecosystem]];
+  const showsEnvironment = /^(python|pytest|jupyter|torchrun|Rscript)$/.test(programName(first));
+  const programs = showsEnvironment ? [named, ...INTERPRETERS[ecosystem]] : INTERPRETERS[ecosystem];
   const searchPath = searchPathOf(Deno.env.get("PATH"));
   return await present.look("findEnvironment", { ecosystem, root, ownPrefix, programs, searchPath });
 }

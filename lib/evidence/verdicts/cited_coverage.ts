@@ -18,7 +18,8 @@ export function withoutCoverageReport(run: RunRecord): RunRecord {
 
 /** Whether all that a citation takes from its run is that it passed, or how many tests did. */
 function isAboutTests({ path, key, match, shown }: Citation, run: RunRecord, root: string): boolean {
-  if (path !== undefined || key !== undefined || match !== undefined && !COUNTS_TESTS.test(match)) return false;
+  if (path !== undefined || key !== undefined) return false;
+  if (match !== undefined && !COUNTS_TESTS.test(match)) return false;
   if (!shown) return true;
   const printed = new TextDecoder().decode(run.stdout && readCopy(root, run.stdout.hash));
   const counts = Array.from(printed.matchAll(/(?<!\d)(\d+) (?:passed|failed|skipped)/g), ([, count]) => count);
@@ -39,5 +40,9 @@ export function coverageInUse(claims: readonly Claim[], history: RunIndex, root:
     });
     return new Set([...read.filter(reportsCoverage), ...cited].map(commandKey));
   };
-  return (run) => reportsCoverage(run) && (commands ??= findCommands()).has(commandKey(run));
+  return (run) => {
+    if (!reportsCoverage(run)) return false;
+    commands ??= findCommands();
+    return commands.has(commandKey(run));
+  };
 }

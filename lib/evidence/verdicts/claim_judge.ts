@@ -8,7 +8,7 @@ import { allowForRunsInProgress } from "./being_written.ts";
 import { laterFailure, laterValue } from "./contradiction.ts";
 import { editedCitation } from "./edited_citation.ts";
 import { staleFile } from "./input_change.ts";
-import { judgeLaterRuns, lostNumber, standInsFor } from "./later_success.ts";
+import { judgeLaterRuns, lostNumber, runsNotedInstead } from "./later_success.ts";
 import { lostWithdrawals } from "./lost_withdrawals.ts";
 import type { Records } from "./records.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
@@ -21,12 +21,12 @@ function hasStale(reasons: Reason[]): boolean {
 /** Whether claims are true of the present code: their runs, their cited values, and the claims and premises under them. */
 export class ClaimJudge {
   readonly #verdicts = new Map<string, Promise<Verdict>>();
-  readonly #bearing = new Map<string, Citation[]>();
+  readonly #supporting = new Map<string, Citation[]>();
   readonly #vouches = new Map<string, Vouch>();
 
   constructor(private readonly records: Records) {}
 
-  /** Of a claim or a run. It takes no account of archiving, which makes nothing true for what rests on the claim. */
+  /** Of a claim or a run. Archiving is ignored here: an archived claim can still break those that rest on it. */
   verdict(id: string): Promise<Verdict> {
     return this.#verdicts.getOrInsertComputed(id, async () => {
       const claim = this.records.log.claims[id];
@@ -38,7 +38,7 @@ export class ClaimJudge {
     });
   }
 
-  /** Why a claim or a run no longer bears what rests on it. */
+  /** Why a claim or a run no longer supports what rests on it. */
   async groundReasons(id: string): Promise<Reason[]> {
     const retracted = this.records.log.claims[id]?.retracted;
     if (!retracted) return (await this.verdict(id)).reasons;
@@ -46,29 +46,30 @@ export class ClaimJudge {
     return [reason(id, `${id}, on which it rests, was ${fate}`)];
   }
 
-  /** Why the run behind a citation no longer bears it. */
+  /** Why the run behind a citation no longer supports it. */
   async runReasons(citation: Citation, judge = this.records.runJudge): Promise<Reason[]> {
     // In a results file that runs share, only the cited value matters, and that has a check of its own.
-    const isExcused = (found: Reason) => found.sharedResults && found.path === citation.path;
+    const isExcused = (found: Reason): boolean => !!found.sharedResults && found.path === citation.path;
     return (await judge.verdict(citation.run)).reasons.filter((found) => !isExcused(found));
   }
 
-  /** The later run that gave another value than a citation, though its own run stands. No further run undoes that. */
+  /** A later run that gave another value, although the cited run is not stale. No further run undoes that. */
   async otherValue(citation: Citation, claim: Claim): Promise<Reason | undefined> {
-    const stands = this.records.history.get(citation.run) && !hasStale(await this.runReasons(citation));
-    return stands ? await laterValue(claim, citation, this.records) : undefined;
+    if (!this.records.history.get(citation.run) || hasStale(await this.runReasons(citation))) return undefined;
+    return await laterValue(claim, citation, this.records);
   }
 
-  /** The later run that failed on the inputs of a run that stands. */
+  /** A later run that failed on the same inputs, although the cited run is not stale. */
   async failure(citation: Citation): Promise<Reason | undefined> {
     const run = this.records.history.get(citation.run);
-    if (!run || !succeeded(run) && !citation.interrupted || hasStale(await this.runReasons(citation))) return undefined;
+    if (!run || !(succeeded(run) || citation.interrupted)) return undefined;
+    if (hasStale(await this.runReasons(citation))) return undefined;
     return await laterFailure(run, this.records);
   }
 
-  /** The citations that bear a claim that has been judged, which after a revert or a later pass are not its own. */
-  bearingEvidence(claim: Claim): Citation[] {
-    return this.#bearing.get(claim.id) ?? claim.evidence;
+  /** The citations that support a claim now. After a revert or a later pass they are not its own. Judge it first. */
+  supportingEvidence(claim: Claim): Citation[] {
+    return this.#supporting.get(claim.id) ?? claim.evidence;
   }
 
   /** The vouch without which a claim that has been judged would be stale. */
@@ -76,7 +77,7 @@ export class ClaimJudge {
     return this.#vouches.get(id);
   }
 
-  /** All that would still be held against a claim if a person vouched for these changes. */
+  /** All that would still break a claim if a person vouched for these changes. */
   async reasonsDespite(claim: Claim, excused: Record<string, Excused>): Promise<Reason[]> {
     const broken = [...(await this.#brokenCitations(claim)).keys()];
     return [
@@ -122,16 +123,16 @@ export class ClaimJudge {
     const found = [...broken.values()].flat();
     const vouches = hasStale(found) ? this.records.log.vouches[claim.id] ?? [] : [];
     const runs = vouches.length > 0 ? this.records.history.withUpstream([...broken.keys()].map(({ run }) => run)) : [];
-    let underNewest: Reason[] | undefined;
+    let leftByNewest: Reason[] | undefined;
     for (const vouch of vouches.filter(({ excused }) => runs.some(({ id }) => excused[id]))) {
       const lapsed = await lapses(vouch, this.records).catch((error) => [reason(claim.id, uncheckable(error))]);
       const left = hasStale(lapsed) ? found : await this.#reasonsExcusing(claim, [...broken.keys()], vouch.excused);
-      underNewest ??= [...left, ...lapsed];
+      leftByNewest ??= [...left, ...lapsed];
       if (hasStale(left)) continue;
       this.#vouches.set(claim.id, vouch);
       return [...left, ...lapsed];
     }
-    return underNewest ?? found;
+    return leftByNewest ?? found;
   }
 
   async #reasonsExcusing(claim: Claim, citations: Citation[], excused: Record<string, Excused>): Promise<Reason[]> {
@@ -139,7 +140,7 @@ export class ClaimJudge {
     const reasons = [];
     for (const citation of citations) {
       reasons.push(
-        await this.#edit(citation, claim),
+        await this.#editOfCitedFile(citation, claim),
         ...await refutations(claim, citation, this.records).catch((error) => [reason(claim.id, uncheckable(error))]),
         ...await this.runReasons(citation, judge),
       );
@@ -158,12 +159,12 @@ export class ClaimJudge {
     if (!passed) return found;
     const lost = await lostNumber(claim, citation, passed, this.records);
     if (lost) return [...found, lost];
-    this.#bear(claim, index, { run: passed.id });
+    this.#useInstead(claim, index, { run: passed.id });
     return [];
   }
 
-  #bear(claim: Claim, index: number, citation: Citation): void {
-    this.#bearing.set(claim.id, this.bearingEvidence(claim).with(index, citation));
+  #useInstead(claim: Claim, index: number, citation: Citation): void {
+    this.#supporting.set(claim.id, this.supportingEvidence(claim).with(index, citation));
   }
 
   /** The files of the past are not kept, so this is what cockpit had last noted of them. */
@@ -171,8 +172,8 @@ export class ClaimJudge {
     const { log, premises } = this.records;
     const isFromRecord = ({ origin }: Reason): boolean =>
       origin !== id && (premises.has(origin) || Object.hasOwn(log.claims, origin));
-    const standIns = Object.hasOwn(log.claims, id) ? standInsFor(log.claims[id]!, this.records) : undefined;
-    const notedIds = standIns?.map((run) => run.id) ?? [id];
+    const newestPasses = Object.hasOwn(log.claims, id) ? runsNotedInstead(log.claims[id]!, this.records) : undefined;
+    const notedIds = newestPasses?.map((run) => run.id) ?? [id];
     const vouch = log.vouches[id]?.find(({ diff }) => diff === log.seenVouched[id]);
     if (vouch) this.#vouches.set(id, vouch);
     // A vouch for a claim under this one counts from its own event.
@@ -204,10 +205,11 @@ export class ClaimJudge {
   /** A claim under this one may have been renewed with a value that fits its own text, and not this one's. */
   async #outgrownByBases(claim: Claim): Promise<Reason[]> {
     const bases = claimsUnder(this.records.log, claim);
-    const moved = bases.find((base) => this.bearingEvidence(base).some(({ first }) => first));
+    const moved = bases.find((base) => this.supportingEvidence(base).some(({ first }) => first));
     if (!moved || !/\d/.test(claim.text)) return [];
-    const citations = [claim, ...bases].flatMap((each) => this.bearingEvidence(each));
-    const numbers = (await import("../claims/tolerance.ts")).outgrownNumbers(claim.text, citations, this.records);
+    const citations = [claim, ...bases].flatMap((each) => this.supportingEvidence(each));
+    const { outgrownNumbers } = await import("../claims/tolerance.ts");
+    const numbers = outgrownNumbers(claim.text, citations, this.records);
     if (numbers.length === 0) return [];
     return [reason(moved.id, `it says ${numbers.join(" and ")}, but ${moved.id} was renewed with another value`)];
   }
@@ -215,14 +217,14 @@ export class ClaimJudge {
   async #citationReasons(citation: Citation, claim: Claim): Promise<Reason[]> {
     const otherValue = await this.otherValue(citation, claim).catch((error) => reason(claim.id, uncheckable(error)));
     return [
-      await this.#edit(citation, claim),
+      await this.#editOfCitedFile(citation, claim),
       otherValue,
       await this.failure(citation),
       ...await this.runReasons(citation),
     ].filter((found) => found !== undefined);
   }
 
-  async #edit(citation: Citation, claim: Claim): Promise<Reason | undefined> {
+  async #editOfCitedFile(citation: Citation, claim: Claim): Promise<Reason | undefined> {
     const { path } = citation;
     if (path === undefined) return undefined;
     const present = await this.records.present();
@@ -236,12 +238,12 @@ export class ClaimJudge {
     return reason(claim.id, change!.message, change);
   }
 
-  /** When the edit behind a renewal is reverted, the run that gave the value before it bears the claim again. */
+  /** When the edit behind a renewal is reverted, the run that gave the earlier value supports the claim again. */
   async #restoreFormer(claim: Claim, index: number): Promise<boolean> {
     for (const former of this.records.log.formerEvidence[claim.id] ?? []) {
       const citation = former[index];
       if (!citation || (await this.#citationReasons(citation, claim)).length > 0) continue;
-      this.#bear(claim, index, citation);
+      this.#useInstead(claim, index, citation);
       return true;
     }
     return false;

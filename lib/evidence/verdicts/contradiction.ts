@@ -27,12 +27,14 @@ async function misfits(
   records: Records,
 ): Promise<OtherValue[]> {
   if (numbers.length + rest.length === 0 || !hasSelector(citation)) return rest;
-  const allows = (await import("../claims/tolerance.ts")).toleranceFor(claim, citation, records);
+  const { toleranceFor } = await import("../claims/tolerance.ts");
+  const allows = toleranceFor(claim, citation, records);
   const isMisfit = ({ found }: OtherValue): boolean => !allows(found.value);
   // What a text allows is an interval, so of thousands of noisy values only the outermost need testing.
   const first = numbers.findIndex((other) => !isMisfit(other));
   const last = numbers.findLastIndex((other) => !isMisfit(other));
-  return [...first < 0 ? numbers : [...numbers.slice(0, first), ...numbers.slice(last + 1)], ...rest.filter(isMisfit)];
+  const outside = first < 0 ? numbers : [...numbers.slice(0, first), ...numbers.slice(last + 1)];
+  return [...outside, ...rest.filter(isMisfit)];
 }
 
 function showOutcome(citation: Citation, { found }: OtherValue): string {
@@ -43,8 +45,9 @@ function showOutcome(citation: Citation, { found }: OtherValue): string {
 }
 
 /**
- * For a citation whose run is not stale, the repeats that count are those on its inputs. For another, `pick` must choose
- * the newest that counts among all its repeats with other values, which it gets oldest first.
+ * The later run of the command that gave a value which the claim's text does not allow. By default only repeats on the
+ * cited run's inputs count, so that run must not be stale. With `pick`, repeats on any inputs are offered to it, oldest
+ * first, and it chooses one.
  */
 export async function laterValue(
   claim: Claim,

@@ -10,7 +10,7 @@ async function valueIn(hash: string, citation: Citation, files: ResultFiles): Pr
   const document = await ifReadable(() => files.document(citation.path, hash, citation));
   if (!document) return undefined;
   const [first = 0, end] = citation.rows ?? [];
-  const read = (root: unknown) =>
+  const read = (root: unknown): Promise<StoredValue | undefined> =>
     ifReadable(() => readValue({ ...document, root }, citation.path!, citation, first).stored);
   // Rows added since must not take the place of the cited one, yet a row put above it only moves it.
   const amongItsRows = Array.isArray(document.root) ? await read(document.root.slice(0, end)) : undefined;
@@ -39,7 +39,7 @@ export async function editedCitation(
   const found = await valueIn(now, citation, files);
   if (!found) return `${showAddress(citation)} can no longer be read, after a change outside any run`;
   if (isSameValue(found, citation)) return undefined;
-  // The edit was beside the value that a later run left there.
+  // A later run may have written this value, and the edit changed only something else in the file.
   const latest = outputOf(history.writers(path).at(-1)!, path)!.hash;
   const left = history.ledTo(run, path, latest) ? await valueIn(latest, citation, files) : undefined;
   if (found.digest === left?.digest) return undefined;

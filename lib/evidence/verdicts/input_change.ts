@@ -9,7 +9,7 @@ export type Change = {
   message: string;
   /** `path` is a file of the repository, and putting it back as it was would undo the change. */
   isOfContent?: true;
-  /** A run that is still going is writing that file. */
+  /** A run that is still running is writing that file. */
   inProgress?: true;
   /** Running the command in this clone would settle the doubt. */
   needsRerun?: true;

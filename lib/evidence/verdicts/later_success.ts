@@ -1,4 +1,5 @@
-// That a command succeeds is shown as well by any later run of it, with the same settings, that passed on the present code.
+// A claim that a command succeeds is also supported by any later run of it, with the same settings, that passed on the
+// present code.
 
 import { CockpitError } from "../../base/errors.ts";
 import { REPEATS_JUDGED_MAX } from "../../base/limits.ts";
@@ -55,7 +56,7 @@ export async function lostNumber(
  * The newest passing run of each command that a claim cites, if the claim says no more than that they pass and each has
  * been run again. Their verdicts are noted in place of the claim's, or each edit would add one for every past task.
  */
-export function standInsFor(claim: Claim, { log, history, repeats }: Records): RunRecord[] | undefined {
+export function runsNotedInstead(claim: Claim, { log, history, repeats }: Records): RunRecord[] | undefined {
   if (claim.evidence.length === 0 || /\d/.test(claim.text) || statesValue(log, claim)) return undefined;
   if (log.vouches[claim.id]) return undefined;
   const newest = claim.evidence.flatMap((citation) => {

@@ -4,7 +4,7 @@ import type { Session } from "../../core/session.ts";
 import { ON_OLD_COMMIT } from "../../sharing/old_commit.ts";
 import { isLive } from "../claims/claim_record.ts";
 import { openEvidence } from "../evidence.ts";
-import { standInsFor } from "./later_success.ts";
+import { runsNotedInstead } from "./later_success.ts";
 import type { Verdict } from "./verdict.ts";
 
 function gist({ status, reasons }: Verdict): string {
@@ -17,9 +17,9 @@ async function unnotedVerdicts(session: Session): Promise<Record<string, Verdict
   const claims = [];
   const runIds = [];
   for (const claim of evidence.claims.filter(isLive)) {
-    const standIns = standInsFor(claim, evidence);
-    if (!standIns) claims.push(claim);
-    runIds.push(...standIns?.map(({ id }) => id) ?? claim.evidence.map(({ run }) => run));
+    const newestPasses = runsNotedInstead(claim, evidence);
+    if (!newestPasses) claims.push(claim);
+    runIds.push(...newestPasses?.map(({ id }) => id) ?? claim.evidence.map(({ run }) => run));
   }
   const runs = evidence.history.withUpstream(runIds);
   const unnoted: Record<string, Verdict> = {};

@@ -5,14 +5,20 @@ import type { Present } from "../inputs/present.ts";
 import { membersOf } from "../inputs/trees.ts";
 import { countsNamesOnly, type RunRecord } from "../runs/run_record.ts";
 
-async function uses(run: RunRecord, path: string, units: readonly string[] | undefined, present: Present) {
+async function uses(
+  run: RunRecord,
+  path: string,
+  units: readonly string[] | undefined,
+  present: Present,
+): Promise<boolean> {
   const executed = run.code?.[path]?.units;
   if (executed && (!units || units.some((unit) => Object.hasOwn(executed, unit)))) return true;
   if (run.files?.[path] || Object.hasOwn({ ...run.toolchain?.lockFiles, ...run.toolchain?.pins }, path)) return true;
   for (const { folder, select, except } of run.trees ?? []) {
     const mayHold = select === "source" || isWithin(folder, path);
     if (countsNamesOnly(select) || !mayHold || run.outputs?.[path] || except?.includes(path)) continue;
-    const holds = async () => (await membersOf({ folder, select }, {}, present)).some(([member]) => member === path);
+    const holds = async (): Promise<boolean> =>
+      (await membersOf({ folder, select }, {}, present)).some(([member]) => member === path);
     if (await present.once(JSON.stringify(["holds", folder, select, path]), holds)) return true;
   }
   return false;

@@ -30,13 +30,13 @@ function printedHash({ stdout, stderr }: RunRecord, mayBeOnStderr: boolean): str
   return !stdout || streams.some((kept) => kept?.cut) ? undefined : streams.map((kept) => kept?.hash).join();
 }
 
-/** Stands for all that `writer` left in the file or the stream in which a citation of `run` points, if that is known. */
+/** A hash of all that `writer` left in the file or the stream in which a citation of `run` points, if that is known. */
 function contentHash(writer: RunRecord, run: RunRecord, { path, stream }: Citation): string | undefined {
   if (path === undefined) return printedHash(writer, Boolean(stream ?? run.stdout?.withStderr));
   return outputOf(writer, sameOutputIn(writer, run, path))?.hash;
 }
 
-/** A build tool that found its products up to date printed no results, and so denies none. */
+/** A build tool that found its products up to date printed no results, and so contradicts none. */
 export function skippedWork(run: RunRecord, repeat: RunRecord): boolean {
   const products = Object.keys(run.outputs ?? {});
   return products.length > 0 && !products.some((path) => repeat.outputs?.[sameOutputIn(repeat, run, path)]);
@@ -82,7 +82,7 @@ export class RepeatedValues {
       const bytes = await ifReadable(() => this.files.bytes(address.path, hash));
       if (!bytes) continue;
       const { value, digest } = (await ifReadable(() => readWritten(this.files, repeat, address)))?.citation ?? {};
-      // A program may word its output otherwise on a terminal, where both streams also make one text.
+      // A program may print different text on a terminal, where both streams also make one text.
       const isOtherText = citation.path === undefined && run.stdout?.withStderr !== repeat.stdout?.withStderr;
       if (digest === undefined && isOtherText) continue;
       values.set(repeat, { value, digest });
@@ -95,7 +95,7 @@ export class RepeatedValues {
     return this.#others.getOrInsertComputed(`${run.id} ${addressKey(citation)} ${scope.anyInputs}`, async () => {
       const others = new Map<string | undefined, OtherValue>();
       for (const [repeat, found] of await this.#known(run, citation, scope)) {
-        if (isSameValue(found, citation) || found.digest === undefined && skippedWork(run, repeat)) continue;
+        if (isSameValue(found, citation) || (found.digest === undefined && skippedWork(run, repeat))) continue;
         others.getOrInsert(found.digest, { found, runs: [] }).runs.push(repeat);
       }
       const kindOf = ({ found }: OtherValue): keyof OtherValues => typeof found.value === "number" ? "numbers" : "rest";

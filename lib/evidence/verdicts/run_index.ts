@@ -1,4 +1,4 @@
-import { commandKey, isDoubtful, outputOf, type RunRecord, scriptOf } from "../runs/run_record.ts";
+import { commandKey, isDoubtful, outputOf, type RunRecord, sweepKey } from "../runs/run_record.ts";
 
 function indexBy(runs: readonly RunRecord[], keysOf: (run: RunRecord) => string[]): Map<string, RunRecord[]> {
   const index = new Map<string, RunRecord[]>();
@@ -8,7 +8,7 @@ function indexBy(runs: readonly RunRecord[], keysOf: (run: RunRecord) => string[
   return index;
 }
 
-/** Content that the run at `position` left in a file, which only runs had changed from the one at `since` on. */
+/** Content that the run at `position` left in a file. Since the run at `since`, only runs had changed that file. */
 type Version = { hash: string; position: number; since: number };
 
 /** The recorded runs, oldest first, with indexes that are built when first used. */
@@ -36,8 +36,9 @@ export class RunIndex {
   after(run: RunRecord, among: readonly RunRecord[] = this.runs): RunRecord[] {
     const position = this.position(run);
     if (among === this.runs) return among.slice(position + 1);
-    // By halving, since every claim asks, and a command may have been run thousands of times.
-    let [low, high] = [0, among.length];
+    // A binary search, since every claim asks, and a command may have been run thousands of times.
+    let low = 0;
+    let high = among.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.position(among[middle]!) <= position) low = middle + 1;
@@ -54,20 +55,23 @@ export class RunIndex {
 
   /** For each file that runs created, and each folder that they filled, the position of the last to do so. */
   lastCreations(): ReadonlyMap<string, number> {
-    return this.#lastCreations ??= new Map(this.runs.flatMap((run, position) => {
-      const created = Object.entries(run.outputs ?? {}).filter(([, { how }]) => how === "created").map(([path]) =>
-        path
-      );
-      return [...created, ...Object.keys({ ...run.disputed, ...run.outputFolders })].map((path) => [path, position]);
-    }));
+    if (this.#lastCreations) return this.#lastCreations;
+    const creations = new Map<string, number>();
+    for (const [position, run] of this.runs.entries()) {
+      for (const [path, { how }] of Object.entries(run.outputs ?? {})) {
+        if (how === "created") creations.set(path, position);
+      }
+      for (const path of Object.keys({ ...run.disputed, ...run.outputFolders })) creations.set(path, position);
+    }
+    this.#lastCreations = creations;
+    return creations;
   }
 
   /** Whether runs alone took `path` from what `run` wrote to the content with this hash. */
   ledTo(run: RunRecord, path: string, hash: string): boolean {
-    if (!this.#versions.has(path)) this.#versions.set(path, Map.groupBy(this.#versionsOf(path), (it) => it.hash));
+    const byHash = this.#versions.getOrInsertComputed(path, () => Map.groupBy(this.#versionsOf(path), (it) => it.hash));
     const start = this.position(run);
-    return this.#versions.get(path)!.get(hash)?.some(({ since, position }) => since <= start && start <= position) ??
-      false;
+    return (byHash.get(hash) ?? []).some(({ since, position }) => since <= start && start <= position);
   }
 
   *#versionsOf(path: string): Generator<Version> {
@@ -75,14 +79,18 @@ export class RunIndex {
     for (const writer of this.writers(path)) {
       const { hash, how, before } = outputOf(writer, path)!;
       const position = this.position(writer);
-      const startsAfresh = how === "created" || how === "replaced" || !before?.hash;
-      // A run that only added to a file does not account for what a hand had changed in it.
-      const kept = startsAfresh ? 0 : previous?.hash === before.hash ? previous!.since : position;
-      // Nor does one during which a hand may have changed it, unless the same script wrote it last time too.
+      // Someone may have edited the file during this run, unless the same script wrote it last time too.
       const isInDoubt = isDoubtful(writer, path) &&
-        scriptOf(writer) !== scriptOf(this.runs[previous?.position ?? position]!);
-      const since = isInDoubt ? position : kept;
-      yield previous = { hash, position, since };
+        sweepKey(writer) !== sweepKey(this.runs[previous?.position ?? position]!);
+      const startsAfresh = how === "created" || how === "replaced" || !before?.hash;
+      let since: number;
+      if (isInDoubt) since = position;
+      else if (startsAfresh) since = 0;
+      else if (previous && previous.hash === before.hash) since = previous.since;
+      // The run built on content that no run left, so it kept someone's edit.
+      else since = position;
+      previous = { hash, position, since };
+      yield previous;
     }
   }
 
@@ -94,7 +102,8 @@ export class RunIndex {
 
   /** The runs of the same command, `run` among them. */
   repeats(run: RunRecord): readonly RunRecord[] {
-    return (this.#repeats ??= indexBy(this.runs, (other) => [commandKey(other)])).get(commandKey(run))!;
+    this.#repeats ??= indexBy(this.runs, (other) => [commandKey(other)]);
+    return this.#repeats.get(commandKey(run))!;
   }
 
   /** The run that left `path` as `run` found it. */
@@ -108,10 +117,13 @@ export class RunIndex {
   /** These runs and all whose outputs led to them, each after those that it read from, and otherwise oldest first. */
   withUpstream(ids: Iterable<string>): RunRecord[] {
     const found = new Set(ids);
-    for (const id of found) for (const link of this.get(id)?.upstream ?? []) found.add(link.run);
+    // The loop also visits the runs that it adds.
+    for (const id of found) {
+      for (const link of this.get(id)?.upstream ?? []) found.add(link.run);
+    }
     const ordered: RunRecord[] = [];
-    // A run that read the checkpoint of one still going is recorded before it.
-    const place = (run: RunRecord | undefined) => {
+    // A run that read the checkpoint of one still running is recorded before it.
+    const place = (run: RunRecord | undefined): void => {
       if (!run || !found.delete(run.id)) return;
       for (const link of run.upstream ?? []) place(this.get(link.run));
       ordered.push(run);

@@ -4,20 +4,20 @@ import type { Present } from "../inputs/present.ts";
 import { isDoubtful, type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
 import { type Change, changedInputs } from "./changed_inputs.ts";
 import { withoutCoverageReport } from "./cited_coverage.ts";
-import { gathersResults } from "./moved_on.ts";
+import { gathersResults } from "./rewritten_inputs.ts";
 import type { RunIndex } from "./run_index.ts";
 import { passedOn, type Reason, reason, uncheckable, type Verdict, verdictOf } from "./verdict.ts";
 
 /** The outputs of `producer` that `run` may have read. A link names only the first few. */
 function outputsRead(run: RunRecord, link: Upstream, producer: RunRecord): string[] {
-  const inTree = (path: string) => run.trees?.some(({ folder }) => isWithin(folder, path));
-  const isRead = (path: string) => run.files?.[path] ?? run.code?.[path] ?? inTree(path);
+  const inTree = (path: string): boolean => !!run.trees?.some(({ folder }) => isWithin(folder, path));
+  const isRead = (path: string): boolean => !!(run.files?.[path] ?? run.code?.[path] ?? inTree(path));
   return [...new Set([...link.paths, ...Object.keys(producer.outputs ?? {}).filter(isRead)])];
 }
 
 type ChangeFinder = (run: RunRecord, changesOf: (run: RunRecord) => Promise<Change[]>) => Promise<Change[]>;
 
-/** Whether runs still stand: their own inputs, and those of every run whose output they read. */
+/** Whether runs are still valid. It checks their own inputs, and those of every run whose output they read. */
 export class RunJudge {
   readonly #verdicts = new Map<string, Verdict>();
   readonly #own = new Map<string, Promise<Reason[]>>();
@@ -40,7 +40,7 @@ export class RunJudge {
         reason(id, `${id} has not ended, or is not in this branch's ledger`, { status: "unverified" }),
       ]);
     }
-    // A repeat that itself used the outputs in question cannot vouch for them.
+    // A repeat that itself used the outputs in question cannot confirm them.
     if (trail.has(id)) return verdictOf([reason(id, `${id} read what came from its own outputs`)]);
     trail.add(id);
     const reasons = [...await this.#ownReasons(run)];
@@ -69,9 +69,9 @@ export class RunJudge {
   /** What reaches the run through one link. */
   async upstreamReasons(run: RunRecord, link: Upstream, trail?: Set<string>): Promise<Reason[]> {
     const producer = this.history.get(link.run);
-    // Whoever wrote a file that is in doubt, the run read it as it stands. The doubt is about the other outputs.
-    const isInDoubt = (path: string | null) => !!producer && path !== null && isDoubtful(producer, path);
-    const isMoot = (found: Reason) =>
+    // If it is unknown whether the producer or a person wrote a file, that casts doubt only on its other outputs.
+    const isInDoubt = (path: string | null): boolean => !!producer && path !== null && isDoubtful(producer, path);
+    const isMoot = (found: Reason): boolean =>
       found.origin === link.run && isInDoubt(found.path) && outputsRead(run, link, producer!).every(isInDoubt);
     const { status, reasons } = verdictOf((await this.verdict(link.run, trail)).reasons.filter((it) => !isMoot(it)));
     if (status === "valid" || await this.#wasReproduced(run, link, trail)) return [];
@@ -79,8 +79,12 @@ export class RunJudge {
     return passedOn(reasons, `${run.id} ${read} ${link.paths.join(", ")} from ${status} ${link.run}`);
   }
 
-  /** The newest later run of the same command that passed, is `wanted` and still stands. */
-  async validRepeat(run: RunRecord, wanted = (_repeat: RunRecord) => true, trail?: Set<string>) {
+  /** The newest later run of the same command that passed, is `wanted` and is still valid. */
+  async validRepeat(
+    run: RunRecord,
+    wanted: (repeat: RunRecord) => boolean = () => true,
+    trail?: Set<string>,
+  ): Promise<RunRecord | undefined> {
     const passed = this.history.after(run, this.history.repeats(run)).filter((it) => succeeded(it) && !it.foreignCode);
     for (const repeat of passed.reverse().values().filter(wanted).take(REPEATS_JUDGED_MAX)) {
       if ((await this.verdict(repeat.id, trail)).status === "valid") return repeat;
@@ -107,7 +111,8 @@ export class RunJudge {
       const last = this.history.lastUser(installation)!;
       if (last.toolchain!.installations![installation] === hash) return [];
       const name = installation.split(" ")[0]!;
-      const [was, now] = [toolchain!.versions[name], last.toolchain!.versions[name]];
+      const was = toolchain!.versions[name];
+      const now = last.toolchain!.versions[name];
       const change = was === now
         ? `the packages installed with ${name} ${was} changed`
         : `${name} ${was} became ${now}`;
@@ -118,7 +123,7 @@ export class RunJudge {
   /** A stale step that was run again and wrote the same bytes from scratch no longer breaks the steps after it. */
   async #wasReproduced(run: RunRecord, link: Upstream, trail?: Set<string>): Promise<boolean> {
     const producer = this.history.get(link.run);
-    if (!producer || producer.disputed || producer.outputFolders && !link.built) return false;
+    if (!producer || producer.disputed || (producer.outputFolders && !link.built)) return false;
     const paths = outputsRead(run, link, producer);
     const wroteAfresh = (repeat: RunRecord, path: string): boolean => {
       const { hash, how = "" } = repeat.outputs?.[path] ?? {};

@@ -5,7 +5,7 @@ import type { CodeInput, RunRecord } from "../runs/run_record.ts";
 import type { RunJudge } from "./run_judge.ts";
 import type { Reason } from "./verdict.ts";
 
-/** What a command left behind last time is no input of it, though a run that nothing observed must list it as one. */
+/** What a command left behind last time is not an input, although an unobserved run has to list it as one. */
 function isOwnOutput(path: string | null, runs: RunRecord[]): boolean {
   return path !== null && runs.some(({ outputs = {}, parts }) => Object.hasOwn(outputs, path) && !parts?.[path]);
 }
@@ -27,8 +27,10 @@ function codeDiffers(first: CodeInput, second: CodeInput): boolean {
 /** Whether the two records alone show different inputs. This spares judging most runs of an edit-and-test loop. */
 export function recordsDiffer(run: RunRecord, repeat: RunRecord): boolean {
   const filesDiffer = (a: string, b: string, path: string): boolean => {
-    const [first, second] = [run.parts?.[path], repeat.parts?.[path]];
-    return a !== b && (first && second ? disagree(first, second) : !isOwnOutput(path, [run, repeat]));
+    if (a === b) return false;
+    const first = run.parts?.[path];
+    const second = repeat.parts?.[path];
+    return first && second ? disagree(first, second) : !isOwnOutput(path, [run, repeat]);
   };
   return disagree(run.code, repeat.code, codeDiffers) || disagree(run.files, repeat.files, filesDiffer) ||
     disagree(run.toolchain?.versions, repeat.toolchain?.versions);

@@ -18,7 +18,7 @@ export interface Reason {
   origin: string;
   /** `path` is a file in which runs gather their results, and it was edited since, or perhaps during the run. */
   sharedResults?: true;
-  /** A run that is still going is writing `path`, so this reason will end with that run. */
+  /** A run that is still running is writing `path`, so this reason will end with that run. */
   inProgress?: true;
   /** Running the command in this clone would settle the doubt. */
   needsRerun?: true;
@@ -45,9 +45,15 @@ export function uncheckable(error: unknown): string {
   return `it cannot be checked: ${asCockpitError(error).message}`;
 }
 
-/** The same reasons, one step further from their cause. */
+/** The same reasons, for something that depends on what they broke. `way` says how it does. */
 export function passedOn(reasons: readonly Reason[], way: string): Reason[] {
   return reasons.map((passed) => ({ ...passed, message: `${passed.cause} (${way})` }));
+}
+
+/** Reasons that a claim may excuse come last among the stale, so that cutting the list never leaves only those. */
+function rank({ status, sharedResults }: Reason): number {
+  if (status === "unverified") return 2;
+  return sharedResults ? 1 : 0;
 }
 
 /** Stale outranks unverified. Of several ways to one cause, the first is kept. */
@@ -57,8 +63,6 @@ export function verdictOf(found: readonly Reason[]): Verdict {
     const key = `${next.cause}\0${next.sharedResults}`;
     if (!distinct.has(key)) distinct.set(key, next);
   }
-  // Reasons that a claim may excuse come last among the stale, so that the cut never leaves only those.
-  const rank = ({ status, sharedResults }: Reason) => status === "unverified" ? 2 : sharedResults ? 1 : 0;
   const reasons = [...distinct.values()].sort((a, b) => rank(a) - rank(b)).slice(0, REASONS_MAX);
   return { status: reasons[0]?.status ?? "valid", reasons };
 }

@@ -1,4 +1,4 @@
-// How a citation stands once a person has vouched for some of the changes under it.
+// The verdict on a citation once a person has vouched for some of the changes under it.
 
 import type { Citation, Claim } from "../claims/claim_record.ts";
 import type { Excused, Vouch } from "../claims/vouch_record.ts";
@@ -17,7 +17,7 @@ export function isEdit({ isOfContent, unit }: Change): boolean {
   return Boolean(isOfContent) || unit !== null;
 }
 
-/** A judge of runs to whom these changes are none. It is right only while the pins of their vouch hold. */
+/** A judge of runs that ignores these changes. It is right only while the pins of their vouch hold. */
 export function judgeExcusing(excused: Record<string, Excused>, records: Records): RunJudge {
   return records.runJudge.findingChangesBy(async (run, changesOf) => {
     if (!Object.hasOwn(excused, run.id)) return await changesOf(run);
@@ -70,7 +70,7 @@ async function liesBetween(run: RunRecord, repeat: RunRecord, { runJudge, sessio
   return !(await inputChanges(run, repeat, runJudge)).some(isUndone);
 }
 
-/** The later runs that failed, or gave a value that the text does not allow. No word of a person outweighs them. */
+/** The later runs that failed, or gave a value that the text does not allow. No vouch outweighs them. */
 export async function refutations(claim: Claim, citation: Citation, records: Records): Promise<Reason[]> {
   const run = records.history.get(citation.run);
   if (!run) return [];

@@ -41,8 +41,9 @@ async function filesReached(loaded: string[], addedText: string, present: Presen
     if (!isSource(path)) continue;
     const text = textOf(path, present);
     const words = text.match(LOADS_CODE)?.join(" ").match(/[\p{L}\d_-]+/gu) ?? [];
-    const more = [...words.flatMap((word) => byModule.get(word) ?? []), ...loaded.includes(path) ? [] : namedIn(text)];
-    for (const next of more) reached.add(next);
+    for (const next of words.flatMap((word) => byModule.get(word) ?? [])) reached.add(next);
+    if (loaded.includes(path)) continue;
+    for (const next of namedIn(text)) reached.add(next);
   }
   return reached;
 }
@@ -68,7 +69,8 @@ async function computedPaths(
   const found = new Map<string, string[]>();
   for (const glob of new Set([...ofEdits, ...templates])) {
     const paths = await filesMatching(glob, present);
-    if (paths.some(ofEdits.includes(glob) ? (path) => !wasWritten(path) : wasRead)) found.set(glob, paths);
+    const counts = ofEdits.includes(glob) ? paths.some((path) => !wasWritten(path)) : paths.some(wasRead);
+    if (counts) found.set(glob, paths);
   }
   return found;
 }
@@ -104,11 +106,9 @@ export async function pinsFor(
   const isFew = (matches: string[]): boolean => matches.length <= NAMED_INPUTS_MAX;
   const reachable = [...reached, ...[...computed.values()].filter(isFew).flat()];
   const paths = [...new Set([...changed, ...reachable.filter((path) => !isFollowed(path))])].sort();
-  const unusedIn = unusedFinder(
-    [...texts, ...changed.some((path) => !isSource(path)) ? [addedText] : []],
-    runs,
-    present,
-  );
+  // An edited config file may name a function too.
+  const hasEditedData = changed.some((path) => !isSource(path));
+  const unusedIn = unusedFinder(hasEditedData ? [...texts, addedText] : texts, runs, present);
   const hashes = await storedHashes(paths, present);
   const pins = new Map<string, Pin>();
   for (const path of paths) {

@@ -1,4 +1,4 @@
-// Secrets that show by what stands around them within one argument: a URL, a header, JSON or a line of code.
+// Secrets that are recognised by the text around them within one argument: a URL, a header, JSON or a line of code.
 
 import { namesSecret } from "./names.ts";
 import { isReference } from "./shell_line.ts";

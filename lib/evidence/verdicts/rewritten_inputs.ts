@@ -1,6 +1,6 @@
-// A file that a run read and then wrote has moved on by design, and may move on with each later run.
+// A file that a run read and then wrote, such as a checkpoint, is expected to change with that run and with later ones.
 
-import { type RunRecord, scriptOf } from "../runs/run_record.ts";
+import { type RunRecord, sweepKey } from "../runs/run_record.ts";
 
 /** An empty object or list, with its line end: a results file that nobody has put anything in yet. */
 const EMPTY_RESULTS_BYTES_MAX = 4;
@@ -17,11 +17,11 @@ export function gathersResults(run: RunRecord, path: string): boolean {
 }
 
 /**
- * Of the later runs that wrote the file, oldest first, those whose writes are no change to `run`. They end at the first
+ * Of the later runs that wrote the file, oldest first, those whose writes do not make `run` stale. They end at the first
  * run of another script, which may have changed the data, unless the file only gathers results.
  */
 export function harmlessWriters(run: RunRecord, path: string, later: RunRecord[]): RunRecord[] {
   if (gathersResults(run, path) && !DATABASE.test(path)) return later;
-  const firstOther = later.findIndex((other) => scriptOf(other) !== scriptOf(run));
+  const firstOther = later.findIndex((other) => sweepKey(other) !== sweepKey(run));
   return firstOther < 0 ? later : later.slice(0, firstOther);
 }
