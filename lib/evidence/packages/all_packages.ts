@@ -2,6 +2,7 @@
 
 import { hashText } from "../../base/hash.ts";
 import type { Present } from "../inputs/present.ts";
+import { versionOfNodePackage } from "./installed.ts";
 
 /** One hash of the names and versions in a `node_modules` or a Python environment; undefined if it holds none. */
 export function hashPackages(folder: string, present: Present): string | undefined {
@@ -14,24 +15,27 @@ export function hashPackages(folder: string, present: Present): string | undefin
 function nodePackages(folder: string, present: Present): string[] {
   return present.entries(folder).filter(({ name }) => !name.startsWith(".")).flatMap(({ name }) => {
     if (name.startsWith("@")) return nodePackages(`${folder}/${name}`, present);
-    return `${name} ${versionIn(`${present.root}/${folder}/${name}/package.json`)}`;
+    const text = readOrEmpty(`${present.root}/${folder}/${name}/package.json`);
+    return `${name} ${versionOfNodePackage(text) ?? ""}`;
   });
 }
 
 function pythonPackages(folder: string, present: Present): string[] {
-  const names = (below: string) => present.entries(`${folder}/${below}`).map(({ name }) => name);
+  const names = (below: string): string[] => present.entries(`${folder}/${below}`).map(({ name }) => name);
   const sites = ["Lib", ...names("lib").map((name) => `lib/${name}`)].map((lib) => `${lib}/site-packages`);
-  const interpreter = versionIn(`${present.root}/${folder}/pyvenv.cfg`);
+  const settings = readOrEmpty(`${present.root}/${folder}/pyvenv.cfg`);
+  const interpreter = /^[ \t]*version(?:_info)?\s*=\s*([\w.+-]+)/m.exec(settings)?.[1];
   return [
     ...interpreter ? [`python ${interpreter}`] : [],
     ...["conda-meta", ...sites].flatMap(names).filter((name) => /\.(dist-info|egg-info|json)$/.test(name)),
   ];
 }
 
-function versionIn(path: string): string {
+function readOrEmpty(path: string): string {
   try {
-    return /^[ \t{]*"?version(?:_info)?"?\s*[:=]\s*"?([\w.+-]+)/m.exec(Deno.readTextFileSync(path))?.[1] ?? "";
+    return Deno.readTextFileSync(path);
   } catch {
+    // It is missing, or the package is a link to a folder that the sandbox does not allow.
     return "";
   }
 }

@@ -59,13 +59,19 @@ function versionField(path: string): string | undefined {
   return /^Version: *(\S+)/m.exec(textOrNothing(path) ?? "")?.[1];
 }
 
+/** The version that the text of a `package.json` gives, if it parses and has one. */
+export function versionOfNodePackage(text: string): string | undefined {
+  try {
+    // Node accepts a byte order mark there, and `JSON.parse` does not.
+    return JSON.parse(text.replace(/^\ufeff/, "")).version?.toString();
+  } catch {
+    return undefined;
+  }
+}
+
 function nodeVersion(folder: string): string | undefined {
   const text = textOrNothing(`${folder}/package.json`);
-  try {
-    return text && String(JSON.parse(text).version ?? "unknown");
-  } catch {
-    return "unknown";
-  }
+  return text && (versionOfNodePackage(text) ?? "unknown");
 }
 
 /** Each package in a `conda-meta` folder. Its build counts as part of its version: it says which BLAS it links, say. */

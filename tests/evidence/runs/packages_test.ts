@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { hashPins } from "../../../lib/evidence/packages/lock_files.ts";
 import { Project } from "../../support/project.ts";
-import { testOnWorkbench, type Workbench } from "./workbench.ts";
+import { testOnWorkbench, Workbench } from "./workbench.ts";
 
 /** A virtual environment on the data disk, with a way to put packages into it as pip leaves them. */
 async function environment(bench: Workbench, name: string) {
@@ -197,4 +197,23 @@ testOnWorkbench(["node"], "under pnpm, the version that is linked counts, though
   const claim = await bench.claim("node a.js");
   await add("2.0.0");
   assert.equal(await bench.verdict(claim), "stale: the package ms was 2.1.3, and is now 2.0.0");
+});
+
+Deno.test("where any package may have been loaded, a new version counts however its package.json is laid out", async () => {
+  const files = { ".gitignore": "node_modules\n", "run.sh": "cat data.txt\n", "data.txt": "value 1\n" };
+  using bench = new Workbench(files, true);
+  const layouts = {
+    "one-line": (version) => JSON.stringify({ name: "one-line", version }),
+    "version-script": (version) => JSON.stringify({ scripts: { version: "changelog" }, version }, null, 2),
+    "byte-order-mark": (version) => `\ufeff${JSON.stringify({ version })}`,
+  };
+  const install = (name, version) => bench.project.write(`node_modules/${name}/package.json`, layouts[name](version));
+  for (const name of Object.keys(layouts)) install(name, "1.0.0");
+  const claim = await bench.claim("sh run.sh");
+  for (const name of Object.keys(layouts)) {
+    install(name, "1.1.0");
+    assert.equal(await bench.verdict(claim), "stale: the packages installed in node_modules changed", name);
+    install(name, "1.0.0");
+    assert.equal(await bench.verdict(claim), "valid", name);
+  }
 });
