@@ -1,4 +1,5 @@
 import { dirname, join, normalize } from "pathe";
+import { CockpitError } from "../../base/errors.ts";
 import { readSource } from "../../code/source_cache.ts";
 import { pathOfFileUrl } from "../../platform/paths.ts";
 import { textOrNothing } from "../../store/files.ts";
@@ -16,6 +17,19 @@ type DenoScript = {
   functions: { functionName: string; ranges: { startOffset: number; endOffset: number; count: number }[] }[];
 };
 
+function pathOf(url: string): string {
+  return url.startsWith("file:") ? pathOfFileUrl(new URL(url)) : normalize(url);
+}
+
+/** A process that is killed while it writes leaves half a record. Skipping that would hide code that ran. */
+function parseScript(url: string, text: string): { path: string; calls: Call[] } {
+  try {
+    const calls: unknown = JSON.parse(text);
+    if (Array.isArray(calls) && calls.every(Array.isArray)) return { path: pathOf(url), calls: calls as Call[] };
+  } catch { /* It is refused below. */ }
+  throw new CockpitError("damaged", "a JavaScript process left a damaged list of what it ran", "Run the command again");
+}
+
 /** Reads the records that only the JavaScript hook writes, and Deno's own coverage. */
 export class JavaScriptLog {
   readonly #runners: RunnerLog;
@@ -26,14 +40,15 @@ export class JavaScriptLog {
 
   record(pid: string, verb: string, args: string[]): void {
     if (verb !== "script" && verb !== "transpiled-script") return this.#runners.record(pid, verb, args);
-    const [url = "", version = "", calls = "[]"] = args;
-    const execution = this.#executionOf(url);
+    const [url = "", version = "", list = "[]"] = args;
+    const { path, calls } = parseScript(url, list);
+    const execution = this.#executionOf(path);
     if (!execution) return;
     if (verb === "transpiled-script") execution.transpiled = true;
     const script = execution.scripts.getOrInsertComputed(version, () => {
       return { functions: new Map(), exact: true, readCompiled: () => this.#attachment(version) };
     });
-    addCalls(script, JSON.parse(calls));
+    addCalls(script, calls);
   }
 
   /** `isComplete` says that every thread told which functions ran. */
@@ -89,12 +104,11 @@ export class JavaScriptLog {
       // Deno runs TypeScript and CommonJS rewritten, so positions hold only in ES modules.
       const script = { functions: new Map(), exact: /\.m?js$/.test(url) };
       addCalls(script, calls);
-      this.#executionOf(url)?.scripts.set(name, script);
+      this.#executionOf(pathOf(url))?.scripts.set(name, script);
     }
   }
 
-  #executionOf(url: string): Execution | undefined {
-    const path = url.startsWith("file:") ? pathOfFileUrl(new URL(url)) : normalize(url);
+  #executionOf(path: string): Execution | undefined {
     return /^(\/|[A-Za-z]:\/)/.test(path) ? this.observation.load(path) : undefined;
   }
 }
