@@ -2,8 +2,6 @@ import { oneLine, printable } from "../base/text.ts";
 
 /** Git hosts turn these into links, mentions and emoji even when they are escaped, but not inside a code span. */
 const LINKED_WORD = /@|#\d|\bGH-\d|:\/\/|\bwww\.|:[\w+-]+:/i;
-/** An underscore between letters or digits is no emphasis. */
-const MARKUP = /[\\`*[\]~|$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
 function codeSpan(text: string): string {
@@ -14,7 +12,9 @@ function codeSpan(text: string): string {
 
 /** One line with its inline markup escaped, which is enough for a table's cell in a file. */
 export function escapeMarkup(text: string): string {
-  return text.replace(MARKUP, "\\$&").replace(/[&<>]/g, (character) => ENTITIES[character]!);
+  // An underscore between letters or digits is no emphasis.
+  const markup = /[\\`*[\]~|$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+  return text.replace(markup, "\\$&").replace(/[&<>]/g, (character) => ENTITIES[character]!);
 }
 
 function literalWord(word: string): string {

@@ -141,6 +141,7 @@ function hide(lines: Line[], from: number, to: number): void {
 /** The index after the front matter, or 0. */
 function frontMatterEnd(document: Document): number {
   const { text, lines } = document;
+  if (!/^\ufeff?(---|\+\+\+)/.test(text)) return 0;
   // A file may also open with a plain rule, so a key must follow.
   if (!/^\ufeff?(---|\+\+\+)[ \t]*(\r\n?|\n)(#.*[\r\n]+)*[\p{L}"_][^\r\n:=]{0,100}[:=]/u.test(text)) return 0;
   return lines.findIndex((line, index) =>

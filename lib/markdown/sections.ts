@@ -1,3 +1,4 @@
+import { isAscii } from "../base/text.ts";
 import { type Document, type Line, textOf } from "./scan.ts";
 
 /** A recognised heading, and the indexes of the lines under it. */
@@ -22,7 +23,7 @@ export function findSections<Kind extends string>(document: Document, keywords: 
     const heading = lines[index]!;
     if (heading.kind !== "heading") continue;
     const title = titleOf(document, heading);
-    const words = title.normalize("NFKC").replace(/^[^\p{L}]+|(?<=\p{L})[^\p{L}]+$/gu, "");
+    const words = trimToLetters(title);
     const kind = (Object.keys(keywords) as Kind[]).find((kind) => keywords[kind].test(words));
     // A top-level heading is usually the file's title, so there a keyword counts only if it is the whole heading.
     const bare = kind !== undefined && words.replace(keywords[kind], "").length === 0 && !/\d$/.test(title);
@@ -54,4 +55,10 @@ export function itemEnd({ lines }: Document, index: number, limit = lines.length
   let end = index + 1;
   while (end < limit && isUnder(lines[end]!)) end++;
   return end;
+}
+
+/** Drops a heading's numbering, emoji and punctuation from both ends. */
+function trimToLetters(title: string): string {
+  if (isAscii(title)) return title.replace(/^[^a-z]+|(?<=[a-z])[^a-z]+$/gi, "");
+  return title.normalize("NFKC").replace(/^[^\p{L}]+|(?<=\p{L})[^\p{L}]+$/gu, "");
 }

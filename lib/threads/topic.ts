@@ -1,10 +1,9 @@
 import { CockpitError } from "../base/errors.ts";
 import { hashText } from "../base/hash.ts";
 import { FILE_STEM_BYTES_MAX, TOPIC_CHARS_MAX } from "../base/limits.ts";
-import { byteLength, clip } from "../base/text.ts";
+import { byteLength, clip, isAscii } from "../base/text.ts";
 import { compatFileNameOf } from "../compat/names.ts";
 
-const PLAIN_STEM = /^[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}._-]*[\p{L}\p{M}\p{N}])?$/u;
 // Windows' devices, and names that mean something else in a folder: agents take CLAUDE.md for their instructions.
 const RESERVED_STEM =
   /^(?:(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?:\..*)?|index|readme|agents|claude(?:\.local)?|gemini)$/;
@@ -22,6 +21,12 @@ export function checkTopic(typed: string): string {
   return topic;
 }
 
+/** Letters and digits, with dots, dashes and underscores between them. */
+function isPlainStem(topic: string): boolean {
+  if (isAscii(topic)) return /^[a-z\d](?:[\w.-]*[a-z\d])?$/i.test(topic);
+  return /^[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}._-]*[\p{L}\p{M}\p{N}])?$/u.test(topic);
+}
+
 /**
  * A name that no other topic gets, even where case is ignored, and that every clone agrees on. A lower-case word in any
  * script is its own name; anything else is made readable and given a hash.
@@ -30,7 +35,7 @@ export function safeStem(topic: string): string {
   // Through upper case, because some letters, such as ß, have a twin only in that direction.
   const isLowerCase = topic === topic.toUpperCase().toLowerCase().normalize("NFC");
   const fits = byteLength(topic) <= FILE_STEM_BYTES_MAX;
-  if (isLowerCase && fits && PLAIN_STEM.test(topic) && !RESERVED_STEM.test(topic)) return topic;
+  if (isLowerCase && fits && isPlainStem(topic) && !RESERVED_STEM.test(topic)) return topic;
   const words = clip(topic, FILE_STEM_BYTES_MAX - 12).match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-") ?? "thread";
   return `${words}~${hashText(topic).slice(0, 10)}`;
 }

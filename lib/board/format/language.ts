@@ -1,7 +1,9 @@
+import { isAscii } from "../../base/text.ts";
+
 export type Language = "en" | "zh";
 
 export function languageOf(headings: string): Language {
-  return /\p{Script=Han}/u.test(headings) ? "zh" : "en";
+  return !isAscii(headings) && /\p{Script=Han}/u.test(headings) ? "zh" : "en";
 }
 
 /** What cockpit writes into a file of each language. The Chinese labels are the ones that Context Cockpit reads. */

@@ -29,8 +29,11 @@ export interface Outline {
 type Node = { line: Line; children: Node[] };
 
 const CRITERIA_HEADING = /^[*_]*(acceptance( criteria)?|criteria|验收(标准)?)[*_]*([:：][*_]*)?$/i;
+
 /** A label or an assignee at the end of an item. `#12` is an issue's number, and `@scope/name` a package. */
-const TRAILING_TAG = /(?<!\s)\s+(?:#(\p{L}[\p{L}\p{N}_:/.-]{0,99})|@([\p{L}\p{N}][\p{L}\p{N}_-]{0,99}))$/u;
+function trailingTag(text: string): RegExpExecArray | null {
+  return /(?<!\s)\s+(?:#(\p{L}[\p{L}\p{N}_:/.-]{0,99})|@([\p{L}\p{N}][\p{L}\p{N}_-]{0,99}))$/u.exec(text);
+}
 
 export function parseOutline(text: string, path: string): Outline {
   const document = scan(text, path);
@@ -91,7 +94,7 @@ function taskOf(item: TaskLine, line: Line, path: string): OutlineTask {
   if (withoutCriterionMark(fields.text) !== undefined) {
     throw new CockpitError("refused", `${path}:${line.number} is a criterion of no task`, "Indent it under its task");
   }
-  for (let tag = TRAILING_TAG.exec(fields.text); tag; tag = TRAILING_TAG.exec(fields.text)) {
+  for (let tag = trailingTag(fields.text); tag; tag = trailingTag(fields.text)) {
     const [, label, assignee] = tag;
     if (assignee && fields.assignee) break;
     if (label) fields.labels = [label, ...fields.labels];

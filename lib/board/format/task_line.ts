@@ -1,3 +1,4 @@
+import { isAscii } from "../../base/text.ts";
 import { escapeInline, unescapeInline } from "../../markdown/escape.ts";
 import {
   type CommentField,
@@ -34,8 +35,12 @@ export interface TaskFields extends CommentFields {
 const START = /^([-*+]|\d{1,9}[.)])\s*\[([ xX\u00a0\u3000]?)\](?![(:[])\s*/;
 // A comment right after a backtick is an example in a code span.
 const COMMENT = /(?<!`)<!--(?:(?!<!--).)*?-->/gs;
-const ID_COMMENT = /^<!--\s*id:\s*([\p{L}\p{N}_-]+)\s*-->$/u;
 const STRUCK_OUT = /^~~(.*)~~$/s;
+
+function idIn(comment: string): string | undefined {
+  const pattern = isAscii(comment) ? /^<!--\s*id:\s*([\w-]+)\s*-->$/ : /^<!--\s*id:\s*([\p{L}\p{N}_-]+)\s*-->$/u;
+  return pattern.exec(comment)?.[1];
+}
 
 export function hasBox(source: string): boolean {
   return START.test(source);
@@ -60,7 +65,7 @@ export function parseTaskLine(source: string): TaskLine | undefined {
     dropped: null,
   };
   const words = source.slice(line.contentAt).replace(COMMENT, (comment) => {
-    const id = ID_COMMENT.exec(comment)?.[1];
+    const id = idIn(comment);
     if (id === undefined) readComment(comment, line);
     line.inlineId ??= id;
     return "";
@@ -109,7 +114,7 @@ export function editedTaskLine(line: TaskLine, task: TaskFields): string {
   const idComment = `<!-- id:${task.id} -->`;
   if (line.inlineId === undefined) content += ` ${idComment}`;
   else if (line.inlineId !== task.id) {
-    content = content.replace(COMMENT, (comment) => ID_COMMENT.test(comment) ? idComment : comment);
+    content = content.replace(COMMENT, (comment) => idIn(comment) === undefined ? comment : idComment);
   }
   return start + withFieldComments(content, line, task);
 }

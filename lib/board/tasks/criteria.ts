@@ -23,15 +23,16 @@ export interface JudgedCriterion extends Criterion {
 
 export type Ground = { kind: "check" | "claim"; name: string };
 
-/** `check:test`, `claim:accuracy`, or with a name in backticks or quotes, which may have spaces. */
-const NAMED = /\b(check|claim):(?: ?`([^`]+)`| ?"([^"]+)"|([\p{L}\p{N}_](?:[\p{L}\p{N}_.:/-]*[\p{L}\p{N}_])?))/giu;
 /** After a space, a word is a name only if the criterion says nothing else: "Check: the logs are clean" names none. */
 const ALONE = /^(check|claim): (\S+)$/i;
 /** A claim's id, or a start of one that cannot be a word such as "claim-based". */
 const CLAIM_ID = /(?<![\w:-])claim-(?:[0-9a-hjkmnp-tv-z]{8}|(?=[a-z]*\d)[0-9a-hjkmnp-tv-z]{4,7})\b/g;
 
 export function groundsIn(text: string): Ground[] {
-  const named = Array.from(text.replace(ALONE, "$1:$2").matchAll(NAMED), ([, kind, ...spellings]): Ground => (
+  if (!/check|claim/i.test(text)) return [];
+  // `check:test`, `claim:accuracy`, or with a name in backticks or quotes, which may have spaces.
+  const naming = /\b(check|claim):(?: ?`([^`]+)`| ?"([^"]+)"|([\p{L}\p{N}_](?:[\p{L}\p{N}_.:/-]*[\p{L}\p{N}_])?))/giu;
+  const named = Array.from(text.replace(ALONE, "$1:$2").matchAll(naming), ([, kind, ...spellings]): Ground => (
     { kind: kind!.toLowerCase() === "check" ? "check" : "claim", name: spellings.find(Boolean)! }
   ));
   const ids = (text.match(CLAIM_ID) ?? []).filter((id) => !named.some(({ name }) => name === id));

@@ -1,4 +1,4 @@
-import { hashBytes, hashText } from "../../base/hash.ts";
+import { hashBytes } from "../../base/hash.ts";
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
 import { ancestry, extensionOf, isWithin, parentOf } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
@@ -18,7 +18,8 @@ type Context = { run: RunRecord; present: Present; ignored: Ignored; history: Ru
 /** A member of a tree now. `createdAt` is the position of the last run that created it, or -1. */
 type Entry = { path: string; hash: string; line: string; createdAt: number };
 
-const NO_FILES = hashText("");
+/** The SHA-256 of an empty manifest. Computing it would slow every start. */
+const NO_FILES = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
 
 /** How a tree differs now: file by file where this clone has its manifest, else as a whole. */
 export async function changedTree(tree: TreeInput, context: Context): Promise<Change[]> {

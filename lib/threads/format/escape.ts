@@ -2,7 +2,8 @@ import { unclosedFence } from "./fences.ts";
 import { readOpeningLine } from "./split.ts";
 
 // Characters that git, an editor or UTF-8 would change or take for a line end.
-const UNSAFE_CHARACTERS = /(?![\n\t])[\p{Cc}\p{Cs}\u2028\u2029]/gu;
+// deno-lint-ignore no-control-regex
+const UNSAFE_CHARACTERS = /[\0-\x08\v-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029]/gu;
 const LOOKS_ESCAPED = /&(?=#\d+;)/g;
 const ID_COMMENT = /^<!--\s*(?:entry-id|cockpit):/i;
 const CONFLICT_MARKER = /^(?:={7}\s*$|([<>|])\1{6}(?:\s|$))/;
