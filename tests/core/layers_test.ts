@@ -166,3 +166,16 @@ Deno.test("the page imports only types from lib", () => {
     [],
   );
 });
+
+Deno.test("no file that every call loads builds a pattern with a Unicode class, which takes milliseconds", () => {
+  const textOf = (path: string) => Deno.readTextFileSync(join(ROOT, path));
+  const loaded = new Set(["main.ts"]);
+  for (const path of loaded) {
+    for (const [, specifier] of textOf(path).matchAll(/^(?:import|export) (?!type )[^;"]*?from "(\.[^"]+\.ts)"/gm)) {
+      loaded.add(join(dirname(path), specifier));
+    }
+  }
+  assert(loaded.has("lib/board/format/task_line.ts"));
+  const atTopLevel = /^(export )?const \w+ =\s+\/.*\\p\{(?!ASCII)/m;
+  assert.deepEqual([...loaded].filter((path) => atTopLevel.test(textOf(path))), []);
+});
