@@ -18,9 +18,16 @@ const searchRecords = defineOperation({
     until: field.optional(field.anyLine("The last day or time")),
     limit: field.optional(field.integer("Most hits", 1)),
     cursor: field.optional(field.id("From a cut reply")),
+    plain: field.flag("Leave Markdown marks out of the snippets"),
   },
   cli: { positional: ["query", "more"], example: "cockpit search token expiry --kind entry --since 2026-03-01" },
-  mcp: { tool: "cockpit_search", set: "always", explain: ["kind"], description: "Search all records", omit: ["more"] },
+  mcp: {
+    tool: "cockpit_search",
+    set: "always",
+    explain: ["kind"],
+    description: "Search all records",
+    omit: ["more", "plain"],
+  },
   async run({ query, more = [], ...input }, session) {
     const { find } = await import("./find.ts");
     return find({ ...input, query: [query, ...more].join(" ") }, session);

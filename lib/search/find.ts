@@ -32,7 +32,11 @@ export interface SearchInput extends Filters {
   query: string;
   limit?: number;
   cursor?: string;
+  plain?: boolean;
 }
+
+/** The kinds whose body is Markdown. In any other, such as a command, `*` and `__` mean themselves. */
+const MARKDOWN_KINDS = ["task", "adr", "handover", "entry", "thread"];
 
 export async function find(input: SearchInput, session: Session): Promise<SearchResult> {
   const query = parseQuery(input.query);
@@ -42,7 +46,8 @@ export async function find(input: SearchInput, session: Session): Promise<Search
 
   const start = offsetOf(input.cursor);
   const count = input.limit ?? (session.caller.json ? Infinity : HITS_SHOWN);
-  const records = await recordsOf(loaded, ranked.slice(start, start + count));
+  const found = await recordsOf(loaded, ranked.slice(start, start + count));
+  const records = input.plain ? await withPlainBodies(found) : found;
   const hits = fitItems(records.map((record) => hitOf(record, query)), roomForItems(session), printedText);
   const end = start + hits.length;
   return {
@@ -52,6 +57,13 @@ export async function find(input: SearchInput, session: Session): Promise<Search
     unsearched,
     ...end < ranked.length && { truncated: true, cursor: String(end) },
   };
+}
+
+async function withPlainBodies(records: SearchRecord[]): Promise<SearchRecord[]> {
+  const { plainLines } = await import("../markdown/plain_text.ts");
+  return records.map((record) =>
+    MARKDOWN_KINDS.includes(record.kind) ? { ...record, body: plainLines(record.body).join("\n") } : record
+  );
 }
 
 function hitOf({ title, body, ...facts }: SearchRecord, query: Query): Hit {

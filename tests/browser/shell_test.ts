@@ -14,7 +14,7 @@ browserTest("Search, the prompt and the link in a browser", {
     );
     using project = Project.create({ ".context/threads/plan.md": threadOf(...entries) });
     const call = callerIn(project);
-    await call("adr add", { title: "Cache in memory", decision: "Keep an LRU" });
+    await call("adr add", { title: "Cache in memory", decision: "Keep an **LRU** of [pages](https://example.org)" });
     const { task_id } = await call("task add", { text: "Rotate the key" });
     await using board = await openBoard(browser, project, { at: "prompt" });
     const { page, context, server, sees, lacks } = board;
@@ -34,6 +34,8 @@ browserTest("Search, the prompt and the link in a browser", {
 
     await field.fill("ADR-1");
     await sees("Cache in memory", "dialog");
+    await field.fill("lru");
+    await sees("Keep an LRU of pages", "dialog:has(mark:text-is('LRU'))");
     await field.fill(task_id.slice("task-".length));
     await sees("Rotate the key", "dialog");
     await server.stop();

@@ -33,7 +33,7 @@ export function Palette(): View {
   const [text, setText] = useState("");
   const [limit, setLimit] = useState(HITS_AT_ONCE);
   const query = text.trim();
-  const found = useSteadyQuery("search", query ? { query, limit } : undefined);
+  const found = useSteadyQuery("search", query ? { query, limit, plain: true } : undefined);
   const event = useSteadyQuery("show", EVENT_ID.test(query) ? { id: query } : undefined);
   const matching = filtered(commands(), ({ title }) => title, query);
   const { hits = [], total = 0 } = found.data ?? {};
