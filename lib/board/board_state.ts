@@ -22,8 +22,8 @@ export interface BoardTask extends Task {
   unmerged_notes?: { branch: string; notes: string }[];
   /** Set for a task that is shown from the archive. */
   archived?: true;
-  /** Set for a task that is shown from the record of its deletion. */
-  deleted?: { actor: string; time: string };
+  /** Set for a task that is shown from the ledger. Nothing tells who cut its lines from the file by hand, or when. */
+  deleted?: { actor: string | null; time: string | null };
 }
 
 export interface BoardState {
@@ -131,7 +131,8 @@ function changeTask(
 /** The fields that an update may set, as they are after it. */
 export function updatedFields(task: Task, update: TaskUpdate, known: KnownItems = {}): Pick<Task, keyof TaskUpdate> {
   function itemsOf(field: keyof KnownItems, own: string[]): string[] | undefined {
-    return update[field] && known[field] ? mergeLists([known[field], own, update[field]]) : update[field];
+    const wanted = update[field];
+    return wanted && known[field] ? inOrderOf(wanted, mergeLists([known[field], own, wanted])) : wanted;
   }
   const { assignee = task.assignee, pull_request = task.pull_request } = update;
   const labels = itemsOf("labels", task.labels) ?? task.labels;
@@ -139,6 +140,12 @@ export function updatedFields(task: Task, update: TaskUpdate, known: KnownItems 
     task.criteria.find((old) => old.text === text) ?? { text, done: false }
   );
   return { labels, assignee, pull_request, criteria: criteria ?? task.criteria };
+}
+
+/** The items, with those that `order` names put in its order. The others keep their places. */
+function inOrderOf(order: readonly string[], items: readonly string[]): string[] {
+  const sorted = order.filter((item) => items.includes(item));
+  return items.map((item) => order.includes(item) ? sorted.shift()! : item);
 }
 
 /** Finishes, drops or reopens a task. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { callerIn } from "../support/in_process.ts";
 import { connectMcp } from "../support/servers.ts";
-import { boardWith } from "./boards.ts";
+import { boardWith, STATE } from "./boards.ts";
 
 const idsOf = (tasks) => tasks.map(({ id }) => id);
 const boardOf = (...lines: string[]) => boardWith(`## Tasks\n\n${lines.join("\n")}\n`);
@@ -54,6 +55,56 @@ Deno.test("deleted tasks are listed, latest first, until they are restored", asy
   assert.deepEqual(await deleted(), ["b"]);
   assert.deepEqual((await board.call("task window")).totals, { board: 3, archived: 1, deleted: 1 });
   assert.equal((await board.call("task details", { task_id: "d" })).archived, true);
+});
+
+Deno.test("a task that was cut from the file by hand is among the deleted, and comes back to its place", async () => {
+  using board = boardOf("- [ ] Only typed");
+  const first = await board.call("task add", { text: "Parser", notes: "In **two** passes", accept: ["Reads CRLF"] });
+  const child = await board.call("task add", { text: "Dates", parent: first.task_id });
+  const last = await board.call("task add", { text: "Guide" });
+  await board.call("task rm", { task_id: child.task_id });
+  await board.call("task restore", { task_id: child.task_id });
+  await board.call("task note", { task_id: child.task_id, text: "Leap years" });
+  await board.call("task tick", { task_id: first.task_id, criteria: [1] });
+  // Enough events for the first process to save a snapshot, from which the second then reads.
+  for (let edit = 0; edit < 30; edit++) await board.call("task edit", { task_id: last.task_id, notes: `${edit}` });
+  const before = board.state();
+  board.project.write(STATE, before.replace(/- \[ \] Parser[^]*(?=- \[ \] Guide)/, ""));
+
+  assert.deepEqual(idsOf(await board.tasks({ deleted: true })), [first.task_id, child.task_id]);
+  assert.match((await board.project.cli(["task", "list", "--deleted"])).stdout, /Parser.*deleted by hand/);
+  assert.equal((await board.call("task window")).totals.deleted, 2);
+  const details = await board.call("task details", { task_id: child.task_id });
+  assert.deepEqual([details.deleted.actor, details.added_notes[0].body], [null, "Leap years"]);
+  await assert.rejects(board.call("task restore", { task_id: last.task_id }), { code: "not_found" });
+  await board.call("task restore", { task_id: child.task_id });
+  assert.deepEqual(board.state().split(/\n+/), before.split(/\n+/));
+  assert.deepEqual(await board.tasks({ deleted: true }), []);
+});
+
+Deno.test("archiving named tasks leaves the others, and any task above one of those", async () => {
+  using board = boardOf(
+    "- [x] a <!-- id:a -->",
+    "- [x] b <!-- id:b -->",
+    "  - [x] c <!-- id:c -->",
+    "- [ ] d <!-- id:d -->",
+  );
+  assert.equal((await board.call("task archive", { task_ids: [] })).archived, 0);
+  await board.call("task archive", { task_ids: ["a", "b", "d"] });
+  assert.deepEqual(await board.texts(), ["b", "c", "d"]);
+  assert.equal((await board.project.json(["task", "archive"])).archived, 2);
+});
+
+Deno.test("criteria take any order that is given, keep their ticks, and a sibling sees the same", async () => {
+  using board = boardOf("- [ ] a <!-- id:a -->", "  - [ ] AC: 1", "  - [x] AC: 2", "  - [ ] AC: 3");
+  board.project.commit();
+  using sibling = board.project.worktree("other");
+  for (const order of ["321", "213", "1432", "24"]) {
+    await board.call("task edit", { task_id: "a", clear: ["criteria"], accept: [...order] });
+    const wanted = [...order].map((text) => ({ text, done: text === "2" }));
+    assert.deepEqual((await board.tasks())[0].criteria, wanted);
+    assert.deepEqual((await callerIn(sibling)("task list")).tasks[0].criteria, wanted);
+  }
 });
 
 Deno.test("a tick by number is refused if the criteria are not those that were seen", async () => {

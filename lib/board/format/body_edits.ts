@@ -37,24 +37,22 @@ export function changeNotes(file: StateFile, task: FileTask, notes: string): Spl
   return [replaced, ...rest.map((span) => cut(file, span))];
 }
 
-/** Ticks, removes and adds criteria. One that stays keeps its place and its bytes. */
+/** Ticks, removes, adds and moves criteria. One that stays in its place keeps its bytes. */
 export function changeCriteria(file: StateFile, task: FileTask, wanted: readonly Criterion[]): Splice[] {
   const splices: Splice[] = [];
   const unplaced = [...wanted];
-  const isNew = ({ text }: Criterion): boolean => !task.criteria.some((old) => old.text === text);
   for (const old of task.criteria) {
     const at = unplaced.findIndex(({ text }) => text === old.text);
     if (at === -1) {
       splices.push(cut(file, old));
       continue;
     }
-    // New ones go where they are wanted, so that rewording a criterion changes nobody's number.
-    const from = unplaced.findLastIndex((other, index) => index < at && !isNew(other)) + 1;
-    const added = unplaced.splice(from, at - from).map(criterionLine);
+    // Those that are wanted before it are written here. One that has moved up is cut when its old place is reached.
+    const added = unplaced.splice(0, at).map(criterionLine);
     if (added.length > 0) {
       splices.push(insertAfter(file, file.lines[old.index - 1], indented(indentOf(file, old), added)));
     }
-    const kept = unplaced.splice(from, 1)[0]!;
+    const kept = unplaced.shift()!;
     if (kept.done !== old.done) {
       const line = file.lines[old.index]!;
       const box = /\[.?\]/.exec(textOf(file, line))!;

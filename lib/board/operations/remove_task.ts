@@ -46,17 +46,16 @@ export const restoreTask = defineOperation({
   input: { task_id: field.id("The task") },
   cli: { positional: ["task_id"], example: "cockpit task restore task-7k2m" },
   mcp: { tool: "cockpit_restore_task", set: "all" },
-  run({ task_id }, session) {
-    const block = findCutBlock(session, task_id);
-    if (!block) {
-      const hint = "See `cockpit task list --deleted` or `cockpit task list --archived` for the ids";
-      throw new CockpitError("not_found", `Deleted task not found with ID: ${task_id}`, hint);
-    }
-    return writeBoard(session, (files, transaction) => {
+  run: ({ task_id }, session) =>
+    writeBoard(session, (files, transaction) => {
+      const block = findCutBlock(session, files, task_id);
+      if (!block) {
+        const hint = "See `cockpit task list --deleted` or `cockpit task list --archived` for the ids";
+        throw new CockpitError("not_found", `Deleted task not found with ID: ${task_id}`, hint);
+      }
       const parents = restoreBlock(session, files, transaction, block).filter(({ id }) => id !== block.id);
       return { task_id: block.id, text: block.text, parents: parents.map(({ id }) => id) };
-    });
-  },
+    }),
   render: ({ task_id, text, parents }) =>
     `Restored ${task_id}  ${text}${
       parents.length > 0 ? `\nWith the task that it is part of: ${parents.join(", ")}` : ""

@@ -53,6 +53,17 @@ function linksOf(session: Session, tasks: Tasks, task: BoardTask): TaskLinks {
   };
 }
 
+/** The task and those under it that someone is working on. */
+function heldWithin({ board, leases }: Tasks, rootId: string): { id: string; text: string; holder: string }[] {
+  function isWithin(task: BoardTask | undefined): boolean {
+    return task !== undefined && (task.id === rootId || isWithin(board.byId.get(task.parent ?? "")));
+  }
+  return [...leases].flatMap(([id, { holder }]) => {
+    const task = board.byId.get(id);
+    return task && !task.completed && isWithin(task) ? [{ id, text: task.text, holder }] : [];
+  });
+}
+
 export const taskDetails = defineOperation({
   name: "task details",
   summary: "Give a task with its notes, its outcome and the tasks that it is linked with, also if archived or deleted",
@@ -86,6 +97,7 @@ export const taskDetails = defineOperation({
       added_notes: task.added_notes,
       outcome: task.completed ? finishToShow(session, task).outcome : {},
       last_attempt: lastAttempt(session, task.id),
+      held_within: heldWithin(tasks, task.id),
       links: linksOf(session, tasks, task),
     };
   },

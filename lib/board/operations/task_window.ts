@@ -8,9 +8,8 @@ import { recheckSiblings } from "../../sharing/siblings.ts";
 import { archivedIds } from "../archive/archived.ts";
 import type { BoardTask } from "../board_state.ts";
 import { namesInUse } from "../tasks/audience.ts";
-import { standingDeletions } from "../tasks/deleted.ts";
 import { neighbourFinder } from "../tasks/order.ts";
-import { Place, TASK_PLACES } from "../tasks/places.ts";
+import { countDeleted, Place, TASK_PLACES } from "../tasks/places.ts";
 import { reachJudge } from "../tasks/reach.ts";
 import { TASK_STATES, Tasks, type TaskState } from "../tasks/views.ts";
 import { taskLine } from "../tasks/wording.ts";
@@ -97,7 +96,7 @@ export const taskWindow = defineOperation({
       totals: {
         board: tasks.board.tasks.length,
         archived: archivedIds(session).size,
-        deleted: standingDeletions(session, tasks.board).size,
+        deleted: countDeleted(session, tasks),
       },
       ...namesInUse(place.tasks),
       milestone: tasks.board.milestone,

@@ -5,20 +5,30 @@ import { archivedTasks, tasksIn } from "../archive/archived.ts";
 import type { BoardTask } from "../board_state.ts";
 import { matcherOf, type TaskFilter } from "./audience.ts";
 import { standingDeletions } from "./deleted.ts";
+import { tasksDeletedByHand } from "./deleted_by_hand.ts";
 import { TaskOrder } from "./order.ts";
 import { offBoard, type Tasks } from "./views.ts";
 
 export const TASK_PLACES = ["board", "archived", "deleted"] as const;
 export type TaskPlace = typeof TASK_PLACES[number];
 
-/** The latest deletion first, and each task above its sub-tasks. */
+/** The latest deletion first, then those made by hand. Each task comes before its sub-tasks. */
 function deletedTasks(session: Session, { board }: Tasks): BoardTask[] {
+  const byHand = tasksDeletedByHand(session, board.byId);
   const deletions = standingDeletions(session, board);
-  return [...new Set(deletions.values())].flatMap((deletion) => {
+  // It was restored after its recorded deletion, and may have changed since.
+  for (const { id } of byHand) deletions.delete(id);
+  const recorded = [...new Set(deletions.values())].flatMap((deletion) => {
     const { block, actor, time } = deletion;
     return tasksIn(block).filter(({ id }) => deletions.get(id) === deletion)
       .map((task) => ({ ...offBoard(task), archived: undefined, deleted: { actor, time } }));
   });
+  return [...recorded, ...byHand];
+}
+
+export function countDeleted(session: Session, { board }: Tasks): number {
+  const byHand = tasksDeletedByHand(session, board.byId).map(({ id }) => id);
+  return new Set([...standingDeletions(session, board).keys(), ...byHand]).size;
 }
 
 /** The tasks of one place. */

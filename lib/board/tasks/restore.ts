@@ -9,11 +9,14 @@ import type { Finish } from "../finishing.ts";
 import { type CutBlock, putBack } from "../format/task_place.ts";
 import { recordOf, taskInFile } from "../task.ts";
 import { lastDeletions } from "./deleted.ts";
+import { blockDeletedByHand } from "./deleted_by_hand.ts";
 
 /** The latest deletion or archiving of the task that `typed` names. */
-export function findCutBlock(session: Session, typed: string): CutBlock | undefined {
+export function findCutBlock(session: Session, files: BoardFiles, typed: string): CutBlock | undefined {
   const archived = findArchived(session, typed);
   if (archived) return blockToRestore(session, archived);
+  const cutByHand = blockDeletedByHand(session, files.state().byId, typed);
+  if (cutByHand) return cutByHand;
   return matchId(Array.from(lastDeletions(session), ([id, { block }]) => ({ id, block })), typed)?.block;
 }
 
@@ -31,7 +34,7 @@ export function restoreBlock(
   }
   // Tasks may have been nested the other way round before.
   const isParentGone = parent !== null && !files.state().byId.has(parent) && !inner.includes(parent);
-  const above = isParentGone ? findCutBlock(session, parent) : undefined;
+  const above = isParentGone ? findCutBlock(session, files, parent) : undefined;
   const isAboveGone = above && !files.state().byId.has(above.id);
   const outer = isAboveGone ? restoreBlock(session, files, transaction, above, [...inner, ...block.ids]) : [];
   if (outer.some(({ ids }) => ids.includes(id))) return outer;

@@ -22,7 +22,7 @@ export function taskLine(task: TaskView, indent = true): string {
     task.unproven && "unproven",
     task.proof && (task.proof === "valid" ? "proof valid" : "proof stale: needs a recheck"),
     task.archived && "archived",
-    task.deleted && `deleted by ${task.deleted.actor}`,
+    task.deleted && `deleted by ${task.deleted.actor ?? "hand"}`,
   ].filter(Boolean);
   const box = task.dropped === null ? boxOf(task.completed) : "[-]";
   const line = `${box} ${task.id}  ${task.text}${marks.length > 0 ? `  (${marks.join("; ")})` : ""}`;
