@@ -22,5 +22,7 @@ export const RUNNING_LOG_MS = 1_000;
 export const CARDS_AT_FIRST = 30;
 /** How long a person needs to notice that the page has moved, and to hold back a click that was already on its way. */
 export const NOTICE_MS = 500;
+/** After this long without a key, a person has stopped typing and looked up. */
+export const TYPING_PAUSE_MS = 2_000;
 /** Writes without an answer that are remembered, so that each can be sent again safely. */
 export const UNANSWERED_WRITES_MAX = 20;

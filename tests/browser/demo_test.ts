@@ -152,12 +152,7 @@ browserTest("The demo in a browser", {
     await visit("tasks");
     await board.sees("Write up the result");
     for (const key of ["c", "Control+k", "?"]) {
-      // A key is lost if it comes before the view has bound its keys, or while the last dialog is still closing.
-      await page.getByRole("dialog").waitFor({ state: "hidden" });
-      await page.evaluate(async () => {
-        for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
-        await new Promise((resolve) => setTimeout(resolve, 150));
-      });
+      await lacks("dialog");
       await page.keyboard.press(key);
       await page.getByRole("dialog").waitFor();
       await audit(`The dialog of ${key}`);

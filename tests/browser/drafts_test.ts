@@ -153,6 +153,18 @@ browserTest("Drafts in a browser", {
     await quickAdd.press("Enter");
     await answered;
     assert.equal((await call("task list")).tasks.length, 1);
+
+    // The next task has been begun by the time that this one fails.
+    const typedOn = Promise.withResolvers();
+    await page.route("**/task/add", (route) => typedOn.promise.then(() => route.abort()), { times: 1 });
+    await quickAdd.fill("Second");
+    await quickAdd.press("Enter");
+    await holds(quickAdd, "");
+    await quickAdd.fill("Third");
+    typedOn.resolve();
+    await board.button(/^Drafts/).click();
+    await sees("Second", "dialog .card");
+    assert.equal(await quickAdd.inputValue(), "Third");
   },
 
   async "sent words leave the box, and a word that is being composed stays whole"(browser) {
@@ -190,7 +202,7 @@ browserTest("Drafts in a browser", {
     // Questions come and go around the one that is being answered.
     const ask = (question: string, blocking = false) => call("decide", { question, blocking, wait_seconds: 0 });
     const first = await ask("Which store?");
-    await ask("Which cache?");
+    const second = await ask("Which cache?");
     await visit("now");
     const answer = page.locator(".card").filter({ hasText: "Which cache?" }).getByRole("textbox");
     await answer.focus();
@@ -202,5 +214,14 @@ browserTest("Drafts in a browser", {
     await compose("huancun");
     await choose("缓存");
     await holds(answer, "缓存");
+
+    // The question itself goes in the middle of a sentence, whose keys must not become shortcuts.
+    await board.server.call("answer", { id: second.id, text: "None" });
+    await answer.waitFor({ state: "detached" });
+    await keyboard.press("2");
+    await sees("Your words are under Drafts", ".toasts");
+    await board.button(/^Drafts/).click();
+    await sees("缓存2", "dialog");
+    assert.match(page.url(), /#\/now$/);
   },
 });

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
 import { connectMcp, eventually } from "../support/servers.ts";
-import { browserTest, openBoard, writesOf } from "./support.ts";
+import { browserTest, openBoard, stopTime, writesOf } from "./support.ts";
 
 const STATE = ".context/state.md";
 const boardOf = (texts: string[]) =>
@@ -24,20 +24,6 @@ async function aimAt(control) {
 async function click(page, clickCount = 1) {
   await page.mouse.down({ clickCount });
   await page.mouse.up({ clickCount });
-}
-
-/** Stops the page's timers, so that "just after" holds however slow the machine is. Gives what starts them again. */
-async function stopTime(page) {
-  await page.evaluate(() => {
-    const realSetTimeout = setTimeout;
-    const held = [];
-    globalThis.setTimeout = (work, ms) => ms >= 100 ? void held.push(work) : realSetTimeout(work, ms);
-    globalThis.startTime = () => {
-      globalThis.setTimeout = realSetTimeout;
-      held.forEach((work) => work());
-    };
-  });
-  return () => page.evaluate("startTime()");
 }
 
 const question = (text: string, options: string[]) => ({ question: text, options, recommendation: 0, reason: "Why" });
@@ -137,6 +123,19 @@ browserTest("One gesture, one action", {
     await click(page, 2);
     await keyboard.type("still open");
     assert.equal(await page.getByLabel("What is to be done").inputValue(), "still open");
+    await keyboard.press("Escape");
+
+    // An agent finishes the task, and the button that has the focus becomes Reopen.
+    await board.visit("tasks/h");
+    await agent.text("cockpit_take_task", { task_id: "h" });
+    await sees("codex", ".panel");
+    await button("Mark done").focus();
+    await stopTime(page);
+    await callerIn(project, "codex")("task done", { task_id: "h" });
+    await button("Reopen").waitFor();
+    await keyboard.press("Enter");
+    await sees("The page moved just as you clicked", ".toasts");
+    assert.deepEqual(writes, []);
   },
 
   async "with a finger"(browser) {

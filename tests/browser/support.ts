@@ -59,7 +59,14 @@ export async function openBoard(browser, project: Project, { at = "", ...options
     visit,
     button: (name: string | RegExp, within = page) => within.getByRole("button", { name, exact: true }),
     /** Waits until this text is on the page, or within one part of it. */
-    sees: (text: string | RegExp, within = "body") => page.locator(within).getByText(text).first().waitFor(),
+    async sees(text: string | RegExp, within = "body") {
+      try {
+        await page.locator(within).getByText(text).first().waitFor();
+      } catch (error) {
+        error.message += `\nThe page at ${page.url()} says:\n${await page.locator("body").innerText()}`;
+        throw error;
+      }
+    },
     lacks: (selector: string) => page.locator(selector).first().waitFor({ state: "detached" }),
     async [Symbol.asyncDispose]() {
       await context.close();
@@ -85,4 +92,18 @@ export function writesOf(page): string[] {
     if (paths.includes(pathname)) sent.push(pathname.replace("/api/v1/", ""));
   });
   return sent;
+}
+
+/** Stops the page's longer timers, so that "just after" holds however slow the machine is. Gives what starts them again. */
+export async function stopTime(page, { fromMs = 100 } = {}) {
+  await page.evaluate((fromMs) => {
+    const realSetTimeout = setTimeout;
+    const held = [];
+    globalThis.setTimeout = (work, ms) => ms >= fromMs ? void held.push(work) : realSetTimeout(work, ms);
+    globalThis.startTime = () => {
+      globalThis.setTimeout = realSetTimeout;
+      held.forEach((work) => work());
+    };
+  }, fromMs);
+  return () => page.evaluate("startTime()");
 }

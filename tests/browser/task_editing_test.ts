@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { boardWith, STATE } from "../board/boards.ts";
 import { connectMcp, eventually } from "../support/servers.ts";
-import { browserTest, openBoard } from "./support.ts";
+import { browserTest, openBoard, stopTime } from "./support.ts";
 
 const boardOf = (...lines: string[]) => boardWith(`## Tasks\n\n${lines.join("\n")}\n`);
 
@@ -42,8 +42,26 @@ browserTest("Editing tasks in a browser", {
     const criteria = (await stored()).criteria.map(({ text, done }) => [text, done]);
     assert.deepEqual(criteria, [["Reads any line end", false], ["Reads a BOM", true]]);
 
-    await page.getByLabel("New note").focus();
+    // Words that are typed before the dialog has its task go into it, and none acts as a shortcut.
     const input = await context.newCDPSession(page);
+    const fetched = Promise.withResolvers();
+    await page.route("**/task/details", (route) => fetched.promise.then(() => route.continue()), { times: 1 });
+    await page.locator(".content").getByRole("link", { name: "Guide" }).press("e");
+    await page.keyboard.type(" x2 ");
+    await input.send("Input.imeSetComposition", { text: "zhi", selectionStart: 3, selectionEnd: 3 });
+    const answered = page.waitForResponse("**/task/details");
+    fetched.resolve();
+    await answered;
+    await input.send("Input.insertText", { text: "指南" });
+    await eventually(async () => await dialog.getByLabel("What is to be done").inputValue() === "Guide x2 指南");
+    await page.keyboard.press("Escape");
+
+    await button("Edit criteria").click();
+    await dialog.getByLabel("Acceptance criteria").fill("Reads a BOM\nReads any line end");
+    await button("Save").click();
+    await sees("Reads a BOM", ".criterion:first-child");
+
+    await page.getByLabel("New note").focus();
     await input.send("Input.imeSetComposition", { text: "run nian", selectionStart: 8, selectionEnd: 8 });
     await agent.text("cockpit_update_task", { task_id: "a", add_note: "Leap years are **hard**" });
     await sees("hard", ".task-note strong");
@@ -154,16 +172,30 @@ browserTest("Editing tasks in a browser", {
     assert.equal((await tasks.tasks({ state: "held" }))[0].holder, "codex");
 
     await visit("tasks/a?state=dropped");
+    await stopTime(page, { fromMs: 5_000 });
     await button("Drop…").click();
+    await sees("codex is working on “Dates”", "dialog");
     await page.getByLabel("Why it will not be done").fill("A library does it");
     await page.keyboard.press("Enter");
     await lists("Parser", "Dates");
     await sees("A library does it", ".panel");
+    await button("New task").click();
     await button("Undo").click();
-    await eventually(() => tasks.state() === before);
+    await sees("Undone: Dropped “Parser”", "dialog");
+    assert.equal(tasks.state(), before);
+    assert.equal(await page.getByLabel("What is to be done").evaluate((field) => field.matches(":focus")), true);
+    await page.keyboard.press("Escape");
 
     await tasks.call("task drop", { task_id: "c", reason: "Nobody asked" });
-    await tasks.call("task archive");
+    await tab("Done").click();
+    await button("Archive…").click();
+    await sees("Plan", "dialog");
+    // It is finished while the list is open, so nobody has looked at it.
+    await tasks.call("task edit", { task_id: "b", accept: ["Knows leap years"] });
+    await tasks.call("task done", { task_id: "b" });
+    await button("Archive 2 tasks").click();
+    await lists("Dates");
+    await sees("1 not met", ".content");
     await tab("Archived").click();
     await lists("Ship", "Plan");
     await page.getByLabel("Filter").fill("nobody");
@@ -172,6 +204,12 @@ browserTest("Editing tasks in a browser", {
     await sees("Archived", ".panel");
     await button("Restore", page.locator(".panel")).click();
     await lists("Parser", "Dates", "Plan");
+
+    tasks.project.write(STATE, tasks.state().replace(/- \[x\] Plan.*\n/, ""));
+    await tab("Deleted").click();
+    await sees("An edit of state.md", ".content");
+    await button("Restore").click();
+    await eventually(() => tasks.state().includes("[x] Plan"));
   },
 
   async "of a long board only a part is fetched, and scrolling fetches the rest"(browser) {

@@ -64,6 +64,8 @@ browserTest("A team's work in a browser", {
     await sees("Stuck here", "#unpushed");
     await visit("tasks");
     await page.locator(".sidebar .unpushed-mark.bad").click();
+    await button("Sync now").click();
+    await sees("The sync failed again", ".toasts");
     host.refuseBoard(false);
     // The server retries by itself too, and may get in first.
     await Promise.race([button("Sync now").click().catch(() => {}), lacks("#unpushed")]);

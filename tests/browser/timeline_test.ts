@@ -39,6 +39,8 @@ browserTest("The Timeline in a browser", {
       assert(!/[{}]|undefined/.test(text), `${type}: ${text}`);
     }
     const eventOf = (wanted) => events.find(({ type }) => type === wanted);
+    await visit(`timeline/${eventOf("run.recorded").id}`);
+    await sees("Stale", ".panel");
     await visit(`timeline/${eventOf("refused").id}`);
     await sees(/0\.97/, ".panel .notice");
     await sees(/out\.txt/, ".panel .notice");

@@ -90,6 +90,12 @@ export function useDraft<V extends Values>(name: string, saved: V): Draft<V> {
   };
 }
 
+/** Lists words under Drafts that could not be sent, and whose field now holds others. */
+export function setAside(text: string): void {
+  const draft = { ...storable(undefined, { text: "" }), values: { text } };
+  writeDraft(`set aside ${draft.id}`, draft);
+}
+
 /** Carries a draft over to its record's new name. */
 export function renameDraft(from: string, to: string): void {
   const draft = readDraft(from);

@@ -2,9 +2,9 @@
 // fetched again when the server says that something changed.
 
 import { batch, signal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ANSWERS_KEPT_MAX } from "../limits.ts";
-import { type ApiError, callForText, type Input, type Name, type Result } from "./api.ts";
+import { type ApiError, call, callForText, type Input, type Name, type Result } from "./api.ts";
 
 export interface Answer<T> {
   data: T | undefined;
@@ -96,4 +96,23 @@ export function useSteadyQuery<N extends Name>(
   const last = useRef(data);
   if (data || error || !input) last.current = data;
   return { data: last.current, error, behind: Boolean(input && !data && !error) };
+}
+
+/** For what a person reads in order to approve it. It is fetched on opening, and changes only with `readAgain`. */
+export function useSnapshot<N extends Name>(
+  name: N,
+  input: Input<N>,
+): Answer<Result<N>> & { readAgain(): Promise<void> } {
+  const [answer, setAnswer] = useState<Answer<Result<N>>>({ data: undefined, error: undefined });
+  async function read(): Promise<void> {
+    try {
+      setAnswer({ data: await call(name, input), error: undefined });
+    } catch (error) {
+      setAnswer({ data: undefined, error: error as ApiError });
+    }
+  }
+  useLayoutEffect(() => {
+    read();
+  }, [JSON.stringify(input)]);
+  return { ...answer, readAgain: read };
 }

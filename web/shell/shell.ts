@@ -2,12 +2,11 @@ import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { connection } from "../data/connection.ts";
 import { keepDraftsFor } from "../data/drafts.ts";
 import { useQuery } from "../data/query.ts";
-import { DialogHost, openDialog } from "../ui/dialog.ts";
+import { DialogsAndToasts, openDialog } from "../ui/dialog.ts";
 import { htm, type View } from "../ui/html.ts";
 import { useKeys } from "../ui/keys.ts";
 import { stepRows } from "../ui/rows.ts";
 import { Empty, loaded } from "../ui/states.ts";
-import { Toasts } from "../ui/toasts.ts";
 import { LeftReplayBanner } from "../views/timeline/left_replay.ts";
 import { words } from "../words/common.ts";
 import { AnyRecord } from "./any_record.ts";
@@ -37,8 +36,7 @@ export function Shell(): View {
     <div class="shell">
       <${Sidebar} me=${me.data} />
       <div class="stage"><${ConnectionBanner} /><${LeftReplayBanner} /><${CurrentView} /></div>
-      <${DialogHost} />
-      <${Toasts} />
+      <${DialogsAndToasts} />
     </div>
   `;
 }

@@ -2,6 +2,7 @@
 //
 // 1. A button that has just taken the place of another control, or changed its meaning, takes no click for a moment.
 // 2. The second half of a double click neither repeats a write nor reaches anything that the first half brought up.
+// 3. Enter does not press a button to which someone else's write has just given another meaning.
 
 import { writes } from "../data/writes.ts";
 import { NOTICE_MS } from "../limits.ts";
@@ -23,6 +24,10 @@ interface Click {
 let places: Places = new Map();
 /** The buttons that take no click yet, each with the timer that ends its pause. */
 const paused = new Map<Element, ReturnType<typeof setTimeout>>();
+/** Those of the paused buttons whose meaning changed while the person did nothing. */
+const changedByOthers = new WeakSet<Element>();
+/** Whether what changes now follows at once from the person's click or key. */
+let isReacting = false;
 let lastClick: Click | undefined;
 let press = { byTouch: false, onPaused: false };
 
@@ -34,6 +39,12 @@ export function guardClicks(): void {
   for (const type of ["scroll", "resize"]) addEventListener(type, () => places = measurePlaces(), true);
   addEventListener("pointerdown", notePress, true);
   addEventListener("click", screenClick, true);
+  for (const type of ["click", "keydown", "input"]) addEventListener(type, noteOwnAction, true);
+}
+
+function noteOwnAction(): void {
+  isReacting = true;
+  setTimeout(() => isReacting = false);
 }
 
 function pauseNewcomers(): void {
@@ -46,7 +57,10 @@ function pauseNewcomers(): void {
       const onlyMoved = other === control && then.meaning === now.meaning;
       return !onlyMoved && overlap(then.box, now.box);
     });
-    if (tookPlace) pause(control);
+    if (!tookPlace) continue;
+    pause(control);
+    const hasNewMeaning = before.has(control) && before.get(control)!.meaning !== now.meaning;
+    if (hasNewMeaning && !isReacting && writes.pending === 0) changedByOthers.add(control);
   }
 }
 
@@ -54,6 +68,7 @@ function pauseNewcomers(): void {
 function pause(button: Element): void {
   function resume(): void {
     paused.delete(button);
+    changedByOthers.delete(button);
     button.removeAttribute("data-paused");
   }
   clearTimeout(paused.get(button));
@@ -75,9 +90,12 @@ function notePress(event: PointerEvent): void {
 }
 
 function screenClick(event: MouseEvent): void {
-  // The keyboard clicks what has the focus, wherever that has moved to.
-  if (event.detail === 0) return;
   const control = (event.target as Element).closest(CONTROLS);
+  // The keyboard clicks what has the focus, wherever that has moved to.
+  if (event.detail === 0) {
+    if (control && changedByOthers.has(control)) refuse(event, { explains: true });
+    return;
+  }
   const click = { event, control, places: measurePlaces(), writesBegun: writes.begun };
   const first = lastClick && isDoubleClick(lastClick.event, event) ? lastClick : undefined;
   const tooSoon = press.onPaused || isOnPaused(event);
@@ -85,10 +103,14 @@ function screenClick(event: MouseEvent): void {
     lastClick = click;
     return;
   }
+  // Nobody misses the second half of a double click. A single click that does nothing needs a reason.
+  refuse(event, { explains: !first });
+}
+
+function refuse(event: MouseEvent, { explains }: { explains: boolean }): void {
   event.preventDefault();
   event.stopImmediatePropagation();
-  // Nobody misses the second half of a double click. A single click that does nothing needs a reason.
-  if (!first) showToast({ text: words.pageMoved, tone: "warn" });
+  if (explains) showToast({ text: words.pageMoved, tone: "warn" });
 }
 
 function isDoubleClick(first: MouseEvent, second: MouseEvent): boolean {

@@ -81,14 +81,14 @@ export function Form<V extends Values>(spec: FormSpec<V>): View {
 
 /** Called as a function, so that its fields, values and `submit` are checked against each other. */
 export function formDialog<V extends Values>(title: string, spec: FormSpec<V>): View {
-  return htm`
-    <${Dialog} title=${title}>
-      <${Form} done=${closeDialog} ...${spec} />
-      <//>
-  `;
+  return htm`<${Dialog} title=${title}><${Form} done=${closeDialog} ...${spec} /><//>`;
 }
 
-/** In the form itself, because a toast cannot be reached from within a dialog. */
+/** Takes the place of a `formDialog` until what it edits has been fetched. */
+export function waitingDialog(title: string, error: ApiError | undefined): View {
+  return htm`<${Dialog} title=${title} error=${error} />`;
+}
+
 function discardOrUndo({ edited, discard, undo }: Pick<Draft<Values>, "edited" | "discard" | "undo">): View {
   if (!edited && !undo) return null;
   const label = undo ? words.restoreDraft : words.discard;

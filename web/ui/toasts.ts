@@ -54,21 +54,29 @@ async function undo(toast: Toast | undefined): Promise<void> {
   const result = await toast.undo?.();
   // A copy, which the first one's timer does not dismiss.
   if (!result && failuresShown > failuresBefore) showUntilClosed({ ...toast });
+  // The key reaches back to toasts that have long gone, and to records that are not in view.
+  else showToast({ text: words.undone(toast.text) });
 }
 
-export function Toasts(): View {
+/** A `hidden` list stays on the page empty, so that a screen reader announces what then appears in it. */
+export function Toasts({ hidden }: { hidden?: boolean }): View {
   useKeys({ "mod+z": () => undo(undoable.at(-1)) });
-  return htm`<div class="toasts" role="status">${toasts.value.map(toastView)}</div>`;
+  return htm`<div class="toasts" role="status">${!hidden && toasts.value.map(toastView)}</div>`;
 }
 
 function toastView(toast: Toast): View {
   const { text, hint, tone = "good" } = toast;
   return htm`
-    <div class="toast" key=${toast}>
+    <div class="toast" key=${toast} onMouseDown=${keepFocus}>
       <${Icon} name=${ICONS[tone]} tone=${tone} />
       <div class="grow"><p class=${classes(tone === "good" && "clamp")}>${text}</p><p class="muted">${hint}</p></div>
       ${toast.undo && htm`<${Button} label=${words.undo} onClick=${() => undo(toast)} />`}
       <${IconButton} icon="close" label=${words.close} onClick=${() => dismiss(toast)} />
     </div>
   `;
+}
+
+/** A click on a toast's button leaves the focus in the field or row where the person is working. */
+function keepFocus(event: MouseEvent): void {
+  if ((event.target as Element).closest("button")) event.preventDefault();
 }

@@ -44,14 +44,14 @@ function Options({ decision: { id, options, recommendation, version } }: { decis
   const [choose, busy] = useOnce(async (option?: number) => {
     const reply = option === undefined ? { text: typed } : { option, comment: typed || undefined };
     if (!await attempt("answer", { id, ...reply, seen: seen.version })) return;
-    draft.sent();
+    await draft.sent();
     showToast({ text: decisionWords.answered(option === undefined ? withoutMarks(typed) : options[option]!) });
   });
   const buttons = options.map((text, option) => {
     const mark = option === recommendation && "recommended";
+    const onClick = () => choose(option);
     return htm`
-      <button class=${classes("option", mark)} disabled=${seen.isBehind} aria-busy=${busy} onClick=${() =>
-      choose(option)}>
+      <button class=${classes("option", mark)} disabled=${seen.isBehind} aria-busy=${busy} onClick=${onClick}>
         <span class="grow">${text}</span>${mark && htm`<span class="small">${decisionWords[mark]}</span>`}
       </button>
     `;
@@ -66,17 +66,15 @@ function Options({ decision: { id, options, recommendation, version } }: { decis
     <${Button}
       primary=${!hasOptions}
       label=${hasOptions ? decisionWords.noneOfThese : decisionWords.send}
-      shortcut=${hasOptions ? undefined : `${MOD} Enter`}
+      shortcut="${MOD} Enter"
       disabled=${!canSend}
       onClick=${sendWords}
     />
   `;
-  // With options, the words may be meant as a comment on one, and an answer is final. So no key sends them.
-  const onKeyDown = onKeys({ "mod+enter": hasOptions ? undefined : sendWords });
   return htm`
     <${ChangedSinceSeen} seen=${seen} text=${decisionWords.groundsChanged} action=${decisionWords.answerAsItIs} />
     ${hasOptions && htm`<div class="options" role="group" aria-label=${decisionWords.options}>${buttons}</div>`}
-    <div class=${classes(hasOptions && "quiet")} onKeyDown=${onKeyDown}>
+    <div class=${classes(hasOptions && "quiet")} onKeyDown=${onKeys({ "mod+enter": sendWords })}>
       <${Control} field=${field} value=${draft.values.comment} onInput=${setComment} />
     </div>
     ${(typed || !hasOptions) && htm`<div>${send}</div>`}

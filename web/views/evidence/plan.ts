@@ -52,11 +52,12 @@ function closing({ id, human, fulfilments }: Stage): View {
   // Its tasks are listed above.
   const records = fulfilments.flatMap(({ need, record }) => record && need !== "task" ? { kind: need, ...record } : []);
   const lacking = fulfilments.filter(({ record }) => !record).map(({ need }) => phraseFor(kindWords, need)).join(", ");
+  const stillNeeded = htm`<p>${evidenceWords.stillNeeds(lacking)}</p><p>${evidenceWords.onlyRecent}</p>`;
   const close = () => attempt("stage", { id, status: "done", evidence: records.map(({ id }) => id) });
   return htm`
     ${listSection(evidenceWords.closesOn, records, recordRow)}
     <footer class="cluster">
-      <p class="grow muted small">${lacking && evidenceWords.stillNeeds(lacking)}</p>
+      <div class="grow muted small">${lacking && stillNeeded}</div>
       <${Button} icon="check" label=${human ? evidenceWords.approve : evidenceWords.closeStage} onClick=${close} />
     </footer>
   `;

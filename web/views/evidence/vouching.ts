@@ -1,14 +1,13 @@
-import { useEffect, useState } from "preact/hooks";
-import { type ApiError, call, type Result } from "../../data/api.ts";
+import { useState } from "preact/hooks";
+import type { ApiError, Result } from "../../data/api.ts";
 import { attempt, change } from "../../data/change.ts";
-import type { Answer } from "../../data/query.ts";
+import { useSnapshot } from "../../data/query.ts";
 import { Button } from "../../ui/buttons.ts";
 import { closeDialog, Dialog, openDialog } from "../../ui/dialog.ts";
 import { Diff } from "../../ui/diff.ts";
-import { Form } from "../../ui/form.ts";
+import { Form, type FormSpec } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Age } from "../../ui/marks.ts";
-import { loaded } from "../../ui/states.ts";
 import type { Why } from "./grounds.ts";
 import { evidenceWords } from "./words.ts";
 
@@ -49,47 +48,37 @@ export function vouchNotice({ id, vouched }: Why): View {
 
 /** The changes are read once and not kept live, since they must not alter while the person reads them. */
 function VouchDialog({ id }: { id: string }): View {
-  const [preview, setPreview] = useState<Answer<Result<"vouch">>>({ data: undefined, error: undefined });
+  const preview = useSnapshot("vouch", { id, preview: true });
   const [isOutdated, setOutdated] = useState(false);
-  async function read(): Promise<void> {
-    try {
-      setPreview({ data: await call("vouch", { id, preview: true }), error: undefined });
-    } catch (error) {
-      setPreview({ data: undefined, error: error as ApiError });
-    }
+  async function readAgain(): Promise<void> {
+    await preview.readAgain();
     setOutdated(false);
   }
-  useEffect(() => void read(), [id]);
-
-  function form(shown: Result<"vouch">): View {
-    async function submit({ reason }: { reason: string }): Promise<void> {
-      try {
-        await change("vouch", { id, reason, diff: shown.diff });
-      } catch (error) {
-        setOutdated((error as ApiError).code === "conflict");
-        throw error;
-      }
-    }
-    const fields = { reason: { label: evidenceWords.vouchReason, required: true } };
-    const action = evidenceWords.vouchFor(shown.diff!);
-    return htm`
-      <p class="soft">${evidenceWords.vouchHint}</p>
-      ${changesView(shown)}
-      <${Form} name="vouch ${id}" fields=${fields} saved=${{ reason: "" }} ...${{
-      action,
-      submit,
-    }} done=${closeDialog} />
-    `;
+  function changesAndForm(shown: Result<"vouch">): View {
+    const form: FormSpec<{ reason: string }> = {
+      name: `vouch ${id}`,
+      fields: { reason: { label: evidenceWords.vouchReason, required: true } },
+      saved: { reason: "" },
+      action: evidenceWords.vouchFor(shown.diff!),
+      async submit({ reason }) {
+        try {
+          await change("vouch", { id, reason, diff: shown.diff });
+        } catch (error) {
+          setOutdated((error as ApiError).code === "conflict");
+          throw error;
+        }
+      },
+      done: closeDialog,
+    };
+    return htm`<p class="soft">${evidenceWords.vouchHint}</p>${changesView(shown)}<${Form} ...${form} />`;
   }
   const outdated = htm`
     <div class="notice warn" role="alert">
       <strong>${evidenceWords.diffMoved}</strong>
-      <div class="cluster"><${Button} label=${evidenceWords.readAgain} onClick=${read} /></div>
+      <div class="cluster"><${Button} label=${evidenceWords.readAgain} onClick=${readAgain} /></div>
     </div>
   `;
-  return htm`
-    <${Dialog} title=${evidenceWords.vouchTitle}>
-      <div class="stack vouching">${isOutdated ? outdated : loaded(preview, form)}</div>
-    <//>
-  `;
+  const body = preview.data &&
+    htm`<div class="stack vouching">${isOutdated ? outdated : changesAndForm(preview.data)}</div>`;
+  return htm`<${Dialog} title=${evidenceWords.vouchTitle} error=${preview.error}>${body}<//>`;
 }

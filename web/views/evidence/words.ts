@@ -201,6 +201,11 @@ export const evidenceWords = phrases({
   approval: ["Approval", "批准", "核准"],
   requires: (what: string) => [`Requires: ${what}`, `要求：${what}`, `要求：${what}`],
   stillNeeds: (what: string) => [`Still needs: ${what}`, `仍需要：${what}`, `仍需要：${what}`],
+  onlyRecent: [
+    "Only what was recorded since the stage began, or for one of its tasks, counts.",
+    "只有在此阶段开始之后记录的，或为其任务记录的内容才算数。",
+    "只有在此階段開始之後記錄的，或為其任務記錄的內容才算數。",
+  ],
   approvedBy: (name: string) => [`Approved by ${name}`, `由 ${name} 批准`, `由 ${name} 核准`],
   closesOn: ["It will close on", "结束的依据", "結束的依據"],
   approve: ["Approve and close", "批准并结束", "核准並結束"],

@@ -1,6 +1,6 @@
 import { change } from "../../data/change.ts";
 import { useQuery } from "../../data/query.ts";
-import { formDialog } from "../../ui/form.ts";
+import { formDialog, waitingDialog } from "../../ui/form.ts";
 import type { View } from "../../ui/html.ts";
 import { showToast } from "../../ui/toasts.ts";
 import { words } from "../../words/common.ts";
@@ -23,8 +23,10 @@ const OWNERS = [
 ];
 
 export function MilestoneDialog(): View {
-  const milestone = useQuery("board", {}).data?.milestone;
-  return milestone && formDialog(nowWords.editMilestone, {
+  const { data: board, error } = useQuery("board", {});
+  if (!board) return waitingDialog(nowWords.editMilestone, error);
+  const { milestone } = board;
+  return formDialog(nowWords.editMilestone, {
     name: "milestone",
     fields: { title: { label: words.title, required: true }, owner: { label: nowWords.owner, suggestions: OWNERS } },
     saved: { title: milestone.title, owner: milestone.active_agent },
@@ -46,10 +48,11 @@ export function BlockerDialog(): View {
 }
 
 export function HandoverDialog(): View {
-  const board = useQuery("board", {}).data;
+  const { data: board, error } = useQuery("board", {});
   const held = useQuery("status", {}).data?.my_tasks ?? [];
+  if (!board) return waitingDialog(nowWords.editHandover, error);
   const options = [{ value: "keep", label: nowWords.keepTasks }, { value: "free", label: nowWords.freeTasks }];
-  return board && formDialog(nowWords.editHandover, {
+  return formDialog(nowWords.editHandover, {
     name: "handover",
     fields: {
       note: { label: nowWords.note, placeholder: words.markdown, rows: 8, required: true },

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { useQuery } from "../../data/query.ts";
 import { Button } from "../../ui/buttons.ts";
+import { openDialog } from "../../ui/dialog.ts";
 import { Diff } from "../../ui/diff.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Icon } from "../../ui/icon.ts";
@@ -8,7 +9,7 @@ import { listSection } from "../../ui/layout.ts";
 import { Badge } from "../../ui/marks.ts";
 import { loaded } from "../../ui/states.ts";
 import { ChangeKind, NoDiff } from "./file_diff.ts";
-import { EVERYTHING, openReport } from "./report_dialog.ts";
+import { EVERYTHING, ReportDialog } from "./report_dialog.ts";
 import type { Overview } from "./waiting.ts";
 import { nowWords } from "./words.ts";
 
@@ -16,8 +17,8 @@ type Change = Overview["unreported"][number];
 
 /** The first shows its diff unasked, unless it broke claims: then the decision above does. */
 export function unreportedSection(changes: Change[]): View {
-  const action = htm`<button class="text-button" onClick=${() =>
-    openReport(EVERYTHING)}>${nowWords.reportAll}</button>`;
+  const reportAll = () => openDialog(ReportDialog, { path: EVERYTHING });
+  const action = htm`<button class="text-button" onClick=${reportAll}>${nowWords.reportAll}</button>`;
   const row = (change: Change) => {
     const unfolded = change === changes[0] && change.broke.length === 0;
     return htm`<${ChangedFile} key=${change.path} change=${change} unfolded=${unfolded} />`;
@@ -37,7 +38,7 @@ function ChangedFile({ change, unfolded }: { change: Change; unfolded: boolean }
         </button>
         <${ChangeKind} kind=${kind} />
         <${Badge} tone="bad" text=${broke.length > 0 && nowWords.broke(broke.length)} />
-        <${Button} label=${nowWords.report} onClick=${() => openReport(path)} />
+        <${Button} label=${nowWords.report} onClick=${() => openDialog(ReportDialog, { path })} />
       </div>
       ${open && htm`<${UnreportedDiff} path=${path} />`}
     </div>

@@ -1,28 +1,25 @@
 import { useMemo, useState } from "preact/hooks";
-import { type ApiError, call, type Result } from "../../data/api.ts";
+import type { Result } from "../../data/api.ts";
 import { change } from "../../data/change.ts";
-import { useQuery } from "../../data/query.ts";
-import { closeDialog, Dialog, openDialog } from "../../ui/dialog.ts";
+import { useQuery, useSnapshot } from "../../data/query.ts";
+import { closeDialog, Dialog } from "../../ui/dialog.ts";
 import { Form, type FormSpec } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { ChangedSinceSeen, useSeen } from "../../ui/seen.ts";
-import { showFailure } from "../../ui/toasts.ts";
 import { FileDiff } from "./file_diff.ts";
 import { nowWords } from "./words.ts";
 
 /** The path that stands for every changed file. */
 export const EVERYTHING = ".";
 
-/** Reads the diff first, so that the dialog opens with what would be reported, and not with an older answer. */
-export async function openReport(path: string): Promise<void> {
-  try {
-    openDialog(ReportDialog, { path, first: await call("diff", { path }) });
-  } catch (error) {
-    showFailure(error as ApiError);
-  }
+/** It reads the diff anew, so that it opens with what would be reported, and not with an older answer. */
+export function ReportDialog({ path }: { path: string }): View {
+  const { data: first, error } = useSnapshot("diff", { path });
+  const body = first && htm`<${ReportForm} path=${path} first=${first} />`;
+  return htm`<${Dialog} title=${nowWords.reportChanges} error=${error}>${body}<//>`;
 }
 
-function ReportDialog({ path, first }: { path: string; first: Result<"diff"> }): View {
+function ReportForm({ path, first }: { path: string; first: Result<"diff"> }): View {
   const { data: latest, error } = useQuery("diff", { path });
   // The query may start with what it last knew, which is older than `first`.
   const [kept] = useState(latest?.version === first.version ? undefined : latest);
@@ -50,15 +47,13 @@ function ReportDialog({ path, first }: { path: string; first: Result<"diff"> }):
     ? htm`<p class="muted" role="status">${nowWords.nothingLeft}</p>`
     : htm`<${ChangedSinceSeen} seen=${seen} text=${nowWords.changedAgain} action=${nowWords.includeNew} />`;
   return htm`
-    <${Dialog} title=${nowWords.reportChanges}>
-      ${diffs.length > 1 && htm`<p class="soft clamp">${nowWords.covers(diffs.length + omitted, names)}</p>`}
-      <div class="reported stack" role="group" aria-label=${nowWords.whatIsReported} tabindex="0">
-        ${unseen.map((each) => htm`<${FileDiff} key=${each.path} change=${each} note=${nowWords.changedMeanwhile} />`)}
-        ${known.map((each) => htm`<${FileDiff} key=${each.path} change=${each} />`)}
-        ${omitted > 0 && htm`<p class="muted">${nowWords.notShown(omitted)}</p>`}
-      </div>
-      ${changed}
-      <${Form} key=${seen.version} ...${form} />
-    <//>
+    ${diffs.length > 1 && htm`<p class="soft clamp">${nowWords.covers(diffs.length + omitted, names)}</p>`}
+    <div class="reported stack" role="group" aria-label=${nowWords.whatIsReported} tabindex="0">
+      ${unseen.map((each) => htm`<${FileDiff} key=${each.path} change=${each} note=${nowWords.changedMeanwhile} />`)}
+      ${known.map((each) => htm`<${FileDiff} key=${each.path} change=${each} />`)}
+      ${omitted > 0 && htm`<p class="muted">${nowWords.notShown(omitted)}</p>`}
+    </div>
+    ${changed}
+    <${Form} key=${seen.version} ...${form} />
   `;
 }

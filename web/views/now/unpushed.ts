@@ -11,6 +11,7 @@ import { Icon } from "../../ui/icon.ts";
 import { Section } from "../../ui/layout.ts";
 import { Age } from "../../ui/marks.ts";
 import { Row, someRows } from "../../ui/rows.ts";
+import { showToast } from "../../ui/toasts.ts";
 import { formatNumber } from "../../words/formats.ts";
 import { eventLine } from "../timeline/wording.ts";
 import { syncWords } from "./words.ts";
@@ -32,10 +33,9 @@ export function UnpushedMark(): View {
   const sync = useSyncStatus();
   if (!sync || (sync.pending === 0 && !sync.problem)) return null;
   const text = headline(sync);
+  const look = classes("unpushed-mark", sync.problem ? "bad" : "neutral");
   return htm`
-    <a class=${classes("unpushed-mark", sync.problem ? "bad" : "neutral")} href=${
-    href(["now"])
-  } title=${text} aria-label=${text}>
+    <a class=${look} href=${href(["now"])} title=${text} aria-label=${text}>
       <${Icon} name=${sync.problem ? "warning" : "up"} />${sync.pending > 0 && formatNumber(sync.pending)}
     </a>
   `;
@@ -46,29 +46,33 @@ export function SyncTrouble(): View {
   const sync = useSyncStatus();
   if (!sync?.problem) return null;
   const { problem, unpushed, pending_topics } = sync;
-  const rows = [
-    ...unpushed.map((event) =>
-      htm`
-        <${Row} key=${event.id} class="compact" href=${recordHref("event", event.id)} icon="timeline" title=${
-        eventLine(event)
-      }>
-          <${Age} time=${event.time} />
-        <//>
-      `
-    ),
-    ...pending_topics.map((topic) =>
-      htm`<${Row} key=${topic} class="compact" href=${recordHref("thread", topic)} icon="thread" title=${topic} />`
-    ),
-  ];
+  const rows = [...unpushed.map(eventRow), ...pending_topics.map(topicRow)];
   return htm`
     <div class="notice bad" id="unpushed">
       <strong role="alert">${headline(sync)}</strong>
       <p>${problem.message}</p>
       <p>${problem.fix}</p>
       ${someRows(rows, (row) => row, WRITES_AT_FIRST)}
-      <div><${Button} icon="refresh" label=${syncWords.syncNow} onClick=${() => attempt("sync", {})} /></div>
+      <div><${Button} icon="refresh" label=${syncWords.syncNow} onClick=${syncNow} /></div>
     </div>
   `;
+}
+
+function eventRow(event: Result<"sync">["unpushed"][number]): View {
+  const link = { href: recordHref("event", event.id), icon: "timeline", title: eventLine(event) };
+  return htm`<${Row} key=${event.id} class="compact" ...${link}><${Age} time=${event.time} /><//>`;
+}
+
+function topicRow(topic: string): View {
+  return htm`<${Row} key=${topic} class="compact" href=${recordHref("thread", topic)} icon="thread" title=${topic} />`;
+}
+
+/** A second failure leaves the notice as it was, so the result is said. */
+async function syncNow(): Promise<void> {
+  const sync = await attempt("sync", {});
+  if (!sync) return;
+  if (sync.problem) showToast({ text: syncWords.failedAgain, hint: headline(sync), tone: "bad" });
+  else showToast({ text: headline(sync) });
 }
 
 /** For the side of Now: where the board and the threads are pushed, and when they last were. */

@@ -165,6 +165,7 @@ export const syncWords = phrases({
     "未同步：這裡可能缺少他人的工作",
   ],
   allPushed: ["Everything is pushed", "已全部推送", "已全部推送"],
+  failedAgain: ["The sync failed again", "同步再次失败", "同步再次失敗"],
   syncNow: ["Sync now", "立即同步", "立即同步"],
   board: ["Board", "看板", "看板"],
   threads: ["Threads", "讨论", "討論串"],

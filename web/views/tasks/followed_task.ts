@@ -26,12 +26,12 @@ export function useTaskDetails(id: string): Answer<TaskDetails> & { newId?: stri
 }
 
 /** For a dialog, whose draft keeps its name while it is open, and is then handed on to the task's new id. */
-export function useFollowedTask(firstId: string, draftOf: (id: string) => string): TaskDetails | undefined {
+export function useFollowedTask(firstId: string, draftOf: (id: string) => string): Answer<TaskDetails> {
   const [id, setId] = useState(firstId);
-  const { data, newId } = useTaskDetails(id);
+  const { data, error, newId } = useTaskDetails(id);
   const lastId = useRef(id);
   lastId.current = id;
   useLayoutEffect(() => void (newId && setId(newId)), [newId]);
   useLayoutEffect(() => () => renameDraft(draftOf(firstId), draftOf(lastId.current)), []);
-  return data;
+  return { data, error };
 }

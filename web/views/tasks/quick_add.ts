@@ -1,10 +1,12 @@
 import { useRef } from "preact/hooks";
 import type { Input } from "../../data/api.ts";
 import { attempt } from "../../data/change.ts";
-import { useDraft } from "../../data/drafts.ts";
+import { setAside, useDraft } from "../../data/drafts.ts";
 import { htm, type View, withValue } from "../../ui/html.ts";
 import { Icon } from "../../ui/icon.ts";
 import { onKeys } from "../../ui/keys.ts";
+import { showToast } from "../../ui/toasts.ts";
+import { words } from "../../words/common.ts";
 import { taskWords } from "./words.ts";
 
 /** A new task gets the label and assignee that the list is filtered by, or it would vanish as it is added. */
@@ -17,9 +19,15 @@ export function QuickAdd({ audience }: { audience: Pick<Input<"task add">, "labe
     // Cleared at once, so that the next task can be typed while this one is saved.
     await draft.sent();
     const added = await attempt("task add", { text, ...audience });
+    if (!added) return keep(text);
     const list = document.querySelector(".content .virtual");
-    if (added) list?.scrollTo(0, list.scrollHeight);
-    else draft.set({ text: `${text} ${field.current?.value ?? ""}`.trim() });
+    list?.scrollTo(0, list.scrollHeight);
+  }
+  /** Joined to the next task's words they would make a third task, beside a first that may have been saved. */
+  function keep(unsent: string): void {
+    if (field.current?.value === "") return draft.set({ text: unsent });
+    setAside(unsent);
+    showToast({ text: taskWords.notConfirmed(unsent), hint: words.keptInDrafts, tone: "warn" });
   }
   return htm`
     <label class="quick-add">

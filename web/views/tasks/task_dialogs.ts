@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { attempt, change } from "../../data/change.ts";
 import { useQuery, useSteadyQuery } from "../../data/query.ts";
-import { formDialog } from "../../ui/form.ts";
+import { formDialog, waitingDialog } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { type Choice, Picker } from "../../ui/picker.ts";
 import { Problem } from "../../ui/states.ts";
@@ -29,7 +29,8 @@ export function NewTaskDialog({ parent, label = "", assignee = "" }: NewTaskProp
   const saved = { ...BLANK, labels: label, assignee };
   const { pull_request: _, ...fields } = fieldsOf(saved, useAssignees());
   return formDialog(parent ? taskWords.addSubtask : taskWords.add, {
-    name: `new task ${parent ?? ""}`,
+    // Under other filters the form starts with other values, which would look like someone else's edit.
+    name: `new task ${[parent, label, assignee].filter(Boolean).join(" ")}`,
     fields,
     saved,
     action: taskWords.create,
@@ -46,9 +47,9 @@ async function save(task_id: string, values: TaskValues, base: TaskValues): Prom
 }
 
 export function EditTaskDialog({ id }: { id: string }): View {
-  const task = useFollowedTask(id, TASK_DRAFTS.edit);
+  const { data: task, error } = useFollowedTask(id, TASK_DRAFTS.edit);
   const assignees = useAssignees();
-  if (!task) return null;
+  if (!task) return waitingDialog(taskWords.editTask, error);
   const saved = valuesOf(task);
   return formDialog(taskWords.editTask, {
     name: TASK_DRAFTS.edit(id),
@@ -60,8 +61,8 @@ export function EditTaskDialog({ id }: { id: string }): View {
 }
 
 export function CriteriaDialog({ id }: { id: string }): View {
-  const task = useFollowedTask(id, TASK_DRAFTS.criteria);
-  if (!task) return null;
+  const { data: task, error } = useFollowedTask(id, TASK_DRAFTS.criteria);
+  if (!task) return waitingDialog(taskWords.editCriteria, error);
   const saved = valuesOf(task);
   return formDialog(taskWords.editCriteria, {
     name: TASK_DRAFTS.criteria(id),
@@ -74,13 +75,15 @@ export function CriteriaDialog({ id }: { id: string }): View {
 }
 
 export function DropTaskDialog({ task: { id, text } }: { task: BriefTask }): View {
+  const held = useQuery("task details", { task_id: id }).data?.held_within ?? [];
+  const warnings = held.map(({ holder, text }) => htm`${" "}<strong>${taskWords.losesTask(holder, text)}</strong>`);
   async function reopen(ids: string[]): Promise<boolean> {
     for (const task_id of ids) if (!await attempt("task reopen", { task_id })) return false;
     return true;
   }
   return formDialog(taskWords.dropTask, {
     name: `drop ${id}`,
-    intro: taskWords.dropIntro(text),
+    intro: [taskWords.dropIntro(text), warnings],
     fields: { reason: { label: taskWords.dropReason, required: true } },
     saved: { reason: "" },
     action: taskWords.dropTask,

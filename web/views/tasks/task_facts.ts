@@ -2,11 +2,11 @@ import { href } from "../../shell/router.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { facts } from "../../ui/layout.ts";
 import { Markdown } from "../../ui/markdown.ts";
-import { Age, Badge, Branch, Person, Status } from "../../ui/marks.ts";
+import { Badge, Branch, Person, Status } from "../../ui/marks.ts";
 import { statusWords, words } from "../../words/common.ts";
 import { shownState } from "./actions.ts";
 import type { TaskDetails } from "./task.ts";
-import { Machine, Proof } from "./task_marks.ts";
+import { DeletedBy, Machine, Proof } from "./task_marks.ts";
 import { taskWords } from "./words.ts";
 
 export function notice(tone: string, title: string, text: View): View {
@@ -17,6 +17,7 @@ export function notice(tone: string, title: string, text: View): View {
 export function TaskNotices({ task }: { task: TaskDetails }): View {
   return [
     task.dropped && notice("neutral", taskWords.whyDropped, task.dropped),
+    task.deleted?.actor === null && notice("neutral", taskWords.cutByHand, taskWords.cutByHandHint),
     task.held_here_only && notice("warn", taskWords.hereOnly, taskWords.hereOnlyHint),
     task.unpushed && notice("warn", taskWords.unpushed, taskWords.unpushedHint),
   ];
@@ -30,7 +31,7 @@ export function TaskFacts({ task }: { task: TaskDetails }): View {
   const obstacles = task.obstacles.join("\n");
   return facts([
     [words.status, status(task)],
-    [taskWords.deletedBy, deleted && htm`<${Person} name=${deleted.actor} /><${Age} time=${deleted.time} />`],
+    [taskWords.deletedBy, deleted && htm`<${DeletedBy} deleted=${deleted} />`],
     [taskWords.holder, holder && holding],
     [taskWords.workedOnBy, worker],
     [taskWords.unmerged, unmerged && htm`<${Branch} name=${unmerged} />`],

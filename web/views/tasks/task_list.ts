@@ -3,13 +3,12 @@ import { hrefWithin } from "../../shell/router.ts";
 import { Button, IconButton } from "../../ui/buttons.ts";
 import { classes, htm, type View } from "../../ui/html.ts";
 import { onKeys } from "../../ui/keys.ts";
-import { Age, Person } from "../../ui/marks.ts";
 import { Row, stepRows } from "../../ui/rows.ts";
 import { viewWords, words } from "../../words/common.ts";
 import { moveKeys, remove, restore, shownState, taskKeys } from "./actions.ts";
 import { dragSource, dropPlace, dropTarget } from "./dragging.ts";
 import { isOnBoard, type Task } from "./task.ts";
-import { TaskMarks, Tick } from "./task_marks.ts";
+import { DeletedBy, TaskMarks, Tick } from "./task_marks.ts";
 import type { ListName, TaskLists } from "./task_window.ts";
 import { taskWords } from "./words.ts";
 
@@ -71,7 +70,7 @@ function deleteButton(task: Task): View {
 function wayBack(task: Task): View {
   const { deleted } = task;
   return htm`
-    ${deleted && htm`<${Person} name=${deleted.actor} /><span class="roomy"><${Age} time=${deleted.time} /></span>`}
+    ${deleted && htm`<span class="cluster roomy"><${DeletedBy} deleted=${deleted} /></span>`}
     <${Button} label=${taskWords.restore} onClick=${() => restore(task)} />
   `;
 }

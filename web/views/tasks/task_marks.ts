@@ -1,6 +1,6 @@
 import { htm, type View } from "../../ui/html.ts";
 import { Icon } from "../../ui/icon.ts";
-import { Badge, Branch, Person, StatusIcon } from "../../ui/marks.ts";
+import { Age, Badge, Branch, Person, StatusIcon } from "../../ui/marks.ts";
 import { statusWords } from "../../words/common.ts";
 import { nowWords } from "../now/words.ts";
 import { shownState, toggle } from "./actions.ts";
@@ -26,6 +26,11 @@ export function Proof({ proof, unproven }: Pick<Task, "proof"> & Partial<Pick<Ta
   if (unproven) return htm`<${Badge} tone="warn" icon="warning" text=${taskWords.unproven} title=${unproven} />`;
   if (proof === "stale") return htm`<${Badge} tone="warn" icon="warning" text=${taskWords.recheck} />`;
   return proof && htm`<${Badge} tone="good" icon="claim" text=${taskWords.proven} />`;
+}
+
+export function DeletedBy({ deleted: { actor, time } }: { deleted: NonNullable<Task["deleted"]> }): View {
+  if (actor === null) return htm`<span class="muted small">${taskWords.handEdit}</span>`;
+  return htm`<${Person} name=${actor} /><${Age} time=${time} />`;
 }
 
 /** The machine of a holder who works in another clone. */
@@ -66,6 +71,13 @@ function Progress({ task: { waiting, criteria, pull_request, priority } }: { tas
   `;
 }
 
+/** A person may finish a task without its criteria. "Proven" speaks only of the checks, and alone would hide that. */
+export function UnmetCriteria({ task: { state, criteria } }: { task: Pick<Task, "state" | "criteria"> }): View {
+  const count = state === "done" ? criteria.filter(({ done }) => !done).length : 0;
+  const text = count > 0 && taskWords.unmetCount(count);
+  return htm`<${Badge} tone="warn" icon="failed" text=${text} title=${taskWords.finishedWithout} />`;
+}
+
 /** All that a row or a card says besides the task's text. */
 export function TaskMarks({ task }: { task: Task }): View {
   const { holder, branch, unmerged, assignee } = task;
@@ -74,6 +86,7 @@ export function TaskMarks({ task }: { task: Task }): View {
     <${Labels} labels=${task.labels} />
     <${Unpushed} task=${task} />
     ${isOpen && htm`<${Progress} task=${task} />`}
+    <${UnmetCriteria} task=${task} />
     <${Proof} proof=${task.proof} unproven=${task.unproven} />
     <span class="slot place roomy"><${Machine} task=${task} /><${Branch} name=${unmerged ?? branch} /></span>
     <${Badge} text=${isOpen && !holder && assignee && `@${assignee}`} title=${taskWords.assignee} />

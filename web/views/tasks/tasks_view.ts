@@ -9,6 +9,7 @@ import { useKeys } from "../../ui/keys.ts";
 import { Page } from "../../ui/layout.ts";
 import { Empty, loaded, NoMatch } from "../../ui/states.ts";
 import { statusWords, viewWords } from "../../words/common.ts";
+import { ArchiveTasksDialog } from "./archive_dialog.ts";
 import { QuickAdd } from "./quick_add.ts";
 import { statesOf, type TaskWindow } from "./task.ts";
 import { COLUMN_WINDOWS, TaskColumns } from "./task_columns.ts";
@@ -58,10 +59,15 @@ export function TasksView(): View {
   const lead = place === "board"
     ? htm`<${QuickAdd} audience=${audience} />`
     : htm`<p class="grow muted">${place === "archived" ? taskWords.archivedHint : taskWords.deletedHint}</p>`;
+  const showsClosed = place === "board" && (inColumns || list === "done" || list === "dropped");
+  const closedCount = lists.data ? lists.data.board_counts.done + lists.data.board_counts.dropped : 0;
+  const archive = () => openDialog(ArchiveTasksDialog, { filters: { ...audience, words: q } });
+  const archiveButton = showsClosed && closedCount > 0 &&
+    htm`<${Button} label=${taskWords.offerArchive} onClick=${archive} />`;
   const panel = openId && htm`<${TaskPanel} id=${openId} />`;
   return htm`
     <${Page} title=${viewWords.tasks} tabs=${tabsOf(lists.data)} actions=${actions} panel=${panel}>
-      <div class="task-bar">${lead}<${AudienceMenus} names=${lists.data} /></div>
+      <div class="task-bar">${lead}<${AudienceMenus} names=${lists.data} />${archiveButton}</div>
       ${loaded(lists, content)}
     <//>
   `;
@@ -87,12 +93,7 @@ function tabsOf(data: TaskWindow | undefined): { href: string; label: string; co
 function emptyPlace(place: Place): View {
   const looks = {
     board: { icon: "tasks", title: taskWords.none, text: taskWords.noneHint, command: "cockpit task take" },
-    archived: {
-      icon: "done",
-      title: taskWords.noneArchived,
-      text: taskWords.archiveHow,
-      command: "cockpit task archive",
-    },
+    archived: { icon: "done", title: taskWords.noneArchived, text: taskWords.archiveHow },
     deleted: { icon: "trash", title: taskWords.noneDeleted, text: taskWords.noneDeletedHint },
   };
   return htm`<${Empty} ...${looks[place]} />`;

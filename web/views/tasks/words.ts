@@ -1,4 +1,4 @@
-import { phrases } from "../../words/language.ts";
+import { counted, phrases } from "../../words/language.ts";
 
 export const taskWords = phrases({
   add: ["New task", "新建任务", "新增任務"],
@@ -38,6 +38,10 @@ export const taskWords = phrases({
   moveUp: ["Move up", "上移", "上移"],
   moveDown: ["Move down", "下移", "下移"],
   added: (text: string) => [`Added “${text}”`, `已添加“${text}”`, `已新增「${text}」`],
+  notConfirmed: (
+    text: string,
+  ) => [`“${text}” may not have been added`, `“${text}”可能未添加成功`, `「${text}」可能未新增成功`],
+  unmetCount: (count: number) => [`${count} not met`, `${count} 项未满足`, `${count} 項未滿足`],
   deleted: (text: string, below: number) => [
     `Deleted “${text}”${below ? ` and ${below} under it` : ""}`,
     `已删除“${text}”${below ? `及其 ${below} 个子任务` : ""}`,
@@ -50,6 +54,17 @@ export const taskWords = phrases({
   restore: ["Restore", "恢复", "還原"],
   deletedOnes: ["Deleted", "已删除", "已刪除"],
   deletedBy: ["Deleted by", "删除者", "刪除者"],
+  handEdit: ["An edit of state.md", "对 state.md 的编辑", "對 state.md 的編輯"],
+  cutByHand: [
+    "This is the task as it was last recorded",
+    "这是该任务最后一次被记录时的内容",
+    "這是該任務最後一次被記錄時的內容",
+  ],
+  cutByHandHint: [
+    "Its lines were cut from state.md. What was only ever typed into that file is not kept here.",
+    "它的各行已从 state.md 中删去。仅在该文件中手写的内容不会保留在这里。",
+    "它的各行已從 state.md 中刪去。僅在該檔案中手寫的內容不會保留在這裡。",
+  ],
   deletedHint: [
     "A task comes back with its notes, sub-tasks and links.",
     "恢复任务时，其备注、子任务和关联会一并恢复。",
@@ -68,10 +83,26 @@ export const taskWords = phrases({
   ],
   noneArchived: ["No archived tasks", "没有已归档的任务", "沒有已封存的任務"],
   archiveHow: [
-    "To move the finished and dropped tasks here:",
-    "要把已完成和已放弃的任务移到这里，请运行：",
-    "要把已完成和已放棄的任務移到這裡，請執行：",
+    "Finished and dropped tasks are moved here with Archive, in the list of those that are done.",
+    "在已完成的任务列表中点击“归档”，即可把已完成和已放弃的任务移到这里。",
+    "在已完成的任務清單中點擊「封存」，即可把已完成和已放棄的任務移到這裡。",
   ],
+  offerArchive: ["Archive…", "归档…", "封存…"],
+  archiveTitle: ["Archive finished tasks", "归档已完成的任务", "封存已完成的任務"],
+  archiveIntro: [
+    "These leave state.md, and can still be searched and restored. A task stays while one of its sub-tasks does.",
+    "这些任务将移出 state.md，之后仍可搜索和恢复。仍有子任务留下的任务不会被归档。",
+    "這些任務將移出 state.md，之後仍可搜尋和還原。仍有子任務留下的任務不會被封存。",
+  ],
+  archiveRest: (count: number) => [
+    `${counted(count, "more task")} can be archived after these.`,
+    `之后还可归档另外 ${count} 个任务。`,
+    `之後還可封存另外 ${count} 個任務。`,
+  ],
+  archive: (count: number) => [`Archive ${counted(count, "task")}`, `归档 ${count} 个任务`, `封存 ${count} 個任務`],
+  archived: (
+    count: number,
+  ) => [`Archived ${counted(count, "task")}`, `已归档 ${count} 个任务`, `已封存 ${count} 個任務`],
 
   drop: ["Drop…", "放弃…", "放棄…"],
   dropTask: ["Drop task", "放弃任务", "放棄任務"],
@@ -85,6 +116,11 @@ export const taskWords = phrases({
     `Dropped “${text}”${below ? ` and ${below} under it` : ""}`,
     `已放弃“${text}”${below ? `及其 ${below} 个子任务` : ""}`,
     `已放棄「${text}」${below ? `及其 ${below} 個子任務` : ""}`,
+  ],
+  losesTask: (holder: string, text: string) => [
+    `${holder} is working on “${text}”, and will no longer hold it.`,
+    `${holder} 正在处理“${text}”，之后将不再持有它。`,
+    `${holder} 正在處理「${text}」，之後將不再持有它。`,
   ],
   whyDropped: ["Why it was dropped", "放弃的原因", "放棄的原因"],
 

@@ -83,11 +83,14 @@ export function Composer({ topic }: { topic: string }): View {
     saved: BLANK_REPLY,
     action: threadWords.say,
     submit: (values) => change("say", { ...entryOf(values), ...recipientInput(values) }),
-    extras: (draft) =>
-      htm`
+    extras(draft) {
+      // An acknowledgement passes no turn, and would drop the name unsaid.
+      const namesRecipient = draft.values.to.trim() !== "";
+      return htm`
         <${NextTurn} topic=${topic} values=${draft.values} set=${draft.set} />
-        <${Button} label=${threadWords.ack} onClick=${() => acknowledge(draft)} />
-      `,
+        <${Button} label=${threadWords.ack} disabled=${namesRecipient} onClick=${() => acknowledge(draft)} />
+      `;
+    },
   };
   return htm`<div class="composer"><${Form} ...${spec} /></div>`;
 }

@@ -1,6 +1,7 @@
 // What each type of event says, as labelled words and links.
 
 import type { LedgerEvent } from "../../../lib/store/ledger/event.ts";
+import { useQuery } from "../../data/query.ts";
 import { entryHref, recordHref } from "../../shell/records.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Markdown } from "../../ui/markdown.ts";
@@ -143,10 +144,16 @@ function runFacts({ data: run }: LedgerEvent<"run.recorded">): Fact[] {
     [eventWords.command, link(run.id, run.command.join(" "))],
     // Not a badge: a green one would say that the run still holds, which the event cannot tell.
     [eventWords.outcome, statusWords[run.ending === "exited" ? exited : run.ending]],
+    [eventWords.verdictNow, run.ending === "exited" && run.exit === 0 && htm`<${PresentVerdict} id=${run.id} />`],
     [eventWords.exitCode, run.exit],
     [eventWords.duration, formatDuration(run.durationMs)],
     [eventWords.outputs, paths(Object.keys(run.outputs ?? {}))],
   ];
+}
+
+function PresentVerdict({ id }: { id: string }): View {
+  const why = useQuery("why", { id }).data;
+  return why && htm`<${Status} status=${why.status} /><span class="soft">${why.reasons[0]?.cause}</span>`;
 }
 
 function otherFacts(event: LedgerEvent): Fact[] {

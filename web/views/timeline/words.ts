@@ -79,6 +79,7 @@ export const eventWords = phrases({
   exitCode: ["Exit code", "退出码", "結束代碼"],
   outputs: ["Outputs", "输出", "輸出"],
   outcome: ["Outcome", "结果", "結果"],
+  verdictNow: ["Now", "当前", "目前"],
   risk: ["Risk", "风险", "風險"],
   stages: ["Stages", "阶段", "階段"],
   findings: ["Findings", "评审发现", "審查發現"],
