@@ -44,7 +44,8 @@ browserTest("The Now view in a browser", {
     const question = { question: "Which store?", options: ["SQLite", "Files"], recommendation: 1, reason: "No server" };
     const closed = agent.text("cockpit_decide", { ...question, wait_seconds: 40 });
     await page.getByLabel("Add a comment").fill("Use Postgres");
-    await button("None of these: send my words").click();
+    await button("None of these: send my words").waitFor();
+    await page.keyboard.press("Control+Enter");
     assert.match(await closed, /choosing no option: Use Postgres/);
 
     await visit("decisions/questions");

@@ -192,7 +192,7 @@ browserTest("Editing tasks in a browser", {
     await sees("Plan", "dialog");
     // It is finished while the list is open, so nobody has looked at it.
     await tasks.call("task edit", { task_id: "b", accept: ["Knows leap years"] });
-    await tasks.call("task done", { task_id: "b" });
+    await board.server.call("task done", { task_id: "b" });
     await button("Archive 2 tasks").click();
     await lists("Dates");
     await sees("1 not met", ".content");

@@ -8,6 +8,9 @@ import { loaded } from "./states.ts";
 import { Toasts } from "./toasts.ts";
 import { appendTo, isTextField } from "./typing.ts";
 
+/** Not the class `unseen`: in a field one pixel wide, Chromium lets an input method's word replace the whole text. */
+const INVISIBLE = { position: "absolute", opacity: 0, pointerEvents: "none" };
+
 const shown = signal<View>(undefined);
 
 /** Shows a component in place of any other. It must render a `Dialog` from the start, or the page would get the keys. */
@@ -61,7 +64,7 @@ export function Dialog({ title, bare, error, children }: DialogProps): View {
 
   const waiting = htm`
     <input
-      class="unseen"
+      style=${INVISIBLE}
       aria-label=${words.loading}
       autocomplete="off"
       onInput=${withValue((text) => typedAhead.current = text)}
