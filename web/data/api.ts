@@ -67,7 +67,7 @@ export async function call<N extends Name>(name: N, input: Input<N>, key?: strin
 
 function refusalOf(reply: string, input: object): ApiError {
   const { error: { code, message, hint, key_used }, problems } = JSON.parse(reply);
-  // A key stands for the words that were typed. What else is sent with them may have changed since the first attempt.
+  // The key belongs to the typed words. The other arguments may have changed since the first attempt.
   if (key_used) return new ApiError("saved", words.savedEarlier);
   if (!problems) return new ApiError(code, message, hint);
   // The server's message and hint are for programmers, and list the API's names.

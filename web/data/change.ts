@@ -28,6 +28,11 @@ export async function change<N extends Name>(name: N, input: Input<N>): Promise<
 }
 
 /** As `change`, for a click with no form to show a refusal in: it becomes a toast, and the result is undefined. */
-export function attempt<N extends Name>(name: N, input: Input<N>): Promise<Result<N> | undefined> {
-  return change(name, input).catch((error) => void showFailure(error));
+export async function attempt<N extends Name>(name: N, input: Input<N>): Promise<Result<N> | undefined> {
+  try {
+    return await change(name, input);
+  } catch (error) {
+    showFailure(error as ApiError);
+    return undefined;
+  }
 }

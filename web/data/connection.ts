@@ -15,7 +15,9 @@ export function stayConnected(): void {
   document.addEventListener("visibilitychange", refreshIfLive);
   // Nothing announces a lease that runs out, or a change to data outside the repository.
   addEventListener("focus", refreshIfLive);
-  setInterval(() => document.hidden || refreshIfLive(), SLOW_REFRESH_MS);
+  setInterval(() => {
+    if (!document.hidden) refreshIfLive();
+  }, SLOW_REFRESH_MS);
 }
 
 function refreshIfLive(): void {
@@ -25,9 +27,10 @@ function refreshIfLive(): void {
 function connect(): void {
   clearTimeout(retry);
   socket?.close();
-  const opened = socket = new WebSocket(
+  const opened = new WebSocket(
     `ws://${location.host}/ws/events?all=1&token=${encodeURIComponent(token.peek())}`,
   );
+  socket = opened;
   opened.onopen = () => settleToken(true);
   opened.onmessage = ({ data }) => {
     if (JSON.parse(data).type !== "changed") return;

@@ -17,7 +17,8 @@ export function typedFields({ values, base }: Edit): string[] {
 
 /** An edit as it stands over what is saved now. A field that was not touched here follows what others save. */
 export function overSaved<V extends Values>(edit: Edit | undefined, saved: V): Edit<V> {
-  const [values, base]: [Values, Values] = [{ ...saved }, { ...saved }];
+  const values: Values = { ...saved };
+  const base: Values = { ...saved };
   for (const field of edit ? typedFields(edit) : []) {
     if (!(field in saved)) continue;
     values[field] = edit!.values[field]!;
@@ -48,9 +49,12 @@ export function keepBoth(mine: string, base: string, theirs: string, separator: 
  * now. If it has taken in a field, the form edits a record; if not, the form posts messages, and starts empty again.
  */
 export function afterSending(draft: Edit, sent: Edit, saved: Values): Edit {
-  const [values, base] = [{ ...draft.values }, { ...draft.base }];
+  const values = { ...draft.values };
+  const base = { ...draft.base };
   for (const field of typedFields(sent)) {
-    const [text = "", sentText = "", before = ""] = [values[field], sent.values[field], sent.base[field]];
+    const text = values[field] ?? "";
+    const sentText = sent.values[field] ?? "";
+    const before = sent.base[field] ?? "";
     if (text === sentText) values[field] = base[field]!;
     else if (saved[field] !== before) base[field] = saved[field]!;
     else if (before === "") values[field] = withoutEnd(text, sentText);

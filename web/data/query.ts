@@ -26,7 +26,8 @@ class Query {
 
   /** One request at a time, however fast the changes come, and always one after the last change. */
   update(): Promise<void> {
-    return this.fetching ??= this.catchUp().finally(() => this.fetching = undefined);
+    this.fetching ??= this.catchUp().finally(() => this.fetching = undefined);
+    return this.fetching;
   }
 
   private async catchUp(): Promise<void> {
@@ -35,7 +36,8 @@ class Query {
       try {
         const text = await callForText(this.name, this.input);
         batch(() => {
-          if (text !== this.text) this.data.value = JSON.parse(this.text = text);
+          if (text !== this.text) this.data.value = JSON.parse(text);
+          this.text = text;
           this.error.value = undefined;
         });
       } catch (error) {

@@ -17,7 +17,9 @@ export function AnyRecord(): View {
   const home = shown?.kind === "entry"
     ? entryHref((shown.record as { topic: string }).topic, shown.id)
     : shown && recordHref(shown.kind, shown.id);
-  useLayoutEffect(() => void (home && home !== href(["id", id]) && location.replace(home)), [home]);
+  useLayoutEffect(() => {
+    if (home && home !== href(["id", id])) location.replace(home);
+  }, [home]);
   const missing = first !== "id" || !id || answer.error?.code === "not_found";
   const page = loaded(answer, ({ text }) => htm`<div class="sheet"><${Markdown} text=${text} /></div>`);
   const title = shown ? phraseFor(kindWords, shown.kind) : id || first;

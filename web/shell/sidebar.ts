@@ -30,7 +30,9 @@ export function Sidebar({ me }: { me: Result<"whoami"> }): View {
   const current = currentView();
   const waiting = status ? waitingCount(status) : 0;
   const title = [current && viewWords[current.name], project].filter(Boolean).join(" · ");
-  useEffect(() => void (document.title = waiting ? `(${waiting}) ${title}` : title), [waiting, title]);
+  useEffect(() => {
+    document.title = waiting ? `(${waiting}) ${title}` : title;
+  }, [waiting, title]);
 
   const counts: Partial<Record<ViewEntry["name"], [count?: number, tone?: string]>> = {
     now: [waiting, "accent"],

@@ -17,7 +17,8 @@ interface ConflictProps {
 
 /** One field that was changed both here and elsewhere, with the ways to settle it. Other fields stay as they are. */
 export function Conflict({ draft, name, field, theirs, onSettled }: ConflictProps): View {
-  const [mine = "", base = ""] = [draft.values[name], draft.base[name]];
+  const mine = draft.values[name] ?? "";
+  const base = draft.base[name] ?? "";
   function choice(label: string, text: () => string): View {
     function settle(): void {
       // The button is about to go, and the field is where the result shows.

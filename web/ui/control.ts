@@ -36,16 +36,16 @@ export function Control({ field, name, value, onInput }: ControlProps): View {
   const { label, placeholder, required, rows, options, suggestions, half, unlabelled } = field;
   const id = useId();
   const shared = { id, "data-field": name, value, required, placeholder, onInput: withValue(onInput) };
-  const control = options
-    ? htm`<select ...${shared}>${options.map(optionView)}</select>`
-    : rows
-    ? htm`<textarea ...${shared} rows=${rows} style=${{ "--rows": rows }} />`
-    : htm`<input ...${shared} autocomplete="off" list=${suggestions && `${id}-list`} />`;
+  function control(): View {
+    if (options) return htm`<select ...${shared}>${options.map(optionView)}</select>`;
+    if (rows) return htm`<textarea ...${shared} rows=${rows} style=${{ "--rows": rows }} />`;
+    return htm`<input ...${shared} autocomplete="off" list=${suggestions && `${id}-list`} />`;
+  }
   const suggested = suggestions?.map((value) => htm`<option value=${value} />`);
   return htm`
     <div class=${classes("field", half && "half")}>
       <label for=${id} class=${classes(unlabelled && "unseen")}>${label}</label>
-      ${control}
+      ${control()}
       ${suggested && htm`<datalist id="${id}-list">${suggested}</datalist>`}
     </div>
   `;

@@ -40,7 +40,11 @@ export function currentFilters(): string {
 }
 
 /** The items whose text has every word of the filter. */
-export function filtered<T>(items: readonly T[], textOf: (item: T) => string, filter = route.value.query.q) {
+export function filtered<T>(
+  items: readonly T[],
+  textOf: (item: T) => string,
+  filter = route.value.query.q,
+): readonly T[] {
   const wanted = filter?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
   if (wanted.length === 0) return items;
   return items.filter((item) => {

@@ -53,6 +53,9 @@ function DraftCard({ kept }: { kept: KeptDraft }): View {
   const actions = isDiscarded ? htm`<${Button} label=${words.undo} onClick=${undo} />` : htm`
     <${CopyButton} text=${text} /><${IconButton} icon="trash" label=${words.discard} onClick=${discard} />
   `;
+  const body = isDiscarded
+    ? htm`<p class="muted">${words.discarded}</p>`
+    : htm`<pre class="output" tabindex="0">${text}</pre>`;
   return htm`
     <article class="card stack">
       <header class="cluster small">
@@ -61,9 +64,7 @@ function DraftCard({ kept }: { kept: KeptDraft }): View {
         <span class="grow" />
         ${actions}
       </header>
-      ${
-    isDiscarded ? htm`<p class="muted">${words.discarded}</p>` : htm`<pre class="output" tabindex="0">${text}</pre>`
-  }
+      ${body}
     </article>
   `;
 }

@@ -39,7 +39,9 @@ export function useKeys(bindings: Bindings): void {
   scope.current = bindings;
   useLayoutEffect(() => {
     scopes.push(scope);
-    return () => void scopes.splice(scopes.indexOf(scope), 1);
+    return () => {
+      scopes.splice(scopes.indexOf(scope), 1);
+    };
   }, []);
 }
 

@@ -61,7 +61,9 @@ export function Panel({ kind, id, back, actions, children }: PanelProps): View {
     go(back);
   }
   useKeys({ escape: close });
-  useEffect(() => void document.querySelector(".panel-body")?.scrollTo(0, 0), [id]);
+  useEffect(() => {
+    document.querySelector(".panel-body")?.scrollTo(0, 0);
+  }, [id]);
   return htm`
     <section class="panel" aria-label=${kind}>
       <header>

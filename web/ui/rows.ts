@@ -8,7 +8,7 @@ import { useNeighbourFocus } from "./row_focus.ts";
 
 interface RowProps {
   href: string;
-  /** Before the title stands an icon, the sign of a status, or anything else. */
+  /** Before the title comes an icon, the icon of a status, or any other `lead`. */
   icon?: IconName;
   tone?: Tone;
   status?: string;

@@ -1,6 +1,4 @@
 import { useState } from "preact/hooks";
-import { Button } from "./buttons.ts";
-import { htm, type View } from "./html.ts";
 
 export interface Seen {
   /** The version to send with the approval, so that the server refuses it for any other. */
@@ -14,15 +12,4 @@ export interface Seen {
 export function useSeen(current: string): Seen {
   const [version, setVersion] = useState(current);
   return { version, isBehind: version !== current, catchUp: () => setVersion(current) };
-}
-
-/** Says that the thing has changed, and lets the person go on with it as it is now. */
-export function ChangedSinceSeen({ seen, text, action }: { seen: Seen; text: string; action: string }): View {
-  if (!seen.isBehind) return null;
-  return htm`
-    <div class="notice warn" role="alert">
-      <strong>${text}</strong>
-      <div><${Button} label=${action} onClick=${seen.catchUp} /></div>
-    </div>
-  `;
 }

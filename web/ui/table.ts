@@ -1,12 +1,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { rowsToDraw, scrollToShow } from "./drawn_rows.ts";
 import { classes, htm, type View } from "./html.ts";
 import { Icon } from "./icon.ts";
 import { onKeys } from "./keys.ts";
 import { stepRows } from "./rows.ts";
 
 const ROW_PX = 32;
-/** Rows drawn beyond each edge, so that scrolling shows no gap and the keyboard always has a row to go to. */
-const OVERSCAN_ROWS = 10;
 /** A longer cell is cut, and shown whole in its tooltip. */
 const COLUMN_CHARS_MAX = 32;
 
@@ -62,10 +61,8 @@ export function Table<T>({ label, columns, rows, hrefOf, classOf, isOpen, sort, 
   const openIndex = isOpen ? rows.findIndex(isOpen) : -1;
   const openHref = openIndex >= 0 && hrefOf?.(rows[openIndex]!).split("?")[0];
   useLayoutEffect(() => {
-    const box = scroller.current!;
-    const topPx = openIndex * ROW_PX;
-    const isInView = topPx >= box.scrollTop && topPx + 2 * ROW_PX <= box.scrollTop + box.clientHeight + 1;
-    if (openIndex >= 0 && !isInView) box.scrollTop = topPx - box.clientHeight / 2;
+    // The headings cover the height of one row.
+    if (openIndex >= 0) scrollToShow(scroller.current!, openIndex * ROW_PX, 2 * ROW_PX);
   }, [openHref]);
 
   function heading({ key, label, class: look }: Column<T>): View {
@@ -97,14 +94,14 @@ export function Table<T>({ label, columns, rows, hrefOf, classOf, isOpen, sort, 
       (currentTarget as Element).querySelector<HTMLElement>(".row-link")?.click();
     }
     const look = classes(hrefOf && "linked", open && "selected", classOf?.(row));
-    return htm`<tr key=${index} class=${look} aria-rowindex=${
-      index + 2
-    } onClick=${onClick}>${cells}<td aria-hidden="true" /></tr>`;
+    return htm`
+      <tr key=${index} class=${look} aria-rowindex=${index + 2} onClick=${onClick}>
+        ${cells}<td aria-hidden="true" />
+      </tr>
+    `;
   }
 
-  const rowsInView = Math.ceil(innerHeight / ROW_PX);
-  const first = Math.max(0, Math.min(topRow, rows.length - rowsInView) - OVERSCAN_ROWS);
-  const end = Math.min(rows.length, first + rowsInView + 2 * OVERSCAN_ROWS);
+  const { first, end } = rowsToDraw(rows.length, topRow, Math.ceil(innerHeight / ROW_PX));
   const gap = (count: number): View =>
     count > 0 && htm`<tr aria-hidden="true" style=${{ height: `${count * ROW_PX}px` }} />`;
   const onScroll = () => setTopRow(Math.floor(scroller.current!.scrollTop / ROW_PX));

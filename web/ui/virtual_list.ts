@@ -1,11 +1,10 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { rowsToDraw, scrollToShow } from "./drawn_rows.ts";
 import { currentFilters } from "./filter.ts";
 import { htm, type View } from "./html.ts";
 import { useNeighbourFocus } from "./row_focus.ts";
 import { NoMatch } from "./states.ts";
 
-/** Rows drawn beyond each edge, so that scrolling shows no gap and the keyboard always has a row to go to. */
-const OVERSCAN_ROWS = 10;
 const ROW_PX = 38;
 /** For rows of two lines. */
 export const TALL_ROW_PX = 58;
@@ -50,17 +49,17 @@ function VirtualList<T>({ label, items, keyOf, row, rowPx = ROW_PX, reveal, onEn
   useLayoutEffect(() => scroller.current!.scrollTo(0, 0), [currentFilters()]);
 
   useLayoutEffect(() => {
-    const list = scroller.current!;
-    const topPx = reveal === undefined ? -1 : items.findIndex((item) => keyOf(item) === reveal) * rowPx;
-    const inView = topPx >= list.scrollTop && topPx + rowPx <= list.scrollTop + list.clientHeight + 1;
-    if (topPx >= 0 && !inView) list.scrollTop = topPx - list.clientHeight / 2;
+    const index = reveal === undefined ? -1 : items.findIndex((item) => keyOf(item) === reveal);
+    if (index >= 0) scrollToShow(scroller.current!, index * rowPx, rowPx);
   }, [reveal]);
 
-  const rowsInView = Math.ceil(heightPx / rowPx);
-  const first = Math.max(0, Math.min(topRow, items.length - rowsInView) - OVERSCAN_ROWS);
-  const end = Math.min(items.length, first + rowsInView + 2 * OVERSCAN_ROWS);
-  useLayoutEffect(() => void (end === items.length && onEnd?.()), [end, items.length]);
-  useLayoutEffect(() => void onFirstRow?.(first), [first]);
+  const { first, end } = rowsToDraw(items.length, topRow, Math.ceil(heightPx / rowPx));
+  useLayoutEffect(() => {
+    if (end === items.length) onEnd?.();
+  }, [end, items.length]);
+  useLayoutEffect(() => {
+    onFirstRow?.(first);
+  }, [first]);
 
   const rows = items.slice(first, end).map((item, index) =>
     htm`<li key=${keyOf(item)} aria-posinset=${first + index + 1} aria-setsize=${items.length}>${row(item)}</li>`

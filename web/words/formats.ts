@@ -27,10 +27,8 @@ export function formatAge(time: Date, nowMs: number): string {
 }
 
 export function formatDuration(ms: number): string {
-  const [value, unit] = ms < 60_000
-    ? [ms / 1000, "second"]
-    : ms < 3_600_000
-    ? [ms / 60_000, "minute"]
-    : [ms / 3_600_000, "hour"];
-  return value.toLocaleString(language.value, { style: "unit", unit, unitDisplay: "narrow", maximumFractionDigits: 1 });
+  const inUnit = (value: number, unit: string): string =>
+    value.toLocaleString(language.value, { style: "unit", unit, unitDisplay: "narrow", maximumFractionDigits: 1 });
+  if (ms < 60_000) return inUnit(ms / 1000, "second");
+  return ms < 3_600_000 ? inUnit(ms / 60_000, "minute") : inUnit(ms / 3_600_000, "hour");
 }

@@ -7,7 +7,8 @@ export const language = storedSignal<Language>("language", browserLanguage());
 
 function browserLanguage(): Language {
   const { language, script } = new Intl.Locale(navigator.language).maximize();
-  return language !== "zh" ? "en" : script === "Hant" ? "zh-Hant" : "zh-Hans";
+  if (language !== "zh") return "en";
+  return script === "Hant" ? "zh-Hant" : "zh-Hans";
 }
 
 /** One phrase in each language, side by side, so that none can lack a translation. */

@@ -7,8 +7,9 @@ import { classes, htm, type View } from "../../ui/html.ts";
 import { MOD, onKeys } from "../../ui/keys.ts";
 import { Markdown } from "../../ui/markdown.ts";
 import { Age, Badge, Branch, Person, Status } from "../../ui/marks.ts";
+import { changedNotice } from "../../ui/notice.ts";
 import { withoutMarks } from "../../ui/plain_text.ts";
-import { ChangedSinceSeen, useSeen } from "../../ui/seen.ts";
+import { useSeen } from "../../ui/seen.ts";
 import { showToast } from "../../ui/toasts.ts";
 import { type Decision, Subject } from "./subject.ts";
 import { decisionWords } from "./words.ts";
@@ -72,7 +73,7 @@ function Options({ decision: { id, options, recommendation, version } }: { decis
     />
   `;
   return htm`
-    <${ChangedSinceSeen} seen=${seen} text=${decisionWords.groundsChanged} action=${decisionWords.answerAsItIs} />
+    ${seen.isBehind && changedNotice(decisionWords.groundsChanged, decisionWords.answerAsItIs, seen.catchUp)}
     ${hasOptions && htm`<div class="options" role="group" aria-label=${decisionWords.options}>${buttons}</div>`}
     <div class=${classes(hasOptions && "quiet")} onKeyDown=${onKeys({ "mod+enter": sendWords })}>
       <${Control} field=${field} value=${draft.values.comment} onInput=${setComment} />

@@ -28,7 +28,7 @@ export function findingCard(finding: Result<"findings">["findings"][number]): Vi
         <span class="muted small">${rule}</span>
       </header>
       <p>${message}</p>
-      ${listSection(evidenceWords.bearsOn, claims, (claim) => recordRow({ ...claim, kind: "claim" }))}
+      ${listSection(evidenceWords.affects, claims, (claim) => recordRow({ ...claim, kind: "claim" }))}
     </article>
   `;
 }

@@ -61,7 +61,9 @@ export function chain(why: Why): View {
 }
 
 /** A link to any record, with its verdict if one is given. */
-export function recordRow({ kind, id, text, status }: { kind: string; id: string; text: string; status?: string }) {
+export function recordRow(
+  { kind, id, text, status }: { kind: string; id: string; text: string; status?: string },
+): View {
   return htm`
     <${Row} key=${id} class="compact" href=${evidenceHref(kind, id)} icon=${iconOf(kind)} title=${text || id}>
       ${status && htm`<${Status} status=${status} />`}
@@ -82,5 +84,5 @@ export function Resting({ id }: { id: string }): View {
     ...node,
     text: node.label,
   }));
-  return listSection(evidenceWords.bears, records, recordRow);
+  return listSection(evidenceWords.dependents, records, recordRow);
 }

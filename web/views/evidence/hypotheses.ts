@@ -25,11 +25,12 @@ const EXAMPLE = 'cockpit hypothesis H1 "A larger cache halves the latency"';
 
 /** What is believed but not shown: hypotheses to test, and premises that claims lean on. */
 export function HypothesesTab({ openId }: { openId?: string }): View {
-  const [first, second] = [useQuery("hypothesis list", {}), useQuery("premise list", {})];
+  const hypothesisList = useQuery("hypothesis list", {});
+  const premiseList = useQuery("premise list", {});
   const claims = useQuery("claims", {}).data?.claims ?? [];
   const both = {
-    data: first.data && second.data && { ...first.data, ...second.data },
-    error: first.error ?? second.error,
+    data: hypothesisList.data && premiseList.data && { ...hypothesisList.data, ...premiseList.data },
+    error: hypothesisList.error ?? premiseList.error,
   };
   useLayoutEffect(() => {
     document.querySelector(".card.selected")?.scrollIntoView({ block: "center" });
@@ -73,15 +74,14 @@ function heading(kind: string, { id, actor, time }: Hypothesis | Premise, badge:
 
 function hypothesisCard(hypothesis: Hypothesis): View {
   const { label, one, status, declared, claims } = hypothesis;
+  const buttons = declared === "open" ? verdictButtons(hypothesis) : reopenButton(hypothesis);
   const fallen = evidenceWords.lostEvidence(phraseFor(statusWords, declared).toLowerCase());
   return htm`
     ${heading("hypothesis", hypothesis, htm`<${Status} status=${status} />`, label)}
     ${one && htm`<p class="soft">${one}</p>`}
     ${status !== declared && htm`<p class="warn toned">${fallen}</p>`}
     ${groundRows(claims)}
-    <footer class="cluster ending">${
-    declared === "open" ? verdictButtons(hypothesis) : reopenButton(hypothesis)
-  }</footer>
+    <footer class="cluster ending">${buttons}</footer>
   `;
 }
 

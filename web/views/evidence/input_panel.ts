@@ -4,6 +4,7 @@ import { nodeHref } from "../../shell/records.ts";
 import { Diff } from "../../ui/diff.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { listSection, Panel } from "../../ui/layout.ts";
+import { notice } from "../../ui/notice.ts";
 import { Row } from "../../ui/rows.ts";
 import { loaded } from "../../ui/states.ts";
 import { kindWords } from "../../words/common.ts";
@@ -22,7 +23,7 @@ export function InputPanel({ id, nodes, back }: { id: string; nodes: GraphNode[]
     <${Panel} kind=${unit ? kindWords.function : kindWords.file} id=${path} back=${back}>
       <div class="stack">
         <h2 class="record-title">${unit ?? path}</h2>
-        ${reason && htm`<div class="notice bad"><strong>${reason.cause}</strong></div>`}
+        ${reason && notice("bad", reason.cause)}
         ${diff && htm`<${Diff} patch=${diff.diff} />`}
       </div>
       ${listSection(evidenceWords.review, findings, (found) => findingCard({ ...found, claims: [] }), { cards: true })}
@@ -40,7 +41,7 @@ function impactSections({ claims, records, runs, callers, importers }: Result<"i
   };
   return [
     listSection(evidenceWords.wouldBreak, claims, (claim) => recordRow({ ...claim, kind: "claim" })),
-    listSection(evidenceWords.bears, records, recordRow),
+    listSection(evidenceWords.dependents, records, recordRow),
     listSection(evidenceWords.usedBy, runs, ({ id, command }) => recordRow({ kind: "run", id, text: command })),
     listSection(evidenceWords.callers, callers, ({ path, name, line }) => source(path, name, line)),
     listSection(evidenceWords.importers, importers, ({ path }) => source(path, undefined)),

@@ -3,6 +3,7 @@ import { useQuery } from "../../data/query.ts";
 import { nodeHref } from "../../shell/records.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Panel } from "../../ui/layout.ts";
+import { notice } from "../../ui/notice.ts";
 import { loaded } from "../../ui/states.ts";
 import { type Column, Table } from "../../ui/table.ts";
 import { formatNumber } from "../../words/formats.ts";
@@ -22,9 +23,9 @@ export function OutputPanel({ run, path, back }: { run: string; path: string; ba
         <div class="cluster small">
           <a class="link" href=${back}>${outputWords.writtenBy(run)}</a>
           <span class="muted grow">${outputWords.bytes(formatNumber(bytes))}</span>
-          <a class="link" href=${nodeHref(`file:${path}`)}>${evidenceWords.bears}</a>
+          <a class="link" href=${nodeHref(`file:${path}`)}>${evidenceWords.dependents}</a>
         </div>
-        ${since !== "unchanged" && htm`<div class="notice warn"><strong>${outputWords[since]}</strong></div>`}
+        ${since !== "unchanged" && notice("warn", outputWords[since])}
         ${contentView(path, content)}
         ${"cut" in content && content.cut && htm`<p class="muted small">${outputWords.cut}</p>`}
       </div>

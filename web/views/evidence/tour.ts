@@ -13,6 +13,10 @@ export function TourTab(): View {
     const step = steps[number - 1];
     if (!step) return htm`<${Empty} icon="file" title=${noTour} text=${noTourHint} />`;
     const goTo = (next: number) => () => setQuery({ step: String(next) });
+    const files = step.files.map(({ path, summary }) =>
+      htm`<p><code>${path}</code> <span class="muted">${summary}</span></p>`
+    );
+    const isLast = number === steps.length;
     return htm`
       <div class="sheet">
         <article class="card stack" aria-live="polite">
@@ -20,14 +24,10 @@ export function TourTab(): View {
             <h2 class="record-title grow">${step.title}</h2>
             <span class="muted small">${number} / ${steps.length}</span>
             <${IconButton} icon="left" label=${previousStep} disabled=${number === 1} onClick=${goTo(number - 1)} />
-            <${IconButton} icon="right" label=${nextStep} disabled=${number === steps.length} onClick=${
-      goTo(number + 1)
-    } />
+            <${IconButton} icon="right" label=${nextStep} disabled=${isLast} onClick=${goTo(number + 1)} />
           </header>
           <${Markdown} text=${step.description} />
-          ${
-      step.files.map(({ path, summary }) => htm`<p><code>${path}</code> <span class="muted">${summary}</span></p>`)
-    }
+          ${files}
         </article>
       </div>
     `;

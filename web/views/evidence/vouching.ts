@@ -8,6 +8,7 @@ import { Diff } from "../../ui/diff.ts";
 import { Form, type FormSpec } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Age } from "../../ui/marks.ts";
+import { changedNotice } from "../../ui/notice.ts";
 import type { Why } from "./grounds.ts";
 import { evidenceWords } from "./words.ts";
 
@@ -72,12 +73,7 @@ function VouchDialog({ id }: { id: string }): View {
     };
     return htm`<p class="soft">${evidenceWords.vouchHint}</p>${changesView(shown)}<${Form} ...${form} />`;
   }
-  const outdated = htm`
-    <div class="notice warn" role="alert">
-      <strong>${evidenceWords.diffMoved}</strong>
-      <div class="cluster"><${Button} label=${evidenceWords.readAgain} onClick=${readAgain} /></div>
-    </div>
-  `;
+  const outdated = changedNotice(evidenceWords.diffMoved, evidenceWords.readAgain, readAgain);
   const body = preview.data &&
     htm`<div class="stack vouching">${isOutdated ? outdated : changesAndForm(preview.data)}</div>`;
   return htm`<${Dialog} title=${evidenceWords.vouchTitle} error=${preview.error}>${body}<//>`;

@@ -87,7 +87,7 @@ export const evidenceWords = phrases({
   whyBroken: ["Why it no longer holds", "为何不再成立", "為何不再成立"],
   whyUnverified: ["Why it cannot be verified", "为何无法验证", "為何無法驗證"],
   repair: ["Undo the change, or run it again:", "撤销该变更，或重新运行：", "復原該變更，或重新執行："],
-  bears: ["Resting on it", "依赖它的记录", "依賴它的紀錄"],
+  dependents: ["Resting on it", "依赖它的记录", "依賴它的紀錄"],
   retract: ["Retract", "撤回", "撤回"],
   archive: ["Archive", "归档", "封存"],
   archiveHint: [
@@ -222,7 +222,7 @@ export const evidenceWords = phrases({
     "会检查改动的代码行：放宽的评分器、混入训练的测试数据、未设种子的随机数，以及被吞掉的错误。",
     "會檢查變更的程式碼：放寬的評分器、混入訓練的測試資料、未設種子的亂數，以及被吞掉的錯誤。",
   ],
-  bearsOn: ["Bears on", "涉及", "涉及"],
+  affects: ["Affects", "涉及", "涉及"],
 });
 
 export const outputWords = phrases({

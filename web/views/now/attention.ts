@@ -6,6 +6,7 @@ import { classes, htm, type View } from "../../ui/html.ts";
 import { Icon, type IconName, type Tone } from "../../ui/icon.ts";
 import { listSection, Section } from "../../ui/layout.ts";
 import { Status } from "../../ui/marks.ts";
+import { notice } from "../../ui/notice.ts";
 import { Row, someCards, someRows } from "../../ui/rows.ts";
 import { formatNumber } from "../../words/formats.ts";
 import { type Decision, Question } from "../decisions/question.ts";
@@ -35,7 +36,6 @@ export function Attention({ overview }: { overview: Overview }): View {
     htm`<article class="card stack" key=${decision.id}><${Question} decision=${decision} /></article>`;
   const tasks = ready.slice(0, TASKS_NAMED).map(({ id, text }) => ({ kind: "task", id, text }));
   const isCalm = waitingCount(overview) === 0 && !checks.some(({ state }) => state === "failing");
-  const calm = htm`<div class="notice good"><strong>${nowWords.calm}</strong><p>${nowWords.calmHint}</p></div>`;
   return htm`
     <${Checks} checks=${checks} />
     ${tiles(overview)}
@@ -43,7 +43,7 @@ export function Attention({ overview }: { overview: Overview }): View {
     ${lost.length > 0 && troubleNotice(nowWords.lost, lost.map(({ summary }) => summary), ...RECOVERY_COMMANDS)}
     ${sharing_warning && !shared_board && troubleNotice(nowWords.notJoined, [sharing_warning], "cockpit init")}
     <${SyncTrouble} />
-    ${isCalm && calm}
+    ${isCalm && notice("good", nowWords.calm, nowWords.calmHint)}
     ${listSection(nowWords.decisions, decisions, question, { id: "decisions", cards: true, atFirst: 3 })}
     ${stale.length > 0 && staleSection(stale)}
     ${unreportedSection(unreported)}

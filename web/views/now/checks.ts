@@ -14,11 +14,11 @@ import { checkWords } from "./words.ts";
 type Check = Overview["checks"][number];
 type Details = Result<"checks">["checks"][number];
 
-const LOOKS: Record<Check["state"], [IconName, Tone]> = {
-  failing: ["failed", "bad"],
-  outdated: ["refresh", "warn"],
-  never: ["ready", "neutral"],
-  passing: ["done", "good"],
+export const CHECK_LOOKS: Record<Check["state"], { icon: IconName; tone: Tone }> = {
+  failing: { icon: "failed", tone: "bad" },
+  outdated: { icon: "refresh", tone: "warn" },
+  never: { icon: "ready", tone: "neutral" },
+  passing: { icon: "done", tone: "good" },
 };
 
 /** In the order of the project's list, so that a check keeps its place when its state changes. */
@@ -42,14 +42,14 @@ export function Checks({ checks }: { checks: Check[] }): View {
 
 function CheckRow({ check, details }: { check: Check; details: Details | undefined }): View {
   const { name, command, state, reason, flaky, run } = check;
-  const [icon, tone] = LOOKS[state];
+  const { icon, tone } = CHECK_LOOKS[state];
   const [showsLog, setShowsLog] = useState(true);
   const running = details?.running &&
     htm`<a class="badge warn" href=${recordHref("run", details.running)}>${checkWords.running}</a>`;
   const runLink = details?.run_is_here &&
     htm`<a class="link" href=${recordHref("run", run!)}>${checkWords.openRun}</a>`;
-  const log = state === "failing" && details;
-  const toggle = log && log.output &&
+  const failure = state === "failing" ? details : undefined;
+  const toggle = failure?.output &&
     htm`
       <button class="link" aria-expanded=${showsLog} onClick=${() => setShowsLog(!showsLog)}>
         ${showsLog ? checkWords.hideLog : checkWords.showLog}
@@ -65,7 +65,7 @@ function CheckRow({ check, details }: { check: Check; details: Details | undefin
         <${Badge} tone=${tone} text=${flaky ? checkWords.flaky : checkWords[state]} />
       </header>
       ${reason && htm`<p class="cluster soft small"><span>${reason}</span>${runLink}${toggle}</p>`}
-      ${log && showsLog && failureLog(log)}
+      ${failure && showsLog && failureLog(failure)}
     </div>
   `;
 }

@@ -22,9 +22,13 @@ interface Waiting {
 }
 
 const wanted = storedSignal("notify", false);
-/** One tab speaks for all at this address: the one that holds the lock. When it closes, the next gets the lock. */
-const isSpeaker = signal(false);
-navigator.locks?.request("cockpit notifications", () => new Promise(() => isSpeaker.value = true));
+/** Only the tab that holds this lock shows notifications. When it closes, another tab gets the lock. */
+const holdsLock = signal(false);
+navigator.locks?.request("cockpit notifications", () => {
+  holdsLock.value = true;
+  // The lock is held until this promise settles, which it never does.
+  return new Promise(() => {});
+});
 const shown = new Map<string, Notification>();
 
 function isOn(): boolean {
@@ -46,10 +50,11 @@ function waitingIn({ decisions, my_turn }: Overview): Waiting[] {
 
 /** Call it from something that every view shows. */
 export function useNotifications(workspace: string, project: string, overview: Overview | undefined): void {
-  const [speaks, on] = [isSpeaker.value, isOn()];
+  const isNotifyingTab = holdsLock.value;
+  const on = isOn();
   // A hidden tab draws no frames, which a plain effect would wait for.
   useLayoutEffect(() => {
-    if (!speaks || !overview) return;
+    if (!isNotifyingTab || !overview) return;
     const waiting = waitingIn(overview);
     const keys = waiting.map(({ key }) => key);
     const known = recall<string[]>(`notified:${workspace}`) ?? [];
@@ -57,7 +62,7 @@ export function useNotifications(workspace: string, project: string, overview: O
     remember(`notified:${workspace}`, keys);
     withdrawAllBut(keys);
     if (on) announce(waiting.filter(({ key }) => !known.includes(key)), project);
-  }, [speaks, overview]);
+  }, [isNotifyingTab, overview]);
 }
 
 function announce(news: Waiting[], project: string): void {
@@ -97,5 +102,5 @@ async function switchOn(): Promise<void> {
 
 export function NotificationSwitch(): View {
   if (!isOn()) return htm`<${Button} label=${notifyWords.switchOn} onClick=${switchOn} />`;
-  return htm`<${Button} icon="check" label=${notifyWords.switchOff} onClick=${() => void (wanted.value = false)} />`;
+  return htm`<${Button} icon="check" label=${notifyWords.switchOff} onClick=${() => wanted.value = false} />`;
 }

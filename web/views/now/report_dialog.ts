@@ -5,7 +5,8 @@ import { useQuery, useSnapshot } from "../../data/query.ts";
 import { closeDialog, Dialog } from "../../ui/dialog.ts";
 import { Form, type FormSpec } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
-import { ChangedSinceSeen, useSeen } from "../../ui/seen.ts";
+import { changedNotice } from "../../ui/notice.ts";
+import { useSeen } from "../../ui/seen.ts";
 import { FileDiff } from "./file_diff.ts";
 import { nowWords } from "./words.ts";
 
@@ -45,7 +46,7 @@ function ReportForm({ path, first }: { path: string; first: Result<"diff"> }): V
   };
   const changed = diffs.length === 0
     ? htm`<p class="muted" role="status">${nowWords.nothingLeft}</p>`
-    : htm`<${ChangedSinceSeen} seen=${seen} text=${nowWords.changedAgain} action=${nowWords.includeNew} />`;
+    : seen.isBehind && changedNotice(nowWords.changedAgain, nowWords.includeNew, seen.catchUp);
   return htm`
     ${diffs.length > 1 && htm`<p class="soft clamp">${nowWords.covers(diffs.length + omitted, names)}</p>`}
     <div class="reported stack" role="group" aria-label=${nowWords.whatIsReported} tabindex="0">

@@ -8,7 +8,7 @@ export function brokenClaims({ stale }: Overview): Overview["stale"] {
 }
 
 /** What can wait for a person, most urgent first. */
-export function waitingFor(overview: Overview) {
+export function waitingFor(overview: Overview): Record<"decisions" | "stale" | "unreported" | "turns", number> {
   const { decisions, unreported, reports, my_turn } = overview;
   return {
     decisions: decisions.length,

@@ -4,7 +4,7 @@ import { openDialog } from "../../ui/dialog.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { onKeys } from "../../ui/keys.ts";
 import { Section } from "../../ui/layout.ts";
-import { Icon } from "../../ui/icon.ts";
+import { Icon, type IconName, type Tone } from "../../ui/icon.ts";
 import { someRows } from "../../ui/rows.ts";
 import { isClosed, isOnBoard, type TaskDetails } from "./task.ts";
 import { CriteriaDialog } from "./task_dialogs.ts";
@@ -40,9 +40,8 @@ function Criterion({ task, index }: { task: TaskDetails; index: number }): View 
   const [toggle] = useOnce(() =>
     attempt("task tick", { task_id: id, criteria: [index + 1], undo: done, seen: { criteria } })
   );
-  const wasSkipped = outcome.unmet_criteria?.includes(text);
-  const look = done ? { name: "done", tone: "good" } : wasSkipped ? { name: "failed", tone: "bad" } : { name: "ready" };
-  const sign = htm`<${Icon} tone="neutral" ...${look} label=${done ? taskWords.met : taskWords.notMet} />`;
+  const wasSkipped = outcome.unmet_criteria?.includes(text) ?? false;
+  const sign = htm`<${Icon} ...${lookOf(done, wasSkipped)} label=${done ? taskWords.met : taskWords.notMet} />`;
   const isTickable = isEditable(task) && !automatic;
   const box = htm`
     <button class="tick" role="checkbox" aria-checked=${done} aria-label=${text} onClick=${() => toggle()}>
@@ -57,4 +56,9 @@ function Criterion({ task, index }: { task: TaskDetails; index: number }): View 
       <div class="grow"><p>${text}</p>${remark && htm`<p class="muted small">${remark}</p>`}</div>
     </div>
   `;
+}
+
+function lookOf(isMet: boolean, wasSkipped: boolean): { name: IconName; tone: Tone } {
+  if (isMet) return { name: "done", tone: "good" };
+  return wasSkipped ? { name: "failed", tone: "bad" } : { name: "ready", tone: "neutral" };
 }

@@ -5,28 +5,35 @@ let dragged: Task | undefined;
 /** The place that a dragged task is over. */
 export const dropPlace = signal<string | undefined>(undefined);
 
-export function dragSource(task: Task) {
+function endDrag(): void {
+  dragged = undefined;
+  dropPlace.value = undefined;
+}
+
+/** The attributes of an element by which a task is dragged. */
+export function dragSource(task: Task): object {
   return {
     draggable: true,
-    onDragStart(event: DragEvent) {
+    onDragStart(event: DragEvent): void {
       dragged = task;
       event.dataTransfer?.setData("text/plain", task.id);
     },
-    onDragEnd: () => dragged = dropPlace.value = undefined,
+    onDragEnd: endDrag,
   };
 }
 
-/** `actionFor` says what dropping a task here would do; undefined where it would do nothing. */
-export function dropTarget(place: string, actionFor: (task: Task) => (() => unknown) | undefined) {
+/** The attributes of a place to drop on. `actionFor` says what dropping a task does; undefined for nothing. */
+export function dropTarget(place: string, actionFor: (task: Task) => (() => unknown) | undefined): object {
   return {
-    onDragOver(event: DragEvent) {
-      dropPlace.value = dragged && actionFor(dragged) && place;
-      if (dropPlace.value) event.preventDefault();
+    onDragOver(event: DragEvent): void {
+      const accepts = dragged !== undefined && actionFor(dragged) !== undefined;
+      dropPlace.value = accepts ? place : undefined;
+      if (accepts) event.preventDefault();
     },
-    onDrop(event: DragEvent) {
+    onDrop(event: DragEvent): void {
       event.preventDefault();
       if (dragged) actionFor(dragged)?.();
-      dragged = dropPlace.value = undefined;
+      endDrag();
     },
   };
 }

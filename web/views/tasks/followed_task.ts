@@ -31,7 +31,9 @@ export function useFollowedTask(firstId: string, draftOf: (id: string) => string
   const { data, error, newId } = useTaskDetails(id);
   const lastId = useRef(id);
   lastId.current = id;
-  useLayoutEffect(() => void (newId && setId(newId)), [newId]);
+  useLayoutEffect(() => {
+    if (newId) setId(newId);
+  }, [newId]);
   useLayoutEffect(() => () => renameDraft(draftOf(firstId), draftOf(lastId.current)), []);
   return { data, error };
 }

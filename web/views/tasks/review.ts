@@ -2,23 +2,19 @@
 
 import { recordHref } from "../../shell/records.ts";
 import { htm, type View } from "../../ui/html.ts";
-import { Icon, type IconName, type Tone } from "../../ui/icon.ts";
+import { Icon, type IconName } from "../../ui/icon.ts";
 import { listSection } from "../../ui/layout.ts";
 import { Badge } from "../../ui/marks.ts";
+import { notice } from "../../ui/notice.ts";
 import { Row } from "../../ui/rows.ts";
 import { phraseFor } from "../../words/language.ts";
 import { Grounds } from "../evidence/grounds.ts";
+import { CHECK_LOOKS } from "../now/checks.ts";
 import { checkStateWords, reviewWords } from "./review_words.ts";
 import { isOnBoard, type TaskDetails } from "./task.ts";
-import { notice } from "./task_facts.ts";
 import { taskWords } from "./words.ts";
 
 type Outcome = TaskDetails["outcome"];
-
-const CHECK_LOOKS: Record<string, { tone: Tone; icon: IconName }> = {
-  passing: { tone: "good", icon: "done" },
-  failing: { tone: "bad", icon: "failed" },
-};
 
 export function Review({ task }: { task: TaskDetails }): View {
   const { id, outcome, rests_on } = task;
@@ -44,18 +40,17 @@ export function Review({ task }: { task: TaskDetails }): View {
 /** Says why there is no proof to show, or why it does not count. */
 function verdict({ unproven, unmerged, proof, outcome: { checks = [] } }: TaskDetails): View {
   if (unproven) return notice("warn", taskWords.unproven, unproven);
-  if (checks.some(({ state }) => state !== "passing")) return notice("warn", reviewWords.overruled, null);
+  if (checks.some(({ state }) => state !== "passing")) return notice("warn", reviewWords.overruled);
   if (unmerged) return notice("neutral", reviewWords.unmerged, reviewWords.unmergedHint(unmerged));
   return proof === null && notice("neutral", reviewWords.noProof, reviewWords.noProofHint);
 }
 
 function checkRow({ name, command, state, run }: NonNullable<Outcome["checks"]>[number]): View {
-  const look = CHECK_LOOKS[state] ?? { tone: "warn", icon: "warning" };
+  const look = CHECK_LOOKS[state as keyof typeof CHECK_LOOKS];
   const mark = htm`<${Badge} ...${look} text=${phraseFor(checkStateWords, state)} />`;
   if (run === null) return plainRow("run", name, command, mark);
-  return htm`<${Row} class="compact" href=${
-    recordHref("run", run)
-  } icon="run" title=${name} aside=${command}>${mark}<//>`;
+  const href = recordHref("run", run);
+  return htm`<${Row} class="compact" href=${href} icon="run" title=${name} aside=${command}>${mark}<//>`;
 }
 
 /** A row that leads nowhere, so its text wraps: there is no other place to read it whole. */

@@ -3,6 +3,7 @@ import { attempt, change } from "../../data/change.ts";
 import { useQuery, useSteadyQuery } from "../../data/query.ts";
 import { formDialog, waitingDialog } from "../../ui/form.ts";
 import { htm, type View } from "../../ui/html.ts";
+import type { IconName } from "../../ui/icon.ts";
 import { type Choice, Picker } from "../../ui/picker.ts";
 import { Problem } from "../../ui/states.ts";
 import { showToast } from "../../ui/toasts.ts";
@@ -13,6 +14,7 @@ import { BLANK, editsOf, fieldsOf, newTask, type TaskValues, valuesOf } from "./
 import { taskWords } from "./words.ts";
 
 const CHOICES_SHOWN = 50;
+const CLOSED_ICONS: Partial<Record<Task["state"], IconName>> = { done: "done", dropped: "failed" };
 
 function useAssignees(): string[] | undefined {
   return useQuery("task window", {}, { patient: true }).data?.assignees;
@@ -105,7 +107,7 @@ export function TaskPicker({ label, except, onPick }: PickerProps): View {
   const [text, setText] = useState("");
   const { data, error, behind } = useSteadyQuery("task window", { words: text, lists: ["all"], rows: CHOICES_SHOWN });
   const choices = (data?.windows[0]?.tasks ?? []).filter(({ id }) => id !== except).map((task): Choice => ({
-    icon: task.state === "dropped" ? "failed" : task.completed ? "done" : "ready",
+    icon: CLOSED_ICONS[task.state] ?? "ready",
     title: task.text,
     aside: task.id,
     pick: () => onPick(task),

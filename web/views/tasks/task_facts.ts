@@ -3,15 +3,12 @@ import { htm, type View } from "../../ui/html.ts";
 import { facts } from "../../ui/layout.ts";
 import { Markdown } from "../../ui/markdown.ts";
 import { Badge, Branch, Person, Status } from "../../ui/marks.ts";
+import { notice } from "../../ui/notice.ts";
 import { statusWords, words } from "../../words/common.ts";
 import { shownState } from "./actions.ts";
 import type { TaskDetails } from "./task.ts";
 import { DeletedBy, Machine, Proof } from "./task_marks.ts";
 import { taskWords } from "./words.ts";
-
-export function notice(tone: string, title: string, text: View): View {
-  return htm`<div class="notice ${tone}"><strong>${title}</strong>${text && htm`<p>${text}</p>`}</div>`;
-}
 
 /** What a person must know before acting on the task. */
 export function TaskNotices({ task }: { task: TaskDetails }): View {

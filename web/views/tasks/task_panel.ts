@@ -43,7 +43,9 @@ function moveToNewId(id: string, newId: string): void {
 export function TaskPanel({ id }: { id: string }): View {
   // The last task stays until the next has come, and takes no key meanwhile.
   const answer = useTaskDetails(id);
-  useLayoutEffect(() => void (answer.newId && moveToNewId(id, answer.newId)), [answer.newId]);
+  useLayoutEffect(() => {
+    if (answer.newId) moveToNewId(id, answer.newId);
+  }, [answer.newId]);
   const isGone = answer.error?.code === "not_found";
   const task = isGone ? undefined : answer.data;
   useKeys(task?.id === id ? whileFocused({ ...taskKeys(task), ...moveKeys(task) }) : {});

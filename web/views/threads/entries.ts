@@ -6,6 +6,7 @@ import { route } from "../../shell/router.ts";
 import { Button } from "../../ui/buttons.ts";
 import { htm, type View } from "../../ui/html.ts";
 import { Markdown } from "../../ui/markdown.ts";
+import { notice } from "../../ui/notice.ts";
 import { EntryView } from "./entry.ts";
 import { threadWords } from "./words.ts";
 
@@ -23,7 +24,10 @@ export function Entries({ thread, showOlder }: { thread: Thread; showOlder(): vo
   // The server clears an entry's mark as it is read; here it stays until the reader leaves the thread.
   const fresh = useRef(new Set<string>()).current;
   for (const { unread, entry_id } of entries) if (unread) fresh.add(entry_id);
-  useLayoutEffect(() => void (fresh.size > 0 && refresh()), [fresh.size]);
+  useLayoutEffect(() => {
+    // Reading has changed the counts of unread entries, which the server does not announce.
+    if (fresh.size > 0) refresh();
+  }, [fresh.size]);
 
   useSteadyPlace(scroller, entries[0]?.entry_id);
   const linked = route.value.query.entry;
@@ -46,13 +50,12 @@ export function Entries({ thread, showOlder }: { thread: Thread; showOlder(): vo
     const marks = { fresh: fresh.has(entry.entry_id), linked: entry.entry_id === linked };
     return htm`<${EntryView} key=${entry.entry_id} topic=${topic} entry=${entry} ...${marks} />`;
   });
-  const behind = htm`<div class="notice warn"><strong>${threadWords.syncFailed}</strong><p>${sync_problem}</p></div>`;
   return htm`
     <div class="entries" tabindex="0" ref=${scroller} onScroll=${onScroll}>
       ${earlier === 0 && opening && htm`<${Markdown} text=${opening} />`}
       ${earlier > 0 && htm`<${Button} label=${threadWords.older(earlier)} onClick=${showOlder} />`}
       ${articles}
-      ${sync_problem && behind}
+      ${sync_problem && notice("warn", threadWords.syncFailed, sync_problem)}
     </div>
   `;
 }

@@ -8,6 +8,9 @@ import { Markdown } from "../../ui/markdown.ts";
 import { Badge, Branch, Person, Status } from "../../ui/marks.ts";
 import { kindWords, statusWords, words } from "../../words/common.ts";
 import { formatDuration } from "../../words/formats.ts";
+import { decisionWords } from "../decisions/words.ts";
+import { evidenceWords } from "../evidence/words.ts";
+import { taskWords } from "../tasks/words.ts";
 import { RecordLink } from "./record_link.ts";
 import { eventWords, timelineWords } from "./words.ts";
 
@@ -58,23 +61,23 @@ function taskFacts({ type, data }: LedgerEvent<"task.">): Fact[] {
     case "task.edited":
     case "task.copied":
       return [
-        [eventWords.parent, link(data.parent)],
-        [eventWords.waitsFor, links(data.after)],
-        [eventWords.notes, prose(data.notes)],
+        [taskWords.partOf, link(data.parent)],
+        [taskWords.waitsFor, links(data.after)],
+        [taskWords.notes, prose(data.notes)],
       ];
     case "task.updated":
       return [
-        [eventWords.labels, data.labels?.length ? data.labels.map((text) => htm`<${Badge} text=${text} />`) : null],
-        [eventWords.assignee, person(data.assignee)],
-        [eventWords.pullRequest, data.pull_request],
-        [eventWords.criteria, lines(data.criteria)],
+        [taskWords.labels, data.labels?.length ? data.labels.map((text) => htm`<${Badge} text=${text} />`) : null],
+        [taskWords.assignee, person(data.assignee)],
+        [taskWords.pullRequest, data.pull_request],
+        [taskWords.criteria, lines(data.criteria)],
       ];
     case "task.ticked":
       return [[data.done ? eventWords.ticked : eventWords.unticked, lines(data.criteria)]];
     case "task.noted":
-      return [[eventWords.notes, prose(data.note.body)]];
+      return [[taskWords.notes, prose(data.note.body)]];
     case "task.dropped":
-      return [[eventWords.reason, data.reason]];
+      return [[evidenceWords.reason, data.reason]];
     case "task.done":
       return [[words.restsOn, links(data.rests_on)], [words.branch, branch(data.awaits_merge)]];
     case "task.taken":
@@ -103,14 +106,14 @@ function decisionFacts({ type, data }: LedgerEvent<"decision.">): Fact[] {
       return [
         question,
         [eventWords.options, lines(data.options)],
-        [eventWords.reason, plain(data.reason)],
+        [evidenceWords.reason, plain(data.reason)],
         [words.restsOn, links(data.rests_on)],
         [kindWords.task, link(data.task)],
       ];
     case "decision.answered":
       return [question, [eventWords.answer, plain(data.choice)], [eventWords.comment, plain(data.comment)]];
     case "decision.cleared":
-      return [question, [eventWords.reason, data.reason]];
+      return [question, [evidenceWords.reason, data.reason]];
     case "decision.promoted":
       return [question, [kindWords.adr, link(data.adr)]];
     default:
@@ -127,7 +130,7 @@ function claimFacts({ type, data }: LedgerEvent<"claim.">): Fact[] {
   }
   const facts: Fact[] = [[kindWords.claim, link(data.id, "text" in data ? data.text : undefined)]];
   if ("evidence" in data) facts.push([kindWords.run, links(data.evidence.map(({ run }) => run))]);
-  if ("reason" in data) facts.push([eventWords.reason, data.reason]);
+  if ("reason" in data) facts.push([evidenceWords.reason, data.reason]);
   if (type === "claim.recorded") {
     facts.push([words.restsOn, links([...data.rests_on ?? [], ...data.premises ?? []])]);
     facts.push([kindWords.hypothesis, link(data.hypothesis)], [eventWords.replaces, link(data.replaces)]);
@@ -146,8 +149,8 @@ function runFacts({ data: run }: LedgerEvent<"run.recorded">): Fact[] {
     [eventWords.outcome, statusWords[run.ending === "exited" ? exited : run.ending]],
     [eventWords.verdictNow, run.ending === "exited" && run.exit === 0 && htm`<${PresentVerdict} id=${run.id} />`],
     [eventWords.exitCode, run.exit],
-    [eventWords.duration, formatDuration(run.durationMs)],
-    [eventWords.outputs, paths(Object.keys(run.outputs ?? {}))],
+    [evidenceWords.duration, formatDuration(run.durationMs)],
+    [evidenceWords.outputs, paths(Object.keys(run.outputs ?? {}))],
   ];
 }
 
@@ -166,23 +169,23 @@ function otherFacts(event: LedgerEvent): Fact[] {
     case "adr.added":
       return [
         [kindWords.adr, link(data.id, `${data.label} ${data.title}`)],
-        [eventWords.context, prose(data.context)],
+        [decisionWords.context, prose(data.context)],
         [kindWords.decision, prose(data.decision)],
-        [eventWords.consequence, prose(data.consequence)],
+        [decisionWords.consequence, prose(data.consequence)],
         [eventWords.replaces, link(data.supersedes)],
         [words.restsOn, links(data.rests_on)],
       ];
     case "handover.left":
       return [[kindWords.handover, prose(data.body)], [kindWords.task, links(data.tasks)]];
     case "milestone.set":
-      return [[words.title, data.title], [eventWords.assignee, person(data.active_agent)]];
+      return [[words.title, data.title], [taskWords.assignee, person(data.active_agent)]];
     case "blocker.added":
     case "blocker.removed":
-      return [[eventWords.reason, data.text]];
+      return [[evidenceWords.reason, data.text]];
     case "report.filed":
       return [
         [kindWords.report, link(data.id, data.summary)],
-        [eventWords.reason, plain(data.why)],
+        [evidenceWords.reason, plain(data.why)],
         [eventWords.next, plain(data.next)],
         [eventWords.files, paths(data.files.map(({ path }) => path))],
         [eventWords.broke, links(data.broke)],

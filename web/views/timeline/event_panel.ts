@@ -5,6 +5,7 @@ import { htm, type View } from "../../ui/html.ts";
 import { Icon } from "../../ui/icon.ts";
 import { facts, Panel } from "../../ui/layout.ts";
 import { Person } from "../../ui/marks.ts";
+import { notice } from "../../ui/notice.ts";
 import { Gone, loaded } from "../../ui/states.ts";
 import { kindWords, words } from "../../words/common.ts";
 import { formatMoment } from "../../words/formats.ts";
@@ -49,5 +50,5 @@ function details(event: LedgerEvent, inReplay: boolean): View {
 /** The hint comes with the whole text, so a refusal without one is as the ledger has it. */
 function refusal({ message, hint }: LedgerEvent<"refused">["data"]): View {
   const remark = hint ?? (message.includes("…") && eventWords.blanked);
-  return htm`<div class="notice bad"><strong>${message}</strong>${remark && htm`<p>${remark}</p>`}</div>`;
+  return notice("bad", message, remark);
 }

@@ -59,7 +59,8 @@ function Player({ present }: { present: number }): View {
     if (settled === present) seek(1);
     setPlaying(!playing);
   }
-  const [earlier, later] = [() => seek(settled - 1), () => seek(settled + 1)];
+  const earlier = () => seek(settled - 1);
+  const later = () => seek(settled + 1);
   useKeys({ "p": playOrPause, "[": earlier, "]": later });
 
   const scene = show === "board" ? PastBoard : PastGraph;

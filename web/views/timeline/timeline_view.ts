@@ -64,8 +64,11 @@ function sceneSwitch(): View {
 function MarkRead(): View {
   const newest = useQuery("log", { limit: 1 }).data?.events[0]?.time ?? "";
   // At the first visit nothing is new.
-  useLayoutEffect(() => void (readUntil.value ||= newest), [newest]);
-  const [read, mark] = [newest <= readUntil.value, () => readUntil.value = newest];
+  useLayoutEffect(() => {
+    readUntil.value ||= newest;
+  }, [newest]);
+  const read = newest <= readUntil.value;
+  const mark = () => readUntil.value = newest;
   return htm`<${IconButton} icon="check" label=${timelineWords.markRead} disabled=${read} onClick=${mark} />`;
 }
 

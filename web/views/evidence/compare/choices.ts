@@ -49,8 +49,10 @@ const collator = new Intl.Collator("en", { numeric: true });
 
 /** Numbers, then texts, then what is missing, in either direction: `NaN` must never head a ranking. */
 export function sortedBy<T>(items: readonly T[], keyOf: (item: T) => Scalar | undefined, descending = false): T[] {
-  const rank = (key: Scalar | undefined): number =>
-    typeof key === "number" ? 0 : key === undefined || key === null ? 2 : 1;
+  function rank(key: Scalar | undefined): number {
+    if (typeof key === "number") return 0;
+    return key === undefined || key === null ? 2 : 1;
+  }
   function order(a: Scalar | undefined, b: Scalar | undefined): number {
     const within = typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b));
     return rank(a) - rank(b) || (descending ? -within : within);

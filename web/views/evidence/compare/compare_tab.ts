@@ -22,9 +22,11 @@ export function CompareTab({ openId }: { openId?: string }): View {
   // Choices are about one script. Without its name, the address would apply them to whichever was swept last.
   const { query } = route.value;
   const unnamed = !query.script && Object.keys(query).length > 0 && !answer.behind ? answer.data?.subject : undefined;
-  useEffect(() => void (unnamed && setQuery({ script: unnamed })), [unnamed]);
-  const startOver = htm`<${Button} label=${compareWords.startOver} onClick=${() =>
-    go(href(["evidence", "compare"]))} />`;
+  useEffect(() => {
+    if (unnamed) setQuery({ script: unnamed });
+  }, [unnamed]);
+  const clearChoices = () => go(href(["evidence", "compare"]));
+  const startOver = htm`<${Button} label=${compareWords.startOver} onClick=${clearChoices} />`;
   return htm`
     <div class="compare" aria-busy=${answer.behind}>
       ${loaded(answer, (table) => table.scripts.length > 0 ? comparisonView(table, openId) : noSweep())}
@@ -57,9 +59,8 @@ function toolbar({ subject, scripts, columns, rows, groups }: Comparison, showsG
   function groupToggle(name: string): View {
     const next = by.includes(name) ? by.filter((other) => other !== name) : [...by, name];
     const toggle = () => setQuery({ group: next.join(","), show: undefined });
-    return htm`<button key=${name} type="button" class="chip" aria-pressed=${
-      by.includes(name)
-    } onClick=${toggle}>${name}</button>`;
+    const isOn = by.includes(name);
+    return htm`<button key=${name} type="button" class="chip" aria-pressed=${isOn} onClick=${toggle}>${name}</button>`;
   }
   const names = [...new Set([...columns.settings, ...by])];
   const grouping = htm`
@@ -70,6 +71,7 @@ function toolbar({ subject, scripts, columns, rows, groups }: Comparison, showsG
   const views = [{ value: "groups", label: compareWords.groups }, { value: "runs", label: evidenceWords.runs }];
   const show = (view: string) => setQuery({ show: view === "runs" ? view : undefined });
   const shown = showsGroups ? "groups" : "runs";
+  const rowSwitch = htm`<${Segments} label=${compareWords.rows} value=${shown} options=${views} onChange=${show} />`;
   const stale = rows.filter(({ status }) => status === "stale").length;
   const all = Boolean(route.value.query.all);
   const toggleAll = () => setQuery({ all: all ? undefined : "1" });
@@ -82,10 +84,7 @@ function toolbar({ subject, scripts, columns, rows, groups }: Comparison, showsG
       <button type="button" class="chip" aria-pressed=${all} title=${compareWords.replacedHint} onClick=${toggleAll}>
         ${compareWords.replaced}
       </button>
-      ${
-    groups.length > 0 &&
-    htm`<${Segments} label=${compareWords.rows} value=${shown} options=${views} onChange=${show} />`
-  }
+      ${groups.length > 0 && rowSwitch}
     </div>
   `;
 }

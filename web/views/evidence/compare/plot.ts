@@ -117,6 +117,17 @@ function pointView(chart: Chart, { row, x, y, series }: Point, name: string, loo
   `;
 }
 
+/** Stale points are drawn first, so that they never cover a valid one. */
+function marksView(chart: Chart, x: string, y: string): View {
+  const staleFirst = chart.points.toSorted((a, b) =>
+    Number(b.row.status === "stale") - Number(a.row.status === "stale")
+  );
+  return htm`
+    <g>${staleFirst.map((point) => pointView(chart, point, y))}</g>
+    <g>${chart.means.map((groups) => meansView(chart, x, groups))}</g>
+  `;
+}
+
 /** The table is the way to each run for a keyboard, so the points are not links. */
 function openPoint({ target }: MouseEvent): void {
   const { run } = (target as SVGElement).dataset;
@@ -129,12 +140,10 @@ function axisControls(axis: "x" | "y", chosen: string, names: string[], scale: A
   const isLogarithmic = scale?.isLogarithmic;
   const toggle = () => setQuery({ [`${axis}scale`]: isLogarithmic ? "linear" : "log" });
   const label = compareWords.logarithmic(chosen);
+  const chip = { "aria-pressed": isLogarithmic, "aria-label": label, title: label, onClick: toggle };
   return htm`
     <${Menu} label=${compareWords[axis]} value=${chosen} options=${options} onChange=${choose} />
-    ${
-    isLogarithmic !== undefined &&
-    htm`<button type="button" class="chip" aria-pressed=${isLogarithmic} title=${label} aria-label=${label} onClick=${toggle}>log</button>`
-  }
+    ${isLogarithmic !== undefined && htm`<button type="button" class="chip" ...${chip}>log</button>`}
   `;
 }
 
@@ -156,23 +165,11 @@ export function SweepPlot({ table, openId }: { table: Comparison; openId?: strin
   const x = [query.x, ...groups, ...xNames].find((name) => name !== undefined && xNames.includes(name));
   const y = values.find((name) => name === query.y) ?? values[0];
   const { xscale, yscale } = query;
-  const chart = useMemo(() => x && y ? chartOf(table, x, y, [xscale, yscale]) : undefined, [
-    table,
-    x,
-    y,
-    xscale,
-    yscale,
-  ]);
-  // A thousand points are not drawn again when the table is sorted or a run is opened.
-  const marks = useMemo(() => {
-    const staleFirst = chart?.points.toSorted((a, b) =>
-      Number(b.row.status === "stale") - Number(a.row.status === "stale")
-    );
-    return chart && htm`
-      <g>${staleFirst!.map((point) => pointView(chart, point, y!))}</g>
-      <g>${chart.means.map((groups) => meansView(chart, x!, groups))}</g>
-    `;
-  }, [chart, statusWords.stale]);
+  const chart = useMemo(() => {
+    return x && y ? chartOf(table, x, y, [xscale, yscale]) : undefined;
+  }, [table, x, y, xscale, yscale]);
+  // A thousand points are not drawn again when the table is sorted or a run is opened, only when the language changes.
+  const marks = useMemo(() => chart && marksView(chart, x!, y!), [chart, statusWords.stale]);
   if (!x || !y || xNames.length < 2) return null;
 
   return htm`
@@ -194,21 +191,17 @@ function areaView(chart: Chart, marks: View, { x, y, openId }: { x: string; y: s
   const look = classes(points.length >= CROWDED_POINTS_MIN && "crowded", means.length > 0 && "grouped");
   const opened = points.filter(({ row }) => row.run === openId).map((point) => pointView(chart, point, y, "ring"));
   const labelChars = Math.max(...up.ticks.map(({ label }) => label.length), 1);
+  const yTicks = up.ticks.map(({ place, label }) =>
+    htm`<span class="tick-y" style=${{ bottom: `${place}%` }}><span>${label}</span></span>`
+  );
+  const xTicks = across.ticks.map(({ place, label }) => {
+    const style = { left: `${place}%`, maxWidth: `${100 / across.ticks.length}%` };
+    return htm`<span class="tick-x truncate" title=${label} style=${style}>${label}</span>`;
+  });
   return htm`
     <div class="sweep-area" style=${{ marginLeft: `${labelChars + 1}ch` }}>
-      ${
-    up.ticks.map(({ place, label }) =>
-      htm`<span class="tick-y" style=${{ bottom: `${place}%` }}><span>${label}</span></span>`
-    )
-  }
-      ${
-    across.ticks.map(({ place, label }) =>
-      htm`<span class="tick-x truncate" title=${label} style=${{
-        left: `${place}%`,
-        maxWidth: `${100 / across.ticks.length}%`,
-      }}>${label}</span>`
-    )
-  }
+      ${yTicks}
+      ${xTicks}
       <svg class=${look} role="img" aria-label=${compareWords.plotOf(y, x)} onClick=${openPoint}>${marks}${opened}</svg>
     </div>
   `;

@@ -93,7 +93,10 @@ function pathThrough(from: Box, bends: Point[], to: Box): string {
   let path = `M${at.x} ${at.y}`;
   function curveTo({ x, y }: Point): void {
     const middle = (at.x + x) / 2;
-    if (Math.abs(y - at.y) < TRUNK_PX_MIN) return void (path += `C${middle} ${at.y} ${middle} ${y} ${x} ${y}`);
+    if (Math.abs(y - at.y) < TRUNK_PX_MIN) {
+      path += `C${middle} ${at.y} ${middle} ${y} ${x} ${y}`;
+      return;
+    }
     const turn = Math.sign(y - at.y) * (middle - at.x);
     path += `Q${middle} ${at.y} ${middle} ${at.y + turn}V${y - turn}Q${middle} ${y} ${x} ${y}`;
   }

@@ -1,4 +1,4 @@
-// A node in replay. The panel tells only what the graph of that moment holds, since all else that could be asked is of the present.
+// A node in replay. The panel shows only what the graph of that moment holds: any other request would give the present.
 
 import { iconOf, nodeHref } from "../../../shell/records.ts";
 import { classes, htm, type View } from "../../../ui/html.ts";
@@ -34,9 +34,8 @@ function pastDetails({ nodes, edges }: Graph, node: GraphNode, members: GraphNod
     const found = new Set(edges.filter((edge) => ids.has(edge[near])).map((edge) => edge[far]));
     return nodes.filter(({ id }) => found.has(id)).sort((a, b) => Number(isBroken(b)) - Number(isBroken(a)));
   }
-  const notice = htm`<div class=${classes("notice", toneOf(worst))}>${
-    causes.map((cause) => htm`<p>${cause}</p>`)
-  }</div>`;
+  const paragraphs = causes.map((cause) => htm`<p>${cause}</p>`);
+  const notice = htm`<div class=${classes("notice", toneOf(worst))}>${paragraphs}</div>`;
   return htm`
     <div class="stack">
       <h2 class="record-title">${node.label}</h2>
@@ -45,7 +44,7 @@ function pastDetails({ nodes, edges }: Graph, node: GraphNode, members: GraphNod
       ${causes.length > 0 && notice}
     </div>
     ${listSection(words.restsOn, neighbours("to", "from"), nodeRow)}
-    ${listSection(evidenceWords.bears, neighbours("from", "to"), nodeRow)}
+    ${listSection(evidenceWords.dependents, neighbours("from", "to"), nodeRow)}
   `;
 }
 
@@ -55,7 +54,6 @@ function badgeOf(node: GraphNode): View {
 
 function nodeRow(node: GraphNode): View {
   const { id, kind, label } = node;
-  return htm`<${Row} key=${id} class="compact" href=${cardHref(id)} icon=${iconOf(kind)} title=${label}>${
-    badgeOf(node)
-  }<//>`;
+  const link = { href: cardHref(id), icon: iconOf(kind), title: label };
+  return htm`<${Row} key=${id} class="compact" ...${link}>${badgeOf(node)}<//>`;
 }

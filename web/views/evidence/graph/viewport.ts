@@ -34,7 +34,8 @@ export function Viewport({ size: { width, height }, brokenBox, openId, children 
     return () => observer.disconnect();
   }, [width, height, openId, brokenBox?.y, brokenBox?.height]);
 
-  const [zoomIn, zoomOut] = [() => camera.current.zoom(ZOOM_STEP), () => camera.current.zoom(1 / ZOOM_STEP)];
+  const zoomIn = () => camera.current.zoom(ZOOM_STEP);
+  const zoomOut = () => camera.current.zoom(1 / ZOOM_STEP);
   const fit = () => camera.current.fit();
   const pan = (dx: number, dy: number) => () => camera.current.pan(dx * PAN_STEP_PX, dy * PAN_STEP_PX);
   useKeys({ "+": zoomIn, "=": zoomIn, "-": zoomOut, "0": fit });
