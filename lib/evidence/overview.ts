@@ -1,7 +1,7 @@
 import { NOTED_REASONS_MAX } from "../base/limits.ts";
 import { shortList } from "../base/fit.ts";
 import { clip, oneLine, plural } from "../base/text.ts";
-import type { Brief, BriefSection } from "../core/feature.ts";
+import type { BriefSection } from "../core/feature.ts";
 import type { Session } from "../core/session.ts";
 import type { ClaimLog } from "./claims/claim_log.ts";
 import { isLive, showCaveats } from "./claims/claim_record.ts";
@@ -16,6 +16,15 @@ const IDS_NAMED = 3;
 export interface ListedClaim extends Pick<JudgedClaim, "id" | "text" | "reasons" | "caveats"> {
   /** It only says that a command succeeded, and the code has changed since. */
   outdated?: true;
+}
+
+/** The keys that evidence adds to `status --json`. */
+export interface EvidenceFacts {
+  stale: ListedClaim[];
+  unverified: ListedClaim[];
+  /** The ids of the tasks and ADRs whose proof is stale. */
+  stale_proofs: string[];
+  claim_counts: Record<"valid" | "stale" | "unverified", number>;
 }
 
 function claimSection(claims: JudgedClaim[], urgency: number, title: string): BriefSection[] {
@@ -41,7 +50,7 @@ function oneForEachCause(claims: JudgedClaim[]): JudgedClaim[] {
  * Lists each broken claim on a value. Proofs, and claims that a command succeeded, get only one line in all, because
  * every later task changes the code that they ran on.
  */
-export async function evidenceBrief(session: Session) {
+export async function evidenceBrief(session: Session): Promise<{ facts: EvidenceFacts; sections: BriefSection[] }> {
   await noteVerdicts(session);
   const evidence = openEvidence(session);
   const { log } = evidence;
@@ -72,7 +81,7 @@ export async function evidenceBrief(session: Session) {
       ...lineOfIds(88, "Claims of success that were not shown on the present code", notShown.map(({ id }) => id)),
       ...claims.length > 0 ? [{ urgency: 90, title: tally }] : [],
     ],
-  } satisfies Brief;
+  };
 }
 
 /** A claim as `status` and `check` list it. */

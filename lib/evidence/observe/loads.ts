@@ -41,7 +41,7 @@ export class Loads {
     }
   }
 
-  /** The keys that were used of a file that nothing did more than parse. "" stands for all of it. */
+  /** For a file that was only parsed, the keys that were used. "" means all of it. */
   keysParsed(path: string): string[] | undefined {
     const { opened = 0, parsed = 0, keys = [] } = this.#parsings.get(path) ?? {};
     const isOnlyParsed = parsed > 0 && parsed >= opened && this.observation.touches.get(path)?.read === "code";

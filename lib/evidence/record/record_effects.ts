@@ -4,16 +4,17 @@ import { leavesRoot } from "../../base/paths.ts";
 import { withoutHome } from "../../platform/user.ts";
 import { keepSmallFiles } from "../inputs/copies.ts";
 import { Ignored } from "../inputs/ignored.ts";
+import type { Members } from "../inputs/manifest.ts";
 import type { TreePlan } from "../inputs/trees.ts";
-import { countsNamesOnly, type RunRecord } from "../runs/run_record.ts";
+import { countsNamesOnly, type ObserverName, type RunRecord } from "../runs/run_record.ts";
 import { forgetEmptyLocks } from "./empty_locks.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { knewSecrets } from "./private_inputs.ts";
 import { keyPrivateInputs, keyPrivateOutputs, PrivateFiles } from "./publish_hashes.ts";
 import { recordAbsent } from "./record_absent.ts";
 import { coverageTrees } from "./record_coverage.ts";
-import { recordInputs } from "./record_inputs.ts";
-import { recordOutputs } from "./record_outputs.ts";
+import { type Inputs, recordInputs } from "./record_inputs.ts";
+import { type Outputs, recordOutputs } from "./record_outputs.ts";
 import { recordOutside } from "./record_outside.ts";
 import { declareParts } from "./record_parts.ts";
 import { recordPackages } from "./record_packages.ts";
@@ -24,16 +25,15 @@ import { findUpstream } from "./upstream.ts";
 import { usedProducts } from "./used_products.ts";
 import { addFilesPointedAt } from "./within_reach.ts";
 
-/** The part of a run's record that says what it rests on and what it left behind. */
+/**
+ * The part of a run's record that says what it rests on and what it left behind. The order of the steps matters: the
+ * early ones add reads to the observation, from which `recordInputs` then works.
+ */
 export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Promise<Partial<RunRecord>> {
   const { observation, present, before, git } = finished;
   const privateFiles = await PrivateFiles.of(finished);
   const packages = await recordPackages(finished);
-  const unowned = Object.groupBy(
-    packages.unowned,
-    (path) => observation.places.spell(path).inside ? "inside" : "outside",
-  );
-  for (const path of unowned.inside ?? []) observation.readInPackages(path);
+  const unownedOutside = readUnownedModules(packages.unowned, finished);
 
   forgetEmptyLocks(finished);
   const outputs = await recordOutputs(finished);
@@ -46,7 +46,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     privateFiles,
     declared,
   );
-  const { read: readOutside, ...outside } = await recordOutside(finished, unowned.outside ?? []);
+  const { read: readOutside, ...outside } = await recordOutside(finished, unownedOutside);
   const products = await usedProducts(read, packages.local, finished);
   const { trees: sourceTrees, ...source } = await sourceBehind(products, finished);
   const narrowed = [...declared.keys()].filter((path) => inputs.parts[path]);
@@ -66,11 +66,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     ...inputs.present,
     ...measured.flatMap(({ members }) => members.map(([path]) => path)),
   ];
-  await keepSmallFiles(present.root, [
-    ...Object.entries({ ...outputs.outputs, ...inputs.code }).map(([path, { hash }]): [string, string] => [path, hash]),
-    ...Object.entries(inputs.files),
-    ...inAssumedTrees.length <= NAMED_INPUTS_MAX ? inAssumedTrees : [],
-  ]);
+  await keepCopies(present.root, outputs, inputs, inAssumedTrees);
   const { own: _own, foreign: _foreign, doubtful, ...written } = outputs;
   const changed = [
     ...changedDuring,
@@ -80,7 +76,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     ...measured.flatMap((tree) => tree.changedDuring),
   ];
   const effects = {
-    observers: [...observation.observers, ...observation.mayWriteUnseen ? ["tree" as const] : []].sort(),
+    observers: observersOf(finished),
     blindSpots: blindSpotsOf(finished),
     ...inputs,
     trees: measured.map(({ tree }) => tree),
@@ -100,8 +96,37 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   return { ...effects, ...await recordAbsent(effects, finished) };
 }
 
+/** Makes inputs of the modules in the repository that belong to no package, and gives those that lie outside it. */
+function readUnownedModules(paths: string[], { observation }: FinishedRun): string[] {
+  const outside = [];
+  for (const path of paths) {
+    if (observation.places.spell(path).inside) observation.readInPackages(path);
+    else outside.push(path);
+  }
+  return outside;
+}
+
+/** Copies let a later verdict show what changed. Room is limited, so the most useful files come first. */
+async function keepCopies(
+  root: string,
+  { outputs }: Outputs,
+  { code, files }: Pick<Inputs, "code" | "files">,
+  assumed: Members,
+): Promise<void> {
+  const named: Members = Object.entries({ ...outputs, ...code }).map(([path, { hash }]) => [path, hash]);
+  const few = assumed.length <= NAMED_INPUTS_MAX ? assumed : [];
+  await keepSmallFiles(root, [...named, ...Object.entries(files), ...few]);
+}
+
+/** `tree` means that the whole repository was compared before and after, to find writes that no observer saw. */
+function observersOf({ observation }: FinishedRun): ObserverName[] {
+  const observers = [...observation.observers];
+  if (observation.mayWriteUnseen) observers.push("tree");
+  return observers.sort();
+}
+
 /** The files whose content counts in these trees, with their hashes, less those that the run wrote. */
-function filesInTrees(trees: MeasuredTree[], written: Set<string>): [path: string, hash: string][] {
+function filesInTrees(trees: MeasuredTree[], written: Set<string>): Members {
   return trees.filter(({ tree }) => !countsNamesOnly(tree.select))
     .flatMap(({ members }) => members)
     .filter(([path]) => !written.has(path));
