@@ -30,23 +30,36 @@ export async function changedTree(tree: TreeInput, context: Context): Promise<Ch
     () => entriesOf(tree, context),
   );
   const left = new Set(leftOut(tree, run));
-  // To an assumed tree, what later runs created is no change. Among given data, nor is what earlier ones did.
-  const position = select === "given" ? -1 : tree.assumed ? history.position(run) : Infinity;
+  const position = lastCountedCreator(tree, run, history);
   const lastCreation = parts.creations.findLastIndex((at) => at <= position);
   // A sweep reads one data set many times.
   return present.once(JSON.stringify([tree, [...left], run.ignored, lastCreation]), async () => {
-    const [kept = [], ignored = []] = [parts.kept, parts.ignored].map((all) =>
-      all?.filter(({ path }) => !left.has(path))
-    );
+    const kept = parts.kept?.filter(({ path }) => !left.has(path)) ?? [];
+    const ignored = parts.ignored?.filter(({ path }) => !left.has(path)) ?? [];
     const changes = await changedPart(tree, tree.hash, kept, position, context) ??
       [wholeChange(tree, tree.hash, present)];
     const changedIgnored = await changedPart(tree, tree.ignoredHash ?? NO_FILES, ignored, position, context);
-    return changes.concat(changedIgnored ?? lacking(tree, ignored, context));
+    return changes.concat(changedIgnored ?? changesOfIgnoredPart(tree, ignored, context));
   });
 }
 
-/** All that is the same for each run that rests on such a tree. */
-async function entriesOf({ folder, select, assumed }: TreeInput, { present, ignored, history }: Context) {
+/**
+ * Files created by runs after this position are not changes to the tree. An assumed tree ignores those of later runs,
+ * and a tree of given data those of all runs.
+ */
+function lastCountedCreator({ select, assumed }: TreeInput, run: RunRecord, history: RunIndex): number {
+  if (select === "given") return -1;
+  return assumed ? history.position(run) : Infinity;
+}
+
+/** A tree's present members, by whether git ignores them. `creations` are their distinct `createdAt`, in order. */
+type Entries = { creations: number[]; kept?: Entry[]; ignored?: Entry[] };
+
+/** The same for every run that depends on such a tree. */
+async function entriesOf(
+  { folder, select, assumed }: TreeInput,
+  { present, ignored, history }: Context,
+): Promise<Entries> {
   const created = history.lastCreations();
   const isIgnored = await ignoreTest(assumed ? await ignorePatterns(present) : []);
   const entries = (await membersOf({ folder, select }, {}, present, isIgnored)).map(([path, hash]): Entry => {
@@ -58,8 +71,14 @@ async function entriesOf({ folder, select, assumed }: TreeInput, { present, igno
   return { creations, ...Object.groupBy(entries, ({ path }) => ignored.entryFor(path) ? "ignored" : "kept") };
 }
 
-/** Undefined when something differs and nothing tells what. */
-async function changedPart(tree: TreeInput, hash: string, now: Entry[], position: number, context: Context) {
+/** The changes in the ignored or the other part of a tree. Undefined if it differs and this clone lacks its manifest. */
+async function changedPart(
+  tree: TreeInput,
+  hash: string,
+  now: Entry[],
+  position: number,
+  context: Context,
+): Promise<Change[] | undefined> {
   const { keys } = context.present;
   const hashOf = (entries: Entry[]): Promise<string> =>
     hashBytes(new TextEncoder().encode(entries.map(({ line }) => line).join("")));
@@ -68,7 +87,7 @@ async function changedPart(tree: TreeInput, hash: string, now: Entry[], position
       ? hash === NO_FILES
       : entries.length <= tree.count && keys.matches(hash, await hashOf(entries));
   const earlier = now.filter(({ createdAt }) => createdAt <= position);
-  if (await matches(earlier) || earlier.length < now.length && await matches(now)) return [];
+  if (await matches(earlier) || (earlier.length < now.length && await matches(now))) return [];
   const manifest = hash === NO_FILES ? new Uint8Array() : readCopy(context.present.root, hash);
   if (!manifest) return undefined;
   const isIgnored = await ignoreTest(tree.assumed ? await ignorePatterns(context.present) : []);
@@ -84,10 +103,16 @@ async function changedPart(tree: TreeInput, hash: string, now: Entry[], position
   }
   for (const path of unmatched.keys()) found.push(fileChange(path, undefined, context.ignored));
   const changes = await allowForRunsInProgress(found, context.present, context.history);
-  changes.sort((a, b) => Number(b.status === "stale") - Number(a.status === "stale"));
-  const [shown, more] = [changes.slice(0, EXAMPLE_PATHS_MAX), changes.slice(EXAMPLE_PATHS_MAX)];
-  const message = `${plural(more.length, "more file")} in ${tree.folder}/ differ`;
-  return more[0] ? [...shown, { ...more[0], path: tree.folder, message, isOfContent: undefined }] : shown;
+  return firstFew(changes, tree.folder);
+}
+
+/** The first few changes, stale ones first, and one more that counts the rest. */
+function firstFew(changes: Change[], folder: string): Change[] {
+  const sorted = changes.toSorted((a, b) => Number(b.status === "stale") - Number(a.status === "stale"));
+  const shown = sorted.slice(0, EXAMPLE_PATHS_MAX);
+  const more = sorted.slice(EXAMPLE_PATHS_MAX);
+  const message = `${plural(more.length, "more file")} in ${folder}/ differ`;
+  return more[0] ? [...shown, { ...more[0], path: folder, message, isOfContent: undefined }] : shown;
 }
 
 /**
@@ -101,13 +126,13 @@ async function newFileTest(tree: TreeInput, { root }: Present): Promise<(path: s
     .flatMap((hash) => parseManifest(readCopy(root, hash) ?? new Uint8Array()));
   const kinds = new Set(members.map(([path]) => kindOf(path)));
   const wasIgnored = await ignoreTest(tree.ignore ?? []);
-  return (path) => path.includes("/") && kinds.has(kindOf(path)) || wasIgnored(path);
+  return (path) => (path.includes("/") && kinds.has(kindOf(path))) || wasIgnored(path);
 }
 
 /** Ignored entries of the tree that are wholly missing explain a difference; otherwise something changed. */
-function lacking(tree: TreeInput, now: Entry[], { run, ignored, present }: Context): Change[] {
+function changesOfIgnoredPart(tree: TreeInput, now: Entry[], { run, ignored, present }: Context): Change[] {
   const seen = new Set(now.map(({ path }) => ignored.entryFor(path)));
-  const inTree = (entry: string) =>
+  const inTree = (entry: string): boolean =>
     isWithin(entry, tree.folder) ||
     (tree.select === "listing" ? parentOf(entry) === tree.folder : isWithin(tree.folder, entry));
   const missing = (run.ignored ?? []).filter((entry) => inTree(entry) && !seen.has(entry) && !present.exists(entry));
