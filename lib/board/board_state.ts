@@ -89,9 +89,10 @@ export function applyToBoard(state: BoardState, { type, data, time, branch }: Bo
     case "task.removed":
       return data.ids.forEach((id) => byId.delete(id));
     case "task.archived":
+      state.archived ??= new Set();
       for (const id of data.ids) {
         byId.delete(id);
-        (state.archived ??= new Set()).add(id);
+        state.archived.add(id);
       }
       return;
     case "milestone.set":
@@ -164,22 +165,28 @@ export function setClosed(
   });
 }
 
+/** The order of `byId` is the order of the list, and a Map moves a key to its end when it is deleted and set again. */
 function moveTask({ byId }: BoardState, id: string, parent: string | null, before: string | undefined): void {
   const task = byId.get(id)!;
   if (task.parent === parent && before === undefined) return;
   // Two branches may each have moved one task under the other.
-  for (let above = parent; above !== null; above = byId.get(above)?.parent ?? null) if (above === id) return;
+  for (let above = parent; above !== null; above = byId.get(above)?.parent ?? null) {
+    if (above === id) return;
+  }
   byId.delete(id);
   byId.set(id, { ...task, parent });
-  const following = before === undefined ? [] : [...byId.values()].filter((other) => other.id !== id);
-  const from = following.findIndex((other) => other.id === before);
-  for (const other of from === -1 ? [] : following.slice(from)) {
+  if (before === undefined) return;
+  // The task is now last, so `before` and all that follow it move behind it.
+  const others = [...byId.values()].filter((other) => other.id !== id);
+  const from = others.findIndex((other) => other.id === before);
+  if (from === -1) return;
+  for (const other of others.slice(from)) {
     byId.delete(other.id);
     byId.set(other.id, other);
   }
 }
 
-/** The tasks as the list shows them: each followed by its sub-tasks. One whose parent has gone stands at the top level. */
+/** The tasks as the list shows them: each followed by its sub-tasks. One whose parent has gone is at the top level. */
 export function inListOrder({ byId }: BoardState): BoardTask[] {
   const children = Map.groupBy(byId.values(), ({ parent }) => parent !== null && byId.has(parent) ? parent : null);
   const tasks: BoardTask[] = [];

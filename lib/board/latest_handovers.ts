@@ -10,7 +10,8 @@ export type AgentHandover = Handover & { time: string; branch?: string; unmerged
 
 /** Not `localeCompare`, whose first use takes as long as the rest of a short call. */
 function latestFirst(a: AgentHandover, b: AgentHandover): number {
-  return a.time === b.time ? 0 : a.time > b.time ? -1 : 1;
+  if (a.time === b.time) return 0;
+  return a.time > b.time ? -1 : 1;
 }
 
 /** The latest of each author on each branch, since several agents may go by one name. Newest first. */

@@ -41,7 +41,8 @@ export function writeBoardState(start: StateFile, wanted: BoardState): string {
   // From the last sibling back, each task that is out of order moves in front of the one that should follow it.
   for (const [parent, children] of Map.groupBy(tasks, ({ parent }) => parent)) {
     for (let at = children.length - 2; at >= 0; at--) {
-      const [task, next] = [inFile(children[at]!.id), inFile(children[at + 1]!.id)];
+      const task = inFile(children[at]!.id);
+      const next = inFile(children[at + 1]!.id);
       if (task && next && task.index > next.index) move(task, parent, next.id);
     }
   }

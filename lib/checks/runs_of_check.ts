@@ -19,7 +19,7 @@ import type { Check } from "./listed.ts";
 export type CheckRun = { record: RunRecord; judge: RunJudge; history: RunIndex };
 
 /** The runs that other worktrees of the clone recorded and this ledger lacks. */
-export class SiblingRuns {
+class SiblingRuns {
   readonly runs: RunRecord[];
   readonly judge: RunJudge;
   readonly history: RunIndex;

@@ -1,4 +1,4 @@
-// Edits of what stands under a task. The splices of one call go together; parse the file again before the next.
+// Edits of what is indented under a task. The splices of one call go together; parse the file again before the next.
 
 import { hashText } from "../../base/hash.ts";
 import { textOf } from "../../markdown/scan.ts";

@@ -33,10 +33,10 @@ export const removeTask = defineOperation({
       transaction.record("task.removed", block);
       return { task_id: id, text, removed: ids.length, remaining_tasks: file.tasks.length - ids.length };
     }),
-  render: ({ task_id, text, removed }) =>
-    `Deleted ${task_id}  ${text}${
-      removed > 1 ? `, and ${plural(removed - 1, "sub-task")}` : ""
-    }\nUndo: cockpit task restore ${task_id}`,
+  render({ task_id, text, removed }) {
+    const subTasks = removed > 1 ? `, and ${plural(removed - 1, "sub-task")}` : "";
+    return `Deleted ${task_id}  ${text}${subTasks}\nUndo: cockpit task restore ${task_id}`;
+  },
 });
 
 export const restoreTask = defineOperation({
@@ -56,8 +56,8 @@ export const restoreTask = defineOperation({
       const parents = restoreBlock(session, files, transaction, block).filter(({ id }) => id !== block.id);
       return { task_id: block.id, text: block.text, parents: parents.map(({ id }) => id) };
     }),
-  render: ({ task_id, text, parents }) =>
-    `Restored ${task_id}  ${text}${
-      parents.length > 0 ? `\nWith the task that it is part of: ${parents.join(", ")}` : ""
-    }`,
+  render({ task_id, text, parents }) {
+    const line = `Restored ${task_id}  ${text}`;
+    return parents.length > 0 ? `${line}\nWith the task that it is part of: ${parents.join(", ")}` : line;
+  },
 });

@@ -30,7 +30,7 @@ function plainName(name: string): string {
 }
 
 /** As for labels. And people assign a task to `codex`, while its client calls itself `codex-mcp-client`. */
-export function isSameName(a: string, b: string): boolean {
+function isSameName(a: string, b: string): boolean {
   return a === b || plainName(a) === plainName(b);
 }
 

@@ -34,7 +34,7 @@ export function lastDeletions(session: Session): Map<string, Deletion> {
 }
 
 /** Those of `lastDeletions` that have not been undone. */
-export function standingDeletions(session: Session, { byId }: Board): Map<string, Deletion> {
+export function deletionsInForce(session: Session, { byId }: Board): Map<string, Deletion> {
   const archived = archivedIds(session);
   const isGone = (id: string): boolean => !byId.has(id) && !archived.has(id);
   return new Map([...lastDeletions(session)].filter(([id, { block }]) => isGone(id) && isGone(block.id)));

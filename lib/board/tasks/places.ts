@@ -4,7 +4,7 @@ import type { Session } from "../../core/session.ts";
 import { archivedTasks, tasksIn } from "../archive/archived.ts";
 import type { BoardTask } from "../board_state.ts";
 import { matcherOf, type TaskFilter } from "./audience.ts";
-import { standingDeletions } from "./deleted.ts";
+import { deletionsInForce } from "./deleted.ts";
 import { tasksDeletedByHand } from "./deleted_by_hand.ts";
 import { TaskOrder } from "./order.ts";
 import { offBoard, type Tasks } from "./views.ts";
@@ -15,7 +15,7 @@ export type TaskPlace = typeof TASK_PLACES[number];
 /** The latest deletion first, then those made by hand. Each task comes before its sub-tasks. */
 function deletedTasks(session: Session, { board }: Tasks): BoardTask[] {
   const byHand = tasksDeletedByHand(session, board.byId);
-  const deletions = standingDeletions(session, board);
+  const deletions = deletionsInForce(session, board);
   // It was restored after its recorded deletion, and may have changed since.
   for (const { id } of byHand) deletions.delete(id);
   const recorded = [...new Set(deletions.values())].flatMap((deletion) => {
@@ -28,7 +28,7 @@ function deletedTasks(session: Session, { board }: Tasks): BoardTask[] {
 
 export function countDeleted(session: Session, { board }: Tasks): number {
   const byHand = tasksDeletedByHand(session, board.byId).map(({ id }) => id);
-  return new Set([...standingDeletions(session, board).keys(), ...byHand]).size;
+  return new Set([...deletionsInForce(session, board).keys(), ...byHand]).size;
 }
 
 /** The tasks of one place. */
