@@ -180,8 +180,7 @@ export class ClaimJudge {
     const vouchedBases = log.claims[id]
       ? claimsUnder(log, log.claims[id]).filter((base) => log.seenVouched[base.id])
       : [];
-    const isFromBase = ({ message }: Reason): boolean =>
-      vouchedBases.length > 0 && message.includes("(by way of claim-");
+    const isFromBase = ({ base }: Reason): boolean => vouchedBases.length > 0 && !!base?.startsWith("claim-");
     return notedIds.flatMap((noted) => log.seenBroken[noted]?.reasons ?? [])
       .filter((noted) => !isFromRecord(noted) && !isFromBase(noted));
   }
@@ -192,7 +191,8 @@ export class ClaimJudge {
     const reasons = [];
     for (const id of claim.rests_on) {
       const found = await this.groundReasons(id);
-      reasons.push(...claims[id]?.retracted ? found : passedOn(found, `by way of ${id}`));
+      const passed = claims[id]?.retracted ? found : passedOn(found, `by way of ${id}`);
+      reasons.push(...passed.map((each) => ({ ...each, base: id })));
     }
     reasons.push(...await this.#outgrownByBases(claim));
     for (const id of claim.premises) {

@@ -16,6 +16,8 @@ export interface Reason {
   cause: string;
   /** The id of the run, claim or premise in which the cause lies. */
   origin: string;
+  /** The claim or run that this claim rests on, and through which the reason came. */
+  base?: string;
   /** `path` is a file in which runs gather their results, and it was edited since, or perhaps during the run. */
   sharedResults?: true;
   /** A run that is still running is writing `path`, so this reason will end with that run. */

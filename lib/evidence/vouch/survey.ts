@@ -90,8 +90,8 @@ function addOnce(list: string[], item: string): boolean {
   return true;
 }
 
-function refusal({ id, rests_on }: Claim, stale: Reason[]): CockpitError {
-  const base = rests_on.find((base) => stale[0]!.message.endsWith(`(by way of ${base})`));
+function refusal({ id }: Claim, stale: Reason[]): CockpitError {
+  const { base } = stale[0]!;
   const hint = base
     ? `That comes from ${base}, so settle that claim first`
     : `Only an edited file or a package's version can be vouched for; see \`cockpit why ${id}\``;
