@@ -12,12 +12,21 @@ export function nearest(typed: string, candidates: Iterable<string>, count = 3):
 
 /** "Did you mean …? " to put before a hint, or nothing when no candidate is near. */
 export function didYouMean(typed: string, candidates: Iterable<string>): string {
+  return askIfMeant(likelyMeant(typed, candidates));
+}
+
+/** "Did you mean …? " with these words, or nothing if there are none. */
+export function askIfMeant(words: string[]): string {
+  return words.length === 0 ? "" : `Did you mean ${words.map((word) => `"${word}"`).join(" or ")}? `;
+}
+
+/** The nearest candidates, if they are near enough to suggest. */
+export function likelyMeant(typed: string, candidates: Iterable<string>): string[] {
   const bare = (word: string) => word.toLowerCase().replace(/^-+/, "");
   // Two edits turn any very short word into any other.
   const editsTo = (word: string) => bare(word).startsWith(bare(typed)) ? 1 : distance(bare(typed), bare(word));
   const near = nearest(typed, candidates).filter((word) =>
     editsTo(word) <= bare(typed).length / 2 || word.includes(typed)
   );
-  const best = near.filter((word) => editsTo(word) === Math.min(...near.map(editsTo)));
-  return best.length === 0 ? "" : `Did you mean ${best.map((word) => `"${word}"`).join(" or ")}? `;
+  return near.filter((word) => editsTo(word) === Math.min(...near.map(editsTo)));
 }

@@ -3,6 +3,7 @@ import { isSource } from "../code/language.ts";
 import type { Session } from "../core/session.ts";
 import { touchedRepository } from "../evidence/claims/citable_run.ts";
 import { openEvidence } from "../evidence/evidence.ts";
+import { EXIT } from "../evidence/execute/exit_codes.ts";
 import { changedGitState } from "../evidence/inputs/git_state.ts";
 import type { Present } from "../evidence/inputs/present.ts";
 import { type RunRecord, succeeded } from "../evidence/runs/run_record.ts";
@@ -12,6 +13,7 @@ import { isComparable } from "../evidence/verdicts/repeats.ts";
 import { inputChanges, usedOtherInterpreter } from "../evidence/verdicts/same_inputs.ts";
 import { showReasons } from "../evidence/verdicts/verdict.ts";
 import { type Check, listedChecks } from "./listed.ts";
+import { mayBeMaskedRunOf } from "./masked_runs.ts";
 import { type CheckRun, extraSetting, runsOfCheck } from "./runs_of_check.ts";
 import { shortlist, treesMatch } from "./shortlist.ts";
 
@@ -30,7 +32,7 @@ export type JudgedCheck = Check & {
 type Judgement = Omit<JudgedCheck, keyof Check>;
 
 /** The shell's codes for a program that is missing or cannot be started. The check itself never began. */
-const NOT_STARTED = [126, 127];
+const NOT_STARTED = [EXIT.cannotExecute, EXIT.notFound];
 
 /** The state of each listed check on the present code. It runs nothing, and is cached until `session.refresh()`. */
 export function judgeChecks(session: Session): Promise<JudgedCheck[]> {
@@ -43,10 +45,13 @@ function judgeListed(session: Session): Promise<JudgedCheck[]> {
 
 export async function judgeEach(checks: Check[], session: Session): Promise<JudgedCheck[]> {
   if (checks.length === 0) return [];
-  const present = await openEvidence(session).present();
+  const evidence = openEvidence(session);
+  const present = await evidence.present();
   const judged: JudgedCheck[] = [];
   for (const check of checks) {
-    judged.push({ ...check, ...await judgeCheck(check, runsOfCheck(session, check, present.keys), present) });
+    const runs = runsOfCheck(session, check, present.keys);
+    const judgement = runs.length > 0 ? await judgeCheck(check, runs, present) : withNoRun(check, evidence.runs);
+    judged.push({ ...check, ...judgement });
   }
   present.cache.save();
   return judged;
@@ -54,7 +59,7 @@ export async function judgeEach(checks: Check[], session: Session): Promise<Judg
 
 async function judgeCheck(check: Check, all: CheckRun[], present: Present): Promise<Judgement> {
   const runs = runsThatCount(check, all, present);
-  if (runs.length === 0) return neverRun(check, all.at(-1), present);
+  if (runs.length === 0) return neverRun(check, all.at(-1)!, present);
   const passes = runs.filter(hasPassed);
   const pass = await firstCurrent(passes, present);
   if (pass) return await judgePass(pass, runs, present);
@@ -141,7 +146,10 @@ async function countCurrent(passes: CheckRun[], present: Present): Promise<numbe
 }
 
 function failing({ record }: CheckRun): Judgement {
-  return { state: "failing", run: record.id, reason: `${record.id} exited with ${record.exit}` };
+  const advice = NOT_STARTED.includes(record.exit!)
+    ? ": a program could not be started. Install it, or correct the command in .context/system.md"
+    : "";
+  return { state: "failing", run: record.id, reason: `${record.id} exited with ${record.exit}${advice}` };
 }
 
 function flaky(pass: CheckRun, failure: CheckRun, passesSince: number): Judgement {
@@ -156,10 +164,17 @@ async function outdated(run: CheckRun, present: Present): Promise<Judgement> {
   return { state: "outdated", run: record.id, reason };
 }
 
-/** Says why the last run with the check's command did not count, if there was one. */
-function neverRun(check: Check, last: CheckRun | undefined, { keys }: Present): Judgement {
-  if (!last) return { state: "never", run: null };
-  const { record } = last;
+/** A teammate's run of `PYTHONPATH=src pytest` is in the ledger for all to see, so say why it is not the check's. */
+function withNoRun(check: Check, runs: readonly RunRecord[]): Judgement {
+  const masked = runs.findLast((run) => mayBeMaskedRunOf(run, check));
+  if (!masked) return { state: "never", run: null };
+  const reason =
+    `${masked.id} does not count, as a value masked in its command differs or is known only to another clone`;
+  return { state: "never", run: null, reason };
+}
+
+/** Says why the last run with the check's command did not count. */
+function neverRun(check: Check, { record }: CheckRun, { keys }: Present): Judgement {
   const setting = extraSetting(record, check, keys);
   let fault = `ended early (${statusOf(record).replace("_", " ")})`;
   if (setting) fault = `had ${setting}`;

@@ -1,10 +1,10 @@
 import { CockpitError } from "../base/errors.ts";
-import { didYouMean } from "../base/suggest.ts";
 import { expandFlag } from "../compat/context_cockpit/command_line.ts";
 import type { AnyOperation } from "../core/operation.ts";
 import { fieldsByFlag, flagsOf, GLOBAL_FLAGS, tokenize } from "./arguments.ts";
 import { COMMANDS } from "./commands.ts";
 import { bareCommand } from "./servers.ts";
+import { suggestVerb } from "./suggest_command.ts";
 
 /** Splits a command line into its command and the remaining words. With no command's name, it is the bare command. */
 export function findCommand(args: readonly string[]): { command: AnyOperation; args: string[] } {
@@ -22,6 +22,6 @@ export function findCommand(args: readonly string[]): { command: AnyOperation; a
   }
   if (args.includes("--help") || args.includes("-h")) return findCommand(["help", first!.value!]);
   const typed = `${first!.value} ${second?.value ?? ""}`.trim();
-  const hint = `${second ? didYouMean(typed, group) : ""}Choose from: ${group.join(", ")}`;
+  const hint = `${second ? suggestVerb(first!.value!, second.value!) : ""}Choose from: ${group.join(", ")}`;
   throw new CockpitError("usage", `"${typed}" is not a whole command`, hint);
 }

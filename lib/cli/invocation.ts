@@ -1,11 +1,11 @@
 import { CockpitError } from "../base/errors.ts";
-import { didYouMean } from "../base/suggest.ts";
 import type { AnyOperation } from "../core/operation.ts";
 import { isFolder } from "../core/workspace.ts";
 import { type GlobalOptions, parseArguments } from "./arguments.ts";
 import { findCommand } from "./command_line.ts";
-import { COMMANDS, helpCommand } from "./commands.ts";
+import { helpCommand } from "./commands.ts";
 import { bareCommand, mcpCommand, serveCommand } from "./servers.ts";
+import { suggestCommand } from "./suggest_command.ts";
 import { readStdin } from "./terminal.ts";
 
 /** A command line, understood. */
@@ -45,7 +45,6 @@ export function parseInvocation(words: readonly string[]): Invocation {
 
 function asFolder(word: string | undefined): string | undefined {
   if (word === undefined || word.includes("${") || isFolder(word)) return word;
-  const names = COMMANDS.filter(({ cli }) => !cli?.hidden).flatMap(({ name }) => name.split(" ", 1));
-  const hint = `${didYouMean(word, new Set([...names, "--version"]))}See \`cockpit help --all\``;
+  const hint = `${suggestCommand(word)}See \`cockpit help --all\``;
   throw new CockpitError("usage", `"${word}" is neither a command nor a folder`, hint);
 }

@@ -7,7 +7,12 @@ export function isPerson({ actor, frontEnd }: Session): boolean {
 
 export function requirePerson(session: Session, action: string, hint: string): void {
   if (isPerson(session)) return;
-  const { actor: { shell }, frontEnd: { fromShell } } = session;
-  const reason = shell && fromShell ? `, and ${fromShell} ${shell}` : "";
+  const why = whyNoPerson(session);
+  const reason = why ? `, and ${why}` : "";
   throw new CockpitError("refused", `Only a person can ${action}, at a terminal or on the web board${reason}`, hint);
+}
+
+function whyNoPerson({ actor: { shell }, frontEnd: { fromShell, ownProcess } }: Session): string | undefined {
+  if (shell) return fromShell && `${fromShell} ${shell}`;
+  return ownProcess ? "this command's input is not a terminal" : undefined;
 }

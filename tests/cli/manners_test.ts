@@ -53,6 +53,10 @@ Deno.test("a mistyped command, option or choice gets a suggestion, exit code 2 a
     const [args, suggestion] of [
       [["stauts"], /Did you mean "status"/],
       [["task", "lsit"], /Did you mean "task list"/],
+      [["task", "show", "task-7k2m"], /Did you mean "show"\?/],
+      [["task", "open"], /Did you mean "task reopen"\?/],
+      [["done", "task-7k2m"], /Did you mean "task done"/],
+      [["add", "Write it"], /Did you mean "task add"/],
       [["version"], /Did you mean "--version"/],
       [["task", "add", "--lr=0.1 is too high"], /after `--`/],
       [["init", "--dryrun"], /Did you mean "--dry-run"/],

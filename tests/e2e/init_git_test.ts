@@ -130,6 +130,16 @@ testNeeding([posix], "a hook that was switched off is not switched on", async ()
   project.commit();
 });
 
+Deno.test("init asks for a commit, but not of a teammate who has nothing to commit", async () => {
+  using project = projectWithCockpit();
+  assert.match((await project.json(["init"])).next.join("\n"), /Commit the new files/);
+  project.commit();
+  project.git("clone", "-q", ".", "teammate");
+  const { changes, next } = await project.json(["init"], { cwd: "teammate" });
+  assert.ok(changes.length > 0);
+  assert.doesNotMatch(next.join("\n"), /Commit the new files/);
+});
+
 Deno.test("init in a linked worktree wires the whole clone", async () => {
   using project = projectWithCockpit();
   project.commit();

@@ -138,6 +138,8 @@ Deno.test("a fresh clone has nothing unreported, and --base finds what its branc
   const { ok, unreported } = await ci("check", { base: "origin/main" });
   assert.deepEqual([ok, unreported.map(({ path }) => path)], [false, ["quiet.txt"]]);
   for (const base of ["nowhere", "--all"]) await assert.rejects(ci("check", { base }), /Cannot find where HEAD parted/);
+  clone.git("update-ref", "refs/remotes/origin/trunk", "origin/main");
+  await assert.rejects(ci("check", { base: "trunk" }), { hint: 'Did you mean "origin/trunk"?' });
   assert.equal(clone.git("status", "--porcelain"), "");
   await ci("report", { files: ["quiet.txt"], summary: "Added it", why: "It was needed", base: "origin/main" });
   assert.equal((await ci("check", { base: "origin/main" })).ok, true);

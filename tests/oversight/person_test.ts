@@ -17,6 +17,14 @@ const SHELLS = [
   [{ AI_AGENT: "devin@1.2" }, "devin"],
 ];
 
+Deno.test("an answer from a script or a pipe is refused, with that as the reason", async () => {
+  using project = Project.create();
+  const { id } = await project.json(QUESTION);
+  const { code, stderr } = await project.cli(["answer", id, "0"]);
+  assert.equal(code, 1);
+  assert.match(stderr, /Only a person can answer.*input is not a terminal/);
+});
+
 testNeeding(TERMINAL, "an agent's terminal signs as its client, and is neither told nor let to answer", async () => {
   using project = Project.create();
   const { id } = await project.json(QUESTION);

@@ -7,6 +7,7 @@ import { type HeardSignal, listenForSignals, TERMINATED_EXIT_CODE } from "../../
 import { type RunLog } from "./run_log.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { startsPager } from "./pagers.ts";
+import { EXIT } from "./exit_codes.ts";
 import { Capture, ScreenCapture } from "./capture.ts";
 
 /**
@@ -34,9 +35,6 @@ export type Execution = {
 export type Printed = { stdout?: Capture; stderr?: Capture; withStderr: boolean };
 
 export type Outcome = Pick<RunRecord, "ending" | "exit"> & { printed?: Printed };
-
-/** As `timeout` and the shells report them. */
-export const EXIT = { timedOut: 124, cannotExecute: 126, notFound: 127 };
 
 /** How one of the command's streams gets to `target`. `direct` is a terminal of ours whose output we cannot capture. */
 type Route = { by: "pipe" | "terminal" | "direct"; target?: Stream };

@@ -1,6 +1,7 @@
 import { asCockpitError } from "../../base/errors.ts";
 import type { Session } from "../../core/session.ts";
-import { EXIT, type Outcome } from "../execute/execute.ts";
+import type { Outcome } from "../execute/execute.ts";
+import { EXIT } from "../execute/exit_codes.ts";
 import type { Invocation } from "../execute/invocation.ts";
 import { observedRun, type Started } from "../execute/live_runs.ts";
 import type { Redirections } from "../execute/redirections.ts";

@@ -1,6 +1,7 @@
 import { shortList } from "../../base/fit.ts";
 import { EXAMPLE_PATHS_MAX, NAMED_INPUTS_MAX, SETTINGS_SHOWN_BYTES_MAX } from "../../base/limits.ts";
 import { clip, plural } from "../../base/text.ts";
+import { EXIT } from "../execute/exit_codes.ts";
 import { showSettings } from "../execute/invocation.ts";
 import { readCopy } from "../inputs/copies.ts";
 import { parseManifest } from "../inputs/manifest.ts";
@@ -61,6 +62,13 @@ function examples(paths: string[]): string {
   return shortList(paths, EXAMPLE_PATHS_MAX);
 }
 
+/** Under strace, the command's own output says only something like "strace: Can't stat 'uv'". */
+function whyNotStarted({ observers, exit, command: [program] }: RunRecord): string | undefined {
+  if (observers.length > 0) return undefined;
+  if (exit === EXIT.notFound) return `"${program}" was not found: check its spelling, or install it`;
+  if (exit === EXIT.cannotExecute) return `"${program}" cannot be executed: use \`chmod +x\`, or name its interpreter`;
+}
+
 function warningsOf(run: RunRecord): string[] {
   const { blindSpots, trees, madeFromSource, changedDuring = [], disputed, foreignCode } = run;
   const doubtful = changedDuring.find((path) => isDoubtful(run, path));
@@ -69,6 +77,7 @@ function warningsOf(run: RunRecord): string[] {
     ? `${doubtful} changed unseen, perhaps by hand, so only a claim that cites it can rest on this run`
     : `Stale already: ${examples(changedDuring)} changed during the run`;
   return [
+    whyNotStarted(run),
     blindSpots && `Every ${everything ? "" : "data "}file counts as read: ${blindSpots.join("; ")}`,
     run.lackedTrace && `Unverified: the command ${LACKED_TRACE}`,
     run.failedUnderTrace &&

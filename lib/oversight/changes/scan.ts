@@ -106,10 +106,17 @@ async function startAtBaseline(
   return { found: new Map(), inHead: new Map([...baseline.harmless, ...baseline.inHead]) };
 }
 
+/** A clone made for CI has the main branch only under its remote's name. */
+async function adviceOnBase(top: string, ref: string): Promise<string> {
+  const fetched = `origin/${ref}`;
+  if (await mergeBase(top, fetched, "HEAD")) return `Did you mean "${fetched}"?`;
+  return "Name a branch or commit that shares history with HEAD; in a shallow clone, fetch that history first";
+}
+
 async function startAt(view: GitView, ref: string, head: string | null): Promise<Start> {
   const from = await mergeBase(view.repository.top, ref, "HEAD");
   if (!from || !head) {
-    const hint = "Name a branch or commit that shares history with HEAD; in a shallow clone, fetch that history first";
+    const hint = await adviceOnBase(view.repository.top, ref);
     throw new CockpitError("not_found", `Cannot find where HEAD parted from "${ref}"`, hint);
   }
   const changes = await view.changes([{ from, to: head }]);

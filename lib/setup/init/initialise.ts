@@ -1,5 +1,6 @@
-import { join } from "pathe";
+import { join, resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
+import { isBelow } from "../../base/paths.ts";
 import { VERSION } from "../../base/version.ts";
 import { BoardFiles } from "../../board/files.ts";
 import type { Check } from "../../board/format/checks_section.ts";
@@ -66,6 +67,9 @@ export async function initialise(options: InitOptions, session: Session): Promis
   // Otherwise the first agent would be asked to report these edits.
   if (hasWritten) await rewiring.attempt(session.workspace.local, () => acceptAsFound(session, changed));
 
+  // A teammate's `init` writes only the hook and the merge driver, which git does not track.
+  const isCommitted = (path: string): boolean => !git || !isBelow(git.commonDir, resolve(root, path));
+
   function nextSteps(): string[] {
     if (remove) return [];
     if (isPrivate) return privateSteps(program);
@@ -74,7 +78,7 @@ export async function initialise(options: InitOptions, session: Session): Promis
     if (clients.includes("codex") && exists("AGENTS.override.md")) {
       steps.push("Codex reads AGENTS.override.md in place of AGENTS.md; copy the cockpit block there");
     }
-    return hasWritten ? [...steps, ...firstSteps(clients)] : steps;
+    return hasWritten ? [...steps, ...firstSteps(clients, changed.some(isCommitted))] : steps;
   }
 
   const desktops = remove ? [] : DESKTOP_CLIENTS.filter((name) => isChosen(name, DESKTOP[name].signs));
@@ -143,11 +147,13 @@ function warnings(onPath: string | undefined, program: string): string[] {
   ];
 }
 
-function firstSteps(clients: ProjectClient[]): string[] {
+function firstSteps(clients: ProjectClient[], hasFilesToCommit: boolean): string[] {
   const others = [...PROJECT_CLIENTS, ...DESKTOP_CLIENTS].filter((name) => !clients.includes(name as ProjectClient));
   return [
     ...clients.map((name) => CLIENTS[name].approval),
-    "Commit the new files; each teammate then runs `cockpit init` once, for the git hook and merge driver",
+    ...hasFilesToCommit
+      ? ["Commit the new files; each teammate then runs `cockpit init` once, for the git hook and merge driver"]
+      : [],
     `For another client, add --client ${others.join("|")}`,
   ];
 }

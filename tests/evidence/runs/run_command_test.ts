@@ -24,6 +24,8 @@ testBothWays([], "arguments, folder, streams and exit code are the command's own
   const missing = await lab.project.cli(runWords(lab, "--json", "--", "no-such-program"));
   assert.deepEqual([missing.code, JSON.parse(missing.stdout).exit], [127, 127]);
   assert.match(missing.stderr, /no-such-program/);
+  const typo = await lab.project.cli(runWords(lab, "--", "no-such-program"));
+  assert.match(typo.stderr, /no-such-program"?(: command| was) not found/);
   assert.equal((await lab.project.cli(runWords(lab, "--json", "--", "sub/x"))).code, 126);
 });
 
