@@ -77,7 +77,7 @@ export async function evidenceBrief(session: Session): Promise<{ facts: Evidence
     sections: [
       ...claimSection([...results.stale ?? [], ...oneForEachCause(refuted)], 20, "Stale claims"),
       ...claimSection(results.unverified ?? [], 85, "Unverified claims"),
-      ...lineOfIds(75, "Needing a recheck, as their evidence changed", doubted),
+      ...lineOfIds(75, "Needing a recheck, as their evidence changed (see `cockpit why ID`)", doubted),
       ...lineOfIds(88, "Claims of success that were not shown on the present code", notShown.map(({ id }) => id)),
       ...claims.length > 0 ? [{ urgency: 90, title: tally }] : [],
     ],

@@ -4,7 +4,8 @@ import type { Evidence } from "../evidence.ts";
 import { invocationKey } from "../runs/invocation_key.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import type { Address, Citation, Claim } from "./claim_record.ts";
-import { type ClaimRequest, latestVersion } from "./record_claim.ts";
+import { latestVersion } from "./latest_version.ts";
+import type { ClaimRequest } from "./record_claim.ts";
 import { addressIn } from "./written_value.ts";
 
 /** Where one command ran once for each setting of an earlier step, only those steps tell its runs apart. */

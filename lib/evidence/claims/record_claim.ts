@@ -16,6 +16,7 @@ import { type Address, type Citation, type Claim, type ClaimRecord, isLive, type
 import { comparisonsFor } from "./compare_repeats.ts";
 import { COMPARED } from "./comparison_log.ts";
 import { requireHypothesis } from "./known_hypotheses.ts";
+import { latestVersion } from "./latest_version.ts";
 
 export interface ClaimRequest {
   text: string;
@@ -63,16 +64,6 @@ function isRestated(earlier: Claim, content: Content): boolean {
     JSON.stringify([text, evidence.map(({ path, match }) => [path, match]), rests_on, premises, hypothesis]);
   return isLive(earlier) && substance(earlier) === substance(content) &&
     earlier.evidence.every((old, index) => isSameValue(old, content.evidence[index]!));
-}
-
-/** The claim with this id or alias or, if it was replaced, the last of its replacements. */
-export function latestVersion(evidence: Evidence, typed: string): Claim | undefined {
-  // A short name such as "c1" must not be taken for the start of some claim's id.
-  let claim = typed.startsWith("claim-")
-    ? evidence.findClaim(typed)
-    : evidence.claims.findLast(({ alias, id }) => alias === typed || id === `claim-${typed}`);
-  while (claim?.retracted?.replacedBy) claim = evidence.log.claims[claim.retracted.replacedBy];
-  return claim;
 }
 
 async function checkRequest(evidence: Evidence, request: ClaimRequest): Promise<Content> {

@@ -1,5 +1,4 @@
 import { shortList } from "../../base/fit.ts";
-import { matchId } from "../../base/ids.ts";
 import { CHAIN_LINES_MAX, DIFF_BYTES_MAX, DIFFED_FILES_MAX } from "../../base/limits.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import { type Claim, isLive } from "../claims/claim_record.ts";
@@ -9,7 +8,7 @@ import { type Place, showPlace } from "../quotes/quote.ts";
 import { claimsRestingOn } from "../verdicts/reach.ts";
 import type { Verdict } from "../verdicts/verdict.ts";
 import { chainFrom, type Link, showLink } from "./chain.ts";
-import { dependentsOf } from "./dependents.ts";
+import { adviceOnLostProof, dependentNamed } from "./dependents.ts";
 import { diffsFor, type FileDiff } from "./diffs.ts";
 import { evidenceGraph } from "./graph.ts";
 import { type ExplainedReproduction, explainReproductions, showReproduction } from "./reproductions.ts";
@@ -29,6 +28,8 @@ export interface Explanation extends Verdict {
   quotes: Place[];
   /** The latest attempts to reproduce a claim, newest first. */
   reproductions: ExplainedReproduction[];
+  /** The way out, where a rerun is none. */
+  advice?: string;
 }
 
 async function explainVouch(evidence: Evidence, id: string): Promise<Explanation["vouched"]> {
@@ -53,8 +54,8 @@ async function quotesOf(evidence: Evidence, id: string): Promise<Place[]> {
 
 /** What a claim, a run or a record that cites them rests on, and what broke it. */
 export async function explain(evidence: Evidence, typed: string): Promise<Explanation> {
-  const { id } = evidence.find(typed) ?? matchId(await dependentsOf(evidence.session), typed) ??
-    evidence.require(typed);
+  const dependent = await dependentNamed(evidence, typed);
+  const { id } = dependent ?? evidence.require(typed);
   const graph = await evidenceGraph(evidence, id);
   const { status, reasons, caveats } = graph.nodes.find((node) => node.id === id)!;
   return {
@@ -73,6 +74,7 @@ export async function explain(evidence: Evidence, typed: string): Promise<Explan
     bears: graph.edges.filter(({ from }) => from === id).map(({ to }) => to),
     quotes: await evidence.session.fact({ look: () => quotesOf(evidence, id), recall: () => Promise.resolve([]) }),
     reproductions: explainReproductions(evidence, id),
+    advice: dependent && adviceOnLostProof(evidence, dependent),
   };
 }
 
@@ -95,7 +97,7 @@ function showDiff({ path, diff }: FileDiff): string {
 }
 
 export function showExplanation(explanation: Explanation): string {
-  const { id, status, reasons, claim, vouched, chain, diffs, bears, quotes, reproductions } = explanation;
+  const { id, status, reasons, claim, vouched, chain, diffs, bears, quotes, reproductions, advice } = explanation;
   const shown = chain.slice(0, CHAIN_LINES_MAX);
   const unshown = reasons.filter(({ cause }) => !shown.some((link) => link.cause === cause));
   const lines = shown.map(showLink);
@@ -108,5 +110,6 @@ export function showExplanation(explanation: Explanation): string {
   if (vouched) lines.push(...showVouch(vouched));
   lines.push(...diffs.map(showDiff));
   if (status === "stale" && reasons.some(({ path }) => path)) lines.push(`\nUndo the change, or: cockpit rerun ${id}`);
+  if (advice) lines.push(`\n${advice}`);
   return lines.join("\n");
 }

@@ -10,6 +10,7 @@ import type { ClaimRequest } from "../claims/record_claim.ts";
 import { type JudgedClaim, openEvidence } from "../evidence.ts";
 import { type Place, showPlace } from "../quotes/quote.ts";
 import { showReasons } from "../verdicts/verdict.ts";
+import { latestVersion } from "../claims/latest_version.ts";
 
 export const addressFields = {
   path: field.optional(field.line("A file that the run wrote, or stderr; what it printed if left out")),
@@ -78,13 +79,12 @@ export const claim = defineOperation({
     explain: ["id"],
   },
   async run({ text, run, path, key, match, evidence = [], rests_on = [], premises = [], hypothesis, id }, session) {
-    const { latestVersion } = await import("../claims/record_claim.ts");
     const lacksRun = run === undefined && (path ?? key ?? match) !== undefined;
     const citesNothing = run === undefined && evidence.length + rests_on.length === 0;
     const earlier = citesNothing && id !== undefined ? latestVersion(openEvidence(session), id) : undefined;
     if (lacksRun || (citesNothing && !earlier)) {
       const hint =
-        "Record the command with `cockpit run`, then cite its id (--run ID, or evidence: [{run, path, key}])";
+        "Cite a run (--run ID, or evidence: [{run, path, key}]). `cockpit runs` lists them, and `cockpit run` records one";
       throw new CockpitError("usage", "A claim needs a run as evidence, or a claim to rest on", hint);
     }
     const addresses = run === undefined ? evidence : [{ run, path, key, match }, ...evidence];

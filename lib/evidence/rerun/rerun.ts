@@ -1,12 +1,11 @@
 import { CockpitError } from "../../base/errors.ts";
-import { matchId } from "../../base/ids.ts";
 import { REPLY_WAIT_SECONDS_MAX } from "../../base/limits.ts";
 import { printable } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import { type Claim, isLive, showAddress } from "../claims/claim_record.ts";
 import { type Evidence, openEvidence } from "../evidence.ts";
 import { showCommand } from "../execute/invocation.ts";
-import { dependentsOf } from "../explain/dependents.ts";
+import { adviceOnLostProof, dependentNamed } from "../explain/dependents.ts";
 import { withBases } from "../explain/graph.ts";
 import { isSameValue } from "../values/value.ts";
 import { noteVerdicts } from "../verdicts/note_verdicts.ts";
@@ -21,7 +20,7 @@ import { type StepOutcome, takeStep } from "./take_step.ts";
 /** The run or claim that `typed` names, or those that the task or ADR of that name cites. Without it, all live claims. */
 async function idsNamedBy(evidence: Evidence, typed: string | undefined): Promise<readonly string[]> {
   if (typed === undefined) return evidence.claims.filter(isLive).map(({ id }) => id);
-  const dependent = evidence.find(typed) ? undefined : matchId(await dependentsOf(evidence.session), typed);
+  const dependent = await dependentNamed(evidence, typed);
   return dependent?.rests_on ?? [evidence.require(typed).id];
 }
 
@@ -44,6 +43,15 @@ async function targetsOf(
     force || isBroken(proofs.get(id)!) || (typed !== undefined && !!evidence.claimJudge.vouchFor(id));
   // Copies, since a renewal changes the claim in the log.
   return { claims: claims.filter(isDue).map((claim) => ({ ...claim })), runIds };
+}
+
+/** With nothing left to run, a task may still be stale. "Nothing is stale" would be untrue of it. */
+async function refuseLostProof(evidence: Evidence, typed: string): Promise<void> {
+  const dependent = await dependentNamed(evidence, typed);
+  const advice = dependent && adviceOnLostProof(evidence, dependent);
+  if (!advice) return;
+  const message = `No rerun can renew ${dependent.id}, as it cites a claim that was retracted or replaced`;
+  throw new CockpitError("refused", message, advice);
 }
 
 /** Commands come from the ledger, which anyone with a branch can write, so a person sees them first. */
@@ -148,6 +156,7 @@ export async function rerunStale(
     throw new CockpitError("refused", `"${id}" was retracted or replaced`, "See `cockpit claims` for those that stand");
   }
   const plan = await planSteps(evidence, claims, runIds, force);
+  if (id !== undefined && plan.length + claims.length === 0) await refuseLostProof(evidence, id);
   const planned = plan.map((step) => reportOf(session, step));
   const nothing = { renewed: [], within_text: [], restated: [], reproductions: [], unrenewed: [] };
   const proposal = { confirmed: false, steps: planned, ...nothing };

@@ -30,6 +30,22 @@ testStudy(
   },
 );
 
+testStudy("a task whose claim was replaced is told how to cite the new one", FILES, async (study) => {
+  const { task_id } = await study.call("task add", { text: "Write add" });
+  const run = await study.python("check.py");
+  const first = await study.claim(run);
+  await study.call("task done", { task_id, evidence: [first] });
+  assert.equal((await study.call("why", { id: task_id })).advice, undefined);
+  await study.call("claim", { text: "The check runs", run, id: first });
+  const latest = (await study.call("claims")).claims.find(({ status }) => status === "valid").id;
+
+  const command = `\`cockpit task done ${task_id} --evidence ${latest}\``;
+  assert.ok((await study.call("why", { id: task_id })).advice.includes(command));
+  await assert.rejects(study.call("rerun", { id: task_id, yes: true }), ({ hint }) => hint.includes(command));
+  await study.call("task done", { task_id, evidence: [latest] });
+  assert.deepEqual((await study.call("status")).stale_proofs, []);
+});
+
 testStudy("an ADR that cites a claim is broken with it", FILES, async (study) => {
   const claim = await study.claim(await study.python("check.py"));
   await study.call("adr add", { title: "Keep add", context: "c", decision: "d", consequence: "q", evidence: [claim] });
