@@ -264,7 +264,7 @@ export const SOURCE_BYTES_MAX = 1024 * 1024;
 export const NOTEBOOK_BYTES_MAX = 64 << 20;
 /** A larger JSON, YAML or TOML file counts whole, comments and all. */
 export const PARSED_DATA_BYTES_MAX = 256 << 10;
-/** The grammars take quadratic time on some input, such as 100,000 comment lines in a row; that file counts whole. */
+/** Processor time for one file. Some input takes quadratic time, as 100,000 comment lines in a row do, and counts whole. */
 export const PARSE_WAIT_MS = 5_000;
 /** Deeper syntax trees would overflow the stack of a recursive walk; their files count whole. */
 export const SYNTAX_DEPTH_MAX = 600;

@@ -17,6 +17,9 @@ type GrammarName = keyof typeof GRAMMARS;
 
 const NOT_CODE = new Set(["comment", "line_continuation"]);
 
+/** Asking for processor time loads a part of Node, so it is put off until most parses have ended. */
+const UNTIMED_PARSE_MS = 250;
+
 interface Loaded {
   parser: Parser;
   grammar: Grammar;
@@ -54,10 +57,9 @@ export async function parseNodes(
   // Different undecodable bytes would all hash as the same replacement character.
   if (text.includes("\ufffd") || text.includes("\0")) return undefined;
   const tools = await loaded.getOrInsertComputed(language, () => load(language));
-  const deadline = performance.now() + PARSE_WAIT_MS;
   // Without a reset the parser would resume an earlier parse that ran out of time.
   tools.parser.reset();
-  const tree = tools.parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  const tree = tools.parser.parse(text, null, { progressCallback: startParseTimer() });
   if (!tree) return undefined;
   const cursor = tree.walk();
   try {
@@ -67,6 +69,22 @@ export async function parseNodes(
     cursor.delete();
     tree.delete();
   }
+}
+
+/**
+ * Gives a function that tells whether the parse has run out of time. It counts processor time, because the result is
+ * cached: a file must not count whole for good because the machine was once busy or asleep.
+ */
+function startParseTimer(): () => boolean {
+  const startMs = performance.now();
+  let deadlineMs: number | undefined;
+  return () => {
+    if (performance.now() - startMs < UNTIMED_PARSE_MS) return false;
+    const { user, system } = process.threadCpuUsage();
+    const usedMs = (user + system) / 1000;
+    deadlineMs ??= usedMs + PARSE_WAIT_MS;
+    return usedMs > deadlineMs;
+  };
 }
 
 /** Copies the tree out of WebAssembly once, since every later look at a node there would be a slow call. */

@@ -201,3 +201,18 @@ Deno.test("what does not parse counts whole", async () => {
   assert.ok(await units("js", "[".repeat(SYNTAX_DEPTH_MAX - 2) + "]".repeat(SYNTAX_DEPTH_MAX - 2)));
   assert.equal(await units("js", "[".repeat(SYNTAX_DEPTH_MAX - 1) + "]".repeat(SYNTAX_DEPTH_MAX - 1)), undefined);
 });
+
+Deno.test("a parse runs out of time by its own work, and not because the machine is busy", async () => {
+  const source = "x = f(1)\n".repeat(2000);
+  const { threadCpuUsage } = process;
+  let hours = 0;
+  performance.now = () => ++hours * 3_600_000;
+  try {
+    assert.ok(await units("py", source));
+    process.threadCpuUsage = () => ({ user: hours * 3_600_000_000, system: 0 });
+    assert.equal(await units("py", source), undefined);
+  } finally {
+    delete performance.now;
+    process.threadCpuUsage = threadCpuUsage;
+  }
+});
