@@ -72,3 +72,16 @@ Deno.test("doctor names each piece of wiring that has gone, and init puts it bac
   project.write(".cursor/hooks.json", project.read(".cursor/hooks.json").slice(0, -3));
   assert.match((await failures()).join("\n"), /^cursor: \.cursor\/hooks\.json: It is not valid JSON[^\n]*$/);
 });
+
+Deno.test("doctor fails no commit hook that only the user can edit, but does one that git ignores", async () => {
+  using project = projectWithCockpit();
+  await project.json(["init"]);
+  const hookCheck = async () =>
+    JSON.parse((await project.cli(["doctor", "--json"])).stdout).checks.find(({ name }) => name === "commit hook");
+  const hook = project.path(".git/hooks/pre-commit");
+  Deno.chmodSync(hook, 0o644);
+  assert.equal((await hookCheck()).ok, false);
+  Deno.renameSync(hook, project.path("shared-hook"));
+  Deno.symlinkSync(project.path("shared-hook"), hook);
+  assert.partialDeepStrictEqual(await hookCheck(), { ok: true, detail: ".git/hooks/pre-commit: It is a link" });
+});

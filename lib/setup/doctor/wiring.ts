@@ -13,7 +13,7 @@ import { agentRules } from "../init/instructions.ts";
 import { DRIVER_SECTION, mergeAttributes } from "../init/merge_driver.ts";
 import { NAME, programToWire } from "../init/program.ts";
 import { Rewiring } from "../init/rewire.ts";
-import { ADD_YOURSELF, wireHook } from "../init/wire_git.ts";
+import { wireHook } from "../init/wire_git.ts";
 import type { Wiring } from "../init/wiring.ts";
 
 /** One check for each client that is wired, and for the rules, the commit hook and the program that they all start. */
@@ -82,9 +82,10 @@ async function commitHookCheck(workspace: Workspace, program: string): Promise<H
   const git = workspace.git!;
   let isLeftToUser = false;
   const check = await compare("commit hook", workspace, async (trial) => {
-    await trial.attempt(join(git.commonDir, "hooks"), () => wireHook(trial, git, program));
-    // A linked hook, or one outside the repository, cannot be read from here. The user may well have added the line.
-    isLeftToUser = trial.skipped.some(({ hint }) => hint.startsWith(ADD_YOURSELF));
+    await trial.attempt(join(git.commonDir, "hooks"), async () => {
+      // A linked hook, or one outside the repository, cannot be read from here. The user may well have added the line.
+      isLeftToUser = (await wireHook(trial, git, program)).isLeftToUser;
+    });
   });
   // Git carries no hooks, so a clone in which `init` never ran has lost nothing. A CI job's is one.
   const wasWired = await configValue(git.top, "all", `${DRIVER_SECTION}.driver`) !== undefined;

@@ -1,4 +1,4 @@
-import { join, relative } from "pathe";
+import { dirname, join, relative } from "pathe";
 import { isBelow } from "../../base/paths.ts";
 import { changeLocalConfig, configValue, removeLocalConfigSection } from "../../git/config.ts";
 import { hooksFolder, type Repository } from "../../git/repository.ts";
@@ -10,8 +10,6 @@ import { DRIVER_SECTION, driverCommand, mergeAttributes } from "./merge_driver.t
 import { preCommitHook, preCommitLine, preCommitPaths } from "./pre_commit.ts";
 import type { Rewiring } from "./rewire.ts";
 import { appendParagraph, type Wiring } from "./wiring.ts";
-
-export const ADD_YOURSELF = "Add this line to it yourself";
 
 /** The first write makes this file too. It stays when the wiring is removed, as the ledger does. */
 const ledgerIgnoreFile: Wiring = {
@@ -28,24 +26,35 @@ export async function wireGit(rewiring: Rewiring, repository: Repository, progra
   await rewiring.attempt(join(repository.commonDir, "config"), () => wireDriver(rewiring, repository, program));
 }
 
-export async function wireHook(rewiring: Rewiring, repository: Repository, program: string): Promise<void> {
-  const { top, commonDir } = repository;
+/** `isLeftToUser` is set if the hook is not this repository's own, so that only the user can add the line to it. */
+export async function wireHook(
+  rewiring: Rewiring,
+  repository: Repository,
+  program: string,
+): Promise<{ isLeftToUser: boolean }> {
+  const { top } = repository;
   const folder = await hooksFolder(repository);
   const line = preCommitLine(program, relative(top, rewiring.workspace.root));
   const hook = join(folder, "pre-commit");
   const settings = LEFTHOOK_FILES.map((name) => join(top, name)).find(statThroughLinks);
   if (settings) await rewiring.apply([lefthookCommand(settings, line)]);
-  const leave = (reason: string): void => {
-    if (!rewiring.remove) rewiring.skip(hook, reason, `${ADD_YOURSELF}: ${line}`);
-  };
-  if (![top, commonDir].some((own) => isBelow(own, folder))) {
-    return leave("The hooks folder is outside the repository");
-  }
+  const reason = whyNotOwnHook(repository, hook);
+  if (reason === undefined) await editHook(rewiring, folder, line, settings !== undefined);
+  else if (!rewiring.remove) rewiring.skip(hook, reason, `Add this line to it yourself: ${line}`);
+  return { isLeftToUser: reason !== undefined };
+}
+
+function whyNotOwnHook({ top, commonDir }: Repository, hook: string): string | undefined {
+  if (![top, commonDir].some((own) => isBelow(own, dirname(hook)))) return "The hooks folder is outside the repository";
   // One script may serve many hooks, or many repositories.
-  if (ifPresent(() => Deno.lstatSync(hook))?.isSymlink) return leave("It is a link");
+  return ifPresent(() => Deno.lstatSync(hook))?.isSymlink ? "It is a link" : undefined;
+}
+
+async function editHook(rewiring: Rewiring, folder: string, line: string, usesLefthook: boolean): Promise<void> {
+  const hook = join(folder, "pre-commit");
   const script = new TextDecoder().decode(readIfPresent(hook));
   // Until `lefthook install` has run in this clone, nothing reads its settings, and the hook is ours to write.
-  if (settings && !rewiring.remove && script.includes("lefthook")) return;
+  if (usesLefthook && !rewiring.remove && script.includes("lefthook")) return;
   const paths = preCommitPaths(folder, script);
   if (rewiring.remove) return rewiring.apply(paths.map((path) => preCommitHook(path, line)));
   const mode = HAS_FILE_MODES && ifPresent(() => Deno.statSync(hook))?.mode;
