@@ -108,11 +108,7 @@ function tookEffect({ event, file }: Receipt, workspace: Workspace): boolean {
   if (file && hashText(textOrNothing(file.path) ?? "") === file.hash) return true;
   if (!event) return false;
   workspace.refresh();
-  for (const { id, clock } of workspace.ledger.newestFirst(event.clock)) {
-    if (id === event.id) return true;
-    if (clock < event.clock) break;
-  }
-  return false;
+  return workspace.ledger.lacks([event]).length === 0;
 }
 
 function removeOldReceipts(workspace: Workspace): void {

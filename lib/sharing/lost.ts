@@ -92,7 +92,10 @@ async function erasedEvents(
   const matters = (event: LedgerEvent): boolean => !isFleeting(app.kinds, event) && event.type !== "events.discarded";
   const candidates = wanted.filter((event) => matters(event) && !accountedFor.has(event.id));
   const places = await findPlaces(workspace, candidates);
-  const unplaced = candidates.filter(({ id }) => !places.has(id));
+  const notElsewhere = candidates.filter(({ id }) => !places.has(id));
+  // Another process in this worktree may have written them since the ledger was listed.
+  if (notElsewhere.length > 0) ledger.refresh();
+  const unplaced = ledger.lacks(notElsewhere);
   // What was pushed is safe, unless it has since been taken off the branch that is checked out.
   const pushed = unplaced.some((event) => event.branch !== branch) ? await eventsOnRemoteBranches(workspace) : {};
   return unplaced.filter((event) => event.branch === branch || !Object.hasOwn(pushed, event.id));

@@ -87,6 +87,8 @@ export function missingEvents(workspace: Workspace, source: EventSource): readon
   // If events have left the ledger, any of those seen before may be missing now.
   const arrived = hasOnlyGrown ? ledger.since(earlier.listing, () => true) : undefined;
   const snapshot: Snapshot = earlier && arrived ? earlier : { key, offsets: {}, listing: {}, events: [] };
+  // Taken now, since `notInLedger` may list the ledger again. What arrives in between is then settled by the next call.
+  const { listing } = ledger;
   const offsets = { ...snapshot.offsets };
   let skipped = 0;
   const entries = sizes.flatMap(([part, size]) => {
@@ -102,10 +104,10 @@ export function missingEvents(workspace: Workspace, source: EventSource): readon
     ? snapshot.events
     : inLedgerOrder([...snapshot.events.filter(({ id }) => !settled.has(id)), ...fresh]);
   if (arrived?.isPartial) return events;
-  const updated = { key, offsets, listing: ledger.listing, events };
+  const updated = { key, offsets, listing, events };
   const unsaved = (held?.unsaved ?? 0) + entries.length + skipped + (arrived?.cost ?? READS_PER_SNAPSHOT);
   const isDue = unsaved >= READS_PER_SNAPSHOT;
-  if (isDue) cache.write(name, CACHE_VERSION, { ...updated, listing: shortListing(ledger.listing) });
+  if (isDue) cache.write(name, CACHE_VERSION, { ...updated, listing: shortListing(listing) });
   memories(workspace).set(name, { snapshot: updated, unsaved: isDue ? 0 : unsaved });
   return events;
 }

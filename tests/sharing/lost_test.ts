@@ -1,6 +1,9 @@
 // What everyday git and editors take away is named, and can be put back. A deliberate hand edit is no loss.
 
 import assert from "node:assert/strict";
+import { eventsGoneFromBranch } from "../../lib/sharing/lost.ts";
+import { stageLedger } from "../../lib/sharing/stage_ledger.ts";
+import { allFiles } from "../../lib/store/ledger/listing.ts";
 import { LOOSE_JUDGE, openLab } from "../oversight/lab.ts";
 import { callerIn } from "../support/in_process.ts";
 import { projectWithCockpit } from "../support/installed.ts";
@@ -585,3 +588,22 @@ testNeeding(
     assert.deepEqual(await removed(), ["run.recorded"]);
   },
 );
+
+Deno.test("what another process writes or packs during a call is not lost", async (t) => {
+  const others = {
+    writes: (project) => callerIn(project)("task add", { text: "Meanwhile" }),
+    packs: (project) => stageLedger(callerIn(project).session()),
+  };
+  for (const [name, other] of Object.entries(others)) {
+    await t.step(name, async () => {
+      using project = Project.create();
+      for (const text of ["One", "Two"]) await callerIn(project)("task add", { text });
+      project.git("add", "-A");
+      const session = callerIn(project).session();
+      assert.equal(allFiles(session.workspace.ledger.listing).length, 2);
+      await other(project);
+      assert.deepEqual(await eventsGoneFromBranch(session, ["*"]), []);
+      assert.deepEqual((await callerIn(project)("status")).lost, []);
+    });
+  }
+});

@@ -54,6 +54,16 @@ Deno.test("a fold applies only new events, also in a new process and after packi
   assert.deepEqual(project.git("diff", "--cached", "--name-only").split("\n"), filesIn(project));
 });
 
+Deno.test("a read misses no event when the files that it has listed are packed", async () => {
+  using project = Project.create();
+  for (const text of ["a", "b", "c"]) await note(project, text);
+  const [folding, ranging] = [callerIn(project), callerIn(project)].map(({ workspace }) => workspace.ledger);
+  for (const ledger of [folding, ranging]) assert.equal(allFiles(ledger.listing).length, 3);
+  await stageLedger(callerIn(project).session());
+  assert.deepEqual(folding.fold(NOTES), ["a", "b", "c"]);
+  assert.deepEqual(ranging.from(0).map(({ data }) => data.text), ["a", "b", "c"]);
+});
+
 for (const Collection of [Map, Set]) {
   Deno.test(`a state that is a ${Collection.name} comes back from its snapshot as one`, async () => {
     using project = Project.create();

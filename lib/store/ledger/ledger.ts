@@ -77,6 +77,8 @@ const LINES_PER_SNAPSHOT = 24;
 
 const FOLDERS_READ_BY_FILE = 3;
 
+const LISTING_ATTEMPTS_MAX = 3;
+
 /**
  * Reads the events of one worktree. The cost of a fold follows the new events, not the history.
  *
@@ -218,7 +220,7 @@ export class Ledger {
 
   /** The wanted events that have arrived since `earlier` was listed; undefined if some event may have left. */
   since(earlier: Listing, wants: (type: string) => boolean): Reading | undefined {
-    const arrived = this.reader.lines(listingBeyond(this.listing, earlier), this.listing);
+    const arrived = this.readListed((listing) => listingBeyond(listing, earlier));
     const left = listingBeyond(earlier, this.listing);
     const fresh = Object.values(left).some(Boolean) ? withoutMoved(arrived, left) : arrived;
     return fresh && parseLines(fresh, wants);
@@ -288,7 +290,19 @@ export class Ledger {
   }
 
   private linesFrom(clock: number): Lines {
-    return this.reader.lines(listingFrom(this.listing, clock), this.listing);
+    return this.readListed((listing) => listingFrom(listing, clock));
+  }
+
+  /**
+   * The lines of the files that `pick` takes from the listing. Reads hold no lock, so another process may have packed
+   * a listed file away. Its events are then in a file that only a new listing has, so this may change `listing`.
+   */
+  private readListed(pick: (listing: Listing) => Listing): Lines {
+    for (let attempt = 1;; attempt++) {
+      const lines = this.reader.lines(pick(this.listing), this.listing);
+      if (!lines.isPartial || attempt === LISTING_ATTEMPTS_MAX) return lines;
+      this.refresh();
+    }
   }
 
   /** Every place where one of the newest `count` files differs from what was written. */
