@@ -50,7 +50,7 @@ console.log(`${commits[0].slice(0, 7)}..${commits.at(-1)!.slice(0, 7)}; ${failur
 for (const flags of [[], ["--no-trace"]]) {
   using project = await cloneAt(commits[0]);
   await project.json(["init"]);
-  const counts = { judged: 0, changed: 0, stale: 0, missed: 0, sameResult: 0 };
+  const counts = { judged: 0, changed: 0, stale: 0, missed: 0, sameResult: 0, traced: 0 };
   const runs: string[] = [];
   for (const [step, commit] of commits.entries()) {
     project.git("checkout", "-q", "-f", commit);
@@ -70,7 +70,9 @@ for (const flags of [[], ["--no-trace"]]) {
     }
     for (const [index, command] of commands.entries()) {
       const { stdout } = await project.cli(["--json", "run", ...flags, command]);
-      runs[index] = JSON.parse(stdout).id;
+      const { id, observers } = JSON.parse(stdout);
+      runs[index] = id;
+      counts.traced += Number(observers.includes("strace"));
     }
   }
   console.log(`${flags.length > 0 ? "Without" : "With"} strace:`, counts, "\n");
