@@ -1,16 +1,9 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
 import { callerIn } from "../support/in_process.ts";
 import { eventually } from "../support/servers.ts";
-import { browserTest, demoProject, openBoard } from "./support.ts";
+import { browserTest, demoProject, openBoard, seriousViolations } from "./support.ts";
 
 const BROKEN_CLAIMS = ".node.claim.bad";
-
-async function seriousViolations(page): Promise<string[]> {
-  const { violations } = await page.evaluate(`axe.run({ resultTypes: ["violations"] })`);
-  return violations.filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
-}
 
 browserTest("The demo in a browser", {
   async "the graph turns red from the cause on --break and green on --restore, and replay shows both"(browser) {
@@ -133,7 +126,6 @@ browserTest("The demo in a browser", {
     ];
     await using board = await openBoard(browser, project);
     const { page, visit, lacks } = board;
-    await page.evaluate(axe.source);
     const violations: string[] = [];
     const themes = ["light", "dark"];
     async function audit(place: string) {

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
 import { openEvidence } from "../../lib/evidence/evidence.ts";
 import { keepCopy } from "../../lib/evidence/inputs/copies.ts";
 import { agentIn, personIn } from "../oversight/lab.ts";
 import { projectWithCockpit } from "../support/installed.ts";
 import { connectMcp, eventually } from "../support/servers.ts";
-import { browserTest, openBoard } from "./support.ts";
+import { browserTest, openBoard, seriousViolations } from "./support.ts";
 
 const MODEL = `export function gentle(rate) {
   return rate;
@@ -93,13 +92,6 @@ function redClaimsInView(page): Promise<number> {
   );
 }
 
-async function assertAccessible(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(`axe.run({ resultTypes: ["violations"] })`);
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), []);
-}
-
 browserTest("The Evidence view", {
   async "a sweep is sorted, grouped, filtered and plotted, and its address keeps all that"(browser) {
     using sweep = await openSweep();
@@ -133,7 +125,7 @@ browserTest("The Evidence view", {
     sweep.editSteep("rate / 3");
     await sees("9 rows, 3 stale");
     assert.deepEqual([await page.locator(".point.stale").count(), await page.locator("tr.outdated").count()], [3, 3]);
-    await assertAccessible(page);
+    assert.deepEqual(await seriousViolations(page), []);
     await button("lr", page.getByRole("group", { name: "Group by" })).click();
     const groups = [["0.1", "3", "0.110 ± 0.010", ""], ["0.01", "3", "0.020 ± 0.010", ""], ["1", "0", "–", "3 stale"]];
     await becomes(() => cellsOf(page), groups);
@@ -190,7 +182,7 @@ browserTest("The Evidence view", {
     sweep.project.write("curve.csv", "name,note\nfirst,by hand\n");
     await sees("has changed since this run wrote it", ".panel");
     assert.deepEqual(await cellsOf(page), [["first", "<b>rate 0.25</b>"]]);
-    await assertAccessible(page);
+    assert.deepEqual(await seriousViolations(page), []);
     await page.keyboard.press("Escape");
     await open("curve.svg");
     await becomes(() => page.locator(".panel img").evaluate((image) => image.naturalWidth), 120);
@@ -221,7 +213,7 @@ browserTest("The Evidence view", {
     sweep.editSteep("rate / 3");
     await becomes(() => redClaimsInView(page), 8);
     await sees("Stale", ".node.quote");
-    await assertAccessible(page);
+    assert.deepEqual(await seriousViolations(page), []);
     await page.getByRole("link", { name: "Show the rest too" }).click();
     await page.locator(".node.claim.good").first().waitFor();
     await page.locator(".verdict").click();
@@ -319,7 +311,7 @@ browserTest("The Evidence view", {
     await person("archive", { id });
     await visit(`evidence/claims/${id}`);
     await button("Take out of the archive").click();
-    await sees(/^Valid$/, ".panel");
+    await button("Archive").waitFor();
     assert.equal((await person("why", { id })).status, "valid");
   },
 }, ["node"]);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { pathOf, SERVED_OPERATIONS } from "../../lib/http/routes.ts";
 import { testNeeding, which } from "../support/needs.ts";
@@ -106,4 +107,12 @@ export async function stopTime(page, { fromMs = 100 } = {}) {
     };
   }, fromMs);
   return () => page.evaluate("startTime()");
+}
+
+/** What axe finds seriously wrong with the page as it is now. */
+export async function seriousViolations(page): Promise<string[]> {
+  if (await page.evaluate("typeof axe") === "undefined") await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(`axe.run({ resultTypes: ["violations"] })`);
+  return violations.filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
 }

@@ -206,6 +206,7 @@ browserTest("Editing tasks in a browser", {
     await lists("Parser", "Dates", "Plan");
 
     tasks.project.write(STATE, tasks.state().replace(/- \[x\] Plan.*\n/, ""));
+    await lists("Parser", "Dates");
     await tab("Deleted").click();
     await sees("An edit of state.md", ".content");
     await button("Restore").click();

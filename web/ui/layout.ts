@@ -27,8 +27,9 @@ export function Page({ title, tabs, actions, panel, children }: PageProps): View
   const content = useRef<HTMLDivElement>(null);
   // Only when the filter changes: at first a view may have scrolled to the record that its address names.
   useLayoutEffect(() => () => content.current?.scrollTo(0, 0), [route.value.query.q]);
+  // Tabs come and go. Without a key, the link that has the focus could become another tab's.
   const links = tabs?.map(({ href, label, current, count }) =>
-    htm`<a href=${href} aria-current=${current ? "page" : undefined}>${label}<${Count} of=${count} /></a>`
+    htm`<a key=${label} href=${href} aria-current=${current ? "page" : undefined}>${label}<${Count} of=${count} /></a>`
   );
   return htm`
     <main class="page">
