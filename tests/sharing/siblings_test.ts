@@ -30,6 +30,15 @@ Deno.test("a sibling's task comes with its notes, wherever it is shown or copied
   assert.match(main.read(STATE), /\[x\] new.*\n {2}> Mind the zebra/);
 });
 
+Deno.test("a task that a sibling finished is not listed as short of its criteria", async () => {
+  using repo = await pair();
+  const { main, here, there, shared: task_id } = repo;
+  await here("task edit", { task_id, accept: ["Rounds to cents"] });
+  assert.match((await main.cli(["task", "list"])).stdout, /0 of 1 criteria met/);
+  await there("task done", { task_id, tick: ["1"] });
+  assert.match((await main.cli(["task", "list"])).stdout, /^\[x\] \S+ {2}shared {2}\(unmerged, from side\)$/m);
+});
+
 Deno.test("a sibling's blocker can be cleared, and stays so when its line is merged", async () => {
   using repo = await pair();
   const { main, side, here, there, shared } = repo;

@@ -9,12 +9,14 @@ import type { TaskView } from "./views.ts";
 
 export function taskLine(task: TaskView, indent = true): string {
   const met = task.criteria.filter(({ done }) => done).length;
+  // Another branch's ticks arrive only with its merge. Until then, a count would suggest that it skipped the criteria.
+  const isDoneElsewhere = task.completed && task.unmerged !== null;
   const marks = [
     task.dropped !== null && `dropped${task.dropped && `: ${task.dropped}`}`,
     task.priority !== null && `priority ${task.priority}`,
     task.labels.length > 0 && `labels: ${task.labels.join(", ")}`,
     task.assignee && `for ${task.assignee}`,
-    task.criteria.length > 0 && `${met} of ${task.criteria.length} criteria met`,
+    task.criteria.length > 0 && !isDoneElsewhere && `${met} of ${task.criteria.length} criteria met`,
     task.holder && `held by ${task.holder}${task.branch ? ` on ${task.branch}` : ""}`,
     task.waiting.length > 0 &&
     `waits for ${task.waiting.slice(0, 3).join(", ")}${task.waiting.length > 3 ? ", …" : ""}`,

@@ -30,5 +30,6 @@ export const listClaims = defineOperation({
 
 function lineOf(claim: JudgedClaim): string {
   const line = `${claim.id}  ${claim.status.padEnd(10)}  ${clip(oneLine(claim.text), 200)}${showCaveats(claim)}`;
+  if (claim.retracted?.replacedBy) return `${line}\n    replaced by ${claim.retracted.replacedBy}`;
   return isBroken(claim) ? `${line}\n    ${showReasons(claim)}` : line;
 }

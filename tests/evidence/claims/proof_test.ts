@@ -38,6 +38,7 @@ testStudy("a task whose claim was replaced is told how to cite the new one", FIL
   assert.equal((await study.call("why", { id: task_id })).advice, undefined);
   await study.call("claim", { text: "The check runs", run, id: first });
   const latest = (await study.call("claims")).claims.find(({ status }) => status === "valid").id;
+  assert.ok((await study.project.cli(["claims"])).stdout.includes(`replaced by ${latest}`));
 
   const command = `\`cockpit task done ${task_id} --evidence ${latest}\``;
   assert.ok((await study.call("why", { id: task_id })).advice.includes(command));
