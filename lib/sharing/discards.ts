@@ -15,17 +15,18 @@ declare module "../store/ledger/event.ts" {
   }
 }
 
-/** The ids of the events that this tree's history has let go. */
+/** The ids of the events that this tree's history has discarded. */
 export const discardLog: RecordKind<string[], "events."> = {
   name: "discards",
   version: 1,
   scope: "tree",
   types: ["events."],
-  // What it let go is then named again, if it is missing.
+  // If a commit removes a discard, the events that it covered are simply reported as lost again.
   expendable: (removed) => removed.filter(({ type }) => type === "events.discarded"),
   initial: () => [],
   apply(ids, { type, data }) {
-    if (type === "events.discarded") { for (const id of data.ids) ids.push(id); }
+    if (type !== "events.discarded") return;
+    for (const id of data.ids) ids.push(id);
   },
   describe: ({ data }) => shortList(data.ids, 3),
 };

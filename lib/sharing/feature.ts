@@ -10,13 +10,17 @@ import { recover } from "./recover.ts";
 import { isShallow, removalLog, removedOutOfReach, SHALLOW_NOTE } from "./removed.ts";
 
 /** The lost records, oldest first, and how many of them are other branches'. */
-async function lostEntries(session: Session, extent: "branch" | "clone"): Promise<[LogEntry[], number]> {
+async function lostEntries(
+  session: Session,
+  extent: "branch" | "clone",
+): Promise<{ entries: LogEntry[]; elsewhere: number }> {
   const { events, elsewhere } = await lostRecords(session, extent);
-  return [[...await removedOutOfReach(session), ...events.map((event) => logEntry(event, session))], elsewhere.size];
+  const entries = [...await removedOutOfReach(session), ...events.map((event) => logEntry(event, session))];
+  return { entries, elsewhere: elsewhere.size };
 }
 
 const LOST_HERE: LiveFact<Promise<LogEntry[]>> = {
-  look: (session) => lostEntries(session, "branch").then(([entries]) => entries, noneIfUnavailable),
+  look: (session) => lostEntries(session, "branch").then(({ entries }) => entries, noneIfUnavailable),
   recall: () => Promise.resolve([]),
 };
 
@@ -42,7 +46,7 @@ export const recovery = {
   },
 
   async health(session) {
-    const [events, elsewhere] = await lostEntries(session, "clone");
+    const { entries: events, elsewhere } = await lostEntries(session, "clone");
     if (events.length === 0) {
       const detail = "every record is held by a worktree, branch or stash";
       const fix = isShallow(session) ? SHALLOW_NOTE : undefined;
@@ -50,10 +54,9 @@ export const recovery = {
     }
     const named = events.slice(-10).map(lostLine);
     const detail = `no worktree, branch or stash holds ${plural(events.length, "record")}: ${named.join("; ")}`;
-    const fixes = [
-      ...events.length > elsewhere ? [`This branch lost ${events.length - elsewhere}: ${RECOVERY_ADVICE}.`] : [],
-      ...elsewhere > 0 ? [`Other branches lost ${elsewhere}. ${ELSEWHERE_ADVICE}`] : [],
-    ];
+    const fixes: string[] = [];
+    if (events.length > elsewhere) fixes.push(`This branch lost ${events.length - elsewhere}: ${RECOVERY_ADVICE}.`);
+    if (elsewhere > 0) fixes.push(`Other branches lost ${elsewhere}. ${ELSEWHERE_ADVICE}`);
     return [{ name: "journal", ok: false, detail, fix: fixes.join(" ") }];
   },
 } as const satisfies Feature;

@@ -39,7 +39,8 @@ export async function appendToJournal(workspace: Workspace, sealed: readonly Sea
   if (!git || sealed.length === 0) return;
   try {
     if (!worktreeId(git)) Deno.writeTextFileSync(`${git.dir}/cockpit-worktree`, newId("worktree"));
-    const [worktree, branch] = [worktreeId(git), await currentBranch(git) ?? ""];
+    const worktree = worktreeId(git);
+    const branch = await currentBranch(git) ?? "";
     const path = journalPaths(workspace)[worktree === "main" ? "main" : "linked"];
     // The leading line break keeps a line torn by a crash from spoiling it.
     const text = `\n${sealed.map(({ line }) => `${worktree}\t${branch}\t${line}\n`).join("")}`;
@@ -60,6 +61,7 @@ export function dropFromJournal(workspace: Workspace, lines: ReadonlySet<string>
   });
 }
 
+const LINE_FEED = 0x0a;
 const ENTRY = /^([\w-]+)\t([^\t\n]*)\t(\{"v":\d+,"id":"([\w-]+)","clock":(\d+),[^\n]*)/gm;
 
 /** The whole entries of a journal file from byte `offset` on, and the offset after them. */
@@ -68,8 +70,13 @@ export function readJournal(path: string, offset = 0): { entries: JournalEntry[]
   if (!file) return { entries: [], offset };
   const bytes = new Uint8Array(Math.max(0, file.statSync().size - offset));
   file.seekSync(offset, Deno.SeekMode.Start);
-  for (let filled = 0; filled < bytes.length;) filled += file.readSync(bytes.subarray(filled)) ?? Infinity;
-  const end = bytes.lastIndexOf(10) + 1;
+  for (let filled = 0; filled < bytes.length;) {
+    const count = file.readSync(bytes.subarray(filled));
+    if (count === null) break;
+    filled += count;
+  }
+  // Another process may be in the middle of the last line.
+  const end = bytes.lastIndexOf(LINE_FEED) + 1;
   const entries = Array.from(
     new TextDecoder().decode(bytes.subarray(0, end)).matchAll(ENTRY),
     ([, worktree, branch, line, id, clock]) => (

@@ -63,9 +63,13 @@ function store(registry: string, leases: [string, Lease][]): void {
  * Leases the task that `choose` picks to the caller, while no other worktree can do the same.
  * `shared` is false where the git directory cannot be written, so that other worktrees will not see the lease.
  */
-export async function grantLease(session: Session, branch: string | null, choose: () => Promise<string | undefined>) {
+export async function grantLease(
+  session: Session,
+  branch: string | null,
+  choose: () => Promise<string | undefined>,
+): Promise<{ id: string | undefined; shared: boolean }> {
   const { lease_idle_minutes = LEASE_IDLE_MINUTES } = await readConfig(session.workspace, SETTINGS);
-  const grantIn = (registry: string) =>
+  const grantIn = (registry: string): Promise<string | undefined> =>
     withLock(`${registry}/leases.lock`, async () => {
       const id = await choose();
       if (id === undefined) return undefined;
@@ -73,12 +77,8 @@ export async function grantLease(session: Session, branch: string | null, choose
       const leases = leasesIn(registry, session.nowMs());
       removeEndedCallers(registry);
       await register(session, registry, lease_idle_minutes * 60_000);
-      store(registry, [...leases, [id, {
-        key: callerKey(session),
-        holder: session.actor.name,
-        branch,
-        since: isoTime(session.nowMs()),
-      }]]);
+      const lease = { key: callerKey(session), holder: session.actor.name, branch, since: isoTime(session.nowMs()) };
+      store(registry, [...leases, [id, lease]]);
       return id;
     });
   const [shared, local] = registries(session.workspace);
@@ -93,11 +93,14 @@ export async function grantLease(session: Session, branch: string | null, choose
 export async function endLeases(workspace: Workspace, ids: readonly string[]): Promise<void> {
   for (const registry of registries(workspace)) {
     if (!leasesIn(registry, workspace.nowMs()).some(([id]) => ids.includes(id))) continue;
-    await withLock(
-      `${registry}/leases.lock`,
-      () => store(registry, leasesIn(registry, workspace.nowMs()).filter(([id]) => !ids.includes(id))),
-    )
-      .catch((error) => isReadOnly(error) || Promise.reject(error));
+    try {
+      await withLock(`${registry}/leases.lock`, () => {
+        const others = leasesIn(registry, workspace.nowMs()).filter(([id]) => !ids.includes(id));
+        store(registry, others);
+      });
+    } catch (error) {
+      if (!isReadOnly(error)) throw error;
+    }
   }
 }
 

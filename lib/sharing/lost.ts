@@ -101,7 +101,7 @@ async function erasedEvents(
   return unplaced.filter((event) => event.branch === branch || !Object.hasOwn(pushed, event.id));
 }
 
-/** What is remembered goes by the names of files. So `recover` looks afresh, for the events of lines that were damaged. */
+/** The cached answer goes by file names, so it overlooks an event whose line was damaged. `recover` must find those too. */
 function missingAnywhere({ workspace, call }: Session): readonly LedgerEvent[] {
   return call.operation === "recover" ? notInLedger(workspace, wholeJournal(workspace)) : missingFromClone(workspace);
 }

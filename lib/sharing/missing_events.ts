@@ -1,4 +1,4 @@
-// Which events of some other source this worktree's ledger lacks. The answer is kept, so the cost follows the news.
+// Which events of some other source this worktree's ledger lacks. The answer is cached, so a call reads only what is new.
 
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { ifPresent } from "../store/files.ts";
@@ -12,7 +12,7 @@ export type Candidate = Pick<JournalEntry, "id" | "clock" | "line" | "branch">;
 
 /** Events that are kept somewhere other than the ledger, and that only grow in number while `key` stays the same. */
 export interface EventSource {
-  /** Names what is kept about it. */
+  /** The name of its cache entry. */
   name: string;
   key: string;
   /** How much each of its parts holds, in any unit. */

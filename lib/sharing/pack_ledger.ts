@@ -54,10 +54,10 @@ export async function packWithoutHook(session: Session): Promise<void> {
     const elsewhere = new Set((await filesOfOtherBranches(workspace)).map(({ file }) => file));
     const files = (await looseFiles(workspace)).filter(({ file }) => !elsewhere.has(file));
     const scopes = new Map(filesOfBranch(workspace, branch).map(({ file, scope }) => [file, scope]));
-    // A file stays with its branch or follows a Markdown file, so only those that go the same way are joined.
-    const wayOf = ({ file, sealed }: OpenedFile): string =>
+    // A ledger file belongs to its branch, or is committed with a Markdown file. Only files with the same owner are joined.
+    const ownerOf = ({ file, sealed }: OpenedFile): string =>
       scopes.get(file) ?? [...eventsByFile(session, sealed.map(({ event }) => event)).keys()].join();
-    for (const group of Map.groupBy(files, wayOf).values()) {
+    for (const group of Map.groupBy(files, ownerOf).values()) {
       if (group.length < 2) continue;
       const scope = scopes.get(group[0]!.file);
       if (scope) addToLists(workspace, [{ branch, file: packOf(group).name, scope }]);

@@ -34,7 +34,7 @@ export async function register(session: Session, registry: string, idleMs: numbe
     if (session.actor.instance) ownLocks.set(path, lock);
     else lock[Symbol.dispose]();
   }
-  // Windows forbids reading a locked file, so the allowance is kept beside it.
+  // Windows forbids reading a locked file, so the idle limit is kept in a file beside it.
   Deno.writeTextFileSync(`${path}.idle`, String(idleMs));
   touch(`${path}.idle`, session.nowMs());
 }

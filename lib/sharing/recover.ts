@@ -24,7 +24,8 @@ function repairLedger({ workspace }: Session): string[] {
   const { ledger, local, shared } = workspace;
   const damaged = [...new Set(ledger.damage().map(({ file }) => file))];
   const entries = damaged.length > 0 ? wholeJournal(workspace) : [];
-  return damaged.filter((file) => {
+  const repaired: string[] = [];
+  for (const file of damaged) {
     const text = new TextDecoder().decode(readIfPresent(ledger.pathOf(file)));
     const mentioned = new Set(Array.from(text.matchAll(/"(?:id|hash)":"([\w-]+)"/g), ([, value]) => value));
     const own = entries
@@ -32,10 +33,11 @@ function repairLedger({ workspace }: Session): string[] {
       .flatMap(({ line }) => openEvent(line, shared) ?? [])
       .map(sealEvent);
     const whole = [...ledger.reader.open(file).sealed, ...own];
-    if (whole.length === 0 || fileHolding(whole).name !== file) return false;
+    if (whole.length === 0 || fileHolding(whole).name !== file) continue;
     writeAtomic(`${ledger.root}/${file}`, fileHolding(whole).text, { scratch: local });
-    return true;
-  });
+    repaired.push(file);
+  }
+  return repaired;
 }
 
 function isWholeFile(line: string, file: string): boolean {
@@ -61,6 +63,11 @@ function discardEvents(session: Session, events: readonly LogEntry[], published:
   }, { admit: false });
 }
 
+function outcomeOf(dryRun = false, discard = false): "lost" | "discarded" | "recovered" {
+  if (dryRun) return "lost";
+  return discard ? "discarded" : "recovered";
+}
+
 export const recover = defineOperation({
   name: "recover",
   summary: "Bring back records that a reset, a revert, a deleted branch or a stale editor took away",
@@ -79,7 +86,7 @@ export const recover = defineOperation({
     const outOfReach = await removedOutOfReach(session);
     const entries = [...outOfReach, ...lost.events.map((event) => logEntry(event, session))];
     const named = ids?.map((id) => resolveId(entries, id, { kind: "Lost event", listedBy: "recover --all --dry-run" }));
-    // Unless asked, what `status` showed: an abandoned branch's work must not land here, nor a sibling's be let go.
+    // Unless asked, what `status` showed: an abandoned branch's work must not land here, nor a sibling's be discarded.
     const wanted = entries.filter((entry) => named?.includes(entry) ?? (all || !lost.elsewhere.has(entry.id)));
     const { events = [], unrecoverable = [] } = Object.groupBy(
       wanted,
@@ -91,18 +98,20 @@ export const recover = defineOperation({
       if (discard) await discardEvents(session, events, [...chosen].filter((id) => published.has(id)));
       else await bringBack(session, lost.events.filter(({ id }) => chosen.has(id)));
     }
-    const outcome = dry_run ? "lost" : discard ? "discarded" : "recovered";
+    const outcome = outcomeOf(dry_run, discard);
     return { outcome, events, unrecoverable, repaired, elsewhere: named || all ? 0 : lost.elsewhere.size };
   },
-  render: ({ outcome, events, unrecoverable, repaired, elsewhere }) =>
-    [
-      ...repaired.map((file) => `Repaired .context/ledger/${file}`),
-      ...events.length > 0 ? [`${plural(events.length, "record")} ${outcome}:`, ...events.map(logLine)] : [],
-      ...events.length > 0 && outcome === "lost" ? [RECOVERY_ADVICE] : [],
-      ...titledList(`Cannot bring these back. ${OUT_OF_REACH_ADVICE}:`, unrecoverable, logLine),
-      ...elsewhere > 0
-        ? [`Left alone: ${plural(elsewhere, "record")} that other branches lost. ${ELSEWHERE_ADVICE}`]
-        : [],
-    ].join("\n") || "Nothing is lost.",
+  render({ outcome, events, unrecoverable, repaired, elsewhere }) {
+    const lines = repaired.map((file) => `Repaired .context/ledger/${file}`);
+    if (events.length > 0) {
+      lines.push(`${plural(events.length, "record")} ${outcome}:`, events.map(logLine).join("\n"));
+      if (outcome === "lost") lines.push(RECOVERY_ADVICE);
+    }
+    lines.push(...titledList(`Cannot bring these back. ${OUT_OF_REACH_ADVICE}:`, unrecoverable, logLine));
+    if (elsewhere > 0) {
+      lines.push(`Left alone: ${plural(elsewhere, "record")} that other branches lost. ${ELSEWHERE_ADVICE}`);
+    }
+    return lines.join("\n") || "Nothing is lost.";
+  },
   exitCode: ({ unrecoverable }) => Number(unrecoverable.length > 0),
 });

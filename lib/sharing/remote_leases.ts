@@ -79,10 +79,11 @@ export function parseLeaseFile(text: string | undefined): LeaseFile | undefined 
 export function leasesOfOtherClones(workspace: Workspace): Map<string, Lease & { untilMs: number }> {
   const { home, nowMs } = workspace;
   const found = new Map<string, Lease & { untilMs: number }>();
-  const own = home ? ownLeaseFiles(home) : [];
-  for (const { name } of home ? listFolder(`${home.folder}/${LEASES_FOLDER}`) : []) {
+  if (!home) return found;
+  const own = ownLeaseFiles(home);
+  for (const { name } of listFolder(`${home.folder}/${LEASES_FOLDER}`)) {
     if (own.includes(name)) continue;
-    const path = `${home!.folder}/${LEASES_FOLDER}/${name}`;
+    const path = `${home.folder}/${LEASES_FOLDER}/${name}`;
     const { writtenMs = 0, login, leases = [] } = parseLeaseFile(textOrNothing(path)) ?? {};
     const arrivedMs = statIfPresent(path)?.mtime?.getTime() ?? 0;
     for (const { task, ...lease } of leases) {
@@ -97,7 +98,8 @@ export function leasesOfOtherClones(workspace: Workspace): Map<string, Lease & {
 /** This clone's own, less those that were taken while the remote was away and that another clone published first. */
 export function ownLeases(workspace: Workspace): ReturnType<typeof liveLeases> {
   const leases = withoutForcedReleases(workspace, liveLeases(workspace));
-  for (const task of leases.size > 0 ? leasesOfOtherClones(workspace).keys() : []) leases.delete(task);
+  if (leases.size === 0) return leases;
+  for (const task of leasesOfOtherClones(workspace).keys()) leases.delete(task);
   return leases;
 }
 

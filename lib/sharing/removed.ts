@@ -33,7 +33,9 @@ export const removalLog: RecordKind<RemovedEvent[], "removal.noted"> = {
   scope: "tree",
   types: ["removal.noted"],
   initial: () => [],
-  apply: (noted, { data }) => void data.events.forEach((event) => noted.push(event)),
+  apply(noted, { data }) {
+    for (const event of data.events) noted.push(event);
+  },
   describe: ({ data }) => shortList(data.events.map(({ id }) => id), 3),
 };
 
@@ -57,7 +59,7 @@ interface Removals {
   entries: Candidate[];
 }
 
-/** Those whose removal is a loss. */
+/** The events that commits removed, and whose removal is a loss. */
 export async function removedEvents(session: Session): Promise<LedgerEvent[]> {
   const removed = await session.once(allRemovedEvents);
   if (removed.length === 0) return [];
@@ -93,7 +95,7 @@ export async function removedOutOfReach(session: Session): Promise<LogEntry[]> {
   }));
 }
 
-/** Those that are not back in the ledger, and that no commit has discarded. */
+/** The events that commits removed, unless they are back in the ledger or have been discarded. */
 export async function allRemovedEvents(session: Session): Promise<LedgerEvent[]> {
   const { workspace, app } = session;
   const { git, context } = workspace;

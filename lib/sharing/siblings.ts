@@ -20,7 +20,7 @@ type Moved = Record<string, Place | null>;
 const movedPath = ({ shared }: Workspace): string => `${shared}/moved.json`;
 const readMoved = (workspace: Workspace): Moved => readJson(movedPath(workspace), {});
 
-/** What takes git to find out, as of the start of the last call. */
+/** What is checked out, as of the start of the last call. Finding out may start git, which `unmergedEvents` cannot wait for. */
 const checkouts = perWorkspace(() => ({ ownPlace: "", isOnOldCommit: false }));
 
 /** What other worktrees wrote for everyone and this one lacks, whether or not anything still holds it. */
@@ -62,7 +62,8 @@ export async function followSiblings(session: Session): Promise<void> {
   const isOnOldCommit = await session.fact(ON_OLD_COMMIT);
   Object.assign(checkouts(workspace), { ownPlace, isOnOldCommit });
   if (isOnOldCommit) return;
-  const [moved, exists] = [readMoved(workspace), await refChecker(git)];
+  const moved = readMoved(workspace);
+  const exists = await refChecker(git);
   const withoutBranch = events.filter((event) => {
     const place = placeOf(event, moved);
     return place !== null && !exists(place);
@@ -96,7 +97,8 @@ export async function recheckSiblings(session: Session): Promise<boolean> {
   const { workspace } = session;
   const events = session.once(writtenElsewhere);
   if (events.length === 0 || checkouts(workspace).isOnOldCommit) return false;
-  const [moved, exists] = [readMoved(workspace), await refChecker(workspace.git!)];
+  const moved = readMoved(workspace);
+  const exists = await refChecker(workspace.git!);
   const possible = events.filter(({ id, branch }) => moved[id] !== null || exists(`refs/heads/${branch}`));
   if (possible.length > 0 && await relocate(workspace, possible, exists)) session.refresh();
   return possible.length > 0;

@@ -37,7 +37,7 @@ const CACHE_NAME = "branch-files";
 const CACHE_VERSION = 1;
 
 const folderOf = ({ local }: Workspace): string => `${local}/uncommitted`;
-/** One list for each branch, so that a call on the only one opens none. */
+/** One list for each branch, so that a call opens none unless another branch has one. */
 const listName = (branch: string): string => hashText(branch).slice(0, 16);
 
 /** The files of the ledger that none of these commits holds. Outside a repository there are none. */
@@ -99,10 +99,13 @@ export function forgetCommitted(session: Session): Promise<void> {
 /** The uncommitted files that belong to other branches. It starts git only at the first call after HEAD has moved. */
 export async function filesOfOtherBranches(workspace: Workspace): Promise<OwnedFile[]> {
   const { git, cache, ledger } = workspace;
-  const lists = git ? listFolder(folderOf(workspace)).map(({ name }) => name) : [];
-  const branch = git && lists.length > 0 ? await currentBranch(git) : null;
-  const others = branch === null ? [] : lists.filter((name) => name !== listName(branch));
-  if (!git || others.length === 0) return [];
+  if (!git) return [];
+  const lists = listFolder(folderOf(workspace)).map(({ name }) => name);
+  if (lists.length === 0) return [];
+  const branch = await currentBranch(git);
+  if (branch === null) return [];
+  const others = lists.filter((name) => name !== listName(branch));
+  if (others.length === 0) return [];
   const exists = await refChecker(git);
   let files = others.flatMap((name) => readList(workspace, name));
   const stamp = headStamp(git);

@@ -100,7 +100,7 @@ export async function examineFiles(session: Session, absolutePaths?: readonly st
     versions.stamps[path] = stamp;
     versions.undone = versions.undone.concat(undone);
   }
-  // The first finding about an event stands.
+  // Of several findings about one event, the first is kept.
   const undone = [...Map.groupBy(versions.undone, ({ id }) => id).values()].map(([first]) => first!);
   writeJsonIfAble(versionsPath(workspace), { ...versions, undone });
 }
@@ -132,7 +132,8 @@ async function examineEdit(
   const stillMeant = lacking({ ...file, events: file.events.filter(({ id }) => meant.includes(id)) }, text);
   const onPurpose = discardedInClone(workspace).union(new Set([...overruled, ...stillMeant].map(({ id }) => id)));
   const { events, cause } = findReversal(file, text, onPurpose);
-  const [byHand, lost] = cause === "hand edit" ? [events, []] : [[], events];
+  const byHand = cause === "hand edit" ? events : [];
+  const lost = cause === "hand edit" ? [] : events;
   const untilCommit = cause === "either" && events.every(({ id }) => committed !== undefined && !pendingIds.has(id));
   return {
     undone: lost.map(({ id, clock }) => ({ id, clock, untilCommit })),
@@ -188,12 +189,8 @@ export async function stillUndone(session: Session): Promise<FileEvents[]> {
   for (const file of eventsByFile(session, workspace.ledger.from(oldest).filter(({ id }) => ids.has(id))).values()) {
     const withLater = withLaterEvents(session, file);
     const missing = await unlessUnreadable(() => lacking(withLater, readText(file.path) ?? "")) ?? file.events;
-    const [committed] = missing.some(({ id }) => untilCommit.has(id))
-      ? await readCommitted(workspace, [file.path])
-      : [];
-    const notInCommit = committed === undefined
-      ? []
-      : await unlessUnreadable(() => lacking(withLater, committed)) ?? [];
+    const mayBeSettled = missing.some(({ id }) => untilCommit.has(id));
+    const notInCommit = mayBeSettled ? await lackingInCommit(workspace, withLater) : [];
     const settled = new Set(notInCommit.filter(({ id }) => untilCommit.has(id)));
     const events = missing.filter((event) => ids.has(event.id) && !settled.has(event));
     if (events.length > 0) files.push({ ...file, events });
@@ -202,4 +199,11 @@ export async function stillUndone(session: Session): Promise<FileEvents[]> {
   const undone = versions.undone.filter(({ id }) => remaining.has(id));
   if (undone.length !== versions.undone.length) writeJsonIfAble(versionsPath(workspace), { ...versions, undone });
   return files;
+}
+
+/** The events that the file lacks as HEAD has it. None where no commit holds the board. */
+async function lackingInCommit(workspace: Workspace, file: FileEvents): Promise<LedgerEvent[]> {
+  const [committed] = await readCommitted(workspace, [file.path]);
+  if (committed === undefined) return [];
+  return await unlessUnreadable(() => lacking(file, committed)) ?? [];
 }

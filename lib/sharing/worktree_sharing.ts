@@ -28,7 +28,8 @@ export const worktreeSharing: Sharing = {
   },
 
   unmerged(session) {
-    const [ofSiblings, fetched] = [unmergedEvents(session), session.once(fetchedEvents)];
+    const ofSiblings = unmergedEvents(session);
+    const fetched = session.once(fetchedEvents);
     if (fetched.length === 0) return ofSiblings;
     const shown = new Set(ofSiblings.map(({ id }) => id));
     const discarded = discardedInClone(session.workspace);

@@ -67,10 +67,8 @@ export class SharedCache extends Cache {
   }
 
   override file(name: string): CacheFile {
-    const [ownPath, sharedPath] = [this.local, this.shared].map((folder) => `${folder}/cache/${name}`) as [
-      string,
-      string,
-    ];
+    const ownPath = `${this.local}/cache/${name}`;
+    const sharedPath = `${this.shared}/cache/${name}`;
     return {
       read: () => readIfAble(ownPath) ?? readIfAble(sharedPath),
       write: (text) => {

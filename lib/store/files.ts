@@ -108,7 +108,7 @@ export function appendText(path: string, text: string): void {
   }
 }
 
-/** As `stat`, but undefined where nothing is there, a link is broken or loops, or the way is closed to this user. */
+/** As `stat`, but undefined where nothing is there, a link is broken or loops, or this user may not enter a folder on the path. */
 export function statThroughLinks(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);

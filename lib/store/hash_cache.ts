@@ -63,7 +63,7 @@ export class HashCache {
     return hashes;
   }
 
-  /** The hash that the file had when it bore this stamp, if that is remembered. Reads nothing. */
+  /** The hash that the file had when it had this stamp, if that is remembered. Reads nothing. */
   known(path: string, stamp: string): string | undefined {
     const entry = this.#hashes.get(path, stamp);
     return entry && this.#hashIn(entry);
@@ -80,6 +80,7 @@ export class HashCache {
     this.#hashes.save();
   }
 
+  /** An entry is the hash, followed for text with CRLF by its hash with LF. That second hash is noted here. */
   #hashIn(entry: string): string {
     if (entry.length <= HASH_LENGTH) return entry;
     const hash = entry.slice(0, HASH_LENGTH);
@@ -96,9 +97,10 @@ type OnRead = (bytes: number) => void;
 
 /** Tells how far the hashing of files of these sizes has come, a few times a second. */
 function meter(sizes: number[], progress: (message: string) => void, clock: Clock): OnRead {
-  const megabytes = (bytes: number) => Math.round(bytes / 2 ** 20);
+  const megabytes = (bytes: number): number => Math.round(bytes / 2 ** 20);
   const total = megabytes(sizes.reduce((sum, size) => sum + size, 0));
-  let [done, toldMs] = [0, clock()];
+  let done = 0;
+  let toldMs = clock();
   return (bytes) => {
     done += bytes;
     if (clock() - toldMs < PROGRESS_EVERY_MS) return;
@@ -130,7 +132,8 @@ async function hashLargeFile(path: string, onRead?: OnRead): Promise<string> {
   let waiting = new Uint8Array();
   for await (const chunk of chunksOf(path, Infinity, onRead)) {
     plain.update(chunk);
-    if (!(isText ??= isCrlfText(chunk))) continue;
+    isText ??= isCrlfText(chunk);
+    if (!isText) continue;
     const text = new Uint8Array(waiting.length + chunk.length);
     text.set(waiting);
     text.set(chunk, waiting.length);

@@ -22,9 +22,7 @@ export function withLock<T>(path: string, body: () => T | Promise<T>, waitMs = L
 
 /** Takes the lock and holds it until the result is disposed of, or the process ends. */
 export async function acquireLock(path: string, waitMs = LOCK_WAIT_MS): Promise<Disposable> {
-  const real = confined(path, "write");
-  const open = () => Deno.openSync(real, { create: true, read: true, write: true });
-  const file = ifPresent(open) ?? (Deno.mkdirSync(dirname(real), { recursive: true }), open());
+  const file = openLockFile(confined(path, "write"));
   if (file.tryLockSync(true)) return file;
   const locked = file.lock(true).then(() => file);
   if (await within(waitMs, locked)) return file;
@@ -35,6 +33,14 @@ export async function acquireLock(path: string, waitMs = LOCK_WAIT_MS): Promise<
     `Timeout waiting for lock on ${path} after ${waitMs / 1000}s`,
     "Another cockpit process is stopped in the middle of a write; resume or end it, then retry",
   );
+}
+
+function openLockFile(path: string): Deno.FsFile {
+  const open = (): Deno.FsFile => Deno.openSync(path, { create: true, read: true, write: true });
+  const file = ifPresent(open);
+  if (file) return file;
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  return open();
 }
 
 /** Whether a living process holds the lock. This, and never a PID, says that a process is alive. */

@@ -23,7 +23,9 @@ export function pruneFolder(
   const kept = needed();
   let total = 0;
   for (const { name, bytes } of files.sort((a, b) => b.usedMs - a.usedMs)) {
-    if (!kept.has(name) && (total += bytes) > bytesMax) removeIfPresent(`${folder}/${name}`);
+    if (kept.has(name)) continue;
+    total += bytes;
+    if (total > bytesMax) removeIfPresent(`${folder}/${name}`);
   }
 }
 

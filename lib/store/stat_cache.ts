@@ -1,4 +1,4 @@
-// Knows a file by its stat, so that an unchanged one need not be read again.
+// Tells from a file's stat whether it has changed, so that an unchanged one need not be read again.
 
 import { systemClock } from "../base/clock.ts";
 import { RACY_WINDOW_MS } from "../base/limits.ts";
@@ -19,7 +19,7 @@ export function stampAt(...paths: string[]): string {
 
 /**
  * A stamp that may stand for the content. It is undefined while the file is so fresh that another write could leave the
- * same stat. Take it before reading the file, so that what was read too early never ages into being trusted.
+ * same stat. Take it before reading the file: a stamp taken later might vouch for content that has changed since.
  */
 export function settledStamp(stat: Deno.FileInfo, nowMs: number = systemClock()): string | undefined {
   if (!stat.mtime) return undefined;

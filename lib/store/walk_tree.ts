@@ -48,16 +48,20 @@ export function walkTree(
     const entries = entriesOf(current);
     const holdsRoot = /(^|\/)\.\.?$/.test(current);
     const mark = holdsRoot ? undefined : entries.find(({ name }) => ENVIRONMENT_MARKS.has(name) || name === ".git");
-    if (mark && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) tree.packages.push(current);
-    else if (mark && isWorktreeLink(`${root}/${current}`, mark)) tree.worktrees.push(current);
-    else {
-      for (const { name, isDirectory, isFile, isSymlink } of entries) {
-        const path = holdsRoot && current !== "." ? relative(root, join(root, current, name)) : childOf(current, name);
-        if (PACKAGE_FOLDERS.has(name)) tree.packages.push(path);
-        else if (CACHES.has(name) || path === "") continue;
-        else if (isDirectory && !isUndecodable(root, path)) pending.push(path);
-        else if (isDirectory || isFile || isSymlink) tree.files.push(path);
-      }
+    if (mark && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) {
+      tree.packages.push(current);
+      continue;
+    }
+    if (mark && isWorktreeLink(`${root}/${current}`, mark)) {
+      tree.worktrees.push(current);
+      continue;
+    }
+    for (const { name, isDirectory, isFile, isSymlink } of entries) {
+      const path = holdsRoot && current !== "." ? relative(root, join(root, current, name)) : childOf(current, name);
+      if (PACKAGE_FOLDERS.has(name)) tree.packages.push(path);
+      else if (CACHES.has(name) || path === "") continue;
+      else if (isDirectory && !isUndecodable(root, path)) pending.push(path);
+      else if (isDirectory || isFile || isSymlink) tree.files.push(path);
     }
   }
   return tree;

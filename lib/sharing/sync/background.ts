@@ -52,10 +52,10 @@ export async function syncWithRetries(workspace: Workspace, target: SyncTarget):
   }
 }
 
-const waitingLock = ({ store }: SyncTarget) => `${store}/.local/waiting.lock`;
-const retryPauseMs = (failures: number) => Math.min(RETRY_PAUSE_MS * 2 ** (failures - 1), RETRY_PAUSE_MS_MAX);
+const waitingLock = ({ store }: SyncTarget): string => `${store}/.local/waiting.lock`;
+const retryPauseMs = (failures: number): number => Math.min(RETRY_PAUSE_MS * 2 ** (failures - 1), RETRY_PAUSE_MS_MAX);
 /** A sync must not bring back a repository that the user has deleted. */
-const isGone = ({ store }: SyncTarget) => !statIfPresent(store);
+const isGone = ({ store }: SyncTarget): boolean => !statIfPresent(store);
 
 /** Every process of the clone reads the same record, so together they fetch no more often than one would. */
 function msUntilOld({ nowMs }: Workspace, target: SyncTarget, freshMs = PULL_EVERY_MS): number {
@@ -81,6 +81,7 @@ function syncInNewProcess({ root }: Workspace, target: SyncTarget): void {
 class SyncLoop {
   private timer: ReturnType<typeof setTimeout> | undefined;
   private running = false;
+  /** Set if a write came after the running sync had begun. */
   private again = false;
   private failures = 0;
   /** Set while a write of this process has not been pushed. */
@@ -105,17 +106,21 @@ class SyncLoop {
   /** Syncs now. While the remote is failing, a read changes nothing, and a write only shortens the pause. */
   wake(target: SyncTarget, afterWrite: boolean): void {
     if (afterWrite) this.hasUnpushedWrite = true;
-    if (this.running) this.again ||= afterWrite;
-    else if (this.failures === 0 || afterWrite && retryPauseMs(this.failures) > RETRY_PAUSE_MS) {
-      this.schedule(target, this.failures === 0 ? 0 : RETRY_PAUSE_MS);
-      this.failures = Math.min(this.failures, 1);
+    if (this.running) {
+      this.again ||= afterWrite;
+    } else if (this.failures === 0) {
+      this.schedule(target, 0);
+    } else if (afterWrite && retryPauseMs(this.failures) > RETRY_PAUSE_MS) {
+      this.schedule(target, RETRY_PAUSE_MS);
+      this.failures = 1;
     }
   }
 
   private schedule(target: SyncTarget, pauseMs: number): void {
     this.target = target;
     clearTimeout(this.timer);
-    Deno.unrefTimer(this.timer = setTimeout(() => this.run(target), pauseMs));
+    this.timer = setTimeout(() => this.run(target), pauseMs);
+    Deno.unrefTimer(this.timer);
   }
 
   private async run(target: SyncTarget): Promise<void> {
@@ -126,9 +131,13 @@ class SyncLoop {
     const { syncNow } = await import("./sync_now.ts");
     const synced = await syncNow(this.workspace, target, () => this.again = false).catch(() => false);
     this.running = false;
-    this.failures = synced ? 0 : this.failures + 1;
-    if (synced && !this.again) this.hasUnpushedWrite = false;
-    this.schedule(target, !synced ? retryPauseMs(this.failures) : this.again ? 0 : target.pollMs);
+    if (!synced) {
+      this.failures++;
+      return this.schedule(target, retryPauseMs(this.failures));
+    }
+    this.failures = 0;
+    if (!this.again) this.hasUnpushedWrite = false;
+    this.schedule(target, this.again ? 0 : target.pollMs);
   }
 }
 

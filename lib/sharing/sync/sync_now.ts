@@ -16,7 +16,8 @@ export async function syncNow(workspace: Workspace, target: SyncTarget, begun?: 
       if (attempt === PUSH_ATTEMPTS_MAX) throw refusedPush(refusal);
       await pauseAfterLostRace(attempt);
     }
-    for (const error of exchange.skipped.values()) throw error;
+    const [unreadable] = exchange.skipped.values();
+    if (unreadable) throw unreadable;
   });
   return problem === undefined;
 }
@@ -50,7 +51,7 @@ export function refusedPush(reason: string): CockpitError {
   return new CockpitError("refused", `The remote refused the push: ${reason}`, hint);
 }
 
-/** Clones that lost a race together must not return together. */
+/** The pause is random, so that clones which lost the same race do not retry at the same moment. */
 export function pauseAfterLostRace(attempt: number): Promise<void> {
   return sleep(Math.random() * Math.min(50 * attempt ** 2, RACE_PAUSE_MS_MAX));
 }

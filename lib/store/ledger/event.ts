@@ -63,7 +63,9 @@ export function eventsOfType<Selector extends EventSelector>(
 }
 
 export function compareEvents(a: EventPosition, b: EventPosition): number {
-  return a.clock - b.clock || (a.id < b.id ? -1 : a.id > b.id ? 1 : 0);
+  if (a.clock !== b.clock) return a.clock - b.clock;
+  if (a.id === b.id) return 0;
+  return a.id < b.id ? -1 : 1;
 }
 
 /** Sorts, and drops the copies that a squash or cherry-pick leaves in a second file. */

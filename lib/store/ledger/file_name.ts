@@ -46,6 +46,11 @@ export function lastClockOf(file: string): number {
   return Number(/^\d+\/(\d+)-[0-9a-f]{16}\.jsonl$/.exec(withoutHomeMark(file))?.[1] ?? Infinity);
 }
 
+/** False for a file that someone named otherwise. Its name then says nothing about its content. */
+export function isNamedByHash(file: string): boolean {
+  return lastClockOf(file) !== Infinity;
+}
+
 /** The lowest clock that the name of a file in a folder can have. */
 export function firstClockOfFolder(folder: string): number {
   return /^\d+$/.test(folder) ? Number(folder) * CLOCKS_PER_FOLDER : 0;

@@ -75,8 +75,10 @@ interface Snapshot<State = unknown> {
 /** The cost of reading, in short lines, after which a snapshot is saved again. A later process pays at most this to catch up. */
 const LINES_PER_SNAPSHOT = 24;
 
+/** How many of the newest folders `newestFirst` reads one file at a time. */
 const FOLDERS_READ_BY_FILE = 3;
 
+/** How often a read starts over because a listed file has gone. */
 const LISTING_ATTEMPTS_MAX = 3;
 
 /**
@@ -158,8 +160,14 @@ export class Ledger {
     const noticed = namesOf(listFolder(this.noticed));
     const own = withoutFiles({ ...this.lister.list(), [NOTICED]: noticed }, this.setAside);
     const homeRoot = this.homeRoot();
-    const home = homeRoot ? (this.homeLister ??= new Lister(homeRoot, this.cache, IN_HOME)).list() : {};
-    return this.listed = { own, home, all: homeRoot ? joinListings(own, home) : own };
+    if (homeRoot) {
+      this.homeLister ??= new Lister(homeRoot, this.cache, IN_HOME);
+      const home = this.homeLister.list();
+      this.listed = { own, home, all: joinListings(own, home) };
+    } else {
+      this.listed = { own, home: {}, all: own };
+    }
+    return this.listed;
   }
 
   /** The present state of a projection. It is shared between calls, so never change it. */
@@ -211,7 +219,7 @@ export class Ledger {
   }
 
   /** What to apply to bring a snapshot up to date; undefined if history was rewritten under it. */
-  private continuation({ listing, last, damaged }: Snapshot, wants: (type: string) => boolean) {
+  private continuation({ listing, last, damaged }: Snapshot, wants: (type: string) => boolean): Reading | undefined {
     if (this.reader.stamp(damaged.files) !== damaged.stamp) return undefined;
     const news = this.since(listing, wants);
     const first = news?.events[0];
@@ -250,18 +258,21 @@ export class Ledger {
   /** File by file at first, since most callers stop soon, and then folder by folder. `ceiling` is a batch's highest clock. */
   private *batchesNewestFirst(pattern?: RegExp): Generator<{ ceiling: number; read(): string[] }> {
     const { listing, reader } = this;
+    // Folders without a number can hold any clock, and come first. Between two of those the difference is NaN.
     const folders = Object.keys(listing).sort((a, b) => lastClockOfFolder(b) - lastClockOfFolder(a) || 0);
     let foldersRead = 0;
     for (const folder of folders) {
       const ceiling = lastClockOfFolder(folder);
-      if (ceiling !== Infinity && ++foldersRead > FOLDERS_READ_BY_FILE) {
+      const isNumbered = ceiling !== Infinity;
+      if (isNumbered) foldersRead++;
+      if (isNumbered && foldersRead > FOLDERS_READ_BY_FILE) {
         const all = (): string[] =>
           reader.lines({ [folder]: listing[folder]! }, listing).groups.flatMap(([, lines]) => lines);
         yield { ceiling, read: () => pattern ? all().filter((line) => pattern.test(line)) : all() };
         continue;
       }
       for (const file of filesIn(listing, folder).sort().reverse()) {
-        yield { ceiling: ceiling === Infinity ? ceiling : lastClockOf(file), read: () => reader.search(file, pattern) };
+        yield { ceiling: isNumbered ? lastClockOf(file) : Infinity, read: () => reader.search(file, pattern) };
       }
     }
   }

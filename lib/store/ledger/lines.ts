@@ -61,7 +61,8 @@ export function joinLines(parts: readonly Lines[]): Lines {
 export function parseLines({ groups, ...outcome }: Lines, wants: (type: string) => boolean): Reading {
   const events: LedgerEvent[] = [];
   for (const [type, lines] of groups) {
-    if (wants(type)) { for (const line of lines) events.push(JSON.parse(line)); }
+    if (!wants(type)) continue;
+    for (const line of lines) events.push(JSON.parse(line));
   }
   return { ...outcome, events: inLedgerOrder(events) };
 }
@@ -77,6 +78,7 @@ export function withoutMoved(arrived: Lines, left: Listing): Lines | undefined {
     if (inFolder !== "") names.push(...inFolder.split("/"));
     if (names.length > lineCount) return undefined;
   }
+  // The name of a one-event file has the start of that event's hash. Each hash is struck off when its line is found.
   const unseen = new Set(names.map(hashInName));
   const isFresh = (line: string): boolean => !unseen.delete(hashOfLine(line).slice(0, NAME_HASH_DIGITS));
   const groups: Lines["groups"] = arrived.groups.map(([type, lines]) => [type, lines.filter(isFresh)]);

@@ -9,7 +9,9 @@ export function writtenBy(ledger: Ledger, at: LedgerEvent): (event: LedgerEvent)
   let ancestors: Set<string> | undefined;
   return (event) => {
     if (compareEvents(event, at) > 0) return false;
-    return Date.parse(event.time) <= Date.parse(at.time) || (ancestors ??= ancestorsOf(ledger, at)).has(event.hash);
+    if (Date.parse(event.time) <= Date.parse(at.time)) return true;
+    ancestors ??= ancestorsOf(ledger, at);
+    return ancestors.has(event.hash);
   };
 }
 

@@ -2,7 +2,7 @@ import type { Cache } from "../cache.ts";
 import { ifPresent } from "../files.ts";
 import { settledStamp, stampAt, StatCache } from "../stat_cache.ts";
 import { isSound, type SealedEvent, sealOfLine } from "./event.ts";
-import { fileNameOf, lastClockOf, withoutHomeMark } from "./file_name.ts";
+import { fileNameOf, isNamedByHash, withoutHomeMark } from "./file_name.ts";
 import { type FolderCopy, readFolderCopy, writeFolderCopy } from "./folder_copies.ts";
 import {
   type CheckedFile,
@@ -15,7 +15,7 @@ import {
 } from "./lines.ts";
 import { allFiles, type Listing, newestFolder } from "./listing.ts";
 
-/** So few files are what a snapshot has yet to see. They are looked up among the newest, which is a short list. */
+/** A read of up to this many files is a snapshot catching up. It uses `verifiedNewest`, which is quick to load. */
 const FEW_FILES = 64;
 
 /** Texts remembered as sound: a folder's worth. Fresh files cannot be known by their stat, and every projection reads them. */
@@ -28,6 +28,7 @@ const FOLDERS_HELD_MS = 10_000;
 export class Reader {
   /** Has an entry for each file that was found sound. */
   private readonly verified: StatCache;
+  /** The same for the newest files alone. */
   private readonly verifiedNewest: StatCache;
   /** The few files that were read since the last `refresh`. Every projection asks for the same ones. */
   private readonly justRead = new Map<string, CheckedFile | undefined>();
@@ -63,8 +64,9 @@ export class Reader {
       else rest[folder] = names;
     }
     const lines = joinLines([...wholeFolders, this.readFiles(allFiles(rest))]);
-    // Not for a caller that goes through the old folders one by one, since each saving writes the whole list.
-    if (wholeFolders.length !== 1 || Object.keys(rest).length > 0) this.saveVerified();
+    // Saving writes the whole list, which is too slow for a caller that goes through the old folders one by one.
+    const isOneOldFolder = wholeFolders.length === 1 && Object.keys(rest).length === 0;
+    if (!isOneOldFolder) this.saveVerified();
     return lines;
   }
 
@@ -117,18 +119,24 @@ export class Reader {
     if (held?.names === names) return held.lines;
     const stored = readFolderCopy(this.sharedCache, folder);
     const copy: FolderCopy = new Map();
-    let hasLearnt = false;
-    const checked = names.split("/").filter(Boolean).map((name): CheckedFile | undefined => {
+    const checked: (CheckedFile | undefined)[] = [];
+    let isCopyOutdated = false;
+    for (const name of names.split("/").filter(Boolean)) {
       const copied = stored.get(name);
-      const file = copied ? { lines: copied, damage: [] } : this.checkFile(`${folder}/${name}`, this.verified);
-      // A file that someone named otherwise can change and keep its name.
-      if (copied || file?.damage.length === 0 && lastClockOf(`${folder}/${name}`) !== Infinity) {
-        copy.set(name, file!.lines);
-        hasLearnt ||= !copied;
+      if (copied) {
+        checked.push({ lines: copied, damage: [] });
+        copy.set(name, copied);
+        continue;
       }
-      return file;
-    });
-    if (hasLearnt) writeFolderCopy(this.sharedCache, folder, copy);
+      const file = this.checkFile(`${folder}/${name}`, this.verified);
+      checked.push(file);
+      // Any other file can change and keep its name, so a copy of it could be wrong.
+      if (file?.damage.length === 0 && isNamedByHash(`${folder}/${name}`)) {
+        copy.set(name, file.lines);
+        isCopyOutdated = true;
+      }
+    }
+    if (isCopyOutdated) writeFolderCopy(this.sharedCache, folder, copy);
     const lines = linesOfFiles(checked);
     if (copy.size === checked.length) {
       if (this.heldFolders.size === 0) AbortSignal.timeout(FOLDERS_HELD_MS).onabort = () => this.heldFolders.clear();
@@ -169,21 +177,23 @@ export class Reader {
   private check(file: string, text: string): CheckedFile {
     const damage: Damage[] = [];
     if (this.soundTexts.get(file) === text) return { lines: linesOf(text).filter(Boolean), damage };
-    const lines = linesOf(text).filter((line, index) => {
-      if (line === "" || isSound(line, this.pathOf(file))) return line !== "";
-      damage.push({ file, line: index + 1, message: "the line was altered: it does not match its hash" });
-    });
-    const named = lastClockOf(file) !== Infinity;
-    if (
-      named && damage.length === 0 &&
-      (lines.length === 0 || fileNameOf(lines.map(sealOfLine)) !== withoutHomeMark(file))
-    ) {
+    const lines: string[] = [];
+    for (const [index, line] of linesOf(text).entries()) {
+      if (line === "") continue;
+      if (isSound(line, this.pathOf(file))) lines.push(line);
+      else damage.push({ file, line: index + 1, message: "the line was altered: it does not match its hash" });
+    }
+    if (damage.length === 0 && isNamedByHash(file) && !matchesName(lines, file)) {
       damage.push({ file, line: lines.length + 1, message: "lines were removed, added or reordered" });
     }
     if (damage.length === 0) this.soundTexts.set(file, text);
     if (this.soundTexts.size > TEXTS_REMEMBERED) this.soundTexts.delete(this.soundTexts.keys().next().value!);
     return { lines, damage };
   }
+}
+
+function matchesName(lines: readonly string[], file: string): boolean {
+  return lines.length > 0 && fileNameOf(lines.map(sealOfLine)) === withoutHomeMark(file);
 }
 
 /** Trimming drops the carriage returns and BOM that a checkout or an editor may add; they alter nothing. */

@@ -10,7 +10,7 @@ const FOLDERS_IN_FULL = 8;
 /** A folder of a few packs is not worth hashing. */
 const HASHED_CHARACTERS_MIN = 1000;
 
-/** No list of names starts so. */
+/** Sets a hash apart from a list of names, which never starts with a slash. */
 const HASH_MARK = "/";
 
 const shortListings = new WeakMap<Listing, Listing>();
