@@ -7,7 +7,7 @@ const ITEMS_MAX = 8;
 
 /** The sections, most urgent first, within `bytesMax`, ending with the next useful call. */
 export function renderBrief(sections: readonly BriefSection[], caller: "cli" | "mcp", bytesMax: number): string {
-  const line = (text: string) => clip(oneLine(text.slice(0, 2 * LINE_BYTES_MAX)), LINE_BYTES_MAX);
+  const line = (text: string): string => clip(oneLine(text.slice(0, 2 * LINE_BYTES_MAX)), LINE_BYTES_MAX);
   const sorted = sections.filter(({ items }) => items?.length !== 0).sort((a, b) => a.urgency - b.urgency);
   const next = `Next: ${line(sorted.find(({ next }) => next)?.next?.[caller] ?? "cockpit help")}`;
   const parts = sorted.filter(({ title }) => title).map(({ title, items = [], total = items.length }) => ({

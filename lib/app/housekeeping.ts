@@ -15,6 +15,8 @@ import { removeOlder } from "../store/prune.ts";
 /** When the ledger was last packed, by its clock, and when the rest was last pruned. */
 type LastDone = { packedClock: number; prunedMs: number };
 
+type Step = (session: Session) => void | Promise<void>;
+
 const CACHE = ["housekeeping", 1] as const;
 
 /** What a write that was killed leaves behind. */
@@ -32,12 +34,16 @@ export async function keepHouse(session: Session): Promise<void> {
   const isPackDue = Math.abs(now.packedClock - last.packedClock) >= PACK_EVERY_EVENTS;
   const isPruneDue = Math.abs(now.prunedMs - last.prunedMs) >= HOUSEKEEPING_EVERY_MS;
   if (known.last && !isPackDue && !isPruneDue) return;
-  // First, so that a step which keeps failing is not tried at every write.
-  known.last = { packedClock: (isPackDue ? now : last).packedClock, prunedMs: (isPruneDue ? now : last).prunedMs };
+  // Noted before the work, so that a step which keeps failing is not tried at every write.
+  known.last = {
+    packedClock: isPackDue ? now.packedClock : last.packedClock,
+    prunedMs: isPruneDue ? now.prunedMs : last.prunedMs,
+  };
   workspace.cache.write(...CACHE, known.last);
-  for (const step of [...isPackDue ? [packWithoutHook] : [], ...isPruneDue ? PRUNING : []]) {
-    await Promise.try(() => step(session)).catch(() => {});
-  }
+  const steps: Step[] = [];
+  if (isPackDue) steps.push(packWithoutHook);
+  if (isPruneDue) steps.push(...PRUNING);
+  for (const step of steps) await Promise.try(() => step(session)).catch(() => {});
 }
 
 function newestClock({ ledger: { ownListing } }: Workspace): number {
@@ -46,7 +52,7 @@ function newestClock({ ledger: { ownListing } }: Workspace): number {
   return newest ? lastClockOf(newest) : 0;
 }
 
-const PRUNING: ((session: Session) => void | Promise<void>)[] = [
+const PRUNING: Step[] = [
   ({ workspace }) => trimJournal(workspace),
   forgetCommitted,
   pruneRunFiles,
@@ -55,7 +61,8 @@ const PRUNING: ((session: Session) => void | Promise<void>)[] = [
 
 /** Caches are named by agent, by question and by the version that wrote them, so some are never used again. */
 function pruneCaches({ workspace: { local, shared, nowMs } }: Session): void {
-  const [own, ofClone] = [local, shared].map((folder) => confined(`${folder}/cache`, "write")) as [string, string];
+  const own = confined(`${local}/cache`, "write");
+  const ofClone = confined(`${shared}/cache`, "write");
   const inside = (folder: string): string[] =>
     listFolder(folder).filter(({ isDirectory }) => isDirectory).map(({ name }) => `${folder}/${name}`);
   // Those that worktrees share have fixed names, and are bounded by the ledger and the source.

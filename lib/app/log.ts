@@ -28,12 +28,15 @@ export const log = defineOperation({
     const [from, to] = timeSpan(since, until, session.nowMs());
     const [clock = upTo + 1, id = ""] = cursor?.split(":") ?? [];
     const before = { clock: Number(clock), id };
+    // Text that the line of each wanted event holds, so that the other lines need not be parsed.
     const mention = kind ? `"type":"${kind}` : actor && `"actor":${JSON.stringify(actor)}`;
-    const found = session.workspace.ledger.newestFirst(before.clock, mention).filter((event) =>
-      compareEvents(event, before) < 0 && Date.parse(event.time) >= from && Date.parse(event.time) <= to &&
-      (!actor || event.actor.toLowerCase() === actor.toLowerCase()) &&
-      (!kind || event.type === kind || event.type.startsWith(`${kind}.`))
-    ).take(limit + 1).toArray();
+    const found = session.workspace.ledger.newestFirst(before.clock, mention)
+      .filter((event) => compareEvents(event, before) < 0)
+      .filter(({ time }) => Date.parse(time) >= from && Date.parse(time) <= to)
+      .filter((event) => !actor || event.actor.toLowerCase() === actor.toLowerCase())
+      .filter(({ type }) => !kind || type === kind || type.startsWith(`${kind}.`))
+      .take(limit + 1)
+      .toArray();
     const entries = found.slice(0, limit).map((event) => logEntry(withRefusalText(event, session), session));
     const events = fitItems(entries, roomForItems(session), logLine);
     const last = events.at(-1)!;

@@ -54,7 +54,10 @@ export const status = defineOperation({
     requireCommandLine(session);
     const { onSessionStart } = await import("../agents/hooks/turn.ts");
     let result: Overview | undefined;
-    const output = await onSessionStart(session, hook, async (agent) => (result = await overview(agent)).brief);
+    const output = await onSessionStart(session, hook, async (agent) => {
+      result = await overview(agent);
+      return result.brief;
+    });
     return { ...result ?? await overview(session), output };
   },
   render: ({ brief, output }) => output ?? brief,

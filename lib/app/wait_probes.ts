@@ -46,8 +46,11 @@ export function decisionEnds(session: Session, id: string): Probe {
 export function runEnds(session: Session, id: string): Probe {
   return (alarms) => {
     const run = runState(session, id);
-    // A run that is killed records nothing; only its lock tells.
-    if (run?.status === "running") return void alarms.onUnlock(`${liveFolder(session.workspace, id)}/alive.lock`);
+    if (run?.status === "running") {
+      // A run that is killed records nothing; only its lock tells.
+      alarms.onUnlock(`${liveFolder(session.workspace, id)}/alive.lock`);
+      return undefined;
+    }
     return run && { event: "run_ended", id, status: run.status, exit: run.exit, text: renderSummary(run) };
   };
 }
@@ -98,7 +101,7 @@ export function ballArrives(session: Session, topic: string): Probe {
  * an answer not yet heard, a turn with unread entries, and a ready task, unless the caller is busy with something else.
  */
 export async function anyNews(session: Session): Promise<Probe> {
-  const turnKey = ({ topic, last_entry }: ThreadSummary) => `${topic} ${last_entry?.entry_id}`;
+  const turnKey = ({ topic, last_entry }: ThreadSummary): string => `${topic} ${last_entry?.entry_id}`;
   const seenTurns = new Set((await myTurns(session)).turns.filter(({ unread }) => unread === 0).map(turnKey));
   const questions = (await openDecisions(session)).filter((decision) => concerns(session, decision));
   const runs = liveRuns(session.workspace).filter(({ actor, alive }) => alive && actor === session.actor.name);

@@ -37,7 +37,8 @@ export function itemsWithin<Item>(items: readonly Item[], bytesMax: number, text
 
 /** The highest count, up to `total`, whose text fits. It starts small, so it never renders much more than will be sent. */
 function mostThatFit(total: number, bytesMax: number, render: (count: number) => string): number {
-  let [fitting, tooMany] = [0, total + 1];
+  let fitting = 0;
+  let tooMany = total + 1;
   while (fitting + 1 < tooMany) {
     const isGrowing = tooMany > total;
     const count = isGrowing ? Math.min(total, 4 * fitting + 16) : (fitting + tooMany) >> 1;

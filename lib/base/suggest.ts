@@ -22,11 +22,10 @@ export function askIfMeant(words: string[]): string {
 
 /** The nearest candidates, if they are near enough to suggest. */
 export function likelyMeant(typed: string, candidates: Iterable<string>): string[] {
-  const bare = (word: string) => word.toLowerCase().replace(/^-+/, "");
-  // Two edits turn any very short word into any other.
-  const editsTo = (word: string) => bare(word).startsWith(bare(typed)) ? 1 : distance(bare(typed), bare(word));
-  const near = nearest(typed, candidates).filter((word) =>
-    editsTo(word) <= bare(typed).length / 2 || word.includes(typed)
-  );
+  const bare = (word: string): string => word.toLowerCase().replace(/^-+/, "");
+  const editsTo = (word: string): number => bare(word).startsWith(bare(typed)) ? 1 : distance(bare(typed), bare(word));
+  // Two edits turn any very short word into any other, so at most half of the letters may differ.
+  const isNear = (word: string): boolean => editsTo(word) <= bare(typed).length / 2 || word.includes(typed);
+  const near = nearest(typed, candidates).filter(isNear);
   return near.filter((word) => editsTo(word) === Math.min(...near.map(editsTo)));
 }

@@ -1,6 +1,6 @@
 import { CockpitError } from "./errors.ts";
 
-const UNIT_MS: Record<string, number> = { s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5 };
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 7 * 86_400_000 };
 
 /** The span that `--since` and `--until` name, in milliseconds. A bare date is a whole day in UTC, as stored times are. */
 export function timeSpan(
@@ -17,10 +17,10 @@ export function timeSpan(
 function instant(typed: string, timeOfDay: string, nowMs: number): number {
   const [, count, unit] = /^(\d+)\s*([smhdw])$/.exec(typed) ?? [];
   if (unit) return nowMs - Number(count) * UNIT_MS[unit]!;
-  const time = /^\d{4}-\d\d-\d\d([T ]|$)/.test(typed)
-    ? Date.parse(typed.length === 10 ? typed + timeOfDay : typed)
-    : NaN;
-  if (!Number.isNaN(time)) return time;
+  const startsWithDate = /^\d{4}-\d\d-\d\d([T ]|$)/.test(typed);
+  const isBareDate = typed.length === "YYYY-MM-DD".length;
+  const time = Date.parse(isBareDate ? typed + timeOfDay : typed);
+  if (startsWithDate && !Number.isNaN(time)) return time;
   throw new CockpitError(
     "usage",
     `"${typed}" is not a date`,

@@ -14,7 +14,7 @@ export function writeRaw(stream: Stream, text: string): void {
       written += stream.writeSync(bytes.subarray(written));
     } catch (error) {
       if (!(error instanceof Deno.errors.WouldBlock)) return noteFailedWrite(stream, error);
-      // A pipe that a parent made non-blocking is merely full.
+      // A pipe that a parent made non-blocking is merely full. This sleeps for a millisecond.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }

@@ -63,12 +63,16 @@ export function flagsOf(operation: AnyOperation, args?: readonly string[]): Reco
 /** Marks a word such as "- an item" or "-5", which is text although it starts with a dash. No argument can hold a NUL. */
 const TEXT_MARK = "\0";
 
-export function tokenize(args: readonly string[], flags: Record<string, Flag>) {
-  const options = Object.entries(flags).map((
-    [name, { type }],
-  ) => [name, { type: type === "boolean" ? type : "string" }]);
+const STARTS_WITH_DASH_BUT_NO_OPTION = /^-(?!-?$|-?[a-z][\w-]*(=|$))/i;
+
+type Token = NonNullable<ReturnType<typeof parseArgs>["tokens"]>[number];
+
+export function tokenize(args: readonly string[], flags: Record<string, Flag>): Token[] {
+  const options = Object.entries(flags).map(([name, flag]) => {
+    return [name, { type: flag.type === "boolean" ? "boolean" : "string" }];
+  });
   const { tokens } = parseArgs({
-    args: args.map((arg) => /^-(?!-?$|-?[a-z][\w-]*(=|$))/i.test(arg) ? TEXT_MARK + arg : arg),
+    args: args.map((arg) => STARTS_WITH_DASH_BUT_NO_OPTION.test(arg) ? TEXT_MARK + arg : arg),
     options: { ...Object.fromEntries(options), help: { type: "boolean", short: "h" } },
     strict: false,
     tokens: true,
@@ -93,14 +97,19 @@ function endOptionsAtProgram(args: readonly string[], flags: Record<string, Flag
 }
 
 /** Reads the words after a command's name. `readStdin` supplies the text for a lone `-`. */
-export function parseArguments(operation: AnyOperation, args: readonly string[], readStdin: () => string) {
+export function parseArguments(
+  operation: AnyOperation,
+  args: readonly string[],
+  readStdin: () => string,
+): { input: Record<string, unknown>; options: GlobalOptions; problem: CockpitError | undefined } {
   const own = flagsOf(operation, args);
   const flags = { ...GLOBAL_FLAGS, ...own };
   const input: Record<string, unknown> = {};
   const options: Record<string, unknown> = {};
   const problems: CockpitError[] = [];
-  const complain = (message: string, hint = "") =>
+  function complain(message: string, hint = ""): void {
     problems.push(new CockpitError("usage", message, `${hint}Example: ${operation.cli?.example}`));
+  }
   const places = [...operation.cli?.positional ?? []];
   let verbatim = false;
   for (const token of tokenize(wrapsProgram(operation) ? endOptionsAtProgram(args, flags) : args, flags)) {

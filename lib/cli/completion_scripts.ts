@@ -16,12 +16,13 @@ type Candidate = [word: string, description: string];
  */
 function candidatesByPlace(commands: readonly AnyOperation[]): Map<string, Candidate[]> {
   const places = new Map<string, Candidate[]>();
-  const offer = (place: string, ...candidates: Candidate[]) => {
+  const offer = (place: string, ...candidates: Candidate[]): void => {
     const known = places.get(place) ?? [];
     places.set(place, [...known, ...candidates.filter(([word]) => !known.some(([other]) => other === word))]);
   };
-  const choices = ({ choices = [] }: { choices?: string[] }) => choices.map((word): Candidate => [word, ""]);
-  const offerFlags = (place: string, flags: Record<string, Flag>) => {
+  const choices = ({ choices = [] }: { choices?: string[] }): Candidate[] =>
+    choices.map((word): Candidate => [word, ""]);
+  const offerFlags = (place: string, flags: Record<string, Flag>): void => {
     for (const [name, flag] of Object.entries(flags)) {
       offer(place, [`--${name}`, flag.description]);
       if (flag.type !== "boolean") offer(`${place} --${name}`, ...choices(flag));
@@ -41,30 +42,27 @@ function candidatesByPlace(commands: readonly AnyOperation[]): Map<string, Candi
   return places;
 }
 
+function bashRow(place: string, candidates: Candidate[]): string {
+  const words = candidates.map(([word]) => shellQuote(word));
+  return `  ${shellQuote(place)}) offered+=(${words.join(" ")}) ;;`;
+}
+
+function zshRow(place: string, candidates: Candidate[]): string {
+  const words = candidates.map((pair) => shellQuote(pair.filter(Boolean).join(":")));
+  return `  ${shellQuote(place)}) offered+=(${words.join(" ")}) ;;`;
+}
+
+/** To fish a quoted star is still a wildcard, and a quoted backslash still an escape. */
+function fishRow(place: string, candidates: Candidate[]): string {
+  const texts = candidates.flat().map((text) => shellQuote(text.replaceAll("\\", "\\\\")));
+  const command = texts.length === 0 ? "true" : `printf '%s\\t%s\\n' ${texts.join(" ")}`;
+  return `    case ${shellQuote(place.replace("*", "\\*"))}\n      ${command}`;
+}
+
 const SHELLS = {
-  bash: {
-    script: bash,
-    row: (place: string, candidates: Candidate[]) =>
-      `  ${shellQuote(place)}) offered+=(${candidates.map(([word]) => shellQuote(word)).join(" ")}) ;;`,
-  },
-  zsh: {
-    script: zsh,
-    row: (place: string, candidates: Candidate[]) =>
-      `  ${shellQuote(place)}) offered+=(${
-        candidates.map((pair) => shellQuote(pair.filter(Boolean).join(":"))).join(" ")
-      }) ;;`,
-  },
-  fish: {
-    script: fish,
-    // To fish a quoted star is still a wildcard, and a quoted backslash still an escape.
-    row: (place: string, candidates: Candidate[]) =>
-      `    case ${shellQuote(place.replace("*", "\\*"))}\n      ` +
-      (candidates.length === 0
-        ? "true"
-        : `printf '%s\\t%s\\n' ${
-          candidates.flat().map((text) => shellQuote(text.replaceAll("\\", "\\\\"))).join(" ")
-        }`),
-  },
+  bash: { script: bash, row: bashRow },
+  zsh: { script: zsh, row: zshRow },
+  fish: { script: fish, row: fishRow },
 };
 
 export function completionScript(shell: keyof typeof SHELLS, commands: readonly AnyOperation[]): string {

@@ -29,7 +29,7 @@ export async function execute({ command, input, problem, options }: Invocation, 
 
 function inCommandLineTerms({ problems, notices }: InputError, command: Invocation["command"]): CockpitError {
   const flags = Object.entries(flagsOf(command));
-  const spelled = (path: string) => {
+  const spelled = (path: string): string => {
     const field = path.split(".")[0]!;
     const flag = flags.find(([, flag]) => flag.field === field)?.[0];
     return flag && !command.cli?.positional?.includes(field) ? `--${flag}` : field.toUpperCase();

@@ -132,8 +132,8 @@ export function flagRows(flags: Record<string, Flag>): [string, string][] {
 }
 
 function table(title: string, rows: [string, string][]): string {
-  const width = Math.max(0, ...rows.map(([left]) => left.length));
-  return rows.length === 0
-    ? ""
-    : `${title}:\n${rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n")}`;
+  if (rows.length === 0) return "";
+  const width = Math.max(...rows.map(([left]) => left.length));
+  const lines = rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
+  return [`${title}:`, ...lines].join("\n");
 }

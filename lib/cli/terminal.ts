@@ -8,8 +8,7 @@ let progressShown = false;
 
 /** Prints text that may hold anything a user stored. Only a terminal gets colour. */
 export function print(stream: Stream, text: string): void {
-  if (progressShown) writeRaw(Deno.stderr, "\r\x1b[K");
-  progressShown = false;
+  clearProgress();
   if (text === "") return;
   const safe = printable(text.replaceAll("\r\n", "\n"));
   writeRaw(stream, `${stream.isTerminal() && !Deno.noColor ? coloured(safe) : safe}\n`);
@@ -17,8 +16,8 @@ export function print(stream: Stream, text: string): void {
 
 /** JSON escapes the other control characters, but a terminal also obeys these. */
 export function printJson(value: object): void {
-  print(Deno.stderr, "");
-  const escape = (control: string) => `\\u00${control.charCodeAt(0).toString(16)}`;
+  clearProgress();
+  const escape = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
   writeRaw(Deno.stdout, `${JSON.stringify(value).replace(/[\x7f-\x9f]/g, escape)}\n`);
 }
 
@@ -37,10 +36,19 @@ export function showProgress(message: string): void {
   progressShown = true;
 }
 
+function clearProgress(): void {
+  if (progressShown) writeRaw(Deno.stderr, "\r\x1b[K");
+  progressShown = false;
+}
+
 export function readStdin(): string {
   const bytes = new Uint8Array(REQUEST_BYTES_MAX + 1);
   let filled = 0;
-  for (let count; filled < bytes.length && (count = Deno.stdin.readSync(bytes.subarray(filled)));) filled += count;
+  while (filled < bytes.length) {
+    const count = Deno.stdin.readSync(bytes.subarray(filled));
+    if (!count) break;
+    filled += count;
+  }
   if (filled > REQUEST_BYTES_MAX) {
     const message = `Standard input is larger than ${REQUEST_BYTES_MAX / 2 ** 20} MB`;
     throw new CockpitError("too_large", message, "Put the text in a file of the repository, and refer to that");

@@ -1,6 +1,6 @@
 // One agent reaches us under several names: its client's, its product's, and Watercooler's `Name@Client`.
 
-/** The ending tells its further sessions and its subagents apart. */
+/** The second group is what sets a further session (`-2`) or a subagent (`.a1b2`) apart. */
 const KNOWN_AGENT =
   /^(claude|codex|gemini|cursor)(?:[-_ @](?:code|ai|desktop|cli|mcp|client|vscode|agent))*((?:-\d+)?(?:\.[\da-f]{4})?)$/;
 

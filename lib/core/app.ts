@@ -23,6 +23,6 @@ export async function gather<T>({ app }: Session, ask: (feature: Feature) => T |
 export interface Proofs {
   /** The full id of the run or claim that `typed` names. Throws unless something may rest on it now. */
   resolve(typed: string, session: Session): Promise<string>;
-  /** Those of these runs and claims that still bear what rests on them. */
+  /** Those of these runs and claims that are still valid. */
   valid(ids: readonly string[], session: Session): Promise<Set<string>>;
 }

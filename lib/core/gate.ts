@@ -1,4 +1,4 @@
-import { asCockpitError } from "../base/errors.ts";
+import { asCockpitError, type CockpitError } from "../base/errors.ts";
 import { parseInput, shapeOf } from "./input.ts";
 import type { AnyOperation, InputOf, ResultOf } from "./operation.ts";
 import { requireOwnLocal } from "./own_local.ts";
@@ -33,7 +33,12 @@ export async function perform<Op extends AnyOperation>(
 }
 
 /** Logs a refusal and gives the error to throw. For a front end that finds a call malformed before it can `perform` it. */
-export async function refuse(operation: AnyOperation, raw: unknown, caller: Caller, thrown: unknown) {
+export async function refuse(
+  operation: AnyOperation,
+  raw: unknown,
+  caller: Caller,
+  thrown: unknown,
+): Promise<CockpitError> {
   const error = asCockpitError(thrown);
   if (operation.effect === "write" || operation.effect === "run") await logRefusal(operation.name, raw, error, caller);
   if (operation.effect !== "setup") {

@@ -20,7 +20,7 @@ export async function requireOwnLocal(workspace: Workspace): Promise<void> {
   const stamp = git && indexStamp(git);
   if (!stamp || checked(workspace).stamp === stamp) return;
   const folders = [local, confined(local, "read")].map((path) => relative(git.top, path));
-  // Where git cannot run, it has brought nothing.
+  // Where git cannot run, it cannot have checked anything out.
   const tracked = await findTracked(git.top, folders).catch(() => undefined);
   if (tracked) {
     throw new CockpitError(
@@ -29,5 +29,6 @@ export async function requireOwnLocal(workspace: Workspace): Promise<void> {
       "Run `git rm -rf .context/.local` and commit that. The folder holds caches and logs, and no records",
     );
   }
-  cache.write(CACHE_NAME, CACHE_VERSION, checked(workspace).stamp = stamp);
+  checked(workspace).stamp = stamp;
+  cache.write(CACHE_NAME, CACHE_VERSION, stamp);
 }

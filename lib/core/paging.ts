@@ -16,7 +16,7 @@ export function offsetOf(cursor: unknown): number {
 
 /** The length of the longest of the lists at these dot paths. */
 export function lengthAt(result: object, paths: readonly string[]): number {
-  const at = (path: string) => path.split(".").reduce((value, key) => Reflect.get(value, key), result);
+  const at = (path: string): object => path.split(".").reduce((value, key) => Reflect.get(value, key), result);
   return Math.max(...paths.map((path) => (at(path) as unknown[]).length));
 }
 

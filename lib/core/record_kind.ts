@@ -40,7 +40,7 @@ export interface MarkdownKind<State, Selector extends EventSelector = EventSelec
   markdown: MarkdownForm<State, LedgerEvent<Selector>>;
 }
 
-/** How the state of a kind stands in a file that people edit too. */
+/** How the state of a kind is written in a file that people edit too. */
 export interface MarkdownForm<State, Event> {
   /** The tracked file that an event changed; undefined if it changed none. */
   fileOf(event: Event, workspace: Workspace): string | undefined;
@@ -74,7 +74,7 @@ export function recordIdOf({ data }: LedgerEvent): string | undefined {
   return "id" in data ? data.id : undefined;
 }
 
-/** The records that an id or a prefix may name, at most one of each kind. An exact match stands alone. */
+/** The records that an id or a prefix may name, at most one of each kind. An exact match is the only result. */
 export async function findRecords(session: Session, typed: string): Promise<Shown[]> {
   const found: Shown[] = [];
   for (const kind of session.app.kinds) {

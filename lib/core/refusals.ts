@@ -36,7 +36,7 @@ export async function logRefusal(operation: string, raw: unknown, error: Cockpit
   const { root, context, git } = caller.workspace;
   const message = error.publicMessage ?? clip(withoutArguments(error.message.replaceAll(`${root}/`, ""), raw), 300);
   try {
-    // A slip of the keyboard in some unrelated folder must leave nothing there.
+    // A mistyped command in some unrelated folder must leave nothing there.
     if (!git && !ifPresent(() => Deno.statSync(context))) return;
     await session.write((transaction) => {
       if (isFlooding(session)) return;
@@ -51,14 +51,15 @@ export async function logRefusal(operation: string, raw: unknown, error: Cockpit
 
 /** The ledger is published, and a refused call may hold anything, so whatever the message quotes is left out. */
 function withoutArguments(message: string, raw: unknown): string {
-  const strings = (value: unknown, depth: number): string[] => {
-    if (typeof value === "string") return [value.trim()];
-    return value && typeof value === "object" && depth > 0
-      ? Object.values(value).flatMap((v) => strings(v, depth - 1))
-      : [];
-  };
-  const quotable = strings(raw, 4).filter((text) => text.length > 3).sort((a, b) => b.length - a.length);
+  const quotable = stringsIn(raw, 4).filter((text) => text.length > 3).sort((a, b) => b.length - a.length);
   return quotable.reduce((text, argument) => text.replaceAll(argument, "…"), message).replace(/"[^"]*"/g, '"…"');
+}
+
+/** The texts in a value, trimmed, down to `depth` levels of lists and objects. */
+function stringsIn(value: unknown, depth: number): string[] {
+  if (typeof value === "string") return [value.trim()];
+  if (typeof value !== "object" || value === null || depth === 0) return [];
+  return Object.values(value).flatMap((item) => stringsIn(item, depth - 1));
 }
 
 function isFlooding({ workspace, actor }: Session): boolean {

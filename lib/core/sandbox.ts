@@ -31,17 +31,15 @@ export async function grantsFor({ workspace, features, cwd, named = {}, restrict
   const extras: ExtraGrants[] = [named, allowed];
   for (const feature of features) extras.push(await feature.grants?.(workspace) ?? {});
   // Both spellings: the user's may pass through a link, as /tmp does on macOS.
-  const paths = (access: keyof Grants) =>
-    extras.flatMap((extra) => extra[access] ?? []).map((path) => resolve(cwd, path)).flatMap((
-      path,
-    ) => [path, realPath(path)]);
+  const spellingsOf = (path: string): string[] => [path, realPath(path)];
+  const paths = (access: keyof Grants): string[] =>
+    extras.flatMap((extra) => extra[access] ?? []).flatMap((path) => spellingsOf(resolve(cwd, path)));
+  const watched = extras.flatMap((extra) => extra.watched ?? []);
   const write = [...new Set([...restricted ? own : repository, ...paths("write")])];
-  const read = [
-    ...new Set([...repository, ...write, ...paths("read"), ...extras.flatMap(({ watched = [] }) => watched)]),
-  ];
+  const read = [...new Set([...repository, ...write, ...paths("read"), ...watched])];
   // Some clients start their servers in "/". That is no project, so it is not granted.
-  const isPart = (path: string) => dirname(path) !== path && path !== "/.context";
-  return { read: read.filter(isPart), write: write.filter(isPart) };
+  const mayGrant = (path: string): boolean => dirname(path) !== path && path !== "/.context";
+  return { read: read.filter(mayGrant), write: write.filter(mayGrant) };
 }
 
 let inForce: Grants | undefined;

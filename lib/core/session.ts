@@ -101,7 +101,9 @@ export class Session {
 
   /** With `past`, the session sees the ledger as it stood just after that event. */
   constructor(readonly caller: Caller, readonly call: Call, private readonly past?: LedgerEvent) {
-    ({ workspace: this.workspace, actor: this.actor, app: this.app } = caller);
+    this.workspace = caller.workspace;
+    this.actor = caller.actor;
+    this.app = caller.app;
     this.frontEnd = FRONT_ENDS[caller.actor.via];
     this.cwd = caller.cwd ?? caller.workspace.root;
     this.signal = caller.signal ?? new AbortController().signal;

@@ -9,7 +9,7 @@ import { statIfPresent } from "../store/files.ts";
 import { walkTree } from "../store/walk_tree.ts";
 import type { Session } from "./session.ts";
 
-/** Follows `steps` from where the caller stands, which with `--repo` may be elsewhere and then counts as the root. */
+/** Follows `steps` from the caller's working folder. With `--repo` that may lie outside, and then they start at the root. */
 export function pathFromCaller({ workspace: { root }, cwd }: Session, ...steps: string[]): string {
   return relative(root, resolve(isWithin(root, cwd) ? cwd : root, ...steps)) || ".";
 }
@@ -24,7 +24,7 @@ export function typedPath(session: Session, typed: string): string {
 }
 
 /**
- * Each path in the workspace that a caller may mean. People type a path from where they stand, and agents from the
+ * Each path in the workspace that a caller may mean. People type a path from their working folder, and agents from the
  * root or from one of `otherFolders`.
  */
 export function meaningsOf(

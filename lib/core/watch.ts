@@ -4,6 +4,16 @@ import { ifPresent } from "../store/files.ts";
 import { grantsInForce } from "./sandbox.ts";
 import type { Workspace } from "./workspace.ts";
 
+/** The parts of `.context/.local/` that hold records. */
+const LOCAL_RECORDS = /^\/(shared\/|noticed\/|running\/[^/]+$)/;
+const BRANCH_FILES = /\/(HEAD|packed-refs|refs\/heads\/.*)$/;
+
+/** Files that change with any call, even a read. Reporting them would make each refresh cause the next. */
+function isBookkeeping(path: string, shared: string): boolean {
+  if (path.endsWith(".tmp") || path.endsWith(".lock") || path.includes("/shared/holders")) return true;
+  return ["holders", "cache", "board-sync/.git"].some((folder) => path.startsWith(`${shared}/${folder}`));
+}
+
 /**
  * Calls `changed` with each path that changes among the records: board, threads, ledger, leases, siblings' journals
  * and the checked-out branch, and any other folder that the process may write. Nothing is polled.
@@ -16,15 +26,11 @@ export function watchRecords(workspace: Workspace, changed: (path: string) => vo
   const trees = [...new Set([context, ...inGit, ...elsewhere])];
   // The parents show a tree being made or removed, as by a checkout; the refs show a sibling's branch going.
   const folders = [...new Set([root, ...git ? [git.dir, git.commonDir, `${git.commonDir}/refs/heads`] : []])];
-  const matters = (path: string) => {
-    if (
-      path.endsWith(".tmp") || path.endsWith(".lock") || path.includes("/shared/holders") ||
-      ["holders", "cache", "board-sync/.git"].some((folder) => path.startsWith(`${shared}/${folder}`))
-    ) return false;
-    if (path.startsWith(local)) return /^\/(shared\/|noticed\/|running\/[^/]+$)/.test(path.slice(local.length));
-    return trees.some((tree) => isWithin(tree, path)) ||
-      /\/(HEAD|packed-refs|refs\/heads\/.*)$/.test(path);
-  };
+  function matters(path: string): boolean {
+    if (isBookkeeping(path, shared)) return false;
+    if (path.startsWith(local)) return LOCAL_RECORDS.test(path.slice(local.length));
+    return trees.some((tree) => isWithin(tree, path)) || BRANCH_FILES.test(path);
+  }
   const watchers = new Map<string, Deno.FsWatcher>();
   let stopped = false;
 
@@ -43,8 +49,10 @@ export function watchRecords(workspace: Workspace, changed: (path: string) => vo
       }
     }
   }
-  // A folder can vanish under its watcher; its parent reports the next one.
-  const start = (folder: string, recursive: boolean) => void watch(folder, recursive).catch(() => {});
+  function start(folder: string, recursive: boolean): void {
+    // A folder can vanish under its watcher; its parent reports the next one.
+    watch(folder, recursive).catch(() => {});
+  }
 
   for (const folder of folders) start(folder, false);
   for (const tree of trees) start(tree, true);

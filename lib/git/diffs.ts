@@ -17,6 +17,8 @@ export interface ChangeOnDisk {
 }
 
 const SUBMODULE_MODE = "160000";
+/** One entry of `diff-tree -z`: two modes, two ids, a status and the path. */
+const RAW_CHANGE = /:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]*)\0/g;
 
 /** What each step from one commit to another changed, in order. A step from null is a first commit. Paths start at git's root. */
 export async function changesBetween(
@@ -28,9 +30,7 @@ export async function changesBetween(
   const args = ["diff-tree", "--stdin", "--root", "--no-commit-id", "--no-renames", "-r", "-z"];
   const { text } = await tryGit(top, args, { stdin });
   const changes: TreeChange[] = [];
-  for (
-    const [, modeBefore, modeAfter, before, after, path] of text.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]*)\0/g)
-  ) {
+  for (const [, modeBefore, modeAfter, before, after, path] of text.matchAll(RAW_CHANGE)) {
     if (modeBefore === SUBMODULE_MODE || modeAfter === SUBMODULE_MODE) continue;
     changes.push([path!, parseBlobId(before!), parseBlobId(after!)]);
   }

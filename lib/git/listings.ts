@@ -61,7 +61,7 @@ export async function findTracked(cwd: string, folders: readonly string[]): Prom
   return (await gitLines(cwd, ["ls-files", "--recurse-submodules", "--", ...pathspecs]))[0];
 }
 
-/** Those of `paths` whose present content goes into commits as it stands. */
+/** Those of `paths` whose present content goes into commits unchanged. */
 export async function trackedAsIs(cwd: string, paths: readonly string[]): Promise<Set<string>> {
   if (paths.length === 0) return new Set();
   // A filter may encrypt the file, as git-crypt does.
@@ -106,8 +106,10 @@ export async function listRawNames(cwd: string, folder: string): Promise<Uint8Ar
   const namesInHex = async (...flags: string[]): Promise<Set<string>> => {
     const listing = await gitBytes(cwd, ["ls-files", "-z", ...flags, "--", literal(folder)]);
     const names = new Set<string>();
-    for (let start = 0, end; (end = listing.indexOf(0, start)) !== -1; start = end + 1) {
+    let start = 0;
+    for (let end = listing.indexOf(0); end !== -1; end = listing.indexOf(0, start)) {
       names.add(listing.subarray(start, end).toHex());
+      start = end + 1;
     }
     return names;
   };

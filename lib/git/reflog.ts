@@ -39,6 +39,9 @@ export interface Checkout {
 }
 
 const BY_HAND = /^(commit \((merge|cherry-pick)\)|(rebase|pull)[^:]* \(continue\)):/;
+/** A cherry-pick, or one step of a rebase. */
+const COPIES_COMMIT = /^cherry-pick:|^(rebase|pull)[^:]* \((?!start|finish|abort)\w+\):/;
+const FAST_FORWARD = /^(merge|pull)\b.*: Fast-forward/;
 
 function parseEntry(line: string): ReflogEntry {
   const [, commit = "", seconds, subject = ""] = /^(\w+) \S*\{(\d+)\} ?(.*)$/s.exec(line) ?? [];
@@ -91,12 +94,12 @@ export async function commitsSince(
   timeMs: number,
 ): Promise<{ made: string[]; takenIn: string[] }> {
   const entries = await readReflog(top, "HEAD", REFLOG_ENTRIES_MAX);
-  const [made, takenIn] = [new Set<string>(), new Set<string>()];
+  const made = new Set<string>();
+  const takenIn = new Set<string>();
   for (const { commit, subject } of entries.filter(({ seconds }) => seconds >= Math.floor(timeMs / 1000))) {
     const kind = kindOf(subject);
-    if (kind === "commit" || /^cherry-pick:|^(rebase|pull)[^:]* \((?!start|finish|abort)\w+\):/.test(subject)) {
-      made.add(commit);
-    } else if (kind === "rebase start" || /^(merge|pull)\b.*: Fast-forward/.test(subject)) takenIn.add(commit);
+    if (kind === "commit" || COPIES_COMMIT.test(subject)) made.add(commit);
+    else if (kind === "rebase start" || FAST_FORWARD.test(subject)) takenIn.add(commit);
     else if (kind === "merge") {
       const otherParent = await gitValue(top, ["rev-parse", "-q", "--verify", `${commit}^2`]);
       if (otherParent) takenIn.add(otherParent);

@@ -110,7 +110,8 @@ export async function refChecker({ top, commonDir }: Repository): Promise<(ref: 
   const known = new Map<string, boolean>();
   function look(ref: string): boolean {
     if (!(reftable && ref.startsWith("refs/")) && statThroughLinks(`${commonDir}/${ref}`)?.isFile) return true;
-    return (listed ??= `${readGitFile(`${commonDir}/packed-refs`)}\n`).includes(` ${ref}\n`);
+    listed ??= `${readGitFile(`${commonDir}/packed-refs`)}\n`;
+    return listed.includes(` ${ref}\n`);
   }
   return (ref) => known.getOrInsertComputed(ref, look);
 }

@@ -35,6 +35,8 @@ const SETTINGS = "^(user\\.(name|email)|core\\.sshcommand|remote\\..*\\.url)$";
 const ACCESS_SETTINGS = "^(url|http|credential)\\.";
 const OUTGOING = "refs/cockpit/outgoing";
 const KEPT = "refs/cockpit/kept";
+/** The exit code of `ls-remote --exit-code` when the remote answered, and lacks the ref. */
+const NO_SUCH_REF = 2;
 const ADVICE = /^(hint:|To |Please make sure|and the repository exists)/;
 
 export class RemoteRepository {
@@ -101,12 +103,15 @@ export class RemoteRepository {
     // Straight into FETCH_HEAD: a ref that a killed git left locked would stop every later fetch.
     const failure = await this.contact(["fetch", "-q", "--no-tags", "--", this.url, ref], this.gitDir);
     this.heads.delete(branch);
-    if (failure === undefined) this.heads.set(branch, readGitFile(`${this.gitDir}/FETCH_HEAD`)!.split("\t")[0]!);
+    if (failure === undefined) {
+      this.heads.set(branch, readGitFile(`${this.gitDir}/FETCH_HEAD`)!.split("\t")[0]!);
+      return undefined;
+    }
     // A fetch fails alike for a missing branch and a missing host.
-    const listing = failure && await this.ask(["ls-remote", "--exit-code", "--", this.url, ref], this.gitDir);
+    const { code } = await this.ask(["ls-remote", "--exit-code", "--", this.url, ref], this.gitDir);
     // Another clone may have pushed the branch between the two calls.
-    if (listing && listing.code === 0 && !isRetry) return await this.fetchBranch(scratch, branch, true);
-    return listing && listing.code === 2 ? undefined : failure;
+    if (code === 0 && !isRetry) return await this.fetchBranch(scratch, branch, true);
+    return code === NO_SUCH_REF ? undefined : failure;
   }
 
   /** Keeps a commit from being cleaned away, and tells the next fetch that it need not be sent again. */
@@ -229,8 +234,10 @@ function asVariables(config: Settings): Record<string, string> {
   let count = Number(Deno.env.get("GIT_CONFIG_COUNT")) || 0;
   for (const [key, values] of Object.entries(config)) {
     for (const value of values) {
-      Object.assign(variables, { [`GIT_CONFIG_KEY_${count}`]: key, [`GIT_CONFIG_VALUE_${count}`]: value });
-      variables.GIT_CONFIG_COUNT = String(++count);
+      variables[`GIT_CONFIG_KEY_${count}`] = key;
+      variables[`GIT_CONFIG_VALUE_${count}`] = value;
+      count++;
+      variables.GIT_CONFIG_COUNT = String(count);
     }
   }
   return variables;

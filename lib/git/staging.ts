@@ -14,11 +14,13 @@ export async function restage(
   // must change too, or what was committed would show as deleted.
   const isThrowaway = /next-index-[^/]*$/.test(Deno.env.get("GIT_INDEX_FILE") ?? "");
   const indexes = [{ hookIndex: true }, ...isThrowaway ? [{ env: { GIT_INDEX_FILE: `${dir}/index.lock` } }] : []];
-  for (const [paths, flags] of [[added, ["--add", "--remove"]], [removed, ["--force-remove"]]] as const) {
+  async function update(paths: readonly string[], flags: string[]): Promise<void> {
+    if (paths.length === 0) return;
     const stdin = paths.map((path) => `${path}\0`).join("");
-    if (stdin === "") continue;
     for (const index of indexes) await git(top, ["update-index", ...flags, "-z", "--stdin"], { ...index, stdin });
   }
+  await update(added, ["--add", "--remove"]);
+  await update(removed, ["--force-remove"]);
 }
 
 /** For a hook: whether the commit has a file as it is on disk, once git has converted line ends and run its filters. */

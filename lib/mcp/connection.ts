@@ -28,11 +28,11 @@ export class Connection extends Protocol<mcp.Request, mcp.Notification, mcp.Resu
     });
   }
 
-  protected assertCapabilityForMethod() {}
-  protected assertNotificationCapability() {}
-  protected assertRequestHandlerCapability() {}
-  protected assertTaskCapability() {}
-  protected assertTaskHandlerCapability() {}
+  protected assertCapabilityForMethod(): void {}
+  protected assertNotificationCapability(): void {}
+  protected assertRequestHandlerCapability(): void {}
+  protected assertTaskCapability(): void {}
+  protected assertTaskHandlerCapability(): void {}
 }
 
 /** The SDK's own error class would put its code in the message, and the client adds it once more. */

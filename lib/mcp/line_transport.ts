@@ -24,8 +24,8 @@ export class LineTransport implements Transport {
 
   constructor(private readonly write: (line: string) => void) {}
 
-  start = () => Promise.resolve();
-  close = () => Promise.resolve(this.onclose?.());
+  start = (): Promise<void> => Promise.resolve();
+  close = (): Promise<void> => Promise.resolve(this.onclose?.());
 
   send(message: object): Promise<void> {
     const isBatched = "id" in message && !("method" in message) && this.settle(message.id, message);

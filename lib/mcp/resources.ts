@@ -20,7 +20,8 @@ export function serveResources(connection: Connection, caller: Caller): void {
   async function read(uri: string): Promise<string | undefined> {
     return await (await resources()).find((resource) => [resource.uri, decodeURI(resource.uri)].includes(uri))?.read();
   }
-  const stateOf = (uri: string) => read(uri).catch((error) => asCockpitError(error).message);
+  const stateOf = (uri: string): Promise<string | undefined> =>
+    read(uri).catch((error) => asCockpitError(error).message);
 
   connection.handle(mcp.ListResourcesRequestSchema, async () => ({
     resources: (await resources()).map(({ read: _, ...resource }) => ({ ...resource, mimeType: "text/plain" })),
@@ -47,9 +48,14 @@ export function serveResources(connection: Connection, caller: Caller): void {
     }
   }
   connection.handle(mcp.SubscribeRequestSchema, async ({ params: { uri } }) => {
-    watcher ??= watchRecords(caller.workspace, () => void (timer ??= setTimeout(announce, SETTLE_MS)));
+    watcher ??= watchRecords(caller.workspace, () => {
+      timer ??= setTimeout(announce, SETTLE_MS);
+    });
     subscribed.set(uri, await stateOf(uri));
     return {};
   });
-  connection.handle(mcp.UnsubscribeRequestSchema, ({ params: { uri } }) => (subscribed.delete(uri), {}));
+  connection.handle(mcp.UnsubscribeRequestSchema, ({ params: { uri } }) => {
+    subscribed.delete(uri);
+    return {};
+  });
 }

@@ -60,6 +60,7 @@ class Server {
     await connection.connect(transport);
     await transport.read(inputChunks());
     // A script may pipe in its requests and close the pipe: it still gets each answer. Only waiting is cut short.
+    // The SDK starts handlers and sends replies in later ticks, and each `sleep(0)` lets it.
     await sleep(0);
     this.ended.abort();
     await this.callers.settled();

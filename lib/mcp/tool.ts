@@ -23,13 +23,23 @@ const shapes = new WeakMap<AnyTool, Shape>();
 
 /** Every argument that a tool accepts. */
 export function argumentsOf(tool: AnyTool): Shape {
-  const paging = tool.operation.pages ? PAGING : pagesText(tool) ? TEXT_PAGING : {};
-  return shapes.getOrInsertComputed(tool, () => ({ ...tool.input, ...paging }));
+  return shapes.getOrInsertComputed(tool, () => ({ ...tool.input, ...pagingOf(tool) }));
+}
+
+function pagingOf(tool: AnyTool): Shape {
+  if (tool.operation.pages) return PAGING;
+  return pagesText(tool) ? TEXT_PAGING : {};
+}
+
+interface ToolListing {
+  name: string;
+  description: string;
+  inputSchema: z.core.JSONSchema.BaseSchema;
+  annotations: Record<string, boolean>;
 }
 
 /** A tool's entry in `tools/list`. Every agent reads each byte of it in each session, so defaults are left out. */
-export function listingOf(tool: AnyTool) {
-  const { effect } = tool.operation;
+export function listingOf(tool: AnyTool): ToolListing {
   const shape = tool.operation.pages || tool.long ? argumentsOf(tool) : tool.input;
   const { $schema: _, ...inputSchema } = z.toJSONSchema(z.object(shape), {
     io: "input",
@@ -44,12 +54,13 @@ export function listingOf(tool: AnyTool) {
       delete (schema as { description?: string })?.description;
     }
   }
-  const annotations = effect === "run"
-    ? { readOnlyHint: false }
-    : effect === "read"
-    ? { readOnlyHint: true, openWorldHint: false }
-    : { destructiveHint: tool.destructive ?? false, openWorldHint: tool.openWorld ?? false };
-  return { name: tool.name, description: tool.description, inputSchema, annotations };
+  return { name: tool.name, description: tool.description, inputSchema, annotations: annotationsOf(tool) };
+}
+
+function annotationsOf({ operation, destructive = false, openWorld = false }: AnyTool): Record<string, boolean> {
+  if (operation.effect === "run") return { readOnlyHint: false };
+  if (operation.effect === "read") return { readOnlyHint: true, openWorldHint: false };
+  return { destructiveHint: destructive, openWorldHint: openWorld };
 }
 
 /** The tools of an ordinary task, from start to finish. */

@@ -48,6 +48,12 @@ function sizeWords(): string {
   }
 }
 
+/** Sends standard output, standard error or both to the terminal named in $1. */
+function redirectionsFor({ stdout, stderr }: { stdout: boolean; stderr: boolean }): string {
+  if (!stdout) return '2>"$1"';
+  return stderr ? '>"$1" 2>&1' : '>"$1"';
+}
+
 function startShell(script: string, ...args: string[]): Deno.ChildProcess {
   const options = { env: { PATH: trustedPath() }, stdin: "null", stdout: "null", stderr: "null" } as const;
   return new Deno.Command("/bin/sh", { args: ["-c", script, "sh", ...args], ...options }).spawn();
@@ -94,12 +100,19 @@ export class PseudoTerminal {
 
   /** How to start a command so that the chosen streams lead here. The shell that arranges it becomes the command. */
   launch({ words, env }: Launch, streams: { stdout: boolean; stderr: boolean }): Launch {
-    const redirections = !streams.stdout ? '2>"$1"' : streams.stderr ? '>"$1" 2>&1' : '>"$1"';
     // A shell drops the variables whose names it cannot spell, such as bash's exported functions.
     const dropped = Object.entries(env).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
     const restore = dropped.length > 0 ? ["/usr/bin/env", "--", ...dropped.map((pair) => pair.join("="))] : [];
     return {
-      words: ["/bin/sh", "-c", `exec ${redirections}; shift; exec "$@"`, "cockpit", this.#path, ...restore, ...words],
+      words: [
+        "/bin/sh",
+        "-c",
+        `exec ${redirectionsFor(streams)}; shift; exec "$@"`,
+        "cockpit",
+        this.#path,
+        ...restore,
+        ...words,
+      ],
       // Of paged output, only the pages that someone turned to would be kept.
       env: streams.stdout ? { ...env, PAGER: "cat", GIT_PAGER: "cat" } : env,
     };

@@ -1,7 +1,7 @@
 import { IS_WINDOWS } from "./os.ts";
 import { isAbsolute, toNativePath } from "./paths.ts";
 
-/** What stands between the folders in PATH, PYTHONPATH and the like. */
+/** The separator of the folders in PATH, PYTHONPATH and the like. */
 export const PATH_LIST_SEPARATOR = IS_WINDOWS ? ";" : ":";
 
 /** The folders of a PATH that do not depend on the working folder. A relative one would find a clone's own program. */

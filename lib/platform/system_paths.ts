@@ -49,7 +49,7 @@ export function isInstalledLocally(path: string): boolean {
   return path.startsWith("/usr/local/");
 }
 
-/** The names of these folders are also common words in routes and comments. */
+/** Whether this is a top folder such as `/home`. Source that names one more often means a route or a word than the folder. */
 export function holdsEveryonesFiles(folder: string): boolean {
   return /^\/(usr(\/local)?|var|opt|home|Users|root|mnt|media|srv|run|private|Volumes)?$/.test(folder);
 }

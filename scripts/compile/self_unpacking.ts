@@ -25,12 +25,10 @@ export async function writeSelfUnpacking(bundleFolder: string, output: string): 
   // That code suits only the Deno and the flags that made it, so they count too.
   const hashes = await Promise.all(names.map((name) => hashBytes(Deno.readFileSync(join(bundleFolder, name)))));
   const runtimeHash = await hashBytes(runtime);
+  const programHash = hashText([...hashes, ...LAUNCH.denoArguments, runtimeHash].join());
   const header = fillHeader({
     RUNTIME_HASH: runtimeHash.slice(0, NAME_HASH_DIGITS),
-    PROGRAM_HASH: hashText([...hashes, ...LAUNCH.denoArguments, runtimeHash].join()).slice(
-      0,
-      NAME_HASH_DIGITS,
-    ),
+    PROGRAM_HASH: programHash.slice(0, NAME_HASH_DIGITS),
     PROGRAM_START: HEADER_BYTES + 1,
     RUNTIME_START: HEADER_BYTES + program.length + 1,
     FILE_BYTES: HEADER_BYTES + program.length + runtime.length,

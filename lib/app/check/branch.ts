@@ -32,11 +32,14 @@ export async function summarizeBranch(session: Session, base: string): Promise<B
   for (const { type, data, actor } of events) {
     if (type === "task.done") finished.set(data.id, { ...data, actor, outcome: data.outcome ?? {} });
     if (type === "claim.recorded" && data.replaces) claimIds.add(data.replaces);
-    if (type === "claim.vouched" || type === "claim.unarchived") claimIds.add(data.id);
-    if (
-      type === "claim.recorded" || type === "claim.renewed" || type === "claim.retracted" || type === "claim.archived"
-    ) {
-      claimIds.add(data.id);
+    switch (type) {
+      case "claim.recorded":
+      case "claim.renewed":
+      case "claim.vouched":
+      case "claim.retracted":
+      case "claim.archived":
+      case "claim.unarchived":
+        claimIds.add(data.id);
     }
   }
   const { byId } = await loadBoard(session);

@@ -85,9 +85,9 @@ export async function checkAll(session: Session, strict: boolean, base: string |
     ...isShallow(session) && { shallow: true },
     base,
   };
-  const ok = findingsOf(facts).every(({ fails, lines }) =>
-    lines.length === 0 || fails === "never" || fails === "strict" && !strict
-  );
+  const isFailure = ({ fails, lines }: Finding): boolean =>
+    lines.length > 0 && (fails === "always" || (fails === "strict" && strict));
+  const ok = !findingsOf(facts).some(isFailure);
   return { ok, ...facts };
 }
 
@@ -183,12 +183,11 @@ export function findingsOf(
 /** Such as "Failed: 2 passing checks, 3 valid claims, 1 stale claim." */
 export function verdictLine(outcome: Outcome): string {
   const { ok, checks, valid } = outcome;
+  const counted = findingsOf(outcome).filter(({ lines, alwaysCounted }) => alwaysCounted || lines.length > 0);
   const counts = [
     ...checks.length > 0 ? [plural(checks.length - notPassing(checks).length, "passing check")] : [],
     plural(valid, "valid claim"),
-    ...findingsOf(outcome).filter(({ lines, alwaysCounted }) => alwaysCounted || lines.length > 0).map((
-      { noun, lines },
-    ) => plural(lines.length, noun)),
+    ...counted.map(({ noun, lines }) => plural(lines.length, noun)),
   ];
   return `${ok ? "Passed" : "Failed"}: ${counts.join(", ")}.`;
 }
