@@ -4,6 +4,7 @@ import { UNTRACED_RUN_MS_MAX } from "../../base/limits.ts";
 import type { Observation, Touch } from "../observe/observation.ts";
 import { type RunRecord, succeeded } from "../runs/run_record.ts";
 import { addImpliedReads } from "./implied_reads.ts";
+import { missedLooks } from "./missed_looks.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 type Finding = Pick<RunRecord, "hooksSawAll" | "lackedTrace">;
@@ -13,7 +14,7 @@ export function judgeSkippedTrace(observation: Observation): Finding {
   return observation.mayWriteUnseen ? { lackedTrace: true } : { hooksSawAll: true };
 }
 
-/** For a run under strace, which shows whether the hooks missed an input. `readHooks` reads their log by itself. */
+/** For a run under strace, which shows whether the hooks missed anything. `readHooks` reads their log by itself. */
 export async function judgeHooksByTrace(
   run: RunRecord,
   traced: Observation,
@@ -27,12 +28,16 @@ export async function judgeHooksByTrace(
   const hooks = await readHooks();
   if (!hooks) return {};
   addImpliedReads(hooks, before);
-  const hooksMissed = ([path, touch]: [string, Touch]): boolean => {
-    const seen = hooks.touches.get(path);
-    // Renaming counts as reading, also of a temporary file that the run itself made.
-    const isOwnWork = touch.wrote === "replace" && !before.stats.has(path) && !before.folders.has(path);
-    if (touch.read && !seen?.read && !isOwnWork) return true;
-    return touch.listed === "own" && !seen?.listed;
-  };
-  return hooks.mayWriteUnseen || traced.touches.entries().some(hooksMissed) ? {} : { hooksSawAll: true };
+  if (hooks.mayWriteUnseen) return {};
+  const missedUse = traced.touches.entries().some(([path, touch]) => missedUseOf(path, touch, hooks, before));
+  return missedUse || await missedLooks(traced, hooks, before) ? {} : { hooksSawAll: true };
+}
+
+/** Whether strace saw a read, write or listing of this path that the hooks did not. */
+function missedUseOf(path: string, touch: Touch, hooks: Observation, before: Snapshot): boolean {
+  const seen = hooks.touches.get(path);
+  // Renaming counts as reading, also of a temporary file that the run itself made.
+  const isOwnWork = touch.wrote === "replace" && !before.stats.has(path) && !before.folders.has(path);
+  if (touch.read && !seen?.read && !isOwnWork) return true;
+  return touch.listed === "own" && !seen?.listed;
 }
