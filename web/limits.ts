@@ -4,8 +4,6 @@ export const RECONNECT_MS = 1_000;
 export const SLOW_REFRESH_MS = 120_000;
 /** How often ages such as "5m ago" are redrawn. */
 export const AGE_TICK_MS = 30_000;
-/** Replies kept for views that are no longer shown, so that going back is instant. */
-export const ANSWERS_KEPT_MAX = 40;
 /** Long enough to read a message and reach its Undo button. */
 export const TOAST_MS = 8_000;
 /** Markdown beyond this is shown as plain text, which costs no parsing. */

@@ -3,7 +3,6 @@
 
 import { batch, signal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ANSWERS_KEPT_MAX } from "../limits.ts";
 import { type ApiError, call, callForText, type Input, type Name, type Result } from "./api.ts";
 
 export interface Answer<T> {
@@ -59,7 +58,8 @@ function queryFor(name: Name, input: object): Query {
 export async function refresh(): Promise<void> {
   for (const [key, query] of queries) {
     query.outdated = true;
-    if (query.readers === 0 && queries.size > ANSWERS_KEPT_MAX) queries.delete(key);
+    // A view that is opened later must not start with what was true before the change.
+    if (query.readers === 0) queries.delete(key);
   }
   // A hidden tab keeps only the count in its title fresh. Reading a thread there would mark it read.
   const wanted = [...queries.values()].filter(({ name }) => !document.hidden || name === "status");
