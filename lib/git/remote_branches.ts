@@ -17,9 +17,14 @@ export function remoteBranchesStamp(repository: Repository): string {
   return refsStamp(repository, PREFIX);
 }
 
-/** Changes whenever a ref under a prefix such as `refs/heads/` does. */
-export function refsStamp({ commonDir }: Repository, prefix: string): string {
-  const folders = [`${commonDir}/${prefix}`];
+/** Changes whenever a local or a fetched branch moves. */
+export function branchesStamp(repository: Repository): string {
+  return refsStamp(repository, "refs/heads/", PREFIX);
+}
+
+/** Changes whenever a ref under one of these prefixes, such as `refs/heads/`, does. */
+export function refsStamp({ commonDir }: Repository, ...prefixes: string[]): string {
+  const folders = prefixes.map((prefix) => `${commonDir}/${prefix}`);
   // Git moves a branch by renaming a file into its folder. Each folder that is added gets its turn in this loop.
   for (const folder of folders) {
     for (const { name, isDirectory } of listFolder(folder)) if (isDirectory) folders.push(`${folder}${name}/`);

@@ -10,7 +10,7 @@ import { currentBranch, headStamp, localTips } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { USUAL_TRUNKS } from "../git/unmerged_files.ts";
 import { otherWorktrees } from "../git/worktrees.ts";
-import { refsStamp, remoteBranches, remoteBranchesStamp, shortRemoteName } from "../git/remote_branches.ts";
+import { branchesStamp, remoteBranches, shortRemoteName } from "../git/remote_branches.ts";
 import { type LedgerEvent, selects, typeOfLine } from "../store/ledger/event.ts";
 import { eventsOnTips } from "./committed_events.ts";
 import { discardLog } from "./discards.ts";
@@ -32,7 +32,7 @@ export async function followFetched(session: Session): Promise<void> {
   const { workspace, workspace: { git, cache } } = session;
   const known = latest(workspace);
   if (!git) return;
-  const key = hashText(`${headStamp(git)} ${refsStamp(git, LOCAL)} ${remoteBranchesStamp(git)}`);
+  const key = hashText(`${headStamp(git)} ${branchesStamp(git)}`);
   if (known.summary.key !== key) known.summary = cache.read<Summary>("fetched", CACHE_VERSION) ?? NOTHING;
   if (known.summary.key === key) return;
   const lines = await session.fact(ON_OLD_COMMIT) ? [] : await readFetched(session);

@@ -5,6 +5,13 @@ import { ifPresent, readable } from "./files.ts";
 // `ignoreBOM` keeps a BOM in the text, so that writing the text back keeps it in the file.
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
+const encoder = new TextEncoder();
+
+const LONG_TEXT_BYTES_MIN = 16 << 10;
+
+/** A server reads its board again at each call, and comparing the bytes is several times quicker than decoding them. */
+let lastLongText: { bytes: Uint8Array; text: string } | undefined;
+
 const UTF_16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** The exact text of a file that people may edit; undefined if it is missing. Invalid UTF-8 is never repaired. */
@@ -38,17 +45,40 @@ export function readBytes(path: string): Uint8Array | undefined {
 export function stillHolds(path: string, bytes: Uint8Array | undefined): boolean {
   const now = readBytes(path);
   if (!now || !bytes) return now === bytes;
-  if (now.length !== bytes.length) return false;
-  for (let at = 0; at < now.length; at++) {
-    if (now[at] !== bytes[at]) return false;
-  }
-  return true;
+  return areSameBytes(now, bytes);
 }
 
-/** Decodes UTF-8, or names the first line that is something else. */
+function areSameBytes(first: Uint8Array, second: Uint8Array): boolean {
+  if (first.length !== second.length) return false;
+  const one = new DataView(first.buffer, first.byteOffset, first.length);
+  const other = new DataView(second.buffer, second.byteOffset, second.length);
+  const wordsEnd = first.length - first.length % 4;
+  for (let at = 0; at < wordsEnd; at += 4) {
+    if (one.getInt32(at, true) !== other.getInt32(at, true)) return false;
+  }
+  return first.subarray(wordsEnd).every((byte, at) => byte === second[wordsEnd + at]);
+}
+
+function rememberIfLong(bytes: Uint8Array, text: string): void {
+  if (bytes.length >= LONG_TEXT_BYTES_MIN) lastLongText = { bytes, text };
+}
+
+/** The bytes to write for a text that `decodeText` gave, or an edit of it. Do not change them. */
+export function encodeText(text: string): Uint8Array {
+  const bytes = encoder.encode(text);
+  // Half of a surrogate pair is written as U+FFFD, and so reads back as another text.
+  if (text.isWellFormed()) rememberIfLong(bytes, text);
+  return bytes;
+}
+
+/** Decodes UTF-8, or names the first line that is something else. Do not change the bytes afterwards. */
 export function decodeText(bytes: Uint8Array, path: string): string {
+  if (lastLongText && areSameBytes(lastLongText.bytes, bytes)) return lastLongText.text;
   const text = tryDecode(bytes);
-  if (text !== undefined) return text;
+  if (text !== undefined) {
+    rememberIfLong(bytes, text);
+    return text;
+  }
   let line = 1;
   for (let start = 0, end; (end = bytes.indexOf(10, start)) !== -1; start = end + 1, line++) {
     if (tryDecode(bytes.subarray(start, end)) === undefined) break;

@@ -1,7 +1,7 @@
-import { dirname, join } from "pathe";
+import { basename, dirname, join } from "pathe";
 import { newId } from "../base/ids.ts";
 import { HAS_FILE_MODES, renameOver, syncFolder } from "../platform/file_system.ts";
-import { confined, ifPresent, writeAll } from "./files.ts";
+import { confined, ifPresent, realPath, statIfPresent, writeAll } from "./files.ts";
 
 /** New content that is on disk but not yet in place. Disposing of it unpublished removes it. */
 export interface StagedFile extends Disposable {
@@ -29,9 +29,10 @@ export function writeAtomic(path: string, content: string | Uint8Array, options?
 export function stageFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): StagedFile {
   const { durable = true } = options;
   // Writing to where a link leads keeps the link.
-  const target = confined(path, "write");
+  const found = statIfPresent(path);
+  const target = confined(path, "write", found ? realPath(path) : join(realPath(dirname(path)), basename(path)));
   const folder = dirname(target);
-  const existing = ifPresent(() => Deno.statSync(target));
+  const existing = found?.isSymlink ? ifPresent(() => Deno.statSync(target)) : found;
   if (!existing) makeFolder(folder, durable);
   const temporary = join(options.scratch ?? folder, `.${newId("cockpit")}.tmp`);
   let published = false;

@@ -124,7 +124,7 @@ export class Tasks {
   async views(tasks: readonly BoardTask[], session: Session): Promise<TaskView[]> {
     const finishes = new Map(tasks.filter(isDone).map((task) => [task, finishToShow(session, task)]));
     const groundsOf = (task: BoardTask): string[] => task.unmerged ? [] : finishes.get(task)?.rests_on ?? [];
-    const judge = await proofJudge(session, tasks.flatMap(groundsOf));
+    const judge = await proofJudge(session, [...finishes.keys()].flatMap(groundsOf));
     const criteria = new Map<BoardTask, JudgedCriterion[]>();
     for (const task of tasks) if (task.criteria.length > 0) criteria.set(task, await judgeCriteria(session, task));
     return tasks.map((task) => {

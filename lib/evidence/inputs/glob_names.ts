@@ -27,7 +27,7 @@ export function namesMatching(folder: string, pattern: string, present: Present)
 }
 
 function searchFor(folder: string, pattern: string, present: Present): string[] {
-  const found = new Set<string>();
+  const found: string[] = [];
   const parts = pattern.split("/").map((part) => part === "**" ? part : new RegExp(`^${expressionFor(part)}$`, "iu"));
   const search = (current: string, depth: number): void => {
     const part = parts[depth]!;
@@ -37,11 +37,12 @@ function searchFor(folder: string, pattern: string, present: Present): string[] 
       if (isSkippedName(name) || (part !== "**" && !part.test(name))) continue;
       const path = childOf(current, name);
       // What a run listed behind a link is recorded by itself. So a link on the way counts, whatever it leads to.
-      if (isLast || isSymlink) found.add(path);
+      if (isLast || isSymlink) found.push(path);
       if (isDirectory && part === "**") search(path, depth);
       else if (isDirectory && !isLast) search(path, depth + 1);
     }
   };
   search(folder, 0);
-  return [...found].sort();
+  // Only a pattern with `**` can find a path twice.
+  return (parts.includes("**") ? [...new Set(found)] : found).sort();
 }

@@ -22,9 +22,13 @@ export class Ignored {
     );
   }
 
+  get isEmpty(): boolean {
+    return this.#entries.size === 0;
+  }
+
   /** The entry that covers a path. */
   entryFor(path: string): string | undefined {
-    if (this.#entries.size === 0) return undefined;
+    if (this.isEmpty) return undefined;
     const folder = parentOf(path);
     if (folder !== "." && !this.#folders.has(folder)) this.#folders.set(folder, this.entryFor(folder));
     if (this.#folders.get(folder)) return this.#folders.get(folder);

@@ -5,11 +5,7 @@ export type Members = [path: string, hash: string][];
 
 /** The text whose hash is a tree's. Kept as a copy, it lets a verdict name the file that changed. */
 export function manifestOf(members: Members): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(members.map(([path, hash]) => manifestLine(path, hash)).join(""));
-}
-
-export function manifestLine(path: string, hash: string): string {
-  return `${path}\0${hash}\0`;
+  return new TextEncoder().encode(members.length === 0 ? "" : `${members.flat().join("\0")}\0`);
 }
 
 export function parseManifest(manifest: Uint8Array): Members {

@@ -70,8 +70,9 @@ export class Present {
     const unknown = paths.filter((path) => !this.#hashes.has(path));
     const found = await this.cache.hashAll(unknown, this.progress);
     for (const path of unknown) {
-      const hasBadName = !found.has(path) && isUndecodable(this.root, path);
-      this.#hashes.set(path, hasBadName ? await hashUndecodable(this.workspace, path) : found.get(path));
+      const hash = found.get(path);
+      const hasBadName = hash === undefined && isUndecodable(this.root, path);
+      this.#hashes.set(path, hasBadName ? await hashUndecodable(this.workspace, path) : hash);
     }
     return this.#hashes;
   }

@@ -1,11 +1,10 @@
-import { hashBytes } from "../../base/hash.ts";
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
 import { ancestry, extensionOf, isWithin, parentOf } from "../../base/paths.ts";
 import { plural } from "../../base/text.ts";
 import { readCopy } from "../inputs/copies.ts";
 import { ignorePatterns, ignoreTest } from "../inputs/ignore_setting.ts";
 import type { Ignored } from "../inputs/ignored.ts";
-import { manifestLine, parseManifest } from "../inputs/manifest.ts";
+import { hashMembers, type Members, parseManifest } from "../inputs/manifest.ts";
 import type { Present } from "../inputs/present.ts";
 import { leftOut, membersOf } from "../inputs/trees.ts";
 import type { RunRecord, TreeInput } from "../runs/run_record.ts";
@@ -14,9 +13,6 @@ import { type Change, fileChange, stale, staleFile, unverifiedUntilRerun } from 
 import type { RunIndex } from "./run_index.ts";
 
 type Context = { run: RunRecord; present: Present; ignored: Ignored; history: RunIndex };
-
-/** A member of a tree now. `createdAt` is the position of the last run that created it, or -1. */
-type Entry = { path: string; hash: string; line: string; createdAt: number };
 
 /** The SHA-256 of an empty manifest. Computing it would slow every start. */
 const NO_FILES = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
@@ -34,11 +30,12 @@ export async function changedTree(tree: TreeInput, context: Context): Promise<Ch
   const lastCreation = parts.creations.findLastIndex((at) => at <= position);
   // A sweep reads one data set many times.
   return present.once(JSON.stringify([tree, [...left], run.ignored, lastCreation]), async () => {
-    const kept = parts.kept?.filter(({ path }) => !left.has(path)) ?? [];
-    const ignored = parts.ignored?.filter(({ path }) => !left.has(path)) ?? [];
-    const changes = await changedPart(tree, tree.hash, kept, position, context) ??
+    const kept = without(parts.kept, left);
+    const ignored = without(parts.ignored, left);
+    const createdLater = new Set(parts.createdAt.keys().filter((path) => parts.createdAt.get(path)! > position));
+    const changes = await changedPart(tree, tree.hash, kept, createdLater, context) ??
       [wholeChange(tree, tree.hash, present)];
-    const changedIgnored = await changedPart(tree, tree.ignoredHash ?? NO_FILES, ignored, position, context);
+    const changedIgnored = await changedPart(tree, tree.ignoredHash ?? NO_FILES, ignored, createdLater, context);
     return changes.concat(changedIgnored ?? changesOfIgnoredPart(tree, ignored, context));
   });
 }
@@ -52,41 +49,60 @@ function lastCountedCreator({ select, assumed }: TreeInput, run: RunRecord, hist
   return assumed ? history.position(run) : Infinity;
 }
 
-/** A tree's present members, by whether git ignores them. `creations` are their distinct `createdAt`, in order. */
-type Entries = { creations: number[]; kept?: Entry[]; ignored?: Entry[] };
+/** A tree's present members, by whether git ignores them. */
+interface Entries {
+  kept: Members;
+  ignored: Members;
+  /** For each member of an assumed tree that a run created, the position of the last run to do so. */
+  createdAt: Map<string, number>;
+  /** The distinct values of `createdAt`, in order. */
+  creations: number[];
+}
 
 /** The same for every run that depends on such a tree. */
-async function entriesOf(
-  { folder, select, assumed }: TreeInput,
-  { present, ignored, history }: Context,
-): Promise<Entries> {
-  const created = history.lastCreations();
+async function entriesOf({ folder, select, assumed }: TreeInput, context: Context): Promise<Entries> {
+  const { present, history } = context;
   const isIgnored = await ignoreTest(assumed ? await ignorePatterns(present) : []);
-  const entries = (await membersOf({ folder, select }, {}, present, isIgnored)).map(([path, hash]): Entry => {
-    // Only an assumed tree asks, and for many files the answer costs as much as their stats.
-    const createdAt = assumed ? Math.max(...ancestry(path).map((above) => created.get(above) ?? -1)) : -1;
-    return { path, hash, line: manifestLine(path, hash), createdAt };
-  });
-  const creations = [...new Set(entries.map(({ createdAt }) => createdAt))].sort((a, b) => a - b);
-  return { creations, ...Object.groupBy(entries, ({ path }) => ignored.entryFor(path) ? "ignored" : "kept") };
+  const members = await membersOf({ folder, select }, {}, present, isIgnored);
+  const createdAt = assumed ? lastCreators(members, history) : new Map<string, number>();
+  const creations = [...new Set(createdAt.values())].sort((a, b) => a - b);
+  if (context.ignored.isEmpty) return { kept: members, ignored: [], createdAt, creations };
+  const { kept = [], ignored = [] } = Object.groupBy(
+    members,
+    ([path]) => context.ignored.entryFor(path) ? "ignored" : "kept",
+  );
+  return { kept, ignored, createdAt, creations };
+}
+
+function lastCreators(members: Members, history: RunIndex): Map<string, number> {
+  const created = history.lastCreations();
+  const positions = new Map<string, number>();
+  if (created.size === 0) return positions;
+  for (const [path] of members) {
+    const position = Math.max(...ancestry(path).map((above) => created.get(above) ?? -1));
+    if (position >= 0) positions.set(path, position);
+  }
+  return positions;
+}
+
+function without(members: Members, paths: ReadonlySet<string>): Members {
+  return paths.size === 0 ? members : members.filter(([path]) => !paths.has(path));
 }
 
 /** The changes in the ignored or the other part of a tree. Undefined if it differs and this clone lacks its manifest. */
 async function changedPart(
   tree: TreeInput,
   hash: string,
-  now: Entry[],
-  position: number,
+  now: Members,
+  createdLater: ReadonlySet<string>,
   context: Context,
 ): Promise<Change[] | undefined> {
   const { keys } = context.present;
-  const hashOf = (entries: Entry[]): Promise<string> =>
-    hashBytes(new TextEncoder().encode(entries.map(({ line }) => line).join("")));
-  const matches = async (entries: Entry[]): Promise<boolean> =>
-    entries.length === 0
+  const matches = async (members: Members): Promise<boolean> =>
+    members.length === 0
       ? hash === NO_FILES
-      : entries.length <= tree.count && keys.matches(hash, await hashOf(entries));
-  const earlier = now.filter(({ createdAt }) => createdAt <= position);
+      : members.length <= tree.count && keys.matches(hash, await hashMembers(members));
+  const earlier = without(now, createdLater);
   if (await matches(earlier) || (earlier.length < now.length && await matches(now))) return [];
   const manifest = hash === NO_FILES ? new Uint8Array() : readCopy(context.present.root, hash);
   if (!manifest) return undefined;
@@ -95,9 +111,9 @@ async function changedPart(
   const counts = await newFileTest(tree, context.present);
   const why = tree.assumed ? ", and the run may have read it" : ", in a folder that the run searched";
   const found: Change[] = [];
-  for (const { path, hash, createdAt } of now) {
+  for (const [path, hash] of now) {
     const was = unmatched.get(path);
-    if (was === undefined && createdAt <= position && counts(path)) found.push(staleFile(path, `${path} is new${why}`));
+    if (was === undefined && !createdLater.has(path) && counts(path)) found.push(staleFile(path, `${path} is new${why}`));
     else if (was !== undefined && was !== hash) found.push(fileChange(path, hash, context.ignored));
     unmatched.delete(path);
   }
@@ -130,8 +146,8 @@ async function newFileTest(tree: TreeInput, { root }: Present): Promise<(path: s
 }
 
 /** Ignored entries of the tree that are wholly missing explain a difference; otherwise something changed. */
-function changesOfIgnoredPart(tree: TreeInput, now: Entry[], { run, ignored, present }: Context): Change[] {
-  const seen = new Set(now.map(({ path }) => ignored.entryFor(path)));
+function changesOfIgnoredPart(tree: TreeInput, now: Members, { run, ignored, present }: Context): Change[] {
+  const seen = new Set(now.map(([path]) => ignored.entryFor(path)));
   const inTree = (entry: string): boolean =>
     isWithin(entry, tree.folder) ||
     (tree.select === "listing" ? parentOf(entry) === tree.folder : isWithin(tree.folder, entry));
