@@ -101,6 +101,35 @@ async function repeats(bench: Bench) {
   ]);
 }
 
+/** One command that is run again and again with a claim each time. Its value is the same, or noisy within the claim. */
+async function claimOnEachRepeat(bench: Bench, isNoisy: boolean) {
+  const count = bench.pick(200, 2000);
+  using project = Project.create(SWEEP);
+  project.commit();
+  const { id: run } = await project.json(["run", "--", "python3", "train.py", "1"]);
+  const { record } = await project.json(["show", run]);
+  const cited = { run, path: "results.json", key: "acc" };
+  const text = "Accuracy is above 0.7";
+  const { evidence } = await project.json(["claim", text, "--run", run, "--path", cited.path, "--key", cited.key]);
+  await bench.events(project, count * 3, 30, (index) => {
+    const number = Math.floor(index / 3);
+    const id = `run-${1e7 + number}`;
+    const isNew = isNoisy && number < count - 1;
+    const value = storeValue(isNew ? 0.71 + number / 1e5 : 0.75);
+    if (index % 3 === 1) return [COMPARED, { run: id, values: { [addressKey(cited)]: value } }];
+    if (index % 3 === 2) {
+      return ["claim.recorded", { id: `claim-${1e7 + number}`, text, evidence: [{ ...evidence[0], run: id, ...value }] }];
+    }
+    const output = { ...record.outputs[cited.path], ...isNew && { hash: String(index).padStart(64, "0") } };
+    const failure = number % 10 === 5 && { exit: 1, files: { "values.txt": String(index).padStart(64, "0") } };
+    return ["run.recorded", { ...record, id, outputs: { [cited.path]: output }, ...failure }];
+  });
+  await bench.settle();
+  await bench.cases(project, `${count} ${isNoisy ? "noisy" : "equal"} repeats, each with a claim`, [
+    { name: "claims", cli: () => ["claims"], mcp: () => ["cockpit_claims"], rounds: 3 },
+  ]);
+}
+
 /** One claim on a run that read many files. */
 async function manyInputs(bench: Bench) {
   const count = bench.pick(100, 10_000);
@@ -122,5 +151,7 @@ async function manyInputs(bench: Bench) {
 export default async function (bench: Bench) {
   await sweep(bench);
   await repeats(bench);
+  await claimOnEachRepeat(bench, false);
+  await claimOnEachRepeat(bench, true);
   await manyInputs(bench);
 }
