@@ -35,7 +35,7 @@ class Comparisons {
   async addLacks(claim: ClaimRecord, citation: Citation, count: number, { anyInputs }: Scope): Promise<void> {
     const run = this.evidence.history.get(citation.run);
     if (!run || hasSelector(citation) || !/\d/.test(claim.text)) return;
-    const latest = this.evidence.repeats.passedAfter(run).slice(-count);
+    const latest = this.evidence.repeats.passedAfter(run, count);
     const repeats = latest.filter((repeat) => anyInputs || !recordsDiffer(run, repeat));
     if (repeats.length === 0) return;
     const { TextCheck } = await import("./check_text.ts");

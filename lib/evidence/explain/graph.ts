@@ -137,7 +137,7 @@ async function drawnGrounds(evidence: Evidence, grounds: readonly string[], focu
     const run = id === focus ? undefined : evidence.history.get(id);
     const isReplaceable = run && isBroken(await evidence.verdict(id));
     // If none is valid now, the newest shows the change that matters, without all the work that came before it.
-    const later = isReplaceable ? await evidence.laterPass(id) ?? evidence.repeats.passedAfter(run).at(-1) : undefined;
+    const later = isReplaceable ? await evidence.laterPass(id) ?? evidence.repeats.passedAfter(run, 1)[0] : undefined;
     drawn.push(later?.id ?? id);
   }
   return drawn;

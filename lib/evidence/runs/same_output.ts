@@ -37,11 +37,15 @@ function outputsLike(run: RunRecord, timeless: string): string[] {
   return Object.keys({ ...run.outputs, ...run.allowedOutputs }).filter((path) => withoutTime(path) === timeless);
 }
 
+/** Whether a path is named after the run's time or number, so that a repeat would write to another. */
+export function bearsTimeOf(run: RunRecord, path: string): boolean {
+  return /\d/.test(path) && timelessPaths(run)(path) !== path;
+}
+
 /** Where `repeat` wrote what `run` wrote to `path`. It is `path` itself, unless one other output plainly took its place. */
 export function sameOutputIn(repeat: RunRecord, run: RunRecord, path: string): string {
-  if (outputOf(repeat, path) || !/\d/.test(path)) return path;
+  if (outputOf(repeat, path) || !bearsTimeOf(run, path)) return path;
   const timeless = timelessPaths(run)(path);
-  if (timeless === path) return path;
   const before = outputsLike(run, timeless);
   const now = outputsLike(repeat, timeless);
   return before.length === 1 && now.length === 1 ? now[0]! : path;

@@ -113,8 +113,9 @@ async function changedPart(
   const found: Change[] = [];
   for (const [path, hash] of now) {
     const was = unmatched.get(path);
-    if (was === undefined && !createdLater.has(path) && counts(path)) found.push(staleFile(path, `${path} is new${why}`));
-    else if (was !== undefined && was !== hash) found.push(fileChange(path, hash, context.ignored));
+    if (was === undefined && !createdLater.has(path) && counts(path)) {
+      found.push(staleFile(path, `${path} is new${why}`));
+    } else if (was !== undefined && was !== hash) found.push(fileChange(path, hash, context.ignored));
     unmatched.delete(path);
   }
   for (const path of unmatched.keys()) found.push(fileChange(path, undefined, context.ignored));

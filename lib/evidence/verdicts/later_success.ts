@@ -17,15 +17,17 @@ export interface LaterRuns {
 }
 
 async function newestValid(runs: RunRecord[], { runJudge }: Records): Promise<RunRecord | undefined> {
-  for (const run of runs.slice(-REPEATS_JUDGED_MAX).reverse()) {
+  for (const run of runs.toReversed()) {
     if ((await runJudge.verdict(run.id)).status === "valid") return run;
   }
 }
 
 export async function judgeLaterRuns(run: RunRecord, records: Records): Promise<LaterRuns> {
   const { repeats } = records;
-  const passed = await newestValid(repeats.passedAfter(run), records);
-  const failed = passed ? await repeats.failure(passed) : await newestValid(repeats.failedAfter(run), records);
+  const passed = await newestValid(repeats.passedAfter(run, REPEATS_JUDGED_MAX), records);
+  const failed = passed
+    ? await repeats.failure(passed)
+    : await newestValid(repeats.failedAfter(run, REPEATS_JUDGED_MAX), records);
   if (!failed) return { passed };
   const message = `${failed.id} ran the same command on the present code, and failed with exit code ${failed.exit}`;
   return { failure: { ...reason(failed.id, message), contradicts: true } };
@@ -61,7 +63,7 @@ export function runsNotedInstead(claim: Claim, { log, history, repeats }: Record
   if (log.vouches[claim.id]) return undefined;
   const newest = claim.evidence.flatMap((citation) => {
     const run = history.get(citation.run);
-    return run ? repeats.passedAfter(run).slice(-1) : [];
+    return run ? repeats.passedAfter(run, 1) : [];
   });
   return newest.length === claim.evidence.length ? newest : undefined;
 }

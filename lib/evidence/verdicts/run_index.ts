@@ -32,10 +32,15 @@ export class RunIndex {
     return this.#positions.get(run.id)!;
   }
 
-  /** Those of `among`, which is oldest first, that came after `run`. */
-  after(run: RunRecord, among: readonly RunRecord[] = this.runs): RunRecord[] {
+  /** Those of `among`, which is oldest first, that came after `run`. With `count`, only the latest so many. */
+  after(run: RunRecord, among: readonly RunRecord[] = this.runs, count: number = Infinity): RunRecord[] {
+    return among.slice(Math.max(this.indexAfter(run, among), among.length - count));
+  }
+
+  /** The index of the first in `among` that came after `run`, or else its length. */
+  indexAfter(run: RunRecord, among: readonly RunRecord[]): number {
     const position = this.position(run);
-    if (among === this.runs) return among.slice(position + 1);
+    if (among === this.runs) return position + 1;
     // A binary search, since every claim asks, and a command may have been run thousands of times.
     let low = 0;
     let high = among.length;
@@ -44,7 +49,13 @@ export class RunIndex {
       if (this.position(among[middle]!) <= position) low = middle + 1;
       else high = middle;
     }
-    return among.slice(low);
+    return low;
+  }
+
+  /** As `after`, but newest first and with no copy, for a caller that may stop early. */
+  *newestAfter(run: RunRecord, among: readonly RunRecord[]): Generator<RunRecord> {
+    const first = this.indexAfter(run, among);
+    for (let at = among.length - 1; at >= first; at--) yield among[at]!;
   }
 
   /** The runs that wrote `path`. */

@@ -85,8 +85,10 @@ export class RunJudge {
     wanted: (repeat: RunRecord) => boolean = () => true,
     trail?: Set<string>,
   ): Promise<RunRecord | undefined> {
-    const passed = this.history.after(run, this.history.repeats(run)).filter((it) => succeeded(it) && !it.foreignCode);
-    for (const repeat of passed.reverse().values().filter(wanted).take(REPEATS_JUDGED_MAX)) {
+    const passed = this.history.newestAfter(run, this.history.repeats(run)).filter((it) =>
+      succeeded(it) && !it.foreignCode
+    );
+    for (const repeat of passed.filter(wanted).take(REPEATS_JUDGED_MAX)) {
       if ((await this.verdict(repeat.id, trail)).status === "valid") return repeat;
     }
   }

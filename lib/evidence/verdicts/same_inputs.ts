@@ -36,6 +36,12 @@ export function recordsDiffer(run: RunRecord, repeat: RunRecord): boolean {
     disagree(run.toolchain?.versions, repeat.toolchain?.versions);
 }
 
+/** All that `recordsDiffer` reads of its first run. Runs for which this is equal differ from the same repeats. */
+export function recordedInputs(run: RunRecord): string {
+  const files = Object.entries(run.files ?? {}).filter(([path]) => !isOwnOutput(path, [run]));
+  return JSON.stringify([run.code, files, run.parts, run.toolchain?.versions, Object.keys(run.outputs ?? {})]);
+}
+
 /**
  * Whether both runs read a file and wrote it back, as with a checkpoint, and so began from different states.
  * `resultsFile` is one in which they only gather their results.
@@ -56,8 +62,11 @@ export function bulkInputsMatch(run: RunRecord, repeat: RunRecord): boolean {
 
 /** A command that fails under another interpreter, as when an environment was not activated, lacked its packages. */
 export function usedOtherInterpreter(run: RunRecord, repeat: RunRecord): boolean {
-  const places = ({ toolchain }: RunRecord): string[] => Object.keys(toolchain?.installations ?? {});
-  return places(repeat).some((place) => !places(run).includes(place));
+  return interpretersOf(repeat).some((place) => !interpretersOf(run).includes(place));
+}
+
+export function interpretersOf({ toolchain }: RunRecord): string[] {
+  return Object.keys(toolchain?.installations ?? {});
 }
 
 /** How the repeat's inputs differ from the present, apart from the command's own earlier outputs. */

@@ -74,10 +74,10 @@ async function liesBetween(run: RunRecord, repeat: RunRecord, { runJudge, sessio
 export async function refutations(claim: Claim, citation: Citation, records: Records): Promise<Reason[]> {
   const run = records.history.get(citation.run);
   if (!run) return [];
-  const newestBetween = async (repeats: RunRecord[]): Promise<RunRecord | undefined> => {
-    for (const repeat of repeats.toReversed()) if (await liesBetween(run, repeat, records)) return repeat;
+  const newestBetween = async (repeats: Iterable<RunRecord>): Promise<RunRecord | undefined> => {
+    for (const repeat of repeats) if (await liesBetween(run, repeat, records)) return repeat;
   };
-  const failed = await newestBetween(records.repeats.failedAfter(run));
+  const failed = await newestBetween(records.repeats.failedAfter(run).reverse());
   const failure = failed && contradiction(failed, `failed with exit code ${failed.exit}`, { onSameInputs: false });
   const otherValue = await laterValue(claim, citation, records, newestBetween);
   return [failure, otherValue].filter((found) => found !== undefined);

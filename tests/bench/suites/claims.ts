@@ -118,7 +118,11 @@ async function claimOnEachRepeat(bench: Bench, isNoisy: boolean) {
     const value = storeValue(isNew ? 0.71 + number / 1e5 : 0.75);
     if (index % 3 === 1) return [COMPARED, { run: id, values: { [addressKey(cited)]: value } }];
     if (index % 3 === 2) {
-      return ["claim.recorded", { id: `claim-${1e7 + number}`, text, evidence: [{ ...evidence[0], run: id, ...value }] }];
+      return ["claim.recorded", {
+        id: `claim-${1e7 + number}`,
+        text,
+        evidence: [{ ...evidence[0], run: id, ...value }],
+      }];
     }
     const output = { ...record.outputs[cited.path], ...isNew && { hash: String(index).padStart(64, "0") } };
     const failure = number % 10 === 5 && { exit: 1, files: { "values.txt": String(index).padStart(64, "0") } };

@@ -9,9 +9,15 @@ import { busyProject } from "./web.ts";
 export async function addTheRest(bench: Bench, project: Project): Promise<Project> {
   const call = callerIn(project);
   const count = bench.pick(10, 100);
-  const checks = Array.from({ length: count / 10 + 1 }, (_, at) => `- check${at}: \`python3 -c "import model" ${at}\`\n`);
+  const checks = Array.from(
+    { length: count / 10 + 1 },
+    (_, at) => `- check${at}: \`python3 -c "import model" ${at}\`\n`,
+  );
   project.write(".context/system.md", `## Checks\n\n${checks.join("")}`);
-  const quotes = Array.from({ length: count }, (_, at) => `It is 0.75. <!-- claim: claim-${1e7 + 2 * (at % 10) + 1} -->\n\n`);
+  const quotes = Array.from(
+    { length: count },
+    (_, at) => `It is 0.75. <!-- claim: claim-${1e7 + 2 * (at % 10) + 1} -->\n\n`,
+  );
   project.write("paper.md", quotes.join(""));
   project.commit();
   await project.json(["verify", "--no-trace"]);
@@ -71,7 +77,7 @@ export default async function (bench: Bench) {
   const id = "claim-10000001";
   await bench.cases(project, size, [{
     name: "preview of a vouch",
-    mcp: () => ["cockpit_vouch", { id }],
+    mcp: () => ["cockpit_vouch", { id, preview: true }],
     cli: () => ["vouch", id, "--preview"],
     http: () => ["vouch", { id, preview: true }],
     rounds: 5,
