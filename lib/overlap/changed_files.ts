@@ -24,6 +24,11 @@ export function fromGitRoot({ workspace: { git, root } }: Session, path: string)
   return join(relative(git!.top, root), path);
 }
 
+/** The reverse of `fromGitRoot`. Given paths that are not absolute, `relative` would ask for the working folder each time. */
+export function fromWorkspaceRoot({ workspace: { git, root } }: Session, pathInGit: string): string {
+  return relative(root, join(git!.top, pathInGit));
+}
+
 const trunksOf = ({ workspace }: Session): Promise<string[]> => trunkRefs(workspace.git!);
 
 /** The agent's unmerged changes at or below the `wanted` paths. Undefined if it has none there. */
@@ -52,8 +57,8 @@ export async function changedFiles(
   const isCopied = committed.length > 0 && await isMerged(git.top, tip, records);
   const paths = new Set([...isCopied ? [] : committed, ...uncommitted.filter(isWanted)]);
   if (paths.size === 0) return undefined;
-  const folder = fromGitRoot(session, ".");
-  return { agent, branch, base: isCopied ? tip : base, paths: [...paths].map((path) => relative(folder, path)).sort() };
+  const fromRoot = [...paths].map((path) => fromWorkspaceRoot(session, path));
+  return { agent, branch, base: isCopied ? tip : base, paths: fromRoot.sort() };
 }
 
 function tipOf({ workspace }: Session, { place }: OtherAgent): Promise<string | undefined> {

@@ -1,11 +1,10 @@
 // For a person who oversees several agents: the files that more than one of them has changed.
 
-import { relative } from "pathe";
 import { isWithin } from "../base/paths.ts";
 import type { Session } from "../core/session.ts";
 import { currentBranch, currentCommit } from "../git/refs.ts";
 import { lastSharedCommit, trunkRefs, uncommittedFiles, unmergedFiles } from "../git/unmerged_files.ts";
-import { fromGitRoot } from "./changed_files.ts";
+import { fromGitRoot, fromWorkspaceRoot } from "./changed_files.ts";
 import type { Collision, Overlap } from "./wording.ts";
 
 /** The files that two or more places have changed. This worktree is one of the places. */
@@ -34,5 +33,5 @@ async function changedHere(session: Session): Promise<Set<string>> {
   const base = head && trunks.length > 0 && await lastSharedCommit(git, head, trunks);
   const committed = base ? await unmergedFiles(git, { base, tip: head, head: base }) : [];
   const own = [...uncommitted, ...committed].filter((path) => isWithin(folder, path));
-  return new Set(own.map((path) => relative(folder, path)));
+  return new Set(own.map((path) => fromWorkspaceRoot(session, path)));
 }

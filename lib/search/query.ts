@@ -26,9 +26,13 @@ const BETWEEN_PARTS = /(?<=[\p{L}\p{N}])[\s_-]+(?=[\p{L}\p{N}])|(?<=\p{Ll})(?=\p
 const SEPARATOR = String.raw`[\s_-]*`;
 const ADR_LABEL = /^adr[ _-]?(\d{1,6})$/i;
 
+export function isAscii(text: string): boolean {
+  return !NON_ASCII.test(text);
+}
+
 /** Text as it is compared: without case, Latin accents or full-width forms. */
 export function fold(text: string): string {
-  if (!NON_ASCII.test(text)) return text.toLowerCase();
+  if (isAscii(text)) return text.toLowerCase();
   return text.normalize("NFKD").toLowerCase().replace(ACCENTS, "").replaceAll("ς", "σ");
 }
 

@@ -5,7 +5,11 @@ export type Members = [path: string, hash: string][];
 
 /** The text whose hash is a tree's. Kept as a copy, it lets a verdict name the file that changed. */
 export function manifestOf(members: Members): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(members.length === 0 ? "" : `${members.flat().join("\0")}\0`);
+  const fields: string[] = [];
+  // Several times quicker than `flat`, or than a text for each member.
+  for (const member of members) fields.push(member[0], member[1]);
+  fields.push("");
+  return new TextEncoder().encode(fields.join("\0"));
 }
 
 export function parseManifest(manifest: Uint8Array): Members {

@@ -68,6 +68,7 @@ export class Present {
   /** Answers for at least these paths; undefined where there is no file. */
   async hashAll(paths: string[]): Promise<ReadonlyMap<string, string | undefined>> {
     const unknown = paths.filter((path) => !this.#hashes.has(path));
+    if (unknown.length === 0) return this.#hashes;
     const found = await this.cache.hashAll(unknown, this.progress);
     for (const path of unknown) {
       const hash = found.get(path);

@@ -20,7 +20,9 @@ export async function changedToolchain(run: RunRecord, present: Present, ignored
   for (const environment of environments) {
     changes.push(...await changedPackages(environment, run, present), ...await newModules(environment, run, present));
   }
-  for (const program of programs) changes.push(...await changedProgram(program, present));
+  for (const program of programs) {
+    changes.push(...await present.once(`program ${JSON.stringify(program)}`, () => changedProgram(program, present)));
+  }
   const hashes = await present.hashAll(Object.keys(lockFiles));
   for (const [path, recorded] of Object.entries(lockFiles)) {
     if (await hasHash(path, recorded, present)) continue;

@@ -13,6 +13,7 @@ import { readingFor } from "../values/table_key.ts";
 
 /** The files that runs wrote, in their present and earlier versions. Each is hashed and parsed once. */
 export class ResultFiles {
+  readonly #hashForms = new Map<string, Promise<string[]>>();
   readonly #documents = new Map<string, Promise<Document | undefined>>();
 
   constructor(private readonly root: string, private readonly present: () => Promise<Present>) {}
@@ -23,7 +24,12 @@ export class ResultFiles {
   }
 
   /** The file's present hash in each form that a record may have it: plain, and keyed to this clone. */
-  async hashesNow(path: string): Promise<string[]> {
+  hashesNow(path: string): Promise<string[]> {
+    // Every claim on a sweep asks about the same file.
+    return this.#hashForms.getOrInsertComputed(path, () => this.#findHashForms(path));
+  }
+
+  async #findHashForms(path: string): Promise<string[]> {
     const hash = await this.hashNow(path);
     if (hash === undefined) return [];
     const present = await this.present();

@@ -60,6 +60,7 @@ function reads(bench: Bench): Case[] {
       cli: () => ["search", query],
       http: () => ["search", { query, plain: true }],
     },
+    { name: "search, every hit as JSON", cli: () => ["--json", "search", query.slice(0, 2)] },
     { name: "plan", mcp: () => ["cockpit_plan"], cli: () => ["plan", "show"], http: () => ["plan show"] },
     { name: "quotes", mcp: () => ["cockpit_quotes"], cli: () => ["quotes"], http: () => ["quotes"] },
   ];

@@ -1,4 +1,5 @@
 import { Host, sharedProject } from "../../share/host.ts";
+import { callerIn } from "../../support/in_process.ts";
 import type { Project } from "../../support/project.ts";
 import { connectMcp, eventually } from "../../support/servers.ts";
 import { type Bench, median } from "../harness.ts";
@@ -7,6 +8,7 @@ import { boardOf } from "./board.ts";
 /** A shared board, over HTTP on loopback: against the board in the branch, as its history grows, and under many writers. */
 export default async function (bench: Bench) {
   await againstBranch(bench, bench.pick(100, 1_000));
+  await unpushedTasks(bench, bench.pick(1_000, 10_000));
   await afterManySyncs(bench, bench.pick(100, 10_000));
   for (const count of bench.pick([2], [5, 10, 20])) await manyWriters(bench, count);
 }
@@ -46,6 +48,19 @@ async function againstBranch(bench: Bench, count: number) {
     bench.report(name, size, "in the branch", median(times[0]));
     bench.report(name, size, "shared", median(times[1]));
   }
+}
+
+/** The page marks each task that the remote lacks. */
+async function unpushedTasks(bench: Bench, count: number) {
+  await using host = await Host.start("http");
+  const clone = host.clone();
+  clone.write(".context/state.md", boardOf(bench, count));
+  await clone.json(["share"]);
+  host.refuseBoard(true);
+  for (let at = 0; at < count / 100; at++) await callerIn(clone)("task add", { text: bench.words(6) });
+  await bench.cases(clone, `${count.toLocaleString("en")} tasks, one in 100 not pushed`, [
+    { name: "task window", http: () => ["task window", { lists: ["ready"], rows: 50 }] },
+  ]);
 }
 
 async function afterManySyncs(bench: Bench, count: number) {
