@@ -66,7 +66,7 @@ export async function performRun(session: Session, invocation: Invocation, optio
   dropOldBytecode(workspace.root, before);
   const commit = await head;
   const draft = await draftOf(invocation, { id, startedAt, ...commit && { commit } });
-  const skippedTrace = hooksWillSeeAll(workspace.root, draft, earlier, before);
+  const skippedTrace = hooksWillSeeAll(workspace, { draft, env: invocation.env, before }, earlier);
   const avoidsTrace = invocation.noTrace || skippedTrace || conflictsWithTrace(workspace.root, draft, earlier, before);
   const traced = !avoidsTrace && await canTrace(`${folder}/probe.log`);
   using readWatch = new ReadWatch();

@@ -39,5 +39,7 @@ function missedUseOf(path: string, touch: Touch, hooks: Observation, before: Sna
   // Renaming counts as reading, also of a temporary file that the run itself made.
   const isOwnWork = touch.wrote === "replace" && !before.stats.has(path) && !before.folders.has(path);
   if (touch.read && !seen?.read && !isOwnWork) return true;
+  // Native code read the text of source that the hooks only saw running.
+  if (touch.read === "data" && seen?.read === "code") return true;
   return touch.listed === "own" && !seen?.listed;
 }

@@ -6,14 +6,11 @@ import { selector } from "../inputs/trees.ts";
 import type { Observation } from "../observe/observation.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-/** The endings that a resolver tries for an import. */
-const TRIED_ENDING = /(\/index)?(\.([cm]?[jt]sx?|json|node))?$/;
-
 /** Whether JavaScript looked in vain for a path whose later creation the hooks alone would not notice. */
 export async function missedLooks(traced: Observation, hooks: Observation, before: Snapshot): Promise<boolean> {
   // Python searches in Python, where its hook sees that.
   if (!traced.observers.has("node")) return false;
-  const globs = hooks.searches.values().flatMap((globs) => globs).toArray();
+  const globs = [...hooks.searches.values()].flatMap((ofFolder) => [...ofFolder]);
   const isSearchedFor = globs.length > 0 ? await selector({ named: globs }) : (): boolean => false;
   const wasSeen = (path: string): boolean =>
     hooks.touches.has(path) || hooks.touches.get(parentOf(path))?.listed === "own" || isSearchedFor(path);
@@ -26,7 +23,8 @@ export async function missedLooks(traced: Observation, hooks: Observation, befor
 
 /** Whether a resolver tries this path whatever the project imports, so that nobody would put a module there. */
 function isResolverHabit(path: string, { places: { root } }: Observation): boolean {
+  const isAddon = path.endsWith(".node");
   // Vite seeks a web page to start from, and tries each absolute path below the root too.
   const isVites = basename(path).startsWith("index.html") || `/${path}`.startsWith(`${root}/`);
-  return isVites || path.endsWith(".node");
+  return isAddon || isVites;
 }

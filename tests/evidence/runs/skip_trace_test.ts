@@ -26,6 +26,7 @@ for (const { command, script, need } of SEEN_WHOLE) {
       assert(!wasTraced(second));
       assert.deepEqual(await lab.changesIf(second, "data.txt", "abcd"), ["data.txt"]);
       assert.deepEqual(await lab.changesIf(second, "other.txt", "x"), []);
+      assert(wasTraced(await run(lab, command)), "a data file was written");
 
       lab.project.write(command[1], `${script}answer = 42\n`);
       assert(!wasTraced(await run(lab, command)), "an ordinary edit");
@@ -68,18 +69,37 @@ testNeeding(NEEDS, "a new import brings strace back, and a failed run proves not
   assert(!wasTraced(await run(lab)));
 });
 
-/** Once `mode.txt` says so, it has a program with no hook read a file by a path that it computes. */
-const SWITCHED = `import subprocess
-if open('mode.txt').read() == 'on':
+testNeeding(["strace", "node"], "a command that seeks a module by a computed name is always traced", async () => {
+  using lab = new Lab({ "main.cjs": "for (const name of ['local']) try { require(`./${name}`); } catch {}\n" });
+  await run(lab, ["node", "main.cjs"]);
+  const second = await run(lab, ["node", "main.cjs"]);
+  assert.deepEqual(await lab.changesIf(second, "local.js", "throw 1;\n"), ["local.js"]);
+});
+
+/** When it is on, it has a program with no hook read a file by a path that it computes. */
+const switched = (isOn: string) =>
+  `import os, subprocess
+if ${isOn}:
     subprocess.run(['od', open('where.txt').read()[::-1]], check=True)
 `;
+
+testNeeding(NEEDS, "a switch in a config file or a variable brings strace back in time", async () => {
+  const script = switched("open('mode.txt').read() == 'on' or os.environ.get('MODE') == 'on'");
+  for (const turnOn of [{ file: "on" }, { env: { MODE: "on" } }]) {
+    using lab = new Lab({ "main.py": script, "mode.txt": "off", "where.txt": "txt.edom" });
+    await run(lab);
+    assert(!wasTraced(await run(lab)));
+    if (turnOn.file) lab.project.write("mode.txt", turnOn.file);
+    assert.deepEqual(await lab.changes(await run(lab, COMMAND, { env: turnOn.env })), []);
+  }
+});
 
 testNeeding(NEEDS, "a run that needed strace after all is not valid, and the next is traced", async () => {
   using outside = Project.create({ "data.txt": "abc" }, { git: false });
   const where = [...outside.path("data.txt")].reverse().join("");
-  using lab = new Lab({ "main.py": SWITCHED, "mode.txt": "off", "where.txt": where });
+  using lab = new Lab({ "main.py": switched("False"), "where.txt": where });
   await run(lab);
-  lab.project.write("mode.txt", "on");
+  lab.project.write("main.py", switched("True"));
   assert.deepEqual(await lab.changes(await run(lab)), ["?."]);
   const repeated = await run(lab);
   assert(wasTraced(repeated));
@@ -87,18 +107,38 @@ testNeeding(NEEDS, "a run that needed strace after all is not valid, and the nex
   outside.write("data.txt", "abcd");
   assert.equal((await lab.changes(repeated)).length, 1);
 
-  lab.project.write("mode.txt", "off");
+  lab.project.write("main.py", switched("False"));
   await run(lab);
   assert(wasTraced(await run(lab)), "a command that has needed it once keeps it");
 });
 
+testNeeding(["strace", "node"], "a run that was stopped does not tie its command to strace for good", async () => {
+  const command = ["node", "main.cjs"];
+  using lab = new Lab({ "main.cjs": "1;\n" });
+  await run(lab, command);
+  lab.project.write("main.cjs", "process.kill(process.pid, 'SIGKILL');\n");
+  assert((await run(lab, command, { mayFail: true })).lackedTrace);
+  lab.project.write("main.cjs", "1;\n");
+  assert(wasTraced(await run(lab, command)));
+  assert(!wasTraced(await run(lab, command)));
+});
+
 testNeeding(NEEDS, "verify repeats by itself a check that needed strace after all", async () => {
-  using project = Project.create({ "main.py": SWITCHED, "mode.txt": "off", "where.txt": "txt.edom" });
+  using project = Project.create({ "main.py": switched("False"), "where.txt": "txt.erehw" });
   await project.json(["init"]);
   project.write(".context/system.md", `# System\n\n## Checks\n\n- test: \`${PYTHON} main.py\`\n`);
   await project.json(["verify"]);
-  project.write("mode.txt", "on");
+  project.write("main.py", switched("True"));
   assert.equal((await project.json(["verify"])).checks[0].state, "passing");
   const { runs } = await project.json(["runs"]);
   assert.equal(runs.length, 3);
+});
+
+testNeeding(NEEDS, "one rerun renews a claim whose command has come to need strace", async () => {
+  using project = Project.create({ "main.py": switched("False"), "where.txt": "txt.erehw" });
+  await project.json(["init"]);
+  const { id } = await project.json(["run", "--", ...COMMAND]);
+  await project.json(["claim", "The script succeeds", "--run", id]);
+  project.write("main.py", switched("True"));
+  assert.equal((await project.json(["rerun", "--yes"])).renewed.length, 1);
 });
