@@ -1,7 +1,7 @@
-"""Tells what a tool reads for its own books from what the program reads through it.
+"""Tells the files that a tool reads for its own bookkeeping from those that the program reads through that tool.
 
 To add a run to its store, the tracker MLflow looks through the runs that are there. To count lines, a coverage
-tool reads all the source. Neither bears on what the program computes.
+tool reads all the source. Neither affects what the program computes.
 """
 
 from __future__ import annotations
@@ -71,7 +71,7 @@ def only_adds(entry: FrameType) -> bool:
 
 
 def report_kept(frame: Frame, path: str) -> bool:
-    """Reports a path if it is being used for a tool's own books, and tells whether it is."""
+    """Reports a path if it is being used for a tool's own bookkeeping, and tells whether it is."""
     keeper = keeper_of(frame)
     if keeper:
         report("kept", path)

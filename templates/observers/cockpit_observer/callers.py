@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     Frame = Optional[FrameType]
 
-# Modules that act for their caller, who is the one to judge.
+# Modules that only pass a request on. What they do counts as done by their caller.
 GO_BETWEENS = {
     *("os", "io", "pathlib", "glob", "genericpath", "collections", "_collections_abc", "tokenize", "linecache"),
     "cockpit_observer",
@@ -44,4 +44,6 @@ def kind_of_listing(frame: Frame) -> str:
     package = module.partition(".")[0]
     # `importlib.resources` lists data for the project.
     imports = package in IMPORTERS and not module.endswith(".readers")
-    return "scan" if imports else "collect" if package in TEST_RUNNERS else "list"
+    if imports:
+        return "scan"
+    return "collect" if package in TEST_RUNNERS else "list"

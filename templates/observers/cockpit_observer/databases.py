@@ -139,10 +139,16 @@ def report_sql(call: Call, statement: str, parameters: list[Any]) -> None:
     names = ["".join(groups).replace("''", "'") for groups in re.findall(SQL_NAME, statement, flags)]
     named = paths_in([*names, *(parameters if has_reader else ())])
     for path in set(named):
-        is_path = is_file(path) or "." in path and has_wildcard(path) if has_reader or "." in path else False
         is_only_written = named.count(path) <= targets.count(path)
-        if not is_only_written and (is_path or has_reader and is_folder(path) and path.strip("/.")):
+        if not is_only_written and may_name_data(path, bool(has_reader)):
             report_read(path)
+
+
+def may_name_data(name: str, has_reader: bool) -> bool:
+    """Without a function that reads files, only a name with a dot can be a file, and no name a folder."""
+    if "." in name and (is_file(name) or has_wildcard(name)):
+        return True
+    return has_reader and (is_file(name) or (is_folder(name) and name.strip("/.") != ""))
 
 
 def runs_sql(owner: Any, name: str) -> None:

@@ -27,11 +27,7 @@ def on_open(frame: Frame, target: Any, mode: str | None, flags: int) -> None:
     if frame is None or target == LOG or module_of(frame) == "cockpit_observer.marker":
         return
     # The event leaves out the folder that such a path is relative to.
-    if (
-        mode is None
-        and is_project(frame)
-        and any(type(it) is tuple and "dir_fd" in it for it in frame.f_code.co_consts)
-    ):
+    if mode is None and is_project(frame) and passes_dir_fd(frame):
         report("native", "a path relative to a descriptor")
     path = locate(target)
     if not path:
@@ -44,7 +40,8 @@ def on_open(frame: Frame, target: Any, mode: str | None, flags: int) -> None:
         if flags & os.O_RDWR and not empties:
             report_plain_read(path)
         if not TRACED:
-            report("replace" if empties else "append" if flags & os.O_APPEND else "update", path)
+            change = "append" if flags & os.O_APPEND else "update"
+            report("replace" if empties else change, path)
         return
     if report_kept(frame, path):
         return
@@ -63,11 +60,16 @@ def on_open(frame: Frame, target: Any, mode: str | None, flags: int) -> None:
             report("read", path)
     elif frame.f_code.co_name.startswith("_rmtree"):
         return
-    # strace cannot tell these reads from those of a module loader, or of a tool that keeps its books.
+    # strace cannot tell these reads from those of a module loader, or from a tool's bookkeeping.
     elif tools or path.endswith(("js", "ts", "sx")):
         report("read", path)
     else:
         report_plain_read(path)
+
+
+def passes_dir_fd(frame: FrameType) -> bool:
+    """Bytecode keeps the keyword names of each call as a tuple among its constants."""
+    return any(type(it) is tuple and "dir_fd" in it for it in frame.f_code.co_consts)
 
 
 def asked_for_text(frame: FrameType) -> bool:

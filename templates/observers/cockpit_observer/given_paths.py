@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 
 from .bookkeeping import tools
 from .log import TRACED, is_file, real_stat, report, report_plain_read
@@ -79,7 +80,7 @@ def is_above(link: str, folder: str) -> bool:
 
 def is_folder(path: str) -> bool:
     try:
-        return real_stat(path).st_mode & 0o170000 == 0o040000
+        return stat.S_ISDIR(real_stat(path).st_mode)
     except (OSError, ValueError):
         return False
 
@@ -117,7 +118,7 @@ def stamps_at(path: str) -> dict[str, tuple[int, int, int]]:
     """Of the file, or of each file below the folder."""
     files = [entry.path for entry in entries_below(path)] if is_folder(path) else [path]
     stats = {file: real_stat(file) for file in files if is_file(file)}
-    return {file: (stat.st_ino, stat.st_size, stat.st_ctime_ns) for file, stat in stats.items()}
+    return {file: (info.st_ino, info.st_size, info.st_ctime_ns) for file, info in stats.items()}
 
 
 def note_before_writing(call: Call, paths: list[str]) -> None:
@@ -185,7 +186,7 @@ def unfollowed(owner: Any, name: str) -> None:
 
 
 def apply_rules(module: Any, rules: dict[str, Rule]) -> None:
-    """Each key holds dotted names, apart by spaces. One that this version of the library lacks is passed over."""
+    """Each key holds dotted names, separated by spaces. One that this version of the library lacks is passed over."""
     for names, rule in rules.items():
         for dotted in names.split():
             *owners, name = dotted.split(".")

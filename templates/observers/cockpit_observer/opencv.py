@@ -24,6 +24,10 @@ if TYPE_CHECKING:
     from .given_paths import Rule
     from .wrapping import Call
 
+# In the flags of a FileStorage: whether it reads, writes or appends, and whether its text is the content and no path.
+STORAGE_MODE_BITS = 3
+STORAGE_IN_MEMORY = 4
+
 
 def opens_video(verb: str, position: int) -> Rule:
     def before(call: Call) -> None:
@@ -39,9 +43,10 @@ def opens_video(verb: str, position: int) -> Rule:
 def opens_storage(position: int) -> Rule:
     def before(call: Call) -> None:
         flags = call.argument(position + 1, "flags", 0)
-        # The flag 4 makes the text itself the content.
-        for path in [] if flags & 4 else paths_in(argument_at(call, position)):
-            report_opened(path.partition("?")[0], "rwa"[flags & 3])
+        if flags & STORAGE_IN_MEMORY:
+            return
+        for path in paths_in(argument_at(call, position)):
+            report_opened(path.partition("?")[0], "rwa"[flags & STORAGE_MODE_BITS])
 
     return lambda owner, name: wrap(owner, name, before)
 

@@ -23,7 +23,7 @@ SOURCE_CACHES = {"linecache", *IMPORTERS, *TEST_RUNNERS}
 
 
 class Probe:
-    """Stands in for `os.stat` and its kin, which raise no audit event. Not a function, so it binds to no object."""
+    """Stands in for `os.stat` and the like, which raise no audit event. Not a function, so it binds to no object."""
 
     def __init__(self, real: Any) -> None:
         self.real = self.__wrapped__ = real
@@ -59,7 +59,8 @@ def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
         report("compare", path)
     if path and path.startswith(ROOT):
         by_runner = testing and package_of(requester(frame)) in TEST_RUNNERS
-        report("read" if measured else "glance" if by_runner else "look", path)
+        kind_of_look = "glance" if by_runner else "look"
+        report("read" if measured else kind_of_look, path)
     elif path and (measured or not TRACED):
         report("compare" if measured else "look", path)
     if not (path and path.startswith(ROOT)):

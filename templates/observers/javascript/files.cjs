@@ -95,7 +95,9 @@ function reportPackage(file) {
  */
 function opened(path, { reads, writes, truncates, appends }) {
   if (reads && !truncates) report("read", path);
-  if (writes) report(truncates ? "replace" : appends ? "append" : "update", path);
+  if (!writes) return;
+  if (truncates) report("replace", path);
+  else report(appends ? "append" : "update", path);
 }
 
 /**

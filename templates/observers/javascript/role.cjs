@@ -30,7 +30,8 @@ function findRunner() {
  */
 function findTask() {
   if (isVitest) return "vitest server";
-  if (isMainThread) return WATCHDOG.test(script) ? "helper" : POOL_WORKER.test(script) ? "pool worker" : undefined;
+  if (isMainThread && WATCHDOG.test(script)) return "helper";
+  if (isMainThread) return POOL_WORKER.test(script) ? "pool worker" : undefined;
   if (workerData?.esbuildVersion) return "helper";
   if (env.VITEST && Array.isArray(workerData) && workerData[0]?.workerId !== undefined) return "pool worker";
   return calledFrom(/node:internal\/modules\/esm\/(worker|utils)/, 40) ? "module hooks" : undefined;

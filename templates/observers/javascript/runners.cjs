@@ -76,8 +76,10 @@ function explainRead(path) {
  */
 function usesIdleCode(url, functions) {
   if (/\/@vitest\/browser[\w-]*\/|vitest-pool-/.test(url)) return true;
-  const name = /\/vitest\/dist\//.test(url) ? "checkThresholds" : /@jest\/reporters\//.test(url) ? "check" : undefined;
-  return !!name && functions.some(({ functionName, ranges }) => functionName === name && !!ranges[0]?.count);
+  /** @type {(name: string) => boolean} */
+  const ran = (name) => functions.some(({ functionName, ranges }) => functionName === name && !!ranges[0]?.count);
+  if (/\/vitest\/dist\//.test(url)) return ran("checkThresholds");
+  return /@jest\/reporters\//.test(url) && ran("check");
 }
 
 /** Vitest kills a worker once it has sent its last message. Any message before that shows it to be at work. */

@@ -27,28 +27,27 @@ function wrap(owner, name, around) {
   };
   owner[name] = new Proxy(owner[name], {
     apply,
-    construct: (
-      real,
-      parameters,
-      target,
-    ) => /** @type {object} */ (around(() => Reflect.construct(real, parameters, target), parameters, undefined)),
+    construct(real, parameters, target) {
+      const proceed = () => Reflect.construct(real, parameters, target);
+      return /** @type {object} */ (around(proceed, parameters, undefined));
+    },
   });
 }
 
 /**
- * As `wrap`, for the name and its `Sync` twin. `observe` gets the list of arguments before each outermost call.
+ * As `wrap`, for each name and its `Sync` twin. `observe` gets the arguments before each outermost call.
  * @param {any} owner
  * @param {string[]} names
- * @param {(parameters: any[]) => unknown} observe
+ * @param {(...parameters: any[]) => unknown} observe
  */
-function intercept(owner, names, observe) {
+function watch(owner, names, observe) {
   for (const name of names.flatMap((name) => [name, `${name}Sync`])) {
     wrap(owner, name, (proceed, parameters) => {
       if (nested) return proceed();
       nested = true;
       try {
         try {
-          observe(parameters);
+          observe(...parameters);
         } catch { /* The real function says what is wrong with the arguments. */ }
         return proceed();
       } finally {
@@ -56,16 +55,6 @@ function intercept(owner, names, observe) {
       }
     });
   }
-}
-
-/**
- * As `intercept`, with the arguments spread.
- * @param {any} owner
- * @param {string[]} names
- * @param {(...parameters: any[]) => unknown} observe
- */
-function watch(owner, names, observe) {
-  intercept(owner, names, (parameters) => observe(...parameters));
 }
 
 /** @typedef {{ name?: string | null, file: string, line?: number, column?: number }} Frame */
@@ -131,4 +120,4 @@ function calledFrom(pattern, depth = 1) {
   return callers(depth).some((frame) => pattern.test(frame));
 }
 
-module.exports = { calledFrom, callers, callSites, intercept, watch, wrap };
+module.exports = { calledFrom, callers, callSites, watch, wrap };
