@@ -28,3 +28,12 @@ testNeeding(["node", posix], "another clone says why a pass with a masked value 
   edit(clone, SYSTEM, "node --test", "node --test test/add.test.js");
   assert.equal((await checkOf(clone)).reason, undefined, "a run of another command explains nothing");
 });
+
+testNeeding(["node"], "check does not say Passed while a check has yet to run on this code", async () => {
+  using project = await shop();
+  const before = await project.cli(["check"]);
+  assert.equal(before.code, 0);
+  assert.match(before.stdout, /^Nothing failed, but not all checks have run: 0 passing/m);
+  await verify(project);
+  assert.match((await project.cli(["check"])).stdout, /^Passed: /m);
+});

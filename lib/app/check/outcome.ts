@@ -189,7 +189,9 @@ export function verdictLine(outcome: Outcome): string {
     plural(valid, "valid claim"),
     ...counted.map(({ noun, lines }) => plural(lines.length, noun)),
   ];
-  return `${ok ? "Passed" : "Failed"}: ${counts.join(", ")}.`;
+  // "Passed" would be read as "the tests passed", which nobody knows while a check has yet to run on this code.
+  const good = notPassing(checks).length === 0 ? "Passed" : "Nothing failed, but not all checks have run";
+  return `${ok ? good : "Failed"}: ${counts.join(", ")}.`;
 }
 
 export function outcomeText(outcome: Outcome): string {
