@@ -34,7 +34,10 @@ export class Transaction {
   readonly followUps: (() => void | Promise<void>)[] = [];
   private readonly files = new Map<string, FileVersions>();
 
-  /** `clock` is the highest that this worktree has seen, and `prev` the hash of its newest event. */
+  /**
+   * `clock` is the highest that this worktree has seen, and `prev` the hash of its newest event.
+   * With `isLocal`, the events are what a read has noticed, and go to a folder that git ignores.
+   */
   constructor(
     private readonly workspace: Workspace,
     private readonly actor: Actor,
@@ -69,6 +72,7 @@ export class Transaction {
 
   /** Replaces a text file, unless an editor changes it first: then the whole write starts over. */
   replace(path: string, text: string): void {
+    // A character takes at most three bytes, so most texts need not be encoded to be measured.
     if (text.length * 3 > TEXT_FILE_BYTES_MAX && byteLength(text) > TEXT_FILE_BYTES_MAX) {
       const message = `${path} would grow past ${TEXT_FILE_BYTES_MAX / 2 ** 20} MB`;
       throw new CockpitError("too_large", message, "Move its older parts to another file");
@@ -131,7 +135,7 @@ export class Transaction {
     const { context, local, ledger, home } = this.workspace;
     using cleanUp = new DisposableStack();
     // Git must never see a temporary file, but a folder elsewhere may be on another disk.
-    const stage = (path: string, text: string) =>
+    const stage = (path: string, text: string): StagedFile =>
       cleanUp.use(stageFile(path, encodeText(text), { scratch: isBelow(context, path) ? local : undefined }));
     const changed = this.changedFiles;
     const isFirst = this.changesLedger && Object.values(ledger.ownListing).every((names) => names === "");
@@ -144,8 +148,10 @@ export class Transaction {
     };
     if (this.changesLedger) staged.push(stageEvents(ledger.root, this.sealed));
     if (this.forHome.length > 0) staged.push(stageEvents(home!.ledger, this.forHome));
-    for (const { event, line } of this.isLocal ? this.sealed : []) {
-      staged.push(stage(`${ledger.noticed}/${basename(fileNameOf([event]))}`, `${line}\n`));
+    if (this.isLocal) {
+      for (const { event, line } of this.sealed) {
+        staged.push(stage(`${ledger.noticed}/${basename(fileNameOf([event]))}`, `${line}\n`));
+      }
     }
     if (changed.some(({ path, bytesBefore }) => !stillHolds(path, bytesBefore))) return false;
     for (const file of staged) file.publish();

@@ -68,7 +68,8 @@ async function readFetched(session: Session): Promise<Candidate[]> {
     const type = typeOfLine(line);
     const kind = kindOfEvent(app.kinds, type);
     if (kind?.scope !== "everyone" || clock > clockMax || removed.has(id)) return [];
-    // This clone knows better what has become of its own: whether a holder is still there, and what was undone here.
+    // For events written in this clone, its own leases and journal are more current than a branch: they tell whether a
+    // task's holder is still there, and what was undone here.
     if (writtenOn.has(id) && selects(kind.fleeting ?? [], type)) return [];
     const isLocal = tip.startsWith(LOCAL);
     const branch = isLocal ? tip.slice(LOCAL.length) : shortRemoteName(tip);

@@ -12,6 +12,8 @@ const LONG_TEXT_BYTES_MIN = 16 << 10;
 /** A server reads its board again at each call, and comparing the bytes is several times quicker than decoding them. */
 let lastLongText: { bytes: Uint8Array; text: string } | undefined;
 
+const LINE_FEED = 0x0a;
+
 const UTF_16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** The exact text of a file that people may edit; undefined if it is missing. Invalid UTF-8 is never repaired. */
@@ -79,15 +81,17 @@ export function decodeText(bytes: Uint8Array, path: string): string {
     rememberIfLong(bytes, text);
     return text;
   }
-  let line = 1;
-  for (let start = 0, end; (end = bytes.indexOf(10, start)) !== -1; start = end + 1, line++) {
-    if (tryDecode(bytes.subarray(start, end)) === undefined) break;
+  const message = `${path}:${firstInvalidLine(bytes)} is not valid UTF-8`;
+  throw new CockpitError("damaged", message, "Save the file as UTF-8; it was left as it is");
+}
+
+function firstInvalidLine(bytes: Uint8Array): number {
+  let start = 0;
+  for (let line = 1;; line++) {
+    const end = bytes.indexOf(LINE_FEED, start);
+    if (end === -1 || tryDecode(bytes.subarray(start, end)) === undefined) return line;
+    start = end + 1;
   }
-  throw new CockpitError(
-    "damaged",
-    `${path}:${line} is not valid UTF-8`,
-    "Save the file as UTF-8; it was left as it is",
-  );
 }
 
 function tryDecode(bytes: Uint8Array): string | undefined {

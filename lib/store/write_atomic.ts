@@ -36,7 +36,9 @@ export function stageFile(path: string, content: string | Uint8Array, options: W
   if (!existing) makeFolder(folder, durable);
   const temporary = join(options.scratch ?? folder, `.${newId("cockpit")}.tmp`);
   let published = false;
-  const discard = () => void (published || ifPresent(() => Deno.removeSync(temporary)));
+  function discard(): void {
+    if (!published) ifPresent(() => Deno.removeSync(temporary));
+  }
   try {
     const mode = options.mode ?? existing?.mode ?? undefined;
     using file = Deno.openSync(temporary, { write: true, createNew: true, mode });
