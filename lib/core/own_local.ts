@@ -20,8 +20,13 @@ export async function requireOwnLocal(workspace: Workspace): Promise<void> {
   const stamp = git && indexStamp(git);
   if (!stamp || checked(workspace).stamp === stamp) return;
   const folders = [local, confined(local, "read")].map((path) => relative(git.top, path));
-  // Where git cannot run, it cannot have checked anything out.
-  const tracked = await findTracked(git.top, folders).catch(() => undefined);
+  let tracked: string | undefined;
+  try {
+    tracked = await findTracked(git.top, folders);
+  } catch {
+    // Where git cannot run, it cannot have checked anything out. It may run next time, so nothing is remembered.
+    return;
+  }
   if (tracked) {
     throw new CockpitError(
       "forbidden",

@@ -65,6 +65,8 @@ Deno.test("a .context/.local that arrives with a commit is refused until it is r
   await project.json(["status"]);
   project.write(".context/.local/observers/planted.py", "");
   project.git("add", "--force", ".context/.local/observers");
+  // A call in which git cannot be asked must not pass for one that found nothing.
+  await project.cli(["task", "list"], { env: { PATH: project.path("no-programs") } });
   const { code, stderr } = await project.cli(["status"]);
   assert.equal(code, 1);
   assert.match(stderr, /Git tracks \.context\/\.local\/observers\/planted\.py/);
