@@ -31,6 +31,10 @@ export function requireCitable(run: RunRecord, { forOutput = false } = {}): void
     const hint = "Run it again, and see what cockpit says when it ends";
     throw new CockpitError("refused", `What ${run.id} used could not be recorded, so it is not evidence`, hint);
   }
+  if (run.lackedTrace) {
+    const hint = "Run the command once more, which will use strace, and cite that run";
+    throw new CockpitError("refused", `${run.id} needed strace and ran without it, so it is not evidence`, hint);
+  }
   if (run.foreignCode?.length) {
     const [path] = run.foreignCode;
     const message = `${run.id} loaded code from another worktree (${path}), so it says nothing of this one`;

@@ -27,7 +27,7 @@ export function hooksWillSeeAll(workspace: Workspace, upcoming: Upcoming, earlie
   if (draft.options?.trace || draft.options?.noTrace || draft.rerunOf) return false;
   const words = draft.command.join("\0");
   const runs = earlier.filter((run) => run.folder === draft.folder && run.command.join("\0") === words);
-  // Ctrl-C keeps Node's hook from reporting, which says nothing of the runs that reach their end.
+  // Stopping a run can keep a program's hook from reporting, so after that the next traced run decides.
   if (runs.some((run) => run.lackedTrace && endedByItself(run))) return false;
   // A failed run may have stopped short of the part that needs strace.
   const last = runs.findLast((run) => succeeded(run) || run.lackedTrace);

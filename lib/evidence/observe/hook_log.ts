@@ -9,6 +9,9 @@ import type { Observation } from "./observation.ts";
 import { isBuildTool } from "./programs.ts";
 import { readRecords } from "./records.ts";
 
+const ALSO_TRACED = "traced-";
+export const STOPPED_JAVASCRIPT = "a JavaScript process or thread was stopped before it could report";
+
 /** Reads what the language hooks wrote: records of a process id, a verb and its arguments. */
 export class HookLog {
   /** For each process with a hook, its JavaScript threads that have yet to say which functions ran. */
@@ -47,7 +50,7 @@ export class HookLog {
     const isComplete = this.#unfinished.values().every((threads) => threads <= 0);
     javascript.finish(isComplete);
     if (this.launches && !isComplete) {
-      this.observation.blindSpots.add("a JavaScript process or thread was stopped before it could report");
+      this.observation.blindSpots.add(STOPPED_JAVASCRIPT);
     }
     for (const [pid, threads] of this.#unfinished) if (threads <= 0) this.observation.hookedPids.add(pid);
   }
@@ -116,15 +119,17 @@ export class HookLog {
 
   #file(verb: string, path: string, second: string): void {
     const { observation } = this;
+    // strace's own record of such a use is the one that counts. The hook's shows what it would have seen alone.
+    if (verb.startsWith(ALSO_TRACED)) {
+      if (this.launches) this.#file(verb.slice(ALSO_TRACED.length), path, second);
+      return;
+    }
     switch (verb) {
       case "read":
       case "look":
       case "compare":
       case "remove":
         observation[verb](path);
-        return;
-      case "traced-read":
-        if (this.launches) observation.read(path);
         return;
       case "replace":
       case "append":

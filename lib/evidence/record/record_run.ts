@@ -79,7 +79,7 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
 
   addImpliedReads(observation, before);
   if (traced) Object.assign(record, await judgeHooksByTrace(record, observation, before, () => observe(false)));
-  else if (ended.skippedTrace) Object.assign(record, judgeSkippedTrace(observation));
+  else if (ended.skippedTrace) Object.assign(record, judgeSkippedTrace(record, observation));
   if (traced && observation.conflictsWithTrace && endedByItself(record) && !succeeded(record)) {
     record.failedUnderTrace = true;
   }

@@ -8,7 +8,7 @@ from . import loading, parsers
 from .bookkeeping import report_kept, tools
 from .callers import is_project, kind_of_listing, module_of, requester
 from .globs import is_globbing
-from .log import LOG, ROOT, TRACED, real_stat, report, report_plain_read, reported, write
+from .log import LOG, ROOT, plain, real_stat, report, report_plain_read, reported, write
 from .paths import locate, project_file
 
 TYPE_CHECKING = False
@@ -39,9 +39,8 @@ def on_open(frame: Frame, target: Any, mode: str | None, flags: int) -> None:
         empties = flags & (os.O_TRUNC | os.O_EXCL)
         if flags & os.O_RDWR and not empties:
             report_plain_read(path)
-        if not TRACED:
-            change = "append" if flags & os.O_APPEND else "update"
-            report("replace" if empties else change, path)
+        change = "append" if flags & os.O_APPEND else "update"
+        report(plain("replace" if empties else change), path)
         return
     if report_kept(frame, path):
         return
@@ -102,6 +101,7 @@ def on_list(frame: Frame, target: Any) -> None:
 
 def on_change(kind: str, *targets: Any) -> None:
     paths = [locate(target) for target in targets]
-    if not TRACED and any(paths):
-        write(kind, *(path or "" for path in paths))
-        reported.difference_update((verb, path) for verb in ("read", "replace", "append", "update") for path in paths)
+    if any(paths):
+        write(plain(kind), *(path or "" for path in paths))
+        verbs = map(plain, ("read", "replace", "append", "update"))
+        reported.difference_update((verb, path) for verb in verbs for path in paths)

@@ -6,7 +6,7 @@ import os
 import stat
 
 from .bookkeeping import tools
-from .log import TRACED, is_file, real_stat, report, report_plain_read
+from .log import TRACED, is_file, plain, real_stat, report, report_plain_read
 from .paths import locate
 from .wrapping import when_imported, wrap
 
@@ -58,8 +58,10 @@ def report_use(verb: str, spelt: str) -> None:
     # strace cannot tell a listing from that of an import or a glob, nor a read from that of a tool's bookkeeping.
     if verb == "read" and not tools:
         report_plain_read(path)
-    elif verb in ("read", "list") or not TRACED:
+    elif verb in ("read", "list"):
         report(verb, path)
+    else:
+        report(plain(verb), path)
 
 
 def entries_below(folder: str) -> Iterator[os.DirEntry[str]]:
@@ -122,6 +124,10 @@ def stamps_at(path: str) -> dict[str, tuple[int, int, int]]:
 
 
 def note_before_writing(call: Call, paths: list[str]) -> None:
+    if TRACED:
+        # strace would take a look into the folder for the program's own.
+        for path in paths:
+            report_use("replace", path)
     call.note = {} if TRACED else {path: stamps_at(path) for path in paths}
 
 

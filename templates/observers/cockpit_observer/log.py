@@ -58,14 +58,18 @@ def report(verb: str, subject: str, *details: str) -> None:
     if (verb, subject, *details) in reported:
         return
     # Outside the repository, cockpit cannot tell a file that was read from one that was missing.
-    if verb not in ("read", "traced-read", "look", "compare") or subject.startswith(ROOT) or is_file(subject):
+    if verb.removeprefix("traced-") not in ("read", "look", "compare") or subject.startswith(ROOT) or is_file(subject):
         write(verb, subject, *details)
     reported.add((verb, subject, *details))
 
 
+def plain(verb: str) -> str:
+    """For a use that strace can explain by itself. Under strace, the record only shows that the hook saw it too."""
+    return f"traced-{verb}" if TRACED else verb
+
+
 def report_plain_read(path: str) -> None:
-    """A read that strace can explain by itself. Under strace, the record only shows that the hook saw it too."""
-    report("traced-read" if TRACED else "read", path)
+    report(plain("read"), path)
 
 
 def version_of(path: str) -> str:

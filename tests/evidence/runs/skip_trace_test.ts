@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { requireCitable } from "../../../lib/evidence/claims/citable_run.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { Project } from "../../support/project.ts";
 import { Lab, PYTHON } from "./lab.ts";
@@ -76,6 +77,43 @@ testNeeding(["strace", "node"], "a command that seeks a module by a computed nam
   assert.deepEqual(await lab.changesIf(second, "local.js", "throw 1;\n"), ["local.js"]);
 });
 
+testNeeding(NEEDS, "a command keeps the outputs that it writes in native code that is taken for harmless", async () => {
+  using outside = Project.create({}, { git: false });
+  for (const path of ["keys.txt", outside.path("keys.txt")]) {
+    const script = `import ssl\nssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).keylog_filename = '${path}'\n`;
+    using lab = new Lab({ "main.py": script });
+    await run(lab);
+    Deno.removeSync(path === "keys.txt" ? lab.project.path(path) : path);
+    const { outputs, outsideOutputs } = await run(lab);
+    assert.equal(Object.keys({ ...outputs, ...outsideOutputs }).length, 1, path);
+  }
+});
+
+testNeeding(NEEDS, "an outside file that native code reads is an input, also if the run then replaces it", async () => {
+  using outside = Project.create({ "data.txt": "abc" }, { git: false });
+  const path = outside.path("data.txt");
+  const script = NEED_TRACE["reads a file in native code that is taken for harmless"].replace("data.txt", path);
+  using lab = new Lab({ "main.py": `${script}open('${path}', 'w').write('abc')\n` });
+  await run(lab);
+  assert(wasTraced(await run(lab)));
+});
+
+testNeeding(NEEDS, "writing, renaming and removing files in Python needs no strace", async () => {
+  const script = `import os, shutil, tempfile
+folder = tempfile.mkdtemp()
+open(folder + '/scratch', 'w').close()
+shutil.rmtree(folder)
+open('new.tmp', 'w').write('1')
+os.replace('new.tmp', 'result.txt')
+open('log.txt', 'a').write('1')
+`;
+  using lab = new Lab({ "main.py": script });
+  await run(lab);
+  const second = await run(lab);
+  assert(!wasTraced(second));
+  assert.deepEqual(Object.keys(second.outputs), ["log.txt", "result.txt"]);
+});
+
 /** When it is on, it has a program with no hook read a file by a path that it computes. */
 const switched = (isOn: string) =>
   `import os, subprocess
@@ -100,7 +138,9 @@ testNeeding(NEEDS, "a run that needed strace after all is not valid, and the nex
   using lab = new Lab({ "main.py": switched("False"), "where.txt": where });
   await run(lab);
   lab.project.write("main.py", switched("True"));
-  assert.deepEqual(await lab.changes(await run(lab)), ["?."]);
+  const lacking = await run(lab);
+  assert.deepEqual(await lab.changes(lacking), ["?."]);
+  assert.throws(() => requireCitable(lacking), /needed strace and ran without it/);
   const repeated = await run(lab);
   assert(wasTraced(repeated));
   assert.deepEqual(await lab.changes(repeated), []);
@@ -112,15 +152,27 @@ testNeeding(NEEDS, "a run that needed strace after all is not valid, and the nex
   assert(wasTraced(await run(lab)), "a command that has needed it once keeps it");
 });
 
-testNeeding(["strace", "node"], "a run that was stopped does not tie its command to strace for good", async () => {
+testNeeding(["strace", "node"], "a Node run that is stopped from outside did not lack strace", async () => {
   const command = ["node", "main.cjs"];
   using lab = new Lab({ "main.cjs": "1;\n" });
   await run(lab, command);
   lab.project.write("main.cjs", "process.kill(process.pid, 'SIGKILL');\n");
-  assert((await run(lab, command, { mayFail: true })).lackedTrace);
+  const stopped = await run(lab, command, { mayFail: true });
+  assert(!wasTraced(stopped));
+  assert((await lab.changesIf(stopped, "main.cjs", "2;\n")).includes("main.cjs"));
   lab.project.write("main.cjs", "1;\n");
-  assert(wasTraced(await run(lab, command)));
   assert(!wasTraced(await run(lab, command)));
+});
+
+testNeeding(NEEDS, "a stopped run that lacked strace does not tie its command to strace for good", async () => {
+  const script = (isOn: string) => `${switched(isOn)}    os.kill(os.getpid(), 9)\n`;
+  using lab = new Lab({ "main.py": script("False"), "where.txt": "txt.erehw" });
+  await run(lab);
+  lab.project.write("main.py", script("True"));
+  assert((await run(lab, COMMAND, { mayFail: true })).lackedTrace);
+  lab.project.write("main.py", script("False"));
+  assert(wasTraced(await run(lab)));
+  assert(!wasTraced(await run(lab)));
 });
 
 testNeeding(NEEDS, "verify repeats by itself a check that needed strace after all", async () => {
