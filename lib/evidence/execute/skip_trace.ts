@@ -15,6 +15,11 @@ import { otherVariable } from "./settings.ts";
 
 /** A line of source that may load native code or start a program. */
 const MAY_LEAVE_HOOKS = /\b(import|require|subprocess|system|popen|spawn\w*|exec\w*|fork|ctypes|dlopen)\b/i;
+/** A line that names a file, which it may hand to native code that is taken for harmless. */
+const NAMES_FILE = /["'`][^"'`\s]*(\/|\.[a-z]\w{0,9}["'`])|(file|path|dir|cert)\w*\s*[=,)]/i;
+
+/** A longer line is generated code, which the patterns would be slow to search. */
+const RISKY_LINE_CHARS_MIN = 500;
 
 /** A run that is about to start. `env` holds the variables that it was given with `--env`. */
 type Upcoming = { draft: RunRecord; env?: Record<string, string>; before: Snapshot };
@@ -53,7 +58,9 @@ function hasOtherVariables(workspace: Workspace, last: RunRecord, given: Record<
 function hasRiskyEdit(root: string, last: RunRecord, before: Snapshot): boolean {
   const sinceMs = Date.parse(last.startedAt) - CLOCK_SLACK_MS;
   const edited = before.stats.keys().filter((path) => before.stats.get(path)!.changedMs > sinceMs && languageOf(path));
-  return edited.some((path) => newLines(root, path, last).some((line) => MAY_LEAVE_HOOKS.test(line)));
+  const isRisky = (line: string): boolean =>
+    line.length > RISKY_LINE_CHARS_MIN || MAY_LEAVE_HOOKS.test(line) || NAMES_FILE.test(line);
+  return edited.some((path) => newLines(root, path, last).some(isRisky));
 }
 
 /** The lines of a file that the run did not have. Those are all of them, if it did not load the file. */

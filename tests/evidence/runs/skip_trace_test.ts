@@ -194,3 +194,13 @@ testNeeding(NEEDS, "one rerun renews a claim whose command has come to need stra
   project.write("main.py", switched("True"));
   assert.equal((await project.json(["rerun", "--yes"])).renewed.length, 1);
 });
+
+testNeeding(NEEDS, "a new line that names a file brings strace back, in case native code reads it", async () => {
+  const script = "import contextlib, ssl\ncontext = ssl.create_default_context()\n";
+  using lab = new Lab({ "main.py": script, "roots.txt": "abc" });
+  await run(lab);
+  assert(!wasTraced(await run(lab)));
+  const loads = "with contextlib.suppress(ssl.SSLError): context.load_verify_locations('roots.txt')\n";
+  lab.project.write("main.py", script + loads);
+  assert.deepEqual(await lab.changesIf(await run(lab), "roots.txt", "abcd"), ["roots.txt"]);
+});
