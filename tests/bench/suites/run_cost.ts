@@ -95,8 +95,8 @@ export default async function (bench: Bench) {
     await bench.settle();
     const ways = {
       "alone": command,
-      "no strace": [COCKPIT, "run", "--no-trace", "--", ...command],
-      "strace": [COCKPIT, "run", "--", ...command],
+      "traced, as a first run is": [COCKPIT, "run", "--trace", "--", ...command],
+      "repeated": [COCKPIT, "run", "--", ...command],
       "floor: a run of nothing": [COCKPIT, "run", "--", "true"],
       "floor: silent strace alone": [...straceWords("/dev/null").toSpliced(-1, 0, "-e", "status=none"), ...command],
     };
