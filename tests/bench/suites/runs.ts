@@ -23,7 +23,7 @@ async function overhead(bench: Bench) {
   const pythons = [own, ...folder ? ["3.9", "3.12", "3.14"].map((version) => `${folder}/py${version}/bin/python`) : []];
   for (const [program, script] of [...pythons.map((python) => [python, "fib.py"]), ["node", "fib.cjs"]]) {
     const name = (await project.exec(program, ["--version"])).stdout.trim().replace(/^v/, "Node ");
-    for (const [via, flags] of [["strace", []], ["no strace", ["--no-trace"]]]) {
+    for (const [via, flags] of [["strace", ["--trace"]], ["no strace", ["--no-trace"]]]) {
       const measure = async (size: string, observed: boolean) => {
         const words = [...observed ? [COCKPIT, "run", ...flags, "--"] : [], program, script, size];
         const start = performance.now();
