@@ -9,7 +9,7 @@ import { CloneKeys } from "../inputs/clone_key.ts";
 import { readCopy } from "../inputs/copies.ts";
 import type { Snapshot } from "../record/snapshot.ts";
 import { endedByItself } from "../runs/endings.ts";
-import { type RunRecord, succeeded } from "../runs/run_record.ts";
+import { isSameAsPublished, type RunRecord, succeeded } from "../runs/run_record.ts";
 import { recordedHere, settingsOf } from "./invocation.ts";
 import { otherVariable } from "./settings.ts";
 
@@ -30,8 +30,7 @@ export function hooksWillSeeAll(workspace: Workspace, upcoming: Upcoming, earlie
   const { draft, env = {}, before } = upcoming;
   // A rerun must renew its claims at the first attempt.
   if (draft.options?.trace || draft.options?.noTrace || draft.rerunOf) return false;
-  const words = draft.command.join("\0");
-  const runs = earlier.filter((run) => run.folder === draft.folder && run.command.join("\0") === words);
+  const runs = earlier.filter((run) => isSameAsPublished(run, draft));
   // Stopping a run can keep a program's hook from reporting, so after that the next traced run decides.
   if (runs.some((run) => run.lackedTrace && endedByItself(run))) return false;
   // A failed run may have stopped short of the part that needs strace.

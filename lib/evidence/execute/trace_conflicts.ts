@@ -3,7 +3,7 @@
 import { join } from "pathe";
 import { needsNoTracer } from "../observe/programs.ts";
 import type { Snapshot } from "../record/snapshot.ts";
-import { commandKey, type RunRecord } from "../runs/run_record.ts";
+import { isSameAsPublished, type RunRecord } from "../runs/run_record.ts";
 
 /** The names of a program's libraries and imported symbols lie this close to its start. */
 const PROGRAM_START_BYTES = 256 * 1024;
@@ -17,8 +17,7 @@ export function conflictsWithTrace(
   before: Snapshot,
 ): boolean {
   if (draft.options?.trace) return false;
-  const keyOf = (run: RunRecord): string => commandKey({ ...run, masked: undefined });
-  if (earlier.some((run) => run.failedUnderTrace && keyOf(run) === keyOf(draft))) return true;
+  if (earlier.some((run) => run.failedUnderTrace && isSameAsPublished(run, draft))) return true;
   const [program = ""] = draft.command;
   if (needsNoTracer(program)) return true;
   const path = join(draft.folder, program);

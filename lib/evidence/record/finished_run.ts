@@ -2,7 +2,7 @@ import type { Invocation } from "../execute/invocation.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 import type { Present } from "../inputs/present.ts";
 import type { Observation } from "../observe/observation.ts";
-import type { RunRecord } from "../runs/run_record.ts";
+import { isSameAsPublished, type RunRecord } from "../runs/run_record.ts";
 import type { GitFacts } from "./git_facts.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -39,7 +39,7 @@ export type FinishedRun = {
 };
 
 export function isSameCommand(run: RunRecord, { command, invocation }: FinishedRun): boolean {
-  return run.folder === invocation.folder && run.command.join("\0") === command.join("\0");
+  return isSameAsPublished(run, { folder: invocation.folder, command });
 }
 
 export function mayBeIgnored(path: string, { git, ignored }: FinishedRun): boolean {

@@ -267,6 +267,13 @@ export function commandKey({ folder, command, masked, settingsHash }: RunRecord)
   return JSON.stringify([folder, command, masked && settingsHash]);
 }
 
+type Command = Pick<RunRecord, "folder" | "command">;
+
+/** Whether two runs were published with the same words and folder. Unlike `commandKey`, it ignores what was masked. */
+export function isSameAsPublished(one: Command, other: Command): boolean {
+  return one.folder === other.folder && one.command.join("\0") === other.command.join("\0");
+}
+
 const UP_TO_SCRIPT = new RegExp(`^.*?\\S\\.(${SCRIPT_EXTENSIONS.join("|")})(?=\\s|$)|^\\./\\S+`, "is");
 
 /** Equal for the runs of a sweep: the command up to its script, or else without its numbers and settings. */
