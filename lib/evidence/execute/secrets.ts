@@ -1,25 +1,20 @@
 import { isSecretName } from "./secrets/names.ts";
 import { MASK } from "./secrets/text.ts";
+import { secretValues } from "./secrets/values.ts";
 import { maskWords } from "./secrets/words.ts";
 
 export { isSecretName };
-
-/** A shorter value, such as `1` or `true`, would mask innocent words. */
-const SECRET_LENGTH_MIN = 8;
 
 /** Every provider's key has this many characters in a row. Most commands have not, and need no patterns loaded. */
 const MAY_HOLD_KEY = /[\w+=-]{20}/;
 
 /**
  * The command as it may be published. It lacks the value of every variable that it sets, whatever looks like a secret,
- * and the value of any variable in `env` that is named like one.
+ * and the value of any variable in `sources` that is named like one.
  */
-export async function maskSecrets(command: readonly string[], env: Record<string, string>): Promise<string[]> {
-  const secrets = Object.entries(env)
-    .filter(([name, value]) => isSecretName(name) && value.length >= SECRET_LENGTH_MIN)
-    .map(([, value]) => value)
-    // One secret may be the start of another.
-    .sort((a, b) => b.length - a.length);
+export async function maskSecrets(command: readonly string[], ...sources: Record<string, string>[]): Promise<string[]> {
+  // One secret may be the start of another.
+  const secrets = sources.flatMap(secretValues).sort((a, b) => b.length - a.length);
   const withoutSecrets = (word: string): string =>
     secrets.reduce((text, secret) => text.replaceAll(secret, MASK), word);
   const words = maskWords(command.map(withoutSecrets));

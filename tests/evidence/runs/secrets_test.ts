@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { isSecretName, maskSecrets } from "../../../lib/evidence/execute/secrets.ts";
 import { commandLine } from "../../../lib/evidence/runs/run_record.ts";
+import { Workbench } from "./workbench.ts";
 
 const maskLine = async (line) => (await maskSecrets(["sh", "-c", line], {}))[2];
 
@@ -49,6 +50,20 @@ const WITH_SECRETS = [
   ["openssl", "enc", "-passin", "pass:s3cret"],
   ["sbatch", "--wrap=PLAIN=s3cret train"],
   ["cmd", "/c", "set PLAIN=s3cret&& train"],
+  ["curl", "-sSu", "me:s3cret"],
+  ["train", "-u", "me", "-p", "s3cret"],
+  ["train", "My-s3cret!"],
+  ["ldapsearch", "-x", "-w", "s3cret"],
+  ["mosquitto_pub", "-P", "s3cret"],
+  ["openssl", "enc", "-k", "s3cret"],
+  ["keytool", "-storepass", "s3cret"],
+  ["smbclient", "//host/share", "-U", "me%s3cret"],
+  ["sqlplus", "me/s3cret@db"],
+  ["htpasswd", "-cb", "users", "me", "s3cret"],
+  ["mysqladmin", "password", "s3cret"],
+  ["sh", "-c", "echo s3cret | docker login --password-stdin"],
+  ["sh", "-c", "printf '%s' s3cret | sudo -S true"],
+  ["sh", "-c", "sudo -S true <<< s3cret"],
   ["train", `ghp_${"s3cret".repeat(6)}`],
   // Only the maintained patterns know these.
   ["train", `npm_${"s3cret".repeat(6)}`],
@@ -96,6 +111,10 @@ const ORDINARY = [
   "ffmpeg -pass 1 -pix_fmt yuv420p -preset slow",
   "docker run -u 1000:1000 -p8080:80 -p 80:80 auth:latest",
   "make train LR=1",
+  "psql -U me -p 5432",
+  "mysql -u me -p shop",
+  "python -u train.py -p small --metric nDCG@10 --model ResNet50_V2",
+  "openssl x509 -noout -in cert.pem",
   "curl http://localhost:80/a@b?page=2 ssh://git@git.example/r.git",
   "git checkout 3853eab0c1d2e3f4a5b6c7d8e9f0a1b2c3d4e5f6",
   "python -c N=10;x=1;print(N)",
@@ -125,4 +144,20 @@ Deno.test("variables are told apart by name", () => {
   const secret = ["HF_TOKEN", "OPENAI_KEY", "PGPASSWORD", "DB_PASS", "SECRET_KEY_BASE", "GH_TOKEN_CI", "DATABASE_URL"];
   const plain = ["LR", "PWD", "OLDPWD", "MAX_TOKENS", "TOKENIZERS_PARALLELISM", "SSH_AUTH_SOCK", "PASSWORD_FILE"];
   assert.deepEqual([...secret, ...plain].filter(isSecretName), secret);
+});
+
+Deno.test("the value of a secret variable is masked wherever it can be told from an ordinary word", async () => {
+  const env = { DB_PASS: "hunter2", DATABASE_URL: "postgres://me:in%21url@h/db", A_PASS: "test", B_PASS: "password" };
+  assert.deepEqual(
+    await maskSecrets(["npm", "test", "hunter2", "in!url", "--password", "x"], env),
+    ["npm", "test", "***", "***", "--password", "***"],
+  );
+  assert.deepEqual(await maskSecrets(["curl", "-u", "me:123456"], {}), ["curl", "-u", "me:***"]);
+  assert.equal(await maskLine("echo hello | wc; sudo true"), "echo hello | wc; sudo true");
+});
+
+Deno.test("a secret that the shell took from a .env file without exporting it is not published", async () => {
+  using bench = new Workbench({ ".gitignore": ".env\n", ".env": 'export DB_PASSWORD="from-the-file"\nLR=0.1\n' }, true);
+  await bench.run("echo from-the-file 0.1");
+  assert.match(bench.published(), /"command":\["echo","\*\*\*","0.1"\]/);
 });

@@ -3,7 +3,7 @@ const SECRET_ANYWHERE = /(passw(or)?d|passphrase|secret|credentials?|(api|access
 
 /** These have other meanings too, so they count only at the end: `--db-pass`, but not `--pass-rate`. */
 const SECRET_ENDING =
-  /(token|(^|_)(pass|pwd?|auth|authorization|bearer|creds|cookie|sig|signature|jwt|pat|dsn|connection_string)|_key)$/;
+  /(token|(^|_)((src|dest)?(store|key)pass|pass|pwd?|auth|authorization|bearer|creds|cookie|sig|signature|jwt|pat|dsn|connection_string)|_key)$/;
 
 /** Addresses that usually hold a password, or serve as one. */
 const SECRET_ADDRESS = /(^|_)(database|db|redis|mongo(db)?|webhook)_ur[il]$/;

@@ -17,13 +17,21 @@ const EXPANDS = "\0";
 interface Word {
   start: number;
   typed: string;
+  /** It becomes a command's input: it is a here-string, or is echoed into a pipe. */
+  isInput: boolean;
 }
 
 function commandsOf(line: string): Word[][] {
   const commands: Word[][] = [[]];
-  for (const { groups, index } of line.matchAll(TOKEN)) {
+  let previous = "";
+  for (const { 0: token, groups, index } of line.matchAll(TOKEN)) {
+    const command = commands.at(-1)!;
+    if (token === "|" && /^(echo|printf)$/.test(command[0]?.typed ?? "")) {
+      for (const word of command.slice(1)) word.isInput = true;
+    }
     if (groups!.end) commands.push([]);
-    if (groups!.word) commands.at(-1)!.push({ start: index, typed: groups!.word });
+    if (groups!.word) command.push({ start: index, typed: groups!.word, isInput: previous === "<<<" });
+    previous = token;
   }
   return commands;
 }
@@ -40,12 +48,12 @@ function quotedLike(typed: string, text: string): string {
 }
 
 /** Passes the words of each command in `line` through `rewrite`, which must give as many back. */
-export function rewriteCommands(line: string, rewrite: (words: string[]) => string[]): string {
+export function rewriteCommands(line: string, rewrite: (words: string[], isInput: boolean[]) => string[]): string {
   let rewritten = "";
   let copiedTo = 0;
   for (const command of commandsOf(line)) {
     const before = command.map(({ typed }) => shellUnquote(typed, EXPANDS));
-    const after = rewrite(before);
+    const after = rewrite(before, command.map(({ isInput }) => isInput));
     for (const [at, { start, typed }] of command.entries()) {
       if (after[at] === before[at]) continue;
       rewritten += line.slice(copiedTo, start) + quotedLike(typed, after[at]!.replaceAll(EXPANDS, "$"));

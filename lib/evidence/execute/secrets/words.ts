@@ -25,12 +25,21 @@ const HEADER = /^((?:-H|--header=)?([\w-]+): ?(?:(?:bearer|basic|token) )?)(.+)$
 
 /** The short option that gives the password, for the programs that have one. */
 const PASSWORD_OPTIONS: [program: RegExp, option: string][] = [
-  [/^(sshpass|mongo\w*|login)$/, "-p"],
+  [/^(sshpass|mongo\w*|login|cqlsh)$/, "-p"],
+  [/^ldap\w+$/, "-w"],
   [/^redis-cli$/, "-a"],
-  [/^(zip|unzip|sqlcmd)$/, "-P"],
+  [/^(zip|unzip|sqlcmd|bcp|ipmitool|mosquitto_\w+)$/, "-P"],
 ];
 /** These take it only when it is joined to the option: `mysql -p db` asks for the password of `db`. */
 const TAKES_JOINED_PASSWORD = /^(mysql\w*|mariadb[\w-]*|7z[ar]?|(un)?rar)$/;
+
+/** A login as one word, whose first group stays: `me%password` for Samba, and `me/password@db` for Oracle. */
+const JOINED_LOGINS: [program: RegExp, login: RegExp][] = [
+  [/^(smb\w+|rpcclient)$/, /^([^%/]+%)(.+)$/s],
+  [/^(sqlplus|sqlldr|(exp|imp)dp|rman)$/, /^((?:userid=)?\w+\/)(.+)$/s],
+];
+/** Programs that read a password from their input. */
+const READS_PASSWORD = /--password-stdin|--with-token|--passphrase-fd|\bsudo +-\w*S|\b(chpasswd|passwd|kinit)\b/;
 
 /** The positions of the words that set a variable, as opposed to arguments such as `lr=0.1`. */
 function assignmentsIn(words: readonly string[]): Set<number> {
@@ -62,9 +71,19 @@ function looksLikePassword(value: string): boolean {
   return isOneWord && /^[A-Z]|[\d!@#%^*]/.test(value) && !isFindAction;
 }
 
+/** Capitals, small letters, digits and a symbol, as password rules demand. No name, path or setting has all four. */
+function isStrongPassword(word: string): boolean {
+  const kinds = [/[A-Z]/, /[a-z]/, /\d/, /[!#$%^&]/];
+  return /^\w[\w!@#$%^&*+-]{7,}$/.test(word) && kinds.every((kind) => kind.test(word));
+}
+
+function isAmong(programs: ReadonlySet<string>, program: RegExp): boolean {
+  return programs.values().some((name) => program.test(name));
+}
+
 /** Masks what an option gives, whether in the same word or in the one after `previous`. */
 function maskOptionValue(word: string, previous: string, programs: ReadonlySet<string>): string | undefined {
-  const isRunning = (program: RegExp): boolean => programs.values().some((name) => program.test(name));
+  const isRunning = (program: RegExp): boolean => isAmong(programs, program);
   if (/^--?[\w.-]+$/.test(previous) && !word.startsWith("--") && isSecretValue(previous, word)) return MASK;
   for (const [program, option] of PASSWORD_OPTIONS) {
     if (previous === option && isRunning(program) && !isReference(word)) return MASK;
@@ -73,8 +92,11 @@ function maskOptionValue(word: string, previous: string, programs: ReadonlySet<s
   if (word.startsWith("-p") && !isReference(word.slice(2))) {
     if (isRunning(TAKES_JOINED_PASSWORD) || looksLikePassword(word.slice(2))) return `-p${MASK}`;
   }
-
-  return maskNamedValue(word) ?? maskHeader(word, previous) ?? maskLogin(word, previous);
+  for (const [program, login] of JOINED_LOGINS) {
+    const [, user, password] = isRunning(program) && login.exec(word) || [];
+    if (user && !isReference(password!)) return user + MASK;
+  }
+  return maskNamedValue(word) ?? maskHeader(word, previous) ?? maskLogin(word, previous, isRunning(/^curl$/));
 }
 
 /** As one argument, a value runs to the end, spaces and all. */
@@ -90,17 +112,29 @@ function maskHeader(word: string, previous: string): string | undefined {
 }
 
 /** `curl -u me:password`, but not `docker run -u 1000:1000`. */
-function maskLogin(word: string, previous: string): string | undefined {
-  const user = /^(-[uU]|--(proxy-)?user)$/.test(previous) ? /^([^:/]*:)(.+)$/s : /^((?:-u|--user=)[^:/=]*:)(.+)$/s;
+function maskLogin(word: string, previous: string, isCurl: boolean): string | undefined {
+  const followsOption = /^(-[uU]|--(proxy-)?user)$/.test(previous) || (isCurl && /^-[A-Za-z]+u$/.test(previous));
+  const user = followsOption ? /^([^:/]*:)(.+)$/s : /^((?:-u|--user=)[^:/=]*:)(.+)$/s;
   const [, login, password] = user.exec(word) ?? [];
-  return login && !/^(\d+$|\/\/)/.test(password!) && !isReference(password!) ? login + MASK : undefined;
+  if (!login || password!.startsWith("//") || isReference(password!)) return undefined;
+  return isCurl || !/^\d+$/.test(password!) ? login + MASK : undefined;
 }
 
 /** As in `wandb login KEY`, `aws configure set aws_secret_access_key KEY` and OpenSSL's `-passin pass:PASSWORD`. */
-function isPositionalSecret(word: string, previous: string, beforePrevious: string): boolean {
-  if (previous === "login") return /^[\w-]{20,}$/.test(word) && !word.startsWith("-");
+function isPositionalSecret(words: readonly string[], at: number, programs: ReadonlySet<string>): boolean {
+  const word = words[at]!;
+  const previous = words[at - 1] ?? "";
+  if (isReference(word) || word.startsWith("-")) return false;
+  if (previous === "login") return /^[\w-]{20,}$/.test(word);
   if (/^-pass(in|out)$/.test(previous)) return word.startsWith("pass:");
-  return beforePrevious === "set" && !previous.includes("=") && isSecretValue(previous, word);
+  if (programs.has("openssl") && /^-[kK]$/.test(previous)) return true;
+  if (programs.has("mysqladmin") && previous === "password") return true;
+  if (programs.has("htpasswd") && at === words.length - 1) return words.some((it) => /^-\w*b/.test(it));
+  // `-u me -p password`, but not a port, nor the database in `mysql -u me -p shop`.
+  if (previous === "-p" && /^(-[uU]|--user(name)?)$/.test(words[at - 3] ?? "") && /^[\w-]+$|@/.test(words[at - 2]!)) {
+    return !/^[\d.:]+$/.test(word) && !isAmong(programs, TAKES_JOINED_PASSWORD);
+  }
+  return words[at - 2] === "set" && !previous.includes("=") && isSecretValue(previous, word);
 }
 
 /** Masks the value of each variable that the command sets, and each argument that is named or placed as a secret. */
@@ -122,7 +156,7 @@ export function maskWords(words: readonly string[]): string[] {
     }
     if (assignments.has(at)) return maskVariable(word, ASSIGNMENT);
     if (VARIABLE_PASSED_INLINE.test(word)) return maskVariable(word, VARIABLE_PASSED_INLINE);
-    if (isPositionalSecret(word, previous, words[at - 2] ?? "")) return MASK;
+    if (isPositionalSecret(words, at, programs) || isStrongPassword(word)) return MASK;
     const masked = maskOptionValue(word, previous, programs);
     if (masked !== undefined) return masked;
     const [, option = "", rest = word] = /^(--[\w-]+=)(.*)$/s.exec(word) ?? [];
@@ -131,9 +165,10 @@ export function maskWords(words: readonly string[]): string[] {
 }
 
 function maskShellLine(line: string): string {
-  // A line that is one word without quotes would come back here for ever, so it is treated as text.
-  return rewriteCommands(
-    line,
-    (words) => words[0] === line && !ASSIGNMENT.test(line) ? [maskText(line)] : maskWords(words),
-  );
+  const feedsPassword = READS_PASSWORD.test(line);
+  return rewriteCommands(line, (words, isInput) => {
+    // A line that is one word without quotes would come back here for ever, so it is treated as text.
+    if (words[0] === line && !ASSIGNMENT.test(line)) return [maskText(line)];
+    return maskWords(words).map((word, at) => feedsPassword && isInput[at] && !isReference(word) ? MASK : word);
+  });
 }
