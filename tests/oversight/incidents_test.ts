@@ -43,6 +43,18 @@ testNeeding(["node"], "many files raise one question, which keeps a bounded diff
   assert.match((await lab.agent("show", { id: question.id })).text, /cleared[^]*-1\n\+1 apple/);
 });
 
+testNeeding(["node"], "a break publishes no hash against which a guess at the edit could be tested", async () => {
+  using lab = await withParts();
+  lab.writeAll(PARTS.slice(0, 1), "4711\n");
+  const blob = lab.project.git("hash-object", PARTS[0]);
+  const [question] = await questions(lab);
+  lab.writeAll(PARTS.slice(0, 1), "1\n");
+  await lab.agent("task add", { text: "Publish what was noticed" });
+  lab.project.commit();
+  const published = lab.project.git("grep", "-h", "", "--", ".context");
+  assert(published.includes(question.id) && !published.includes(blob));
+});
+
 testNeeding(["node"], "files that follow join the open question; a break of other claims gets its own", async () => {
   using lab = await withParts();
   const score = await lab.claim();

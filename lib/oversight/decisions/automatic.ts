@@ -32,7 +32,7 @@ export async function reconcile(session: Session, findings: Findings): Promise<s
   const raised = await session.writeIfAble(async (transaction) => {
     // Work the steps out again under the lock, since another process may have taken them meanwhile.
     const { unasked, raise, clear } = await stepsFor(session, findings);
-    if (unasked.length > 0) raise.unshift(incidentQuestion(unasked));
+    if (unasked.length > 0) raise.unshift(await incidentQuestion(session, unasked));
     for (const cleared of clear) transaction.record("decision.cleared", cleared, { actor: AUTOMATIC_ACTOR });
     const ids = raise.map((draft) => recordQuestion(session, transaction, draft));
     if (unasked.length > 0 && diff) await keepDiff(session.workspace, ids[0]!, diff);

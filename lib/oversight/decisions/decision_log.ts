@@ -2,6 +2,7 @@ import { oneLine } from "../../base/text.ts";
 import type { RecordKind } from "../../core/record_kind.ts";
 import type { LedgerEvent } from "../../store/ledger/event.ts";
 
+/** `blob` is git's id of the content, keyed to the clone that saw it; version 0.1.0 left it plain. Null if deleted. */
 type ChangedFile = { path: string; blob: string | null };
 
 /** Unreported changes broke claims. `path` and `blob` are the first one's, and all that version 0.1.0 recorded. */

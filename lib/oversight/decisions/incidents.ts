@@ -5,6 +5,7 @@ import { DIFF_BYTES_MAX, OPEN_BREAKS_MAX, PATHS_NAMED_MAX } from "../../base/lim
 import { clip, plural } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import { openEvidence } from "../../evidence/evidence.ts";
+import { CloneKeys, ensureCloneKey } from "../../evidence/inputs/clone_key.ts";
 import { looksSecret } from "../../evidence/inputs/guessable.ts";
 import { notIgnored } from "../../git/listings.ts";
 import { statIfPresent } from "../../store/files.ts";
@@ -50,11 +51,19 @@ class Incident {
   async reasonToClear(breaking: readonly Change[]): Promise<string | undefined> {
     const own = breaking.filter(({ path }) => this.files.has(path));
     const again = this.decision.answer &&
-      own.find(({ path, after }) => after.blob !== this.files.get(path) || this.wasWrittenSinceAnswer(path));
+      own.find(({ path, after }) => this.hadOtherContent(path, after.blob) || this.wasWrittenSinceAnswer(path));
     if (again) return `${again.path} changed again`;
     if (own.length > 0 || await this.stillBreaks()) return undefined;
     const [first] = this.files.keys();
     return this.files.size > 1 ? "the changes no longer break a claim" : `${first} no longer breaks a claim`;
+  }
+
+  /** Another clone cannot compare the keyed id, and goes by the file's time alone. */
+  private hadOtherContent(path: string, blob: string | null): boolean {
+    const recorded = this.files.get(path);
+    if (!recorded || !blob) return recorded !== blob;
+    const keys = new CloneKeys(this.session.workspace);
+    return !keys.isForeign(recorded) && !keys.matches(recorded, blob);
   }
 
   private wasWrittenSinceAnswer(path: string): boolean {
@@ -110,9 +119,13 @@ export async function incidentDiff(session: Session, changes: readonly Change[])
   return clip(masked.join(""), DIFF_BYTES_MAX);
 }
 
-export function incidentQuestion(changes: readonly Change[]): Draft {
+export async function incidentQuestion({ workspace }: Session, changes: readonly Change[]): Promise<Draft> {
   const claims = [...new Set(changes.flatMap(({ broke }) => broke))];
-  const files = changes.slice(0, PATHS_NAMED_MAX).map(({ path, after }) => ({ path, blob: after.blob }));
+  // The edit may never be committed, and its plain id would let anyone test guesses at what it was.
+  await ensureCloneKey(workspace);
+  const keys = new CloneKeys(workspace);
+  const files = changes.slice(0, PATHS_NAMED_MAX)
+    .map(({ path, after: { blob } }) => ({ path, blob: blob && keys.keyed(blob) }));
   const paths = shortList(changes.map(({ path }) => path), CHANGES_IN_REASON);
   const subject = changes.length > 1 ? `Unreported changes to ${paths}` : `An unreported change to ${paths}`;
   return {
