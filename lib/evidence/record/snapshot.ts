@@ -1,6 +1,7 @@
 import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "../../base/limits.ts";
 import { ancestry, childOf, parentOf } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
+import { stampOfUndecodable } from "../../platform/undecodable_names.ts";
 import { changedAtMs, removeIfPresent, statIfPresent } from "../../store/files.ts";
 import { stampOf } from "../../store/stat_cache.ts";
 import { isUndecodable, type Tree, visibleEntries, walkTree } from "../../store/walk_tree.ts";
@@ -18,10 +19,8 @@ export type Stat = {
   isExecutable: boolean;
 };
 
-/** A name that is not UTF-8 has no stat to go by. */
-const UNDECODABLE: Stat = {
-  stamp: "",
-  contentStamp: "",
+/** Of a name that is not UTF-8, only a stamp can be had. */
+const UNDECODABLE: Omit<Stat, "stamp" | "contentStamp"> = {
   bytes: 0,
   changedMs: 0,
   writtenMs: 0,
@@ -46,7 +45,7 @@ const CITABLE = /\.(jsonl?|ndjson|[ct]sv|txt|log)$/i;
 /** Undefined for a folder, a device or nothing. */
 export function statFile(root: string, path: string): Stat | undefined {
   const info = statIfPresent(`${root}/${path}`);
-  if (!info) return isUndecodable(root, path) ? UNDECODABLE : undefined;
+  if (!info) return isUndecodable(root, path) ? statUndecodable(root, path) : undefined;
   if (!info.isFile && !info.isSymlink) return undefined;
   const { size: bytes, ino: inode, isFile } = info;
   const isExecutable = ((info.mode ?? 0) & 0o111) !== 0;
@@ -54,6 +53,12 @@ export function statFile(root: string, path: string): Stat | undefined {
   const changedMs = changedAtMs(info);
   const writtenMs = info.mtime?.getTime() ?? 0;
   return { stamp: stampOf(info), contentStamp, bytes, changedMs, writtenMs, inode, isFile, isExecutable };
+}
+
+function statUndecodable(root: string, path: string): Stat {
+  // With no stamp to go by, the file must be taken to have changed.
+  const stamp = stampOfUndecodable(`${root}/${path}`) ?? crypto.randomUUID();
+  return { ...UNDECODABLE, stamp, contentStamp: stamp };
 }
 
 /** Brings the snapshot up to date for files whose stat cockpit itself has changed. */

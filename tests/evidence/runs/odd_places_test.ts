@@ -40,6 +40,23 @@ testOnWorkbench(["python3"], "an input whose name is not UTF-8 is watched", SUM,
   }
 });
 
+testOnWorkbench(["python3"], "an input whose name is not UTF-8 is not missed if it is edited during the run", {
+  "wait.py": `import os, sys, time
+open(os.path.join("data", os.listdir("data")[0])).read()
+os.mkdir(sys.argv[1] + "/read")
+while not os.path.isdir(sys.argv[1] + "/edited"): time.sleep(0.01)
+`,
+}, async (bench) => {
+  const file = `"$(printf 'data/caf\\351.txt')"`;
+  await bench.prepare(`mkdir data; echo 1 > ${file}`);
+  const { root } = bench.disk;
+  const [run] = await Promise.all([
+    bench.run(`python3 wait.py ${root}`),
+    bench.prepare(`until [ -d ${root}/read ]; do sleep 0.01; done; echo 2 > ${file}; mkdir ${root}/edited`),
+  ]);
+  assert.match(await bench.verdict(run.id), /data\/caf\ufffd.txt changed during the run/);
+});
+
 testOnWorkbench(["python3"], "a board in a subfolder follows the rest of its repository, in every clone", {
   "common/k.py": "def used(): return 4\ndef idle(): return 5\n",
   "apps/shared/n.txt": "1",
