@@ -1,7 +1,7 @@
 // A caller that got no reply cannot tell whether its write happened. If it names the write with a key, it can simply
 // send it again: a receipt on disk, which outlives the process, keeps the second call from writing.
 
-import { CockpitError } from "../base/errors.ts";
+import { CockpitError, type ErrorCode } from "../base/errors.ts";
 import { hashText } from "../base/hash.ts";
 import { RECEIPT_KEPT_MS } from "../base/limits.ts";
 import { changedAtMs, listFolder, removeIfPresent, statIfPresent, textOrNothing } from "../store/files.ts";
@@ -21,6 +21,12 @@ interface Receipt {
   /** The write's first event, and the first file that it replaces. */
   event?: EventPosition;
   file?: { path: string; hash: string };
+}
+
+/** How a call ended after its write had taken effect. */
+interface Ending {
+  result?: object;
+  refusal?: { code: ErrorCode; message: string; hint: string };
 }
 
 /** The key's write has been made, but with other arguments. */
@@ -66,9 +72,10 @@ async function repeatOrPerform(
   const { workspace } = caller;
   const call = hashText(JSON.stringify([operation.name, caller.actor.name, raw]));
   const earlier = readJson<Receipt>(path, { call: "" });
-  const { result: earlierResult } = readJson<{ result?: object }>(`${path}.result`, {});
-  if (earlierResult || tookEffect(earlier, workspace)) {
+  const { result: earlierResult, refusal } = readJson<Ending>(`${path}.result`, {});
+  if (earlierResult || refusal || tookEffect(earlier, workspace)) {
     if (earlier.call !== call) throw await refuse(operation, raw, caller, new KeyUsedError());
+    if (refusal) throw new CockpitError(refusal.code, refusal.message, refusal.hint);
     return { ...earlierResult ?? { result_lost: true }, repeated: true };
   }
 
@@ -86,9 +93,12 @@ async function repeatOrPerform(
     if (receipt) writeJsonIfAble(`${path}.result`, { result });
     return result;
   } catch (error) {
-    // A refusal is judged afresh next time. After a failure of the disk, the receipt tells how far the write got.
+    // After a failure of the disk, the receipt tells how far the write got.
     const isRefusal = error instanceof CockpitError && !["unavailable", "internal"].includes(error.code);
-    if (receipt && isRefusal) removeIfPresent(path);
+    if (!receipt || !isRefusal) throw error;
+    // A refused call is judged afresh next time, unless that could repeat a write that it had already made.
+    if (tookEffect(receipt, workspace)) writeJsonIfAble(`${path}.result`, { refusal: error });
+    else removeIfPresent(path);
     throw error;
   }
 }

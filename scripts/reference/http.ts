@@ -18,6 +18,7 @@ curl -H "Authorization: Bearer $COCKPIT_TOKEN" "http://127.0.0.1:8765/api/v1/tas
 - To retry a write safely, send the same \`Idempotency-Key\` header each time. For 30 days, and across restarts, the write
   is made once, and a repeat gets the first result with \`"repeated": true\`. If the server died before it had a result,
   that is \`{"repeated": true, "result_lost": true}\`. The same key with other fields gets 409 and \`error.key_used\`.
+  A refused call leaves its key free, unless it had already written something: then a repeat gets the same refusal.
 - Operations that start a program or set up a repository have no route.
 - \`/ws/events?token=TOKEN\` is a WebSocket that announces each change.`;
 

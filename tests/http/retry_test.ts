@@ -1,4 +1,8 @@
 import assert from "node:assert/strict";
+import { CockpitError } from "../../lib/base/errors.ts";
+import { defineOperation } from "../../lib/core/operation.ts";
+import { performOnce } from "../../lib/core/receipts.ts";
+import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
 import { serve } from "../support/servers.ts";
 
@@ -79,4 +83,24 @@ Deno.test("a write with a key is made once, however it is retried", async (t) =>
     assert(receipts().length > 0);
     assert.doesNotMatch(project.git("status", "--porcelain", "--untracked-files=all"), /receipts/);
   });
+});
+
+Deno.test("a call that was refused after its first write is refused again, and does not write again", async () => {
+  using project = Project.create();
+  const writesThenRefuses = defineOperation({
+    name: "note twice",
+    summary: "Write, then refuse",
+    effect: "write",
+    input: {},
+    async run(_input, session) {
+      await session.write((transaction) => transaction.record("note.added", { text: "once" }));
+      throw new CockpitError("conflict", "Someone else got in first", "Try another");
+    },
+    render: () => "",
+  });
+  for (const { caller } of [callerIn(project), callerIn(project)]) {
+    const refusal = { code: "conflict", message: "Someone else got in first", hint: "Try another" };
+    await assert.rejects(performOnce(writesThenRefuses, {}, caller, "key"), refusal);
+  }
+  assert.equal(callerIn(project).workspace.ledger.events(["note.added"]).length, 1);
 });
