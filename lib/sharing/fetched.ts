@@ -1,6 +1,7 @@
 // The events on other branches that this worktree has not merged: fetched ones, and local ones that no worktree has
 // checked out. They count as a sibling's do, so that a task which is done in an open pull request is not handed out again.
 
+import { CockpitError } from "../base/errors.ts";
 import { hashText } from "../base/hash.ts";
 import { FETCHED_CLOCK_LEAD_MAX } from "../base/limits.ts";
 import { kindOfEvent } from "../core/record_kind.ts";
@@ -20,12 +21,14 @@ import { removalLog } from "./removed.ts";
 
 /** The lines are kept apart from this, since most calls need only to know that they have not changed. */
 type Summary = { key: string; count: number };
+type Lines = { key: string; lines: Candidate[] };
 
 const LOCAL = "refs/heads/";
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 const NOTHING: Summary = { key: "", count: 0 };
 
-const latest = perWorkspace(() => ({ summary: NOTHING }));
+/** `unsaved` holds the lines that the cache could not take, as on a full disk. */
+const latest = perWorkspace((): { summary: Summary; unsaved?: Lines } => ({ summary: NOTHING }));
 
 /** Reads the branches again if one of them, or HEAD, has moved. */
 export async function followFetched(session: Session): Promise<void> {
@@ -37,8 +40,11 @@ export async function followFetched(session: Session): Promise<void> {
   if (known.summary.key === key) return;
   const lines = await session.fact(ON_OLD_COMMIT) ? [] : await readFetched(session);
   known.summary = { key, count: lines.length };
-  cache.write("fetched-lines", CACHE_VERSION, lines);
-  cache.write("fetched", CACHE_VERSION, known.summary);
+  cache.write("fetched-lines", CACHE_VERSION, { key, lines });
+  // A summary without its lines would hide them from every later call.
+  const isSaved = cache.read<Lines>("fetched-lines", CACHE_VERSION)?.key === key;
+  known.unsaved = isSaved ? undefined : { key, lines };
+  cache.write("fetched", CACHE_VERSION, isSaved ? known.summary : NOTHING);
 }
 
 /** Oldest first, each with a `branch` such as `origin/feature`. */
@@ -48,8 +54,18 @@ export function fetchedEvents({ workspace }: Session): readonly LedgerEvent[] {
     name: "fetched-events",
     key,
     sizes: { all: count },
-    read: () => ({ entries: workspace.cache.read<Candidate[]>("fetched-lines", CACHE_VERSION) ?? [], offset: count }),
+    read: () => ({ entries: fetchedLines(workspace), offset: count }),
   });
+}
+
+function fetchedLines(workspace: Workspace): Candidate[] {
+  const known = latest(workspace);
+  const { summary, unsaved } = known;
+  const found = unsaved?.key === summary.key ? unsaved : workspace.cache.read<Lines>("fetched-lines", CACHE_VERSION);
+  if (found) return found.lines;
+  known.summary = NOTHING;
+  workspace.cache.write("fetched", CACHE_VERSION, NOTHING);
+  throw new CockpitError("unavailable", "The cache of other branches' records was deleted while in use", "Retry");
 }
 
 async function readFetched(session: Session): Promise<Candidate[]> {

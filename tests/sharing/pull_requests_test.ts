@@ -170,3 +170,21 @@ Deno.test("work that was pushed and then reset away on its own branch is undone 
   assert.deepEqual((await call("status")).lost.map(({ type }) => type), ["task.done"]);
   assert.equal((await call("task take")).task_id, task_id);
 });
+
+Deno.test("what another branch holds counts even if the cache cannot take it", async () => {
+  using project = Project.create();
+  await callerIn(project)("task add", { text: "Here" });
+  project.commit();
+  project.git("checkout", "-qb", "side");
+  await callerIn(project)("task add", { text: "There" });
+  project.commit();
+  project.git("checkout", "-q", "main");
+  using clone = Project.create({}, { git: false });
+  clone.git("clone", "-q", project.root, ".");
+  // A folder in its place fails the write of the large file and not of the small one, as a full disk may.
+  clone.write(".context/.local/cache/fetched-lines.json/blocked", "");
+  clone.write(".context/.local/.gitignore", "*\n");
+  for (const call of [callerIn(clone), callerIn(clone)]) {
+    assert.deepEqual((await call("task list")).tasks.map(({ text }) => text).sort(), ["Here", "There"]);
+  }
+});

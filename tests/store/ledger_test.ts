@@ -64,6 +64,15 @@ Deno.test("a read misses no event when the files that it has listed are packed",
   assert.deepEqual(ranging.from(0).map(({ data }) => data.text), ["a", "b", "c"]);
 });
 
+Deno.test("a read from the newest back misses no event when files are packed on its way", async () => {
+  using project = Project.create();
+  for (const text of ["a", "b", "c", "d"]) await note(project, text);
+  const events = callerIn(project).workspace.ledger.newestFirst();
+  assert.equal(events.next().value.data.text, "d");
+  await stageLedger(callerIn(project).session());
+  assert.deepEqual([...events].map(({ data }) => data.text), ["c", "b", "a"]);
+});
+
 for (const Collection of [Map, Set]) {
   Deno.test(`a state that is a ${Collection.name} comes back from its snapshot as one`, async () => {
     using project = Project.create();

@@ -27,7 +27,7 @@ import {
   withoutFiles,
 } from "./listing.ts";
 import { type Damage, type Lines, parseLines, type Reading, withoutMoved } from "./lines.ts";
-import { Reader } from "./reader.ts";
+import { type Found, Reader } from "./reader.ts";
 import { fullListing, shortListing } from "./short_listing.ts";
 
 /** State that is a pure fold of events. It is kept as a snapshot, so it must be JSON, or a Map or Set of JSON. */
@@ -245,18 +245,40 @@ export class Ledger {
    */
   *newestFirst(clock = Infinity, mention?: string): Generator<LedgerEvent> {
     const pattern = mention === undefined ? undefined : new RegExp(RegExp.escape(mention), "i");
+    let given: LedgerEvent | undefined;
+    for (let attempt = 1;; attempt++) {
+      const events = this.listedNewestFirst(given?.clock ?? clock, pattern, attempt < LISTING_ATTEMPTS_MAX);
+      let next = events.next();
+      for (; !next.done; next = events.next()) {
+        if (!given || compareEvents(next.value, given) < 0) yield given = next.value;
+      }
+      if (next.value.isWhole) return;
+      // As in `readListed`: a file was packed away, so go on with a new listing.
+      this.refresh();
+    }
+  }
+
+  /** As `newestFirst`, for the present listing. With `mayStop`, it stops at a file that has gone. */
+  private *listedNewestFirst(
+    clock: number,
+    pattern: RegExp | undefined,
+    mayStop: boolean,
+  ): Generator<LedgerEvent, { isWhole: boolean }> {
     let waiting: LedgerEvent[] = [];
     for (const { ceiling, read } of this.batchesNewestFirst(pattern)) {
       // A pack can reach back past later files, so an event waits until no unread file can hold a newer one.
       while (waiting.length > 0 && waiting.at(-1)!.clock > ceiling) yield waiting.pop()!;
-      const lines = read().filter((line) => clockOfLine(line) <= clock);
-      waiting = inLedgerOrder(waiting.concat(lines.map((line) => JSON.parse(line))));
+      const { lines, isPartial } = read();
+      if (isPartial && mayStop) return { isWhole: false };
+      const wanted = lines.filter((line) => clockOfLine(line) <= clock);
+      waiting = inLedgerOrder(waiting.concat(wanted.map((line) => JSON.parse(line))));
     }
     yield* waiting.reverse();
+    return { isWhole: true };
   }
 
   /** File by file at first, since most callers stop soon, and then folder by folder. `ceiling` is a batch's highest clock. */
-  private *batchesNewestFirst(pattern?: RegExp): Generator<{ ceiling: number; read(): string[] }> {
+  private *batchesNewestFirst(pattern?: RegExp): Generator<{ ceiling: number; read(): Found }> {
     const { listing, reader } = this;
     // Folders without a number can hold any clock, and come first. Between two of those the difference is NaN.
     const folders = Object.keys(listing).sort((a, b) => lastClockOfFolder(b) - lastClockOfFolder(a) || 0);
@@ -266,9 +288,12 @@ export class Ledger {
       const isNumbered = ceiling !== Infinity;
       if (isNumbered) foldersRead++;
       if (isNumbered && foldersRead > FOLDERS_READ_BY_FILE) {
-        const all = (): string[] =>
-          reader.lines({ [folder]: listing[folder]! }, listing).groups.flatMap(([, lines]) => lines);
-        yield { ceiling, read: () => pattern ? all().filter((line) => pattern.test(line)) : all() };
+        const read = (): Found => {
+          const { groups, isPartial } = reader.lines({ [folder]: listing[folder]! }, listing);
+          const lines = groups.flatMap(([, lines]) => lines);
+          return { lines: pattern ? lines.filter((line) => pattern.test(line)) : lines, isPartial };
+        };
+        yield { ceiling, read };
         continue;
       }
       for (const file of filesIn(listing, folder).sort().reverse()) {

@@ -24,6 +24,9 @@ const TEXTS_REMEMBERED = 256;
 /** A call that starts without snapshots goes through every folder for each projection. A server then frees the memory. */
 const FOLDERS_HELD_MS = 10_000;
 
+/** Sound lines. `isPartial` if a file had gone since it was listed. */
+export type Found = { lines: string[]; isPartial: boolean };
+
 /** Reads ledger files and checks their hashes, once for each version of a file. */
 export class Reader {
   /** Has an entry for each file that was found sound. */
@@ -88,11 +91,13 @@ export class Reader {
   }
 
   /** The sound lines of one file that `mention` matches. Other lines are not hashed. */
-  search(file: string, mention?: RegExp): string[] {
+  search(file: string, mention?: RegExp): Found {
     const text = this.text(file);
-    if (text === undefined) return [];
-    if (!mention) return this.check(file, text).lines;
-    return linesOf(text).filter((line) => mention.test(line) && isSound(line, this.pathOf(file)));
+    if (text === undefined) return { lines: [], isPartial: true };
+    const lines = mention
+      ? linesOf(text).filter((line) => mention.test(line) && isSound(line, this.pathOf(file)))
+      : this.check(file, text).lines;
+    return { lines, isPartial: false };
   }
 
   /** Changes when any of these files does. */
