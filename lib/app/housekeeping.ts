@@ -55,6 +55,7 @@ function newestClock({ ledger: { ownListing } }: Workspace): number {
 const PRUNING: Step[] = [
   ({ workspace }) => trimJournal(workspace),
   forgetCommitted,
+  async (session) => (await import("../share/pack_home.ts")).packHomeWithoutRemote(session),
   pruneRunFiles,
   pruneCaches,
 ];

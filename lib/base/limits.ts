@@ -122,7 +122,7 @@ export const HELD_SOURCE_BYTES_MAX = 32 << 20;
 export const COPIES_BYTES_MAX = 512 << 20;
 /** A log keeps between one and two times this much of a run's latest output. */
 export const LOG_BYTES_MAX = 1 << 20;
-/** Older runs keep their record and their arguments, but not their log. */
+/** Older runs keep their record and their settings, but not their log. */
 export const LOGS_KEPT = 200;
 /** How much of the latest output a reply shows. */
 export const LOG_TAIL_BYTES = 1500;
@@ -378,6 +378,9 @@ export const HOUSEKEEPING_EVERY_MS = 86_400_000;
 export const CACHE_KEPT_MS = 90 * 86_400_000;
 /** Without the commit hook, uncommitted ledger files are joined after this many events. */
 export const PACK_EVERY_EVENTS = 25;
+
+/** A larger file of a shared or private board's ledger is not joined with others, which bounds the joined file. */
+export const PACKED_FILE_BYTES_MAX = 64 * 1024;
 /** The journal keeps an event until the trunk has held it for this long. */
 export const JOURNAL_KEPT_MS = 30 * 86_400_000;
 /** A smaller journal is left whole. */

@@ -9,12 +9,13 @@ import { type Failure, RemoteRepository } from "../git/remote.ts";
 import type { Exchange } from "../sharing/sync/target.ts";
 import { removeIfPresent } from "../store/files.ts";
 import { IN_HOME } from "../store/ledger/file_name.ts";
-import { acquireLock } from "../store/lock.ts";
+import { acquireLock, withLock } from "../store/lock.ts";
 import { readText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { HAS_ENDED } from "./board_status.ts";
 import { kindOfFile, LABEL_FILE, labelText, README } from "./branch_files.ts";
 import { requireReadable } from "./merge_both.ts";
+import { applyPack, duePacks } from "./pack_home.ts";
 import { leaseChanges } from "./publish_leases.ts";
 import { pull, type SyncContext } from "./pull.ts";
 import {
@@ -80,19 +81,25 @@ export class BoardExchange implements Exchange {
 
   /** Pushes all that the remote lacks, on top of what was last pulled. `label` also updates the branch's label. */
   async push(label?: { hasEnded: boolean }): Promise<Failure> {
-    const { home, state, repository } = this.context;
+    const { session, home, state, repository } = this.context;
     const files = await this.unpushed();
     if (state.commit === undefined) files.set(LABEL_FILE, labelText(home.settings)).set("README.md", README);
     if (label) files.set(LABEL_FILE, labelText(home.settings, label.hasEnded));
     // A branch that was deleted comes back with its history, so that other clones still find a base to merge from.
     if (files.size === 0 && this.head) return this.accepted();
-    const commit = await repository.commit(state.commit, files, this.messageFor([...files.keys()]));
+    const message = this.messageFor([...files.keys()]);
+    // One folder at a time keeps each push quick.
+    const [pack] = state.skipped.length === 0 ? duePacks(session.workspace, state.listing) : [];
+    if (pack) files.set(pack.path, pack.text);
+    for (const path of pack?.replaces ?? []) files.set(path, null);
+    const commit = await repository.commit(state.commit, files, message);
     state.sent = commit;
     saveRemoteState(home, state);
     this.failedOn = { head: this.head };
     const refusal = await repository.push(home.settings.branch, commit);
     if (refusal !== undefined) return refusal;
     await repository.keep(commit);
+    if (pack) await withLock(home.lock, () => applyPack(home, pack));
     for (const [path, text] of files) this.notePushed(path, text);
     state.commit = commit;
     state.sent = undefined;
@@ -129,7 +136,7 @@ export class BoardExchange implements Exchange {
   private notePushed(path: string, text: string | null): void {
     const { home, state } = this.context;
     const kind = kindOfFile(path);
-    if (kind === "events") noteLedgerFile(state, path, true);
+    if (kind === "events") noteLedgerFile(state, path, text !== null);
     else if (kind === "leases" && text === null) removeIfPresent(`${home.folder}/${path}`);
     else if (kind === "leases") writeAtomic(`${home.folder}/${path}`, text!, { durable: false });
     else if (kind) writeAtomic(mirrorPath(home, path), text!);

@@ -16,6 +16,7 @@ import { decodeText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { holdsSomethingElse, isMarkdown, kindOfFile, LABEL_FILE, parseLabel } from "./branch_files.ts";
 import { mergeBoth, requireReadable } from "./merge_both.ts";
+import { dropPacked } from "./pack_home.ts";
 import { mirrorPath, noteLedgerFile, type RemoteState, saveRemoteState } from "./remote_state.ts";
 
 /** What the steps of one sync share. */
@@ -54,6 +55,9 @@ export async function pull(context: SyncContext, head: string): Promise<void> {
       skipped.set(path, asCockpitError(thrown));
     }
   }
+  const ledgerPaths = (isOnRemote: boolean): string[] =>
+    paths.filter((path, index) => kindOfFile(path) === "events" && Boolean(contents[index]) === isOnRemote);
+  dropPacked(home, ledgerPaths(false), ledgerPaths(true));
   session.refresh();
   if (workspace.home) noteWritten(session, written, workspace.ledger.since(listing, () => true)?.events);
   Object.assign(state, { commit: head, sent: undefined, skipped: [...skipped.keys()], hasEnded: label.hasEnded });
@@ -76,7 +80,10 @@ async function basesFor({ repository, state }: SyncContext, head: string): Promi
   return new Map(paths.map((path, index) => [path, new TextDecoder().decode(contents[index])]));
 }
 
-/** `text` is undefined for a file that the remote no longer has. Only leases are deleted; the rest is pushed again. */
+/**
+ * `text` is undefined for a file that the remote no longer has. A lease is then deleted. Anything else is pushed again,
+ * unless it was packed.
+ */
 function takeFile(context: SyncContext, path: string, text: string | undefined, base: string | undefined): void {
   const { session: { workspace }, home, state } = context;
   const local = `${home.folder}/${path}`;

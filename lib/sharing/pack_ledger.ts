@@ -46,8 +46,7 @@ function packOf(files: readonly OpenedFile[]): { name: string; text: string } {
 /** Joins the recent one-event files that git has not been given, unless the hook will. */
 export async function packWithoutHook(session: Session): Promise<void> {
   const { workspace, workspace: { git } } = session;
-  // A board with a home follows this worktree's files by their names.
-  if (!git || workspace.home || hasCommitHook(workspace)) return;
+  if (!git || workspace.home?.settings.isPrivate || hasCommitHook(workspace)) return;
   await session.write(async () => {
     const branch = await currentBranch(git);
     if (branch === null) return;

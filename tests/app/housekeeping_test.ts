@@ -1,11 +1,15 @@
 import assert from "node:assert/strict";
 import { setTimeout as delay } from "node:timers/promises";
+import { LOGS_KEPT } from "../../lib/base/limits.ts";
+import { replayOf } from "../../lib/evidence/execute/invocation.ts";
 import { keepCopy, readCopy } from "../../lib/evidence/inputs/copies.ts";
 import { pruneRunFiles } from "../../lib/evidence/prune_run_files.ts";
+import { runHistory } from "../../lib/evidence/runs/run_history.ts";
 import { dropFromJournal, wholeJournal } from "../../lib/sharing/journal.ts";
 import { stageLedger } from "../../lib/sharing/stage_ledger.ts";
 import { trimJournal } from "../../lib/sharing/trim_journal.ts";
 import { allFiles } from "../../lib/store/ledger/listing.ts";
+import { fillFolders } from "../share/host.ts";
 import { callerIn } from "../support/in_process.ts";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
@@ -188,4 +192,38 @@ testNeeding(["python3"], "the copies behind a live claim outlast the limit", asy
   await project.json(["retract", claim, "--reason", "Wrong data"]);
   pruneRunFiles(call.session(), 0);
   assert.deepEqual(kept(), [false, false]);
+});
+
+Deno.test("old runs give up their folders, but not the only copy of their settings", async () => {
+  using project = Project.create({ "score.sh": "echo accuracy: 0.75\n" });
+  const call = callerIn(project);
+  const record = async (...words) => (await project.json(["run", "--no-trace", "--", ...words, "sh", "score.sh"])).id;
+  const cited = await record();
+  await call("claim", { text: "Accuracy is 0.75", run: cited, match: "accuracy: (\\S+)" });
+  await record();
+  const withSettings = [await record("LR=0.1"), await record("LR=0.1")];
+  const runs = call.session().fold(runHistory);
+  await call.session().write((transaction) => {
+    for (let at = 0; at < LOGS_KEPT; at++) transaction.record("run.recorded", { ...runs[1], id: `run-later${at}` });
+  });
+
+  pruneRunFiles(call.session());
+  const folders = [...Deno.readDirSync(project.path(".context/.local/runs"))].map(({ name }) => name);
+  assert.deepEqual(folders.sort(), [cited, `settings-${runs[2].settingsHash}`]);
+  for (const id of withSettings) {
+    assert.deepEqual(replayOf(project.root, runs.find((run) => run.id === id)).env, { LR: "0.1" });
+    assert.match((await call("show", { id })).text, /LR=0\.1/);
+  }
+});
+
+Deno.test("the old folders of a private board's ledger are packed", async () => {
+  using project = Project.create();
+  await project.json(["init", "--private"]);
+  await addTasks(project, 3);
+  await fillFolders(project);
+  await writeLater(project, 2);
+  assert.equal(ledgerFiles(project).filter((file) => file.startsWith("0000/")).length, 1);
+  const call = callerIn(project);
+  assert.equal(call.workspace.ledger.events(["task.added"]).length, 4);
+  assert.deepEqual([call.workspace.ledger.damage(), (await call("recover", { dry_run: true })).events], [[], []]);
 });

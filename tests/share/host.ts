@@ -1,6 +1,7 @@
 // A git host on loopback, over HTTP or SSH, that can be slow, go away, cut connections, or refuse the board's branch.
 
 import { sleep } from "../../lib/base/wait.ts";
+import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
 
 const SSHD = "/usr/sbin/sshd";
@@ -193,4 +194,13 @@ export async function syncAll(...clones: Project[]): Promise<void> {
 export async function textsOf(clone: Project): Promise<string[]> {
   const { tasks } = await clone.json(["task", "list", "--limit", "1000"]);
   return tasks.map(({ text, completed }) => `${text}${completed ? " done" : ""}`);
+}
+
+/** Writes enough events that the ledger's present folder becomes an old one. */
+export async function fillFolders(clone: Project): Promise<void> {
+  for (let folder = 0; folder < 2; folder++) {
+    await callerIn(clone).session().write((transaction) => {
+      for (let at = 0; at < 250; at++) transaction.record("decision.cleared", { id: "decision-none", reason: "Gone" });
+    });
+  }
 }

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { packWithoutHook } from "../../lib/sharing/pack_ledger.ts";
+import { allFiles } from "../../lib/store/ledger/listing.ts";
 import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
 import { connectMcp, eventually } from "../support/servers.ts";
-import { commitAndPush, HOME, Host, sharedProject, syncAll, textsOf } from "./host.ts";
+import { commitAndPush, fillFolders, HOME, Host, sharedProject, syncAll, textsOf } from "./host.ts";
 
 const STATE = `${HOME}/state.md`;
 const brief = async (clone: Project) => (await clone.json(["status"])).brief;
@@ -356,4 +358,42 @@ Deno.test("of two clones that share at once, one wins, and the other joins with 
   await loser.cli(["resolve"]);
   await loser.json(["init"]);
   assert.deepEqual((await textsOf(loser)).sort(), ["of 0", "of 1"]);
+});
+
+Deno.test("an old folder of the ledger becomes one file on the remote and in every clone", async () => {
+  await using host = await Host.start("file");
+  const { first, join } = await sharedProject(host);
+  const second = await join();
+  for (const clone of [first, second]) await clone.json(["task", "add", "Early"]);
+  await syncAll(first, second);
+  const earlyEvents = (clone) => callerIn(clone).workspace.ledger.events(["*"]).filter(({ clock }) => clock < 100);
+  const before = earlyEvents(second);
+  await fillFolders(first);
+  await first.json(["sync"]);
+  await first.json(["task", "add", "Late"]);
+  await syncAll(first, second);
+
+  const onRemote = host.git("ls-tree", "--name-only", "cockpit:ledger/0000").split("\n");
+  assert.equal(onRemote.length, 1);
+  for (const clone of [first, second]) {
+    assert.deepEqual([...Deno.readDirSync(clone.path(`${HOME}/ledger/0000`))].map(({ name }) => name), onRemote);
+    assert.deepEqual(earlyEvents(clone).slice(0, before.length), before);
+    assert.deepEqual((await clone.json(["recover", "--dry-run"])).events, []);
+  }
+});
+
+Deno.test("without the hook, a shared board still packs what stays with the code", async () => {
+  await using host = await Host.start("file");
+  const { first } = await sharedProject(host);
+  Deno.removeSync(first.path(".git/cockpit/commit-hook.json"));
+  const call = callerIn(first);
+  const count = () => allFiles(call.session().workspace.ledger.ownListing).length;
+  const before = count();
+  for (let at = 0; at < 30; at++) {
+    await call.session().write((transaction) => transaction.record("report.missed", { paths: [`${at}`] }));
+  }
+  await packWithoutHook(call.session());
+  assert.equal(count(), before + 1);
+  assert.equal(call.workspace.ledger.events(["report.missed"]).length, 30);
+  assert.deepEqual([await textsOf(first), (await call("recover", { dry_run: true })).events], [["one", "two"], []]);
 });

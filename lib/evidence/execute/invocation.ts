@@ -1,6 +1,6 @@
 import { CockpitError } from "../../base/errors.ts";
 import { PRIVATE_FOLDER_MODE } from "../../platform/file_system.ts";
-import { confined, isMissing } from "../../store/files.ts";
+import { confined, isMissing, listFolder, removeIfPresent } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { commandLine, type RunRecord } from "../runs/run_record.ts";
 import { isSecretName } from "./secrets.ts";
@@ -42,10 +42,10 @@ function birthOf(root: string, id: string): string {
   return String(birthtime?.getTime() || ino);
 }
 
-export function keepInvocation(root: string, run: RunRecord, invocation: Invocation): void {
-  Deno.mkdirSync(runFolder(root, run.id), { recursive: true, mode: PRIVATE_FOLDER_MODE });
-  const kept: Kept = { invocation, birth: birthOf(root, run.id) };
-  writeAtomic(`${runFolder(root, run.id)}/invocation.json`, JSON.stringify(kept));
+export function keepInvocation(root: string, id: string, invocation: Invocation): void {
+  Deno.mkdirSync(runFolder(root, id), { recursive: true, mode: PRIVATE_FOLDER_MODE });
+  const kept: Kept = { invocation, birth: birthOf(root, id) };
+  writeAtomic(`${runFolder(root, id)}/invocation.json`, JSON.stringify(kept));
 }
 
 function readKept(root: string, id: string): Kept | undefined {
@@ -57,19 +57,53 @@ function readKept(root: string, id: string): Kept | undefined {
   }
 }
 
-/** Whether someone ran this command here, so that it did not merely arrive with a pull. */
+/** Runs with the same exact words and variables share this name for them, once their own folders are gone. */
+function settingsId({ settingsHash }: RunRecord): string {
+  return `settings-${settingsHash}`;
+}
+
+/** Whether the ledger lacks some of a run's words, or the values of its variables. */
+function hasPrivateSettings({ masked, options }: RunRecord): boolean {
+  return Boolean(masked || options?.env);
+}
+
+/** A run's exact words and variables, if this worktree has them and the ledger does not. */
+function readSettings(root: string, run: RunRecord): Pick<Invocation, "command" | "env"> | undefined {
+  if (!hasPrivateSettings(run)) return undefined;
+  return (readKept(root, run.id) ?? readKept(root, settingsId(run)))?.invocation;
+}
+
+export function withFolder(root: string, runs: readonly RunRecord[]): RunRecord[] {
+  const names = new Set(listFolder(runFolder(root, "")).map(({ name }) => name));
+  return runs.filter(({ id }) => names.has(id));
+}
+
+/** Removes the folders of these runs. One copy stays of each set of words and variables that the ledger lacks. */
+export function dropRunFolders(root: string, runs: readonly RunRecord[]): void {
+  for (const run of runs) {
+    const folder = confined(runFolder(root, run.id), "write");
+    const isOnlyCopy = hasPrivateSettings(run) && !readKept(root, settingsId(run)) && recordedHere(root, run.id);
+    // Version 0.1.0 made no hash to name the copy by.
+    if (isOnlyCopy && !run.settingsHash) continue;
+    if (isOnlyCopy) keepInvocation(root, settingsId(run), readKept(root, run.id)!.invocation);
+    for (const { name } of listFolder(folder)) removeIfPresent(`${folder}/${name}`);
+    removeIfPresent(folder);
+  }
+}
+
+/** Whether someone ran this command here, so that it did not merely arrive with a pull. An old run is forgotten. */
 export function recordedHere(root: string, id: string): boolean {
   return readKept(root, id) !== undefined;
 }
 
 /** The variables that a run was given or read, with their values. Empty in any worktree but the one that ran it. */
 export function settingsOf(root: string, run: RunRecord): Record<string, string> {
-  return run.options?.env ? readKept(root, run.id)?.invocation.env ?? {} : {};
+  return run.options?.env ? readSettings(root, run)?.env ?? {} : {};
 }
 
 /** A run's command with nothing masked, in the worktree that ran it. Never for the ledger. */
 export function exactCommandOf(root: string, run: RunRecord): string[] {
-  return (run.masked && readKept(root, run.id)?.invocation.command) || run.command;
+  return (run.masked && readSettings(root, run)?.command) || run.command;
 }
 
 /** Each setting as `NAME=value`, for a reply and never for the ledger. A value that is not kept here shows as `…`. */
@@ -99,8 +133,10 @@ export function replayOf(root: string, run: RunRecord): Invocation {
   const repeat = { rerunOf: run.id, onTerminal: run.stdout?.withStderr };
   const kept = readKept(root, run.id);
   if (kept) return { ...kept.invocation, stdin: run.options?.stdin, ...repeat };
-  if (run.masked) throw refuse("an argument was masked as a secret, and this clone lacks it", byHand);
   const { env: names = [], ...options } = run.options ?? {};
+  const settings = readSettings(root, run);
+  if (settings) return { ...options, command: settings.command, folder: run.folder, env: settings.env, ...repeat };
+  if (run.masked) throw refuse("an argument was masked as a secret, and this clone lacks it", byHand);
   const unset = names.filter((name) => !Deno.env.has(name));
   if (unset.length > 0) {
     throw refuse(

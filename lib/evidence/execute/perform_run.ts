@@ -40,6 +40,7 @@ import { redirections } from "./redirections.ts";
 import { remakeEnvironment } from "./remake.ts";
 import { RunLog } from "./run_log.ts";
 import { maskSecrets } from "./secrets.ts";
+import { variablesInEnvFiles } from "./secrets/values.ts";
 import { withSettings, withVariablesRead } from "./settings.ts";
 import { hooksWillSeeAll } from "./skip_trace.ts";
 import { conflictsWithTrace } from "./trace_conflicts.ts";
@@ -65,7 +66,8 @@ export async function performRun(session: Session, invocation: Invocation, optio
   const before = takeSnapshot(workspace.root, topOf(workspace), earlierOutputs);
   dropOldBytecode(workspace.root, before);
   const commit = await head;
-  const draft = await draftOf(invocation, { id, startedAt, ...commit && { commit } });
+  const envFiles = await variablesInEnvFiles(workspace.root, before);
+  const draft = await draftOf(invocation, envFiles, { id, startedAt, ...commit && { commit } });
   const skippedTrace = hooksWillSeeAll(workspace, { draft, env: invocation.env, before }, earlier);
   const avoidsTrace = invocation.noTrace || skippedTrace || conflictsWithTrace(workspace.root, draft, earlier, before);
   const traced = !avoidsTrace && await canTrace(`${folder}/probe.log`);
@@ -134,7 +136,7 @@ function launchOf(invocation: Invocation, observed: Observed): Launch & { cwd: s
 function keepSettings(workspace: Workspace, run: RunRecord, invocation: Invocation): RunRecord {
   const repeatable = withVariablesRead(invocation, run);
   const record = withSettings(run, repeatable, new CloneKeys(workspace));
-  keepInvocation(workspace.root, record, repeatable);
+  keepInvocation(workspace.root, record.id, repeatable);
   return record;
 }
 
@@ -157,10 +159,11 @@ export async function admitRun(session: Session, { folder, deps = [], stdin }: I
 
 async function draftOf(
   invocation: Invocation,
+  envFiles: Record<string, string>[],
   facts: Pick<RunRecord, "id" | "startedAt" | "commit">,
 ): Promise<RunRecord> {
   const { folder, deps, env = {}, timeoutSeconds, trace, noTrace, rerunOf } = invocation;
-  const command = await maskSecrets(invocation.command, { ...Deno.env.toObject(), ...env });
+  const command = await maskSecrets(invocation.command, Deno.env.toObject(), env, ...envFiles);
   const masked = command.some((word, at) => word !== invocation.command[at]) || undefined;
   const tracing = { trace: trace || undefined, noTrace: noTrace || undefined };
   const options = withoutEmpty({ deps, env: Object.keys(env), timeoutSeconds, ...tracing });

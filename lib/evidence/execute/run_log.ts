@@ -1,4 +1,4 @@
-import { LOG_BYTES_MAX, LOG_TAIL_BYTES, LOGS_KEPT } from "../../base/limits.ts";
+import { LOG_BYTES_MAX, LOG_TAIL_BYTES } from "../../base/limits.ts";
 import { PRIVATE_FOLDER_MODE, renameOver } from "../../platform/file_system.ts";
 import { confined, ifPresent, removeIfPresent, writeAll } from "../../store/files.ts";
 import { asSeen } from "../values/screen.ts";
@@ -35,11 +35,8 @@ export class RunLog {
   }
 }
 
-/** Keeps the logs of the latest runs. `ids` is oldest first. */
-export function dropOldLogs(root: string, ids: string[]): void {
-  for (const id of ids.slice(0, -LOGS_KEPT)) {
-    for (const suffix of ["", ".1"]) removeIfPresent(`${runFolder(root, id)}/output.log${suffix}`);
-  }
+export function dropLog(root: string, id: string): void {
+  for (const suffix of ["", ".1"]) removeIfPresent(`${runFolder(root, id)}/output.log${suffix}`);
 }
 
 /** The end of what a run has printed, if it ran in this worktree. */
