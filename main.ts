@@ -4,7 +4,7 @@ import { APP } from "./lib/app/app.ts";
 import { VERSION } from "./lib/base/version.ts";
 import { checkOutput, execute, report } from "./lib/cli/execute.ts";
 import { parseInvocation } from "./lib/cli/invocation.ts";
-import { serveCommand } from "./lib/cli/servers.ts";
+import { requireProject, serveCommand } from "./lib/cli/servers.ts";
 import { print, printJson, showProgress } from "./lib/cli/terminal.ts";
 import { askMainThread, exit, IN_WORKER, runRestricted } from "./lib/cli/worker.ts";
 import { identify } from "./lib/core/actor.ts";
@@ -41,6 +41,7 @@ async function main(): Promise<number> {
   useOutsideReader(IN_WORKER ? askMainThread : childReader(workspace.local));
   if (handoff) noteGrants(handoff.grants);
   else {
+    if (Deno.args.length === 0) requireProject(workspace);
     const grants = await grantsFor({
       workspace,
       features: APP.features,

@@ -5,9 +5,16 @@ export type Stream = typeof Deno.stdout;
 const encoder = new TextEncoder();
 
 let lostOutput: CockpitError | undefined;
+let isOutputClosed = false;
+
+/** The runtime hides a closed standard output, so only a launcher can tell. */
+export function noteOutputClosed(): void {
+  isOutputClosed = true;
+}
 
 /** Writes all of the text before it returns. A failure is noted, not thrown: its report could not be printed either. */
 export function writeRaw(stream: Stream, text: string): void {
+  if (isOutputClosed && text !== "") noteFailedWrite(stream, new Error("it is closed"));
   const bytes = encoder.encode(text);
   for (let written = 0; written < bytes.length;) {
     try {

@@ -23,4 +23,5 @@ export const checks = {
   operations: [verify, listChecks],
   brief: checksBrief,
   checkStates: judgeChecks,
+  health: async (session: Session) => (await import("./health.ts")).checksHealth(session),
 } as const satisfies Feature;

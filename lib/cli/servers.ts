@@ -5,6 +5,7 @@ import { COMPAT_TOOL_SET } from "../compat/names.ts";
 import * as field from "../core/fields.ts";
 import { perform } from "../core/gate.ts";
 import { defineOperation } from "../core/operation.ts";
+import { isFolder, type Workspace } from "../core/workspace.ts";
 import { print, printJson } from "./terminal.ts";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
@@ -69,3 +70,10 @@ export const mcpCommand = defineOperation({
 });
 
 export const bareCommand = defineBareCommand({ ...serveCommand.input, ...mcpCommand.input });
+
+/** Someone who types only `cockpit` may just want to see what it is. That must not start a board in any folder. */
+export function requireProject({ git, context, root }: Workspace): void {
+  if (git || isFolder(context) || Deno.env.get("COCKPIT_REPO")) return;
+  const hint = "Go to a project, or start a board in this folder with `cockpit .`; `cockpit help` lists the commands";
+  throw new CockpitError("usage", `${root} is not in a git repository, and has no board`, hint);
+}

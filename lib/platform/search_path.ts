@@ -23,3 +23,8 @@ export function inVirtualEnvironment(environment: string, program: string): { fi
 export function executablesAt(path: string): string[] {
   return [path, `${path}.exe`];
 }
+
+/** The names under which the system's shell finds a program. On Windows, `npm` is `npm.cmd`. */
+export function programFilesFor(program: string): string[] {
+  return IS_WINDOWS ? [program, `${program}.cmd`, `${program}.bat`] : [program];
+}

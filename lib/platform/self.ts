@@ -1,3 +1,4 @@
+import { noteOutputClosed } from "../base/write_raw.ts";
 import { pathOfFileUrl } from "./paths.ts";
 
 /** The self-unpacking file and the npm package run as Deno, so their launchers pass on how they were started. */
@@ -14,6 +15,7 @@ export function takeOverFromLauncher(): void {
     if (value === undefined) Deno.env.delete(name);
     else Deno.env.set(name, value);
   }
+  if (takeVariable("COCKPIT_OUTPUT_CLOSED")) noteOutputClosed();
   restoreDropped(takeVariable("COCKPIT_DROPPED") ?? "");
 }
 

@@ -34,5 +34,7 @@ cockpit_start() {
   cockpit_entry=$2
   shift 3
   cockpit_save_dropped "$@"
+  # The runtime would put /dev/null in place of a closed standard output, and no write would fail.
+  { true 9>&1; } 2>&- || export COCKPIT_OUTPUT_CLOSED=1
   exec "$cockpit_runtime" @DENO_ARGUMENTS@ "$cockpit_entry" "$@"
 }

@@ -12,7 +12,7 @@ const CONVENTIONS = `- \`--json\` prints one JSON object on standard output and 
   the code is never 0; a pipe that its reader closed is no failure.
 - An argument that holds text accepts \`-\` for standard input. An id may be cut to any unique prefix.
 - An option marked \`…\` may be repeated.
-- \`cockpit [PATH]\` with no command is \`serve\`; with \`--mcp\` it is \`mcp\`; \`--print-mcp-config\` prints a client's settings.`;
+- \`cockpit [PATH]\` with no command is \`serve\`, and outside a project needs the path; with \`--mcp\` it is \`mcp\`; \`--print-mcp-config\` prints a client's settings.`;
 
 function optionRows(flags: Record<string, Flag>): string[][] {
   const meanings = Object.values(flags).map(meaningOf);

@@ -92,6 +92,20 @@ testNeeding([linux], "output that a full disk did not take is a failure, whateve
   assert.match((await project.cli(["task", "list"])).stdout, /Kept/);
 });
 
+testNeeding([linux], "cockpit with no arguments starts no board in a folder that is no project", async () => {
+  using folder = Project.create({}, { git: false });
+  const { code, stderr } = await folder.exec("timeout", ["5", COCKPIT]);
+  assert.deepEqual([code, folder.exists(".context")], [2, false]);
+  assert.match(stderr, /cockpit \./);
+});
+
+testNeeding([linux], "output to a closed standard output is a failure", async () => {
+  using project = Project.create();
+  const { code, stderr } = await project.exec("sh", ["-c", `'${COCKPIT}' status >&-`]);
+  assert.equal(code, 1);
+  assert.match(stderr, /^error: Cannot write to standard output/);
+});
+
 testNeeding([linux], "a reader that has closed the pipe is no failure", async () => {
   using project = Project.create();
   const afterReaderLeft = `{ until [ -e left ]; do sleep 0.01; done; '${COCKPIT}' help --all; echo "exit $?" >&2; }`;

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { callerIn } from "../support/in_process.ts";
 import { testNeeding } from "../support/needs.ts";
+import { Project } from "../support/project.ts";
 import { JUDGE, LOOSE_JUDGE, openLab } from "./lab.ts";
 
 for (const status of ["verified", "refuted", "optimized"]) {
@@ -64,3 +66,16 @@ testNeeding(
     assert.equal((await agent("premise list")).premises[0].status, "open");
   },
 );
+
+Deno.test("premise refuses what does not suit the call, and does not drop it", async () => {
+  using project = Project.create();
+  const call = callerIn(project);
+  const { id } = await call("premise", { text: "The data is sorted" });
+  const unsuited = [
+    { risk: "high" },
+    { text: "Seeds do not matter", claim: "claim-abcd" },
+    { id, verdict: "rejected", risk: "high" },
+    { id, verdict: "rejected", used_by: "The report", grounds: ["a.txt"] },
+  ];
+  for (const input of unsuited) await assert.rejects(call("premise", input), { code: "usage" }, JSON.stringify(input));
+});

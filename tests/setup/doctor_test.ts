@@ -29,6 +29,24 @@ Deno.test("doctor notes a clone without the merge driver, and a board that git i
   assert.match(await report(), /^note {2}git: .*ignores \.context/m);
 });
 
+Deno.test("doctor fails a check whose program is missing", async () => {
+  const commands = {
+    bare: "no-such-program --all",
+    later: "cd . && CI=1 .venv/bin/pytest",
+    found: "cd sub && ./test.sh | sort",
+    built: "git status && ./build/test",
+    activated: ". .venv/bin/activate && no-such-program",
+  };
+  const list = Object.entries(commands).map(([name, command]) => `- ${name}: \`${command}\`\n`).join("");
+  using project = Project.create({ ".context/system.md": `# P\n\n## Checks\n\n${list}`, "sub/test.sh": "" });
+  const { code, stdout } = await project.cli(["doctor"]);
+  assert.equal(code, 1);
+  assert.deepEqual(stdout.match(/^FAIL.*/gm), [
+    "FAIL  checks: bare needs no-such-program, which was not found",
+    "FAIL  checks: later needs .venv/bin/pytest, which was not found",
+  ]);
+});
+
 Deno.test("a server that may start no commands says so", async () => {
   using project = Project.create();
   await using mcp = await connectMcp(project, { args: ["--no-run"] });

@@ -98,7 +98,17 @@ export const premise = defineOperation({
     description: "Record an assumption (grounds: files), or resolve one",
     explain: ["risk"],
   },
-  async run({ text, used_by, risk = "medium", grounds = [], id: typed, verdict, claim }, session) {
+  async run(input, session) {
+    const { text, used_by, risk = "medium", grounds = [], id: typed, verdict, claim } = input;
+    const describesPremise = used_by || input.risk || grounds.length > 0;
+    if (describesPremise && (verdict || !(text || typed))) {
+      const hint = "Give them with the text of a new premise, or leave them out";
+      throw new CockpitError("usage", "A risk, grounds and what leans on it go only with a new premise", hint);
+    }
+    if (claim && !verdict) {
+      const hint = "Add the premise's id and a verdict. A claim names the premises that it leans on when it is made";
+      throw new CockpitError("usage", "A claim goes only with a verdict", hint);
+    }
     if (!text && !typed && !verdict) return { id: null, premises: await listPremises(session) };
     // On the command line, the id may be given in the place of a new premise's text.
     const target = typed ?? text;
