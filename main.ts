@@ -1,6 +1,6 @@
 // Finds the workspace, confines the process to it, and only then performs the command.
 
-import { APP } from "./lib/app/app.ts";
+import { APP, configuredGrants } from "./lib/app/app.ts";
 import { VERSION } from "./lib/base/version.ts";
 import { checkOutput, execute, report } from "./lib/cli/execute.ts";
 import { parseInvocation } from "./lib/cli/invocation.ts";
@@ -12,10 +12,9 @@ import type { Grants } from "./lib/core/grants.ts";
 import { namedGrants } from "./lib/core/input.ts";
 import { childReader, READER_FLAG, serveAsReader, useOutsideReader } from "./lib/core/outside_reader.ts";
 import { confine, grantsFor, noteGrants } from "./lib/core/sandbox.ts";
+import { findWorkspace, Workspace } from "./lib/core/workspace.ts";
 import { workingFolder } from "./lib/platform/paths.ts";
 import { takeOverFromLauncher } from "./lib/platform/self.ts";
-import { findWorkspace, Workspace } from "./lib/core/workspace.ts";
-import { answerLook } from "./lib/evidence/outside/looks.ts";
 
 /** What the main thread found out, for a worker that may no longer look. */
 interface Handoff {
@@ -27,8 +26,12 @@ interface Handoff {
 
 async function main(): Promise<number> {
   takeOverFromLauncher();
-  if (Deno.args[0] === READER_FLAG) return serveAsReader(Deno.args[1]!, answerLook).then(() => 0);
-  const invocation = parseInvocation(Deno.args);
+  if (Deno.args[0] === READER_FLAG) {
+    const { answerLook } = await import("./lib/evidence/outside/looks.ts");
+    await serveAsReader(Deno.args[1]!, answerLook);
+    return 0;
+  }
+  const invocation = await parseInvocation(Deno.args);
   const { command, input, options, restricted } = invocation;
   if (options.version) {
     if (options.json) printJson({ version: VERSION });
@@ -44,7 +47,7 @@ async function main(): Promise<number> {
     if (Deno.args.length === 0) requireProject(workspace);
     const grants = await grantsFor({
       workspace,
-      features: APP.features,
+      configured: configuredGrants(workspace),
       cwd,
       named: namedGrants(command, input),
       restricted,

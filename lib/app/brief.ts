@@ -1,6 +1,6 @@
 import { fitOutline } from "../base/fit.ts";
 import { byteLength, clip, oneLine } from "../base/text.ts";
-import type { BriefSection } from "../core/feature.ts";
+import type { BriefSection } from "../core/brief.ts";
 
 const LINE_BYTES_MAX = 260;
 const ITEMS_MAX = 8;

@@ -1,12 +1,12 @@
 import { CockpitError } from "../base/errors.ts";
-import * as field from "../core/fields.ts";
 import { logEntry, logLine } from "../core/log_entry.ts";
+import { findRecords, type Shown } from "../core/lookup.ts";
 import { defineOperation } from "../core/operation.ts";
-import { findRecords, type Shown } from "../core/record_kind.ts";
 import { withRefusalText } from "../core/refusal_texts.ts";
 import { findEvent } from "../core/replay.ts";
 import type { Session } from "../core/session.ts";
 import { wholeJournal } from "../sharing/journal.ts";
+import * as field from "../core/fields.ts";
 
 /** Agents pass ids to each other in threads, so say when one belongs to another branch. */
 function notFound(id: string, { workspace, app }: Session): CockpitError {

@@ -1,27 +1,49 @@
 import { AGENT_CLIENTS, requireCommandLine } from "../agents/hooks/protocol.ts";
 import { nameSections } from "../agents/names/name_agent.ts";
 import { BRIEF_BYTES_MAX } from "../base/limits.ts";
-import { gather } from "../core/app.ts";
-import * as field from "../core/fields.ts";
+import { boardBrief } from "../board/brief.ts";
+import { checksBrief } from "../checks/brief.ts";
 import { defineOperation } from "../core/operation.ts";
 import { sessionAt } from "../core/replay.ts";
 import { Session } from "../core/session.ts";
+import { evidenceBrief } from "../evidence/overview.ts";
+import { runningBrief } from "../evidence/runs/brief.ts";
+import { oversightBrief } from "../oversight/overview.ts";
+import { planBrief } from "../plan/view.ts";
+import { findingsBrief } from "../review/brief.ts";
+import { sharingBrief } from "../share/brief.ts";
+import { lostBrief } from "../sharing/lost_report.ts";
 import { recheckSiblings } from "../sharing/siblings.ts";
-import type { FEATURES } from "./app.ts";
+import { threadsBrief } from "../threads/brief.ts";
 import { renderBrief } from "./brief.ts";
+import { damageBrief } from "./ledger_damage.ts";
+import * as field from "../core/fields.ts";
 
-type FactsOf<F> = F extends { brief(session: Session): infer B }
-  ? Awaited<B> extends { facts: infer Facts } ? Facts : never
-  : never;
+const BRIEFS = [
+  boardBrief,
+  checksBrief,
+  runningBrief,
+  evidenceBrief,
+  oversightBrief,
+  planBrief,
+  findingsBrief,
+  threadsBrief,
+  damageBrief,
+  lostBrief,
+  sharingBrief,
+] as const;
+
+type Facts = Awaited<ReturnType<typeof BRIEFS[number]>>["facts"];
 type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) extends (whole: infer Whole) => void
   ? Whole
   : never;
 
 /** Every feature's facts, and their summary as text. */
-export type Overview = Merged<FactsOf<typeof FEATURES[number]>> & { brief: string };
+export type Overview = Merged<Facts> & { brief: string };
 
 export async function overview(session: Session): Promise<Overview> {
-  const briefs = await gather(session, (feature) => feature.brief?.(session));
+  // Each in a promise of its own: if one threw at once, the failure of an earlier one would go unhandled.
+  const briefs = await Promise.all(BRIEFS.map(async (brief) => await brief(session)));
   const sections = [...nameSections(session), ...briefs.flatMap(({ sections }) => sections)];
   const brief = renderBrief(sections, session.frontEnd.spelling, BRIEF_BYTES_MAX);
   return Object.assign({}, ...briefs.map(({ facts }) => facts), { brief });

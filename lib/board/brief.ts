@@ -1,5 +1,5 @@
 import { plural } from "../base/text.ts";
-import type { Brief, BriefSection } from "../core/feature.ts";
+import type { Brief, BriefSection } from "../core/brief.ts";
 import type { Session } from "../core/session.ts";
 import { splitLines } from "../markdown/escape.ts";
 import { callerKey } from "../sharing/presence.ts";

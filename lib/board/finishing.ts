@@ -9,7 +9,7 @@ import type { JudgedCriterion } from "./tasks/criteria.ts";
 
 declare module "../core/session.ts" {
   interface App {
-    finishSteps: readonly FinishStep[];
+    finishSteps(): Promise<readonly FinishStep[]>;
   }
 }
 

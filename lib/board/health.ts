@@ -1,6 +1,6 @@
 import { CockpitError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
-import type { HealthCheck } from "../core/feature.ts";
+import type { HealthCheck } from "../core/health.ts";
 import type { Session } from "../core/session.ts";
 import { loadAdrs } from "./adrs.ts";
 import { loadBoard } from "./board.ts";

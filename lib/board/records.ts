@@ -1,15 +1,13 @@
-// The board's records as `show`, `search` and the evidence graph see them.
+// The board's records as `show` and `search` see them.
 
 import { hashBytes } from "../base/hash.ts";
-import type { SearchRecord } from "../core/record_kind.ts";
+import type { Lookup, SearchRecord } from "../core/lookup.ts";
 import type { Session } from "../core/session.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
-import { adrLine, adrLog, findAdr, loadAdrs, withProof } from "./adrs.ts";
+import { adrLine, findAdr, loadAdrs, withProof } from "./adrs.ts";
 import { archivedTasks, archiveVersion } from "./archive/archived.ts";
 import { loadBoard } from "./board.ts";
-import { boardLog } from "./board_log.ts";
 import { BoardFiles } from "./files.ts";
-import { FINISHES_ON_BOARD } from "./finishes.ts";
 import type { Handover } from "./format/handover.ts";
 import { handoverHeading } from "./operations/handover.ts";
 import { LAST_HANDOVER } from "./projections.ts";
@@ -57,9 +55,7 @@ function searchableTask(task: Task): SearchRecord {
   return { kind: "task", id, alias: old_id ?? undefined, title: text, body: parts.filter(Boolean).join("\n"), status };
 }
 
-export const boardKind: typeof boardLog = {
-  ...boardLog,
-
+export const boardLookup: Lookup = {
   async show(typed, session) {
     const board = await loadBoard(session);
     const { handover } = board;
@@ -89,20 +85,9 @@ export const boardKind: typeof boardLog = {
       { key: "handovers", version: `${version} ${session.fold(LAST_HANDOVER).last?.id}`, load: earlierNotes },
     ];
   },
-
-  async dependents(session) {
-    const proofs = [...session.fold(FINISHES_ON_BOARD)].filter(([, { rests_on }]) => rests_on.length > 0);
-    const byId = proofs.length > 0 ? (await loadBoard(session)).byId : undefined;
-    return proofs.flatMap(([id, { rests_on }]) => {
-      const task = byId?.get(id);
-      return task?.completed && !task.unmerged ? [{ id, kind: "task", label: task.text, rests_on }] : [];
-    });
-  },
 };
 
-export const adrKind: typeof adrLog = {
-  ...adrLog,
-
+export const adrLookup: Lookup = {
   async show(typed, session) {
     const adr = findAdr(await loadAdrs(session), typed);
     if (!adr) return undefined;
@@ -126,10 +111,5 @@ export const adrKind: typeof adrLog = {
         return { kind: "adr", id: label, alias: id, title, body, author: proposer, status, time: date };
       });
     return [{ key: "adrs", version: await versionOf(session, "decisions"), load }];
-  },
-
-  async dependents(session) {
-    const inForce = (await loadAdrs(session)).filter(({ status, unmerged }) => status !== "superseded" && !unmerged);
-    return inForce.map(({ id, label, title, rests_on }) => ({ id, kind: "adr", label: `${label} ${title}`, rests_on }));
   },
 };

@@ -1,9 +1,9 @@
-import type { Shown } from "../core/record_kind.ts";
+import type { Shown } from "../core/lookup.ts";
 import type { Session } from "../core/session.ts";
 import { archivedTasks, findArchived } from "./archive/archived.ts";
 import type { Board } from "./board.ts";
-import { finishToShow } from "./hand_ticks.ts";
 import { outcomeLines } from "./finishing.ts";
+import { finishToShow } from "./hand_ticks.ts";
 import { earlierWork, earlierWorkLines } from "./tasks/earlier_work.ts";
 import { matchOnBoard } from "./tasks/find.ts";
 import { markRead } from "./tasks/last_read.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "pathe";
-import type { HealthCheck } from "../core/feature.ts";
+import type { HealthCheck } from "../core/health.ts";
 import type { Session } from "../core/session.ts";
 import { parsePlainScript } from "../evidence/observe/plain_script.ts";
 import { look } from "../evidence/outside/looks.ts";

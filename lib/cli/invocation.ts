@@ -3,9 +3,7 @@ import type { AnyOperation } from "../core/operation.ts";
 import { isFolder } from "../core/workspace.ts";
 import { type GlobalOptions, parseArguments } from "./arguments.ts";
 import { findCommand } from "./command_line.ts";
-import { helpCommand } from "./commands.ts";
 import { bareCommand, mcpCommand, serveCommand } from "./servers.ts";
-import { suggestCommand } from "./suggest_command.ts";
 import { readStdin } from "./terminal.ts";
 
 /** A command line, understood. */
@@ -19,13 +17,13 @@ export interface Invocation {
   restricted: boolean;
 }
 
-export function parseInvocation(words: readonly string[]): Invocation {
-  const found = findCommand(words);
+export async function parseInvocation(words: readonly string[]): Promise<Invocation> {
+  const found = await findCommand(words);
   let { command } = found;
   let { input, options, problem } = parseArguments(command, found.args, readStdin);
   if (options.help) {
     return {
-      command: helpCommand,
+      command: (await import("./commands.ts")).helpCommand,
       input: { command: command.name.split(" ").filter(Boolean), all: words.includes("--all") },
       options,
       restricted: false,
@@ -33,7 +31,7 @@ export function parseInvocation(words: readonly string[]): Invocation {
   }
   if (command === bareCommand) {
     const { path, mcp, print_mcp_config, ...rest } = input;
-    options = { ...options, repo: options.repo ?? asFolder(path as string | undefined) };
+    options = { ...options, repo: options.repo ?? await asFolder(path as string | undefined) };
     if (!print_mcp_config) {
       command = mcp ? mcpCommand : serveCommand;
       input = Object.fromEntries(Object.entries(rest).filter(([field]) => field in command.input));
@@ -43,8 +41,9 @@ export function parseInvocation(words: readonly string[]): Invocation {
   return { command, input, options, problem, restricted };
 }
 
-function asFolder(word: string | undefined): string | undefined {
+async function asFolder(word: string | undefined): Promise<string | undefined> {
   if (word === undefined || word.includes("${") || isFolder(word)) return word;
+  const { suggestCommand } = await import("./suggest_command.ts");
   const hint = `${suggestCommand(word)}See \`cockpit help --all\``;
   throw new CockpitError("usage", `"${word}" is neither a command nor a folder`, hint);
 }

@@ -1,12 +1,11 @@
 import { CockpitError } from "../base/errors.ts";
-import { createBoard } from "../board/operations/summary.ts";
 import { defineBareCommand } from "../compat/context_cockpit/command_line.ts";
 import { COMPAT_TOOL_SET } from "../compat/names.ts";
-import * as field from "../core/fields.ts";
 import { perform } from "../core/gate.ts";
 import { defineOperation } from "../core/operation.ts";
 import { isFolder, type Workspace } from "../core/workspace.ts";
 import { print, printJson } from "./terminal.ts";
+import * as field from "../core/fields.ts";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
 
@@ -26,6 +25,7 @@ export const serveCommand = defineOperation({
       const hint = `To reach it from another machine, run there: ssh -L ${port}:127.0.0.1:${port} USER@THIS_HOST`;
       throw new CockpitError("refused", `Cannot listen on ${host}: the board is served on loopback only`, hint);
     }
+    const { createBoard } = await import("../board/operations/summary.ts");
     // A read-only checkout can still be looked at.
     await perform(createBoard, {}, caller).catch(() => {});
     const { startServer } = await import("../http/server.ts");

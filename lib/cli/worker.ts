@@ -1,11 +1,10 @@
 // Permission to start programs can be dropped only whole, but a Worker can be given an exact list. So the commands
 // that may start nothing but git run in one, and the main thread keeps only what it needs as the outside reader.
 
-import { openInBrowser } from "../platform/processes.ts";
-import { trustedPath } from "../platform/search_path.ts";
 import type { Grants } from "../core/grants.ts";
 import { confine } from "../core/sandbox.ts";
-import { answerLook } from "../evidence/outside/looks.ts";
+import { openInBrowser } from "../platform/processes.ts";
+import { trustedPath } from "../platform/search_path.ts";
 
 type Message = { exitCode: number } | { open: string | undefined } | { look: string };
 
@@ -17,7 +16,12 @@ interface WorkerScope {
 export const IN_WORKER = "WorkerGlobalScope" in globalThis;
 
 /** Runs this command line again in a worker that has only the grants and git. `handoff` becomes its `name`. */
-export function runRestricted(entry: string, handoff: { grants: Grants }, opensBrowser: boolean): Promise<number> {
+export async function runRestricted(
+  entry: string,
+  handoff: { grants: Grants },
+  opensBrowser: boolean,
+): Promise<number> {
+  const { answerLook } = await import("../evidence/outside/looks.ts");
   const { grants } = handoff;
   // Both git and the browser's opener are found through it, and no command of the user's runs here.
   Deno.env.set("PATH", trustedPath());

@@ -1,5 +1,4 @@
-import type { EventSelector, LedgerEvent } from "../store/ledger/event.ts";
-import { selects } from "../store/ledger/event.ts";
+import { type EventSelector, type LedgerEvent, selects } from "../store/ledger/event.ts";
 import type { Projection } from "../store/ledger/ledger.ts";
 import type { Scope, Session } from "./session.ts";
 import type { Workspace } from "./workspace.ts";
@@ -27,11 +26,6 @@ export interface RecordKind<State = unknown, Selector extends EventSelector = Ev
   describe(event: LedgerEvent<Selector>): string;
   /** What an event is about, for the log. By default it is the `id` in its data. */
   subjectOf?(event: LedgerEvent<Selector>): string;
-  /** The record that an id or a unique prefix names, if it is of this kind. */
-  show?(id: string, session: Session): Maybe<Shown | undefined>;
-  search?(session: Session): Maybe<RecordGroup[]>;
-  /** Its records that rest on runs or claims. */
-  dependents?(session: Session): Maybe<Dependent[]>;
 }
 
 /** A kind whose truth is a Markdown file. */
@@ -72,52 +66,4 @@ export function isFleeting(kinds: readonly RecordKind[], { type, actor }: Ledger
 /** The id of the record that an event is about, if it names one. */
 export function recordIdOf({ data }: LedgerEvent): string | undefined {
   return "id" in data ? data.id : undefined;
-}
-
-/** The records that an id or a prefix may name, at most one of each kind. An exact match is the only result. */
-export async function findRecords(session: Session, typed: string): Promise<Shown[]> {
-  const found: Shown[] = [];
-  for (const kind of session.app.kinds) {
-    const shown = await kind.show?.(typed, session);
-    if (shown?.id === typed) return [shown];
-    if (shown) found.push(shown);
-  }
-  return found;
-}
-
-export interface Dependent {
-  id: string;
-  kind: string;
-  label: string;
-  rests_on: string[];
-}
-
-export interface Shown {
-  kind: string;
-  id: string;
-  text: string;
-  record: object;
-}
-
-export interface SearchRecord {
-  kind: string;
-  id: string;
-  /** Another name that it goes by, such as a task's id in the tracker that it came from. */
-  alias?: string;
-  title: string;
-  body: string;
-  author?: string;
-  status?: string;
-  /** ISO 8601, or a date. */
-  time?: string;
-  /** For a thread entry, its thread. */
-  topic?: string;
-}
-
-/** Records that change together, such as those of one file. They are loaded only when `version` has changed. */
-export interface RecordGroup {
-  key: string;
-  /** Differs whenever the records do, in any process. Undefined when that cannot be told without loading them. */
-  version: string | undefined;
-  load(): Maybe<SearchRecord[]>;
 }

@@ -5,13 +5,13 @@ import { dirname, resolve } from "pathe";
 import { localSettings } from "../git/config.ts";
 import { diskRoots } from "../platform/paths.ts";
 import { realPath } from "../store/files.ts";
-import type { Feature } from "./feature.ts";
 import type { ExtraGrants, Grants } from "./grants.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Needs {
   workspace: Workspace;
-  features: readonly Feature[];
+  /** Folders outside the workspace that the user's environment or local git settings name. */
+  configured: readonly ExtraGrants[];
   cwd: string;
   /** What the user named on the command line. */
   named?: Partial<Grants>;
@@ -20,7 +20,7 @@ export interface Needs {
 }
 
 /** Everything that a command may touch. No tracked file has a say in it. */
-export async function grantsFor({ workspace, features, cwd, named = {}, restricted }: Needs): Promise<Grants> {
+export async function grantsFor({ workspace, configured, cwd, named = {}, restricted }: Needs): Promise<Grants> {
   const { root, context, git } = workspace;
   const repository = [root, ...git ? [git.top, git.dir, git.commonDir] : []];
   const own = [
@@ -28,8 +28,7 @@ export async function grantsFor({ workspace, features, cwd, named = {}, restrict
     ...git ? [`${git.commonDir}/cockpit`, `${git.commonDir}/cockpit-threads`, `${git.dir}/cockpit-worktree`] : [],
   ];
   const allowed = { read: (await localSettings(git)).allow };
-  const extras: ExtraGrants[] = [named, allowed];
-  for (const feature of features) extras.push(await feature.grants?.(workspace) ?? {});
+  const extras: ExtraGrants[] = [named, allowed, ...configured];
   // Both spellings: the user's may pass through a link, as /tmp does on macOS.
   const spellingsOf = (path: string): string[] => [path, realPath(path)];
   const paths = (access: keyof Grants): string[] =>

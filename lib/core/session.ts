@@ -11,8 +11,8 @@ import { Transaction } from "./transaction.ts";
 import type { Workspace } from "./workspace.ts";
 
 /**
- * What the write path needs from the layers above it. `app.ts` adds the features, which themselves take a session.
- * `lib/app/app.ts` puts it all together, and a front end passes it in.
+ * What the write path needs from the layers above it. A feature that needs something of another declares a further
+ * member. `lib/app/app.ts` puts it all together, and a front end passes it in.
  */
 export interface App {
   sharing: Sharing;

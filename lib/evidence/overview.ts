@@ -1,7 +1,7 @@
-import { NOTED_REASONS_MAX } from "../base/limits.ts";
 import { shortList } from "../base/fit.ts";
+import { NOTED_REASONS_MAX } from "../base/limits.ts";
 import { clip, oneLine, plural } from "../base/text.ts";
-import type { BriefSection } from "../core/feature.ts";
+import type { BriefSection } from "../core/brief.ts";
 import type { Session } from "../core/session.ts";
 import type { ClaimLog } from "./claims/claim_log.ts";
 import { isLive, showCaveats } from "./claims/claim_record.ts";

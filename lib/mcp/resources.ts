@@ -1,8 +1,8 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import * as mcp from "@modelcontextprotocol/sdk/types.js";
+import { allResources } from "../app/resources.ts";
 import { asCockpitError } from "../base/errors.ts";
-import { gather } from "../core/app.ts";
-import type { Resource } from "../core/feature.ts";
+import type { Resource } from "../core/resource.ts";
 import { type Caller, Session } from "../core/session.ts";
 import { watchRecords } from "../core/watch.ts";
 import type { Connection } from "./connection.ts";
@@ -15,7 +15,7 @@ export function serveResources(connection: Connection, caller: Caller): void {
   async function resources(): Promise<Resource[]> {
     const session = new Session(caller, { operation: "resources", input: {} });
     session.refresh();
-    return (await gather(session, (feature) => feature.resources?.(session))).flat();
+    return await allResources(session);
   }
   async function read(uri: string): Promise<string | undefined> {
     return await (await resources()).find((resource) => [resource.uri, decodeURI(resource.uri)].includes(uri))?.read();

@@ -1,12 +1,13 @@
 import { ANSWER_NEWS_MS, PATHS_NAMED_MAX } from "../base/limits.ts";
 import { plural } from "../base/text.ts";
-import type { Brief, BriefSection } from "../core/feature.ts";
+import type { Brief, BriefSection } from "../core/brief.ts";
 import type { Session } from "../core/session.ts";
 import { needsReport, type ReportPolicy } from "./changes/policy.ts";
 import { changeLine } from "./changes/unreported.ts";
 import { isAsker } from "./decisions/awaited.ts";
-import { type Decision, listDecisions, type ShownDecision, withGrounds } from "./decisions/list.ts";
+import { type Decision, listDecisions } from "./decisions/list.ts";
 import { blockingFirst } from "./decisions/operations.ts";
+import { type ShownDecision, withGrounds } from "./decisions/shown.ts";
 import { answerCommand, decisionLine, outcomeLine } from "./decisions/wording.ts";
 import { hypothesisLine, listHypotheses } from "./hypotheses/list.ts";
 import { triedText } from "./loops/loop.ts";

@@ -1,12 +1,12 @@
-// Oversight's records as `show`, `search` and the evidence graph see them.
+// Oversight's records as `show` and `search` see them.
 
 import { hashText } from "../base/hash.ts";
 import { matchId } from "../base/ids.ts";
-import type { RecordGroup, SearchRecord } from "../core/record_kind.ts";
+import type { Lookup, RecordGroup, SearchRecord } from "../core/lookup.ts";
 import { premiseLog } from "../evidence/claims/premise_log.ts";
 import { type Report, type ReportedFile, reportLog } from "./changes/report_log.ts";
-import { decisionLog } from "./decisions/decision_log.ts";
-import { asShown, listDecisions, openDecisions } from "./decisions/list.ts";
+import { listDecisions } from "./decisions/list.ts";
+import { asShown } from "./decisions/shown.ts";
 import { decisionText } from "./decisions/wording.ts";
 import { hypothesisLog } from "./hypotheses/hypothesis_log.ts";
 import { hypothesisLine, listHypotheses } from "./hypotheses/list.ts";
@@ -34,9 +34,7 @@ function groupOf(key: string, records: SearchRecord[]): RecordGroup[] {
   return [{ key, version, load: () => records }];
 }
 
-export const decisionKind: typeof decisionLog = {
-  ...decisionLog,
-
+export const decisionLookup: Lookup = {
   async show(typed, session) {
     const decision = matchId(await listDecisions(session), typed);
     if (!decision) return undefined;
@@ -60,17 +58,9 @@ export const decisionKind: typeof decisionLog = {
     });
     return groupOf("decisions", records);
   },
-
-  async dependents(session) {
-    // A decision about a break only tells of its claims, and does not rest on them.
-    const resting = (await openDecisions(session)).filter(({ branch, cause }) => !branch && cause?.kind !== "break");
-    return resting.map(({ id, question, rests_on }) => ({ id, kind: "decision", label: question, rests_on }));
-  },
 };
 
-export const reportKind: typeof reportLog = {
-  ...reportLog,
-
+export const reportLookup: Lookup = {
   show(typed, session) {
     const record = matchId(session.fold(reportLog), typed);
     return record && { kind: "report", id: record.id, text: reportText(record), record };
@@ -87,9 +77,7 @@ export const reportKind: typeof reportLog = {
   },
 };
 
-export const hypothesisKind: typeof hypothesisLog = {
-  ...hypothesisLog,
-
+export const hypothesisLookup: Lookup = {
   async show(typed, session) {
     const { id } = matchId(session.fold(hypothesisLog), typed) ?? {};
     if (id === undefined) return undefined;
@@ -105,15 +93,9 @@ export const hypothesisKind: typeof hypothesisLog = {
     ));
     return groupOf("hypotheses", records);
   },
-
-  dependents: (session) =>
-    session.fold(hypothesisLog).filter(({ unmerged }) => !unmerged)
-      .map(({ id, label = "", rests_on = [] }) => ({ id, kind: "hypothesis", label, rests_on })),
 };
 
-export const premiseKind: typeof premiseLog = {
-  ...premiseLog,
-
+export const premiseLookup: Lookup = {
   async show(typed, session) {
     const { id } = matchId(session.fold(premiseLog).values(), typed) ?? {};
     if (id === undefined) return undefined;

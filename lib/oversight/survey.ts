@@ -9,7 +9,6 @@ import { filesOfBreak } from "./decisions/decision_log.ts";
 import { listDecisions, openDecisions } from "./decisions/list.ts";
 import { findLoops } from "./loops/find_loops.ts";
 import type { Loop } from "./loops/loop.ts";
-import { noteLook } from "./loops/steps_by_hand.ts";
 
 export interface Survey {
   unreported: ChangeSummary[];
@@ -45,8 +44,6 @@ export async function surveyIfAble(session: Session): Promise<Survey & { reports
 
 /** Tells an agent of a loop in the reply to the run that made it one. */
 export async function loopNotices(session: Session): Promise<string[]> {
-  noteLook(session);
-  if (!["run", "launch"].includes(session.call.operation)) return [];
   session.refresh();
   const raised = await reconcile(session, { loops: await findLoops(session) });
   if (raised.length === 0) return [];

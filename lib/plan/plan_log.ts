@@ -76,3 +76,9 @@ export function loadStages(session: Session): Stage[] {
     return { ...stage, status: mark?.status ?? "todo", mark };
   });
 }
+
+/** The tasks of later stages wait for the current one, which is what makes its approval a gate. */
+export function laterTasks(session: Session): Map<string, string> {
+  const [current, ...later] = loadStages(session).filter(({ status }) => status !== "done");
+  return new Map(later.flatMap(({ tasks }) => tasks.map((id) => [id, `the end of the stage "${current!.title}"`])));
+}

@@ -3,8 +3,8 @@ import { matchId } from "../base/ids.ts";
 import { loadBoard } from "../board/board.ts";
 import { type Proof, proofJudge } from "../board/proofs.ts";
 import { tasksWithIds } from "../board/tasks/find.ts";
-import type { Brief, BriefSection } from "../core/feature.ts";
-import type { Shown } from "../core/record_kind.ts";
+import type { Brief, BriefSection } from "../core/brief.ts";
+import type { Shown } from "../core/lookup.ts";
 import type { Session } from "../core/session.ts";
 import { approvalOf, approverOf } from "./approval.ts";
 import { loadStages, type Stage } from "./plan_log.ts";
@@ -73,7 +73,7 @@ export function stageText(stage: StageView): string {
 
 type PlanFacts = { stage: Pick<StageView, "id" | "title" | "missing"> | null };
 
-export async function planBrief(session: Session): Promise<Brief & { facts: PlanFacts }> {
+export async function planBrief(session: Session): Promise<Brief<PlanFacts>> {
   const stages = await viewStages(session);
   const index = stages.findIndex(({ current }) => current);
   const stage = stages[index];
@@ -90,10 +90,4 @@ export async function showStage(typed: string, session: Session): Promise<Shown 
   const { id } = matchId(loadStages(session), typed) ?? {};
   const record = id ? (await viewStages(session)).find((stage) => stage.id === id) : undefined;
   return record && { kind: "stage", id: record.id, text: stageText(record), record };
-}
-
-/** The tasks of later stages wait for the current one, which is what makes its approval a gate. */
-export function laterTasks(session: Session): Map<string, string> {
-  const [current, ...later] = loadStages(session).filter(({ status }) => status !== "done");
-  return new Map(later.flatMap(({ tasks }) => tasks.map((id) => [id, `the end of the stage "${current!.title}"`])));
 }

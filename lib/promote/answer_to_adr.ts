@@ -2,10 +2,11 @@ import { CockpitError } from "../base/errors.ts";
 import { TITLE_CHARS_MAX } from "../base/limits.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { addAdr } from "../board/operations/adrs.ts";
-import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
-import { requireDecision, withGrounds } from "../oversight/decisions/list.ts";
+import { requireDecision } from "../oversight/decisions/list.ts";
+import { withGrounds } from "../oversight/decisions/shown.ts";
 import { withPromoteLock } from "./lock.ts";
+import * as field from "../core/fields.ts";
 
 export const answerToAdr = defineOperation({
   name: "answer adr",

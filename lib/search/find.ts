@@ -1,8 +1,8 @@
 import { fitItems } from "../base/fit.ts";
 import { HITS_SHOWN, SNIPPET_CHARS } from "../base/limits.ts";
 import { clip, oneLine } from "../base/text.ts";
+import type { SearchRecord } from "../core/lookup.ts";
 import { offsetOf, roomForItems } from "../core/paging.ts";
-import type { SearchRecord } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { filterRecords, type Filters } from "./filter.ts";
 import { gather, recordsOf } from "./gather.ts";

@@ -1,5 +1,5 @@
 import { asCockpitError } from "../base/errors.ts";
-import type { RecordGroup, SearchRecord } from "../core/record_kind.ts";
+import type { RecordGroup, SearchRecord } from "../core/lookup.ts";
 import type { Session } from "../core/session.ts";
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { fold } from "./query.ts";
@@ -44,9 +44,9 @@ export async function gather(session: Session): Promise<{ loaded: LoadedGroup[];
   const loaded: LoadedGroup[] = [];
   const unsearched: string[] = [];
   const groups: RecordGroup[] = [];
-  for (const kind of session.app.kinds) {
+  for (const lookup of Object.values(await session.app.lookups())) {
     try {
-      for (const group of await kind.search?.(session) ?? []) groups.push(group);
+      for (const group of await lookup.search?.(session) ?? []) groups.push(group);
     } catch (thrown) {
       unsearched.push(asCockpitError(thrown).message);
     }

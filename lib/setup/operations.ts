@@ -1,7 +1,6 @@
 import type { AnyOperation } from "../core/operation.ts";
-import { demo } from "./demo/feature.ts";
-import { doctor } from "./doctor/feature.ts";
-import { init } from "./init/feature.ts";
+import { makeDemo } from "./demo/operation.ts";
+import { examine } from "./doctor/operation.ts";
+import { init } from "./init/operation.ts";
 
-export const SETUP_OPERATIONS: readonly AnyOperation[] = [init, demo, doctor]
-  .flatMap((feature): readonly AnyOperation[] => feature.operations);
+export const SETUP_OPERATIONS: readonly AnyOperation[] = [init, makeDemo, examine];

@@ -1,6 +1,6 @@
 import { asCockpitError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
-import type { HealthCheck } from "../core/feature.ts";
+import type { HealthCheck } from "../core/health.ts";
 import type { Session } from "../core/session.ts";
 import { signature } from "./identity.ts";
 import { speakerOf } from "./speaker.ts";

@@ -1,8 +1,8 @@
 // Thread entries as other parts of cockpit reach them: by id, as resources, and through search.
 
 import { abbreviates, matchId } from "../base/ids.ts";
-import type { Resource } from "../core/feature.ts";
-import type { RecordGroup, SearchRecord, Shown } from "../core/record_kind.ts";
+import type { RecordGroup, SearchRecord, Shown } from "../core/lookup.ts";
+import type { Resource } from "../core/resource.ts";
 import type { Session } from "../core/session.ts";
 import { appendEntry, startThread } from "./format/append.ts";
 import type { Thread } from "./format/thread.ts";

@@ -1,4 +1,5 @@
 import { basename, join } from "pathe";
+import { DYNAMIC_IMPORT, importWholeGroups } from "./join_chunks.ts";
 import { inAscii, withLazyLibraries } from "./quick_start.ts";
 import { BUILD_FOLDER, namesIn, runTool } from "./steps.ts";
 
@@ -10,7 +11,6 @@ export const V8_FLAG = "--v8-flags=--min-semi-space-size=8,--max-semi-space-size
 
 /** How the chunk of a dynamically imported CommonJS library ends: its `module.exports` is the only export. */
 const COMMONJS_CHUNK_END = /export default [\w$]+\(\);\s*$/;
-const DYNAMIC_IMPORT = /import\("\.\/([^"]+)"\)/g;
 
 /** Bundles `entry` into `folder`, with one chunk for each dynamic import, so that a call loads only what it uses. */
 export async function bundle(entry: string, folder: string): Promise<void> {
@@ -20,11 +20,7 @@ export async function bundle(entry: string, folder: string): Promise<void> {
   editChunks(draft, withLazyLibraries);
   restoreNamedExports(draft);
 
-  // The bundler groups modules by which dynamic imports use them, which cuts what every call needs into dozens of
-  // files. Once each dynamic import uses them all, a second pass joins them into one, which loads faster.
-  const common = Deno.readTextFileSync(join(draft, ENTRY_CHUNK)).match(/"\.\/chunk-\w+\.js"/g) ?? [];
-  const imports = common.map((specifier) => `import${specifier};`).join("");
-  editChunks(draft, (code, name) => name.startsWith("chunk-") ? code : imports + code);
+  importWholeGroups(draft, ENTRY_CHUNK);
   await split(["--no-config", "--minify", join(draft, ENTRY_CHUNK)], folder);
   editChunks(folder, inAscii);
   await Deno.remove(draft, { recursive: true });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { COMMANDS } from "../../lib/cli/commands.ts";
 import { parseInvocation } from "../../lib/cli/invocation.ts";
+import { FREQUENT_COMMANDS } from "../../lib/cli/load_commands.ts";
 import { parseInput, shapeOf } from "../../lib/core/input.ts";
 import { testNeeding } from "../support/needs.ts";
 import { COCKPIT, Project } from "../support/project.ts";
@@ -12,11 +13,20 @@ function argumentsOf(example: string): string[] {
   return words.slice(1, end < 0 ? undefined : end).map(([, double, single, bare]) => double ?? single ?? bare);
 }
 
-Deno.test("each command's example is a valid call of that command", () => {
+Deno.test("each command's example is a valid call of that command", async () => {
   for (const command of COMMANDS.filter(({ cli }) => !cli.hidden)) {
-    const { command: found, input, problem } = parseInvocation(argumentsOf(command.cli.example));
+    const { command: found, input, problem } = await parseInvocation(argumentsOf(command.cli.example));
     assert.deepEqual([found.name, problem], [command.name, undefined]);
     assert.doesNotThrow(() => parseInput(shapeOf(command), input), command.cli.example);
+  }
+});
+
+Deno.test("a command that is loaded apart brings every command that starts with its words", async () => {
+  for (const [words, load] of FREQUENT_COMMANDS) {
+    const loaded = await load();
+    const wanted = COMMANDS.filter(({ name }) => `${name} `.startsWith(`${words} `));
+    assert.notEqual(wanted.length, 0, words);
+    for (const command of wanted) assert(loaded.includes(command), command.name);
   }
 });
 
@@ -39,12 +49,12 @@ Deno.test("the full help lists each command under exactly one heading", async ()
   }
 });
 
-Deno.test("options after a program's name are the program's, with or without --", () => {
-  const read = (...words) => parseInvocation(["run", "--dep", "data", ...words]).input;
+Deno.test("options after a program's name are the program's, with or without --", async () => {
+  const read = async (...words) => (await parseInvocation(["run", "--dep", "data", ...words])).input;
   const command = ["pytest", "-q", "--timeout", "5", "--help", "--", "-"];
-  assert.deepEqual(read(...command), { dep: ["data"], command });
-  assert.deepEqual(read("--", ...command), { dep: ["data"], command });
-  assert.deepEqual(read("pytest -q", "--timeout", "5"), { dep: ["data"], command: ["pytest -q"], timeout: 5 });
+  assert.deepEqual(await read(...command), { dep: ["data"], command });
+  assert.deepEqual(await read("--", ...command), { dep: ["data"], command });
+  assert.deepEqual(await read("pytest -q", "--timeout", "5"), { dep: ["data"], command: ["pytest -q"], timeout: 5 });
 });
 
 Deno.test("a mistyped command, option or choice gets a suggestion, exit code 2 and no stack trace", async () => {

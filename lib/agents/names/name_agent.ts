@@ -1,7 +1,7 @@
 import { hashText } from "../../base/hash.ts";
 import type { Actor } from "../../core/actor.ts";
 import { CLIENT_NAMES, sessionInEnvironment } from "../../core/agent_shell.ts";
-import type { BriefSection } from "../../core/feature.ts";
+import type { BriefSection } from "../../core/brief.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { statIfPresent } from "../../store/files.ts";

@@ -17,10 +17,10 @@ import { showReasons, type Status } from "../../evidence/verdicts/verdict.ts";
 import { needsReport, type ReportPolicy, reportPolicy } from "../../oversight/changes/policy.ts";
 import { changeLine, type ChangeSummary, findUnreported, summarizeChange } from "../../oversight/changes/unreported.ts";
 import { reconcile } from "../../oversight/decisions/automatic.ts";
-import { lostLine } from "../../sharing/feature.ts";
 import { RECOVERY_ADVICE } from "../../sharing/lost.ts";
+import { lostLine } from "../../sharing/lost_report.ts";
 import { isShallow, removedEvents, removedOutOfReach, SHALLOW_NOTE } from "../../sharing/removed.ts";
-import { ledgerDamage } from "../history.ts";
+import { ledgerDamage } from "../ledger_damage.ts";
 
 interface StaleClaim extends ListedClaim {
   /** It is outdated and says only that listed checks pass, so it fails `check` no sooner than they do. */

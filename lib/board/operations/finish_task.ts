@@ -1,5 +1,4 @@
 import { CockpitError } from "../../base/errors.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
@@ -23,6 +22,7 @@ import { otherHolder } from "../tasks/holders.ts";
 import { restoreBlock } from "../tasks/restore.ts";
 import { writeCriteria } from "../tasks/update.ts";
 import { CRITERIA } from "./tick_criteria.ts";
+import * as field from "../../core/fields.ts";
 
 /** The sibling's branch on which a task was finished, if it was. */
 function finishedOn(task: FileTask | BoardTask): string | null {
@@ -90,7 +90,7 @@ async function prepare(session: Session, request: Request): Promise<Prepared | u
   const isRepeated = task.completed && evidence.length === 0 && !unproven && !bypassedChecks(session, task);
   if (finishedOn(task) || task.dropped !== null || isRepeated) return undefined;
   const criteria = await judgeCriteria(session, { ...task, criteria: withTicks(task, tick, true) });
-  for (const step of session.app.finishSteps) {
+  for (const step of await session.app.finishSteps()) {
     parts.push(await step({ id: task.id, text: task.text, criteria, unproven }, session));
   }
   return { parts, criteria, read: task.criteria };

@@ -1,7 +1,5 @@
 import { CockpitError } from "../../base/errors.ts";
 import { shortList } from "../../base/fit.ts";
-import { gather } from "../../core/app.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
@@ -24,11 +22,12 @@ import { leasesInForce } from "../tasks/holders.ts";
 import { markRead } from "../tasks/last_read.ts";
 import { Tasks } from "../tasks/views.ts";
 import { TASK_FILTERS } from "./list_tasks.ts";
+import * as field from "../../core/fields.ts";
 
-declare module "../../core/feature.ts" {
-  interface Feature {
+declare module "../../core/session.ts" {
+  interface App {
     /** What someone who has just taken this task must know of others' work. It never stops the take. */
-    taskWarnings?(session: Session, taskId: string): Promise<string[]>;
+    taskWarnings(session: Session, taskId: string): Promise<string[]>;
   }
 }
 
@@ -175,7 +174,7 @@ export const takeTask = defineOperation({
       const start = await startingPoint(workspace, task);
       await session.write((transaction) => transaction.record("task.taken", { id, text, ...start }));
     }
-    const overlaps = (await gather(session, (feature) => feature.taskWarnings?.(session, id))).flat();
+    const overlaps = await session.app.taskWarnings(session, id);
     const inClone: Exclusive = shared ? "clone" : "worktree";
     const exclusive: Exclusive = isEverywhere ? "everywhere" : inClone;
     const warning = leaseWarning(workspace, grant, isEverywhere);

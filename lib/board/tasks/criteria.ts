@@ -1,16 +1,15 @@
 // A criterion that names a check or a claim is met while that holds, whatever its box in the file says.
 
 import { CockpitError } from "../../base/errors.ts";
-import { gather } from "../../core/app.ts";
 import type { Session } from "../../core/session.ts";
 import type { Criterion } from "../format/task_body.ts";
 import { boxOf } from "../format/task_line.ts";
 import type { Task } from "../task.ts";
 
-declare module "../../core/feature.ts" {
-  interface Feature {
+declare module "../../core/session.ts" {
+  interface App {
     /** The state of each listed check on the present code. */
-    checkStates?(session: Session): Promise<{ name: string; state: string }[]>;
+    checkStates(session: Session): Promise<{ name: string; state: string }[]>;
   }
 }
 
@@ -42,7 +41,7 @@ export function groundsIn(text: string): Ground[] {
 type Finding = { lacks?: string; claim?: string };
 
 async function judgeCheck(session: Session, name: string): Promise<Finding> {
-  const checks = (await gather(session, (feature) => feature.checkStates?.(session))).flat();
+  const checks = await session.app.checkStates(session);
   const state = checks.find((check) => check.name.toLowerCase() === name.toLowerCase())?.state;
   if (state === undefined) return { lacks: `.context/system.md lists no check ${name}` };
   if (state === "passing") return {};

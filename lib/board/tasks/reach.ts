@@ -1,14 +1,13 @@
 // Whether a task's changes and its lease have reached the remote, where other clones share the board.
 
-import { gather } from "../../core/app.ts";
 import type { Session } from "../../core/session.ts";
 import { isOfOtherClone } from "../../sharing/remote_leases.ts";
 import type { Tasks } from "./views.ts";
 
-declare module "../../core/feature.ts" {
-  interface Feature {
+declare module "../../core/session.ts" {
+  interface App {
     /** What the board's remote lacks. Undefined if there is no remote. */
-    unpushedTasks?(session: Session): UnpushedTasks | undefined;
+    unpushedTasks(session: Session): Promise<UnpushedTasks | undefined>;
   }
 }
 
@@ -29,10 +28,7 @@ export interface TaskReach {
 }
 
 export async function reachJudge(session: Session, { leases, board }: Tasks): Promise<(taskId: string) => TaskReach> {
-  const [unpushed] = await session.fact<Promise<UnpushedTasks[]>>({
-    look: () => gather<UnpushedTasks>(session, (feature) => feature.unpushedTasks?.(session)),
-    recall: () => Promise.resolve([]),
-  });
+  const unpushed = await session.fact({ look: session.app.unpushedTasks, recall: () => Promise.resolve(undefined) });
   return (id) => {
     const lease = board.byId.get(id)?.completed === false ? leases.get(id) : undefined;
     const reach: TaskReach = {};

@@ -1,5 +1,4 @@
 import type { Actor } from "../../core/actor.ts";
-import { gather } from "../../core/app.ts";
 import type { LiveFact, Session } from "../../core/session.ts";
 import type { Lease } from "../../sharing/leases.ts";
 import type { ArchivedTask } from "../archive/archived.ts";
@@ -16,6 +15,13 @@ import { blockedTasks } from "./blocked.ts";
 import { judgeCriteria, type JudgedCriterion } from "./criteria.ts";
 import { leasesInForce } from "./holders.ts";
 import { TaskOrder } from "./order.ts";
+
+declare module "../../core/session.ts" {
+  interface App {
+    /** From each feature that can hold tasks back: those that must not be started, by id, each with the reason. */
+    taskObstacles(session: Session): Promise<ReadonlyMap<string, string>[]>;
+  }
+}
 
 export const TASK_STATES = ["ready", "held", "blocked", "done", "dropped"] as const;
 export type TaskState = typeof TASK_STATES[number];
@@ -62,7 +68,7 @@ export class Tasks {
     await session.once(checkSiblingFiles);
     // Leases first: a sibling records "done" before it lets go, so a task is never seen as both free and open.
     const leases = session.fact(LEASES);
-    const obstacles = await gather(session, (feature) => feature.taskObstacles?.(session));
+    const obstacles = await session.app.taskObstacles(session);
     return new Tasks(await loadBoard(session, files), leases, obstacles, archivedDeliveries(session));
   }
 

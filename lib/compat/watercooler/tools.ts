@@ -3,7 +3,7 @@
 import * as field from "../../core/fields.ts";
 import type { AnyOperation } from "../../core/operation.ts";
 import { type AnyTool, defineTool } from "../../core/tool.ts";
-import { examine } from "../../setup/doctor/feature.ts";
+import { examine } from "../../setup/doctor/operation.ts";
 import { sync } from "../../share/sync.ts";
 import { ack } from "../../threads/operations/ack.ts";
 import { CALLER } from "../../threads/operations/arguments.ts";

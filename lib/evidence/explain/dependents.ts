@@ -1,5 +1,5 @@
 import { matchId } from "../../base/ids.ts";
-import type { Dependent } from "../../core/record_kind.ts";
+import type { Dependent } from "../../core/app.ts";
 import type { Session } from "../../core/session.ts";
 import { latestVersion } from "../claims/latest_version.ts";
 import type { Evidence } from "../evidence.ts";
@@ -7,8 +7,7 @@ import { type Verdict, verdictOf } from "../verdicts/verdict.ts";
 
 /** The tasks, ADRs, hypotheses and decisions that rest on runs and claims. */
 export async function dependentsOf(session: Session): Promise<Dependent[]> {
-  const lists = await Promise.all(session.app.kinds.map(async (kind) => await kind.dependents?.(session) ?? []));
-  return lists.flat().filter(({ rests_on }) => rests_on.length > 0);
+  return (await session.app.dependents(session)).filter(({ rests_on }) => rests_on.length > 0);
 }
 
 /** The dependent that a typed id names, unless it names a run or a claim. */

@@ -1,6 +1,6 @@
 import { shortList } from "../../base/fit.ts";
 import { PATHS_NAMED_MAX } from "../../base/limits.ts";
-import type { HealthCheck } from "../../core/feature.ts";
+import type { HealthCheck } from "../../core/health.ts";
 import type { Session } from "../../core/session.ts";
 import { isAbsolute } from "../../platform/paths.ts";
 import { withoutHome } from "../../platform/user.ts";

@@ -302,3 +302,10 @@ export function outputPaths(run: RunRecord): string[] {
 export function commandLine(command: readonly string[]): string {
   return command.map(shellWord).join(" ");
 }
+
+export type RunStatus = "running" | "succeeded" | "failed" | Exclude<RunRecord["ending"], "exited">;
+
+export function statusOf({ ending, exit }: RunRecord): RunStatus {
+  if (ending !== "exited") return ending;
+  return exit === 0 ? "succeeded" : "failed";
+}

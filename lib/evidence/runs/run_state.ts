@@ -3,7 +3,8 @@ import type { LiveFact, Session } from "../../core/session.ts";
 import { type LiveRun, liveRuns } from "../execute/live_runs.ts";
 import { logTail } from "../execute/run_log.ts";
 import { type RecordedRun, runHistory } from "./run_history.ts";
-import { type RunStatus, type RunSummary, statusOf, summarize } from "./run_summary.ts";
+import { type RunStatus, statusOf } from "./run_record.ts";
+import { type RunSummary, summarize } from "./run_summary.ts";
 
 export type KnownRun = Omit<RecordedRun, "recordedAt"> & { status: RunStatus };
 

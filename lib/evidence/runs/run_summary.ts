@@ -6,14 +6,16 @@ import { showSettings } from "../execute/invocation.ts";
 import { readCopy } from "../inputs/copies.ts";
 import { parseManifest } from "../inputs/manifest.ts";
 import { IF_IT_IS_AN_OUTPUT, LACKED_TRACE } from "../verdicts/input_change.ts";
-import { commandLine, countsNamesOnly, inputPaths, isDoubtful, outputPaths, type RunRecord } from "./run_record.ts";
-
-export type RunStatus = "running" | "succeeded" | "failed" | Exclude<RunRecord["ending"], "exited">;
-
-export function statusOf({ ending, exit }: RunRecord): RunStatus {
-  if (ending !== "exited") return ending;
-  return exit === 0 ? "succeeded" : "failed";
-}
+import {
+  commandLine,
+  countsNamesOnly,
+  inputPaths,
+  isDoubtful,
+  outputPaths,
+  type RunRecord,
+  type RunStatus,
+  statusOf,
+} from "./run_record.ts";
 
 /** What `run` answers. */
 export type RunSummary = Pick<RunRecord, "id" | "exit" | "folder" | "observers"> & {

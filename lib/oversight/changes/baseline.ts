@@ -10,7 +10,7 @@ import { movesSince, reflogBytesOf } from "../../git/reflog.ts";
 import type { Dirty, Status } from "../../git/status.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { AcceptedVersions, type Found, wasEverReported } from "./accepted_versions.ts";
-import { type Baseline, hasBaselineFile, loadBaseline, saveBaseline } from "./baseline_file.ts";
+import { type Baseline, loadBaseline, saveBaseline } from "./baseline_file.ts";
 import { type GitView, gitViewOf } from "./git_view.ts";
 import { committedOutputs } from "./run_outputs.ts";
 import { type CommittedEdit, UnreportedCommits } from "./unreported_commits.ts";
@@ -61,12 +61,10 @@ export async function currentBaseline(session: Session, view: GitView, status: S
   return baseline;
 }
 
-/** Makes sure that there is a baseline once there is a board, so that the next edit is seen as one. */
+/** For a worktree that has none yet, so that the next edit is seen as one. */
 export async function startBaseline(session: Session): Promise<void> {
-  const { workspace } = session;
-  const view = gitViewOf(workspace);
-  if (!view || hasBaselineFile(workspace) || !statIfPresent(workspace.context)) return;
-  await currentBaseline(session, view, await view.status());
+  const view = gitViewOf(session.workspace);
+  if (view) await currentBaseline(session, view, await view.status());
 }
 
 /** Accepts the present content of these files without a report, such as what cockpit itself has written. */

@@ -39,8 +39,9 @@ function backupPathOf({ git, root }: Workspace): string {
   return `${git!.dir}/cockpit-baseline-${hashText(relative(git!.top, root)).slice(0, 12)}.json`;
 }
 
-export function hasBaselineFile(workspace: Workspace): boolean {
-  return statIfPresent(pathOf(workspace)) !== undefined;
+/** Whether it is time to start one: there is a repository and a board, and no baseline. */
+export function lacksBaseline(workspace: Workspace): boolean {
+  return Boolean(workspace.git && !statIfPresent(pathOf(workspace)) && statIfPresent(workspace.context));
 }
 
 export function loadBaseline(workspace: Workspace): Baseline | undefined {

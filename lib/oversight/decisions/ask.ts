@@ -9,7 +9,8 @@ import { commandLine } from "../../evidence/runs/run_record.ts";
 import { requirePerson } from "../person.ts";
 import { isAsker, markAwaited } from "./awaited.ts";
 import type { Answer, Question } from "./decision_log.ts";
-import { asShown, type Decision, openDecisions, requireDecision } from "./list.ts";
+import { type Decision, openDecisions, requireDecision } from "./list.ts";
+import { asShown } from "./shown.ts";
 import { answerCommand, outcomeLine } from "./wording.ts";
 
 /** `grounds` are claims or runs, as typed. */

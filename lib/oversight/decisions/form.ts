@@ -7,7 +7,8 @@ import { type Form, Session } from "../../core/session.ts";
 import { loginName } from "../../platform/user.ts";
 import { sleepUntil } from "../sleep_until.ts";
 import { type Reply, writeAnswer } from "./ask.ts";
-import { asShown, type Decision, requireDecision, type ShownDecision } from "./list.ts";
+import { type Decision, requireDecision } from "./list.ts";
+import { asShown, type ShownDecision } from "./shown.ts";
 
 /** Returns once the person has answered, here or elsewhere, or has dismissed the form, or the time is up. */
 export async function askInForm(session: Session, decision: Decision, seconds: number | undefined): Promise<void> {

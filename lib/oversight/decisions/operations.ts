@@ -1,6 +1,5 @@
 import { CockpitError } from "../../base/errors.ts";
 import { DECIDE_WAIT_SECONDS, OPTIONS_MAX, STATEMENT_CHARS_MAX } from "../../base/limits.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { sessionAt } from "../../core/replay.ts";
 import type { Session } from "../../core/session.ts";
@@ -10,8 +9,10 @@ import { sleepUntil } from "../sleep_until.ts";
 import { surveyIfAble } from "../survey.ts";
 import { askOnce, type Draft, recordAnswer } from "./ask.ts";
 import { markDelivered } from "./awaited.ts";
-import { asShown, type Decision, listDecisions, requireDecision, withGrounds } from "./list.ts";
+import { type Decision, listDecisions, requireDecision } from "./list.ts";
+import { asShown, withGrounds } from "./shown.ts";
 import { answerCommand, decisionText, outcomeLine, waitCall } from "./wording.ts";
+import * as field from "../../core/fields.ts";
 
 /** The decision once it is no longer open. The reply will tell the caller, so no notice needs to. */
 export async function takeOutcome(session: Session, id: string): Promise<Decision | undefined> {

@@ -1,7 +1,8 @@
 import { clip, oneLine } from "../../base/text.ts";
 import type { Session } from "../../core/session.ts";
 import { choiceLine } from "./decision_log.ts";
-import type { Decision, ShownDecision } from "./list.ts";
+import type { Decision } from "./list.ts";
+import type { ShownDecision } from "./shown.ts";
 
 type Worded = Pick<Decision, "id" | "question" | "options" | "answer" | "cleared">;
 

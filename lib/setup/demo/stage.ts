@@ -11,7 +11,7 @@ import { createRepository } from "../../git/repository.ts";
 import { commitAllAs } from "../../git/staging.ts";
 import type { Via } from "../../store/ledger/event.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
-import { init } from "../init/feature.ts";
+import { init } from "../init/operation.ts";
 import { STUDY_FILES } from "./study_files.ts";
 
 const SYSTEM = ".context/system.md";
@@ -33,7 +33,7 @@ export class Stage {
     writeAtomic(`${root}/${SYSTEM}`, system, { durable: false });
     await createRepository(root);
     const stage = new Stage(root, outer);
-    await perform(init.operations[0], { client: ["claude"] }, stage.caller("owner"));
+    await perform(init, { client: ["claude"] }, stage.caller("owner"));
     await stage.commit("Write the corrector and the grader");
     return stage;
   }

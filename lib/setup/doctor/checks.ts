@@ -1,27 +1,42 @@
+import { ledgerHealth } from "../../app/ledger_damage.ts";
 import { asCockpitError } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { LOCK_PROBE_MS } from "../../base/limits.ts";
-import type { HealthCheck } from "../../core/feature.ts";
+import { boardHealth } from "../../board/health.ts";
+import { checksHealth } from "../../checks/health.ts";
+import type { HealthCheck } from "../../core/health.ts";
 import type { Session } from "../../core/session.ts";
 import { namesOf } from "../../core/variables.ts";
+import { outsideHealth } from "../../evidence/outside/health.ts";
 import { configValue } from "../../git/config.ts";
 import { isIgnored } from "../../git/listings.ts";
 import { currentBranch } from "../../git/refs.ts";
 import { workingGitVersion } from "../../git/repository.ts";
+import { sharingHealth } from "../../share/health.ts";
+import { journalHealth } from "../../sharing/lost_report.ts";
 import { confined, ifPresent } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
+import { checkThreads } from "../../threads/health.ts";
 import { DRIVER_SECTION, mergeAttributes } from "../init/merge_driver.ts";
 import { checkWiring } from "./wiring.ts";
 
 type Finding = Omit<HealthCheck, "name">;
 
+const FEATURE_CHECKS = [
+  boardHealth,
+  checksHealth,
+  outsideHealth,
+  checkThreads,
+  ledgerHealth,
+  journalHealth,
+  sharingHealth,
+];
+
 /** The checks of the workspace, then each feature's. One that throws is a failure like any other. */
 export async function runChecks(session: Session): Promise<HealthCheck[]> {
   const own = Object.entries({ identity, folders, lock, git: repository })
     .map(([name, check]) => orFailure(name, async () => [{ name, ...await check(session) }]));
-  const features = session.app.features.map((feature) =>
-    orFailure("records", async () => await feature.health?.(session) ?? [])
-  );
+  const features = FEATURE_CHECKS.map((check) => orFailure("records", async () => await check(session)));
   return (await Promise.all([...own, orFailure("wiring", () => checkWiring(session)), ...features])).flat();
 }
 

@@ -2,7 +2,7 @@
 
 import { join } from "pathe";
 import { VERSION } from "../../base/version.ts";
-import type { HealthCheck } from "../../core/feature.ts";
+import type { HealthCheck } from "../../core/health.ts";
 import type { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { configValue } from "../../git/config.ts";

@@ -11,7 +11,7 @@ import { hasRemote } from "../../git/remote_branches.ts";
 import { acceptAsFound } from "../../oversight/changes/baseline.ts";
 import { selfCommand } from "../../platform/self.ts";
 import { boardStatusOf } from "../../share/board_status.ts";
-import { WHAT_SHARE_ADDS } from "../../share/feature.ts";
+import { WHAT_SHARE_ADDS } from "../../share/health.ts";
 import { markerPath } from "../../share/marker.ts";
 import { moveOut } from "../../share/move_out.ts";
 import { statIfPresent, statThroughLinks } from "../../store/files.ts";

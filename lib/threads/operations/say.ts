@@ -1,11 +1,11 @@
 import { CockpitError } from "../../base/errors.ts";
 import { BODY_CHARS_MAX } from "../../base/limits.ts";
-import * as field from "../../core/fields.ts";
+import { findRecords } from "../../core/lookup.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { findRecords } from "../../core/record_kind.ts";
 import type { Session } from "../../core/session.ts";
 import { post, renderPosted } from "../post.ts";
 import { CALLER, entryType, knownOnly, targetAgent, topic } from "./arguments.ts";
+import * as field from "../../core/fields.ts";
 
 export const say = defineOperation({
   name: "say",

@@ -1,10 +1,9 @@
-import type { Feature } from "../../core/feature.ts";
 import { defineOperation } from "../../core/operation.ts";
 import { DESKTOP_CLIENTS, PROJECT_CLIENTS } from "./client_names.ts";
 import { renderReport } from "./report.ts";
 import * as field from "../../core/fields.ts";
 
-const initOperation = defineOperation({
+export const init = defineOperation({
   name: "init",
   summary: "Create the board, and wire agent clients and git to it",
   effect: "setup",
@@ -22,5 +21,3 @@ const initOperation = defineOperation({
   run: async (input, session) => (await import("./initialise.ts")).initialise(input, session),
   render: renderReport,
 });
-
-export const init = { operations: [initOperation] } as const satisfies Feature;

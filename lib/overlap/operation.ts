@@ -1,14 +1,12 @@
 import { AGENT_CLIENTS, requireCommandLine } from "../agents/hooks/protocol.ts";
-import { noneIfUnavailable } from "../base/errors.ts";
-import type { Feature } from "../core/feature.ts";
-import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import { typedPath } from "../core/typed_path.ts";
 import { type Collision, collisionLine, type Overlap, overlapLine } from "./wording.ts";
+import * as field from "../core/fields.ts";
 
 type Result = { overlaps: Overlap[]; collisions?: Collision[] } | { output: string };
 
-const listOverlaps = defineOperation({
+export const listOverlaps = defineOperation({
   name: "overlap",
   summary: "Show what other live agents have changed and not merged",
   effect: "read",
@@ -39,10 +37,3 @@ const listOverlaps = defineOperation({
     return lines.join("\n") || "No other live agent has unmerged changes there.";
   },
 });
-
-export const overlap = {
-  operations: [listOverlaps],
-  // The task is already taken, so a failure of git must not make the take look failed.
-  taskWarnings: async (session, taskId): Promise<string[]> =>
-    (await import("./after_take.ts")).warningsAfterTake(session, taskId).catch(noneIfUnavailable),
-} as const satisfies Feature;

@@ -1,17 +1,16 @@
 import { resolve } from "pathe";
 import { CockpitError } from "../../base/errors.ts";
-import { shellWord } from "../../platform/shell.ts";
 import { clip, plural } from "../../base/text.ts";
-import type { Feature } from "../../core/feature.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
+import { shellWord } from "../../platform/shell.ts";
 import type { DemoState } from "./demo.ts";
 import { isDemo } from "./folder.ts";
+import * as field from "../../core/fields.ts";
 
 const DEFAULT_FOLDER = "cockpit-demo";
 
-const makeDemo = defineOperation({
+export const makeDemo = defineOperation({
   name: "demo",
   summary: "Build a small research repository to explore; it needs git and Python 3.9 or later",
   effect: "setup",
@@ -73,5 +72,3 @@ function render({ path, from_here, built, broken, claims }: DemoState): string {
   for (const [command, reason] of suggestions) lines.push(`  ${command.padEnd(width)}  # ${reason}`);
   return lines.join("\n");
 }
-
-export const demo = { operations: [makeDemo] } as const satisfies Feature;

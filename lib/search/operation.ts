@@ -1,10 +1,9 @@
 import { plural } from "../base/text.ts";
-import type { Feature } from "../core/feature.ts";
-import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import type { Hit, SearchResult } from "./find.ts";
+import * as field from "../core/fields.ts";
 
-const searchRecords = defineOperation({
+export const search = defineOperation({
   name: "search",
   summary: "Search tasks, ADRs, handovers, thread entries, claims, runs and decisions",
   effect: "read",
@@ -54,5 +53,3 @@ function renderHit({ kind, id, title, snippet, topic, author, status, time }: Hi
   const heading = facts ? `${name}: ${title} (${facts})` : `${name}: ${title}`;
   return snippet === title ? heading : `${heading}\n  ${snippet}`;
 }
-
-export const search = { operations: [searchRecords] } as const satisfies Feature;

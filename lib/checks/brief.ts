@@ -1,12 +1,10 @@
-import type { Brief, Feature } from "../core/feature.ts";
+import type { Brief } from "../core/brief.ts";
 import type { Session } from "../core/session.ts";
 import { judgeChecks, type JudgedCheck } from "./judge.ts";
-import { listChecks } from "./states.ts";
-import { verify } from "./verify.ts";
 import { notPassing, showCheck, VERIFY_CALL } from "./wording.ts";
 
 /** One line. An outdated check is the ordinary state of work in progress, so only a failing one is urgent. */
-async function checksBrief(session: Session): Promise<Brief & { facts: { checks: JudgedCheck[] } }> {
+export async function checksBrief(session: Session): Promise<Brief<{ checks: JudgedCheck[] }>> {
   const checks = await judgeChecks(session);
   if (checks.length === 0) return { facts: { checks }, sections: [] };
   // The line may be cut, so what is wrong comes first.
@@ -18,10 +16,3 @@ async function checksBrief(session: Session): Promise<Brief & { facts: { checks:
     sections: [isFailing ? { urgency: 25, title, next: VERIFY_CALL } : { urgency: 52, title }],
   };
 }
-
-export const checks = {
-  operations: [verify, listChecks],
-  brief: checksBrief,
-  checkStates: judgeChecks,
-  health: async (session: Session) => (await import("./health.ts")).checksHealth(session),
-} as const satisfies Feature;

@@ -1,15 +1,14 @@
 import { resolve } from "pathe";
 import { CockpitError } from "../base/errors.ts";
-import type { Feature } from "../core/feature.ts";
-import * as field from "../core/fields.ts";
 import { defineOperation } from "../core/operation.ts";
 import { mergeAsText } from "../git/diffs.ts";
 import { readText } from "../store/text_file.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
+import * as field from "../core/fields.ts";
 
 const file = (description: string): ReturnType<typeof field.text> => field.text(description, 4096);
 
-const mergeDriver = defineOperation({
+export const mergeDriver = defineOperation({
   name: "merge-file",
   summary: "Git's merge driver for the board and threads",
   effect: "setup",
@@ -39,7 +38,7 @@ const mergeDriver = defineOperation({
   exitCode: ({ conflicts }) => conflicts.length > 0 ? 1 : 0,
 });
 
-const resolveConflicts = defineOperation({
+export const resolveConflicts = defineOperation({
   name: "resolve",
   summary: "Merge by id the board and thread files that git left with conflict markers",
   effect: "write",
@@ -60,5 +59,3 @@ const resolveConflicts = defineOperation({
     ].join("\n") || "No board or thread file has conflict markers.",
   exitCode: ({ conflicts }) => conflicts.length > 0 ? 1 : 0,
 });
-
-export const merging = { operations: [resolveConflicts, mergeDriver] } as const satisfies Feature;

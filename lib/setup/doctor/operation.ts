@@ -1,6 +1,6 @@
 import { plural } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
-import type { Feature, HealthCheck } from "../../core/feature.ts";
+import type { HealthCheck } from "../../core/health.ts";
 import { defineOperation } from "../../core/operation.ts";
 
 export const examine = defineOperation({
@@ -35,5 +35,3 @@ function renderCheck({ name, ok, detail, fix }: HealthCheck): string {
   const line = `${ok ? passed : "FAIL"}  ${name}: ${detail}`;
   return fix ? `${line}\n      Fix: ${fix}` : line;
 }
-
-export const doctor = { operations: [examine] } as const satisfies Feature;
