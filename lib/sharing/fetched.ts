@@ -2,16 +2,15 @@
 // checked out. They count as a sibling's do, so that a task which is done in an open pull request is not handed out again.
 
 import { CockpitError } from "../base/errors.ts";
-import { hashText } from "../base/hash.ts";
 import { FETCHED_CLOCK_LEAD_MAX } from "../base/limits.ts";
 import { kindOfEvent } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { currentBranch, headStamp, localTips } from "../git/refs.ts";
+import { branchesStamp, remoteBranches, shortRemoteName } from "../git/remote_branches.ts";
 import type { Repository } from "../git/repository.ts";
 import { USUAL_TRUNKS } from "../git/unmerged_files.ts";
 import { otherWorktrees } from "../git/worktrees.ts";
-import { branchesStamp, remoteBranches, shortRemoteName } from "../git/remote_branches.ts";
 import { type LedgerEvent, selects, typeOfLine } from "../store/ledger/event.ts";
 import { eventsOnTips } from "./committed_events.ts";
 import { discardLog } from "./discards.ts";
@@ -35,7 +34,7 @@ export async function followFetched(session: Session): Promise<void> {
   const { workspace, workspace: { git, cache } } = session;
   const known = latest(workspace);
   if (!git) return;
-  const key = hashText(`${headStamp(git)} ${branchesStamp(git)}`);
+  const key = `${headStamp(git)} ${branchesStamp(git)}`;
   if (known.summary.key !== key) known.summary = cache.read<Summary>("fetched", CACHE_VERSION) ?? NOTHING;
   if (known.summary.key === key) return;
   const lines = await session.fact(ON_OLD_COMMIT) ? [] : await readFetched(session);

@@ -3,7 +3,7 @@
 import { hashText } from "../base/hash.ts";
 import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
-import { ifPresent, listFolder, touch } from "../store/files.ts";
+import { ifPresent, listFolder, statIfPresent, touch } from "../store/files.ts";
 import { acquireLock, isLocked } from "../store/lock.ts";
 
 const ownLocks = new Map<string, Disposable>();
@@ -49,10 +49,12 @@ export function presentUntilMs(registry: string, key: string, nowMs: number): nu
 
 /** Notes a call by a registered caller. One that has already timed out stays so. */
 export function markActive(session: Session): void {
-  const key = callerKey(session);
   const nowMs = session.workspace.nowMs();
   for (const registry of registries(session.workspace)) {
     try {
+      // The key is a hash, and the first hash of a process takes a millisecond.
+      if (!statIfPresent(presenceFile(registry, ""))) continue;
+      const key = callerKey(session);
       if (presentUntilMs(registry, key, nowMs)) touch(`${presenceFile(registry, key)}.idle`, nowMs);
     } catch {
       // A caller that cannot write here can still read the board.

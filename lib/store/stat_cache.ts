@@ -33,9 +33,21 @@ export interface CacheFile {
   write(text: string): void;
 }
 
-/** One text for each file, such as its hash, for as long as the file has the same stamp. A text cannot hold a NUL. */
+/** Searches that start over at the top of the saved text. About this many take as long as making a map of it. */
+const RESTARTS_MAX = 8;
+
+/**
+ * One text for each file, such as its hash, for as long as the file has the same stamp. A text cannot hold a NUL.
+ *
+ * Most calls change nothing, and ask for a few files or for many in sorted order. So entries are saved sorted, and are
+ * looked for in the saved text, onward from the last one found. That is several times quicker than making a map.
+ */
 export class StatCache {
-  /** Path to "stamp text". Loaded on first use. */
+  /** Paths and entries in turn, between NULs. Read on first use. */
+  #saved: string | undefined;
+  #position = 0;
+  #restarts = 0;
+  /** Path to "stamp text". Once it is made, it takes the place of the saved text. */
   #entries: Map<string, string> | undefined;
   #unsaved = 0;
 
@@ -44,7 +56,7 @@ export class StatCache {
   /** What was kept for the file when it had this stamp. */
   get(path: string, stamp: string | undefined): string | undefined {
     if (stamp === undefined) return undefined;
-    const entry = this.#loaded().get(path);
+    const entry = this.#find(path);
     return entry?.[stamp.length] === " " && entry.startsWith(stamp) ? entry.slice(stamp.length + 1) : undefined;
   }
 
@@ -57,10 +69,12 @@ export class StatCache {
 
   /** For a file that has gone. That alone is no reason to load the cache. */
   forget(path: string): void {
-    if (this.#entries?.delete(path)) this.#unsaved++;
+    if (this.#saved === undefined || this.#find(path) === undefined) return;
+    this.#loaded().delete(path);
+    this.#unsaved++;
   }
 
-  /** For a caller that has listed all the files that are left. */
+  /** For a caller that has listed all the files that are left. It does nothing while the cache has not grown. */
   forgetAllBut(paths: ReadonlySet<string>): void {
     for (const path of this.#entries?.keys() ?? []) if (!paths.has(path)) this.forget(path);
   }
@@ -70,16 +84,39 @@ export class StatCache {
     if (this.#unsaved < changesMin) return;
     this.#unsaved = 0;
     const fields = [FORMAT];
-    for (const [path, entry] of this.#loaded()) fields.push(path, entry);
+    const entries = this.#loaded();
+    for (const path of [...entries.keys()].sort()) fields.push(path, entries.get(path)!);
     this.file.write([...fields, FORMAT].join("\0"));
+  }
+
+  #find(path: string): string | undefined {
+    if (this.#entries || this.#restarts > RESTARTS_MAX) return this.#loaded().get(path);
+    const saved = this.#savedText();
+    const key = `\0${path}\0`;
+    let at = saved.indexOf(key, this.#position);
+    if (at < 0) {
+      this.#restarts++;
+      at = saved.indexOf(key);
+    }
+    if (at < 0) return undefined;
+    this.#position = saved.indexOf("\0", at + key.length);
+    return saved.slice(at + key.length, this.#position);
+  }
+
+  #savedText(): string {
+    if (this.#saved === undefined) {
+      const text = this.file.read() ?? "";
+      this.#saved = text.startsWith(`${FORMAT}\0`) && text.endsWith(`\0${FORMAT}`) ? text : "";
+    }
+    return this.#saved;
   }
 
   #loaded(): Map<string, string> {
     if (this.#entries) return this.#entries;
+    const fields = this.#savedText().split("\0");
+    this.#saved = "";
     this.#entries = new Map();
-    const fields = this.file.read()?.split("\0") ?? [];
-    if (fields[0] !== FORMAT || fields.pop() !== FORMAT) return this.#entries;
-    for (let at = 1; at + 1 < fields.length; at += 2) this.#entries.set(fields[at]!, fields[at + 1]!);
+    for (let at = 1; at + 2 < fields.length; at += 2) this.#entries.set(fields[at]!, fields[at + 1]!);
     return this.#entries;
   }
 }

@@ -11,8 +11,8 @@ import { isSkippedPath } from "../../store/walk_tree.ts";
 import type { GitTopic, RunRecord } from "../runs/run_record.ts";
 import type { Present } from "./present.ts";
 
-/** The hash of a topic on which there is nothing to say, such as the changes in a clean tree. */
-export const NOTHING = hashText("[]");
+/** The hash of a topic on which there is nothing to say, such as the changes in a clean tree: that of `[]`. */
+export const NOTHING = "4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11161202b945";
 
 const NAMES: Record<GitTopic, string> = {
   head: "the commit or the branch",

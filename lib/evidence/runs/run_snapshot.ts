@@ -12,6 +12,7 @@ const SHARED_ENTRIES_MIN = 32;
 
 type ListName = typeof LISTS[number];
 type List = Record<string, unknown>;
+type Entry = [path: string, value: unknown];
 
 /** Places in `entries`: the first of each stretch, and the one after its last. */
 type Stretches = [from: number, to: number][];
@@ -45,14 +46,23 @@ export function storeRuns<Run extends RunRecord>(runs: Run[]): RunSnapshot<Run> 
 }
 
 export function loadRuns<Run extends RunRecord>(snapshot: RunSnapshot<Run>): Run[] {
-  const parsed: [path: string, value: unknown][] = new Array(snapshot.entries.length);
+  const parsed: (Entry | undefined)[] = new Array(snapshot.entries.length);
+
+  /** Parses entries up to one that is parsed already. One call for them all is several times quicker. */
+  function parseFrom(from: number, to: number): void {
+    let end = from;
+    while (end < to && !parsed[end]) end++;
+    const entries: Entry[] = JSON.parse(`[${snapshot.entries.slice(from, end).join()}]`);
+    entries.forEach((entry, index) => parsed[from + index] = entry);
+  }
 
   function listOf(stretches: Stretches): List {
     const list: List = Object.create(null);
     for (const [from, to] of stretches) {
       for (let place = from; place < to; place++) {
-        const [path, value] = parsed[place] ??= JSON.parse(snapshot.entries[place]!);
-        list[path] = value;
+        if (!parsed[place]) parseFrom(place, to);
+        const entry = parsed[place]!;
+        list[entry[0]] = entry[1];
       }
     }
     return list;
