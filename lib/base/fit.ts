@@ -35,15 +35,25 @@ export function itemsWithin<Item>(items: readonly Item[], bytesMax: number, text
   return items.slice(0, mostThatFit(items.length, bytesMax, lines));
 }
 
-/** The highest count, up to `total`, whose text fits. It starts small, so it never renders much more than will be sent. */
+const FIRST_GUESS = 16;
+const GUESSES_MAX = 6;
+
+/**
+ * The highest count, up to `total`, whose text fits. Each guess goes by the size of the items so far, so there are few
+ * guesses, and none renders much more than will be sent.
+ */
 function mostThatFit(total: number, bytesMax: number, render: (count: number) => string): number {
   let fitting = 0;
   let tooMany = total + 1;
-  while (fitting + 1 < tooMany) {
-    const isGrowing = tooMany > total;
-    const count = isGrowing ? Math.min(total, 4 * fitting + 16) : (fitting + tooMany) >> 1;
-    if (byteLength(render(count)) <= bytesMax) fitting = count;
+  let guess = FIRST_GUESS;
+  for (let guesses = 1; fitting + 1 < tooMany; guesses++) {
+    const count = Math.min(Math.max(guess, fitting + 1), tooMany - 1);
+    const bytes = byteLength(render(count));
+    if (bytes <= bytesMax) fitting = count;
     else tooMany = count;
+    guess = Math.floor(count * bytesMax / Math.max(bytes, 1));
+    // Where sizes differ much, the guesses could creep up on the answer one item at a time.
+    if (guesses >= GUESSES_MAX) guess = Math.min(2 * fitting + 1, (fitting + tooMany) >> 1);
   }
   return fitting;
 }

@@ -4,13 +4,7 @@ import { ifPresent, readable } from "./files.ts";
 
 // `ignoreBOM` keeps a BOM in the text, so that writing the text back keeps it in the file.
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
-const encoder = new TextEncoder();
-
-const LONG_TEXT_BYTES_MIN = 16 << 10;
-
-/** A server reads its board again at each call, and comparing the bytes is several times quicker than decoding them. */
-let lastLongText: { bytes: Uint8Array; text: string } | undefined;
+const lenientUtf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 const LINE_FEED = 0x0a;
 
@@ -43,44 +37,16 @@ export function readBytes(path: string): Uint8Array | undefined {
   });
 }
 
-/** Whether a file still has these bytes, or is still missing. It is quicker than decoding the file again. */
+/** Whether a file still has these bytes, or is still missing. */
 export function stillHolds(path: string, bytes: Uint8Array | undefined): boolean {
-  const now = readBytes(path);
-  if (!now || !bytes) return now === bytes;
-  return areSameBytes(now, bytes);
+  // The runtime compares texts natively, and has no such thing for bytes.
+  return readBytes(path)?.toBase64() === bytes?.toBase64();
 }
 
-function areSameBytes(first: Uint8Array, second: Uint8Array): boolean {
-  if (first.length !== second.length) return false;
-  const one = new DataView(first.buffer, first.byteOffset, first.length);
-  const other = new DataView(second.buffer, second.byteOffset, second.length);
-  const wordsEnd = first.length - first.length % 4;
-  for (let at = 0; at < wordsEnd; at += 4) {
-    if (one.getInt32(at, true) !== other.getInt32(at, true)) return false;
-  }
-  return first.subarray(wordsEnd).every((byte, at) => byte === second[wordsEnd + at]);
-}
-
-function rememberIfLong(bytes: Uint8Array, text: string): void {
-  if (bytes.length >= LONG_TEXT_BYTES_MIN) lastLongText = { bytes, text };
-}
-
-/** The bytes to write for a text that `decodeText` gave, or an edit of it. Do not change them. */
-export function encodeText(text: string): Uint8Array {
-  const bytes = encoder.encode(text);
-  // Half of a surrogate pair is written as U+FFFD, and so reads back as another text.
-  if (text.isWellFormed()) rememberIfLong(bytes, text);
-  return bytes;
-}
-
-/** Decodes UTF-8, or names the first line that is something else. Do not change the bytes afterwards. */
+/** Decodes UTF-8, or names the first line that is something else. */
 export function decodeText(bytes: Uint8Array, path: string): string {
-  if (lastLongText && areSameBytes(lastLongText.bytes, bytes)) return lastLongText.text;
   const text = tryDecode(bytes);
-  if (text !== undefined) {
-    rememberIfLong(bytes, text);
-    return text;
-  }
+  if (text !== undefined) return text;
   const message = `${path}:${firstInvalidLine(bytes)} is not valid UTF-8`;
   throw new CockpitError("damaged", message, "Save the file as UTF-8; it was left as it is");
 }
@@ -95,10 +61,13 @@ function firstInvalidLine(bytes: Uint8Array): number {
 }
 
 function tryDecode(bytes: Uint8Array): string | undefined {
+  // UTF-16 without a BOM passes for UTF-8, with a NUL in every other byte.
+  if (bytes[0] === 0 || bytes[1] === 0) return undefined;
+  // The strict decoder is several times slower, and has nothing to add unless a character was replaced.
+  const text = lenientUtf8.decode(bytes);
+  if (!text.includes("\ufffd")) return text;
   try {
-    const text = strictUtf8.decode(bytes);
-    // UTF-16 without a BOM passes for UTF-8, with a NUL in every other byte.
-    return bytes[0] === 0 || bytes[1] === 0 ? undefined : text;
+    return strictUtf8.decode(bytes);
   } catch {
     return undefined;
   }
