@@ -11,6 +11,7 @@ const HARMLESS_LINES = [
   /^grep(\n-[cEFiovw]+)*\n(?!-).+$/,
   /^(\.|source)\n.*\/bin\/activate$/,
 ];
+const DATE_OF_FILE = /^date\n(.*\n)*(-[fr]|--file|--reference)/;
 /** Words that only start the command after them. */
 const LAUNCHER = new RegExp(`^(?:${
   [
@@ -28,6 +29,7 @@ const LABEL = "\u0001";
 function readsNothing(words: string[]): boolean {
   const [first = "", ...args] = words;
   const line = [programName(first), ...args].join("\n");
+  if (DATE_OF_FILE.test(line)) return false;
   return isHarmless(first) || HARMLESS_LINES.some((it) => it.test(line)) || readsOnlyGitState(words);
 }
 

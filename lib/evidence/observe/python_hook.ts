@@ -6,6 +6,7 @@ import databases from "../../../templates/observers/cockpit_observer/databases.p
 import files from "../../../templates/observers/cockpit_observer/files.py" with { type: "text" };
 import givenPaths from "../../../templates/observers/cockpit_observer/given_paths.py" with { type: "text" };
 import globs from "../../../templates/observers/cockpit_observer/globs.py" with { type: "text" };
+import harmless from "../../../templates/observers/cockpit_observer/harmless.py" with { type: "text" };
 import hdf5 from "../../../templates/observers/cockpit_observer/hdf5.py" with { type: "text" };
 import installed from "../../../templates/observers/cockpit_observer/installed.py" with { type: "text" };
 import launches from "../../../templates/observers/cockpit_observer/launches.py" with { type: "text" };
@@ -33,6 +34,7 @@ export const PYTHON_HOOK = {
   "cockpit_observer/files.py": files,
   "cockpit_observer/given_paths.py": givenPaths,
   "cockpit_observer/globs.py": globs,
+  "cockpit_observer/harmless.py": harmless,
   "cockpit_observer/hdf5.py": hdf5,
   "cockpit_observer/installed.py": installed,
   "cockpit_observer/launches.py": launches,

@@ -1,4 +1,4 @@
-// Node searches for modules in native code. Where the source computes a module's name, only strace sees the search.
+// Only strace sees native code search for a path, as Node does for a module whose name the source computes.
 
 import { basename } from "pathe";
 import { parentOf } from "../../base/paths.ts";
@@ -6,10 +6,8 @@ import { selector } from "../inputs/trees.ts";
 import type { Observation } from "../observe/observation.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-/** Whether JavaScript looked in vain for a path whose later creation the hooks alone would not notice. */
+/** Whether the run looked in vain for a path whose later creation the hooks alone would not notice. */
 export async function missedLooks(traced: Observation, hooks: Observation, before: Snapshot): Promise<boolean> {
-  // Python searches in Python, where its hook sees that.
-  if (!traced.observers.has("node")) return false;
   const globs = [...hooks.searches.values()].flatMap((ofFolder) => [...ofFolder]);
   const isSearchedFor = globs.length > 0 ? await selector({ named: globs }) : (): boolean => false;
   const wasSeen = (path: string): boolean =>
@@ -26,5 +24,6 @@ function isResolverHabit(path: string, { places: { root } }: Observation): boole
   const isAddon = path.endsWith(".node");
   // Vite seeks a web page to start from, and tries each absolute path below the root too.
   const isVites = basename(path).startsWith("index.html") || `/${path}`.startsWith(`${root}/`);
-  return isAddon || isVites;
+  const isCompiledInit = /^__init__\.(.*\.)?(so|pyd|pyc)$/.test(basename(path));
+  return isAddon || isVites || isCompiledInit;
 }

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sys
 
-from . import hdf5, libraries, loading, notebooks, opencv, prose  # noqa: F401
+from . import harmless, hdf5, libraries, loading, notebooks, opencv, prose  # noqa: F401
 from .databases import on_database
 from .files import on_change, on_list, on_open
 from .installed import report_installation, report_package_folders
@@ -17,7 +17,7 @@ from .loading import NoBytecode, on_exec, watch_functions, watch_imports
 from .log import report, write
 from .native import on_import, on_library
 from .paths import PREFIXES, project_file
-from .probes import watch_probes
+from .probes import on_path_needed, watch_probes
 from .variables import watch_variables
 from .wrapping import watch_libraries
 
@@ -37,6 +37,10 @@ HANDLERS: dict[str, Callable[..., object]] = {
     "os.symlink": lambda _frame, _source, target, *_: on_change("replace", target),
     "os.truncate": lambda _frame, path, _length: on_change("update", path),
     "os.remove": lambda _frame, path, folder: on_change("remove", path) if folder in (-1, None) else None,
+    "os.chdir": lambda _frame, path: on_path_needed(path),
+    "os.chmod": lambda _frame, path, _mode, folder: on_path_needed(path, folder),
+    "os.utime": lambda _frame, path, _times, _ns, folder: on_path_needed(path, folder),
+    "os.rmdir": lambda _frame, path, folder: on_path_needed(path, folder),
     "shutil.rmtree": lambda _frame, path, *_: on_change("remove", path),
     "_winapi.CopyFile2": lambda _frame, source, target, *_: on_change("copy", source, target),
     "subprocess.Popen": lambda _frame, _program, words, cwd, env: on_launch(words, cwd, env),

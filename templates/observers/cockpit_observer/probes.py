@@ -8,7 +8,7 @@ import sys
 from .bookkeeping import report_kept, tools
 from .callers import IMPORTERS, TEST_RUNNERS, is_project, package_of, requester
 from .files import report_if_missing
-from .log import ROOT, TRACED, real_stat, report
+from .log import ROOT, TRACED, plain, real_stat, report
 from .paths import LIBRARIES, locate
 
 TYPE_CHECKING = False
@@ -44,6 +44,8 @@ class Probe:
 def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
     name = frame.f_code.co_name if frame else ""
     if "realpath" in name:
+        if frame and frame.f_locals.get("strict"):
+            on_path_needed(target)
         return
     if frame and name in ("stat", "getsize", "getmtime") and not is_project(frame):
         frame = frame.f_back
@@ -52,7 +54,13 @@ def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
     testing = "_pytest" in sys.modules or "unittest" in sys.modules
     # nbconvert asks only for the date that its templates may print.
     compares = (name == "getmtime" or compares_times(frame)) and package_of(frame) != "nbconvert"
-    path = locate(target) if measured or compares or testing or tools or not TRACED else None
+    path = locate(target)
+    if TRACED and not (measured or compares or testing or tools):
+        if path and path.startswith(ROOT):
+            report(plain("look"), path)
+        else:
+            report_if_missing(frame, target)
+        return
     if path and report_kept(frame, path):
         return
     if path and compares:
@@ -67,6 +75,17 @@ def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
         report_if_missing(frame, target)
 
 
+def on_path_needed(target: Any, folder: int | None = None) -> None:
+    """For a call that fails where its path is missing, which tells the program as much as a look does."""
+    path = locate(target) if folder in (-1, None) else None
+    if not path or not path.startswith(ROOT):
+        return
+    try:
+        real_stat(path)
+    except OSError:
+        report(plain("look"), path)
+
+
 def compares_times(frame: Frame) -> bool:
     """Whether the code that asked for a stat uses its time, as a library does that keeps a cache of the file."""
     names = frame.f_code.co_names if frame else ()
@@ -76,9 +95,11 @@ def compares_times(frame: Frame) -> bool:
 def watch_probes() -> None:
     # `shutil` and `pathlib` choose their way by whether these functions are in the `os.supports_…` sets.
     abilities = (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks, os.supports_effective_ids)
-    targets: list[tuple[ModuleType, str]] = [(os, "stat"), (os, "lstat"), (os, "access")]
+    targets: list[tuple[ModuleType, str]] = [(os, "stat"), (os, "lstat"), (os, "access"), (os, "readlink")]
     if os.name == "nt":
         targets += [(os.path, name) for name in ("exists", "lexists", "isfile", "isdir")]
+    else:
+        targets.append((os, "statvfs"))
     for owner, name in targets:
         probe = Probe(getattr(owner, name))
         setattr(owner, name, probe)

@@ -149,11 +149,21 @@ function reportGlob(cwd, pattern) {
 }
 
 /**
+ * Loaders and tools resolve every path that they meet, so only the project's own calls count.
+ * @param {unknown} target
+ */
+function reportOwnLook(target) {
+  if (!String(target).includes("node_modules") && !calledFrom(/node_modules|node:|ext:/)) report("look", target);
+}
+
+/**
  * The functions that Node's `fs` and the `Deno` namespace have in common, or nearly.
  * @param {object} owner
  */
 function watchFiles(owner) {
   watch(owner, ["stat", "lstat", "access", "exists", "readlink", "readLink"], (path) => report("look", path));
+  watch(owner, ["realpath", "realPath", "statfs", "chdir", "chmod", "utimes", "utime"], reportOwnLook);
+  for (const name of ["realpath", "realpathSync"]) watch(Reflect.get(owner, name), ["native"], reportOwnLook);
   watch(owner, ["readFile", "readTextFile", "openAsBlob"], (path) => report("read", path));
   watch(owner, ["appendFile"], (path) => report("append", path));
   watch(owner, ["writeFile", "writeTextFile", "create"], (path, _data, options) => {
@@ -181,4 +191,14 @@ function watchFiles(owner) {
   watch(owner, ["unlink", "rm", "remove"], changed("remove"));
 }
 
-module.exports = { locate, MODULE_LOADER, report, reportOnce, reportPackage, settings, SOURCE, watchFiles };
+module.exports = {
+  locate,
+  MODULE_LOADER,
+  report,
+  reportOnce,
+  reportOwnLook,
+  reportPackage,
+  settings,
+  SOURCE,
+  watchFiles,
+};

@@ -69,7 +69,9 @@ function settle() {
   for (const path of Object.keys(require.cache)) {
     if (path.endsWith(".json") && !parsed.has(path)) reportOnce("read", path);
   }
-  if (process.moduleLoadList.includes("NativeModule sqlite")) write("native", "node:sqlite");
+  for (const name of ["sqlite", "wasi"]) {
+    if (process.moduleLoadList.includes(`NativeModule ${name}`)) write("native", `node:${name}`);
+  }
   if (!hasGaps) end();
 }
 

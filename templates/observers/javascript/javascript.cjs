@@ -18,12 +18,14 @@ function start() {
   const { write } = require("./log.cjs");
   const { watch } = require("./wrapping.cjs");
   const { runner, task } = require("./role.cjs");
-  const { report, watchFiles } = require("./files.cjs");
+  const { report, reportOwnLook, watchFiles } = require("./files.cjs");
   const { watchChildren, watchNativeCode } = require("./launches.cjs");
   const fs = require("node:fs");
   watchFiles(fs);
   watchFiles(fs.promises);
   watch(process, ["loadEnvFile"], (path) => report("read", path ?? ".env"));
+  watch(process, ["chdir"], reportOwnLook);
+  watch(require("node:module"), ["findPackageJSON"], () => write("native", "findPackageJSON"));
   watchChildren();
   watchNativeCode();
   if (deno) require("./deno.cjs").watchDeno();

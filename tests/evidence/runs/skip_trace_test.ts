@@ -41,9 +41,9 @@ for (const { command, script, need } of SEEN_WHOLE) {
 
 const NEED_TRACE = {
   "starts a program with no hook": "import subprocess\nsubprocess.run(['od', 'data.txt'])\n",
-  "reads a file in native code that is taken for harmless": `import ssl
+  "reads a file in native code that is taken for harmless": `import ssl, _ssl
 try:
-    ssl.create_default_context(cafile='data.txt')
+    _ssl._SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations('data.txt')
 except ssl.SSLError:
     pass
 `,
@@ -77,10 +77,71 @@ testNeeding(["strace", "node"], "a command that seeks a module by a computed nam
   assert.deepEqual(await lab.changesIf(second, "local.js", "throw 1;\n"), ["local.js"]);
 });
 
+testNeeding(NEEDS, "a Python command whose search for a missing path only strace saw is always traced", async () => {
+  using lab = new Lab({ "main.py": "import posix\nprint(posix.access('local.cfg', 0))\n" });
+  await run(lab);
+  assert.deepEqual(await lab.changesIf(await run(lab), "local.cfg", ""), ["local.cfg"]);
+});
+
+testNeeding(NEEDS, "an edit that hands a known name to the standard library's native code misses no file", async () => {
+  const start = "import contextlib, ssl\nfirst = 'a.crt'\ncontext = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)\n";
+  using lab = new Lab({ "main.py": start, "a.crt": "abc" });
+  await run(lab);
+  lab.project.write("main.py", `${start}with contextlib.suppress(OSError): context.load_verify_locations(first)\n`);
+  const second = await run(lab);
+  assert(!wasTraced(second));
+  assert.deepEqual(await lab.changesIf(second, "a.crt", "abcd"), ["a.crt"]);
+});
+
+const NATIVE_USES = [
+  {
+    command: COMMAND,
+    need: "python3",
+    script: `import contextlib, os, readline, ssl, time
+context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+context.keylog_filename = "keys.log"
+os.environ.update(SSL_CERT_FILE="read0", TZ=":" + os.path.abspath("read1"))
+for use in (
+    context.set_default_verify_paths,
+    time.tzset,
+    lambda: context.load_cert_chain("read2", keyfile="read3"),
+    lambda: readline.read_history_file("read4"),
+    lambda: readline.write_history_file("history"),
+    lambda: os.readlink("missing0"),
+    lambda: os.chdir("missing1"),
+    lambda: os.utime("missing2"),
+    lambda: os.statvfs("missing3"),
+):
+    with contextlib.suppress(OSError): use()
+`,
+    read: ["read0", "read1", "read2", "read3", "read4"],
+    outputs: ["history", "keys.log"],
+  },
+  {
+    command: ["node", "main.cjs"],
+    need: "node",
+    script: `const fs = require("fs");
+[fs.realpathSync, fs.realpathSync.native, process.chdir, fs.statfsSync].forEach((use, at) => {
+  try { use("missing" + at); } catch {}
+});
+`,
+    read: [],
+    outputs: [],
+  },
+];
+for (const { command, need, script, read, outputs } of NATIVE_USES) {
+  testNeeding([need], `the ${need} hook alone sees the paths that the standard library uses natively`, async () => {
+    using lab = new Lab({ [command[1]]: script, ...Object.fromEntries(read.map((path) => [path, "abc"])) });
+    const record = await run(lab, command, { noTrace: true });
+    assert.deepEqual([Object.keys(record.files ?? {}), Object.keys(record.outputs ?? {})], [read, outputs]);
+    assert.deepEqual(record.absent?.filter((path) => /^missing/.test(path)), [0, 1, 2, 3].map((at) => `missing${at}`));
+  });
+}
+
 testNeeding(NEEDS, "a command keeps the outputs that it writes in native code that is taken for harmless", async () => {
   using outside = Project.create({}, { git: false });
   for (const path of ["keys.txt", outside.path("keys.txt")]) {
-    const script = `import ssl\nssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).keylog_filename = '${path}'\n`;
+    const script = `import ssl, _ssl\n_ssl._SSLContext(ssl.PROTOCOL_TLS_CLIENT).keylog_filename = '${path}'\n`;
     using lab = new Lab({ "main.py": script });
     await run(lab);
     Deno.removeSync(path === "keys.txt" ? lab.project.path(path) : path);
