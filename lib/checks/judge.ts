@@ -8,6 +8,7 @@ import { changedGitState } from "../evidence/inputs/git_state.ts";
 import type { Present } from "../evidence/inputs/present.ts";
 import { endedByItself } from "../evidence/runs/endings.ts";
 import { type RunRecord, statusOf, succeeded } from "../evidence/runs/run_record.ts";
+import { UNSEEN_PATH } from "../evidence/verdicts/input_change.ts";
 import { isComparable } from "../evidence/verdicts/repeats.ts";
 import { inputChanges, usedOtherInterpreter } from "../evidence/verdicts/same_inputs.ts";
 import { showReasons } from "../evidence/verdicts/verdict.ts";
@@ -26,6 +27,8 @@ export type JudgedCheck = Check & {
   reason?: string;
   /** It both passed and failed on the present code. Its state is then `failing`. */
   flaky?: true;
+  /** It passed, but may have read data that nothing watches, so `verify` always runs it. `reason` says why. */
+  unverified?: true;
 };
 
 type Judgement = Omit<JudgedCheck, keyof Check>;
@@ -79,6 +82,8 @@ function runsThatCount(check: Check, all: CheckRun[], { keys }: Present): CheckR
 /** A pass on the present code decides the state, unless a run also failed on that code. */
 async function judgePass(pass: CheckRun, runs: CheckRun[], present: Present): Promise<Judgement> {
   const passing: Judgement = { state: "passing", run: pass.record.id };
+  const { unseenPathIn } = pass.record;
+  if (unseenPathIn) Object.assign(passing, { unverified: true, reason: `${unseenPathIn} ${UNSEEN_PATH}` });
   const passedAt = runs.indexOf(pass);
   const failures = runs.filter((run, at) => !hasPassed(run) && (at > passedAt || couldHavePassed(run, pass)));
   const failure = await firstCurrent(failures, present);
@@ -106,7 +111,10 @@ async function isCurrent(run: CheckRun, present: Present): Promise<boolean> {
   if (!succeeded(record)) {
     return (await inputChanges(record, record, judge)).length === 0 && !await changedGitState(record, present);
   }
-  return (await judge.verdict(record.id)).status === "valid" && !await reasonToRepeat(run, present);
+  // No repeat could settle the doubt about an unseen path, so by itself that does not outdate a pass.
+  const { status, reasons } = await judge.verdict(record.id);
+  const isOnlyUnseen = !!record.unseenPathIn && status === "unverified" && reasons.length === 1;
+  return (status === "valid" || isOnlyUnseen) && !await reasonToRepeat(run, present);
 }
 
 /** Why a run with a valid verdict must still be repeated. Checks are cheap to repeat, so they are held to more than claims. */

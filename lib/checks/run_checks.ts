@@ -53,8 +53,8 @@ function nextToRun(session: Session, due: JudgedCheck[]): JudgedCheck | undefine
  * `runs` are the check's runs in this call. It gets a second one if its pass was outdated at once, by what it or a later
  * check wrote, or if strace may have caused its failure.
  */
-function isDue({ state }: JudgedCheck, runs: RunRecord[], { force }: RunOptions): boolean {
-  if (runs.length === 0) return force || state !== "passing";
+function isDue({ state, unverified }: JudgedCheck, runs: RunRecord[], { force }: RunOptions): boolean {
+  if (runs.length === 0) return force || unverified || state !== "passing";
   const counted = runs.filter((run) => !run.failedUnderTrace);
   if (counted.length === 0) return runs.length === 1;
   return counted.length === 1 && succeeded(counted[0]!) && state === "outdated";

@@ -42,7 +42,7 @@ export const verify = defineOperation({
     const judge = async (): Promise<JudgedCheck[]> =>
       (await judgeChecks(session)).filter(({ name }) => wanted.includes(name));
     let progress: Progress = { ended: new Map() };
-    if (force || notPassing(await judge()).length > 0) {
+    if (force || (await judge()).some(({ state, unverified }) => unverified || state !== "passing")) {
       const { runChecks } = await import("./run_checks.ts");
       progress = await runChecks(session, wanted, { force, noTrace: no_trace });
     }
@@ -89,7 +89,8 @@ async function withOutput(session: Session, checks: VerifiedCheck[], { ended }: 
 function linesOf(check: VerifiedCheck): string[] {
   const { name, state, run, ran, running, output } = check;
   if (running && !output) return [`${name} is running (${running})`];
-  const lines = [state === "passing" ? `${name} passing (${run}${ran ? "" : ", nothing to run"})` : showCheck(check)];
+  const isPlainPass = state === "passing" && !check.unverified;
+  const lines = [isPlainPass ? `${name} passing (${run}${ran ? "" : ", nothing to run"})` : showCheck(check)];
   if (output) lines.push(output);
   if (running) lines.push(`${name} is running again (${running})`);
   return lines;

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { PAUSE } from "../evidence/runs/lab.ts";
 import { testNeeding } from "../support/needs.ts";
+import { Project } from "../support/project.ts";
 import { eventually } from "../support/servers.ts";
 import { checkOf, shop, verify } from "./shop.ts";
 
@@ -104,4 +105,31 @@ testNeeding(["gcc", "make"], "a program that an unobserved check builds costs no
   });
   assert.equal((await verify(project, "--no-trace")).code, 0);
   assert.equal((await project.json(["runs"])).runs.length, 1);
+});
+
+Deno.test("a pass that may rest on a path that nothing saw is not taken on trust", async () => {
+  using outside = Project.create({ "d.txt": "good\n" }, { git: false });
+  using project = shop(listing({ test: "sh t.sh" }), {
+    "where.txt": outside.root,
+    "t.sh": 'grep -q good "$(cat where.txt)/d.txt"\n',
+  });
+  const first = await verify(project, "--no-trace");
+  assert.equal(first.code, 0);
+  assert.match((await project.cli(["checks"])).stdout, /^test passing \(t\.sh takes a path from a command/);
+  assert.equal((await project.json(["runs"])).runs[0].verdict, "unverified");
+  outside.write("d.txt", "bad\n");
+  assert.equal((await verify(project, "--no-trace")).code, 1);
+});
+
+Deno.test("once its data is allowed, such a pass stands until that data changes", async () => {
+  using outside = Project.create({ "d.txt": "good\n" }, { git: false });
+  using project = shop(listing({ test: "sh t.sh" }), {
+    "where.txt": outside.root,
+    "t.sh": 'grep -q good "$(cat where.txt)/d.txt"\n',
+  });
+  await project.json(["allow", outside.root]);
+  await verify(project, "--no-trace");
+  assert.equal((await verify(project, "--no-trace")).checks[0].ran, false);
+  outside.write("d.txt", "bad\n");
+  assert.deepEqual(await notPassing(project), ["test"]);
 });

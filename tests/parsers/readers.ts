@@ -24,6 +24,7 @@ import { Observation } from "../../lib/evidence/observe/observation.ts";
 import { Places } from "../../lib/evidence/observe/places.ts";
 import { parsePlainScript } from "../../lib/evidence/observe/plain_script.ts";
 import { StraceLog } from "../../lib/evidence/observe/strace_log.ts";
+import { shellPaths } from "../../lib/evidence/record/shell_paths.ts";
 import { numbersOfLine } from "../../lib/evidence/quotes/line_numbers.ts";
 import { readLines } from "../../lib/evidence/quotes/markers.ts";
 import { openDocument, readValue } from "../../lib/evidence/values/read_value.ts";
@@ -143,7 +144,10 @@ export const READERS: Record<string, Reader> = {
   },
   "quotes in Markdown": quoting("markdown", samples.MARKDOWN_PAPER),
   "quotes in LaTeX": quoting("latex", samples.LATEX_PAPER),
-  "a shell script": { sample: samples.SCRIPT, read: parsePlainScript },
+  "a shell script": {
+    sample: samples.SCRIPT,
+    read: (text) => [parsePlainScript(text), shellPaths(text, { top: "/p", folder: "/p", variables: {} })],
+  },
   "secrets": {
     sample: samples.COMMAND_WITH_SECRETS,
     read: (text) => [maskText(text), maskWords(["sh", "-c", text]), maskWords(text.split(" "))],

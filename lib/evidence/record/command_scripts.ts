@@ -32,13 +32,16 @@ export function textOfCommand(finished: FinishedRun): string {
 function findScripts({ invocation, observation, before, present }: FinishedRun): Map<string, string> {
   const scripts = new Map<string, string>();
   const add = (path: string): void => {
-    const { isFile, bytes = 0 } = before.stats.get(path) ?? {};
+    const { isFile, isExecutable, bytes = 0 } = before.stats.get(path) ?? {};
+    if (!isFile || scripts.has(path)) return;
     const isScript = isSource(path) ? bytes <= SOURCE_BYTES_MAX : CONFIG.test(path) && bytes <= CONFIG_BYTES_MAX;
-    if (isFile && isScript && !scripts.has(path)) scripts.set(path, textOrNothing(`${present.root}/${path}`) ?? "");
+    const mayBeScript = isExecutable && bytes <= CONFIG_BYTES_MAX;
+    const text = isScript || mayBeScript ? textOrNothing(`${present.root}/${path}`) ?? "" : "";
+    if (isScript || text.startsWith("#!")) scripts.set(path, text);
   };
   const addNamed = (text: string, folder: string): void => {
     for (const word of new Set(text.split(/[\s=,;()"'`]+/))) {
-      for (const name of READ_BY.get(word) ?? (word.includes(".") ? [word] : [])) add(join(folder, name));
+      for (const name of READ_BY.get(word) ?? (/[./]/.test(word) ? [word] : [])) add(join(folder, name));
     }
   };
   addNamed(invocation.command.join(" "), invocation.folder);

@@ -106,7 +106,10 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
     unread: ended.unread,
   };
   const unsetVariables = addScriptVariables(finished);
-  await addOutsideWithinReach(finished);
+  const scriptWithUnknownPath = await addOutsideWithinReach(finished);
+  // Whoever has named data for it has said where such a path leads.
+  const isPathUnseen = !traced && !ended.skippedTrace && present.allowed.length + ended.deps.length === 0;
+  if (scriptWithUnknownPath && isPathUnseen && succeeded(record)) record.unseenPathIn = scriptWithUnknownPath;
   Object.assign(record, withoutEmpty(await recordEffects(finished, ended.deps)));
   const allowedOutputs = await recordAllowedOutputs(record, finished);
   const gitState = await recordGitState(record, finished);

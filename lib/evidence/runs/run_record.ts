@@ -40,6 +40,8 @@ export type RunRecord = {
   hooksSawAll?: true;
   /** strace was left out for speed, and then the run did something that only strace can see into. */
   lackedTrace?: true;
+  /** The shell script that took a path from a command's output, while nothing saw where that led. */
+  unseenPathIn?: string;
   /** It failed after trying what strace prevents, so the failure says nothing of the code. */
   failedUnderTrace?: true;
 

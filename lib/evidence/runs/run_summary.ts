@@ -5,7 +5,7 @@ import { EXIT } from "../execute/exit_codes.ts";
 import { showSettings } from "../execute/invocation.ts";
 import { readCopy } from "../inputs/copies.ts";
 import { parseManifest } from "../inputs/manifest.ts";
-import { IF_IT_IS_AN_OUTPUT, LACKED_TRACE } from "../verdicts/input_change.ts";
+import { IF_IT_IS_AN_OUTPUT, LACKED_TRACE, UNSEEN_PATH } from "../verdicts/input_change.ts";
 import {
   commandLine,
   countsNamesOnly,
@@ -82,6 +82,7 @@ function warningsOf(run: RunRecord): string[] {
     whyNotStarted(run),
     blindSpots && `Every ${everything ? "" : "data "}file counts as read: ${blindSpots.join("; ")}`,
     run.lackedTrace && `Unverified: the command ${LACKED_TRACE}`,
+    run.unseenPathIn && `Unverified: ${run.unseenPathIn} ${UNSEEN_PATH}`,
     run.failedUnderTrace &&
     "strace may have caused this failure, as it stops leak checks, debuggers and sudo. The next run goes without it",
     madeFromSource && `All source counts, since it used code that was built from it: ${examples(madeFromSource)}`,

@@ -19,6 +19,8 @@ import {
   NOW_EXISTS,
   stale,
   staleFile,
+  UNSEEN_PATH,
+  unverified,
   unverifiedUntilRerun,
 } from "./input_change.ts";
 import { harmlessWriters } from "./rewritten_inputs.ts";
@@ -44,7 +46,9 @@ export async function changedInputs(run: RunRecord, present: Present, history: R
   for (const tree of run.trees ?? []) changes.push(...await changedTree(tree, { run, present, ignored, history }));
   // Of several ways in which one file or function shows as changed, the first is kept.
   const byInput = Map.groupBy(changes, ({ path, unit }) => `${path}\0${unit}`);
-  return await allowForRunsInProgress(Array.from(byInput.values(), ([first]) => first!), present, history);
+  const distinct = Array.from(byInput.values(), ([first]) => first!);
+  if (run.unseenPathIn) distinct.push(unverified(".", `${run.unseenPathIn} ${UNSEEN_PATH}`));
+  return await allowForRunsInProgress(distinct, present, history);
 }
 
 function notRebuilt({ notRebuilt }: RunRecord): Change[] {

@@ -21,6 +21,8 @@ export const IF_IT_IS_AN_OUTPUT = "if the command itself writes it, run it once 
 
 export const LACKED_TRACE = "needed strace for the first time, and ran without it; run it once more";
 
+export const UNSEEN_PATH = "takes a path from a command, unseen without strace; `cockpit allow` its data, and rerun";
+
 export function stale(path: string, message: string): Change {
   return { status: "stale", path, unit: null, message };
 }

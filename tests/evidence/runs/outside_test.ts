@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { dirname, relative } from "pathe";
 import { GUESSABLE_BYTES_MAX, OUTSIDE_HASHED_BYTES_MAX } from "../../../lib/base/limits.ts";
 import { Places } from "../../../lib/evidence/observe/places.ts";
+import { shellPaths } from "../../../lib/evidence/record/shell_paths.ts";
 import { connectMcp, eventually, serve } from "../../support/servers.ts";
 import { PAUSE } from "./lab.ts";
 import { testOnWorkbench } from "./workbench.ts";
@@ -246,4 +248,43 @@ print(settings['LR'], [value for name, value in settings.items() if name.startsw
 }, async (bench) => {
   const { id } = await bench.run("python3 a.py", { env: { LR: "3", APP_N: "8", OTHER: "1" } });
   assert.deepEqual((await bench.project.json(["show", id])).record.settings, ["APP_N=8", "LR=3"]);
+});
+
+testOnWorkbench([], "an outside path that a shell script computes is followed", {
+  "scripts/score": `#!/bin/sh
+here=$(cd "$(dirname "$0")" && pwd)
+top=\${here%/*}
+disk="$(dirname "$top")/\${DISK:-$1}"
+echo value $(cat "$disk/my data/d.txt")
+`,
+}, async (bench) => {
+  bench.disk.write("my data/d.txt", "1");
+  await bench.prepare("chmod +x scripts/score");
+  const claim = await bench.claim(`scripts/score ${relative(dirname(bench.project.root), bench.disk.root)}`);
+  bench.disk.write("my data/d.txt", "2");
+  assert.match(await bench.verdict(claim), /^stale: .*disk.* changed/);
+});
+
+Deno.test("a shell script's paths are worked out, or else known to be unknown", () => {
+  const start = { top: "/w/p", folder: "/w/p", variables: { "0": "/w/p/bin/t.sh", BASH_SOURCE: "bin/t.sh" } };
+  const named = {
+    'cat "$(dirname "$PWD")/o/d.txt"': "/w/o/d.txt",
+    "cat `dirname $0`/../../o": "/w/o",
+    "cd ..\ncd o && wc -l d.txt": "/w/o/d.txt",
+    "(cd sub; true); cat ${UNSET:-${PWD}/..}/o/part-$n.csv": "/w/o/part-*.csv",
+    'export D="$(git rev-parse --show-toplevel)/../o" # it\'s beside us': "/w/o",
+    'd=$(realpath "${BASH_SOURCE[0]}"); sort < "${d%/*}/../../o"': "/w/o",
+  };
+  for (const [script, path] of Object.entries(named)) {
+    const { paths, hasUnknown } = shellPaths(script, start);
+    assert(paths.includes(path) && !hasUnknown, `${script}: ${paths}`);
+  }
+  const unknown = ['cat "$(cat where.txt)"', "d=$(python3 where.py)\nwc $d/a.csv", "cd $(jq -r .dir c.json)"];
+  const harmless = [
+    'out=$(./prog); test "$out" = 1; echo "$out/10"',
+    'd=$(mktemp -d); cp a "$d/a"; cat $(git ls-files) "logs/$(hostname)/a"',
+    ". $(conda info --base)/etc/profile.d/conda.sh",
+    "echo $((1 + 2))/3 '$(cat a)/b'",
+  ];
+  assert.deepEqual([...unknown, ...harmless].filter((script) => shellPaths(script, start).hasUnknown), unknown);
 });
