@@ -135,7 +135,27 @@ browserTest("One gesture, one action", {
     await button("Reopen").waitFor();
     await keyboard.press("Enter");
     await sees("The page moved just as you clicked", ".toasts");
+    // Nor do the task's own keys act on what has just changed.
+    for (const key of ["x", "Delete"]) await keyboard.press(key);
+    await page.evaluate("new Promise(requestAnimationFrame)");
     assert.deepEqual(writes, []);
+  },
+
+  async "with keys, on a row that someone else has just changed"(browser) {
+    using project = boardOf(["a", "b", "c"]);
+    await using board = await openBoard(browser, project, { at: "tasks" });
+    const { page, page: { keyboard }, sees } = board;
+    const writes = writesOf(page);
+    await rowOf(page, "a").getByRole("link").focus();
+    const startTime = await stopTime(page);
+    await callerIn(project, "codex")("task done", { task_id: "a" });
+    await page.getByRole("checkbox", { name: "a", exact: true, checked: true }).waitFor();
+    for (const key of ["x", "Delete"]) await keyboard.press(key);
+    await sees("The page moved", ".toasts");
+    assert.deepEqual(writes, []);
+    await startTime();
+    await keyboard.press("x");
+    await eventually(() => writes.length === 1);
   },
 
   async "with a finger"(browser) {

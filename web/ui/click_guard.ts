@@ -2,12 +2,22 @@
 //
 // 1. A button that has just taken the place of another control, or changed its meaning, takes no click for a moment.
 // 2. The second half of a double click neither repeats a write nor reaches anything that the first half brought up.
-// 3. Enter does not press a button to which someone else's write has just given another meaning.
+// 3. Enter does not press a button to which someone else's write has just given another meaning, and a
+//    record's own keys do not act on it then.
 
 import { writes } from "../data/writes.ts";
 import { NOTICE_MS } from "../limits.ts";
 import { words } from "../words/common.ts";
-import { BUTTONS, CONTROLS, holdsPoint, isUnchanged, measurePlaces, overlap, type Places } from "./control_places.ts";
+import {
+  BUTTONS,
+  CONTROLS,
+  holdsPoint,
+  isUnchanged,
+  measurePlaces,
+  overlap,
+  type Places,
+  RECORDS,
+} from "./control_places.ts";
 import { showToast } from "./toasts.ts";
 
 /** How far apart the two taps of a double tap may land. */
@@ -42,6 +52,15 @@ export function guardClicks(): void {
   for (const type of ["click", "keydown", "input"]) addEventListener(type, noteOwnAction, true);
 }
 
+/** For a key that acts on the row, card or panel that has the focus. */
+export function unlessJustChanged(action: () => unknown): () => unknown {
+  return () => {
+    const record = document.activeElement?.closest(RECORDS);
+    const hasChanged = [...paused.keys()].some((button) => changedByOthers.has(button) && record?.contains(button));
+    return hasChanged ? showToast({ text: words.pageMoved, tone: "warn" }) : action();
+  };
+}
+
 function noteOwnAction(): void {
   isReacting = true;
   setTimeout(() => isReacting = false);
@@ -57,10 +76,10 @@ function pauseNewcomers(): void {
       const onlyMoved = other === control && then.meaning === now.meaning;
       return !onlyMoved && overlap(then.box, now.box);
     });
-    if (!tookPlace) continue;
-    pause(control);
     const hasNewMeaning = before.has(control) && before.get(control)!.meaning !== now.meaning;
-    if (hasNewMeaning && !isReacting && writes.pending === 0) changedByOthers.add(control);
+    const isOthersChange = hasNewMeaning && !isReacting && writes.pending === 0;
+    if (tookPlace || isOthersChange) pause(control);
+    if (isOthersChange) changedByOthers.add(control);
   }
 }
 

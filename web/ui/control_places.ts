@@ -5,7 +5,7 @@ export const BUTTONS = "button, input[type=checkbox], [role=option]";
 export const CONTROLS = `${BUTTONS}, a[href], input, textarea, select`;
 
 /** What a control belongs to, and the part of that which names it. */
-const RECORDS = ".row, .card, .toast, .panel";
+export const RECORDS = ".row, .card, .toast, .panel";
 const RECORD_NAMES = "a[href], .row-link, h2, h3, p";
 
 /** Edges that touch, and shifts from rounding, are no movement. */

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { attempt } from "../../data/change.ts";
+import { unlessJustChanged } from "../../ui/click_guard.ts";
 import { openDialog } from "../../ui/dialog.ts";
 import type { Bindings } from "../../ui/keys.ts";
 import { showToast } from "../../ui/toasts.ts";
@@ -57,10 +58,10 @@ export function mover({ id, previous, next }: Placed, step: 1 | -1): (() => Prom
 export function taskKeys(task: BriefTask, onDelete: () => unknown = () => remove(task)): Bindings {
   if (!isOnBoard(task)) return {};
   return {
-    "x": () => toggle(task),
+    "x": unlessJustChanged(() => toggle(task)),
     "e": () => openDialog(EditTaskDialog, { id: task.id }),
-    "delete": onDelete,
-    "mod+backspace": onDelete,
+    "delete": unlessJustChanged(onDelete),
+    "mod+backspace": unlessJustChanged(onDelete),
   };
 }
 
