@@ -55,6 +55,8 @@ export const LIST_ITEMS_MAX = 1_000;
 export const TASK_DEPTH_MAX = 100;
 /** A lease ends when its holder has made no call for this long, unless `lease_idle_minutes` says otherwise. */
 export const LEASE_IDLE_MINUTES = 120;
+/** Reopening a task this soon after it was dropped gives it back to its holder. */
+export const DROP_UNDO_MS = 5 * 60 * 1000;
 /** A task that another clone took on a pushed branch counts as held for this long. */
 export const PUSHED_LEASE_MS = 24 * 60 * 60 * 1000;
 /** An event on a fetched branch is not shown if its clock is further ahead, since the next write here would follow it. */

@@ -37,7 +37,7 @@ declare module "../store/ledger/event.ts" {
     /** Stays with the code, so that a tree which has it has the task's code too. */
     "task.delivered": Named;
     /** `elsewhere` says that it was done only on a branch that is not merged here, so the file did not change. */
-    "task.reopened": Named & { elsewhere?: true };
+    "task.reopened": Named & { elsewhere?: true; /** Who got it back, as its drop was undone. */ holder?: string };
     /** With what is needed to put it back. */
     "task.removed": CutBlock;
     /** `returns` is how often each of the tasks had been reopened or restored by then. */

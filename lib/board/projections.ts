@@ -45,16 +45,19 @@ export const CLEARED_BLOCKERS: Projection<Set<string>, "blocker."> & Pick<Record
   },
 };
 
+const LEASE_EVENTS = ["task.taken", "task.released", "task.done", "task.dropped", "task.reopened"] as const;
+
 /** Who took which task. Only replay reads this, since events cannot show that a holder died or went idle. */
-export const leaseLog: RecordKind<Map<string, Lease>, "task.taken" | "task.released" | "task.done" | "task.dropped"> = {
+export const leaseLog: RecordKind<Map<string, Lease>, typeof LEASE_EVENTS[number]> = {
   name: "leases",
   version: 1,
   scope: "everyone",
-  types: ["task.taken", "task.released", "task.done", "task.dropped"],
+  types: LEASE_EVENTS,
   fleeting: ["task.taken", "task.released"],
   initial: () => new Map(),
   apply(leases, { type, data, actor, time }) {
-    if (type === "task.taken") leases.set(data.id, { key: actor, holder: actor, branch: null, since: time });
+    const holder = type === "task.taken" ? actor : type === "task.reopened" && data.holder;
+    if (holder) leases.set(data.id, { key: holder, holder, branch: null, since: time });
     else leases.delete(data.id);
   },
   describe: ({ data }) => `${data.id} ${data.text}`,

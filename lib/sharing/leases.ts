@@ -1,5 +1,5 @@
 import { isoTime } from "../base/clock.ts";
-import { LEASE_IDLE_MINUTES } from "../base/limits.ts";
+import { DROP_UNDO_MS, LEASE_IDLE_MINUTES } from "../base/limits.ts";
 import { readConfig } from "../core/config.ts";
 import * as field from "../core/fields.ts";
 import type { Session } from "../core/session.ts";
@@ -18,6 +18,8 @@ export interface Lease {
   since: string;
   /** For a lease of another clone: the login under which that clone is used, if it said. */
   login?: string;
+  /** When its task was dropped. It is not in force, and is kept for a moment in case that is undone. */
+  suspendedMs?: number;
 }
 
 export interface LiveLease extends Lease {
@@ -31,6 +33,7 @@ const SETTINGS = {
   lease_idle_minutes: field.optional(field.number("Minutes without a call after which a lease ends")),
 };
 
+/** Also the suspended ones. */
 function leasesIn(registry: string, nowMs: number): [string, LiveLease][] {
   let stored: [string, Lease][] = [];
   try {
@@ -45,17 +48,28 @@ function leasesIn(registry: string, nowMs: number): [string, LiveLease][] {
   return stored.flatMap(([id, lease]): [string, LiveLease][] => {
     const untilMs = until.get(lease.key);
     const lockFile = lease.key.startsWith("actor-") ? undefined : presenceFile(registry, lease.key);
-    return untilMs ? [[id, { ...lease, untilMs, lockFile }]] : [];
+    const isOver = lease.suspendedMs !== undefined && nowMs - lease.suspendedMs > DROP_UNDO_MS;
+    return untilMs && !isOver ? [[id, { ...lease, untilMs, lockFile }]] : [];
   });
 }
 
 /** The leases in force in all worktrees, by task. */
 export function liveLeases(workspace: Workspace): Map<string, LiveLease> {
-  return new Map(registries(workspace).flatMap((registry) => leasesIn(registry, workspace.nowMs())));
+  return new Map(allLeases(workspace).filter(([, { suspendedMs }]) => suspendedMs === undefined));
+}
+
+export function suspendedLease(workspace: Workspace, id: string): Lease | undefined {
+  return allLeases(workspace).find(([task, { suspendedMs }]) => task === id && suspendedMs !== undefined)?.[1];
+}
+
+function allLeases(workspace: Workspace): [string, LiveLease][] {
+  return registries(workspace).flatMap((registry) => leasesIn(registry, workspace.nowMs()));
 }
 
 function store(registry: string, leases: [string, Lease][]): void {
-  const plain = leases.map(([id, { key, holder, branch, since }]) => [id, { key, holder, branch, since }]);
+  const plain = leases.map((
+    [id, { key, holder, branch, since, suspendedMs }],
+  ) => [id, { key, holder, branch, since, suspendedMs }]);
   writeAtomic(`${registry}/leases.json`, JSON.stringify(Object.fromEntries(plain)), { durable: false });
 }
 
@@ -90,13 +104,33 @@ export async function grantLease(
   }
 }
 
-export async function endLeases(workspace: Workspace, ids: readonly string[]): Promise<void> {
+export function endLeases(workspace: Workspace, ids: readonly string[]): Promise<void> {
+  return changeLeases(workspace, ids, () => undefined);
+}
+
+export function suspendLeases(workspace: Workspace, ids: readonly string[]): Promise<void> {
+  return changeLeases(workspace, ids, (lease) => ({ suspendedMs: workspace.nowMs(), ...lease }));
+}
+
+export function resumeLease(workspace: Workspace, id: string): Promise<void> {
+  return changeLeases(workspace, [id], (lease) => ({ ...lease, suspendedMs: undefined }));
+}
+
+/** `change` gives undefined to end a lease. */
+async function changeLeases(
+  workspace: Workspace,
+  ids: readonly string[],
+  change: (lease: Lease) => Lease | undefined,
+): Promise<void> {
   for (const registry of registries(workspace)) {
     if (!leasesIn(registry, workspace.nowMs()).some(([id]) => ids.includes(id))) continue;
     try {
       await withLock(`${registry}/leases.lock`, () => {
-        const others = leasesIn(registry, workspace.nowMs()).filter(([id]) => !ids.includes(id));
-        store(registry, others);
+        const leases = leasesIn(registry, workspace.nowMs()).flatMap(([id, lease]): [string, Lease][] => {
+          const changed = ids.includes(id) ? change(lease) : lease;
+          return changed ? [[id, changed]] : [];
+        });
+        store(registry, leases);
       });
     } catch (error) {
       if (!isReadOnly(error)) throw error;

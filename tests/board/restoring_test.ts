@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DROP_UNDO_MS } from "../../lib/base/limits.ts";
 import { callerIn } from "../support/in_process.ts";
 import { boardWith, STATE } from "./boards.ts";
 
@@ -69,4 +70,23 @@ Deno.test("recover puts back every field that a restore of the file took away", 
   board.project.git("restore", STATE);
   await board.call("recover");
   assert.equal(board.state(), written);
+});
+
+Deno.test("undoing a drop gives the task back to its holder, but reopening it later does not", async () => {
+  using board = boardWith(BOARD);
+  const holders = async (input = {}) =>
+    (await callerIn(board.project)("task list", { state: "held", ...input })).tasks.map((
+      { id, holder },
+    ) => [id, holder]);
+  await callerIn(board.project, "codex")("task take", { task_id: "c" });
+  await board.call("task drop", { task_id: "b", reason: "By mistake" });
+  for (const task_id of "bc") await board.call("task reopen", { task_id });
+  assert.deepEqual(await holders(), [["c", "codex"]]);
+  const [reopened] = callerIn(board.project).workspace.ledger.newestFirst();
+  assert.deepEqual(await holders({ at: reopened.id }), [["c", "codex"]]);
+
+  await board.call("task drop", { task_id: "c", reason: "For good" });
+  board.project.skipTime(DROP_UNDO_MS + 1);
+  await callerIn(board.project)("task reopen", { task_id: "c" });
+  assert.deepEqual(await holders(), []);
 });

@@ -2,7 +2,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { shortList } from "../../base/fit.ts";
 import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
-import { endLeases } from "../../sharing/leases.ts";
+import { suspendLeases } from "../../sharing/leases.ts";
 import { loadBoard } from "../board.ts";
 import { writeBoard } from "../files.ts";
 import { changeTask } from "../format/task_edits.ts";
@@ -31,7 +31,7 @@ export const dropTask = defineOperation({
       const dropped = ids.map((id) => file.byId.get(id)!);
       files.edit("state", ...dropped.map((one) => changeTask(file, one, { completed: true, dropped: reason })));
       for (const { id, text } of dropped) transaction.record("task.dropped", { id, text, reason });
-      transaction.afterCommit(() => endLeases(session.workspace, ids));
+      transaction.afterCommit(() => suspendLeases(session.workspace, ids));
       const waiting = board.tasks.filter(({ id, completed, after }) =>
         !completed && !subtree.has(id) && after.some((other) => ids.includes(other))
       );

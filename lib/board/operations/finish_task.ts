@@ -2,7 +2,7 @@ import { CockpitError } from "../../base/errors.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
-import { endLeases } from "../../sharing/leases.ts";
+import { endLeases, resumeLease, suspendedLease } from "../../sharing/leases.ts";
 import { recheckSiblings } from "../../sharing/siblings.ts";
 import { blockToRestore, findArchived } from "../archive/archived.ts";
 import { checkSiblingFiles, loadBoard } from "../board.ts";
@@ -168,8 +168,10 @@ async function reopen(typed: string, session: Session): Promise<Result> {
     if (finishedOn(found) && !task.completed) transaction.record("task.reopened", { id, text, elsewhere: true });
     else if (task.completed) {
       files.edit("state", changeTask(files.state(), task, { completed: false, dropped: null }));
-      transaction.record("task.reopened", { id, text });
-      transaction.afterCommit(() => endLeases(session.workspace, [id]));
+      const { workspace } = session;
+      const holder = task.dropped === null ? undefined : suspendedLease(workspace, id)?.holder;
+      transaction.record("task.reopened", { id, text, holder });
+      transaction.afterCommit(() => holder ? resumeLease(workspace, id) : endLeases(workspace, [id]));
     }
     return { task_id: id, text, completed: false, rests_on: [], ...progress };
   });
