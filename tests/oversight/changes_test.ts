@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { hashText } from "../../lib/base/hash.ts";
 import { GIT_HASHED_BYTES_MAX } from "../../lib/base/limits.ts";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
@@ -194,3 +195,18 @@ fs.writeFileSync("judge.mjs", fs.readFileSync("judge.mjs", "utf8").replace("42",
     assert.deepEqual(await lab.unreported(), ["edited judge.mjs", "edited results.json"]);
   },
 );
+
+Deno.test("a report of an untracked secret file publishes no hash to test guesses against", async () => {
+  using project = Project.create({ "a.txt": "a" });
+  const call = agentIn(project);
+  await call("task add", { text: "Start" });
+  await call("unreported");
+  const unreported = async () => (await call("unreported")).unreported.map(({ path }) => path);
+  project.write(".env", "PIN=4711\n");
+  await call("report", { files: [".env"], summary: "Settings", why: "Needed" });
+  const published = JSON.stringify(call.session().workspace.ledger.events(["report.filed"]));
+  for (const hash of [project.git("hash-object", ".env"), hashText("PIN=4711\n")]) assert(!published.includes(hash));
+  assert.deepEqual(await unreported(), []);
+  project.write(".env", "PIN=4712\n");
+  assert.deepEqual(await unreported(), [".env"]);
+});

@@ -17,7 +17,7 @@ export function areComparable(first: string, second: string): boolean {
   return KEYED.exec(first)?.[1] === KEYED.exec(second)?.[1];
 }
 
-/** Makes this clone's key if it has none. Only recording a run or a break needs one; a verdict uses what is there. */
+/** Makes this clone's key if it has none. Only a new record needs one; a verdict uses what is there. */
 export async function ensureCloneKey(workspace: Workspace): Promise<void> {
   if (readCloneFiles(workspace, KEY_FILE).some(Boolean)) return;
   await updateCloneFile(workspace, KEY_FILE, (key) => key || crypto.getRandomValues(new Uint8Array(32)).toHex());

@@ -1,5 +1,6 @@
 import { VERSIONS_PER_FILE_MAX } from "../../base/limits.ts";
 import type { Session } from "../../core/session.ts";
+import { CloneKeys, isKeyed } from "../../evidence/inputs/clone_key.ts";
 import type { BlobId } from "../../git/objects.ts";
 import type { Projection } from "../../store/ledger/ledger.ts";
 import { REPORT_FILED } from "./report_log.ts";
@@ -47,11 +48,18 @@ export class AcceptedVersions {
       const lastEarlier = versions.findLastIndex(({ time }) => time <= found.time);
       versions.splice(lastEarlier + 1, 0, found);
     }
-    const start = versions.findLastIndex(({ blob }) => blob === base);
+    const start = versions.findLastIndex((version) => this.isSame(version, { blob: base }));
     return start < 0 ? [{ blob: base }, ...versions] : versions.slice(start);
   }
 
   covers(path: string, base: BlobId, blob: BlobId): boolean {
-    return this.since(path, base).some((version) => version.blob === blob);
+    return this.since(path, base).some((version) => this.isSame(version, { blob }));
+  }
+
+  /** The report of a secret file has keyed hashes. */
+  isSame(accepted: Version, other: Version): boolean {
+    const { blob, hash } = accepted;
+    if (!blob || !isKeyed(blob)) return blob === other.blob || (hash !== undefined && hash === other.hash);
+    return new CloneKeys(this.session.workspace).matches(blob, other.blob ?? undefined);
   }
 }

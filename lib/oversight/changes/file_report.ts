@@ -6,12 +6,17 @@ import { isWithin } from "../../base/paths.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Session } from "../../core/session.ts";
 import { typedPath } from "../../core/typed_path.ts";
+import { CloneKeys, ensureCloneKey } from "../../evidence/inputs/clone_key.ts";
+import { holdsSecrets } from "../../evidence/inputs/guessable.ts";
+import { listTracked } from "../../git/listings.ts";
 import type { Change } from "./impact.ts";
 import { needsReport, reportPolicy } from "./policy.ts";
 import { REPORT_FILED, type ReportedFile, type ReportRecord } from "./report_log.ts";
 import { versionOfChanges } from "./seen.ts";
 import { findUnreported } from "./unreported.ts";
 import { keepForDiffs } from "./versions.ts";
+
+const PLACEHOLDERS = /\.(example|sample|template)$/;
 
 type Account = Pick<ReportRecord, "summary" | "why" | "next" | "task">;
 
@@ -56,15 +61,16 @@ export async function fileReport(
   const mayBeOwn = ({ by }: Change): boolean => by?.includes(session.actor.name) ?? true;
   const missed = left.filter((change) => needsReport(change, policy) && mayBeOwn(change));
   const broke = [...new Set(reported.flatMap((change) => change.broke))];
+  const files = reported.flatMap(filesOf);
   const record: ReportRecord = {
     id: newId("report"),
     ...account,
-    files: reported.flatMap(filesOf),
+    files: await publishable(session, files),
     ...broke.length > 0 && { broke },
     ...missed.length > 0 && { left: missed.slice(0, PATHS_NAMED_MAX).map(({ path }) => path) },
   };
   await session.write((transaction) => transaction.record(REPORT_FILED, record));
-  await keepForDiffs(session, record.files.flatMap(({ path, hash }) => hash ? [[path, hash]] : []));
+  await keepForDiffs(session, files.flatMap(({ path, hash }) => hash ? [[path, hash]] : []));
   return { id: record.id, reported, broke, left };
 }
 
@@ -93,6 +99,20 @@ export function changesAt(place: string, changes: readonly Change[]): Change[] {
 function filesOf({ path, from, after, units }: Change): ReportedFile[] {
   const file = { path, ...after, ...units?.length && { units } };
   return from === undefined ? [file] : [{ path: from, blob: null }, file];
+}
+
+/** A file of secrets that git does not have is unlikely ever to be committed, so its hashes are keyed to this clone. */
+async function publishable({ workspace }: Session, files: ReportedFile[]): Promise<ReportedFile[]> {
+  const secret = files.map(({ path }) => path).filter((path) => holdsSecrets(path) && !PLACEHOLDERS.test(path));
+  if (secret.length === 0) return files;
+  const tracked = await listTracked(workspace.root, secret);
+  await ensureCloneKey(workspace);
+  const keys = new CloneKeys(workspace);
+  return files.map((file) => {
+    const { path, blob, hash } = file;
+    if (!secret.includes(path) || tracked.includes(path)) return file;
+    return { ...file, blob: blob && keys.keyed(blob), hash: hash && keys.keyed(hash) };
+  });
 }
 
 function nothingToReport(paths: string[], unreported: readonly Change[]): CockpitError {

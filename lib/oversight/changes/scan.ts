@@ -10,7 +10,7 @@ import { type Baseline, saveBaseline } from "./baseline_file.ts";
 import { type Candidate, currentVersions } from "./current_versions.ts";
 import { type GitView, gitViewOf } from "./git_view.ts";
 import { type Incoming, incomingFiles } from "./incoming.ts";
-import { isSameContent, type Version } from "./versions.ts";
+import type { Version } from "./versions.ts";
 
 /** A file whose content nobody has reported. */
 export interface FileChange {
@@ -61,7 +61,7 @@ export async function scanChanges(session: Session, options: ScanOptions = {}): 
   const changes = own.flatMap(([path, dirty]): FileChange[] => {
     const after = current.get(path);
     const versions = versionsAccepted([path, dirty], start, incoming, accepted);
-    if (!after || versions.some((version) => isSameContent(version, after))) return [];
+    if (!after || versions.some((version) => accepted.isSame(version, after))) return [];
     const before = versions.at(-1)!;
     const onlyStaged = options.staged && dirty.edited;
     const committed = !status.dirty.has(path) && start.inHead.has(path);

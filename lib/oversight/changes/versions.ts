@@ -13,10 +13,6 @@ export interface Version {
   hash?: string;
 }
 
-export function isSameContent(a: Version, b: Version): boolean {
-  return a.blob === b.blob || (a.hash !== undefined && a.hash === b.hash);
-}
-
 type HashedFile = [path: string, hash: string];
 
 const CACHE_NAME = "blobs";
