@@ -133,3 +133,14 @@ Deno.test("once its data is allowed, such a pass stands until that data changes"
   outside.write("d.txt", "bad\n");
   assert.deepEqual(await notPassing(project), ["test"]);
 });
+
+testNeeding(["python3"], "a check whose code imports a git library follows git's state", async () => {
+  using project = shop(listing({ test: "python3 t.py" }), {
+    // A stand-in that reads the git directory itself, as the real one does.
+    "dulwich.py": "def head(): return open('.git/HEAD').read()\n",
+    "t.py": "from dulwich import head\nassert 'wip' not in head()\n",
+  });
+  assert.equal((await verify(project)).code, 0);
+  project.git("checkout", "-qb", "wip");
+  assert.deepEqual(await notPassing(project), ["test"]);
+});

@@ -12,12 +12,18 @@ const CHANGED_DURING_RUN = "changed";
 /** A plain hash of these could be used to guess a password in an uncommitted edit, or in a remote's address. */
 const PRIVATE_TOPICS: GitTopic[] = ["changes", "config"];
 
+/** These read the git directory themselves, so nothing tells what was asked. */
+const IMPORTS_GIT_LIBRARY = /\b(import|from|require)[ ("']+(pygit2|dulwich|isomorphic-git|nodegit)\b/;
+const ALL_TOPICS: GitTopic[] = ["head", "tags", "refs", "changes", "tracked", "config"];
+
 /** The state of git, as far as the run asked about it. */
 export async function recordGitState(run: RunRecord, finished: FinishedRun): Promise<RunRecord["gitState"]> {
   const { observation, present, git } = finished;
   if (git.refusal) return undefined;
   const mayCallUnseen = observation.blindSpots.size > 0 && !observation.observers.has("strace");
-  const inScripts = mayCallUnseen ? gitCallsIn(textOfCommand(finished)).flatMap(topicsOf) : [];
+  const text = textOfCommand(finished);
+  const inScripts = mayCallUnseen ? gitCallsIn(text).flatMap(topicsOf) : [];
+  if (IMPORTS_GIT_LIBRARY.test(text)) inScripts.push(...ALL_TOPICS);
   const state: RunRecord["gitState"] = {};
   for (const topic of new Set([...observation.gitTopics, ...inScripts])) {
     const hash = await hashGitState(topic, present);

@@ -111,7 +111,7 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
   const isPathUnseen = !traced && !ended.skippedTrace && present.allowed.length + ended.deps.length === 0;
   if (scriptWithUnknownPath && isPathUnseen && succeeded(record)) record.unseenPathIn = scriptWithUnknownPath;
   Object.assign(record, withoutEmpty(await recordEffects(finished, ended.deps)));
-  const allowedOutputs = await recordAllowedOutputs(record, finished);
+  const allowedOutputs = await recordAllowedOutputs(session, record, finished);
   const gitState = await recordGitState(record, finished);
   Object.assign(record, withoutEmpty({ allowedOutputs, unsetVariables, gitState }));
   present.cache.save();

@@ -288,3 +288,32 @@ Deno.test("a shell script's paths are worked out, or else known to be unknown", 
   ];
   assert.deepEqual([...unknown, ...harmless].filter((script) => shellPaths(script, start).hasUnknown), unknown);
 });
+
+testOnWorkbench(["python3"], "an outside output that another worktree's run also wrote cannot be cited", {
+  "write.py": `import os, sys, time
+disk, value, awaited = sys.argv[1:]
+open(disk + "/m.json", "w").write('{"acc": %s}' % value)
+os.mkdir(disk + "/wrote" + value)
+while not os.path.isdir(disk + "/" + awaited): time.sleep(0.01)
+`,
+}, async (bench) => {
+  const { project, disk } = bench;
+  await project.json(["allow", disk.root]);
+  project.commit();
+  using other = project.worktree("other");
+  const write = (where, value, awaited) =>
+    where.json(["run", bench.noTrace ? "--no-trace" : "--trace", `python3 write.py ${disk.root} ${value} ${awaited}`]);
+  const cite = ({ id }) =>
+    project.cli(["claim", "It holds", "--run", id, "--path", disk.path("m.json"), "--key", "acc"]);
+  // The other run is still going when the first ends, and has ended before the second does.
+  for (const [ours, theirs, awaited] of [[1, 2, "wrote2"], [3, 4, "ended4"]]) {
+    const running = write(project, ours, awaited);
+    await eventually(() => disk.exists(`wrote${ours}`));
+    const overwriting = write(other, theirs, "cited").then(() => disk.write(`ended${theirs}/.keep`, ""));
+    const { code, stdout } = await cite(await running);
+    disk.write("cited/.keep", "");
+    await overwriting;
+    assert.notEqual(code, 0, stdout);
+  }
+  assert.equal((await cite(await write(project, 5, "cited"))).code, 0);
+});
