@@ -15,12 +15,12 @@ import { discardedInClone, discardLog } from "./discards.ts";
 import { fetchedEvents } from "./fetched.ts";
 import { eventsOnRemoteBranches, findPlaces } from "./find_events.ts";
 import { type JournalEntry, journalPaths, wholeJournal, worktreeId } from "./journal.ts";
-import { eventsByFile, type FileEvents, lacking } from "./markdown_state.ts";
+import { eventsByFile, type FileEvents, lacking, unlessUnreadable } from "./markdown_state.ts";
 import { journalSource, missingEvents, missingFromClone, notInLedger } from "./missing_events.ts";
 import { ON_OLD_COMMIT } from "./old_commit.ts";
 import { allRemovedEvents, removedEvents } from "./removed.ts";
 import { filesOfOtherBranches } from "./uncommitted.ts";
-import { undoneEvents, unlessUnreadable } from "./undone.ts";
+import { undoneEvents } from "./undone.ts";
 
 export interface Lost {
   /** All of them, oldest first. */

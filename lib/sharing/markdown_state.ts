@@ -1,6 +1,7 @@
 // The kinds whose truth is a Markdown file: which events a text lacks, writing them in, and the file in the past.
 
 import { relative } from "pathe";
+import { CockpitError } from "../base/errors.ts";
 import { kindOfEvent, type MarkdownKind } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import type { Transaction } from "../core/transaction.ts";
@@ -108,4 +109,14 @@ export async function recallFile<State>(
     .filter(writtenBy(ledger, at))
     .filter(({ id }) => !discarded.has(id));
   return applyEvents(kind, kind.markdown.read(text, path), events);
+}
+
+/** A file with conflict markers is reported by whatever reads it, and is examined once it is mended. */
+export async function unlessUnreadable<T>(read: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof CockpitError && ["damaged", "too_large"].includes(error.code)) return undefined;
+    throw error;
+  }
 }

@@ -7,12 +7,12 @@ import { trackedPath } from "../git/repository.ts";
 import { isWhollyStaged, restage } from "../git/staging.ts";
 import { inLedgerOrder } from "../store/ledger/event.ts";
 import { allFiles } from "../store/ledger/listing.ts";
-import { eventsByFile, lacking } from "./markdown_state.ts";
+import { eventsByFile, lacking, unlessUnreadable } from "./markdown_state.ts";
 import { joinFiles, noteCommitHook, type OpenedFile } from "./pack_ledger.ts";
 import { noteRemovals } from "./removed.ts";
 import { copyReplies } from "./replies.ts";
 import { filesOfOtherBranches, type OwnedFile, uncommittedFiles } from "./uncommitted.ts";
-import { examineFiles, stillUndone, unlessUnreadable } from "./undone.ts";
+import { examineFiles, stillUndone } from "./undone.ts";
 
 /**
  * Joins the files that belong in this commit into one, and stages it. The others are kept out, even if they were staged:

@@ -3,7 +3,6 @@
 // apart by the file's content when the change is first seen, and the finding is kept, since later writes would hide it.
 
 import { relative } from "pathe";
-import { CockpitError } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
 import type { Session } from "../core/session.ts";
 import { Transaction } from "../core/transaction.ts";
@@ -16,7 +15,14 @@ import { stampAt } from "../store/stat_cache.ts";
 import { plainText, readText } from "../store/text_file.ts";
 import { discardedInClone } from "./discards.ts";
 import { type FileHistory, historyOf, keepTextBefore } from "./earlier_texts.ts";
-import { eventsByFile, type FileEvents, lacking, markdownFiles, withLaterEvents } from "./markdown_state.ts";
+import {
+  eventsByFile,
+  type FileEvents,
+  lacking,
+  markdownFiles,
+  unlessUnreadable,
+  withLaterEvents,
+} from "./markdown_state.ts";
 import { findReversal } from "./old_copy.ts";
 import { uncommittedFiles } from "./uncommitted.ts";
 
@@ -152,16 +158,6 @@ function changedFiles(
   return paths
     .map((path) => ({ path, absolute: `${workspace.board}/${path}`, stamp: stampAt(`${workspace.board}/${path}`) }))
     .filter(({ path, stamp }) => stamp !== stamps[path] && markdownFiles(session).includes(path));
-}
-
-/** A file with conflict markers is reported by whatever reads it, and is examined once it is mended. */
-export async function unlessUnreadable<T>(read: () => T | Promise<T>): Promise<T | undefined> {
-  try {
-    return await read();
-  } catch (error) {
-    if (error instanceof CockpitError && ["damaged", "too_large"].includes(error.code)) return undefined;
-    throw error;
-  }
 }
 
 /** The events of this ledger that were taken out of their Markdown, and are still not in it. */

@@ -9,7 +9,6 @@ import { markActive } from "./presence.ts";
 import { copyReplies } from "./replies.ts";
 import { followSiblings, unmergedEvents } from "./siblings.ts";
 import { filesOfOtherBranches, noteBranch } from "./uncommitted.ts";
-import { examineFiles, noteVersions } from "./undone.ts";
 
 /** Leaves out the uncommitted records that describe another branch's code. */
 async function hideOtherBranches(workspace: Workspace): Promise<void> {
@@ -42,11 +41,13 @@ export const worktreeSharing: Sharing = {
 
   async beforeCommit(transaction, session) {
     if (transaction.changesLedger) copyReplies(transaction, session);
+    const { examineFiles } = await import("./undone.ts");
     await examineFiles(session, transaction.changedFiles.map(({ path }) => path)).catch(noneIfUnavailable);
   },
 
   async afterCommit(transaction, session) {
     await appendToJournal(session.workspace, transaction.sealed);
+    const { noteVersions } = await import("./undone.ts");
     // The write is safe, and to fail now would make the caller repeat it.
     await Promise.allSettled([noteVersions(transaction, session), noteBranch(transaction, session)]);
   },
