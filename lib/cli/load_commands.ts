@@ -11,6 +11,7 @@ export const FREQUENT_COMMANDS = new Map<string, Load>([
   ["status", async () => [(await import("../app/status.ts")).status]],
   ["check", async () => [(await import("../app/check/check.ts")).check]],
   ["verify", async () => [(await import("../checks/verify.ts")).verify]],
+  ["run", async () => [(await import("../evidence/operations/run.ts")).run]],
   ["overlap", async () => [(await import("../overlap/operation.ts")).listOverlaps]],
 ]);
 

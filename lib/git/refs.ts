@@ -4,6 +4,7 @@ import { ifPresent, statIfPresent, statThroughLinks } from "../store/files.ts";
 import { stampAt } from "../store/stat_cache.ts";
 import { gitLines, gitValue, tryGit } from "./git.ts";
 import { isUnusedBranch, stashCommits } from "./reflog.ts";
+import { refsStamp } from "./remote_branches.ts";
 import { readGitFile, type Repository } from "./repository.ts";
 
 /** A merge, squash, rebase or cherry-pick that has stopped for the user. */
@@ -72,14 +73,18 @@ export async function unfinishedMerge({ top, dir }: Repository): Promise<Unfinis
   return copied ? { theirs: copied, base: await resolveRevision(top, `${copied}^`), isSquash: false } : undefined;
 }
 
-/** The tips of all local branches and stashes, as revisions, and a text that changes when any of them or HEAD does. */
-export async function localTips(repository: Repository): Promise<{ tips: string[]; stamp: string }> {
-  const [refs, stashes] = await Promise.all([
-    gitLines(repository.top, ["show-ref", "--head", "--heads"]),
+/** The tips of all local branches and stashes, as revisions. */
+export async function localTips(repository: Repository): Promise<string[]> {
+  const [branches, stashes] = await Promise.all([
+    gitLines(repository.top, ["for-each-ref", "--format=%(refname)", "refs/heads/"]),
     stashCommits(repository),
   ]);
-  const branches = refs.map((line) => line.split(" ")[1]!).filter((ref) => ref !== "HEAD");
-  return { tips: [...branches, ...stashes], stamp: [...refs, ...stashes].join("\n") };
+  return [...branches, ...stashes];
+}
+
+/** Changes whenever one of the `localTips` moves, and is found without starting git. */
+export function localTipsStamp(repository: Repository): string {
+  return `${refsStamp(repository, "refs/heads/")} ${stampAt(`${repository.commonDir}/logs/refs/stash`)}`;
 }
 
 /**

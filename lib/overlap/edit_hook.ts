@@ -11,6 +11,7 @@ import { refsStamp } from "../git/remote_branches.ts";
 import { hashesInWorktrees } from "../git/worktrees.ts";
 import { noteEditor } from "../oversight/changes/editors.ts";
 import { realPath, statIfPresent } from "../store/files.ts";
+import { newestFiles } from "../store/ledger/listing.ts";
 import { changedFiles, fromGitRoot } from "./changed_files.ts";
 import type { FileEdit } from "./claims_at_risk.ts";
 import { Heard } from "./heard.ts";
@@ -65,11 +66,11 @@ function editsInWorkspace({ workspace: { root }, cwd }: Session, input: HookInpu
 
 /** Each claim is named once for a file. A file with nothing left to name is skipped until the ledger grows. */
 async function claimWarnings(session: Session, edits: FileEdit[], heard: Heard): Promise<string[]> {
-  const [newest] = session.workspace.ledger.newestFirst();
+  const [newest] = newestFiles(session.workspace.ledger.listing, 1);
   if (!newest) return [];
   const lines: string[] = [];
   for (const edit of edits) {
-    const allNamed = `claims ${newest.id}\n${edit.path}`;
+    const allNamed = `claims ${newest}\n${edit.path}`;
     if (heard.has(allNamed)) continue;
     const { claimsAtRisk, claimsOnFile, riskLine } = await import("./claims_at_risk.ts");
     const factOf = ({ id }: { id: string }): string => `${id}\n${edit.path}`;

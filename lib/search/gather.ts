@@ -25,11 +25,14 @@ interface Stored {
 const CACHE_VERSION = 2;
 /** With fewer changed records than this, loading them again is quicker than rewriting the cache. */
 const RECORDS_PER_SAVE = 1_000;
+/** A server has the records in memory, and saves them only for other processes. On a long board every write changes enough. */
+const SAVE_EVERY_MS = 60_000;
 
 const memoryOf = perWorkspace(({ cache }) => ({
   groups: new Map(cache.read<[string, Stored][]>("search", CACHE_VERSION)),
   /** For each group that has changed since the cache was written, its number of records. */
   unsaved: new Map<string, number>(),
+  savedMs: -Infinity,
 }));
 
 // A group without a version is loaded for every search, but its records often stay the same objects.
@@ -76,13 +79,14 @@ async function loadGroup(workspace: Workspace, group: RecordGroup): Promise<Load
 }
 
 function saveIfWorthwhile(workspace: Workspace, loaded: LoadedGroup[]): void {
-  const { unsaved } = memoryOf(workspace);
-  const changedRecords = unsaved.values().reduce((sum, count) => sum + count, 0);
-  if (changedRecords < RECORDS_PER_SAVE) return;
+  const memory = memoryOf(workspace);
+  const changedRecords = memory.unsaved.values().reduce((sum, count) => sum + count, 0);
+  if (changedRecords < RECORDS_PER_SAVE || workspace.nowMs() - memory.savedMs < SAVE_EVERY_MS) return;
   const versioned = loaded.filter(({ group }) => group.version !== undefined);
   const saved = versioned.map(({ group, stored: { version, items } }) => [group.key, { version, items }]);
   workspace.cache.write("search", CACHE_VERSION, saved);
-  unsaved.clear();
+  memory.unsaved.clear();
+  memory.savedMs = workspace.nowMs();
 }
 
 /** The records behind `wanted`, in its order, less any that has just been removed. */

@@ -98,7 +98,7 @@ async function idleBranches(git: Repository): Promise<string[]> {
   const branches = await Promise.all([git, ...otherWorktrees(git)].map(currentBranch));
   const [own, ...others] = branches.map((branch) => LOCAL + branch);
   const isWanted = (tip: string): boolean => tip !== own && (USUAL_TRUNKS.includes(tip) || !others.includes(tip));
-  return (await localTips(git)).tips.filter((tip) => tip.startsWith(LOCAL) && isWanted(tip));
+  return (await localTips(git)).filter((tip) => tip.startsWith(LOCAL) && isWanted(tip));
 }
 
 /** By id, the branch on which each event was written in this clone. Only those that this worktree lacks. */

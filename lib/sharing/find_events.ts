@@ -1,8 +1,7 @@
 // Finds which other worktree, branch or stash still holds an event.
 
-import { hashText } from "../base/hash.ts";
 import { Workspace } from "../core/workspace.ts";
-import { currentBranch, headStamp, localTips } from "../git/refs.ts";
+import { currentBranch, headStamp, localTips, localTipsStamp } from "../git/refs.ts";
 import { remoteBranches, remoteBranchesStamp } from "../git/remote_branches.ts";
 import { type Repository, trackedPath } from "../git/repository.ts";
 import { grepInWorktree, headRefOf, otherWorktrees } from "../git/worktrees.ts";
@@ -31,7 +30,7 @@ export async function findPlaces(
     otherWorktrees(git).map(async (worktree) => ({ worktree, branch: await currentBranch(worktree) ?? "" })),
   );
   async function searchCommits(): Promise<void> {
-    const committed = await eventsInUnmergedCommits(workspace, "unmerged-commits", await localTips(git));
+    const committed = await eventsInUnmergedCommits(workspace, "unmerged-commits", localTipsStamp(git), localTips);
     for (const { id } of unfound()) if (Object.hasOwn(committed, id)) places.set(id, committed[id]!);
   }
   async function searchWorktrees(chosen: typeof worktrees): Promise<void> {
@@ -54,10 +53,8 @@ export async function findPlaces(
 }
 
 /** The events that fetched or pushed branches have and HEAD lacks, by id. */
-export async function eventsOnRemoteBranches(workspace: Workspace): Promise<Record<string, Place>> {
-  const git = workspace.git!;
-  const stamp = `${headStamp(git)} ${remoteBranchesStamp(git)}`;
-  return await eventsInUnmergedCommits(workspace, "remote-commits", { tips: await remoteBranches(git), stamp });
+export function eventsOnRemoteBranches(workspace: Workspace): Promise<Record<string, Place>> {
+  return eventsInUnmergedCommits(workspace, "remote-commits", remoteBranchesStamp(workspace.git!), remoteBranches);
 }
 
 async function eventsInWorktree(
@@ -80,11 +77,13 @@ async function eventsInWorktree(
 function eventsInUnmergedCommits(
   workspace: Workspace,
   cacheName: string,
-  { tips, stamp }: { tips: readonly string[]; stamp: string },
+  tipsStamp: string,
+  listTips: (git: Repository) => Promise<string[]>,
 ): Promise<Record<string, Place>> {
-  return workspace.cache.remember(cacheName, hashText(stamp), async () => {
+  const git = workspace.git!;
+  return workspace.cache.remember(cacheName, `${headStamp(git)} ${tipsStamp}`, async () => {
     const places: Record<string, Place> = {};
-    for (const { id, branch: tip } of await eventsOnTips(workspace, tips)) {
+    for (const { id, branch: tip } of await eventsOnTips(workspace, await listTips(git))) {
       places[id] ??= tip.startsWith("refs/") ? tip : "refs/stash";
     }
     return places;

@@ -112,7 +112,7 @@ async function notHeldElsewhere(session: Session, files: readonly FileEvents[]):
   const events = inLedgerOrder(files.flatMap((file) => file.events));
   if (!git || session.workspace.home || events.length === 0) return events;
   const since = new Date(events.reduce((least, { time }) => Math.min(least, Date.parse(time)), Infinity) - 1000);
-  const [{ tips }, checkouts] = await Promise.all([localTips(git), recentCheckouts(git, REFLOG_ENTRIES_MAX)]);
+  const [tips, checkouts] = await Promise.all([localTips(git), recentCheckouts(git, REFLOG_ENTRIES_MAX)]);
   const visited = new Set(checkouts.map(({ from }) => `refs/heads/${from}`));
   const { own = [], others = [] } = Object.groupBy(
     tips,

@@ -54,7 +54,7 @@ Deno.test("commits are found by path and by time, and a branch has a tip once it
   project.write("ab", "3");
   project.git("stash", "-q");
   const stash = project.git("rev-parse", "refs/stash");
-  assert.deepEqual((await localTips(repository)).tips, ["refs/heads/main", "refs/heads/topic", stash]);
+  assert.deepEqual(await localTips(repository), ["refs/heads/main", "refs/heads/topic", stash]);
 });
 
 Deno.test("the sides of a conflict are read from a subfolder, with an empty base where both added the file", async () => {

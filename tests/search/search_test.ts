@@ -11,9 +11,10 @@ import { entry, threadOf } from "../threads/arbitraries.ts";
 const record = (id, title, body = "", facts = {}) => ({ kind: "task", id, title, body, ...facts });
 const holding = (records) => ({ search: () => [{ key: "test", version: undefined, load: () => records }] });
 
-async function searchIn(kinds, query, filters = {}) {
+async function searchIn(lookups, query, filters = {}) {
   using project = Project.create({}, { git: false });
-  return await find({ query, ...filters }, new Session({ ...callerIn(project).session().caller, app: { kinds } }, {}));
+  const caller = { ...callerIn(project).session().caller, app: { lookups: () => lookups } };
+  return await find({ query, ...filters }, new Session(caller, {}));
 }
 
 async function found(records, query, filters = {}) {

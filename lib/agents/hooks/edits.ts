@@ -22,7 +22,7 @@ export interface Look {
 
 /** Undefined outside a git repository. */
 export async function lookForEdits(session: Session, earlier?: Snapshot): Promise<Look | undefined> {
-  const view = gitViewOf(session.workspace);
+  const view = gitViewOf(session);
   if (!view) return undefined;
   const [{ dirty }, { moves, mark }] = await Promise.all([
     view.status(),

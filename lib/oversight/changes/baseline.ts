@@ -63,13 +63,14 @@ export async function currentBaseline(session: Session, view: GitView, status: S
 
 /** For a worktree that has none yet, so that the next edit is seen as one. */
 export async function startBaseline(session: Session): Promise<void> {
-  const view = gitViewOf(session.workspace);
+  const view = gitViewOf(session);
   if (view) await currentBaseline(session, view, await view.status());
 }
 
 /** Accepts the present content of these files without a report, such as what cockpit itself has written. */
 export async function acceptAsFound(session: Session, paths: readonly string[]): Promise<void> {
-  const view = gitViewOf(session.workspace);
+  session.refresh();
+  const view = gitViewOf(session);
   if (!view || !statIfPresent(session.workspace.context)) return;
   const status = await view.status();
   const baseline = await currentBaseline(session, view, status);

@@ -1,4 +1,5 @@
 import { relative } from "pathe";
+import { Session } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { changesBetween, type TreeChange } from "../../git/diffs.ts";
 import { blobIdsOfFiles, listTree } from "../../git/objects.ts";
@@ -9,13 +10,18 @@ import { isSkippedPath } from "../../store/walk_tree.ts";
 /** What git knows of the workspace's own files, by paths relative to the workspace. */
 export class GitView {
   private readonly prefix: string;
+  private readonly statuses = new Map<boolean, Promise<Status>>();
 
   constructor(readonly workspace: Workspace, readonly repository: Repository) {
     this.prefix = repository.top === workspace.root ? "" : `${relative(repository.top, workspace.root)}/`;
   }
 
-  /** With `hookIndex`, "staged" means what the commit in progress will hold. */
-  async status({ hookIndex = false } = {}): Promise<Status> {
+  /** With `hookIndex`, "staged" means what the commit in progress will hold. Git is asked once, so change nothing in it. */
+  status({ hookIndex = false } = {}): Promise<Status> {
+    return this.statuses.getOrInsertComputed(hookIndex, () => this.readStatus(hookIndex));
+  }
+
+  private async readStatus(hookIndex: boolean): Promise<Status> {
     const scope = { folder: this.prefix || ".", except: `${this.prefix}.context`, hookIndex };
     const status = await readStatus(this.repository, scope);
     const dirty = new Map<string, Dirty>();
@@ -56,6 +62,11 @@ export class GitView {
   }
 }
 
-export function gitViewOf(workspace: Workspace): GitView | undefined {
+function newView({ workspace }: Session): GitView | undefined {
   return workspace.git && new GitView(workspace, workspace.git);
+}
+
+/** One for each look at the disk. Undefined outside a repository. */
+export function gitViewOf(session: Session): GitView | undefined {
+  return session.once(newView);
 }

@@ -15,7 +15,7 @@ import { scanChanges } from "./scan.ts";
 
 /** Starts git only after HEAD has moved, or while it holds an unreported change. */
 export async function acceptHarmlessCommits(session: Session): Promise<void> {
-  const view = gitViewOf(session.workspace);
+  const view = gitViewOf(session);
   if (!view || !mayHoldCommittedEdits(view) || await reportPolicy(session) === "all") return;
   const status = await view.status();
   const baseline = await currentBaseline(session, view, status);

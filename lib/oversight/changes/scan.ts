@@ -41,7 +41,7 @@ type Start = Pick<Baseline, "found" | "inHead">;
 
 /** The unreported changes, by path. There are none outside a git repository, or before `.context/` exists. */
 export async function scanChanges(session: Session, options: ScanOptions = {}): Promise<FileChange[]> {
-  const view = gitViewOf(session.workspace);
+  const view = gitViewOf(session);
   if (!view) return [];
   if (!options.base && !options.withAccepted && !statIfPresent(session.workspace.context)) return [];
   const status = await view.status({ hookIndex: options.staged });

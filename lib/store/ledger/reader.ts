@@ -92,12 +92,13 @@ export class Reader {
 
   /** The sound lines of one file that `mention` matches. Other lines are not hashed. */
   search(file: string, mention?: RegExp): Found {
-    const text = this.text(file);
-    if (text === undefined) return { lines: [], isPartial: true };
-    const lines = mention
-      ? linesOf(text).filter((line) => mention.test(line) && isSound(line, this.pathOf(file)))
-      : this.check(file, text).lines;
-    return { lines, isPartial: false };
+    const mentioned = (pattern: RegExp): string[] | undefined => {
+      const text = this.text(file);
+      if (text === undefined) return undefined;
+      return linesOf(text).filter((line) => pattern.test(line) && isSound(line, this.pathOf(file)));
+    };
+    const lines = mention ? mentioned(mention) : this.checkFile(file, this.verifiedNewest, { keeps: false })?.lines;
+    return { lines: lines ?? [], isPartial: !lines };
   }
 
   /** Changes when any of these files does. */
