@@ -7,10 +7,9 @@ import { loadAdrs } from "./adrs.ts";
 import { archivedIds } from "./archive/archived.ts";
 import type { BoardTask } from "./board_state.ts";
 import { BoardFiles } from "./files.ts";
-import type { Milestone } from "./format/milestone.ts";
+import { handoverHeading } from "./format/handover.ts";
+import { type Milestone, milestoneLine } from "./format/milestone.ts";
 import { parallelHandovers } from "./latest_handovers.ts";
-import { handoverHeading } from "./operations/handover.ts";
-import { milestoneLine } from "./operations/milestone.ts";
 import { isDone } from "./task.ts";
 import { Tasks } from "./tasks/views.ts";
 

@@ -11,6 +11,7 @@ import { confined, removeIfPresent, statIfPresent } from "../store/files.ts";
 import { configValues } from "./config.ts";
 import { git, type GitResult, gitValue, tryGit } from "./git.ts";
 import { parseTree, readBlobs, type TreeEntry } from "./objects.ts";
+import { withoutSecrets } from "./remote_url.ts";
 import { readGitFile } from "./repository.ts";
 
 export interface RemoteOptions {
@@ -241,9 +242,4 @@ function asVariables(config: Settings): Record<string, string> {
     }
   }
   return variables;
-}
-
-/** A URL may carry a token. */
-export function withoutSecrets(text: string): string {
-  return text.replace(/(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^/\s:]*):[^/\s]*@/g, "$1@");
 }

@@ -2,7 +2,7 @@ import { plural } from "../base/text.ts";
 import { type LogEntry, logEntry } from "../core/log_entry.ts";
 import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
-import { withoutSecrets } from "../git/remote.ts";
+import { withoutSecrets } from "../git/remote_url.ts";
 import { type Problem, readState } from "../sharing/sync/target.ts";
 import { filesBeyond } from "../store/ledger/listing.ts";
 import { readRemoteState, unpushedLedgerFiles, unpushedMarkdown } from "./remote_state.ts";

@@ -1,5 +1,5 @@
 import { basename, join } from "pathe";
-import { DYNAMIC_IMPORT, importWholeGroups } from "./join_chunks.ts";
+import { DYNAMIC_IMPORT, importWholeGroups, removeForwarders } from "./join_chunks.ts";
 import { inAscii, withLazyLibraries } from "./quick_start.ts";
 import { BUILD_FOLDER, namesIn, runTool } from "./steps.ts";
 
@@ -10,7 +10,7 @@ export const ENTRY_CHUNK = "main.js";
  * With room for all that start-up allocates, a short call ends before the first collection. A server needs no more.
  * Left alone, V8 lets the heap grow to four times what is in use before it collects the old garbage.
  */
-export const V8_FLAG = "--v8-flags=--min-semi-space-size=8,--max-semi-space-size=16,--heap-growing-percent=50";
+export const V8_FLAG = "--v8-flags=--min-semi-space-size=16,--max-semi-space-size=16,--heap-growing-percent=50";
 
 /** How the chunk of a dynamically imported CommonJS library ends: its `module.exports` is the only export. */
 const COMMONJS_CHUNK_END = /export default [\w$]+\(\);\s*$/;
@@ -25,6 +25,7 @@ export async function bundle(entry: string, folder: string): Promise<void> {
 
   importWholeGroups(draft, ENTRY_CHUNK);
   await split(["--no-config", "--minify", join(draft, ENTRY_CHUNK)], folder);
+  removeForwarders(folder);
   editChunks(folder, inAscii);
   await Deno.remove(draft, { recursive: true });
   await Deno.writeTextFile(join(folder, "package.json"), '{ "type": "module" }\n');

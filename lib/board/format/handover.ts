@@ -87,3 +87,12 @@ export function changeHandover(file: StateLayout, { author, timestamp, body }: H
   const section = sectionOf(file, "handover");
   return fillSection(file, "handover", note, section && contentEnd(file, section));
 }
+
+/** Who left a note, when and where. */
+type Origin = { author: string | null; timestamp: string | null; unmerged?: string; branch?: string };
+
+export function handoverHeading({ author, timestamp, unmerged, branch }: Origin): string {
+  const heading = `Handover from ${author}${timestamp ? `, ${timestamp}` : ""}`;
+  if (unmerged) return `${heading} (unmerged, from ${unmerged}):`;
+  return branch ? `${heading} (on ${branch}):` : `${heading}:`;
+}

@@ -63,3 +63,7 @@ export function changeMilestone(file: StateLayout, changes: Partial<Milestone>):
   const neighbour = (title ?? owner)?.line;
   return [...splices, neighbour ? insertAfter(file, neighbour, missing) : fillSection(file, "milestone", missing)];
 }
+
+export function milestoneLine({ title, active_agent }: Milestone): string {
+  return `Milestone: ${title || "none set"}${active_agent ? ` (owner: ${active_agent})` : ""}`;
+}

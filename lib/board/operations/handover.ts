@@ -1,5 +1,4 @@
 import { isoTime } from "../../base/clock.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Session } from "../../core/session.ts";
 import type { Transaction } from "../../core/transaction.ts";
@@ -9,7 +8,7 @@ import { callerKey } from "../../sharing/presence.ts";
 import { loadBoard } from "../board.ts";
 import type { BoardTask } from "../board_state.ts";
 import { type BoardFiles, writeBoard } from "../files.ts";
-import { changeHandover, type Handover, readHandover } from "../format/handover.ts";
+import { changeHandover, type Handover, handoverHeading, readHandover } from "../format/handover.ts";
 import { localTime } from "../format/language.ts";
 import { LAST_HANDOVER } from "../projections.ts";
 import { fingerprintOfNote, keepsHandoverOutOfFile } from "../side_handover.ts";
@@ -17,6 +16,7 @@ import { recordRelease } from "../tasks/earlier_work.ts";
 import { historyOf } from "../tasks/history.ts";
 import { Tasks } from "../tasks/views.ts";
 import { refuseIfChanged, WAS } from "./expected.ts";
+import * as field from "../../core/fields.ts";
 
 interface Result {
   author: string | null;
@@ -25,13 +25,6 @@ interface Result {
   unmerged?: string;
   /** After a write: the tasks that the caller still held. They are free again. */
   held_tasks?: { id: string; text: string }[];
-}
-
-export function handoverHeading(note: Pick<Result, "author" | "timestamp" | "unmerged"> & { branch?: string }): string {
-  const { author, timestamp, unmerged, branch } = note;
-  const heading = `Handover from ${author}${timestamp ? `, ${timestamp}` : ""}`;
-  if (unmerged) return `${heading} (unmerged, from ${unmerged}):`;
-  return branch ? `${heading} (on ${branch}):` : `${heading}:`;
 }
 
 /** The tasks that the caller took on this branch and lost, as by a restart or by force, and that nobody holds now. */

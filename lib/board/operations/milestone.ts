@@ -1,20 +1,16 @@
 import { NAME_CHARS_MAX, TITLE_CHARS_MAX } from "../../base/limits.ts";
-import * as field from "../../core/fields.ts";
 import { defineOperation } from "../../core/operation.ts";
 import type { Transaction } from "../../core/transaction.ts";
 import { BoardFiles, writeBoard } from "../files.ts";
-import { changeMilestone, type Milestone, readMilestone } from "../format/milestone.ts";
+import { changeMilestone, type Milestone, milestoneLine, readMilestone } from "../format/milestone.ts";
 import { refuseIfChanged, WAS } from "./expected.ts";
+import * as field from "../../core/fields.ts";
 
 export function setMilestone(files: BoardFiles, transaction: Transaction, title?: string, owner?: string): Milestone {
   files.edit("state", ...changeMilestone(files.state(), { title, active_agent: owner }));
   const milestone = readMilestone(files.state());
   transaction.record("milestone.set", milestone);
   return milestone;
-}
-
-export function milestoneLine({ title, active_agent }: Milestone): string {
-  return `Milestone: ${title || "none set"}${active_agent ? ` (owner: ${active_agent})` : ""}`;
 }
 
 export const milestone = defineOperation({

@@ -5,11 +5,11 @@ import type { Workspace } from "../../core/workspace.ts";
 import { findCommits } from "../../git/history.ts";
 import { currentBranch, currentCommit } from "../../git/refs.ts";
 import { BoardFiles, writeBoard } from "../files.ts";
+import { handoverHeading } from "../format/handover.ts";
+import { milestoneLine } from "../format/milestone.ts";
 import { boardPath, missingBoardFiles } from "../starter.ts";
 import { Tasks } from "../tasks/views.ts";
-import { handoverHeading } from "./handover.ts";
 import { AT } from "./list_tasks.ts";
-import { milestoneLine } from "./milestone.ts";
 
 export const boardSummary = defineOperation({
   name: "board",

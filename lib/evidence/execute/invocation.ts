@@ -3,7 +3,7 @@ import { PRIVATE_FOLDER_MODE } from "../../platform/file_system.ts";
 import { confined, isMissing, listFolder, removeIfPresent } from "../../store/files.ts";
 import { writeAtomic } from "../../store/write_atomic.ts";
 import { commandLine, type RunRecord } from "../runs/run_record.ts";
-import { isSecretName } from "./secrets.ts";
+import { isSecretName } from "./secrets/names.ts";
 
 /** Exactly what to run. It may hold secrets, so it stays in this clone. */
 export type Invocation = {

@@ -2,6 +2,7 @@
 // ledger, so one whose lock is free belongs to a run that was killed.
 
 import { join } from "pathe";
+import type { LiveFact } from "../../core/session.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { makeLocalFolder } from "../../store/cache.ts";
 import { confined, ifPresent, listFolder, removeIfPresent, statIfPresent, textOrNothing } from "../../store/files.ts";
@@ -94,3 +95,8 @@ export function requestCancel(workspace: Workspace, id: string): void {
 export function isCancelRequested(workspace: Workspace, id: string): boolean {
   return ifPresent(() => Deno.statSync(`${liveFolder(workspace, id)}/cancel`)) !== undefined;
 }
+
+export const LIVE_RUNS: LiveFact<LiveRun[]> = {
+  look: ({ workspace }) => liveRuns(workspace),
+  recall: () => [],
+};

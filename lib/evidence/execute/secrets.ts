@@ -1,9 +1,6 @@
-import { isSecretName } from "./secrets/names.ts";
 import { MASK } from "./secrets/text.ts";
 import { secretValues } from "./secrets/values.ts";
 import { maskWords } from "./secrets/words.ts";
-
-export { isSecretName };
 
 /** Every provider's key has this many characters in a row. Most commands have not, and need no patterns loaded. */
 const MAY_HOLD_KEY = /[\w+=-]{20}/;

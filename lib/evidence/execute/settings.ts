@@ -3,7 +3,7 @@
 import type { CloneKeys } from "../inputs/clone_key.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import type { Invocation } from "./invocation.ts";
-import { isSecretName } from "./secrets.ts";
+import { isSecretName } from "./secrets/names.ts";
 
 /** Variables that describe the machine, the session or the job's place in a queue. Replaying them would do harm. */
 const DESCRIBES_SESSION = new RegExp(`^(${

@@ -1,6 +1,6 @@
 // What a run knew that must not be published. It can pass into what the run prints, writes or looks for.
 
-import { isSecretName } from "../execute/secrets.ts";
+import { isSecretName } from "../execute/secrets/names.ts";
 import { isKeyed } from "../inputs/clone_key.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";

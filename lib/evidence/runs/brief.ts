@@ -1,8 +1,8 @@
 import { clip, oneLine } from "../../base/text.ts";
 import type { Brief } from "../../core/brief.ts";
 import { Session } from "../../core/session.ts";
+import { LIVE_RUNS } from "../execute/live_runs.ts";
 import { commandLine } from "./run_record.ts";
-import { LIVE_RUNS } from "./run_state.ts";
 
 export function runningBrief(session: Session): Brief<{ running: string[] }> {
   const running = session.fact(LIVE_RUNS).filter(({ alive }) => alive);

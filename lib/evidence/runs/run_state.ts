@@ -1,17 +1,12 @@
 import { matchId } from "../../base/ids.ts";
-import type { LiveFact, Session } from "../../core/session.ts";
-import { type LiveRun, liveRuns } from "../execute/live_runs.ts";
+import type { Session } from "../../core/session.ts";
+import { LIVE_RUNS } from "../execute/live_runs.ts";
 import { logTail } from "../execute/run_log.ts";
 import { type RecordedRun, runHistory } from "./run_history.ts";
 import { type RunStatus, statusOf } from "./run_record.ts";
 import { type RunSummary, summarize } from "./run_summary.ts";
 
 export type KnownRun = Omit<RecordedRun, "recordedAt"> & { status: RunStatus };
-
-export const LIVE_RUNS: LiveFact<LiveRun[]> = {
-  look: ({ workspace }) => liveRuns(workspace),
-  recall: () => [],
-};
 
 /** Every run, oldest first, with those in progress and those killed but not yet recorded at the end. */
 export function knownRuns(session: Session): KnownRun[] {

@@ -78,3 +78,7 @@ export async function tasksAwaitingAnswers(session: Session): Promise<Map<string
   const blocking = (await openDecisions(session)).filter(({ blocking, task }) => blocking && task);
   return new Map(blocking.map(({ id, task }) => [task!, `a person's answer to ${id}`]));
 }
+
+export function blockingFirst(decisions: readonly Decision[]): Decision[] {
+  return decisions.toSorted((a, b) => Number(b.blocking) - Number(a.blocking));
+}

@@ -9,7 +9,7 @@ import { sleepUntil } from "../sleep_until.ts";
 import { surveyIfAble } from "../survey.ts";
 import { askOnce, type Draft, recordAnswer } from "./ask.ts";
 import { markDelivered } from "./awaited.ts";
-import { type Decision, listDecisions, requireDecision } from "./list.ts";
+import { blockingFirst, type Decision, listDecisions, requireDecision } from "./list.ts";
 import { asShown, withGrounds } from "./shown.ts";
 import { answerCommand, decisionText, outcomeLine, waitCall } from "./wording.ts";
 import * as field from "../../core/fields.ts";
@@ -137,7 +137,3 @@ export const decisions = defineOperation({
   },
   render: ({ decisions }) => decisions.map(decisionText).join("\n\n") || "No decision waits.",
 });
-
-export function blockingFirst(decisions: readonly Decision[]): Decision[] {
-  return decisions.toSorted((a, b) => Number(b.blocking) - Number(a.blocking));
-}

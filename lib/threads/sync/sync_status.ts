@@ -2,7 +2,7 @@
 
 import { basename } from "pathe";
 import { plural } from "../../base/text.ts";
-import { withoutSecrets } from "../../git/remote.ts";
+import { withoutSecrets } from "../../git/remote_url.ts";
 import { type Problem, readState, type SyncState } from "../../sharing/sync/target.ts";
 import { ifPresent, listFolder } from "../../store/files.ts";
 import { settledStamp } from "../../store/stat_cache.ts";

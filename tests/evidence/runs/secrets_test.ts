@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { isSecretName, maskSecrets } from "../../../lib/evidence/execute/secrets.ts";
+import { maskSecrets } from "../../../lib/evidence/execute/secrets.ts";
+import { isSecretName } from "../../../lib/evidence/execute/secrets/names.ts";
 import { commandLine } from "../../../lib/evidence/runs/run_record.ts";
 import { Workbench } from "./workbench.ts";
 
