@@ -41,14 +41,15 @@ export const worktreeSharing: Sharing = {
 
   async beforeCommit(transaction, session) {
     if (transaction.changesLedger) copyReplies(transaction, session);
-    const { examineFiles } = await import("./undone.ts");
-    await examineFiles(session, transaction.changedFiles.map(({ path }) => path)).catch(noneIfUnavailable);
+    const paths = transaction.changedFiles.map(({ path }) => path);
+    if (paths.length > 0) await (await import("./undone.ts")).examineFiles(session, paths).catch(noneIfUnavailable);
   },
 
   async afterCommit(transaction, session) {
     await appendToJournal(session.workspace, transaction.sealed);
-    const { noteVersions } = await import("./undone.ts");
+    const versionsNoted = transaction.changedFiles.length > 0 &&
+      import("./undone.ts").then(({ noteVersions }) => noteVersions(transaction, session));
     // The write is safe, and to fail now would make the caller repeat it.
-    await Promise.allSettled([noteVersions(transaction, session), noteBranch(transaction, session)]);
+    await Promise.allSettled([versionsNoted, noteBranch(transaction, session)]);
   },
 };

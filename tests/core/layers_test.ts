@@ -167,15 +167,30 @@ Deno.test("the page imports only types from lib", () => {
   );
 });
 
-Deno.test("no file that every call loads builds a pattern with a Unicode class, which takes milliseconds", () => {
-  const textOf = (path: string) => Deno.readTextFileSync(join(ROOT, path));
-  const loaded = new Set(["main.ts"]);
+const textOf = (path: string) => Deno.readTextFileSync(join(ROOT, path));
+
+/** These files, and all that they import other than on demand. */
+function loadedWith(...paths: string[]): Set<string> {
+  const loaded = new Set(paths);
   for (const path of loaded) {
     for (const [, specifier] of textOf(path).matchAll(/^(?:import|export) (?!type )[^;"]*?from "(\.[^"]+\.ts)"/gm)) {
       loaded.add(join(dirname(path), specifier));
     }
   }
+  return loaded;
+}
+
+Deno.test("no file that commands load builds a pattern with a Unicode class, which takes milliseconds", () => {
+  const loaded = loadedWith("main.ts", "lib/cli/commands.ts");
   assert(loaded.has("lib/board/format/task_line.ts"));
   const atTopLevel = /^(export )?const \w+ =\s+\/.*\\p\{(?!ASCII)/m;
   assert.deepEqual([...loaded].filter((path) => atTopLevel.test(textOf(path))), []);
+});
+
+Deno.test("what every call loads holds no operation on the workspace, and no judge of evidence", () => {
+  const loaded = loadedWith("main.ts");
+  const withOperations = [...loaded].filter((path) => textOf(path).includes("defineOperation({"));
+  assert.deepEqual(withOperations.sort(), ["lib/cli/servers.ts", "lib/compat/context_cockpit/command_line.ts"]);
+  assert(!loaded.has("lib/evidence/evidence.ts"));
+  assert(loadedWith("lib/app/status.ts").has("lib/evidence/evidence.ts"));
 });
