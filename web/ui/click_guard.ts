@@ -35,7 +35,7 @@ let places: Places = new Map();
 /** The buttons that take no click yet, each with the timer that ends its pause. */
 const paused = new Map<Element, ReturnType<typeof setTimeout>>();
 /** Those of the paused buttons whose meaning changed while the person did nothing. */
-const changedByOthers = new WeakSet<Element>();
+const changedByOthers = new WeakMap<Element, { isOfSameRecord: boolean }>();
 /** Whether what changes now follows at once from the person's click or key. */
 let isReacting = false;
 let lastClick: Click | undefined;
@@ -56,7 +56,10 @@ export function guardClicks(): void {
 export function unlessJustChanged(action: () => unknown): () => unknown {
   return () => {
     const record = document.activeElement?.closest(RECORDS);
-    const hasChanged = [...paused.keys()].some((button) => changedByOthers.has(button) && record?.contains(button));
+    // A panel that now shows another record does so because the person opened that one.
+    const hasChanged = [...paused.keys()].some((button) =>
+      changedByOthers.get(button)?.isOfSameRecord && record?.contains(button)
+    );
     return hasChanged ? showToast({ text: words.pageMoved, tone: "warn" }) : action();
   };
 }
@@ -79,7 +82,7 @@ function pauseNewcomers(): void {
     const hasNewMeaning = before.has(control) && before.get(control)!.meaning !== now.meaning;
     const isOthersChange = hasNewMeaning && !isReacting && writes.pending === 0;
     if (tookPlace || isOthersChange) pause(control);
-    if (isOthersChange) changedByOthers.add(control);
+    if (isOthersChange) changedByOthers.set(control, { isOfSameRecord: before.get(control)!.record === now.record });
   }
 }
 

@@ -14,6 +14,8 @@ const SLACK_PX = 3;
 export interface Place {
   box: DOMRect;
   meaning: string;
+  /** The name of what a button belongs to. It is a part of its meaning. */
+  record: string | undefined;
 }
 
 export type Places = ReadonlyMap<Element, Place>;
@@ -24,17 +26,21 @@ export function measurePlaces(): Places {
   for (const control of (document.querySelector("dialog[open]") ?? document).querySelectorAll(CONTROLS)) {
     const box = control.getBoundingClientRect();
     if (box.width > 0 && box.bottom > 0 && box.top < innerHeight) {
-      places.set(control, { box, meaning: meaningOf(control) });
+      const record = control.matches(BUTTONS) ? recordOf(control) : undefined;
+      places.set(control, { box, meaning: meaningOf(control, record), record });
     }
   }
   return places;
 }
 
+function recordOf(button: Element): string | undefined {
+  const name = button.closest(RECORDS)?.querySelector(RECORD_NAMES);
+  return name?.getAttribute("href") ?? name?.textContent;
+}
+
 /** An element may be used again for another action or another record, so being the same element is not enough. */
-function meaningOf(control: Element): string {
+function meaningOf(control: Element, record: string | undefined): string {
   if (!control.matches(BUTTONS)) return control.getAttribute("href") ?? "";
-  const name = control.closest(RECORDS)?.querySelector(RECORD_NAMES);
-  const record = name?.getAttribute("href") ?? name?.textContent;
   return [control.textContent, control.ariaLabel, control.ariaChecked, record].join("\n");
 }
 
