@@ -33,7 +33,11 @@ function invocationFor({ workspace: { root }, frontEnd }: Session, step: Step): 
   if (run || frontEnd.ownProcess) return replayOf(root, run ?? step.runs.at(-1)!);
   const { id, command } = step.runs.at(-1)!;
   const hint = `Read it, then run it yourself: ${commandLine(command)}`;
-  throw new CockpitError("refused", `${id} was not recorded in this clone, so it is not run unasked`, hint);
+  throw new CockpitError(
+    "refused",
+    `${id} was not recorded in this clone, or too long ago, so it is not run unasked`,
+    hint,
+  );
 }
 
 /** Whether the files that a run wrote are as it left them, so that the steps after it would read them. */
