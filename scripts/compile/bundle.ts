@@ -6,11 +6,17 @@ import { BUILD_FOLDER, namesIn, runTool } from "./steps.ts";
 /** The bundler names the first chunk after the entry file. */
 export const ENTRY_CHUNK = "main.js";
 
-/**
- * With room for all that start-up allocates, a short call ends before the first collection. A server needs no more.
- * Left alone, V8 lets the heap grow to four times what is in use before it collects the old garbage.
- */
-export const V8_FLAG = "--v8-flags=--min-semi-space-size=16,--max-semi-space-size=16,--heap-growing-percent=50";
+const V8_SETTINGS = [
+  // With room for all that start-up allocates, a short call ends before the first collection. A server needs no more.
+  "--min-semi-space-size=16",
+  "--max-semi-space-size=16",
+  // Left alone, V8 lets the heap grow to four times what is in use before it collects the old garbage.
+  "--heap-growing-percent=50",
+  // Waking a thread for the quickest compiler takes longer than its work does.
+  "--no-concurrent-sparkplug",
+];
+
+export const V8_FLAG = `--v8-flags=${V8_SETTINGS.join()}`;
 
 /** How the chunk of a dynamically imported CommonJS library ends: its `module.exports` is the only export. */
 const COMMONJS_CHUNK_END = /export default [\w$]+\(\);\s*$/;
