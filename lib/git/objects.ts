@@ -108,8 +108,9 @@ export async function listTree({ top }: Repository, tree: string): Promise<TreeE
 }
 
 /** The files under a folder in a commit, relative to that folder. */
-export async function filesInCommit(repository: Repository, revision: string, folder: string): Promise<string[]> {
-  return (await listTree(repository, `${revision}:${folder}`)).map(({ path }) => path);
+export async function filesInCommit({ top }: Repository, revision: string, folder: string): Promise<string[]> {
+  const { text } = await tryGit(top, ["ls-tree", "-r", "-z", "--name-only", `${revision}:${folder}`]);
+  return text.split("\0").slice(0, -1);
 }
 
 /**

@@ -1,6 +1,5 @@
 // The kinds whose truth is a Markdown file: which events a text lacks, writing them in, and the file in the past.
 
-import { relative } from "pathe";
 import { CockpitError } from "../base/errors.ts";
 import { kindOfEvent, type MarkdownKind } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
@@ -43,7 +42,7 @@ export function markdownFiles(session: Session): string[] {
     initial: () => [],
     apply(paths, event) {
       for (const absolute of eventsByFile(session, [event]).keys()) {
-        const path = relative(workspace.board, absolute);
+        const path = absolute.slice(`${workspace.board}/`.length);
         if (!paths.includes(path)) paths.push(path);
       }
     },

@@ -4,7 +4,6 @@ import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { ifPresent } from "../store/files.ts";
 import { inLedgerOrder, type LedgerEvent, openEvent } from "../store/ledger/event.ts";
 import type { Listing } from "../store/ledger/listing.ts";
-import { fullListing, shortListing } from "../store/ledger/short_listing.ts";
 import { type JournalEntry, journalPaths, readJournal } from "./journal.ts";
 
 /** An event's line, not yet checked against its hash. */
@@ -107,13 +106,13 @@ export function missingEvents(workspace: Workspace, source: EventSource): readon
   const updated = { key, offsets, listing, events };
   const unsaved = (held?.unsaved ?? 0) + entries.length + skipped + (arrived?.cost ?? READS_PER_SNAPSHOT);
   const isDue = unsaved >= READS_PER_SNAPSHOT;
-  if (isDue) cache.write(name, CACHE_VERSION, { ...updated, listing: shortListing(listing) });
+  if (isDue) cache.write(name, CACHE_VERSION, { ...updated, listing: ledger.shorten(listing) });
   memories(workspace).set(name, { snapshot: updated, unsaved: isDue ? 0 : unsaved });
   return events;
 }
 
 function readSnapshot({ cache, ledger }: Workspace, name: string): Snapshot | undefined {
   const stored = cache.read<Snapshot>(name, CACHE_VERSION);
-  const listing = stored && fullListing(stored.listing, ledger.listing);
+  const listing = stored && ledger.restore(stored.listing);
   return listing && { ...stored, listing };
 }

@@ -12,8 +12,8 @@ import { currentCommit, isAncestor } from "../git/refs.ts";
 import { shallowStamp, trackedPath } from "../git/repository.ts";
 import { statIfPresent } from "../store/files.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
-import { lastClockOf } from "../store/ledger/file_name.ts";
-import { allFiles } from "../store/ledger/listing.ts";
+import { isNamedByHash } from "../store/ledger/file_name.ts";
+import { filesIn } from "../store/ledger/listing.ts";
 import { eventsInBlobs } from "./committed_events.ts";
 import { discardLog } from "./discards.ts";
 import { type Candidate, missingEvents } from "./missing_events.ts";
@@ -138,7 +138,8 @@ async function removalsUpTo(workspace: Workspace, head: string): Promise<Removal
 
 /** A project's history may be far older than its ledger, and walking all of it would take long for nothing. */
 function searchStart({ ledger, nowMs }: Workspace): Date {
-  const [first] = allFiles(ledger.listing).filter((file) => lastClockOf(file) !== Infinity).sort();
+  const files = Object.keys(ledger.listing).sort().values().flatMap((folder) => filesIn(ledger.listing, folder).sort());
+  const first = files.find(isNamedByHash);
   const [oldest] = first === undefined ? [] : ledger.reader.open(first).sealed;
   return new Date((Date.parse(oldest?.event.time ?? "") || nowMs()) - REMOVALS_BEFORE_LEDGER_MS);
 }

@@ -22,7 +22,7 @@ import {
   removeIfPresent,
   statIfPresent,
 } from "../store/files.ts";
-import { allFiles } from "../store/ledger/listing.ts";
+import { allFiles, listingBeyond, listingOf } from "../store/ledger/listing.ts";
 import { writeAtomic } from "../store/write_atomic.ts";
 import { eventsByFile } from "./markdown_state.ts";
 
@@ -44,8 +44,11 @@ const listName = (branch: string): string => hashText(branch).slice(0, 16);
 export async function uncommittedFiles({ git, ledger }: Workspace, commits = ["HEAD"]): Promise<string[]> {
   if (!git) return [];
   const folder = trackedPath(git, ledger.root);
-  const committed = new Set((await Promise.all(commits.map((commit) => filesInCommit(git, commit, folder)))).flat());
-  return allFiles(ledger.ownListing).filter((file) => !committed.has(file));
+  let uncommitted = ledger.ownListing;
+  for (const files of await Promise.all(commits.map((commit) => filesInCommit(git, commit, folder)))) {
+    uncommitted = listingBeyond(uncommitted, listingOf(files));
+  }
+  return allFiles(uncommitted);
 }
 
 /** After a write, under its lock. */

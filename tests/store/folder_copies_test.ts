@@ -180,3 +180,24 @@ Deno.test("a snapshot names no old file, and still sees one come or go", () => {
   Deno.removeSync(project.path(first));
   assert.deepEqual(fold().slice(0, 2), [1, 5]);
 });
+
+Deno.test("a new worktree goes on from another's snapshot, unless it lacks one of those events", async () => {
+  using project = Project.create();
+  const [early, late] = [numbered("a", 1000), numbered("b", 10)];
+  await note(project, early);
+  project.commit();
+  using behind = project.worktree("behind");
+  await note(project, late);
+  project.commit();
+  let applied = 0;
+  const kept = { ...NOTES, transient: false, apply: (notes, event) => (applied++, NOTES.apply(notes, event)) };
+  const foldIn = (place) => (applied = 0, [callerIn(place).session().fold(kept), applied]);
+  assert.deepEqual(foldIn(project), [[...early, ...late], 1010]);
+
+  using ahead = project.worktree("ahead");
+  await note(ahead, ["own"]);
+  assert.deepEqual(foldIn(ahead), [[...early, ...late, "own"], 1]);
+  assert.deepEqual(foldIn(behind), [early, 1000]);
+  assert.deepEqual(foldIn(ahead), [[...early, ...late, "own"], 0]);
+  assert.deepEqual(foldIn(project), [[...early, ...late], 0]);
+});

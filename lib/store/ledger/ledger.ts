@@ -14,6 +14,7 @@ import {
   selects,
 } from "./event.ts";
 import { IN_HOME, lastClockOf, lastClockOfFolder, placeInLedger, withoutHomeMark } from "./file_name.ts";
+import { type Damage, type Lines, parseLines, type Reading, withoutMoved } from "./lines.ts";
 import {
   filesIn,
   joinListings,
@@ -26,7 +27,6 @@ import {
   NOTICED,
   withoutFiles,
 } from "./listing.ts";
-import { type Damage, type Lines, parseLines, type Reading, withoutMoved } from "./lines.ts";
 import { type Found, Reader } from "./reader.ts";
 import { fullListing, shortListing } from "./short_listing.ts";
 
@@ -75,6 +75,13 @@ interface Snapshot<State = unknown> {
 /** The cost of reading, in short lines, after which a snapshot is saved again. A later process pays at most this to catch up. */
 const LINES_PER_SNAPSHOT = 24;
 
+/** A fold that had to read this much also saves its snapshot for the other worktrees, which then need not. */
+const LINES_PER_SHARED_SNAPSHOT = 1000;
+
+function sharedName({ name }: Pick<Projection<unknown>, "name">): string {
+  return `folds/${name}`;
+}
+
 /** How many of the newest folders `newestFirst` reads one file at a time. */
 const FOLDERS_READ_BY_FILE = 3;
 
@@ -102,7 +109,7 @@ export class Ledger {
     readonly root: string,
     readonly noticed: string,
     private readonly cache: Cache,
-    sharedCache: Cache,
+    private readonly sharedCache: Cache,
     private readonly homeRoot: () => string | undefined = () => undefined,
   ) {
     this.reader = new Reader((file) => this.pathOf(file), cache, sharedCache);
@@ -170,20 +177,25 @@ export class Ledger {
     return this.listed;
   }
 
+  /** A listing as a snapshot stores it. */
+  shorten(listing: Listing): Listing {
+    return shortListing(listing, (folder, names) => this.lister.hashOf(folder, names));
+  }
+
+  /** The listing that `shorten` was given; undefined if an old folder has changed since. */
+  restore(short: Listing): Listing | undefined {
+    return fullListing(short, this.listing, (folder, names) => this.lister.hashOf(folder, names));
+  }
+
   /** The present state of a projection. It is shared between calls, so never change it. */
   fold<State>(projection: Projection<State>): State {
     const name = `fold-${projection.name}`;
     const held = this.snapshots.get(name);
-    let snapshot = held ? held.snapshot as Snapshot<State> : this.readSnapshot(name, projection);
-    if (snapshot?.listing === this.listing) return snapshot.state;
+    const own = held ? held.snapshot as Snapshot<State> : this.readSnapshot(this.cache, name, projection);
+    if (own?.listing === this.listing) return own.state;
     // If `apply` throws, the half-changed state must not be used again.
     this.snapshots.delete(name);
-    const wants = (type: string): boolean => selects(projection.types, type);
-    let news = snapshot && this.continuation(snapshot, wants);
-    if (!snapshot || !news) {
-      snapshot = { listing: {}, last: null, damaged: { files: [], stamp: "" }, state: projection.initial() };
-      news = this.since({}, wants)!;
-    }
+    const { snapshot, news, isBorrowed } = this.startOfFold(projection, own);
     for (const event of news.events) projection.apply(snapshot.state, event);
     const last = news.events.at(-1);
     if (last) snapshot.last = { clock: last.clock, id: last.id };
@@ -192,22 +204,43 @@ export class Ledger {
     snapshot.listing = this.listing;
     if (news.isPartial) return snapshot.state;
     const unsaved = (held?.unsaved ?? 0) + news.cost;
-    const due = unsaved >= LINES_PER_SNAPSHOT;
-    if (due && !projection.transient) this.saveSnapshot(name, projection, snapshot);
+    const due = unsaved >= LINES_PER_SNAPSHOT || isBorrowed;
+    if (due && !projection.transient) {
+      const stored = this.storedForm(projection, snapshot);
+      this.cache.write(name, projection.version, stored);
+      if (news.cost >= LINES_PER_SHARED_SNAPSHOT) {
+        this.sharedCache.write(sharedName(projection), projection.version, stored);
+      }
+    }
     this.snapshots.set(name, { snapshot, unsaved: due ? 0 : unsaved });
     return snapshot.state;
   }
 
-  private saveSnapshot<State>(name: string, projection: Projection<State>, snapshot: Snapshot<State>): void {
+  /** The first snapshot that can go on, and what to apply to it: this worktree's, the one that all share, or an empty one. */
+  private startOfFold<State>(
+    projection: Projection<State>,
+    own: Snapshot<State> | undefined,
+  ): { snapshot: Snapshot<State>; news: Reading; isBorrowed?: true } {
+    const wants = (type: string): boolean => selects(projection.types, type);
+    const sinceOwn = own && this.continuation(own, wants);
+    if (sinceOwn) return { snapshot: own, news: sinceOwn };
+    const shared = this.readSnapshot(this.sharedCache, sharedName(projection), projection);
+    const sinceShared = shared && this.continuation(shared, wants);
+    if (sinceShared) return { snapshot: shared, news: sinceShared, isBorrowed: true };
+    const empty = { listing: {}, last: null, damaged: { files: [], stamp: "" }, state: projection.initial() };
+    return { snapshot: empty, news: this.since({}, wants)! };
+  }
+
+  private storedForm<State>(projection: Projection<State>, snapshot: Snapshot<State>): Snapshot {
     const { state } = snapshot;
     const stored = projection.snapshot?.store(state) ??
       (state instanceof Map || state instanceof Set ? [...state] : state);
-    this.cache.write(name, projection.version, { ...snapshot, listing: shortListing(snapshot.listing), state: stored });
+    return { ...snapshot, listing: this.shorten(snapshot.listing), state: stored };
   }
 
-  private readSnapshot<State>(name: string, projection: Projection<State>): Snapshot<State> | undefined {
-    const stored = this.cache.read<Snapshot>(name, projection.version);
-    const listing = stored && fullListing(stored.listing, this.listing);
+  private readSnapshot<State>(cache: Cache, name: string, projection: Projection<State>): Snapshot<State> | undefined {
+    const stored = cache.read<Snapshot>(name, projection.version);
+    const listing = stored && this.restore(stored.listing);
     if (!listing) return undefined;
     const snapshot = { ...stored, listing };
     if (projection.snapshot) return { ...snapshot, state: projection.snapshot.load(snapshot.state) };

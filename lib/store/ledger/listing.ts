@@ -1,3 +1,4 @@
+import { hashText } from "../../base/hash.ts";
 import type { Cache } from "../cache.ts";
 import { ifPresent, listFolder } from "../files.ts";
 import { settledStamp, StatCache } from "../stat_cache.ts";
@@ -14,11 +15,13 @@ export const NOTICED = ".noticed";
 
 /** Lists a ledger, reading only the folders that changed. */
 export class Lister {
+  /** For each folder, the hash of its names and then the names. */
   private readonly namesByFolder: StatCache;
+  private readonly hashes = new Map<string, { names: string; hash: string }>();
 
   /** `mark` is added to the name of each file. */
   constructor(private readonly root: string, cache: Cache, private readonly mark = "") {
-    this.namesByFolder = cache.openStatCache(mark ? "home-listing" : "ledger-listing", 1);
+    this.namesByFolder = cache.openStatCache(mark ? "home-listing" : "ledger-listing", 2);
   }
 
   list(): Listing {
@@ -29,14 +32,31 @@ export class Lister {
     for (const { name, isDirectory } of entries) {
       const stat = isDirectory && ifPresent(() => Deno.statSync(`${this.root}/${name}`));
       if (!stat) continue;
-      const stamp = name === newest ? undefined : settledStamp(stat);
-      const known = this.namesByFolder.get(name, stamp);
-      listing[name] = known ?? namesOf(listFolder(`${this.root}/${name}`), this.mark);
-      if (known === undefined) this.namesByFolder.keep(name, stamp, listing[name]);
+      listing[name] = this.namesIn(name, name === newest ? undefined : settledStamp(stat));
     }
     listing["."] = namesOf(entries, this.mark);
     this.namesByFolder.save();
     return listing;
+  }
+
+  /** The hash of a folder's names. Those of a settled folder are hashed once, and not by every call. */
+  hashOf(folder: string, names: string): string {
+    const known = this.hashes.get(folder);
+    return known?.names === names ? known.hash : hashText(names);
+  }
+
+  private namesIn(folder: string, settled: string | undefined): string {
+    let entry = this.namesByFolder.get(folder, settled);
+    if (entry === undefined) {
+      const names = namesOf(listFolder(`${this.root}/${folder}`), this.mark);
+      if (settled === undefined) return names;
+      entry = `${hashText(names)}/${names}`;
+      this.namesByFolder.keep(folder, settled, entry);
+    }
+    const hashEnd = entry.indexOf("/");
+    const names = entry.slice(hashEnd + 1);
+    this.hashes.set(folder, { names, hash: entry.slice(0, hashEnd) });
+    return names;
   }
 }
 
@@ -60,6 +80,17 @@ export function joinListings(first: Listing, second: Listing): Listing {
 
 export function filesIn(listing: Listing, folder: string): string[] {
   return listing[folder] ? listing[folder].split("/").map((name) => `${folder}/${name}`) : [];
+}
+
+/** The listing of these files, which are given with their folders. A file that is in none is listed under ".". */
+export function listingOf(files: readonly string[]): Listing {
+  const names = new Map<string, string[]>();
+  for (const file of files) {
+    const [folder, name] = file.split("/");
+    if (name === undefined) names.getOrInsert(".", []).push(file);
+    else names.getOrInsert(folder!, []).push(name);
+  }
+  return Object.fromEntries(Array.from(names, ([folder, inFolder]) => [folder, inFolder.join("/")]));
 }
 
 export function allFiles(listing: Listing): string[] {
