@@ -57,7 +57,7 @@ export async function unmergedVersions(
   for (const change of await changesIn(repository, [...tips, "^HEAD"], paths, options)) {
     latest.getOrInsert(`${change.tip} ${change.path}`, change);
   }
-  return [...latest.values()].flatMap(({ after, ...change }) => after === null ? [] : [{ ...change, after }]);
+  return [...latest.values()].filter((change): change is CommittedChange & { after: string } => change.after !== null);
 }
 
 /** The files under `path` that commits deleted, merges among them. A revision that starts with "^" ends the search. */

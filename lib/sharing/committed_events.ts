@@ -4,11 +4,12 @@ import type { Workspace } from "../core/workspace.ts";
 import { unmergedVersions } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
 import { trackedPath } from "../git/repository.ts";
+import { lastClockOf } from "../store/ledger/file_name.ts";
 import { type FolderCopy, readFolderCopy } from "../store/ledger/folder_copies.ts";
 import type { Candidate } from "./missing_events.ts";
 
 /** An event in a later format is left alone until it is merged: a mere fetch must not make the board unreadable. */
-const EVENT_LINE = /^\{"v":1,"id":"([\w-]+)","clock":(\d+),[^\r\n]*\}/gm;
+const EVENT_LINE = /^\{"v":1,"id":"([\w-]+)","clock":(\d+),[^\r\n]*\}/;
 
 /** A version of a ledger file, with the tip from which git reached it. */
 type CommittedFile = { path: string; blob: string; tip: string };
@@ -23,12 +24,14 @@ export async function eventsInBlobs(workspace: Workspace, files: readonly Commit
   for (const [index, text] of (await readBlobTexts(workspace.git!.top, unread)).entries()) {
     texts.set(unread[index]!, text);
   }
-  return files.flatMap(({ blob, tip }) =>
-    Array.from(
-      texts.get(blob)!.matchAll(EVENT_LINE),
-      ([line, id, clock]) => ({ id: id!, clock: Number(clock), line, branch: tip }),
-    )
-  );
+  const events: Candidate[] = [];
+  for (const { blob, tip } of files) {
+    for (const line of texts.get(blob)!.split("\n")) {
+      const found = EVENT_LINE.exec(line);
+      if (found) events.push({ id: found[1]!, clock: Number(found[2]), line: found[0], branch: tip });
+    }
+  }
+  return events;
 }
 
 /** By blob, the files that some worktree has read before. An old branch lacks thousands. */
@@ -43,9 +46,14 @@ function copiedTexts({ sharedCache }: Workspace, files: readonly CommittedFile[]
   return texts;
 }
 
-/** The events that these tips have and HEAD lacks. It reads only the commits that HEAD lacks, of all tips at once. */
-export async function eventsOnTips(workspace: Workspace, tips: readonly string[]): Promise<Candidate[]> {
+/**
+ * The events that these tips have and HEAD lacks. It reads only the commits that HEAD lacks, of all tips at once, and
+ * only the files that may hold an event from `clockMin` on.
+ */
+export async function eventsOnTips(workspace: Workspace, tips: readonly string[], clockMin = 0): Promise<Candidate[]> {
   const { git, ledger } = workspace;
-  const files = await unmergedVersions(git!, tips, [trackedPath(git!, ledger.root)]);
+  const folder = trackedPath(git!, ledger.root);
+  const files = (await unmergedVersions(git!, tips, [folder]))
+    .filter(({ path }) => clockMin === 0 || lastClockOf(path.slice(folder.length + 1)) >= clockMin);
   return await eventsInBlobs(workspace, files.map(({ path, after, tip }) => ({ path, blob: after, tip })));
 }

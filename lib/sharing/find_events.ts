@@ -30,7 +30,8 @@ export async function findPlaces(
     otherWorktrees(git).map(async (worktree) => ({ worktree, branch: await currentBranch(worktree) ?? "" })),
   );
   async function searchCommits(): Promise<void> {
-    const committed = await eventsInUnmergedCommits(workspace, "unmerged-commits", localTipsStamp(git), localTips);
+    const tips = { name: "unmerged-commits", stamp: localTipsStamp(git), list: localTips };
+    const committed = await eventsInUnmergedCommits(workspace, tips, oldestClockOf(events));
     for (const { id } of unfound()) if (Object.hasOwn(committed, id)) places.set(id, committed[id]!);
   }
   async function searchWorktrees(chosen: typeof worktrees): Promise<void> {
@@ -54,7 +55,8 @@ export async function findPlaces(
 
 /** The events that fetched or pushed branches have and HEAD lacks, by id. */
 export function eventsOnRemoteBranches(workspace: Workspace): Promise<Record<string, Place>> {
-  return eventsInUnmergedCommits(workspace, "remote-commits", remoteBranchesStamp(workspace.git!), remoteBranches);
+  const tips = { name: "remote-commits", stamp: remoteBranchesStamp(workspace.git!), list: remoteBranches };
+  return eventsInUnmergedCommits(workspace, tips, 0);
 }
 
 async function eventsInWorktree(
@@ -63,7 +65,7 @@ async function eventsInWorktree(
   wanted: readonly LedgerEvent[],
 ): Promise<Set<string>> {
   const [folder, noticed] = [trackedPath(git!, ledger.root), trackedPath(git!, ledger.noticed)];
-  const oldest = wanted.reduce((least, { clock }) => Math.min(least, clock), Infinity);
+  const oldest = oldestClockOf(wanted);
   const tooOld = Object.keys(ledger.listing).filter((name) => lastClockOfFolder(name) < oldest);
   const matches = await grepInWorktree(worktree, EVENT_START, [
     folder,
@@ -73,19 +75,31 @@ async function eventsInWorktree(
   return new Set(matches.map((match) => match.split('"')[3]!));
 }
 
-/** Asks git again only when one of the tips, or HEAD, has moved. */
-function eventsInUnmergedCommits(
+function oldestClockOf(events: readonly LedgerEvent[]): number {
+  return events.reduce((least, { clock }) => Math.min(least, clock), Infinity);
+}
+
+/** Some branches or stashes. `name` is that of their cache entry, and `stamp` changes when one of them moves. */
+type Tips = { name: string; stamp: string; list(git: Repository): Promise<string[]> };
+
+type Searched = { key: string; clockMin: number; places: Record<string, Place> };
+
+const CACHE_VERSION = 3;
+
+/** The places of at least the events from `clockMin` on. Git is asked again only when a tip, or HEAD, has moved. */
+async function eventsInUnmergedCommits(
   workspace: Workspace,
-  cacheName: string,
-  tipsStamp: string,
-  listTips: (git: Repository) => Promise<string[]>,
+  tips: Tips,
+  clockMin: number,
 ): Promise<Record<string, Place>> {
-  const git = workspace.git!;
-  return workspace.cache.remember(cacheName, `${headStamp(git)} ${tipsStamp}`, async () => {
-    const places: Record<string, Place> = {};
-    for (const { id, branch: tip } of await eventsOnTips(workspace, await listTips(git))) {
-      places[id] ??= tip.startsWith("refs/") ? tip : "refs/stash";
-    }
-    return places;
-  });
+  const { git, cache } = workspace;
+  const key = `${headStamp(git!)} ${tips.stamp}`;
+  const known = cache.read<Searched>(tips.name, CACHE_VERSION);
+  if (known?.key === key && known.clockMin <= clockMin) return known.places;
+  const places: Record<string, Place> = {};
+  for (const { id, branch: tip } of await eventsOnTips(workspace, await tips.list(git!), clockMin)) {
+    places[id] ??= tip.startsWith("refs/") ? tip : "refs/stash";
+  }
+  cache.write(tips.name, CACHE_VERSION, { key, clockMin, places } satisfies Searched);
+  return places;
 }
