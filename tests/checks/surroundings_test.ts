@@ -1,7 +1,7 @@
 // What decides a check besides the files that it reads: git's answers, variables, the tracer and a person's new files.
 
 import assert from "node:assert/strict";
-import { PAUSE } from "../evidence/runs/lab.ts";
+import { installed, PAUSE } from "../evidence/runs/lab.ts";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
 import { eventually } from "../support/servers.ts";
@@ -13,6 +13,8 @@ async function notPassing(project, env = {}) {
   const { checks } = await project.json(["status"], { env });
   return checks.filter(({ state }) => state !== "passing").map(({ name }) => name);
 }
+
+const plugins = installed("plugins");
 
 const ASKING_GIT = {
   "gen.txt": "1\n",
@@ -47,6 +49,21 @@ for (const mode of [[], ["--no-trace"]]) {
     project.commit("Generate");
     assert.equal((await verify(project, ...mode)).code, 0, "a failure on another state of git makes nothing flaky");
     assert.equal((await project.json(["why", claim.id])).status, "valid");
+  });
+
+  testNeeding([plugins], `a commit outdates no check for what pytest-benchmark asks git ${mode}`, async () => {
+    const pytest = `${plugins.path} -m pytest -q -p no:cacheprovider`;
+    using project = shop(listing({ plain: `${pytest} test_plain.py`, asking: `${pytest} test_asking.py` }), {
+      "test_plain.py": "def test_sum():\n    assert 1 + 1 == 2\n",
+      // The very question that the plugin asks.
+      "test_asking.py": `import subprocess
+def test_version():
+    assert subprocess.check_output("git describe --dirty --always --long --abbrev=40".split())
+`,
+    });
+    assert.equal((await verify(project, ...mode)).code, 0);
+    project.commit();
+    assert.deepEqual(await notPassing(project), ["asking"]);
   });
 
   testNeeding(["python3"], `a pass counts only with the variables that it found ${mode}`, async () => {

@@ -94,3 +94,27 @@ export function topicsOf([program = "", ...args]: string[]): GitTopic[] {
 function namesFileInCommit(word: string): boolean {
   return !word.startsWith("-") && word.includes(":");
 }
+
+/** What a run asked git, less what a test runner's plugin asked only to label its own report. */
+export class GitQuestions {
+  /** By the words of each call. They are counted, because a test may ask the same as the plugin did. */
+  readonly #counts = new Map<string, number>();
+
+  add(words: string[]): void {
+    this.#count(words, 1);
+  }
+
+  /** Takes back one call, before or after it is added. */
+  excuse(words: string[]): void {
+    this.#count(words, -1);
+  }
+
+  topics(): GitTopic[] {
+    return [...this.#counts].flatMap(([call, count]) => count > 0 ? topicsOf(call.split("\0")) : []);
+  }
+
+  #count(words: string[], change: number): void {
+    const call = words.join("\0");
+    this.#counts.set(call, (this.#counts.get(call) ?? 0) + change);
+  }
+}

@@ -72,6 +72,7 @@ export class HookLog {
     if (verb === "start" || verb === "thread") this.#started(pid, verb, args);
     else if (verb === "end") this.#unfinished.set(pid, (this.#unfinished.get(pid) ?? 0) - 1);
     else if (verb.startsWith("launch")) launches?.expect(rest, normalize(first), { bare: verb === "launch-bare" });
+    else if (verb === "label") observation.gitQuestions.excuse(args);
     else if (verb === "blind") observation.blindSpots.add(first);
     else if (verb === "blind-untraced" && launches) observation.blindSpots.add(first);
     else if (verb === "doctests") this.#ranDoctests = true;

@@ -2,8 +2,8 @@ import { isWithin } from "../../base/paths.ts";
 import { isSharedLibrary } from "../../platform/system_paths.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { PackagePath } from "../packages/owners.ts";
-import type { Ecosystem, GitTopic, ObserverName } from "../runs/run_record.ts";
-import { folderOfGitCall, topicsOf } from "./git_calls.ts";
+import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
+import { folderOfGitCall, GitQuestions, topicsOf } from "./git_calls.ts";
 import { Loads } from "./loads.ts";
 import type { Place, Places } from "./places.ts";
 import { checksTypesInDeno, handsWorkOff, isInstaller, needsNoTracer, programName, runsBuildTool } from "./programs.ts";
@@ -90,7 +90,7 @@ export class Observation {
   /** A program tried what strace prevents. */
   conflictsWithTrace = false;
   /** What it asked git about this repository. */
-  readonly gitTopics = new Set<GitTopic>();
+  readonly gitQuestions = new GitQuestions();
   readonly variables = new Set<string>();
   readonly absentModules = new Map<string, Set<string>>();
   /** Why any file may have been used unseen. */
@@ -179,9 +179,9 @@ export class Observation {
 
   /** Tests often call git in repositories of their own, which do not count. */
   noteGitCall(words: string[], cwd: string): void {
-    const topics = topicsOf(words);
-    if (topics.length === 0 || !this.places.resolve(folderOfGitCall(words, cwd)).inside) return;
-    for (const topic of topics) this.gitTopics.add(topic);
+    if (topicsOf(words).length > 0 && this.places.resolve(folderOfGitCall(words, cwd)).inside) {
+      this.gitQuestions.add(words);
+    }
   }
 
   /** `program` is an absolute path, or a name that was looked up on PATH. */

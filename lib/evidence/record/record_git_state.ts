@@ -25,7 +25,7 @@ export async function recordGitState(run: RunRecord, finished: FinishedRun): Pro
   const inScripts = mayCallUnseen ? gitCallsIn(text).flatMap(topicsOf) : [];
   if (IMPORTS_GIT_LIBRARY.test(text)) inScripts.push(...ALL_TOPICS);
   const state: RunRecord["gitState"] = {};
-  for (const topic of new Set([...observation.gitTopics, ...inScripts])) {
+  for (const topic of new Set([...observation.gitQuestions.topics(), ...inScripts])) {
     const hash = await hashGitState(topic, present);
     if (await changedDuringRun(topic, run, finished)) state[topic] = CHANGED_DURING_RUN;
     else state[topic] = PRIVATE_TOPICS.includes(topic) && hash !== NOTHING ? present.keys.keyed(hash) : hash;

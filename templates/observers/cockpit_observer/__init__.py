@@ -12,7 +12,7 @@ from . import harmless, hdf5, libraries, loading, notebooks, opencv, prose  # no
 from .databases import on_database
 from .files import on_change, on_list, on_open
 from .installed import report_installation, report_package_folders
-from .launches import on_launch, on_spawn
+from .launches import on_launch, on_spawn, on_subprocess
 from .loading import NoBytecode, on_exec, watch_functions, watch_imports
 from .log import report, write
 from .native import on_import, on_library
@@ -43,7 +43,7 @@ HANDLERS: dict[str, Callable[..., object]] = {
     "os.rmdir": lambda _frame, path, folder: on_path_needed(path, folder),
     "shutil.rmtree": lambda _frame, path, *_: on_change("remove", path),
     "_winapi.CopyFile2": lambda _frame, source, target, *_: on_change("copy", source, target),
-    "subprocess.Popen": lambda _frame, _program, words, cwd, env: on_launch(words, cwd, env),
+    "subprocess.Popen": on_subprocess,
     "os.system": lambda _frame, script: on_launch(script),
     "os.exec": lambda _frame, _program, words, env: on_launch(words, None, env),
     "os.spawn": lambda _frame, _mode, _program, words, env: on_launch(words, None, env),
