@@ -28,7 +28,7 @@ def on_launch(words: Any, cwd: Any = None, env: Mapping[Any, Any] | None = None)
 
 def on_subprocess(frame: Frame, _program: object, words: Any, cwd: Any, env: Mapping[Any, Any] | None) -> None:
     on_launch(words, cwd, env)
-    while module_of(frame) == "subprocess":
+    while frame and module_of(frame) == "subprocess":
         frame = frame.f_back
     if package_of(frame) in LABELLING_PLUGINS and not isinstance(words, (str, bytes)):
         write("label", *(os.fsdecode(word) for word in words))
