@@ -2,7 +2,7 @@
 
 import { systemClock } from "../base/clock.ts";
 import { RACY_WINDOW_MS } from "../base/limits.ts";
-import { ifPresent } from "./files.ts";
+import { ifPresent, statThroughLinks } from "./files.ts";
 
 /** Opens and closes the saved text, so that a torn one is dropped. */
 const FORMAT = "hashes-1";
@@ -25,6 +25,12 @@ export function settledStamp(stat: Deno.FileInfo, nowMs: number = systemClock())
   if (!stat.mtime) return undefined;
   const changedMs = Math.max(stat.mtime.getTime(), stat.ctime?.getTime() ?? 0);
   return changedMs < nowMs - RACY_WINDOW_MS ? stampOf(stat) : undefined;
+}
+
+/** The settled stamp of the file that a path leads to; undefined too if there is none. */
+export function settledStampAt(path: string): string | undefined {
+  const stat = statThroughLinks(path);
+  return stat && settledStamp(stat);
 }
 
 /** Where a stat cache is kept between processes. Neither function may throw. */
@@ -65,6 +71,16 @@ export class StatCache {
     if (settled === undefined) return;
     this.#loaded().set(path, `${settled} ${text}`);
     this.#unsaved++;
+  }
+
+  /** What was kept for the file when it had this stamp, or else what `make` gives, which is then kept. */
+  remember(path: string, settled: string | undefined, make: () => string): string {
+    let text = this.get(path, settled);
+    if (text === undefined) {
+      text = make();
+      this.keep(path, settled, text);
+    }
+    return text;
   }
 
   /** For a file that has gone. That alone is no reason to load the cache. */

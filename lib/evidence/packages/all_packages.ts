@@ -1,13 +1,19 @@
 // Where a program that nobody observed may have loaded any package, all that the repository has installed counts.
 
 import { hashText } from "../../base/hash.ts";
+import { perWorkspace } from "../../core/workspace.ts";
+import { settledStampAt } from "../../store/stat_cache.ts";
 import type { Present } from "../inputs/present.ts";
 import { versionOfNodePackage } from "./installed.ts";
+
+/** A project has a thousand packages, and a stat is several times quicker than parsing each one's file. */
+const knownVersions = perWorkspace(({ cache }) => cache.openStatCache("package-versions", 1));
 
 /** One hash of the names and versions in a `node_modules` or a Python environment; undefined if it holds none. */
 export function hashPackages(folder: string, present: Present): string | undefined {
   return present.once(`packages ${folder}`, () => {
     const installed = folder.endsWith("node_modules") ? nodePackages(folder, present) : pythonPackages(folder, present);
+    knownVersions(present.workspace).save();
     return installed.length === 0 ? undefined : hashText(installed.sort().join("\n"));
   });
 }
@@ -15,9 +21,17 @@ export function hashPackages(folder: string, present: Present): string | undefin
 function nodePackages(folder: string, present: Present): string[] {
   return present.entries(folder).filter(({ name }) => !name.startsWith(".")).flatMap(({ name }) => {
     if (name.startsWith("@")) return nodePackages(`${folder}/${name}`, present);
-    const text = readOrEmpty(`${present.root}/${folder}/${name}/package.json`);
-    return `${name} ${versionOfNodePackage(text) ?? ""}`;
+    return `${name} ${nodeVersion(`${folder}/${name}/package.json`, present)}`;
   });
+}
+
+function nodeVersion(path: string, { root, workspace }: Present): string {
+  const known = knownVersions(workspace);
+  return known.remember(
+    path,
+    settledStampAt(`${root}/${path}`),
+    () => versionOfNodePackage(readOrEmpty(`${root}/${path}`)) ?? "",
+  );
 }
 
 function pythonPackages(folder: string, present: Present): string[] {

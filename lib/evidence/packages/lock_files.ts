@@ -3,7 +3,9 @@
 
 import { basename } from "pathe";
 import { hashText } from "../../base/hash.ts";
+import { perWorkspace, Workspace } from "../../core/workspace.ts";
 import { readIfPresent } from "../../store/files.ts";
+import { settledStampAt } from "../../store/stat_cache.ts";
 import type { Environment } from "../runs/run_record.ts";
 import { normalName } from "./installed.ts";
 
@@ -25,14 +27,25 @@ export const LOCK_FILES = {
 const ENTRY = /^[\s"'/-]*(?:name(?: = "|: )|(?:\S*\/)?node_modules\/|[\w-]+::)?((?:@[\w.-]+\/)?[\w.-]+)/;
 const VERSION_LINE = /^\s*"?version\b/;
 
+/** Lock files run to megabytes, and every verdict on a run of the tests asks about one. */
+const knownPins = perWorkspace(({ cache }) => cache.openStatCache("pins", 1));
+
 /** A hash of what a lock file says of the packages in these environments; undefined if the file is gone. */
-export function hashPins(root: string, path: string, environments: readonly Environment[]): string | undefined {
-  const bytes = readIfPresent(`${root}/${path}`);
-  if (!bytes) return undefined;
+export function hashPins(workspace: Workspace, path: string, environments: readonly Environment[]): string | undefined {
+  const absolute = `${workspace.root}/${path}`;
   const loaded = environments.flatMap(({ packages }) => Object.keys(packages));
+  const known = knownPins(workspace);
+  const hash = known.remember(JSON.stringify([path, loaded]), settledStampAt(absolute), () => {
+    const bytes = readIfPresent(absolute);
+    return bytes ? hashPinsIn(new TextDecoder().decode(bytes), path, loaded) : "";
+  });
+  known.save();
+  return hash || undefined;
+}
+
+function hashPinsIn(text: string, path: string, loaded: readonly string[]): string {
   const names = new Set(["python", ...loaded.map((name) => normalName(name.replace(/^.*\/node_modules\//, "")))]);
   const isLoaded = (entry: string): boolean => names.has(normalName(ENTRY.exec(entry)?.[1] ?? ""));
-  const text = new TextDecoder().decode(bytes);
   const isNpm = /^(package-lock|npm-shrinkwrap)/.test(basename(path));
   const pins = isNpm ? pinsOfNpm(text, isLoaded) : pinsByLine(text, isLoaded);
   // A file whose entries cannot be told apart counts whole, or a new version in it would go unseen.

@@ -45,11 +45,7 @@ async function findDocuments(session: Session): Promise<DocumentFacts[]> {
       const stat = statIfPresent(`${root}/${path}`);
       if (!stat?.isFile || stat.size > TEXT_FILE_BYTES_MAX) return [];
       const stamp = settledStamp(stat);
-      let summary = known.get(path, stamp);
-      if (summary === undefined) {
-        summary = summaryOf(`${root}/${path}`);
-        known.keep(path, stamp, summary);
-      }
+      const summary = known.remember(path, stamp, () => summaryOf(`${root}/${path}`));
       return [{ path, stamp, mayQuote: summary.startsWith("1"), numbers: summary.slice(1) }];
     } catch (error) {
       // A link that leads out of the repository is no document of this project.

@@ -34,7 +34,7 @@ export async function recordToolchain(finished: FinishedRun, environments: Envir
       programs: await recordPrograms(finished),
       environments,
       lockFiles: hashesOf(hashed, (path) => hashes.get(path)),
-      pins: hashesOf(sawPackages ? byLine : [], (path) => hashPins(present.root, path, environments)),
+      pins: hashesOf(sawPackages ? byLine : [], (path) => hashPins(present.workspace, path, environments)),
       packages: hashesOf(unseenFolders, (folder) => hashPackages(folder, present)),
       installations: Object.fromEntries(outside),
     }),

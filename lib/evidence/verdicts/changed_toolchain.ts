@@ -4,8 +4,8 @@ import { searchPathOf } from "../../platform/search_path.ts";
 import { withoutHome } from "../../platform/user.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 import type { Present } from "../inputs/present.ts";
-import { programName } from "../observe/programs.ts";
 import { hasHash } from "../inputs/stored_hashes.ts";
+import { programName } from "../observe/programs.ts";
 import { hashPackages } from "../packages/all_packages.ts";
 import { hashPins } from "../packages/lock_files.ts";
 import type { Environment, Program, RunRecord } from "../runs/run_record.ts";
@@ -30,7 +30,7 @@ export async function changedToolchain(run: RunRecord, present: Present, ignored
   }
   const loaded = environments.flatMap(({ packages }) => Object.keys(packages));
   for (const [path, recorded] of Object.entries(pins)) {
-    const hash = present.once(`pins ${path} ${loaded}`, () => hashPins(present.root, path, environments));
+    const hash = present.once(`pins ${path} ${loaded}`, () => hashPins(present.workspace, path, environments));
     changes.push(...changedFile(path, recorded, hash, { keys: present.keys, ignored }));
   }
   for (const [folder, recorded] of Object.entries(packages)) {

@@ -1,5 +1,10 @@
 import assert from "node:assert/strict";
+import { RACY_WINDOW_MS } from "../../../lib/base/limits.ts";
+import { sleep } from "../../../lib/base/wait.ts";
+import { presentOf } from "../../../lib/evidence/inputs/present.ts";
+import { hashPackages } from "../../../lib/evidence/packages/all_packages.ts";
 import { hashPins } from "../../../lib/evidence/packages/lock_files.ts";
+import { callerIn } from "../../support/in_process.ts";
 import { Project } from "../../support/project.ts";
 import { testOnWorkbench, Workbench } from "./workbench.ts";
 
@@ -106,7 +111,7 @@ Deno.test("in a lock file, only the entries of loaded packages count", () => {
   for (const [path, entry] of Object.entries(formats)) {
     const hashOf = (...entries: string[]) => {
       project.write(path, path.endsWith(".json") ? `{"packages":{${entries.join("")}"":{}}}` : entries.join(""));
-      return hashPins(project.root, path, [{ packages: { "my-lib": "1.0" } }]);
+      return hashPins(callerIn(project).workspace, path, [{ packages: { "my-lib": "1.0" } }]);
     };
     const first = hashOf(entry("my-lib", "1.0"));
     assert.equal(hashOf(entry("idle", "1.0"), entry("my-lib", "1.0"), entry("my-lib-extra", "3")), first, path);
@@ -127,7 +132,7 @@ Deno.test("a new version in a lock file is seen however the file was saved", () 
   for (const [path, saved] of savings) {
     const [before, after] = ["1.0", "1.1"].map((version) => {
       project.write(path, saved(version));
-      return hashPins(project.root, path, [{ packages: { "my-lib": "1.0" } }]);
+      return hashPins(callerIn(project).workspace, path, [{ packages: { "my-lib": "1.0" } }]);
     });
     assert.notEqual(after, before, String(saved));
   }
@@ -216,4 +221,26 @@ Deno.test("where any package may have been loaded, a new version counts however 
     install(name, "1.0.0");
     assert.equal(await bench.verdict(claim), "valid", name);
   }
+});
+
+Deno.test("what is remembered of a settled lock file or package lasts only until that is edited", async () => {
+  const [lockFile, manifest] = ["requirements.txt", "node_modules/my-lib/package.json"];
+  using project = Project.create({
+    [lockFile]: "my-lib==1.0\nother==1.0\n",
+    [manifest]: '{"version": "1.0"}',
+    ".context/state.md": "",
+  });
+  const pinsOf = (name) => hashPins(callerIn(project).workspace, lockFile, [{ packages: { [name]: "1.0" } }]);
+  const packages = async () => hashPackages("node_modules", await presentOf(callerIn(project).workspace));
+  const fresh = [pinsOf("my-lib"), pinsOf("other"), await packages()];
+  await sleep(RACY_WINDOW_MS + 50);
+  for (let round = 0; round < 2; round++) {
+    assert.deepEqual([pinsOf("my-lib"), pinsOf("other"), await packages()], fresh);
+  }
+  assert(project.exists(".context/.local/cache/pins-1.stats"));
+
+  for (const path of [lockFile, manifest]) project.write(path, project.read(path).replace("1.0", "2.0"));
+  assert.notEqual(pinsOf("my-lib"), fresh[0]);
+  assert.equal(pinsOf("other"), fresh[1]);
+  assert.notEqual(await packages(), fresh[2]);
 });
