@@ -1,5 +1,5 @@
 import { noneIfUnavailable } from "../base/errors.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import { lacksBaseline } from "../oversight/changes/baseline_file.ts";
 import { answerNotices } from "../oversight/decisions/awaited.ts";
 import { noteLook } from "../oversight/loops/steps_by_hand.ts";

@@ -5,7 +5,7 @@ import { noneIfUnavailable } from "../base/errors.ts";
 import { startBoard } from "../board/starter.ts";
 import type { ExtraGrants } from "../core/grants.ts";
 import type { App } from "../core/session.ts";
-import { Workspace } from "../core/workspace.ts";
+import type { Workspace } from "../core/workspace.ts";
 import { watchedGrants } from "../evidence/outside/watched.ts";
 import { tasksAwaitingAnswers } from "../oversight/decisions/list.ts";
 import { laterTasks } from "../plan/plan_log.ts";

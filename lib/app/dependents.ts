@@ -1,6 +1,6 @@
 import { adrDependents, taskDependents } from "../board/dependents.ts";
 import type { Dependent } from "../core/app.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import { decisionDependents, hypothesisDependents } from "../oversight/dependents.ts";
 
 export async function allDependents(session: Session): Promise<Dependent[]> {

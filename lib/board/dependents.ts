@@ -1,7 +1,7 @@
 // The board's records that rest on runs and claims.
 
 import type { Dependent } from "../core/app.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import { loadAdrs } from "./adrs.ts";
 import { loadBoard } from "./board.ts";
 import { FINISHES_ON_BOARD } from "./finishes.ts";

@@ -1,5 +1,5 @@
 import type { Resource } from "../core/resource.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import { BoardFiles } from "./files.ts";
 import { BOARD_FILES } from "./starter.ts";
 

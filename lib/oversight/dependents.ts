@@ -1,7 +1,7 @@
 // Oversight's records that rest on runs and claims.
 
 import type { Dependent } from "../core/app.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import { openDecisions } from "./decisions/list.ts";
 import { hypothesisLog } from "./hypotheses/hypothesis_log.ts";
 

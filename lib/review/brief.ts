@@ -1,6 +1,6 @@
 import { plural } from "../base/text.ts";
 import type { Brief } from "../core/brief.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import { withClaims } from "./affected_claims.ts";
 import { currentFindings, showFinding, type StoredFinding } from "./recorded_findings.ts";
 

@@ -1,6 +1,6 @@
 import { plural } from "../base/text.ts";
 import type { Brief, BriefSection } from "../core/brief.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { type BoardStatus, boardStatusOf } from "./board_status.ts";
 import { hasNotJoined, NOT_JOINED_LINES } from "./marker.ts";

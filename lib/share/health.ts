@@ -1,6 +1,6 @@
 import { plural } from "../base/text.ts";
 import type { HealthCheck } from "../core/health.ts";
-import { Session } from "../core/session.ts";
+import type { Session } from "../core/session.ts";
 import { hasRemote } from "../git/remote_branches.ts";
 import { boardStatusOf } from "./board_status.ts";
 import { hasNotJoined } from "./marker.ts";

@@ -1,6 +1,6 @@
 import type { ExtraGrants } from "../core/grants.ts";
 import { pathVariable } from "../core/variables.ts";
-import { Workspace } from "../core/workspace.ts";
+import type { Workspace } from "../core/workspace.ts";
 
 /** The places outside the workspace that the user's environment names for threads. */
 export function threadGrants(workspace: Workspace): ExtraGrants {

@@ -64,19 +64,21 @@ function groupByCommands(
   importsOf: (name: string) => string[],
 ): Map<string, string> {
   const groupOf = new Map<string, string>();
-  for (const command of namesMatching(chunks.get(main)!.match(COMMAND_LOADER)?.[0] ?? "", DYNAMIC_IMPORT)) {
+  const commands = namesMatching(chunks.get(main)!.match(COMMAND_LOADER)?.[0] ?? "", DYNAMIC_IMPORT);
+  for (const [index, command] of commands.entries()) {
     for (const name of reachable(command, importsOf)) {
-      if (isShared(name)) groupOf.set(name, `${groupOf.get(name) ?? ""} ${command}`);
+      if (isShared(name)) groupOf.set(name, `${groupOf.get(name) ?? ""} ${index}`);
     }
   }
   for (const name of reachable(main, importsOf)) if (isShared(name)) groupOf.set(name, COMMON);
 
-  // A group imports only from groups that more commands use, so those go first.
+  // Small groups join the common one. A group imports only from those that more commands use, so those go first.
   const groups = [...Map.groupBy(groupOf.keys(), (name) => groupOf.get(name)!)];
   for (const [, names] of groups.sort(([one], [other]) => other.length - one.length)) {
     const isSmall = names.reduce((bytes, name) => bytes + chunks.get(name)!.length, 0) < SMALL_GROUP_BYTES;
     const needsNoOther = names.flatMap(importsOf).every((name) => names.includes(name) || groupOf.get(name) === COMMON);
-    if (isSmall && needsNoOther) { for (const name of names) groupOf.set(name, COMMON); }
+    if (!isSmall || !needsNoOther) continue;
+    for (const name of names) groupOf.set(name, COMMON);
   }
   return groupOf;
 }

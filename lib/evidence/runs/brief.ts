@@ -1,6 +1,6 @@
 import { clip, oneLine } from "../../base/text.ts";
 import type { Brief } from "../../core/brief.ts";
-import { Session } from "../../core/session.ts";
+import type { Session } from "../../core/session.ts";
 import { LIVE_RUNS } from "../execute/live_runs.ts";
 import { commandLine } from "./run_record.ts";
 

@@ -50,6 +50,10 @@ function starting(project: Project, program: string, args: string[], stdin?: str
 const script = (project: Project, ...args: string[]) =>
   starting(project, Deno.execPath(), ["run", "--no-config", "--allow-all", ...args]);
 
+/** Confined to the project as cockpit is, which makes the runtime check each path. */
+const confinedScript = (project: Project, ...args: string[]) =>
+  starting(project, Deno.execPath(), ["run", "--no-config", `--allow-read=${project.root}`, "--allow-run", ...args]);
+
 async function commands(bench: Bench) {
   const paths = Array.from({ length: 1_000 }, (_, at) => `src/${at % 20}/m${at}.js`);
   using project = Project.create({
@@ -75,7 +79,7 @@ async function commands(bench: Bench) {
     ...empty,
     "--version": cockpit("--version"),
     "task list": cockpit("task", "list"),
-    "a bare script: git status, and a stat of each file": script(project, "floors/git_and_stats.js", "src"),
+    "a bare script: git status, and a stat of each file": confinedScript(project, "floors/git_and_stats.js", "src"),
     "status": cockpit("status"),
     "check": cockpit("check"),
     "the edit hook": starting(project, COCKPIT, ["overlap", "--hook", "claude"], edit),
@@ -101,7 +105,7 @@ async function checkOnManyFiles(bench: Bench) {
   await bench.settle();
   await againstFloor(bench, "a run that read 10,000 files", {
     "git status": starting(project, "git", ["status"]),
-    "a bare script: git status, and a stat of each file": script(project, "floors/git_and_stats.js", "data"),
+    "a bare script: git status, and a stat of each file": confinedScript(project, "floors/git_and_stats.js", "data"),
     "check": starting(project, COCKPIT, ["check"]),
   });
 }
@@ -138,6 +142,10 @@ async function warmCalls(bench: Bench) {
     "a bare durable write": () => durableWrite(project, bytes, ++round),
     "add a task": () => mcp.text("cockpit_add_task", { task_text: bench.words(6) }),
     // Finishing a task also asks git what has changed.
+    "git status, then a bare durable write": async () => {
+      await starting(project, "git", ["--no-optional-locks", "status", "--porcelain"])();
+      durableWrite(project, bytes, ++round);
+    },
     "finish a task": () => mcp.text("cockpit_toggle_task", { task_id: "task-3x", completed: true }),
     "reopen a task": () => mcp.text("cockpit_toggle_task", { task_id: "task-3x", completed: false }),
   });
