@@ -75,9 +75,16 @@ browserTest("Drafts in a browser", {
     await page.getByRole("link", { name: "Write the parser" }).click();
     await button("Edit").click();
     await notes.fill("By hand");
+    // The person saves while the page still waits for the task under its new id.
+    const saving = Promise.withResolvers();
+    await page.route("**/task/details", async (route) => {
+      if (route.request().postDataJSON().task_id === "parser") await saving.promise;
+      await route.continue();
+    });
     project.write(STATE, project.read(STATE).replace("the parser", "the parser <!-- id:parser -->"));
     await page.waitForURL(/tasks\/parser/);
     await button("Save").click();
+    saving.resolve();
     await lacks("dialog");
     assert.match(project.read(STATE), /id:parser -->\n\s+> By hand\n/);
 

@@ -35,5 +35,6 @@ export function useFollowedTask(firstId: string, draftOf: (id: string) => string
     if (newId) setId(newId);
   }, [newId]);
   useLayoutEffect(() => () => renameDraft(draftOf(firstId), draftOf(lastId.current)), []);
-  return { data, error };
+  // Until the details under the new id have come, the old ones are shown. A save must already use the new id.
+  return { data: data && { ...data, id: newId ?? id }, error };
 }
