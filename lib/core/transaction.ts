@@ -14,7 +14,7 @@ import {
   sealEvent,
 } from "../store/ledger/event.ts";
 import { fileHolding, fileNameOf, KEEP_LEDGER_RULE } from "../store/ledger/file_name.ts";
-import { decodeText, readBytes, stillHolds } from "../store/text_file.ts";
+import { decodeText, encodeText, readBytes, stillHolds } from "../store/text_file.ts";
 import { type StagedFile, stageFile } from "../store/write_atomic.ts";
 import type { Actor } from "./actor.ts";
 import type { Workspace } from "./workspace.ts";
@@ -136,7 +136,7 @@ export class Transaction {
     using cleanUp = new DisposableStack();
     // Git must never see a temporary file, but a folder elsewhere may be on another disk.
     const stage = (path: string, text: string): StagedFile =>
-      cleanUp.use(stageFile(path, text, { scratch: isBelow(context, path) ? local : undefined }));
+      cleanUp.use(stageFile(path, encodeText(text), { scratch: isBelow(context, path) ? local : undefined }));
     const changed = this.changedFiles;
     const isFirst = this.changesLedger && Object.values(ledger.ownListing).every((names) => names === "");
     const staged = changed.map(({ path, after }) => stage(path, after));

@@ -6,6 +6,13 @@ import { ifPresent, readable } from "./files.ts";
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const lenientUtf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
+const encoder = new TextEncoder();
+
+const LONG_TEXT_BYTES_MIN = 16 << 10;
+
+/** A server reads the same file at each call. Outside ASCII, comparing its bytes is several times quicker than decoding. */
+let lastLongText: { bytes: Uint8Array; text: string } | undefined;
+
 const LINE_FEED = 0x0a;
 
 const UTF_16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
@@ -39,14 +46,36 @@ export function readBytes(path: string): Uint8Array | undefined {
 
 /** Whether a file still has these bytes, or is still missing. */
 export function stillHolds(path: string, bytes: Uint8Array | undefined): boolean {
-  // The runtime compares texts natively, and has no such thing for bytes.
-  return readBytes(path)?.toBase64() === bytes?.toBase64();
+  const now = readBytes(path);
+  if (!now || !bytes) return now === bytes;
+  return areSameBytes(now, bytes);
 }
 
-/** Decodes UTF-8, or names the first line that is something else. */
+function areSameBytes(first: Uint8Array, second: Uint8Array): boolean {
+  // The runtime compares texts natively, and has no such thing for bytes.
+  return first.length === second.length && first.toBase64() === second.toBase64();
+}
+
+function rememberIfLong(bytes: Uint8Array, text: string): void {
+  if (bytes.length >= LONG_TEXT_BYTES_MIN) lastLongText = { bytes, text };
+}
+
+/** The bytes to write for a text that `decodeText` gave, or an edit of it. Do not change them. */
+export function encodeText(text: string): Uint8Array {
+  const bytes = encoder.encode(text);
+  // Half of a surrogate pair is written as U+FFFD, and so reads back as another text.
+  if (text.isWellFormed()) rememberIfLong(bytes, text);
+  return bytes;
+}
+
+/** Decodes UTF-8, or names the first line that is something else. Do not change the bytes afterwards. */
 export function decodeText(bytes: Uint8Array, path: string): string {
+  if (lastLongText && areSameBytes(lastLongText.bytes, bytes)) return lastLongText.text;
   const text = tryDecode(bytes);
-  if (text !== undefined) return text;
+  if (text !== undefined) {
+    rememberIfLong(bytes, text);
+    return text;
+  }
   const message = `${path}:${firstInvalidLine(bytes)} is not valid UTF-8`;
   throw new CockpitError("damaged", message, "Save the file as UTF-8; it was left as it is");
 }
