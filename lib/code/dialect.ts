@@ -20,8 +20,7 @@ export interface FunctionSite {
 /** What hashing and the call graph must know about one family of languages. */
 export interface Dialect {
   names: Names;
-  /** False for what the grammar tolerates but the interpreter refuses. */
-  isValid(syntax: Syntax): boolean;
+  oldestPython?(syntax: Syntax): number;
   /** Comments that change how the file runs. */
   pragmas(syntax: Syntax): string[];
   /** Hashes of what only some tools obey, by the names of their units. */

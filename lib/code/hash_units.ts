@@ -70,6 +70,7 @@ export function hashUnits(syntax: Syntax): Source {
     functions,
     directives: dialect.directives?.(syntax) ?? {},
     shipsCode: dialect.shipsCode(syntax),
+    oldestPython: dialect.oldestPython?.(syntax),
     layout: buildLayout(syntax, dialect, namedBodies, restHashes.hash),
   };
 }

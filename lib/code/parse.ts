@@ -1,7 +1,6 @@
 import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
 import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "bytes" };
 import { PARSE_WAIT_MS, SOURCE_BYTES_MAX, SYNTAX_DEPTH_MAX } from "../base/limits.ts";
-import { DIALECTS } from "./dialects.ts";
 import { familyOf, languageOf } from "./language.ts";
 import { Syntax, type SyntaxNode } from "./syntax.ts";
 
@@ -41,9 +40,7 @@ async function load(language: GrammarName): Promise<Loaded> {
 export async function parse(path: string, bytes: Uint8Array): Promise<Syntax | undefined> {
   const language = languageOf(path);
   const parsed = language && await parseNodes(language, bytes);
-  if (!parsed) return undefined;
-  const syntax = new Syntax(familyOf(path)!, parsed.text, parsed.nodes);
-  return DIALECTS[syntax.family].isValid(syntax) ? syntax : undefined;
+  return parsed && new Syntax(familyOf(path)!, parsed.text, parsed.nodes);
 }
 
 /** As `parse`, for any grammar. The nodes are in source order, parents first. */

@@ -18,9 +18,9 @@ interface Analysis<Result> {
   of(path: string, bytes: Uint8Array): Promise<Result | undefined>;
 }
 
-const UNITS: Analysis<Source> = { name: "units", version: 7, kindOf: languageOf, of: parseUnits };
+const UNITS: Analysis<Source> = { name: "units", version: 8, kindOf: languageOf, of: parseUnits };
 
-const PARTS: Analysis<Parts> = { name: "parts", version: 5, kindOf: formatOf, of: parseParts };
+const PARTS: Analysis<Parts> = { name: "parts", version: 6, kindOf: formatOf, of: parseParts };
 
 /**
  * The units of a file whose bytes have this SHA-256, parsed only if they were never seen before. Undefined when the

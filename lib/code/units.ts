@@ -39,6 +39,8 @@ export interface Source {
   directives: UnitHashes;
   /** It hands functions to a compiler or to another process, so that they take effect without being executed. */
   shipsCode: boolean;
+  /** The oldest Python 3 that has all of its syntax, such as 12 for 3.12. */
+  oldestPython?: number;
   layout: Layout;
 }
 

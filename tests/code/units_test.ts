@@ -198,7 +198,7 @@ Deno.test("what does not parse counts whole", async () => {
   assert.equal(await units("r", "x <- 1"), undefined);
   assert.ok(await units("py", "#".repeat(SOURCE_BYTES_MAX)));
   assert.equal(await units("py", "#".repeat(SOURCE_BYTES_MAX + 1)), undefined);
-  assert.ok(await units("js", "[".repeat(SYNTAX_DEPTH_MAX - 2) + "]".repeat(SYNTAX_DEPTH_MAX - 2)));
+  assert.ok(await units("js", "a" + ".b".repeat(SYNTAX_DEPTH_MAX - 3)));
   assert.equal(await units("js", "[".repeat(SYNTAX_DEPTH_MAX - 1) + "]".repeat(SYNTAX_DEPTH_MAX - 1)), undefined);
 });
 

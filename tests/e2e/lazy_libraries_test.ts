@@ -53,6 +53,15 @@ const USES: Record<string, (project: Project) => Promise<void>> = {
     assert.equal((await project.json(["why", id])).status, "valid");
   },
 
+  async "@babel/parser"(project) {
+    project.write("a.js", "function idle() {}\n");
+    const { id } = await project.json(["run", "--no-trace", "--", "node", "a.js"]);
+    for (const [body, status] of [["a: for (;;) break a;", "valid"], ["a: for (;;) break b;", "stale"]]) {
+      project.write("a.js", `function idle() { ${body} }\n`);
+      assert.equal((await project.json(["why", id])).status, status);
+    }
+  },
+
   async "picomatch"(project) {
     project.write("data/a.csv", "1\n");
     const run = await project.json(["run", "--dep", "data/*.csv", "--", "true"]);

@@ -2,10 +2,10 @@ import type { Dialect, FunctionSite } from "../dialect.ts";
 import { field, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { canonicalJavaScript } from "./canonical.ts";
 import { directives } from "./directives.ts";
-import { FUNCTION, hasEarlyError } from "./early_errors.ts";
 import { javascriptNames } from "./names.ts";
 import { javascriptUsageRules } from "./usage_rules.ts";
 
+const FUNCTION = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
 const SCOPES = /^((abstract_)?class(_declaration)?|object|internal_module)$/;
 /** For each kind of node that gives its value a name, the field that holds the name. */
 const NAMING_FIELD: Record<string, string> = {
@@ -21,7 +21,6 @@ const SHIPPERS = /^@?(playwright|puppeteer|selenium-webdriver|webdriverio|worker
 /** JavaScript, TypeScript and their JSX forms. */
 export const javascript: Dialect = {
   names: javascriptNames,
-  isValid: (syntax) => !hasEarlyError(syntax),
   pragmas: (syntax) => syntax.text.match(/@jsx\w*\s+[^\s*]+/g) ?? [],
   directives,
   functionAt,

@@ -2,8 +2,8 @@ import type { Dialect, FunctionSite } from "../dialect.ts";
 import { descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { canonicalPython } from "./canonical.ts";
 import { docstringOwner, isInertDocstring } from "./docstrings.ts";
-import { hasEarlyError } from "./early_errors.ts";
 import { pythonNames } from "./names.ts";
+import { oldestPython } from "./oldest_version.ts";
 import { isProseDocstring } from "./prose.ts";
 import { pythonUsageRules } from "./usage_rules.ts";
 
@@ -13,7 +13,7 @@ const SHIPPING_NAMES = /^(getsource|getsourcelines|__code__|jit|njit|autograph)$
 
 export const python: Dialect = {
   names: pythonNames,
-  isValid: (syntax) => syntax.nodes.every((node) => isValidNode(node, syntax)) && !hasEarlyError(syntax),
+  oldestPython,
   pragmas,
   functionAt,
   scopeName: (node, syntax) => node.type === "class_definition" ? syntax.textOf(field(node, "name")) : undefined,
@@ -33,28 +33,17 @@ function pragmas(syntax: Syntax): string[] {
   return found;
 }
 
-/** False for Python 2's statements, an empty block and uneven indentation, all of which the grammar accepts. */
-function isValidNode(node: SyntaxNode, syntax: Syntax): boolean {
-  if (node.type === "exec_statement") return false;
-  if (node.type === "print_statement") return node.children.some((child) => child.type === "chevron");
-  if (node.type !== "block" && node.type !== "module") return true;
-  const statements = namedChildren(node);
-  const indents = statements.map((child) => syntax.textBefore(child)).filter((before) => /^\s*$/.test(before));
-  const expected = node.type === "module" ? "" : indents[0];
-  return (statements.length > 0 || node.type === "module") && indents.every((indent) => indent === expected);
-}
-
 /** Lambdas are not units: they count with the code around them. */
 function functionAt(node: SyntaxNode, syntax: Syntax): FunctionSite | undefined {
   const body = node.type === "function_definition" ? field(node, "body") : undefined;
-  if (!body) return undefined;
+  const first = body?.children[0];
+  if (!body || !first) return undefined;
   const own = descendants(body, (inner) => inner.field === "body" && /^(function_|lambda)/.test(inner.parent!.type));
   // Calling a generator runs none of its body, and `nonlocal` is bound when the enclosing function is compiled.
   const traits = own.flatMap((inner) => {
     if (inner.type === "yield") return ["yield"];
     return inner.type === "nonlocal_statement" ? namedChildren(inner).map((name) => syntax.textOf(name)) : [];
   });
-  const first = body.children[0]!;
   // A decorator may read the docstring even if the function never runs.
   const mayBeRead = docstringOwner(first, syntax) && !isInertDocstring(first, syntax);
   const docstring = mayBeRead ? canonicalPython(first, syntax) : [];

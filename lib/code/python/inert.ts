@@ -2,7 +2,6 @@ import { type Bindings, bindingsOf } from "../bindings.ts";
 import { descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { decoratorHead, decoratorsOf } from "./decorators.ts";
 import { docstringOwner } from "./docstrings.ts";
-import { defaultsComeLast } from "./early_errors.ts";
 import {
   EXISTING_NAMES,
   GENERIC_TYPES,
@@ -93,7 +92,7 @@ export class InertDefinitions {
     const fields = attributes.filter((attribute) => field(attribute, "type"));
     // A dataclass refuses fields in the wrong order, also across its bases, and mutable defaults.
     const isDataClass = decoratorsOf(definition).length > 0;
-    if (!defaultsComeLast(fields, "right") || (isDataClass && bases.length > 0)) return false;
+    if (!defaultsComeLast(fields) || (isDataClass && bases.length > 0)) return false;
     // An enum or a named tuple refuses a name that comes twice, and some that start with an underscore.
     const names = attributes.map((attribute) => this.syntax.textOf(pythonNames.assignedBy(attribute)));
     if (bases.length > 0 && names.some((name, at) => name.startsWith("_") || names.indexOf(name) < at)) return false;
@@ -151,4 +150,9 @@ export class InertDefinitions {
     const [first = ""] = this.syntax.textOf(chain).split(".");
     return (this.#boundFrom.get(first) ?? Infinity) <= chain.start;
   }
+}
+
+function defaultsComeLast(fields: SyntaxNode[]): boolean {
+  const first = fields.findIndex((assignment) => field(assignment, "right"));
+  return first < 0 || fields.slice(first).every((assignment) => field(assignment, "right"));
 }

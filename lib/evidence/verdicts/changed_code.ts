@@ -1,6 +1,6 @@
 import { isNotebook } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
-import { allUnits, changedUnits, REST, unitsWithoutProse } from "../../code/units.ts";
+import { allUnits, changedUnits, REST, type Source, unitsWithoutProse } from "../../code/units.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 import { type Executed, loadedCode } from "../inputs/loaded_code.ts";
 import type { Present } from "../inputs/present.ts";
@@ -28,17 +28,23 @@ export function packageInPlaceOf(path: string): string | undefined {
   return path.endsWith(".py") && !path.endsWith("__init__.py") ? `${path.slice(0, -3)}/__init__.py` : undefined;
 }
 
-/** The units of one loaded file that the run used and that differ now. Undefined if it is gone, or does not parse. */
+/** The units of one loaded file that the run used and that differ now. Undefined if it is gone, or does not compile. */
 export async function changedUnitsOf(run: RunRecord, path: string, present: Present): Promise<string[] | undefined> {
   const { hash: recordedHash, units, needed } = run.code![path]!;
   const hash = await present.hash(path);
   if (hash === recordedHash) return [];
   const source = hash && await present.once(`units ${path}`, () => cachedUnits(present.root, path, hash));
-  if (!source) return undefined;
+  if (!source || isTooNewFor(run, source)) return undefined;
   const changed = changedUnits(units, needed ? unitsWithoutProse(source) : allUnits(source));
   if (!needed || !changed.includes(REST)) return changed;
   const neededNow = await present.once(`needed by ${run.id}`, () => neededHashes(run, present));
   return neededNow.get(path) === needed.hash ? changed.filter((unit) => unit !== REST) : changed;
+}
+
+/** Whether the file has syntax that the run's Python lacks. */
+function isTooNewFor({ toolchain }: RunRecord, { oldestPython = 0 }: Source): boolean {
+  const minorVersion = toolchain?.versions.python?.split(".")[1];
+  return minorVersion !== undefined && Number(minorVersion) < oldestPython;
 }
 
 /** For each loaded file, a hash of what the run would need of its top level now. */
