@@ -24,7 +24,7 @@ export function findSections<Kind extends string>(document: Document, keywords: 
     if (heading.kind !== "heading") continue;
     const title = titleOf(document, heading);
     const words = trimToLetters(title);
-    const kind = (Object.keys(keywords) as Kind[]).find((kind) => keywords[kind].test(words));
+    const kind = kindOfTitle(words, keywords);
     // A top-level heading is usually the file's title, so there a keyword counts only if it is the whole heading.
     const bare = kind !== undefined && words.replace(keywords[kind], "").length === 0 && !/\d$/.test(title);
     const isSubheading = open && heading.level > open.heading.level && !(bare && open.heading.level === 1);
@@ -37,6 +37,10 @@ export function findSections<Kind extends string>(document: Document, keywords: 
     sections.push(open);
   }
   return sections;
+}
+
+function kindOfTitle<Kind extends string>(words: string, keywords: Record<Kind, RegExp>): Kind | undefined {
+  return (Object.keys(keywords) as Kind[]).find((kind) => keywords[kind].test(words));
 }
 
 /** The index at which a section's own content stops: before a rule or a sub-heading. */

@@ -51,9 +51,18 @@ export function stillHolds(path: string, bytes: Uint8Array | undefined): boolean
   return areSameBytes(now, bytes);
 }
 
+/** The runtime cannot compare bytes, and to compare them as texts would allocate more than the rest of a call does. */
 function areSameBytes(first: Uint8Array, second: Uint8Array): boolean {
-  // The runtime compares texts natively, and has no such thing for bytes.
-  return first.length === second.length && first.toBase64() === second.toBase64();
+  const { length } = first;
+  if (second.length !== length) return false;
+  const wordCount = first.byteOffset % 4 === 0 && second.byteOffset % 4 === 0 ? length >> 2 : 0;
+  const firstWords = new Int32Array(first.buffer, wordCount > 0 ? first.byteOffset : 0, wordCount);
+  const secondWords = new Int32Array(second.buffer, wordCount > 0 ? second.byteOffset : 0, wordCount);
+  let word = 0;
+  while (word < wordCount && firstWords[word] === secondWords[word]) word++;
+  let at = 4 * word;
+  while (at < length && first[at] === second[at]) at++;
+  return at === length;
 }
 
 function rememberIfLong(bytes: Uint8Array, text: string): void {
