@@ -50,9 +50,12 @@ export interface MarkdownForm<State, Event> {
   isFinished?(state: State, event: Event): boolean;
 }
 
+const kindsByType = new WeakMap<readonly RecordKind[], Map<string, RecordKind | undefined>>();
+
 /** The first kind that reads a type is the one that it belongs to. Undefined for a type that a later version added. */
 export function kindOfEvent(kinds: readonly RecordKind[], type: string): RecordKind | undefined {
-  return kinds.find(({ types }) => selects(types, type));
+  const known = kindsByType.getOrInsertComputed(kinds, () => new Map());
+  return known.getOrInsertComputed(type, () => kinds.find(({ types }) => selects(types, type)));
 }
 
 /** Signs the events that nobody asked for, such as a break that a read noticed. */

@@ -16,6 +16,8 @@ export interface CommittedChange {
 /** The user's settings must not change what is printed. */
 const RAW_LOG = ["log", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-follow", "--no-color", "--no-relative"];
 const EVERY_COMMIT = ["--full-history", "--no-show-signature", "--source", "--format=%x01%H %S"];
+/** Modes and then ids, one of each for every parent and last for the commit itself. It takes the first and last id. */
+const RAW_CHANGE = /^:+(?:\d{6} )+(\w+) (?:\w+ )*?(\w+) [A-Z]+\t(.*)$/gm;
 
 async function changesIn(
   { top }: Repository,
@@ -34,14 +36,14 @@ async function changesIn(
     ...paths,
   ];
   const text = await git(top, args, { stdin: revisions.map((revision) => `${revision}\n`).join("") });
-  return text.split("\x01").slice(1).flatMap((entry) => {
+  const changes: CommittedChange[] = [];
+  for (const entry of text.split("\x01").slice(1)) {
     const [commit = "", tip = ""] = entry.split("\n", 1)[0]!.split(" ");
-    // Modes and then ids, one of each for every parent and last for the commit itself.
-    return Array.from(entry.matchAll(/^:+(?:\d{6} )+([0-9a-f ]+) [A-Z]+\t(.*)$/gm), ([, ids, path]) => {
-      const blobs = ids!.split(" ");
-      return { commit, tip, path: path!, before: parseBlobId(blobs[0]!), after: parseBlobId(blobs.at(-1)!) };
-    });
-  });
+    for (const found of entry.matchAll(RAW_CHANGE)) {
+      changes.push({ commit, tip, path: found[3]!, before: parseBlobId(found[1]!), after: parseBlobId(found[2]!) });
+    }
+  }
+  return changes;
 }
 
 /** For each tip, the last change to each file under `paths` that HEAD does not have. Deleted files are left out. */
@@ -53,11 +55,15 @@ export async function unmergedVersions(
 ): Promise<(CommittedChange & { after: string })[]> {
   if (tips.length === 0) return [];
   const options = ["-c", "--date-order", ...since ? [`--since=${since.toISOString()}`] : []];
-  const latest = new Map<string, CommittedChange>();
-  for (const change of await changesIn(repository, [...tips, "^HEAD"], paths, options)) {
-    latest.getOrInsert(`${change.tip} ${change.path}`, change);
-  }
-  return [...latest.values()].filter((change): change is CommittedChange & { after: string } => change.after !== null);
+  const changes = await changesIn(repository, [...tips, "^HEAD"], paths, options);
+  const seenByTip = new Map<string, Set<string>>();
+  const noPaths = (): Set<string> => new Set();
+  return changes.filter((change): change is CommittedChange & { after: string } => {
+    const seen = seenByTip.getOrInsertComputed(change.tip, noPaths);
+    if (seen.has(change.path)) return false;
+    seen.add(change.path);
+    return change.after !== null;
+  });
 }
 
 /** The files under `path` that commits deleted, merges among them. A revision that starts with "^" ends the search. */

@@ -60,7 +60,7 @@ export async function mergeCopies(session: Session, transaction: Transaction): P
   if (merged.length === 0) return;
   for (const { path, text, copy } of merged) {
     transaction.replace(`${board}/${path}`, text);
-    transaction.afterCommit(() => cache.write(cacheName(path), CACHE_VERSION, copy));
+    transaction.afterCommit(() => void cache.write(cacheName(path), CACHE_VERSION, copy));
   }
   transaction.record("board.taken_in", { versions: merged.map(({ copy }) => versionOf(copy.text)) });
 }

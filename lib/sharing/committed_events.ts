@@ -19,31 +19,28 @@ const FILES_FOR_COPIES_MIN = 500;
 
 /** The events in these files, each with its file's tip as its `branch`. */
 export async function eventsInBlobs(workspace: Workspace, files: readonly CommittedFile[]): Promise<Candidate[]> {
-  const texts = files.length < FILES_FOR_COPIES_MIN ? new Map<string, string>() : copiedTexts(workspace, files);
-  const unread = files.map(({ blob }) => blob).filter((blob) => !texts.has(blob));
-  for (const [index, text] of (await readBlobTexts(workspace.git!.top, unread)).entries()) {
-    texts.set(unread[index]!, text);
-  }
+  const copiedLines = copyReader(workspace);
+  const copied = files.length < FILES_FOR_COPIES_MIN ? [] : files.map(({ path }) => copiedLines(path));
+  const unread = files.filter((_, index) => !copied[index]).map(({ blob }) => blob);
+  const texts = (await readBlobTexts(workspace.git!.top, unread)).values();
   const events: Candidate[] = [];
-  for (const { blob, tip } of files) {
-    for (const line of texts.get(blob)!.split("\n")) {
+  files.forEach(({ tip }, index) => {
+    for (const line of copied[index] ?? texts.next().value!.split("\n")) {
       const found = EVENT_LINE.exec(line);
       if (found) events.push({ id: found[1]!, clock: Number(found[2]), line: found[0], branch: tip });
     }
-  }
+  });
   return events;
 }
 
-/** By blob, the files that some worktree has read before. An old branch lacks thousands. */
-function copiedTexts({ sharedCache }: Workspace, files: readonly CommittedFile[]): Map<string, string> {
+/** Gives the lines of a file that some worktree has read before. An old branch lacks thousands. */
+function copyReader({ sharedCache }: Workspace): (path: string) => string[] | undefined {
   const copies = new Map<string, FolderCopy>();
-  const texts = new Map<string, string>();
-  for (const { path, blob } of files) {
+  const read = (folder: string): FolderCopy => readFolderCopy(sharedCache, folder);
+  return (path) => {
     const [, folder, name] = /\/(\d+)\/([^/]+)$/.exec(path) ?? [];
-    const lines = folder && copies.getOrInsertComputed(folder, () => readFolderCopy(sharedCache, folder)).get(name!);
-    if (lines) texts.set(blob, lines.join("\n"));
-  }
-  return texts;
+    return folder ? copies.getOrInsertComputed(folder, read).get(name!) : undefined;
+  };
 }
 
 /**

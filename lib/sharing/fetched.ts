@@ -26,8 +26,8 @@ const LOCAL = "refs/heads/";
 const CACHE_VERSION = 2;
 const NOTHING: Summary = { key: "", count: 0 };
 
-/** `unsaved` holds the lines that the cache could not take, as on a full disk. */
-const latest = perWorkspace((): { summary: Summary; unsaved?: Lines } => ({ summary: NOTHING }));
+/** `lines` are those that this process read. The cache may lack them, as on a full disk. */
+const latest = perWorkspace((): { summary: Summary; lines?: Lines } => ({ summary: NOTHING }));
 
 /** Reads the branches again if one of them, or HEAD, has moved. */
 export async function followFetched(session: Session): Promise<void> {
@@ -39,10 +39,9 @@ export async function followFetched(session: Session): Promise<void> {
   if (known.summary.key === key) return;
   const lines = await session.fact(ON_OLD_COMMIT) ? [] : await readFetched(session);
   known.summary = { key, count: lines.length };
-  cache.write("fetched-lines", CACHE_VERSION, { key, lines });
+  known.lines = { key, lines };
   // A summary without its lines would hide them from every later call.
-  const isSaved = cache.read<Lines>("fetched-lines", CACHE_VERSION)?.key === key;
-  known.unsaved = isSaved ? undefined : { key, lines };
+  const isSaved = cache.write("fetched-lines", CACHE_VERSION, known.lines);
   cache.write("fetched", CACHE_VERSION, isSaved ? known.summary : NOTHING);
 }
 
@@ -59,8 +58,8 @@ export function fetchedEvents({ workspace }: Session): readonly LedgerEvent[] {
 
 function fetchedLines(workspace: Workspace): Candidate[] {
   const known = latest(workspace);
-  const { summary, unsaved } = known;
-  const found = unsaved?.key === summary.key ? unsaved : workspace.cache.read<Lines>("fetched-lines", CACHE_VERSION);
+  const { summary, lines } = known;
+  const found = lines?.key === summary.key ? lines : workspace.cache.read<Lines>("fetched-lines", CACHE_VERSION);
   if (found) return found.lines;
   known.summary = NOTHING;
   workspace.cache.write("fetched", CACHE_VERSION, NOTHING);

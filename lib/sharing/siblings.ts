@@ -9,6 +9,7 @@ import { currentBranch, refChecker } from "../git/refs.ts";
 import { readJson, writeJsonIfAble } from "../store/json_file.ts";
 import { type LedgerEvent, typeOfLine } from "../store/ledger/event.ts";
 import { discardedInClone } from "./discards.ts";
+import { fetchedEvents } from "./fetched.ts";
 import { findPlaces, type Place } from "./find_events.ts";
 import { type JournalEntry, journalPaths, worktreeId } from "./journal.ts";
 import { journalSource, missingEvents } from "./missing_events.ts";
@@ -99,7 +100,12 @@ export async function recheckSiblings(session: Session): Promise<boolean> {
   if (events.length === 0 || checkouts(workspace).isOnOldCommit) return false;
   const moved = readMoved(workspace);
   const exists = await refChecker(workspace.git!);
-  const possible = events.filter(({ id, branch }) => moved[id] !== null || exists(`refs/heads/${branch}`));
+  // This call has just read the trunk and the idle branches, so what it found there needs no search.
+  const foundOn = new Map(session.once(fetchedEvents).map(({ id, branch }) => [id, branch]));
+  const possible = events.filter(({ id, branch }) => {
+    if (moved[id] === undefined) return foundOn.get(id) !== branch;
+    return moved[id] !== null || exists(`refs/heads/${branch}`);
+  });
   if (possible.length > 0 && await relocate(workspace, possible, exists)) session.refresh();
   return possible.length > 0;
 }

@@ -4,7 +4,7 @@
 
 import { relative } from "pathe";
 import { isWithin } from "../base/paths.ts";
-import type { Session } from "../core/session.ts";
+import { Session } from "../core/session.ts";
 import { Transaction } from "../core/transaction.ts";
 import { Workspace } from "../core/workspace.ts";
 import { readBlobTexts } from "../git/objects.ts";
@@ -166,9 +166,11 @@ export async function undoneEvents(session: Session): Promise<FileEvents[]> {
   const known = readVersions(workspace);
   if (known.undone.length === 0 && changedFiles(session, known).length === 0) return [];
   let files: FileEvents[] = [];
-  await session.writeIfAble(async () => {
-    await examineFiles(session);
-    files = await stillUndone(session);
+  // This records no event. A write of the caller's own session would make it ask git and judge everything again.
+  const examining = new Session(session.caller, session.call);
+  await examining.writeIfAble(async () => {
+    await examineFiles(examining);
+    files = await stillUndone(examining);
   });
   return files;
 }

@@ -12,7 +12,7 @@ export function makeLocalFolder(local: string): void {
 /** A file under `.context/.local/` that may be lost: a failure to read or write it costs only speed. */
 export function cacheFile(local: string, name: string): CacheFile {
   const path = `${local}/${name}`;
-  return { read: () => readIfAble(path), write: (text) => void writeIfAble(local, path, text) };
+  return { read: () => readIfAble(path), write: (text) => writeIfAble(local, path, text) };
 }
 
 const REMEMBERED_VERSION = 2;
@@ -31,10 +31,14 @@ export class Cache {
     }
   }
 
-  write(name: string, version: number, value: unknown): void {
+  /** False if it could not be saved. */
+  write(name: string, version: number, value: unknown): boolean {
     try {
-      this.file(`${name}.json`).write(JSON.stringify({ version, value }));
-    } catch { /* The value is too large for one string. */ }
+      return this.file(`${name}.json`).write(JSON.stringify({ version, value }));
+    } catch {
+      // The value is too large for one string.
+      return false;
+    }
   }
 
   /** What `make` gives, kept for as long as `key` stays the same. Choose a new name when the value's shape changes. */
@@ -72,8 +76,9 @@ export class SharedCache extends Cache {
     return {
       read: () => readIfAble(ownPath) ?? readIfAble(sharedPath),
       write: (text) => {
-        if (writeIfAble(this.local, sharedPath, text)) removeIfAble(ownPath);
-        else writeIfAble(this.local, ownPath, text);
+        if (!writeIfAble(this.local, sharedPath, text)) return writeIfAble(this.local, ownPath, text);
+        removeIfAble(ownPath);
+        return true;
       },
     };
   }

@@ -36,7 +36,8 @@ export function settledStampAt(path: string): string | undefined {
 /** Where a stat cache is kept between processes. Neither function may throw. */
 export interface CacheFile {
   read(): string | undefined;
-  write(text: string): void;
+  /** False if it could not be saved. */
+  write(text: string): boolean;
 }
 
 /** Searches that start over at the top of the saved text. About this many take as long as making a map of it. */

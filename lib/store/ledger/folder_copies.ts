@@ -20,14 +20,15 @@ export function readFolderCopy(cache: Cache, folder: string): FolderCopy {
   const copy: FolderCopy = new Map();
   if (body === "" || text.slice(0, bodyStart) !== `${hashText(body)}\n`) return copy;
   for (const block of body.split("\n\n")) {
-    const lines = block.split("\n");
-    copy.set(lines.shift()!, lines);
+    const nameEnd = block.indexOf("\n");
+    copy.set(block.slice(0, nameEnd), block.slice(nameEnd + 1).split("\n"));
   }
   return copy;
 }
 
-/** Each file is written as its name and then its lines, with a blank line before the next. */
-export function writeFolderCopy(cache: Cache, folder: string, copy: FolderCopy): void {
-  const body = Array.from(copy, ([name, lines]) => `${name}\n${lines.join("\n")}`).join("\n\n");
+/** Keeps those of `names` that the copy has. Each is written as its name and then its lines, and a blank line parts them. */
+export function writeFolderCopy(cache: Cache, folder: string, copy: FolderCopy, names: readonly string[]): void {
+  const kept = names.filter((name) => copy.has(name));
+  const body = kept.map((name) => `${name}\n${copy.get(name)!.join("\n")}`).join("\n\n");
   cache.file(nameOf(folder)).write(`${hashText(body)}\n${body}`);
 }

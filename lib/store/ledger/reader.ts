@@ -3,7 +3,7 @@ import { ifPresent } from "../files.ts";
 import { settledStamp, stampAt, StatCache } from "../stat_cache.ts";
 import { isSound, type SealedEvent, sealOfLine } from "./event.ts";
 import { fileNameOf, isNamedByHash, withoutHomeMark } from "./file_name.ts";
-import { type FolderCopy, readFolderCopy, writeFolderCopy } from "./folder_copies.ts";
+import { readFolderCopy, writeFolderCopy } from "./folder_copies.ts";
 import {
   type CheckedFile,
   type Damage,
@@ -123,28 +123,22 @@ export class Reader {
   private readOldFolder(folder: string, names: string): Lines {
     const held = this.heldFolders.get(folder);
     if (held?.names === names) return held.lines;
-    const stored = readFolderCopy(this.sharedCache, folder);
-    const copy: FolderCopy = new Map();
-    const checked: (CheckedFile | undefined)[] = [];
-    let isCopyOutdated = false;
-    for (const name of names.split("/").filter(Boolean)) {
-      const copied = stored.get(name);
-      if (copied) {
-        checked.push({ lines: copied, damage: [] });
-        copy.set(name, copied);
-        continue;
-      }
-      const file = this.checkFile(`${folder}/${name}`, this.verified);
-      checked.push(file);
+    const copy = readFolderCopy(this.sharedCache, folder);
+    const listed = names.split("/").filter(Boolean);
+    const copied: CheckedFile = { lines: listed.flatMap((name) => copy.get(name) ?? []), damage: [] };
+    const uncopied = listed.filter((name) => !copy.has(name));
+    const checked = uncopied.map((name) => this.checkFile(`${folder}/${name}`, this.verified));
+    let added = 0;
+    for (const [index, name] of uncopied.entries()) {
+      const file = checked[index];
       // Any other file can change and keep its name, so a copy of it could be wrong.
-      if (file?.damage.length === 0 && isNamedByHash(`${folder}/${name}`)) {
-        copy.set(name, file.lines);
-        isCopyOutdated = true;
-      }
+      if (file?.damage.length !== 0 || !isNamedByHash(`${folder}/${name}`)) continue;
+      copy.set(name, file.lines);
+      added++;
     }
-    if (isCopyOutdated) writeFolderCopy(this.sharedCache, folder, copy);
-    const lines = linesOfFiles(checked);
-    if (copy.size === checked.length) {
+    if (added > 0) writeFolderCopy(this.sharedCache, folder, copy, listed);
+    const lines = linesOfFiles([copied, ...checked]);
+    if (added === uncopied.length) {
       if (this.heldFolders.size === 0) AbortSignal.timeout(FOLDERS_HELD_MS).onabort = () => this.heldFolders.clear();
       this.heldFolders.set(folder, { names, lines });
     }

@@ -59,6 +59,8 @@ export default async function (bench: Bench) {
   const size = `${count.toLocaleString("en")} events and files`;
   using project = await yearOld(bench, count);
   await bench.settle();
+  // Git reads again each file that is as new as its index, which would flatter every ratio to the warm call.
+  project.git("update-index", "--refresh");
   const status = (place: Project) => () => place.json(["status"]);
   const warm = await bench.time("status, warm", size, "CLI", status(project), { rounds: 5 });
   async function first(name: string, place: Project, before: (round: number) => unknown) {
