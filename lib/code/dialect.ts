@@ -20,7 +20,8 @@ export interface FunctionSite {
 /** What hashing and the call graph must know about one family of languages. */
 export interface Dialect {
   names: Names;
-  oldestPython?(syntax: Syntax): number;
+  oldestVersion(syntax: Syntax): number;
+  needsTranspiler?(syntax: Syntax): boolean;
   /** Comments that change how the file runs. */
   pragmas(syntax: Syntax): string[];
   /** Hashes of what only some tools obey, by the names of their units. */

@@ -70,7 +70,8 @@ export function hashUnits(syntax: Syntax): Source {
     functions,
     directives: dialect.directives?.(syntax) ?? {},
     shipsCode: dialect.shipsCode(syntax),
-    oldestPython: dialect.oldestPython?.(syntax),
+    oldestVersion: dialect.oldestVersion(syntax),
+    needsTranspiler: dialect.needsTranspiler?.(syntax) ?? false,
     layout: buildLayout(syntax, dialect, namedBodies, restHashes.hash),
   };
 }

@@ -39,8 +39,10 @@ export interface Source {
   directives: UnitHashes;
   /** It hands functions to a compiler or to another process, so that they take effect without being executed. */
   shipsCode: boolean;
-  /** The oldest Python 3 that has all of its syntax, such as 12 for 3.12. */
-  oldestPython?: number;
+  /** The oldest interpreter that has all of its syntax, such as 12 for Python 3.12, or 24 for Node 24. */
+  oldestVersion: number;
+  /** It has syntax that no Node runs as it is, such as JSX. */
+  needsTranspiler: boolean;
   layout: Layout;
 }
 

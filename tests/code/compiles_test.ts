@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { parseUnits } from "../../lib/code/parse_units.ts";
 import { installed, Lab } from "../evidence/runs/lab.ts";
-import { testNeeding } from "../support/needs.ts";
+import { testNeeding, which } from "../support/needs.ts";
 
 const BODIES = [
   ...["await a;", "return async () => await a;", "return () => await a;", "return { async b() { await a; } };"],
@@ -47,6 +47,45 @@ Deno.test("a CommonJS file may return at its top level, and may not use import.m
   assert.equal(await compiles("exports.idle = () => import.meta.url;"), false);
   assert.equal(await compiles("export const idle = () => import.meta.url;"), true);
 });
+
+/** Bodies that only a newer Node, or a transpiler, may take. */
+const NEWER_JAVASCRIPT = [
+  ...["using b = a;", "for (using b of a) {}", "const using = 1; return a.using;", "return /[\\p{L}--[a-z]]/v;"],
+  ...["return /(?i:a)b/;", "return /\\(?i:[(?s:]/;", "return /(?<b>1)|(?<b>2)/;", "return /(?<b>1)(?<=>)(?<=>)/;"],
+  ...["return <b>1</b>;", "return <b />;", "class B { @a c() {} }", "class B { accessor c; }", "return a.accessor;"],
+];
+
+const NEWER_TYPESCRIPT = [
+  ...["enum B { C }", "class B { constructor(private c) {} }", "class B { constructor(readonly c) {} }"],
+  ...["class B { private readonly c; }", "return (b: readonly string[]) => b;", "return <string> a;"],
+  ...["type B = string; return a as B;", "class B { @a c() {} }", "declare enum B { C }"],
+];
+
+const OLD_NODE = { name: "node", present: !!which("node"), path: "node" };
+const NEW_NODE = installed("new-node", "node");
+
+for (
+  const [node, file, bodies] of [
+    [OLD_NODE, "a.js", NEWER_JAVASCRIPT],
+    [NEW_NODE, "a.js", NEWER_JAVASCRIPT],
+    [NEW_NODE, "a.ts", NEWER_TYPESCRIPT],
+    [{ name: "deno", present: true, path: Deno.execPath() }, "a.ts", NEWER_TYPESCRIPT],
+  ]
+) {
+  testNeeding([node], `a run of ${file} on ${node.name} stays valid exactly when that loads the edit`, async () => {
+    const source = (body) => `function idle(a) { ${body} }\nconsole.log(1);\n`;
+    using lab = new Lab({ [file]: source("") }, true);
+    const [program, ...args] = [node.path, ...node.name === "deno" ? ["run", "-A", "--no-config"] : [], file];
+    const { id } = await lab.run([program, ...args]);
+    const misjudged = [];
+    for (const body of bodies) {
+      lab.project.write(file, source(body));
+      const loads = (await lab.project.exec(program, args)).code === 0;
+      if (loads !== ((await lab.call("why", { id })).status === "valid")) misjudged.push({ body, loads });
+    }
+    assert.deepEqual(misjudged, []);
+  });
+}
 
 const PYTHON_BODIES = [
   ...["await a", "async def b(): await a", "async def b(): return lambda: await a", "async with a: pass"],
@@ -102,7 +141,7 @@ for source in sys.argv[1:]:
     const misjudged = [];
     for (const [index, source] of sources.entries()) {
       const units = await parseUnits("a.py", new TextEncoder().encode(source));
-      const isFit = units !== undefined && units.oldestPython <= version;
+      const isFit = units !== undefined && units.oldestVersion <= version;
       if (isFit !== (answers[index] === "True")) misjudged.push(source);
     }
     assert.deepEqual(misjudged, []);

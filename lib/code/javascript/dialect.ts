@@ -3,6 +3,7 @@ import { field, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { canonicalJavaScript } from "./canonical.ts";
 import { directives } from "./directives.ts";
 import { javascriptNames } from "./names.ts";
+import { needsTranspiler, oldestNode } from "./oldest_version.ts";
 import { javascriptUsageRules } from "./usage_rules.ts";
 
 const FUNCTION = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
@@ -21,6 +22,8 @@ const SHIPPERS = /^@?(playwright|puppeteer|selenium-webdriver|webdriverio|worker
 /** JavaScript, TypeScript and their JSX forms. */
 export const javascript: Dialect = {
   names: javascriptNames,
+  oldestVersion: oldestNode,
+  needsTranspiler,
   pragmas: (syntax) => syntax.text.match(/@jsx\w*\s+[^\s*]+/g) ?? [],
   directives,
   functionAt,

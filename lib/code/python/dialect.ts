@@ -13,7 +13,7 @@ const SHIPPING_NAMES = /^(getsource|getsourcelines|__code__|jit|njit|autograph)$
 
 export const python: Dialect = {
   names: pythonNames,
-  oldestPython,
+  oldestVersion: oldestPython,
   pragmas,
   functionAt,
   scopeName: (node, syntax) => node.type === "class_definition" ? syntax.textOf(field(node, "name")) : undefined,

@@ -1,11 +1,14 @@
-import { isNotebook } from "../../code/language.ts";
+import { familyOf, isNotebook } from "../../code/language.ts";
 import { cachedUnits } from "../../code/source_cache.ts";
-import { allUnits, changedUnits, REST, type Source, unitsWithoutProse } from "../../code/units.ts";
+import { allUnits, changedUnits, DIRECTIVES, REST, type Source, unitsWithoutProse } from "../../code/units.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 import { type Executed, loadedCode } from "../inputs/loaded_code.ts";
 import type { Present } from "../inputs/present.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { type Change, fileChange, stale } from "./input_change.ts";
+
+/** Deno transpiles every other kind of source. */
+const PLAIN_JAVASCRIPT = /\.[cm]?js$/;
 
 /** How the source that a run loaded differs now. */
 export async function changedCode(run: RunRecord, present: Present, ignored: Ignored): Promise<Change[]> {
@@ -34,17 +37,21 @@ export async function changedUnitsOf(run: RunRecord, path: string, present: Pres
   const hash = await present.hash(path);
   if (hash === recordedHash) return [];
   const source = hash && await present.once(`units ${path}`, () => cachedUnits(present.root, path, hash));
-  if (!source || isTooNewFor(run, source)) return undefined;
+  if (!source || isTooNewFor(run, path, source)) return undefined;
   const changed = changedUnits(units, needed ? unitsWithoutProse(source) : allUnits(source));
   if (!needed || !changed.includes(REST)) return changed;
   const neededNow = await present.once(`needed by ${run.id}`, () => neededHashes(run, present));
   return neededNow.get(path) === needed.hash ? changed.filter((unit) => unit !== REST) : changed;
 }
 
-/** Whether the file has syntax that the run's Python lacks. */
-function isTooNewFor({ toolchain }: RunRecord, { oldestPython = 0 }: Source): boolean {
-  const minorVersion = toolchain?.versions.python?.split(".")[1];
-  return minorVersion !== undefined && Number(minorVersion) < oldestPython;
+/** Whether the file has syntax that the run's interpreter lacks. */
+function isTooNewFor({ toolchain, code }: RunRecord, path: string, source: Source): boolean {
+  const { python = "", node = "", deno } = toolchain?.versions ?? {};
+  // An unknown version is NaN, which is older than nothing.
+  const isOlder = (version: string | undefined): boolean => parseInt(version ?? "") < source.oldestVersion;
+  if (familyOf(path) === "python") return isOlder(python.split(".")[1]);
+  const wasTranspiled = DIRECTIVES in code![path]!.units || (deno !== undefined && !PLAIN_JAVASCRIPT.test(path));
+  return !wasTranspiled && (source.needsTranspiler || isOlder(node));
 }
 
 /** For each loaded file, a hash of what the run would need of its top level now. */
