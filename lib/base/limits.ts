@@ -424,7 +424,7 @@ export const RETRY_PAUSE_MS = 1_000;
 export const RETRY_PAUSE_MS_MAX = 60_000;
 /** Tries by the process that a command leaves behind. After them, the next command starts another. */
 export const BACKGROUND_SYNCS_MAX = 5;
-/** The newest commits among which a squashed or rebased branch is looked for, so that its threads can follow. */
+/** The newest commits that are searched for a squashed or rebased branch, or for another branch's ticks by hand. */
 export const COMMITS_COMPARED_MAX = 500;
 
 // Search and doctor

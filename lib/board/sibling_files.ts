@@ -5,40 +5,48 @@ import type { Session } from "../core/session.ts";
 import type { Workspace } from "../core/workspace.ts";
 import { currentBranch, headStamp } from "../git/refs.ts";
 import { type Repository, trackedPath } from "../git/repository.ts";
-import { hashesInWorktrees, otherWorktrees } from "../git/worktrees.ts";
+import { hashesInWorktrees, headRevisionOf, otherWorktrees, readInWorktree } from "../git/worktrees.ts";
+import { fetchedStamp } from "../sharing/fetched.ts";
 import { ON_OLD_COMMIT } from "../sharing/old_commit.ts";
 import { addTask, type BoardState, type BoardTask, setClosed } from "./board_state.ts";
+import { type BranchTicks, ticksOnBranches } from "./branch_ticks.ts";
 import { fingerprintOfChange, overruledChanges, withChange } from "./hand_changes.ts";
 import { REOPENED_ELSEWHERE } from "./projections.ts";
-import { compareSibling, type KnownBoards, type SiblingNews } from "./sibling_news.ts";
+import { compareSibling, type KnownBoards, NO_NEWS, type SiblingNews } from "./sibling_news.ts";
 import { boardPath } from "./starter.ts";
 
 const CACHE_NAME = "sibling-boards";
-const CACHE_VERSION = 3;
+const CACHE_VERSION = 4;
 
 export interface HandEdits extends SiblingNews {
-  /** Of that worktree's file. */
-  hash: string;
   branch: string;
 }
+
+/** By git directory, with the hash of that worktree's file. */
+type ByWorktree = Record<string, HandEdits & { hash: string }>;
 
 interface Stored {
   /** A merge or a checkout here changes what is new there. */
   head: string;
-  byWorktree: Record<string, HandEdits>;
+  byWorktree: ByWorktree;
+  /** Of the branches, when `ticks` were read. */
+  branchesStamp: string;
+  ticks: BranchTicks[];
 }
 
-function readStored({ git, cache, home }: Workspace): Stored["byWorktree"] {
-  if (home) return {};
+const NOTHING_STORED: Stored = { head: "", byWorktree: {}, branchesStamp: "", ticks: [] };
+
+function readStored({ git, cache, home }: Workspace): Stored {
+  if (home) return NOTHING_STORED;
   const stored = git && cache.read<Stored>(CACHE_NAME, CACHE_VERSION);
-  return stored && stored.head === headStamp(git) ? stored.byWorktree : {};
+  return stored && stored.head === headStamp(git) ? stored : NOTHING_STORED;
 }
 
 /** As `readSiblingFiles` last found them. */
 export function handEditsOfSiblings(workspace: Workspace): HandEdits[] {
-  return Object.values(readStored(workspace)).filter(({ tasks, changes, notes }) =>
-    tasks.length + changes.length + notes.length > 0
-  );
+  const { byWorktree, ticks } = readStored(workspace);
+  const all = [...Object.values(byWorktree), ...ticks.map((ticked) => ({ ...NO_NEWS, ...ticked }))];
+  return all.filter(({ tasks, changes, notes }) => tasks.length + changes.length + notes.length > 0);
 }
 
 /** A task that was reopened here on purpose outweighs what a sibling's file happens to have. */
@@ -77,21 +85,40 @@ export async function readSiblingFiles(session: Session, boards: () => KnownBoar
   const { git, cache } = workspace;
   if (!git || workspace.home) return;
   const before = readStored(workspace);
-  const siblings = otherWorktrees(git);
-  if (siblings.length === 0 && Object.keys(before).length === 0) return;
+  const head = before.head || headStamp(git);
   const path = trackedPath(git, boardPath(workspace, "state"));
-  const hashes = siblings.length > 0 && !await session.fact(ON_OLD_COMMIT)
-    ? await hashesInWorktrees(git, siblings, path)
-    : new Map<Repository, string>();
-  const head = headStamp(git);
-  const byWorktree: Stored["byWorktree"] = {};
-  await Promise.all(Array.from(hashes, async ([sibling, hash]) => {
+  const branchesStamp = fetchedStamp(workspace);
+  const haveBranchesMoved = branchesStamp !== before.branchesStamp;
+  const [byWorktree, ticks] = await Promise.all([
+    readWorktrees(session, path, before.byWorktree, boards),
+    haveBranchesMoved ? ticksOnBranches(session, path, boards) : before.ticks,
+  ]);
+  const gist = (all: ByWorktree): string =>
+    Object.entries(all).map(([dir, { hash, branch }]) => `${dir} ${hash} ${branch}`).sort().join();
+  if (haveBranchesMoved || gist(byWorktree) !== gist(before.byWorktree)) {
+    cache.write(CACHE_NAME, CACHE_VERSION, { head, byWorktree, branchesStamp, ticks } satisfies Stored);
+  }
+}
+
+async function readWorktrees(
+  session: Session,
+  path: string,
+  before: ByWorktree,
+  boards: () => KnownBoards,
+): Promise<ByWorktree> {
+  const git = session.workspace.git!;
+  const siblings = otherWorktrees(git);
+  if (siblings.length === 0 || await session.fact(ON_OLD_COMMIT)) return {};
+  async function readNews(sibling: Repository, branch: string): Promise<SiblingNews> {
+    const text = await readInWorktree(sibling, path);
+    return compareSibling(session, { revision: headRevisionOf(sibling), branch, path, text }, boards());
+  }
+  const byWorktree: ByWorktree = {};
+  await Promise.all(Array.from(await hashesInWorktrees(git, siblings, path), async ([sibling, hash]) => {
     const earlier = before[sibling.dir];
     const branch = await currentBranch(sibling) ?? "HEAD";
-    const news = earlier?.hash === hash ? earlier : await compareSibling(session, { sibling, branch, path }, boards());
+    const news = earlier?.hash === hash ? earlier : await readNews(sibling, branch);
     byWorktree[sibling.dir] = { ...news, hash, branch };
   }));
-  const gist = (all: Stored["byWorktree"]): string =>
-    Object.entries(all).map(([dir, { hash, branch }]) => `${dir} ${hash} ${branch}`).sort().join();
-  if (gist(byWorktree) !== gist(before)) cache.write(CACHE_NAME, CACHE_VERSION, { head, byWorktree });
+  return byWorktree;
 }

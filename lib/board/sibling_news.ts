@@ -4,8 +4,7 @@ import { CockpitError } from "../base/errors.ts";
 import type { Session } from "../core/session.ts";
 import { linesAddedSince } from "../git/history.ts";
 import { readBlobTexts } from "../git/objects.ts";
-import type { Repository } from "../git/repository.ts";
-import { mergeBaseWith, readInWorktree } from "../git/worktrees.ts";
+import { mergeBase } from "../git/refs.ts";
 import { applyEvents } from "../store/ledger/ledger.ts";
 import { boardLog } from "./board_log.ts";
 import { type BoardState, type BoardTask, updatedFields } from "./board_state.ts";
@@ -28,9 +27,10 @@ export interface SiblingNews {
 /** This worktree's file alone, and with the siblings' events. */
 export type KnownBoards = { own: BoardState; known: BoardState };
 
-type SiblingFile = { sibling: Repository; branch: string; path: string };
+/** The board of a worktree or a branch, whose last commit is `revision`. */
+type SiblingFile = { revision: string; branch: string; path: string; text: string };
 
-const NO_NEWS: SiblingNews = { tasks: [], changes: [], notes: [] };
+export const NO_NEWS: SiblingNews = { tasks: [], changes: [], notes: [] };
 
 const BLANK_TASK: CommentFields & Pick<BoardTask, "criteria" | "notes"> = { ...NO_FIELDS, criteria: [], notes: "" };
 
@@ -72,12 +72,12 @@ function unexplained(
 }
 
 async function newsIn(session: Session, file: SiblingFile, boards: KnownBoards): Promise<SiblingNews> {
-  const { sibling, branch, path } = file;
+  const { revision, branch, path, text } = file;
   const { own } = boards;
   const git = session.workspace.git!;
-  const theirs = [...boardLog.markdown.read(await readInWorktree(sibling, path), path).byId.values()];
+  const theirs = [...boardLog.markdown.read(text, path).byId.values()];
   const { ahead, differing } = unexplained(session, theirs, boards);
-  const commit = ahead.length + differing.length > 0 ? await mergeBaseWith(git, sibling) : undefined;
+  const commit = ahead.length + differing.length > 0 ? await mergeBase(git.top, "HEAD", revision) : undefined;
   if (commit === undefined) return NO_NEWS;
 
   const [[baseText], addedLines] = await Promise.all([

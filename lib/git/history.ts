@@ -1,5 +1,6 @@
 // Finds commits, and what they did to files. Paths start at the root of the worktree, or at `cwd` where that is given.
 
+import { COMMITS_COMPARED_MAX } from "../base/limits.ts";
 import { git, gitLines, literal, tryGit } from "./git.ts";
 import { type BlobId, parseBlobId } from "./objects.ts";
 import type { Repository } from "./repository.ts";
@@ -77,20 +78,34 @@ export function deletions(
   return changesIn(repository, revisions, [path], options);
 }
 
+const PATCH_LOG = ["log", "-p", "-U0", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature"];
+
+function addedLinesIn(patch: string): string[] {
+  return Array.from(patch.matchAll(/^\+(.*)$/gm), ([, line]) => line!);
+}
+
 /** Every line that a commit after `base`, up to HEAD, added to a file, even if a later one took it out again. */
 export async function linesAddedSince({ top }: Repository, base: string, path: string): Promise<string[]> {
-  const patch = [
-    "-p",
-    "-U0",
-    "--text",
-    "--no-color",
-    "--no-ext-diff",
-    "--no-textconv",
-    "--no-show-signature",
-    "--format=",
-  ];
-  const { text } = await tryGit(top, ["--literal-pathspecs", "log", ...patch, `${base}..HEAD`, "--", path]);
-  return Array.from(text.matchAll(/^\+(.*)$/gm), ([, line]) => line!);
+  const { text } = await tryGit(top, [...PATCH_LOG, "--format=", `${base}..HEAD`, "--", literal(path)]);
+  return addedLinesIn(text);
+}
+
+/** The same, for the newest commits that these tips have and HEAD lacks. A commit counts for only one of its tips. */
+export async function linesAddedOnTips(
+  { top }: Repository,
+  tips: readonly string[],
+  path: string,
+): Promise<Map<string, string[]>> {
+  const linesByTip = new Map<string, string[]>();
+  if (tips.length === 0) return linesByTip;
+  const options = [`-${COMMITS_COMPARED_MAX}`, "--source", "--format=%x01%S", "--ignore-missing", "--stdin"];
+  const stdin = [...tips, "^HEAD"].map((revision) => `${revision}\n`).join("");
+  const { text } = await tryGit(top, [...PATCH_LOG, ...options, "--", literal(path)], { stdin });
+  for (const commit of `\n${text}`.split("\n\x01").slice(1)) {
+    const lines = linesByTip.getOrInsert(commit.split("\n", 1)[0]!, []);
+    for (const line of addedLinesIn(commit)) lines.push(line);
+  }
+  return linesByTip;
 }
 
 export interface Commit {

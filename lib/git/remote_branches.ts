@@ -38,9 +38,9 @@ export async function remoteBranches({ top }: Repository): Promise<string[]> {
   return refs.filter((ref) => !ref.endsWith("/HEAD"));
 }
 
-/** Such as `origin/feature`. */
-export function shortRemoteName(ref: string): string {
-  return ref.slice(PREFIX.length);
+/** Such as `origin/feature`, or `feature` for a local branch. */
+export function shortBranchName(ref: string): string {
+  return ref.replace(/^refs\/(heads|remotes)\//, "");
 }
 
 /** The branch that a remote takes pull requests on, as its last clone or `git remote set-head` found. */

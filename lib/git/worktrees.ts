@@ -5,7 +5,6 @@ import { isWithin } from "../base/paths.ts";
 import { listFolder, statIfPresent } from "../store/files.ts";
 import { gitLines, literal, tryGit } from "./git.ts";
 import { blobIdsOfFiles } from "./objects.ts";
-import { mergeBase } from "./refs.ts";
 import { readGitFile, type Repository } from "./repository.ts";
 
 const PLAIN_GREP = ["grep", "--no-index", "--no-color", "--no-line-number", "--no-column", "--text", "-h", "-E"];
@@ -68,8 +67,7 @@ export async function grepInWorktree(
   return await gitLines(commonDir, ["-C", top, ...PLAIN_GREP, "-o", "-e", pattern, "--", ...pathspecs]);
 }
 
-/** The last commit that both worktrees have, if there is one. */
-export async function mergeBaseWith(own: Repository, other: Repository): Promise<string | undefined> {
-  const theirs = other.dir === other.commonDir ? "main-worktree/HEAD" : headRefOf(other);
-  return await mergeBase(own.top, "HEAD", theirs);
+/** The revision by which another worktree names this one's HEAD. */
+export function headRevisionOf(worktree: Repository): string {
+  return worktree.dir === worktree.commonDir ? "main-worktree/HEAD" : headRefOf(worktree);
 }

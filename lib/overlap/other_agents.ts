@@ -1,7 +1,7 @@
 import { leasesInForce } from "../board/tasks/holders.ts";
 import type { Session } from "../core/session.ts";
 import { refChecker } from "../git/refs.ts";
-import { remoteBranches, shortRemoteName } from "../git/remote_branches.ts";
+import { remoteBranches, shortBranchName } from "../git/remote_branches.ts";
 import type { Repository } from "../git/repository.ts";
 import { otherWorktrees } from "../git/worktrees.ts";
 import { type Lease, liveLeases } from "../sharing/leases.ts";
@@ -53,7 +53,7 @@ async function onOtherMachines(git: Repository, leases: HeldTask[]): Promise<Oth
   function refOf(lease: Lease): string | undefined {
     // A shared board has the branch as its holder calls it. A take that was found on a branch has our name for that.
     if (isOfOtherClone(lease)) {
-      return fetched.find((ref) => shortRemoteName(ref).replace(/^.*?\//, "") === lease.branch);
+      return fetched.find((ref) => shortBranchName(ref).replace(/^.*?\//, "") === lease.branch);
     }
     return [`refs/remotes/${lease.branch}`, `refs/heads/${lease.branch}`].find(exists);
   }

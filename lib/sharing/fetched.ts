@@ -7,7 +7,7 @@ import { kindOfEvent } from "../core/record_kind.ts";
 import type { Session } from "../core/session.ts";
 import { perWorkspace, type Workspace } from "../core/workspace.ts";
 import { currentBranch, headStamp, localTips } from "../git/refs.ts";
-import { branchesStamp, remoteBranches, shortRemoteName } from "../git/remote_branches.ts";
+import { branchesStamp, remoteBranches, shortBranchName } from "../git/remote_branches.ts";
 import type { Repository } from "../git/repository.ts";
 import { USUAL_TRUNKS } from "../git/unmerged_files.ts";
 import { otherWorktrees } from "../git/worktrees.ts";
@@ -20,10 +20,10 @@ import { removalLog } from "./removed.ts";
 
 /** The lines are kept apart from this, since most calls need only to know that they have not changed. */
 type Summary = { key: string; count: number };
-type Lines = { key: string; lines: Candidate[] };
+type Lines = { key: string; tips: string[]; lines: Candidate[] };
 
 const LOCAL = "refs/heads/";
-const CACHE_VERSION = 2;
+const CACHE_VERSION = 3;
 const NOTHING: Summary = { key: "", count: 0 };
 
 /** `lines` are those that this process read. The cache may lack them, as on a full disk. */
@@ -37,9 +37,10 @@ export async function followFetched(session: Session): Promise<void> {
   const key = `${headStamp(git)} ${branchesStamp(git)}`;
   if (known.summary.key !== key) known.summary = cache.read<Summary>("fetched", CACHE_VERSION) ?? NOTHING;
   if (known.summary.key === key) return;
-  const lines = await session.fact(ON_OLD_COMMIT) ? [] : await readFetched(session);
+  const tips = await session.fact(ON_OLD_COMMIT) ? [] : await otherBranches(git);
+  const lines = await readFetched(session, tips);
   known.summary = { key, count: lines.length };
-  known.lines = { key, lines };
+  known.lines = { key, tips, lines };
   // A summary without its lines would hide them from every later call.
   const isSaved = cache.write("fetched-lines", CACHE_VERSION, known.lines);
   cache.write("fetched", CACHE_VERSION, isSaved ? known.summary : NOTHING);
@@ -52,24 +53,33 @@ export function fetchedEvents({ workspace }: Session): readonly LedgerEvent[] {
     name: "fetched-events",
     key,
     sizes: { all: count },
-    read: () => ({ entries: fetchedLines(workspace), offset: count }),
+    read: () => ({ entries: fetchedLines(workspace).lines, offset: count }),
   });
 }
 
-function fetchedLines(workspace: Workspace): Candidate[] {
+/** Changes whenever one of the branches, or HEAD, has moved. It is empty if they could not be read. */
+export function fetchedStamp(workspace: Workspace): string {
+  return latest(workspace).summary.key;
+}
+
+/** The branches, as full refs. */
+export function fetchedTips(workspace: Workspace): string[] {
+  return fetchedStamp(workspace) === "" ? [] : fetchedLines(workspace).tips;
+}
+
+function fetchedLines(workspace: Workspace): Lines {
   const known = latest(workspace);
   const { summary, lines } = known;
   const found = lines?.key === summary.key ? lines : workspace.cache.read<Lines>("fetched-lines", CACHE_VERSION);
-  if (found) return found.lines;
+  if (found) return found;
   known.summary = NOTHING;
   workspace.cache.write("fetched", CACHE_VERSION, NOTHING);
   throw new CockpitError("unavailable", "The cache of other branches' records was deleted while in use", "Retry");
 }
 
-async function readFetched(session: Session): Promise<Candidate[]> {
+async function readFetched(session: Session, tips: string[]): Promise<Candidate[]> {
   const { workspace, app } = session;
   const { git, ledger } = workspace;
-  const tips = (await Promise.all([idleBranches(git!), remoteBranches(git!)])).flat();
   const candidates = await eventsOnTips(workspace, tips);
   if (candidates.length === 0) return [];
   const ownBranch = await currentBranch(git!);
@@ -85,11 +95,14 @@ async function readFetched(session: Session): Promise<Candidate[]> {
     // For events written in this clone, its own leases and journal are more current than a branch: they tell whether a
     // task's holder is still there, and what was undone here.
     if (writtenOn.has(id) && selects(kind.fleeting ?? [], type)) return [];
-    const isLocal = tip.startsWith(LOCAL);
-    const branch = isLocal ? tip.slice(LOCAL.length) : shortRemoteName(tip);
-    const isCopyOfOwnBranch = !isLocal && branch.slice(branch.indexOf("/") + 1) === ownBranch;
+    const branch = shortBranchName(tip);
+    const isCopyOfOwnBranch = !tip.startsWith(LOCAL) && branch.slice(branch.indexOf("/") + 1) === ownBranch;
     return isCopyOfOwnBranch && writtenOn.get(id) === ownBranch ? [] : [{ id, clock, line, branch }];
   });
+}
+
+async function otherBranches(git: Repository): Promise<string[]> {
+  return (await Promise.all([idleBranches(git), remoteBranches(git)])).flat();
 }
 
 /** The local branches that no worktree has checked out, as full refs. Also the trunk, whose old events the journal drops. */

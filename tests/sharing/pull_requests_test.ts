@@ -101,6 +101,65 @@ Deno.test("a task that is done in a fetched pull request is not handed out, unti
   assert.equal((await laptop.call("task take")).task_id, task_id);
 });
 
+function tickByHand(project, text, [from, to] = ["[ ]", "[x]"]) {
+  project.write(STATE, project.read(STATE).replace(`${from} ${text}`, `${to} ${text}`));
+}
+
+const readyIds = async ({ call }) => (await call("task list", { ready: true })).tasks.map(({ id }) => id);
+
+Deno.test("a box that is ticked by hand in a pull request counts, for as long as the branch has it", async () => {
+  using repo = await team();
+  const { tasks: [one, two, three], laptop, cloud } = repo;
+  laptop.project.git("checkout", "-q", "-b", "fix/one");
+  for (const text of ["one", "two"]) tickByHand(laptop.project, text);
+  laptop.push("fix/one");
+  laptop.project.git("checkout", "-q", "main");
+  assert.deepEqual(await readyIds(cloud), [one, two, three]);
+  cloud.project.git("fetch", "-q");
+  for (const clone of [laptop, cloud]) {
+    await assert.rejects(clone.call("task take", { task_id: one }), /is done, on (origin\/)?fix\/one/);
+    assert.deepEqual(await readyIds(clone), [three]);
+    assert.equal(clone.project.git("status", "--porcelain", "--", STATE), "");
+  }
+
+  laptop.project.git("checkout", "-q", "fix/one");
+  tickByHand(laptop.project, "two", ["[x]", "[ ]"]);
+  laptop.push("fix/one");
+  cloud.project.git("fetch", "-q");
+  assert.deepEqual(await readyIds(cloud), [two, three]);
+  laptop.project.git("push", "-q", "origin", ":fix/one");
+  cloud.project.git("fetch", "-q", "--prune");
+  assert.deepEqual(await readyIds(cloud), [one, two, three]);
+});
+
+Deno.test("a tick by hand on another branch yields to reopening the task here", async () => {
+  using repo = await team();
+  const { tasks, laptop, cloud } = repo;
+  for (const text of ["one", "two"]) {
+    laptop.project.git("checkout", "-q", "-b", text, "main");
+    tickByHand(laptop.project, text);
+    laptop.push(text);
+  }
+  cloud.project.git("fetch", "-q");
+  assert.deepEqual(await readyIds(cloud), tasks.slice(2));
+  await cloud.call("task reopen", { task_id: tasks[0] });
+  cloud.project.commit();
+  for (const args of MERGES.squash("origin/two")) cloud.project.git(...args);
+  tickByHand(cloud.project, "two", ["[x]", "[ ]"]);
+  cloud.project.commit();
+  assert.deepEqual(await readyIds(cloud), tasks);
+});
+
+Deno.test("a finish that was pushed and then reset away is not taken for a tick by hand", async () => {
+  using repo = await team();
+  const { tasks, laptop } = repo;
+  laptop.project.git("checkout", "-q", "-b", "work");
+  await laptop.call("task done", { task_id: tasks[0] });
+  laptop.push("work");
+  laptop.project.git("reset", "-q", "--hard", "HEAD~");
+  assert.deepEqual(await readyIds(laptop), tasks);
+});
+
 Deno.test("a task that another clone took on a pushed branch is held, for a while", async () => {
   using repo = await team();
   const { tasks, laptop, cloud } = repo;
