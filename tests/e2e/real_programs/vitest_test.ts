@@ -114,6 +114,29 @@ const SMALL = {
     test("adds", () => { expect(add(1, 2) + new Box(2).area).toBe(7); });`,
 };
 
+testOnWorkbench([v4], "a file's first JSX or decorator is a change, even in a function that never ran", {
+  ...SMALL,
+  "src/plain.js": IDLE,
+  "src/first.tsx": IDLE,
+  "src/decorated.js": IDLE,
+  "src/view.tsx": "/** @jsxRuntime classic */\nexport function idle() { return <b>1</b>; }\n",
+  ...Object.fromEntries(["plain", "first", "decorated", "view"].map((name) => [
+    `src/${name}.test.ts`,
+    `import { test } from "vitest";\nimport "./${name}";\ntest("loads", () => {});`,
+  ])),
+}, async (bench) => {
+  install(bench, v4);
+  const run = await passing(bench, "vitest run");
+  const edits: Edit[] = [
+    ["src/plain.js", "return 1", "return <b />"],
+    ["src/first.tsx", "return 1", "return <b />"],
+    ["src/decorated.js", "return 1", "return class { @idle a() {} }"],
+  ];
+  await run.quiet(["src/view.tsx", "<b>1</b>", "<i a={1}><b /></i>"]);
+  await run.alarms(...edits);
+  if (!bench.noTrace) await run.fails(edits, "3 failed");
+});
+
 testOnWorkbench(
   [v4],
   "Vitest's own coverage is left intact, and a threshold makes idle code count",

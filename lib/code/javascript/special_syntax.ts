@@ -1,10 +1,11 @@
-// Syntax that an older Node refuses, or that every Node does. A run that loaded a file as it is cannot be excused from
-// an edit that brings such syntax in.
+// Syntax that an older Node refuses, or every Node, or a transpiler that is not set up for it. A run cannot be excused
+// from an edit that brings such syntax in.
 
 import { ancestor, field, type Syntax, type SyntaxNode } from "../syntax.ts";
 
 /** Node only strips types. These have to be turned into other code. */
 const TRANSPILED_NODE = /^(jsx_\w+|decorator|enum_declaration|internal_module|type_assertion|import_alias|accessor)$/;
+const OPTIONAL_NODE = /^(jsx(?=_)|decorator$|accessor$)/;
 const PARAMETER = /^(required|optional)_parameter$/;
 const PROPERTY_MODIFIER = /^(accessibility_modifier|override_modifier|readonly)$/;
 
@@ -35,4 +36,12 @@ export function needsTranspiler(syntax: Syntax): boolean {
   return syntax.nodes.some((node) =>
     (TRANSPILED_NODE.test(node.type) || declaresProperty(node)) && !isOnlyDeclared(node)
   );
+}
+
+/** The kinds of syntax in the file that a transpiler takes only with the right settings. JSX also adds an import. */
+export function optionalSyntax(syntax: Syntax): string[] {
+  const kinds = new Set(syntax.nodes.flatMap(({ type }) => OPTIONAL_NODE.exec(type)?.[0] ?? []));
+  const node = oldestNode(syntax);
+  if (node > 0) kinds.add(`Node ${node}`);
+  return [...kinds].sort();
 }
