@@ -127,6 +127,14 @@ const NEWER_BODIES = [
   ].map((pattern) => `match a:\n  case ${pattern}: pass`),
 ];
 
+/** The script prints True or False for each source. */
+function askPython(python: string, script: string, sources: string[]): boolean[] {
+  const { stdout } = new Deno.Command(python, { args: ["-c", script, ...sources] }).outputSync();
+  const answers = new TextDecoder().decode(stdout).trim().split(/\r?\n/);
+  assert.equal(answers.length, sources.length);
+  return answers.map((answer) => answer === "True");
+}
+
 for (const version of [9, 12, 14]) {
   const python = installed(`py3.${version}`);
   testNeeding([python], `a file is fit for Python 3.${version} exactly when that compiles its functions`, async () => {
@@ -135,14 +143,12 @@ for (const version of [9, 12, 14]) {
 for source in sys.argv[1:]:
     try: print(bool(compile(source, "a.py", "exec")))
     except SyntaxError: print(False)`;
-    const { stdout } = new Deno.Command(python.path, { args: ["-c", script, ...sources] }).outputSync();
-    const answers = new TextDecoder().decode(stdout).trim().split(/\r?\n/);
-    assert.equal(answers.length, sources.length);
+    const answers = askPython(python.path, script, sources);
     const misjudged = [];
     for (const [index, source] of sources.entries()) {
       const units = await parseUnits("a.py", new TextEncoder().encode(source));
       const isFit = units !== undefined && units.oldestVersion <= version;
-      if (isFit !== (answers[index] === "True")) misjudged.push(source);
+      if (isFit !== answers[index]) misjudged.push(source);
     }
     assert.deepEqual(misjudged, []);
   });
@@ -155,5 +161,51 @@ for (const [version, status] of [["3.9", "stale"], ["3.12", "valid"]]) {
     const { id } = await lab.run([python.path, "a.py"]);
     lab.project.write("a.py", `def idle(a):\n    return f"{a["b"]}"\n\nprint(1)\n`);
     assert.equal((await lab.call("why", { id })).status, status);
+  });
+}
+
+/** Bodies that compile, some with a warning. */
+const WARNED_BODIES = [
+  ...["'\\d'", "r'\\d'", "'\\\\d'", "'\\\\\\d'", "'\\n\\t\\x41\\0\\377\\u0041\\N{BULLET}\\''", "'\\400'", "'a\\\nb'"],
+  ...["b'\\u0041'", "b'\\x41'", "f'{a}\\d'", "f'\\{a}'", "f'{a}\\n'", '"""$\\sigma$"""', "'$\\alpha$'", "'\\8'"],
+  ...["a is 1", "'' is not a", "a is -1", "a is (1)", "a is ()", "a is None", "a is not True", "a is []", "a == 1"],
+  ...["a == 1 and a is a", "a < a is 1.5", "assert (a, 'b')", "assert (a), 'b'", "assert a, (1, 2)"],
+  ...["[(1, 2) (3, 4)]", "['b' (1)]", "[[1, 2] [3, 4]]", "[1, 2][a]", "(1, 2)[0]", "'b'[1:]", "{1: 2}['b']", "{1}[0]"],
+  ...["[1]['b']", "None()", "(lambda: 1)()", "(a or a)(1)", "(-a)[0]", "1if a else 2", "[0xf, 1e5, 1j]"],
+  ...["return 1", "break", "for b in a: break", "def b(): return", "pass"].map((statement) =>
+    `while a:\n  try: a()\n  finally:\n    ${statement}`
+  ),
+];
+
+const WARNING_PYTHONS = [installed("py3.12"), installed("py3.14")];
+
+testNeeding(WARNING_PYTHONS, "a file has a compile warning exactly when some Python gives one", async () => {
+  const sources = WARNED_BODIES.map((body) => `def idle(a):\n${body.replace(/^/gm, "    ")}\n`);
+  const script = `import sys, warnings
+for source in sys.argv[1:]:
+    with warnings.catch_warnings(record=True, action="always") as caught: compile(source, "a.py", "exec")
+    print(bool(caught))`;
+  const answers = WARNING_PYTHONS.map(({ path }) => askPython(path, script, sources));
+  const misjudged = [];
+  for (const [index, source] of sources.entries()) {
+    const units = await parseUnits("a.py", new TextEncoder().encode(source));
+    if (units.hasCompileWarning !== answers.some((warns) => warns[index])) misjudged.push(source);
+  }
+  assert.deepEqual(misjudged, []);
+});
+
+for (const python of [installed("py3.9"), installed("py3.12")]) {
+  testNeeding([python], `a new warning counts only where warnings are errors (${python.name})`, async () => {
+    using lab = new Lab({
+      "m.py": "def idle(a):\n    return a\n",
+      "test_m.py": "import m\n\ndef test_m():\n    pass\n",
+    }, true);
+    const pytest = [python.path, "-m", "pytest"];
+    const lenient = await lab.run(pytest);
+    const strict = await lab.run([...pytest, "-o", "filterwarnings=error"]);
+    assert.deepEqual(await lab.changesIf(strict, "m.py", ["return a", "return r'\\d'"]), []);
+    lab.project.write("m.py", "def idle(a):\n    return '\\d'\n");
+    assert.deepEqual([await lab.changes(lenient), await lab.changes(strict)], [[], ["m.py"]]);
+    assert.notEqual((await lab.run(strict.command, { mayFail: true })).exit, 0);
   });
 }

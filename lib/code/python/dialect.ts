@@ -1,6 +1,7 @@
 import type { Dialect, FunctionSite } from "../dialect.ts";
 import { descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { canonicalPython } from "./canonical.ts";
+import { hasCompileWarning } from "./compile_warnings.ts";
 import { docstringOwner, isInertDocstring } from "./docstrings.ts";
 import { pythonNames } from "./names.ts";
 import { oldestPython } from "./oldest_version.ts";
@@ -14,6 +15,7 @@ const SHIPPING_NAMES = /^(getsource|getsourcelines|__code__|jit|njit|autograph)$
 export const python: Dialect = {
   names: pythonNames,
   oldestVersion: oldestPython,
+  hasCompileWarning,
   pragmas,
   functionAt,
   scopeName: (node, syntax) => node.type === "class_definition" ? syntax.textOf(field(node, "name")) : undefined,

@@ -166,6 +166,11 @@ export class HookLog {
         if (execution) execution.unmarked = true;
         return;
       }
+      case "warnings-fail": {
+        const execution = observation.load(path);
+        if (execution) execution.warningsFail = true;
+        return;
+      }
       case "ran":
         observation.load(path)?.lines.add(Number(second));
         return;

@@ -43,6 +43,8 @@ export type Execution = {
   unmarked?: true;
   /** A test runner or tsx rewrote it first. */
   transpiled?: true;
+  /** A warning from Python's compiler would have been an error. */
+  warningsFail?: true;
 };
 
 /** All that the observers saw, in one vocabulary. Methods take absolute paths, in the order things happened. */

@@ -62,7 +62,8 @@ export async function recordCode(
       return name === REST || name === DOCSTRINGS || hasRun(name);
     };
     const units: UnitHashes = Object.fromEntries(Object.entries(all).filter(isUsed));
-    code[path] = { hash, units, ...needed && { needed } };
+    const warningsFail = execution.warningsFail && !source.hasCompileWarning;
+    code[path] = { hash, units, ...warningsFail && { warningsFail }, ...needed && { needed } };
   }
   return { code, idle };
 }

@@ -63,6 +63,8 @@ export type RunRecord = {
   absentHere?: string[];
   /** Paths that were looked for and found, but never read. */
   present?: string[];
+  /** What each of `present` was, and which of the project's files the run may have needed to be programs. */
+  kinds?: Record<string, PathKind>;
   /** For each folder on Python's import path, the module names that were sought there in vain. */
   absentModules?: Record<string, string[]>;
   /** The files and folders among the inputs that git ignores, so that a clone may lack them; also `dir/*.ext`. */
@@ -113,6 +115,9 @@ export type RunRecord = {
 /** The copy named by `hash` lacks the middle if `cut`. */
 export type KeptStream = { hash: string; cut?: true };
 
+/** A `program` is a file that the system can start. */
+export type PathKind = "file" | "folder" | "program";
+
 export type GitTopic = "head" | "tags" | "refs" | "changes" | "tracked" | "config";
 
 export type ObserverName = "python" | "node" | "deno" | "strace" | "tree";
@@ -132,6 +137,8 @@ export type CodeInput = {
   hash: string;
   /** The hashes of all that runs at import, and of each function body that ran, by unit name. */
   units: Record<string, string>;
+  /** Python's warnings were errors as it loaded the file, and the file gave none. */
+  warningsFail?: true;
   /**
    * Present if the run read no docstring and printed no help, so that `units` leave those out of function bodies. A
    * change at the top level then counts only if it changes `hash`, which covers the definitions that the run needed.

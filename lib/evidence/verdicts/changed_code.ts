@@ -37,15 +37,16 @@ export async function changedUnitsOf(run: RunRecord, path: string, present: Pres
   const hash = await present.hash(path);
   if (hash === recordedHash) return [];
   const source = hash && await present.once(`units ${path}`, () => cachedUnits(present.root, path, hash));
-  if (!source || isTooNewFor(run, path, source)) return undefined;
+  if (!source || wouldNotLoad(run, path, source)) return undefined;
   const changed = changedUnits(units, needed ? unitsWithoutProse(source) : allUnits(source));
   if (!needed || !changed.includes(REST)) return changed;
   const neededNow = await present.once(`needed by ${run.id}`, () => neededHashes(run, present));
   return neededNow.get(path) === needed.hash ? changed.filter((unit) => unit !== REST) : changed;
 }
 
-/** Whether the file has syntax that the run's interpreter lacks. */
-function isTooNewFor({ toolchain, code }: RunRecord, path: string, source: Source): boolean {
+/** Whether the file has syntax that the run's interpreter lacks, or is set to refuse. */
+function wouldNotLoad({ toolchain, code }: RunRecord, path: string, source: Source): boolean {
+  if (code![path]!.warningsFail && source.hasCompileWarning) return true;
   const { python = "", node = "", deno } = toolchain?.versions ?? {};
   // An unknown version is NaN, which is older than nothing.
   const isOlder = (version: string | undefined): boolean => parseInt(version ?? "") < source.oldestVersion;

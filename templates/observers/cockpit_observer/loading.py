@@ -45,6 +45,15 @@ def on_exec(_frame: Frame, code: CodeType) -> None:
         project_files.pop(filename, None)
         report("load" if marker is None or marker.is_marked(code) else "load-unmarked", path)
         report("version", path, version_of(path))
+        if path.startswith(ROOT) and compile_warnings_fail():
+            report("warnings-fail", path)
+
+
+def compile_warnings_fail() -> bool:
+    """Whether a filter such as `-W error` is in force. Before 3.12, some of the compiler's warnings are deprecations."""
+    filters = getattr(sys.modules.get("warnings"), "filters", ())
+    categories = tuple(category for action, _, category, _, _ in filters if action == "error")
+    return issubclass(SyntaxWarning, categories) or issubclass(DeprecationWarning, categories)
 
 
 def is_imported_by_project() -> bool:

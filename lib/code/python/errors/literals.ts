@@ -25,15 +25,19 @@ export function startOf(string: SyntaxNode, syntax: Syntax): string {
   return syntax.textOf(string.children[0]);
 }
 
-function isBytes(string: SyntaxNode, syntax: Syntax): boolean {
+export function isBytes(string: SyntaxNode, syntax: Syntax): boolean {
   return /b/i.test(startOf(string, syntax));
 }
 
 function hasBrokenEscape(string: SyntaxNode, syntax: Syntax): boolean {
+  return hasEscape(string, syntax, isBytes(string, syntax) ? BROKEN_IN_BYTES : BROKEN_IN_TEXT);
+}
+
+/** Whether a string that is not raw has an escape that matches. */
+export function hasEscape(string: SyntaxNode, syntax: Syntax, escape: RegExp): boolean {
   if (/r/i.test(startOf(string, syntax))) return false;
-  const broken = isBytes(string, syntax) ? BROKEN_IN_BYTES : BROKEN_IN_TEXT;
   const contents = string.children.filter(({ type }) => type === "string_content");
-  return contents.some((content) => broken.test(syntax.textOf(content).replaceAll("\\\\", "/")));
+  return contents.some((content) => escape.test(syntax.textOf(content).replaceAll("\\\\", "/")));
 }
 
 /** The grammar takes a keyword for a name wherever the keyword itself cannot stand, as in `options.class`. */
