@@ -15,6 +15,9 @@ export function canonicalJavaScript(node: SyntaxNode, syntax: Syntax): Piece[] {
   switch (node.type) {
     case "empty_statement":
       return STATEMENT_LISTS.has(node.parent!.type) ? [] : [node.type];
+    case "hash_bang_line":
+      // The grammar takes a Windows line end for part of it.
+      return [syntax.textOf(node).replace(/\r$/, "")];
     case "number":
       return [{ literal: numberValue(syntax.textOf(node)) }];
     case "true":

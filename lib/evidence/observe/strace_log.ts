@@ -175,8 +175,10 @@ export class StraceLog {
     const { observation } = this;
     if (/^(open|creat)/.test(call.name)) this.#opened(task, call, path);
     else if (call.name.startsWith("execve")) this.#execed(task, call, path);
-    else if (call.name === "chdir") task.cwd.path = path;
-    else if (call.name.startsWith("rename")) observation.move(path, second);
+    else if (call.name === "chdir") {
+      task.cwd.path = path;
+      this.#looked(task, path, false);
+    } else if (call.name.startsWith("rename")) observation.move(path, second);
     else if (call.name.startsWith("link")) observation.copy(path, second);
     else if (call.name.startsWith("symlink")) observation.remove(second);
     else if (call.name.startsWith("unlink") && !call.args.endsWith("AT_REMOVEDIR")) observation.remove(path);

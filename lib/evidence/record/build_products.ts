@@ -4,6 +4,7 @@ import { basename } from "pathe";
 import { ancestry, extensionOf, parentOf } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
 import { isAbsolute } from "../../platform/paths.ts";
+import { startOf } from "../inputs/path_kinds.ts";
 import { isBuildTool } from "../observe/programs.ts";
 import { BUILD_FOLDER_MARKS } from "../packages/build_folders.ts";
 import { textOfCommand } from "./command_scripts.ts";
@@ -18,10 +19,8 @@ const USUAL_BUILD_FOLDER = /(^|\/)(dist|_?build|out|lib|bin|obj|target|gen|_*gen
 const VERSION_FILE = /(^|\/)_version\.py$/;
 /** Endings that no data set uses. */
 const ALWAYS_BINARY = /\.(o|a|rlib|jar|class|wasm)$/;
-/** The first bytes of an ELF or a Mach-O program, in hex. */
-const BINARY_STARTS = ["7f454c46", "cffaedfe", "cafebabe"];
-/** `#!` in hex. */
-const SCRIPT_START = "2321";
+/** The first bytes of an ELF or a Mach-O program. */
+const BINARY_STARTS = ["\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"];
 
 export function ranBuildTool(finished: FinishedRun): boolean {
   const { observation, present } = finished;
@@ -50,7 +49,7 @@ export function isMadeFromSource(path: string, finished: FinishedRun): boolean {
 
 export function isBinary(path: string, finished: FinishedRun): boolean {
   // Data sets use some of these endings too, such as .obj and .test, but not with a NUL among their first bytes.
-  if (COMPILED.test(path)) return ALWAYS_BINARY.test(path) || !!startOf(path, finished)?.includes(0);
+  if (COMPILED.test(path)) return ALWAYS_BINARY.test(path) || startOf(path, finished.present).includes("\0");
   return executableKindOf(path, finished) === "binary";
 }
 
@@ -58,22 +57,9 @@ export function isBinary(path: string, finished: FinishedRun): boolean {
 function executableKindOf(path: string, finished: FinishedRun): "binary" | "script" | undefined {
   const hasProgramName = /^(\.out|\.bin|)$/.test(extensionOf(basename(path)));
   if (!hasProgramName || !finished.before.stats.get(path)?.isExecutable) return undefined;
-  const start = startOf(path, finished)?.toHex() ?? "";
-  if (start.startsWith(SCRIPT_START)) return "script";
+  const start = startOf(path, finished.present);
+  if (start.startsWith("#!")) return "script";
   return BINARY_STARTS.some((known) => start.startsWith(known)) ? "binary" : undefined;
-}
-
-function startOf(path: string, { present }: FinishedRun): Uint8Array | undefined {
-  return present.once(`start of ${path}`, () => {
-    try {
-      using file = Deno.openSync(`${present.root}/${path}`);
-      const bytes = new Uint8Array(16);
-      return bytes.subarray(0, file.readSync(bytes) ?? 0);
-    } catch {
-      // The file is gone or unreadable.
-      return undefined;
-    }
-  });
 }
 
 function isInBuildFolder(path: string, { present, ignored }: FinishedRun): boolean {

@@ -76,8 +76,10 @@ function looksThatCount({ sought, read }: Seen, own: Set<string>, finished: Fini
   const { observation, before } = finished;
   const parents = [...new Set([...read, ...own].map(parentOf))];
   const implied = new Set([".", ...own, ...parents.flatMap((folder) => [...ancestry(folder)])]);
+  // SQLite makes and removes this file even to read, and would have read what another connection had left in it.
+  const isLogOfDatabase = (path: string): boolean => path.endsWith("-wal") && read.includes(path.slice(0, -4));
   return sought.filter((path) => {
-    if (implied.has(path) || observation.wrote(path)) return false;
+    if (implied.has(path) || (observation.wrote(path) && !isLogOfDatabase(path))) return false;
     return existedBefore(path, before) ? observation.touches.get(path)?.looked !== "tests" : wasMissed(path, finished);
   });
 }

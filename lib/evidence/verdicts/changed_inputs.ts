@@ -6,6 +6,7 @@ import { storedHashes } from "../inputs/stored_hashes.ts";
 import { isDoubtful, type RunRecord } from "../runs/run_record.ts";
 import { allowForRunsInProgress } from "./being_written.ts";
 import { changedCode } from "./changed_code.ts";
+import { changedKinds } from "./changed_kinds.ts";
 import { changedParts } from "./changed_parts.ts";
 import { absentPaths, changedOutside } from "./changed_outside.ts";
 import { changedToolchain } from "./changed_toolchain.ts";
@@ -40,6 +41,7 @@ export async function changedInputs(run: RunRecord, present: Present, history: R
     ...await changedCode(run, present, ignored),
     ...await changedFiles(run, present, ignored, history),
     ...changedPresence(run, present, ignored),
+    ...changedKinds(run, present),
     ...await changedOutside(run, present, history),
     ...await changedToolchain(run, present, ignored),
   ];
