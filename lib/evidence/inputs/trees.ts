@@ -46,6 +46,10 @@ export async function selector(select: Selection): Promise<(path: string) => boo
   if (typeof select === "string") return () => true;
   if (isMatching(select)) return matchTest(".", `**/${select.matching}`);
   if ("extensions" in select) return (path) => select.extensions.includes(extensionOf(path));
+  if ("tests" in select) {
+    const tests = [isTestFile, ...select.tests.map((pattern) => matchTest(".", `**/${pattern}`))];
+    return (path) => tests.some((isTest) => isTest(path));
+  }
   const { default: picomatch } = await import("picomatch");
   const matches = picomatch("glob" in select ? select.glob : select.named, { dot: true });
   if ("glob" in select) return (path) => matches(path);

@@ -18,7 +18,7 @@ export class HookLog {
   readonly #unfinished = new Map<string, number>();
   /** The processes that skip up-to-date work, so that a file which they merely look at counts. */
   readonly #buildTools = new Set<string>();
-  #ranDoctests = false;
+  #anyFileMayBeTest = false;
   /** The packages of native code that were loaded, and those whose use of files a hook reports. */
   readonly #native = { loaded: new Set<string>(), followed: new Set<string>() };
   readonly #bookkeeping: Bookkeeping;
@@ -41,8 +41,7 @@ export class HookLog {
         this.#file(verb === "look" && this.#buildTools.has(pid) ? "compare" : verb, args[0] ?? "", args[1] ?? "");
       }
     }
-    // With doctests, any module may hold tests.
-    if (this.#ranDoctests) {
+    if (this.#anyFileMayBeTest) {
       for (const touch of this.observation.touches.values()) {
         if (touch.listed === "tests") touch.listed = "own";
       }
@@ -75,7 +74,8 @@ export class HookLog {
     else if (verb === "label") observation.gitQuestions.excuse(args);
     else if (verb === "blind") observation.blindSpots.add(first);
     else if (verb === "blind-untraced" && launches) observation.blindSpots.add(first);
-    else if (verb === "doctests") this.#ranDoctests = true;
+    else if (verb === "any-test-name") this.#anyFileMayBeTest = true;
+    else if (verb === "test-name") observation.testNames.add(first);
     else if (verb === "variable") observation.variables.add(first);
   }
 

@@ -3,6 +3,7 @@ import { gitCallsIn, readsOnlyGitState } from "./git_calls.ts";
 import type { Observation } from "./observation.ts";
 import { parsePlainScript, type Redirect, type SimpleCommand } from "./plain_script.ts";
 import { isHarmless, programName } from "./programs.ts";
+import { isDenoTestRunner, isNodeTestRunner } from "./test_commands.ts";
 
 /** Filters that name no file, and the line that enters a Python environment. Words are joined by line ends. */
 const HARMLESS_LINES = [
@@ -46,11 +47,6 @@ function parseLabelledScript(script: string): SimpleCommand[] | undefined {
     redirects.some(({ path }) => path.includes(LABEL)) ||
     /^(cd|cat|tee)$/.test(programName(words[0] ?? "")) && words.some((word) => word.includes(LABEL));
   return commands?.some(hidesPath) ? undefined : commands;
-}
-
-/** It only searches for test files, which it hands to child processes, and it loads no hook itself. */
-export function isNodeTestRunner([program = "", ...args]: string[]): boolean {
-  return programName(program) === "node" && args.includes("--test");
 }
 
 /** Whether Python is given `-I`, `-E` or `-S` before its script, which keeps the hook from loading. */
@@ -142,7 +138,7 @@ export class Launches {
     const hasHook = !droppedHook && /^(python|node|deno)$/.test(program);
     if (!hasHook) this.observation.startProgram(first.includes("/") ? resolve(cwd, first) : first);
     if (droppedHook) this.observation.blindSpots.add(`${program} was started without its hook`);
-    if (isNodeTestRunner(words) || (program === "deno" && args[0] === "test")) this.observation.list(cwd, "tests");
+    if (isNodeTestRunner(words) || isDenoTestRunner(words)) this.observation.list(cwd, "tests");
     const redirects = settingsFiles(program, args).map((path): Redirect => ({
       mode: "read",
       path: resolve(cwd, path),

@@ -7,6 +7,7 @@ import { folderOfGitCall, GitQuestions, topicsOf } from "./git_calls.ts";
 import { Loads } from "./loads.ts";
 import type { Place, Places } from "./places.ts";
 import { checksTypesInDeno, handsWorkOff, isInstaller, needsNoTracer, programName, runsBuildTool } from "./programs.ts";
+import { testGlobsOf, testsCommentsInDeno } from "./test_commands.ts";
 import type { Script } from "./script.ts";
 
 export type WriteMode = "replace" | "append" | "update";
@@ -85,6 +86,10 @@ export class Observation {
   };
   /** For each folder of the repository, the globs by which the run searched it. */
   readonly searches = new Map<string, Set<string>>();
+  /** The patterns of the file names that pytest or unittest took for tests. */
+  readonly testNames = new Set<string>();
+  /** What it read in the repository's package folders and caches, which are otherwise left out. */
+  readonly skippedReads = new Set<string>();
   started = true;
   ranBuildTool = false;
   denoCheckedTypes = false;
@@ -106,6 +111,7 @@ export class Observation {
     const place = this.places.resolve(path);
     const touch = this.#touch(place);
     if (!place.inside && isSharedLibrary(place.path)) this.outsideCode.add(place.path);
+    if (place.inside && !touch) this.skippedReads.add(place.path);
     if (touch && touch.read !== "data" && this.wrote(place.path) !== "replace") touch.read = as;
     return touch;
   }
@@ -176,6 +182,8 @@ export class Observation {
     this.ranBuildTool ||= runsBuildTool(words);
     this.denoCheckedTypes ||= checksTypesInDeno(words);
     this.mayInstallPackages ||= isInstaller(words);
+    for (const glob of testGlobsOf(words)) this.search(cwd, glob);
+    if (testsCommentsInDeno(words)) this.blindSpots.add("deno ran the examples in comments");
     if (handsWorkOff(program)) this.blindSpots.add(`${programName(program)} hands its work to another process`);
   }
 

@@ -21,6 +21,7 @@ import parsers from "../../../templates/observers/cockpit_observer/parsers.py" w
 import paths from "../../../templates/observers/cockpit_observer/paths.py" with { type: "text" };
 import probes from "../../../templates/observers/cockpit_observer/probes.py" with { type: "text" };
 import prose from "../../../templates/observers/cockpit_observer/prose.py" with { type: "text" };
+import testSearch from "../../../templates/observers/cockpit_observer/test_search.py" with { type: "text" };
 import variables from "../../../templates/observers/cockpit_observer/variables.py" with { type: "text" };
 import wrapping from "../../../templates/observers/cockpit_observer/wrapping.py" with { type: "text" };
 
@@ -49,6 +50,7 @@ export const PYTHON_HOOK = {
   "cockpit_observer/paths.py": paths,
   "cockpit_observer/probes.py": probes,
   "cockpit_observer/prose.py": prose,
+  "cockpit_observer/test_search.py": testSearch,
   "cockpit_observer/variables.py": variables,
   "cockpit_observer/wrapping.py": wrapping,
 };

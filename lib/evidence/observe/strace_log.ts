@@ -3,10 +3,10 @@ import { languageOf } from "../../code/language.ts";
 import { formatOf } from "../../code/parts/parts.ts";
 import { packagePathOf } from "../packages/owners.ts";
 import { readsOnlyGitState } from "./git_calls.ts";
-import { isNodeTestRunner } from "./launches.ts";
 import type { Observation } from "./observation.ts";
 import { programName, runsBuildTool } from "./programs.ts";
 import { readRecords } from "./records.ts";
+import { isNodeTestRunner } from "./test_commands.ts";
 
 /** One program, shared by the threads and forks that have not called `exec` since. */
 type Image = {

@@ -22,6 +22,7 @@ import { recordPackages } from "./record_packages.ts";
 import { recordToolchain } from "./record_toolchain.ts";
 import { assumedTrees, emptyFoldersListed, guessesOf, type MeasuredTree, measureTree } from "./record_trees.ts";
 import { sourceBehind } from "./source_behind.ts";
+import { readTrackedPackages } from "./tracked_packages.ts";
 import { findUpstream } from "./upstream.ts";
 import { usedProducts } from "./used_products.ts";
 import { addFilesPointedAt } from "./within_reach.ts";
@@ -35,6 +36,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   const privateFiles = await PrivateFiles.of(finished);
   const packages = await recordPackages(finished);
   const unownedOutside = readUnownedModules(packages.unowned, finished);
+  await readTrackedPackages(finished);
 
   forgetEmptyLocks(finished);
   const outputs = await recordOutputs(finished);

@@ -49,6 +49,7 @@ export function recordLooks(finished: FinishedRun, { own }: Outputs, seen: Seen)
   // A script can have a package of its own name beside it. Only a new one may hide a module.
   const namesakes = [...observation.executions.keys()].flatMap((path) => packageInPlaceOf(path) ?? [])
     .filter((path) => existed(path) || observation.wrote(path));
+  const testFiles = observation.testNames.size > 0 ? { tests: [...observation.testNames].sort() } : "tests";
   return {
     absent: named.filter((path) => !existed(path)),
     present: [...new Set([...named.filter(existed), ...namesakes])],
@@ -58,7 +59,7 @@ export function recordLooks(finished: FinishedRun, { own }: Outputs, seen: Seen)
       ...globs.map(({ folder, matching }): TreePlan => ({ folder, select: { matching } })),
       ...byMake.assumed.map((folder): TreePlan => ({ folder, select: "listing", assumed: true })),
       ...rivals.trees,
-      ...testRoots(finished).map((folder): TreePlan => ({ folder, select: "tests" })),
+      ...testRoots(finished).map((folder): TreePlan => ({ folder, select: testFiles })),
       ...Array.from(
         observation.searches,
         ([folder, all]): TreePlan => ({ folder, select: { named: [...all].sort() } }),

@@ -155,7 +155,7 @@ export type CodeInput = {
 /**
  * Which paths below a folder a tree holds. Content counts for `all`, `given` (data files that no run created, and no
  * figures), `source` (all of the repository that git does not ignore, less prose), a glob and a list of extensions.
- * Only names count for `names` (every file), `tests` (test files), `listing` (one level), `named` (the files that any of
+ * Only names count for `names` (every file), `tests` (test files, and those that a runner's own patterns find at any depth), `listing` (one level), `named` (the files that any of
  * its globs match) and `matching` (the files and folders that a pattern of Python's `glob` finds). Imported runs, and
  * those of version 0.1.0, have `data`: all that is neither source nor prose.
  */
@@ -169,6 +169,7 @@ export type Selection =
   | "listing"
   | { glob: string }
   | { extensions: string[] }
+  | { tests: string[] }
   | { named: string[] }
   | { matching: string };
 
@@ -293,7 +294,7 @@ export function sweepKey({ folder, command }: Pick<RunRecord, "folder" | "comman
 }
 
 export function countsNamesOnly(select: Selection): boolean {
-  if (typeof select === "object") return "named" in select || "matching" in select;
+  if (typeof select === "object") return "tests" in select || "named" in select || "matching" in select;
   return select === "names" || select === "tests" || select === "listing";
 }
 

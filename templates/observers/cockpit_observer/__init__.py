@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sys
 
-from . import harmless, hdf5, libraries, loading, notebooks, opencv, prose  # noqa: F401
+from . import harmless, hdf5, libraries, loading, notebooks, opencv, prose, test_search  # noqa: F401
 from .databases import on_database
 from .files import on_change, on_list, on_open
 from .installed import report_installation, report_package_folders

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname } from "pathe";
-import { GUESSABLE_BYTES_MAX } from "../../../lib/base/limits.ts";
+import { CLOCK_SLACK_MS, GUESSABLE_BYTES_MAX } from "../../../lib/base/limits.ts";
 import { readCopy } from "../../../lib/evidence/inputs/copies.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { eventually } from "../../support/servers.ts";
@@ -239,4 +239,25 @@ Deno.test("a filter hides nothing unless it names a file", async () => {
   for (const line of ["tail 5", "sort -n 5", "grep a 5", "grep -r a", "echo a | grep -f 5"]) {
     assert(await isBlind(line), line);
   }
+});
+
+testBothWays(["node"], "the files of a node_modules count where git tracks them", {
+  ".gitignore": "node_modules\n",
+  "t.js": `require("installed"); require("./fixture/m.js");
+    require("fs").readFileSync("fixture/node_modules/read/package.json");`,
+  "node_modules/installed/index.js": "",
+  "fixture/m.js": 'require("loaded");',
+  "fixture/node_modules/loaded/index.js": "exports.a = 1;",
+  "fixture/node_modules/read/package.json": "{}",
+  "fixture/node_modules/unused/index.js": "",
+}, async (lab) => {
+  lab.project.git("add", "--force", "fixture");
+  await new Promise((resolve) => setTimeout(resolve, CLOCK_SLACK_MS));
+  const run = await lab.run(["node", "t.js"]);
+  assert.deepEqual(await lab.changes(run), []);
+  for (const path of ["fixture/node_modules/loaded/index.js", "fixture/node_modules/read/package.json"]) {
+    assert.deepEqual(await lab.changesIf(run, path, "[]"), [path]);
+  }
+  assert.deepEqual(await lab.changesIf(run, "fixture/node_modules/unused/index.js", "[]"), []);
+  assert.deepEqual(Object.keys(run.files).filter((path) => path.startsWith("node_modules")), []);
 });
