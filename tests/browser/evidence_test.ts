@@ -302,9 +302,17 @@ browserTest("The Evidence view", {
     await button("Reopen", card).press("Enter");
     await sees("Valid", ".card.selected");
     await visit("evidence/hypotheses/H1");
+    // The button that takes the place of another works, although the other's answer is still on its way.
+    const reopened = Promise.withResolvers();
+    await page.route("**/hypothesis", async (route) => {
+      const response = await route.fetch();
+      await reopened.promise;
+      await route.fulfill({ response });
+    }, { times: 1 });
     await button("Mark as verified", card).click();
     await button("Reopen", card).press("Enter");
     await button("Mark as refuted", card).waitFor();
+    reopened.resolve();
     await button("Undo").click();
     await sees(/^Verified$/, ".card.selected");
 

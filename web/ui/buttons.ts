@@ -13,28 +13,32 @@ interface ButtonProps {
   onClick(): unknown;
 }
 
-/** Ignores further calls until the last one's work is done, however long the server takes. */
+/**
+ * Ignores further calls until the last one's work is done, however long the server takes. A component that is reused for
+ * other work meanwhile, as when "Reopen" takes the place of "Close", must give another `name`.
+ */
 export function useOnce<Args extends unknown[]>(
   work: (...args: Args) => unknown,
+  name = "",
 ): [run: (...args: Args) => void, busy: boolean] {
-  const [busy, setBusy] = useState(false);
-  // A second call may come before the next render has the new `busy`.
-  const running = useRef(false);
-  function setRunning(value: boolean): void {
-    running.current = value;
-    setBusy(value);
-  }
+  const [busyNames, setBusyNames] = useState<string[]>([]);
+  // A second call may come before the next render has the new `busyNames`.
+  const running = useRef(new Set<string>()).current;
   function run(...args: Args): void {
-    const result = running.current ? undefined : work(...args);
+    const result = running.has(name) ? undefined : work(...args);
     if (!(result instanceof Promise)) return;
-    setRunning(true);
-    result.finally(() => setRunning(false));
+    running.add(name);
+    setBusyNames([...running]);
+    result.finally(() => {
+      running.delete(name);
+      setBusyNames([...running]);
+    });
   }
-  return [run, busy];
+  return [run, busyNames.includes(name)];
 }
 
 export function Button({ label, icon, primary, disabled, shortcut, onClick }: ButtonProps): View {
-  const [run, busy] = useOnce(onClick);
+  const [run, busy] = useOnce(onClick, label);
   return htm`
     <button
       type="button"
@@ -53,7 +57,7 @@ export function Button({ label, icon, primary, disabled, shortcut, onClick }: Bu
 const ARROWS: (IconName | undefined)[] = ["up", "down", "left", "right"];
 
 export function IconButton({ label, icon, disabled, shortcut, onClick }: ButtonProps): View {
-  const [run] = useOnce(onClick);
+  const [run] = useOnce(onClick, label);
   return htm`
     <button
       type="button"
