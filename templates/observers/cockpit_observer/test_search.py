@@ -17,7 +17,8 @@ PYTEST_COLLECTORS = {"python", "doctest"}
 def after_collecting(call: Call) -> None:
     """Only now has pytest loaded every `conftest.py`, any of which may collect files of its own choosing."""
     config = call.arguments[0].config
-    collectors = {hook.plugin_name for hook in config.hook.pytest_collect_file.get_hookimpls()}
+    hooks = config.pluginmanager.hook.pytest_collect_file.get_hookimpls()
+    collectors = {hook.plugin_name for hook in hooks}
     if collectors - PYTEST_COLLECTORS:
         report("any-test-name", "")
     patterns = config.getini("python_files") if "python" in collectors else []

@@ -13,17 +13,20 @@ async function assertFailsOnNew(lab: Lab, command: string[], path: string, text:
   Deno.removeSync(lab.project.path(path));
 }
 
-testBothWays([python], "a new file that pytest is set to collect is a change", {
-  "pytest.ini": "[pytest]\npython_files = *_tests.py specs/*.py\n",
-  "a_tests.py": "def test_a(): pass\n",
-}, async (lab) => {
-  const pytest = [python.path, "-m", "pytest"];
-  for (const path of ["app/b_tests.py", "app/specs/deep/c.py"]) await assertFailsOnNew(lab, pytest, path, "1 / 0");
-  await assertFailsOnNew(lab, pytest, "test_d.txt", ">>> 1\n2\n");
-  await assertFailsOnNew(lab, [...pytest, "--doctest-glob=*.rst"], "e.rst", ">>> 1\n2\n");
-  const run = await lab.run(pytest);
-  for (const path of ["app/other.py", "notes.txt"]) assert.deepEqual(await lab.changesIf(run, path, "1 / 0"), []);
-});
+// These two have different major versions of pytest.
+for (const python of [installed("py3.9"), installed("py3.12")]) {
+  testBothWays([python], `a new file that pytest is set to collect is a change (${python.name})`, {
+    "pytest.ini": "[pytest]\npython_files = *_tests.py specs/*.py\n",
+    "a_tests.py": "def test_a(): pass\n",
+  }, async (lab) => {
+    const pytest = [python.path, "-m", "pytest"];
+    for (const path of ["app/b_tests.py", "app/specs/deep/c.py"]) await assertFailsOnNew(lab, pytest, path, "1 / 0");
+    await assertFailsOnNew(lab, pytest, "test_d.txt", ">>> 1\n2\n");
+    await assertFailsOnNew(lab, [...pytest, "--doctest-glob=*.rst"], "e.rst", ">>> 1\n2\n");
+    const run = await lab.run(pytest);
+    for (const path of ["app/other.py", "notes.txt"]) assert.deepEqual(await lab.changesIf(run, path, "1 / 0"), []);
+  });
+}
 
 testBothWays([python], "where a plugin collects files for pytest, any new name is a change", {
   "cases/conftest.py": "def pytest_collect_file(file_path):\n    assert file_path.suffix != '.yaml'\n",
