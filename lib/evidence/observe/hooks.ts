@@ -17,7 +17,7 @@ import { PYTHON_HOOK } from "./python_hook.ts";
 const HOOKS = {
   ...PYTHON_HOOK,
   ...JAVASCRIPT_HOOK,
-  "packages.R": rHook,
+  "r.hook": rHook,
 };
 const FOLDER = "/.context/.local/observers/";
 
@@ -93,7 +93,7 @@ function hookEnvironment(
     COCKPIT_RUN_TRACED: traced ? "1" : "0",
     PYTHONPATH: [toNativePath(hooks), ...pythonPath].join(PATH_LIST_SEPARATOR),
     NODE_OPTIONS: `--require ${JSON.stringify(`${hooks}/node_modules/javascript.cjs`)} ${nodeOptions}`.trim(),
-    R_TESTS: env.R_TESTS && !env.R_TESTS.includes(FOLDER) ? env.R_TESTS : `${hooks}/packages.R`,
+    R_TESTS: env.R_TESTS && !env.R_TESTS.includes(FOLDER) ? env.R_TESTS : `${hooks}/r.hook`,
     DENO_COVERAGE_DIR: env.COCKPIT_RUN_LOG ? `${folder}/deno` : env.DENO_COVERAGE_DIR ?? `${folder}/deno`,
   };
 }

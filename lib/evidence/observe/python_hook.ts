@@ -25,32 +25,39 @@ import testSearch from "../../../templates/observers/cockpit_observer/test_searc
 import variables from "../../../templates/observers/cockpit_observer/variables.py" with { type: "text" };
 import wrapping from "../../../templates/observers/cockpit_observer/wrapping.py" with { type: "text" };
 
-/** The Python hook's files, by their paths in the folder that `PYTHONPATH` names. */
+const MODULES = {
+  __init__: init,
+  bookkeeping,
+  callers,
+  databases,
+  files,
+  given_paths: givenPaths,
+  globs,
+  harmless,
+  hdf5,
+  installed,
+  launches,
+  libraries,
+  loading,
+  log,
+  marker,
+  native,
+  notebooks,
+  opencv,
+  parsers,
+  paths,
+  probes,
+  prose,
+  test_search: testSearch,
+  variables,
+  wrapping,
+};
+
+/**
+ * The Python hook's files, by their paths in the folder that `PYTHONPATH` names. flake8 and other tools search hidden
+ * and ignored folders too, so only the file that Python must find by itself ends in `.py`.
+ */
 export const PYTHON_HOOK = {
   "sitecustomize.py": sitecustomize,
-  "cockpit_observer/__init__.py": init,
-  "cockpit_observer/bookkeeping.py": bookkeeping,
-  "cockpit_observer/callers.py": callers,
-  "cockpit_observer/databases.py": databases,
-  "cockpit_observer/files.py": files,
-  "cockpit_observer/given_paths.py": givenPaths,
-  "cockpit_observer/globs.py": globs,
-  "cockpit_observer/harmless.py": harmless,
-  "cockpit_observer/hdf5.py": hdf5,
-  "cockpit_observer/installed.py": installed,
-  "cockpit_observer/launches.py": launches,
-  "cockpit_observer/libraries.py": libraries,
-  "cockpit_observer/loading.py": loading,
-  "cockpit_observer/log.py": log,
-  "cockpit_observer/marker.py": marker,
-  "cockpit_observer/native.py": native,
-  "cockpit_observer/notebooks.py": notebooks,
-  "cockpit_observer/opencv.py": opencv,
-  "cockpit_observer/parsers.py": parsers,
-  "cockpit_observer/paths.py": paths,
-  "cockpit_observer/probes.py": probes,
-  "cockpit_observer/prose.py": prose,
-  "cockpit_observer/test_search.py": testSearch,
-  "cockpit_observer/variables.py": variables,
-  "cockpit_observer/wrapping.py": wrapping,
+  ...Object.fromEntries(Object.entries(MODULES).map(([name, text]) => [`cockpit_observer/${name}.hook`, text])),
 };

@@ -50,7 +50,7 @@ def on_exec(_frame: Frame, code: CodeType) -> None:
 
 
 def compile_warnings_fail() -> bool:
-    """Whether a filter such as `-W error` is in force. Before 3.12, some of the compiler's warnings are deprecations."""
+    """Whether a filter such as `-W error` is in force. Before 3.12, the compiler also warns of deprecations."""
     filters = getattr(sys.modules.get("warnings"), "filters", ())
     categories = tuple(category for action, _, category, _, _ in filters if action == "error")
     return issubclass(SyntaxWarning, categories) or issubclass(DeprecationWarning, categories)

@@ -1,4 +1,4 @@
-"""Reports the file names that pytest and unittest would take for tests, since a new file with such a name is a change."""
+"""Reports the file names that pytest and unittest take for tests, since a new file with such a name is a change."""
 
 from __future__ import annotations
 

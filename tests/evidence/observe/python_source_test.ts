@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { PROJECT_ROOT } from "../../../scripts/compile/steps.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { Project } from "../../support/project.ts";
-import { installed } from "../runs/lab.ts";
+import { installed, Lab } from "../runs/lab.ts";
 
 const [ruff, mypy] = [installed("linters", "ruff"), installed("linters", "mypy")];
 
@@ -18,4 +18,11 @@ testNeeding([ruff], "the Python source is formatted, and passes the linter", asy
 
 testNeeding([mypy], "the Python observer passes the type checker", async () => {
   await assertPasses(mypy.path, ["--strict", "--cache-dir", "/dev/null", "templates/observers"]);
+});
+
+const flake8 = installed("flake8", "flake8");
+
+testNeeding([flake8], "linters that search ignored folders find nothing to report in the hook", async () => {
+  using lab = new Lab({ "m.py": "x = 1\n" }, true);
+  for (const linter of ["flake8", "pycodestyle", "pyflakes"]) await lab.run([installed("flake8", linter).path, "."]);
 });
