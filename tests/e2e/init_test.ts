@@ -166,3 +166,25 @@ testNeeding(
     }]);
   },
 );
+
+testNeeding(
+  ["prettier"],
+  "rules that a formatter has laid out anew are up to date, and edited ones are not",
+  async () => {
+    for (const language of ["en", "zh"]) {
+      using project = projectWithCockpit({});
+      await project.json(["init", "--lang", language]);
+      const written = project.read("AGENTS.md");
+      for (const [program, ...args] of [[Deno.execPath(), "fmt"], ["prettier", "--write", "--prose-wrap=never"]]) {
+        await project.exec(program, [...args, "AGENTS.md"]);
+        const formatted = project.read("AGENTS.md");
+        assert.notEqual(formatted, written);
+        await project.json(["init"]);
+        assert.equal(project.read("AGENTS.md"), formatted);
+      }
+      project.write("AGENTS.md", written.replace("cockpit_verify", "cockpit_test"));
+      await project.json(["init"]);
+      assert.equal(project.read("AGENTS.md"), written);
+    }
+  },
+);

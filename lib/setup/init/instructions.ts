@@ -13,6 +13,11 @@ function blockIn(text: string): string {
   return block ? text.slice(block.start, block.end) : "";
 }
 
+/** Less what a Markdown formatter may change: line breaks, list markers, marks of emphasis and escapes. */
+function withoutLayout(markdown: string): string {
+  return markdown.replace(/^\s*([-*+]|\d+[.)])\s/gm, "").replace(/[\s*_\\]/g, "");
+}
+
 /** The rules that every agent reads. With no language given, a block that is there keeps its own. */
 export function agentRules(language?: keyof typeof RULES): Wiring {
   return {
@@ -20,8 +25,9 @@ export function agentRules(language?: keyof typeof RULES): Wiring {
     purpose: "rules for agents",
     add(text) {
       const rules = RULES[language ?? (/\p{Script=Han}/u.test(blockIn(text)) ? "zh" : "en")];
-      // The blank lines are those that Markdown formatters would add, and `init` would then take out again.
-      return putBlock(text, MARKDOWN_MARKERS, `\n${rules.trim()}\n`);
+      // The blank lines are those that Markdown formatters would add.
+      const written = putBlock(text, MARKDOWN_MARKERS, `\n${rules.trim()}\n`);
+      return withoutLayout(blockIn(text)) === withoutLayout(blockIn(written)) ? text : written;
     },
     remove,
   };
