@@ -2,6 +2,7 @@
 
 import { basename } from "pathe";
 import { CockpitError } from "../base/errors.ts";
+import { byteLength } from "../base/text.ts";
 import { IS_LINUX, IS_MACOS, IS_WINDOWS } from "./os.ts";
 import { trustedPath } from "./search_path.ts";
 
@@ -20,6 +21,21 @@ export const WATCHES_WHOLE_TREES = !IS_LINUX;
 
 /** Windows has no `touch`, and refuses to replace a file that is open. */
 export const CAN_WATCH_ACCESS_TIMES = !IS_WINDOWS;
+
+const PATH_LENGTH_MAX = 4096;
+const NAME_LENGTH_MAX = 255;
+
+/** Whether a path is too long for any file to have it. Windows allows longer ones, but only to programs that ask. */
+export function isPathTooLong(path: string): boolean {
+  return path.length > PATH_LENGTH_MAX;
+}
+
+/** The same for one name in a path. Linux counts bytes, and the others characters. */
+export function isNameTooLong(name: string): boolean {
+  // No character takes more than three bytes for each unit of `length`.
+  if (name.length * 3 <= NAME_LENGTH_MAX) return false;
+  return (IS_LINUX ? byteLength(name) : name.length) > NAME_LENGTH_MAX;
+}
 
 /** Whether nothing is at a path. Windows has another error for a name that it does not allow, such as `*.py`. */
 export function isNotFound(error: unknown): boolean {

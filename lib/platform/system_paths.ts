@@ -31,6 +31,11 @@ export function isInSharedMemory(path: string): boolean {
   return path.startsWith("/dev/");
 }
 
+/** The kernel makes up what is there, as `/proc/self/exe` and `/dev/fd/3`, and differently for each process. */
+export function isKernelPath(path: string): boolean {
+  return /^\/(dev|proc|sys)\//.test(path);
+}
+
 export function isSystemPath(path: string): boolean {
   return SYSTEM.test(path) && !SHARED_DATA.test(path);
 }

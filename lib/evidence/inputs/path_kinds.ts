@@ -1,7 +1,7 @@
 // What a path is, apart from its content: a file, a folder, or a file that can be started as a program.
 
 import { localConfigText } from "../../git/config.ts";
-import { IS_WINDOWS } from "../../platform/os.ts";
+import { HAS_FILE_MODES } from "../../platform/file_system.ts";
 import { statIfPresent } from "../../store/files.ts";
 import type { Present } from "./present.ts";
 
@@ -31,7 +31,7 @@ export function startOf(path: string, present: Present): string {
 export function keepsFileModes(present: Present): boolean {
   return present.once(
     "keeps file modes",
-    () => !IS_WINDOWS && !/^\s*filemode\s*=\s*false/im.test(localConfigText(present.workspace.git)),
+    () => HAS_FILE_MODES && !/^\s*filemode\s*=\s*false/im.test(localConfigText(present.workspace.git)),
   );
 }
 

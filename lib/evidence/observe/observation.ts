@@ -1,5 +1,5 @@
 import { isWithin } from "../../base/paths.ts";
-import { isSharedLibrary } from "../../platform/system_paths.ts";
+import { isKernelPath, isSharedLibrary } from "../../platform/system_paths.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { PackagePath } from "../packages/owners.ts";
 import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
@@ -196,7 +196,7 @@ export class Observation {
 
   /** `program` is an absolute path, or a name that was looked up on PATH. */
   startProgram(program: string): void {
-    if (!this.programs.has(program)) this.programs.set(program, undefined);
+    if (!this.programs.has(program) && !isKernelPath(program)) this.programs.set(program, undefined);
   }
 
   loadPackage(place: PackagePath | undefined): void {

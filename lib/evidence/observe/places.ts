@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from "pathe";
 import { SYMLINK_HOPS_MAX } from "../../base/limits.ts";
 import { isWithin, leavesRoot } from "../../base/paths.ts";
-import { MAY_IGNORE_CASE, storedName } from "../../platform/file_system.ts";
+import { isNameTooLong, isPathTooLong, MAY_IGNORE_CASE, storedName } from "../../platform/file_system.ts";
 import { fromNativePath, isAbsolute } from "../../platform/paths.ts";
 import { isSharedLibrary, isSystemPath, isSystemPrefix } from "../../platform/system_paths.ts";
 import { homeFolder } from "../../platform/user.ts";
@@ -39,6 +39,9 @@ const GO_PARTS = ["src", "pkg", "VERSION", "go.env", "go"];
 /** A part that is empty, `.` or `..`. */
 const ROUNDABOUT = /\/\.{0,2}(\/|$)/;
 
+/** Stands for a path that no file can have. Tests try those, and so do libraries that take either a path or a text. */
+const NOWHERE: Place = { path: "/dev/null", inside: false, links: [] };
+
 /** Tells the project's files and outside data from what is neither: toolchain, packages, caches and the system. */
 export class Places {
   readonly root: string;
@@ -63,6 +66,7 @@ export class Places {
   resolve(absolute: string, { follow = true } = {}): Place {
     const known = follow ? this.#places.get(absolute) : undefined;
     if (known) return known;
+    if (isPathTooLong(absolute)) return NOWHERE;
     const path = fromNativePath(absolute);
     const cut = path.lastIndexOf("/");
     if (cut <= 0) return { ...this.spell(path || "/"), links: [] };
@@ -148,6 +152,7 @@ export class Places {
   }
 
   #step(folder: Place, name: string, follow: boolean): Place {
+    if (isNameTooLong(name)) return NOWHERE;
     // What lies below a name that is not UTF-8 cannot be reached, so that name is recorded instead.
     const isUnreachable = folder.path.includes("\ufffd") && folder.inside && !statIfPresent(this.#absoluteOf(folder));
     if (name === "" || name === "." || isUnreachable) return folder;

@@ -15,19 +15,21 @@ if TYPE_CHECKING:
 HERE = os.path.dirname(os.path.dirname(__file__))
 PREFIXES = {spelling for prefix in (sys.prefix, sys.base_prefix) for spelling in (prefix, os.path.realpath(prefix))}
 LIBRARIES = tuple(os.path.join(prefix, lib, "") for prefix in PREFIXES for lib in ("lib", "lib64", "Lib", "DLLs"))
+# No file has a longer path, and following the links in one would take seconds.
+PATH_LENGTH_MAX = 4096
 
 project_files: dict[str, str | None] = {}
 
 
 def locate(target: Any) -> str | None:
-    """The absolute path, or None for a descriptor or a library's file."""
+    """The absolute path, or None for a descriptor, a library's file or a path that no file can have."""
     try:
         path = os.fsdecode(target)
         if not os.path.isabs(path):
             path = os.path.join(os.getcwd(), path)
     except (TypeError, OSError):
         return None
-    if is_library(path) or "\0" in path:
+    if is_library(path) or "\0" in path or len(path) > PATH_LENGTH_MAX:
         return None
     if path.startswith(ROOT) and os.pardir not in path:
         return path

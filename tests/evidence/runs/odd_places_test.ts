@@ -124,3 +124,34 @@ testOnWorkbench([], "a variable that a shell script read is a setting of the run
 }, async (bench) => {
   assert.deepEqual((await bench.run("sh a.sh", { env: { RATE: "5", OTHER: "1" } })).settings, ["RATE=5"]);
 });
+
+const IMPOSSIBLE = JSON.stringify([
+  "a/".repeat(10_000),
+  `/tmp/${"a/".repeat(10_000)}`,
+  "x".repeat(300),
+  "字".repeat(100),
+]);
+
+testOnWorkbench(["python3", "node"], "a run may try paths that no file can have", {
+  "a.py": `import os
+for path in ${IMPOSSIBLE}:
+    for use in os.stat, open, os.listdir, lambda path: open(path + '/a.py', 'w'):
+        try: use(path)
+        except OSError: pass
+print('value', open('data').read())\n`,
+  "a.js": `const fs = require("fs");
+for (const path of ${IMPOSSIBLE}) {
+  for (const use of [fs.statSync, fs.readFileSync, fs.readdirSync]) try { use(path); } catch {}
+}
+console.log("value", fs.readFileSync("data", "utf8"));\n`,
+  "data": "1",
+}, async (bench) => {
+  const claims = [await bench.claim("python3 a.py"), await bench.claim("node a.js")];
+  assert.doesNotMatch(bench.published(), /xxxx|字字|a\/a\/a/);
+  bench.edit("data", "1", "2");
+  for (const claim of claims) assert.equal(await bench.verdict(claim), "stale: data changed");
+});
+
+testOnWorkbench(["python3"], "a program may start itself again through /proc", {
+  "a.py": "import subprocess\nsubprocess.run(['/proc/self/exe', '--version'])\nprint('value', 1)\n",
+}, (bench) => bench.claim("python3 a.py"));
