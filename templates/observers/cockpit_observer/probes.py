@@ -25,10 +25,19 @@ SOURCE_CACHES = {"linecache", *IMPORTERS, *TEST_RUNNERS}
 class Probe:
     """Stands in for `os.stat` and the like, which raise no audit event. Not a function, so it binds to no object."""
 
-    def __init__(self, real: Any) -> None:
+    def __init__(self, owner: ModuleType, real: Any) -> None:
         self.real = self.__wrapped__ = real
         self.__name__ = self.__qualname__ = real.__name__
-        self.__doc__, self.__module__ = real.__doc__, real.__module__
+        # `pickle` looks for it there.
+        self.__doc__, self.__module__ = real.__doc__, owner.__name__
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        """pyfakefs replaces an imported `stat` only if `isinstance` takes it for a built-in function."""
+        return type(self.real)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.real, name)
 
     def __reduce__(self) -> Any:
         return self.real.__reduce__()
@@ -101,7 +110,7 @@ def watch_probes() -> None:
     else:
         targets.append((os, "statvfs"))
     for owner, name in targets:
-        probe = Probe(getattr(owner, name))
+        probe = Probe(owner, getattr(owner, name))
         setattr(owner, name, probe)
         for able in abilities:
             if probe.real in able:

@@ -20,9 +20,11 @@ testNeeding([mypy], "the Python observer passes the type checker", async () => {
   await assertPasses(mypy.path, ["--strict", "--cache-dir", "/dev/null", "templates/observers"]);
 });
 
-const flake8 = installed("flake8", "flake8");
+const flake8 = installed("bystanders", "flake8");
 
 testNeeding([flake8], "linters that search ignored folders find nothing to report in the hook", async () => {
   using lab = new Lab({ "m.py": "x = 1\n" }, true);
-  for (const linter of ["flake8", "pycodestyle", "pyflakes"]) await lab.run([installed("flake8", linter).path, "."]);
+  for (const linter of ["flake8", "pycodestyle", "pyflakes"]) {
+    await lab.run([installed("bystanders", linter).path, "."]);
+  }
 });

@@ -251,3 +251,20 @@ print(os.open('data.txt', os.O_RDONLY))
   for (const number of [0, 1, 2]) assert.equal(lab.project.read(`out${number}.txt`), "");
   assert.deepEqual(await lab.changesIf(run, "data.txt", "2"), ["data.txt"]);
 });
+
+const withFakeFiles = installed("bystanders");
+
+testBothWays([withFakeFiles], "pyfakefs and mock take the hook's stand-ins for the real functions", {
+  "m.py": "from os import stat\n",
+  "a.py": `import copy, inspect, os, pickle, m
+from unittest import mock
+from pyfakefs.fake_filesystem_unittest import Patcher
+with Patcher() as patcher:
+    patcher.fs.create_file('/fake/file', contents='abc')
+    assert m.stat('/fake/file').st_size == 3
+assert inspect.getfullargspec(os.stat).args == ['path']
+assert pickle.loads(pickle.dumps(os.stat)) is copy.deepcopy(os.stat) is os.stat
+with mock.patch('os.access', autospec=True, return_value=7):
+    assert os.access('a', 1) == 7
+`,
+}, (lab) => lab.run([withFakeFiles.path, "a.py"]));
