@@ -34,9 +34,6 @@ PLAIN_LOADERS = {"torch", "threadpoolctl", "numpy", "sklearn", "scipy", "joblib"
 
 
 def on_import(_frame: Frame, name: str, filename: str | None, *_: object) -> None:
-    # With doctests, any module may hold tests.
-    if name == "doctest":
-        report("any-test-name", "")
     if not filename:
         return
     report_package(filename)

@@ -24,6 +24,8 @@ def after_collecting(call: Call) -> None:
     patterns = config.getini("python_files") if "python" in collectors else []
     if "doctest" in collectors:
         patterns = [*patterns, *(config.getoption("doctestglob") or ["test*.txt"])]
+        if config.getoption("doctestmodules"):
+            patterns.append("*.py")
     for pattern in patterns:
         # In pytest's patterns a wildcard also matches a slash.
         report("test-name", pattern.replace("/", "/**/"))

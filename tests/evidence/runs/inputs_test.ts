@@ -222,6 +222,7 @@ const pytest = installed("py3.12", "pytest");
 testBothWays([pytest], "where doctests run, a new module is a new test", { "m.py": '""">>> 1\n1"""' }, async (lab) => {
   const run = await lab.run([pytest.path, "--doctest-modules"]);
   assert.deepEqual(await lab.changesIf(run, "n.py", "raise SystemExit"), ["n.py"]);
+  assert.deepEqual(await lab.changesIf(run, "NOTES.md", ""), []);
 });
 
 Deno.test("an ignored file that a later run created is no change to the whole tree", async () => {
