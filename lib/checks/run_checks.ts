@@ -78,7 +78,7 @@ async function runOnce(session: Session, check: JudgedCheck, deadlineMs: number,
     while (isAlive() && performance.now() < deadlineMs && !session.signal.aborted) await sleep(POLL_MS);
     return going;
   }
-  const invocation = { command: wordsOf(check.command), folder: ".", noTrace: options.noTrace };
+  const invocation = { command: wordsOf(check.command), folder: ".", noTrace: options.noTrace, isCheck: true };
   if (!session.frontEnd.ownProcess) {
     return (await launchRun(session, invocation, Math.max(0, deadlineMs - performance.now()))).id;
   }

@@ -35,6 +35,14 @@ export function requireCitable(run: RunRecord, { forOutput = false } = {}): void
     const hint = "Run the command once more, which will use strace, and cite that run";
     throw new CockpitError("refused", `${run.id} needed strace and ran without it, so it is not evidence`, hint);
   }
+  if (forOutput && run.reusedCaches) {
+    const message = `${run.id} was a check that reused ${run.reusedCaches[0]}, so its values may be from older code`;
+    throw new CockpitError(
+      "refused",
+      message,
+      "Remove that file, record the command with `cockpit run`, and cite that",
+    );
+  }
   if (run.foreignCode?.length) {
     const [path] = run.foreignCode;
     const message = `${run.id} loaded code from another worktree (${path}), so it says nothing of this one`;

@@ -21,6 +21,8 @@ export type Invocation = {
   trace?: boolean;
   noTrace?: boolean;
   rerunOf?: string;
+  /** It is one of the project's checks, of which only passing matters. */
+  isCheck?: boolean;
   /** Files whose rules `make` must run, even if it finds them up to date. */
   remake?: string[];
   /** Both output streams go to one terminal, as they did for the run that is repeated, even if the caller has none. */

@@ -21,7 +21,7 @@ import { declareParts } from "./record_parts.ts";
 import { recordPackages } from "./record_packages.ts";
 import { recordToolchain } from "./record_toolchain.ts";
 import { assumedTrees, emptyFoldersListed, guessesOf, type MeasuredTree, measureTree } from "./record_trees.ts";
-import { sourceBehind } from "./source_behind.ts";
+import { sourceBehind, sourceBehindCaches } from "./source_behind.ts";
 import { readTrackedPackages } from "./tracked_packages.ts";
 import { findUpstream } from "./upstream.ts";
 import { usedProducts } from "./used_products.ts";
@@ -57,12 +57,22 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   const plans = [...seenTrees, ...deps, ...assumed, ...sourceTrees, ...coverageTrees(finished)];
   const ignored = Ignored.compact([...git.ignored, ...emptyFoldersListed(plans, finished), ...before.packages]);
   const measured: MeasuredTree[] = [];
-  for (const plan of plans) {
-    measured.push(await measureTree(plan, { finished, outputs, ignored, privateFiles, guesses }));
+  async function measure(plans: TreePlan[]): Promise<void> {
+    for (const plan of plans) {
+      measured.push(await measureTree(plan, { finished, outputs, ignored, privateFiles, guesses }));
+    }
   }
+  await measure(plans);
 
   const inSeenTrees = filesInTrees(measured.filter(({ tree }) => !tree.assumed), outputs.own);
   const inAssumedTrees = filesInTrees(measured.filter(({ tree }) => tree.assumed), outputs.own);
+  const { upstream, reusedCaches } = findUpstream(
+    finished,
+    new Map([...inSeenTrees, ...read, ...readOutside]),
+    new Map(inAssumedTrees),
+    new Set([...outputs.own, ...Object.keys(outside.outsideOutputs ?? {})]),
+  );
+  if (reusedCaches.length > 0) await measure(await sourceBehindCaches(finished));
   const toolchain = await recordToolchain(finished, packages.environments);
   const used = [
     ...Object.keys({ ...inputs.code, ...inputs.files, ...toolchain.lockFiles, ...toolchain.pins }),
@@ -90,7 +100,8 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     ...outside,
     toolchain,
     variables: [...observation.variables].sort(),
-    upstream: findUpstream(finished, new Map([...inSeenTrees, ...read, ...readOutside]), new Map(inAssumedTrees)),
+    upstream,
+    reusedCaches,
     changedDuring: [...new Set(changed)].slice(0, NAMED_INPUTS_MAX),
     foreignCode: foreignCodeOf(finished),
     ...written,

@@ -1,6 +1,7 @@
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
+import { extensionOf } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
-import type { TreePlan } from "../inputs/trees.ts";
+import { isProse, type TreePlan } from "../inputs/trees.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { ranBuildTool } from "./build_products.ts";
 import type { FinishedRun } from "./finished_run.ts";
@@ -11,20 +12,41 @@ type SourceBehind = Pick<RunRecord, "madeFromSource" | "usedBuildTool" | "notReb
 
 /** The source that a run rests on because it used code that was made from it. */
 export async function sourceBehind(products: UsedProduct[], finished: FinishedRun): Promise<SourceBehind> {
-  const { earlier, observation, present, git } = finished;
   const usedBuildTool = ranBuildTool(finished) || undefined;
   if (products.length === 0) return { trees: [], usedBuildTool };
-  const canAskGit = present.workspace.git && !git.refusal;
-  const files = canAskGit ? await present.unignoredFiles() : present.filesBelow(".");
-  const notRebuilt = usedBuildTool ? undefined : outdatedProduct(products, files, finished);
-  // With a blind spot, every file counts already.
-  if (observation.blindSpots.size > 0) return { trees: [], usedBuildTool, notRebuilt };
+  const notRebuilt = usedBuildTool ? undefined : outdatedProduct(products, await projectFiles(finished), finished);
+  const trees = await allSource(finished);
+  const madeFromSource = trees.length > 0 ? products.slice(0, EXAMPLE_PATHS_MAX).map(({ name }) => name) : undefined;
+  return { madeFromSource, trees, usedBuildTool, notRebuilt };
+}
 
-  const madeFromSource = products.slice(0, EXAMPLE_PATHS_MAX).map(({ name }) => name);
+/** What a cache may have spared a run from reading: any source, and prose of a kind that it looked at. */
+export async function sourceBehindCaches(finished: FinishedRun): Promise<TreePlan[]> {
+  const prose = finished.observation.touches.entries()
+    .filter(([path, { inside, looked, read }]) => inside && looked && !read && finished.before.stats.has(path))
+    .map(([path]) => path).filter(isProse);
+  const extensions = [...new Set(prose.map(extensionOf))].sort();
+  const proseTrees: TreePlan[] = extensions.length > 0 ? [{ folder: ".", select: { extensions }, assumed: true }] : [];
+  return [...await allSource(finished), ...proseTrees];
+}
+
+async function allSource(finished: FinishedRun): Promise<TreePlan[]> {
+  const { earlier, observation, redirected } = finished;
+  // With a blind spot, every file counts already.
+  if (observation.blindSpots.size > 0) return [];
   const results = new Set(
     earlier.flatMap(({ outputs = {} }) => Object.keys(outputs).filter((path) => !outputs[path]!.guessed)),
   );
-  const except = [...files.filter((path) => results.has(path) && !isSource(path)), ...finished.redirected].sort();
-  const tree: TreePlan = { folder: ".", select: canAskGit ? "source" : "all", assumed: true };
-  return { madeFromSource, trees: [{ ...tree, ...except.length > 0 && { except } }], usedBuildTool, notRebuilt };
+  const files = await projectFiles(finished);
+  const except = [...files.filter((path) => results.has(path) && !isSource(path)), ...redirected].sort();
+  const select = canAskGit(finished) ? "source" : "all";
+  return [{ folder: ".", select, assumed: true, ...except.length > 0 && { except } }];
+}
+
+function canAskGit({ present, git }: FinishedRun): boolean {
+  return !!present.workspace.git && !git.refusal;
+}
+
+async function projectFiles(finished: FinishedRun): Promise<string[]> {
+  return canAskGit(finished) ? await finished.present.unignoredFiles() : finished.present.filesBelow(".");
 }

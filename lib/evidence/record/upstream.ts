@@ -1,22 +1,24 @@
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
 import { ancestry, isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
+import { isAbsolute } from "../../platform/paths.ts";
 import type { Present } from "../inputs/present.ts";
 import type { Touch } from "../observe/observation.ts";
 import { commandKey, type RunRecord, succeeded, type Upstream } from "../runs/run_record.ts";
 import { isBuildProduct, outsideBuildFolders, ranBuildTool } from "./build_products.ts";
-import { type FinishedRun, isSameCommand } from "./finished_run.ts";
+import { type FinishedRun, isSameCommand, mayBeIgnored } from "./finished_run.ts";
 import { ranNotebook } from "./record_parts.ts";
 
 /** Files with the hash that they had when read; undefined where that is not known. */
 type Reads = Map<string, string | undefined>;
 
-/** The earlier runs whose bytes a run read, or may have read. */
+/** The earlier runs whose bytes a run read, or may have read. `written` holds what it wrote, also outside the repository. */
 export function findUpstream(
   finished: FinishedRun,
   seen: Reads,
   assumed: Reads,
-): Upstream[] {
+  written: Set<string>,
+): { upstream: Upstream[]; reusedCaches: string[] } {
   const { earlier, peers, observation } = finished;
   const writers = new Map<string, RunRecord[]>();
   for (const run of earlier) {
@@ -27,6 +29,7 @@ export function findUpstream(
   }
   const hasBulkOutputs = earlier.some((run) => run.outputFolders || run.outsideOutputs);
   const buildFolders = outsideBuildFolders(seen.keys());
+  const reusedCaches = new Set<string>();
   const edges = new Map<string, Upstream>();
   for (const reads of [seen, assumed]) {
     for (const [path, hash] of reads) {
@@ -40,6 +43,10 @@ export function findUpstream(
       const isBuilt = buildFolders.some((folder) => isWithin(folder, path)) || isBuildProduct(path, finished);
       // The tool has brought its products up to date with the source as it is now, whichever run first made them.
       if (isBuilt && ranBuildTool(finished)) continue;
+      if (!running && isCacheOfCheck(path, authors, written, finished)) {
+        reusedCaches.add(path);
+        continue;
+      }
       const isAssumed = reads === assumed || isGuess(observation.touches.get(path));
       for (const id of ids) {
         const edge = edges.getOrInsert(id, { run: id, paths: [], built: true, assumed: true });
@@ -49,7 +56,17 @@ export function findUpstream(
       }
     }
   }
-  return [...edges.values()];
+  return { upstream: [...edges.values()], reusedCaches: [...reusedCaches].slice(0, EXAMPLE_PATHS_MAX) };
+}
+
+/**
+ * A linter's cache is always from a run on older code. If a check rested on that run, it could never pass again. A cache
+ * is no part of the repository, and the check wrote it before or writes it again.
+ */
+function isCacheOfCheck(path: string, authors: RunRecord[], written: Set<string>, finished: FinishedRun): boolean {
+  const isOutside = isAbsolute(path) || path.startsWith("~/");
+  if (!finished.invocation.isCheck || !(isOutside || mayBeIgnored(path, finished))) return false;
+  return written.has(path) || authors.every((run) => isSameCommand(run, finished));
 }
 
 function isGuess(touch: Touch | undefined): boolean {

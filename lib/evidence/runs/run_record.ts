@@ -30,6 +30,8 @@ export type RunRecord = {
   gitRefusal?: true;
   /** The first few compiled or generated files for whose sake the run rests on all the source. */
   madeFromSource?: string[];
+  /** For a check, the first few files that it took from its own cache. It rests on all the source, and not on their authors. */
+  reusedCaches?: string[];
   /** It used a product that was older than its source, so it is stale for good. */
   notRebuilt?: { product: string; source: string };
   /** It ran a tool that rebuilds whatever is out of date. */

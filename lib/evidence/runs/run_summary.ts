@@ -72,7 +72,7 @@ function whyNotStarted({ observers, exit, command: [program] }: RunRecord): stri
 }
 
 function warningsOf(run: RunRecord): string[] {
-  const { blindSpots, trees, madeFromSource, changedDuring = [], disputed, foreignCode } = run;
+  const { blindSpots, trees, madeFromSource, reusedCaches, changedDuring = [], disputed, foreignCode } = run;
   const doubtful = changedDuring.find((path) => isDoubtful(run, path));
   const everything = trees?.some((tree) => tree.assumed && tree.select === "all");
   const changed = doubtful && changedDuring.length === 1
@@ -86,6 +86,7 @@ function warningsOf(run: RunRecord): string[] {
     run.failedUnderTrace &&
     "strace may have caused this failure, as it stops leak checks, debuggers and sudo. The next run goes without it",
     madeFromSource && `All source counts, since it used code that was built from it: ${examples(madeFromSource)}`,
+    reusedCaches && `All source counts, since it reused its cache: ${examples(reusedCaches)}`,
     run.gitRefusal && "Git refused this repository, so other clones cannot verify this run; see `cockpit doctor`",
     run.inputsUnknown && "Not evidence: what it used could not be recorded",
     changedDuring.length > 0 && changed + (doubtful ? `; ${IF_IT_IS_AN_OUTPUT}` : ""),
