@@ -139,6 +139,10 @@ export class HookLog {
       case "move":
       case "copy":
         return observation[verb](path, second);
+      case "set-mode":
+        return observation.changeStat(path, "setMode");
+      case "set-times":
+        return observation.changeStat(path, "setTimes");
       case "list":
         return observation.list(path, "own");
       case "glob":

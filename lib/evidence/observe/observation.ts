@@ -29,6 +29,9 @@ export type Touch = {
   addedTo?: true;
   /** A program asked for its size or times, as one does that skips up-to-date work. */
   compared?: true;
+  /** The run set its mode or its owner. */
+  setMode?: true;
+  setTimes?: true;
   /** Everything below it was read too, as by a recursive copy. */
   deep?: true;
   /** Nothing saw the read; the run merely had the path within reach. */
@@ -153,6 +156,13 @@ export class Observation {
     if (!touch || touch.looked === "own") return;
     if (by === "native") touch.looked ??= by;
     else touch.looked = by;
+  }
+
+  /** The run itself moved a file's stamp, which must then not be taken for a sign that someone edited it. */
+  changeStat(path: string, how: "setMode" | "setTimes"): void {
+    const place = this.places.resolve(path);
+    const touch = place.inside ? this.#touch(place) : undefined;
+    if (touch) touch[how] = true;
   }
 
   /** Asking for a file's size makes its content count. */

@@ -185,6 +185,8 @@ export class StraceLog {
     // All in a folder that the run made outside is its own work. Inside, a run beside it may share the folder.
     else if (call.name.startsWith("mkdir") && !observation.places.resolve(path).inside) observation.remove(path);
     else if (call.name.startsWith("truncate")) observation.write(path, "update");
+    else if (/^[fl]?ch(mod|own)/.test(call.name)) observation.changeStat(path, "setMode");
+    else if (/^f?utime/.test(call.name)) observation.changeStat(path, "setTimes");
   }
 
   #execed(task: Task, { args }: Call, path: string): void {

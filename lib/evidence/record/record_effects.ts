@@ -22,6 +22,7 @@ import { recordPackages } from "./record_packages.ts";
 import { recordToolchain } from "./record_toolchain.ts";
 import { assumedTrees, emptyFoldersListed, guessesOf, type MeasuredTree, measureTree } from "./record_trees.ts";
 import { sourceBehind, sourceBehindCaches } from "./source_behind.ts";
+import { settleTouchedFiles } from "./touched_files.ts";
 import { readTrackedPackages } from "./tracked_packages.ts";
 import { findUpstream } from "./upstream.ts";
 import { usedProducts } from "./used_products.ts";
@@ -39,6 +40,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   await readTrackedPackages(finished);
 
   forgetEmptyLocks(finished);
+  await settleTouchedFiles(finished);
   const outputs = await recordOutputs(finished);
   const guesses = await guessesOf(finished);
   addFilesPointedAt(finished, outputs, guesses);

@@ -46,5 +46,5 @@ function programsUsed(assumed: string[], finished: FinishedRun): string[] {
     .map(([path]) => path);
   const withinReach = assumed.filter((path) => isExecutable(path) && !mayBeIgnored(path, finished));
   const used = new Set([...started.filter(isExecutable), ...touched.filter(isScript), ...withinReach.filter(isScript)]);
-  return [...used].filter((path) => !obstacleToStarting(path, present));
+  return [...used].filter((path) => !observation.touches.get(path)?.setMode && !obstacleToStarting(path, present));
 }

@@ -48,7 +48,7 @@ export function recordLooks(finished: FinishedRun, { own }: Outputs, seen: Seen)
 
   // A script can have a package of its own name beside it. Only a new one may hide a module.
   const namesakes = [...observation.executions.keys()].flatMap((path) => packageInPlaceOf(path) ?? [])
-    .filter((path) => existed(path) || observation.wrote(path));
+    .filter((path) => existed(path) || (observation.wrote(path) && finished.present.exists(path)));
   const testFiles = observation.testNames.size > 0 ? { tests: [...observation.testNames].sort() } : "tests";
   return {
     absent: named.filter((path) => !existed(path)),

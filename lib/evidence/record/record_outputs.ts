@@ -96,7 +96,7 @@ function findChanges(
 }
 
 /** What a file held before the run, where that was seen. A held file is kept as a copy. */
-async function hashBefore(path: string, { before, present }: FinishedRun): Promise<string | undefined> {
+export async function hashBefore(path: string, { before, present }: FinishedRun): Promise<string | undefined> {
   const held = before.held.get(path);
   return held ? await keepCopy(present.root, held) : present.cache.known(path, before.stats.get(path)?.stamp ?? "");
 }

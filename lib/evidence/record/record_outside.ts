@@ -1,5 +1,5 @@
 import { NAMED_INPUTS_MAX, NAMED_OUTPUTS_MAX, RECORDING_MS_MAX } from "../../base/limits.ts";
-import { byPath, isWithin, parentOf } from "../../base/paths.ts";
+import { ancestry, byPath, isWithin, parentOf } from "../../base/paths.ts";
 import { isInSharedMemory, isTemporaryRoot } from "../../platform/system_paths.ts";
 import { withoutHome } from "../../platform/user.ts";
 import { crowdedFolders } from "../inputs/trees.ts";
@@ -20,7 +20,7 @@ export type Outside = {
 };
 
 /** `seen` is one file that was read. `folder` covers many. `assumed` may have been read, unseen. */
-type Input = { path: string; kind: "seen" | "folder" | "listing" | "assumed" };
+type Input = { path: string; kind: "seen" | "folder" | "module" | "listing" | "assumed" };
 
 /**
  * What a later run must find in an outside file to take it for this run's output. Only the size: a hash of each
@@ -45,7 +45,7 @@ export async function recordOutside(finished: FinishedRun, unownedModules: strin
 
   const result: Outside = { outside: byPath(), outsideOutputs: byPath(), changedDuring: [], read: new Map() };
   const watched: string[] = [];
-  const modules = unownedModules.map((path): Input => ({ path, kind: "folder" }));
+  const modules = unownedModules.map((path): Input => ({ path, kind: "module" }));
   for (const { path, kind } of [...inputsOf(touches, finished), ...modules]) {
     if (isInSharedMemory(path)) {
       if (!observation.wrote(path)) result.outside[path] = null;
@@ -55,6 +55,7 @@ export async function recordOutside(finished: FinishedRun, unownedModules: strin
     if (!measured) continue;
     const [only] = kind === "seen" ? measured.files : [];
     if (only && !isRealInput(path, only, finished)) continue;
+    if (kind === "module" && isScratchModule(path, measured.files, finished)) continue;
     watched.push(path);
     result.outside[withoutHome(path)] = measured.guessable ? present.keys.keyed(measured.hash) : measured.hash;
     // Every run that may have read a whole folder may also write there, and would then depend on all the other such runs.
@@ -72,6 +73,11 @@ export async function recordOutside(finished: FinishedRun, unownedModules: strin
   await watch(present.workspace, { data: watched });
   const own = [...outputs.values()].filter(({ path }) => !isInLibraryCache(path));
   return { ...result, outsideOutputs: nameOutputs(own) };
+}
+
+/** Tests make a `site-packages` of their own in a temporary folder. Writes in such a folder are not followed. */
+function isScratchModule(path: string, files: OutsideFile[], { startedMs }: FinishedRun): boolean {
+  return ancestry(path).some(isTemporaryRoot) && files.every(({ createdMs }) => createdMs >= startedMs);
 }
 
 /** Whether a file that was seen being read counts. `path` is as the run spelt it, and `file` is where that leads. */

@@ -61,7 +61,7 @@ function statUndecodable(root: string, path: string): Stat {
   return { ...UNDECODABLE, stamp, contentStamp: stamp };
 }
 
-/** Brings the snapshot up to date for files whose stat cockpit itself has changed. */
+/** Brings the snapshot up to date for files whose stat is known to have changed without their content. */
 export function restat(root: string, paths: string[], { stats }: Snapshot): void {
   for (const path of paths) stats.set(path, statFile(root, path) ?? stats.get(path)!);
 }

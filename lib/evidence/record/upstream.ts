@@ -61,12 +61,12 @@ export function findUpstream(
 
 /**
  * A linter's cache is always from a run on older code. If a check rested on that run, it could never pass again. A cache
- * is no part of the repository, and the check wrote it before or writes it again.
+ * is what the same check wrote before, or an ignored or outside file that it writes again.
  */
 function isCacheOfCheck(path: string, authors: RunRecord[], written: Set<string>, finished: FinishedRun): boolean {
-  const isOutside = isAbsolute(path) || path.startsWith("~/");
-  if (!finished.invocation.isCheck || !(isOutside || mayBeIgnored(path, finished))) return false;
-  return written.has(path) || authors.every((run) => isSameCommand(run, finished));
+  if (!finished.invocation.isCheck) return false;
+  if (authors.every((run) => isSameCommand(run, finished))) return true;
+  return written.has(path) && (isAbsolute(path) || path.startsWith("~/") || mayBeIgnored(path, finished));
 }
 
 function isGuess(touch: Touch | undefined): boolean {

@@ -8,7 +8,7 @@ import sys
 from .bookkeeping import report_kept, tools
 from .callers import IMPORTERS, TEST_RUNNERS, is_project, package_of, requester
 from .files import report_if_missing
-from .log import ROOT, TRACED, plain, real_stat, report
+from .log import ROOT, TRACED, is_file, plain, real_stat, report
 from .paths import LIBRARIES, locate
 
 TYPE_CHECKING = False
@@ -93,6 +93,13 @@ def on_path_needed(target: Any, folder: int | None = None) -> None:
         real_stat(path)
     except OSError:
         report(plain("look"), path)
+
+
+def on_stat_change(verb: str, target: Any, folder: int | None) -> None:
+    on_path_needed(target, folder)
+    path = locate(target) if folder in (-1, None) else None
+    if path and path.startswith(ROOT) and is_file(path):
+        report(plain(verb), path)
 
 
 def compares_times(frame: Frame) -> bool:

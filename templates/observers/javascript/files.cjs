@@ -157,12 +157,24 @@ function reportOwnLook(target) {
 }
 
 /**
+ * Reports a change to one of the project's files, unless the call is going to fail for lack of that file.
+ * @param {string} verb
+ * @param {unknown} target
+ */
+function reportOnFile(verb, target) {
+  const path = locate(target);
+  if (path.startsWith(root) && statSync(path, { throwIfNoEntry: false })?.isFile()) reportOnce(verb, path);
+}
+
+/**
  * The functions that Node's `fs` and the `Deno` namespace have in common, or nearly.
  * @param {object} owner
  */
 function watchFiles(owner) {
   watch(owner, ["stat", "lstat", "access", "exists", "readlink", "readLink"], (path) => report("look", path));
   watch(owner, ["realpath", "realPath", "statfs", "chdir", "chmod", "utimes", "utime"], reportOwnLook);
+  watch(owner, ["chmod"], (path) => reportOnFile("set-mode", path));
+  watch(owner, ["utimes", "utime"], (path) => reportOnFile("set-times", path));
   for (const name of ["realpath", "realpathSync"]) watch(Reflect.get(owner, name), ["native"], reportOwnLook);
   watch(owner, ["readFile", "readTextFile", "openAsBlob"], (path) => report("read", path));
   watch(owner, ["appendFile"], (path) => report("append", path));
