@@ -1,9 +1,9 @@
-// Checks that keep a cache which cockpit does not know by name.
+// Checks that read what earlier runs wrote: caches that cockpit does not know by name, snapshots and data.
 
 import assert from "node:assert/strict";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
-import { checkOf, shop, verify } from "./shop.ts";
+import { checkOf, edit, shop, verify } from "./shop.ts";
 
 /** Reads a file only if its time is not in the cache. */
 const LINTER = `import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
@@ -44,6 +44,24 @@ for (const mode of [[], ["--no-trace"]]) {
       assert.deepEqual([code, /reused .*lint\.store/.test(stderr)], [1, true], stderr);
     });
   }
+
+  testNeeding(["node"], `a check takes a snapshot as given, whichever run wrote it ${mode}`, async () => {
+    using project = shop("- test: `node snap.js`", {
+      "snap.js": `import fs from "node:fs";
+        import { add } from "./lib.js";
+        if (process.argv[2]) fs.writeFileSync("snapshot.txt", String(add(1, 2)));
+        else if (fs.readFileSync("snapshot.txt", "utf8") !== String(add(1, 2))) process.exit(1);
+        console.log("value", 3);`,
+    });
+    await project.json(["run", ...mode, "--", "node", "snap.js", "update"]);
+    edit(project, "lib.js", "a + b", "b + a");
+    const { code, checks: [{ run }] } = await verify(project, ...mode);
+    assert.equal(code, 0);
+    const { stderr } = await project.cli(["claim", "It holds", "--run", run, "--match", "value (.*)"]);
+    assert.match(stderr, /reused snapshot\.txt/);
+    project.write("snapshot.txt", "4");
+    assert.equal((await checkOf(project)).state, "outdated");
+  });
 
   testNeeding(["node"], `a check still rests on the step that made its data ${mode}`, async () => {
     using project = shop("- test: `node use.js`", {

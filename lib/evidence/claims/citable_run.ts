@@ -35,13 +35,11 @@ export function requireCitable(run: RunRecord, { forOutput = false } = {}): void
     const hint = "Run the command once more, which will use strace, and cite that run";
     throw new CockpitError("refused", `${run.id} needed strace and ran without it, so it is not evidence`, hint);
   }
-  if (forOutput && run.reusedCaches) {
-    const message = `${run.id} was a check that reused ${run.reusedCaches[0]}, so its values may be from older code`;
-    throw new CockpitError(
-      "refused",
-      message,
-      "Remove that file, record the command with `cockpit run`, and cite that",
-    );
+  const [reused] = run.reusedCaches ?? run.takenAsGiven ?? [];
+  if (forOutput && reused) {
+    const message =
+      `${run.id} was a check that reused ${reused} from an earlier run, so its values may be from older code`;
+    throw new CockpitError("refused", message, "Record the command with `cockpit run`, and cite that run");
   }
   if (run.foreignCode?.length) {
     const [path] = run.foreignCode;

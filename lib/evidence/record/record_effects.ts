@@ -68,13 +68,13 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
 
   const inSeenTrees = filesInTrees(measured.filter(({ tree }) => !tree.assumed), outputs.own);
   const inAssumedTrees = filesInTrees(measured.filter(({ tree }) => tree.assumed), outputs.own);
-  const { upstream, reusedCaches } = findUpstream(
+  const links = findUpstream(
     finished,
     new Map([...inSeenTrees, ...read, ...readOutside]),
     new Map(inAssumedTrees),
     new Set([...outputs.own, ...Object.keys(outside.outsideOutputs ?? {})]),
   );
-  if (reusedCaches.length > 0) await measure(await sourceBehindCaches(finished));
+  if (links.reusedCaches.length > 0) await measure(await sourceBehindCaches(finished));
   const toolchain = await recordToolchain(finished, packages.environments);
   const used = [
     ...Object.keys({ ...inputs.code, ...inputs.files, ...toolchain.lockFiles, ...toolchain.pins }),
@@ -102,8 +102,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     ...outside,
     toolchain,
     variables: [...observation.variables].sort(),
-    upstream,
-    reusedCaches,
+    ...links,
     changedDuring: [...new Set(changed)].slice(0, NAMED_INPUTS_MAX),
     foreignCode: foreignCodeOf(finished),
     ...written,

@@ -12,13 +12,15 @@ import { ranNotebook } from "./record_parts.ts";
 /** Files with the hash that they had when read; undefined where that is not known. */
 type Reads = Map<string, string | undefined>;
 
+type Links = Required<Pick<RunRecord, "upstream" | "reusedCaches" | "takenAsGiven">>;
+
 /** The earlier runs whose bytes a run read, or may have read. `written` holds what it wrote, also outside the repository. */
 export function findUpstream(
   finished: FinishedRun,
   seen: Reads,
   assumed: Reads,
   written: Set<string>,
-): { upstream: Upstream[]; reusedCaches: string[] } {
+): Links {
   const { earlier, peers, observation } = finished;
   const writers = new Map<string, RunRecord[]>();
   for (const run of earlier) {
@@ -30,6 +32,7 @@ export function findUpstream(
   const hasBulkOutputs = earlier.some((run) => run.outputFolders || run.outsideOutputs);
   const buildFolders = outsideBuildFolders(seen.keys());
   const reusedCaches = new Set<string>();
+  const takenAsGiven = new Set<string>();
   const edges = new Map<string, Upstream>();
   for (const reads of [seen, assumed]) {
     for (const [path, hash] of reads) {
@@ -43,8 +46,9 @@ export function findUpstream(
       const isBuilt = buildFolders.some((folder) => isWithin(folder, path)) || isBuildProduct(path, finished);
       // The tool has brought its products up to date with the source as it is now, whichever run first made them.
       if (isBuilt && ranBuildTool(finished)) continue;
-      if (!running && isCacheOfCheck(path, authors, written, finished)) {
-        reusedCaches.add(path);
+      const role = running ? undefined : roleInCheck(path, authors, written, finished);
+      if (role) {
+        (role === "cache" ? reusedCaches : takenAsGiven).add(path);
         continue;
       }
       const isAssumed = reads === assumed || isGuess(observation.touches.get(path));
@@ -56,17 +60,28 @@ export function findUpstream(
       }
     }
   }
-  return { upstream: [...edges.values()], reusedCaches: [...reusedCaches].slice(0, EXAMPLE_PATHS_MAX) };
+  return {
+    upstream: [...edges.values()],
+    reusedCaches: [...reusedCaches].slice(0, EXAMPLE_PATHS_MAX),
+    takenAsGiven: [...takenAsGiven].slice(0, EXAMPLE_PATHS_MAX),
+  };
 }
 
 /**
- * A linter's cache is always from a run on older code. If a check rested on that run, it could never pass again. A cache
- * is what the same check wrote before, or an ignored or outside file that it writes again.
+ * Why a check does not rest on the runs that wrote a file. A linter's `cache` is always from a run on older code, so the
+ * check could never pass again. What goes into commits, such as a test's snapshot, is `given`, as it is in CI.
  */
-function isCacheOfCheck(path: string, authors: RunRecord[], written: Set<string>, finished: FinishedRun): boolean {
-  if (!finished.invocation.isCheck) return false;
-  if (authors.every((run) => isSameCommand(run, finished))) return true;
-  return written.has(path) && (isAbsolute(path) || path.startsWith("~/") || mayBeIgnored(path, finished));
+function roleInCheck(
+  path: string,
+  authors: RunRecord[],
+  written: Set<string>,
+  finished: FinishedRun,
+): "cache" | "given" | undefined {
+  if (!finished.invocation.isCheck) return undefined;
+  if (authors.every((run) => isSameCommand(run, finished))) return "cache";
+  const goesIntoCommits = !isAbsolute(path) && !path.startsWith("~/") && !mayBeIgnored(path, finished);
+  if (goesIntoCommits) return "given";
+  return written.has(path) ? "cache" : undefined;
 }
 
 function isGuess(touch: Touch | undefined): boolean {

@@ -32,6 +32,8 @@ export type RunRecord = {
   madeFromSource?: string[];
   /** For a check, the first few files that it took from its own cache. It rests on all the source, and not on their authors. */
   reusedCaches?: string[];
+  /** For a check, the first few files that it read which other runs wrote and git does not ignore. Only their content counts. */
+  takenAsGiven?: string[];
   /** It used a product that was older than its source, so it is stale for good. */
   notRebuilt?: { product: string; source: string };
   /** It ran a tool that rebuilds whatever is out of date. */
