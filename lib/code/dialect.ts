@@ -22,6 +22,7 @@ export interface Dialect {
   names: Names;
   oldestVersion(syntax: Syntax): number;
   needsTranspiler?(syntax: Syntax): boolean;
+  optionalSyntax?(syntax: Syntax): string[];
   hasCompileWarning?(syntax: Syntax): boolean;
   /** Comments that change how the file runs. */
   pragmas(syntax: Syntax): string[];

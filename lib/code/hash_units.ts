@@ -72,6 +72,7 @@ export function hashUnits(syntax: Syntax): Source {
     shipsCode: dialect.shipsCode(syntax),
     oldestVersion: dialect.oldestVersion(syntax),
     needsTranspiler: dialect.needsTranspiler?.(syntax) ?? false,
+    optionalSyntax: dialect.optionalSyntax?.(syntax) ?? [],
     hasCompileWarning: dialect.hasCompileWarning?.(syntax) ?? false,
     layout: buildLayout(syntax, dialect, namedBodies, restHashes.hash),
   };

@@ -18,7 +18,7 @@ interface Analysis<Result> {
   of(path: string, bytes: Uint8Array): Promise<Result | undefined>;
 }
 
-const UNITS: Analysis<Source> = { name: "units", version: 11, kindOf: languageOf, of: parseUnits };
+const UNITS: Analysis<Source> = { name: "units", version: 12, kindOf: languageOf, of: parseUnits };
 
 const PARTS: Analysis<Parts> = { name: "parts", version: 6, kindOf: formatOf, of: parseParts };
 

@@ -43,6 +43,8 @@ export interface Source {
   oldestVersion: number;
   /** It has syntax that no Node runs as it is, such as JSX. */
   needsTranspiler: boolean;
+  /** The kinds of syntax in it that a transpiler takes only with the right settings. */
+  optionalSyntax: string[];
   /** Python warns of something in it, such as the escape in "\d". */
   hasCompileWarning: boolean;
   layout: Layout;

@@ -3,7 +3,7 @@ import { field, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { canonicalJavaScript } from "./canonical.ts";
 import { directives } from "./directives.ts";
 import { javascriptNames } from "./names.ts";
-import { needsTranspiler, oldestNode } from "./special_syntax.ts";
+import { needsTranspiler, oldestNode, optionalSyntax } from "./special_syntax.ts";
 import { javascriptUsageRules } from "./usage_rules.ts";
 
 const FUNCTION = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
@@ -24,6 +24,7 @@ export const javascript: Dialect = {
   names: javascriptNames,
   oldestVersion: oldestNode,
   needsTranspiler,
+  optionalSyntax,
   pragmas: (syntax) => syntax.text.match(/@jsx\w*\s+[^\s*]+/g) ?? [],
   directives,
   functionAt,

@@ -4,7 +4,6 @@ import { hashText } from "../../base/hash.ts";
 import { HASH_DIGITS } from "../digest.ts";
 import { ancestor, descendants, field, namedChildren, type Syntax, type SyntaxNode } from "../syntax.ts";
 import { DIRECTIVES, TYPE_DIRECTIVES, type UnitHashes } from "../units.ts";
-import { optionalSyntax } from "./special_syntax.ts";
 
 /** Runners and their plugins search the whole text for these. */
 const PRAGMA = /(@(vitest-|jest-|module-tag|flow\b|vite-ignore)|import\.meta\.vitest|\/[/*] *#(el)?(if|se|endif)).*/g;
@@ -35,7 +34,6 @@ function runnerDirectives(syntax: Syntax): string {
     ...JEST_DOCBLOCK.exec(text)?.slice(0, 1) ?? [],
     ...earlyCalls.map((call) => syntax.textOf(call).replace(/\s|;|,(?=\s*[)}\]])/g, "").replaceAll("'", '"')),
     ...unusedImports(syntax),
-    ...optionalSyntax(syntax),
   ]);
 }
 

@@ -63,7 +63,13 @@ export async function recordCode(
     };
     const units: UnitHashes = Object.fromEntries(Object.entries(all).filter(isUsed));
     const warningsFail = execution.warningsFail && !source.hasCompileWarning;
-    code[path] = { hash, units, ...warningsFail && { warningsFail }, ...needed && { needed } };
+    code[path] = {
+      hash,
+      units,
+      ...execution.transpiled && { optionalSyntax: source.optionalSyntax },
+      ...warningsFail && { warningsFail },
+      ...needed && { needed },
+    };
   }
   return { code, idle };
 }

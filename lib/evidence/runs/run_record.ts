@@ -141,6 +141,8 @@ export type CodeInput = {
   hash: string;
   /** The hashes of all that runs at import, and of each function body that ran, by unit name. */
   units: Record<string, string>;
+  /** For a file that was transpiled, the kinds of optional syntax, such as JSX, that it had. */
+  optionalSyntax?: string[];
   /** Python's warnings were errors as it loaded the file, and the file gave none. */
   warningsFail?: true;
   /**

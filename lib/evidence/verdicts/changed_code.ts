@@ -44,14 +44,16 @@ export async function changedUnitsOf(run: RunRecord, path: string, present: Pres
   return neededNow.get(path) === needed.hash ? changed.filter((unit) => unit !== REST) : changed;
 }
 
-/** Whether the file has syntax that the run's interpreter lacks, or is set to refuse. */
+/** Whether the file has syntax that the run's interpreter or transpiler lacks, or may be set to refuse. */
 function wouldNotLoad({ toolchain, code }: RunRecord, path: string, source: Source): boolean {
-  if (code![path]!.warningsFail && source.hasCompileWarning) return true;
+  const { units, optionalSyntax, warningsFail } = code![path]!;
+  if (warningsFail && source.hasCompileWarning) return true;
+  if (optionalSyntax && source.optionalSyntax.some((kind) => !optionalSyntax.includes(kind))) return true;
   const { python = "", node = "", deno } = toolchain?.versions ?? {};
   // An unknown version is NaN, which is older than nothing.
   const isOlder = (version: string | undefined): boolean => parseInt(version ?? "") < source.oldestVersion;
   if (familyOf(path) === "python") return isOlder(python.split(".")[1]);
-  const wasTranspiled = DIRECTIVES in code![path]!.units || (deno !== undefined && !PLAIN_JAVASCRIPT.test(path));
+  const wasTranspiled = DIRECTIVES in units || (deno !== undefined && !PLAIN_JAVASCRIPT.test(path));
   return !wasTranspiled && (source.needsTranspiler || isOlder(node));
 }
 
