@@ -62,8 +62,8 @@ export class Observation {
   readonly installations = new Map<string, string>();
   /** Each program that was started, by its path or else its name, with what its hook said of it. */
   readonly programs = new Map<string, { name: string; version: string } | undefined>();
-  /** For each folder of installed packages, the paths in it that were loaded. */
-  readonly packages = new Map<string, { ecosystem: Ecosystem; paths: Set<string> }>();
+  /** For each folder of installed packages, the paths in it that were loaded, each with the files used there. */
+  readonly packages = new Map<string, { ecosystem: Ecosystem; paths: Map<string, Set<string>> }>();
   /** For each interpreter, the folders that it searches for packages, in order. */
   readonly packageSearchPaths: string[][] = [];
   /** Files outside the repository that were looked for, and that native code may then have opened. */
@@ -211,8 +211,10 @@ export class Observation {
 
   loadPackage(place: PackagePath | undefined): void {
     if (!place) return;
-    const { ecosystem, folder, path } = place;
-    this.packages.getOrInsertComputed(folder, () => ({ ecosystem, paths: new Set() })).paths.add(path);
+    const { ecosystem, folder, path, file } = place;
+    const { paths } = this.packages.getOrInsertComputed(folder, () => ({ ecosystem, paths: new Map() }));
+    const files = paths.getOrInsertComputed(path, () => new Set());
+    if (file) files.add(file);
   }
 
   /** Makes an input of a module in one of the repository's package folders, whose files are otherwise left out. */

@@ -75,7 +75,7 @@ export class RunnerLog {
 
   #measuredCoverage(): boolean {
     const isReporter = (name: string): boolean => name.endsWith("istanbul-lib-report");
-    return this.observation.packages.values().some(({ paths }) => paths.values().some(isReporter));
+    return this.observation.packages.values().some(({ paths }) => paths.keys().some(isReporter));
   }
 
   /** Whether the runner's settings, or the code that they loaded, show a use of source beyond running it. */

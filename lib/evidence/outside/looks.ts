@@ -9,12 +9,14 @@ import { findLinkedLibraries } from "../packages/conda.ts";
 import { findEnvironment } from "../packages/find_environment.ts";
 import { findModules, installedNames, installedVersions } from "../packages/installed.ts";
 import { findOwners } from "../packages/owners.ts";
+import { findPlugins } from "../packages/plugins.ts";
 import { findProgram, readProgramVersion } from "../packages/programs.ts";
-import { findExisting, hashData, listData, measureData } from "./measure.ts";
+import { findExisting, hashData, hashFiles, listData, measureData } from "./measure.ts";
 
 /** Each gives hashes, names or versions, and never the content of a file. */
 const LOOKS = {
   hashData,
+  hashFiles,
   measureData,
   listData,
   findExisting,
@@ -25,6 +27,7 @@ const LOOKS = {
   installedNames,
   findModules,
   findOwners,
+  findPlugins,
   findLinkedLibraries,
   findEnvironment,
 };

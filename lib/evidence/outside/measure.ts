@@ -65,6 +65,13 @@ export async function measureData(
   return { hash, files, guessable: !isByStat(hash) && areGuessable(files) };
 }
 
+/** The hash of each of these files; null where there is none. */
+export async function hashFiles({ paths }: { paths: string[] }, cache: HashCache): Promise<(string | null)[]> {
+  const hashes = await cache.hashAll(paths);
+  cache.save();
+  return paths.map((path) => hashes.get(path) ?? null);
+}
+
 /** The files at and below these paths, without reading them. */
 export function listData({ paths }: { paths: string[] }): OutsideFile[] {
   return paths.flatMap((path) => find(path)).map(describe);

@@ -4,14 +4,18 @@ import { ifPresent, statThroughLinks, textOrNothing } from "../../store/files.ts
 import type { Ecosystem } from "../runs/run_record.ts";
 import { type Distribution, distributionsIn, localSourceOf, normalName } from "./installed.ts";
 
-/** A path within a folder of packages. */
-export type PackagePath = { ecosystem: Ecosystem; folder: string; path: string };
+/**
+ * A place in a folder of packages. `path` is relative to that folder, and is enough to tell the package. `file` is the
+ * absolute path of the file that was used there, if that is known.
+ */
+export type PackagePath = { ecosystem: Ecosystem; folder: string; path: string; file?: string };
 
 /** A loaded module of a package that was copied from the file or folder `source`. */
 export type LocalPackage = { name: string; module: string; source: string; installedMs: number };
 
 export type Owners = {
-  names: string[];
+  /** Each package's name, with those of the paths that belong to it. */
+  owned: [name: string, paths: string[]][];
   local: LocalPackage[];
   /** Loaded modules that no installer accounts for, by absolute path. They have no version, so their content counts. */
   unowned: string[];
@@ -27,9 +31,10 @@ const NODE_LAUNCHER = /^(npm|corepack|pnpm|yarn)(\/|$)/;
 /** Where a file lies among installed Python or Node packages. Undefined for metadata, which tools read of every package. */
 export function packagePathOf(file: string): PackagePath | undefined {
   const python = file.includes("-packages/") && IN_PYTHON_PACKAGES.exec(file);
-  if (python) return { ecosystem: "python", folder: python[1]!, path: python[2]! };
+  if (python) return { ecosystem: "python", folder: python[1]!, path: python[2]!.replace(/\/[^/]*$/, ""), file };
   const node = file.includes("/node_modules/") && IN_NODE_MODULES.exec(file);
-  return node && !NODE_LAUNCHER.test(node[2]!) ? { ecosystem: "node", folder: node[1]!, path: node[2]! } : undefined;
+  if (!node || NODE_LAUNCHER.test(node[2]!)) return undefined;
+  return { ecosystem: "node", folder: node[1]!, path: node[2]!, file };
 }
 
 export type OwnersQuestion = { ecosystem: Ecosystem; folder: string; paths: string[]; spanMs: [number, number] };
@@ -41,26 +46,27 @@ export function findOwners({ ecosystem, folder, paths, spanMs: [fromMs, toMs] }:
   };
   if (ecosystem !== "python") {
     const changed = paths.filter((name) => wasInstalledInSpan(`${folder}/${name}`));
-    return { names: paths.map((name) => linkTo(folder, name) ?? name), local: [], unowned: [], changed };
+    return { owned: paths.map((path) => [linkTo(folder, path) ?? path, [path]]), local: [], unowned: [], changed };
   }
   const distributions = distributionsIn(folder);
   const fileLists = new Map<Distribution, FileList>();
-  const owners = new Set<Distribution>();
+  const owners = new Map<Distribution, string[]>();
   const unowned: string[] = [];
   const local: LocalPackage[] = [];
-  for (const module of new Set(paths.flatMap((path) => topModuleOf(folder, path) ?? []))) {
+  for (const [module, pathsInModule] of Map.groupBy(paths, (path) => topModuleOf(folder, path))) {
+    if (module === undefined) continue;
     const named = distributions.filter(({ name }) => name === normalName(module.split(".")[0]!));
     const found = named.length > 0 ? named : distributions.filter((it) => listsModule(it, module, fileLists));
     for (const owner of found) {
-      owners.add(owner);
+      owners.getOrInsert(owner, []).push(...pathsInModule);
       const source = localSourceOf(owner);
       const installedMs = statThroughLinks(owner.metadata)?.mtime?.getTime() ?? 0;
       if (source) local.push({ name: owner.name, module, source, installedMs });
     }
     if (found.length === 0) unowned.push(`${folder}/${module}`);
   }
-  const changed = [...owners].filter(({ metadata }) => wasInstalledInSpan(metadata)).map(({ name }) => name);
-  return { names: [...owners].map(({ name }) => name), local, unowned, changed };
+  const changed = [...owners.keys()].filter(({ metadata }) => wasInstalledInSpan(metadata)).map(({ name }) => name);
+  return { owned: [...owners].map(([{ name }, paths]) => [name, paths]), local, unowned, changed };
 }
 
 /** pnpm keeps every version that it ever installed in its store, and only the link tells which is in use. */

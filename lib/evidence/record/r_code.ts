@@ -15,7 +15,7 @@ const FILTERS = /^(cd|tee|cat|tail|head|grep)$/;
 export async function codeOfR({ invocation, observation, before, present }: FinishedRun): Promise<string[]> {
   if (!runsOnlyR(invocation.command)) return [];
   const packages = [...observation.packages.values()].filter(({ ecosystem }) => ecosystem === "r");
-  if (packages.some(({ paths }) => paths.values().some((path) => READS_COMMENTS.test(path)))) return [];
+  if (packages.some(({ paths }) => paths.keys().some((path) => READS_COMMENTS.test(path)))) return [];
   const paths = [...before.stats.keys()].filter((path) =>
     formatOf(path) === "r" && (observation.mayWriteUnseen || observation.touches.get(path)?.read)
   );

@@ -2,7 +2,9 @@ import { resolve } from "pathe";
 import { RECORDING_MS_MAX } from "../../base/limits.ts";
 import { look } from "../outside/looks.ts";
 import { watch } from "../outside/watched.ts";
+import { isPackageSource, keepSourceHashes, type PackageFile } from "../packages/loaded_source.ts";
 import type { LocalPackage } from "../packages/owners.ts";
+import { pluginGroupsOf } from "../packages/plugins.ts";
 import type { Ecosystem, Environment } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { unseenPackageFolders } from "./unseen_packages.ts";
@@ -17,8 +19,8 @@ export type LoadedPackages = {
   changedDuring: string[];
 };
 
-/** The names of the packages that were loaded from one list of folders, and of the modules sought there in vain. */
-type Loaded = { ecosystem: Ecosystem; folders: string[]; names: Set<string>; missing: string[] };
+/** The packages that were loaded from one list of folders, their source files, and the modules sought there in vain. */
+type Loaded = { ecosystem: Ecosystem; folders: string[]; names: Set<string>; files: PackageFile[]; missing: string[] };
 
 const PYTHON_FOLDER = /\/lib(64)?\/(python[^/]*\/)?(site|dist)-packages$/i;
 
@@ -29,12 +31,18 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
   const spanMs: [number, number] = [startedMs, endedMs + RECORDING_MS_MAX];
   const bySearchPath = new Map<string, Loaded>();
   const loadedFrom = (ecosystem: Ecosystem, folders: string[]): Loaded =>
-    bySearchPath.getOrInsert(folders.join("\0"), { ecosystem, folders, names: new Set(), missing: [] });
+    bySearchPath.getOrInsert(folders.join("\0"), { ecosystem, folders, names: new Set(), files: [], missing: [] });
   const searchPathWith = (folder: string): string[] =>
     observation.packageSearchPaths.find((list) => list.includes(folder)) ?? [folder];
   for (const [folder, { ecosystem, paths }] of observation.packages) {
-    const owners = await look(root, "findOwners", { ecosystem, folder, paths: [...paths], spanMs });
-    for (const name of owners.names) loadedFrom(ecosystem, searchPathWith(folder)).names.add(name);
+    const owners = await look(root, "findOwners", { ecosystem, folder, paths: [...paths.keys()], spanMs });
+    const spelt = observation.places.spell(folder).path;
+    for (const [packageName, ownPaths] of owners.owned) {
+      const { names, files } = loadedFrom(ecosystem, searchPathWith(folder));
+      names.add(packageName);
+      const sources = ownPaths.flatMap((path) => [...paths.get(path)!]).filter(isPackageSource);
+      for (const file of sources) files.push({ packageName, path: spelt + file.slice(folder.length) });
+    }
     result.unowned.push(...owners.unowned);
     result.local.push(...owners.local);
     if (!observation.mayInstallPackages) {
@@ -61,27 +69,33 @@ async function environmentsOf(loaded: Loaded, finished: FinishedRun): Promise<En
   const names = [...loaded.names].sort();
   const versions = await look(root, "installedVersions", { ecosystem, folders, names });
   const packages = Object.fromEntries(names.flatMap((name, at) => versions[at] ? [[name, versions[at]]] : []));
-  const environments = await environmentOf(loaded, packages, finished);
+  const plugins = await look(root, "findPlugins", { folders, groups: pluginGroupsOf(names) });
+  const details = {
+    missing: [...new Set(loaded.missing)].sort(),
+    sourceHash: await keepSourceHashes(loaded.files, finished.present),
+    idlePlugins: plugins.filter((name) => !loaded.names.has(name)),
+  };
+  const environments = await environmentOf(folders, { ecosystem, packages, ...details }, finished);
   if (ecosystem !== "python") return environments;
   for (const site of folders.filter((folder) => observation.packages.has(folder))) {
     const folder = resolve(site.replace(PYTHON_FOLDER, ""), "conda-meta");
     const libraries = await look(root, "findLinkedLibraries", { folder, names });
-    const conda = await environmentOf({ ecosystem: "conda", folders: [folder], missing: [] }, libraries, finished);
+    const conda = await environmentOf([folder], { ecosystem: "conda", packages: libraries }, finished);
     environments.push(...conda);
   }
   return environments;
 }
 
 async function environmentOf(
-  { ecosystem, folders, missing }: Omit<Loaded, "names">,
-  packages: Record<string, string>,
+  folders: string[],
+  { ecosystem, packages, ...details }: Omit<Environment, "id" | "folder">,
   { observation, present }: FinishedRun,
 ): Promise<Environment[]> {
-  if (Object.keys(packages).length + missing.length === 0) return [];
+  if (Object.keys(packages).length === 0 && !details.missing?.length) return [];
   const places = folders.map((folder) => observation.places.spell(folder));
   const paths = places.map(({ path }) => path);
   const id = present.keys.idOf(paths.join("\0"));
   await watch(present.workspace, { environments: { [id]: paths } });
   const own = places.find(({ inside }) => inside)?.path.replace(PYTHON_FOLDER, "");
-  return [{ ecosystem, id, packages, ...withoutEmpty({ folder: own, missing: [...new Set(missing)].sort() }) }];
+  return [{ ecosystem, id, packages, ...withoutEmpty({ folder: own, ...details }) }];
 }

@@ -9,7 +9,7 @@ import { type FinishedRun, mayBeIgnored } from "./finished_run.ts";
 export async function readTrackedPackages(finished: FinishedRun): Promise<void> {
   const { observation, before, present: { root, workspace } } = finished;
   const loaded = [...observation.packages].flatMap(([folder, { paths }]) =>
-    Array.from(paths, (path) => observation.places.spell(`${folder}/${path}`).path)
+    Array.from(paths.keys(), (path) => observation.places.spell(`${folder}/${path}`).path)
   );
   const used = [...loaded, ...observation.skippedReads];
   const folders = before.packages.filter((folder) =>

@@ -208,6 +208,10 @@ export type Environment = {
   packages: Record<string, string>;
   /** The modules that the project's own code tried to import, and did not find. */
   missing?: string[];
+  /** Names a copy, in the worktree that ran it, that holds the hash of each source file loaded from these packages. */
+  sourceHash?: string;
+  /** The installed plugins of these packages that were not loaded, as when a setting turns one off. */
+  idlePlugins?: string[];
 };
 
 /** `id` tells the clone that ran it which file it is. A program that reports no version gets one from its stat. */

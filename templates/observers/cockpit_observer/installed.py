@@ -8,18 +8,10 @@ import sys
 from .log import ROOT, report, write
 from .paths import LIBRARIES
 
-package_folders: set[str] = set()
-
 
 def report_package(filename: str) -> None:
-    """Once for each folder of a package that code was loaded from."""
-    spelt_folder = filename.rpartition(os.sep)[0]
-    if "-packages" + os.sep in filename and spelt_folder not in package_folders:
-        path = os.path.abspath(filename)
-        folder = os.path.dirname(path)
-        report("package", path if folder.endswith("-packages") else folder)
-        if not folder.endswith("-packages") and path == filename:
-            package_folders.add(folder)
+    if "-packages" + os.sep in filename:
+        report("package", os.path.abspath(filename))
 
 
 def report_package_folders() -> None:

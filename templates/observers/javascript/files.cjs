@@ -3,7 +3,7 @@
 "use strict";
 const fs = require("node:fs");
 const { realpathSync, statSync, constants } = fs;
-const { dirname, resolve, sep } = require("node:path");
+const { resolve } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const { root, write } = require("./log.cjs");
 const { reportParsed, versionOf } = require("./parsers.cjs");
@@ -56,7 +56,7 @@ function report(kind, target) {
   if (readsProject && reportParsed(path)) return;
   if (kind === "read" && settings.seesFunctions && SOURCE.test(path) && calledFrom(MODULE_LOADER)) {
     // V8 says nothing of a module that does not compile.
-    return path.includes("node_modules") ? reportPackage(path) : reportOnce("load", path);
+    return reportOnce(path.includes("node_modules") ? "package" : "load", path);
   }
   // Outside the repository, cockpit cannot tell a file that was read from one that was missing.
   if ((kind === "read" || kind === "look") && !path.startsWith(root)) {
@@ -79,14 +79,6 @@ function reportOnce(verb, path) {
   if (reported.has(verb + path)) return;
   reported.add(verb + path);
   write(verb, path);
-}
-
-/**
- * Once for each folder of a package that code was loaded from.
- * @param {string} file
- */
-function reportPackage(file) {
-  reportOnce("package", dirname(file) + sep);
 }
 
 /**
@@ -209,7 +201,6 @@ module.exports = {
   report,
   reportOnce,
   reportOwnLook,
-  reportPackage,
   settings,
   SOURCE,
   watchFiles,

@@ -4,7 +4,7 @@
 /** @type {any} It is used for members that Node does not document. */
 const process = require("node:process");
 const { fileURLToPath } = require("node:url");
-const { reportOnce, reportPackage, settings } = require("./files.cjs");
+const { reportOnce, settings } = require("./files.cjs");
 const { write, writeAll } = require("./log.cjs");
 const { parsed } = require("./parsers.cjs");
 const { runner, task } = require("./role.cjs");
@@ -38,7 +38,7 @@ function reportCoverage(coverage) {
     const url = runner && address.startsWith("data:") ? require("./compiled.cjs").pathOf(address) : address;
     if (url === "" || /^(node|data):/.test(url)) continue;
     if (url.includes("node_modules")) {
-      reportPackage(url.startsWith("file:") ? fileURLToPath(url) : url);
+      reportOnce("package", url.startsWith("file:") ? fileURLToPath(url) : url);
       if (runner && require("./runners.cjs").usesIdleCode(url, functions)) write("whole");
       continue;
     }

@@ -83,6 +83,79 @@ testOnWorkbench(["python3"], "a package from git counts by its commit, and a mod
   );
 });
 
+testOnWorkbench(
+  ["python3"],
+  "a Python package that is edited where it is installed counts by the files that were loaded",
+  {
+    "a.py": "import mylib.core\nprint('value', mylib.core.RATE)\n",
+  },
+  async (bench) => {
+    const { site, install, python } = await environment(bench, "env");
+    install("mylib", "1.0", "mylib/__init__.py");
+    site.write("mylib/core.py", "RATE = 1\n");
+    site.write("mylib/idle.py", "");
+    const claim = await bench.claim(`${python} a.py`);
+    site.write("mylib/idle.py", "RATE = 5\n");
+    install("mylib", "1.0", "mylib/__init__.py");
+    assert.equal(await bench.verdict(claim), "valid", "an unused file and a reinstall are no change");
+
+    site.write("mylib/core.py", "RATE = 2\n");
+    const first = await bench.verdict(claim);
+    assert.match(first, /^stale: the installed package mylib was edited: mylib\/core.py \(edit \w+\)$/);
+    site.write("mylib/core.py", "RATE = 3\n");
+    assert.notEqual(await bench.verdict(claim), first, "a vouch for one edit must not cover the next");
+    Deno.removeSync(site.path("mylib/core.py"));
+    assert.match(await bench.verdict(claim), /^stale: the installed package mylib was edited/);
+    site.write("mylib/core.py", "RATE = 1\n");
+    assert.equal(await bench.verdict(claim), "valid");
+  },
+);
+
+testOnWorkbench(["node"], "a result that rested on a patch in node_modules goes stale when a reinstall removes it", {
+  ".gitignore": "node_modules\n",
+  "a.mjs": "import rate from '@team/rate';\nimport unit from 'unit';\nconsole.log('value', rate, unit);\n",
+}, async (bench) => {
+  const files = {
+    "@team/rate/package.json": '{"version": "1.0.0", "type": "module", "main": "lib/index.js"}',
+    "@team/rate/lib/index.js": "export default 1;",
+    "unit/package.json": '{"version": "1.0.0"}',
+    "unit/index.js": "module.exports = require('./scale.json');",
+    "unit/scale.json": "1",
+  };
+  const write = (path, text) => bench.project.write(`node_modules/${path}`, text);
+  for (const [path, text] of Object.entries(files)) write(path, text);
+  const claim = await bench.claim("node a.mjs");
+  for (const path of ["@team/rate/lib/index.js", "unit/index.js", "unit/scale.json"]) {
+    write(path, `${files[path]}\n\n`);
+    assert.match(await bench.verdict(claim), new RegExp(`^stale: the installed package \\S+ was edited: ${path} `));
+    write(path, files[path]);
+    assert.equal(await bench.verdict(claim), "valid", path);
+  }
+});
+
+testOnWorkbench(["python3"], "a new plugin counts if a loaded package takes up all its plugins", {
+  "a.py": "import pytest\nprint('value', pytest.VERSION)\n",
+}, async (bench) => {
+  const { site, install, python } = await environment(bench, "env");
+  const installPlugin = (name, group) => {
+    install(name, "1.0");
+    site.write(`${name}-1.0.dist-info/entry_points.txt`, `[${group}]\r\n${name} = ${name}\r\n`);
+  };
+  install("pytest", "8.0");
+  installPlugin("turned_off", "pytest11");
+  bench.activate(python);
+  const claim = await bench.claim("python a.py");
+  installPlugin("tool", "console_scripts");
+  installPlugin("bugbear", "flake8.extension");
+  assert.equal(await bench.verdict(claim), "valid");
+  installPlugin("pytest_randomly", "pytest11");
+  assert.equal(
+    await bench.verdict(claim),
+    "stale: the plugin pytest-randomly is now installed, and the run would load it",
+  );
+  assert.equal(await bench.verdict(claim, bench.clone()), "valid");
+});
+
 testOnWorkbench([], "an installed program that is replaced is a change, in the clone that ran it", {
   "in.txt": "1",
 }, async (bench) => {

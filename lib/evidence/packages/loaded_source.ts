@@ -1,0 +1,58 @@
+// A package that someone edits where it is installed keeps its version. So the source that a run loaded from packages
+// is hashed too. That can be thousands of files, so the list is kept as a local copy, and the ledger only names it.
+
+import { resolve } from "pathe";
+import { isWithin } from "../../base/paths.ts";
+import { languageOf } from "../../code/language.ts";
+import { keepCopy, readCopy } from "../inputs/copies.ts";
+import { manifestOf, type Members, parseManifest } from "../inputs/manifest.ts";
+import type { Present } from "../inputs/present.ts";
+import { look } from "../outside/looks.ts";
+
+/** `path` is relative if the file lies in the repository. */
+export type PackageFile = { packageName: string; path: string };
+
+/** `hash` is the file's present one, or null if it is gone. */
+export type EditedFile = PackageFile & { hash: string | null };
+
+/** Native libraries are left out. They are large, and nobody edits one by hand. */
+export function isPackageSource(path: string): boolean {
+  return languageOf(path) !== undefined || path.endsWith(".json");
+}
+
+/** Keeps the present hashes of these files, and gives the hash that names the list; undefined if there are none. */
+export async function keepSourceHashes(files: PackageFile[], present: Present): Promise<string | undefined> {
+  const hashes = await presentHashes(files, present);
+  const members: Members = [];
+  for (const { packageName, path } of files) {
+    const hash = hashes.get(path);
+    if (hash) members.push([path, `${hash} ${packageName}`]);
+  }
+  members.sort(([one], [other]) => one < other ? -1 : 1);
+  return members.length === 0 ? undefined : await keepCopy(present.root, manifestOf(members));
+}
+
+/** The files of a kept list that differ now. `folders` are those in which this clone knows the packages to lie. */
+export async function findEditedFiles(listHash: string, folders: string[], present: Present): Promise<EditedFile[]> {
+  const list = readCopy(present.root, listHash);
+  // The ledger can name any copy, so a list is not trusted to say where cockpit may look.
+  const isInPackages = (path: string): boolean =>
+    !path.includes("/../") && folders.some((folder) => isWithin(folder, path));
+  const files = (list ? parseManifest(list) : []).filter(([path]) => isInPackages(path)).map(([path, entry]) => {
+    const [hash, packageName = ""] = entry.split(" ");
+    return { packageName, path, hash };
+  });
+  const hashes = await presentHashes(files, present);
+  return files.filter(({ path, hash }) => hashes.get(path) !== hash)
+    .map((file) => ({ ...file, hash: hashes.get(file.path) ?? null }));
+}
+
+/** Answers for at least these files. Most runs load the same ones, so each is looked at once for all of them. */
+async function presentHashes(files: PackageFile[], present: Present): Promise<ReadonlyMap<string, string | null>> {
+  const known = present.once("package source", () => new Map<string, string | null>());
+  const unknown = files.map(({ path }) => path).filter((path) => !known.has(path)).sort();
+  if (unknown.length === 0) return known;
+  const hashes = await look(present.root, "hashFiles", { paths: unknown.map((path) => resolve(present.root, path)) });
+  unknown.forEach((path, at) => known.set(path, hashes[at] ?? null));
+  return known;
+}
