@@ -65,7 +65,7 @@ export async function measureData(
   return { hash, files, guessable: !isByStat(hash) && areGuessable(files) };
 }
 
-/** The hash of each of these files; null where there is none. */
+/** The hash of each of these files, which may be named relative to the repository; null where there is none. */
 export async function hashFiles({ paths }: { paths: string[] }, cache: HashCache): Promise<(string | null)[]> {
   const hashes = await cache.hashAll(paths);
   cache.save();

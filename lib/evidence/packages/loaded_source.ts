@@ -1,7 +1,6 @@
 // A package that someone edits where it is installed keeps its version. So the source that a run loaded from packages
 // is hashed too. That can be thousands of files, so the list is kept as a local copy, and the ledger only names it.
 
-import { resolve } from "pathe";
 import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
 import { keepCopy, readCopy } from "../inputs/copies.ts";
@@ -52,7 +51,7 @@ async function presentHashes(files: PackageFile[], present: Present): Promise<Re
   const known = present.once("package source", () => new Map<string, string | null>());
   const unknown = files.map(({ path }) => path).filter((path) => !known.has(path)).sort();
   if (unknown.length === 0) return known;
-  const hashes = await look(present.root, "hashFiles", { paths: unknown.map((path) => resolve(present.root, path)) });
+  const hashes = await look(present.root, "hashFiles", { paths: unknown });
   unknown.forEach((path, at) => known.set(path, hashes[at] ?? null));
   return known;
 }
