@@ -38,12 +38,14 @@ export async function findEditedFiles(listHash: string, folders: string[], prese
   const isInPackages = (path: string): boolean =>
     !path.includes("/../") && folders.some((folder) => isWithin(folder, path));
   const files = (list ? parseManifest(list) : []).filter(([path]) => isInPackages(path)).map(([path, entry]) => {
-    const [hash, packageName = ""] = entry.split(" ");
-    return { packageName, path, hash };
+    const [recorded, packageName = ""] = entry.split(" ");
+    return { packageName, path, recorded };
   });
   const hashes = await presentHashes(files, present);
-  return files.filter(({ path, hash }) => hashes.get(path) !== hash)
-    .map((file) => ({ ...file, hash: hashes.get(file.path) ?? null }));
+  return files.flatMap(({ packageName, path, recorded }) => {
+    const hash = hashes.get(path) ?? null;
+    return hash === recorded ? [] : { packageName, path, hash };
+  });
 }
 
 /** Answers for at least these files. Most runs load the same ones, so each is looked at once for all of them. */

@@ -31,6 +31,7 @@ const NODE_LAUNCHER = /^(npm|corepack|pnpm|yarn)(\/|$)/;
 /** Where a file lies among installed Python or Node packages. Undefined for metadata, which tools read of every package. */
 export function packagePathOf(file: string): PackagePath | undefined {
   const python = file.includes("-packages/") && IN_PYTHON_PACKAGES.exec(file);
+  // Owners are sought once for each folder, which is quicker than for each file.
   if (python) return { ecosystem: "python", folder: python[1]!, path: python[2]!.replace(/\/[^/]*$/, ""), file };
   const node = file.includes("/node_modules/") && IN_NODE_MODULES.exec(file);
   if (!node || NODE_LAUNCHER.test(node[2]!)) return undefined;

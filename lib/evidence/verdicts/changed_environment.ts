@@ -1,4 +1,5 @@
 import { resolve } from "pathe";
+import { shortList } from "../../base/fit.ts";
 import { hashText } from "../../base/hash.ts";
 import { isAbsolute } from "../../platform/paths.ts";
 import { searchPathOf } from "../../platform/search_path.ts";
@@ -69,11 +70,10 @@ async function editedPackages({ id, sourceHash }: Environment, present: Present)
   if (!sourceHash || !folders) return [];
   const edited = await present.once(`edited ${id} ${sourceHash}`, () => findEditedFiles(sourceHash, folders, present));
   return Array.from(Map.groupBy(edited, ({ packageName }) => shownName(packageName)), ([name, files]) => {
-    const first = files[0]!.path.replace(/^.*(node_modules|-packages)\//, "");
-    const others = files.length > 1 ? ` and ${files.length - 1} more` : "";
+    const paths = files.map(({ path }) => path.replace(/^.*(node_modules|-packages)\//, ""));
     // A vouch excuses a message, so the message must tell this edit from the next one.
     const edit = hashText(files.map(({ hash }) => hash).join()).slice(0, 8);
-    return stale(`package ${name}`, `the installed package ${name} was edited: ${first}${others} (edit ${edit})`);
+    return stale(`package ${name}`, `the installed package ${name} was edited: ${shortList(paths, 1)} (edit ${edit})`);
   });
 }
 
