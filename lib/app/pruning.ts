@@ -6,9 +6,7 @@ import { trimJournal } from "../sharing/trim_journal.ts";
 import { forgetCommitted } from "../sharing/uncommitted.ts";
 import { confined, listFolder } from "../store/files.ts";
 import { removeOlder } from "../store/prune.ts";
-
-/** What a write that was killed leaves behind. */
-const TEMPORARY_FILE = /^\.cockpit-\w+\.tmp$/;
+import { TEMPORARY_NAME } from "../store/temporary_files.ts";
 
 /** The steps that remove what is old and no longer needed. */
 export const PRUNING: ((session: Session) => void | Promise<void>)[] = [
@@ -17,17 +15,20 @@ export const PRUNING: ((session: Session) => void | Promise<void>)[] = [
   packHomeWithoutRemote,
   pruneRunFiles,
   pruneCaches,
+  pruneTemporaryFiles,
 ];
 
 /** Caches are named by agent, by question and by the version that wrote them, so some are never used again. */
-function pruneCaches({ workspace: { local, shared, nowMs } }: Session): void {
-  const own = confined(`${local}/cache`, "write");
-  const ofClone = confined(`${shared}/cache`, "write");
-  const inside = (folder: string): string[] =>
-    listFolder(folder).filter(({ isDirectory }) => isDirectory).map(({ name }) => `${folder}/${name}`);
+function pruneCaches({ workspace: { local, nowMs } }: Session): void {
   // Those that worktrees share have fixed names, and are bounded by the ledger and the source.
-  for (const folder of [own, ...inside(own)]) removeOlder(folder, nowMs() - CACHE_KEPT_MS);
-  for (const folder of [local, own, ...inside(own), shared, ...inside(ofClone)]) {
-    removeOlder(folder, nowMs() - HOUSEKEEPING_EVERY_MS, TEMPORARY_FILE);
+  const caches = confined(`${local}/cache`, "write");
+  const inside = listFolder(caches).filter(({ isDirectory }) => isDirectory).map(({ name }) => `${caches}/${name}`);
+  for (const folder of [caches, ...inside]) removeOlder(folder, nowMs() - CACHE_KEPT_MS);
+}
+
+/** Removes what killed writes left behind. A recent file may belong to a write that is still going. */
+function pruneTemporaryFiles({ workspace: { local, shared, nowMs } }: Session): void {
+  for (const folder of [local, shared]) {
+    removeOlder(confined(folder, "write"), nowMs() - HOUSEKEEPING_EVERY_MS, TEMPORARY_NAME);
   }
 }

@@ -132,11 +132,9 @@ export class Transaction {
 
   /** Writes the files, then the events. False, with nothing written, if an editor got in. */
   commit(): boolean {
-    const { context, local, ledger, home } = this.workspace;
+    const { context, ledger, home } = this.workspace;
     using cleanUp = new DisposableStack();
-    // Git must never see a temporary file, but a folder elsewhere may be on another disk.
-    const stage = (path: string, text: string): StagedFile =>
-      cleanUp.use(stageFile(path, encodeText(text), { scratch: isBelow(context, path) ? local : undefined }));
+    const stage = (path: string, text: string): StagedFile => cleanUp.use(stageFile(path, encodeText(text)));
     const changed = this.changedFiles;
     const isFirst = this.changesLedger && Object.values(ledger.ownListing).every((names) => names === "");
     const staged = changed.map(({ path, after }) => stage(path, after));

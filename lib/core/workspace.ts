@@ -7,6 +7,7 @@ import { findRepository, type Repository } from "../git/repository.ts";
 import { Cache, SharedCache } from "../store/cache.ts";
 import { ifPresent, realPath } from "../store/files.ts";
 import { Ledger } from "../store/ledger/ledger.ts";
+import { keepTemporaryFilesIn } from "../store/temporary_files.ts";
 import { BoardHome } from "./board_home.ts";
 
 /** The folder that cockpit serves, and where its records live. Paths are absolute and use forward slashes. */
@@ -28,6 +29,8 @@ export class Workspace {
     // Two boards in one repository must not share leases.
     const project = git && git.top !== root ? `projects/${hashText(relative(git.top, root)).slice(0, 12)}` : "";
     this.shared = git ? join(git.commonDir, "cockpit", project) : join(this.local, "shared");
+    keepTemporaryFilesIn(this.local, this.context);
+    keepTemporaryFilesIn(this.shared, this.shared);
     this.cache = new Cache(this.local);
     this.sharedCache = git ? new SharedCache(this.local, this.shared) : this.cache;
     const [own, noticed] = [join(this.context, "ledger"), join(this.local, "noticed")];

@@ -13,7 +13,7 @@ const CACHE_VERSION = 1;
  * each write once one is. The caller must hold the write lock.
  */
 export function copyToCodeLedger({ workspace, call }: Session): void {
-  const { context, cache, local } = workspace;
+  const { context, cache } = workspace;
   const home = workspace.home!;
   if (home.settings.isPrivate || call.isRead) return;
   const isCommit = call.input.hook === "git";
@@ -22,7 +22,7 @@ export function copyToCodeLedger({ workspace, call }: Session): void {
   const copied = new Set(cache.read<string[]>(CACHE_NAME, CACHE_VERSION));
   const unpushed = unpushedLedgerFiles(workspace, readRemoteState(home).listing);
   for (const path of unpushed.filter((path) => !copied.has(path))) {
-    writeAtomic(`${context}/${path}`, readText(`${home.folder}/${path}`)!, { scratch: local });
+    writeAtomic(`${context}/${path}`, readText(`${home.folder}/${path}`)!);
   }
   cache.write(CACHE_NAME, CACHE_VERSION, unpushed);
   workspace.ledger.refresh();

@@ -29,11 +29,11 @@ function hasCommitHook(workspace: Workspace): boolean {
 }
 
 /** Replaces the files with one. Gives the names of all that changed. Hold the write lock. */
-export function joinFiles({ ledger, local }: Workspace, files: readonly OpenedFile[]): string[] {
+export function joinFiles({ ledger }: Workspace, files: readonly OpenedFile[]): string[] {
   if (files.length === 0) return [];
   const { name: pack, text } = packOf(files);
   // The pack is durable before any file goes, so a crash leaves at worst copies, which readers drop.
-  writeAtomic(`${ledger.root}/${pack}`, text, { scratch: local });
+  writeAtomic(`${ledger.root}/${pack}`, text);
   const replaced = files.map(({ file }) => file).filter((file) => file !== pack);
   for (const file of replaced) ifPresent(() => Deno.removeSync(`${ledger.root}/${file}`));
   return [pack, ...replaced];

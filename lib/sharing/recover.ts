@@ -21,7 +21,7 @@ const OUT_OF_REACH_ADVICE =
 
 /** Rewrites each damaged ledger file whose true lines the journal has. The file's name proves that they are the true ones. */
 function repairLedger({ workspace }: Session): string[] {
-  const { ledger, local, shared } = workspace;
+  const { ledger, shared } = workspace;
   const damaged = [...new Set(ledger.damage().map(({ file }) => file))];
   const entries = damaged.length > 0 ? wholeJournal(workspace) : [];
   const repaired: string[] = [];
@@ -34,7 +34,7 @@ function repairLedger({ workspace }: Session): string[] {
       .map(sealEvent);
     const whole = [...ledger.reader.open(file).sealed, ...own];
     if (whole.length === 0 || fileHolding(whole).name !== file) continue;
-    writeAtomic(`${ledger.root}/${file}`, fileHolding(whole).text, { scratch: local });
+    writeAtomic(`${ledger.root}/${file}`, fileHolding(whole).text);
     repaired.push(file);
   }
   return repaired;

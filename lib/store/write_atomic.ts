@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "pathe";
-import { newId } from "../base/ids.ts";
 import { HAS_FILE_MODES, renameOver, syncFolder } from "../platform/file_system.ts";
 import { confined, ifPresent, realPath, statIfPresent, writeAll } from "./files.ts";
+import { temporaryPathFor } from "./temporary_files.ts";
 
 /** New content that is on disk but not yet in place. Disposing of it unpublished removes it. */
 export interface StagedFile extends Disposable {
@@ -9,8 +9,6 @@ export interface StagedFile extends Disposable {
 }
 
 export interface WriteOptions {
-  /** Where the temporary file goes, on the same disk. By default it goes beside the target. */
-  scratch?: string;
   /** False for caches, which may be lost in a power cut. */
   durable?: boolean;
   /** By default an existing file keeps its mode. */
@@ -34,7 +32,7 @@ export function stageFile(path: string, content: string | Uint8Array, options: W
   const folder = dirname(target);
   const existing = found?.isSymlink ? ifPresent(() => Deno.statSync(target)) : found;
   if (!existing) makeFolder(folder, durable);
-  const temporary = join(options.scratch ?? folder, `.${newId("cockpit")}.tmp`);
+  const temporary = temporaryPathFor(folder);
   let published = false;
   function discard(): void {
     if (!published) ifPresent(() => Deno.removeSync(temporary));

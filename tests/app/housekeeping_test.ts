@@ -165,9 +165,10 @@ Deno.test("a packed report stays with its branch, and a packed task follows the 
 Deno.test("unused caches and stray temporary files go after a write, never after a read", async () => {
   using project = Project.create();
   await addTasks(project, 1);
-  const [cache, temporary] = [".context/.local/cache/outlines/a.json", ".context/.local/.cockpit-abc123.tmp"];
+  const cache = ".context/.local/cache/outlines/a.json";
+  const temporary = [".context/.local/.cockpit-abc123.tmp", ".git/cockpit/.cockpit-abc123.tmp"];
   const others = [".context/.local/noticed/a.txt", ".context/.local/runs/run-a/invocation.json"];
-  const all = [cache, temporary, ...others];
+  const all = [cache, ...temporary, ...others];
   for (const path of all) project.write(path, "{}");
   const left = () => all.filter((path) => project.exists(path));
   project.skipTime(2 * DAY_MS);

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { dirname, relative } from "pathe";
 import { packWithoutHook } from "../../lib/sharing/pack_ledger.ts";
 import { allFiles } from "../../lib/store/ledger/listing.ts";
+import { FaultyDisk } from "../store/faulty_disk.ts";
 import { callerIn } from "../support/in_process.ts";
 import { Project } from "../support/project.ts";
 import { connectMcp, eventually } from "../support/servers.ts";
@@ -396,4 +398,23 @@ Deno.test("without the hook, a shared board still packs what stays with the code
   assert.equal(count(), before + 1);
   assert.equal(call.workspace.ledger.events(["report.missed"]).length, 30);
   assert.deepEqual([await textsOf(first), (await call("recover", { dry_run: true })).events], [["one", "two"], []]);
+});
+
+Deno.test("at no step of a write or a sync would a kill leave a temporary file among the records", async () => {
+  await using host = await Host.start("file");
+  const { first, tasks, join } = await sharedProject(host);
+  const second = await join();
+  await first.json(["task", "take", tasks[0]]);
+  await first.json(["say", "plan", "--title", "Hello", "--body", "First"]);
+  await first.json(["sync"]);
+
+  const call = callerIn(second);
+  const folders = new Set<string>();
+  using disk = new FaultyDisk();
+  disk.onRename = (temporary) => folders.add(relative(second.root, dirname(temporary)));
+  await call("sync");
+  await call("task done", { task_id: tasks[1] });
+  await call("sync");
+  assert(second.exists(`${HOME}/threads/plan.md`) && second.exists(`${HOME}/leases`));
+  assert.deepEqual([...folders].sort(), [".context/.local", ".git/cockpit"]);
 });

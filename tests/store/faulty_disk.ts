@@ -8,6 +8,8 @@ export class FaultyDisk implements Disposable {
   steps = 0;
   /** Called before each step. It may throw to fail it. */
   onStep: (step: number) => void = () => {};
+  /** Called with the old path of each file that is about to be renamed. */
+  onRename: (from: string) => void = () => {};
   private readonly undo = new DisposableStack();
   private readonly real = { ...Deno };
   /** Files written since their last sync. */
@@ -43,6 +45,7 @@ export class FaultyDisk implements Disposable {
     });
     this.wrap(Deno, "renameSync", (rename, from, to) => {
       this.step();
+      this.onRename(from);
       const old = attempt(() => real.readFileSync(to));
       rename();
       if (this.dirty.delete(from)) this.dirty.add(to);

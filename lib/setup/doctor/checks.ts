@@ -1,6 +1,5 @@
 import { ledgerHealth } from "../../app/ledger_damage.ts";
 import { asCockpitError } from "../../base/errors.ts";
-import { newId } from "../../base/ids.ts";
 import { LOCK_PROBE_MS } from "../../base/limits.ts";
 import { boardHealth } from "../../board/health.ts";
 import { checksHealth } from "../../checks/health.ts";
@@ -16,6 +15,7 @@ import { sharingHealth } from "../../share/health.ts";
 import { journalHealth } from "../../sharing/lost_report.ts";
 import { confined, ifPresent } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
+import { newTemporaryName } from "../../store/temporary_files.ts";
 import { checkThreads } from "../../threads/health.ts";
 import { DRIVER_SECTION, mergeAttributes } from "../init/merge_driver.ts";
 import { checkWiring } from "./wiring.ts";
@@ -70,7 +70,7 @@ function folders({ workspace: { root, context, local, shared } }: Session): Find
 }
 
 function tryWriting(folder: string): void {
-  const path = confined(`${folder}/.${newId("cockpit")}.tmp`, "write");
+  const path = confined(`${folder}/${newTemporaryName()}`, "write");
   Deno.writeTextFileSync(path, "trial", { createNew: true });
   Deno.removeSync(path);
 }
