@@ -167,6 +167,28 @@ testNeeding(
   },
 );
 
+testNeeding(["biome"], "Biome passes on the board and on what cockpit keeps beside it", async () => {
+  using project = projectWithCockpit({ "biome.json": "{}\n", "a.js": 'console.warn("a");\n' });
+  await project.json(["init"]);
+  await project.json(["say", "plan", "--title", "t", "--body", "* an item"]);
+  await project.json(["run", "--", "node", "a.js"]);
+  const check = () => project.exec("biome", ["check", ".context", "a.js"]);
+  const { code, stderr } = await check();
+  assert.equal(code, 0, stderr);
+  await project.json(["init", "--remove"]);
+  assert.deepEqual([project.exists(".context/biome.json"), project.read("biome.json")], [false, "{}\n"]);
+  assert.match((await check()).stderr, /\.context\//);
+});
+
+Deno.test("the settings of Biome 1 get an exclusion, and lose it again", async () => {
+  const settings = '{\n\t"$schema": "https://biomejs.dev/schemas/1.9.4/schema.json"\n}\n';
+  using project = projectWithCockpit({ "biome.json": settings });
+  await project.json(["init"]);
+  assert.deepEqual(JSON.parse(project.read("biome.json")).files, { ignore: [".context/"] });
+  await project.json(["init", "--remove"]);
+  assert.equal(project.read("biome.json"), settings);
+});
+
 testNeeding(
   ["prettier"],
   "rules that a formatter has laid out anew are up to date, and edited ones are not",

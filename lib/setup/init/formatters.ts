@@ -7,6 +7,8 @@ import type { Wiring } from "./wiring.ts";
 const FOLDER = ".context/";
 const PURPOSE = "keeps formatters off the board";
 const MARKDOWNLINT_SETTINGS = ["ignore", ".json", ".jsonc", ".yaml", ".yml"].map((ending) => `.markdownlint${ending}`);
+const BIOME_SKIPS_FOLDER = '{ "root": false, "files": { "includes": ["!**"] } }';
+const BIOME_1_SCHEMA = /biomejs\.dev\/schemas\/1\./;
 
 /** Prettier always gets an ignore file, since editors run it without any settings. The others do if they are set up. */
 export function formatterWirings(exists: (path: string) => boolean): Wiring[] {
@@ -16,7 +18,20 @@ export function formatterWirings(exists: (path: string) => boolean): Wiring[] {
     ...["deno.json", "deno.jsonc"].filter(exists).map((path) => excludeList(path, ["fmt", "exclude"])),
     ...["dprint.json", "dprint.jsonc", ".dprint.json", ".dprint.jsonc"].filter(exists)
       .map((path) => excludeList(path, ["excludes"])),
+    ...["biome.json", "biome.jsonc"].filter(exists).slice(0, 1).flatMap(biomeWirings),
   ];
+}
+
+/** Version 2 takes settings from each folder. Version 1 has only the root's, under a key that version 2 refuses. */
+function biomeWirings(rootSettings: string): Wiring[] {
+  const ofFolder: Wiring = {
+    path: `${FOLDER}biome.json`,
+    purpose: PURPOSE,
+    add: (text) => text || `${BIOME_SKIPS_FOLDER}\n`,
+    remove: (text) => text.trim() === BIOME_SKIPS_FOLDER ? "" : text,
+  };
+  const ofRoot = excludeList(rootSettings, ["files", "ignore"]);
+  return [ofFolder, { ...ofRoot, add: (text) => BIOME_1_SCHEMA.test(text) ? ofRoot.add(text) : text }];
 }
 
 function excludeList(path: string, list: string[]): Wiring {
