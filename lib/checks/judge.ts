@@ -121,6 +121,8 @@ async function isCurrent(run: CheckRun, present: Present): Promise<boolean> {
 async function reasonToRepeat(run: CheckRun, present: Present): Promise<string | undefined> {
   const appeared = run.record.appearedUnseen?.find((path) => present.exists(path));
   if (appeared) return `${appeared} appeared while it ran`;
+  const lacking = run.record.neededFolders?.find((folder) => !present.exists(folder));
+  if (lacking) return `the folder ${lacking} is missing, and the check writes there without making it`;
   const generated = await sourceGeneratedSince(run, present);
   return generated ? `${generated} is new` : await changedGitState(run.record, present);
 }

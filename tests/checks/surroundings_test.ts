@@ -161,3 +161,47 @@ testNeeding(["python3"], "a check whose code imports a git library follows git's
   project.git("checkout", "-qb", "wip");
   assert.deepEqual(await notPassing(project), ["test"]);
 });
+
+const WRITERS = {
+  "plain.py": 'open("out/a.txt", "w").write("1")\nprint("value 1")\n',
+  "scratch.py": 'import os\nopen("empty/a", "w").close()\nos.remove("empty/a")\n',
+  "plain.cjs": 'require("fs").writeFileSync("out/b.txt", "1");\n',
+  "makes.py": 'import os\nos.makedirs("out/deep", exist_ok=True)\nopen("out/c.txt", "w").close()\n',
+  "asks.py": 'import os\nif not os.path.exists("out"):\n    os.mkdir("out")\nopen("out/d.txt", "w").close()\n',
+  "makes.cjs": `const fs = require("fs");
+fs.mkdirSync("out/deep", { recursive: true });
+fs.writeFileSync("out/e.txt", "1");
+fs.writeFileSync(fs.mkdtempSync("made-") + "/f.txt", "1");
+`,
+  "removes.cjs": 'require("fs").rmSync("out/old.txt", { force: true });\n',
+  "second.py": 'open("out/g.txt", "w").close()\n',
+  ".gitignore": "out/\nmade-*\n",
+};
+
+for (const mode of [[], ["--no-trace"]]) {
+  testNeeding(["python3"], `a check needs the folders that it writes into and does not make ${mode}`, async () => {
+    const failing = { py: "python3 plain.py", scratch: "python3 scratch.py", js: "node plain.cjs" };
+    const passing = {
+      makes: "python3 makes.py",
+      asks: "python3 asks.py",
+      makesJs: "node makes.cjs",
+      removes: "node removes.cjs",
+      shell: "mkdir -p out && python3 second.py",
+    };
+    using project = shop(listing({ ...failing, ...passing }), WRITERS);
+    const folders = [project.path("out"), project.path("empty")];
+    for (const folder of folders) Deno.mkdirSync(folder);
+    const run = await project.json(["run", ...mode, "--", "python3", "-u", "plain.py"]);
+    const claim = await project.json(["claim", "It holds", "--run", run.id, "--match", "value (.*)"]);
+    assert.equal((await verify(project, ...mode)).code, 0);
+    assert.deepEqual(await notPassing(project), []);
+
+    for (const folder of folders) Deno.removeSync(folder, { recursive: true });
+    assert.deepEqual(await notPassing(project), Object.keys(failing));
+    assert.match((await checkOf(project)).reason, /the folder out is missing/);
+    assert.equal((await project.json(["why", claim.id])).status, "valid");
+    for (const command of Object.values(failing)) assert.notEqual((await project.exec("sh", ["-c", command])).code, 0);
+    for (const folder of folders) Deno.mkdirSync(folder);
+    assert.deepEqual(await notPassing(project), []);
+  });
+}

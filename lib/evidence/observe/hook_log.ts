@@ -139,6 +139,8 @@ export class HookLog {
       case "move":
       case "copy":
         return observation[verb](path, second);
+      case "make-folder":
+        return observation.makeFolder(path);
       case "set-mode":
         return observation.changeStat(path, "setMode");
       case "set-times":

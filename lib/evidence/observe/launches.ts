@@ -116,6 +116,9 @@ export class Launches {
     this.observation.noteCommand(words, cwd);
     const launcher = LAUNCHER.exec([program, ...args].join(" "));
     if (launcher) return this.#steps(words.slice(launcher[0].split(" ").length - 1), cwd, bare);
+    if (program === "mkdir") {
+      for (const path of args.filter((word) => !word.startsWith("-"))) this.observation.makeFolder(resolve(cwd, path));
+    }
     if (readsNothing(words)) return [];
     if (program === "tee") {
       const mode = args.includes("-a") ? "append" : "replace";

@@ -1,4 +1,4 @@
-import { isWithin } from "../../base/paths.ts";
+import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { isKernelPath, isSharedLibrary } from "../../platform/system_paths.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import type { PackagePath } from "../packages/owners.ts";
@@ -91,6 +91,9 @@ export class Observation {
   readonly searches = new Map<string, Set<string>>();
   /** The patterns of the file names that pytest or unittest took for tests. */
   readonly testNames = new Set<string>();
+  /** In the repository: the folders in which it opened a file to write, and those that it made or tried to make. */
+  readonly foldersWrittenInto = new Set<string>();
+  readonly madeFolders = new Set<string>();
   /** What it read in the repository's package folders and caches, which are otherwise left out. */
   readonly skippedReads = new Set<string>();
   started = true;
@@ -125,17 +128,22 @@ export class Observation {
     if (touch) touch.assumed = true;
   }
 
-  /** Of several writes to one path, `replace` outranks `update`, which outranks `append`. */
-  write(path: string, mode: WriteMode, { follow = true } = {}): void {
-    const touch = this.#touch(this.places.resolve(path, { follow }));
-    if (!touch || touch.wrote === "replace") return;
-    if (mode === "append") touch.wrote ??= mode;
-    else touch.wrote = mode;
+  write(path: string, mode: WriteMode): void {
+    const place = this.places.resolve(path);
+    this.#change(place, mode);
+    if (place.inside && this.places.matters(place)) this.foldersWrittenInto.add(parentOf(place.path));
+  }
+
+  /** A call that makes a folder may make its parents too, unseen. */
+  makeFolder(path: string): void {
+    const place = this.places.resolve(path);
+    if (!place.inside) return;
+    for (const folder of ancestry(place.path)) this.madeFolders.add(folder);
   }
 
   /** Deletes or renames over a file or a whole folder. */
   remove(path: string): void {
-    this.write(path, "replace", { follow: false });
+    this.#change(this.places.resolve(path, { follow: false }), "replace");
   }
 
   copy(from: string, to: string): void {
@@ -286,6 +294,14 @@ export class Observation {
   /** The absolute paths of code that was loaded from within any of these folders, and not from the project. */
   loadedFrom(folders: string[]): string[] {
     return [...this.executions.keys()].filter((path) => folders.some((folder) => isWithin(folder, path)));
+  }
+
+  /** Of several writes to one path, `replace` outranks `update`, which outranks `append`. */
+  #change(place: Place, mode: WriteMode): void {
+    const touch = this.#touch(place);
+    if (!touch || touch.wrote === "replace") return;
+    if (mode === "append") touch.wrote ??= mode;
+    else touch.wrote = mode;
   }
 
   #touch(place: Place): Touch | undefined {

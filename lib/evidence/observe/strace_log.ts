@@ -165,6 +165,8 @@ export class StraceLog {
     else {
       const paths = absolutePathsIn(args, task.cwd.path);
       if (!paths[0]) return;
+      // A failure counts too: it mostly means that the folder is already there.
+      if (name.startsWith("mkdir")) this.observation.makeFolder(paths[0]);
       const isStat = STATS.test(name);
       if (failed || isStat || OTHER_LOOKS.test(name)) this.#looked(task, paths[0], isStat && !failed);
       else this.#succeeded(task, call, paths[0], paths[1] ?? "");

@@ -14,6 +14,7 @@ import { keyPrivateInputs, keyPrivateOutputs, PrivateFiles } from "./publish_has
 import { recordAbsent } from "./record_absent.ts";
 import { coverageTrees } from "./record_coverage.ts";
 import { type Inputs, recordInputs } from "./record_inputs.ts";
+import { findNeededFolders } from "./needed_folders.ts";
 import { recordKinds } from "./record_kinds.ts";
 import { type Outputs, recordOutputs } from "./record_outputs.ts";
 import { recordOutside } from "./record_outside.ts";
@@ -95,6 +96,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     blindSpots: blindSpotsOf(finished),
     ...inputs,
     kinds: recordKinds(inputs.present, inAssumedTrees.map(([path]) => path), outputs.own, finished),
+    neededFolders: findNeededFolders(used, finished),
     trees: measured.map(({ tree }) => tree),
     ...source,
     gitRefusal: git.refusal ? true : undefined,

@@ -89,6 +89,8 @@ export type RunRecord = {
   secretsHash?: string;
   /** A hash for each part of git's state that it asked about. It binds a check, but no claim. */
   gitState?: Partial<Record<GitTopic, string>>;
+  /** Folders that it wrote into, and would not have made. They bind a check, but no claim. */
+  neededFolders?: string[];
   upstream?: Upstream[];
 
   /** Inputs that someone else changed while the command ran: the run is stale for good. */

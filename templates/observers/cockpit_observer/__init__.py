@@ -10,7 +10,7 @@ import sys
 
 from . import harmless, hdf5, libraries, loading, notebooks, opencv, prose, test_search  # noqa: F401
 from .databases import on_database
-from .files import on_change, on_list, on_open
+from .files import on_change, on_list, on_make_folder, on_open
 from .installed import report_installation, report_package_folders
 from .launches import on_launch, on_spawn, on_subprocess
 from .loading import NoBytecode, on_exec, watch_functions, watch_imports
@@ -40,6 +40,7 @@ HANDLERS: dict[str, Callable[..., object]] = {
     "os.chdir": lambda frame, path: report_probe(frame, path, is_stat=False),
     "os.chmod": lambda _frame, path, _mode, folder: on_stat_change("set-mode", path, folder),
     "os.utime": lambda _frame, path, _times, _ns, folder: on_stat_change("set-times", path, folder),
+    "os.mkdir": lambda _frame, path, *_: on_make_folder(path),
     "os.rmdir": lambda _frame, path, folder: on_path_needed(path, folder),
     "shutil.rmtree": lambda _frame, path, *_: on_change("remove", path),
     "_winapi.CopyFile2": lambda _frame, source, target, *_: on_change("copy", source, target),

@@ -99,6 +99,12 @@ def on_list(frame: Frame, target: Any) -> None:
     report("glob-scan" if verb == "list" and is_globbing(frame) else verb, path)
 
 
+def on_make_folder(target: Any) -> None:
+    path = locate(target)
+    if path and path.startswith(ROOT):
+        report(plain("make-folder"), path)
+
+
 def on_change(kind: str, *targets: Any) -> None:
     paths = [locate(target) for target in targets]
     if any(paths):

@@ -189,6 +189,7 @@ function watchFiles(owner) {
   watch(owner, ["glob"], (patterns, options) => {
     for (const pattern of [patterns].flat()) reportGlob(locate(options?.cwd ?? "."), pattern);
   });
+  watch(owner, ["mkdir"], (path) => reportOnce("make-folder", locate(path)));
   watch(owner, ["symlink"], (_target, path) => report("replace", path));
   watch(owner, ["rename"], changed("move"));
   watch(owner, ["copyFile", "cp", "link"], changed("copy"));
