@@ -122,6 +122,8 @@ export const HELD_SOURCE_FILES_MAX = 2_000;
 export const HELD_SOURCE_BYTES_MAX = 32 << 20;
 /** The copies least recently used go first. Those behind a live claim stay, and do not count. */
 export const COPIES_BYTES_MAX = 512 << 20;
+/** The lists of the files that runs loaded from packages. One for pytest takes about 20 KB, and runs with the same imports share it. */
+export const PACKAGE_LISTS_BYTES_MAX = 128 << 20;
 /** A log keeps between one and two times this much of a run's latest output. */
 export const LOG_BYTES_MAX = 1 << 20;
 /** Older runs keep their record and their settings, but not their log. */

@@ -7,6 +7,7 @@ import { isLive } from "./claims/claim_record.ts";
 import { dropRunFolders, withFolder } from "./execute/invocation.ts";
 import { dropLog } from "./execute/run_log.ts";
 import { pruneCopies } from "./inputs/copies.ts";
+import { pruneSourceLists } from "./packages/loaded_source.ts";
 import { runHistory } from "./runs/run_history.ts";
 import type { RunRecord } from "./runs/run_record.ts";
 import { RunIndex } from "./verdicts/run_index.ts";
@@ -14,12 +15,13 @@ import { RunIndex } from "./verdicts/run_index.ts";
 /** A string that could name a copy: a hash, plain or keyed. */
 const COPY_NAME = /"((?:keyed-[0-9a-f]{8}-)?[0-9a-f]{64})"/g;
 
-/** Keeps the copies, parsed files, logs and arguments that runs leave in this worktree within their limits. */
+/** Keeps the copies, parsed files, logs and arguments that runs leave behind within their limits. */
 export function pruneRunFiles(session: Session, copiesBytesMax = COPIES_BYTES_MAX): void {
   const { root } = session.workspace;
   const runs = session.fold(runHistory);
   const needed = new Set(runsBehindClaims(session));
   pruneCopies(root, copiesBytesMax, () => copiesOf(needed));
+  pruneSourceLists(session.workspace, () => copiesOf(needed));
   for (const folder of parseCacheFolders(root)) pruneFolder(folder, PARSE_CACHE_BYTES_MAX);
   const old = withFolder(root, runs.slice(0, -LOGS_KEPT));
   for (const { id } of old) dropLog(root, id);

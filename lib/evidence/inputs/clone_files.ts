@@ -12,18 +12,34 @@ export function readCloneFiles(workspace: Workspace, name: string): string[] {
   return registries(workspace).flatMap((folder) => readText(`${folder}/${name}`) ?? []);
 }
 
-/** Rewrites the file under a lock. If an agent's sandbox denies the git directory, the worktree's copy is used. */
-export async function updateCloneFile(
+/** Rewrites the file under a lock. */
+export function updateCloneFile(
   workspace: Workspace,
   name: string,
   update: (text: string | undefined) => string,
 ): Promise<void> {
+  return atWritablePath(workspace, name, (path) => withLock(`${path}.lock`, () => write(path, update(readText(path)))));
+}
+
+/** For a file that is named after its content, and so needs no lock. */
+export function writeCloneFile(workspace: Workspace, name: string, content: Uint8Array): Promise<void> {
+  return atWritablePath(workspace, name, (path) => write(path, content));
+}
+
+function write(path: string, content: string | Uint8Array): void {
+  writeAtomic(path, content, { mode: PRIVATE_FILE_MODE });
+}
+
+/** If an agent's sandbox denies the git directory, the worktree's copy is used. */
+async function atWritablePath(
+  workspace: Workspace,
+  name: string,
+  action: (path: string) => void | Promise<void>,
+): Promise<void> {
   const folders = registries(workspace);
   for (const folder of folders) {
     try {
-      return await withLock(`${folder}/${name}.lock`, () => {
-        writeAtomic(`${folder}/${name}`, update(readText(`${folder}/${name}`)), { mode: PRIVATE_FILE_MODE });
-      });
+      return await action(`${folder}/${name}`);
     } catch (error) {
       if (folder === folders.at(-1)) throw error;
     }

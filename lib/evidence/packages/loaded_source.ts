@@ -1,9 +1,15 @@
 // A package that someone edits where it is installed keeps its version. So the source that a run loaded from packages
-// is hashed too. That can be thousands of files, so the list is kept as a local copy, and the ledger only names it.
+// is hashed too. That can be thousands of files, so the clone keeps the list, and the ledger only names it.
 
+import { hashBytes } from "../../base/hash.ts";
+import { PACKAGE_LISTS_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
-import { keepCopy, readCopy } from "../inputs/copies.ts";
+import type { Workspace } from "../../core/workspace.ts";
+import { registries } from "../../sharing/presence.ts";
+import { confined, readIfPresent } from "../../store/files.ts";
+import { pruneFolder } from "../../store/prune.ts";
+import { writeCloneFile } from "../inputs/clone_files.ts";
 import { manifestOf, type Members, parseManifest } from "../inputs/manifest.ts";
 import type { Present } from "../inputs/present.ts";
 import { look } from "../outside/looks.ts";
@@ -13,6 +19,8 @@ export type PackageFile = { packageName: string; path: string };
 
 /** `hash` is the file's present one, or null if it is gone. */
 export type EditedFile = PackageFile & { hash: string | null };
+
+const LISTS_FOLDER = "package-source";
 
 /** Native libraries are left out. They are large, and nobody edits one by hand. */
 export function isPackageSource(path: string): boolean {
@@ -28,16 +36,35 @@ export async function keepSourceHashes(files: PackageFile[], present: Present): 
     if (hash) members.push([path, `${hash} ${packageName}`]);
   }
   members.sort(([one], [other]) => one < other ? -1 : 1);
-  return members.length === 0 ? undefined : await keepCopy(present.root, manifestOf(members));
+  if (members.length === 0) return undefined;
+  const list = manifestOf(members);
+  const listHash = await hashBytes(list);
+  await writeCloneFile(present.workspace, `${LISTS_FOLDER}/${listHash}`, list);
+  return listHash;
+}
+
+/** Drops the lists that no run has written for the longest, down to the limit, except those that are `needed`. */
+export function pruneSourceLists(workspace: Workspace, needed: () => ReadonlySet<string>): void {
+  for (const folder of listFolders(workspace)) pruneFolder(confined(folder, "write"), PACKAGE_LISTS_BYTES_MAX, needed);
+}
+
+function listFolders(workspace: Workspace): string[] {
+  return registries(workspace).map((folder) => `${folder}/${LISTS_FOLDER}`);
+}
+
+function readList(workspace: Workspace, listHash: string): Members {
+  // The hash comes from the ledger, which anyone with a branch can write.
+  if (!/^[0-9a-f]{64}$/.test(listHash)) return [];
+  const list = listFolders(workspace).map((folder) => readIfPresent(`${folder}/${listHash}`)).find(Boolean);
+  return list ? parseManifest(list) : [];
 }
 
 /** The files of a kept list that differ now. `folders` are those in which this clone knows the packages to lie. */
 export async function findEditedFiles(listHash: string, folders: string[], present: Present): Promise<EditedFile[]> {
-  const list = readCopy(present.root, listHash);
-  // The ledger can name any copy, so a list is not trusted to say where cockpit may look.
+  // A branch can force a list into the local folder, so none is trusted to say where cockpit may look.
   const isInPackages = (path: string): boolean =>
     !path.includes("/../") && folders.some((folder) => isWithin(folder, path));
-  const files = (list ? parseManifest(list) : []).filter(([path]) => isInPackages(path)).map(([path, entry]) => {
+  const files = readList(present.workspace, listHash).filter(([path]) => isInPackages(path)).map(([path, entry]) => {
     const [recorded, packageName = ""] = entry.split(" ");
     return { packageName, path, recorded };
   });

@@ -210,7 +210,7 @@ export type Environment = {
   packages: Record<string, string>;
   /** The modules that the project's own code tried to import, and did not find. */
   missing?: string[];
-  /** Names a copy, in the worktree that ran it, that holds the hash of each source file loaded from these packages. */
+  /** Names a list, in the clone that ran it, that holds the hash of each source file loaded from these packages. */
   sourceHash?: string;
   /** The installed plugins of these packages that were not loaded, as when a setting turns one off. */
   idlePlugins?: string[];

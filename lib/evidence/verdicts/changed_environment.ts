@@ -18,13 +18,9 @@ export async function changedEnvironment(
   run: RunRecord,
   present: Present,
 ): Promise<Change[]> {
-  const replaced = await changedPackages(environment, run, present);
-  // Another version has other files too, which is no second change.
-  const edited = (await editedPackages(environment, present))
-    .filter((edit) => !replaced.some(({ path }) => path === edit.path));
   return [
-    ...replaced,
-    ...edited,
+    ...await changedPackages(environment, run, present),
+    ...await editedPackages(environment, present),
     ...await newModules(environment, run, present),
     ...await newPlugins(environment, present),
   ];
@@ -40,18 +36,25 @@ function shownName(name: string): string {
   return name.replace(/^.*\/node_modules\//, "");
 }
 
+/** The version that these folders now have of each of the environment's packages, in their order. */
+function versionsIn(
+  folders: string[],
+  { ecosystem, packages }: Environment,
+  present: Present,
+): Promise<(string | null)[]> {
+  return present.look("installedVersions", { ecosystem, folders, names: Object.keys(packages) });
+}
+
 async function changedPackages(environment: Environment, run: RunRecord, present: Present): Promise<Change[]> {
   const { ecosystem, packages } = environment;
   const names = Object.keys(packages);
   if (names.length === 0) return [];
-  const versionsIn = (folders: string[]): Promise<(string | null)[]> =>
-    present.look("installedVersions", { ecosystem, folders, names });
-  let versions = await versionsIn(foldersWhereItRan(environment, present) ?? []);
+  let versions = await versionsIn(foldersWhereItRan(environment, present) ?? [], environment, present);
   const isWhereItRan = versions.some(Boolean);
   if (!isWhereItRan) {
     // Native libraries differ from one machine to the next, so only those that the run really used are compared.
     if (ecosystem === "conda") return [];
-    versions = await versionsIn(await foldersFoundHere(environment, run, present));
+    versions = await versionsIn(await foldersFoundHere(environment, run, present), environment, present);
   }
   return names.flatMap((name, at) => {
     const was = packages[name];
@@ -65,10 +68,19 @@ async function changedPackages(environment: Environment, run: RunRecord, present
   });
 }
 
-async function editedPackages({ id, sourceHash }: Environment, present: Present): Promise<Change[]> {
+async function editedPackages(environment: Environment, present: Present): Promise<Change[]> {
+  const { id, sourceHash, packages } = environment;
   const folders = present.watched.environments[id];
   if (!sourceHash || !folders) return [];
-  const edited = await present.once(`edited ${id} ${sourceHash}`, () => findEditedFiles(sourceHash, folders, present));
+  const differing = await present.once(
+    `edited ${id} ${sourceHash}`,
+    () => findEditedFiles(sourceHash, folders, present),
+  );
+  if (differing.length === 0) return [];
+  // Files also differ where the package has another version, or is not installed in this worktree. That is no edit.
+  const versions = await versionsIn(foldersWhereItRan(environment, present)!, environment, present);
+  const sameVersion = new Set(Object.keys(packages).filter((name, at) => versions[at] === packages[name]));
+  const edited = differing.filter(({ packageName }) => sameVersion.has(packageName));
   return Array.from(Map.groupBy(edited, ({ packageName }) => shownName(packageName)), ([name, files]) => {
     const paths = files.map(({ path }) => path.replace(/^.*(node_modules|-packages)\//, ""));
     // A vouch excuses a message, so the message must tell this edit from the next one.

@@ -133,6 +133,32 @@ testOnWorkbench(["node"], "a result that rested on a patch in node_modules goes 
   }
 });
 
+testOnWorkbench(["node"], "a patch in one worktree's node_modules does not make a result valid in another", {
+  ".gitignore": "node_modules\n",
+  "a.cjs": "console.log('value', require('unit'));\n",
+}, async (bench) => {
+  const install = (project, value) => {
+    project.write("node_modules/unit/package.json", '{"version": "1.0.0"}');
+    project.write("node_modules/unit/index.js", `module.exports = ${value};`);
+  };
+  const main = bench.project;
+  main.commit();
+  main.git("worktree", "add", "-qb", "agent", bench.machine.path("agent"));
+  bench.project = new Project(bench.machine.path("agent"), main.env);
+  install(bench.project, 2);
+  const claim = await bench.claim("node a.cjs");
+  bench.project.commit();
+  main.git("worktree", "remove", "--force", bench.project.root);
+  main.git("merge", "-q", "agent");
+  bench.project = main;
+
+  assert.match(await bench.verdict(claim), /^unverified: [^:]* not in the environment found here$/);
+  install(main, 1);
+  assert.match(await bench.verdict(claim), /^stale: the installed package unit was edited: unit\/index.js/);
+  install(main, 2);
+  assert.equal(await bench.verdict(claim), "valid");
+});
+
 testOnWorkbench(["python3"], "a new plugin counts if a loaded package takes up all its plugins", {
   "a.py": "import pytest\nprint('value', pytest.VERSION)\n",
 }, async (bench) => {
