@@ -10,6 +10,7 @@ import { watchedGrants } from "../evidence/outside/watched.ts";
 import { tasksAwaitingAnswers } from "../oversight/decisions/list.ts";
 import { laterTasks } from "../plan/plan_log.ts";
 import { sharingByHome } from "../share/home_sharing.ts";
+import { siblingGrants } from "../sharing/sibling_stamps.ts";
 import { threadGrants } from "../threads/grants.ts";
 import { afterCall } from "./after_call.ts";
 import { allDependents } from "./dependents.ts";
@@ -41,5 +42,5 @@ export const APP: App = {
 
 /** What the features need outside the workspace, by the user's own settings. */
 export function configuredGrants(workspace: Workspace): ExtraGrants[] {
-  return [{ watched: watchedGrants(workspace) }, threadGrants(workspace)];
+  return [{ watched: [...watchedGrants(workspace), ...siblingGrants(workspace)] }, threadGrants(workspace)];
 }

@@ -8,6 +8,7 @@ import { type Repository, trackedPath } from "../git/repository.ts";
 import { hashesInWorktrees, headRevisionOf, otherWorktrees, readInWorktree } from "../git/worktrees.ts";
 import { fetchedStamp } from "../sharing/fetched.ts";
 import { ON_OLD_COMMIT } from "../sharing/old_commit.ts";
+import { rememberOfSiblings } from "../sharing/sibling_stamps.ts";
 import { addTask, type BoardState, type BoardTask, setClosed } from "./board_state.ts";
 import { type BranchTicks, ticksOnBranches } from "./branch_ticks.ts";
 import { fingerprintOfChange, overruledChanges, withChange } from "./hand_changes.ts";
@@ -114,11 +115,26 @@ async function readWorktrees(
     return compareSibling(session, { revision: headRevisionOf(sibling), branch, path, text }, boards());
   }
   const byWorktree: ByWorktree = {};
-  await Promise.all(Array.from(await hashesInWorktrees(git, siblings, path), async ([sibling, hash]) => {
+  const hashes = await hashesByGitDirectory(session.workspace, siblings, path);
+  await Promise.all(siblings.map(async (sibling) => {
+    const hash = hashes[sibling.dir];
+    if (!hash) return;
     const earlier = before[sibling.dir];
     const branch = await currentBranch(sibling) ?? "HEAD";
     const news = earlier?.hash === hash ? earlier : await readNews(sibling, branch);
     byWorktree[sibling.dir] = { ...news, hash, branch };
   }));
   return byWorktree;
+}
+
+function hashesByGitDirectory(
+  { git, cache }: Workspace,
+  siblings: Repository[],
+  path: string,
+): Promise<Record<string, string>> {
+  const paths = (): string[] => siblings.map(({ top }) => `${top}/${path}`);
+  return rememberOfSiblings(cache, { name: "sibling-hashes", paths }, async () => {
+    const hashes = await hashesInWorktrees(git!, siblings, path);
+    return Object.fromEntries(Array.from(hashes, ([{ dir }, hash]) => [dir, hash]));
+  });
 }

@@ -1,5 +1,6 @@
 // Finds which other worktree, branch or stash still holds an event.
 
+import { hashText } from "../base/hash.ts";
 import { Workspace } from "../core/workspace.ts";
 import { currentBranch, headStamp, localTips, localTipsStamp } from "../git/refs.ts";
 import { remoteBranches, remoteBranchesStamp } from "../git/remote_branches.ts";
@@ -7,7 +8,9 @@ import { type Repository, trackedPath } from "../git/repository.ts";
 import { grepInWorktree, headRefOf, otherWorktrees } from "../git/worktrees.ts";
 import type { LedgerEvent } from "../store/ledger/event.ts";
 import { lastClockOfFolder } from "../store/ledger/file_name.ts";
+import { visibleEntries } from "../store/walk_tree.ts";
 import { eventsOnTips } from "./committed_events.ts";
+import { rememberOfSiblings } from "./sibling_stamps.ts";
 
 /** Where something is kept, as a ref: `refs/heads/main`, `refs/stash`, or the `HEAD` of a detached worktree. */
 export type Place = string;
@@ -59,20 +62,30 @@ export function eventsOnRemoteBranches(workspace: Workspace): Promise<Record<str
   return eventsInUnmergedCommits(workspace, tips, 0);
 }
 
+/** The ids of those `wanted` events that the worktree's files hold. */
 async function eventsInWorktree(
-  { git, ledger }: Workspace,
+  { git, ledger, cache }: Workspace,
   worktree: Repository,
   wanted: readonly LedgerEvent[],
 ): Promise<Set<string>> {
   const [folder, noticed] = [trackedPath(git!, ledger.root), trackedPath(git!, ledger.noticed)];
+  const ids = wanted.map(({ id }) => id);
   const oldest = oldestClockOf(wanted);
-  const tooOld = Object.keys(ledger.listing).filter((name) => lastClockOfFolder(name) < oldest);
-  const matches = await grepInWorktree(worktree, EVENT_START, [
-    folder,
-    noticed,
-    ...tooOld.map((name) => `:!${folder}/${name}`),
-  ]);
-  return new Set(matches.map((match) => match.split('"')[3]!));
+  const isTooOld = (name: string): boolean => lastClockOfFolder(name) < oldest;
+  // A ledger file is named after its content, so the stat of its folder shows any change.
+  function paths(): string[] {
+    const names = visibleEntries(`${worktree.top}/${folder}`).map(({ name }) => name);
+    const recent = names.filter((name) => !isTooOld(name)).map((name) => `${folder}/${name}`);
+    return [folder, noticed, ...recent].map((path) => `${worktree.top}/${path}`);
+  }
+  async function search(): Promise<string[]> {
+    const skipped = Object.keys(ledger.listing).filter(isTooOld).map((name) => `:!${folder}/${name}`);
+    const matches = await grepInWorktree(worktree, EVENT_START, [folder, noticed, ...skipped]);
+    const held = new Set(matches.map((match) => match.split('"')[3]!));
+    return ids.filter((id) => held.has(id));
+  }
+  const name = `sibling-ledgers/${hashText(worktree.dir).slice(0, 12)}`;
+  return new Set(await rememberOfSiblings(cache, { name, paths, key: hashText(ids.join()) }, search));
 }
 
 function oldestClockOf(events: readonly LedgerEvent[]): number {

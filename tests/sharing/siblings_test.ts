@@ -1,10 +1,13 @@
 // What a worktree sees of the others, beyond the events of tasks. See also tests/e2e/worktrees_test.ts.
 
 import assert from "node:assert/strict";
+import { RACY_WINDOW_MS } from "../../lib/base/limits.ts";
+import { sleep } from "../../lib/base/wait.ts";
 import { agentIn, openLab } from "../oversight/lab.ts";
 import { callerIn } from "../support/in_process.ts";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
+import { connectMcp } from "../support/servers.ts";
 
 const STATE = ".context/state.md";
 
@@ -134,4 +137,34 @@ Deno.test("a task that is done on another local branch is not offered, until tha
   await assert.rejects(call("task take", { task_id }), /is done, on fix/);
   project.git("branch", "-qD", "fix");
   assert.equal((await call("task take")).task_id, task_id);
+});
+
+Deno.test("git is not asked about a sibling that has not changed, and each change there still shows", async () => {
+  using repo = await pair();
+  const { main, side, there } = repo;
+  await using mcp = await connectMcp(main);
+  await there("task add", { text: "new" });
+  const trace = main.path(".git/trace");
+  const listed = async () => {
+    main.write(".git/trace", "");
+    const { tasks } = await main.json(["task", "list"], { env: { GIT_TRACE: trace } });
+    return tasks.map(({ text, completed }) => `${text}${completed ? " done" : ""}`);
+  };
+  await sleep(RACY_WINDOW_MS + 100);
+  await listed();
+  assert.notEqual(main.read(".git/trace"), "");
+  assert.deepEqual(await listed(), ["shared", "new"]);
+  assert.equal(main.read(".git/trace"), "");
+
+  side.git("clean", "-qfd", ".context/ledger");
+  side.git("checkout", "-q", STATE);
+  side.write(STATE, side.read(STATE).replace("[ ] shared", "[x] shared"));
+  assert.deepEqual(await listed(), ["shared done"]);
+  await sleep(RACY_WINDOW_MS + 100);
+  assert.deepEqual(await listed(), ["shared done"]);
+
+  // The server's sandbox was fixed before this worktree existed.
+  using late = main.worktree("late");
+  late.write(STATE, `${late.read(STATE)}\n## Tasks\n\n- [ ] typed late\n`);
+  assert.match(await mcp.text("cockpit_get_ready_tasks"), /typed late/);
 });
