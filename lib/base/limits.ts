@@ -124,6 +124,10 @@ export const HELD_SOURCE_BYTES_MAX = 32 << 20;
 export const COPIES_BYTES_MAX = 512 << 20;
 /** The lists of the files that runs loaded from packages. One for pytest takes about 20 KB, and runs with the same imports share it. */
 export const PACKAGE_LISTS_BYTES_MAX = 128 << 20;
+/** An installer writes all of a package within this time. A file that is newer than that counts as patched. */
+export const INSTALLING_MS_MAX = 30_000;
+/** The patched files that a run publishes for each environment. One that differs is enough to outdate it. */
+export const PATCHED_FILES_MAX = 20;
 /** A log keeps between one and two times this much of a run's latest output. */
 export const LOG_BYTES_MAX = 1 << 20;
 /** Older runs keep their record and their settings, but not their log. */

@@ -7,16 +7,17 @@ import { HashCache } from "../../store/hash_cache.ts";
 import { findBuildProducts } from "../packages/build_folders.ts";
 import { findLinkedLibraries } from "../packages/conda.ts";
 import { findEnvironment } from "../packages/find_environment.ts";
-import { findModules, installedNames, installedVersions } from "../packages/installed.ts";
+import { areAsInstalled, findModules, installedNames, installedVersions } from "../packages/installed.ts";
 import { findOwners } from "../packages/owners.ts";
 import { findPlugins } from "../packages/plugins.ts";
 import { findProgram, readProgramVersion } from "../packages/programs.ts";
-import { findExisting, hashData, hashFiles, listData, measureData } from "./measure.ts";
+import { findExisting, hashData, hashFiles, listData, measureData, statFiles } from "./measure.ts";
 
 /** Each gives hashes, names or versions, and never the content of a file. */
 const LOOKS = {
   hashData,
   hashFiles,
+  statFiles,
   measureData,
   listData,
   findExisting,
@@ -25,6 +26,7 @@ const LOOKS = {
   readProgramVersion,
   installedVersions,
   installedNames,
+  areAsInstalled,
   findModules,
   findOwners,
   findPlugins,

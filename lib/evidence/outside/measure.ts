@@ -72,6 +72,14 @@ export async function hashFiles({ paths }: { paths: string[] }, cache: HashCache
   return paths.map((path) => hashes.get(path) ?? null);
 }
 
+/** The size of each file, and when it was last written; zero for both where there is none. */
+export function statFiles({ paths }: { paths: string[] }): { bytes: number; writtenMs: number }[] {
+  return paths.map((path) => {
+    const info = statThroughLinks(path);
+    return { bytes: info?.size ?? 0, writtenMs: info?.mtime?.getTime() ?? 0 };
+  });
+}
+
 /** The files at and below these paths, without reading them. */
 export function listData({ paths }: { paths: string[] }): OutsideFile[] {
   return paths.flatMap((path) => find(path)).map(describe);

@@ -42,6 +42,20 @@ function distributionVersion(distribution: Distribution): string {
   return withBuild(number, lines.filter((line) => !/^\.\.\/|-info\/|\.pyc,/.test(line)).sort().join("\n"));
 }
 
+export type HashedFile = { metadata?: string; pathInFolder: string; hash: string };
+
+/** For each file, whether its Python distribution lists it with this SHA-256. Node's installers keep no such list. */
+export function areAsInstalled({ files }: { files: HashedFile[] }): boolean[] {
+  const records = new Map<string, Set<string>>();
+  const readRecord = (metadata: string): Set<string> =>
+    new Set(textOrNothing(`${metadata}/RECORD`)?.match(/^.*,sha256=[\w-]+/gm));
+  return files.map(({ metadata, pathInFolder, hash }) => {
+    if (!metadata) return false;
+    const digest = Uint8Array.fromHex(hash).toBase64({ alphabet: "base64url", omitPadding: true });
+    return records.getOrInsertComputed(metadata, readRecord).has(`${pathInFolder},sha256=${digest}`);
+  });
+}
+
 function withBuild(number: string, build: string): string {
   return `${number} (build ${hashText(build).slice(0, 8)})`;
 }

@@ -29,7 +29,7 @@ export function isPackageSource(path: string): boolean {
 
 /** Keeps the present hashes of these files, and gives the hash that names the list; undefined if there are none. */
 export async function keepSourceHashes(files: PackageFile[], present: Present): Promise<string | undefined> {
-  const hashes = await presentHashes(files, present);
+  const hashes = await presentHashes(files.map(({ path }) => path), present);
   const members: Members = [];
   for (const { packageName, path } of files) {
     const hash = hashes.get(path);
@@ -68,7 +68,7 @@ export async function findEditedFiles(listHash: string, folders: string[], prese
     const [recorded, packageName = ""] = entry.split(" ");
     return { packageName, path, recorded };
   });
-  const hashes = await presentHashes(files, present);
+  const hashes = await presentHashes(files.map(({ path }) => path), present);
   return files.flatMap(({ packageName, path, recorded }) => {
     const hash = hashes.get(path) ?? null;
     return hash === recorded ? [] : { packageName, path, hash };
@@ -76,9 +76,9 @@ export async function findEditedFiles(listHash: string, folders: string[], prese
 }
 
 /** Answers for at least these files. Most runs load the same ones, so each is looked at once for all of them. */
-async function presentHashes(files: PackageFile[], present: Present): Promise<ReadonlyMap<string, string | null>> {
+export async function presentHashes(paths: string[], present: Present): Promise<ReadonlyMap<string, string | null>> {
   const known = present.once("package source", () => new Map<string, string | null>());
-  const unknown = files.map(({ path }) => path).filter((path) => !known.has(path)).sort();
+  const unknown = paths.filter((path) => !known.has(path)).sort();
   if (unknown.length === 0) return known;
   const hashes = await look(present.root, "hashFiles", { paths: unknown });
   unknown.forEach((path, at) => known.set(path, hashes[at] ?? null));

@@ -14,8 +14,8 @@ export type PackagePath = { ecosystem: Ecosystem; folder: string; path: string; 
 export type LocalPackage = { name: string; module: string; source: string; installedMs: number };
 
 export type Owners = {
-  /** Each package's name, with those of the paths that belong to it. */
-  owned: [name: string, paths: string[]][];
+  /** Each package, with those of the paths that belong to it. Only a Python package has `metadata`. */
+  owned: { name: string; paths: string[]; installedMs: number; metadata?: string }[];
   local: LocalPackage[];
   /** Loaded modules that no installer accounts for, by absolute path. They have no version, so their content counts. */
   unowned: string[];
@@ -42,12 +42,17 @@ export type OwnersQuestion = { ecosystem: Ecosystem; folder: string; paths: stri
 
 export function findOwners({ ecosystem, folder, paths, spanMs: [fromMs, toMs] }: OwnersQuestion): Owners {
   const wasInstalledInSpan = (path: string): boolean => {
-    const writtenMs = statThroughLinks(path)?.mtime?.getTime() ?? 0;
+    const writtenMs = writtenAtMs(path);
     return writtenMs > fromMs && writtenMs <= toMs;
   };
   if (ecosystem !== "python") {
     const changed = paths.filter((name) => wasInstalledInSpan(`${folder}/${name}`));
-    return { owned: paths.map((path) => [linkTo(folder, path) ?? path, [path]]), local: [], unowned: [], changed };
+    const owned = paths.map((path) => {
+      // The folder's own time also moves when an editor replaces a file in it.
+      const installedMs = writtenAtMs(`${folder}/${path}/package.json`);
+      return { name: linkTo(folder, path) ?? path, paths: [path], installedMs };
+    });
+    return { owned, local: [], unowned: [], changed };
   }
   const distributions = distributionsIn(folder);
   const fileLists = new Map<Distribution, FileList>();
@@ -61,13 +66,20 @@ export function findOwners({ ecosystem, folder, paths, spanMs: [fromMs, toMs] }:
     for (const owner of found) {
       owners.getOrInsert(owner, []).push(...pathsInModule);
       const source = localSourceOf(owner);
-      const installedMs = statThroughLinks(owner.metadata)?.mtime?.getTime() ?? 0;
+      const installedMs = writtenAtMs(owner.metadata);
       if (source) local.push({ name: owner.name, module, source, installedMs });
     }
     if (found.length === 0) unowned.push(`${folder}/${module}`);
   }
   const changed = [...owners.keys()].filter(({ metadata }) => wasInstalledInSpan(metadata)).map(({ name }) => name);
-  return { owned: [...owners].map(([{ name }, paths]) => [name, paths]), local, unowned, changed };
+  const owned = Array.from(owners, ([{ name, metadata }, paths]) => {
+    return { name, paths, metadata, installedMs: writtenAtMs(metadata) };
+  });
+  return { owned, local, unowned, changed };
+}
+
+function writtenAtMs(path: string): number {
+  return statThroughLinks(path)?.mtime?.getTime() ?? 0;
 }
 
 /** pnpm keeps every version that it ever installed in its store, and only the link tells which is in use. */

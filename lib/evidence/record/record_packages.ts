@@ -2,8 +2,9 @@ import { resolve } from "pathe";
 import { RECORDING_MS_MAX } from "../../base/limits.ts";
 import { look } from "../outside/looks.ts";
 import { watch } from "../outside/watched.ts";
-import { isPackageSource, keepSourceHashes, type PackageFile } from "../packages/loaded_source.ts";
+import { isPackageSource, keepSourceHashes } from "../packages/loaded_source.ts";
 import type { LocalPackage } from "../packages/owners.ts";
+import { findPatches, type InstalledFile } from "../packages/patches.ts";
 import { pluginGroupsOf } from "../packages/plugins.ts";
 import type { Ecosystem, Environment } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
@@ -20,7 +21,13 @@ export type LoadedPackages = {
 };
 
 /** The packages that were loaded from one list of folders, their source files, and the modules sought there in vain. */
-type Loaded = { ecosystem: Ecosystem; folders: string[]; names: Set<string>; files: PackageFile[]; missing: string[] };
+type Loaded = {
+  ecosystem: Ecosystem;
+  folders: string[];
+  names: Set<string>;
+  files: InstalledFile[];
+  missing: string[];
+};
 
 const PYTHON_FOLDER = /\/lib(64)?\/(python[^/]*\/)?(site|dist)-packages$/i;
 
@@ -37,11 +44,14 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
   for (const [folder, { ecosystem, paths }] of observation.packages) {
     const owners = await look(root, "findOwners", { ecosystem, folder, paths: [...paths.keys()], spanMs });
     const spelt = observation.places.spell(folder).path;
-    for (const [packageName, ownPaths] of owners.owned) {
+    for (const { name: packageName, paths: ownPaths, installedMs, metadata } of owners.owned) {
       const { names, files } = loadedFrom(ecosystem, searchPathWith(folder));
       names.add(packageName);
       const sources = ownPaths.flatMap((path) => [...paths.get(path)!]).filter(isPackageSource);
-      for (const file of sources) files.push({ packageName, path: spelt + file.slice(folder.length) });
+      for (const file of sources) {
+        const pathInFolder = file.slice(folder.length + 1);
+        files.push({ packageName, path: `${spelt}/${pathInFolder}`, pathInFolder, installedMs, metadata });
+      }
     }
     result.unowned.push(...owners.unowned);
     result.local.push(...owners.local);
@@ -73,6 +83,7 @@ async function environmentsOf(loaded: Loaded, finished: FinishedRun): Promise<En
   const details = {
     missing: [...new Set(loaded.missing)].sort(),
     sourceHash: await keepSourceHashes(loaded.files, finished.present),
+    patches: await findPatches(loaded.files, finished.present),
     idlePlugins: plugins.filter((name) => !loaded.names.has(name)),
   };
   const environments = await environmentOf(folders, { ecosystem, packages, ...details }, finished);

@@ -212,9 +212,14 @@ export type Environment = {
   missing?: string[];
   /** Names a list, in the clone that ran it, that holds the hash of each source file loaded from these packages. */
   sourceHash?: string;
+  /** For other clones, those of these files that were written after their package was installed. */
+  patches?: Patch[];
   /** The installed plugins of these packages that were not loaded, as when a setting turns one off. */
   idlePlugins?: string[];
 };
+
+/** `path` starts at the folder of packages. */
+export type Patch = { packageName: string; path: string; hash: string };
 
 /** `id` tells the clone that ran it which file it is. A program that reports no version gets one from its stat. */
 export type Program = { name: string; id: string; version: string };

@@ -6,9 +6,10 @@ import { searchPathOf } from "../../platform/search_path.ts";
 import type { Present } from "../inputs/present.ts";
 import { programName } from "../observe/programs.ts";
 import { findEditedFiles } from "../packages/loaded_source.ts";
+import { findLackingPatches } from "../packages/patches.ts";
 import { pluginGroupsOf } from "../packages/plugins.ts";
 import type { Environment, RunRecord } from "../runs/run_record.ts";
-import { type Change, NOW_EXISTS, stale, unverified } from "./input_change.ts";
+import { type Change, keyedElsewhere, NOW_EXISTS, stale, unverified } from "./input_change.ts";
 
 const INTERPRETERS = { python: ["python", "python3"], r: ["Rscript"] };
 
@@ -21,6 +22,7 @@ export async function changedEnvironment(
   return [
     ...await changedPackages(environment, run, present),
     ...await editedPackages(environment, present),
+    ...await lackingPatches(environment, run, present),
     ...await newModules(environment, run, present),
     ...await newPlugins(environment, present),
   ];
@@ -69,24 +71,46 @@ async function changedPackages(environment: Environment, run: RunRecord, present
 }
 
 async function editedPackages(environment: Environment, present: Present): Promise<Change[]> {
-  const { id, sourceHash, packages } = environment;
+  const { id, sourceHash } = environment;
   const folders = present.watched.environments[id];
   if (!sourceHash || !folders) return [];
   const differing = await present.once(
     `edited ${id} ${sourceHash}`,
     () => findEditedFiles(sourceHash, folders, present),
   );
-  if (differing.length === 0) return [];
-  // Files also differ where the package has another version, or is not installed in this worktree. That is no edit.
-  const versions = await versionsIn(foldersWhereItRan(environment, present)!, environment, present);
-  const sameVersion = new Set(Object.keys(packages).filter((name, at) => versions[at] === packages[name]));
-  const edited = differing.filter(({ packageName }) => sameVersion.has(packageName));
+  const edited = await ofSameVersions(differing, foldersWhereItRan(environment, present)!, environment, present);
   return Array.from(Map.groupBy(edited, ({ packageName }) => shownName(packageName)), ([name, files]) => {
     const paths = files.map(({ path }) => path.replace(/^.*(node_modules|-packages)\//, ""));
     // A vouch excuses a message, so the message must tell this edit from the next one.
     const edit = hashText(files.map(({ hash }) => hash).join()).slice(0, 8);
     return stale(`package ${name}`, `the installed package ${name} was edited: ${shortList(paths, 1)} (edit ${edit})`);
   });
+}
+
+/** What `editedPackages` can tell in a clone that did not make the run. */
+async function lackingPatches(environment: Environment, run: RunRecord, present: Present): Promise<Change[]> {
+  if (!environment.patches || foldersWhereItRan(environment, present)) return [];
+  const folders = await foldersFoundHere(environment, run, present);
+  const differing = await findLackingPatches(environment.patches, folders, present);
+  return (await ofSameVersions(differing, folders, environment, present)).map(({ packageName, path, hash }) => {
+    const name = shownName(packageName);
+    if (present.keys.isForeign(hash)) return keyedElsewhere(`the patch to the package ${name}`);
+    return stale(`package ${name}`, `the run used a patch to the package ${name}, which this clone lacks: ${path}`);
+  });
+}
+
+/** Files also differ where their package has another version, or is not installed. That is no edit, so those go. */
+async function ofSameVersions<File extends { packageName: string }>(
+  files: File[],
+  folders: string[],
+  environment: Environment,
+  present: Present,
+): Promise<File[]> {
+  if (files.length === 0) return [];
+  const versions = await versionsIn(folders, environment, present);
+  const unchanged = Object.entries(environment.packages).filter(([, version], at) => versions[at] === version);
+  const names = new Set(unchanged.map(([name]) => name));
+  return files.filter(({ packageName }) => names.has(packageName));
 }
 
 /** People install different plugins for their own use, so only the clone that ran it looks for new ones. */

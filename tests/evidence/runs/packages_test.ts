@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { RACY_WINDOW_MS } from "../../../lib/base/limits.ts";
+import { createHash } from "node:crypto";
+import { hashText } from "../../../lib/base/hash.ts";
+import { GUESSABLE_BYTES_MAX, RACY_WINDOW_MS } from "../../../lib/base/limits.ts";
 import { sleep } from "../../../lib/base/wait.ts";
 import { presentOf } from "../../../lib/evidence/inputs/present.ts";
 import { hashPackages } from "../../../lib/evidence/packages/all_packages.ts";
@@ -157,6 +159,61 @@ testOnWorkbench(["node"], "a patch in one worktree's node_modules does not make 
   assert.match(await bench.verdict(claim), /^stale: the installed package unit was edited: unit\/index.js/);
   install(main, 2);
   assert.equal(await bench.verdict(claim), "valid");
+});
+
+/** Long enough that its hash gives nothing away. */
+const COMMENTS = "# A comment\n".repeat(GUESSABLE_BYTES_MAX / 8);
+
+/** Backdates what an installer wrote, so that a file written now looks like a later edit. */
+function installedAnHourAgo(project, path) {
+  const then = new Date(Date.now() - 3_600_000);
+  Deno.utimeSync(project.path(path), then, then);
+}
+
+testOnWorkbench(["python3"], "a result that rests on a patched Python package is stale in a clone without the patch", {
+  "a.py": "import mylib.core\nprint('value', mylib.core.RATE)\n",
+}, async (bench) => {
+  const [mine, theirs] = [await environment(bench, "mine"), await environment(bench, "theirs")];
+  for (const { install } of [mine, theirs]) install("mylib", "1.0", "mylib/__init__.py");
+  // This one is newer than its package too, but only because it was touched.
+  const digest = createHash("sha256").update(mine.site.read("mylib/__init__.py")).digest("base64url");
+  mine.site.write("mylib-1.0.dist-info/RECORD", `mylib/__init__.py,sha256=${digest},16\r\n`);
+  installedAnHourAgo(mine.site, "mylib-1.0.dist-info");
+  mine.site.write("mylib/core.py", `${COMMENTS}RATE = 2\n`);
+  theirs.site.write("mylib/core.py", `${COMMENTS}RATE = 1\n`);
+  bench.activate(mine.python);
+  const claim = await bench.claim("python a.py");
+  bench.activate(theirs.python);
+  const clone = bench.clone();
+  assert.equal(
+    await bench.verdict(claim, clone),
+    "stale: the run used a patch to the package mylib, which this clone lacks: mylib/core.py",
+  );
+  theirs.site.write("mylib/core.py", mine.site.read("mylib/core.py"));
+  assert.equal(await bench.verdict(claim, clone), "valid");
+});
+
+testOnWorkbench(["node"], "a small patched file is private, and an unpatched package publishes no file", {
+  ".gitignore": "node_modules\n",
+  "a.cjs": "console.log('value', require('unit'));\n",
+}, async (bench) => {
+  const install = (project) => {
+    project.write("node_modules/unit/package.json", '{"version": "1.0.0"}');
+    project.write("node_modules/unit/index.js", "module.exports = 1;");
+  };
+  install(bench.project);
+  const plain = await bench.claim("node a.cjs");
+  assert.doesNotMatch(bench.published(), /unit\/index\.js/);
+
+  const patch = "module.exports = 2; // password";
+  installedAnHourAgo(bench.project, "node_modules/unit/package.json");
+  bench.project.write("node_modules/unit/index.js", patch);
+  const patched = await bench.claim("node a.cjs patched");
+  assert(!bench.published().includes(hashText(patch)));
+  const clone = bench.clone();
+  install(clone);
+  assert.equal(await bench.verdict(plain, clone), "valid");
+  assert.match(await bench.verdict(patched, clone), /^unverified: the patch to the package unit is private/);
 });
 
 testOnWorkbench(["python3"], "a new plugin counts if a loaded package takes up all its plugins", {
