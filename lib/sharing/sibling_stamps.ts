@@ -1,16 +1,19 @@
-// Git reads other worktrees' files for cockpit, and starting it takes longer than the rest of a usual call. So the
+// Git reads other worktrees' files for cockpit, and starting it takes as long as the rest of a call to a server. So the
 // sandbox lets cockpit stat their boards and ledgers, and git is asked again only when one of those has changed.
 
-import { join } from "pathe";
+import { join, relative } from "pathe";
 import { rootIn, type Workspace } from "../core/workspace.ts";
 import { otherWorktrees } from "../git/worktrees.ts";
 import type { Cache } from "../store/cache.ts";
 import { statThroughLinks } from "../store/files.ts";
 import { settledStamp } from "../store/stat_cache.ts";
 
+/** Not all of `.context/`, whose local folder holds the exact arguments of runs. */
 export function siblingGrants(workspace: Workspace): string[] {
-  const siblings = workspace.git ? otherWorktrees(workspace.git) : [];
-  return siblings.map((sibling) => join(rootIn(workspace, sibling), ".context"));
+  const { git, root, context, ledger } = workspace;
+  const siblings = git ? otherWorktrees(git) : [];
+  const paths = [`${context}/state.md`, ledger.root, ledger.noticed];
+  return siblings.flatMap((sibling) => paths.map((path) => join(rootIn(workspace, sibling), relative(root, path))));
 }
 
 export interface SiblingQuestion {
