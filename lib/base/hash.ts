@@ -18,3 +18,8 @@ export function hashText(text: string): string {
 export async function hashBytes(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).toHex();
 }
+
+/** Whether a text has the form that `hashText` and `hashBytes` give. */
+export function isHash(text: string): boolean {
+  return /^[0-9a-f]{64}$/.test(text);
+}

@@ -40,3 +40,9 @@ export function childOf(folder: string, name: string): string {
 export function* ancestry(path: string): Generator<string> {
   for (let at = path.length; at > 0; at = path.lastIndexOf("/", at - 1)) yield path.slice(0, at);
 }
+
+/** Each folder that holds one of these paths, at any depth. The root is among them only if it holds one directly. */
+export function foldersAbove(paths: string[]): Set<string> {
+  const parents = new Set(paths.map(parentOf));
+  return new Set(parents.values().flatMap(ancestry));
+}

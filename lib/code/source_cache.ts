@@ -1,5 +1,5 @@
 import { CockpitError } from "../base/errors.ts";
-import { hashBytes } from "../base/hash.ts";
+import { hashBytes, isHash } from "../base/hash.ts";
 import { NOTEBOOK_BYTES_MAX, SOURCE_BYTES_MAX } from "../base/limits.ts";
 import { Cache } from "../store/cache.ts";
 import { confined, isMissing } from "../store/files.ts";
@@ -45,7 +45,7 @@ type CachedAnalysis<Result> = (
 function cached<Result>({ name, version, kindOf, of }: Analysis<Result>): CachedAnalysis<Result> {
   return async (root, path, contentHash, readBytes = () => readSource(root, path)) => {
     const kind = kindOf(path);
-    if (!kind || !/^[0-9a-f]{64}$/.test(contentHash)) return undefined;
+    if (!kind || !isHash(contentHash)) return undefined;
     const cache = new Cache(`${root}/.context/.local`);
     const entry = `${name}/${contentHash}.${kind}`;
     const known = cache.read<Result | null>(entry, version);

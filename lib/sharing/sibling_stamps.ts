@@ -11,9 +11,9 @@ import { settledStamp } from "../store/stat_cache.ts";
 /** Not all of `.context/`, whose local folder holds the exact arguments of runs. */
 export function siblingGrants(workspace: Workspace): string[] {
   const { git, root, context, ledger } = workspace;
-  const siblings = git ? otherWorktrees(git) : [];
-  const paths = [`${context}/state.md`, ledger.root, ledger.noticed];
-  return siblings.flatMap((sibling) => paths.map((path) => join(rootIn(workspace, sibling), relative(root, path))));
+  const roots = git ? otherWorktrees(git).map((sibling) => rootIn(workspace, sibling)) : [];
+  const paths = [`${context}/state.md`, ledger.root, ledger.noticed].map((path) => relative(root, path));
+  return roots.flatMap((siblingRoot) => paths.map((path) => join(siblingRoot, path)));
 }
 
 export interface SiblingQuestion {

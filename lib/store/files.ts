@@ -117,6 +117,11 @@ export function statThroughLinks(path: string): Deno.FileInfo | undefined {
   }
 }
 
+/** When the content that a path leads to was last written; 0 if there is none. */
+export function writtenAtMs(path: string): number {
+  return statThroughLinks(path)?.mtime?.getTime() ?? 0;
+}
+
 /** The text of a file that another program keeps, such as a package's metadata; undefined if it cannot be read. */
 export function textOrNothing(path: string): string | undefined {
   try {

@@ -1,5 +1,5 @@
 import { resolve } from "pathe";
-import { hashBytes } from "../../base/hash.ts";
+import { hashBytes, isHash } from "../../base/hash.ts";
 import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX } from "../../base/limits.ts";
 import { PRIVATE_FOLDER_MODE } from "../../platform/file_system.ts";
 import { confined, ifPresent, readIfPresent, statIfPresent, touchIfOlder } from "../../store/files.ts";
@@ -26,7 +26,7 @@ function madeFolder(root: string): string {
 /** The bytes with this SHA-256, if a run in this worktree used or wrote them and they were small. */
 export function readCopy(root: string, hash: string): Uint8Array<ArrayBuffer> | undefined {
   // The hash comes from the ledger, which anyone with a branch can write.
-  return /^[0-9a-f]{64}$/.test(hash) || isKeyed(hash) ? readIfPresent(`${root}/${COPIES}/${hash}`) : undefined;
+  return isHash(hash) || isKeyed(hash) ? readIfPresent(`${root}/${COPIES}/${hash}`) : undefined;
 }
 
 /** Keeps bytes under their hash, and returns it. */

@@ -1,6 +1,6 @@
 import { ancestry } from "../../base/paths.ts";
 import { isInSharedMemory, isSystemPath } from "../../platform/system_paths.ts";
-import { statThroughLinks } from "../../store/files.ts";
+import { statThroughLinks, writtenAtMs } from "../../store/files.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 
 /** Files that only a build folder holds. */
@@ -21,5 +21,5 @@ export function findBuildProducts({ paths }: { paths: string[] }): BuildProduct[
 function lastWrittenMs(path: string): number {
   const below = walkTree(path).files.filter((file) => !/(^|\/)Testing\//.test(file));
   const files = below.length > 0 ? below.map((file) => `${path}/${file}`) : [path];
-  return files.reduce((latest, file) => Math.max(latest, statThroughLinks(file)?.mtime?.getTime() ?? 0), 0);
+  return files.reduce((latest, file) => Math.max(latest, writtenAtMs(file)), 0);
 }

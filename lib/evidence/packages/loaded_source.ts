@@ -1,7 +1,7 @@
 // A package that someone edits where it is installed keeps its version. So the source that a run loaded from packages
 // is hashed too. That can be thousands of files, so the clone keeps the list, and the ledger only names it.
 
-import { hashBytes } from "../../base/hash.ts";
+import { hashBytes, isHash } from "../../base/hash.ts";
 import { PACKAGE_LISTS_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
@@ -54,7 +54,7 @@ function listFolders(workspace: Workspace): string[] {
 
 function readList(workspace: Workspace, listHash: string): Members {
   // The hash comes from the ledger, which anyone with a branch can write.
-  if (!/^[0-9a-f]{64}$/.test(listHash)) return [];
+  if (!isHash(listHash)) return [];
   const list = listFolders(workspace).map((folder) => readIfPresent(`${folder}/${listHash}`)).find(Boolean);
   return list ? parseManifest(list) : [];
 }

@@ -1,6 +1,6 @@
 // From the files that a run loaded to the packages that they belong to.
 
-import { ifPresent, statThroughLinks, textOrNothing } from "../../store/files.ts";
+import { ifPresent, statThroughLinks, textOrNothing, writtenAtMs } from "../../store/files.ts";
 import type { Ecosystem } from "../runs/run_record.ts";
 import { type Distribution, distributionsIn, localSourceOf, normalName } from "./installed.ts";
 
@@ -76,10 +76,6 @@ export function findOwners({ ecosystem, folder, paths, spanMs: [fromMs, toMs] }:
     return { name, paths, metadata, installedMs: writtenAtMs(metadata) };
   });
   return { owned, local, unowned, changed };
-}
-
-function writtenAtMs(path: string): number {
-  return statThroughLinks(path)?.mtime?.getTime() ?? 0;
 }
 
 /** pnpm keeps every version that it ever installed in its store, and only the link tells which is in use. */

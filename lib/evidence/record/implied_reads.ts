@@ -1,5 +1,5 @@
 import { dirname, resolve } from "pathe";
-import { ancestry, childOf, parentOf } from "../../base/paths.ts";
+import { childOf, foldersAbove, parentOf } from "../../base/paths.ts";
 import { familyOf, isSource } from "../../code/language.ts";
 import { textOrNothing } from "../../store/files.ts";
 import type { Observation } from "../observe/observation.ts";
@@ -77,8 +77,7 @@ function addJavaScriptReads(observation: Observation, path: string, text: string
 function addRuntimeSettings(observation: Observation, modules: string[]): void {
   if (modules.length === 0 || observation.observers.has("strace")) return;
   const settings = ["package.json", ...observation.observers.has("deno") ? ["deno.json", "deno.jsonc"] : []];
-  const parents = [...new Set(modules.map(parentOf))];
-  for (const folder of new Set([...parents.flatMap((parent) => [...ancestry(parent)]), "."])) {
+  for (const folder of foldersAbove(modules).add(".")) {
     for (const name of settings) observation.read(`${observation.places.root}/${childOf(folder, name)}`);
   }
 }

@@ -2,16 +2,15 @@
 // or ignored folder, so such a check can pass for its author and fail in every other clone.
 
 import { CLOCK_SLACK_MS, NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { ancestry, parentOf } from "../../base/paths.ts";
+import { foldersAbove } from "../../base/paths.ts";
 import { infoOf } from "../inputs/path_kinds.ts";
 import type { FinishedRun } from "./finished_run.ts";
 
 /** The folders that the run wrote into without making or looking for them. Those that hold an input are left out. */
 export function findNeededFolders(inputs: string[], finished: FinishedRun): string[] {
   const { observation } = finished;
-  if (observation.mayWriteUnseen) return [];
-  const inputFolders = [...new Set(inputs.map(parentOf))];
-  const implied = new Set([".", ...inputFolders.flatMap((folder) => [...ancestry(folder)])]);
+  if (observation.mayWriteUnseen || observation.foldersWrittenInto.size === 0) return [];
+  const implied = foldersAbove(inputs).add(".");
   const wasTakenForGranted = (folder: string): boolean => {
     const { looked, listed } = observation.touches.get(folder) ?? {};
     return !looked && !listed && !observation.madeFolders.has(folder) && !observation.wrote(folder);

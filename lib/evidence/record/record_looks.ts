@@ -1,7 +1,7 @@
 // What a run learnt from names alone: listings, and paths that it found or missed without reading them.
 
 import { NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
+import { ancestry, foldersAbove, isWithin, parentOf } from "../../base/paths.ts";
 import { isMakefile } from "../../code/language.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { matchTest } from "../inputs/glob_names.ts";
@@ -75,8 +75,7 @@ function existedBefore(path: string, before: FinishedRun["before"]): boolean {
 /** Leaves out what the run wrote, and the folders whose existence follows from the files that it read or wrote. */
 function looksThatCount({ sought, read }: Seen, own: Set<string>, finished: FinishedRun): string[] {
   const { observation, before } = finished;
-  const parents = [...new Set([...read, ...own].map(parentOf))];
-  const implied = new Set([".", ...own, ...parents.flatMap((folder) => [...ancestry(folder)])]);
+  const implied = new Set([".", ...own, ...foldersAbove([...read, ...own])]);
   // SQLite makes and removes this file even to read, and would have read what another connection had left in it.
   const isLogOfDatabase = (path: string): boolean => path.endsWith("-wal") && read.includes(path.slice(0, -4));
   return sought.filter((path) => {

@@ -1,5 +1,5 @@
 import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "../../base/limits.ts";
-import { ancestry, childOf, parentOf } from "../../base/paths.ts";
+import { childOf, foldersAbove, parentOf } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
 import { stampOfUndecodable } from "../../platform/undecodable_names.ts";
 import { changedAtMs, removeIfPresent, statIfPresent } from "../../store/files.ts";
@@ -79,8 +79,7 @@ export function takeSnapshot(root: string, top: string, earlierOutputs: Set<stri
     const stat = statFile(root, path);
     if (stat) stats.set(path, stat);
   }
-  const folders = new Set([...new Set(files.map(parentOf))].flatMap((folder) => [...ancestry(folder)]));
-  return { ...skipped, stats, folders, held: holdLikelyOutputs(root, stats, earlierOutputs) };
+  return { ...skipped, stats, folders: foldersAbove(files), held: holdLikelyOutputs(root, stats, earlierOutputs) };
 }
 
 /** Lower for a file that the run is more likely to overwrite. */

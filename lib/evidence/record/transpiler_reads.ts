@@ -2,7 +2,7 @@
 // in native code, or not at all while their caches are warm.
 
 import { dirname, resolve } from "pathe";
-import { ancestry, childOf, parentOf } from "../../base/paths.ts";
+import { childOf, foldersAbove } from "../../base/paths.ts";
 import { textOrNothing } from "../../store/files.ts";
 import type { Observation } from "../observe/observation.ts";
 import { statFile } from "./snapshot.ts";
@@ -17,7 +17,7 @@ export function addTranspilerReads(observation: Observation): void {
   const modules = [...executions].filter(([path, { transpiled }]) => transpiled && touches.get(path)?.inside)
     .map(([path]) => path);
   if (modules.length === 0) return;
-  const folders = new Set([".", ...modules.flatMap((path) => [...ancestry(parentOf(path))])]);
+  const folders = new Set([".", ...foldersAbove(modules)]);
   const candidates = [...folders].flatMap((folder) => SETTINGS.map((name) => childOf(folder, name)));
   const settings = new Set(candidates.filter((path) => statFile(root, path)).map((path) => `${root}/${path}`));
   observation.search(root, `**/{${SETTINGS.join()}}`);

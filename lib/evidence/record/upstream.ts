@@ -1,3 +1,4 @@
+import { isHash } from "../../base/hash.ts";
 import { EXAMPLE_PATHS_MAX } from "../../base/limits.ts";
 import { ancestry, isWithin } from "../../base/paths.ts";
 import { languageOf } from "../../code/language.ts";
@@ -105,7 +106,7 @@ function authorsOf(
   const leftThese = (run: RunRecord): boolean => {
     const outside = path.includes("/") ? run.outsideOutputs?.[path] : undefined;
     // Version 0.1.0 kept a hash of an outside output, which cannot be compared with a size.
-    if (outside) return outside === hash || /^[0-9a-f]{64}$/.test(outside);
+    if (outside) return outside === hash || isHash(outside);
     const { hash: written = run.disputed?.[path], storedHash } = run.outputs?.[path] ?? {};
     // Git may have converted its line ends, on the way in or out.
     const forms = [hash, cache.withLineFeeds(hash) ?? hash];
