@@ -99,7 +99,9 @@ testNeeding([wine, "npm"], "on Windows", async (t) => {
     for (const [program, script] of [["python", "read.py"], ["node", "read.js"]]) {
       const line = `cockpit run --json -- ${program} ..\\${script.toUpperCase()}`;
       const start = `import os; os.chdir(os.path.abspath("Data").swapcase()); os.system(r"${line}")`;
-      const run = JSON.parse((await project.exec(WINE, ["python", "-c", start])).stdout);
+      const ran = await project.exec(WINE, ["python", "-c", start]);
+      assert.notEqual(ran.stdout, "", `exit code ${ran.code}: ${ran.stderr}`);
+      const run = JSON.parse(ran.stdout);
       assert.deepEqual([run.folder, run.observers, run.inputs], ["Data", [program], ["Data/Input.csv", script]]);
     }
   });
