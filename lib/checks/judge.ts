@@ -13,6 +13,7 @@ import { isComparable } from "../evidence/verdicts/repeats.ts";
 import { inputChanges, usedOtherInterpreter } from "../evidence/verdicts/same_inputs.ts";
 import { showReasons } from "../evidence/verdicts/verdict.ts";
 import { type Check, listedChecks } from "./listed.ts";
+import { sourceMadeExecutable } from "./made_executable.ts";
 import { mayBeMaskedRunOf } from "./masked_runs.ts";
 import { type CheckRun, extraSetting, runsOfCheck } from "./runs_of_check.ts";
 import { shortlist, treesMatch } from "./shortlist.ts";
@@ -123,6 +124,8 @@ async function reasonToRepeat(run: CheckRun, present: Present): Promise<string |
   if (appeared) return `${appeared} appeared while it ran`;
   const lacking = run.record.neededFolders?.find((folder) => !present.exists(folder));
   if (lacking) return `the folder ${lacking} is missing, and the check writes there without making it`;
+  const madeExecutable = await sourceMadeExecutable(run, present);
+  if (madeExecutable) return `${madeExecutable} is now executable`;
   const generated = await sourceGeneratedSince(run, present);
   return generated ? `${generated} is new` : await changedGitState(run.record, present);
 }

@@ -69,6 +69,10 @@ export function isMissing(error: unknown): boolean {
   return isNotFound(error) || error instanceof Deno.errors.NotADirectory || error instanceof Deno.errors.FilesystemLoop;
 }
 
+export function isExecutable(info: Deno.FileInfo | undefined): boolean {
+  return ((info?.mode ?? 0) & 0o111) !== 0;
+}
+
 /** When the file or its name last changed; infinitely late where the disk does not say. */
 export function changedAtMs(info: Deno.FileInfo): number {
   return Math.max(info.mtime?.getTime() ?? Infinity, info.ctime?.getTime() ?? Infinity);

@@ -4,7 +4,7 @@ import { plural } from "../base/text.ts";
 import { isAbsolute } from "../platform/paths.ts";
 import { cacheFile } from "./cache.ts";
 import { CR, isCrlfText, withoutCrBeforeLf } from "./crlf.ts";
-import { isMissing, statIfPresent, statThroughLinks } from "./files.ts";
+import { isExecutable, isMissing, statIfPresent, statThroughLinks } from "./files.ts";
 import { settledStamp, stampOf, StatCache } from "./stat_cache.ts";
 
 /** Larger files are streamed, which costs the import of `node:crypto` but no memory. */
@@ -19,6 +19,7 @@ export class HashCache {
   readonly #hashes: StatCache;
   /** From the hash of a text with CRLF line ends to the hash of the same text with LF. */
   readonly #withLineFeeds = new Map<string, string>();
+  readonly #executables = new Set<string>();
   readonly #clock: Clock;
   readonly #stat: (path: string) => Deno.FileInfo | undefined;
 
@@ -45,6 +46,7 @@ export class HashCache {
       const info = this.#stat(this.#absolute(path));
       if (info?.isSymlink) hashes.set(path, hashText(`symlink ${Deno.readLinkSync(this.#absolute(path))}`));
       else if (info?.isFile) {
+        if (isExecutable(info)) this.#executables.add(path);
         const hash = this.known(path, stampOf(info));
         if (hash) hashes.set(path, hash);
         else unknown.push({ path, info, stamp: settledStamp(info, this.#clock()) });
@@ -73,6 +75,11 @@ export class HashCache {
   withLineFeeds(hash: string | undefined): string | undefined {
     // Most projects have no such file, and looking up a hash reads all of it.
     return hash && this.#withLineFeeds.size > 0 ? this.#withLineFeeds.get(hash) : undefined;
+  }
+
+  /** False for a file that was never executable when it was hashed, which spares the caller another stat. */
+  mayBeExecutable(path: string): boolean {
+    return this.#executables.has(path);
   }
 
   /** Keeps what was learnt for other processes. */

@@ -205,3 +205,43 @@ for (const mode of [[], ["--no-trace"]]) {
     assert.deepEqual(await notPassing(project), []);
   });
 }
+
+const MODE_LINTER = `import glob, os, sys
+for path in glob.glob(sys.argv[1]):
+    assert open(path).read().startswith("#!") or not os.access(path, os.X_OK), path
+`;
+
+for (const mode of [[], ["--no-trace"]]) {
+  testNeeding(["python3"], `source that a check read as data must not become executable ${mode}`, async () => {
+    const checks = {
+      named: "python3 lint.py 'few/*'",
+      crowded: "python3 lint.py 'many/*'",
+      setsMode: "chmod +x tool.py && python3 lint.py tool.py",
+      imports: "python3 -c 'import few.a'",
+    };
+    using project = shop(listing(checks), {
+      "lint.py": MODE_LINTER,
+      "few/a.py": "a = 1\n",
+      "few/tool.py": "#!/usr/bin/env python3\n",
+      "tool.py": "#!/usr/bin/env python3\n",
+      ...Object.fromEntries(Array.from({ length: 300 }, (_, at) => [`many/m${at}.py`, `m = ${at}\n`])),
+      ".gitignore": "__pycache__\n",
+    });
+    Deno.chmodSync(project.path("few/tool.py"), 0o755);
+    const run = await project.json(["run", ...mode, "--", "python3", "-B", "lint.py", "many/*"]);
+    const claim = await project.json(["claim", "The modes are right", "--run", run.id]);
+    assert.equal((await verify(project, ...mode)).code, 0);
+    assert.deepEqual(await notPassing(project), []);
+
+    for (const [name, path] of [["named", "few/a.py"], ["crowded", "many/m7.py"]]) {
+      Deno.chmodSync(project.path(path), 0o755);
+      const { checks: judged } = await project.json(["status"]);
+      assert.equal(judged.find((check) => check.name === name).reason, `${path} is now executable`);
+      assert(!(await notPassing(project)).includes("imports"));
+      assert.equal((await project.json(["why", claim.id])).status, "valid");
+      assert.notEqual((await project.exec("sh", ["-c", checks[name]])).code, 0);
+      Deno.chmodSync(project.path(path), 0o644);
+      assert.deepEqual(await notPassing(project), []);
+    }
+  });
+}

@@ -2,7 +2,7 @@
 
 import { localConfigText } from "../../git/config.ts";
 import { HAS_FILE_MODES } from "../../platform/file_system.ts";
-import { statIfPresent } from "../../store/files.ts";
+import { isExecutable, statIfPresent } from "../../store/files.ts";
 import type { Present } from "./present.ts";
 
 /** Linux reads no more than this of a `#!` line. */
@@ -37,6 +37,6 @@ export function keepsFileModes(present: Present): boolean {
 
 /** What keeps the system from starting this file, if anything does. */
 export function obstacleToStarting(path: string, present: Present): "mode" | "first line" | undefined {
-  if (((infoOf(path, present)?.mode ?? 0) & 0o111) === 0) return "mode";
+  if (!isExecutable(infoOf(path, present))) return "mode";
   return BROKEN_SHEBANG.test(startOf(path, present)) ? "first line" : undefined;
 }

@@ -8,7 +8,7 @@ import type { FinishedRun } from "./finished_run.ts";
 import { type Stat, statFile } from "./snapshot.ts";
 
 /** Gives a function that stats each file once, however often it is asked. */
-function statsAfterRun(present: Present): (path: string) => Stat | undefined {
+export function statsAfterRun(present: Present): (path: string) => Stat | undefined {
   return present.once("stats after the run", () => {
     const stats = new Map<string, Stat | undefined>();
     const stat = (path: string): Stat | undefined => statFile(present.root, path);

@@ -15,7 +15,7 @@ import { keyPrivateInputs, keyPrivateOutputs, PrivateFiles } from "./publish_has
 import { recordAbsent } from "./record_absent.ts";
 import { coverageTrees } from "./record_coverage.ts";
 import { type Inputs, recordInputs } from "./record_inputs.ts";
-import { recordKinds } from "./record_kinds.ts";
+import { executableSource, recordKinds } from "./record_kinds.ts";
 import { type Outputs, recordOutputs } from "./record_outputs.ts";
 import { recordOutside } from "./record_outside.ts";
 import { declareParts } from "./record_parts.ts";
@@ -82,6 +82,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     ...inputs.present,
     ...measured.flatMap(({ members }) => members.map(([path]) => path)),
   ];
+  const countedWhole = [...Object.keys(inputs.files), ...[...inSeenTrees, ...inAssumedTrees].map(([path]) => path)];
   await keepCopies(present.root, outputs, inputs, inAssumedTrees);
   const { own: _own, foreign: _foreign, doubtful, ...written } = outputs;
   const changed = [
@@ -96,6 +97,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     blindSpots: blindSpotsOf(finished),
     ...inputs,
     kinds: recordKinds(inputs.present, inAssumedTrees.map(([path]) => path), outputs.own, finished),
+    executable: executableSource(countedWhole, finished),
     neededFolders: findNeededFolders(used, finished),
     trees: measured.map(({ tree }) => tree),
     ...source,

@@ -2,9 +2,10 @@
 
 import { NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { byPath, extensionOf } from "../../base/paths.ts";
-import { SCRIPT_EXTENSIONS } from "../../code/language.ts";
+import { isSource, SCRIPT_EXTENSIONS } from "../../code/language.ts";
 import { keepsFileModes, obstacleToStarting, startOf } from "../inputs/path_kinds.ts";
 import type { PathKind } from "../runs/run_record.ts";
+import { statsAfterRun } from "./changed_since_start.ts";
 import { type FinishedRun, mayBeIgnored } from "./finished_run.ts";
 
 /** Reading the start of every executable file would be slow for a data set that was copied from Windows. */
@@ -47,4 +48,12 @@ function programsUsed(assumed: string[], finished: FinishedRun): string[] {
   const withinReach = assumed.filter((path) => isExecutable(path) && !mayBeIgnored(path, finished));
   const used = new Set([...started.filter(isExecutable), ...touched.filter(isScript), ...withinReach.filter(isScript)]);
   return [...used].filter((path) => !observation.touches.get(path)?.setMode && !obstacleToStarting(path, present));
+}
+
+/** Those of the inputs that are source and were executable once the run had ended, less those that git ignores. */
+export function executableSource(inputs: string[], finished: FinishedRun): string[] {
+  const statNow = statsAfterRun(finished.present);
+  const isExecutable = (path: string): boolean => !!statNow(path)?.isFile && statNow(path)!.isExecutable;
+  const executable = inputs.filter((path) => isSource(path) && isExecutable(path) && !finished.ignored.entryFor(path));
+  return [...new Set(executable)].sort().slice(0, NAMED_INPUTS_MAX);
 }

@@ -2,7 +2,7 @@ import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "../../
 import { childOf, foldersAbove, parentOf } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
 import { stampOfUndecodable } from "../../platform/undecodable_names.ts";
-import { changedAtMs, removeIfPresent, statIfPresent } from "../../store/files.ts";
+import { changedAtMs, isExecutable, removeIfPresent, statIfPresent } from "../../store/files.ts";
 import { stampOf } from "../../store/stat_cache.ts";
 import { isUndecodable, type Tree, visibleEntries, walkTree } from "../../store/walk_tree.ts";
 
@@ -48,11 +48,11 @@ export function statFile(root: string, path: string): Stat | undefined {
   if (!info) return isUndecodable(root, path) ? statUndecodable(root, path) : undefined;
   if (!info.isFile && !info.isSymlink) return undefined;
   const { size: bytes, ino: inode, isFile } = info;
-  const isExecutable = ((info.mode ?? 0) & 0o111) !== 0;
   const contentStamp = `${bytes}:${info.mtime?.getTime()}:${inode}`;
   const changedMs = changedAtMs(info);
   const writtenMs = info.mtime?.getTime() ?? 0;
-  return { stamp: stampOf(info), contentStamp, bytes, changedMs, writtenMs, inode, isFile, isExecutable };
+  const stamp = stampOf(info);
+  return { stamp, contentStamp, bytes, changedMs, writtenMs, inode, isFile, isExecutable: isExecutable(info) };
 }
 
 function statUndecodable(root: string, path: string): Stat {

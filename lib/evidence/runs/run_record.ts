@@ -69,6 +69,8 @@ export type RunRecord = {
   present?: string[];
   /** What each of `present` was, and which of the project's files the run may have needed to be programs. */
   kinds?: Record<string, PathKind>;
+  /** Of the source that counts whole, the first files that were executable. Another becoming so outdates a check. */
+  executable?: string[];
   /** For each folder on Python's import path, the module names that were sought there in vain. */
   absentModules?: Record<string, string[]>;
   /** The files and folders among the inputs that git ignores, so that a clone may lack them; also `dir/*.ext`. */

@@ -20,11 +20,7 @@ const NO_FILES = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b8
 /** How a tree differs now: file by file where this clone has its manifest, else as a whole. */
 export async function changedTree(tree: TreeInput, context: Context): Promise<Change[]> {
   const { run, present, history } = context;
-  const { folder, select } = tree;
-  const parts = await present.once(
-    JSON.stringify(["entries", folder, select, tree.assumed, run.ignored]),
-    () => entriesOf(tree, context),
-  );
+  const parts = await entriesOf(tree, context);
   const left = new Set(leftOut(tree, run));
   const position = lastCountedCreator(tree, run, history);
   const lastCreation = parts.creations.findLastIndex((at) => at <= position);
@@ -38,6 +34,11 @@ export async function changedTree(tree: TreeInput, context: Context): Promise<Ch
     const changedIgnored = await changedPart(tree, tree.ignoredHash ?? NO_FILES, ignored, createdLater, context);
     return changes.concat(changedIgnored ?? changesOfIgnoredPart(tree, ignored, context));
   });
+}
+
+/** The files that a tree holds now, less those that git ignores. */
+export async function keptMembers(tree: TreeInput, context: Context): Promise<Members> {
+  return without((await entriesOf(tree, context)).kept, new Set(leftOut(tree, context.run)));
 }
 
 /**
@@ -60,7 +61,12 @@ interface Entries {
 }
 
 /** The same for every run that depends on such a tree. */
-async function entriesOf({ folder, select, assumed }: TreeInput, context: Context): Promise<Entries> {
+function entriesOf(tree: TreeInput, context: Context): Promise<Entries> {
+  const key = JSON.stringify(["entries", tree.folder, tree.select, tree.assumed, context.run.ignored]);
+  return context.present.once(key, () => findEntries(tree, context));
+}
+
+async function findEntries({ folder, select, assumed }: TreeInput, context: Context): Promise<Entries> {
   const { present, history } = context;
   const isIgnored = await ignoreTest(assumed ? await ignorePatterns(present) : []);
   const members = await membersOf({ folder, select }, {}, present, isIgnored);
