@@ -8,6 +8,7 @@ import { changedGitState } from "../evidence/inputs/git_state.ts";
 import type { Present } from "../evidence/inputs/present.ts";
 import { endedByItself } from "../evidence/runs/endings.ts";
 import { type RunRecord, statusOf, succeeded } from "../evidence/runs/run_record.ts";
+import { listsOtherPackages } from "../evidence/verdicts/changed_environment.ts";
 import { UNSEEN_PATH } from "../evidence/verdicts/input_change.ts";
 import { isComparable } from "../evidence/verdicts/repeats.ts";
 import { inputChanges, usedOtherInterpreter } from "../evidence/verdicts/same_inputs.ts";
@@ -110,7 +111,7 @@ function couldHavePassed({ record }: CheckRun, pass: CheckRun): boolean {
 async function isCurrent(run: CheckRun, present: Present): Promise<boolean> {
   const { record, judge } = run;
   if (!succeeded(record)) {
-    return (await inputChanges(record, record, judge)).length === 0 && !await changedGitState(record, present);
+    return (await inputChanges(record, record, judge)).length === 0 && !await changedSurroundings(record, present);
   }
   // No repeat could settle the doubt about an unseen path, so by itself that does not outdate a pass.
   const { status, reasons } = await judge.verdict(record.id);
@@ -127,7 +128,13 @@ async function reasonToRepeat(run: CheckRun, present: Present): Promise<string |
   const madeExecutable = await sourceMadeExecutable(run, present);
   if (madeExecutable) return `${madeExecutable} is now executable`;
   const generated = await sourceGeneratedSince(run, present);
-  return generated ? `${generated} is new` : await changedGitState(run.record, present);
+  return generated ? `${generated} is new` : await changedSurroundings(run.record, present);
+}
+
+/** What outdates a failure as well as a pass, and is no change to a claim. */
+async function changedSurroundings(run: RunRecord, present: Present): Promise<string | undefined> {
+  if (await listsOtherPackages(run, present)) return "it lists the installed packages, and those differ";
+  return await changedGitState(run, present);
 }
 
 /**

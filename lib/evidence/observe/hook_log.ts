@@ -109,6 +109,7 @@ export class HookLog {
     const [first = "", second = "", ...rest] = args;
     if (verb === "installed") observation.installations.set(`${first} ${second}`, rest.join("\n"));
     else if (verb === "package" || verb === "read") observation.loadPackage(packagePathOf(first.replaceAll("\\", "/")));
+    else if (verb === "list") observation.listPackages(normalize(first));
     else if (verb === "r-package") observation.loadPackage({ ecosystem: "r", folder: normalize(first), path: second });
     else if (verb === "no-package") observation.missingPackages.getOrInsert(normalize(first), new Set()).add(second);
     else if (verb === "package-folders") {

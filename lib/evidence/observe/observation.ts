@@ -1,7 +1,7 @@
 import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { isKernelPath, isSharedLibrary } from "../../platform/system_paths.ts";
 import { walkTree } from "../../store/walk_tree.ts";
-import type { PackagePath } from "../packages/owners.ts";
+import { type PackagePath, packagesListedAt } from "../packages/owners.ts";
 import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
 import { folderOfGitCall, GitQuestions, topicsOf } from "./git_calls.ts";
 import { Loads } from "./loads.ts";
@@ -64,6 +64,8 @@ export class Observation {
   readonly programs = new Map<string, { name: string; version: string } | undefined>();
   /** For each folder of installed packages, the paths in it that were loaded, each with the files used there. */
   readonly packages = new Map<string, { ecosystem: Ecosystem; paths: Map<string, Set<string>> }>();
+  /** The folders of packages in which it listed what is installed. */
+  readonly listedPackages = new Map<string, Ecosystem>();
   /** For each interpreter, the folders that it searches for packages, in order. */
   readonly packageSearchPaths: string[][] = [];
   /** Files outside the repository that were looked for, and that native code may then have opened. */
@@ -96,6 +98,8 @@ export class Observation {
   readonly madeFolders = new Set<string>();
   /** What it read in the repository's package folders and caches, which are otherwise left out. */
   readonly skippedReads = new Set<string>();
+  /** What it wrote where no run can rest on the content, as among packages. Spelt as in `touches`. */
+  readonly skippedWrites = new Set<string>();
   started = true;
   ranBuildTool = false;
   denoCheckedTypes = false;
@@ -225,6 +229,12 @@ export class Observation {
     if (file) files.add(file);
   }
 
+  /** Notes a listing, if it is of a folder of packages. */
+  listPackages(absolute: string): void {
+    const listed = packagesListedAt(absolute);
+    if (listed) this.listedPackages.set(listed.folder, listed.ecosystem);
+  }
+
   /** Makes an input of a module in one of the repository's package folders, whose files are otherwise left out. */
   readInPackages(absolute: string): void {
     const { root } = this.places;
@@ -299,6 +309,7 @@ export class Observation {
   /** Of several writes to one path, `replace` outranks `update`, which outranks `append`. */
   #change(place: Place, mode: WriteMode): void {
     const touch = this.#touch(place);
+    if (!touch) this.skippedWrites.add(place.path);
     if (!touch || touch.wrote === "replace") return;
     if (mode === "append") touch.wrote ??= mode;
     else touch.wrote = mode;

@@ -4,7 +4,7 @@ import { formatOf } from "../../code/parts/parts.ts";
 import { packagePathOf } from "../packages/owners.ts";
 import { readsOnlyGitState } from "./git_calls.ts";
 import type { Observation } from "./observation.ts";
-import { programName, runsBuildTool } from "./programs.ts";
+import { isInstaller, programName, runsBuildTool } from "./programs.ts";
 import { readRecords } from "./records.ts";
 import { isNodeTestRunner } from "./test_commands.ts";
 
@@ -21,6 +21,7 @@ type Image = {
   /** It is Python or JavaScript, or was started by such a program. */
   isInterpreted: boolean;
   isBuildTool: boolean;
+  isInstaller: boolean;
   lister?: "make" | "tests";
 };
 /** `script` is source that it started by its `#!` line, which may pass through `env` and shims to its interpreter. */
@@ -79,6 +80,7 @@ export class StraceLog {
       for (const path of hooked.has(image) ? [] : image.packageFiles) this.observation.loadPackage(packagePathOf(path));
       // Any program that cockpit cannot see into may have skipped work because of what it found.
       const isOpaque = !hooked.has(image) && !helpers.has(image) && image.lister !== "tests";
+      if (isOpaque && !image.isInstaller) image.listings.forEach((path) => this.observation.listPackages(path));
       if (!image.isBuildTool && !isOpaque) continue;
       for (const path of image.statted) {
         // A shell looks at a script before it starts it.
@@ -142,6 +144,7 @@ export class StraceLog {
       muted: readsOnlyGitState(words, { byScript: !isInterpreted }),
       isInterpreted,
       isBuildTool: runsBuildTool(words),
+      isInstaller: isInstaller(words),
       lister: listerOf(words),
     };
     this.#images.push(image);

@@ -7,7 +7,13 @@ import { HashCache } from "../../store/hash_cache.ts";
 import { findBuildProducts } from "../packages/build_folders.ts";
 import { findLinkedLibraries } from "../packages/conda.ts";
 import { findEnvironment } from "../packages/find_environment.ts";
-import { areAsInstalled, findModules, installedNames, installedVersions } from "../packages/installed.ts";
+import {
+  areAsInstalled,
+  findModules,
+  hashModuleNames,
+  installedNames,
+  installedVersions,
+} from "../packages/installed.ts";
 import { findOwners } from "../packages/owners.ts";
 import { findPlugins } from "../packages/plugins.ts";
 import { findProgram, readProgramVersion } from "../packages/programs.ts";
@@ -28,6 +34,7 @@ const LOOKS = {
   installedNames,
   areAsInstalled,
   findModules,
+  hashModuleNames,
   findOwners,
   findPlugins,
   findLinkedLibraries,

@@ -1,11 +1,11 @@
-// A package that someone edits where it is installed keeps its version. So the source that a run loaded from packages
-// is hashed too. That can be thousands of files, so the clone keeps the list, and the ledger only names it.
+// A package that someone edits where it is installed keeps its version. So the files that a run used of its packages
+// are hashed too. That can be thousands of files, so the clone keeps the list, and the ledger only names it.
 
 import { hashBytes, isHash } from "../../base/hash.ts";
 import { PACKAGE_LISTS_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
-import { languageOf } from "../../code/language.ts";
 import type { Workspace } from "../../core/workspace.ts";
+import { isSharedLibrary } from "../../platform/system_paths.ts";
 import { registries } from "../../sharing/presence.ts";
 import { confined, readIfPresent } from "../../store/files.ts";
 import { pruneFolder } from "../../store/prune.ts";
@@ -23,8 +23,8 @@ export type EditedFile = PackageFile & { hash: string | null };
 const LISTS_FOLDER = "package-source";
 
 /** Native libraries are left out. They are large, and nobody edits one by hand. */
-export function isPackageSource(path: string): boolean {
-  return languageOf(path) !== undefined || path.endsWith(".json");
+export function mayBeEdited(path: string): boolean {
+  return !isSharedLibrary(path) && !/\.(node|pyd)$/.test(path);
 }
 
 /** Keeps the present hashes of these files, and gives the hash that names the list; undefined if there are none. */

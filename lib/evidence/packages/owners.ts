@@ -1,5 +1,6 @@
 // From the files that a run loaded to the packages that they belong to.
 
+import { dirname } from "pathe";
 import { ifPresent, statThroughLinks, textOrNothing, writtenAtMs } from "../../store/files.ts";
 import type { Ecosystem } from "../runs/run_record.ts";
 import { type Distribution, distributionsIn, localSourceOf, normalName } from "./installed.ts";
@@ -36,6 +37,12 @@ export function packagePathOf(file: string): PackagePath | undefined {
   const node = file.includes("/node_modules/") && IN_NODE_MODULES.exec(file);
   if (!node || NODE_LAUNCHER.test(node[2]!)) return undefined;
   return { ecosystem: "node", folder: node[1]!, path: node[2]!, file };
+}
+
+/** The folder of packages that a listing of this path searched for types; undefined for any other path. */
+export function packagesListedAt(path: string): Pick<PackagePath, "ecosystem" | "folder"> | undefined {
+  if (/\/(site|dist)-packages$/.test(path)) return { ecosystem: "python", folder: path };
+  return path.endsWith("/node_modules/@types") ? { ecosystem: "node", folder: dirname(path) } : undefined;
 }
 
 export type OwnersQuestion = { ecosystem: Ecosystem; folder: string; paths: string[]; spanMs: [number, number] };

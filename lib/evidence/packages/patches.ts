@@ -1,7 +1,6 @@
 // Another clone has no list of the files that a run loaded from packages. So the few that were written after their
 // package was installed go into the ledger. Otherwise a test that passed thanks to a patch would count as passing in CI.
 
-import { resolve } from "pathe";
 import { INSTALLING_MS_MAX, PATCHED_FILES_MAX } from "../../base/limits.ts";
 import { staysInside } from "../../platform/paths.ts";
 import { isGuessable } from "../inputs/guessable.ts";
@@ -11,11 +10,18 @@ import type { Patch } from "../runs/run_record.ts";
 import { type PackageFile, presentHashes } from "./loaded_source.ts";
 
 /** `pathInFolder` starts at the folder of packages, and so means the same in every clone. */
-export type InstalledFile = PackageFile & { pathInFolder: string; installedMs: number; metadata?: string };
+export type InstalledFile = PackageFile & {
+  pathInFolder: string;
+  installedMs: number;
+  metadata?: string;
+  bytes: number;
+  writtenMs: number;
+};
 
 /** Those of the files that were changed after their package was installed, the latest first. */
 export async function findPatches(files: InstalledFile[], present: Present): Promise<Patch[]> {
-  const later = await writtenAfterInstalling(files, present.root);
+  const later = files.filter(({ writtenMs, installedMs }) => writtenMs > installedMs + INSTALLING_MS_MAX)
+    .sort((one, other) => other.writtenMs - one.writtenMs);
   if (later.length === 0) return [];
   const hashes = await presentHashes(later.map(({ path }) => path), present);
   const hashed = later.flatMap((file) => {
@@ -28,16 +34,6 @@ export async function findPatches(files: InstalledFile[], present: Present): Pro
     const hash = isGuessable(file) ? present.keys.keyed(file.hash) : file.hash;
     return { packageName: file.packageName, path: file.pathInFolder, hash };
   });
-}
-
-async function writtenAfterInstalling(
-  files: InstalledFile[],
-  root: string,
-): Promise<(InstalledFile & { bytes: number })[]> {
-  const stats = await look(root, "statFiles", { paths: files.map(({ path }) => resolve(root, path)) });
-  return files.map((file, at) => ({ ...file, ...stats[at]! }))
-    .filter(({ writtenMs, installedMs }) => writtenMs > installedMs + INSTALLING_MS_MAX)
-    .sort((one, other) => other.writtenMs - one.writtenMs);
 }
 
 /** The patches whose file differs in the first of these folders that has it. */

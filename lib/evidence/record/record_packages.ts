@@ -1,13 +1,16 @@
 import { resolve } from "pathe";
 import { RECORDING_MS_MAX } from "../../base/limits.ts";
+import { isWithin } from "../../base/paths.ts";
+import type { Observation } from "../observe/observation.ts";
 import { look } from "../outside/looks.ts";
 import { watch } from "../outside/watched.ts";
-import { isPackageSource, keepSourceHashes } from "../packages/loaded_source.ts";
+import { keepSourceHashes } from "../packages/loaded_source.ts";
 import type { LocalPackage } from "../packages/owners.ts";
 import { findPatches, type InstalledFile } from "../packages/patches.ts";
 import { pluginGroupsOf } from "../packages/plugins.ts";
 import type { Ecosystem, Environment } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
+import { findPackageFiles } from "./package_files.ts";
 import { unseenPackageFolders } from "./unseen_packages.ts";
 import { withoutEmpty } from "./without_empty.ts";
 
@@ -16,17 +19,18 @@ export type LoadedPackages = {
   /** Loaded modules that belong to no package, by absolute path. */
   unowned: string[];
   local: LocalPackage[];
-  /** Packages that were installed while the run went on, so that it may have loaded the version before. */
+  /** Packages that were installed or edited while the run went on, so that it may have loaded the version before. */
   changedDuring: string[];
 };
 
-/** The packages that were loaded from one list of folders, their source files, and the modules sought there in vain. */
+/** The packages that were loaded from one list of folders, the files used of them, and the modules sought there in vain. */
 type Loaded = {
   ecosystem: Ecosystem;
   folders: string[];
   names: Set<string>;
   files: InstalledFile[];
   missing: string[];
+  wasListed?: true;
 };
 
 const PYTHON_FOLDER = /\/lib(64)?\/(python[^/]*\/)?(site|dist)-packages$/i;
@@ -43,26 +47,23 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
     observation.packageSearchPaths.find((list) => list.includes(folder)) ?? [folder];
   for (const [folder, { ecosystem, paths }] of observation.packages) {
     const owners = await look(root, "findOwners", { ecosystem, folder, paths: [...paths.keys()], spanMs });
-    const spelt = observation.places.spell(folder).path;
-    for (const { name: packageName, paths: ownPaths, installedMs, metadata } of owners.owned) {
-      const { names, files } = loadedFrom(ecosystem, searchPathWith(folder));
-      names.add(packageName);
-      const sources = ownPaths.flatMap((path) => [...paths.get(path)!]).filter(isPackageSource);
-      for (const file of sources) {
-        const pathInFolder = file.slice(folder.length + 1);
-        files.push({ packageName, path: `${spelt}/${pathInFolder}`, pathInFolder, installedMs, metadata });
-      }
-    }
+    const { files, editedMeanwhile } = await findPackageFiles(folder, owners, spanMs, finished);
+    const loaded = loadedFrom(ecosystem, searchPathWith(folder));
+    for (const { name } of owners.owned) loaded.names.add(name);
+    loaded.files = loaded.files.concat(files);
+    result.changedDuring.push(...editedMeanwhile.map(({ pathInFolder }) => `the installed file ${pathInFolder}`));
     result.unowned.push(...owners.unowned);
     result.local.push(...owners.local);
-    if (!observation.mayInstallPackages) {
-      result.changedDuring.push(...owners.changed.map((name) => `the package ${name}`));
-    }
+    const replaced = owners.changed.filter((name) => !mayHaveInstalled(`${folder}/${name}`, observation));
+    result.changedDuring.push(...replaced.map((name) => `the package ${name}`));
   }
   for (const [folder, modules] of observation.missingPackages) {
     const folders = searchPathWith(folder);
     const found = await look(root, "findModules", { folders, names: [...modules] });
     loadedFrom("python", folders).missing.push(...modules.difference(new Set(found)));
+  }
+  for (const [folder, ecosystem] of observation.listedPackages) {
+    loadedFrom(ecosystem, searchPathWith(folder)).wasListed = true;
   }
   const unseen = await unseenPackageFolders(finished);
   for (const name of unseen.length > 0 ? await look(root, "installedNames", { folders: unseen }) : []) {
@@ -70,6 +71,13 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
   }
   for (const loaded of bySearchPath.values()) result.environments.push(...await environmentsOf(loaded, finished));
   return result;
+}
+
+/** Besides installers, a code generator writes into a package's folder, and so does a script that copies a build there. */
+function mayHaveInstalled(packageFolder: string, observation: Observation): boolean {
+  const { path } = observation.places.spell(packageFolder);
+  return observation.mayInstallPackages ||
+    observation.skippedWrites.values().some((written) => isWithin(path, written) || isWithin(written, path));
 }
 
 /** The versions of the loaded packages and, in a conda environment, of the native libraries that they link to. */
@@ -84,6 +92,7 @@ async function environmentsOf(loaded: Loaded, finished: FinishedRun): Promise<En
     missing: [...new Set(loaded.missing)].sort(),
     sourceHash: await keepSourceHashes(loaded.files, finished.present),
     patches: await findPatches(loaded.files, finished.present),
+    namesHash: loaded.wasListed && (await look(root, "hashModuleNames", { ecosystem, folders }) ?? undefined),
     idlePlugins: plugins.filter((name) => !loaded.names.has(name)),
   };
   const environments = await environmentOf(folders, { ecosystem, packages, ...details }, finished);
@@ -102,7 +111,7 @@ async function environmentOf(
   { ecosystem, packages, ...details }: Omit<Environment, "id" | "folder">,
   { observation, present }: FinishedRun,
 ): Promise<Environment[]> {
-  if (Object.keys(packages).length === 0 && !details.missing?.length) return [];
+  if (Object.keys(packages).length === 0 && !details.missing?.length && !details.namesHash) return [];
   const places = folders.map((folder) => observation.places.spell(folder));
   const paths = places.map(({ path }) => path);
   const id = present.keys.idOf(paths.join("\0"));

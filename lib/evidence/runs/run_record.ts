@@ -212,10 +212,12 @@ export type Environment = {
   packages: Record<string, string>;
   /** The modules that the project's own code tried to import, and did not find. */
   missing?: string[];
-  /** Names a list, in the clone that ran it, that holds the hash of each source file loaded from these packages. */
+  /** Names a list, in the clone that ran it, that holds the hash of each file that it used of these packages. */
   sourceHash?: string;
   /** For other clones, those of these files that were written after their package was installed. */
   patches?: Patch[];
+  /** Of the names of all that was installed there, if the run listed them. It binds a check, but no claim. */
+  namesHash?: string;
   /** The installed plugins of these packages that were not loaded, as when a setting turns one off. */
   idlePlugins?: string[];
 };

@@ -132,6 +132,20 @@ async function newModules(environment: Environment, run: RunRecord, present: Pre
   return found.map((name) => stale(`package ${name}`, `the module ${name} ${NOW_EXISTS}`));
 }
 
+/** Whether packages have come or gone where the run listed them, as a type checker does. */
+export async function listsOtherPackages(run: RunRecord, present: Present): Promise<boolean> {
+  for (const environment of run.toolchain?.environments ?? []) {
+    const { ecosystem, namesHash } = environment;
+    if (!namesHash) continue;
+    const hashIn = (folders: string[]): Promise<string | null> =>
+      present.look("hashModuleNames", { ecosystem, folders });
+    const hash = await hashIn(foldersWhereItRan(environment, present) ?? []) ??
+      await hashIn(await foldersFoundHere(environment, run, present));
+    if (hash !== namesHash) return true;
+  }
+  return false;
+}
+
 /** Where the command would look for these packages if it were run in this worktree. */
 async function foldersFoundHere(
   { ecosystem, folder }: Environment,

@@ -8,6 +8,7 @@ from . import loading, parsers
 from .bookkeeping import report_kept, tools
 from .callers import is_project, kind_of_listing, module_of, requester
 from .globs import is_globbing
+from .installed import in_packages, on_package_list, on_package_open
 from .log import LOG, ROOT, plain, real_stat, report, report_plain_read, reported, write
 from .paths import locate, project_file
 
@@ -29,6 +30,7 @@ def on_open(frame: Frame, target: Any, mode: str | None, flags: int) -> None:
     # The event leaves out the folder that such a path is relative to.
     if mode is None and is_project(frame) and passes_dir_fd(frame):
         report("native", "a path relative to a descriptor")
+    on_package_open(target, flags)
     path = locate(target)
     if not path:
         return
@@ -92,6 +94,7 @@ def report_if_missing(frame: Frame, target: Any) -> None:
 def on_list(frame: Frame, target: Any) -> None:
     if isinstance(target, int) and module_of(frame) != "shutil":
         report("blind-untraced", "a folder was listed by its descriptor")
+    on_package_list(frame, target)
     path = locate("." if target is None else target)
     if not path or module_of(frame) == "cockpit_observer.given_paths" or report_kept(frame, path):
         return
@@ -106,7 +109,7 @@ def on_make_folder(target: Any) -> None:
 
 
 def on_change(kind: str, *targets: Any) -> None:
-    paths = [locate(target) for target in targets]
+    paths = [locate(target) or in_packages(target) for target in targets]
     if any(paths):
         write(plain(kind), *(path or "" for path in paths))
         verbs = map(plain, ("read", "replace", "append", "update"))

@@ -1,17 +1,63 @@
-"""Reports the installed packages that are loaded, and where Python looks for them."""
+"""Reports the installed packages that are used, and where Python looks for them."""
 
 from __future__ import annotations
 
 import os
 import sys
 
-from .log import ROOT, report, write
+from .callers import IMPORTERS, kind_of_listing, package_of, requester
+from .log import ROOT, is_file, report, reported, write
 from .paths import LIBRARIES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .callers import Frame
 
 
 def report_package(filename: str) -> None:
     if "-packages" + os.sep in filename:
         report("package", os.path.abspath(filename))
+
+
+def in_packages(target: Any) -> str | None:
+    """The absolute path of a folder of packages or of something in one, other than bytecode."""
+    try:
+        path = os.fsdecode(target)
+        is_among_them = "site-packages" in path or "dist-packages" in path
+        return os.path.abspath(path) if is_among_them and "__pycache__" not in path else None
+    except (TypeError, OSError):
+        return None
+
+
+def report_package_file(path: str) -> None:
+    if ("package", path) not in reported and is_file(path):
+        report_package(path)
+
+
+def on_package_open(target: Any, flags: int) -> None:
+    """A package is also used without being imported: for its data files, or by a linter that reads its source."""
+    path = in_packages(target)
+    if path and flags & (os.O_WRONLY | os.O_RDWR):
+        report("update", path)
+    elif path:
+        report_package_file(path)
+
+
+def on_package_stat(frame: Frame, target: Any) -> None:
+    """A type checker whose cache is up to date only asks for the size and time of the source that it rests on."""
+    path = in_packages(target)
+    # An import system also looks for packages that are then not loaded.
+    if path and path.endswith((".py", ".pyi")) and package_of(requester(frame)) not in IMPORTERS:
+        report_package_file(path)
+
+
+def on_package_list(frame: Frame, target: Any) -> None:
+    """A type checker lists what is installed, and takes whatever is not there for untyped."""
+    path = in_packages(target)
+    if path and path.endswith("-packages") and kind_of_listing(frame) == "list":
+        report("list", path)
 
 
 def report_package_folders() -> None:

@@ -8,6 +8,7 @@ import sys
 from .bookkeeping import report_kept, tools
 from .callers import IMPORTERS, TEST_RUNNERS, is_project, package_of, requester
 from .files import report_if_missing
+from .installed import on_package_stat
 from .log import ROOT, TRACED, is_file, plain, real_stat, report
 from .paths import LIBRARIES, locate
 
@@ -45,8 +46,11 @@ class Probe:
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         # Most probes are an import's, of installed code.
         is_of_library = arguments and type(arguments[0]) is str and arguments[0].startswith(LIBRARIES)
-        if arguments and not is_of_library and options.get("dir_fd") is None:
-            report_probe(sys._getframe().f_back, arguments[0], self.real is real_stat)
+        if arguments and options.get("dir_fd") is None:
+            frame = sys._getframe().f_back
+            on_package_stat(frame, arguments[0])
+            if not is_of_library:
+                report_probe(frame, arguments[0], self.real is real_stat)
         return self.real(*arguments, **options)
 
 

@@ -8,22 +8,7 @@ import { hashPackages } from "../../../lib/evidence/packages/all_packages.ts";
 import { hashPins } from "../../../lib/evidence/packages/lock_files.ts";
 import { callerIn } from "../../support/in_process.ts";
 import { Project } from "../../support/project.ts";
-import { testOnWorkbench, Workbench } from "./workbench.ts";
-
-/** A virtual environment on the data disk, with a way to put packages into it as pip leaves them. */
-async function environment(bench: Workbench, name: string) {
-  await bench.prepare(`python3 -m venv --without-pip ${bench.disk.path(name)}`);
-  const [library] = Deno.readDirSync(bench.disk.path(`${name}/lib`));
-  const site = new Project(bench.disk.path(`${name}/lib/${library.name}/site-packages`));
-  const install = (distribution: string, version: string, module = `${distribution}.py`) => {
-    for (const { name } of Deno.readDirSync(site.root)) {
-      if (name.startsWith(`${distribution}-`)) Deno.removeSync(site.path(name), { recursive: true });
-    }
-    site.write(module, `VERSION = "${version}"\n`);
-    site.write(`${distribution}-${version}.dist-info/RECORD`, `${module},,\n`);
-  };
-  return { site, install, python: bench.disk.path(`${name}/bin/python`) };
-}
+import { environment, testOnWorkbench, Workbench } from "./workbench.ts";
 
 const USES_LIBRARY = { "a.py": "import mylib\nprint('value', mylib.VERSION)\n" };
 

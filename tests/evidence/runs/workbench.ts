@@ -90,6 +90,21 @@ export class Workbench {
   }
 }
 
+/** A virtual environment on the data disk, with a way to put packages into it as pip leaves them. */
+export async function environment(bench: Workbench, name: string, makeVenv = "python3 -m venv") {
+  await bench.prepare(`${makeVenv} --without-pip ${bench.disk.path(name)}`);
+  const [library] = Deno.readDirSync(bench.disk.path(`${name}/lib`));
+  const site = new Project(bench.disk.path(`${name}/lib/${library.name}/site-packages`));
+  const install = (distribution: string, version: string, module = `${distribution}.py`) => {
+    for (const { name } of Deno.readDirSync(site.root)) {
+      if (name.startsWith(`${distribution}-`)) Deno.removeSync(site.path(name), { recursive: true });
+    }
+    site.write(module, `VERSION = "${version}"\n`);
+    site.write(`${distribution}-${version}.dist-info/RECORD`, `${module},,\n`);
+  };
+  return { site, install, python: bench.disk.path(`${name}/bin/python`) };
+}
+
 /** The same test of the built executable under strace and without it. */
 export function testOnWorkbench(
   needs,
