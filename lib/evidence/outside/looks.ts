@@ -14,7 +14,7 @@ import {
   installedNames,
   installedVersions,
 } from "../packages/installed.ts";
-import { findOwners } from "../packages/owners.ts";
+import { findOwners, findProgramOwner } from "../packages/owners.ts";
 import { findPlugins } from "../packages/plugins.ts";
 import { findProgram, readProgramVersion } from "../packages/programs.ts";
 import { findExisting, hashData, hashFiles, listData, measureData, statFiles } from "./measure.ts";
@@ -36,6 +36,7 @@ const LOOKS = {
   findModules,
   hashModuleNames,
   findOwners,
+  findProgramOwner,
   findPlugins,
   findLinkedLibraries,
   findEnvironment,

@@ -41,7 +41,8 @@ function pyenvVersion(pyenv: string, root: string): string {
   return /[\w.+-]+/.exec(chosen ?? "")?.[0] ?? "system";
 }
 
-function pythonFolders(prefix: string): string[] {
+/** The folders of packages of the Python environment at `prefix`. */
+export function pythonFolders(prefix: string): string[] {
   const libraries = visibleEntries(`${prefix}/lib`)
     .filter(({ name, isDirectory }) => isDirectory && /^python3/.test(name))
     .map(({ name }) => `lib/${name}`);

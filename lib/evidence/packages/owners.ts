@@ -1,8 +1,9 @@
 // From the files that a run loaded to the packages that they belong to.
 
-import { dirname } from "pathe";
+import { basename, dirname } from "pathe";
 import { ifPresent, statThroughLinks, textOrNothing, writtenAtMs } from "../../store/files.ts";
 import type { Ecosystem } from "../runs/run_record.ts";
+import { pythonFolders } from "./find_environment.ts";
 import { type Distribution, distributionsIn, localSourceOf, normalName } from "./installed.ts";
 
 /**
@@ -83,6 +84,17 @@ export function findOwners({ ecosystem, folder, paths, spanMs: [fromMs, toMs] }:
     return { name, paths, metadata, installedMs: writtenAtMs(metadata) };
   });
   return { owned, local, unowned, changed };
+}
+
+/** The Python distribution that put a program into an environment's `bin` or `Scripts`; null if none lists it. */
+export function findProgramOwner({ program }: { program: string }): { folder: string; name: string } | null {
+  const ownName = basename(program);
+  const entry = `/${basename(dirname(program))}/${ownName},`;
+  const installed = pythonFolders(dirname(dirname(program))).flatMap(distributionsIn);
+  // Most programs are named after their package, and the lists of a large environment take long to read.
+  const likeliestFirst = [...installed.filter(({ name }) => normalName(ownName).startsWith(name)), ...installed];
+  const owner = likeliestFirst.find(({ metadata }) => textOrNothing(`${metadata}/RECORD`)?.includes(entry));
+  return owner ? { folder: dirname(owner.metadata), name: owner.name } : null;
 }
 
 /** pnpm keeps every version that it ever installed in its store, and only the link tells which is in use. */

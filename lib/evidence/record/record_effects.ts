@@ -76,7 +76,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     new Set([...outputs.own, ...Object.keys(outside.outsideOutputs ?? {})]),
   );
   if (links.reusedCaches.length > 0) await measure(await sourceBehindCaches(finished));
-  const toolchain = await recordToolchain(finished, packages.environments);
+  const toolchain = await recordToolchain(finished, packages);
   const used = [
     ...Object.keys({ ...inputs.code, ...inputs.files, ...toolchain.lockFiles, ...toolchain.pins }),
     ...inputs.present,

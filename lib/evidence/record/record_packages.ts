@@ -11,6 +11,7 @@ import { pluginGroupsOf } from "../packages/plugins.ts";
 import type { Ecosystem, Environment } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { findPackageFiles } from "./package_files.ts";
+import { programsInEnvironments } from "./record_programs.ts";
 import { unseenPackageFolders } from "./unseen_packages.ts";
 import { withoutEmpty } from "./without_empty.ts";
 
@@ -18,6 +19,8 @@ export type LoadedPackages = {
   environments: Environment[];
   /** Loaded modules that belong to no package, by absolute path. */
   unowned: string[];
+  /** The same for programs that were started from an environment in the repository. */
+  unownedPrograms: string[];
   local: LocalPackage[];
   /** Packages that were installed or edited while the run went on, so that it may have loaded the version before. */
   changedDuring: string[];
@@ -38,7 +41,7 @@ const PYTHON_FOLDER = /\/lib(64)?\/(python[^/]*\/)?(site|dist)-packages$/i;
 /** The name and version of each package that a run loaded. This clone watches their folders from now on. */
 export async function recordPackages(finished: FinishedRun): Promise<LoadedPackages> {
   const { observation, present: { root }, startedMs, endedMs } = finished;
-  const result: LoadedPackages = { environments: [], unowned: [], local: [], changedDuring: [] };
+  const result: LoadedPackages = { environments: [], unowned: [], unownedPrograms: [], local: [], changedDuring: [] };
   const spanMs: [number, number] = [startedMs, endedMs + RECORDING_MS_MAX];
   const bySearchPath = new Map<string, Loaded>();
   const loadedFrom = (ecosystem: Ecosystem, folders: string[]): Loaded =>
@@ -64,6 +67,11 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
   }
   for (const [folder, ecosystem] of observation.listedPackages) {
     loadedFrom(ecosystem, searchPathWith(folder)).wasListed = true;
+  }
+  for (const program of await programsInEnvironments(finished)) {
+    const owner = await look(root, "findProgramOwner", { program });
+    if (owner) loadedFrom("python", searchPathWith(owner.folder)).names.add(owner.name);
+    else result.unownedPrograms.push(program);
   }
   const unseen = await unseenPackageFolders(finished);
   for (const name of unseen.length > 0 ? await look(root, "installedNames", { folders: unseen }) : []) {

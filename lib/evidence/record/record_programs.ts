@@ -1,9 +1,10 @@
 import { hashText } from "../../base/hash.ts";
+import { isWithin } from "../../base/paths.ts";
 import { isAbsolute } from "../../platform/paths.ts";
 import { searchPathOf } from "../../platform/search_path.ts";
 import { canAffectResult, programName } from "../observe/programs.ts";
-import { look } from "../outside/looks.ts";
 import { watch, type WatchedProgram } from "../outside/watched.ts";
+import type { FoundProgram } from "../packages/programs.ts";
 import type { Program } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
 
@@ -13,19 +14,42 @@ export function installedCodeOf({ observation }: FinishedRun): string[] {
   return [...observation.programs.keys().filter((path) => isAbsolute(path) && canAffectResult(path)), ...libraries];
 }
 
-/** The interpreters, compilers and other installed programs that a run started. This clone watches them from now on. */
-export async function recordPrograms(finished: FinishedRun): Promise<Program[]> {
-  const { observation, invocation, present } = finished;
+/** Programs such as `.venv/bin/ruff`, which need load no package, and so are known only by having been started. */
+export async function programsInEnvironments(finished: FinishedRun): Promise<string[]> {
+  const { observation, before } = finished;
+  const isInEnvironment = (program: string): boolean => {
+    const { path, inside } = observation.places.spell(program);
+    return inside && /\/(bin|Scripts)\/[^/]+$/.test(path) && before.packages.some((folder) => isWithin(folder, path));
+  };
+  const paths: string[] = [];
+  for (const [program, reported] of before.packages.length > 0 ? observation.programs : []) {
+    const found = reported ? undefined : await findStarted(program, finished);
+    if (found && canAffectResult(found.path) && isInEnvironment(found.path)) paths.push(found.path);
+  }
+  return paths;
+}
+
+function findStarted(program: string, { invocation, present }: FinishedRun): Promise<FoundProgram | undefined> {
   const searchPath = searchPathOf(invocation.env?.PATH ?? Deno.env.get("PATH"));
+  return present.look("findProgram", { program, searchPath });
+}
+
+/**
+ * The interpreters, compilers and other installed programs that a run started. This clone watches them from now on.
+ * `unowned` are those of the repository's environments that belong to no package.
+ */
+export async function recordPrograms(finished: FinishedRun, unowned: string[]): Promise<Program[]> {
+  const { observation, present } = finished;
   const programs = new Map<string, Program>();
   const watched: Record<string, WatchedProgram> = {};
   for (const program of new Set([...observation.programs.keys(), ...installedCodeOf(finished)])) {
     const reported = observation.programs.get(program);
-    const found = await look(present.root, "findProgram", { program, searchPath });
+    const found = await findStarted(program, finished);
     if (!found || observation.wrote(found.path)) continue;
     const place = observation.places.spell(found.path);
-    // The project's own programs are inputs like its other files.
-    if (!reported && (place.inside || !canAffectResult(found.path))) continue;
+    // The project's own programs are inputs like its other files, and those of its packages count by their version.
+    const countsOtherwise = place.inside && !unowned.includes(found.path);
+    if (!reported && (countsOtherwise || !canAffectResult(found.path))) continue;
     const id = present.keys.idOf(place.path);
     // An interpreter that is stopped before its hook reports is still the one that earlier runs used.
     const known = present.watched.programs[id];

@@ -3,13 +3,15 @@ import { ancestry, childOf } from "../../base/paths.ts";
 import { storedHashes } from "../inputs/stored_hashes.ts";
 import { hashPackages } from "../packages/all_packages.ts";
 import { hashPins, LOCK_FILES } from "../packages/lock_files.ts";
-import type { Environment, Toolchain } from "../runs/run_record.ts";
+import type { Toolchain } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
+import type { LoadedPackages } from "./record_packages.ts";
 import { recordPrograms } from "./record_programs.ts";
 import { withoutEmpty } from "./without_empty.ts";
 
-/** The programs, packages and lock files that a run used. `environments` holds the packages that it was seen to load. */
-export async function recordToolchain(finished: FinishedRun, environments: Environment[]): Promise<Toolchain> {
+/** The programs, packages and lock files that a run used. */
+export async function recordToolchain(finished: FinishedRun, loaded: LoadedPackages): Promise<Toolchain> {
+  const { environments } = loaded;
   const { observation: { observers, versions, installations, blindSpots }, before, present } = finished;
   // A program without a hook may be in either language, and Deno's hook does not see packages.
   const sawPackages = blindSpots.size === 0 && !observers.has("deno");
@@ -31,7 +33,7 @@ export async function recordToolchain(finished: FinishedRun, environments: Envir
   return {
     versions,
     ...withoutEmpty({
-      programs: await recordPrograms(finished),
+      programs: await recordPrograms(finished, loaded.unownedPrograms),
       environments,
       lockFiles: hashesOf(hashed, (path) => hashes.get(path)),
       pins: hashesOf(sawPackages ? byLine : [], (path) => hashPins(present.workspace, path, environments)),

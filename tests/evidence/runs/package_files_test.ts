@@ -6,6 +6,7 @@ import { installed, PAUSE } from "./lab.ts";
 import { environment, testOnWorkbench } from "./workbench.ts";
 
 const LINTERS = installed("linters");
+const RUFF = installed("linters", "ruff");
 
 /** Lists one check, and gives a way to verify it and a way to ask for its state and reason. */
 function listCheck(bench, command) {
@@ -71,6 +72,35 @@ testOnWorkbench(["tsc"], "tsc rests on which packages of types are installed", {
   installTypes(bench.project, "two", "declare const LIMIT: string;");
   assert.equal(await state(), OTHER_PACKAGES);
   assert.notEqual((await bench.plain("tsc")).code, 0);
+});
+
+testOnWorkbench([RUFF], "a compiled program in the repository's environment counts, by its package if it has one", {
+  ".gitignore": ".venv\n.ruff_cache\n",
+  "a.py": "x = 1\n",
+  "uv.lock": 'name = "ruff"\nversion = "1.0"\n',
+}, async (bench) => {
+  const { project } = bench;
+  await bench.prepare("python3 -m venv --without-pip .venv");
+  const site = `.venv/lib/${[...Deno.readDirSync(project.path(".venv/lib"))][0].name}/site-packages`;
+  Deno.copyFileSync(RUFF.path, project.path(".venv/bin/ruff"));
+  project.write(`${site}/ruff-1.0.dist-info/RECORD`, "../../../bin/ruff,,\n");
+  const { verify, state } = listCheck(bench, ".venv/bin/ruff check a.py");
+  assert.equal(await verify(), 0);
+  assert.equal(await state(), "passing");
+
+  const undo = bench.edit("uv.lock", "1.0", "2.0");
+  assert.match(await state(), /^outdated: uv.lock changed/);
+  undo();
+  await bench.prepare(`mv ${site}/ruff-1.0.dist-info ${site}/ruff-2.0.dist-info`);
+  assert.match(await state(), /^outdated: the (package ruff was 1.0, and is now 2.0|packages installed in .venv)/);
+
+  // As conda installs it, with no list among Python's packages.
+  await bench.prepare(`rm -r ${site}/ruff-2.0.dist-info`);
+  bench.activate(project.path(".venv/bin/ruff"));
+  const unowned = listCheck(bench, "ruff check a.py");
+  assert.equal(await unowned.verify(), 0);
+  Deno.copyFileSync("/bin/false", project.path(".venv/bin/ruff"));
+  assert.match(await unowned.state(), /^outdated: .venv\/bin\/ruff was replaced/);
 });
 
 testOnWorkbench(["python3"], "a package's data files count if the run read them, but not a cache that it wrote there", {
