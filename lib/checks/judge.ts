@@ -8,7 +8,7 @@ import { changedGitState } from "../evidence/inputs/git_state.ts";
 import type { Present } from "../evidence/inputs/present.ts";
 import { endedByItself } from "../evidence/runs/endings.ts";
 import { type RunRecord, statusOf, succeeded } from "../evidence/runs/run_record.ts";
-import { listsOtherPackages } from "../evidence/verdicts/changed_environment.ts";
+import { installationChanged } from "../evidence/verdicts/changed_environment.ts";
 import { UNSEEN_PATH } from "../evidence/verdicts/input_change.ts";
 import { isComparable } from "../evidence/verdicts/repeats.ts";
 import { inputChanges, usedOtherInterpreter } from "../evidence/verdicts/same_inputs.ts";
@@ -133,7 +133,7 @@ async function reasonToRepeat(run: CheckRun, present: Present): Promise<string |
 
 /** What outdates a failure as well as a pass, and is no change to a claim. */
 async function changedSurroundings(run: RunRecord, present: Present): Promise<string | undefined> {
-  if (await listsOtherPackages(run, present)) return "it lists the installed packages, and those differ";
+  if (await installationChanged(run, present)) return "the installed packages differ from those that it ran with";
   return await changedGitState(run, present);
 }
 

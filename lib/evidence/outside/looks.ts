@@ -7,13 +7,8 @@ import { HashCache } from "../../store/hash_cache.ts";
 import { findBuildProducts } from "../packages/build_folders.ts";
 import { findLinkedLibraries } from "../packages/conda.ts";
 import { findEnvironment } from "../packages/find_environment.ts";
-import {
-  areAsInstalled,
-  findModules,
-  hashModuleNames,
-  installedNames,
-  installedVersions,
-} from "../packages/installed.ts";
+import { hashInstallation } from "../packages/installation.ts";
+import { areAsInstalled, findModules, installedNames, installedVersions } from "../packages/installed.ts";
 import { findOwners, findProgramOwner } from "../packages/owners.ts";
 import { findPlugins } from "../packages/plugins.ts";
 import { findProgram, readProgramVersion } from "../packages/programs.ts";
@@ -34,7 +29,7 @@ const LOOKS = {
   installedNames,
   areAsInstalled,
   findModules,
-  hashModuleNames,
+  hashInstallation,
   findOwners,
   findProgramOwner,
   findPlugins,

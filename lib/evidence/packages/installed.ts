@@ -111,23 +111,11 @@ export function installedNames({ folders }: { folders: string[] }): string[] {
   return folders.flatMap(distributionsIn).map(({ name }) => name);
 }
 
-/** The names under which what lies in these folders can be imported. */
-function modulesIn(folders: string[]): Set<string> {
-  const names = folders.flatMap(visibleEntries).map(({ name }) => name);
-  const modules = names.filter((name) => !/\.(pth|[a-z]+-info)$|^__pycache__$|^\./.test(name));
-  return new Set(modules.map((name) => name.split(".")[0]!));
-}
-
 /** Those of these top-level modules that Python would find in the folders. */
 export function findModules({ folders, names }: { folders: string[]; names: string[] }): string[] {
-  const modules = modulesIn(folders);
+  const entries = folders.flatMap(visibleEntries).filter(({ name }) => !/\.(pth|[a-z]+-info)$/.test(name));
+  const modules = new Set(entries.map(({ name }) => name.split(".")[0]));
   return names.filter((name) => modules.has(name));
-}
-
-/** Changes when a package that could have types comes into these folders, or goes. Null if they have none. */
-export function hashModuleNames({ ecosystem, folders }: { ecosystem: Ecosystem; folders: string[] }): string | null {
-  const modules = modulesIn(folders.map((folder) => ecosystem === "node" ? `${folder}/@types` : folder));
-  return modules.size === 0 ? null : hashText([...modules].sort().join("/"));
 }
 
 export type VersionsQuestion = { ecosystem: Ecosystem; folders: string[]; names: string[] };

@@ -1,6 +1,6 @@
-import { resolve } from "pathe";
+import { basename, resolve } from "pathe";
 import { RECORDING_MS_MAX } from "../../base/limits.ts";
-import { isWithin } from "../../base/paths.ts";
+import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import type { Observation } from "../observe/observation.ts";
 import { look } from "../outside/looks.ts";
 import { watch } from "../outside/watched.ts";
@@ -33,7 +33,7 @@ type Loaded = {
   names: Set<string>;
   files: InstalledFile[];
   missing: string[];
-  wasListed?: true;
+  listed?: true;
 };
 
 const PYTHON_FOLDER = /\/lib(64)?\/(python[^/]*\/)?(site|dist)-packages$/i;
@@ -65,8 +65,10 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
     const found = await look(root, "findModules", { folders, names: [...modules] });
     loadedFrom("python", folders).missing.push(...modules.difference(new Set(found)));
   }
+  for (const folders of observation.packageSearchPaths) loadedFrom("python", folders);
+  for (const folder of nodeFoldersInReach(finished)) loadedFrom("node", [folder]);
   for (const [folder, ecosystem] of observation.listedPackages) {
-    loadedFrom(ecosystem, searchPathWith(folder)).wasListed = true;
+    loadedFrom(ecosystem, searchPathWith(folder)).listed = true;
   }
   for (const program of await programsInEnvironments(finished)) {
     const owner = await look(root, "findProgramOwner", { program });
@@ -79,6 +81,14 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
   }
   for (const loaded of bySearchPath.values()) result.environments.push(...await environmentsOf(loaded, finished));
   return result;
+}
+
+/** The folders in which Node would look for a package from where the command started, whether or not it loaded any. */
+function nodeFoldersInReach({ observation, invocation, before, present }: FinishedRun): string[] {
+  if (!observation.observers.has("node")) return [];
+  const above = new Set([...ancestry(invocation.folder), ".", ...ancestry(present.top)]);
+  const inReach = before.packages.filter((path) => basename(path) === "node_modules" && above.has(parentOf(path)));
+  return inReach.map((path) => resolve(present.root, path));
 }
 
 /** Besides installers, a code generator writes into a package's folder, and so does a script that copies a build there. */
@@ -96,11 +106,13 @@ async function environmentsOf(loaded: Loaded, finished: FinishedRun): Promise<En
   const versions = await look(root, "installedVersions", { ecosystem, folders, names });
   const packages = Object.fromEntries(names.flatMap((name, at) => versions[at] ? [[name, versions[at]]] : []));
   const plugins = await look(root, "findPlugins", { folders, groups: pluginGroupsOf(names) });
+  const installationHash = await look(root, "hashInstallation", { ecosystem, folders, root }) ?? undefined;
   const details = {
     missing: [...new Set(loaded.missing)].sort(),
     sourceHash: await keepSourceHashes(loaded.files, finished.present),
     patches: await findPatches(loaded.files, finished.present),
-    namesHash: loaded.wasListed && (await look(root, "hashModuleNames", { ecosystem, folders }) ?? undefined),
+    installationHash,
+    listed: installationHash ? loaded.listed : undefined,
     idlePlugins: plugins.filter((name) => !loaded.names.has(name)),
   };
   const environments = await environmentOf(folders, { ecosystem, packages, ...details }, finished);
@@ -119,7 +131,7 @@ async function environmentOf(
   { ecosystem, packages, ...details }: Omit<Environment, "id" | "folder">,
   { observation, present }: FinishedRun,
 ): Promise<Environment[]> {
-  if (Object.keys(packages).length === 0 && !details.missing?.length && !details.namesHash) return [];
+  if (Object.keys(packages).length === 0 && !details.missing?.length && !details.installationHash) return [];
   const places = folders.map((folder) => observation.places.spell(folder));
   const paths = places.map(({ path }) => path);
   const id = present.keys.idOf(paths.join("\0"));

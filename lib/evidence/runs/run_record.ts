@@ -216,8 +216,10 @@ export type Environment = {
   sourceHash?: string;
   /** For other clones, those of these files that were written after their package was installed. */
   patches?: Patch[];
-  /** Of the names of all that was installed there, if the run listed them. It binds a check, but no claim. */
-  namesHash?: string;
+  /** Of all that was installed there. It binds a check in the clone that ran it, but no claim. */
+  installationHash?: string;
+  /** The run listed what is installed there, as a type checker does, so that hash binds a check in every clone. */
+  listed?: true;
   /** The installed plugins of these packages that were not loaded, as when a setting turns one off. */
   idlePlugins?: string[];
 };

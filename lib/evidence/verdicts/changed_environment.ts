@@ -132,16 +132,18 @@ async function newModules(environment: Environment, run: RunRecord, present: Pre
   return found.map((name) => stale(`package ${name}`, `the module ${name} ${NOW_EXISTS}`));
 }
 
-/** Whether packages have come or gone where the run listed them, as a type checker does. */
-export async function listsOtherPackages(run: RunRecord, present: Present): Promise<boolean> {
+/** Whether any package has come, gone or changed its version in the environments that the run used. */
+export async function installationChanged(run: RunRecord, present: Present): Promise<boolean> {
   for (const environment of run.toolchain?.environments ?? []) {
-    const { ecosystem, namesHash } = environment;
-    if (!namesHash) continue;
+    const { ecosystem, installationHash, listed } = environment;
+    if (!installationHash) continue;
     const hashIn = (folders: string[]): Promise<string | null> =>
-      present.look("hashModuleNames", { ecosystem, folders });
-    const hash = await hashIn(foldersWhereItRan(environment, present) ?? []) ??
-      await hashIn(await foldersFoundHere(environment, run, present));
-    if (hash !== namesHash) return true;
+      present.look("hashInstallation", { ecosystem, folders, root: present.root });
+    let hash = await hashIn(foldersWhereItRan(environment, present) ?? []);
+    // Two people hardly ever have the very same packages, so other clones compare only for a run that went by them all.
+    if (hash === null && !listed) continue;
+    hash ??= await hashIn(await foldersFoundHere(environment, run, present));
+    if (hash !== installationHash) return true;
   }
   return false;
 }
