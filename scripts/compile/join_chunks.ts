@@ -94,13 +94,11 @@ export function removeForwarders(folder: string): void {
     const members = renamings(exported).map(({ from, to }) => `${to}:chunk.${nameInChunk.get(from)}`);
     directImports.set(name, `import("./${chunk}").then((chunk)=>({${members}}))`);
   }
+  const directly = (call: string, target: string): string => directImports.get(target) ?? call;
   for (const [name, code] of chunks) {
     const path = join(folder, name);
     if (directImports.has(name)) Deno.removeSync(path);
-    else {Deno.writeTextFileSync(
-        path,
-        code.replace(DYNAMIC_IMPORT, (call, target) => directImports.get(target) ?? call),
-      );}
+    else Deno.writeTextFileSync(path, code.replace(DYNAMIC_IMPORT, directly));
   }
 }
 
