@@ -163,6 +163,9 @@ export class HookLog {
       case "missing":
         observation.outsideMisses.add(normalize(path));
         return;
+      case "missing-to-library":
+        observation.libraryMisses.add(normalize(path));
+        return;
       case "no-module":
         return observation.missModule(path, second);
       case "load":

@@ -72,6 +72,8 @@ export class Observation {
   readonly outsideLooks = new Set<string>();
   /** Paths outside the repository that the project's own code looked for in vain. */
   readonly outsideMisses = new Set<string>();
+  /** Those that a library looked for in vain. Most are places where it might have found settings of its own. */
+  readonly libraryMisses = new Set<string>();
   /** Outside the repository: the shared libraries that were loaded, and the build products within reach. */
   readonly outsideCode = new Set<string>();
   /** For each folder of installed packages, the modules that the project's own code sought there in vain. */
@@ -126,6 +128,12 @@ export class Observation {
     return touch;
   }
 
+  /** Reads a file, or all that lies below a folder. */
+  readWhole(path: string): void {
+    const touch = this.read(path);
+    if (touch) touch.deep = true;
+  }
+
   /** Counts a path as read although nothing saw the read. */
   assumeRead(path: string): void {
     const touch = this.read(path);
@@ -151,8 +159,7 @@ export class Observation {
   }
 
   copy(from: string, to: string): void {
-    const source = this.read(from);
-    if (source) source.deep = true;
+    this.readWhole(from);
     this.remove(to);
   }
 

@@ -9,6 +9,7 @@ import type { TreePlan } from "../inputs/trees.ts";
 import { countsNamesOnly, type ObserverName, type RunRecord } from "../runs/run_record.ts";
 import { forgetEmptyLocks } from "./empty_locks.ts";
 import type { FinishedRun } from "./finished_run.ts";
+import { addLibraryMisses } from "./library_misses.ts";
 import { findNeededFolders } from "./needed_folders.ts";
 import { knewSecrets } from "./private_inputs.ts";
 import { keyPrivateInputs, keyPrivateOutputs, PrivateFiles } from "./publish_hashes.ts";
@@ -40,6 +41,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   const unownedOutside = readUnownedModules(packages.unowned, finished);
   await readTrackedPackages(finished);
 
+  addLibraryMisses(observation);
   forgetEmptyLocks(finished);
   await settleTouchedFiles(finished);
   const outputs = await recordOutputs(finished);

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # Modules that only pass a request on. What they do counts as done by their caller.
 GO_BETWEENS = {
     *("os", "io", "pathlib", "glob", "genericpath", "collections", "_collections_abc", "tokenize", "linecache"),
-    "cockpit_observer",
+    *("configparser", "dotenv", "cockpit_observer"),
 }
 IMPORTERS = {"importlib", "_frozen_importlib", "_frozen_importlib_external", "importlib_metadata", "pkg_resources"}
 TEST_RUNNERS = {"_pytest", "unittest"}

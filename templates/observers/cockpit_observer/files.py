@@ -6,7 +6,7 @@ import os
 
 from . import loading, parsers
 from .bookkeeping import report_kept, tools
-from .callers import is_project, kind_of_listing, module_of, requester
+from .callers import IMPORTERS, is_project, kind_of_listing, module_of, package_of, requester
 from .globs import is_globbing
 from .installed import in_packages, on_package_list, on_package_open
 from .log import LOG, ROOT, plain, real_stat, report, report_plain_read, reported, write
@@ -78,17 +78,18 @@ def asked_for_text(frame: FrameType) -> bool:
     return frame.f_code.co_name == "get_data" and (not frame.f_back or frame.f_back.f_code.co_name != "get_code")
 
 
-def report_if_missing(frame: Frame, target: Any) -> None:
-    """Libraries search many places outside the repository. Only what the project's own code seeks there counts."""
-    caller = requester(frame)
-    if not caller or not project_file(caller.f_code.co_filename):
+def report_if_missing(frame: Frame, path: str | None) -> None:
+    """Libraries search many places outside the repository, so cockpit is told who sought a path there."""
+    if not path or path.startswith(ROOT):
         return
     try:
-        real_stat(target)
-    except (OSError, TypeError, ValueError):
-        path = locate(target)
-        if path and not path.startswith(ROOT):
+        real_stat(path)
+    except (OSError, ValueError):
+        caller = requester(frame)
+        if caller and project_file(caller.f_code.co_filename):
             report("missing", path)
+        elif package_of(caller) not in IMPORTERS:
+            report("missing-to-library", path)
 
 
 def on_list(frame: Frame, target: Any) -> None:

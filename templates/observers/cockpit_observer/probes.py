@@ -72,7 +72,7 @@ def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
         if path and path.startswith(ROOT):
             report(plain("look"), path)
         else:
-            report_if_missing(frame, target)
+            report_if_missing(frame, path)
         return
     if path and report_kept(frame, path):
         return
@@ -84,8 +84,7 @@ def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
         report("read" if measured else kind_of_look, path)
     elif path and (measured or not TRACED):
         report("compare" if measured else "look", path)
-    if not (path and path.startswith(ROOT)):
-        report_if_missing(frame, target)
+    report_if_missing(frame, path)
 
 
 def on_path_needed(target: Any, folder: int | None = None) -> None:

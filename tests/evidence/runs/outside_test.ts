@@ -5,7 +5,7 @@ import { Places } from "../../../lib/evidence/observe/places.ts";
 import { shellPaths } from "../../../lib/evidence/record/shell_paths.ts";
 import { connectMcp, eventually, serve } from "../../support/servers.ts";
 import { PAUSE } from "./lab.ts";
-import { testOnWorkbench } from "./workbench.ts";
+import { environment, testOnWorkbench } from "./workbench.ts";
 
 const PRINT = { "print.py": "import sys\nprint('value', open(sys.argv[1]).read(3))\n" };
 const LARGE = "1".repeat(GUESSABLE_BYTES_MAX + 1);
@@ -316,4 +316,34 @@ while not os.path.isdir(disk + "/" + awaited): time.sleep(0.01)
     assert.notEqual(code, 0, stdout);
   }
   assert.equal((await cite(await write(project, 5, "cited"))).code, 0);
+});
+
+const CHUNK_STORE = `import os
+def total(folder, chunks):
+    os.path.exists(os.path.join(os.path.dirname(folder), "settings.ini"))
+    size = int(open(folder + "/size").read())
+    paths = [f"{folder}/chunks/{at}" for at in range(chunks)]
+    return size + sum(int(open(path).read()) for path in paths if os.path.exists(path))
+`;
+
+testOnWorkbench(["python3"], "a file that a library missed counts if it lies among the data that the run read", {
+  "a.py": "import store, sys\nprint('value', store.total(sys.argv[1], int(sys.argv[2])))\n",
+  "b.py": "import configparser, sys\nprint('value', len(configparser.ConfigParser().read(sys.argv[1])))\n",
+}, async (bench) => {
+  const { site, install, python } = await environment(bench, "env");
+  install("store", "1.0");
+  site.write("store.py", CHUNK_STORE);
+  bench.disk.write("data/array/size", "1");
+  const few = await bench.claim(`${python} a.py ${bench.disk.path("data/array")} 3`);
+  const many = await bench.claim(`${python} a.py ${bench.disk.path("data/array")} 300`);
+  const configured = await bench.claim(`${python} b.py ${bench.disk.path("data/settings.ini")}`);
+
+  bench.disk.write("data/settings.ini", "");
+  assert.deepEqual([await bench.verdict(few), await bench.verdict(many)], ["valid", "valid"]);
+  assert.match(await bench.verdict(configured), /^stale: .*settings.ini now exists/);
+  bench.disk.write("data/array/chunks/299", "5");
+  assert.equal(await bench.verdict(few), "valid");
+  assert.match(await bench.verdict(many), /^stale: .*data\/array/);
+  bench.disk.write("data/array/chunks/2", "5");
+  assert.match(await bench.verdict(few), /^stale: .*chunks\/2 now exists/);
 });
