@@ -1,7 +1,7 @@
 // A program can ask what is installed in countless ways: an optional import, a version, a plugin, a search for types.
 // No observer sees them all, so a check rests on one hash of everything in the environments that it used.
 
-import { hashText } from "../../base/hash.ts";
+import { hashBytes } from "../../base/hash.ts";
 import { isWithin } from "../../base/paths.ts";
 import { statThroughLinks, textOrNothing } from "../../store/files.ts";
 import type { HashCache } from "../../store/hash_cache.ts";
@@ -25,7 +25,7 @@ export async function hashInstallation(
   for (const folder of existing) {
     lines.push(...ecosystem === "node" ? await nodeLines(folder, cache) : pythonLines(folder, root));
   }
-  return hashText(lines.join("\n"));
+  return await hashBytes(new TextEncoder().encode(lines.join("\n")));
 }
 
 function namesIn(folder: string): string[] {

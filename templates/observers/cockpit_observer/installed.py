@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
     from .callers import Frame
 
+# An import system looks for packages that are then not loaded, and `inspect` looks at the file of every module.
+PASSERS_BY = {*IMPORTERS, "inspect"}
+
 
 def report_package(filename: str) -> None:
     if "-packages" + os.sep in filename:
@@ -48,8 +51,7 @@ def on_package_open(target: Any, flags: int) -> None:
 def on_package_stat(frame: Frame, target: Any) -> None:
     """A type checker whose cache is up to date only asks for the size and time of the source that it rests on."""
     path = in_packages(target)
-    # An import system also looks for packages that are then not loaded.
-    if path and path.endswith((".py", ".pyi")) and package_of(requester(frame)) not in IMPORTERS:
+    if path and path.endswith((".py", ".pyi")) and package_of(requester(frame)) not in PASSERS_BY:
         report_package_file(path)
 
 

@@ -48,7 +48,8 @@ class Probe:
         is_of_library = arguments and type(arguments[0]) is str and arguments[0].startswith(LIBRARIES)
         if arguments and options.get("dir_fd") is None:
             frame = sys._getframe().f_back
-            on_package_stat(frame, arguments[0])
+            if self.real is real_stat:
+                on_package_stat(frame, arguments[0])
             if not is_of_library:
                 report_probe(frame, arguments[0], self.real is real_stat)
         return self.real(*arguments, **options)
