@@ -9,7 +9,7 @@ import { settledStampAt } from "../../store/stat_cache.ts";
 import type { Environment } from "../runs/run_record.ts";
 import { normalName } from "./installed.ts";
 
-/** In each of `byLine` but for npm's, a package's entry starts with its name, and has its version on that line or the next. */
+/** In each of `byLine` but for npm's and mise's, a package's entry starts with its name, and has its version on that line or the next. */
 export const LOCK_FILES = {
   python: {
     byLine: [
@@ -18,6 +18,8 @@ export const LOCK_FILES = {
     ],
     whole: ["Pipfile.lock", "pixi.lock", ".python-version"],
   },
+  /** These choose the interpreters and compilers, so they count for every run. */
+  tools: { byLine: ["mise.toml", ".mise.toml"], whole: [".tool-versions", "flake.lock", "devbox.lock"] },
   javascript: {
     byLine: ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"],
     whole: ["deno.lock", ".nvmrc", ".node-version"],
@@ -44,12 +46,19 @@ export function hashPins(workspace: Workspace, path: string, environments: reado
 }
 
 function hashPinsIn(text: string, path: string, loaded: readonly string[]): string {
+  if (LOCK_FILES.tools.byLine.includes(basename(path))) return hashText(toolsOfMise(text));
   const names = new Set(["python", ...loaded.map((name) => normalName(name.replace(/^.*\/node_modules\//, "")))]);
   const isLoaded = (entry: string): boolean => names.has(normalName(ENTRY.exec(entry)?.[1] ?? ""));
   const isNpm = /^(package-lock|npm-shrinkwrap)/.test(basename(path));
   const pins = isNpm ? pinsOfNpm(text, isLoaded) : pinsByLine(text, isLoaded);
   // A file whose entries cannot be told apart counts whole, or a new version in it would go unseen.
   return hashText(pins ? [...new Set(pins)].sort().join("\n") : text);
+}
+
+/** The file also holds tasks and variables, which are edited far more often and choose no version. */
+function toolsOfMise(text: string): string {
+  const tables = text.split(/^(?=\s*\[)/m).filter((table) => !/^\s*\[+\s*(tasks|env)\b/.test(table));
+  return tables.join("").replace(/\s+/g, " ").trim();
 }
 
 /** Undefined for UTF-16, in which Windows PowerShell saves what `pip freeze` prints. */

@@ -19,11 +19,11 @@ export async function recordToolchain(finished: FinishedRun, loaded: LoadedPacka
   const python = blindSpots.size > 0 || observers.has("python") || loadedFrom("python");
   const javascript = !sawPackages || observers.has("node") || loadedFrom("node");
 
-  const used = [];
+  const used = [LOCK_FILES.tools];
   if (python) used.push(LOCK_FILES.python);
   if (javascript) used.push(LOCK_FILES.javascript);
   const byLine = pathsOf(used.flatMap(({ byLine }) => byLine), finished);
-  const whole = pathsOf([...used.flatMap(({ whole }) => whole), ".tool-versions"], finished);
+  const whole = pathsOf(used.flatMap(({ whole }) => whole), finished);
   const hashed = sawPackages ? whole : [...whole, ...byLine];
   const hashes = await storedHashes(hashed, present);
   const unseenFolders = sawPackages ? [] : before.packages.filter((path) => python || path.endsWith("node_modules"));

@@ -260,6 +260,17 @@ Deno.test("in a lock file, only the entries of loaded packages count", () => {
   }
 });
 
+testOnWorkbench(["node"], "the versions that mise chooses count, and its tasks do not", {
+  "mise.toml": '[tools]\nnode = "20"\n\n[tasks.test]\nrun = "node a.cjs"\n',
+  "a.cjs": "console.log('value', 1);\n",
+}, async (bench) => {
+  const claim = await bench.claim("node a.cjs");
+  bench.edit("mise.toml", 'a.cjs"\n', 'b.cjs"\n\n[tasks.lint]\nrun = "true"\n');
+  assert.equal(await bench.verdict(claim), "valid");
+  bench.edit("mise.toml", '"20"', '"22"');
+  assert.match(await bench.verdict(claim), /^stale: mise.toml changed/);
+});
+
 Deno.test("a new version in a lock file is seen however the file was saved", () => {
   const utf16 = (text) => new Uint8Array(Uint16Array.from(`\ufeff${text}`, (unit) => unit.charCodeAt(0)).buffer);
   const savings = [
