@@ -4,6 +4,7 @@
 import { hashBytes, isHash } from "../../base/hash.ts";
 import { PACKAGE_LISTS_BYTES_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
+import { isSource } from "../../code/language.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { isSharedLibrary } from "../../platform/system_paths.ts";
 import { registries } from "../../sharing/presence.ts";
@@ -12,6 +13,7 @@ import { pruneFolder } from "../../store/prune.ts";
 import { writeCloneFile } from "../inputs/clone_files.ts";
 import { manifestOf, type Members, parseManifest } from "../inputs/manifest.ts";
 import type { Present } from "../inputs/present.ts";
+import { mayBeCredential } from "../outside/kinds.ts";
 import { look } from "../outside/looks.ts";
 
 /** `path` is relative if the file lies in the repository. */
@@ -22,9 +24,10 @@ export type EditedFile = PackageFile & { hash: string | null };
 
 const LISTS_FOLDER = "package-source";
 
-/** Native libraries are left out. They are large, and nobody edits one by hand. */
-export function mayBeEdited(path: string): boolean {
-  return !isSharedLibrary(path) && !/\.(node|pyd)$/.test(path);
+/** Native libraries are large, and nobody edits one by hand. Credentials are never opened. */
+export function isWorthHashing(path: string): boolean {
+  const isNative = isSharedLibrary(path) || /\.(node|pyd)$/.test(path);
+  return isSource(path) || !(isNative || mayBeCredential(path));
 }
 
 /** Keeps the present hashes of these files, and gives the hash that names the list; undefined if there are none. */

@@ -2,6 +2,8 @@
 // package was installed go into the ledger. Otherwise a test that passed thanks to a patch would count as passing in CI.
 
 import { INSTALLING_MS_MAX, PATCHED_FILES_MAX } from "../../base/limits.ts";
+import { isSource } from "../../code/language.ts";
+import { isData } from "../../code/parts/parts.ts";
 import { staysInside } from "../../platform/paths.ts";
 import { isGuessable } from "../inputs/guessable.ts";
 import type { Present } from "../inputs/present.ts";
@@ -20,7 +22,9 @@ export type InstalledFile = PackageFile & {
 
 /** Those of the files that were changed after their package was installed, the latest first. */
 export async function findPatches(files: InstalledFile[], present: Present): Promise<Patch[]> {
-  const later = files.filter(({ writtenMs, installedMs }) => writtenMs > installedMs + INSTALLING_MS_MAX)
+  // An install script may fetch a program much later, and a different one for each system.
+  const isText = ({ path }: InstalledFile): boolean => isSource(path) || isData(path);
+  const later = files.filter((file) => file.writtenMs > file.installedMs + INSTALLING_MS_MAX && isText(file))
     .sort((one, other) => other.writtenMs - one.writtenMs);
   if (later.length === 0) return [];
   const hashes = await presentHashes(later.map(({ path }) => path), present);

@@ -3,7 +3,7 @@
 import { ancestry } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
 import { look } from "../outside/looks.ts";
-import { mayBeEdited } from "../packages/loaded_source.ts";
+import { isWorthHashing } from "../packages/loaded_source.ts";
 import type { Owners } from "../packages/owners.ts";
 import type { InstalledFile } from "../packages/patches.ts";
 import type { FinishedRun } from "./finished_run.ts";
@@ -18,7 +18,7 @@ export async function findPackageFiles(
   const { paths } = observation.packages.get(folder)!;
   const spelt = observation.places.spell(folder).path;
   const used = owned.flatMap(({ name: packageName, paths: ownPaths, installedMs, metadata }) =>
-    ownPaths.flatMap((path) => [...paths.get(path)!]).filter(mayBeEdited).map((file) => {
+    ownPaths.flatMap((path) => [...paths.get(path)!]).filter(isWorthHashing).map((file) => {
       const pathInFolder = file.slice(folder.length + 1);
       return { packageName, path: `${spelt}/${pathInFolder}`, pathInFolder, installedMs, metadata };
     })

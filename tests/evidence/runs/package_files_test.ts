@@ -35,6 +35,22 @@ print("value", (folder / "model.yaml").read_text(), (folder.parent / "words/en.t
   assert.equal(await bench.verdict(claim), "stale: the package words was 1.0, and is now 2.0");
 });
 
+testOnWorkbench(["python3"], "neither a program nor a key that was put into a package later is published as a patch", {
+  "a.py": `import mylib, pathlib
+folder = pathlib.Path(mylib.__file__).parent
+print("value", sum(len((folder / name).read_bytes()) for name in ["engine", "credentials.json", "model.yaml"]))
+`,
+}, async (bench) => {
+  const { site, install, python } = await environment(bench, "env");
+  install("mylib", "1.0", "mylib/__init__.py");
+  const anHourAgo = new Date(Date.now() - 3_600_000);
+  Deno.utimeSync(site.path("mylib-1.0.dist-info"), anHourAgo, anHourAgo);
+  for (const name of ["engine", "credentials.json", "model.yaml"]) site.write(`mylib/${name}`, "1");
+  await bench.claim(`${python} a.py`);
+  assert.match(bench.published(), /mylib\/model\.yaml/);
+  assert.doesNotMatch(bench.published(), /mylib\/(engine|credentials)/);
+});
+
 testOnWorkbench(["python3"], "an edit of a package while a run goes on makes that run stale", {
   "a.py": `import mylib\n${PAUSE.python}print("value", mylib.VERSION)\n`,
 }, async (bench) => {
