@@ -167,12 +167,18 @@ testOnWorkbench(["npm"], "what npm installs outdates a check that loaded no pack
   "package.json": "{}",
   "a.cjs": 'try {\n  process.exitCode = require("optional/package.json").version === "1.0.0" ? 0 : 1;\n} catch {}\n',
 }, async (bench) => {
-  async function install(name, version) {
-    bench.disk.write(`${name}/package.json`, JSON.stringify({ name, version }));
-    await bench.prepare(`npm install --offline --no-save --no-audit --install-links ${bench.disk.path(name)}`);
+  async function install(name, version, more = {}) {
+    bench.disk.write(`${name}/package.json`, JSON.stringify({ name, version, ...more }));
+    const all = [...Deno.readDirSync(bench.disk.root)].filter((it) => it.isDirectory).map((it) =>
+      bench.disk.path(it.name)
+    );
+    await bench.prepare(`npm install --offline --no-save --no-audit --install-links ${all.join(" ")}`);
   }
   await install("other", "1.0.0");
   const { verify, state } = listCheck(bench, "node a.cjs");
+  assert.equal(await verify(), 0);
+  await install("native", "1.0.0", { os: [Deno.build.os] });
+  assert.equal(await state(), "passing", "a build for one system does not count");
   for (const [version, code] of [["1.0.0", 0], ["2.0.0", 1]]) {
     assert.equal(await verify(), 0);
     await install("optional", version);

@@ -10,8 +10,7 @@ import type { Ecosystem } from "../runs/run_record.ts";
 
 export type InstallationQuestion = { ecosystem: Ecosystem; folders: string[]; root: string };
 
-/** Where npm, pnpm and Yarn list all that they installed, at any depth. One file is quicker than every package's. */
-const INSTALLERS_LISTS = [".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"];
+const LISTS_OF_PNPM_AND_YARN = [".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"];
 
 /** Changes when a package comes, goes or gets another version. Null if none of the folders is there. */
 export async function hashInstallation(
@@ -42,10 +41,25 @@ function pythonLines(folder: string, root: string): string[] {
   });
 }
 
+/** An installer's own list covers every depth, and is quicker to read than each package. Bun keeps none. */
 async function nodeLines(folder: string, cache: HashCache): Promise<string[]> {
-  const names = namesIn(folder).map((name) => name.startsWith("@") ? `${name} ${namesIn(`${folder}/${name}`)}` : name);
-  const paths = INSTALLERS_LISTS.map((list) => `${folder}/${list}`);
-  const hashes = await cache.hashAll(paths);
+  const hashes = await cache.hashAll(LISTS_OF_PNPM_AND_YARN.map((list) => `${folder}/${list}`));
   cache.save();
-  return [...names, ...paths.flatMap((path) => hashes.get(path) ?? [])];
+  const listed = [...[...hashes.values()].sort(), ...installedByNpm(folder)];
+  if (listed.length > 0) return listed;
+  return namesIn(folder).map((name) => name.startsWith("@") ? `${name} ${namesIn(`${folder}/${name}`)}` : name);
+}
+
+type NpmEntry = { version?: string; link?: true; os?: string[] };
+
+/** Builds for one system are left out, since `npm install` and `npm ci` pick different ones even on one machine. */
+function installedByNpm(folder: string): string[] {
+  try {
+    const packages: Record<string, NpmEntry> = JSON.parse(textOrNothing(`${folder}/.package-lock.json`)!).packages;
+    const portable = Object.entries(packages).filter(([, { os }]) => !os);
+    return portable.map(([path, { version, link }]) => `${path} ${link ? "link" : version}`).sort();
+  } catch {
+    // There is no list, or npm is writing it.
+    return [];
+  }
 }
