@@ -27,6 +27,9 @@ export type Owners = {
 
 const IN_PYTHON_PACKAGES = /^(.*\/(?:site|dist)-packages)\/(?!__pycache__)([^/]+(?<!-info|\.pth)(?:\/.*)?)$/;
 const IN_NODE_MODULES = /^(.*?\/node_modules)\/((?:.*\/node_modules\/)?(?:@[^/]+\/)?[^/.@][^/]*)\/(?!package\.json$)/;
+/** Where `prisma generate` writes. Other hidden folders in `node_modules` are stores and caches. */
+export const PRISMA_CLIENT = ".prisma/client";
+const IN_PRISMA_CLIENT = /^(.*?\/node_modules)\/((?:.*\/node_modules\/)?\.prisma\/client)\//;
 /** They start the command, and take no part in its result. */
 const NODE_LAUNCHER = /^(npm|corepack|pnpm|yarn)(\/|$)/;
 
@@ -35,6 +38,9 @@ export function packagePathOf(file: string): PackagePath | undefined {
   const python = file.includes("-packages/") && IN_PYTHON_PACKAGES.exec(file);
   // Owners are sought once for each folder, which is quicker than for each file.
   if (python) return { ecosystem: "python", folder: python[1]!, path: python[2]!.replace(/\/[^/]*$/, ""), file };
+  const prisma = file.includes(PRISMA_CLIENT) && IN_PRISMA_CLIENT.exec(file);
+  // The generated code holds the path of its worktree, so the schema that is copied beside it stands for it.
+  if (prisma) return { ecosystem: "node", folder: prisma[1]!, path: prisma[2]!, file: `${prisma[0]}schema.prisma` };
   const node = file.includes("/node_modules/") && IN_NODE_MODULES.exec(file);
   if (!node || NODE_LAUNCHER.test(node[2]!)) return undefined;
   return { ecosystem: "node", folder: node[1]!, path: node[2]!, file };

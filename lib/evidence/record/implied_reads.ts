@@ -3,6 +3,7 @@ import { childOf, foldersAbove, parentOf } from "../../base/paths.ts";
 import { familyOf, isSource } from "../../code/language.ts";
 import { textOrNothing } from "../../store/files.ts";
 import type { Observation } from "../observe/observation.ts";
+import { PRISMA_CLIENT } from "../packages/owners.ts";
 import { type Snapshot, statFile } from "./snapshot.ts";
 import { addTranspilerReads } from "./transpiler_reads.ts";
 
@@ -42,6 +43,16 @@ export function addImpliedReads(observation: Observation, before: Snapshot): voi
   for (const [path, text] of modules) addJavaScriptReads(observation, path, text);
   addRuntimeSettings(observation, modules.map(([path]) => path));
   addTranspilerReads(observation);
+  addPrismaSchemas(observation, before);
+}
+
+/** Prisma's client is generated again at each install, so another clone's is that of the schema there. */
+function addPrismaSchemas(observation: Observation, before: Snapshot): void {
+  const loaded = observation.packages.values().flatMap(({ paths }) => paths.keys());
+  if (!loaded.some((path) => path.endsWith(PRISMA_CLIENT))) return;
+  for (const path of before.stats.keys().filter((path) => path.endsWith(".prisma"))) {
+    observation.read(`${observation.places.root}/${path}`);
+  }
 }
 
 /** If the code asks for sizes or times, the content counts of each file that the run listed or looked at. */

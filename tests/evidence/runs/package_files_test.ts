@@ -73,3 +73,28 @@ testOnWorkbench(["node"], "a run may generate code in a package and then load it
     assert.equal(await bench.verdict((await bench.run(`${generate} && node a.cjs`)).id), "valid", generate);
   }
 });
+
+testOnWorkbench(["node"], "a run that loads Prisma's generated client rests on the schema, and on its copy there", {
+  ".gitignore": "node_modules\n",
+  "prisma/schema.prisma": "model User {}\n",
+  "a.cjs": 'console.log("value", require(".prisma/client").models);\n',
+}, async (bench) => {
+  // As `prisma generate` of version 6 leaves it.
+  function generate(project) {
+    const folder = "node_modules/.prisma/client";
+    project.write(`${folder}/package.json`, '{"version": "6.0.0"}');
+    project.write(`${folder}/index.js`, `exports.models = 1; exports.root = ${JSON.stringify(project.root)};`);
+    project.write(`${folder}/schema.prisma`, project.read("prisma/schema.prisma"));
+  }
+  generate(bench.project);
+  const claim = await bench.claim("node a.cjs");
+  const clone = bench.clone();
+  generate(clone);
+  assert.equal(await bench.verdict(claim, clone), "valid");
+
+  const undo = bench.edit("prisma/schema.prisma", "User", "Account");
+  assert.equal(await bench.verdict(claim), "stale: prisma/schema.prisma changed");
+  generate(bench.project);
+  undo();
+  assert.match(await bench.verdict(claim), /^stale: the installed package .prisma\/client was edited/);
+});
