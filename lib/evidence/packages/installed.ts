@@ -20,13 +20,17 @@ export function distributionsIn(folder: string): Distribution[] {
   }));
 }
 
-/** The file or folder that a distribution was copied from, unless it came from the network or is only a link. */
-export function localSourceOf({ metadata }: Distribution): string | undefined {
+/** `source` is the file or folder that a distribution was made from. An editable one has only links to its Python. */
+export type LocalOrigin = { source: string; isEditable: boolean };
+
+/** Undefined if the distribution came from the network. */
+export function localOriginOf({ metadata }: Distribution): LocalOrigin | undefined {
   const origin = textOrNothing(`${metadata}/direct_url.json`) ?? "";
-  const url = /"editable": *true|"commit_id"/.test(origin) ? undefined : /"url": *"(file:[^"]+)"/.exec(origin)?.[1];
+  const url = origin.includes('"commit_id"') ? undefined : /"url": *"(file:[^"]+)"/.exec(origin)?.[1];
   // conda's packages name the folder in which their maker built them.
   if (!url || textOrNothing(`${metadata}/INSTALLER`)?.trim() === "conda") return undefined;
-  return decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[A-Za-z]:)/, "");
+  const source = decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[A-Za-z]:)/, "");
+  return { source, isEditable: /"editable": *true/.test(origin) };
 }
 
 /** Code from git or from a folder keeps its version number over many changes, so its commit or content is part of it. */
@@ -36,7 +40,8 @@ function distributionVersion(distribution: Distribution): string {
     versionField(`${metadata}/PKG-INFO`) ?? "unknown";
   const commit = /"commit_id": *"(\w{8})/.exec(textOrNothing(`${metadata}/direct_url.json`) ?? "")?.[1];
   if (commit) return `${number}@${commit}`;
-  if (!localSourceOf(distribution)) return number;
+  const origin = localOriginOf(distribution);
+  if (!origin || origin.isEditable) return number;
   // Each line has a file's hash. Those of scripts, bytecode and metadata differ from one installation to the next.
   const lines = (textOrNothing(`${metadata}/RECORD`) ?? "").split(/\r?\n/);
   return withBuild(number, lines.filter((line) => !/^\.\.\/|-info\/|\.pyc,/.test(line)).sort().join("\n"));

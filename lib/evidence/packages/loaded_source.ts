@@ -26,8 +26,11 @@ const LISTS_FOLDER = "package-source";
 
 /** Native libraries are large, and nobody edits one by hand. Credentials are never opened. */
 export function isWorthHashing(path: string): boolean {
-  const isNative = isSharedLibrary(path) || /\.(node|pyd)$/.test(path);
-  return isSource(path) || !(isNative || mayBeCredential(path));
+  return isSource(path) || !(isNativeLibrary(path) || mayBeCredential(path));
+}
+
+export function isNativeLibrary(path: string): boolean {
+  return isSharedLibrary(path) || /\.(node|pyd)$/.test(path);
 }
 
 /** Keeps the present hashes of these files, and gives the hash that names the list; undefined if there are none. */

@@ -4,7 +4,7 @@ import { basename, dirname } from "pathe";
 import { ifPresent, statThroughLinks, textOrNothing, writtenAtMs } from "../../store/files.ts";
 import type { Ecosystem } from "../runs/run_record.ts";
 import { pythonFolders } from "./find_environment.ts";
-import { type Distribution, distributionsIn, localSourceOf, normalName } from "./installed.ts";
+import { type Distribution, distributionsIn, localOriginOf, normalName } from "./installed.ts";
 
 /**
  * A place in a folder of packages. `path` is relative to that folder, and is enough to tell the package. `file` is the
@@ -12,8 +12,8 @@ import { type Distribution, distributionsIn, localSourceOf, normalName } from ".
  */
 export type PackagePath = { ecosystem: Ecosystem; folder: string; path: string; file?: string };
 
-/** A loaded module of a package that was copied from the file or folder `source`. */
-export type LocalPackage = { name: string; module: string; source: string; installedMs: number };
+/** A package that was made from the file or folder `source`. `module` was copied from there; without one it was compiled. */
+export type LocalPackage = { name: string; module?: string; source: string; installedMs: number };
 
 export type Owners = {
   /** Each package, with those of the paths that belong to it. Only a Python package has `metadata`. */
@@ -79,9 +79,7 @@ export function findOwners({ ecosystem, folder, paths, spanMs: [fromMs, toMs] }:
     const found = named.length > 0 ? named : distributions.filter((it) => listsModule(it, module, fileLists));
     for (const owner of found) {
       owners.getOrInsert(owner, []).push(...pathsInModule);
-      const source = localSourceOf(owner);
-      const installedMs = writtenAtMs(owner.metadata);
-      if (source) local.push({ name: owner.name, module, source, installedMs });
+      local.push(...localPackagesOf(owner, module));
     }
     if (found.length === 0) unowned.push(`${folder}/${module}`);
   }
@@ -92,15 +90,32 @@ export function findOwners({ ecosystem, folder, paths, spanMs: [fromMs, toMs] }:
   return { owned, local, unowned, changed };
 }
 
+/** An editable install copies no Python, but maturin and scikit-build-core put what they compile among the packages. */
+function localPackagesOf(distribution: Distribution, module: string): LocalPackage[] {
+  const { name, metadata } = distribution;
+  const origin = localOriginOf(distribution);
+  if (!origin) return [];
+  const built = { name, source: origin.source, installedMs: writtenAtMs(metadata) };
+  const hasExtension = /\.(so|pyd),/.test(textOrNothing(`${metadata}/RECORD`) ?? "");
+  return [...origin.isEditable ? [] : [{ ...built, module }], ...hasExtension ? [built] : []];
+}
+
+export type ProgramOwner = { folder: string; name: string; local: LocalPackage[] };
+
 /** The Python distribution that put a program into an environment's `bin` or `Scripts`; null if none lists it. */
-export function findProgramOwner({ program }: { program: string }): { folder: string; name: string } | null {
+export function findProgramOwner({ program }: { program: string }): ProgramOwner | null {
   const ownName = basename(program);
   const entry = `/${basename(dirname(program))}/${ownName},`;
   const installed = pythonFolders(dirname(dirname(program))).flatMap(distributionsIn);
   // Most programs are named after their package, and the lists of a large environment take long to read.
   const likeliestFirst = [...installed.filter(({ name }) => normalName(ownName).startsWith(name)), ...installed];
   const owner = likeliestFirst.find(({ metadata }) => textOrNothing(`${metadata}/RECORD`)?.includes(entry));
-  return owner ? { folder: dirname(owner.metadata), name: owner.name } : null;
+  if (!owner) return null;
+  const { name, metadata } = owner;
+  const source = localOriginOf(owner)?.source;
+  const isCompiledHere = source !== undefined && !textOrNothing(program)?.startsWith("#!");
+  const local = isCompiledHere ? [{ name, source, installedMs: writtenAtMs(metadata) }] : [];
+  return { folder: dirname(metadata), name, local };
 }
 
 /** pnpm keeps every version that it ever installed in its store, and only the link tells which is in use. */

@@ -3,7 +3,7 @@
 import { ancestry } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
 import { look } from "../outside/looks.ts";
-import { isWorthHashing } from "../packages/loaded_source.ts";
+import { isNativeLibrary, isWorthHashing } from "../packages/loaded_source.ts";
 import type { Owners } from "../packages/owners.ts";
 import type { InstalledFile } from "../packages/patches.ts";
 import type { FinishedRun } from "./finished_run.ts";
@@ -11,14 +11,18 @@ import type { FinishedRun } from "./finished_run.ts";
 /** The files that the run rests on in one folder of packages. `spanMs` is when it may have loaded them. */
 export async function findPackageFiles(
   folder: string,
-  { owned }: Owners,
+  { owned, local }: Owners,
   [fromMs, toMs]: [number, number],
   { observation, present }: FinishedRun,
 ): Promise<{ files: InstalledFile[]; editedMeanwhile: InstalledFile[] }> {
   const { paths } = observation.packages.get(folder)!;
   const spelt = observation.places.spell(folder).path;
+  // What was compiled from a checkout outside the repository changes with each build, and no source of ours shows that.
+  const builtOutside = local.filter(({ source }) => !observation.places.spell(source).inside).map(({ name }) => name);
+  const counts = (packageName: string, file: string): boolean =>
+    isWorthHashing(file) || (builtOutside.includes(packageName) && isNativeLibrary(file));
   const used = owned.flatMap(({ name: packageName, paths: ownPaths, installedMs, metadata }) =>
-    ownPaths.flatMap((path) => [...paths.get(path)!]).filter(isWorthHashing).map((file) => {
+    ownPaths.flatMap((path) => [...paths.get(path)!]).filter((file) => counts(packageName, file)).map((file) => {
       const pathInFolder = file.slice(folder.length + 1);
       return { packageName, path: `${spelt}/${pathInFolder}`, pathInFolder, installedMs, metadata };
     })

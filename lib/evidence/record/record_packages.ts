@@ -74,6 +74,7 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
     const owner = await look(root, "findProgramOwner", { program });
     if (owner) loadedFrom("python", searchPathWith(owner.folder)).names.add(owner.name);
     else result.unownedPrograms.push(program);
+    result.local.push(...owner?.local ?? []);
   }
   const unseen = await unseenPackageFolders(finished);
   for (const name of unseen.length > 0 ? await look(root, "installedNames", { folders: unseen }) : []) {

@@ -16,7 +16,8 @@ export async function sourceBehind(products: UsedProduct[], finished: FinishedRu
   if (products.length === 0) return { trees: [], usedBuildTool };
   const notRebuilt = usedBuildTool ? undefined : outdatedProduct(products, await projectFiles(finished), finished);
   const trees = await allSource(finished);
-  const madeFromSource = trees.length > 0 ? products.slice(0, EXAMPLE_PATHS_MAX).map(({ name }) => name) : undefined;
+  const names = [...new Set(products.map(({ name }) => name))];
+  const madeFromSource = trees.length > 0 ? names.slice(0, EXAMPLE_PATHS_MAX) : undefined;
   return { madeFromSource, trees, usedBuildTool, notRebuilt };
 }
 

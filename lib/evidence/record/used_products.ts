@@ -78,12 +78,12 @@ async function productsOutside(finished: FinishedRun): Promise<UsedProduct[]> {
   return found.map(({ path, builtMs }) => ({ name: withoutHome(path), builtMs, sources: COMPILED_SOURCE }));
 }
 
-/** A copy of the project's own package, as `pip install .` leaves it. */
+/** A copy of the project's own package, as `pip install .` leaves it, or what an install compiled of it. */
 function ownPackages(packages: LocalPackage[], { observation }: FinishedRun): UsedProduct[] {
   const own = packages.filter(({ source }) => observation.places.spell(source).inside);
   return own.map(({ name, installedMs, module }) => ({
     name: `the installed package ${name}`,
     builtMs: installedMs,
-    sources: new RegExp(`(^|/)${RegExp.escape(module)}(/|$)`),
+    sources: module ? new RegExp(`(^|/)${RegExp.escape(module)}(/|$)`) : COMPILED_SOURCE,
   }));
 }

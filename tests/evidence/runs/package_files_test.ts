@@ -98,3 +98,41 @@ testOnWorkbench(["node"], "a run that loads Prisma's generated client rests on t
   undo();
   assert.match(await bench.verdict(claim), /^stale: the installed package .prisma\/client was edited/);
 });
+
+const EXTENSION = `#include <Python.h>
+static PyModuleDef module = {PyModuleDef_HEAD_INIT, "fast"};
+PyMODINIT_FUNC PyInit_fast(void) {
+  PyObject *made = PyModule_Create(&module);
+  PyModule_AddIntConstant(made, "X", 100);
+  return made;
+}
+`;
+
+testOnWorkbench(["python3", "cc"], "what an editable install compiled into the environment rests on its source", {
+  "csrc/fast.c": EXTENSION,
+  "a.py": "import fast\nprint('value', fast.X)\n",
+}, async (bench) => {
+  const { site, python } = await environment(bench, "env");
+  // As maturin and scikit-build-core leave it.
+  async function installEditable(checkout) {
+    const headers = `$(${python} -c "import sysconfig; print(sysconfig.get_path('include'))")`;
+    await bench.prepare(`cc -shared -fPIC -I ${headers} ${checkout.path("csrc/fast.c")} -o ${site.path("fast.so")}`);
+    await bench.prepare(`rm -rf ${site.path("fast-1.0.dist-info")}`);
+    site.write("fast-1.0.dist-info/RECORD", "fast.so,,\n");
+    const origin = { dir_info: { editable: true }, url: `file://${checkout.root}` };
+    site.write("fast-1.0.dist-info/direct_url.json", JSON.stringify(origin));
+  }
+  await installEditable(bench.project);
+  const own = await bench.claim(`${python} a.py`);
+  bench.edit("csrc/fast.c", "100", "200");
+  assert.equal(await bench.verdict(own), "stale: csrc/fast.c changed");
+  const notRebuilt = await bench.run(`${python} a.py`);
+  assert.match(await bench.verdict(notRebuilt.id), /csrc\/fast.c is newer than the installed package fast/);
+
+  bench.disk.write("csrc/fast.c", EXTENSION);
+  await installEditable(bench.disk);
+  const fork = await bench.claim(`${python} -B a.py`);
+  bench.disk.write("csrc/fast.c", EXTENSION.replace("100", "300"));
+  await installEditable(bench.disk);
+  assert.match(await bench.verdict(fork), /^stale: the installed package fast was edited: fast.so/);
+});
