@@ -186,3 +186,29 @@ testOnWorkbench(["npm"], "what npm installs outdates a check that loaded no pack
     assert.equal((await bench.plain("node a.cjs")).code, code);
   }
 });
+
+testOnWorkbench([RUFF], "a compiled program that is linked from node_modules/.bin counts by its package", {
+  ".gitignore": "node_modules\n.ruff_cache\n",
+  "node_modules/linter/package.json": '{"version": "1.0.0"}',
+  "a.py": "x = 1\n",
+}, async (bench) => {
+  await bench.prepare(`cd node_modules && cp ${RUFF.path} linter && mkdir .bin && ln -s ../linter/ruff .bin/lint`);
+  const { verify, state } = listCheck(bench, "node_modules/.bin/lint check a.py");
+  assert.equal(await verify(), 0);
+  bench.edit("node_modules/linter/package.json", "1.0.0", "2.0.0");
+  assert.match(await state(), /^outdated: the (package linter was 1.0.0|packages installed in node_modules)/);
+});
+
+testOnWorkbench(["python3", "perl"], "a program with no hook rests on the activated environment, which it may read", {
+  "a.txt": "VERSION\n",
+}, async (bench) => {
+  const { install } = await environment(bench, "env");
+  install("mylib", "1.0");
+  bench.project.env.VIRTUAL_ENV = bench.disk.path("env");
+  bench.project.write("types.pl", 'open(F, "a.txt"); open(G, glob("$ENV{VIRTUAL_ENV}/lib/*/site-packages/mylib.py"));');
+  const { verify, state } = listCheck(bench, "perl types.pl");
+  assert.equal(await verify(), 0);
+  assert.equal(await state(), "passing");
+  install("mylib", "2.0");
+  assert.match(await state(), /^outdated: the (package mylib was 1.0|installed packages differ)/);
+});

@@ -1,7 +1,7 @@
 import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { isKernelPath, isSharedLibrary } from "../../platform/system_paths.ts";
 import { walkTree } from "../../store/walk_tree.ts";
-import { type PackagePath, packagesListedAt } from "../packages/owners.ts";
+import { type PackagePath, packagesListedAt, PRISMA_CLIENT } from "../packages/owners.ts";
 import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
 import { folderOfGitCall, GitQuestions, topicsOf } from "./git_calls.ts";
 import { Loads } from "./loads.ts";
@@ -234,6 +234,8 @@ export class Observation {
     const { paths } = this.packages.getOrInsertComputed(folder, () => ({ ecosystem, paths: new Map() }));
     const files = paths.getOrInsertComputed(path, () => new Set());
     if (file) files.add(file);
+    // Node reads it in native code, and it says which file an import means.
+    if (ecosystem === "node" && !path.endsWith(PRISMA_CLIENT)) files.add(`${folder}/${path}/package.json`);
   }
 
   /** Notes a listing, if it is of a folder of packages. */

@@ -1,4 +1,4 @@
-import { basename, dirname, normalize } from "pathe";
+import { basename, dirname, normalize, resolve } from "pathe";
 import { languageOf } from "../../code/language.ts";
 import { formatOf } from "../../code/parts/parts.ts";
 import { packagePathOf } from "../packages/owners.ts";
@@ -200,8 +200,10 @@ export class StraceLog {
     this.started = true;
     if (task.script) task.image.sources.delete(task.script);
     task.image = this.#newImage(words, task.image);
-    task.image.packageFiles.add(path);
-    this.#executed.add(observation.places.resolve(path).path);
+    const program = observation.places.resolve(path).path;
+    // A link in `node_modules/.bin` leads into the package that the program belongs to.
+    task.image.packageFiles.add(resolve(observation.places.root, program));
+    this.#executed.add(program);
     observation.noteCommand(words, task.cwd.path);
     observation.startProgram(normalize(path));
     observation.places.addProgram(path);

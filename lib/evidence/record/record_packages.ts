@@ -12,7 +12,7 @@ import type { Ecosystem, Environment } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { findPackageFiles } from "./package_files.ts";
 import { programsInEnvironments } from "./record_programs.ts";
-import { unseenPackageFolders } from "./unseen_packages.ts";
+import { activePackageFolders, unseenPackageFolders } from "./unseen_packages.ts";
 import { withoutEmpty } from "./without_empty.ts";
 
 export type LoadedPackages = {
@@ -66,6 +66,7 @@ export async function recordPackages(finished: FinishedRun): Promise<LoadedPacka
     loadedFrom("python", folders).missing.push(...modules.difference(new Set(found)));
   }
   for (const folders of observation.packageSearchPaths) loadedFrom("python", folders);
+  loadedFrom("python", await activePackageFolders(finished));
   for (const folder of nodeFoldersInReach(finished)) loadedFrom("node", [folder]);
   for (const [folder, ecosystem] of observation.listedPackages) {
     loadedFrom(ecosystem, searchPathWith(folder)).listed = true;

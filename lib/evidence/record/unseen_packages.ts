@@ -1,4 +1,4 @@
-// A Python that dropped its hook may have loaded any package of its environment.
+// A Python that dropped its hook may have loaded any package of its environment, and so may a program that has none.
 
 import { searchPathOf } from "../../platform/search_path.ts";
 import { programName } from "../observe/programs.ts";
@@ -20,4 +20,13 @@ export async function unseenPackageFolders(finished: FinishedRun): Promise<strin
   const programs = [...started.map(([path]) => path), ...named, "python", "python3"];
   const searchPath = searchPathOf(invocation.env?.PATH ?? Deno.env.get("PATH"));
   return await look(root, "findEnvironment", { ecosystem: "python", root, programs, searchPath });
+}
+
+/** The packages of the activated environment, if a program ran unseen. It may be a type checker, which reads them. */
+export async function activePackageFolders({ observation, invocation, present }: FinishedRun): Promise<string[]> {
+  const variable = (name: string): string | undefined => invocation.env?.[name] ?? Deno.env.get(name);
+  const ownPrefix = variable("VIRTUAL_ENV") || variable("CONDA_PREFIX");
+  if (observation.blindSpots.size === 0 || !ownPrefix) return [];
+  const { root } = present;
+  return await look(root, "findEnvironment", { ecosystem: "python", root, ownPrefix, programs: [], searchPath: [] });
 }

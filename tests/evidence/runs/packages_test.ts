@@ -112,7 +112,7 @@ testOnWorkbench(["node"], "a result that rested on a patch in node_modules goes 
   const write = (path, text) => bench.project.write(`node_modules/${path}`, text);
   for (const [path, text] of Object.entries(files)) write(path, text);
   const claim = await bench.claim("node a.mjs");
-  for (const path of ["@team/rate/lib/index.js", "unit/index.js", "unit/scale.json"]) {
+  for (const path of ["@team/rate/lib/index.js", "unit/index.js", "unit/scale.json", "unit/package.json"]) {
     write(path, `${files[path]}\n\n`);
     assert.match(await bench.verdict(claim), new RegExp(`^stale: the installed package \\S+ was edited: ${path} `));
     write(path, files[path]);
