@@ -3,17 +3,13 @@ import { RECORDING_MS_MAX } from "../../base/limits.ts";
 import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import type { Observation } from "../observe/observation.ts";
 import { look } from "../outside/looks.ts";
-import { watch } from "../outside/watched.ts";
-import { keepSourceHashes } from "../packages/loaded_source.ts";
 import type { LocalPackage } from "../packages/owners.ts";
-import { findPatches, type InstalledFile } from "../packages/patches.ts";
-import { pluginGroupsOf } from "../packages/plugins.ts";
-import type { Ecosystem, Environment } from "../runs/run_record.ts";
+import type { Environment } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { findPackageFiles } from "./package_files.ts";
+import { UsedEnvironments } from "./record_environments.ts";
 import { programsInEnvironments } from "./record_programs.ts";
 import { activePackageFolders, unseenPackageFolders } from "./unseen_packages.ts";
-import { withoutEmpty } from "./without_empty.ts";
 
 export type LoadedPackages = {
   environments: Environment[];
@@ -26,66 +22,72 @@ export type LoadedPackages = {
   changedDuring: string[];
 };
 
-/** The packages that were loaded from one list of folders, the files used of them, and the modules sought there in vain. */
-type Loaded = {
-  ecosystem: Ecosystem;
-  folders: string[];
-  names: Set<string>;
-  files: InstalledFile[];
-  missing: string[];
-  listed?: true;
-};
-
-const PYTHON_FOLDER = /\/lib(64)?\/(python[^/]*\/)?(site|dist)-packages$/i;
-
-/** The name and version of each package that a run loaded. This clone watches their folders from now on. */
+/** The name and version of each package that a run loaded, and the environments within its reach. */
 export async function recordPackages(finished: FinishedRun): Promise<LoadedPackages> {
-  const { observation, present: { root }, startedMs, endedMs } = finished;
+  const used = new UsedEnvironments(finished.observation);
   const result: LoadedPackages = { environments: [], unowned: [], unownedPrograms: [], local: [], changedDuring: [] };
+  await addLoadedPackages(used, result, finished);
+  await addStartedPrograms(used, result, finished);
+  await addSearches(used, finished);
+  await addWithinReach(used, finished);
+  return { ...result, environments: await used.record(finished) };
+}
+
+async function addLoadedPackages(used: UsedEnvironments, result: LoadedPackages, finished: FinishedRun): Promise<void> {
+  const { observation, present: { root }, startedMs, endedMs } = finished;
   const spanMs: [number, number] = [startedMs, endedMs + RECORDING_MS_MAX];
-  const bySearchPath = new Map<string, Loaded>();
-  const loadedFrom = (ecosystem: Ecosystem, folders: string[]): Loaded =>
-    bySearchPath.getOrInsert(folders.join("\0"), { ecosystem, folders, names: new Set(), files: [], missing: [] });
-  const searchPathWith = (folder: string): string[] =>
-    observation.packageSearchPaths.find((list) => list.includes(folder)) ?? [folder];
   for (const [folder, { ecosystem, paths }] of observation.packages) {
     const owners = await look(root, "findOwners", { ecosystem, folder, paths: [...paths.keys()], spanMs });
     const { files, editedMeanwhile } = await findPackageFiles(folder, owners, spanMs, finished);
-    const loaded = loadedFrom(ecosystem, searchPathWith(folder));
+    const loaded = used.holding(ecosystem, folder);
     for (const { name } of owners.owned) loaded.names.add(name);
     loaded.files = loaded.files.concat(files);
-    result.changedDuring.push(...editedMeanwhile.map(({ pathInFolder }) => `the installed file ${pathInFolder}`));
     result.unowned.push(...owners.unowned);
     result.local.push(...owners.local);
     const replaced = owners.changed.filter((name) => !mayHaveInstalled(`${folder}/${name}`, observation));
     result.changedDuring.push(...replaced.map((name) => `the package ${name}`));
+    result.changedDuring.push(...editedMeanwhile.map(({ pathInFolder }) => `the installed file ${pathInFolder}`));
   }
-  for (const [folder, modules] of observation.missingPackages) {
-    const folders = searchPathWith(folder);
-    const found = await look(root, "findModules", { folders, names: [...modules] });
-    loadedFrom("python", folders).missing.push(...modules.difference(new Set(found)));
-  }
-  for (const folders of observation.packageSearchPaths) loadedFrom("python", folders);
-  loadedFrom("python", await activePackageFolders(finished));
-  for (const folder of nodeFoldersInReach(finished)) loadedFrom("node", [folder]);
-  for (const [folder, ecosystem] of observation.listedPackages) {
-    loadedFrom(ecosystem, searchPathWith(folder)).listed = true;
-  }
-  for (const program of await programsInEnvironments(finished)) {
-    const owner = await look(root, "findProgramOwner", { program });
-    if (owner) loadedFrom("python", searchPathWith(owner.folder)).names.add(owner.name);
-    else result.unownedPrograms.push(program);
-    result.local.push(...owner?.local ?? []);
-  }
-  const unseen = await unseenPackageFolders(finished);
-  for (const name of unseen.length > 0 ? await look(root, "installedNames", { folders: unseen }) : []) {
-    loadedFrom("python", unseen).names.add(name);
-  }
-  for (const loaded of bySearchPath.values()) result.environments.push(...await environmentsOf(loaded, finished));
-  return result;
 }
 
-/** The folders in which Node would look for a package from where the command started, whether or not it loaded any. */
+async function addStartedPrograms(
+  used: UsedEnvironments,
+  result: LoadedPackages,
+  finished: FinishedRun,
+): Promise<void> {
+  for (const program of await programsInEnvironments(finished)) {
+    const owner = await look(finished.present.root, "findProgramOwner", { program });
+    if (!owner) {
+      result.unownedPrograms.push(program);
+      continue;
+    }
+    used.holding("python", owner.folder).names.add(owner.name);
+    result.local.push(...owner.local);
+  }
+}
+
+/** The modules that the run sought in vain, and the folders of packages that it listed. */
+async function addSearches(used: UsedEnvironments, { observation, present }: FinishedRun): Promise<void> {
+  for (const [folder, modules] of observation.missingPackages) {
+    const { folders, missing } = used.holding("python", folder);
+    const found = await look(present.root, "findModules", { folders, names: [...modules] });
+    missing.push(...modules.difference(new Set(found)));
+  }
+  for (const [folder, ecosystem] of observation.listedPackages) used.holding(ecosystem, folder).listed = true;
+}
+
+/** The environments that the run could use, whether or not it was seen to load anything from them. */
+async function addWithinReach(used: UsedEnvironments, finished: FinishedRun): Promise<void> {
+  for (const folders of finished.observation.packageSearchPaths) used.add("python", folders);
+  for (const folder of nodeFoldersInReach(finished)) used.add("node", [folder]);
+  used.add("python", await activePackageFolders(finished));
+  const unseen = await unseenPackageFolders(finished);
+  if (unseen.length === 0) return;
+  const { names } = used.add("python", unseen);
+  for (const name of await look(finished.present.root, "installedNames", { folders: unseen })) names.add(name);
+}
+
+/** The folders in which Node would look for a package from where the command started. */
 function nodeFoldersInReach({ observation, invocation, before, present }: FinishedRun): string[] {
   if (!observation.observers.has("node")) return [];
   const above = new Set([...ancestry(invocation.folder), ".", ...ancestry(present.top)]);
@@ -98,46 +100,4 @@ function mayHaveInstalled(packageFolder: string, observation: Observation): bool
   const { path } = observation.places.spell(packageFolder);
   return observation.mayInstallPackages ||
     observation.skippedWrites.values().some((written) => isWithin(path, written) || isWithin(written, path));
-}
-
-/** The versions of the loaded packages and, in a conda environment, of the native libraries that they link to. */
-async function environmentsOf(loaded: Loaded, finished: FinishedRun): Promise<Environment[]> {
-  const { observation, present: { root } } = finished;
-  const { ecosystem, folders } = loaded;
-  const names = [...loaded.names].sort();
-  const versions = await look(root, "installedVersions", { ecosystem, folders, names });
-  const packages = Object.fromEntries(names.flatMap((name, at) => versions[at] ? [[name, versions[at]]] : []));
-  const plugins = await look(root, "findPlugins", { folders, groups: pluginGroupsOf(names) });
-  const installationHash = await look(root, "hashInstallation", { ecosystem, folders, root }) ?? undefined;
-  const details = {
-    missing: [...new Set(loaded.missing)].sort(),
-    sourceHash: await keepSourceHashes(loaded.files, finished.present),
-    patches: await findPatches(loaded.files, finished.present),
-    installationHash,
-    listed: installationHash ? loaded.listed : undefined,
-    idlePlugins: plugins.filter((name) => !loaded.names.has(name)),
-  };
-  const environments = await environmentOf(folders, { ecosystem, packages, ...details }, finished);
-  if (ecosystem !== "python") return environments;
-  for (const site of folders.filter((folder) => observation.packages.has(folder))) {
-    const folder = resolve(site.replace(PYTHON_FOLDER, ""), "conda-meta");
-    const libraries = await look(root, "findLinkedLibraries", { folder, names });
-    const conda = await environmentOf([folder], { ecosystem: "conda", packages: libraries }, finished);
-    environments.push(...conda);
-  }
-  return environments;
-}
-
-async function environmentOf(
-  folders: string[],
-  { ecosystem, packages, ...details }: Omit<Environment, "id" | "folder">,
-  { observation, present }: FinishedRun,
-): Promise<Environment[]> {
-  if (Object.keys(packages).length === 0 && !details.missing?.length && !details.installationHash) return [];
-  const places = folders.map((folder) => observation.places.spell(folder));
-  const paths = places.map(({ path }) => path);
-  const id = present.keys.idOf(paths.join("\0"));
-  await watch(present.workspace, { environments: { [id]: paths } });
-  const own = places.find(({ inside }) => inside)?.path.replace(PYTHON_FOLDER, "");
-  return [{ ecosystem, id, packages, ...withoutEmpty({ folder: own, ...details }) }];
 }
