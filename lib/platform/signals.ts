@@ -1,3 +1,5 @@
+import { DRAIN_MS } from "../base/limits.ts";
+import { within } from "../base/wait.ts";
 import { IS_WINDOWS } from "./os.ts";
 
 /** A signal that was sent to cockpit while it runs a command. */
@@ -45,4 +47,18 @@ export function listenForSignals(heard: (signal: HeardSignal) => void): Disposab
     listeners.defer(() => Deno.removeSignalListener(name, listener));
   }
   return listeners;
+}
+
+/**
+ * Waits until listeners have heard each signal that has already reached this process. The runtime hands signals over in
+ * order but late, so one more is sent after them. Nothing else uses SIGURG, and by default it is ignored.
+ */
+export async function hearPendingSignals(): Promise<void> {
+  if (IS_WINDOWS) return;
+  const { promise: heard, resolve: listener } = Promise.withResolvers<void>();
+  Deno.addSignalListener("SIGURG", listener);
+  sendSignal(Deno.pid, "SIGURG");
+  // It never comes if our caller has blocked it.
+  await within(DRAIN_MS, heard);
+  Deno.removeSignalListener("SIGURG", listener);
 }

@@ -3,7 +3,12 @@ import { sleep, within } from "../../base/wait.ts";
 import { noteFailedWrite, type Stream } from "../../base/write_raw.ts";
 import { spawnCommand, stopTree } from "../../platform/processes.ts";
 import type { PseudoTerminal } from "../../platform/pseudo_terminal.ts";
-import { type HeardSignal, listenForSignals, TERMINATED_EXIT_CODE } from "../../platform/signals.ts";
+import {
+  type HeardSignal,
+  hearPendingSignals,
+  listenForSignals,
+  TERMINATED_EXIT_CODE,
+} from "../../platform/signals.ts";
 import { type RunLog } from "./run_log.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import { startsPager } from "./pagers.ts";
@@ -152,6 +157,8 @@ async function supervise(
   cleanUp.adopt(setInterval(stopIfCancelled, POLL_MS * 4), clearInterval);
   if (timeoutSeconds) cleanUp.adopt(setTimeout(() => stop("timed_out"), timeoutSeconds * 1000), clearTimeout);
   await child.status;
+  // Ctrl-C reaches the command and us at once, and the command may end, even with success, before we have heard of it.
+  if (streams !== "none") await hearPendingSignals();
   await stopping;
   return ending;
 }

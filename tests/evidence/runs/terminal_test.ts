@@ -166,3 +166,23 @@ testBothWays(NEEDS, "what a run wrote before Ctrl-C can be cited, and is marked"
   assert.equal((await lab.call("why", { id })).status, "stale");
   assert.match((await project.cli(["status"])).stdout, /was interrupted\]: step in a\.py changed/);
 });
+
+/** Starts a command in a group of its own, and sends the group SIGINT once it has printed a line, as Ctrl-C does. */
+const INTERRUPTER = `import os, signal, subprocess, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+command = subprocess.Popen(sys.argv[1:], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+command.stdout.readline()
+os.killpg(command.pid, signal.SIGINT)
+command.stdout.read()
+command.wait()
+`;
+
+testNeeding(["python3", "sh"], "a command that answers Ctrl-C at once with success was still interrupted", async () => {
+  using bench = new Workbench({}, true);
+  const quitter = runWords(bench, "sh", "-c", 'trap "exit 0" INT; echo go; while :; do :; done');
+  // The command's end and the signal race, so one try shows little.
+  const tries = 12;
+  for (let round = 0; round < tries; round++) await bench.project.exec(PYTHON, ["-c", INTERRUPTER, ...quitter]);
+  const { runs } = await bench.project.json(["runs"]);
+  assert.deepEqual(runs.map(({ status }) => status), Array(tries).fill("interrupted"));
+});
