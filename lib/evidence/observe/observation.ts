@@ -1,7 +1,7 @@
 import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { isKernelPath, isSharedLibrary } from "../../platform/system_paths.ts";
 import { walkTree } from "../../store/walk_tree.ts";
-import { type PackagePath, packagesListedAt, PRISMA_CLIENT } from "../packages/owners.ts";
+import { type PackagePath, packagesListedAt } from "../packages/owners.ts";
 import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
 import { folderOfGitCall, GitQuestions, topicsOf } from "./git_calls.ts";
 import { Loads } from "./loads.ts";
@@ -230,12 +230,10 @@ export class Observation {
 
   loadPackage(place: PackagePath | undefined): void {
     if (!place) return;
-    const { ecosystem, folder, path, file } = place;
+    const { ecosystem, folder, path, files = [] } = place;
     const { paths } = this.packages.getOrInsertComputed(folder, () => ({ ecosystem, paths: new Map() }));
-    const files = paths.getOrInsertComputed(path, () => new Set());
-    if (file) files.add(file);
-    // Node reads it in native code, and it says which file an import means.
-    if (ecosystem === "node" && !path.endsWith(PRISMA_CLIENT)) files.add(`${folder}/${path}/package.json`);
+    const used = paths.getOrInsertComputed(path, () => new Set());
+    for (const file of files) used.add(file);
   }
 
   /** Notes a listing, if it is of a folder of packages. */

@@ -7,10 +7,10 @@ import { pythonFolders } from "./find_environment.ts";
 import { type Distribution, distributionsIn, localOriginOf, normalName } from "./installed.ts";
 
 /**
- * A place in a folder of packages. `path` is relative to that folder, and is enough to tell the package. `file` is the
- * absolute path of the file that was used there, if that is known.
+ * A place in a folder of packages. `path` is relative to that folder, and is enough to tell the package. `files` are the
+ * absolute paths of the files that count for a use of that place, if they are known.
  */
-export type PackagePath = { ecosystem: Ecosystem; folder: string; path: string; file?: string };
+export type PackagePath = { ecosystem: Ecosystem; folder: string; path: string; files?: string[] };
 
 /** A package that was made from the file or folder `source`. `module` was copied from there; without one it was compiled. */
 export type LocalPackage = { name: string; module?: string; source: string; installedMs: number };
@@ -37,13 +37,16 @@ const NODE_LAUNCHER = /^(npm|corepack|pnpm|yarn)(\/|$)/;
 export function packagePathOf(file: string): PackagePath | undefined {
   const python = file.includes("-packages/") && IN_PYTHON_PACKAGES.exec(file);
   // Owners are sought once for each folder, which is quicker than for each file.
-  if (python) return { ecosystem: "python", folder: python[1]!, path: python[2]!.replace(/\/[^/]*$/, ""), file };
+  if (python) {
+    return { ecosystem: "python", folder: python[1]!, path: python[2]!.replace(/\/[^/]*$/, ""), files: [file] };
+  }
   const prisma = file.includes(PRISMA_CLIENT) && IN_PRISMA_CLIENT.exec(file);
   // The generated code holds the path of its worktree, so the schema that is copied beside it stands for it.
-  if (prisma) return { ecosystem: "node", folder: prisma[1]!, path: prisma[2]!, file: `${prisma[0]}schema.prisma` };
+  if (prisma) return { ecosystem: "node", folder: prisma[1]!, path: prisma[2]!, files: [`${prisma[0]}schema.prisma`] };
   const node = file.includes("/node_modules/") && IN_NODE_MODULES.exec(file);
   if (!node || NODE_LAUNCHER.test(node[2]!)) return undefined;
-  return { ecosystem: "node", folder: node[1]!, path: node[2]!, file };
+  // Node reads the manifest in native code, and it says which file an import means.
+  return { ecosystem: "node", folder: node[1]!, path: node[2]!, files: [file, `${node[0]}package.json`] };
 }
 
 /** The folder of packages that a listing of this path searched for types; undefined for any other path. */

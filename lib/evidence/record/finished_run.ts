@@ -1,3 +1,4 @@
+import { ancestry } from "../../base/paths.ts";
 import type { Invocation } from "../execute/invocation.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 import type { Present } from "../inputs/present.ts";
@@ -44,4 +45,14 @@ export function isSameCommand(run: RunRecord, { command, invocation }: FinishedR
 
 export function mayBeIgnored(path: string, { git, ignored }: FinishedRun): boolean {
   return git.refusal !== undefined || ignored.entryFor(path) !== undefined;
+}
+
+/** The folder in which the command started, and each above it in the repository. */
+export function foldersOfCommand({ invocation, present }: FinishedRun): Set<string> {
+  return new Set([...ancestry(invocation.folder), ".", ...ancestry(present.top)]);
+}
+
+/** The value that a variable had for the command. */
+export function variableOf(name: string, { invocation }: FinishedRun): string | undefined {
+  return invocation.env?.[name] ?? Deno.env.get(name);
 }

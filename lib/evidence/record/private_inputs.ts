@@ -3,7 +3,7 @@
 import { isSecretName } from "../execute/secrets/names.ts";
 import { isKeyed } from "../inputs/clone_key.ts";
 import type { RunRecord } from "../runs/run_record.ts";
-import type { FinishedRun } from "./finished_run.ts";
+import { type FinishedRun, variableOf } from "./finished_run.ts";
 
 /** A shorter word is too common to give anything away. */
 const SECRET_WORD = /[\p{L}\p{N}]{4,}/gu;
@@ -23,10 +23,11 @@ export function holdsSecretWord(text: string, finished: FinishedRun): boolean {
 }
 
 /** The words that were masked in the command, and those of the secret variables that the run was given or read. */
-function secretWords({ invocation, command, observation, present }: FinishedRun): Set<string> {
+function secretWords(finished: FinishedRun): Set<string> {
+  const { invocation, command, observation, present } = finished;
   return present.once("secret words", () => {
     const names = [...Object.keys(invocation.env ?? {}), ...observation.variables].filter(isSecretName);
-    const values = names.map((name) => invocation.env?.[name] ?? Deno.env.get(name) ?? "");
+    const values = names.map((name) => variableOf(name, finished) ?? "");
     return wordsIn([...invocation.command, ...values]).difference(wordsIn(command));
   });
 }

@@ -53,7 +53,10 @@ function programsUsed(assumed: string[], finished: FinishedRun): string[] {
 /** Those of the inputs that are source and were executable once the run had ended, less those that git ignores. */
 export function executableSource(inputs: string[], finished: FinishedRun): string[] {
   const statNow = statsAfterRun(finished.present);
-  const isExecutable = (path: string): boolean => !!statNow(path)?.isFile && statNow(path)!.isExecutable;
+  const isExecutable = (path: string): boolean => {
+    const stat = statNow(path);
+    return !!stat?.isFile && stat.isExecutable;
+  };
   const executable = inputs.filter((path) => isSource(path) && isExecutable(path) && !finished.ignored.entryFor(path));
   return [...new Set(executable)].sort().slice(0, NAMED_INPUTS_MAX);
 }

@@ -1,11 +1,11 @@
 import { basename, resolve } from "pathe";
 import { RECORDING_MS_MAX } from "../../base/limits.ts";
-import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
+import { isWithin, parentOf } from "../../base/paths.ts";
 import type { Observation } from "../observe/observation.ts";
 import { look } from "../outside/looks.ts";
 import type { LocalPackage } from "../packages/owners.ts";
 import type { Environment } from "../runs/run_record.ts";
-import type { FinishedRun } from "./finished_run.ts";
+import { type FinishedRun, foldersOfCommand } from "./finished_run.ts";
 import { findPackageFiles } from "./package_files.ts";
 import { UsedEnvironments } from "./record_environments.ts";
 import { programsInEnvironments } from "./record_programs.ts";
@@ -88,9 +88,10 @@ async function addWithinReach(used: UsedEnvironments, finished: FinishedRun): Pr
 }
 
 /** The folders in which Node would look for a package from where the command started. */
-function nodeFoldersInReach({ observation, invocation, before, present }: FinishedRun): string[] {
+function nodeFoldersInReach(finished: FinishedRun): string[] {
+  const { observation, before, present } = finished;
   if (!observation.observers.has("node")) return [];
-  const above = new Set([...ancestry(invocation.folder), ".", ...ancestry(present.top)]);
+  const above = foldersOfCommand(finished);
   const inReach = before.packages.filter((path) => basename(path) === "node_modules" && above.has(parentOf(path)));
   return inReach.map((path) => resolve(present.root, path));
 }

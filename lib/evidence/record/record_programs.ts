@@ -6,7 +6,7 @@ import { canAffectResult, programName } from "../observe/programs.ts";
 import { watch, type WatchedProgram } from "../outside/watched.ts";
 import type { FoundProgram } from "../packages/programs.ts";
 import type { Program } from "../runs/run_record.ts";
-import type { FinishedRun } from "./finished_run.ts";
+import { type FinishedRun, variableOf } from "./finished_run.ts";
 
 /** The programs that a run started by their paths, and the libraries that it loaded from no known installation. */
 export function installedCodeOf({ observation }: FinishedRun): string[] {
@@ -17,21 +17,22 @@ export function installedCodeOf({ observation }: FinishedRun): string[] {
 /** Programs such as `.venv/bin/ruff`, which need load no package, and so are known only by having been started. */
 export async function programsInEnvironments(finished: FinishedRun): Promise<string[]> {
   const { observation, before } = finished;
+  if (before.packages.length === 0) return [];
   const isInEnvironment = (program: string): boolean => {
     const { path, inside } = observation.places.spell(program);
     return inside && /\/(bin|Scripts)\/[^/]+$/.test(path) && before.packages.some((folder) => isWithin(folder, path));
   };
   const paths: string[] = [];
-  for (const [program, reported] of before.packages.length > 0 ? observation.programs : []) {
+  for (const [program, reported] of observation.programs) {
     const found = reported ? undefined : await findStarted(program, finished);
     if (found && canAffectResult(found.path) && isInEnvironment(found.path)) paths.push(found.path);
   }
   return paths;
 }
 
-function findStarted(program: string, { invocation, present }: FinishedRun): Promise<FoundProgram | undefined> {
-  const searchPath = searchPathOf(invocation.env?.PATH ?? Deno.env.get("PATH"));
-  return present.look("findProgram", { program, searchPath });
+function findStarted(program: string, finished: FinishedRun): Promise<FoundProgram | undefined> {
+  const searchPath = searchPathOf(variableOf("PATH", finished));
+  return finished.present.look("findProgram", { program, searchPath });
 }
 
 /**

@@ -1,10 +1,10 @@
 import { hashText } from "../../base/hash.ts";
-import { ancestry, childOf } from "../../base/paths.ts";
+import { childOf } from "../../base/paths.ts";
 import { storedHashes } from "../inputs/stored_hashes.ts";
 import { hashPackages } from "../packages/all_packages.ts";
 import { hashPins, LOCK_FILES } from "../packages/lock_files.ts";
 import type { Toolchain } from "../runs/run_record.ts";
-import type { FinishedRun } from "./finished_run.ts";
+import { type FinishedRun, foldersOfCommand } from "./finished_run.ts";
 import type { LoadedPackages } from "./record_packages.ts";
 import { recordPrograms } from "./record_programs.ts";
 import { withoutEmpty } from "./without_empty.ts";
@@ -44,9 +44,8 @@ export async function recordToolchain(finished: FinishedRun, loaded: LoadedPacka
 }
 
 /** Where files of these names would apply to the command: in its folder, and in each above it in the repository. */
-function pathsOf(names: string[], { invocation, present }: FinishedRun): string[] {
-  const folders = new Set([...ancestry(invocation.folder), ".", ...ancestry(present.top)]);
-  return [...folders].flatMap((folder) => names.map((name) => childOf(folder, name)));
+function pathsOf(names: string[], finished: FinishedRun): string[] {
+  return [...foldersOfCommand(finished)].flatMap((folder) => names.map((name) => childOf(folder, name)));
 }
 
 function hashesOf(paths: string[], hashOf: (path: string) => string | undefined): Record<string, string> {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { eventually } from "../../support/servers.ts";
 import { PAUSE } from "./lab.ts";
-import { environment, testOnWorkbench } from "./workbench.ts";
+import { environment, installedAnHourAgo, testOnWorkbench } from "./workbench.ts";
 
 testOnWorkbench(["python3"], "a package's data files count if the run read them, but not a cache that it wrote there", {
   "a.py": `import importlib.util, mylib, os, pathlib
@@ -43,8 +43,7 @@ print("value", sum(len((folder / name).read_bytes()) for name in ["engine", "cre
 }, async (bench) => {
   const { site, install, python } = await environment(bench, "env");
   install("mylib", "1.0", "mylib/__init__.py");
-  const anHourAgo = new Date(Date.now() - 3_600_000);
-  Deno.utimeSync(site.path("mylib-1.0.dist-info"), anHourAgo, anHourAgo);
+  installedAnHourAgo(site, "mylib-1.0.dist-info");
   for (const name of ["engine", "credentials.json", "model.yaml"]) site.write(`mylib/${name}`, "1");
   await bench.claim(`${python} a.py`);
   assert.match(bench.published(), /mylib\/model\.yaml/);

@@ -8,7 +8,7 @@ import { hashPackages } from "../../../lib/evidence/packages/all_packages.ts";
 import { hashPins } from "../../../lib/evidence/packages/lock_files.ts";
 import { callerIn } from "../../support/in_process.ts";
 import { Project } from "../../support/project.ts";
-import { environment, testOnWorkbench, Workbench } from "./workbench.ts";
+import { environment, installedAnHourAgo, testOnWorkbench, Workbench } from "./workbench.ts";
 
 const USES_LIBRARY = { "a.py": "import mylib\nprint('value', mylib.VERSION)\n" };
 
@@ -148,12 +148,6 @@ testOnWorkbench(["node"], "a patch in one worktree's node_modules does not make 
 
 /** Long enough that its hash gives nothing away. */
 const COMMENTS = "# A comment\n".repeat(GUESSABLE_BYTES_MAX / 8);
-
-/** Backdates what an installer wrote, so that a file written now looks like a later edit. */
-function installedAnHourAgo(project, path) {
-  const then = new Date(Date.now() - 3_600_000);
-  Deno.utimeSync(project.path(path), then, then);
-}
 
 testOnWorkbench(["python3"], "a result that rests on a patched Python package is stale in a clone without the patch", {
   "a.py": "import mylib.core\nprint('value', mylib.core.RATE)\n",

@@ -105,6 +105,12 @@ export async function environment(bench: Workbench, name: string, makeVenv = "py
   return { site, install, python: bench.disk.path(`${name}/bin/python`) };
 }
 
+/** Backdates what an installer wrote, so that a file written now looks like a later edit. */
+export function installedAnHourAgo(project: Project, path: string) {
+  const then = new Date(Date.now() - 3_600_000);
+  Deno.utimeSync(project.path(path), then, then);
+}
+
 /** The same test of the built executable under strace and without it. */
 export function testOnWorkbench(
   needs,
