@@ -1,6 +1,7 @@
 import sitecustomize from "../../../templates/observers/sitecustomize.py" with { type: "text" };
 import init from "../../../templates/observers/cockpit_observer/__init__.py" with { type: "text" };
 import bookkeeping from "../../../templates/observers/cockpit_observer/bookkeeping.py" with { type: "text" };
+import builtPaths from "../../../templates/observers/cockpit_observer/built_paths.py" with { type: "text" };
 import callers from "../../../templates/observers/cockpit_observer/callers.py" with { type: "text" };
 import databases from "../../../templates/observers/cockpit_observer/databases.py" with { type: "text" };
 import files from "../../../templates/observers/cockpit_observer/files.py" with { type: "text" };
@@ -28,6 +29,7 @@ import wrapping from "../../../templates/observers/cockpit_observer/wrapping.py"
 const MODULES = {
   __init__: init,
   bookkeeping,
+  built_paths: builtPaths,
   callers,
   databases,
   files,

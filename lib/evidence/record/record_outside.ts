@@ -106,6 +106,8 @@ function inputsOf(touches: [string, Touch][], { observation }: FinishedRun): Inp
   )
     .filter((folder) => isSearched(folder) && !isTemporaryRoot(folder));
   const walked = fewFoldersFor(listings, NAMED_INPUTS_MAX);
+  const guessed = pathsWhere(({ read, assumed }, path) => read && assumed && !isTemporaryRoot(path));
+  const guessedFolders = fewFoldersFor(guessed, NAMED_INPUTS_MAX);
   return [
     ...[...crowded, ...walked].map((folder): Input => ({ path: `${folder}/`, kind: "folder" })),
     ...pathsWhere(({ read, deep }) => read && deep).map((path): Input => ({ path, kind: "folder" })),
@@ -113,7 +115,7 @@ function inputsOf(touches: [string, Touch][], { observation }: FinishedRun): Inp
     ...listings.filter((path) => !walked.some((folder) => isWithin(folder, path)))
       .flatMap((folder) => patternsFor(folder, observation).map((pattern) => `${folder}/${pattern}`))
       .map((path): Input => ({ path, kind: "listing" })),
-    ...pathsWhere(({ read, assumed }, path) => read && assumed && !isTemporaryRoot(path))
+    ...[...guessedFolders, ...guessed.filter((path) => !guessedFolders.some((folder) => isWithin(folder, path)))]
       .map((path): Input => ({ path, kind: "assumed" })),
   ];
 }

@@ -27,6 +27,8 @@ PATH_PARAMETERS = (
     *("paths_or_selector", "base_dir", "root_path", "metadata_path", "target"),
 )
 PATH_LENGTH_MAX = 4096
+# The packages of native code that some call of `follow` accounts for.
+known_extensions: set[str] = set()
 
 
 def paths_in(value: Any) -> list[str]:
@@ -205,6 +207,7 @@ def apply_rules(module: Any, rules: dict[str, Rule]) -> None:
 
 def follow(module_name: str, rules: dict[str, Rule], extensions: str = "") -> None:
     """`extensions` names the packages of native code that these rules, with the library's others, account for."""
+    known_extensions.update(extensions.split())
 
     @when_imported(module_name)
     def set_up(module: Any) -> None:

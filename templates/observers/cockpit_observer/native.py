@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 
+from .built_paths import watch_built_paths
 from .callers import module_of, package_of
+from .given_paths import known_extensions
 from .installed import report_package
-from .log import report, report_plain_read
+from .log import TRACED, report, report_plain_read
 from .paths import locate
 
 TYPE_CHECKING = False
@@ -33,6 +35,12 @@ PLAIN_EXTENSIONS = {
 PLAIN_LOADERS = {"torch", "threadpoolctl", "numpy", "sklearn", "scipy", "joblib", "pynvml", "filelock", "debugpy"}
 
 
+def report_native(name: str) -> None:
+    report("native", name)
+    if not TRACED and name not in known_extensions:
+        watch_built_paths()
+
+
 def on_import(_frame: Frame, name: str, filename: str | None, *_: object) -> None:
     if not filename:
         return
@@ -45,7 +53,7 @@ def on_import(_frame: Frame, name: str, filename: str | None, *_: object) -> Non
     is_plain = package in PLAIN_EXTENSIONS or ".".join(name.split(".")[:2]) in PLAIN_EXTENSIONS
     # mypyc compiles Python, which opens files as ever.
     if not is_standard and not is_plain and not name.endswith("__mypyc"):
-        report("native", package)
+        report_native(package)
 
 
 def on_library(frame: Frame, library: Any) -> None:
@@ -58,7 +66,7 @@ def on_library(frame: Frame, library: Any) -> None:
     if package_of(frame) not in PLAIN_LOADERS or module_of(frame) == "torch._ops":
         _, is_installed, below = library.rpartition("-packages" + os.sep)
         is_for_torch = is_installed and module_of(frame) == "torch._ops"
-        report("native", below.partition(os.sep)[0] if is_for_torch else os.path.basename(library))
+        report_native(below.partition(os.sep)[0] if is_for_torch else os.path.basename(library))
     # A bare name is looked up among the system's libraries.
     path = locate(library) if os.path.dirname(library) else None
     if path:

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { installed, Lab, PYTHON, testBothWays } from "../../evidence/runs/lab.ts";
+import { testOnWorkbench } from "../../evidence/runs/workbench.ts";
 import { testNeeding } from "../../support/needs.ts";
 
 const NATIVE = `import ctypes, ctypes.util, json, os, sys
@@ -95,4 +96,31 @@ assert ffi.dlopen(None).open(b'data' + b'.csv', 0) >= 0
 }, async (lab) => {
   assert.deepEqual(await lab.changesIf(await lab.run([research.path, "idle.py"]), "data.csv", "2"), []);
   assert.deepEqual(await lab.changesIf(await lab.run([research.path, "reads.py"]), "data.csv", "2"), ["data.csv"]);
+});
+
+testOnWorkbench(["python3"], "unknown native code rests on the outside files whose paths Python puts together", {
+  "a.py": `import ctypes, os, pathlib
+libc = ctypes.CDLL("libc.so.6")
+def first_byte(path):
+    text = ctypes.create_string_buffer(1)
+    libc.read(libc.open(os.fsencode(path), 0), text, 1)
+    return text.raw.decode()
+home = pathlib.Path.home()
+year = 2000 + 20
+shards = [first_byte(home / "shards" / f"{at}.nc") for at in range(300)]
+print("value", first_byte(home / "era" / f"{year}.nc") + first_byte(os.path.join(home, "maps", "dem.tif")) + shards[7])
+`,
+}, async (bench) => {
+  const used = ["era/2020.nc", "maps/dem.tif", ...Array.from({ length: 300 }, (_, at) => `shards/${at}.nc`)];
+  for (const path of [...used, "era/2021.nc"]) bench.home.write(path, "1");
+  const claim = await bench.claim("python3 a.py");
+  assert.doesNotMatch(bench.published(), /shards\/7/, "a crowded folder is recorded as a whole");
+  bench.home.write("era/2021.nc", "2");
+  assert.equal(await bench.verdict(claim), "valid");
+  for (const path of ["era/2020.nc", "maps/dem.tif", "shards/7.nc"]) {
+    bench.home.write(path, "2");
+    assert.match(await bench.verdict(claim), /^stale/, path);
+    bench.home.write(path, "1");
+    assert.equal(await bench.verdict(claim), "valid", path);
+  }
 });
