@@ -102,6 +102,8 @@ export const OUTSIDE_HASHED_FILES_MAX = 10_000;
 export const WATCHED_PATHS_MAX = 20_000;
 /** Each watched path that is granted at start-up costs every command a little; the others are slower to look at. */
 export const WATCHED_GRANTS_MAX = 300;
+/** Programs that one run looked for in vain. Each verdict looks for each of them in every folder of PATH. */
+export const MISSED_PROGRAMS_MAX = 20;
 /** A command that took longer is always traced, since leaving strace out may cost a second run. */
 export const UNTRACED_RUN_MS_MAX = 300_000;
 /** Old outputs whose access times are watched during one run. Each is held open. */

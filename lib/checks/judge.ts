@@ -16,6 +16,7 @@ import { showReasons } from "../evidence/verdicts/verdict.ts";
 import { type Check, listedChecks } from "./listed.ts";
 import { sourceMadeExecutable } from "./made_executable.ts";
 import { mayBeMaskedRunOf } from "./masked_runs.ts";
+import { otherProgramOnPath } from "./other_program.ts";
 import { type CheckRun, extraSetting, runsOfCheck } from "./runs_of_check.ts";
 import { shortlist, treesMatch } from "./shortlist.ts";
 
@@ -134,7 +135,7 @@ async function reasonToRepeat(run: CheckRun, present: Present): Promise<string |
 /** What outdates a failure as well as a pass, and is no change to a claim. */
 async function changedSurroundings(run: RunRecord, present: Present): Promise<string | undefined> {
   if (await installationChanged(run, present)) return "the installed packages differ from those that it ran with";
-  return await changedGitState(run, present);
+  return await otherProgramOnPath(run, present) ?? await changedGitState(run, present);
 }
 
 /**

@@ -5,21 +5,10 @@ import { dirname } from "pathe";
 import { which } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
 import { installed } from "../evidence/runs/lab.ts";
-import { environment, testOnWorkbench } from "../evidence/runs/workbench.ts";
+import { environment, listCheck, testOnWorkbench } from "../evidence/runs/workbench.ts";
 
 const LINTERS = installed("linters");
 const RUFF = installed("linters", "ruff");
-
-/** Lists one check, and gives a way to verify it and a way to ask for its state and reason. */
-function listCheck(bench, command) {
-  bench.project.write(".context/system.md", `## Checks\n\n- types: \`${command}\`\n`);
-  const verify = async () => (await bench.project.cli(["verify", ...bench.noTrace ? ["--no-trace"] : []])).code;
-  const state = async (project = bench.project) => {
-    const [{ state, reason }] = (await project.json(["status"])).checks;
-    return reason ? `${state}: ${reason}` : state;
-  };
-  return { verify, state };
-}
 
 const OTHER_PACKAGES = "outdated: the installed packages differ from those that it ran with";
 

@@ -137,6 +137,7 @@ export class Launches {
     const [first = "", ...args] = words;
     const program = programName(first);
     const droppedHook = bare || (program === "python" && isolatesPython(args));
+    this.observation.noteProgramWord(first);
     // A program with a hook reports its own path.
     const hasHook = !droppedHook && /^(python|node|deno)$/.test(program);
     if (!hasHook) this.observation.startProgram(first.includes("/") ? resolve(cwd, first) : first);

@@ -62,6 +62,8 @@ export class Observation {
   readonly installations = new Map<string, string>();
   /** Each program that was started, by its path or else its name, with what its hook said of it. */
   readonly programs = new Map<string, { name: string; version: string } | undefined>();
+  /** The names of the programs that were started without a path. */
+  readonly startedNames = new Set<string>();
   /** For each folder of installed packages, the paths in it that were loaded, each with the files used there. */
   readonly packages = new Map<string, { ecosystem: Ecosystem; paths: Map<string, Set<string>> }>();
   /** The folders of packages in which it listed what is installed. */
@@ -74,6 +76,8 @@ export class Observation {
   readonly outsideMisses = new Set<string>();
   /** Those that a library looked for in vain. Most are places where it might have found settings of its own. */
   readonly libraryMisses = new Set<string>();
+  /** The paths in the folders of PATH that strace saw any process look for in vain. */
+  readonly tracedMisses = new Set<string>();
   /** Outside the repository: the shared libraries that were loaded, and the build products within reach. */
   readonly outsideCode = new Set<string>();
   /** For each folder of installed packages, the modules that the project's own code sought there in vain. */
@@ -221,6 +225,11 @@ export class Observation {
     if (topicsOf(words).length > 0 && this.places.resolve(folderOfGitCall(words, cwd)).inside) {
       this.gitQuestions.add(words);
     }
+  }
+
+  /** `word` is the first of a command. */
+  noteProgramWord(word: string): void {
+    if (!/[\\/]/.test(word)) this.startedNames.add(word);
   }
 
   /** `program` is an absolute path, or a name that was looked up on PATH. */

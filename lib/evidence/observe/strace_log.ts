@@ -115,13 +115,14 @@ export class StraceLog {
     const [, pid = "", path = "", result] = PLAIN_STAT.exec(line) ?? [];
     const task = this.#tasks.get(pid);
     if (!task) return false;
-    if (path !== "" && !task.image.muted) this.#looked(task, path, result === "0");
+    if (path !== "" && !task.image.muted) this.#looked(task, path, result === "0" ? "times" : "nothing");
     return true;
   }
 
-  #looked({ image }: Task, path: string, sawTimes: boolean): void {
+  #looked({ image }: Task, path: string, found: "times" | "name" | "nothing"): void {
     const { observation } = this;
-    if (sawTimes) image.statted.add(path);
+    if (found === "times") image.statted.add(path);
+    if (found === "nothing" && observation.places.isOnSearchPath(path)) observation.tracedMisses.add(normalize(path));
     if (observation.places.mayBeInside(path)) observation.look(path, image.lister === "tests" ? "tests" : "native");
   }
 
@@ -170,8 +171,9 @@ export class StraceLog {
       if (!paths[0]) return;
       // A failure counts too: it mostly means that the folder is already there.
       if (name.startsWith("mkdir")) this.observation.makeFolder(paths[0]);
-      const isStat = STATS.test(name);
-      if (failed || isStat || OTHER_LOOKS.test(name)) this.#looked(task, paths[0], isStat && !failed);
+      if (failed) this.#looked(task, paths[0], "nothing");
+      else if (STATS.test(name)) this.#looked(task, paths[0], "times");
+      else if (OTHER_LOOKS.test(name)) this.#looked(task, paths[0], "name");
       else this.#succeeded(task, call, paths[0], paths[1] ?? "");
     }
   }
@@ -182,7 +184,7 @@ export class StraceLog {
     else if (call.name.startsWith("execve")) this.#execed(task, call, path);
     else if (call.name === "chdir") {
       task.cwd.path = path;
-      this.#looked(task, path, false);
+      this.#looked(task, path, "name");
     } else if (call.name.startsWith("rename")) observation.move(path, second);
     else if (call.name.startsWith("link")) observation.copy(path, second);
     else if (call.name.startsWith("symlink")) observation.remove(second);
@@ -205,6 +207,7 @@ export class StraceLog {
     task.image.packageFiles.add(resolve(observation.places.root, program));
     this.#executed.add(program);
     observation.noteCommand(words, task.cwd.path);
+    observation.noteProgramWord(words[0] ?? path);
     observation.startProgram(normalize(path));
     observation.places.addProgram(path);
     if (!observation.places.resolve(path).inside) observation.places.addToolchain(path);

@@ -9,6 +9,7 @@ import { findLinkedLibraries } from "../packages/conda.ts";
 import { findEnvironment } from "../packages/find_environment.ts";
 import { hashInstallation } from "../packages/installation.ts";
 import { areAsInstalled, findModules, installedNames, installedVersions } from "../packages/installed.ts";
+import { findOnPath } from "../packages/on_path.ts";
 import { findOwners, findProgramOwner } from "../packages/owners.ts";
 import { findPlugins } from "../packages/plugins.ts";
 import { findProgram, readProgramVersion } from "../packages/programs.ts";
@@ -24,6 +25,7 @@ const LOOKS = {
   findExisting,
   findBuildProducts,
   findProgram,
+  findOnPath,
   readProgramVersion,
   installedVersions,
   installedNames,

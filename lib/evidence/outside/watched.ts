@@ -1,10 +1,13 @@
 // What this clone's own runs used outside the repository. A verdict looks at nothing else out there but what
 // `cockpit allow` named, so a ledger that someone else wrote cannot point cockpit at a file of their choosing.
 
+import { dirname, normalize } from "pathe";
 import { WATCHED_GRANTS_MAX, WATCHED_PATHS_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Workspace } from "../../core/workspace.ts";
 import { isAbsolute } from "../../platform/paths.ts";
+import { searchPathOf } from "../../platform/search_path.ts";
+import { homeFolder } from "../../platform/user.ts";
 import { readText } from "../../store/text_file.ts";
 import { readCloneFiles, updateCloneFile } from "../inputs/clone_files.ts";
 
@@ -13,11 +16,15 @@ const WATCHED_FILE = "watched.json";
 /** A program as the latest run to start it found it. */
 export type WatchedProgram = { path: string; stamp: string; version: string };
 
+/** What PATH gave for a name. `inEnvironment` if that lay in an activated environment, or in the repository. */
+export type NamedProgram = { name: string; path: string; stamp: string; inEnvironment: boolean };
+
 /** Programs and environments are keyed by the ids that run records give them. Paths in the repository are relative. */
 export type Watched = {
   /** As run records name them, but with the home folder spelt out. The latest to be read comes last. */
   data: string[];
   programs: Record<string, WatchedProgram>;
+  onPath: Record<string, NamedProgram>;
   /** The folders that hold an environment's packages, in the order they are searched. */
   environments: Record<string, string[]>;
   /** Paths that were looked for and missing, whose names are not published. */
@@ -38,6 +45,7 @@ function merged(lists: Partial<Watched>[]): Watched {
   return {
     data: [...newestFirst].slice(0, WATCHED_PATHS_MAX).reverse(),
     programs: Object.assign({}, ...lists.map(({ programs }) => programs)),
+    onPath: Object.assign({}, ...lists.map(({ onPath }) => onPath)),
     environments: Object.assign({}, ...lists.map(({ environments }) => environments)),
     absent: Object.assign({}, ...lists.map(({ absent }) => absent)),
   };
@@ -64,9 +72,19 @@ export async function stopWatching(workspace: Workspace, folder: string): Promis
 export function watchedGrants({ git, shared }: Workspace): string[] {
   // Only the list in the git directory is sure not to have come with a commit or an archive.
   if (!git) return [];
-  const { data = [], programs = {}, environments = {}, absent = {} } = parse(readText(`${shared}/${WATCHED_FILE}`));
+  const watched = parse(readText(`${shared}/${WATCHED_FILE}`));
+  const { data = [], programs = {}, onPath = {}, environments = {}, absent = {} } = watched;
   const installed = [...Object.values(programs).map(({ path }) => path), ...Object.values(environments).flat()];
   const missing = Object.values(absent).filter(isAbsolute);
   const newest = [data, installed, missing].flatMap((paths) => paths.slice(-WATCHED_GRANTS_MAX));
-  return newest.filter(isAbsolute).map((path) => path.replace(/\/(\*[^/]*)?$/, ""));
+  const named = newest.filter(isAbsolute).map((path) => path.replace(/\/(\*[^/]*)?$/, ""));
+  return Object.keys(onPath).length > 0 ? [...named, ...searchPathGrants()] : named;
+}
+
+/** A verdict on a check asks which programs PATH has now. Beside pyenv's shims, a file says where they lead. */
+function searchPathGrants(): string[] {
+  const home = homeFolder();
+  const folders = searchPathOf(Deno.env.get("PATH")).filter((folder) => !isWithin(normalize(folder), home));
+  const shims = folders.filter((folder) => folder.endsWith("/shims"));
+  return [...folders, ...shims.map((folder) => `${dirname(folder)}/version`)];
 }

@@ -5,6 +5,7 @@ import { basename, dirname, normalize } from "pathe";
 import { statThroughLinks, textOrNothing } from "../../store/files.ts";
 import { visibleEntries } from "../../store/walk_tree.ts";
 import { homeFolder } from "../../platform/user.ts";
+import { prefixBehindShim } from "./on_path.ts";
 import { findProgram } from "./programs.ts";
 
 export type EnvironmentQuestion = {
@@ -23,22 +24,16 @@ export function findEnvironment({ ecosystem, root, ownPrefix, programs, searchPa
   if (own.length > 0) return own;
   const found = programs.values().map((program) => findProgram({ program, searchPath })).find(Boolean);
   if (!found) return [];
-  return ecosystem === "r" ? rFolders(found.path) : pythonFolders(pythonPrefix(found.path, root));
+  if (ecosystem === "r") return rFolders(found.path);
+  return pythonFolders(prefixBehindShim(found.path, root) ?? pythonPrefix(found.path));
 }
 
-function pythonPrefix(program: string, root: string): string {
+function pythonPrefix(program: string): string {
   const above = dirname(dirname(program));
-  if (basename(dirname(program)) === "shims") return `${above}/versions/${pyenvVersion(above, root)}`;
   // A virtual environment's programs are links to those of the Python that made it.
   if (statThroughLinks(`${above}/pyvenv.cfg`)) return above;
   const folder = dirname(normalize(Deno.realPathSync(program)));
   return /^(bin|Scripts)$/.test(basename(folder)) ? dirname(folder) : folder;
-}
-
-function pyenvVersion(pyenv: string, root: string): string {
-  const chosen = Deno.env.get("PYENV_VERSION") || textOrNothing(`${root}/.python-version`) ||
-    textOrNothing(`${pyenv}/version`);
-  return /[\w.+-]+/.exec(chosen ?? "")?.[0] ?? "system";
 }
 
 /** The folders of packages of the Python environment at `prefix`. */

@@ -3,6 +3,7 @@ import { look } from "../outside/looks.ts";
 import { watch } from "../outside/watched.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import type { FinishedRun } from "./finished_run.ts";
+import { placesOfMissedPrograms } from "./missed_programs.ts";
 import { holdsSecretWord, readPrivateFile } from "./private_inputs.ts";
 
 type Absent = Pick<RunRecord, "absent" | "absentHere">;
@@ -19,7 +20,7 @@ export async function recordAbsent(record: Partial<RunRecord>, finished: Finishe
     record.absent ?? [],
     (path) => readPrivate || holdsSecretWord(path, finished) ? "kept" : "published",
   );
-  const paths = [...kept, ...await missingOutside(finished)];
+  const paths = [...kept, ...await missingOutside(finished), ...await placesOfMissedPrograms(finished)];
   const absent = Object.fromEntries(paths.map((path) => [present.keys.idOf(path), path]));
   await watch(present.workspace, { absent });
   return { absent: published, absentHere: Object.keys(absent) };

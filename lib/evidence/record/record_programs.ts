@@ -30,9 +30,11 @@ export async function programsInEnvironments(finished: FinishedRun): Promise<str
   return paths;
 }
 
-function findStarted(program: string, finished: FinishedRun): Promise<FoundProgram | undefined> {
-  const searchPath = searchPathOf(variableOf("PATH", finished));
-  return finished.present.look("findProgram", { program, searchPath });
+/** `program` is as in `Observation.programs`. */
+export function findStarted(program: string, finished: FinishedRun): Promise<FoundProgram | undefined> {
+  const { present, present: { root } } = finished;
+  if (isAbsolute(program)) return present.look("findProgram", { program });
+  return present.look("findOnPath", { name: program, searchPath: searchPathOf(variableOf("PATH", finished)), root });
 }
 
 /**

@@ -5,6 +5,7 @@ import { hashPackages } from "../packages/all_packages.ts";
 import { hashPins, LOCK_FILES } from "../packages/lock_files.ts";
 import type { Toolchain } from "../runs/run_record.ts";
 import { type FinishedRun, foldersOfCommand } from "./finished_run.ts";
+import { recordOnPath } from "./record_on_path.ts";
 import type { LoadedPackages } from "./record_packages.ts";
 import { recordPrograms } from "./record_programs.ts";
 import { withoutEmpty } from "./without_empty.ts";
@@ -34,6 +35,7 @@ export async function recordToolchain(finished: FinishedRun, loaded: LoadedPacka
     versions,
     ...withoutEmpty({
       programs: await recordPrograms(finished, loaded.unownedPrograms),
+      onPath: await recordOnPath(finished),
       environments,
       lockFiles: hashesOf(hashed, (path) => hashes.get(path)),
       pins: hashesOf(sawPackages ? byLine : [], (path) => hashPins(present.workspace, path, environments)),

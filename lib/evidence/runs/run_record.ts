@@ -235,6 +235,8 @@ export type Toolchain = {
   /** Such as `{ python: "3.12.4" }`. */
   versions: Record<string, string>;
   programs?: Program[];
+  /** The programs that it got from PATH, by ids that only the clone that ran it can read. They bind a check there. */
+  onPath?: string[];
   environments?: Environment[];
   /** Lock files that count whole. */
   lockFiles?: Record<string, string>;

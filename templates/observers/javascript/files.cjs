@@ -61,8 +61,8 @@ function report(kind, target) {
   // Outside the repository, cockpit cannot tell a file that was read from one that was missing.
   if ((kind === "read" || kind === "look") && !path.startsWith(root)) {
     const found = statSync(path, { throwIfNoEntry: false });
-    // Libraries search many places there. Only what the project's own code seeks counts.
-    if (!found && !calledFrom(/node_modules|node:|ext:/)) write("missing", path);
+    // Libraries search many places there, so cockpit is told who sought it.
+    if (!found) reportOnce(calledFrom(/node_modules|node:|ext:/) ? "missing-to-library" : "missing", path);
     if (!found?.isFile()) return;
   }
   if (kind === "list" && calledFrom(/node:internal\/(main\/)?test_runner/)) return;

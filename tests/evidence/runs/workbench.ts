@@ -111,6 +111,17 @@ export function installedAnHourAgo(project: Project, path: string) {
   Deno.utimeSync(project.path(path), then, then);
 }
 
+/** Lists one check, and gives a way to verify it and a way to ask for its state and reason. */
+export function listCheck(bench, command) {
+  bench.project.write(".context/system.md", `## Checks\n\n- types: \`${command}\`\n`);
+  const verify = async () => (await bench.project.cli(["verify", ...bench.noTrace ? ["--no-trace"] : []])).code;
+  const state = async (project = bench.project) => {
+    const [{ state, reason }] = (await project.json(["status"])).checks;
+    return reason ? `${state}: ${reason}` : state;
+  };
+  return { verify, state };
+}
+
 /** The same test of the built executable under strace and without it. */
 export function testOnWorkbench(
   needs,
