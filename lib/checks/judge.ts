@@ -4,6 +4,7 @@ import type { Session } from "../core/session.ts";
 import { touchedRepository } from "../evidence/claims/citable_run.ts";
 import { openEvidence } from "../evidence/evidence.ts";
 import { EXIT } from "../evidence/execute/exit_codes.ts";
+import { otherMachineVariable } from "../evidence/execute/tool_variables.ts";
 import { changedGitState } from "../evidence/inputs/git_state.ts";
 import type { Present } from "../evidence/inputs/present.ts";
 import { endedByItself } from "../evidence/runs/endings.ts";
@@ -135,7 +136,8 @@ async function reasonToRepeat(run: CheckRun, present: Present): Promise<string |
 /** What outdates a failure as well as a pass, and is no change to a claim. */
 async function changedSurroundings(run: RunRecord, present: Present): Promise<string | undefined> {
   if (await installationChanged(run, present)) return "the installed packages differ from those that it ran with";
-  return await otherProgramOnPath(run, present) ?? await changedGitState(run, present);
+  return otherMachineVariable(run, present.root, present.keys) ?? await otherProgramOnPath(run, present) ??
+    await changedGitState(run, present);
 }
 
 /**

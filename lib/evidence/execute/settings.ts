@@ -4,6 +4,7 @@ import type { CloneKeys } from "../inputs/clone_key.ts";
 import type { RunRecord } from "../runs/run_record.ts";
 import type { Invocation } from "./invocation.ts";
 import { isSecretName } from "./secrets/names.ts";
+import { exportedToolSettings } from "./tool_variables.ts";
 
 /** Variables that describe the machine, the session or the job's place in a queue. Replaying them would do harm. */
 const DESCRIBES_SESSION = new RegExp(`^(${
@@ -16,24 +17,9 @@ const DESCRIBES_SESSION = new RegExp(`^(${
   ].join("|")
 })$`);
 
-/** Python and pytest read these themselves. They can deselect tests, or switch off every `assert`. */
-const STEERS_PYTHON = ["PYTEST_ADDOPTS", "PYTHONOPTIMIZE"];
-
-/** The same for build tools. */
-const STEERS_BUILDS = ["GOFLAGS", "RUSTFLAGS"];
-
 /** The variables that the run's code read, and those exported ones that steer its tools. */
-function variablesUsed({ variables = [], observers, usedBuildTool }: RunRecord): string[] {
-  const steering = [];
-  if (observers.includes("python")) steering.push(...STEERS_PYTHON);
-  if (usedBuildTool) steering.push(...STEERS_BUILDS);
-  // Node's options mostly suit the machine, as a memory limit does. Those for its test runner can deselect tests.
-  const steersNode = /--test-/.test(Deno.env.get("NODE_OPTIONS") ?? "");
-  return [
-    ...variables.filter((name) => !DESCRIBES_SESSION.test(name)),
-    ...steering.filter((name) => Deno.env.get(name)),
-    ...steersNode ? ["NODE_OPTIONS"] : [],
-  ];
+function variablesUsed(run: RunRecord): string[] {
+  return [...(run.variables ?? []).filter((name) => !DESCRIBES_SESSION.test(name)), ...exportedToolSettings(run)];
 }
 
 /** The invocation with each variable that the run read set to the value that it had at the start, or to none. */

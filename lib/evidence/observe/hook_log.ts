@@ -77,6 +77,7 @@ export class HookLog {
     else if (verb === "any-test-name") this.#anyFileMayBeTest = true;
     else if (verb === "test-name") observation.testNames.add(first);
     else if (verb === "variable") observation.variables.add(first);
+    else if (verb === "library-variable") observation.libraryVariables.add(first);
   }
 
   /** A hook was loaded, in a new process or in a new thread. */

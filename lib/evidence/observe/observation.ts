@@ -115,6 +115,8 @@ export class Observation {
   /** What it asked git about this repository. */
   readonly gitQuestions = new GitQuestions();
   readonly variables = new Set<string>();
+  /** Those that a Python library read. Most are the library's own, and describe the machine. */
+  readonly libraryVariables = new Set<string>();
   readonly absentModules = new Map<string, Set<string>>();
   /** Why any file may have been used unseen. */
   readonly blindSpots = new Set<string>();

@@ -6,6 +6,7 @@ import type { Invocation } from "../execute/invocation.ts";
 import { observedRun, type Started } from "../execute/live_runs.ts";
 import type { Redirections } from "../execute/redirections.ts";
 import { logTail } from "../execute/run_log.ts";
+import { hashMachineVariables } from "../execute/tool_variables.ts";
 import { Ignored } from "../inputs/ignored.ts";
 import { presentOf, topOf } from "../inputs/present.ts";
 import type { TreePlan } from "../inputs/trees.ts";
@@ -113,7 +114,8 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
   Object.assign(record, withoutEmpty(await recordEffects(finished, ended.deps)));
   const allowedOutputs = await recordAllowedOutputs(session, record, finished);
   const gitState = await recordGitState(record, finished);
-  Object.assign(record, withoutEmpty({ allowedOutputs, unsetVariables, gitState }));
+  const machineVariables = hashMachineVariables(record, root, present.keys);
+  Object.assign(record, withoutEmpty({ allowedOutputs, unsetVariables, machineVariables, gitState }));
   present.cache.save();
   if (!outcome?.printed) return record;
   return { ...record, ...await recordPrinted(outcome.printed, record, finished) };

@@ -89,6 +89,8 @@ export type RunRecord = {
   unsetVariables?: string[];
   /** Equal, within one clone, for runs whose code found the same values in the secret variables that it read. */
   secretsHash?: string;
+  /** A hash, within one clone, of each exported variable such as `TZ` or `PYTHONPATH`. They bind a check, but no claim. */
+  machineVariables?: Record<string, string>;
   /** A hash for each part of git's state that it asked about. It binds a check, but no claim. */
   gitState?: Partial<Record<GitTopic, string>>;
   /** Folders that it wrote into, and would not have made. They bind a check, but no claim. */
