@@ -10,6 +10,7 @@ import { isBuildTool } from "./programs.ts";
 import { readRecords } from "./records.ts";
 
 const ALSO_TRACED = "traced-";
+const SEEKS_PATH = /^(traced-)?(read|opened|look|compare|list|walk|glob-scan)$/;
 export const STOPPED_JAVASCRIPT = "a JavaScript process or thread was stopped before it could report";
 
 /** Reads what the language hooks wrote: records of a process id, a verb and its arguments. */
@@ -122,6 +123,7 @@ export class HookLog {
 
   #file(verb: string, path: string, second: string): void {
     const { observation } = this;
+    if (SEEKS_PATH.test(verb)) observation.seekBehindLinks(path);
     // strace's own record of such a use is the one that counts. The hook's shows what it would have seen alone.
     if (verb.startsWith(ALSO_TRACED)) {
       if (this.launches) this.#file(verb.slice(ALSO_TRACED.length), path, second);
@@ -161,11 +163,16 @@ export class HookLog {
         return observation.list(path, "imports");
       case "walk":
         return this.#listBelow(path);
+      case "resolved":
+        return observation.followLinks(path);
+      case "found":
+        observation.outside.found.add(normalize(path));
+        return;
       case "missing":
-        observation.outsideMisses.add(normalize(path));
+        observation.outside.missed.add(normalize(path));
         return;
       case "missing-to-library":
-        observation.libraryMisses.add(normalize(path));
+        observation.outside.missedByLibrary.add(normalize(path));
         return;
       case "no-module":
         return observation.missModule(path, second);

@@ -5,6 +5,7 @@ import { type PackagePath, packagesListedAt } from "../packages/owners.ts";
 import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
 import { folderOfGitCall, GitQuestions, topicsOf } from "./git_calls.ts";
 import { Loads } from "./loads.ts";
+import { OutsideLooks } from "./outside_looks.ts";
 import type { Place, Places } from "./places.ts";
 import { checksTypesInDeno, handsWorkOff, isInstaller, needsNoTracer, programName, runsBuildTool } from "./programs.ts";
 import { testGlobsOf, testsCommentsInDeno } from "./test_commands.ts";
@@ -70,14 +71,7 @@ export class Observation {
   readonly listedPackages = new Map<string, Ecosystem>();
   /** For each interpreter, the folders that it searches for packages, in order. */
   readonly packageSearchPaths: string[][] = [];
-  /** Files outside the repository that were looked for, and that native code may then have opened. */
-  readonly outsideLooks = new Set<string>();
-  /** Paths outside the repository that the project's own code looked for in vain. */
-  readonly outsideMisses = new Set<string>();
-  /** Those that a library looked for in vain. Most are places where it might have found settings of its own. */
-  readonly libraryMisses = new Set<string>();
-  /** The paths in the folders of PATH that strace saw any process look for in vain. */
-  readonly tracedMisses = new Set<string>();
+  readonly outside = new OutsideLooks();
   /** Outside the repository: the shared libraries that were loaded, and the build products within reach. */
   readonly outsideCode = new Set<string>();
   /** For each folder of installed packages, the modules that the project's own code sought there in vain. */
@@ -176,11 +170,26 @@ export class Observation {
 
   look(path: string, by: NonNullable<Touch["looked"]> = "own"): void {
     const place = this.places.resolve(path);
-    if (!place.inside && by === "own") this.outsideLooks.add(place.path);
+    if (!place.inside && by === "own") this.outside.files.add(place.path);
     const touch = place.inside ? this.#touch(place) : undefined;
     if (!touch || touch.looked === "own") return;
     if (by === "native") touch.looked ??= by;
     else touch.looked = by;
+  }
+
+  /** A hook reported a use of this path, and could not tell that a link of the repository leads it outside. */
+  seekBehindLinks(path: string): void {
+    const place = this.places.resolve(path);
+    if (place.inside || place.links.length === 0) return;
+    this.#readLinks(place);
+    this.outside.behindLinks.add(place.path);
+  }
+
+  /** A link was resolved, or a folder entered. What the run does there later no longer shows the way that it took. */
+  followLinks(path: string): void {
+    const place = this.places.resolve(path);
+    this.#readLinks(place);
+    if (!place.inside) this.outside.resolved.add(place.path);
   }
 
   /** The run itself moved a file's stamp, which must then not be taken for a sign that someone edited it. */
@@ -188,11 +197,6 @@ export class Observation {
     const place = this.places.resolve(path);
     const touch = place.inside ? this.#touch(place) : undefined;
     if (touch) touch[how] = true;
-  }
-
-  /** Asking for a file's size makes its content count. */
-  measure(path: string): void {
-    if (this.places.resolve(path).inside) this.read(path);
   }
 
   /** A look at a file's times. Unless the run goes on to write that file, its content counts. */
@@ -334,8 +338,12 @@ export class Observation {
   }
 
   #touch(place: Place): Touch | undefined {
-    for (const link of place.links) this.#entry(link, true).read ??= "data";
+    this.#readLinks(place);
     return this.places.matters(place) ? this.#entry(place.path, place.inside) : undefined;
+  }
+
+  #readLinks({ links }: Place): void {
+    for (const link of links) this.#entry(link, true).read ??= "data";
   }
 
   #entry(path: string, inside: boolean): Touch {

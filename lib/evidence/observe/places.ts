@@ -1,9 +1,8 @@
-import { basename, dirname, join, relative, resolve } from "pathe";
+import { basename, dirname, join, relative } from "pathe";
 import { SYMLINK_HOPS_MAX } from "../../base/limits.ts";
 import { isWithin, leavesRoot } from "../../base/paths.ts";
 import { isNameTooLong, isPathTooLong, MAY_IGNORE_CASE, storedName } from "../../platform/file_system.ts";
 import { fromNativePath, isAbsolute } from "../../platform/paths.ts";
-import { searchPathOf } from "../../platform/search_path.ts";
 import { isSharedLibrary, isSystemPath, isSystemPrefix } from "../../platform/system_paths.ts";
 import { homeFolder } from "../../platform/user.ts";
 import { statIfPresent } from "../../store/files.ts";
@@ -49,7 +48,6 @@ export class Places {
   readonly #top: string;
   readonly #allowed: string[];
   readonly #isToolPath: (path: string) => boolean;
-  readonly #searchPath: Set<string>;
   readonly #toolchain = new Set<string>();
   readonly #packageFolders: string[];
   /** By absolute path, with links followed. */
@@ -61,7 +59,6 @@ export class Places {
     this.#top = top === "." ? root : join(root, top);
     this.#allowed = allowed;
     this.#isToolPath = toolPathTest(env);
-    this.#searchPath = new Set(searchPathOf(env.PATH).flatMap((folder) => [folder, resolve(folder)]));
     this.#packageFolders = [...tree.packages];
   }
 
@@ -81,11 +78,6 @@ export class Places {
   /** A quick test of whether `resolve` could lead a path into the repository. It has false positives only. */
   mayBeInside(absolute: string): boolean {
     return absolute.startsWith(this.#top) || ROUNDABOUT.test(absolute);
-  }
-
-  /** Whether a path lies directly in one of the folders of the command's PATH. */
-  isOnSearchPath(absolute: string): boolean {
-    return this.#searchPath.has(absolute.slice(0, absolute.lastIndexOf("/")));
   }
 
   /** How a record spells a normal absolute path. */

@@ -1,6 +1,7 @@
 import { basename, dirname, normalize, resolve } from "pathe";
 import { languageOf } from "../../code/language.ts";
 import { formatOf } from "../../code/parts/parts.ts";
+import { isKernelPath } from "../../platform/system_paths.ts";
 import { packagePathOf } from "../packages/owners.ts";
 import { readsOnlyGitState } from "./git_calls.ts";
 import type { Observation } from "./observation.ts";
@@ -15,6 +16,8 @@ type Image = {
   listings: Set<string>;
   /** The files whose size and times it asked for. */
   statted: Set<string>;
+  /** The paths that it looked for in vain. */
+  missed: Set<string>;
   packageFiles: Set<string>;
   /** It is a git command that only reads git's own state, so the files that it touches do not count. */
   muted: boolean;
@@ -37,7 +40,7 @@ const STATS = /^(l?stat(64)?|newfstatat|fstatat64|statx)$/;
 /** A whole stat of a descriptor, or of an absolute path with no escapes in it. */
 const PLAIN_STAT =
   /^(\d+) +(?:l?stat\(|(?:statx|newfstatat)\(\w+<[^>"]*>, )"((?:\/[^"\\]*)?)",[^"]*\) += (0|-1)(?: |$)/;
-const OTHER_LOOKS = /^(access|faccessat2?|readlink(at)?)$/;
+const ACCESSES = /^(access|faccessat2?)$/;
 /** A `..` that follows a name, which may be a link's. */
 const GOES_BACK_UP = /"[^"]*[^./"]\/\.\.[/"]/;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", v: "\v", f: "\f" };
@@ -63,7 +66,7 @@ export class StraceLog {
 
   /** Source and folders opened by a program with a hook count as that hook says. Other programs read them as data. */
   settle(): void {
-    const { hookedPids, runners, places } = this.observation;
+    const { hookedPids, runners, places, outside } = this.observation;
     const imageOf = (pid: string): Image | undefined => this.#tasks.get(pid)?.image;
     const hooked = new Set(hookedPids.values().map(imageOf));
     const helpers = new Set(runners.helperPids.values().map(imageOf));
@@ -81,6 +84,8 @@ export class StraceLog {
       // Any program that cockpit cannot see into may have skipped work because of what it found.
       const isOpaque = !hooked.has(image) && !helpers.has(image) && image.lister !== "tests";
       if (isOpaque && !image.isInstaller) image.listings.forEach((path) => this.observation.listPackages(path));
+      for (const path of image.missed) outside.missedInTrace.add(path);
+      for (const path of isOpaque ? image.missed : []) outside.missedWithoutHook.add(path);
       if (!image.isBuildTool && !isOpaque) continue;
       for (const path of image.statted) {
         // A shell looks at a script before it starts it.
@@ -122,8 +127,9 @@ export class StraceLog {
   #looked({ image }: Task, path: string, found: "times" | "name" | "nothing"): void {
     const { observation } = this;
     if (found === "times") image.statted.add(path);
-    if (found === "nothing" && observation.places.isOnSearchPath(path)) observation.tracedMisses.add(normalize(path));
-    if (observation.places.mayBeInside(path)) observation.look(path, image.lister === "tests" ? "tests" : "native");
+    const mayBeInside = observation.places.mayBeInside(path);
+    if (found === "nothing") image.missed.add(mayBeInside ? normalize(path) : path);
+    if (mayBeInside) observation.look(path, image.lister === "tests" ? "tests" : "native");
   }
 
   #adopt(pid: string, task: Task): void {
@@ -141,6 +147,7 @@ export class StraceLog {
       sources: new Map(),
       listings: new Set(),
       statted: new Set(),
+      missed: new Set(),
       packageFiles: new Set(),
       muted: readsOnlyGitState(words, { byScript: !isInterpreted }),
       isInterpreted,
@@ -173,7 +180,7 @@ export class StraceLog {
       if (name.startsWith("mkdir")) this.observation.makeFolder(paths[0]);
       if (failed) this.#looked(task, paths[0], "nothing");
       else if (STATS.test(name)) this.#looked(task, paths[0], "times");
-      else if (OTHER_LOOKS.test(name)) this.#looked(task, paths[0], "name");
+      else if (ACCESSES.test(name)) this.#looked(task, paths[0], "name");
       else this.#succeeded(task, call, paths[0], paths[1] ?? "");
     }
   }
@@ -182,9 +189,10 @@ export class StraceLog {
     const { observation } = this;
     if (/^(open|creat)/.test(call.name)) this.#opened(task, call, path);
     else if (call.name.startsWith("execve")) this.#execed(task, call, path);
-    else if (call.name === "chdir") {
-      task.cwd.path = path;
+    else if (call.name === "chdir" || call.name.startsWith("readlink")) {
+      if (call.name === "chdir") task.cwd.path = path;
       this.#looked(task, path, "name");
+      if (!isKernelPath(path)) observation.followLinks(path);
     } else if (call.name.startsWith("rename")) observation.move(path, second);
     else if (call.name.startsWith("link")) observation.copy(path, second);
     else if (call.name.startsWith("symlink")) observation.remove(second);

@@ -2,7 +2,7 @@ import { normalize } from "pathe";
 import { hashText } from "../../base/hash.ts";
 import { OUTSIDE_HASHED_BYTES_MAX, OUTSIDE_HASHED_FILES_MAX } from "../../base/limits.ts";
 import { ancestry } from "../../base/paths.ts";
-import { statThroughLinks } from "../../store/files.ts";
+import { statIfPresent, statThroughLinks } from "../../store/files.ts";
 import type { HashCache } from "../../store/hash_cache.ts";
 import { isSkippedName, visibleEntries, walkTree } from "../../store/walk_tree.ts";
 import { areGuessable } from "../inputs/guessable.ts";
@@ -87,6 +87,19 @@ export function listData({ paths }: { paths: string[] }): OutsideFile[] {
 
 export function findExisting({ paths }: { paths: string[] }): string[] {
   return paths.filter((path) => statThroughLinks(path));
+}
+
+/** Where a path leads. `createdMs` is of the path itself, which may be a link. */
+export type Destination = { realPath: string; isFolder: boolean; createdMs: number };
+
+/** Null for a path that leads nowhere. */
+export function findDestinations({ paths }: { paths: string[] }): (Destination | null)[] {
+  return paths.map((path) => {
+    const info = statThroughLinks(path);
+    if (!info) return null;
+    const createdMs = statIfPresent(path)?.birthtime?.getTime() ?? 0;
+    return { realPath: normalize(Deno.realPathSync(path)), isFolder: info.isDirectory, createdMs };
+  });
 }
 
 function describe({ path, info }: Found): OutsideFile {

@@ -19,6 +19,9 @@ export type WatchedProgram = { path: string; stamp: string; version: string };
 /** What PATH gave for a name. `inEnvironment` if that lay in an activated environment, or in the repository. */
 export type NamedProgram = { name: string; path: string; stamp: string; inEnvironment: boolean };
 
+/** A path outside the repository, as a run found it. */
+export type FoundPath = { path: string; realPath: string; isFolder: boolean };
+
 /** Programs and environments are keyed by the ids that run records give them. Paths in the repository are relative. */
 export type Watched = {
   /** As run records name them, but with the home folder spelt out. The latest to be read comes last. */
@@ -29,6 +32,7 @@ export type Watched = {
   environments: Record<string, string[]>;
   /** Paths that were looked for and missing, whose names are not published. */
   absent: Record<string, string>;
+  found: Record<string, FoundPath>;
 };
 
 function parse(text: string | undefined): Partial<Watched> {
@@ -48,6 +52,7 @@ function merged(lists: Partial<Watched>[]): Watched {
     onPath: Object.assign({}, ...lists.map(({ onPath }) => onPath)),
     environments: Object.assign({}, ...lists.map(({ environments }) => environments)),
     absent: Object.assign({}, ...lists.map(({ absent }) => absent)),
+    found: Object.assign({}, ...lists.map(({ found }) => found)),
   };
 }
 
@@ -73,10 +78,11 @@ export function watchedGrants({ git, shared }: Workspace): string[] {
   // Only the list in the git directory is sure not to have come with a commit or an archive.
   if (!git) return [];
   const watched = parse(readText(`${shared}/${WATCHED_FILE}`));
-  const { data = [], programs = {}, onPath = {}, environments = {}, absent = {} } = watched;
+  const { data = [], programs = {}, onPath = {}, environments = {}, absent = {}, found = {} } = watched;
   const installed = [...Object.values(programs).map(({ path }) => path), ...Object.values(environments).flat()];
   const missing = Object.values(absent).filter(isAbsolute);
-  const newest = [data, installed, missing].flatMap((paths) => paths.slice(-WATCHED_GRANTS_MAX));
+  const existing = Object.values(found).flatMap(({ path, realPath }) => path === realPath ? path : [path, realPath]);
+  const newest = [data, installed, missing, existing].flatMap((paths) => paths.slice(-WATCHED_GRANTS_MAX));
   const named = newest.filter(isAbsolute).map((path) => path.replace(/\/(\*[^/]*)?$/, ""));
   return Object.keys(onPath).length > 0 ? [...named, ...searchPathGrants()] : named;
 }

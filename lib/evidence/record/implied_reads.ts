@@ -1,6 +1,8 @@
 import { dirname, resolve } from "pathe";
-import { childOf, foldersAbove, parentOf } from "../../base/paths.ts";
+import { childOf, foldersAbove, isWithin, parentOf } from "../../base/paths.ts";
 import { familyOf, isSource } from "../../code/language.ts";
+import { isTemporaryRoot } from "../../platform/system_paths.ts";
+import { homeFolder } from "../../platform/user.ts";
 import { textOrNothing } from "../../store/files.ts";
 import type { Observation } from "../observe/observation.ts";
 import { PRISMA_CLIENT } from "../packages/owners.ts";
@@ -65,7 +67,13 @@ function addMeasuredFiles(observation: Observation, texts: string[], before: Sna
   for (const path of before.stats.keys()) {
     const isListed = byListing && touches.get(parentOf(path))?.listed === "own";
     const isProbed = byPath && touches.get(path)?.looked === "own";
-    if ((isListed || isProbed) && !executions.has(path)) observation.measure(`${places.root}/${path}`);
+    if ((isListed || isProbed) && !executions.has(path)) observation.read(`${places.root}/${path}`);
+  }
+  const { files, found, behindLinks } = observation.outside;
+  for (const path of byPath ? files.intersection(found.union(behindLinks)) : []) observation.read(path);
+  for (const [path, { inside, listed }] of byListing ? touches : []) {
+    const isGeneral = isTemporaryRoot(path) || isWithin(path, homeFolder());
+    if (!inside && listed === "own" && !isGeneral) observation.readWhole(path);
   }
 }
 

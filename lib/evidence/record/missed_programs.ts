@@ -1,7 +1,8 @@
 // Tests skip themselves, and scripts take another way, where a program is not installed. Installing it is a change.
 
-import { basename, dirname, resolve } from "pathe";
+import { basename, resolve } from "pathe";
 import { MISSED_PROGRAMS_MAX } from "../../base/limits.ts";
+import { parentOf } from "../../base/paths.ts";
 import { searchPathOf } from "../../platform/search_path.ts";
 import { textOfCommand } from "./command_scripts.ts";
 import { type FinishedRun, variableOf } from "./finished_run.ts";
@@ -28,10 +29,10 @@ export async function placesOfMissedPrograms(finished: FinishedRun): Promise<str
 
 /** A name that was missed in only some of the folders was found in a later one, or was no search for a program. */
 function soughtEverywhere(onPath: string[], { observation }: FinishedRun): string[] {
-  const { places, outsideMisses, libraryMisses, tracedMisses } = observation;
+  const { places, outside: { missed, missedByLibrary, missedInTrace } } = observation;
   const folders = onPath.filter((folder) => !places.spell(folder).inside);
-  const misses = outsideMisses.union(libraryMisses).union(tracedMisses);
-  const names = [...misses].filter((path) => dirname(path) === folders[0]).map((path) => basename(path));
+  const misses = missed.union(missedByLibrary).union(missedInTrace);
+  const names = [...misses].filter((path) => parentOf(path) === folders[0]).map((path) => basename(path));
   return names.filter((name) => folders.every((folder) => misses.has(`${folder}/${name}`)));
 }
 

@@ -41,7 +41,7 @@ export async function addOutsideWithinReach(finished: FinishedRun): Promise<stri
   const mayBeOutsideData = (path: string): boolean =>
     !holdsEveryonesFiles(path) && !isWithin(path, homeFolder()) && !/\/s?bin\//.test(path) &&
     !places.spell(path).inside;
-  const guessed = [...new Set([...observation.outsideLooks, ...named])].filter(mayBeOutsideData);
+  const guessed = [...new Set([...observation.outside.files, ...named])].filter(mayBeOutsideData);
   // A build folder is made from the source, on which the run rests already, and each later build changes it.
   const built = guessed.length > 0 ? await look(present.root, "findBuildProducts", { paths: guessed }) : [];
   for (const { path } of built) observation.outsideCode.add(path);

@@ -27,9 +27,9 @@ export async function recordAbsent(record: Partial<RunRecord>, finished: Finishe
 }
 
 async function missingOutside({ observation, present }: FinishedRun): Promise<string[]> {
-  const paths = [...observation.outsideMisses].filter((path) =>
+  const paths = [...observation.outside.missed].filter((path) =>
     observation.places.matters({ path, inside: false }) && !observation.wrote(path) && !isInSharedMemory(path)
   );
-  const created = paths.length > 0 ? await look(present.root, "findExisting", { paths }) : [];
-  return paths.filter((path) => !created.includes(path));
+  const created = new Set(paths.length > 0 ? await look(present.root, "findExisting", { paths }) : []);
+  return paths.filter((path) => !created.has(path));
 }

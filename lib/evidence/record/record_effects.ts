@@ -9,12 +9,13 @@ import type { TreePlan } from "../inputs/trees.ts";
 import { countsNamesOnly, type ObserverName, type RunRecord } from "../runs/run_record.ts";
 import { forgetEmptyLocks } from "./empty_locks.ts";
 import type { FinishedRun } from "./finished_run.ts";
-import { addLibraryMisses } from "./library_misses.ts";
 import { findNeededFolders } from "./needed_folders.ts";
+import { addMissesThatCount, sortLooksBehindLinks } from "./outside_misses.ts";
 import { knewSecrets } from "./private_inputs.ts";
 import { keyPrivateInputs, keyPrivateOutputs, PrivateFiles } from "./publish_hashes.ts";
 import { recordAbsent } from "./record_absent.ts";
 import { coverageTrees } from "./record_coverage.ts";
+import { recordFound } from "./record_found.ts";
 import { type Inputs, recordInputs } from "./record_inputs.ts";
 import { executableSource, recordKinds } from "./record_kinds.ts";
 import { type Outputs, recordOutputs } from "./record_outputs.ts";
@@ -41,7 +42,9 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   const unownedOutside = readUnownedModules(packages.unowned, finished);
   await readTrackedPackages(finished);
 
-  addLibraryMisses(observation);
+  await sortLooksBehindLinks(finished);
+  addMissesThatCount(finished);
+  const foundHere = await recordFound(finished);
   forgetEmptyLocks(finished);
   await settleTouchedFiles(finished);
   const outputs = await recordOutputs(finished);
@@ -106,6 +109,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
     gitRefusal: git.refusal ? true : undefined,
     ignored: [...new Set(used.flatMap((path) => ignored.entryFor(path) ?? []))].sort(),
     ...outside,
+    foundHere,
     toolchain,
     variables: [...observation.variables].sort(),
     ...links,

@@ -65,6 +65,8 @@ export type RunRecord = {
   absent?: string[];
   /** More of them, outside the repository or with private names, by ids that only the clone that ran it can read. */
   absentHere?: string[];
+  /** Paths outside that it found or resolved and never opened, by ids that only the clone that ran it can read. */
+  foundHere?: string[];
   /** Paths that were looked for and found, but never read. */
   present?: string[];
   /** What each of `present` was, and which of the project's files the run may have needed to be programs. */

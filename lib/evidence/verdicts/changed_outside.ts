@@ -20,7 +20,23 @@ export async function changedOutside(run: RunRecord, present: Present, history: 
   }
   const paths = absentPaths(run, present).filter(isAbsolute);
   const appeared = paths.length > 0 ? await present.look("findExisting", { paths }) : [];
-  return [...changes, ...appeared.map(withoutHome).map((name) => stale(name, `${name} ${NOW_EXISTS}`))];
+  changes.push(...appeared.map(withoutHome).map((name) => stale(name, `${name} ${NOW_EXISTS}`)));
+  return [...changes, ...await changedDestinations(run, present)];
+}
+
+/** The outside paths that the run found without opening them, and that are gone or lead elsewhere. */
+async function changedDestinations({ foundHere = [] }: RunRecord, present: Present): Promise<Change[]> {
+  const found = foundHere.flatMap((id) => present.watched.found[id] ?? []);
+  if (found.length === 0) return [];
+  const destinations = await present.look("findDestinations", { paths: found.map(({ path }) => path) });
+  return found.flatMap(({ path, realPath, isFolder }, at) => {
+    const name = withoutHome(path);
+    const now = destinations[at];
+    // As with data, its drive may only be unplugged.
+    if (!now) return unverified(name, `${name}, which the run found, is not on this machine`);
+    if (now.realPath !== realPath) return stale(name, `${name} now leads to ${withoutHome(now.realPath)}`);
+    return now.isFolder === isFolder ? [] : stale(name, `${name} is now a ${now.isFolder ? "folder" : "file"}`);
+  });
 }
 
 /** All that the run looked for in vain, as far as this clone knows the names. */

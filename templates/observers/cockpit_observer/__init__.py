@@ -17,7 +17,7 @@ from .loading import NoBytecode, on_exec, watch_functions, watch_imports
 from .log import report, write
 from .native import on_import, on_library
 from .paths import PREFIXES, project_file
-from .probes import on_path_needed, on_stat_change, report_probe, watch_probes
+from .probes import on_enter_folder, on_path_needed, on_stat_change, watch_probes
 from .variables import watch_variables
 from .wrapping import watch_libraries
 
@@ -37,7 +37,7 @@ HANDLERS: dict[str, Callable[..., object]] = {
     "os.symlink": lambda _frame, _source, target, *_: on_change("replace", target),
     "os.truncate": lambda _frame, path, _length: on_change("update", path),
     "os.remove": lambda _frame, path, folder: on_change("remove", path) if folder in (-1, None) else None,
-    "os.chdir": lambda frame, path: report_probe(frame, path, is_stat=False),
+    "os.chdir": on_enter_folder,
     "os.chmod": lambda _frame, path, _mode, folder: on_stat_change("set-mode", path, folder),
     "os.utime": lambda _frame, path, _times, _ns, folder: on_stat_change("set-times", path, folder),
     "os.mkdir": lambda _frame, path, *_: on_make_folder(path),

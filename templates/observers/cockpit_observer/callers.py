@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 # Modules that only pass a request on. What they do counts as done by their caller.
 GO_BETWEENS = {
-    *("os", "io", "pathlib", "glob", "genericpath", "collections", "_collections_abc", "tokenize", "linecache"),
-    *("configparser", "dotenv", "cockpit_observer"),
+    *("os", "io", "pathlib", "glob", "genericpath", "posixpath", "ntpath", "collections", "_collections_abc"),
+    *("tokenize", "linecache", "configparser", "dotenv", "cockpit_observer"),
 }
 IMPORTERS = {"importlib", "_frozen_importlib", "_frozen_importlib_external", "importlib_metadata", "pkg_resources"}
 TEST_RUNNERS = {"_pytest", "unittest"}

@@ -78,18 +78,30 @@ def asked_for_text(frame: FrameType) -> bool:
     return frame.f_code.co_name == "get_data" and (not frame.f_back or frame.f_back.f_code.co_name != "get_code")
 
 
-def report_if_missing(frame: Frame, path: str | None) -> None:
+def report_if_missing(frame: Frame, path: str | None) -> bool:
     """Libraries search many places outside the repository, so cockpit is told who sought a path there."""
     if not path or path.startswith(ROOT):
-        return
+        return False
     try:
         real_stat(path)
     except (OSError, ValueError):
-        caller = requester(frame)
-        if caller and project_file(caller.f_code.co_filename):
+        if is_for_project(frame):
             report("missing", path)
-        elif package_of(caller) not in IMPORTERS:
+        elif package_of(requester(frame)) not in IMPORTERS:
             report("missing-to-library", path)
+        return True
+    return False
+
+
+def report_outside_look(frame: Frame, path: str | None) -> None:
+    """For a path that is not then opened, so that nothing else tells of its being there."""
+    if path and not path.startswith(ROOT) and not report_if_missing(frame, path) and is_for_project(frame):
+        report("found", path)
+
+
+def is_for_project(frame: Frame) -> bool:
+    caller = requester(frame)
+    return caller is not None and bool(project_file(caller.f_code.co_filename))
 
 
 def on_list(frame: Frame, target: Any) -> None:
@@ -99,6 +111,7 @@ def on_list(frame: Frame, target: Any) -> None:
     path = locate("." if target is None else target)
     if not path or module_of(frame) == "cockpit_observer.given_paths" or report_kept(frame, path):
         return
+    report_if_missing(frame, path)
     verb = kind_of_listing(frame)
     report("glob-scan" if verb == "list" and is_globbing(frame) else verb, path)
 

@@ -7,7 +7,7 @@ import sys
 
 from .bookkeeping import report_kept, tools
 from .callers import IMPORTERS, TEST_RUNNERS, is_project, package_of, requester
-from .files import report_if_missing
+from .files import report_outside_look
 from .installed import on_package_stat
 from .log import ROOT, TRACED, is_file, plain, real_stat, report
 from .paths import LIBRARIES, locate
@@ -52,7 +52,21 @@ class Probe:
                 on_package_stat(frame, arguments[0])
             if not is_of_library:
                 report_probe(frame, arguments[0], self.real is real_stat)
-        return self.real(*arguments, **options)
+        result = self.real(*arguments, **options)
+        if self.__name__ == "readlink" and arguments and options.get("dir_fd") is None and not is_of_library:
+            report_resolved(arguments[0])
+        return result
+
+
+def report_resolved(target: Any) -> None:
+    """The path is kept as it was spelt, since its links are what matters."""
+    if not isinstance(target, int):
+        report("resolved", os.path.abspath(os.fsdecode(target)))
+
+
+def on_enter_folder(frame: Frame, target: Any) -> None:
+    report_probe(frame, target, is_stat=False)
+    report_resolved(target)
 
 
 def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
@@ -73,7 +87,7 @@ def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
         if path and path.startswith(ROOT):
             report(plain("look"), path)
         else:
-            report_if_missing(frame, path)
+            report_outside_look(frame, path)
         return
     if path and report_kept(frame, path):
         return
@@ -85,7 +99,7 @@ def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
         report("read" if measured else kind_of_look, path)
     elif path and (measured or not TRACED):
         report("compare" if measured else "look", path)
-    report_if_missing(frame, path)
+    report_outside_look(frame, path)
 
 
 def on_path_needed(target: Any, folder: int | None = None) -> None:

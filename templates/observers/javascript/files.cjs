@@ -59,11 +59,12 @@ function report(kind, target) {
     return reportOnce(path.includes("node_modules") ? "package" : "load", path);
   }
   // Outside the repository, cockpit cannot tell a file that was read from one that was missing.
-  if ((kind === "read" || kind === "look") && !path.startsWith(root)) {
+  if (!path.startsWith(root) && ["read", "look", "list", "walk"].includes(kind)) {
     const found = statSync(path, { throwIfNoEntry: false });
     // Libraries search many places there, so cockpit is told who sought it.
-    if (!found) reportOnce(calledFrom(/node_modules|node:|ext:/) ? "missing-to-library" : "missing", path);
-    if (!found?.isFile()) return;
+    if (!found) return reportOnce(isOwnCall(path) ? "missing" : "missing-to-library", path);
+    if (kind === "look" && isOwnCall(path)) reportOnce("found", path);
+    if (!found.isFile() && (kind === "read" || kind === "look")) return;
   }
   if (kind === "list" && calledFrom(/node:internal\/(main\/)?test_runner/)) return;
   // pnpm lists its way up to the nearest `package.json`, which it then reads.
@@ -145,7 +146,16 @@ function reportGlob(cwd, pattern) {
  * @param {unknown} target
  */
 function reportOwnLook(target) {
-  if (!String(target).includes("node_modules") && !calledFrom(/node_modules|node:|ext:/)) report("look", target);
+  if (isOwnCall(String(target))) report("look", target);
+}
+
+/**
+ * Whether the project's own code made the present call, about a path that is no package's.
+ * @param {string} path
+ * @returns {boolean}
+ */
+function isOwnCall(path) {
+  return !path.includes("node_modules") && !calledFrom(/node_modules|node:|ext:/);
 }
 
 /**

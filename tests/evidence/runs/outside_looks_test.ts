@@ -1,0 +1,151 @@
+// What a run learns outside the repository without reading: that a path is there or not, its size, and where it leads.
+
+import assert from "node:assert/strict";
+import { testNeeding } from "../../support/needs.ts";
+import { testOnWorkbench, Workbench } from "./workbench.ts";
+
+const python = (value, before = "") =>
+  `import glob, os, pathlib, sys\nD = sys.argv[1]\n${before}\nprint("value", ${value})\n`;
+const node = (value) => `const fs = require("node:fs");\nconst D = process.argv[2];\nconsole.log("value", ${value});\n`;
+const INTERPRETERS = { py: "python3", cjs: "node", sh: "sh" };
+
+/** Claims what each script prints for `folder`. `change` must alter every one of those values, and every verdict. */
+async function assertAllNotice(bench, scripts: Record<string, string>, folder: string, change: string) {
+  const lines = Object.keys(scripts).map((name) => `${INTERPRETERS[name.split(".")[1]]} ${name} ${folder}`);
+  for (const [name, text] of Object.entries(scripts)) bench.project.write(name, text);
+  const claimed = [];
+  for (const line of lines) claimed.push({ line, id: await bench.claim(line), was: (await bench.plain(line)).stdout });
+  await bench.prepare(change);
+  for (const { line, id, was } of claimed) {
+    assert.notEqual((await bench.plain(line)).stdout, was, line);
+    assert.notEqual(await bench.verdict(id), "valid", line);
+  }
+}
+
+const RESOLVING = {
+  "resolve.py": python('(pathlib.Path(D).resolve() / "a.txt").read_text()'),
+  "realpath.py": python('open(os.path.realpath(D + "/a.txt")).read()'),
+  "enter.py": python('open("a.txt").read()', "os.chdir(D)"),
+  "realpath.cjs": node('fs.readFileSync(fs.realpathSync(D) + "/a.txt", "utf8")'),
+  "enter.cjs": node('(process.chdir(D), fs.readFileSync("a.txt", "utf8"))'),
+  "resolve.sh": 'echo value "$(cat "$(realpath "$1")/a.txt")"\n',
+};
+
+for (
+  const [where, inProject, targets] of [["outside", false, "disk"], ["in the repository", true, "disk"], [
+    "within the repository",
+    true,
+    "project",
+  ]]
+) {
+  testOnWorkbench(
+    ["python3", "node"],
+    `a link ${where} counts although the run resolved it before reading`,
+    {},
+    async (bench) => {
+      const data = bench[targets];
+      data.write("v1/a.txt", "1");
+      data.write("v2/a.txt", "2");
+      const link = inProject ? "data" : bench.disk.path("latest");
+      const pointAt = (version) => `ln -sfn ${data.path(version)} ${link}`;
+      await bench.prepare(pointAt("v1"));
+      await assertAllNotice(bench, RESOLVING, link, pointAt("v2"));
+    },
+  );
+}
+
+const COUNTING = {
+  "exists.py": python('os.path.exists(D + "/runs/2/m.json")'),
+  "open.py": python("text", 'try:\n    text = open(D + "/runs/2/m.json").read()\nexcept OSError:\n    text = 0'),
+  "pattern.py": python('len(glob.glob(D + "/runs/*/m.json"))'),
+  "path_pattern.py": python('len(list(pathlib.Path(D).glob("runs/*/m.json")))'),
+  "exists.cjs": node('fs.existsSync(D + "/runs/2/m.json")'),
+};
+
+async function dataFolder(bench, isLinked) {
+  bench.disk.write("runs/1/m.json", "1");
+  bench.disk.write("runs/2/log.txt", "");
+  if (isLinked) await bench.prepare(`ln -s ${bench.disk.root} data`);
+  return isLinked ? "data" : bench.disk.root;
+}
+
+for (const isLinked of [false, true]) {
+  const where = isLinked ? "behind a link" : "outside";
+
+  testOnWorkbench(
+    ["python3", "node"],
+    `a file ${where} that was only sought counts when it comes or goes`,
+    {},
+    async (bench) => {
+      const folder = await dataFolder(bench, isLinked);
+      await assertAllNotice(bench, COUNTING, folder, `echo 2 > ${folder}/runs/2/m.json`);
+      await assertAllNotice(bench, COUNTING, folder, `rm ${folder}/runs/2/m.json`);
+    },
+  );
+
+  testOnWorkbench(
+    ["python3", "node"],
+    `a folder ${where} that could not be listed counts once it is there`,
+    {},
+    async (bench) => {
+      const folder = await dataFolder(bench, isLinked);
+      await assertAllNotice(
+        bench,
+        {
+          "pattern.py": python('len(glob.glob(D + "/new/*.csv"))'),
+          "list.cjs": node('(() => { try { return fs.readdirSync(D + "/new").length; } catch { return 0; } })()'),
+        },
+        folder,
+        `mkdir ${folder}/new && touch ${folder}/new/a.csv`,
+      );
+    },
+  );
+
+  testOnWorkbench(["python3", "node"], `a file ${where} counts if the run asked for its size`, {}, async (bench) => {
+    const folder = await dataFolder(bench, isLinked);
+    await assertAllNotice(
+      bench,
+      {
+        "entries.py": python('sum(entry.stat().st_size for entry in os.scandir(D + "/runs/1"))'),
+        "size.cjs": node('fs.statSync(D + "/runs/1/m.json").size'),
+      },
+      folder,
+      `echo 100 > ${folder}/runs/1/m.json`,
+    );
+  });
+}
+
+testOnWorkbench(["python3"], "a folder outside that the run only found in order to write there does not count", {
+  "a.py": python(
+    "1",
+    `out = pathlib.Path(D + "/latest").resolve()
+os.makedirs(D + "/latest", exist_ok=True)
+(out / "m.json").write_text("1")
+assert os.path.exists(D + "/data.txt")`,
+  ),
+}, async (bench) => {
+  const { disk } = bench;
+  await bench.prepare(`cd ${disk.root} && mkdir one two && ln -s one latest && touch data.txt`);
+  const claim = await bench.claim(`python3 a.py ${disk.root}`);
+  await bench.prepare(`cd ${disk.root} && ln -sfn two latest && rm -r one && echo 1 > data.txt`);
+  assert.equal(await bench.verdict(claim), "valid");
+  assert.equal(await bench.verdict(claim, bench.clone()), "valid");
+  await bench.prepare(`rm ${disk.path("data.txt")}`);
+  assert.equal(
+    await bench.verdict(claim),
+    `unverified: ${disk.path("data.txt")}, which the run found, is not on this machine`,
+  );
+});
+
+testOnWorkbench(["python3"], "hundreds of files that were only found count by their folder", {}, async (bench) => {
+  for (let at = 0; at < 300; at++) bench.disk.write(`images/${at}.png`, "");
+  const scripts = { "a.py": python('sum(os.path.isfile(f"{D}/images/{at}.png") for at in range(300))') };
+  await assertAllNotice(bench, scripts, bench.disk.root, `rm ${bench.disk.path("images/7.png")}`);
+  assert.doesNotMatch(bench.published(), /foundHere/);
+});
+
+testNeeding(["strace"], "a path outside that a script names and did not find counts once it is there", async () => {
+  using bench = new Workbench({}, false);
+  const scripts = { "a.sh": 'if [ -e "$1/override.env" ]; then echo value 1; else echo value 0; fi\n' };
+  await assertAllNotice(bench, scripts, bench.disk.root, `touch ${bench.disk.path("override.env")}`);
+});
