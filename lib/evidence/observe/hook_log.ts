@@ -143,6 +143,8 @@ export class HookLog {
       case "move":
       case "copy":
         return observation[verb](path, second);
+      case "make-link":
+        return observation.makeLink(path, second);
       case "make-folder":
         return observation.makeFolder(path);
       case "set-mode":

@@ -1,6 +1,6 @@
 import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
 import { isKernelPath, isSharedLibrary } from "../../platform/system_paths.ts";
-import { walkTree } from "../../store/walk_tree.ts";
+import { isSkippedPath, walkTree } from "../../store/walk_tree.ts";
 import { type PackagePath, packagesListedAt } from "../packages/owners.ts";
 import type { Ecosystem, ObserverName } from "../runs/run_record.ts";
 import { folderOfGitCall, GitQuestions, topicsOf } from "./git_calls.ts";
@@ -155,7 +155,17 @@ export class Observation {
 
   /** Deletes or renames over a file or a whole folder. */
   remove(path: string): void {
-    this.#change(this.places.resolve(path, { follow: false }), "replace");
+    const place = this.places.resolve(path, { follow: false });
+    this.places.forgetLinks(place);
+    this.#change(place, "replace");
+  }
+
+  /** A pipeline often links its input into a folder of its own, and removes that before it ends. */
+  makeLink(path: string, target: string): void {
+    this.remove(path);
+    const place = this.places.resolve(path, { follow: false });
+    // Installers make thousands, which lead only to other packages.
+    if (!isSkippedPath(place.path)) this.places.addLink(place, target);
   }
 
   copy(from: string, to: string): void {
@@ -164,7 +174,10 @@ export class Observation {
   }
 
   move(from: string, to: string): void {
-    this.copy(from, to);
+    // `ln -sfn` makes its link under another name first.
+    const target = this.places.targetOfMadeLink(from);
+    if (target === undefined) this.copy(from, to);
+    else this.makeLink(to, target);
     this.remove(from);
   }
 

@@ -8,6 +8,7 @@ import { homeFolder } from "../../platform/user.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { isSkippedPath, type Tree } from "../../store/walk_tree.ts";
 import { isCredential, toolPathTest } from "../outside/kinds.ts";
+import { MadeLinks } from "./made_links.ts";
 
 /** A path of the repository, relative to the root, or an absolute one outside it. */
 export type Spelling = { path: string; inside: boolean };
@@ -52,6 +53,7 @@ export class Places {
   readonly #packageFolders: string[];
   /** By absolute path, with links followed. */
   readonly #places = new Map<string, Place>();
+  readonly #madeLinks = new MadeLinks();
   #hops = 0;
 
   constructor({ root, top, allowed = [], env = Deno.env.toObject() }: Bounds, private readonly tree: KnownTree) {
@@ -62,7 +64,7 @@ export class Places {
     this.#packageFolders = [...tree.packages];
   }
 
-  /** Where an absolute path leads. Only links inside the repository are followed. */
+  /** Where an absolute path leads. Only the repository's links are followed, and those that the run made. */
   resolve(absolute: string, { follow = true } = {}): Place {
     const known = follow ? this.#places.get(absolute) : undefined;
     if (known) return known;
@@ -75,9 +77,25 @@ export class Places {
     return place;
   }
 
+  /** From now on, the link leads to `target`. That may be relative to its folder. */
+  addLink(link: Spelling, target: string): void {
+    this.#madeLinks.add(link.path, target);
+    this.#places.clear();
+  }
+
+  /** For a path that was removed or replaced. */
+  forgetLinks({ path }: Spelling): void {
+    if (this.#madeLinks.remove(path)) this.#places.clear();
+  }
+
+  /** Where a link that the run made leads; undefined for any other path. */
+  targetOfMadeLink(absolute: string): string | undefined {
+    return this.#madeLinks.targetOf(this.resolve(absolute, { follow: false }).path);
+  }
+
   /** A quick test of whether `resolve` could lead a path into the repository. It has false positives only. */
   mayBeInside(absolute: string): boolean {
-    return absolute.startsWith(this.#top) || ROUNDABOUT.test(absolute);
+    return absolute.startsWith(this.#top) || ROUNDABOUT.test(absolute) || !this.#madeLinks.isEmpty;
   }
 
   /** How a record spells a normal absolute path. */
@@ -159,14 +177,20 @@ export class Places {
     const base = this.#absoluteOf(folder);
     const absolute = name === ".." ? dirname(base) : this.#asStored(base === "/" ? "" : base, name);
     const place = { ...this.spell(absolute), links: folder.links };
-    if (!follow || !place.inside || this.tree.stats.get(place.path)?.isFile) return place;
-    if (this.#hops >= SYMLINK_HOPS_MAX || !isLink(absolute)) return place;
-    const target = Deno.readLinkSync(absolute);
+    if (!follow || this.#hops >= SYMLINK_HOPS_MAX) return place;
+    const madeTarget = this.#madeLinks.targetOf(place.path);
+    const target = madeTarget ?? this.#targetOnDisk(place, absolute);
+    if (target === undefined) return place;
     this.#hops++;
     const end = this.resolve(isAbsolute(target) ? target : `${base}/${target}`);
     this.#hops--;
-    const thisLink = this.matters(place) ? [place.path] : [];
+    const thisLink = this.matters(place) && madeTarget === undefined ? [place.path] : [];
     return { ...end, links: [...place.links, ...thisLink, ...end.links] };
+  }
+
+  #targetOnDisk({ path, inside }: Spelling, absolute: string): string | undefined {
+    const mayBeLink = inside && !this.tree.stats.get(path)?.isFile;
+    return mayBeLink && isLink(absolute) ? Deno.readLinkSync(absolute) : undefined;
   }
 }
 

@@ -195,7 +195,7 @@ export class StraceLog {
       if (!isKernelPath(path)) observation.followLinks(path);
     } else if (call.name.startsWith("rename")) observation.move(path, second);
     else if (call.name.startsWith("link")) observation.copy(path, second);
-    else if (call.name.startsWith("symlink")) observation.remove(second);
+    else if (call.name.startsWith("symlink")) observation.makeLink(second, textsIn(call.args)[0]!);
     else if (call.name.startsWith("unlink") && !call.args.endsWith("AT_REMOVEDIR")) observation.remove(path);
     // All in a folder that the run made outside is its own work. Inside, a run beside it may share the folder.
     else if (call.name.startsWith("mkdir") && !observation.places.resolve(path).inside) observation.remove(path);
@@ -206,7 +206,7 @@ export class StraceLog {
 
   #execed(task: Task, { args }: Call, path: string): void {
     const { observation } = this;
-    const words = Array.from(args.matchAll(PATH), (match) => unescape(match[2]!)).slice(1);
+    const words = textsIn(args).slice(1);
     this.started = true;
     if (task.script) task.image.sources.delete(task.script);
     task.image = this.#newImage(words, task.image);
@@ -253,6 +253,10 @@ export class StraceLog {
 function listerOf(words: string[]): Image["lister"] {
   if (/^g?make$/.test(basename(words[0] ?? ""))) return "make";
   return isNodeTestRunner(words) ? "tests" : undefined;
+}
+
+function textsIn(args: string): string[] {
+  return Array.from(args.matchAll(PATH), (match) => unescape(match[2]!));
 }
 
 /** The paths among a call's arguments. A relative one starts from the descriptor before it, or else from `cwd`. */

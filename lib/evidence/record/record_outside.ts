@@ -98,13 +98,21 @@ function inputsOf(touches: [string, Touch][], { observation }: FinishedRun): Inp
   const crowded = fewFoldersFor(files, NAMED_INPUTS_MAX);
   const isUncovered = (path: string): boolean => !crowded.some((folder) => isWithin(folder, path));
   const written = pathsWhere(({ wrote }) => wrote);
-  // A folder in which the run only writes is more often scratch space that it tidies than a place that it searches.
+  // A folder in which the run only writes is more often scratch space that it tidies than a place that it searches,
+  // unless it looks there for another kind of file than it writes.
   const isSearched = (folder: string): boolean =>
     files.some((path) => isWithin(folder, path)) || !written.some((path) => isWithin(folder, path));
+  const patternsThatCount = (folder: string): string[] => {
+    const patterns = patternsFor(folder, observation);
+    if (isSearched(folder)) return patterns;
+    return patterns.filter((pattern) =>
+      !written.some((path) => isWithin(folder, path) && path.endsWith(pattern.slice(1)))
+    );
+  };
   const listings = pathsWhere(({ listed, globbed }, path) =>
     (listed === "own" || globbed) && !observation.wrote(path) && isUncovered(path)
   )
-    .filter((folder) => isSearched(folder) && !isTemporaryRoot(folder));
+    .filter((folder) => !isTemporaryRoot(folder) && patternsThatCount(folder).length > 0);
   const walked = fewFoldersFor(listings, NAMED_INPUTS_MAX);
   const guessed = pathsWhere(({ read, assumed }, path) => read && assumed && !isTemporaryRoot(path));
   const guessedFolders = fewFoldersFor(guessed, NAMED_INPUTS_MAX);
@@ -113,7 +121,7 @@ function inputsOf(touches: [string, Touch][], { observation }: FinishedRun): Inp
     ...pathsWhere(({ read, deep }) => read && deep).map((path): Input => ({ path, kind: "folder" })),
     ...files.filter(isUncovered).map((path): Input => ({ path, kind: "seen" })),
     ...listings.filter((path) => !walked.some((folder) => isWithin(folder, path)))
-      .flatMap((folder) => patternsFor(folder, observation).map((pattern) => `${folder}/${pattern}`))
+      .flatMap((folder) => patternsThatCount(folder).map((pattern) => `${folder}/${pattern}`))
       .map((path): Input => ({ path, kind: "listing" })),
     ...[...guessedFolders, ...guessed.filter((path) => !guessedFolders.some((folder) => isWithin(folder, path)))]
       .map((path): Input => ({ path, kind: "assumed" })),

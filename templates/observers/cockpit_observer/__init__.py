@@ -10,7 +10,7 @@ import sys
 
 from . import harmless, hdf5, libraries, loading, notebooks, opencv, prose, test_search  # noqa: F401
 from .databases import on_database
-from .files import on_change, on_list, on_make_folder, on_open
+from .files import on_change, on_list, on_make_folder, on_make_link, on_open
 from .installed import report_installation, report_package_folders
 from .launches import on_launch, on_spawn, on_subprocess
 from .loading import NoBytecode, on_exec, watch_functions, watch_imports
@@ -34,7 +34,7 @@ HANDLERS: dict[str, Callable[..., object]] = {
     "os.scandir": on_list,
     "os.rename": lambda _frame, source, target, *_: on_change("move", source, target),
     "os.link": lambda _frame, source, target, *_: on_change("copy", source, target),
-    "os.symlink": lambda _frame, _source, target, *_: on_change("replace", target),
+    "os.symlink": lambda _frame, target, link, *_: on_make_link(target, link),
     "os.truncate": lambda _frame, path, _length: on_change("update", path),
     "os.remove": lambda _frame, path, folder: on_change("remove", path) if folder in (-1, None) else None,
     "os.chdir": on_enter_folder,

@@ -122,6 +122,15 @@ def on_make_folder(target: Any) -> None:
         report(plain("make-folder"), path)
 
 
+def on_make_link(target: Any, link: Any) -> None:
+    path = locate(link)
+    # If something is there, the call is going to fail.
+    if path and not os.path.lexists(path):
+        write(plain("make-link"), path, os.fsdecode(target))
+        # Paths that were reported may lead elsewhere now.
+        reported.clear()
+
+
 def on_change(kind: str, *targets: Any) -> None:
     paths = [locate(target) or in_packages(target) for target in targets]
     if any(paths):

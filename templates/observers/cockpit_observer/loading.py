@@ -63,6 +63,13 @@ def is_imported_by_project() -> bool:
     return frame is not None and bool(project_file(frame.f_code.co_filename))
 
 
+def report_missing_module(folder: str, name: str) -> None:
+    report("no-module", folder, name)
+    if not os.path.join(folder, "").startswith(ROOT) and is_imported_by_project():
+        report("missing", os.path.join(folder, f"{name}.py"))
+        report("missing", os.path.join(folder, name, "__init__.py"))
+
+
 def watch_imports() -> None:
     find_spec = bootstrap.FileFinder.find_spec
 
@@ -70,7 +77,7 @@ def watch_imports() -> None:
         spec: ModuleSpec | None = find_spec(finder, name, target)
         folder = (spec is None or spec.loader is None) and locate(os.path.join(finder.path, ""))
         if folder and spec is None:
-            report("no-module", folder, name.rpartition(".")[2])
+            report_missing_module(folder, name.rpartition(".")[2])
         elif folder:
             report("look", os.path.join(folder, name.rpartition(".")[2], "__init__.py"))
         elif spec is None and "." not in name and finder.path.endswith("-packages") and is_imported_by_project():

@@ -2,12 +2,12 @@
 // @ts-check
 "use strict";
 const fs = require("node:fs");
-const { realpathSync, statSync, constants } = fs;
+const { lstatSync, realpathSync, statSync, constants } = fs;
 const { resolve } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const { root, write } = require("./log.cjs");
 const { reportParsed, versionOf } = require("./parsers.cjs");
-const { calledFrom, watch } = require("./wrapping.cjs");
+const { calledFrom, watch, wrap } = require("./wrapping.cjs");
 
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const MODULE_LOADER = /node:internal\/modules|node:module/;
@@ -169,10 +169,29 @@ function reportOnFile(verb, target) {
 }
 
 /**
+ * @param {unknown} target
+ * @param {unknown} link
+ */
+function reportLink(target, link) {
+  const path = locate(link);
+  // If something is there, the call is going to fail.
+  if (lstatSync(path, { throwIfNoEntry: false })) return report("look", path);
+  write("make-link", path, target instanceof URL ? fileURLToPath(target) : String(target));
+  // Paths that were reported may lead elsewhere now.
+  reported.clear();
+}
+
+/**
  * The functions that Node's `fs` and the `Deno` namespace have in common, or nearly.
  * @param {object} owner
  */
 function watchFiles(owner) {
+  // Node's loader knows a module only by its real path.
+  wrap(owner, "realpathSync", (proceed, [path]) => {
+    const real = proceed();
+    if (real !== path && String(path).startsWith(root)) reportOnce("resolved", String(path));
+    return real;
+  });
   watch(owner, ["stat", "lstat", "access", "exists", "readlink", "readLink"], (path) => report("look", path));
   watch(owner, ["realpath", "realPath", "statfs", "chdir", "chmod", "utimes", "utime"], reportOwnLook);
   watch(owner, ["chmod"], (path) => reportOnFile("set-mode", path));
@@ -200,7 +219,7 @@ function watchFiles(owner) {
     for (const pattern of [patterns].flat()) reportGlob(locate(options?.cwd ?? "."), pattern);
   });
   watch(owner, ["mkdir"], (path) => reportOnce("make-folder", locate(path)));
-  watch(owner, ["symlink"], (_target, path) => report("replace", path));
+  watch(owner, ["symlink"], reportLink);
   watch(owner, ["rename"], changed("move"));
   watch(owner, ["copyFile", "cp", "link"], changed("copy"));
   watch(owner, ["unlink", "rm", "remove"], changed("remove"));

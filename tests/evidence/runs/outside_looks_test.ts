@@ -149,3 +149,96 @@ testNeeding(["strace"], "a path outside that a script names and did not find cou
   const scripts = { "a.sh": 'if [ -e "$1/override.env" ]; then echo value 1; else echo value 0; fi\n' };
   await assertAllNotice(bench, scripts, bench.disk.root, `touch ${bench.disk.path("override.env")}`);
 });
+
+const STAGING = {
+  "temporary.py": python(
+    "text",
+    `import shutil, tempfile
+stage = tempfile.mkdtemp()
+os.symlink(os.path.abspath(D), stage + "/in")
+text = open(stage + "/in/a.txt").read()
+shutil.rmtree(stage)`,
+  ),
+  "relinked.py": python(
+    "text",
+    `text = ""
+for name in ("b.txt", "a.txt", "b.txt"):
+    os.symlink(D + "/" + name, "next")
+    os.replace("next", "current")
+    text += open("current").read()
+os.remove("current")`,
+  ),
+  "staged.cjs": node(`(() => {
+  fs.symlinkSync(D, "staged");
+  const text = fs.readFileSync("staged/a.txt", "utf8");
+  fs.unlinkSync("staged");
+  return text;
+})()`),
+  "staged.sh":
+    'stage=$(mktemp -d)\nln -s "$(realpath "$1")/a.txt" "$stage/in"\necho value "$(cat "$stage/in")"\nrm -r "$stage"\n',
+};
+
+for (const where of ["disk", "project"]) {
+  testOnWorkbench(
+    ["python3", "node"],
+    `a file on the ${where} counts that was read by a link which the run made and removed`,
+    {},
+    async (bench) => {
+      const data = bench[where];
+      data.write("in/a.txt", "1");
+      data.write("in/b.txt", "1");
+      await assertAllNotice(bench, STAGING, data.path("in"), `printf 2 > ${data.path("in/a.txt")}`);
+    },
+  );
+}
+
+testOnWorkbench(["python3"], "a link that the run made leads nowhere once its folder is gone", {
+  "a.txt": "1",
+  "a.py": python(
+    "1",
+    `import shutil
+os.mkdir("stage")
+os.symlink("../a.txt", "stage/x")
+shutil.rmtree("stage")
+os.mkdir("stage")
+open("stage/x", "w").write("2")`,
+  ),
+}, async (bench) => {
+  const { id } = await bench.run("python3 a.py .");
+  assert.match((await bench.project.cli(["show", id])).stdout, /stage\/x/);
+  bench.project.write("a.txt", "3");
+  assert.equal(await bench.verdict(id), "valid");
+});
+
+testOnWorkbench(["node"], "a module that Node loads through a link counts by that link", {
+  "dev.json": "1",
+  "prod.json": "2",
+}, async (bench) => {
+  await bench.prepare("ln -s dev.json config.json");
+  const scripts = { "a.cjs": node('require(require("node:path").join(__dirname, D))') };
+  await assertAllNotice(bench, scripts, "config.json", "ln -sfn prod.json config.json");
+});
+
+testOnWorkbench(
+  ["python3"],
+  "a search outside counts in a folder of modules, and in one that the run writes to",
+  {},
+  async (bench) => {
+    bench.disk.write("1.png", "");
+    await assertAllNotice(
+      bench,
+      {
+        "optional.py": python(
+          "found",
+          "sys.path.append(D)\ntry:\n    import extra as found\nexcept ImportError:\n    found = 0",
+        ),
+        "count.py": python(
+          "count",
+          'count = len(glob.glob(D + "/*.png"))\nopen(D + "/count.txt", "w").write(str(count))',
+        ),
+      },
+      bench.disk.root,
+      `cd ${bench.disk.root} && touch 2.png extra.py`,
+    );
+  },
+);
