@@ -77,6 +77,7 @@ export class HookLog {
     else if (verb === "blind-untraced" && launches) observation.blindSpots.add(first);
     else if (verb === "any-test-name") this.#anyFileMayBeTest = true;
     else if (verb === "test-name") observation.testNames.add(first);
+    else if (verb === "stdin") observation.inputsRead.add(Number(first));
     else if (verb === "variable") observation.variables.add(first);
     else if (verb === "library-variable") observation.libraryVariables.add(first);
   }

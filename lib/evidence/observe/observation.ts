@@ -108,6 +108,8 @@ export class Observation {
   conflictsWithTrace = false;
   /** What it asked git about this repository. */
   readonly gitQuestions = new GitQuestions();
+  /** The inodes of the pipes and files that a Python process read as its standard input. */
+  readonly inputsRead = new Set<number>();
   readonly variables = new Set<string>();
   /** Those that a Python library read. Most are the library's own, and describe the machine. */
   readonly libraryVariables = new Set<string>();

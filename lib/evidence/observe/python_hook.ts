@@ -22,6 +22,7 @@ import parsers from "../../../templates/observers/cockpit_observer/parsers.py" w
 import paths from "../../../templates/observers/cockpit_observer/paths.py" with { type: "text" };
 import probes from "../../../templates/observers/cockpit_observer/probes.py" with { type: "text" };
 import prose from "../../../templates/observers/cockpit_observer/prose.py" with { type: "text" };
+import stdin from "../../../templates/observers/cockpit_observer/stdin.py" with { type: "text" };
 import testSearch from "../../../templates/observers/cockpit_observer/test_search.py" with { type: "text" };
 import variables from "../../../templates/observers/cockpit_observer/variables.py" with { type: "text" };
 import wrapping from "../../../templates/observers/cockpit_observer/wrapping.py" with { type: "text" };
@@ -50,6 +51,7 @@ const MODULES = {
   paths,
   probes,
   prose,
+  stdin,
   test_search: testSearch,
   variables,
   wrapping,

@@ -19,21 +19,14 @@ const READS_NATIVELY =
 /** Signs of asking for sizes or times, in which no hook can tell it from asking what exists: Python's, then JavaScript's. */
 const MEASURES_ENTRIES = [/\bscandir\b/, /\.st_(size|mtime)/];
 const MEASURES_PATHS = [/\bl?stat(Sync)?\(/, /\.(size|mtime\w*)\b|\{(?=[^{}]*\}\s*=)[^{}]*\b(size|mtime\w*)\b/];
-const READS_STDIN =
-  /\b(sys|process|Deno)\.stdin|import stdin|\/dev\/stdin|\("stdin"\)|fileinput|(?<![\w.])input\(|Sync\(0\b/;
 
 /** The project's source that a run read, with its text. */
-function* sourcesRead({ touches, places: { root } }: Observation): Generator<[path: string, text: string]> {
+export function* sourcesRead({ touches, places: { root } }: Observation): Generator<[path: string, text: string]> {
   for (const [path, { inside, read }] of [...touches]) {
     if (inside && read && isSource(path) && statFile(root, path)?.isFile) {
       yield [path, textOrNothing(`${root}/${path}`) ?? ""];
     }
   }
-}
-
-/** Whether a run shows signs of reading its standard input. No observer sees the reads themselves. */
-export function mayReadStdin(observation: Observation, command: string[]): boolean {
-  return command.includes("-") || sourcesRead(observation).some(([, text]) => READS_STDIN.test(text));
 }
 
 /** Adds what no observer reports but the loaded source gives away. */

@@ -19,13 +19,14 @@ import { type RunRecord, succeeded } from "../runs/run_record.ts";
 import type { FinishedRun, Peers } from "./finished_run.ts";
 import { gitFactsOf } from "./git_facts.ts";
 import { judgeHooksByTrace, judgeSkippedTrace } from "./hooks_alone.ts";
-import { addImpliedReads, mayReadStdin } from "./implied_reads.ts";
+import { addImpliedReads } from "./implied_reads.ts";
 import { addOutsideWithinReach } from "./outside_reach.ts";
 import { peersOf } from "./peers.ts";
 import { recordAllowedOutputs } from "./record_allowed.ts";
 import { recordEffects } from "./record_effects.ts";
 import { recordGitState } from "./record_git_state.ts";
 import { recordPrinted } from "./record_printed.ts";
+import { recordStdin } from "./record_stdin.ts";
 import { addScriptVariables } from "./script_variables.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { withoutEmpty } from "./without_empty.ts";
@@ -64,7 +65,7 @@ export async function recordRun(session: Session, ended: Ended): Promise<RunReco
 
 async function withEffects(outline: RunRecord, session: Session, ended: Ended): Promise<RunRecord> {
   const { workspace, workspace: { root } } = session;
-  const { draft, traced, invocation, invocation: { command }, before, shell, outcome } = ended;
+  const { draft, traced, invocation, before, shell, outcome } = ended;
   const record = { ...outline };
   const [git, present] = await Promise.all([gitFactsOf(workspace), presentOf(workspace, session.progress)]);
   const observed = observedRun(workspace, { id: draft.id, ...invocation, traced });
@@ -84,13 +85,7 @@ async function withEffects(outline: RunRecord, session: Session, ended: Ended): 
   if (traced && observation.conflictsWithTrace && endedByItself(record) && !succeeded(record)) {
     record.failedUnderTrace = true;
   }
-  if (shell.stdin) {
-    observation.read(`${root}/${shell.stdin}`);
-    record.options = { ...draft.options, stdin: shell.stdin };
-  } else if (shell.piped && mayReadStdin(observation, command)) {
-    observation.blindSpots.add("its input was piped in from outside the run");
-    record.piped = true;
-  }
+  Object.assign(record, recordStdin(record, shell, observation));
   const finished: FinishedRun = {
     invocation,
     command: draft.command,

@@ -1,11 +1,11 @@
-// Installed packages count by their versions. But a `node_modules` that git tracks, as test fixtures and vendored code
-// are, is edited like any other source.
+// Installed packages count by their versions. But what git tracks among them is edited like any other source: test
+// fixtures, vendored code, or a part of the project in whose folder someone ran `python -m venv .`.
 
 import { ancestry, isWithin } from "../../base/paths.ts";
 import { listTracked } from "../../git/listings.ts";
 import { type FinishedRun, mayBeIgnored } from "./finished_run.ts";
 
-/** Makes inputs of the tracked files in `node_modules` that the run read, or whose package it loaded. */
+/** Makes inputs of the tracked files in folders of packages that the run read, or whose package it loaded. */
 export async function readTrackedPackages(finished: FinishedRun): Promise<void> {
   const { observation, before, present: { root, workspace } } = finished;
   const loaded = [...observation.packages].flatMap(([folder, { paths }]) =>
@@ -13,7 +13,7 @@ export async function readTrackedPackages(finished: FinishedRun): Promise<void> 
   );
   const used = [...loaded, ...observation.skippedReads];
   const folders = before.packages.filter((folder) =>
-    /(^|\/)node_modules$/.test(folder) && !mayBeIgnored(folder, finished) && used.some((path) => isWithin(folder, path))
+    !mayBeIgnored(folder, finished) && used.some((path) => isWithin(folder, path))
   );
   if (folders.length === 0 || !workspace.git) return;
   const usedPaths = new Set(used);

@@ -18,6 +18,7 @@ from .log import report, write
 from .native import on_import, on_library
 from .paths import PREFIXES, project_file
 from .probes import on_enter_folder, on_path_needed, on_stat_change, watch_probes
+from .stdin import watch_input
 from .variables import watch_variables
 from .wrapping import watch_libraries
 
@@ -85,6 +86,7 @@ def start() -> None:
     watch_probes()
     watch_imports()
     watch_variables()
+    watch_input()
     watch_libraries()
     sys.addaudithook(audit)
     write("start", "python", sys.version.split()[0], sys.executable or "", script_name(), *PREFIXES)

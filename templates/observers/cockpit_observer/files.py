@@ -11,6 +11,7 @@ from .globs import is_globbing
 from .installed import in_packages, on_package_list, on_package_open
 from .log import LOG, ROOT, plain, real_stat, report, report_plain_read, reported, write
 from .paths import locate, project_file
+from .stdin import report_input
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ def on_open(frame: Frame, target: Any, mode: str | None, flags: int) -> None:
     # With no frame, it is the interpreter opening the main script.
     if frame is None or target == LOG or module_of(frame) == "cockpit_observer.marker":
         return
+    if target == 0 or target == "/dev/stdin":
+        report_input()
     # The event leaves out the folder that such a path is relative to.
     if mode is None and is_project(frame) and passes_dir_fd(frame):
         report("native", "a path relative to a descriptor")

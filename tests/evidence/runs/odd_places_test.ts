@@ -155,3 +155,18 @@ console.log("value", fs.readFileSync("data", "utf8"));\n`,
 testOnWorkbench(["python3"], "a program may start itself again through /proc", {
   "a.py": "import subprocess\nsubprocess.run(['/proc/self/exe', '--version'])\nprint('value', 1)\n",
 }, (bench) => bench.claim("python3 a.py"));
+
+testOnWorkbench(["python3"], "tracked files count in a folder that is also a Python environment", {
+  "api/rates.py": "RATE = int(open('api/rate.txt').read())\n",
+  "api/rate.txt": "1",
+  "a.py": "from api.rates import RATE\nprint('value', RATE)\n",
+}, async (bench) => {
+  bench.project.commit();
+  await bench.prepare("python3 -m venv --without-pip api");
+  const claim = await bench.claim("python3 a.py");
+  for (const [path, from, to] of [["api/rate.txt", "1", "2"], ["api/rates.py", "= ", "= 1 + "]]) {
+    const undo = bench.edit(path, from, to);
+    assert.equal(await bench.verdict(claim), `stale: ${path} changed`);
+    undo();
+  }
+});

@@ -181,3 +181,35 @@ Deno.test("leading NAME=value words set variables, whose values stay out of the 
   const { record } = await project.json(["show", id]);
   assert.deepEqual([record.command, record.options.env, record.output], [["printenv", "SEED"], ["SEED"], "4711"]);
 });
+
+testNeeding(
+  ["python3", "bash", "strace"],
+  "input counts however the shell feeds it, and an idle pipe does not",
+  async () => {
+    using disk = Project.create({ "far.txt": "1" }, { git: false });
+    using project = Project.create({
+      "default.py": `import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument("input", nargs="?", type=argparse.FileType(), default="-")
+print(parser.parse_args().input.readline())
+`,
+      "descriptor.py": "print(open(0).read())\n",
+      "parent.py": "import subprocess\nsubprocess.run(['python3', 'default.py'], input=b'1')\n",
+      "first.awk": "{ print $1 }\n",
+    });
+    async function isChange(line, data, path) {
+      project.write("near.txt", "1");
+      const { stdout } = await project.exec("bash", ["-c", line.replace("RUN", `${project.executable} --json run --`)]);
+      const status = async () => (await project.json(["why", JSON.parse(stdout).id])).status;
+      assert.equal(await status(), "valid", line);
+      data.write(path, data.read(path) + "2");
+      return await status() === "stale";
+    }
+    assert(await isChange("cat near.txt | RUN python3 default.py", project, "near.txt"));
+    assert(await isChange("cat near.txt | RUN python3 descriptor.py", project, "near.txt"));
+    assert(await isChange("RUN awk -f first.awk <(cat near.txt)", project, "near.txt"));
+    assert(await isChange(`RUN awk -f first.awk < ${disk.path("far.txt")}`, disk, "far.txt"));
+    assert(!await isChange("true | RUN python3 default.py", project, "near.txt"));
+    assert(!await isChange("cat near.txt | RUN python3 parent.py", project, "near.txt"));
+  },
+);
