@@ -122,3 +122,24 @@ testOnWorkbench(
     assert.doesNotMatch(bench.published(), /JST/);
   },
 );
+
+testOnWorkbench(["python3", "node", "make", "gcc"], "a variable counts however a script or a program spells its read", {
+  ".gitignore": "a.out\n",
+  "need.cjs": "module.exports = (name) => process.env[name];\n",
+  "helper.cjs": 'if (require("./need.cjs")("BY_HELPER")) throw 1;\n',
+  "chained.cjs": "if (process.env?.CHAINED) throw 1;\n",
+  "taken.cjs": "const { env } = process;\nif (env.TAKEN) throw 1;\n",
+  "isolated.py": "import os\nassert not os.environ.get('ISOLATED')\n",
+  "prefix.py": "import os\nassert not [name for name in os.environ if name.startswith('JOB_')]\n",
+  "Makefile": "ifdef STRICT\n$(error strict)\nendif\nall:\n\t$(LINK.c) a.c && ./a.out\n",
+  "a.c": '#include <stdlib.h>\nconst char *NAME = "INDIRECT";\nint main() { return getenv(NAME) != 0; }\n',
+}, async (bench) => {
+  await assertEachFollows(bench, {
+    "node helper.cjs": "BY_HELPER",
+    "node chained.cjs": "CHAINED",
+    "node taken.cjs": "TAKEN",
+    "python3 -I isolated.py": "ISOLATED",
+    "python3 prefix.py": "JOB_SIZE",
+  });
+  await assertEachFollows(bench, { "make": "STRICT", "make all": "INDIRECT", "make -s": "CC" });
+});

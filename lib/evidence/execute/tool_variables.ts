@@ -5,7 +5,7 @@ import { leavesRoot } from "../../base/paths.ts";
 import { PATH_LIST_SEPARATOR } from "../../platform/search_path.ts";
 import { isSkippedPath } from "../../store/walk_tree.ts";
 import type { CloneKeys } from "../inputs/clone_key.ts";
-import type { RunRecord } from "../runs/run_record.ts";
+import type { Program, RunRecord } from "../runs/run_record.ts";
 
 type ByTool = { python: string[]; node: string[]; builds: string[] };
 
@@ -16,7 +16,7 @@ const SETTINGS: ByTool = {
     ...["PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_DISABLE_PLUGIN_AUTOLOAD"],
   ],
   node: ["NODE_ENV", "BABEL_ENV"],
-  builds: ["GOFLAGS", "GOOS", "GOARCH", "RUSTFLAGS", "RAILS_ENV"],
+  builds: ["GOFLAGS", "GOOS", "GOARCH", "RUSTFLAGS"],
 };
 
 /** Node's options mostly suit the machine, as a memory limit does. These choose tests or code. */
@@ -26,14 +26,22 @@ const NODE_SETTING = /--(test-|conditions|(no-)?experimental-|throw-deprecation)
 const OF_MACHINE: ByTool = {
   python: ["PYTHONPATH", "MYPYPATH", "PYTHONWARNINGS", "PYTHONDEVMODE"],
   node: ["NODE_PATH"],
-  builds: ["CGO_ENABLED"],
+  builds: ["CC", "CXX", "CFLAGS", "CXXFLAGS", "CGO_ENABLED", "RUSTUP_TOOLCHAIN"],
 };
 
-function namesFor({ observers, usedBuildTool }: RunRecord, { python, node, builds }: ByTool): string[] {
+function isCompiler({ name }: Program): boolean {
+  return /^(cc|gcc|[cg]\+\+|clang(\+\+)?|go|cargo|rustc)$/.test(name);
+}
+
+function namesFor(run: RunRecord, { python, node, builds }: ByTool): string[] {
+  const { observers, usedBuildTool, blindSpots, toolchain } = run;
+  // Linters and type checkers skip work as build tools do, and compile nothing.
+  const isInterpreted = observers.includes("python") || observers.includes("node");
+  const mayCompile = usedBuildTool && (!isInterpreted || blindSpots || toolchain?.programs?.some(isCompiler));
   return [
     ...observers.includes("python") ? python : [],
     ...observers.includes("node") ? node : [],
-    ...usedBuildTool ? builds : [],
+    ...mayCompile ? builds : [],
   ];
 }
 

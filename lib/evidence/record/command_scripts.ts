@@ -7,11 +7,12 @@ import { textOrNothing } from "../../store/files.ts";
 import type { FinishedRun } from "./finished_run.ts";
 
 const CONFIG =
-  /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|gin|env|Renviron|Rprofile)$|(^|\/)(go\.(mod|work)|CMakeLists\.txt)$/i;
+  /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|gin|env|Renviron|Rprofile)$|(^|\/)(go\.(mod|work)|CMakeLists\.txt|justfile)$/i;
 
 /** The files that a program reads without being told to. */
 const READ_BY = new Map([
   ["make", ["Makefile", "makefile", "GNUmakefile"]],
+  ["just", ["justfile", "Justfile"]],
   ["cmake", ["CMakeLists.txt"]],
   ["cargo", ["Cargo.toml", ".cargo/config.toml", "build.rs"]],
   ["go", ["go.mod", "go.work"]],

@@ -9,8 +9,6 @@ import { PRISMA_CLIENT } from "../packages/owners.ts";
 import { type Snapshot, statFile } from "./snapshot.ts";
 import { addTranspilerReads } from "./transpiler_reads.ts";
 
-const VARIABLE = /\b(?:(?:process|import\.meta)\.env\.|process\.env\[["'`]|Deno\.env\.(?:get|has)\(["'`])(\w+)/g;
-const DESTRUCTURED = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
 const DATA_IMPORT = /["'](\.{1,2}\/[^"'\n]+)["']\s*(?:,\s*)?(?:\{\s*)?(?:with|assert)\b/g;
 const MODULE_IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?(["'])(\.{1,2}\/[^"'\n\0]{1,200})\1/g;
 /** A data import of a computed name, a database, or a `fetch` that may be of a file. */
@@ -70,13 +68,9 @@ function addMeasuredFiles(observation: Observation, texts: string[], before: Sna
   }
 }
 
-/** Node and Deno read variables and imported data in native code. */
+/** Node and Deno read imported data in native code. */
 function addJavaScriptReads(observation: Observation, path: string, text: string): void {
   const { root } = observation.places;
-  for (const [, name] of text.matchAll(VARIABLE)) observation.variables.add(name!);
-  for (const [, names] of text.matchAll(DESTRUCTURED)) {
-    for (const [, name] of names!.matchAll(/(?:^|,)\s*(\w+)/g)) observation.variables.add(name!);
-  }
   if (observation.observers.has("strace")) return;
   if (READS_NATIVELY.test(text)) observation.nativeCode.add(path);
   for (const [, target] of text.matchAll(DATA_IMPORT)) observation.read(resolve(root, dirname(path), target!));

@@ -87,7 +87,7 @@ export type RunRecord = {
   variables?: string[];
   /** Equal, within one clone, for runs whose variables and masked words had the same values; "none" if none was set. */
   settingsHash?: string;
-  /** Names that its scripts use as variables, and that were not exported. Most are the scripts' own. */
+  /** Names that its scripts use as variables, and that were not exported. Most are the scripts' own. `APP_` is a prefix. */
   unsetVariables?: string[];
   /** Equal, within one clone, for runs whose code found the same values in the secret variables that it read. */
   secretsHash?: string;
