@@ -138,6 +138,8 @@ export const LOGS_KEPT = 200;
 export const LOG_TAIL_BYTES = 1500;
 /** After a command exits, how long a silent pipe that a background child holds open is still read. */
 export const DRAIN_MS = 150;
+/** How long cockpit waits for a signal that it sent itself, which the caller may have blocked. */
+export const OWN_SIGNAL_WAIT_MS = 150;
 /** How far up a program may go to redraw what it printed. */
 export const SCREEN_LINES_MAX = 200;
 /** A longer line is data, which no program redraws. */

@@ -1,4 +1,4 @@
-import { DRAIN_MS } from "../base/limits.ts";
+import { OWN_SIGNAL_WAIT_MS } from "../base/limits.ts";
 import { within } from "../base/wait.ts";
 import { IS_WINDOWS } from "./os.ts";
 
@@ -59,6 +59,6 @@ export async function hearPendingSignals(): Promise<void> {
   Deno.addSignalListener("SIGURG", listener);
   sendSignal(Deno.pid, "SIGURG");
   // It never comes if our caller has blocked it.
-  await within(DRAIN_MS, heard);
+  await within(OWN_SIGNAL_WAIT_MS, heard);
   Deno.removeSignalListener("SIGURG", listener);
 }

@@ -1,37 +1,29 @@
 // Where a program that nobody observed may have loaded any package, all that the repository has installed counts.
 
+import { basename, resolve } from "pathe";
 import { hashText } from "../../base/hash.ts";
-import { perWorkspace } from "../../core/workspace.ts";
-import { settledStampAt } from "../../store/stat_cache.ts";
 import type { Present } from "../inputs/present.ts";
-import { versionOfNodePackage } from "./installed.ts";
-
-/** A project has a thousand packages, and a stat is several times quicker than parsing each one's file. */
-const knownVersions = perWorkspace(({ cache }) => cache.openStatCache("package-versions", 1));
+import { UNKNOWN_VERSION } from "./installed.ts";
 
 /** One hash of the names and versions in a `node_modules` or a Python environment; undefined if it holds none. */
-export function hashPackages(folder: string, present: Present): string | undefined {
-  return present.once(`packages ${folder}`, () => {
-    const installed = folder.endsWith("node_modules") ? nodePackages(folder, present) : pythonPackages(folder, present);
-    knownVersions(present.workspace).save();
+export function hashPackages(folder: string, present: Present): Promise<string | undefined> {
+  return present.once(`packages ${folder}`, async () => {
+    const installed = folder.endsWith("node_modules")
+      ? await nodePackages(folder, present)
+      : pythonPackages(folder, present);
     return installed.length === 0 ? undefined : hashText(installed.sort().join("\n"));
   });
 }
 
-function nodePackages(folder: string, present: Present): string[] {
-  return present.entries(folder).filter(({ name }) => !name.startsWith(".")).flatMap(({ name }) => {
-    if (name.startsWith("@")) return nodePackages(`${folder}/${name}`, present);
-    return `${name} ${nodeVersion(`${folder}/${name}/package.json`, present)}`;
-  });
-}
-
-function nodeVersion(path: string, { root, workspace }: Present): string {
-  const known = knownVersions(workspace);
-  return known.remember(
-    path,
-    settledStampAt(`${root}/${path}`),
-    () => versionOfNodePackage(readOrEmpty(`${root}/${path}`)) ?? "",
+async function nodePackages(folder: string, present: Present): Promise<string[]> {
+  const namesIn = (below: string): string[] =>
+    present.entries(`${folder}/${below}`).map(({ name }) => name).filter((name) => !name.startsWith("."));
+  const names = namesIn(".").flatMap((name) =>
+    name.startsWith("@") ? namesIn(name).map((inScope) => `${name}/${inScope}`) : name
   );
+  const folders = [resolve(present.root, folder)];
+  const versions = await present.look("installedVersions", { ecosystem: "node", folders, names });
+  return names.map((name, at) => `${basename(name)} ${versions[at] === UNKNOWN_VERSION ? "" : versions[at] ?? ""}`);
 }
 
 function pythonPackages(folder: string, present: Present): string[] {
@@ -49,7 +41,7 @@ function readOrEmpty(path: string): string {
   try {
     return Deno.readTextFileSync(path);
   } catch {
-    // It is missing, or the package is a link to a folder that the sandbox does not allow.
+    // It is missing, or the environment is a link to a folder that the sandbox does not allow.
     return "";
   }
 }

@@ -7,6 +7,7 @@ import { statThroughLinks, textOrNothing } from "../../store/files.ts";
 import type { HashCache } from "../../store/hash_cache.ts";
 import { visibleEntries } from "../../store/walk_tree.ts";
 import type { Ecosystem } from "../runs/run_record.ts";
+import { nodePackagesFor } from "./node_packages.ts";
 
 export type InstallationQuestion = { ecosystem: Ecosystem; folders: string[]; root: string };
 
@@ -45,21 +46,9 @@ function pythonLines(folder: string, root: string): string[] {
 async function nodeLines(folder: string, cache: HashCache): Promise<string[]> {
   const hashes = await cache.hashAll(LISTS_OF_PNPM_AND_YARN.map((list) => `${folder}/${list}`));
   cache.save();
-  const listed = [...[...hashes.values()].sort(), ...installedByNpm(folder)];
+  const packages = nodePackagesFor(cache.root);
+  const listed = [...[...hashes.values()].sort(), ...packages.listedByNpm(folder)];
+  packages.save();
   if (listed.length > 0) return listed;
   return namesIn(folder).map((name) => name.startsWith("@") ? `${name} ${namesIn(`${folder}/${name}`)}` : name);
-}
-
-type NpmEntry = { version?: string; link?: true; os?: string[] };
-
-/** Builds for one system are left out, since `npm install` and `npm ci` pick different ones even on one machine. */
-function installedByNpm(folder: string): string[] {
-  try {
-    const packages: Record<string, NpmEntry> = JSON.parse(textOrNothing(`${folder}/.package-lock.json`)!).packages;
-    const portable = Object.entries(packages).filter(([, { os }]) => !os);
-    return portable.map(([path, { version, link }]) => `${path} ${link ? "link" : version}`).sort();
-  } catch {
-    // There is no list, or npm is writing it.
-    return [];
-  }
 }

@@ -2,8 +2,12 @@
 
 import { hashText } from "../../base/hash.ts";
 import { textOrNothing } from "../../store/files.ts";
+import type { HashCache } from "../../store/hash_cache.ts";
 import { visibleEntries } from "../../store/walk_tree.ts";
 import type { Ecosystem } from "../runs/run_record.ts";
+import { nodePackagesFor } from "./node_packages.ts";
+
+export const UNKNOWN_VERSION = "unknown";
 
 /** One installed Python distribution. `metadata` is the path of its `.dist-info` or `.egg-info`. */
 export type Distribution = { name: string; metadata: string };
@@ -37,7 +41,7 @@ export function localOriginOf({ metadata }: Distribution): LocalOrigin | undefin
 function distributionVersion(distribution: Distribution): string {
   const { metadata } = distribution;
   const number = /\/[^/-]+-([^/-]+)(-py[^/]*)?\.(dist|egg)-info$/.exec(metadata)?.[1] ??
-    versionField(`${metadata}/PKG-INFO`) ?? "unknown";
+    versionField(`${metadata}/PKG-INFO`) ?? UNKNOWN_VERSION;
   const commit = /"commit_id": *"(\w{8})/.exec(textOrNothing(`${metadata}/direct_url.json`) ?? "")?.[1];
   if (commit) return `${number}@${commit}`;
   const origin = localOriginOf(distribution);
@@ -78,29 +82,19 @@ function versionField(path: string): string | undefined {
   return /^Version: *(\S+)/m.exec(textOrNothing(path) ?? "")?.[1];
 }
 
-/** The version that the text of a `package.json` gives, if it parses and has one. */
-export function versionOfNodePackage(text: string): string | undefined {
-  try {
-    // Node accepts a byte order mark there, and `JSON.parse` does not.
-    return JSON.parse(text.replace(/^\ufeff/, "")).version?.toString();
-  } catch {
-    return undefined;
-  }
-}
-
-function nodeVersion(folder: string): string | undefined {
-  const text = textOrNothing(`${folder}/package.json`);
-  return text && (versionOfNodePackage(text) ?? "unknown");
-}
-
 /** Each package in a `conda-meta` folder. Its build counts as part of its version: it says which BLAS it links, say. */
 export function condaPackagesIn(folder: string): Map<string, string> {
   const parts = visibleEntries(folder).map(({ name }) => /^(.+)-([^-]+-[^-]+)\.json$/.exec(name));
   return new Map(parts.filter((match) => match !== null).map(([, name, version]) => [name!, version!]));
 }
 
-function versionReader(ecosystem: Ecosystem, folder: string): (name: string) => string | undefined {
-  if (ecosystem === "node") return (name) => nodeVersion(`${folder}/${name}`);
+function versionReader(ecosystem: Ecosystem, folder: string, root: string): (name: string) => string | undefined {
+  if (ecosystem === "node") {
+    return (name) => {
+      const version = nodePackagesFor(root).versionAt(`${folder}/${name}`);
+      return version === "" ? UNKNOWN_VERSION : version;
+    };
+  }
   if (ecosystem === "r") return (name) => rVersion(`${folder}/${name}`);
   if (ecosystem === "conda") {
     const packages = condaPackagesIn(folder);
@@ -126,11 +120,16 @@ export function findModules({ folders, names }: { folders: string[]; names: stri
 export type VersionsQuestion = { ecosystem: Ecosystem; folders: string[]; names: string[] };
 
 /** The version of each name, in the first folder that has it; null where none does. */
-export function installedVersions({ ecosystem, folders, names }: VersionsQuestion): (string | null)[] {
-  const readers = folders.map((folder) => versionReader(ecosystem, folder));
-  return names.map((name) => {
+export function installedVersions(
+  { ecosystem, folders, names }: VersionsQuestion,
+  { root }: HashCache,
+): (string | null)[] {
+  const readers = folders.map((folder) => versionReader(ecosystem, folder, root));
+  const versions = names.map((name) => {
     // Names come from the ledger, which anyone with a branch can write.
     if (name.split("/").includes("..")) return null;
     return readers.values().map((versionOf) => versionOf(name)).find(Boolean) ?? null;
   });
+  nodePackagesFor(root).save();
+  return versions;
 }

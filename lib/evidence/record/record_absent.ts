@@ -1,4 +1,5 @@
-import { isInSharedMemory } from "../../platform/system_paths.ts";
+import { ancestry, parentOf } from "../../base/paths.ts";
+import { isInSharedMemory, isTemporaryRoot } from "../../platform/system_paths.ts";
 import { look } from "../outside/looks.ts";
 import { watch } from "../outside/watched.ts";
 import type { RunRecord } from "../runs/run_record.ts";
@@ -26,10 +27,27 @@ export async function recordAbsent(record: Partial<RunRecord>, finished: Finishe
   return { absent: published, absentHere: Object.keys(absent) };
 }
 
-async function missingOutside({ observation, present }: FinishedRun): Promise<string[]> {
+async function missingOutside(finished: FinishedRun): Promise<string[]> {
+  const { observation, present } = finished;
+  const scratch = await scratchFolders(finished);
   const paths = [...observation.outside.missed].filter((path) =>
-    observation.places.matters({ path, inside: false }) && !observation.wrote(path) && !isInSharedMemory(path)
+    observation.places.matters({ path, inside: false }) && !observation.wrote(path) && !isInSharedMemory(path) &&
+    !scratch.has(temporaryFolderOf(path))
   );
   const created = new Set(paths.length > 0 ? await look(present.root, "findExisting", { paths }) : []);
   return paths.filter((path) => !created.has(path));
+}
+
+/** The temporary folders that the run made for itself. Their names are random, so watching them would never end. */
+async function scratchFolders({ observation, present, startedMs }: FinishedRun): Promise<Set<string | undefined>> {
+  const written = observation.touches.entries().filter(([, { inside, wrote }]) => !inside && wrote);
+  const paths = [...new Set(written.map(([path]) => temporaryFolderOf(path)).filter((path) => path !== undefined))];
+  if (paths.length === 0 || observation.outside.missed.size === 0) return new Set();
+  const folders = await look(present.root, "findDestinations", { paths });
+  return new Set(paths.filter((_, at) => !folders[at] || folders[at].createdMs >= startedMs));
+}
+
+/** For `/tmp/a/b`, that is `/tmp/a`. */
+function temporaryFolderOf(path: string): string | undefined {
+  return ancestry(path).find((above) => isTemporaryRoot(parentOf(above)));
 }

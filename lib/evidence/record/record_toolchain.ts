@@ -28,6 +28,8 @@ export async function recordToolchain(finished: FinishedRun, loaded: LoadedPacka
   const hashed = sawPackages ? whole : [...whole, ...byLine];
   const hashes = await storedHashes(hashed, present);
   const unseenFolders = sawPackages ? [] : before.packages.filter((path) => python || path.endsWith("node_modules"));
+  const installed = new Map<string, string | undefined>();
+  for (const folder of unseenFolders) installed.set(folder, await hashPackages(folder, present));
   const outside = [...installations].map(([place, contents]) => {
     return [`${place.split(" ")[0]} ${hashText(place).slice(0, 16)}`, hashText(contents)];
   });
@@ -39,7 +41,7 @@ export async function recordToolchain(finished: FinishedRun, loaded: LoadedPacka
       environments,
       lockFiles: hashesOf(hashed, (path) => hashes.get(path)),
       pins: hashesOf(sawPackages ? byLine : [], (path) => hashPins(present.workspace, path, environments)),
-      packages: hashesOf(unseenFolders, (folder) => hashPackages(folder, present)),
+      packages: hashesOf(unseenFolders, (folder) => installed.get(folder)),
       installations: Object.fromEntries(outside),
     }),
   };

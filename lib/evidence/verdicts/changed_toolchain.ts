@@ -30,7 +30,7 @@ export async function changedToolchain(run: RunRecord, present: Present, ignored
   }
   for (const [folder, recorded] of Object.entries(packages)) {
     // Nothing shows that the run used this folder, so a clone that lacks it says nothing against the run.
-    const hash = hashPackages(folder, present) ?? recorded;
+    const hash = await hashPackages(folder, present) ?? recorded;
     if (hash !== recorded) changes.push(stale(folder, `the packages installed in ${folder} changed`));
   }
   return changes;

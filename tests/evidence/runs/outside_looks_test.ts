@@ -242,3 +242,18 @@ testOnWorkbench(
     );
   },
 );
+
+testOnWorkbench(["python3"], "what a run misses in a temporary folder of its own is not watched", {
+  "a.py": python(
+    "1",
+    `import tempfile
+with tempfile.TemporaryDirectory() as folder:
+    open(folder + "/made.txt", "w").close()
+    assert not os.path.exists(folder + "/never.txt")
+assert not os.path.exists(D + "/later.txt")`,
+  ),
+}, async (bench) => {
+  await bench.run(`python3 a.py ${bench.disk.root}`);
+  const { absent } = JSON.parse(bench.project.read(".git/cockpit/watched.json"));
+  assert.deepEqual(Object.values(absent), [bench.disk.path("later.txt")]);
+});
