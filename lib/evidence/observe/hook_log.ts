@@ -1,4 +1,5 @@
 import { normalize } from "pathe";
+import { statIfPresent } from "../../store/files.ts";
 import { walkTree } from "../../store/walk_tree.ts";
 import { packagePathOf } from "../packages/owners.ts";
 import type { ObserverName } from "../runs/run_record.ts";
@@ -11,6 +12,8 @@ import { readRecords } from "./records.ts";
 
 const ALSO_TRACED = "traced-";
 const SEEKS_PATH = /^(traced-)?(read|opened|look|compare|list|walk|glob-scan)$/;
+/** What `require` tries after a path. */
+export const MODULE_ENDINGS = ["", ".js", ".json", "/index.js"];
 export const STOPPED_JAVASCRIPT = "a JavaScript process or thread was stopped before it could report";
 
 /** Reads what the language hooks wrote: records of a process id, a verb and its arguments. */
@@ -142,8 +145,10 @@ export class HookLog {
       case "update":
         return observation.write(path, verb);
       case "move":
+        return observation.move(path, second);
       case "copy":
-        return observation[verb](path, second);
+        if (this.#isFolder(path)) this.#listBelow(path);
+        return observation.copy(path, second);
       case "make-link":
         return observation.makeLink(path, second);
       case "make-folder":
@@ -179,6 +184,8 @@ export class HookLog {
         return;
       case "no-module":
         return observation.missModule(path, second);
+      case "no-js-module":
+        return MODULE_ENDINGS.forEach((ending) => observation.look(path + ending));
       case "load":
         observation.load(path);
         return;
@@ -198,11 +205,21 @@ export class HookLog {
     }
   }
 
+  /** Only of the repository's can that be told from here. */
+  #isFolder(absolute: string): boolean {
+    const { places } = this.observation;
+    const { path, inside } = places.resolve(absolute);
+    return inside && !!statIfPresent(`${places.root}/${path}`)?.isDirectory;
+  }
+
   #listBelow(folder: string): void {
     const { places } = this.observation;
     const { path, inside } = places.resolve(folder);
     this.observation.list(folder, "own");
-    if (!inside) return;
+    // Its folders cannot be walked from here.
+    if (!inside) return this.observation.readWhole(folder);
+    // The loop below finds no folder that is empty.
+    this.observation.search(folder, "**");
     for (const file of walkTree(places.root, path).files) {
       for (let at = file.lastIndexOf("/"); at > path.length; at = file.lastIndexOf("/", at - 1)) {
         this.observation.list(`${places.root}/${file.slice(0, at)}`, "own");

@@ -59,6 +59,7 @@ function isolatesPython(args: string[]): boolean {
 function settingsFiles(program: string, args: string[]): string[] {
   const files = args.flatMap((word) => /^--(?:env-file[\w-]*|config|import-map)=(.+)/.exec(word)?.[1] ?? []);
   if (program === "deno" && args.includes("--env-file")) files.push(".env");
+  if (program === "node") files.push(...args.filter((_, at) => /^--env-file[\w-]*$/.test(args[at - 1] ?? "")));
   return files;
 }
 

@@ -4,6 +4,7 @@ import { familyOf, isSource } from "../../code/language.ts";
 import { isTemporaryRoot } from "../../platform/system_paths.ts";
 import { homeFolder } from "../../platform/user.ts";
 import { textOrNothing } from "../../store/files.ts";
+import { MODULE_ENDINGS } from "../observe/hook_log.ts";
 import type { Observation } from "../observe/observation.ts";
 import { PRISMA_CLIENT } from "../packages/owners.ts";
 import { type Snapshot, statFile } from "./snapshot.ts";
@@ -11,6 +12,8 @@ import { addTranspilerReads } from "./transpiler_reads.ts";
 
 const DATA_IMPORT = /["'](\.{1,2}\/[^"'\n]+)["']\s*(?:,\s*)?(?:\{\s*)?(?:with|assert)\b/g;
 const MODULE_IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?(["'])(\.{1,2}\/[^"'\n\0]{1,200})\1/g;
+/** The folder in which an import such as `./locales/${name}.js` looks. */
+const COMPUTED_IMPORT = /\bimport\(\s*["'`](\.{1,2}(?:\/[^"'`$\n\0]{1,200})?)\/[^"'`$/\n]{0,200}(?:["'`]\s*\+|\$\{)/g;
 /** A data import of a computed name, a database, or a `fetch` that may be of a file. */
 const READS_NATIVELY =
   /\bimport\(\s*[^\s"'][^;]{0,200}?\bwith\s*:|node:sqlite|Deno\.openKv|\bfetch\((new URL|import\.meta|["'`]file:)/;
@@ -77,6 +80,11 @@ function addJavaScriptReads(observation: Observation, path: string, text: string
   for (const [, , target] of text.matchAll(MODULE_IMPORT)) {
     addModuleSearch(observation, resolve(root, dirname(path), target!));
   }
+  // A module that is missing matters only to code that can do without it.
+  if (!/\bcatch\b/.test(text)) return;
+  for (const [, folder] of text.matchAll(COMPUTED_IMPORT)) {
+    observation.list(resolve(root, dirname(path), folder!), "own");
+  }
 }
 
 /** The runtime reads the settings of each folder above a module in native code. */
@@ -91,7 +99,7 @@ function addRuntimeSettings(observation: Observation, modules: string[]): void {
 /** The runtime searches for a module in native code, and V8 keeps quiet about an empty one. */
 function addModuleSearch(observation: Observation, target: string): void {
   const { places } = observation;
-  for (const path of ["", ".js", ".json", "/index.js"].map((ending) => target + ending)) {
+  for (const path of MODULE_ENDINGS.map((ending) => target + ending)) {
     const place = places.resolve(path);
     const stat = place.inside ? statFile(places.root, place.path) : undefined;
     if (stat?.bytes === 0) observation.load(path);

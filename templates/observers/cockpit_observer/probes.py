@@ -77,8 +77,8 @@ def report_probe(frame: Frame, target: Any, is_stat: bool) -> None:
         return
     if frame and name in ("stat", "getsize", "getmtime") and not is_project(frame):
         frame = frame.f_back
-    # The project's own `stat` may want the size, so the content counts.
-    measured = is_stat and is_project(frame)
+    # The project's own `stat` may want the size, so the content counts. `filecmp` opens no files that differ in size.
+    measured = is_stat and (is_project(frame) or package_of(frame) == "filecmp")
     testing = "_pytest" in sys.modules or "unittest" in sys.modules
     # nbconvert asks only for the date that its templates may print.
     compares = (name == "getmtime" or compares_times(frame)) and package_of(frame) != "nbconvert"

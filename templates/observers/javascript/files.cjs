@@ -3,7 +3,7 @@
 "use strict";
 const fs = require("node:fs");
 const { lstatSync, realpathSync, statSync, constants } = fs;
-const { resolve } = require("node:path");
+const { isAbsolute, resolve } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const { root, write } = require("./log.cjs");
 const { reportParsed, versionOf } = require("./parsers.cjs");
@@ -225,6 +225,20 @@ function watchFiles(owner) {
   watch(owner, ["unlink", "rm", "remove"], changed("remove"));
 }
 
+/** Node searches in native code for a module that is required, and the source may not spell out its name. */
+function watchModuleSearches() {
+  wrap(require("node:module"), "_resolveFilename", (proceed, [request, parent]) => {
+    try {
+      return proceed();
+    } catch (error) {
+      const isPath = typeof request === "string" && (request.startsWith(".") || isAbsolute(request));
+      const path = isPath ? resolve(parent?.path ?? ".", request) : "";
+      if (path.startsWith(root) && !path.includes("node_modules")) reportOnce("no-js-module", path);
+      throw error;
+    }
+  });
+}
+
 module.exports = {
   locate,
   MODULE_LOADER,
@@ -234,4 +248,5 @@ module.exports = {
   settings,
   SOURCE,
   watchFiles,
+  watchModuleSearches,
 };

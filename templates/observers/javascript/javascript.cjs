@@ -18,8 +18,8 @@ function start() {
   const { write } = require("./log.cjs");
   const { watch } = require("./wrapping.cjs");
   const { runner, task } = require("./role.cjs");
-  const { report, reportOwnLook, watchFiles } = require("./files.cjs");
-  const { watchChildren, watchNativeCode } = require("./launches.cjs");
+  const { report, reportOwnLook, watchFiles, watchModuleSearches } = require("./files.cjs");
+  const { watchChildren, watchNativeCode, watchWorkers } = require("./launches.cjs");
   const fs = require("node:fs");
   watchFiles(fs);
   watchFiles(fs.promises);
@@ -28,6 +28,8 @@ function start() {
   watch(require("node:module"), ["findPackageJSON"], () => write("native", "findPackageJSON"));
   watchChildren();
   watchNativeCode();
+  watchWorkers();
+  watchModuleSearches();
   if (deno) require("./deno.cjs").watchDeno();
   else if (task !== "helper") require("./functions.cjs").watchFunctions();
   if (runner) require("./runners.cjs").watchRunner();

@@ -43,6 +43,17 @@ function watchChildren() {
   });
 }
 
+/** A thread that is given an environment of its own may not find the log. */
+function watchWorkers() {
+  wrap(require("node:worker_threads"), "Worker", (proceed, [, options]) => {
+    const env = options?.env;
+    if (typeof env === "object" && env && !env.COCKPIT_RUN_LOG) {
+      write("blind-untraced", "a worker thread was started without its hook");
+    }
+    return proceed();
+  });
+}
+
 function watchNativeCode() {
   watch(process, ["dlopen"], (_module, path) => report("read", path));
   wrap(process, "dlopen", (proceed, [module, path]) => {
@@ -52,4 +63,4 @@ function watchNativeCode() {
   });
 }
 
-module.exports = { launched, watchChildren, watchNativeCode };
+module.exports = { launched, watchChildren, watchNativeCode, watchWorkers };

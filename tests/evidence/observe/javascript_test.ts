@@ -163,3 +163,41 @@ testBothWays(["node"], "the program's own coverage is left intact, and a compute
   assert.equal(functions.find(({ functionName }) => functionName === "f").ranges[0].count, 2);
   assert.deepEqual(await lab.changesIf(run, "a.mjs", ["{}", "{ 1; }"]), ["a.mjs"]);
 });
+
+testBothWays(["node"], "a module whose name is computed counts although it was missing", {
+  "a.cjs": 'try {\n  require(require("node:path").join(__dirname, "settings", "local"));\n} catch {}\n',
+  "a.mjs": "await import(`./plugins/${process.platform}.mjs`).catch(() => {});\n",
+  "settings/default.json": "1",
+  "plugins/other.mjs": "",
+}, async (lab) => {
+  const required = await lab.run(["node", "a.cjs"]);
+  assert.deepEqual(await lab.changesIf(required, "settings/local.json", "1"), ["settings/local.json"]);
+  assert.deepEqual(await lab.changesIf(required, "settings/other.json", "1"), []);
+  const plugin = `plugins/${Deno.build.os}.mjs`;
+  assert.deepEqual(await lab.changesIf(await lab.run(["node", "a.mjs"]), plugin, ""), [plugin]);
+});
+
+testBothWays(["node"], "a new file counts in a folder that was copied or listed whole, also in an empty part of it", {
+  "copy.cjs": 'require("node:fs").cpSync("site", "node_modules/copy", { recursive: true });\n',
+  "list.cjs": 'require("node:fs").readdirSync("site", { recursive: true });\n',
+  "site/pages/a.html": "",
+}, async (lab) => {
+  Deno.mkdirSync(lab.project.path("site/empty"));
+  for (const script of ["copy.cjs", "list.cjs"]) {
+    const run = await lab.run(["node", script]);
+    for (const path of ["site/pages/b.html", "site/empty/b.html"]) {
+      assert.deepEqual(await lab.changesIf(run, path, ""), [path], script);
+    }
+  }
+});
+
+testBothWays(["node"], "a file of variables counts, and so does a worker that has an environment of its own", {
+  "a.cjs": 'if (process.argv[2]) new (require("node:worker_threads").Worker)("./w" + ".cjs", { env: {} });\n',
+  "w.cjs": "console.log(1);\n",
+  "test.env": "A=1\n",
+}, async (lab) => {
+  const withFile = await lab.run(["node", "--env-file", "test.env", "a.cjs"]);
+  assert.deepEqual(await lab.changesIf(withFile, "test.env", "A=2\n"), ["test.env"]);
+  const withWorker = await lab.run(["node", "a.cjs", "worker"]);
+  assert.deepEqual(await lab.changesIf(withWorker, "w.cjs", ["1", "2"]), ["w.cjs"]);
+});

@@ -268,3 +268,11 @@ with mock.patch('os.access', autospec=True, return_value=7):
     assert os.access('a', 1) == 7
 `,
 }, (lab) => lab.run([withFakeFiles.path, "a.py"]));
+
+testBothWays(["python3"], "two files that filecmp told apart by size alone both count", {
+  "a.py": "import filecmp\nprint(filecmp.cmp('got.txt', 'golden.txt'))\n",
+  "got.txt": "1",
+  "golden.txt": "22",
+}, async (lab) => {
+  assert.deepEqual(await lab.changesIf(await lab.run([PYTHON, "a.py"]), "golden.txt", "1"), ["golden.txt"]);
+});
