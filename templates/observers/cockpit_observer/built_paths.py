@@ -5,10 +5,11 @@ The source does not spell out a path such as `Path.home() / "era5" / f"{year}.nc
 
 from __future__ import annotations
 
+import atexit
 import os
 
 from .callers import package_of
-from .log import ROOT, report
+from .log import ROOT, is_file, report
 from .paths import locate
 from .wrapping import set_up_if_loaded, when_imported, wrap
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .wrapping import Call
 
 seen: set[str] = set()
+not_yet_files: list[str] = []
 is_watching = False
 
 
@@ -27,7 +29,17 @@ def report_result(call: Call) -> None:
         return
     seen.add(call.result)
     path = locate(call.result)
-    if path and not path.startswith(ROOT):
+    if not path or path.startswith(ROOT):
+        return
+    if is_file(path):
+        report("look", path)
+    else:
+        not_yet_files.append(path)
+
+
+def report_created() -> None:
+    """Native code may have written these."""
+    for path in filter(is_file, not_yet_files):
         report("look", path)
 
 
@@ -42,6 +54,7 @@ def watch_built_paths() -> None:
     if is_watching:
         return
     is_watching = True
+    atexit.register(report_created)
     wrap(os.path, "join", after=report_result)
 
     @when_imported("pathlib")

@@ -124,3 +124,16 @@ print("value", first_byte(home / "era" / f"{year}.nc") + first_byte(os.path.join
     assert.equal(await bench.verdict(claim), "valid", path);
   }
 });
+
+testOnWorkbench(["python3"], "a run rests on the one whose native code wrote its input to such a path", {
+  "write.py": `import ctypes, os, pathlib
+libc = ctypes.CDLL("libc.so.6")
+libc.write(libc.creat(os.fsencode(pathlib.Path.home() / "model.bin"), 0o644), b"1", 1)
+`,
+  "read.py": 'import os\nprint("value", open(os.path.expanduser("~/model.bin")).read())\n',
+}, async (bench) => {
+  await bench.run("python3 write.py");
+  const claim = await bench.claim("python3 read.py");
+  bench.edit("write.py", 'b"1"', 'b"2"');
+  assert.match(await bench.verdict(claim), /^stale: .*write\.py/);
+});
