@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { isWithin } from "../../lib/base/paths.ts";
 import { bundle } from "../../scripts/compile/bundle.ts";
 import { PERMISSION_FLAGS } from "../../scripts/permissions.ts";
+import { Workbench } from "../evidence/runs/workbench.ts";
 import { contentsOf } from "../support/installed.ts";
 import { testNeeding } from "../support/needs.ts";
 import { Project } from "../support/project.ts";
@@ -65,6 +67,18 @@ Deno.test("the executable's own account of its permissions agrees", async () => 
   assert.deepEqual({ network, programs }, { network: ["127.0.0.1", "localhost", "[::1]"], programs: ["git"] });
   for (const path of read) assert.ok(`${path}/`.startsWith(`${project.root}/`), path);
   for (const path of write) assert.match(path.slice(project.root.length), /^\/(\.context|\.git\/cockpit[\w-]*)$/);
+});
+
+testNeeding(["python3"], "no grant covers the home folder, although a run listed it and PATH names it", async () => {
+  using bench = new Workbench({ "a.py": "import os\nprint('value', len(os.listdir(os.environ['HOME'])))\n" }, true);
+  const { project, home } = bench;
+  project.env.PATH += `:${home.root}/:${home.path("bin")}`;
+  const claim = await bench.claim("python3 a.py");
+  const { read } = JSON.parse((await project.cli(["doctor", "--json"])).stdout).permissions;
+  assert.ok(read.includes(home.path("bin")));
+  assert.deepEqual(read.filter((path) => isWithin(path, home.root)), []);
+  home.write("new.txt", "");
+  assert.equal(await bench.verdict(claim), "stale: the names in ~/ changed");
 });
 
 Deno.test("a host that is not loopback is refused, with the tunnel to use", async () => {

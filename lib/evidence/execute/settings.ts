@@ -57,20 +57,22 @@ function secretsHashOf(names: string[], keys: CloneKeys): string | undefined {
   return settingsHashOf([], Object.fromEntries(secrets.map((name) => [name, Deno.env.get(name)])), keys);
 }
 
-/** A name that ends in `_` stands for all that start with it. */
-export function isNamedBy(names: string[], variable: string): boolean {
-  return names.some((name) => name.endsWith("_") ? name !== "_" && variable.startsWith(name) : name === variable);
+/** The exported variables among these names. A name such as `APP_` stands for all that start with it. */
+export function exportedAmong(names: string[], given: Record<string, string> = {}): string[] {
+  return names.flatMap((name) => {
+    if (!/^\w+_$/.test(name)) return Object.hasOwn(given, name) || Deno.env.has(name) ? name : [];
+    return Object.keys({ ...Deno.env.toObject(), ...given }).filter((exported) => exported.startsWith(name));
+  });
 }
 
 /** Unset and secret variables are not settings. If one differs in this process, this says how the run had it. */
 export function otherVariable(run: RunRecord, keys: CloneKeys): string | undefined {
   const isNoSetting = (name: string): boolean => !run.options?.env?.includes(name);
   const read = variablesUsed(run).filter(isNoSetting);
-  const isNamedOnly = (name: string): boolean =>
-    isNamedBy(run.unsetVariables ?? [], name) && !DESCRIBES_SESSION.test(name) && isNoSetting(name) &&
-    !read.includes(name);
+  const isOnlyNamed = (name: string): boolean =>
+    !DESCRIBES_SESSION.test(name) && isNoSetting(name) && !read.includes(name);
   const exported = read.find((name) => !isSecretName(name) && Deno.env.has(name)) ??
-    (run.unsetVariables && Object.keys(Deno.env.toObject()).find(isNamedOnly));
+    exportedAmong(run.unsetVariables ?? []).find(isOnlyNamed);
   if (exported) return `${exported} unset`;
   if (secretsHashOf(read, keys) === run.secretsHash) return undefined;
   return `its own value of ${read.filter(isSecretName).join(" or ")}`;

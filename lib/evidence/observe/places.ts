@@ -3,7 +3,7 @@ import { SYMLINK_HOPS_MAX } from "../../base/limits.ts";
 import { isWithin, leavesRoot } from "../../base/paths.ts";
 import { isNameTooLong, isPathTooLong, MAY_IGNORE_CASE, storedName } from "../../platform/file_system.ts";
 import { fromNativePath, isAbsolute } from "../../platform/paths.ts";
-import { isSharedLibrary, isSystemPath, isSystemPrefix } from "../../platform/system_paths.ts";
+import { isSharedLibrary, isSystemPath, isSystemPrefix, isTemporaryRoot } from "../../platform/system_paths.ts";
 import { homeFolder } from "../../platform/user.ts";
 import { statIfPresent } from "../../store/files.ts";
 import { isSkippedPath, type Tree } from "../../store/walk_tree.ts";
@@ -141,6 +141,11 @@ export class Places {
     const isNear = isWithin(dirname(this.#top), path) && dirname(this.#top) !== "/";
     if (isSystemPath(path) && !isNear && !this.#isInHome(path)) return true;
     return this.#isToolPath(path) && !(isNear && this.#isToolPath(this.#top));
+  }
+
+  /** Whether a folder outside holds all kinds of things, so that as a whole it says nothing about a run. */
+  isGeneralFolder(folder: string): boolean {
+    return isTemporaryRoot(folder) || isWithin(folder, homeFolder()) || isWithin(folder, this.root);
   }
 
   #isInHome(path: string): boolean {

@@ -178,7 +178,7 @@ export class StraceLog {
       if (!paths[0]) return;
       // A failure counts too: it mostly means that the folder is already there.
       if (name.startsWith("mkdir")) this.observation.makeFolder(paths[0]);
-      if (failed) this.#looked(task, paths[0], "nothing");
+      if (failed) this.#looked(task, paths[0], result.includes("ENOENT") ? "nothing" : "name");
       else if (STATS.test(name)) this.#looked(task, paths[0], "times");
       else if (ACCESSES.test(name)) this.#looked(task, paths[0], "name");
       else this.#succeeded(task, call, paths[0], paths[1] ?? "");

@@ -1,7 +1,7 @@
 // What this clone's own runs used outside the repository. A verdict looks at nothing else out there but what
 // `cockpit allow` named, so a ledger that someone else wrote cannot point cockpit at a file of their choosing.
 
-import { dirname, normalize } from "pathe";
+import { dirname, resolve } from "pathe";
 import { WATCHED_GRANTS_MAX, WATCHED_PATHS_MAX } from "../../base/limits.ts";
 import { isWithin } from "../../base/paths.ts";
 import type { Workspace } from "../../core/workspace.ts";
@@ -84,13 +84,15 @@ export function watchedGrants({ git, shared }: Workspace): string[] {
   const existing = Object.values(found).flatMap(({ path, realPath }) => path === realPath ? path : [path, realPath]);
   const newest = [data, installed, missing, existing].flatMap((paths) => paths.slice(-WATCHED_GRANTS_MAX));
   const named = newest.filter(isAbsolute).map((path) => path.replace(/\/(\*[^/]*)?$/, ""));
-  return Object.keys(onPath).length > 0 ? [...named, ...searchPathGrants()] : named;
+  const ofPath = Object.keys(onPath).length > 0 ? searchPathGrants() : [];
+  // A grant covers all that lies below, and the home folder holds credentials.
+  const home = homeFolder();
+  return [...named, ...ofPath].filter((path) => !isWithin(path, home));
 }
 
 /** A verdict on a check asks which programs PATH has now. Beside pyenv's shims, a file says where they lead. */
 function searchPathGrants(): string[] {
-  const home = homeFolder();
-  const folders = searchPathOf(Deno.env.get("PATH")).filter((folder) => !isWithin(normalize(folder), home));
+  const folders = searchPathOf(Deno.env.get("PATH")).map((folder) => resolve(folder));
   const shims = folders.filter((folder) => folder.endsWith("/shims"));
   return [...folders, ...shims.map((folder) => `${dirname(folder)}/version`)];
 }

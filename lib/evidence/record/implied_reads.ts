@@ -1,8 +1,6 @@
 import { dirname, resolve } from "pathe";
-import { childOf, foldersAbove, isWithin, parentOf } from "../../base/paths.ts";
+import { childOf, foldersAbove, parentOf } from "../../base/paths.ts";
 import { familyOf, isSource } from "../../code/language.ts";
-import { isTemporaryRoot } from "../../platform/system_paths.ts";
-import { homeFolder } from "../../platform/user.ts";
 import { textOrNothing } from "../../store/files.ts";
 import { MODULE_ENDINGS } from "../observe/hook_log.ts";
 import type { Observation } from "../observe/observation.ts";
@@ -66,8 +64,7 @@ function addMeasuredFiles(observation: Observation, texts: string[], before: Sna
   const { files, found, behindLinks } = observation.outside;
   for (const path of byPath ? files.intersection(found.union(behindLinks)) : []) observation.read(path);
   for (const [path, { inside, listed }] of byListing ? touches : []) {
-    const isGeneral = isTemporaryRoot(path) || isWithin(path, homeFolder());
-    if (!inside && listed === "own" && !isGeneral) observation.readWhole(path);
+    if (!inside && listed === "own" && !places.isGeneralFolder(path)) observation.readWhole(path);
   }
 }
 

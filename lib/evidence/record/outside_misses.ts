@@ -2,9 +2,7 @@
 
 import { basename } from "pathe";
 import { NAMED_INPUTS_MAX } from "../../base/limits.ts";
-import { ancestry, isWithin, parentOf } from "../../base/paths.ts";
-import { isTemporaryRoot } from "../../platform/system_paths.ts";
-import { homeFolder } from "../../platform/user.ts";
+import { ancestry, parentOf } from "../../base/paths.ts";
 import type { Observation } from "../observe/observation.ts";
 import { look } from "../outside/looks.ts";
 import { textOfCommand } from "./command_scripts.ts";
@@ -57,7 +55,5 @@ function foldersOfData({ touches, places }: Observation): Set<string> {
     !inside && read === "data" && places.matters({ path, inside })
   );
   const folders = new Set(read.map(([path]) => parentOf(path)));
-  const isGeneral = (folder: string): boolean =>
-    isTemporaryRoot(folder) || isWithin(folder, homeFolder()) || isWithin(folder, places.root);
-  return new Set(folders.values().filter((folder) => !isGeneral(folder)));
+  return new Set(folders.values().filter((folder) => !places.isGeneralFolder(folder)));
 }

@@ -2,7 +2,7 @@
 
 import { NAMED_INPUTS_MAX } from "../../base/limits.ts";
 import { ancestry, parentOf } from "../../base/paths.ts";
-import { isInSharedMemory, isTemporaryRoot } from "../../platform/system_paths.ts";
+import { isInSharedMemory } from "../../platform/system_paths.ts";
 import type { Observation, Touch } from "../observe/observation.ts";
 import { look } from "../outside/looks.ts";
 import type { Destination } from "../outside/measure.ts";
@@ -15,7 +15,7 @@ export async function recordFound(finished: FinishedRun): Promise<string[]> {
   const paths = await foundPathsThatCount(finished);
   if (paths.length > NAMED_INPUTS_MAX) {
     const folders = new Set(paths.map(({ path }) => parentOf(path)));
-    for (const folder of folders) if (!isTemporaryRoot(folder)) observation.readWhole(folder);
+    for (const folder of folders) if (!observation.places.isGeneralFolder(folder)) observation.readWhole(folder);
     return [];
   }
   const found = Object.fromEntries(paths.map((it) => [present.keys.idOf(JSON.stringify(it)), it]));

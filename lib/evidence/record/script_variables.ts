@@ -3,7 +3,7 @@
 import { NAMED_INPUTS_MAX, SOURCE_BYTES_MAX } from "../../base/limits.ts";
 import { familyOf, isSource, languageOf } from "../../code/language.ts";
 import { textOrNothing } from "../../store/files.ts";
-import { isNamedBy } from "../execute/settings.ts";
+import { exportedAmong } from "../execute/settings.ts";
 import { isBinary } from "./build_products.ts";
 import { scriptsOf } from "./command_scripts.ts";
 import { type FinishedRun, mayBeIgnored } from "./finished_run.ts";
@@ -21,18 +21,16 @@ export function addScriptVariables(finished: FinishedRun): string[] {
   }
   for (const name of libraryVariables.intersection(names.mentionedIn(scripts))) variables.add(name);
 
-  const exported = { ...Deno.env.toObject(), ...invocation.env };
   const inPrograms = names.askedFor(sourceOfPrograms(finished));
   const { quoted } = names.namedByCopiers(scripts);
   const named = [...new Set([...namedIn(invocation.command, scripts, finished), ...inPrograms, ...quoted])];
-  for (const name of Object.keys(exported)) if (isNamedBy(named, name)) variables.add(name);
+  for (const name of exportedAmong(named, invocation.env)) variables.add(name);
 
   // These names are published, so none is taken from a masked word or from a file that git ignores.
   const published = scripts.filter(([path]) => !mayBeIgnored(path, finished));
   const { lookedUp } = names.namedByCopiers(published);
   const publishable = new Set([...namedIn(finished.command, published, finished), ...inPrograms, ...lookedUp]);
-  const isUnset = (name: string): boolean => !Object.hasOwn(exported, name) && !variables.has(name);
-  return [...publishable].filter((name) => /^[A-Z][A-Z\d_]*$/.test(name) && isUnset(name))
+  return [...publishable].filter((name) => /^[A-Z][A-Z\d_]*$/.test(name) && !variables.has(name))
     .slice(0, NAMED_INPUTS_MAX).sort();
 }
 

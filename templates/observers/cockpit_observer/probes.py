@@ -61,7 +61,7 @@ class Probe:
 def report_resolved(target: Any) -> None:
     """The path is kept as it was spelt, since its links are what matters."""
     if not isinstance(target, int):
-        report("resolved", os.path.abspath(os.fsdecode(target)))
+        report(plain("resolved"), os.path.abspath(os.fsdecode(target)))
 
 
 def on_enter_folder(frame: Frame, target: Any) -> None:
