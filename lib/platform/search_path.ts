@@ -21,7 +21,7 @@ export function inVirtualEnvironment(environment: string, program: string): { fi
 
 /** The files that a program's path may stand for. */
 export function executablesAt(path: string): string[] {
-  return [path, `${path}.exe`];
+  return IS_WINDOWS ? [path, `${path}.exe`] : [path];
 }
 
 /** The names under which the system's shell finds a program. On Windows, `npm` is `npm.cmd`. */
