@@ -136,6 +136,8 @@ export const LOG_BYTES_MAX = 1 << 20;
 export const LOGS_KEPT = 200;
 /** How much of the latest output a reply shows. */
 export const LOG_TAIL_BYTES = 1500;
+/** The runtime gives the time of a file's last change of name or mode in whole seconds. */
+export const CTIME_STEP_MS = 1000;
 /** After a command exits, how long a silent pipe that a background child holds open is still read. */
 export const DRAIN_MS = 150;
 /** How long cockpit waits for a signal that it sent itself, which the caller may have blocked. */

@@ -20,6 +20,8 @@ export type Touch = {
   read?: "code" | "data";
   /** `replace` once nothing of the old content is left, after which reading it is reading the run's own work. */
   wrote?: WriteMode;
+  /** As `read`, for a read that came after such a write. */
+  readBack?: "code" | "data";
   /** Probed by the project (`own`), by a test runner on its way through a folder, or by code that no hook sees (`native`). */
   looked?: "own" | "tests" | "native";
   /** Listed by the project (`own`), by `make`, by a test runner, or by an import system. */
@@ -126,7 +128,8 @@ export class Observation {
     const touch = this.#touch(place);
     if (!place.inside && isSharedLibrary(place.path)) this.outsideCode.add(place.path);
     if (place.inside && !touch) this.skippedReads.add(place.path);
-    if (touch && touch.read !== "data" && this.wrote(place.path) !== "replace") touch.read = as;
+    const kind = this.wrote(place.path) === "replace" ? "readBack" : "read";
+    if (touch && touch[kind] !== "data") touch[kind] = as;
     return touch;
   }
 

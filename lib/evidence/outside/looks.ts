@@ -13,7 +13,16 @@ import { findOnPath } from "../packages/on_path.ts";
 import { findOwners, findProgramOwner } from "../packages/owners.ts";
 import { findPlugins } from "../packages/plugins.ts";
 import { findProgram, readProgramVersion } from "../packages/programs.ts";
-import { findDestinations, findExisting, hashData, hashFiles, listData, measureData, statFiles } from "./measure.ts";
+import {
+  findDestinations,
+  findExisting,
+  findUnchanged,
+  hashData,
+  hashFiles,
+  listData,
+  measureData,
+  statFiles,
+} from "./measure.ts";
 
 /** Each gives hashes, names or versions, and never the content of a file. */
 const LOOKS = {
@@ -24,6 +33,7 @@ const LOOKS = {
   listData,
   findExisting,
   findDestinations,
+  findUnchanged,
   findBuildProducts,
   findProgram,
   findOnPath,

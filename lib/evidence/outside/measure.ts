@@ -1,6 +1,6 @@
 import { normalize } from "pathe";
 import { hashText } from "../../base/hash.ts";
-import { OUTSIDE_HASHED_BYTES_MAX, OUTSIDE_HASHED_FILES_MAX } from "../../base/limits.ts";
+import { CTIME_STEP_MS, OUTSIDE_HASHED_BYTES_MAX, OUTSIDE_HASHED_FILES_MAX } from "../../base/limits.ts";
 import { ancestry } from "../../base/paths.ts";
 import { statIfPresent, statThroughLinks } from "../../store/files.ts";
 import type { HashCache } from "../../store/hash_cache.ts";
@@ -87,6 +87,15 @@ export function listData({ paths }: { paths: string[] }): OutsideFile[] {
 
 export function findExisting({ paths }: { paths: string[] }): string[] {
   return paths.filter((path) => statThroughLinks(path));
+}
+
+/** Those of these files that were neither written nor put there since that time. */
+export function findUnchanged({ paths, sinceMs }: { paths: string[]; sinceMs: number }): string[] {
+  return paths.filter((path) => {
+    const info = statThroughLinks(path);
+    // A file that was just unpacked has an old mtime, and its ctime is rounded down.
+    return info?.isFile && Math.max(...timesOf(info)) + CTIME_STEP_MS < sinceMs;
+  });
 }
 
 /** Where a path leads. `createdMs` is of the path itself, which may be a link. */

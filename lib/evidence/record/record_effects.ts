@@ -8,6 +8,7 @@ import type { Members } from "../inputs/manifest.ts";
 import type { TreePlan } from "../inputs/trees.ts";
 import { countsNamesOnly, type ObserverName, type RunRecord } from "../runs/run_record.ts";
 import { forgetEmptyLocks } from "./empty_locks.ts";
+import { settleFailedWrites } from "./failed_writes.ts";
 import type { FinishedRun } from "./finished_run.ts";
 import { findNeededFolders } from "./needed_folders.ts";
 import { addMissesThatCount, sortLooksBehindLinks } from "./outside_misses.ts";
@@ -42,6 +43,7 @@ export async function recordEffects(finished: FinishedRun, deps: TreePlan[]): Pr
   const unownedOutside = readUnownedModules(packages.unowned, finished);
   await readTrackedPackages(finished);
 
+  await settleFailedWrites(finished);
   await sortLooksBehindLinks(finished);
   addMissesThatCount(finished);
   const foundHere = await recordFound(finished);

@@ -1,4 +1,4 @@
-import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, HELD_FILES_MAX } from "../../base/limits.ts";
+import { COPIES_PER_RUN_BYTES_MAX, COPY_BYTES_MAX, CTIME_STEP_MS, HELD_FILES_MAX } from "../../base/limits.ts";
 import { childOf, foldersAbove, parentOf } from "../../base/paths.ts";
 import { isSource } from "../../code/language.ts";
 import { stampOfUndecodable } from "../../platform/undecodable_names.ts";
@@ -38,8 +38,6 @@ export type Snapshot = Omit<Tree, "files"> & {
   held: Map<string, Uint8Array<ArrayBuffer>>;
 };
 
-/** Deno gives ctime in whole seconds. */
-const CTIME_STEP_MS = 1000;
 const CITABLE = /\.(jsonl?|ndjson|[ct]sv|txt|log)$/i;
 
 /** Undefined for a folder, a device or nothing. */
