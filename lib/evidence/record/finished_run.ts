@@ -1,4 +1,5 @@
 import { ancestry } from "../../base/paths.ts";
+import { searchPathOf } from "../../platform/search_path.ts";
 import type { Invocation } from "../execute/invocation.ts";
 import type { Ignored } from "../inputs/ignored.ts";
 import type { Present } from "../inputs/present.ts";
@@ -55,4 +56,9 @@ export function foldersOfCommand({ invocation, present }: FinishedRun): Set<stri
 /** The value that a variable had for the command. */
 export function variableOf(name: string, { invocation }: FinishedRun): string | undefined {
   return invocation.env?.[name] ?? Deno.env.get(name);
+}
+
+/** The folders in which the command looked for programs. */
+export function searchPathOfCommand(finished: FinishedRun): string[] {
+  return searchPathOf(variableOf("PATH", finished));
 }

@@ -3,9 +3,8 @@
 import { basename, resolve } from "pathe";
 import { MISSED_PROGRAMS_MAX } from "../../base/limits.ts";
 import { parentOf } from "../../base/paths.ts";
-import { searchPathOf } from "../../platform/search_path.ts";
 import { textOfCommand } from "./command_scripts.ts";
-import { type FinishedRun, variableOf } from "./finished_run.ts";
+import { type FinishedRun, searchPathOfCommand } from "./finished_run.ts";
 
 /** The command must end after the name, or any sentence with "which" would match. */
 const ASKS_FOR_PROGRAM = /(?:^|\bif|[;&|(!`]|-c)\s*(?:command -v|which|type -[pP]) +(\w[\w.+-]*) *(?:$|2?>|[;&|)`])/gm;
@@ -14,7 +13,7 @@ const PROGRAM_NAME = /^\w[\w.+-]*$/;
 /** Each place on PATH where a program that the run did without could appear, as a record spells it. */
 export async function placesOfMissedPrograms(finished: FinishedRun): Promise<string[]> {
   const { observation: { places }, before, present } = finished;
-  const onPath = [...new Set(searchPathOf(variableOf("PATH", finished)).map((folder) => resolve(folder)))];
+  const onPath = [...new Set(searchPathOfCommand(finished).map((folder) => resolve(folder)))];
   // Launchers such as `npm run` and `uv run` put these in front.
   const ofPackages = before.packages.flatMap((folder) =>
     [".bin", "bin", "Scripts"].map((name) => resolve(present.root, folder, name))

@@ -1,7 +1,6 @@
 // The programs that a run got by giving only their names. See `checks/other_program.ts` for what is done with them.
 
 import { dirname } from "pathe";
-import { searchPathOf } from "../../platform/search_path.ts";
 import { canAffectResult } from "../observe/programs.ts";
 import { type NamedProgram, watch } from "../outside/watched.ts";
 import { activatedEnvironment, liesIn } from "../packages/on_path.ts";
@@ -11,7 +10,6 @@ import { findStarted } from "./record_programs.ts";
 /** Gives the ids under which this clone keeps them. */
 export async function recordOnPath(finished: FinishedRun): Promise<string[]> {
   const { observation: { programs, startedNames, observers, places }, present } = finished;
-  const searchPath = searchPathOf(variableOf("PATH", finished));
   const activated = activatedEnvironment((name) => variableOf(name, finished));
   const started = new Set<string | undefined>();
   for (const program of programs.keys()) started.add((await findStarted(program, finished))?.stamp);
@@ -20,7 +18,7 @@ export async function recordOnPath(finished: FinishedRun): Promise<string[]> {
 
   const onPath: Record<string, NamedProgram> = {};
   for (const name of [...names].sort()) {
-    const found = await present.look("findOnPath", { name, searchPath, root: present.root });
+    const found = await findStarted(name, finished);
     // A launcher such as `uv run` has a PATH of its own, and may have started another program of that name.
     if (!found || !started.has(found.stamp) || !canAffectResult(found.path)) continue;
     const { path, inside } = places.spell(found.path);

@@ -1,12 +1,11 @@
 import { hashText } from "../../base/hash.ts";
 import { isWithin } from "../../base/paths.ts";
 import { isAbsolute } from "../../platform/paths.ts";
-import { searchPathOf } from "../../platform/search_path.ts";
 import { canAffectResult, programName } from "../observe/programs.ts";
 import { watch, type WatchedProgram } from "../outside/watched.ts";
 import type { FoundProgram } from "../packages/programs.ts";
 import type { Program } from "../runs/run_record.ts";
-import { type FinishedRun, variableOf } from "./finished_run.ts";
+import { type FinishedRun, searchPathOfCommand } from "./finished_run.ts";
 
 /** The programs that a run started by their paths, and the libraries that it loaded from no known installation. */
 export function installedCodeOf({ observation }: FinishedRun): string[] {
@@ -34,7 +33,7 @@ export async function programsInEnvironments(finished: FinishedRun): Promise<str
 export function findStarted(program: string, finished: FinishedRun): Promise<FoundProgram | undefined> {
   const { present, present: { root } } = finished;
   if (isAbsolute(program)) return present.look("findProgram", { program });
-  return present.look("findOnPath", { name: program, searchPath: searchPathOf(variableOf("PATH", finished)), root });
+  return present.look("findOnPath", { name: program, searchPath: searchPathOfCommand(finished), root });
 }
 
 /**

@@ -19,7 +19,9 @@ export function addScriptVariables(finished: FinishedRun): string[] {
   if (observers.has("node") || observers.has("deno")) {
     for (const name of names.readByJavaScript(invocation.command, scripts)) variables.add(name);
   }
-  for (const name of libraryVariables.intersection(names.mentionedIn(scripts))) variables.add(name);
+  if (libraryVariables.size > 0) {
+    for (const name of libraryVariables.intersection(names.mentionedIn(scripts))) variables.add(name);
+  }
 
   const inPrograms = names.askedFor(sourceOfPrograms(finished));
   const { quoted } = names.namedByCopiers(scripts);

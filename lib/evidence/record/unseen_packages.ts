@@ -1,10 +1,9 @@
 // A Python that dropped its hook may have loaded any package of its environment, and so may a program that has none.
 
-import { searchPathOf } from "../../platform/search_path.ts";
 import { programName } from "../observe/programs.ts";
 import { look } from "../outside/looks.ts";
 import { textOfCommand } from "./command_scripts.ts";
-import { type FinishedRun, variableOf } from "./finished_run.ts";
+import { type FinishedRun, searchPathOfCommand, variableOf } from "./finished_run.ts";
 
 /** A script that overwrites Python's path, or starts Python so that it ignores that path. */
 const DROPS_HOOK = /\bPYTHONPATH\s*:?=(?![^\n]*\$+[({]?PYTHONPATH)|\bpython[\d.]*\s+-[A-Za-z]*[IES]\b/;
@@ -18,7 +17,7 @@ export async function unseenPackageFolders(finished: FinishedRun): Promise<strin
   if (started.length === 0 && !DROPS_HOOK.test(text)) return [];
   const named = text.match(/(?<=^|\s)\/\S+\/python[\d.]*(?=\s)/g) ?? [];
   const programs = [...started.map(([path]) => path), ...named, "python", "python3"];
-  const searchPath = searchPathOf(variableOf("PATH", finished));
+  const searchPath = searchPathOfCommand(finished);
   return await look(root, "findEnvironment", { ecosystem: "python", root, programs, searchPath });
 }
 
